@@ -1,0 +1,65 @@
+package store
+
+import (
+	"context"
+	"embed"
+	"fmt"
+	"io/fs"
+
+	"github.com/pressly/goose/v3"
+)
+
+const (
+	// formatVersion is the number of the last migration. A change to the views needs a new one too.
+	formatVersion = 1
+	applicationID = 0x524f4341 // "ROCA"
+)
+
+//go:embed schema/migrations/*.sql
+var migrations embed.FS
+
+//go:embed schema/views.sql
+var views string
+
+// format returns the format version, and refuses a file that this version must not touch.
+func (db *DB) format(ctx context.Context) (int, error) {
+	var application, version, objects int
+	err := db.sql.QueryRowContext(ctx, `SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
+		FROM pragma_application_id, pragma_user_version`).Scan(&application, &version, &objects)
+	switch {
+	case err != nil:
+		return 0, err
+	case application != applicationID && (application != 0 || version != 0 || objects > 0):
+		return 0, notOurs(db.path)
+	case version > formatVersion:
+		return 0, fmt.Errorf("database %s was written by a newer rocaudit (format %d; this one reads up to %d); upgrade rocaudit",
+			db.path, version, formatVersion)
+	}
+	return version, nil
+}
+
+func notOurs(path string) error {
+	return fmt.Errorf("%s is not a rocaudit database, and was left as it is; name another file with --db", path)
+}
+
+// migrate sets the format version last, so that a run that is killed is taken up again by the next.
+func (db *DB) migrate(ctx context.Context) error {
+	claim := fmt.Sprintf("PRAGMA page_size = 8192; PRAGMA application_id = %d; PRAGMA journal_mode = WAL", applicationID)
+	if _, err := db.sql.ExecContext(ctx, claim); err != nil {
+		return err
+	}
+	files, err := fs.Sub(migrations, "schema/migrations")
+	if err != nil {
+		return err
+	}
+	provider, err := goose.NewProvider(goose.DialectSQLite3, db.sql, files, goose.WithTableName("meta_migrations"))
+	if err != nil {
+		return err
+	}
+	if _, err := provider.Up(ctx); err != nil {
+		return fmt.Errorf("migrating: %w", err)
+	}
+	return db.Transact(ctx, func(tx *Tx) error {
+		return tx.Exec(fmt.Sprintf("%s; PRAGMA user_version = %d", views, formatVersion))
+	})
+}

@@ -1,0 +1,74 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+)
+
+// Tx is a transaction. It sees one state of the database from start to end.
+type Tx struct {
+	ctx context.Context
+	sql *sql.Tx
+}
+
+// Transact runs work in one transaction, and commits it unless work fails. Only a database from
+// Create accepts writes.
+func (db *DB) Transact(ctx context.Context, work func(*Tx) error) error {
+	// Given a context that can end, the driver starts a goroutine for every row. So statements get
+	// none, and each checks for cancellation before it starts.
+	tx, err := db.sql.BeginTx(context.WithoutCancel(ctx), nil)
+	if err != nil {
+		return explain(db.path, err)
+	}
+	if err := work(&Tx{ctx: ctx, sql: tx}); err != nil {
+		_ = tx.Rollback() // SQLite has already rolled back after some failures
+		return explain(db.path, err)
+	}
+	return explain(db.path, tx.Commit())
+}
+
+// Exec runs statements that return no rows.
+func (tx *Tx) Exec(query string, args ...any) error {
+	if err := tx.ctx.Err(); err != nil {
+		return err
+	}
+	_, err := tx.sql.Exec(query, args...)
+	return err
+}
+
+// Each scans every row of a query into the same variables, and calls visit after each.
+func (tx *Tx) Each(into []any, visit func(), query string, args ...any) error {
+	if err := tx.ctx.Err(); err != nil {
+		return err
+	}
+	rows, err := tx.sql.Query(query, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := rows.Scan(into...); err != nil {
+			return err
+		}
+		visit()
+	}
+	return rows.Err()
+}
+
+// Get scans the one row of a query. With no row, the variables keep their values.
+func (tx *Tx) Get(into []any, query string, args ...any) error {
+	return tx.Each(into, func() {}, query, args...)
+}
+
+// Select returns a query's rows. fields gives the addresses that a row's columns are scanned into.
+func Select[Row any](tx *Tx, fields func(*Row) []any, query string, args ...any) ([]Row, error) {
+	var row, blank Row
+	rows := []Row{}
+	err := tx.Each(fields(&row), func() { rows, row = append(rows, row), blank }, query, args...)
+	return rows, err
+}
+
+// Column returns the values of a query that has one column.
+func Column[Value any](tx *Tx, query string, args ...any) ([]Value, error) {
+	return Select(tx, func(v *Value) []any { return []any{v} }, query, args...)
+}
