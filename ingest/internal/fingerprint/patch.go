@@ -1,0 +1,93 @@
+// Package fingerprint reduces patches and files to numbers that survive a change of folder, line
+// numbers or spacing. The numbers are stored, so changing how one is computed needs a migration.
+package fingerprint
+
+import (
+	"cmp"
+	"path"
+	"strings"
+)
+
+// Patch is the fingerprint of a set of changed lines; 0 means that nothing changed. It is the sum of
+// the added lines' hashes less that of the deleted ones. So it does not depend on how a diff program
+// pairs the lines, the patches of files add up, and the negative of a patch is its inverse.
+type Patch int64
+
+// OfLines returns the patch of one file's changed lines.
+func OfLines(deleted, added [][]byte) Patch {
+	return patchOf(hashAll(deleted), hashAll(added))
+}
+
+func patchOf(deleted, added []line) Patch {
+	var net, all uint64
+	for _, l := range added {
+		net, all = net+l.hash, all+l.hash+1
+	}
+	for _, l := range deleted {
+		net, all = net-l.hash, all+l.hash+1
+	}
+	if net == 0 { // lines were only moved or spaced differently
+		return Patch(mix(all))
+	}
+	return Patch(net)
+}
+
+// OfBlobs stands in where lines cannot be read. A side with no file has no id.
+func OfBlobs(before, after []byte) Patch {
+	return Patch(hashLine(after).hash - hashLine(before).hash)
+}
+
+// InFile ties a patch to its file's name, but not to the folders above it. oldPath is empty unless the file was renamed.
+func (p Patch) InFile(oldPath, newPath string) Patch {
+	if oldPath == "" {
+		oldPath = newPath
+		p = cmp.Or(p, 1) // an empty file or a new mode is a change too
+	}
+	p *= Patch((hashText(path.Base(oldPath))+hashText(path.Base(newPath)))<<1 | 1)
+	for {
+		oldFolder, oldRest, nested := strings.Cut(oldPath, "/")
+		newRest, same := strings.CutPrefix(newPath, oldFolder+"/")
+		if !nested || !same {
+			return p + Patch(hashText(newPath)-hashText(oldPath))
+		}
+		oldPath, newPath = oldRest, newRest
+	}
+}
+
+type line struct {
+	hash uint64 // 0 for a blank line
+	weak bool   // too short to tell one place from another, such as "}" or "#endif"
+}
+
+const weakLength = 8
+
+// hashLine is FNV-1a without white space.
+func hashLine(text []byte) line {
+	hash, length := uint64(0xcbf29ce484222325), 0
+	for _, b := range text {
+		if b > ' ' {
+			hash, length = (hash^uint64(b))*0x100000001b3, length+1
+		}
+	}
+	if length == 0 {
+		return line{weak: true}
+	}
+	return line{mix(hash), length < weakLength}
+}
+
+func hashText(text string) uint64 { return hashLine([]byte(text)).hash }
+
+func hashAll(texts [][]byte) []line {
+	lines := make([]line, len(texts))
+	for i, text := range texts {
+		lines[i] = hashLine(text)
+	}
+	return lines
+}
+
+// mix spreads the bits, so that sums of hashes of similar lines do not collide.
+func mix(x uint64) uint64 {
+	x = (x ^ x>>32) * 0xd6e8feb86659fd93
+	x = (x ^ x>>32) * 0xd6e8feb86659fd93
+	return x ^ x>>32
+}

@@ -1,0 +1,230 @@
+// Package linediff finds the lines that differ between two texts, in bounded time.
+package linediff
+
+import (
+	"bytes"
+	"sort"
+	"unicode/utf8"
+
+	"github.com/sergi/go-diff/diffmatchpatch"
+)
+
+const (
+	// contextLines are kept around the differing stretch, for fingerprints that span a hunk's edge.
+	contextLines = 4
+	// MaxTangled is the most lines that are compared with no unique line to anchor on. The search is quadratic.
+	MaxTangled = 20_000
+	// MaxLines is the most lines, of both texts together, between the first difference and the last.
+	MaxLines = 1_000_000
+)
+
+// Hunk replaces Old[OldStart:OldEnd] with New[NewStart:NewEnd].
+type Hunk struct{ OldStart, OldEnd, NewStart, NewEnd int }
+
+// Diff holds the stretch of each text that differs, with a little context, and the hunks within it.
+type Diff struct {
+	Old, New [][]byte
+	Hunks    []Hunk
+}
+
+// Changed returns the deleted and the added lines.
+func (d Diff) Changed() (deleted, added [][]byte) {
+	for _, h := range d.Hunks {
+		deleted = append(deleted, d.Old[h.OldStart:h.OldEnd]...)
+		added = append(added, d.New[h.NewStart:h.NewEnd]...)
+	}
+	return deleted, added
+}
+
+// Compare returns a minimal diff, or false if the texts are past the limits.
+func Compare(before, after []byte) (Diff, bool) {
+	before, after = trim(before, after)
+	oldLines, newLines := bytes.Count(before, newline), bytes.Count(after, newline)
+	if oldLines+newLines > MaxLines {
+		return Diff{}, false
+	}
+	d := Diff{Old: split(before, oldLines), New: split(after, newLines)}
+	a, b := shared(d.Old, d.New)
+	m := matcher{diff: &d}
+	if !m.match(a, b) {
+		return Diff{}, false
+	}
+	m.keep(len(d.Old), len(d.New))
+	return d, true
+}
+
+var newline = []byte{'\n'}
+
+func split(text []byte, count int) [][]byte {
+	lines := make([][]byte, 0, count+1)
+	for line := range bytes.Lines(text) {
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+// trim cuts the whole lines that both texts start and end with. Most diffs touch little of a file.
+func trim(a, b []byte) ([]byte, []byte) {
+	const block = 256
+	head, most := 0, min(len(a), len(b))
+	for head+block <= most && bytes.Equal(a[head:head+block], b[head:head+block]) {
+		head += block
+	}
+	for head < most && a[head] == b[head] {
+		head++
+	}
+	tail := 0
+	for head+tail+block <= most && bytes.Equal(a[len(a)-tail-block:len(a)-tail], b[len(b)-tail-block:len(b)-tail]) {
+		tail += block
+	}
+	for head+tail < most && a[len(a)-tail-1] == b[len(b)-tail-1] {
+		tail++
+	}
+	head = bytes.LastIndexByte(a[:head], '\n') + 1
+	for range contextLines {
+		head = bytes.LastIndexByte(a[:max(head-1, 0)], '\n') + 1
+	}
+	for range contextLines + 1 {
+		_, rest, _ := bytes.Cut(a[len(a)-tail:], newline)
+		tail = len(rest)
+	}
+	return a[head : len(a)-tail], b[head : len(b)-tail]
+}
+
+// sequence is lines as symbols, with the place of each in its text.
+type sequence struct {
+	symbols []rune
+	places  []int
+}
+
+func (s sequence) slice(from, to int) sequence {
+	return sequence{s.symbols[from:to], s.places[from:to]}
+}
+
+// shared interns the lines and drops those that only one text has, since they can match nothing.
+func shared(before, after [][]byte) (a, b sequence) {
+	if len(before) == 0 || len(after) == 0 {
+		return a, b
+	}
+	const firstSymbol = 0xE000 // above the surrogates, which the library would not keep apart
+	table := newInterner(before)
+	used := make([]bool, len(before))
+	b = sequence{make([]rune, 0, len(after)), make([]int, 0, len(after))}
+	for place, line := range after {
+		if first := table.find(line); first >= 0 {
+			used[first] = true
+			b.symbols, b.places = append(b.symbols, firstSymbol+first), append(b.places, place)
+		}
+	}
+	a = sequence{make([]rune, 0, len(before)), make([]int, 0, len(before))}
+	for place, first := range table.firsts {
+		if used[first] {
+			a.symbols, a.places = append(a.symbols, firstSymbol+first), append(a.places, place)
+		}
+	}
+	return a, b
+}
+
+// matcher turns the pairs of lines that are kept, in order, into the hunks between them.
+type matcher struct {
+	diff             *Diff
+	nextOld, nextNew int
+}
+
+func (m *matcher) keep(oldPlace, newPlace int) {
+	if oldPlace > m.nextOld || newPlace > m.nextNew {
+		m.diff.Hunks = append(m.diff.Hunks, Hunk{m.nextOld, oldPlace, m.nextNew, newPlace})
+	}
+	m.nextOld, m.nextNew = oldPlace+1, newPlace+1
+}
+
+func (m *matcher) match(a, b sequence) bool {
+	if len(a.symbols)+len(b.symbols) <= MaxTangled {
+		m.search(a, b)
+		return true
+	}
+	i, j := 0, 0
+	end := anchor{len(a.symbols), len(b.symbols)}
+	for _, next := range append(anchors(a.symbols, b.symbols), end) {
+		if !m.between(a.slice(i, next.a), b.slice(j, next.b)) {
+			return false
+		}
+		if next != end {
+			m.keep(a.places[next.a], b.places[next.b])
+		}
+		i, j = next.a+1, next.b+1
+	}
+	return true
+}
+
+func (m *matcher) between(a, b sequence) bool {
+	for len(a.symbols) > 0 && len(b.symbols) > 0 && a.symbols[0] == b.symbols[0] {
+		m.keep(a.places[0], b.places[0])
+		a, b = a.slice(1, len(a.symbols)), b.slice(1, len(b.symbols))
+	}
+	if min(len(a.symbols), len(b.symbols)) > 0 && len(a.symbols)+len(b.symbols) > MaxTangled {
+		return false
+	}
+	m.search(a, b)
+	return true
+}
+
+func (m *matcher) search(a, b sequence) {
+	if len(a.symbols) == 0 || len(b.symbols) == 0 {
+		return
+	}
+	var library diffmatchpatch.DiffMatchPatch // with no time-out, which would make results vary
+	i, j := 0, 0
+	for _, run := range library.DiffMainRunes(a.symbols, b.symbols, false) {
+		length := utf8.RuneCountInString(run.Text)
+		if run.Type == diffmatchpatch.DiffEqual {
+			for k := range length {
+				m.keep(a.places[i+k], b.places[j+k])
+			}
+		}
+		if run.Type != diffmatchpatch.DiffInsert {
+			i += length
+		}
+		if run.Type != diffmatchpatch.DiffDelete {
+			j += length
+		}
+	}
+}
+
+type anchor struct{ a, b int }
+
+// anchors returns the longest run, in order on both sides, of symbols that each side has once.
+func anchors(a, b []rune) []anchor {
+	type count struct{ inA, inB, placeB int }
+	counts := map[rune]count{}
+	for _, symbol := range a {
+		counts[symbol] = count{inA: counts[symbol].inA + 1}
+	}
+	for place, symbol := range b {
+		counts[symbol] = count{counts[symbol].inA, counts[symbol].inB + 1, place}
+	}
+	type link struct {
+		anchor
+		previous *link
+	}
+	var piles []*link
+	for place, symbol := range a {
+		if c := counts[symbol]; c.inA == 1 && c.inB == 1 {
+			pile := sort.Search(len(piles), func(i int) bool { return piles[i].b > c.placeB })
+			if pile == len(piles) {
+				piles = append(piles, nil)
+			}
+			piles[pile] = &link{anchor: anchor{place, c.placeB}}
+			if pile > 0 {
+				piles[pile].previous = piles[pile-1]
+			}
+		}
+	}
+	run := make([]anchor, len(piles))
+	if len(piles) > 0 {
+		for i, l := len(piles)-1, piles[len(piles)-1]; l != nil; i, l = i-1, l.previous {
+			run[i] = l.anchor
+		}
+	}
+	return run
+}

@@ -1,0 +1,120 @@
+package message
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Origin is the commit that a mirror names.
+type Origin struct {
+	Repo       string // without the organisation
+	SHA        string // may be abbreviated; empty if the commit is no mirror
+	PushedBack bool   // from a monorepo to a standalone repository
+}
+
+var (
+	mirrorMarker   = regexp.MustCompile(`^\s*\[[\w.-]+/([\w.-]+) commit: ([0-9a-fA-F]{10,40})\]$`)
+	pushBackMarker = regexp.MustCompile(`\s*\[[\w.-]+\] [\w.-]+/([\w.-]+)#\d+ \(commit ([0-9a-fA-F]{7,40})\)`)
+	pickLine       = regexp.MustCompile(`^\s*\(cherry[ -]picked from commit ([0-9a-fA-F]{7,40})\)`)
+	squashedCommit = regexp.MustCompile(`^commit ([0-9a-f]{40})\b`)
+	pullNumber     = regexp.MustCompile(`\s*\(#\d+\)`)
+)
+
+// readMarkers reads what the message says of other commits, and returns the lines without mirror markers.
+func (m *Message) readMarkers(lines []string) []string {
+	lines, origins := cutOrigins(lines)
+	var picks, swallowed []string
+	for _, line := range lines {
+		if strings.Contains(line, "picked from commit ") {
+			picks = appendGroup(picks, pickLine, line)
+		} else if strings.HasPrefix(line, "commit ") {
+			swallowed = appendGroup(swallowed, squashedCommit, line)
+		}
+	}
+	ids, paragraphs := m.readChangeIDs(lines)
+	m.IsSquash = paragraphs > 1 || looksSquashed(lines)
+	if len(origins) > 0 {
+		// The tool that mirrors a commit writes its marker last.
+		m.Origin, origins = origins[len(origins)-1], origins[:len(origins)-1]
+	}
+	if !m.IsSquash {
+		m.ChangeIDs, m.Picks = ids, picks
+		return lines
+	}
+	m.QuotedIDs, m.QuotedCommits = ids, appendNew(swallowed, picks...)
+	for _, origin := range origins {
+		m.QuotedCommits = appendNew(m.QuotedCommits, origin.SHA)
+	}
+	return lines
+}
+
+func appendGroup(list []string, pattern *regexp.Regexp, line string) []string {
+	if match := pattern.FindStringSubmatch(line); match != nil {
+		return appendNew(list, strings.ToLower(match[1]))
+	}
+	return list
+}
+
+// cutOrigins takes out both kinds of mirror marker. A push-back marker can share a line with the subject.
+func cutOrigins(lines []string) (rest []string, origins []Origin) {
+	for _, line := range lines {
+		if strings.Contains(line, " commit: ") {
+			if match := mirrorMarker.FindStringSubmatch(line); match != nil {
+				origins = append(origins, Origin{Repo: match[1], SHA: strings.ToLower(match[2])})
+				continue
+			}
+		}
+		if strings.Contains(line, " (commit ") && !strings.HasSuffix(line, `"`) { // a revert quotes the subject
+			if match := pushBackMarker.FindStringSubmatch(line); match != nil {
+				origins = append(origins, Origin{Repo: match[1], SHA: strings.ToLower(match[2]), PushedBack: true})
+				line = strings.Replace(line, match[0], "", 1)
+			}
+		}
+		rest = append(rest, line)
+	}
+	if len(rest) == 0 {
+		rest = []string{""}
+	}
+	return rest, origins
+}
+
+// readChangeIDs returns the distinct Change-Ids, wherever they stand, and in how many separate
+// trailer blocks they first appear. More than one block means more than one message.
+func (m *Message) readChangeIDs(lines []string) (ids []string, blocks int) {
+	for _, line := range lines[1:] {
+		key, value, isTrailer := cutTrailer(line)
+		switch {
+		case key == "change-id" && isChangeID(value):
+			id := "I" + strings.ToLower(value[1:])
+			if m.ClosingID == "" && !slices.Contains(ids, id) {
+				blocks++
+			}
+			ids, m.ClosingID = appendNew(ids, id), id
+		case !isTrailer && line != "" && !strings.HasPrefix(line, "(cherry"):
+			m.ClosingID = ""
+		}
+	}
+	return ids, blocks
+}
+
+func isChangeID(value string) bool {
+	return len(value) > 8 && (value[0] == 'I' || value[0] == 'i') &&
+		strings.Trim(value[1:], "0123456789abcdefABCDEF") == "" && strings.Trim(value[1:], "0") != ""
+}
+
+// looksSquashed knows the messages that git and GitHub write for a squash.
+func looksSquashed(lines []string) bool {
+	bullets, ruled := 0, false
+	for i, line := range lines {
+		switch {
+		case line == "Squashed commit of the following:", strings.HasPrefix(line, "# This is a combination of "):
+			return true
+		case line == "---------":
+			ruled = true
+		case i > 0 && lines[i-1] == "" && strings.HasPrefix(line, "* "):
+			bullets++
+		}
+	}
+	return bullets > 0 && (ruled || pullNumber.MatchString(lines[0]))
+}

@@ -1,0 +1,113 @@
+// Package message reads what a commit message says: its title, tickets, trailers and markers.
+package message
+
+import (
+	"slices"
+	"strings"
+)
+
+// maxParsed bounds the work on one message. A longer one is read at its head and its tail,
+// where subjects and trailers stand.
+const maxParsed = 256 << 10
+
+// Identity is a name and an address, as a trailer gives them.
+type Identity struct{ Name, Email string }
+
+// Message is what a commit says of itself and of other commits.
+type Message struct {
+	Title        string // the real subject, without tickets and (#N)
+	Key          string // the title folded for comparison; empty if it says nothing
+	Tickets      []string
+	PerforceUser string
+	CoAuthors    []Identity
+	Reviewers    []Identity
+
+	Origin    Origin   // of a mirror
+	ChangeIDs []string // its own
+	Picks     []string // SHAs that it was cherry-picked from
+
+	// A squash repeats the messages of what it swallowed, so what those say is not said of it.
+	IsSquash      bool
+	QuotedIDs     []string
+	QuotedCommits []string
+	ClosingID     string // the Change-Id, own or quoted, after which only trailers follow
+
+	Revert Revert
+}
+
+// Parser parses messages with one set of ticket patterns. It is safe for concurrent use.
+type Parser struct{ tickets tickets }
+
+// NewParser returns a parser that knows the built-in tickets and those that match the patterns.
+func NewParser(ticketPatterns []string) (*Parser, error) {
+	tickets, err := compileTickets(ticketPatterns)
+	return &Parser{tickets}, err
+}
+
+// Parse reads a commit message.
+func (p *Parser) Parse(text string) Message {
+	var m Message
+	lines := splitLines(text)
+	m.PerforceUser, lines = perforce(lines)
+	lines = m.readMarkers(lines)
+	m.readTrailers(lines)
+	m.Tickets = p.tickets.find(strings.Join(lines, "\n"))
+	m.Title = p.title(lines)
+	m.Key = p.Key(m.Title)
+	m.Revert = p.revert(m.Title, lines, m.IsSquash)
+	return m
+}
+
+// Subject returns the subject as git does: the first paragraph, on one line.
+func Subject(text string) string {
+	lines := splitLines(text)
+	if end := slices.Index(lines, ""); end >= 0 {
+		lines = lines[:end]
+	}
+	return strings.Join(lines, " ")
+}
+
+// splitLines drops the space at the end of each line and the blank lines around the text.
+func splitLines(text string) []string {
+	if len(text) > maxParsed {
+		text = strings.ToValidUTF8(text[:maxParsed/2]+"\n\n"+text[len(text)-maxParsed/2:], "")
+	}
+	lines := strings.Split(strings.TrimSpace(text), "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimRight(line, " \t\r")
+	}
+	return lines
+}
+
+// perforce unwraps "P4 to Git Change 1 by user@client on date": the description is indented below
+// that line, and a list of files follows it.
+func perforce(lines []string) (user string, description []string) {
+	words := strings.Fields(lines[0])
+	if !strings.HasPrefix(lines[0], "P4 to Git Change ") || len(words) < 7 || words[5] != "by" {
+		return "", lines
+	}
+	user, _, _ = strings.Cut(words[6], "@")
+	inFiles := false
+	for _, line := range lines[1:] {
+		line = strings.TrimSpace(line)
+		inFiles = inFiles || line == "Affected files ..."
+		isList := inFiles && strings.Contains(line, "...")
+		if !isList && (line != "" || len(description) > 0) {
+			description = append(description, strings.ReplaceAll(line, `\"`, `"`))
+		}
+	}
+	if len(description) == 0 {
+		return user, lines[:1]
+	}
+	return user, description
+}
+
+func appendNew[T comparable](list []T, values ...T) []T {
+	const most = 1000 // keeps a hostile message from costing quadratic time
+	for _, value := range values {
+		if len(list) < most && !slices.Contains(list, value) {
+			list = append(list, value)
+		}
+	}
+	return list
+}

@@ -1,0 +1,93 @@
+package message
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Revert is what a message says that it undoes.
+type Revert struct {
+	// Depth counts the reverts around the innermost title: 0 for an ordinary commit, 1 for a revert,
+	// 2 for a re-land.
+	Depth int
+	// Of is the key of the innermost title. What it undoes has the same Of and one Depth less.
+	Of string
+	// Loose marks a title that only speaks of reverting, such as "Revert to the old layout".
+	Loose     bool
+	Commits   []string // cited SHAs
+	ChangeIDs []string // prefixes, as "Revert submission" lists them
+}
+
+// Undoes reports whether the commit takes something out, rather than putting it in or back.
+func (r Revert) Undoes() bool { return r.Depth%2 == 1 }
+
+var (
+	revertTitle = regexp.MustCompile(`^(?:[\w/.-]{1,30} ?: ?|\[[\w /.-]{1,30}\] ?)?(?i:(revert)(?:\^(\d))?|re-?apply|re-?land)[: ]+["“'](.+?)["”']?\.?$`)
+	looseTitle  = regexp.MustCompile(`\b(?:revert(?:s|ed|ing)?|back(?:ed|ing)? ?out|undo|roll(?:ed|ing)? ?back)\b ?(?:of |commit )?(.*)`)
+	citation    = regexp.MustCompile(`(?i)^[\s*-]*(?:revert - )?this reverts (?:the )?commits?:?((?:[\s,]+(?:and )?[0-9a-f]{7,40}\b)+)`)
+	hexWord     = regexp.MustCompile(`\b[0-9a-f]{7,40}\b`)
+	listedID    = regexp.MustCompile(`^(I[0-9a-f]{8,40}):`)
+)
+
+func (p *Parser) revert(title string, lines []string, isSquash bool) Revert {
+	depth, inner := unwrapReverts(title)
+	r := Revert{Depth: depth, Of: p.Key(inner)}
+	if strings.Contains(r.Of, "partial") && strings.Contains(r.Of, "revert") && depth == 0 {
+		return r // the rest of the change stays in effect
+	}
+	if depth == 0 && slices.ContainsFunc([]string{"revert", "back", "undo"}, func(s string) bool { return strings.Contains(r.Of, s) }) {
+		if match := looseTitle.FindStringSubmatch(r.Of); match != nil {
+			r.Loose = true
+			if strings.HasPrefix(r.Of, "revert") {
+				r.Commits = hexWord.FindAllString(match[1], 10)
+			}
+		}
+	}
+	if !isSquash || depth > 0 || r.Loose { // a squash can quote a revert of one of its own steps
+		r.readCitations(lines)
+	}
+	return r
+}
+
+// unwrapReverts peels Revert "…", Reapply "…" and Gerrit's Revert^2 "…" off a title.
+func unwrapReverts(title string) (depth int, inner string) {
+	for strings.ContainsAny(title, `"“'`) {
+		match := revertTitle.FindStringSubmatch(title)
+		if match == nil {
+			break
+		}
+		switch times, err := strconv.Atoi(match[2]); {
+		case err == nil:
+			depth += times
+		case match[1] != "":
+			depth++
+		default:
+			depth += 2
+		}
+		title = match[3]
+	}
+	return depth, title
+}
+
+func (r *Revert) readCitations(lines []string) {
+	submission := false
+	for i, line := range lines {
+		submission = submission || strings.HasPrefix(line, "Revert submission ")
+		if submission {
+			if match := listedID.FindStringSubmatch(line); match != nil {
+				r.ChangeIDs = appendNew(r.ChangeIDs, match[1])
+			}
+		}
+		if !strings.Contains(line, "reverts ") {
+			continue
+		}
+		if i+1 < len(lines) { // a SHA is often wrapped onto the next line
+			line += " " + lines[i+1]
+		}
+		if match := citation.FindStringSubmatch(line); match != nil {
+			r.Commits = appendNew(r.Commits, hexWord.FindAllString(strings.ToLower(match[1]), -1)...)
+		}
+	}
+}

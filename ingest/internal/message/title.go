@@ -1,0 +1,63 @@
+package message
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+const (
+	maxTitle = 400 // bytes
+	// A first line this long that stops in mid-sentence was wrapped by an editor.
+	wrappedLength = 50
+)
+
+// title is the first line that says something once its tickets are gone.
+func (p *Parser) title(lines []string) string {
+	for i, line := range lines[:min(len(lines), 4)] {
+		if _, _, isTrailer := cutTrailer(line); isTrailer && i > 0 {
+			break
+		}
+		if i+1 < len(lines) && continues(line, lines[i+1]) {
+			line += " " + lines[i+1]
+		}
+		if title := p.clean(line); title != "" {
+			return title
+		}
+	}
+	return shorten(lines[0])
+}
+
+func continues(line, next string) bool {
+	first, _ := utf8.DecodeRuneInString(next)
+	_, _, isTrailer := cutTrailer(next)
+	return len(line) >= wrappedLength && !strings.HasSuffix(line, ".") && unicode.IsLower(first) && !isTrailer
+}
+
+func (p *Parser) clean(line string) string {
+	line = shorten(strings.TrimSpace(line))
+	if strings.Contains(line, "(#") {
+		line = pullNumber.ReplaceAllString(line, "")
+	}
+	if strings.Contains(line, " (commit ") {
+		line = pushBackMarker.ReplaceAllString(line, "")
+	}
+	return strings.Join(strings.Fields(p.tickets.strip(line)), " ")
+}
+
+func shorten(line string) string {
+	if len(line) <= maxTitle {
+		return line
+	}
+	return strings.ToValidUTF8(line[:maxTitle], "") + "…"
+}
+
+// Key folds a title to its words, without tickets, so that copies compare equal.
+func (p *Parser) Key(title string) string {
+	if p.tickets.mayBeIn(title) {
+		title = p.tickets.anywhere.ReplaceAllString(title, " ")
+	}
+	return strings.Join(strings.FieldsFunc(strings.ToLower(title), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	}), " ")
+}
