@@ -44,8 +44,15 @@ type Ref struct {
 	TaggedAt int64
 }
 
-// Short returns the name without refs/heads/ or refs/tags/.
-func (r Ref) Short() string { return strings.SplitN(r.Name, "/", 3)[2] }
+// Short returns the name without refs/heads/ or refs/tags/. A checkout's origin and upstream count as its own branches.
+func (r Ref) Short() string {
+	for _, remote := range []string{"refs/remotes/origin/", "refs/remotes/upstream/"} {
+		if branch, ok := strings.CutPrefix(r.Name, remote); ok {
+			return branch
+		}
+	}
+	return strings.SplitN(r.Name, "/", 3)[2]
+}
 
 // IsTag tells a tag from a branch.
 func (r Ref) IsTag() bool { return strings.HasPrefix(r.Name, "refs/tags/") }
@@ -60,6 +67,7 @@ type Commit struct {
 	CommittedAt int64
 	Patch       fingerprint.Patch
 	Subtree     string // the folder under which a merge shifts its second parent
+	Oversized   bool   // too many files to list
 	Text        string
 	Files       []File // sorted by path; none for a merge
 
@@ -133,6 +141,18 @@ type Entry struct {
 	Name   string
 	OID    OID
 	IsTree bool
+}
+
+// Lines sums the line counts of the files under a folder, which is "" or ends in a slash.
+func (c *Commit) Lines(folder string) (added, deleted int64, known bool) {
+	known = !c.Oversized
+	for _, file := range c.Files {
+		if strings.HasPrefix(file.Path.Name, folder) {
+			added, deleted = added+int64(file.Diff.Added), deleted+int64(file.Diff.Deleted)
+			known = known && !file.Diff.Kind.Unknown()
+		}
+	}
+	return added, deleted, known
 }
 
 // Earlier orders commits by committer date, then by SHA.

@@ -1,0 +1,164 @@
+package gitrepo
+
+import (
+	"crypto"
+	"crypto/sha1"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/cache"
+	"github.com/go-git/go-git/v5/plumbing/format/objfile"
+	"github.com/go-git/go-git/v5/plumbing/format/packfile"
+	"github.com/go-git/go-git/v5/plumbing/hash"
+)
+
+// MaxBlob is the size in bytes of the largest file that is read.
+const MaxBlob = 32 << 20
+
+const cacheSize = 48 * cache.MiByte
+
+// The reasons why an object is not to be had.
+var (
+	ErrMissing  = errors.New("object is missing")
+	ErrCorrupt  = errors.New("repository is corrupt")
+	ErrTooLarge = errors.New("file is too large")
+)
+
+func init() {
+	// go-git hashes every object that it unpacks, and its collision-detecting SHA-1 is the larger part of that work.
+	_ = hash.RegisterHash(crypto.SHA1, sha1.New) // fails only for other algorithms
+}
+
+// Reader reads objects from whichever of its repositories has them. It serves one goroutine.
+type Reader struct {
+	packs    []*pack
+	decoders []*packfile.Packfile // by pack, made on first use
+	folders  []string
+	cache    cache.Object
+}
+
+// NewReader returns a reader that tries the repositories in order.
+func NewReader(repos ...*Repo) *Reader {
+	r := &Reader{cache: cache.NewObjectLRU(cacheSize)}
+	for _, repo := range repos {
+		r.packs, r.folders = append(r.packs, repo.packs...), append(r.folders, repo.folders...)
+	}
+	r.decoders = make([]*packfile.Packfile, len(r.packs))
+	return r
+}
+
+// Has reports whether any of the repositories has an object.
+func (r *Reader) Has(id OID) bool {
+	decoder, _ := r.packed(id)
+	return decoder != nil || r.loosePath(id) != ""
+}
+
+// Blob returns a file's content, which the caller must not change. The zero id is an empty file.
+func (r *Reader) Blob(id OID) ([]byte, error) {
+	if id.IsZero() {
+		return nil, nil
+	}
+	if _, cached := r.cache.Get(plumbing.Hash(id)); !cached {
+		if decoder, offset := r.packed(id); decoder != nil {
+			if size, err := decoder.GetSizeByOffset(offset); err == nil && size > MaxBlob {
+				return nil, ErrTooLarge
+			}
+		}
+	}
+	data, err := r.raw(id)
+	if len(data) > MaxBlob {
+		return nil, ErrTooLarge
+	}
+	return data, err
+}
+
+func (r *Reader) raw(id OID) ([]byte, error) {
+	_, data, err := r.object(id)
+	return data, err
+}
+
+func (r *Reader) object(id OID) (kind plumbing.ObjectType, data []byte, err error) {
+	if decoder, _ := r.packed(id); decoder != nil {
+		kind, data, err = unpack(decoder, id)
+	} else if path := r.loosePath(id); path != "" {
+		kind, data, err = readLoose(path, id)
+	} else {
+		return 0, nil, ErrMissing
+	}
+	if err != nil && !errors.Is(err, ErrTooLarge) && !errors.Is(err, fs.ErrPermission) {
+		err = fmt.Errorf("%w at object %s: %w", ErrCorrupt, id, err)
+	}
+	return kind, data, err
+}
+
+func (r *Reader) packed(id OID) (*packfile.Packfile, int64) {
+	for i, p := range r.packs {
+		if offset, err := p.index.FindOffset(plumbing.Hash(id)); err == nil {
+			if r.decoders[i] == nil {
+				r.decoders[i] = p.decoder(r.cache)
+			}
+			return r.decoders[i], offset
+		}
+	}
+	return nil, 0
+}
+
+func (r *Reader) loosePath(id OID) string {
+	name := id.String()
+	for _, folder := range r.folders {
+		path := filepath.Join(folder, name[:2], name[2:])
+		if _, err := os.Stat(path); err == nil {
+			return path
+		}
+	}
+	return ""
+}
+
+var errWrongContent = errors.New("its content does not match its id")
+
+func unpack(decoder *packfile.Packfile, id OID) (plumbing.ObjectType, []byte, error) {
+	object, err := decoder.Get(plumbing.Hash(id))
+	if err != nil {
+		return 0, nil, err
+	}
+	if object.Hash() != plumbing.Hash(id) {
+		return 0, nil, errWrongContent
+	}
+	content, err := object.Reader()
+	if err != nil {
+		return 0, nil, err
+	}
+	data := make([]byte, object.Size())
+	_, err = io.ReadFull(content, data)
+	return object.Type(), data, err
+}
+
+func readLoose(path string, id OID) (plumbing.ObjectType, []byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return 0, nil, err
+	}
+	defer func() { _ = file.Close() }() // only read
+	content, err := objfile.NewReader(file)
+	if err != nil {
+		return 0, nil, err
+	}
+	defer func() { _ = content.Close() }()
+	kind, size, err := content.Header()
+	if err != nil {
+		return 0, nil, err
+	}
+	if kind == plumbing.BlobObject && size > MaxBlob {
+		return kind, nil, ErrTooLarge
+	}
+	data, err := io.ReadAll(content)
+	if err == nil && content.Hash() != plumbing.Hash(id) {
+		err = errWrongContent
+	}
+	return kind, data, err
+}

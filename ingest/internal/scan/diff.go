@@ -1,0 +1,74 @@
+package scan
+
+import (
+	"bytes"
+	"errors"
+
+	"rocaudit/ingest/internal/fingerprint"
+	"rocaudit/ingest/internal/gitrepo"
+	"rocaudit/ingest/internal/history"
+	"rocaudit/ingest/internal/linediff"
+	"rocaudit/ingest/internal/surface"
+)
+
+// Diff is a pair of blobs with all that was read from them.
+type Diff struct {
+	history.Diff
+	Marks   fingerprint.Marks
+	Symbols []surface.Symbol
+
+	name      string
+	submodule bool
+}
+
+func (d *Diff) read(reader *gitrepo.Reader) error {
+	oldID, newID := gitrepo.OID(d.Old), gitrepo.OID(d.New)
+	d.Patch = fingerprint.OfBlobs(hexOrNone(oldID), hexOrNone(newID))
+	if d.submodule { // git shows its commit as one line
+		d.Kind, d.Deleted, d.Added = history.Submodule, min(1, int32(len(hexOrNone(oldID)))), min(1, int32(len(hexOrNone(newID))))
+		return nil
+	}
+	if oldID == newID { // renamed, or given another mode
+		d.Kind = history.Text
+		return nil
+	}
+	after, afterErr := reader.Blob(newID)
+	before, beforeErr := reader.Blob(oldID)
+	switch err := errors.Join(beforeErr, afterErr); {
+	case errors.Is(err, gitrepo.ErrCorrupt):
+		return err
+	case errors.Is(err, gitrepo.ErrMissing):
+		d.Kind = history.Missing
+	case errors.Is(err, gitrepo.ErrTooLarge):
+		d.Kind = history.Oversized
+	case err != nil:
+		return err
+	case IsBinary(before) || IsBinary(after):
+		d.Kind = history.Binary
+	default:
+		d.compare(before, after)
+	}
+	return nil
+}
+
+func (d *Diff) compare(before, after []byte) {
+	lines, ok := linediff.Compare(before, after)
+	if !ok {
+		d.Kind = history.Oversized
+		return
+	}
+	deleted, added := lines.Changed()
+	d.Kind, d.Deleted, d.Added = history.Text, int32(len(deleted)), int32(len(added))
+	d.Patch, d.Marks = fingerprint.OfDiff(lines)
+	d.Symbols = surface.Changes(surface.Role(d.Role), before, after, deleted, added)
+}
+
+// IsBinary is git's test: a NUL near the start.
+func IsBinary(content []byte) bool { return bytes.IndexByte(content[:min(len(content), 8000)], 0) >= 0 }
+
+func hexOrNone(id gitrepo.OID) []byte {
+	if id.IsZero() {
+		return nil
+	}
+	return []byte(id.String())
+}

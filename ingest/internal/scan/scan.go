@@ -1,0 +1,206 @@
+// Package scan reads commits from git into the history: their files, renames, line counts and fingerprints.
+package scan
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"rocaudit/ingest/internal/gitrepo"
+	"rocaudit/ingest/internal/history"
+)
+
+const (
+	// batchSize bounds the memory for commits that are read but not yet stored.
+	batchSize = 20_000
+	// maxWorkers bounds the memory for object caches.
+	maxWorkers = 8
+)
+
+// Batch is what a scan added to the history, with the facts that the history does not hold.
+type Batch struct {
+	Commits []Commit
+	Diffs   []*Diff
+	Paths   []*history.Path
+}
+
+// Commit is a commit that was read, or diffed again.
+type Commit struct {
+	history.Commit
+	ID        history.ID
+	Committer gitrepo.Signature
+}
+
+// Scanner adds to one history. Each commit and each pair of blobs is read once, in whichever repositories it stands.
+type Scanner struct {
+	history *history.History
+	ids     map[gitrepo.OID]history.ID
+	paths   map[string]*history.Path
+	diffs   map[history.Pair]*history.Diff
+	readers []*gitrepo.Reader // one for each worker
+}
+
+// New returns a scanner that continues a history.
+func New(h *history.History) *Scanner {
+	s := &Scanner{
+		history: h,
+		ids:     make(map[gitrepo.OID]history.ID, len(h.Commits)),
+		paths:   make(map[string]*history.Path, len(h.Paths)),
+		diffs:   make(map[history.Pair]*history.Diff, len(h.Diffs)),
+	}
+	for id := 1; id < len(h.Commits); id++ {
+		oid, _ := gitrepo.ParseOID(h.Commits[id].SHA) // written by String
+		s.ids[oid] = history.ID(id)
+	}
+	for _, path := range h.Paths[1:] {
+		s.paths[path.Name] = path
+	}
+	for _, diff := range h.Diffs[1:] {
+		s.diffs[diff.Pair] = diff
+	}
+	return s
+}
+
+// ID returns a commit's number, or 0 if it has not been read.
+func (s *Scanner) ID(commit gitrepo.OID) history.ID { return s.ids[commit] }
+
+// Job is one repository to scan.
+type Job struct {
+	// Repos are searched in order. The others stand in for blobs that the first lacks.
+	Repos []*gitrepo.Repo
+	Tips  []gitrepo.OID
+	// Progress is called from several goroutines, with the share of the new commits that is done.
+	Progress func(done, total int)
+	Store    func(*Batch) error
+}
+
+// Scan reads the commits that are new, and returns how many there were.
+func (s *Scanner) Scan(ctx context.Context, job Job) (int, error) {
+	s.open(job.Repos)
+	commits, err := s.readers[0].Walk(ctx, job.Tips, func(id gitrepo.OID) bool { return s.ids[id] != 0 })
+	if err != nil {
+		return 0, err
+	}
+	done := 0
+	for chunk := range slices.Chunk(commits, batchSize) {
+		batch, err := s.read(ctx, chunk, func(share float64) { job.Progress(done+int(share*float64(len(chunk))), len(commits)) })
+		if err != nil {
+			return 0, err
+		}
+		if err := job.Store(batch); err != nil {
+			return 0, err
+		}
+		done += len(chunk)
+	}
+	return len(commits), nil
+}
+
+func (s *Scanner) open(repos []*gitrepo.Repo) {
+	s.readers = make([]*gitrepo.Reader, min(runtime.GOMAXPROCS(0), maxWorkers))
+	for i := range s.readers {
+		s.readers[i] = gitrepo.NewReader(repos...)
+	}
+}
+
+// read changes the history only once nothing can fail, so that a damaged repository leaves it whole.
+func (s *Scanner) read(ctx context.Context, commits []*gitrepo.Commit, progress func(float64)) (*Batch, error) {
+	trees := make(map[gitrepo.OID]gitrepo.OID, len(commits))
+	edits := make([]edit, len(commits))
+	for i, commit := range commits {
+		trees[commit.ID], edits[i].tree = commit.Tree, commit.Tree
+		for _, parent := range commit.Parents {
+			tree, isNew := trees[parent]
+			if !isNew {
+				tree = gitrepo.OID(s.history.Commits[s.ids[parent]].Tree)
+			}
+			edits[i].parents = append(edits[i].parents, tree)
+		}
+	}
+	batch, err := s.diff(ctx, edits, progress)
+	if err != nil {
+		return nil, err
+	}
+	for i, commit := range commits {
+		c := history.Commit{
+			SHA: commit.ID.String(), Tree: history.OID(commit.Tree), Text: commit.Message,
+			AuthoredAt: commit.Author.At, CommittedAt: commit.Committer.At,
+		}
+		c.Author.Name, c.Author.Email = commit.Author.Name, commit.Author.Email
+		for _, parent := range commit.Parents {
+			c.Parents = append(c.Parents, s.ids[parent])
+		}
+		s.apply(&c, edits[i], batch)
+		s.ids[commit.ID] = history.ID(len(s.history.Commits))
+		s.history.Commits = append(s.history.Commits, c)
+		batch.Commits = append(batch.Commits, Commit{c, s.ids[commit.ID], commit.Committer})
+	}
+	return batch, nil
+}
+
+// Mend diffs again the commits that lacked a blob which one of the repositories now has.
+func (s *Scanner) Mend(ctx context.Context, repos []*gitrepo.Repo) (*Batch, error) {
+	s.open(repos)
+	found := map[*history.Diff]bool{}
+	var again []history.Pair
+	for _, diff := range s.history.Diffs[1:] {
+		if diff.Kind == history.Missing && Readable(s.readers[0], diff.Pair) {
+			found[diff], again = true, append(again, diff.Pair)
+		}
+	}
+	var ids []history.ID
+	var edits []edit
+	for id, commit := range s.history.Commits {
+		if slices.ContainsFunc(commit.Files, func(f history.File) bool { return found[f.Diff] }) {
+			e := edit{tree: gitrepo.OID(commit.Tree)}
+			for _, parent := range commit.Parents {
+				e.parents = append(e.parents, gitrepo.OID(s.history.Commits[parent].Tree))
+			}
+			if _, err := s.readers[0].Changes(e.before(), e.tree); !errors.Is(err, gitrepo.ErrMissing) {
+				ids, edits = append(ids, history.ID(id)), append(edits, e)
+			}
+		}
+	}
+	batch, err := s.diff(ctx, edits, func(float64) {}, again...)
+	if err != nil {
+		return nil, err
+	}
+	for i, id := range ids {
+		s.apply(&s.history.Commits[id], edits[i], batch)
+		batch.Commits = append(batch.Commits, Commit{Commit: s.history.Commits[id], ID: id})
+	}
+	return batch, nil
+}
+
+// Readable reports whether a reader has both blobs of a pair.
+func Readable(reader *gitrepo.Reader, pair history.Pair) bool {
+	has := func(id gitrepo.OID) bool { return id.IsZero() || reader.Has(id) }
+	return has(gitrepo.OID(pair.Old)) && has(gitrepo.OID(pair.New))
+}
+
+// each shares out the numbers below n in runs, since neighbours share their delta bases.
+func (s *Scanner) each(ctx context.Context, n int, progress func(float64), work func(*gitrepo.Reader, int) error) error {
+	const run = 256
+	var next atomic.Int64
+	group, ctx := errgroup.WithContext(ctx)
+	for _, reader := range s.readers {
+		group.Go(func() error {
+			for {
+				start := int(next.Add(run) - run)
+				if start >= n {
+					return nil
+				}
+				progress(float64(start) / float64(n))
+				for i := start; i < min(start+run, n); i++ {
+					if err := errors.Join(ctx.Err(), work(reader, i)); err != nil {
+						return err
+					}
+				}
+			}
+		})
+	}
+	return group.Wait()
+}
