@@ -1,0 +1,139 @@
+package render
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+)
+
+// Text is one line of styled text. nil is the empty line.
+type Text []Span
+
+// Span is a piece of text in one style.
+type Span struct {
+	Text  string
+	Style Style
+	URL   string // a web address, or ""
+}
+
+// Style is what a span means to the reader. Each format decides how that looks.
+type Style uint8
+
+// The styles, each made by the function of the same name.
+const (
+	StylePlain Style = iota
+	StyleStrong
+	StyleDim
+	StyleMono
+	StyleGood
+	StyleWarn
+	StyleBad
+	StyleChart
+)
+
+// Plain is ordinary text.
+func Plain(s string) Text { return styled(s, StylePlain) }
+
+// Plainf is ordinary text, formatted as by fmt.Sprintf.
+func Plainf(format string, args ...any) Text { return Plain(fmt.Sprintf(format, args...)) }
+
+// Strong is text that stands out.
+func Strong(s string) Text { return styled(s, StyleStrong) }
+
+// Dim is an aside.
+func Dim(s string) Text { return styled(s, StyleDim) }
+
+// Mono is a SHA, a path, a symbol or a command.
+func Mono(s string) Text { return styled(s, StyleMono) }
+
+// Good is a welcome state, such as "shipped".
+func Good(s string) Text { return styled(s, StyleGood) }
+
+// Warn is a state to keep an eye on.
+func Warn(s string) Text { return styled(s, StyleWarn) }
+
+// Bad is a state that needs action.
+func Bad(s string) Text { return styled(s, StyleBad) }
+
+// Count is a number with its thousands set apart: 22,139.
+func Count[N ~int | ~int64](n N) Text { return Plain(humanize.Comma(int64(n))) }
+
+// Plural counts a noun: "1 change", "1,204 changes".
+func Plural[N ~int | ~int64](n N, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return humanize.Comma(int64(n)) + " " + many
+}
+
+func styled(s string, style Style) Text {
+	if s == "" {
+		return nil
+	}
+	return Text{{Text: Clean(s), Style: style}}
+}
+
+// Link makes text a link. Anything but a web address, "" included, leaves the text as it is.
+func Link(text Text, url string) Text {
+	if !strings.HasPrefix(url, "https://") && !strings.HasPrefix(url, "http://") {
+		return text
+	}
+	linked := slices.Clone(text)
+	for i := range linked {
+		linked[i].URL = Clean(url)
+	}
+	return linked
+}
+
+// Line puts texts end to end.
+func Line(parts ...Text) Text { return slices.Concat(parts...) }
+
+// Join puts a separator between the texts that are not empty.
+func Join(separator string, parts ...Text) Text {
+	var joined Text
+	for _, part := range parts {
+		if len(joined) > 0 && len(part) > 0 {
+			joined = append(joined, Plain(separator)...)
+		}
+		joined = append(joined, part...)
+	}
+	return joined
+}
+
+// String returns the text without its styles.
+func (t Text) String() string {
+	if len(t) == 1 {
+		return t[0].Text
+	}
+	var all strings.Builder
+	for _, span := range t {
+		all.WriteString(span.Text)
+	}
+	return all.String()
+}
+
+// Bar draws value as a bar, which is width characters long at most. Only zero draws nothing.
+func Bar(value, most, width int) Text {
+	if value <= 0 || most <= 0 {
+		return nil
+	}
+	eighths := max(1, min(value, most)*width*8/most)
+	tips := [8]string{"", "▏", "▎", "▍", "▌", "▋", "▊", "▉"}
+	return styled(strings.Repeat("█", eighths/8)+tips[eighths%8], StyleChart)
+}
+
+// Sparkline draws a series, a character to each value. Only zero draws the lowest step.
+func Sparkline(values []int) Text {
+	steps := []rune("▁▂▃▄▅▆▇█")
+	most := 1
+	for _, value := range values {
+		most = max(most, value)
+	}
+	line := make([]rune, len(values))
+	for i, value := range values {
+		line[i] = steps[(max(value, 0)*(len(steps)-1)+most-1)/most]
+	}
+	return styled(string(line), StyleChart)
+}
