@@ -73,6 +73,7 @@ type Commit struct {
 
 	// Set when conclusions are drawn.
 	Reachable bool
+	Repos     Set // the places in History.Repos of those whose refs reach it
 	Message   message.Message
 }
 

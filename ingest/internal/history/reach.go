@@ -57,6 +57,24 @@ func (h *History) Reach(tips []ID) []Set {
 	for place, tip := range tips {
 		sets[tip] = sets[tip].Union(SetOf(place))
 	}
+	return h.spread(sets)
+}
+
+// MarkReachable sets each commit's Repos and Reachable from the refs.
+func (h *History) MarkReachable() {
+	sets := make([]Set, len(h.Commits))
+	for place, repo := range h.Repos {
+		for _, ref := range repo.Refs {
+			sets[ref.Commit] = sets[ref.Commit].Union(SetOf(place))
+		}
+	}
+	for id, repos := range h.spread(sets) {
+		h.Commits[id].Repos, h.Commits[id].Reachable = repos, repos != ""
+	}
+}
+
+// spread hands each commit's set down to its ancestors.
+func (h *History) spread(sets []Set) []Set {
 	for id := len(sets) - 1; id > 0; id-- {
 		if sets[id] != "" {
 			for _, parent := range h.Commits[id].Parents {

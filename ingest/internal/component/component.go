@@ -1,0 +1,113 @@
+// Package component tells which components a commit belongs to, and when it landed in each.
+package component
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"rocaudit/ingest/internal/history"
+)
+
+// Component is what maintainers report on: a standalone repository, or a project in a monorepo.
+type Component struct {
+	Name       string
+	Repo       int  // the place of the repository of that name, or NoRepo
+	IsMonorepo bool // it stands for a monorepo's own files
+}
+
+// NoRepo marks a project of a monorepo that is not configured as a repository too.
+const NoRepo = -1
+
+// Placement is a commit in one repository and one component.
+type Placement struct {
+	Component *Component
+	Repo      int
+	Folder    string // what the commit's paths have before the component's own
+	LandedAt  int64  // 0 if on no mainline of that repository
+}
+
+// Layout is the components of a history.
+type Layout struct {
+	Components []*Component    // the configured ones in order, then the others by name
+	Placements [][]Placement   // by commit; none for a merge
+	Mainlines  [][]history.Ref // by repository, the newest last
+	Warnings   []string
+
+	h      *history.History
+	byName map[string]*Component // folded
+}
+
+// Place lays out a history whose messages are parsed and whose reach is marked.
+func Place(h *history.History) *Layout {
+	l := &Layout{h: h, Placements: make([][]Placement, len(h.Commits)), byName: map[string]*Component{}}
+	for place, repo := range h.Repos {
+		l.add(repo.Name).Repo = place
+	}
+	imports := findImports(h)
+	for place, repo := range h.Repos {
+		own := l.Components[place]
+		own.IsMonorepo = l.isMonorepo(place)
+		l.Mainlines = append(l.Mainlines, l.mainlines(repo))
+		landed := landings(h, imports, l.Mainlines[place])
+		homes := func(history.ID) []Placement { return []Placement{{Component: own}} }
+		if own.IsMonorepo {
+			homes = l.newMonorepo(place).homes
+		}
+		for id := range h.Commits {
+			if c := &h.Commits[id]; c.Repos.Has(place) && !c.IsMerge() {
+				for _, p := range homes(history.ID(id)) {
+					p.Repo, p.LandedAt = place, landed[id]
+					l.Placements[id] = append(l.Placements[id], p)
+				}
+			}
+		}
+	}
+	slices.SortFunc(l.Components[len(h.Repos):], func(a, b *Component) int { return strings.Compare(a.Name, b.Name) })
+	return l
+}
+
+func (l *Layout) add(name string) *Component {
+	c := &Component{Name: name, Repo: NoRepo}
+	l.byName[history.Fold(name)], l.Components = c, append(l.Components, c)
+	return c
+}
+
+// named returns a component, and makes it if it is new. Spellings vary, so a new one's name is the folded one.
+func (l *Layout) named(name string) *Component {
+	if c := l.byName[history.Fold(name)]; c != nil {
+		return c
+	}
+	return l.add(history.Fold(name))
+}
+
+// Home is the copy that stands for a change in one component.
+type Home struct {
+	Placement
+	Commit history.ID
+}
+
+// Homes returns, for each component of a change, the copy that landed there first, else the earliest.
+func (l *Layout) Homes(copies []history.ID) []Home {
+	var homes []Home
+	for _, id := range copies {
+		for _, p := range l.Placements[id] {
+			i := slices.IndexFunc(homes, func(h Home) bool { return h.Component == p.Component })
+			if i < 0 {
+				homes = append(homes, Home{p, id})
+			} else if p.before(homes[i].Placement) {
+				homes[i] = Home{p, id}
+			}
+		}
+	}
+	return homes
+}
+
+// before prefers the earlier landing, then the component's own repository.
+func (p Placement) before(other Placement) bool {
+	const never = 1 << 62
+	if order := cmp.Compare(cmp.Or(p.LandedAt, never), cmp.Or(other.LandedAt, never)); order != 0 {
+		return order < 0
+	}
+	return p.Repo == p.Component.Repo && other.Repo != p.Repo
+}
