@@ -60,6 +60,20 @@ func (db *DB) migrate(ctx context.Context) error {
 		return fmt.Errorf("migrating: %w", err)
 	}
 	return db.Transact(ctx, func(tx *Tx) error {
+		if err := db.requireViewNames(tx); err != nil {
+			return err
+		}
 		return tx.Exec(fmt.Sprintf("%s; PRAGMA user_version = %d", views, formatVersion))
 	})
+}
+
+// requireViewNames refuses to replace a user's table or view that has the name of a new public view.
+func (db *DB) requireViewNames(tx *Tx) error {
+	taken, err := Column[string](tx, `SELECT name FROM sqlite_schema WHERE type != 'trigger' AND NOT instr(sql, ?)
+		AND instr(?, 'CREATE VIEW ' || lower(name) || ' AS')`, publicMark, views)
+	if err != nil || len(taken) == 0 {
+		return err
+	}
+	return fmt.Errorf("database %s: this version of rocaudit has a view named %q, and so have you; rename yours with sqlite3 and try again",
+		db.path, taken[0])
 }

@@ -63,8 +63,10 @@ CREATE TABLE fact_commits (
 CREATE UNIQUE INDEX fact_commits_sha ON fact_commits (sha);
 CREATE INDEX fact_commits_patch ON fact_commits (patch);
 
-CREATE VIRTUAL TABLE message_search USING fts4 (
-    content="fact_commits", sha, message, notindexed=sha, tokenize=unicode61, matchinfo=fts3
+CREATE VIRTUAL TABLE message_search USING fts4 ( -- rocaudit: One row per commit, for full-text search.
+    sha, -- The commit
+    message, -- Its message. Search with: WHERE message MATCH 'memory leak'
+    content="fact_commits", notindexed=sha, tokenize=unicode61, matchinfo=fts3
 );
 
 CREATE TABLE fact_parents (
@@ -160,6 +162,7 @@ CREATE TABLE derived_commits (
     person_key TEXT
 );
 CREATE INDEX derived_commits_change ON derived_commits (change);
+CREATE INDEX derived_commits_person ON derived_commits (person_key);
 CREATE INDEX derived_commits_gerrit_id ON derived_commits (gerrit_id) WHERE gerrit_id IS NOT NULL;
 
 CREATE TABLE derived_repo_commits (
@@ -211,6 +214,7 @@ CREATE TABLE derived_changes (
     copies       INTEGER NOT NULL
 );
 CREATE UNIQUE INDEX derived_changes_key ON derived_changes (key);
+CREATE INDEX derived_changes_gerrit_id ON derived_changes (gerrit_id) WHERE gerrit_id IS NOT NULL;
 CREATE INDEX derived_changes_person ON derived_changes (person_key);
 
 CREATE TABLE derived_change_components (
