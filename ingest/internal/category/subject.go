@@ -1,0 +1,144 @@
+package category
+
+import (
+	"strings"
+	"unicode"
+)
+
+// A subject is what a title says, in the terms of the vocabulary.
+type subject struct {
+	declared Category // by a prefix such as "fix:" or "[docs]"
+	verb     sense    // of the word that leads it; 0 if that is no verb
+	object   sense    // of the words that the verb acts on, up to the first preposition
+	senses   sense    // of all its words
+	words    int      // that say something
+	reverts  bool
+}
+
+func (s subject) has(senses sense) bool    { return s.senses&senses != 0 }
+func (s subject) does(senses sense) bool   { return s.verb&senses != 0 }
+func (s subject) actsOn(senses sense) bool { return s.object&senses != 0 }
+
+// Conventional Commits' types, and the tags that ROCm's authors use to the same end.
+var declaredBy = purposes(map[Category]string{
+	Added:     "feat feature",
+	Fixed:     "fix bugfix hotfix bug",
+	Optimized: "perf",
+	Cleanup:   "refactor style nfc cleanup",
+	Docs:      "doc docs documentation readme changelog",
+	Build:     "build cmake packaging deps",
+	CI:        "ci",
+	Tests:     "test tests dtest dtests kfdtest rocrtst ocltst",
+})
+
+func readSubject(title string) subject {
+	var s subject
+	title, s.reverts = unwrapReverts(strings.ToLower(title))
+	for {
+		tag, rest, found := cutTag(title)
+		if !found {
+			break
+		}
+		s.readTag(splitWords(tag))
+		title = rest
+	}
+	s.readWords(splitWords(title))
+	return s
+}
+
+// unwrapReverts gives the title inside Revert "…", and whether the reverts around it leave it undone.
+func unwrapReverts(title string) (inner string, undone bool) {
+	for {
+		before, after, quoted := strings.Cut(title, `"`)
+		before = strings.TrimRight(before, ": ")
+		switch {
+		case quoted && strings.HasSuffix(before, "revert"):
+			undone = !undone
+		case quoted && (strings.HasSuffix(before, "reapply") || strings.HasSuffix(before, "reland")):
+		default:
+			return title, undone
+		}
+		title = after
+	}
+}
+
+// cutTag takes off a leading "[tag]", "tag:" or "tag - ", which names an area rather than a deed.
+func cutTag(title string) (tag, rest string, found bool) {
+	const mostWords = 4
+	title = strings.TrimLeft(title, " *-:")
+	if strings.HasPrefix(title, "[") {
+		return strings.Cut(title[1:], "]")
+	}
+	tag, rest, found = strings.Cut(title, ":")
+	if before, after, dashed := strings.Cut(title, " - "); dashed && len(before) < len(tag) {
+		tag, rest, found = before, after, true
+	}
+	words := strings.Fields(tag)
+	if !found || strings.HasPrefix(rest, ":") || strings.TrimSpace(rest) == "" || len(words) > mostWords {
+		return "", title, false
+	}
+	return tag, rest, len(words) < 2 || vocabulary[words[0]]&verbs == 0
+}
+
+func (s *subject) readTag(words []string) {
+	for _, word := range words {
+		if s.declared == "" {
+			s.declared = declaredBy[word]
+		}
+		s.senses |= vocabulary[word] & (reported | reverting)
+	}
+}
+
+func (s *subject) readWords(words []string) {
+	leading, inObject := true, true
+	for i := 0; i < len(words); i++ {
+		senses := senseOf(words[i])
+		if i+1 < len(words) {
+			if ofPair, ok := vocabulary[words[i]+"+"+words[i+1]]; ok {
+				senses = ofPair
+				i++
+			}
+		}
+		s.senses |= senses
+		if senses&(filler|preposition) == 0 {
+			s.words++
+		}
+		switch {
+		case leading && senses&verbs != 0:
+			s.verb, leading = senses, false
+		case senses&preposition != 0:
+			inObject, leading = inObject && s.object == 0 && s.words <= 1, false
+		case inObject:
+			s.object |= senses
+			leading = leading && senses&filler != 0
+		}
+	}
+}
+
+func senseOf(word string) sense {
+	switch senses, known := vocabulary[word]; {
+	case known:
+		return senses
+	case strings.Trim(word, "v0123456789.x") == "" && strings.ContainsAny(word, "0123456789"):
+		return number | filler
+	case isSource(word[max(0, strings.LastIndexByte(word, '.')):]):
+		return filler
+	case strings.HasSuffix(word, "ly"):
+		return filler
+	}
+	return 0
+}
+
+// splitWords keeps identifiers, file names and version numbers whole.
+func splitWords(text string) []string {
+	words := strings.FieldsFunc(text, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '.' && r != '\''
+	})
+	kept := words[:0]
+	for _, word := range words {
+		if word = strings.Trim(word, ".'"); word != "" {
+			kept = append(kept, word)
+		}
+	}
+	return kept
+}

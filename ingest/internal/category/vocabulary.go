@@ -1,0 +1,140 @@
+package category
+
+import "strings"
+
+// A sense is something that a word can mean. A word has a set of them.
+type sense uint64
+
+const (
+	// What a change does.
+	adding sense = 1 << iota
+	enabling
+	removing
+	fixing
+	guarding // handles a case that was not handled
+	avoiding
+	optimizing
+	reducing
+	tidying
+	moving
+	bumping
+	documenting
+	reverting
+	changing
+
+	// What it does that to.
+	defect
+	safeguard
+	missing
+	feature
+	iface
+	speed
+	cost
+	clutter
+	cosmetic
+	private
+	building
+	testing
+	prose
+	pipeline
+	version
+	number
+	reported // the tag of a tester's report, whose title is the symptom
+
+	preposition
+	filler
+
+	verbs = defect - 1
+)
+
+// Words that are listed once and inflected. A "+" joins a pair of words, of which the first is inflected.
+var inflected = map[sense]string{
+	adding:      "add implement introduce support expose provide allow extend export initial new",
+	enabling:    "enable",
+	removing:    "remove delete drop eliminate purge retire get+rid",
+	fixing:      "fix correct resolve solve repair address workaround work+around hotfix bugfix fixup rectify plug",
+	guarding:    "handle check validate guard prevent ensure make+sure protect initialize init verify catch reset clear free release destroy honor respect account+for take+into fail",
+	avoiding:    "avoid don't dont do+not skip stop no+need bypass",
+	optimizing:  "optimize optimise optimization optimisation speed+up speedup accelerate",
+	reducing:    "reduce minimize cache reuse batch defer",
+	tidying:     "clean cleanup clean+up refactor simplify tidy reformat reorganize restructure rearrange consolidate factor+out silence quiet suppress lint indent deduplicate",
+	moving:      "move rename split replace reorder separate unify",
+	bumping:     "bump increment",
+	documenting: "document clarify",
+	reverting:   "revert back+out backout undo roll+back rollback",
+	changing:    "change update use set switch modify adjust disable deprecate improve increase limit return report force convert sync integrate merge upgrade rework pass print show",
+
+	defect:    "bug crash hang leak fault segfault seg+fault deadlock race regression failure fail issue problem corruption corrupt overflow underflow mismatch abort softhang bsod tdr",
+	safeguard: "check validation validate guard lock mutex fence workaround nullptr null+check error+handling paramcheck protection",
+	feature:   "support implementation implement feature functionality capability interop introduce",
+	iface:     "api option flag support feature command argument interface extension field env",
+	speed:     "optimize optimization optimisation speedup speed+up overhead performance+drop perf+drop",
+	cost:      "sync synchronization wait copy barrier lock marker flush allocation latency call",
+	clutter:   "duplicate leftover todo remnant reference",
+	cosmetic:  "whitespace space indentation comment warning typo spelling copyright formatting style cleanup clean+up refactor clang+format merge+conflict lint tab nfc",
+	private:   "variable member class namespace declaration definition code file header include helper macro method function struct logic",
+	building:  "build cmake makefile cmakelists cmakelists.txt package packaging install installation rpath runpath rpm deb debian cpack linker submodule dependency",
+	testing:   "test testcase unittest subtest dtest kfdtest rocrtst gtest ctest",
+	prose:     "doc documentation readme readme.md changelog changelog.md doxygen release+note sample example license",
+	pipeline:  "ci jenkins workflow pipeline codeql codeowners",
+	version:   "version soversion so+version",
+}
+
+// Words that are taken as they stand.
+var literal = map[sense]string{
+	guarding: "properly correctly gracefully",
+	reducing: "lazy lazily early",
+	changing: "make made making let keep",
+	defect: `wrong wrongly incorrect incorrectly invalid broken uninitialized negative stuck dangling undefined unable cannot can't observed
+		not+working not+work doesn't+work out+of correctly properly correct proper faulty intermittent inconsistent double+free after+free should must
+		segmentation gracefully coverity`,
+	missing:  "missing missed",
+	speed:    "faster slow slower performance perf fast efficient",
+	clutter:  "unused dead redundant obsolete unnecessary unneeded useless stale orphaned superfluous extraneous extra commented old trailing not+used longer+used longer+needed",
+	cosmetic: "cosmetic cosmetics readability no+functional",
+	building: "built compile+error compile+errors compilation+error compilation+errors compilation+issue compilation+issues",
+	reported: "cqe qr blocker",
+
+	preposition: "for to in on of from with when if at by as after before during under into since because while that which so",
+	filler:      "a an the some more few minor small misc various several also now only just and code wip review feedback further additional other quick temporary partial",
+}
+
+var vocabulary = func() map[string]sense {
+	table := map[string]sense{}
+	for senses, words := range inflected {
+		for word := range strings.FieldsSeq(words) {
+			for _, form := range forms(word) {
+				table[form] |= senses
+			}
+		}
+	}
+	for senses, words := range literal {
+		for word := range strings.FieldsSeq(words) {
+			table[word] |= senses
+		}
+	}
+	for _, word := range forms("update") {
+		table[word] |= filler
+	}
+	for _, word := range forms("change") {
+		table[word] |= filler
+	}
+	return table
+}()
+
+// forms returns a word's regular forms, among some that English lacks and no title has.
+func forms(phrase string) []string {
+	word, second, isPair := strings.Cut(phrase, "+")
+	stem, last := strings.TrimSuffix(word, "e"), word[len(word)-1:]
+	list := []string{word, word + "s", stem + "es", stem + "ed", stem + "ing", word + last + "ed", word + last + "ing"}
+	if stem, ok := strings.CutSuffix(word, "y"); ok {
+		list = append(list, stem+"ies", stem+"ied")
+	}
+	if isPair {
+		for i := range list {
+			list[i] += "+" + second
+		}
+		list = append(list, phrase+"s")
+	}
+	return list
+}
