@@ -1,0 +1,13 @@
+-- The files that change most often.
+-- :component =
+-- :since =
+-- :limit = 20
+SELECT component, path, count(*) AS changes, count(DISTINCT person_key) AS authors
+FROM change_files
+JOIN change_components USING (change_key, component)
+JOIN components USING (component)
+JOIN changes USING (change_key)
+WHERE iif(:component = '', is_configured, component = :component COLLATE NOCASE) AND landed_at >= :since
+GROUP BY component, path
+ORDER BY changes DESC, component, path
+LIMIT :limit;

@@ -1,0 +1,135 @@
+package reports
+
+import (
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"rocaudit/reports/internal/render"
+	"rocaudit/store"
+)
+
+//go:embed queries/*.sql
+var builtInQueries embed.FS
+
+// SavedQuery is a query with a name.
+type SavedQuery struct {
+	Name        string `toml:"name" json:"name"`
+	Description string `toml:"description" json:"description"`
+	SQL         string `toml:"sql" json:"sql"`
+}
+
+// SavedQueries is a set of saved queries.
+type SavedQueries []SavedQuery
+
+// Validate reports the first query that has no name of its own, or is not one statement.
+func (s SavedQueries) Validate() error {
+	for i, query := range s {
+		if query.Name == "" {
+			return errors.New("a [[query]] has no name; give it one")
+		}
+		if slices.ContainsFunc(s[:i], func(other SavedQuery) bool { return other.Name == query.Name }) {
+			return fmt.Errorf("two queries are named %q; rename one", query.Name)
+		}
+		if _, err := store.ParseStatement(query.SQL); err != nil {
+			return fmt.Errorf("query %q: %w", query.Name, err)
+		}
+	}
+	return nil
+}
+
+// WithBuiltIn adds the queries that come with rocaudit, save those whose names are taken, and sorts by name.
+func (s SavedQueries) WithBuiltIn() SavedQueries {
+	byName := map[string]SavedQuery{}
+	files, _ := fs.Glob(builtInQueries, "queries/*.sql") // embedded files cannot fail to be read
+	for _, file := range files {
+		sql, _ := builtInQueries.ReadFile(file)
+		name := strings.TrimSuffix(path.Base(file), ".sql")
+		comment, _, _ := strings.Cut(string(sql), "\n")
+		byName[name] = SavedQuery{name, strings.Trim(comment, "- \r"), string(sql)}
+	}
+	for _, query := range s {
+		byName[query.Name] = query
+	}
+	return slices.SortedFunc(maps.Values(byName), func(a, b SavedQuery) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// Find returns the query of a name.
+func (s SavedQueries) Find(name string) (SavedQuery, error) {
+	var names []string
+	for _, query := range s {
+		if query.Name == name {
+			return query, nil
+		}
+		names = append(names, query.Name)
+	}
+	hint := ""
+	if near := store.Nearest(name, names); len(near) > 0 {
+		hint = fmt.Sprintf("did you mean %s? ", strings.Join(near, " or "))
+	}
+	return SavedQuery{}, fmt.Errorf(`no saved query is named %q; %s"rocaudit sql --list" lists them all`, name, hint)
+}
+
+// Report lists the queries with their parameters.
+func (s SavedQueries) Report() *Report {
+	type listed struct {
+		SavedQuery
+		Params []savedParam `json:"params"`
+	}
+	var data struct {
+		Queries []listed `json:"queries"`
+	}
+	doc := render.Document{Title: "Saved queries", Data: &data}
+	doc.Records.Columns = []string{"name", "description", "params", "sql"}
+	var facts render.Facts
+	for _, query := range s {
+		params := query.params()
+		data.Queries = append(data.Queries, listed{query, params})
+		doc.Records.Add(query.Name, query.Description, usageOf(params).String(), query.SQL)
+		facts.Add(query.Name, render.Join(" ", render.Plain(query.Description), usageOf(params)))
+	}
+	doc.Add(facts, render.Paragraph(render.Line(
+		render.Plain("Run one with "), render.Mono("rocaudit sql --saved NAME --param KEY=VALUE"),
+		render.Plain(". Parameters in brackets are optional."))))
+	return &Report{document: doc}
+}
+
+type savedParam struct {
+	Name    string  `json:"name"`
+	Default *string `json:"default"` // nil if a value must be given
+}
+
+// params returns the parameters that need a value, and then the others.
+func (q SavedQuery) params() []savedParam {
+	statement, _ := store.ParseStatement(q.SQL) // Validate reports the error
+	defaults := paramDefaults(q.SQL)
+	required, optional := []savedParam{}, []savedParam{}
+	for _, name := range statement.Params() {
+		if value, found := defaults[name]; found {
+			optional = append(optional, savedParam{name, &value})
+		} else {
+			required = append(required, savedParam{Name: name})
+		}
+	}
+	return append(required, optional...)
+}
+
+func usageOf(params []savedParam) render.Text {
+	var parts []render.Text
+	for _, param := range params {
+		switch {
+		case param.Default == nil:
+			parts = append(parts, render.Mono(param.Name+"=…"))
+		case *param.Default == "":
+			parts = append(parts, render.Dim("["+param.Name+"]"))
+		default:
+			parts = append(parts, render.Dim("["+param.Name+"="+*param.Default+"]"))
+		}
+	}
+	return render.Join(" ", parts...)
+}
