@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"rocaudit/reports/internal/page"
 	"rocaudit/reports/internal/render"
 )
 
@@ -47,6 +48,7 @@ type Terminal struct {
 // Report is a finished report. It no longer needs the database.
 type Report struct {
 	document render.Document
+	extras   page.Extras // for HTML
 }
 
 // Write writes the report. Only Text looks at the terminal.
@@ -60,6 +62,8 @@ func (r *Report) Write(w io.Writer, format Format, terminal Terminal) error {
 		return render.WriteJSON(w, &r.document)
 	case CSV:
 		return render.WriteCSV(w, &r.document)
+	case HTML:
+		return page.Write(w, &r.document, r.extras)
 	}
 	return unknownFormat(string(format))
 }
