@@ -6,14 +6,14 @@ func isVersionBump(s subject, f files) bool {
 	if f.version > 0 && f == (files{version: f.version}) && !s.does(adding|fixing|removing) {
 		return true
 	}
-	if f.ci > 0 || f.tests > 0 && f.product+f.build == 0 || f.docs > 0 && f.product+f.build+f.version == 0 {
+	if f.areSupporting() && f.build+f.version == 0 {
 		return false // the version of a tool
 	}
 	if s.does(bumping) {
 		return s.actsOn(version) || s.has(version) && f.product == 0
 	}
-	isSet := s.does(changing) || s.verb == 0 && s.has(number|bumping)
-	return isSet && s.actsOn(version) && s.words <= mostWords && f.product <= mostFiles && (s.has(number|bumping) || f.product == 0) && !s.actsOn(building&^version)
+	isSet := s.does(changing) || s.verb == 0 && (s.has(bumping) || s.words <= 3)
+	return isSet && s.actsOn(version) && s.words <= mostWords && f.product <= mostFiles && (s.has(number|bumping) || f.product == 0) && !s.has(iface)
 }
 
 // supportingCategory chooses among the kinds of file that a change touches. The title decides where it
@@ -78,7 +78,7 @@ func supportingTitle(s subject, f files) Category {
 		return CI
 	case isAbout(Tests, testing) && (f.tests >= f.product || s.declared == Tests && f.tests > 0):
 		return Tests
-	case isAbout(Docs, prose) && (f.docs > 0 || !s.has(defect)), s.does(documenting):
+	case isAbout(Docs, prose) && (2*f.docs >= f.product || f.docs == 0 && !s.has(defect)), s.does(documenting):
 		return Docs
 	case isAbout(Build, building) && (f.build > 0 || s.has(fixing|defect) || s.declared == Build), s.has(building) && f.build >= f.product && f.build > 0:
 		return Build
@@ -99,7 +99,7 @@ func byVerb(s subject) Category {
 	case s.does(removing):
 		return byRemoval(s)
 	case s.does(enabling):
-		return either(s.has(speed), Optimized, Added)
+		return either(s.has(speed), Optimized, either(s.has(qualifier), Changed, Added))
 	case s.has(fixing):
 		return byFix(s)
 	case s.has(speed) && !s.has(defect), s.does(avoiding|reducing) && s.has(clutter|cost) && !s.has(defect):
@@ -114,7 +114,7 @@ func byVerb(s subject) Category {
 
 func byFix(s subject) Category {
 	switch {
-	case s.actsOn(cosmetic) && !s.has(defect):
+	case s.actsOn(cosmetic) && !s.has(defect), s.actsOn(typo) && (s.words <= 2 || s.has(cosmetic|prose)):
 		return Cleanup
 	case s.actsOn(speed):
 		return Optimized
@@ -129,7 +129,7 @@ func byAddition(s subject) Category {
 		return Added
 	case s.actsOn(cosmetic) && !s.actsOn(iface):
 		return Cleanup
-	case s.actsOn(safeguard|fixing), s.actsOn(missing) && !s.has(iface), s.has(fixing) && s.has(defect):
+	case s.actsOn(safeguard | fixing), s.actsOn(missing) && !s.has(iface), s.has(fixing) && s.has(defect):
 		return Fixed
 	case s.actsOn(speed) && s.actsOn(optimizing):
 		return Optimized
@@ -140,14 +140,18 @@ func byAddition(s subject) Category {
 // byRemoval keeps Removed for what a user could have relied on.
 func byRemoval(s subject) Category {
 	switch {
-	case s.has(fixing) || s.actsOn(defect):
+	case s.has(fixing | defect):
 		return Fixed
 	case s.actsOn(cost), s.has(speed):
 		return Optimized
-	case s.actsOn(clutter|cosmetic), s.actsOn(private) && !s.has(iface):
+	case s.has(iface) && !s.actsOn(cosmetic):
+		return Removed
+	case s.actsOn(clutter | cosmetic | private):
 		return Cleanup
 	case s.actsOn(safeguard):
 		return Changed
+	case s.has(building):
+		return Build
 	}
 	return Removed
 }
@@ -156,13 +160,13 @@ func byOtherWords(s subject) Category {
 	switch {
 	case s.has(defect | reported):
 		return Fixed
-	case s.actsOn(cosmetic), s.verb == 0 && s.has(tidying):
+	case s.actsOn(cosmetic | typo), s.verb == 0 && s.has(tidying):
 		return Cleanup
 	case s.verb != 0:
 		return ""
 	case s.has(safeguard | missing):
 		return Fixed
-	case s.has(feature | adding | enabling):
+	case s.has(feature), s.actsOn(adding | enabling):
 		return Added
 	case s.has(removing):
 		return Removed

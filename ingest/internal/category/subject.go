@@ -23,8 +23,8 @@ func (s subject) actsOn(senses sense) bool { return s.object&senses != 0 }
 var declaredBy = purposes(map[Category]string{
 	Added:     "feat feature",
 	Fixed:     "fix bugfix hotfix bug",
-	Optimized: "perf",
-	Cleanup:   "refactor style nfc cleanup",
+	Optimized: "perf performance",
+	Cleanup:   "refactor style nfc cleanup chore",
 	Docs:      "doc docs documentation readme changelog",
 	Build:     "build cmake packaging deps",
 	CI:        "ci",
@@ -42,8 +42,16 @@ func readSubject(title string) subject {
 		s.readTag(splitWords(tag))
 		title = rest
 	}
-	s.readWords(splitWords(title))
+	s.readWords(splitWords(firstSentence(title)))
 	return s
+}
+
+// firstSentence drops the explanation that some titles run on into.
+func firstSentence(title string) string {
+	if first, _, found := strings.Cut(title, ". "); found && strings.Count(first, " ") >= 2 {
+		return first
+	}
+	return title
 }
 
 // unwrapReverts gives the title inside Revert "…", and whether the reverts around it leave it undone.
@@ -85,11 +93,12 @@ func (s *subject) readTag(words []string) {
 		if s.declared == "" {
 			s.declared = declaredBy[word]
 		}
-		s.senses |= vocabulary[word] & (reported | reverting)
+		s.senses |= vocabulary[word] & (reported | iface)
 	}
 }
 
 func (s *subject) readWords(words []string) {
+	const objectLength = 6 // words, with the verb
 	leading, inObject := true, true
 	for i := 0; i < len(words); i++ {
 		senses := senseOf(words[i])
@@ -99,6 +108,9 @@ func (s *subject) readWords(words []string) {
 				i++
 			}
 		}
+		if leading && senses&verbs != 0 {
+			senses &= verbs | feature | filler // "Correct formatting" speaks of no defect
+		}
 		s.senses |= senses
 		if senses&(filler|preposition) == 0 {
 			s.words++
@@ -107,8 +119,8 @@ func (s *subject) readWords(words []string) {
 		case leading && senses&verbs != 0:
 			s.verb, leading = senses, false
 		case senses&preposition != 0:
-			inObject, leading = inObject && s.object == 0 && s.words <= 1, false
-		case inObject:
+			inObject, leading = inObject && s.words <= 1, false
+		case inObject && s.words <= objectLength:
 			s.object |= senses
 			leading = leading && senses&filler != 0
 		}

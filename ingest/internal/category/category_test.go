@@ -1,0 +1,129 @@
+package category
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func classifier(t *testing.T, rules ...Rule) *Classifier {
+	t.Helper()
+	c, err := New(rules)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+func TestTitlesOfChangesToTheProduct(t *testing.T) {
+	c := classifier(t)
+	for want, titles := range map[Category][]string{
+		Added: {
+			"Add a query for the fan speed", "Implemented gpuReset", "[PAL] Comet2 support", "runtime: Enable large pages",
+			"feat(cli): fan curves", "Support checking for a second fan", `Reapply "Add fan curves"`,
+			`Revert "Revert "Add fan curves""`, "Add missing stream APIs",
+		},
+		Fixed: {
+			"Add nullptr check", "Added missing include", "Fixes the fan speed on resume", "fix!: use the second queue",
+			"Crash when no sensor exists", "Handle an empty queue", "Queue teardown fix", "Fix typo in the fan opcode",
+			"[CQE][Win] Colours are washed out", "Remove the cast to fix an overflow", "Fixed an overflow. Also adds a faster path",
+		},
+		Changed: {
+			"Use the second queue for copies", "Deprecate gpuReset", `Revert "Fix the fan speed"`, "Back out the new scheduler",
+			"Enable large pages by default", "Use a fixed size pool", "Rename the fan API", "Raise the minimum driver version",
+		},
+		Removed:   {"Remove support for Comet1", "Drop the --fan option", "Remove obsolete environment variables"},
+		Optimized: {"Optimize small copies", "perf: batch doorbells", "Improve launch performance", "Avoid a redundant flush", "Remove the wait after a launch"},
+		Cleanup:   {"Remove unused variables", "Refactor the queue", "Fix compiler warnings", "Fix typo", "Correct formatting", "[NFC] Sort the members"},
+		Build:     {"Fix the build on Windows", "cmake: define the page size"},
+		Docs:      {"Document the fan API", "docs: explain queues"},
+		Version:   {"Bump version to 2.1", "Change library version number from 7 to 8."},
+		Other:     {"Update queue.cpp", "WIP", "Misc changes", "Comet 2.1.0 updates", "", "修复"},
+	} {
+		for _, title := range titles {
+			if got := c.Of(title, []string{"src/queue.cpp"}); got != want {
+				t.Errorf("%q is %s, want %s", title, got, want)
+			}
+		}
+	}
+}
+
+func TestPaths(t *testing.T) {
+	c := classifier(t)
+	for _, test := range []struct {
+		story, title, paths string
+		want                Category
+	}{
+		{"a fix to a test is no resolved issue", "Fix a crash", "tests/queue.cpp", Tests},
+		{"a test's build file is part of it", "Add queue checks", "lib/fan_test/CMakeLists.txt", Tests},
+		{"a fix that brings a test is a fix", "Fix a crash", "src/queue.cpp tests/a.cpp tests/b.cpp", Fixed},
+		{"a test that needed a hook is a test", "Add a test for queues", "src/queue.cpp tests/a.cpp", Tests},
+		{"a feature that updates the changelog is a feature", "Add fan curves", "CHANGELOG.md src/fan.c", Added},
+		{"samples are documentation", "Fix a crash", "samples/fan/main.cpp", Docs},
+		{"a workflow's README is CI", "Reword", ".github/README.md", CI},
+		{"a template is what it generates", "Fix a path", "gpu-config.cmake.in", Build},
+		{"the title chooses among kinds of file", "Split the packages", "CMakeLists.txt README.md docs/install.rst", Build},
+		{"a source file named like a licence is code", "Fix a crash", "src/license.cpp", Fixed},
+		{"a revert of a test stays a test", `Revert "Add checks"`, "tests/a.cpp", Tests},
+		{"a version file alone is a bump", "Prepare for the release", "VERSION", Version},
+		{"a tool's version is not the library's", "Bump version of the checkout action", ".github/workflows/ci.yml", CI},
+		{"an empty commit has only its title", "Fix a crash", "", Fixed},
+	} {
+		if got := c.Of(test.title, strings.Fields(test.paths)); got != test.want {
+			t.Errorf("%s: got %s, want %s", test.story, got, test.want)
+		}
+	}
+}
+
+func TestConfiguredRules(t *testing.T) {
+	c := classifier(t,
+		Rule{Title: `^\[tuning\]`, Category: "Optimized"},
+		Rule{Title: "schema", Paths: []string{"*.proto"}, Category: "Resolved issues"},
+		Rule{Paths: []string{"tools/bench/", "./gen/**/*.inc", "/top.c"}, Category: "tests"},
+	)
+	for _, test := range []struct {
+		story, title, paths string
+		want                Category
+	}{
+		{"a title matches in any case, and the first rule wins", "[TUNING] Add sizes", "tools/bench/a.c", Optimized},
+		{"a bare name matches in any folder", "Add a schema", "api/v1/fan.proto", Fixed},
+		{"a rule with both needs both", "Add a field", "api/v1/fan.proto", Added},
+		{"patterns share the files between them", "Add sizes", "tools/bench/x/a.c gen/a/b/c.inc gen/d.inc top.c", Tests},
+		{"one other file is enough to miss", "Add sizes", "tools/bench/a.c src/a.c", Added},
+		{"a pattern with a slash starts at the top", "Add sizes", "src/tools/bench/a.c", Added},
+		{"no files match no paths", "Add sizes", "", Added},
+	} {
+		if got := c.Of(test.title, strings.Fields(test.paths)); got != test.want {
+			t.Errorf("%s: got %s, want %s", test.story, got, test.want)
+		}
+	}
+}
+
+func TestBadRulesAreExplained(t *testing.T) {
+	for want, rule := range map[string]Rule{
+		"category rule 1: it would match every change":     {Category: "docs"},
+		`unknown category "fixes"; choose one of added, c`: {Title: "x", Category: "fixes"},
+		"title \"(\": error parsing regexp":                {Title: "(", Category: "docs"},
+		`path "[" is no pattern`:                           {Paths: []string{"["}, Category: "docs"},
+	} {
+		if _, err := New([]Rule{rule}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func TestAnyTitleHasACategoryWhateverItsCaseOrTheOrderOfItsFiles(t *testing.T) {
+	c := classifier(t)
+	pieces := rapid.SliceOf(rapid.SampledFrom([]string{"[", "]", ":", " - ", " ", ". ", `"`, "revert ", "fix ", "add ", "test", "version ", "1.2", "é", "'"}))
+	paths := rapid.SliceOf(rapid.SampledFrom([]string{"a.c", "tests/a.c", "README.md", "VERSION", "CMakeLists.txt", ".ci/run", ""}))
+	rapid.Check(t, func(t *rapid.T) {
+		title, files := strings.Join(pieces.Draw(t, "title"), ""), paths.Draw(t, "paths")
+		got := c.Of(title, files)
+		slices.Reverse(files)
+		if again := c.Of(strings.ToUpper(title), files); again != got || !slices.Contains(all, got) {
+			t.Fatalf("got %q, then %q", got, again)
+		}
+	})
+}
