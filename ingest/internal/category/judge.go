@@ -23,7 +23,7 @@ func supportingCategory(s subject, f files) Category {
 		category Category
 		files    int
 		named    sense
-	}{{CI, f.ci, pipeline}, {Tests, f.tests, testing}, {Build, f.build + f.version, building}, {Docs, f.docs, prose}}
+	}{{CI, f.ci, pipeline}, {Tests, f.tests, testware}, {Build, f.build + f.version, building}, {Docs, f.docs, prose}}
 	best, most := Other, 0
 	for _, kind := range kinds {
 		weight := kind.files
@@ -76,7 +76,7 @@ func supportingTitle(s subject, f files) Category {
 	switch {
 	case isAbout(CI, pipeline) && (f.ci > 0 || s.declared == CI):
 		return CI
-	case isAbout(Tests, testing) && (f.tests >= f.product || s.declared == Tests && f.tests > 0):
+	case isAbout(Tests, testware) && (f.tests >= f.product || s.declared == Tests && f.tests > 0):
 		return Tests
 	case isAbout(Docs, prose) && (2*f.docs >= f.product || f.docs == 0 && !s.has(defect)), s.does(documenting):
 		return Docs
@@ -125,7 +125,7 @@ func byFix(s subject) Category {
 // byAddition knows that "Add nullptr check" is a fix.
 func byAddition(s subject) Category {
 	switch {
-	case s.actsOn(feature):
+	case s.does(feature), s.actsOn(feature):
 		return Added
 	case s.actsOn(cosmetic) && !s.actsOn(iface):
 		return Cleanup

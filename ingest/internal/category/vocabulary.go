@@ -36,7 +36,7 @@ const (
 	qualifier
 	private
 	building
-	testing
+	testware
 	prose
 	pipeline
 	version
@@ -77,7 +77,7 @@ var inflected = map[sense]string{
 	typo:      "typo",
 	private:   "variable member class namespace declaration definition code file header include helper macro method function struct logic",
 	building:  "build cmake makefile cmakelists cmakelists.txt package packaging install installation rpath runpath rpm deb debian cpack linker linking submodule",
-	testing:   "test testcase unittest subtest dtest kfdtest rocrtst gtest ctest",
+	testware:  "test testcase unittest subtest dtest kfdtest rocrtst gtest ctest",
 	prose:     "doc documentation readme readme.md changelog changelog.md doxygen release+note sample example license",
 	pipeline:  "ci jenkins workflow pipeline codeql codeowners",
 	version:   "version soversion so+version",

@@ -16,7 +16,7 @@ func (s nameSet) has(name string) bool {
 // large header is the cost, so it is read only for names that the changed lines
 // suggest.
 func functionChanges(before, after []byte, deleted, added [][]byte) []Symbol {
-	if len(before) == 0 || len(after) == 0 || hidesCode(deleted) != hidesCode(added) {
+	if len(before) == 0 || len(after) == 0 || changesScope(deleted) || changesScope(added) {
 		was, now := declared(before, nil), declared(after, nil)
 		return append(missingFrom(now, was, true), missingFrom(was, now, false)...)
 	}
@@ -52,11 +52,14 @@ func missingFrom(other, functions nameSet, removed bool) []Symbol {
 	return symbols
 }
 
-// hidesCode tells whether the lines can take declarations out of sight without touching them.
-func hidesCode(lines [][]byte) bool {
+// changesScope tells whether the lines can hide or rename declarations without touching them.
+func changesScope(lines [][]byte) bool {
 	for _, line := range lines {
-		if line = bytes.TrimSpace(line); bytes.HasPrefix(line, []byte("#if 0")) || string(line) == "private:" {
-			return true
+		line = bytes.TrimSpace(line)
+		for _, start := range []string{"#if 0", "private:", "public:", "namespace ", "class "} {
+			if bytes.HasPrefix(line, []byte(start)) {
+				return true
+			}
 		}
 	}
 	return false

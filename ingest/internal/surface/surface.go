@@ -15,7 +15,7 @@ type Role int
 // The roles of a file.
 const (
 	Other  Role = 0
-	Header Role = 1 // a C or C++ header under an include folder
+	Header Role = 1 // a C or C++ header under an include folder, and under no private one
 	Build  Role = 2 // a build or version file
 )
 
@@ -42,12 +42,14 @@ type Symbol struct {
 func RoleOf(file string) Role {
 	folder, name := path.Split(file)
 	name = strings.TrimSuffix(name, ".in")
+	folders := strings.Split(folder, "/")
+	if slices.ContainsFunc(folders, isPrivateFolder) {
+		return Other
+	}
 	switch path.Ext(name) {
 	case ".h", ".hh", ".hpp", ".hxx", ".cuh":
-		for part := range strings.SplitSeq(folder, "/") {
-			if part == "include" || part == "includes" || part == "inc" {
-				return Header
-			}
+		if slices.ContainsFunc(folders, isIncludeFolder) {
+			return Header
 		}
 	case ".cmake":
 		return Build
@@ -56,6 +58,20 @@ func RoleOf(file string) Role {
 		return Build
 	}
 	return Other
+}
+
+func isIncludeFolder(name string) bool {
+	return name == "include" || name == "includes" || name == "inc"
+}
+
+// isPrivateFolder knows the folders that by custom hold nothing of a library's own interface.
+func isPrivateFolder(name string) bool {
+	switch name {
+	case "test", "tests", "sample", "samples", "example", "examples", "docs", "external", "third_party", "thirdparty", "vendor",
+		"internal", "private", "impl", "detail", "details":
+		return true
+	}
+	return false
 }
 
 // Changes lists, in a fixed order, the symbols that a file gained and lost.
