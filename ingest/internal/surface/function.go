@@ -20,14 +20,7 @@ func functionChanges(before, after []byte, deleted, added [][]byte) []Symbol {
 		was, now := declared(before, nil), declared(after, nil)
 		return append(missingFrom(now, was, true), missingFrom(was, now, false)...)
 	}
-	gone, come := candidates(deleted), candidates(added)
-	for name := range gone {
-		if come.has(name) { // reworded or moved
-			delete(gone, name)
-			delete(come, name)
-		}
-	}
-	return append(onlyIn(before, after, gone, true), onlyIn(after, before, come, false)...)
+	return append(onlyIn(before, after, candidates(deleted), true), onlyIn(after, before, candidates(added), false)...)
 }
 
 // onlyIn lists the functions with those names that one header declares and the other does not.
