@@ -1,0 +1,58 @@
+package person
+
+import (
+	"slices"
+
+	"rocaudit/ingest/internal/history"
+	"rocaudit/ingest/internal/message"
+)
+
+// Role is the part that somebody had in a change.
+type Role string
+
+// The roles.
+const (
+	Author   Role = "author"
+	CoAuthor Role = "co-author"
+	Reviewer Role = "reviewer"
+)
+
+// Credit is one person's part in a change.
+type Credit struct {
+	Person *Person
+	Role   Role
+	Org    string // at the time; empty if unknown
+}
+
+// Credits returns the author of a change, then each co-author and reviewer that a reachable copy
+// names, once. The author gets no second credit.
+func (d *Directory) Credits(original history.ID, copies []history.ID) []Credit {
+	first := &d.history.Commits[original]
+	author := d.bySpelling[authorOf(first)]
+	credits := []Credit{{author.person, Author, author.orgAt(first.AuthoredAt)}}
+	add := func(role Role, named []message.Identity) {
+		for _, spelling := range named {
+			id := d.bySpelling[spelling]
+			has := func(c Credit) bool { return c.Person == id.person && (c.Role == role || c.Role == Author) }
+			if !slices.ContainsFunc(credits, has) {
+				credits = append(credits, Credit{id.person, role, id.orgAt(first.AuthoredAt)})
+			}
+		}
+	}
+	for _, commit := range d.withTrailers(original, copies) {
+		add(CoAuthor, d.history.Commits[commit].Message.CoAuthors)
+		add(Reviewer, d.history.Commits[commit].Message.Reviewers)
+	}
+	return credits
+}
+
+// withTrailers returns the commits that credit somebody, earliest first: the address in that one gives the organisation.
+func (d *Directory) withTrailers(original history.ID, copies []history.ID) (commits []history.ID) {
+	for _, commit := range append([]history.ID{original}, copies...) {
+		if c := &d.history.Commits[commit]; c.Reachable && len(c.Message.CoAuthors)+len(c.Message.Reviewers) > 0 {
+			commits = append(commits, commit)
+		}
+	}
+	slices.SortFunc(commits, d.history.Earlier)
+	return commits
+}

@@ -1,0 +1,90 @@
+package person
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// candidate is a way to write somebody's name.
+type candidate struct {
+	name
+	uses int
+}
+
+// displayName returns the name that a mailmap gives, else the best full name, else whatever there is.
+func displayName(ids []*identity) string {
+	busiest := slices.MaxFunc(ids, func(a, b *identity) int {
+		return cmp.Or(prefer(a.named, b.named), cmp.Compare(len(a.uses), len(b.uses)))
+	})
+	all := candidates(ids)
+	switch {
+	case busiest.named, allBots(ids) && busiest.Name != "":
+		return busiest.proper.Name
+	case len(all) == 0:
+		return cmp.Or(busiest.address().login, busiest.proper.Email, busiest.Name, "unknown")
+	}
+	best := slices.MaxFunc(all, func(a, b candidate) int {
+		return cmp.Or(prefer(a.isFull(), b.isFull()), prefer(a.handle == "", b.handle == ""),
+			prefer(a.isWellCased(), b.isWellCased()), cmp.Compare(a.uses, b.uses))
+	})
+	return capitalise(refine(best.name, all))
+}
+
+func candidates(ids []*identity) (all []candidate) {
+	for _, id := range ids {
+		if id.name.display == "" || id.looksLikeBot() {
+			continue
+		}
+		at := slices.IndexFunc(all, func(c candidate) bool { return c.display == id.name.display })
+		if at < 0 {
+			at, all = len(all), append(all, candidate{name: id.name})
+		}
+		all[at].uses += len(id.uses)
+		all[at].inverted = all[at].inverted || id.name.inverted
+	}
+	return all
+}
+
+// refine takes what a rarer spelling knows better: the accents, or which name is the last.
+func refine(best name, all []candidate) name {
+	for _, other := range all {
+		hasAccents := fold(other.display) == fold(best.display) && len(other.display) > len(best.display)
+		isTurned := other.inverted && !best.inverted && len(best.words) == 2 &&
+			slices.Equal(other.words, []string{best.words[1], best.words[0]})
+		if hasAccents || isTurned {
+			best = other.name
+		}
+	}
+	return best
+}
+
+// isWellCased is false for "ada lovelace", "Ada lovelace" and "Ada LOVELACE".
+func (n name) isWellCased() bool {
+	words := strings.Fields(n.display)
+	inOneCase := func(word string) bool { return word == strings.ToLower(word) || word == strings.ToUpper(word) }
+	return n.isFull() && !inOneCase(words[0]) && !inOneCase(words[len(words)-1])
+}
+
+var particles = setOf("al", "bin", "da", "de", "del", "della", "den", "der", "di", "do", "dos", "du", "el", "la", "le",
+	"ten", "ter", "van", "von", "y", "zu")
+
+// capitalise mends a full name's words that are in lower case, or all of them if it is in capitals.
+func capitalise(n name) string {
+	if !n.isFull() {
+		return n.display
+	}
+	if n.display == strings.ToUpper(n.display) {
+		n.display = strings.ToLower(n.display)
+	}
+	words := strings.Fields(n.display)
+	for i, word := range words {
+		if word == strings.ToLower(word) && (!particles[word] || i == 0 || i == len(words)-1) {
+			first, size := utf8.DecodeRuneInString(word)
+			words[i] = string(unicode.ToUpper(first)) + word[size:]
+		}
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,88 @@
+package person
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"rocaudit/ingest/internal/history"
+	"rocaudit/ingest/internal/message"
+)
+
+func TestMailmapAgreesWithGit(t *testing.T) {
+	const ofRepo = `# A comment <comment@example.com>
+Ada Byron <name@example.com>
+<proper@example.com> <address@example.com>
+Bo Chen <bo@example.com> <BOTH@example.com>   # and a remark
+Cy Dunn <cy@example.com> cy <shared@example.com>
+<di@example.com> Di Wu <shared@example.com>
+Ed Fox <sum@example.com>
+<ed@example.com> <sum@example.com>
+First Go <first@example.com> cy <twice@example.com>
+<second@example.com> CY <twice@example.com>
+Any Name <any@example.com> <twice@example.com>
+   Spaced   Out   <spaced@example.com>   <pad@example.com>
+Émile Zed <ez@example.com> Émile <accent@example.com>
+Per Force <pf@example.com> cy <>
+No Address <> <comment@example.com>
+no brackets at all
+Open End <open@example.com
+Old Word <configured@example.com>
+`
+	const configured = "New Word <configured@example.com>\r\n<crlf@example.com> <open@example.com>"
+
+	var identities []message.Identity
+	var input strings.Builder
+	for _, name := range []string{"cy", "Cy", "di wu", "Émile", "émile", "Somebody Else"} {
+		for local := range strings.FieldsSeq("comment name NAME address both shared sum twice pad accent open configured other -") {
+			email := strings.TrimPrefix(local+"@example.com", "-@example.com")
+			identities = append(identities, message.Identity{Name: name, Email: email})
+			fmt.Fprintf(&input, "%s <%s>\n", name, email)
+		}
+	}
+	want := checkMailmap(t, ofRepo, configured, input.String())
+	m := readMailmaps([]history.Repo{{Mailmap: ofRepo}}, configured)
+	for i, id := range identities {
+		proper := m.lookUp(id)
+		if got := fmt.Sprintf("%s <%s>", cmp.Or(proper.Name, id.Name), cmp.Or(proper.Email, id.Email)); got != want[i] {
+			t.Errorf("%v is %s, but git says %s", id, got, want[i])
+		}
+	}
+}
+
+func checkMailmap(t *testing.T, ofRepo, configured, input string) []string {
+	t.Helper()
+	dir := t.TempDir()
+	for name, text := range map[string]string{".mailmap": ofRepo, "configured": configured} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	git := func(args ...string) string {
+		cmd := exec.Command("git", args...)
+		cmd.Dir, cmd.Stdin = dir, strings.NewReader(input)
+		cmd.Env = []string{"GIT_CONFIG_NOSYSTEM=1"}
+		out, err := cmd.Output()
+		if err != nil {
+			t.Fatalf("git %v: %v", args, err)
+		}
+		return string(out)
+	}
+	git("init", "-q")
+	return strings.Split(git("-c", "mailmap.file=configured", "check-mailmap", "--stdin"), "\n")
+}
+
+func TestOrderOfRepositoriesDoesNotDecideBetweenMailmaps(t *testing.T) {
+	a, b := history.Repo{Name: "a", Mailmap: "Ada One <x@example.com>"}, history.Repo{Name: "b", Mailmap: "Ada Two <x@example.com>"}
+	for _, repos := range [][]history.Repo{{a, b}, {b, a}} {
+		h := byAuthors("Ada Byron <x@example.com>")
+		h.Repos = repos
+		if got := Resolve(h, Settings{}, nil).Author(1).Name; got != "Ada Two" {
+			t.Errorf("with %s first, the name is %q", repos[0].Name, got)
+		}
+	}
+}

@@ -1,0 +1,170 @@
+package person
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+const (
+	// A key that more people than this share points at none of them.
+	mostSharers = 4
+	// Company accounts are often cut to this length.
+	accountLength = 8
+	// A shorter account fits too many names.
+	shortestAccount = 4
+)
+
+// Suggestion is two people who may be one.
+type Suggestion struct {
+	Person, Other *Person // Other has fewer commits, or no full name
+	Reason        string
+}
+
+// clue is a name or an account of a person's.
+type clue struct {
+	person *Person
+	text   string // as the reason quotes it
+	name   name
+	keys   []string
+}
+
+type suggester struct {
+	found []Suggestion
+	seen  map[[2]*Person]bool
+}
+
+// Suggestions returns the doubtful pairs, each with its strongest reason. Bots are left out, and
+// so are pairs that the configuration keeps apart.
+func (d *Directory) Suggestions() []Suggestion {
+	names, accounts := d.clues()
+	s := suggester{seen: map[[2]*Person]bool{}}
+	for _, bucket := range buckets(accounts, func(c clue) []string { return c.keys }) {
+		s.pair(bucket, bucket, func(a, _ clue) string { return "both go by " + a.keys[0] })
+	}
+	for _, bucket := range buckets(names, func(c clue) []string { return c.name.words }) {
+		s.pairNames(bucket)
+	}
+	byAccount := map[string][]clue{}
+	for _, c := range names {
+		for _, account := range likelyAccounts(c.name) {
+			byAccount[account] = append(byAccount[account], c)
+		}
+	}
+	for _, c := range accounts {
+		s.pair([]clue{c}, byAccount[c.keys[0]], func(a, b clue) string {
+			if namesDisagree(a.person.members[0].group, b.person.members[0].group) {
+				return ""
+			}
+			return fmt.Sprintf("%s could be short for %s", a.text, b.text)
+		})
+	}
+	return s.found
+}
+
+func (d *Directory) clues() (names, accounts []clue) {
+	reachable := slices.DeleteFunc(slices.Clone(d.identities), func(id *identity) bool { return !id.reachable || id.person.IsBot })
+	first := firstNames(reachable)
+	for _, id := range reachable {
+		if id.name.isFull() {
+			names = append(names, clue{person: id.person, text: id.name.display, name: id.name})
+		}
+		texts := []string{id.name.handle}
+		for _, a := range id.addresses {
+			if a.kind != placeholder && a.kind != gitHub && !ownDomainMailboxes[a.local] {
+				texts = append(texts, a.local)
+			}
+			if spelt := parseName(a.local); spelt.isFull() && a.kind != gitHub {
+				names = append(names, clue{person: id.person, text: a.local + "@", name: spelt})
+			}
+			texts = append(texts, a.login)
+		}
+		for _, text := range texts {
+			if key := d.bareAccount(text); len(key) >= shortestAccount && !first[key] {
+				accounts = append(accounts, clue{person: id.person, text: text, keys: []string{key}})
+			}
+		}
+	}
+	return names, accounts
+}
+
+// bareAccount drops what people add to an account that is taken: punctuation, a number, their employer.
+func (d *Directory) bareAccount(text string) string {
+	text, _, _ = strings.Cut(strings.ToLower(text), "+")
+	text, _, _ = strings.Cut(text, "_amd") // a managed login ends in the short name of its enterprise
+	text = lettersAndDigits(text)
+	for _, org := range d.orgs {
+		if name := org.Name; len(text) >= len(name)+shortestAccount {
+			if strings.EqualFold(text[:len(name)], name) {
+				text = text[len(name):]
+			} else if end := len(text) - len(name); strings.EqualFold(text[end:], name) {
+				text = text[:end]
+			}
+		}
+	}
+	return strings.TrimRight(text, "0123456789")
+}
+
+// likelyAccounts returns the accounts that are commonly made from a name: alovelac, adlovela, adal, adalovelace.
+func likelyAccounts(n name) []string {
+	first, last := n.words[0], n.words[len(n.words)-1]
+	accounts := []string{first + last, last + first, first + last[:1], last[:1] + first, strings.Join(n.words, "")}
+	for length := 1; length <= min(4, len(first)); length++ {
+		account := first[:length] + last
+		accounts = append(accounts, account, account[:min(len(account), accountLength)])
+	}
+	slices.Sort(accounts)
+	return slices.Compact(accounts)
+}
+
+// pairNames takes names that have a word in common.
+func (s *suggester) pairNames(clues []clue) {
+	for i, a := range clues {
+		for _, b := range clues[:i] {
+			if a.person != b.person && resemble(a.name, b.name) {
+				s.add(a.person, b.person, fmt.Sprintf("%s resembles %s", a.text, b.text))
+			}
+		}
+	}
+}
+
+// pair suggests each of some with each of the others, unless reason gives none.
+func (s *suggester) pair(some, others []clue, reason func(a, b clue) string) {
+	sharers := map[*Person]bool{}
+	for _, c := range others {
+		sharers[c.person] = true
+	}
+	if len(sharers) > mostSharers {
+		return
+	}
+	for _, a := range some {
+		for _, b := range others {
+			if a.person != b.person {
+				s.add(a.person, b.person, reason(a, b))
+			}
+		}
+	}
+}
+
+func (s *suggester) add(a, b *Person, reason string) {
+	if cmp.Or(prefer(a.hasFullName(), b.hasFullName()), prefer(a.Email != "", b.Email != ""),
+		cmp.Compare(a.commits(), b.commits()), strings.Compare(b.Key, a.Key)) < 0 {
+		a, b = b, a
+	}
+	if reason != "" && !s.seen[[2]*Person{a, b}] && !keptApart(a.members[0].group, b.members[0].group) {
+		s.seen[[2]*Person{a, b}] = true
+		s.found = append(s.found, Suggestion{a, b, reason})
+	}
+}
+
+func (p *Person) hasFullName() bool {
+	return slices.ContainsFunc(p.members, func(id *identity) bool { return id.name.isFull() })
+}
+
+func (p *Person) commits() (n int) {
+	for _, id := range p.members {
+		n += len(id.uses)
+	}
+	return n
+}
