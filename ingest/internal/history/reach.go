@@ -1,6 +1,7 @@
 package history
 
 import (
+	"bytes"
 	"iter"
 	"math/bits"
 )
@@ -38,6 +39,15 @@ func (s Set) Union(other Set) Set {
 	return Set(union)
 }
 
+// Without returns the members that other lacks.
+func (s Set) Without(other Set) Set {
+	rest := []byte(s)
+	for i := range min(len(s), len(other)) {
+		rest[i] &^= other[i]
+	}
+	return Set(bytes.TrimRight(rest, "\x00"))
+}
+
 // All yields the members in rising order.
 func (s Set) All() iter.Seq[int] {
 	return func(yield func(int) bool) {
@@ -51,30 +61,14 @@ func (s Set) All() iter.Seq[int] {
 	}
 }
 
-// Reach returns, for each commit, the places in tips of those that reach it. One pass serves any number of tips.
-func (h *History) Reach(tips []ID) []Set {
+// Reach returns, for each commit, the places of the groups of tips that reach it. One pass serves any number of them.
+func (h *History) Reach(groups [][]ID) []Set {
 	sets := make([]Set, len(h.Commits))
-	for place, tip := range tips {
-		sets[tip] = sets[tip].Union(SetOf(place))
-	}
-	return h.spread(sets)
-}
-
-// MarkReachable sets each commit's Repos and Reachable from the refs.
-func (h *History) MarkReachable() {
-	sets := make([]Set, len(h.Commits))
-	for place, repo := range h.Repos {
-		for _, ref := range repo.Refs {
-			sets[ref.Commit] = sets[ref.Commit].Union(SetOf(place))
+	for place, tips := range groups {
+		for _, tip := range tips {
+			sets[tip] = sets[tip].Union(SetOf(place))
 		}
 	}
-	for id, repos := range h.spread(sets) {
-		h.Commits[id].Repos, h.Commits[id].Reachable = repos, repos != ""
-	}
-}
-
-// spread hands each commit's set down to its ancestors.
-func (h *History) spread(sets []Set) []Set {
 	for id := len(sets) - 1; id > 0; id-- {
 		if sets[id] != "" {
 			for _, parent := range h.Commits[id].Parents {
@@ -85,11 +79,15 @@ func (h *History) spread(sets []Set) []Set {
 	return sets
 }
 
-// Tips returns the commits that refs name.
-func Tips(refs []Ref) []ID {
-	tips := make([]ID, len(refs))
-	for i, ref := range refs {
-		tips[i] = ref.Commit
+// MarkReachable sets each commit's Repos and Reachable from the refs.
+func (h *History) MarkReachable() {
+	tips := make([][]ID, len(h.Repos))
+	for place, repo := range h.Repos {
+		for _, ref := range repo.Refs {
+			tips[place] = append(tips[place], ref.Commit)
+		}
 	}
-	return tips
+	for id, repos := range h.Reach(tips) {
+		h.Commits[id].Repos, h.Commits[id].Reachable = repos, repos != ""
+	}
 }

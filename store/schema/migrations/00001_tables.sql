@@ -6,7 +6,7 @@
 -- Row ids depend on the order of syncs, so nothing may be sorted or decided by them.
 
 CREATE TABLE meta (
-    key   TEXT PRIMARY KEY, -- synced_at; settings: a digest of what the conclusions were drawn with
+    key   TEXT PRIMARY KEY, -- settings: a digest of what the conclusions were drawn with
     value TEXT NOT NULL
 ) WITHOUT ROWID;
 
@@ -346,4 +346,8 @@ CREATE TABLE derived_sibling_gaps (
     source    TEXT NOT NULL,    -- the one that has it
     path      TEXT NOT NULL,    -- in the one that lacks it
     PRIMARY KEY (change, component, source, path)
+) WITHOUT ROWID;
+
+CREATE TABLE derived_warnings (
+    warning TEXT PRIMARY KEY
 ) WITHOUT ROWID;

@@ -1,0 +1,40 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"rocaudit/cmd/internal/config"
+	"rocaudit/reports"
+)
+
+// addFilterFlags adds the flags that choose changes.
+func (a *app) addFilterFlags(command *cobra.Command) *reports.Filter {
+	f := &reports.Filter{Now: a.now}
+	flags := command.Flags()
+	flags.StringVar(&f.Since, "since", "", "changes that landed on this `day` or later, such as 2024-09-16")
+	flags.StringVar(&f.Until, "until", "", "changes that landed on this `day` or earlier")
+	flags.StringVar(&f.Week, "week", "", "changes that landed in this ISO `week`, such as 2024-W38")
+	flags.StringVar(&f.Timezone, "timezone", "", "`zone` in which days begin, such as America/Toronto (default UTC)")
+	flags.StringVar(&f.Release, "release", "", "changes that are new in a `release`: B, A..B or A..")
+	flags.StringVar(&f.Author, "author", "", "changes by one person: any `name`, address or login")
+	flags.StringArrayVar(&f.Paths, "path", nil, "changes to this file, folder or `pattern`; may be repeated")
+	a.addComponentFlag(command, &f.Components)
+	return f
+}
+
+func (a *app) addComponentFlag(command *cobra.Command, components *[]string) {
+	command.Flags().StringSliceVarP(components, "component", "c", nil, "only these `components`; \"all\" adds a monorepo's other projects")
+	_ = command.RegisterFlagCompletionFunc("component", a.completeRepos) // the flag exists
+}
+
+func (a *app) completeRepos(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	settings, err := a.loadConfig()
+	if err != nil {
+		settings = config.Default()
+	}
+	var names []string
+	for _, repo := range settings.Repos {
+		names = append(names, repo.Name)
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}

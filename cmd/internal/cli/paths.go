@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/spf13/cobra"
+
+	"rocaudit/cmd/internal/config"
+	"rocaudit/ingest"
+	"rocaudit/store"
+)
+
+// paths are where the database, the configuration and the fetched repositories are.
+type paths struct{ db, config, cache string }
+
+func (p *paths) register(root *cobra.Command) {
+	flags := root.PersistentFlags()
+	flags.StringVar(&p.db, "db", "", "database `file` (or ROCAUDIT_DB)")
+	flags.StringVar(&p.config, "config", "", "configuration `file` (or ROCAUDIT_CONFIG)")
+	flags.StringVar(&p.cache, "cache", "", "`folder` for fetched repositories (or ROCAUDIT_CACHE)")
+}
+
+func (a *app) dbPath() (string, error) {
+	return locate(a.flags.db, "ROCAUDIT_DB", userDataDir, "rocaudit.db")
+}
+
+func (a *app) configPath() (string, error) {
+	return locate(a.flags.config, "ROCAUDIT_CONFIG", os.UserConfigDir, "config.toml")
+}
+
+func (a *app) cachePath() (string, error) {
+	return locate(a.flags.cache, "ROCAUDIT_CACHE", os.UserCacheDir, "")
+}
+
+func locate(flag, variable string, standard func() (string, error), name string) (string, error) {
+	if given := cmp.Or(flag, os.Getenv(variable)); given != "" {
+		return config.ExpandHome(given), nil
+	}
+	folder, err := standard()
+	if err != nil {
+		return "", fmt.Errorf("%w; set %s", err, variable)
+	}
+	return filepath.Join(folder, "rocaudit", name), nil
+}
+
+func userDataDir() (string, error) {
+	if runtime.GOOS == "darwin" || runtime.GOOS == "windows" {
+		return os.UserConfigDir()
+	}
+	if folder := os.Getenv("XDG_DATA_HOME"); filepath.IsAbs(folder) {
+		return folder, nil
+	}
+	home, err := os.UserHomeDir()
+	return filepath.Join(home, ".local", "share"), err
+}
+
+// loadConfig accepts a missing file only in the standard place.
+func (a *app) loadConfig() (*config.Config, error) {
+	path, noHome := a.configPath()
+	if a.flags.config == "" && os.Getenv("ROCAUDIT_CONFIG") == "" {
+		if _, err := os.Stat(path); noHome != nil || errors.Is(err, fs.ErrNotExist) {
+			return config.Default(), nil
+		}
+	}
+	return config.Load(path)
+}
+
+// open opens the database for reading, after applying any change to the configuration file.
+func (a *app) open(ctx context.Context) (*store.DB, *config.Config, error) {
+	settings, err := a.loadConfig()
+	if err != nil {
+		return nil, nil, err
+	}
+	path, err := a.dbPath()
+	if err != nil {
+		return nil, nil, err
+	}
+	db, err := store.Open(ctx, path)
+	if err != nil || settings.File == "" { // with no file, a database from elsewhere keeps its own settings
+		return db, settings, err
+	}
+	stale, err := ingest.IsStale(ctx, db, settings.Settings)
+	if stale && err == nil {
+		err = a.rebuild(ctx, path, settings)
+	}
+	if err != nil {
+		a.warn("the configuration is not applied: " + err.Error())
+	}
+	return db, settings, nil
+}
+
+func (a *app) rebuild(ctx context.Context, path string, settings *config.Config) error {
+	db, err := store.Create(ctx, path)
+	if err != nil {
+		return err
+	}
+	a.say("Applying the changed configuration.")
+	warnings, err := ingest.Rebuild(ctx, db, settings.Settings)
+	a.warn(warnings...)
+	return errors.Join(err, db.Close())
+}

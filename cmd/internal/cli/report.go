@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"rocaudit/cmd/internal/config"
+	"rocaudit/reports"
+	"rocaudit/store"
+)
+
+func (a *app) reportCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "report [changes|contributors]",
+		Short: "Show the overview, or list changes or contributors",
+		Example: `  rocaudit report
+  rocaudit report --since 2024-01-01 --component clr
+  rocaudit report --release rocm-6.1.2..rocm-6.2.0
+  rocaudit report --output rocm.html`,
+		Args: cobra.NoArgs,
+	}
+	filter, out := a.addFilterFlags(command), addOutputFlags(command, reports.Text)
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		return a.print(command.Context(), out, func(ctx context.Context, db *store.DB, _ *config.Config) (*reports.Report, error) {
+			return reports.Overview(ctx, db, *filter)
+		})
+	}
+	command.AddCommand(a.changesCommand())
+	return command
+}
+
+func (a *app) changesCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "changes",
+		Short: "List changes, newest first, once for each component",
+		Example: `  rocaudit report changes --week 2024-W38
+  rocaudit report changes --component clr --path hipamd/src --format csv
+  rocaudit report changes --grep "memory leak" --release 6.2.0`,
+		Args: cobra.NoArgs,
+	}
+	filter, out := a.addFilterFlags(command), addOutputFlags(command, reports.Text)
+	command.Flags().StringVar(&filter.Grep, "grep", "", "changes whose message has all these `words`; leak* matches any ending")
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		return a.print(command.Context(), out, func(ctx context.Context, db *store.DB, _ *config.Config) (*reports.Report, error) {
+			return reports.Changes(ctx, db, *filter)
+		})
+	}
+	return command
+}

@@ -1,0 +1,131 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+	"github.com/spf13/cobra"
+
+	"rocaudit/cmd/internal/config"
+	"rocaudit/ingest"
+	"rocaudit/store"
+)
+
+func (a *app) syncCommand() *cobra.Command {
+	var options ingest.Options
+	command := &cobra.Command{
+		Use:   "sync [REPO...]",
+		Short: "Fetch the repositories and read what is new",
+		Long: `Fetch the configured repositories, or the ones named, and read what is new into the database.
+If one fails, the others are still stored, and the exit code is 1.`,
+		Example: `  rocaudit sync
+  rocaudit sync clr amdsmi
+  rocaudit sync --from ~/src/rocm`,
+		ValidArgsFunction: a.completeRepos,
+		RunE: func(command *cobra.Command, names []string) error {
+			settings, err := a.loadConfig()
+			if err != nil {
+				return err
+			}
+			path, err := a.dbPath()
+			if err != nil {
+				return err
+			}
+			if options.Cache, err = a.cachePath(); err != nil && options.From == "" {
+				return err
+			}
+			options.Only, options.From = names, config.ExpandHome(options.From)
+			options.Token = cmp.Or(os.Getenv("GITHUB_TOKEN"), os.Getenv("GH_TOKEN"))
+			summary, err := a.sync(command.Context(), path, settings.Settings, options)
+			if err != nil {
+				return err
+			}
+			return a.printSummary(summary, options.From)
+		},
+	}
+	command.Flags().StringVar(&options.From, "from", "", "read `DIR`/<name> in place, with no network")
+	_ = command.MarkFlagDirname("from") // the flag exists
+	return command
+}
+
+func (a *app) sync(ctx context.Context, path string, settings ingest.Settings, options ingest.Options) (*ingest.Summary, error) {
+	tuneCollector()
+	db, err := store.Create(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	progress := newProgress(a.stderr)
+	defer progress.clear()
+	options.Now, options.Progress = a.now, progress.show
+	summary, err := ingest.Sync(ctx, db, settings, options)
+	return summary, errors.Join(err, db.Close())
+}
+
+// tuneCollector trades memory for time: unpacking objects makes gigabytes of short-lived garbage.
+func tuneCollector() {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(150)
+	}
+}
+
+func (a *app) printSummary(summary *ingest.Summary, from string) error {
+	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+	var failed []ingest.RepoSummary
+	for _, repo := range summary.Repos {
+		switch {
+		case repo.Skipped:
+			a.say("%s: skipped; it is not in %s", repo.Name, from)
+		case repo.Err != nil:
+			failed = append(failed, repo)
+			fmt.Fprintf(table, "%s\tfailed\n", repo.Name)
+		default:
+			fmt.Fprintf(table, "%s\t%7s commits\t%s\n", repo.Name, humanize.Comma(int64(repo.Commits)), news(repo))
+		}
+	}
+	if err := table.Flush(); err != nil {
+		return err
+	}
+	if len(failed) < len(summary.Repos) {
+		fmt.Fprintf(a.stdout, "\n%s commits, merges aside, are %s changes.\n", humanize.Comma(int64(summary.Commits)), humanize.Comma(int64(summary.Changes)))
+	}
+	a.warn(summary.Warnings...)
+	return a.reportFailures(failed)
+}
+
+func news(repo ingest.RepoSummary) string {
+	var parts []string
+	if repo.NewCommits > 0 {
+		parts = append(parts, humanize.Comma(int64(repo.NewCommits))+" newly read")
+	}
+	for _, event := range slices.Sorted(maps.Keys(repo.Events)) {
+		parts = append(parts, english.Plural(repo.Events[event], "ref", "")+" "+event)
+	}
+	return cmp.Or(strings.Join(parts, ", "), "nothing new")
+}
+
+// reportFailures gives each cause once, with the repositories that it stopped.
+func (a *app) reportFailures(failed []ingest.RepoSummary) error {
+	if len(failed) == 0 {
+		return nil
+	}
+	names := map[string][]string{}
+	for _, repo := range failed {
+		names[repo.Err.Error()] = append(names[repo.Err.Error()], repo.Name)
+	}
+	for _, repo := range failed {
+		if stopped := names[repo.Err.Error()]; stopped[0] == repo.Name {
+			a.say("%s: %v", strings.Join(stopped, ", "), repo.Err)
+		}
+	}
+	return fmt.Errorf("%s could not be synced", english.Plural(len(failed), "repository", "repositories"))
+}

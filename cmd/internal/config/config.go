@@ -1,0 +1,95 @@
+// Package config reads the configuration: a user's TOML file over the embedded defaults.
+package config
+
+import (
+	"bytes"
+	_ "embed"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"rocaudit/ingest"
+)
+
+//go:embed default.toml
+var defaults []byte
+
+// Config is the configuration in force.
+type Config struct {
+	ingest.Settings
+
+	// File is the user's file, or "" if there is none.
+	File string `toml:"-"`
+	// isDefault holds for an empty file too, as a shell leaves it in "rocaudit config > FILE".
+	isDefault bool
+}
+
+// Default returns the embedded configuration.
+func Default() *Config {
+	c := &Config{isDefault: true}
+	if err := decode(defaults, c); err != nil {
+		panic(err) // embedded, and tested
+	}
+	return c
+}
+
+// Load reads a user's file. Its list of repositories replaces the default one, and other defaults stay.
+func Load(path string) (*Config, error) {
+	text, err := ReadText(path)
+	if err != nil {
+		return nil, fmt.Errorf("configuration: %w", err)
+	}
+	c := Default()
+	repos := c.Repos
+	c.File, c.isDefault, c.Repos = path, len(bytes.TrimSpace(text)) == 0, nil
+	if err := decode(text, c); err != nil {
+		return nil, explain(path, err)
+	}
+	for i, repo := range c.Repos {
+		if repo.URL = strings.TrimPrefix(repo.URL, "file://"); repo.IsLocal() && repo.URL != "" {
+			c.Repos[i].URL = c.resolve(repo.URL)
+		}
+	}
+	if c.Repos == nil {
+		c.Repos = repos
+	}
+	if err := c.validate(); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return c, nil
+}
+
+func (c *Config) validate() error {
+	return errors.Join(c.Validate())
+}
+
+// resolve makes a path in the file mean the same from any working folder.
+func (c *Config) resolve(path string) string {
+	if path = ExpandHome(path); filepath.IsAbs(path) {
+		return path
+	}
+	folder, _ := filepath.Abs(filepath.Dir(c.File)) // the file was just read from there
+	return filepath.Join(folder, path)
+}
+
+func decode(text []byte, into *Config) error {
+	return toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(into)
+}
+
+// Text returns the configuration as a file to edit. Credentials in addresses are left out.
+func (c *Config) Text() ([]byte, error) {
+	if c.isDefault {
+		return defaults, nil
+	}
+	shown := *c
+	shown.Repos = slices.Clone(c.Repos)
+	for i, repo := range shown.Repos {
+		shown.Repos[i].URL = repo.Address()
+	}
+	text, err := toml.Marshal(shown)
+	return append([]byte("# Your file over the defaults. \"rocaudit config --default\" explains each key.\n\n"), text...), err
+}

@@ -1,0 +1,40 @@
+package ingest
+
+import (
+	"errors"
+
+	"rocaudit/ingest/internal/facts"
+	"rocaudit/ingest/internal/history"
+	"rocaudit/store"
+)
+
+func (c *conclusions) saveReleases(tx *store.Tx) error {
+	return errors.Join(c.saveTargets(tx), c.saveHoldings(tx))
+}
+
+func (c *conclusions) saveTargets(tx *store.Tx) error {
+	return tx.Replace("derived_targets", "component, rank, kind, name, version, sort_key, repo_id, commit_id, dated_at, base_id", func(add func(...any)) {
+		for _, line := range c.releases.Lines {
+			for rank, t := range line.Targets {
+				var sortKey any
+				if t.Version != "" {
+					sortKey = t.Version.SortKey()
+				}
+				add(line.Component.Name, rank, string(t.Kind), t.Name, facts.OrNull(string(t.Version)), sortKey,
+					c.h.Repos[t.Repo].ID, t.Commit, facts.OrNull(t.DatedAt), facts.OrNull(t.Base))
+			}
+		}
+	})
+}
+
+func (c *conclusions) saveHoldings(tx *store.Tx) error {
+	return tx.Replace("derived_holdings", "change, component, first_rank, last_rank, evidence, reverted", func(add func(...any)) {
+		for id, homes := range c.homes {
+			for _, home := range homes {
+				for _, run := range c.releases.Fate(history.ID(id), home.Component).Runs {
+					add(int64(id), home.Component.Name, int64(run.First), int64(run.Last), string(run.Evidence), run.Reverted)
+				}
+			}
+		}
+	})
+}

@@ -1,0 +1,125 @@
+package ingest
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"rocaudit/ingest/internal/category"
+	"rocaudit/ingest/internal/change"
+	"rocaudit/ingest/internal/gitrepo"
+	"rocaudit/ingest/internal/history"
+	"rocaudit/ingest/internal/message"
+	"rocaudit/ingest/internal/release"
+)
+
+// rulesVersion goes up whenever the same facts would give other conclusions, so that they are drawn again.
+const rulesVersion = 1
+
+// Settings are the part of the configuration that shapes a database. docs/configuration.md explains each key.
+type Settings struct {
+	Repos      []Repo            `toml:"repo" json:"-"`
+	Releases   release.Settings  `toml:"releases"`
+	Tickets    tickets           `toml:"tickets"`
+	Changes    []change.Override `toml:"change,omitempty"`
+	Categories []category.Rule   `toml:"category,omitempty"`
+}
+
+type tickets struct {
+	Patterns []string `toml:"patterns"`
+}
+
+// Repo is a repository to sync.
+type Repo struct {
+	Name     string   `toml:"name"`
+	URL      string   `toml:"url"` // or a local path, which is read in place
+	Mainline []string `toml:"mainline,omitempty"`
+	Monorepo *bool    `toml:"monorepo,omitempty"` // nil leaves it to be discovered
+}
+
+// IsLocal reports whether URL is a path.
+func (r Repo) IsLocal() bool { return !remoteAddress.MatchString(r.URL) }
+
+// Address returns URL without credentials, fit to be shown or stored.
+func (r Repo) Address() string {
+	if r.IsLocal() {
+		return r.URL
+	}
+	return gitrepo.Redact(r.URL)
+}
+
+func (r Repo) webURL() string {
+	if r.IsLocal() {
+		return ""
+	}
+	return strings.TrimSuffix(strings.TrimRight(r.Address(), "/"), ".git")
+}
+
+var (
+	remoteAddress = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]*://|^[^/@]+@[^/]+:`)
+	// A name becomes a folder in the cache, which it must not leave.
+	repoName   = regexp.MustCompile(`^[\pL\pN_][\pL\pM\pN_ .+-]*$`)
+	changeName = regexp.MustCompile(`^[Ii]?[0-9a-fA-F]{7,40}$`)
+)
+
+// Validate returns what is wrong with the settings.
+func (s Settings) Validate() error {
+	var faults []error
+	for i, repo := range s.Repos {
+		faults = append(faults, repo.validate(s.Repos[:i]))
+	}
+	for _, override := range s.Changes {
+		if _, err := category.Parse(override.Category); err != nil && override.Category != "" {
+			faults = append(faults, fmt.Errorf("[[change]] %s: %w", override.ID, err))
+		}
+		for _, name := range slices.Concat([]string{override.ID}, override.SameAs, override.ApartFrom) {
+			if !changeName.MatchString(name) {
+				faults = append(faults, fmt.Errorf("[[change]]: %q is neither a SHA of 7 digits or more nor a Change-Id", name))
+			}
+		}
+	}
+	_, err := s.compile()
+	return errors.Join(append(faults, err)...)
+}
+
+func (r Repo) validate(earlier []Repo) error {
+	switch address, err := url.Parse(r.URL); {
+	case !repoName.MatchString(r.Name):
+		return fmt.Errorf("[[repo]]: %q is no usable name; use letters, digits, dots, hyphens and underscores", r.Name)
+	case slices.ContainsFunc(earlier, func(e Repo) bool { return history.Fold(e.Name) == history.Fold(r.Name) }):
+		return fmt.Errorf("[[repo]] %s: another has that name; give each its own", r.Name)
+	case r.URL == "":
+		return fmt.Errorf("[[repo]] %s: it has no url; give an https:// address or a local path", r.Name)
+	case !r.IsLocal() && (err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http"):
+		return fmt.Errorf("[[repo]] %s: its url is neither a valid https:// address nor a local path; for SSH, clone with git and name that folder", r.Name)
+	}
+	return nil
+}
+
+// rules are settings made ready for use.
+type rules struct {
+	Settings
+	parser     *message.Parser
+	names      release.Names
+	categories *category.Classifier
+}
+
+func (s Settings) compile() (*rules, error) {
+	r := &rules{Settings: s}
+	var parserErr, namesErr, categoriesErr error
+	r.categories, categoriesErr = category.New(s.Categories)
+	r.parser, parserErr = message.NewParser(s.Tickets.Patterns)
+	r.names, namesErr = release.NewNames(s.Releases)
+	return r, errors.Join(parserErr, namesErr, categoriesErr)
+}
+
+// digest stands for all settings but the repositories, which are stored as they are.
+func (s Settings) digest() string {
+	text, _ := json.Marshal(s) // plain data
+	return fmt.Sprintf("%d:%x", rulesVersion, sha256.Sum256(text))
+}

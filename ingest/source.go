@@ -1,0 +1,165 @@
+package ingest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"rocaudit/ingest/internal/gitrepo"
+	"rocaudit/ingest/internal/history"
+	"rocaudit/store"
+)
+
+// ErrUnknownRepo reports a name in Options.Only that the settings lack.
+var ErrUnknownRepo = errors.New("unknown repository")
+
+// source is a repository in the course of one sync.
+type source struct {
+	RepoSummary
+	config  Repo
+	path    string
+	fetched bool
+	repo    *gitrepo.Repo
+	refs    []gitrepo.Ref
+	head    string
+
+	id     int64
+	stored map[string]storedRef
+	moved  bool // since the last sync
+}
+
+func (s *source) usable() bool { return !s.Skipped && s.Err == nil }
+
+func (s *source) tips() []gitrepo.OID {
+	tips := make([]gitrepo.OID, len(s.refs))
+	for i, ref := range s.refs {
+		tips[i] = ref.Commit
+	}
+	return tips
+}
+
+// fail records a failure to read, with the next step.
+func (s *source) fail(err error) {
+	damaged := errors.Is(err, gitrepo.ErrCorrupt) || errors.Is(err, gitrepo.ErrMissing)
+	switch {
+	case damaged && s.fetched:
+		s.Err = fmt.Errorf("%w; delete %s and sync again", err, s.path)
+	case damaged:
+		s.Err = fmt.Errorf(`%w; run "git fsck" in %s, or clone it again with all its trees`, err, s.path)
+	default:
+		s.Err = err
+	}
+}
+
+func (s *syncer) chosen() ([]Repo, error) {
+	names := make([]string, len(s.rules.Repos))
+	for i, repo := range s.rules.Repos {
+		names[i] = repo.Name
+	}
+	among := func(list []string, name string) bool {
+		return slices.ContainsFunc(list, func(other string) bool { return history.Fold(other) == history.Fold(name) })
+	}
+	for _, name := range s.Only {
+		if !among(names, name) {
+			return nil, fmt.Errorf("%w %q; the configuration has %s", ErrUnknownRepo, name, strings.Join(names, ", "))
+		}
+	}
+	if len(names) == 0 {
+		return nil, errors.New("the configuration lists no repository; add a [[repo]]")
+	}
+	return slices.DeleteFunc(slices.Clone(s.rules.Repos), func(r Repo) bool { return len(s.Only) > 0 && !among(s.Only, r.Name) }), nil
+}
+
+// openSources does all that needs no database: it finds or fetches each repository, and lists its refs.
+func (s *syncer) openSources(ctx context.Context) error {
+	repos, err := s.chosen()
+	if err != nil {
+		return err
+	}
+	var names []string
+	offline := map[string]error{} // by host, which is tried once
+	for _, repo := range repos {
+		src := &source{RepoSummary: RepoSummary{Name: repo.Name}, config: repo, path: repo.URL}
+		s.sources, names = append(s.sources, src), append(names, repo.Name)
+		if s.From != "" {
+			if src.path, err = gitrepo.Find(s.From, repo.Name); err != nil {
+				return fmt.Errorf("--from: %w; name a folder that holds the repositories", err)
+			}
+			src.Skipped = src.path == ""
+		} else if !repo.IsLocal() {
+			src.Err = s.fetch(ctx, src, offline)
+		}
+		if src.usable() {
+			src.fail(s.open(src))
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+	}
+	if !slices.ContainsFunc(s.sources, func(src *source) bool { return !src.Skipped }) {
+		return fmt.Errorf("%s holds none of %s; name the folder above the repositories, or add a [[repo]] to the configuration", s.From, strings.Join(names, ", "))
+	}
+	return nil
+}
+
+func (s *syncer) fetch(ctx context.Context, src *source, offline map[string]error) error {
+	address, _ := url.Parse(src.config.URL) // validated
+	if err := offline[address.Host]; err != nil {
+		return err
+	}
+	src.path, src.fetched = filepath.Join(s.Cache, src.Name+".git"), true
+	step := Step{Repo: src.Name, Doing: "fetching"}
+	s.Progress(step)
+	err := gitrepo.Fetch(ctx, src.path, src.config.URL, gitrepo.FetchOptions{
+		Token: s.Token, TokenHost: "github.com", Progress: detailWriter{step, s.Progress},
+	})
+	if errors.Is(err, gitrepo.ErrOffline) {
+		err = fmt.Errorf(`%w; read clones that you have with "rocaudit sync --from DIR", or try "rocaudit demo"`, err)
+		offline[address.Host] = err
+	}
+	return err
+}
+
+// detailWriter passes each line on as the detail of a step.
+type detailWriter struct {
+	step     Step
+	progress func(Step)
+}
+
+func (w detailWriter) Write(line []byte) (int, error) {
+	w.step.Detail = strings.TrimSpace(string(line))
+	w.progress(w.step)
+	return len(line), nil
+}
+
+func (s *syncer) open(src *source) (err error) {
+	if src.path, err = filepath.Abs(src.path); err != nil {
+		return err
+	}
+	if src.repo, err = gitrepo.Open(src.path); err != nil {
+		return err
+	}
+	s.repos = append(s.repos, src.repo)
+	src.refs, src.head, err = src.repo.Refs()
+	return err
+}
+
+// openStored opens the other repositories where they were last read, so that the facts do not depend
+// on which of them a sync names. One that is gone is no fault.
+func openStored(tx *store.Tx, except []*source) ([]*gitrepo.Repo, error) {
+	paths, err := store.Column[string](tx, `SELECT source FROM fact_repos WHERE source IS NOT NULL AND position IS NOT NULL ORDER BY position`)
+	var repos []*gitrepo.Repo
+	for _, path := range paths {
+		if slices.ContainsFunc(except, func(src *source) bool { return src.path == path }) {
+			continue
+		}
+		if repo, err := gitrepo.Open(path); err == nil {
+			repos = append(repos, repo)
+		}
+	}
+	return repos, err
+}

@@ -1,0 +1,201 @@
+// Package ingest fills a rocaudit database: it fetches and reads repositories, stores the facts,
+// and draws the conclusions from them.
+package ingest
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"rocaudit/ingest/internal/facts"
+	"rocaudit/ingest/internal/gitrepo"
+	"rocaudit/ingest/internal/history"
+	"rocaudit/ingest/internal/scan"
+	"rocaudit/store"
+)
+
+// Options say what one sync reads.
+type Options struct {
+	Only     []string // names of repositories; none means all
+	From     string   // a folder of repositories to read in place of their addresses
+	Cache    string   // where fetched repositories are kept
+	Token    string   // for GitHub
+	Now      time.Time
+	Progress func(Step) // may be nil; may be called from several goroutines
+}
+
+// Step is what a sync is busy with.
+type Step struct {
+	Repo        string // empty for work on all of them
+	Doing       string
+	Detail      string
+	Done, Total int // Total is 0 where it is not known
+}
+
+// Summary is what a sync did.
+type Summary struct {
+	Repos            []RepoSummary
+	Commits, Changes int      // reachable, without merges
+	Warnings         []string // those that the last sync did not give
+}
+
+// RepoSummary is what a sync did with one repository.
+type RepoSummary struct {
+	Name                string
+	Skipped             bool  // not in Options.From
+	Err                 error // why it failed; what earlier syncs stored of it is kept
+	Commits, NewCommits int
+	Refs                int
+	Events              map[string]int // refs that appeared, moved, were force-pushed or vanished
+}
+
+// Sync brings a database from store.Create up to date, in one transaction. A repository that fails
+// is reported in the summary, and the others are stored.
+func Sync(ctx context.Context, db *store.DB, settings Settings, options Options) (*Summary, error) {
+	if err := settings.Validate(); err != nil {
+		return nil, err
+	}
+	s := &syncer{Options: options}
+	s.rules, _ = settings.compile() // just validated
+	if s.Progress == nil {
+		s.Progress = func(Step) {}
+	}
+	defer s.close()
+	if err := s.openSources(ctx); err != nil {
+		return nil, err
+	}
+	err := db.Transact(ctx, func(tx *store.Tx) error { return s.update(ctx, tx) })
+	if err != nil {
+		return nil, err
+	}
+	for _, source := range s.sources {
+		s.summary.Repos = append(s.summary.Repos, source.RepoSummary)
+	}
+	return &s.summary, nil
+}
+
+type syncer struct {
+	Options
+	rules   *rules
+	sources []*source       // those that this sync is about
+	repos   []*gitrepo.Repo // all that are open
+	history *history.History
+	summary Summary
+}
+
+func (s *syncer) close() {
+	for _, repo := range s.repos {
+		repo.Close()
+	}
+}
+
+func (s *syncer) update(ctx context.Context, tx *store.Tx) error {
+	reconfigured, err := saveConfiguredRepos(tx, s.rules.Repos)
+	if err != nil {
+		return err
+	}
+	stale, err := isStale(tx, s.rules.Settings)
+	if err != nil {
+		return err
+	}
+	moved, err := s.compareRefs(tx)
+	if err != nil {
+		return err
+	}
+	mendable, err := s.canMend(tx)
+	if err != nil {
+		return err
+	}
+	if reconfigured || stale || moved || mendable {
+		if err := s.readFacts(ctx, tx, mendable); err != nil {
+			return err
+		}
+	}
+	if err := s.saveOutcomes(tx); err != nil {
+		return err
+	}
+	if s.history != nil {
+		s.Progress(Step{Doing: "finding changes, people and releases"})
+		if s.summary.Warnings, err = conclude(tx, s.history, s.rules, s.repos); err != nil {
+			return err
+		}
+	}
+	return s.count(tx)
+}
+
+func (s *syncer) canMend(tx *store.Tx) (bool, error) {
+	pairs, err := facts.MissingPairs(tx)
+	reader := gitrepo.NewReader(s.repos...)
+	return slices.ContainsFunc(pairs, func(pair history.Pair) bool { return scan.Readable(reader, pair) }), err
+}
+
+func (s *syncer) readFacts(ctx context.Context, tx *store.Tx, mend bool) (err error) {
+	if s.history, err = facts.Load(tx); err != nil {
+		return err
+	}
+	others, err := openStored(tx, s.sources)
+	if s.repos = append(s.repos, others...); err != nil {
+		return err
+	}
+	scanner := scan.New(s.history)
+	if mend {
+		// A damaged object must not stop the others; the repository that holds it will say so.
+		if batch, err := scanner.Mend(ctx, s.repos); err == nil {
+			if err := facts.SaveMended(tx, batch); err != nil {
+				return err
+			}
+		}
+	}
+	if err := s.scanAll(ctx, tx, scanner); err != nil {
+		return err
+	}
+	for _, source := range s.sources {
+		if source.usable() && source.moved {
+			if err := s.saveRefs(tx, source, scanner); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// scanAll stores each batch while the next is read.
+func (s *syncer) scanAll(ctx context.Context, tx *store.Tx, scanner *scan.Scanner) error {
+	stored := make(chan error, 1)
+	stored <- nil
+	var storeErr error
+	save := func(batch *scan.Batch) error {
+		if storeErr = <-stored; storeErr != nil {
+			stored <- storeErr
+		} else {
+			go func() { stored <- facts.Save(tx, batch) }()
+		}
+		return storeErr
+	}
+	for _, source := range s.sources {
+		if !source.usable() || !source.moved || storeErr != nil || ctx.Err() != nil {
+			continue
+		}
+		var err error
+		source.NewCommits, err = scanner.Scan(ctx, scan.Job{
+			Repos: append([]*gitrepo.Repo{source.repo}, s.repos...), Tips: source.tips(), Store: save,
+			Progress: func(done, total int) {
+				s.Progress(Step{Repo: source.Name, Doing: "reading commits", Done: done, Total: total})
+			},
+		})
+		source.fail(err)
+	}
+	return errors.Join(<-stored, ctx.Err())
+}
+
+func (s *syncer) count(tx *store.Tx) error {
+	commits := map[int64]int{}
+	var repo int64
+	var count int
+	err := tx.Each([]any{&repo, &count}, func() { commits[repo] = count }, `SELECT repo_id, count(*) FROM derived_repo_commits GROUP BY repo_id`)
+	for _, source := range s.sources {
+		source.Commits, source.Refs = commits[source.id], len(source.refs)
+	}
+	return errors.Join(err, tx.Get([]any{&s.summary.Commits, &s.summary.Changes}, `SELECT ifnull(sum(copies), 0), count(*) FROM derived_changes`))
+}
