@@ -1,0 +1,182 @@
+package notes
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"time"
+
+	"rocaudit/reports/internal/render"
+)
+
+// summary says what the notes cover, and accounts for the components that get no section.
+func (n *Notes) summary() []render.Block {
+	keys, components := map[string]bool{}, map[string]bool{}
+	for _, c := range counted(n.Changes) {
+		keys[c.Key], components[c.Component] = true, true
+	}
+	if len(keys) == 0 && n.Period != nil {
+		return []render.Block{render.Paragraph(n.Period.emptiness(len(n.Changes) > 0))}
+	}
+	count := render.Plain("No changes")
+	if len(keys) > 0 {
+		count = render.Plainf("%s in %s", render.Plural(len(keys), "change", "changes"), render.Plural(len(components), "component", "components"))
+	}
+	if len(n.Contributors) > 0 {
+		count = render.Line(count, render.Plainf(", by %s", render.Plural(len(n.Contributors), "person", "people")))
+	}
+	if n.Period == nil {
+		return []render.Block{render.Paragraph(render.Line(count, render.Plain(n.Release.words()+"."))), n.absences()}
+	}
+	sentences := []render.Text{render.Line(count, render.Plainf(", %s.", n.Period.words()))}
+	if quiet := n.inState(Unchanged); len(quiet) > 0 {
+		sentences = append(sentences, render.Plainf("Nothing landed in %s.", inWords(quiet)))
+	}
+	if n.Period.Unfinished {
+		sentences = append(sentences, render.Warn("The data ends early, at the sync of "+minute(n.Period.SyncedAt)+"."))
+	}
+	return []render.Block{render.Paragraph(render.Join(" ", sentences...))}
+}
+
+func (r *Range) words() string {
+	switch {
+	case r.From == "":
+		return ""
+	case r.To == "":
+		return ", on the mainline and not in " + r.From
+	}
+	return ", since " + r.From
+}
+
+func (p *Period) words() string {
+	switch {
+	case p.Since == "":
+		return fmt.Sprintf("up to %s (%s)", p.Until, p.Timezone)
+	case p.Until == "":
+		return fmt.Sprintf("since %s (%s)", p.Since, p.Timezone)
+	case p.Since == p.Until:
+		return fmt.Sprintf("on %s (%s)", p.Since, p.Timezone)
+	}
+	return fmt.Sprintf("from %s to %s (%s)", p.Since, p.Until, p.Timezone)
+}
+
+// emptiness measures the data's age against the period, not the clock, so that it always reads the same.
+func (p *Period) emptiness(allHidden bool) render.Text {
+	if allHidden {
+		return render.Plainf("No changes to list %s.", p.words())
+	}
+	sentences := []render.Text{render.Plainf("No changes landed %s.", p.words())}
+	if p.NewestWeek != "" {
+		sentences = append(sentences, render.Plainf("The newest week with changes is %s:", p.NewestWeek),
+			render.Mono("rocaudit notes --week "+p.NewestWeek), render.Plain("lists them."))
+	}
+	age := "The data was synced on " + minute(p.SyncedAt)
+	if p.DaysBehind > 0 {
+		age += fmt.Sprintf(", and its newest change was %s old when this period began", render.Plural(p.DaysBehind, "day", "days"))
+	}
+	return render.Join(" ", append(sentences, render.Plain(age+"."))...)
+}
+
+func minute(t time.Time) string { return t.UTC().Format("2006-01-02 at 15:04 UTC") }
+
+func (n *Notes) inState(state State) []string {
+	var names []string
+	for _, c := range n.Components {
+		if c.State == state {
+			names = append(names, c.Name)
+		}
+	}
+	return names
+}
+
+// absences gives a line to each component of a range that has no section.
+func (n *Notes) absences() render.List {
+	var list render.List
+	for _, c := range n.Components {
+		var why string
+		switch c.State {
+		case Unchanged:
+			why = " has nothing new since " + c.From + "."
+		case NotTagged:
+			why = " has no tag " + n.Release.To + "."
+		case NeverTagged:
+			why = " has never been tagged for a release."
+		default:
+			continue
+		}
+		list = append(list, render.Item{Text: render.Line(render.Strong(c.Name), render.Plain(why))})
+	}
+	return list
+}
+
+// surfaceList leaves out new components: nobody builds on them yet.
+func (n *Notes) surfaceList() render.List {
+	var list render.List
+	for _, c := range n.Components {
+		if items := c.Surface.items(); len(items) > 0 && c.State != New {
+			list = append(list, render.Item{Text: render.Strong(c.Name), Children: items})
+		}
+	}
+	return list
+}
+
+// items puts first what breaks builds, and never cuts that short.
+func (s Surface) items() render.List {
+	var list render.List
+	for _, c := range s.Flagged {
+		removed := slices.DeleteFunc(slices.Clone(s.Removed), func(f Function) bool { return f.Change != c })
+		if len(removed) > 0 {
+			list = append(list, render.Item{Text: render.Line(render.Strong("Removed "), functions(removed, len(removed)), render.Plain(": "), brief(c))})
+		} else if c.has(Breaking) {
+			list = append(list, render.Item{Text: render.Line(render.Strong("Breaking: "), brief(c))})
+		}
+	}
+	if len(s.Added) > 0 {
+		list = append(list, render.Item{Text: render.Line(render.Plain("Added "), functions(s.Added, 4*few))})
+	}
+	for _, v := range s.Versions {
+		list = append(list, render.Item{Text: render.Line(render.Mono(v.Name), render.Plainf(" %s → %s in ", v.From, v.To), render.Mono(v.File))})
+	}
+	var headers []string
+	for _, header := range s.Headers {
+		headers = append(headers, path.Base(header))
+	}
+	slices.Sort(headers)
+	list = append(list, s.flagged(Header, render.Line(render.Plain("Public headers: "), codeList(slices.Compact(headers), few)))...)
+	return append(list, s.flagged(Packaging, render.Plain("Packaging"))...)
+}
+
+// flagged lists a few changes under a label. Many are only counted, since their entries carry the flag.
+func (s Surface) flagged(flag Flag, label render.Text) render.List {
+	changes := where(s.Flagged, func(c *Change) bool { return c.has(flag) })
+	if len(changes) == 0 {
+		return nil
+	}
+	if len(changes) > few {
+		return render.List{{Text: render.Line(label, render.Plainf(", in %d changes marked [%s] below", len(changes), flag))}}
+	}
+	item := render.Item{Text: label}
+	for _, c := range changes {
+		item.Children = append(item.Children, render.Item{Text: brief(c)})
+	}
+	return render.List{item}
+}
+
+func functions(list []Function, most int) render.Text {
+	var names []string
+	for _, function := range list {
+		names = append(names, function.Name)
+	}
+	return codeList(names, most)
+}
+
+func codeList(names []string, most int) render.Text {
+	var texts []render.Text
+	for i, name := range names {
+		if i == most && len(names) > most+1 {
+			return render.Line(render.Join(", ", texts...), render.Plainf(" and %d more", len(names)-most))
+		}
+		texts = append(texts, render.Mono(name))
+	}
+	return render.Join(", ", texts...)
+}

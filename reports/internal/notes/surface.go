@@ -1,0 +1,154 @@
+package notes
+
+import (
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Flag marks a change that can affect those who build on a component.
+type Flag string
+
+// The flags.
+const (
+	Breaking  Flag = "breaking" // its title says so
+	Header    Flag = "header"
+	Version   Flag = "version"
+	Packaging Flag = "packaging"
+)
+
+// Surface is what a component's changes do, taken together, to those who build on it.
+type Surface struct {
+	Removed  []Function `json:"removed_functions,omitempty"`
+	Added    []Function `json:"added_functions,omitempty"`
+	Versions []Setting  `json:"versions,omitempty"`
+	Headers  []string   `json:"headers,omitempty"`
+
+	Flagged []*Change `json:"-"`
+}
+
+// Function is a public function, with the change that last added or removed it.
+type Function struct {
+	Name   string  `json:"name"`
+	Header string  `json:"header"`
+	Key    string  `json:"change_key"`
+	Change *Change `json:"-"`
+}
+
+// Setting is a version number that changed.
+type Setting struct {
+	Name string `json:"name"`
+	File string `json:"file"`
+	From string `json:"from"`
+	To   string `json:"to"`
+}
+
+var (
+	breakingTitle  = regexp.MustCompile(`(?i)^\w+(?:\([^()]*\))?!:|[\[(](?:(?:ABI|API)[ -]break\w*|breaking(?: change)?)[\])]|^(?:(?:ABI|API) break\w*|breaking(?: change)?) ?[:-]`)
+	packagingTitle = regexp.MustCompile(`(?i)\b(?:packag(?:es?|ed|ing)|cpack|rpm|deb|debian|soname|r(?:un)?path)\b`)
+)
+
+func surfaceOf(changes []*Change, settings Settings) Surface {
+	var s Surface
+	t := tally{declarations: map[string]int{}, last: map[declaration]Function{}, headers: map[string]bool{}}
+	for _, c := range changes {
+		c.flag(Breaking, breakingTitle.MatchString(c.Title))
+		c.flag(Packaging, c.Category == "build" && packagingTitle.MatchString(c.Title))
+		for _, file := range c.Files {
+			c.flag(Packaging, isPackaging(file.Path))
+			if (file.IsHeader || len(file.Symbols) > 0) && !settings.isPrivate(file.Path) {
+				t.add(c, file)
+			}
+		}
+		if slices.Sort(c.Flags); len(c.Flags) > 0 {
+			s.Flagged = append(s.Flagged, c)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(t.declarations)) {
+		if gained := t.declarations[name]; gained < 0 {
+			s.Removed = append(s.Removed, t.last[declaration{name, true}])
+		} else if gained > 0 {
+			s.Added = append(s.Added, t.last[declaration{name, false}])
+		}
+	}
+	s.Versions = slices.DeleteFunc(t.versions, func(v Setting) bool { return v.From == v.To })
+	s.Headers = slices.Sorted(maps.Keys(t.headers))
+	return s
+}
+
+func (c *Change) flag(flag Flag, applies bool) {
+	if applies && !c.has(flag) {
+		c.Flags = append(c.Flags, flag)
+	}
+}
+
+func (c *Change) has(flag Flag) bool { return slices.Contains(c.Flags, flag) }
+
+// A tally nets the changes against each other: a function that moves to another header, or that comes and
+// goes within the notes, is neither added nor removed.
+type tally struct {
+	declarations map[string]int
+	last         map[declaration]Function
+	versions     []Setting
+	headers      map[string]bool
+}
+
+type declaration struct {
+	name    string
+	removed bool
+}
+
+func (t *tally) add(c *Change, file File) {
+	// A header that only takes the new version number has no news of its own.
+	if file.IsHeader && c.Category != versionBump {
+		c.flag(Header, true)
+		t.headers[file.Path] = true
+	}
+	for _, symbol := range file.Symbols {
+		switch {
+		case symbol.IsVersion:
+			c.flag(Version, true)
+			t.addVersion(file.Path, symbol)
+			continue
+		case symbol.Removed:
+			t.declarations[symbol.Name]--
+		default:
+			t.declarations[symbol.Name]++
+		}
+		t.last[declaration{symbol.Name, symbol.Removed}] = Function{symbol.Name, file.Path, c.Key, c}
+	}
+}
+
+func (t *tally) addVersion(file string, symbol Symbol) {
+	name, value, _ := strings.Cut(symbol.Name, "=")
+	i := slices.IndexFunc(t.versions, func(v Setting) bool { return v.Name == name && v.File == file })
+	if i < 0 {
+		i, t.versions = len(t.versions), append(t.versions, Setting{Name: name, File: file})
+	}
+	if !symbol.Removed {
+		t.versions[i].To = value
+	} else if t.versions[i].From == "" {
+		t.versions[i].From = value
+	}
+}
+
+func isPackaging(file string) bool {
+	folders, name := path.Split(strings.TrimSuffix(strings.ToLower(file), ".in"))
+	for folder := range strings.SplitSeq(folders, "/") {
+		switch folder {
+		case "packaging", "debian", "rpm":
+			return true
+		case "test", "tests", "samples", "docs":
+			return false
+		}
+	}
+	switch path.Ext(name) {
+	case ".spec", ".pc":
+		return true
+	case ".cmake":
+		return strings.Contains(name, "packag") || strings.HasSuffix(name, "-config.cmake")
+	}
+	return name == "setup.py" || name == "setup.cfg" || name == "pyproject.toml"
+}

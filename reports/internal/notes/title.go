@@ -1,0 +1,57 @@
+package notes
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+var (
+	// The heading already says what a Conventional Commit's type does.
+	conventional = regexp.MustCompile(`^(?i:feat|fix|perf|refactor|chore|docs?|test|build|ci|style)(?:\(([^()]+)\))?!?: +`)
+	bullet       = regexp.MustCompile(`^[*:-] +`)
+	leadingTag   = regexp.MustCompile(`^(?:\[([^\[\]]+)\][\s:-]*|([\w/-]+)(?::| -) +)`)
+	// Only a known verb gets a capital: a first word in lower case is as often a tool or a function.
+	leadingVerb = regexp.MustCompile(`^(?:add|adjust|align|allow|avoid|bump|chang|check|clean|correct|creat|delet|disabl|do|enabl|ensur|expos|fix|handl|hid|implement|` +
+		`improv|includ|increas|initializ|introduc|keep|limit|mak|mov|optimiz|pass|prevent|reduc|refactor|remov|renam|replac|report|resolv|return|revert|set|skip|support|switch|updat|us)(?:e|e?s|ed|ing)? `)
+)
+
+// polish makes of a title what an editor would, and changes none of its words.
+func polish(title, component string) string {
+	text, scope := title, ""
+	if match := conventional.FindStringSubmatch(text); match != nil {
+		text, scope = text[len(match[0]):], match[1]
+	}
+	if match := leadingTag.FindStringSubmatch(text); match != nil && names(match[1]+match[2], component) {
+		text = text[len(match[0]):]
+	}
+	if !strings.HasSuffix(text, "..") {
+		text = strings.TrimRight(text, ".:;, ")
+	}
+	if text = bullet.ReplaceAllString(text, ""); text == "" {
+		return title
+	}
+	if leadingVerb.MatchString(text) {
+		text = strings.ToUpper(text[:1]) + text[1:]
+	}
+	if scope != "" && !names(scope, component) {
+		return scope + ": " + text
+	}
+	return text
+}
+
+// names reports whether a tag only repeats the component's name, as "rocr" and "ROCm/amd_smi_lib" do.
+func names(tag, component string) bool {
+	first, _, _ := strings.Cut(component, "-")
+	tag = fold(tag[strings.LastIndexByte(tag, '/')+1:])
+	return tag != "" && (tag == fold(component) || tag == fold(first) && strings.HasSuffix(fold(component), "runtime"))
+}
+
+func fold(name string) string {
+	return strings.TrimSuffix(strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, name), "lib")
+}
