@@ -13,6 +13,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"rocaudit/ingest"
+	"rocaudit/reports"
 )
 
 //go:embed default.toml
@@ -21,6 +22,7 @@ var defaults []byte
 // Config is the configuration in force.
 type Config struct {
 	ingest.Settings
+	Notes reports.NotesSettings `toml:"notes"`
 
 	// File is the user's file, or "" if there is none.
 	File string `toml:"-"`
@@ -64,7 +66,7 @@ func Load(path string) (*Config, error) {
 }
 
 func (c *Config) validate() error {
-	return errors.Join(c.Validate())
+	return errors.Join(c.Validate(), c.Notes.Check())
 }
 
 // resolve makes a path in the file mean the same from any working folder.

@@ -71,7 +71,7 @@ func (n *Notes) component(c *Component) []render.Block {
 func (n *Notes) origin(c *Component) render.Text {
 	switch {
 	case c.State == New && c.To == "":
-		return render.Plain("Not released yet, so all of its history is listed.")
+		return render.Plainf("New since %s, so all of its history is listed.", n.Release.From)
 	case c.State == New:
 		return render.Plainf("New: %s is its first release.", c.To)
 	case n.Release != nil && c.From != n.Release.From && c.From != "":

@@ -39,7 +39,6 @@ func (n *Notes) Edit(settings Settings) {
 		if component.State == Changed && !component.hasNews() && len(shown(of(component.Name, n.Relanded))) == 0 {
 			component.State = Unchanged
 		}
-		cancel(of(component.Name, n.Lost))
 	}
 	n.Contributors = contributors(n.Changes)
 }

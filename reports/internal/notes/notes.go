@@ -122,7 +122,7 @@ type Change struct {
 // Short returns the SHA as the notes print it.
 func (c *Change) Short() string { return short(c.SHA) }
 
-func short(sha string) string { return sha[:min(len(sha), 9)] }
+func short(sha string) string { return sha[:min(len(sha), 10)] }
 
 // at is when the change reached its component.
 func (c *Change) at() time.Time {

@@ -28,7 +28,7 @@ func (n *Notes) summary() []render.Block {
 	if n.Period == nil {
 		return []render.Block{render.Paragraph(render.Line(count, render.Plain(n.Release.words()+"."))), n.absences()}
 	}
-	sentences := []render.Text{render.Line(count, render.Plainf(", %s.", n.Period.words()))}
+	sentences := []render.Text{render.Line(count, render.Plain("."))}
 	if quiet := n.inState(Unchanged); len(quiet) > 0 {
 		sentences = append(sentences, render.Plainf("Nothing landed in %s.", inWords(quiet)))
 	}
