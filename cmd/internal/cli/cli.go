@@ -98,7 +98,9 @@ Exit codes: 0 done, 1 failed, 2 wrong usage, 3 findings under "audit --strict".`
 		a.syncCommand(),
 		a.reportCommand(),
 		a.notesCommand(),
+		a.statusCommand(),
 		a.configCommand(),
+		a.demoCommand(),
 	)
 	return root
 }

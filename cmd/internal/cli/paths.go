@@ -13,25 +13,36 @@ import (
 	"github.com/spf13/cobra"
 
 	"rocaudit/cmd/internal/config"
+	"rocaudit/cmd/internal/demo"
 	"rocaudit/ingest"
 	"rocaudit/store"
 )
 
 // paths are where the database, the configuration and the fetched repositories are.
-type paths struct{ db, config, cache string }
+type paths struct {
+	db, config, cache string
+	demo              bool
+}
 
 func (p *paths) register(root *cobra.Command) {
 	flags := root.PersistentFlags()
 	flags.StringVar(&p.db, "db", "", "database `file` (or ROCAUDIT_DB)")
 	flags.StringVar(&p.config, "config", "", "configuration `file` (or ROCAUDIT_CONFIG)")
 	flags.StringVar(&p.cache, "cache", "", "`folder` for fetched repositories (or ROCAUDIT_CACHE)")
+	flags.BoolVar(&p.demo, "demo", false, "use the database and configuration that \"rocaudit demo\" made")
 }
 
 func (a *app) dbPath() (string, error) {
+	if a.flags.demo {
+		return a.demoPath(demoDB)
+	}
 	return locate(a.flags.db, "ROCAUDIT_DB", userDataDir, "rocaudit.db")
 }
 
 func (a *app) configPath() (string, error) {
+	if a.flags.demo {
+		return a.demoPath(demo.ConfigFile)
+	}
 	return locate(a.flags.config, "ROCAUDIT_CONFIG", os.UserConfigDir, "config.toml")
 }
 
@@ -63,11 +74,14 @@ func userDataDir() (string, error) {
 
 // loadConfig accepts a missing file only in the standard place.
 func (a *app) loadConfig() (*config.Config, error) {
-	path, noHome := a.configPath()
-	if a.flags.config == "" && os.Getenv("ROCAUDIT_CONFIG") == "" {
-		if _, err := os.Stat(path); noHome != nil || errors.Is(err, fs.ErrNotExist) {
+	path, err := a.configPath()
+	if a.flags.config == "" && os.Getenv("ROCAUDIT_CONFIG") == "" && !a.flags.demo {
+		if _, statErr := os.Stat(path); err != nil || errors.Is(statErr, fs.ErrNotExist) {
 			return config.Default(), nil
 		}
+	}
+	if err != nil {
+		return nil, err
 	}
 	return config.Load(path)
 }

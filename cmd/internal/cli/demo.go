@@ -1,0 +1,158 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/spf13/cobra"
+
+	"rocaudit/cmd/internal/config"
+	"rocaudit/cmd/internal/demo"
+	"rocaudit/ingest"
+	"rocaudit/reports"
+	"rocaudit/store"
+)
+
+// The demo's files, in a folder of the cache.
+const (
+	demoFolder = "rocaudit-demo"
+	demoDB     = "demo.db"
+)
+
+func (a *app) demoCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "demo",
+		Short: "Try rocaudit on small made-up repositories",
+		Long: `Build five small made-up repositories in the cache folder, sync them and show the overview.
+It needs no network, and leaves your own database and configuration alone.
+Afterwards, --demo runs any command on the demo's database.`,
+		Example: `  rocaudit demo
+  rocaudit --demo audit`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			cache, err := a.cachePath()
+			if err != nil {
+				return err
+			}
+			dir := filepath.Join(cache, demoFolder)
+			story, err := a.buildDemo(command.Context(), dir)
+			if err != nil {
+				return err
+			}
+			fmt.Fprintf(a.stdout, "DEMO: these repositories and people are made up.\nThey are in %s.\n\n", reports.Printable(dir))
+			a.flags.db, a.flags.config, a.flags.demo = "", "", true
+			err = a.print(command.Context(), &output{usual: reports.Text}, func(ctx context.Context, db *store.DB, _ *config.Config) (*reports.Report, error) {
+				return reports.Overview(ctx, db, reports.Filter{Now: a.now})
+			})
+			if err == nil {
+				a.printTour(a.stdout, story.Tour())
+			}
+			return err
+		},
+	}
+}
+
+// demoPath stands in for the database or the configuration under --demo.
+func (a *app) demoPath(name string) (string, error) {
+	if a.flags.db != "" || a.flags.config != "" {
+		return "", usageError(errors.New("--demo has its own database and configuration; leave out --db and --config"))
+	}
+	cache, err := a.cachePath()
+	if err != nil {
+		return "", err
+	}
+	path := filepath.Join(cache, demoFolder, name)
+	if _, err := os.Stat(path); err != nil {
+		return "", fmt.Errorf(`there is no demo in %s; run "rocaudit demo" first`, cache)
+	}
+	return path, nil
+}
+
+// buildDemo syncs twice, so that the second sync finds history rewritten.
+func (a *app) buildDemo(ctx context.Context, dir string) (story *demo.Story, err error) {
+	lock := flock.New(dir + ".lock")
+	if err = os.MkdirAll(filepath.Dir(dir), 0o755); err == nil {
+		_, err = lock.TryLockContext(ctx, 100*time.Millisecond)
+	}
+	if err == nil {
+		defer func() { _ = lock.Unlock() }() // the process's end releases it too
+		err = os.RemoveAll(dir)
+	}
+	if err == nil {
+		story, err = demo.Build(dir)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("building the demo: %w; choose another folder with --cache", err)
+	}
+	if err := a.syncDemo(ctx, dir); err != nil {
+		return nil, err
+	}
+	if err := story.Rewrite(); err != nil {
+		return nil, err
+	}
+	return story, a.syncDemo(ctx, dir)
+}
+
+func (a *app) syncDemo(ctx context.Context, dir string) error {
+	settings, err := config.Load(filepath.Join(dir, demo.ConfigFile))
+	if err != nil {
+		return err
+	}
+	quiet := *a
+	quiet.stderr = io.Discard
+	summary, err := quiet.sync(ctx, filepath.Join(dir, demoDB), settings.Settings, ingest.Options{})
+	if err != nil {
+		return err
+	}
+	for _, repo := range summary.Repos {
+		err = errors.Join(err, repo.Err)
+	}
+	return err
+}
+
+func (a *app) printTour(w io.Writer, stops []demo.Stop) {
+	program := invocation() + " --demo"
+	if a.flags.cache != "" {
+		program += " --cache " + shellWord(a.flags.cache)
+	}
+	fmt.Fprint(w, "\nNext, try these on the demo:\n")
+	for _, stop := range stops {
+		fmt.Fprintf(w, "\n  # %s\n  %s", stop.Purpose, program)
+		for _, word := range stop.Args {
+			fmt.Fprint(w, " ", shellWord(word))
+		}
+	}
+	fmt.Fprintf(w, "\n\nFor the real ROCm repositories:\n\n  %s sync && %[1]s report\n", invocation())
+}
+
+// invocation is how to start this program again. What "go run" builds is not there to be run again.
+func invocation() string {
+	if builtByGoRun.MatchString(filepath.ToSlash(os.Args[0])) {
+		if _, err := os.Stat("cmd/rocaudit"); err == nil {
+			return "go run ./cmd/rocaudit"
+		}
+		return "go run rocaudit/cmd/rocaudit"
+	}
+	return shellWord(os.Args[0])
+}
+
+var (
+	// go run starts a binary in its work folder or in its build cache.
+	builtByGoRun = regexp.MustCompile(`/(b\d+/exe|[0-9a-f]{64}-d)/[^/]+$`)
+	plainWord    = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+)
+
+func shellWord(word string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"rocaudit/reports"
+	"rocaudit/store"
+)
+
+func (a *app) statusCommand() *cobra.Command {
+	var check bool
+	command := &cobra.Command{
+		Use:   "status",
+		Short: "Show where the files are and how fresh the data is",
+		Example: `  rocaudit status
+  rocaudit status --check`,
+		Args: cobra.NoArgs,
+	}
+	out := addOutputFlags(command, reports.Text)
+	command.Flags().BoolVar(&check, "check", false, "verify the database and its invariants; exit 1 if one fails")
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		format, err := out.parseFormat()
+		if err != nil {
+			return err
+		}
+		build := a.status
+		if check {
+			build = a.check
+		}
+		report, err := build(command.Context())
+		if report == nil {
+			return err
+		}
+		return errors.Join(err, a.write(out, func(w io.Writer, terminal reports.Terminal) error { return report.Write(w, format, terminal) }))
+	}
+	return command
+}
+
+// status works before the first sync too, which is when people look for the paths.
+func (a *app) status(ctx context.Context) (*reports.Report, error) {
+	db, settings, err := a.open(ctx)
+	if err == nil {
+		defer func() { _ = db.Close() }() // only read
+	} else if !errors.Is(err, store.ErrNotSynced) {
+		return nil, err
+	}
+	options := reports.StatusOptions{Now: a.now, HasConfig: settings.File != ""}
+	options.Database, _ = a.dbPath()   // just opened
+	options.Config, _ = a.configPath() // with no home folder there is no standard place
+	options.Cache, _ = a.cachePath()
+	for _, repo := range settings.Repos {
+		options.Repos = append(options.Repos, reports.ConfiguredRepo{Name: repo.Name, URL: repo.Address()})
+	}
+	return reports.Status(ctx, db, options)
+}
+
+// check applies no change of the configuration, since that would write to a file that is in doubt.
+// For a damaged database it returns both a report and an error.
+func (a *app) check(ctx context.Context) (*reports.Report, error) {
+	path, err := a.dbPath()
+	if err != nil {
+		return nil, err
+	}
+	db, err := store.Open(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = db.Close() }() // only read
+	report, sound, err := reports.Check(ctx, db)
+	if err == nil && !sound {
+		err = fmt.Errorf("database %s is damaged; move it aside and sync again", path)
+	}
+	return report, err
+}
