@@ -12,6 +12,7 @@ import (
 	"rocaudit/ingest/internal/facts"
 	"rocaudit/ingest/internal/gitrepo"
 	"rocaudit/ingest/internal/history"
+	"rocaudit/ingest/internal/person"
 	"rocaudit/ingest/internal/release"
 	"rocaudit/store"
 )
@@ -63,7 +64,7 @@ type conclusions struct {
 	layout   *component.Layout
 	homes    [][]component.Home // by change
 	releases *release.Releases
-	people   *people
+	people   *person.Directory
 }
 
 // conclude replaces the conclusions, and returns the warnings that are new.
@@ -89,7 +90,7 @@ func conclude(tx *store.Tx, h *history.History, rules *rules, repos []*gitrepo.R
 	for _, save := range []func(*store.Tx) error{
 		c.saveRefKinds, c.saveRepoCommits, c.saveComponents, c.savePlacements,
 		c.saveCommits, c.saveChanges, c.saveChangeComponents, c.saveTickets, c.saveLinks, c.saveRelations,
-		c.savePeople, c.saveReleases,
+		c.savePeople, c.saveCredits, c.savePulls, c.saveReleases,
 	} {
 		if err := save(tx); err != nil {
 			return nil, err
@@ -115,7 +116,7 @@ func inParallel(n int, work func(int)) {
 }
 
 func (c *conclusions) saveWarnings(tx *store.Tx) (fresh []string, err error) {
-	warnings := slices.Concat(c.unknownCounts(), c.layout.Warnings, c.changes.Warnings)
+	warnings := slices.Concat(c.unknownCounts(), c.layout.Warnings, c.changes.Warnings, c.people.Warnings)
 	slices.Sort(warnings)
 	warnings = slices.Compact(warnings)
 	given, err := store.Column[string](tx, `SELECT warning FROM derived_warnings`)

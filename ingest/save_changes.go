@@ -18,7 +18,7 @@ func (c *conclusions) saveCommits(tx *store.Tx) error {
 		for id := 1; id < len(c.h.Commits); id++ {
 			commit := &c.h.Commits[id]
 			add(int64(id), commit.Reachable, facts.OrNull(int64(c.changes.Of[id])), facts.OrNull(string(c.changes.JoinedBy[id])),
-				facts.OrNull(change.OwnID(commit)), commit.Message.Origin.SHA != "", c.people.authorOf(commit))
+				facts.OrNull(change.OwnID(commit)), commit.Message.Origin.SHA != "", c.people.Author(history.ID(id)).Key)
 		}
 	})
 }
@@ -46,7 +46,7 @@ func (c *conclusions) saveChanges(tx *store.Tx) error {
 			original, edit := &c.h.Commits[id], cmp.Or(c.changes.Edits[id], &change.Override{})
 			added, deleted, known := original.Lines("")
 			add(int64(id), original.SHA, facts.OrNull(c.changes.GerritID(c.h, id)), cmp.Or(edit.Title, original.Message.Title),
-				c.categoryOf(id, edit), edit.Hide, c.releases.Drops[id], c.people.authorOf(original),
+				c.categoryOf(id, edit), edit.Hide, c.releases.Drops[id], c.people.Author(id).Key,
 				facts.OrNull(original.AuthoredAt), facts.OrNull(original.CommittedAt), int64(len(original.Files)),
 				facts.NullUnless(known, added), facts.NullUnless(known, deleted), int64(len(c.changes.Copies[id])))
 		}

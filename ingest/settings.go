@@ -12,9 +12,11 @@ import (
 
 	"rocaudit/ingest/internal/category"
 	"rocaudit/ingest/internal/change"
+	"rocaudit/ingest/internal/github"
 	"rocaudit/ingest/internal/gitrepo"
 	"rocaudit/ingest/internal/history"
 	"rocaudit/ingest/internal/message"
+	"rocaudit/ingest/internal/person"
 	"rocaudit/ingest/internal/release"
 )
 
@@ -28,6 +30,8 @@ type Settings struct {
 	Tickets    tickets           `toml:"tickets"`
 	Changes    []change.Override `toml:"change,omitempty"`
 	Categories []category.Rule   `toml:"category,omitempty"`
+	People     person.Settings   `toml:"people"`
+	GitHub     github.Settings   `toml:"github" json:"-"`
 }
 
 type tickets struct {
@@ -40,6 +44,7 @@ type Repo struct {
 	URL      string   `toml:"url"` // or a local path, which is read in place
 	Mainline []string `toml:"mainline,omitempty"`
 	Monorepo *bool    `toml:"monorepo,omitempty"` // nil leaves it to be discovered
+	GitHub   string   `toml:"github,omitempty"`   // owner/name, where URL does not tell
 }
 
 // IsLocal reports whether URL is a path.
@@ -84,7 +89,7 @@ func (s Settings) Validate() error {
 		}
 	}
 	_, err := s.compile()
-	return errors.Join(append(faults, err)...)
+	return errors.Join(append(faults, err, s.People.Validate(), s.GitHub.Validate())...)
 }
 
 func (r Repo) validate(earlier []Repo) error {
@@ -93,6 +98,8 @@ func (r Repo) validate(earlier []Repo) error {
 		return fmt.Errorf("[[repo]]: %q is no usable name; use letters, digits, dots, hyphens and underscores", r.Name)
 	case slices.ContainsFunc(earlier, func(e Repo) bool { return history.Fold(e.Name) == history.Fold(r.Name) }):
 		return fmt.Errorf("[[repo]] %s: another has that name; give each its own", r.Name)
+	case r.GitHub != "" && !github.IsPath(r.GitHub):
+		return fmt.Errorf(`[[repo]] %s: write github as "owner/name"`, r.Name)
 	case r.URL == "":
 		return fmt.Errorf("[[repo]] %s: it has no url; give an https:// address or a local path", r.Name)
 	case !r.IsLocal() && (err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http"):

@@ -115,7 +115,7 @@ func (s *syncer) fetch(ctx context.Context, src *source, offline map[string]erro
 	step := Step{Repo: src.Name, Doing: "fetching"}
 	s.Progress(step)
 	err := gitrepo.Fetch(ctx, src.path, src.config.URL, gitrepo.FetchOptions{
-		Token: s.Token, TokenHost: "github.com", Progress: detailWriter{step, s.Progress},
+		Token: s.Token, TokenHost: s.rules.GitHub.Host(), Progress: detailWriter{step, s.Progress},
 	})
 	if errors.Is(err, gitrepo.ErrOffline) {
 		err = fmt.Errorf(`%w; read clones that you have with "rocaudit sync --from DIR", or try "rocaudit demo"`, err)

@@ -21,6 +21,7 @@ type Options struct {
 	From     string   // a folder of repositories to read in place of their addresses
 	Cache    string   // where fetched repositories are kept
 	Token    string   // for GitHub
+	NoGitHub bool     // ask for no pull requests and no logins
 	Now      time.Time
 	Progress func(Step) // may be nil; may be called from several goroutines
 }
@@ -36,9 +37,13 @@ type Step struct {
 // Summary is what a sync did.
 type Summary struct {
 	Repos            []RepoSummary
-	Commits, Changes int      // reachable, without merges
-	Warnings         []string // those that the last sync did not give
+	Commits, Changes int            // reachable, without merges
+	Warnings         []string       // those that the last sync did not give
+	GitHub           *GitHubSummary // nil if it was not asked
 }
+
+// GitHubSummary is what the database holds from GitHub.
+type GitHubSummary struct{ Pulls, Logins int }
 
 // RepoSummary is what a sync did with one repository.
 type RepoSummary struct {
@@ -50,8 +55,8 @@ type RepoSummary struct {
 	Events              map[string]int // refs that appeared, moved, were force-pushed or vanished
 }
 
-// Sync brings a database from store.Create up to date, in one transaction. A repository that fails
-// is reported in the summary, and the others are stored.
+// Sync brings a database from store.Create up to date, in one transaction for all that git says.
+// A repository that fails is reported in the summary, and the others are stored.
 func Sync(ctx context.Context, db *store.DB, settings Settings, options Options) (*Summary, error) {
 	if err := settings.Validate(); err != nil {
 		return nil, err
@@ -66,6 +71,9 @@ func Sync(ctx context.Context, db *store.DB, settings Settings, options Options)
 		return nil, err
 	}
 	err := db.Transact(ctx, func(tx *store.Tx) error { return s.update(ctx, tx) })
+	if err == nil {
+		err = s.syncGitHub(ctx, db)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -118,7 +118,9 @@ SELECT
     name, -- As the commit spells it
     nullif(email, '') AS email, -- Address; NULL for a Perforce user
     person_key, -- The person
-    rule -- What joined it to the person's other identities; NULL if nothing had to
+    rule, -- What joined it to the person's other identities: mailmap, address, login, name or handle; NULL if nothing had to
+    joined_to, -- The identity that the rule matched it with
+    login -- GitHub login of the address; NULL if unknown
 FROM derived_identities;
 
 DROP VIEW IF EXISTS credits;
@@ -250,7 +252,8 @@ SELECT
     r.name AS repo, -- The repository
     p.number, -- Its number there
     p.title, -- Its title
-    p.login, -- Who opened it
+    p.login, -- Who opened it; NULL for a deleted user
+    p.labels, -- Its labels, as a JSON array
     CAST(strftime('%Y-%m-%dT%H:%M:%SZ', p.merged_at, 'unixepoch') AS TEXT) AS merged_at, -- When it was merged
     (SELECT min(ch.key) FROM derived_pulls d JOIN derived_changes ch USING (change)
      WHERE d.repo_id = p.repo_id AND d.number = p.number) AS change_key -- Its change, or the lowest key of several; NULL if none is stored

@@ -62,7 +62,7 @@ func Run(args []string) int {
 	case err == nil:
 		return exitDone
 	case ctx.Err() != nil:
-		a.say("rocaudit: interrupted; the database is as it was before this command")
+		a.say("rocaudit: interrupted; nothing in the database is half written")
 		return exitFailed
 	case !started:
 		a.say("rocaudit: %v\nRun \"%s --help\" for usage.", strings.TrimSpace(err.Error()), command.CommandPath())

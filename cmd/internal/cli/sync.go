@@ -54,6 +54,7 @@ If one fails, the others are still stored, and the exit code is 1.`,
 		},
 	}
 	command.Flags().StringVar(&options.From, "from", "", "read `DIR`/<name> in place, with no network")
+	command.Flags().BoolVar(&options.NoGitHub, "no-github", false, "ask GitHub for no pull requests and no logins")
 	_ = command.MarkFlagDirname("from") // the flag exists
 	return command
 }
@@ -97,6 +98,9 @@ func (a *app) printSummary(summary *ingest.Summary, from string) error {
 	}
 	if len(failed) < len(summary.Repos) {
 		fmt.Fprintf(a.stdout, "\n%s commits, merges aside, are %s changes.\n", humanize.Comma(int64(summary.Commits)), humanize.Comma(int64(summary.Changes)))
+	}
+	if held := summary.GitHub; held != nil && held.Pulls+held.Logins > 0 {
+		fmt.Fprintf(a.stdout, "From GitHub: %s and %s.\n", english.Plural(held.Pulls, "merged pull request", ""), english.Plural(held.Logins, "login", ""))
 	}
 	a.warn(summary.Warnings...)
 	return a.reportFailures(failed)

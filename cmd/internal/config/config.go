@@ -22,12 +22,19 @@ var defaults []byte
 // Config is the configuration in force.
 type Config struct {
 	ingest.Settings
-	Notes reports.NotesSettings `toml:"notes"`
+	Notes        reports.NotesSettings `toml:"notes"`
+	Contributors contributors          `toml:"contributors"`
 
 	// File is the user's file, or "" if there is none.
 	File string `toml:"-"`
 	// isDefault holds for an empty file too, as a shell leaves it in "rocaudit config > FILE".
 	isDefault bool
+}
+
+// contributors are the settings of that report.
+type contributors struct {
+	Home    string   `toml:"home"`
+	Exclude []string `toml:"exclude"`
 }
 
 // Default returns the embedded configuration.
@@ -59,7 +66,7 @@ func Load(path string) (*Config, error) {
 	if c.Repos == nil {
 		c.Repos = repos
 	}
-	if err := c.validate(); err != nil {
+	if err := errors.Join(c.validate(), c.readMailmap()); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return c, nil
@@ -67,6 +74,19 @@ func Load(path string) (*Config, error) {
 
 func (c *Config) validate() error {
 	return errors.Join(c.Validate(), c.Notes.Check())
+}
+
+func (c *Config) readMailmap() error {
+	if c.People.Mailmap == "" {
+		return nil
+	}
+	c.People.Mailmap = c.resolve(c.People.Mailmap)
+	text, err := ReadText(c.People.Mailmap)
+	if err != nil {
+		return fmt.Errorf("people.mailmap: %w; correct the path, or take the key out", err)
+	}
+	c.People.MailmapText = string(text)
+	return nil
 }
 
 // resolve makes a path in the file mean the same from any working folder.

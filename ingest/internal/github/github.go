@@ -44,9 +44,10 @@ type Question struct {
 
 // Result is what a sync learned, however it ended.
 type Result struct {
-	Logins  map[string]string // by address; "" where GitHub knows none
-	Warning string
-	Wait    time.Duration // how long GitHub wants to be left alone
+	Logins   map[string]string // by address; "" where GitHub knows none
+	Warning  string
+	Wait     time.Duration // how long GitHub wants to be left alone
+	WaitFrom time.Time     // when it said so, by its own clock
 }
 
 type session struct {
@@ -73,7 +74,7 @@ func Sync(ctx context.Context, options Options, repos []*Repo, questions []Quest
 	})
 	stop := s.run(ctx)
 	limit, _ := limitOf(stop)
-	return Result{Logins: s.logins, Warning: s.warning(stop), Wait: limit.wait}, nil
+	return Result{Logins: s.logins, Warning: s.warning(stop), Wait: limit.wait, WaitFrom: limit.from}, nil
 }
 
 func (s *session) run(ctx context.Context) error {

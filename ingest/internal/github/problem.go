@@ -21,6 +21,7 @@ const leastWait = time.Minute
 type limit struct {
 	reset time.Time
 	wait  time.Duration
+	from  time.Time
 }
 
 // limitOf goes by the answer, since go-github knows no 429, and only some secondary limits.
@@ -29,7 +30,7 @@ func limitOf(err error) (limit, bool) {
 		return limit{reset: primary.Rate.Reset.Time}, true
 	}
 	if secondary, ok := errors.AsType[*gh.AbuseRateLimitError](err); ok {
-		return limit{wait: retryAfter(secondary.Response)}, true
+		return pauseOf(secondary.Response), true
 	}
 	answer, ok := errors.AsType[*gh.ErrorResponse](err)
 	if !ok {
@@ -43,18 +44,19 @@ func limitOf(err error) (limit, bool) {
 		return limit{reset: time.Unix(reset, 0)}, true
 	case code == http.StatusTooManyRequests,
 		code == http.StatusForbidden && (namesPause || strings.Contains(answer.Message, "rate limit")):
-		return limit{wait: retryAfter(answer.Response)}, true
+		return pauseOf(answer.Response), true
 	}
 	return limit{}, false
 }
 
-// retryAfter is at most an hour, so that no answer can turn GitHub off for good.
-func retryAfter(response *http.Response) time.Duration {
-	seconds, err := strconv.Atoi(response.Header.Get("Retry-After"))
-	if err != nil {
-		return leastWait
+// pauseOf gives at most an hour, so that no answer can turn GitHub off for good.
+func pauseOf(response *http.Response) limit {
+	pause := limit{wait: leastWait}
+	pause.from, _ = http.ParseTime(response.Header.Get("Date")) // stays zero without one
+	if seconds, err := strconv.Atoi(response.Header.Get("Retry-After")); err == nil {
+		pause.wait = time.Duration(min(max(seconds, 1), 3600)) * time.Second
 	}
-	return time.Duration(min(max(seconds, 1), 3600)) * time.Second
+	return pause
 }
 
 // concernsOnlyIt reports whether a request failed for what it named, so that others may still succeed.

@@ -56,3 +56,24 @@ func (d *Directory) withTrailers(original history.ID, copies []history.ID) (comm
 	slices.SortFunc(commits, d.history.Earlier)
 	return commits
 }
+
+// The least that makes a commit an import.
+const (
+	importLines     = 10_000
+	importFiles     = 100
+	importNewFiles  = 50
+	importRootFiles = 10
+)
+
+// IsImport reports whether a commit brings in, removes or sweeps over a whole tree. Its size then
+// says nothing of what its author wrote or knows.
+func IsImport(c *history.Commit) bool {
+	lines, newFiles := 0, 0
+	for _, file := range c.Files {
+		if lines += int(file.Diff.Added) + int(file.Diff.Deleted); file.Diff.Old == (history.OID{}) {
+			newFiles++
+		}
+	}
+	return c.Oversized || lines >= importLines || len(c.Files) >= importFiles || newFiles >= importNewFiles ||
+		len(c.Parents) == 0 && newFiles >= importRootFiles
+}

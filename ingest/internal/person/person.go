@@ -43,6 +43,7 @@ type Person struct {
 // Identity is a name and an address, with the evidence that they are a person's.
 type Identity struct {
 	message.Identity
+	Login    string
 	Rule     Rule   // empty for the first identity of a person, unless a mailmap changed it
 	JoinedTo string // the identity that the rule matched it with
 	Commits  int    // reachable ones that name it
@@ -103,7 +104,7 @@ func (p *Person) primary() *identity {
 }
 
 func (p *Person) listIdentities(id *identity, from join) {
-	entry := Identity{Identity: id.Identity, Rule: from.rule, Commits: len(id.uses)}
+	entry := Identity{Identity: id.Identity, Login: latestLogin([]*identity{id}), Rule: from.rule, Commits: len(id.uses)}
 	if from.to != nil {
 		entry.JoinedTo = from.to.String()
 	} else if id.proper != id.Identity {

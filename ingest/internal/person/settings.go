@@ -14,7 +14,7 @@ import (
 // Settings are the corrections that the configuration makes. Where one names somebody, it does so
 // by "Name <address>", or by an address, a name, a login or a Perforce user alone.
 type Settings struct {
-	Mailmap        string     `toml:"mailmap"` // a path, which the caller reads into MailmapText
+	Mailmap        string     `toml:"mailmap" json:"-"` // a path, which the caller reads into MailmapText
 	MailmapText    string     `toml:"-"`
 	Bots           []string   `toml:"bots"`
 	Apart          [][]string `toml:"apart"`

@@ -144,6 +144,21 @@ CREATE TABLE fact_pulls (
     PRIMARY KEY (repo_id, number)
 ) WITHOUT ROWID;
 
+-- How far each list of closed pull requests, last updated first, has been read.
+CREATE TABLE fact_pull_cursors (
+    repo_id   INTEGER PRIMARY KEY,
+    path      TEXT NOT NULL COLLATE NOCASE, -- owner/name
+    etag      TEXT NOT NULL,                -- of the first page
+    watermark INTEGER NOT NULL,             -- the last update seen
+    gaps      TEXT NOT NULL                 -- a JSON array of the stretches below it that are still unread
+);
+
+CREATE TABLE fact_logins (
+    email    TEXT PRIMARY KEY, -- in lower case
+    login    TEXT,             -- NULL where GitHub knew none
+    asked_at INTEGER NOT NULL
+) WITHOUT ROWID;
+
 CREATE TABLE derived_refs (
     repo_id INTEGER NOT NULL,
     ref     TEXT NOT NULL,
@@ -288,11 +303,27 @@ CREATE TABLE derived_people (
 
 CREATE TABLE derived_identities (
     name       TEXT NOT NULL,
-    email      TEXT NOT NULL, -- empty for a Perforce user
+    email      TEXT NOT NULL,    -- empty for a Perforce user
     person_key TEXT NOT NULL,
-    rule       TEXT,
+    login      TEXT,
+    rule       TEXT,             -- mailmap, address, login, name, handle
+    joined_to  TEXT,             -- the identity that the rule matched it with
+    commits    INTEGER NOT NULL, -- reachable ones that name it, in any role
     PRIMARY KEY (name, email)
 ) WITHOUT ROWID;
+
+-- Two people who may be one.
+CREATE TABLE derived_suggestions (
+    person_key TEXT NOT NULL,
+    other_key  TEXT NOT NULL,
+    reason     TEXT NOT NULL,
+    PRIMARY KEY (person_key, other_key)
+) WITHOUT ROWID;
+
+-- Changes to a whole tree, which decide no ranking.
+CREATE TABLE derived_imports (
+    change INTEGER PRIMARY KEY
+);
 
 CREATE TABLE derived_credits (
     change     INTEGER NOT NULL,

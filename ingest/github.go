@@ -1,0 +1,208 @@
+package ingest
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"rocaudit/ingest/internal/facts"
+	"rocaudit/ingest/internal/github"
+	"rocaudit/ingest/internal/history"
+	"rocaudit/ingest/internal/person"
+	"rocaudit/store"
+)
+
+// askAgainAfter is how long it is remembered that GitHub knows no login for an address that is still in use.
+const askAgainAfter = 30 * 24 * time.Hour
+
+// inquiry is what one sync asks of GitHub.
+type inquiry struct {
+	repos     []*github.Repo
+	ids       []int64 // of those
+	questions []github.Question
+	notBefore int64 // the end of a pause that GitHub asked for
+}
+
+// syncGitHub runs once git's facts are stored, so that nothing here can cost them.
+func (s *syncer) syncGitHub(ctx context.Context, db *store.DB) error {
+	in := s.newInquiry()
+	if len(in.repos) == 0 {
+		return nil
+	}
+	if err := db.Transact(ctx, func(tx *store.Tx) error { return in.load(tx, s.Now) }); err != nil {
+		return err
+	}
+	if wait := in.notBefore - s.Now.Unix(); wait > 0 {
+		s.summary.Warnings = append(s.summary.Warnings, fmt.Sprintf("GitHub: not asked, since its secondary rate limit lasts another %d s; sync again after that", wait))
+		return nil
+	}
+	progress := func(done, total int) { s.Progress(Step{Doing: "asking GitHub", Done: done, Total: total}) }
+	progress(0, 0)
+	result, err := github.Sync(ctx, github.Options{Settings: s.rules.GitHub, Token: s.Token, Progress: progress}, in.repos, in.questions)
+	if err != nil {
+		return err
+	}
+	if result.Warning != "" {
+		s.summary.Warnings = append(s.summary.Warnings, result.Warning)
+	}
+	// Answers are scarce, so they are kept even after Ctrl-C.
+	err = db.Transact(context.WithoutCancel(ctx), func(tx *store.Tx) (err error) {
+		s.summary.GitHub, err = in.save(tx, result, s.Now)
+		return err
+	})
+	if err != nil || ctx.Err() != nil {
+		return errors.Join(err, ctx.Err())
+	}
+	return s.concludeAgain(ctx, db)
+}
+
+func (s *syncer) concludeAgain(ctx context.Context, db *store.DB) error {
+	if stale, err := IsStale(ctx, db, s.rules.Settings); err != nil || !stale {
+		return err
+	}
+	s.history = nil // Rebuild loads its own
+	s.Progress(Step{Doing: "joining pull requests and logins"})
+	warnings, err := Rebuild(ctx, db, s.rules.Settings)
+	s.summary.Warnings = append(s.summary.Warnings, warnings...)
+	return err
+}
+
+// newInquiry leaves out what is read in place, which needs no network, unless the configuration names an API.
+func (s *syncer) newInquiry() *inquiry {
+	in := &inquiry{}
+	for _, src := range s.sources {
+		path := src.config.GitHub
+		if path == "" && !src.config.IsLocal() {
+			path = s.rules.GitHub.Path(src.config.URL)
+		}
+		if !s.NoGitHub && path != "" && src.usable() && (src.fetched || s.rules.GitHub.API != "") {
+			in.repos, in.ids = append(in.repos, &github.Repo{Path: path}), append(in.ids, src.id)
+		}
+	}
+	return in
+}
+
+func (in *inquiry) load(tx *store.Tx, now time.Time) error {
+	if err := tx.Get([]any{&in.notBefore}, `SELECT value FROM meta WHERE key = 'github_not_before'`); err != nil {
+		return err
+	}
+	type answer struct {
+		known   bool
+		askedAt int64
+	}
+	answers := map[string]answer{}
+	var email string
+	var a answer
+	err := tx.Each([]any{&email, &a.known, &a.askedAt}, func() { answers[email] = a }, `SELECT email, login IS NOT NULL, asked_at FROM fact_logins`)
+	for i, repo := range in.repos {
+		questions, questionsErr := loadQuestions(tx, in.ids[i], repo)
+		in.questions, err = append(in.questions, questions...), errors.Join(err, questionsErr, loadCursor(tx, in.ids[i], repo))
+	}
+	in.questions = slices.DeleteFunc(in.questions, func(q github.Question) bool {
+		a, asked := answers[q.Email]
+		return asked && (a.known || q.LastUsed <= a.askedAt || a.askedAt > now.Add(-askAgainAfter).Unix())
+	})
+	return err
+}
+
+// loadCursor starts afresh if the name now stands for another repository on GitHub.
+func loadCursor(tx *store.Tx, id int64, repo *github.Repo) error {
+	path, gaps := "", "[]"
+	err := tx.Get([]any{&path, &repo.Cursor.ETag, &repo.Cursor.Watermark, &gaps}, `SELECT path, etag, watermark, gaps FROM fact_pull_cursors WHERE repo_id = ?`, id)
+	if err != nil || !strings.EqualFold(path, repo.Path) {
+		repo.Cursor = github.Cursor{}
+		return err
+	}
+	return json.Unmarshal([]byte(gaps), &repo.Cursor.Gaps)
+}
+
+// loadQuestions asks by each address's oldest commit, which is the surest to have been pushed.
+func loadQuestions(tx *store.Tx, id int64, repo *github.Repo) ([]github.Question, error) {
+	var questions []github.Question
+	places := map[string]int{}
+	q := github.Question{Repo: repo}
+	err := tx.Each([]any{&q.Email, &q.SHA, &q.LastUsed}, func() {
+		q.Email = strings.ToLower(strings.TrimSpace(q.Email))
+		if place, seen := places[q.Email]; seen {
+			questions[place].LastUsed = q.LastUsed
+		} else if person.IsPersonal(q.Email) && person.Login(q.Email) == "" {
+			places[q.Email], questions = len(questions), append(questions, q)
+		}
+	}, `SELECT author_email, sha, ifnull(authored_at, 0) FROM derived_repo_commits JOIN fact_commits ON id = commit_id
+		WHERE repo_id = ? ORDER BY authored_at, sha`, id)
+	return questions, err
+}
+
+// save marks the conclusions as stale if it stores anything that bears on them.
+func (in *inquiry) save(tx *store.Tx, result github.Result, now time.Time) (*GitHubSummary, error) {
+	summary := &GitHubSummary{}
+	var errs []error
+	news := false
+	for i, repo := range in.repos {
+		news, errs = news || len(repo.Pulls) > 0, append(errs, savePullFacts(tx, in.ids[i], repo))
+	}
+	for email, login := range result.Logins {
+		news = news || login != ""
+		errs = append(errs, tx.Exec(`INSERT OR REPLACE INTO fact_logins (email, login, asked_at) VALUES (?, ?, ?)`, email, facts.OrNull(login), now.Unix()))
+	}
+	if result.Wait > 0 {
+		// now is when the sync began, so GitHub's clock is the better one unless it is far off.
+		from := min(max(result.WaitFrom.Unix(), now.Unix()), now.Add(time.Hour).Unix())
+		errs = append(errs, tx.Exec(`INSERT OR REPLACE INTO meta (key, value) VALUES ('github_not_before', ?)`, from+int64(result.Wait.Seconds())))
+	}
+	if news {
+		errs = append(errs, tx.Exec(`DELETE FROM meta WHERE key = 'settings'`))
+	}
+	return summary, errors.Join(append(errs, tx.Get([]any{&summary.Pulls, &summary.Logins},
+		`SELECT (SELECT count(*) FROM fact_pulls), (SELECT count(login) FROM fact_logins)`))...)
+}
+
+func savePullFacts(tx *store.Tx, id int64, repo *github.Repo) error {
+	if repo.Cursor.Watermark == 0 {
+		return nil // nothing was read
+	}
+	gaps, _ := json.Marshal(append([]github.Gap{}, repo.Cursor.Gaps...)) // plain data
+	errs := []error{
+		tx.Exec(`DELETE FROM fact_pulls WHERE repo_id = (SELECT repo_id FROM fact_pull_cursors WHERE repo_id = ? AND path <> ?)`, id, repo.Path),
+		tx.Exec(`INSERT OR REPLACE INTO fact_pull_cursors (repo_id, path, etag, watermark, gaps) VALUES (?, ?, ?, ?, ?)`,
+			id, repo.Path, repo.Cursor.ETag, repo.Cursor.Watermark, string(gaps)),
+	}
+	for _, pull := range repo.Pulls {
+		labels, _ := json.Marshal(pull.Labels) // plain data
+		errs = append(errs, tx.Exec(`INSERT OR REPLACE INTO fact_pulls (repo_id, number, title, login, labels, merged_at, merge_sha) VALUES (?, ?, ?, ?, ?, ?, ?)`,
+			id, pull.Number, pull.Title, facts.OrNull(pull.Login), string(labels), pull.MergedAt, facts.OrNull(pull.MergeSHA)))
+	}
+	return errors.Join(errs...)
+}
+
+// savePulls goes by the commit that GitHub names. A "(#123)" in a subject often means another repository's.
+func (c *conclusions) savePulls(tx *store.Tx) error {
+	type merged struct {
+		repo, number int64
+		commit       history.ID
+	}
+	pulls, err := store.Select(tx, func(m *merged) []any { return []any{&m.repo, &m.number, &m.commit} },
+		`SELECT repo_id, number, c.id FROM fact_pulls JOIN fact_commits c ON c.sha = merge_sha`)
+	if err != nil {
+		return err
+	}
+	return tx.Replace("derived_pulls", "repo_id, number, change", func(add func(...any)) {
+		for _, pull := range pulls {
+			if !c.h.Commits[pull.commit].Reachable {
+				continue
+			}
+			var changes []history.ID
+			for _, commit := range c.h.BroughtIn(pull.commit) {
+				changes = append(changes, c.changes.Of[commit])
+			}
+			slices.Sort(changes)
+			for _, change := range slices.Compact(changes) {
+				add(pull.repo, pull.number, int64(change))
+			}
+		}
+	})
+}
