@@ -23,7 +23,7 @@ func TestTitlesOfChangesToTheProduct(t *testing.T) {
 		Added: {
 			"Add a query for the fan speed", "Implemented gpuReset", "[PAL] Comet2 support", "runtime: Enable large pages",
 			"feat(cli): fan curves", "Support checking for a second fan", `Reapply "Add fan curves"`,
-			`Revert "Revert "Add fan curves""`, "Add missing stream APIs",
+			`Revert "Revert "Add fan curves""`, "Add missing stream APIs", "Enable PC sampling",
 		},
 		Fixed: {
 			"Add nullptr check", "Added missing include", "Fixes the fan speed on resume", "fix!: use the second queue",
@@ -32,7 +32,7 @@ func TestTitlesOfChangesToTheProduct(t *testing.T) {
 		},
 		Changed: {
 			"Use the second queue for copies", "Deprecate gpuReset", `Revert "Fix the fan speed"`, "Back out the new scheduler",
-			"Enable large pages by default", "Use a fixed size pool", "Rename the fan API", "Raise the minimum driver version",
+			"Enable large pages by default", "Use a fixed size pool", "Rename the fan API", "Keep the order of nodes with graph optimizations", "Raise the minimum driver version",
 		},
 		Removed:   {"Remove support for Comet1", "Drop the --fan option", "Remove obsolete environment variables"},
 		Optimized: {"Optimize small copies", "perf: batch doorbells", "Improve launch performance", "Avoid a redundant flush", "Remove the wait after a launch"},
@@ -40,7 +40,7 @@ func TestTitlesOfChangesToTheProduct(t *testing.T) {
 		Build:     {"Fix the build on Windows", "cmake: define the page size"},
 		Docs:      {"Document the fan API", "docs: explain queues"},
 		Version:   {"Bump version to 2.1", "Change library version number from 7 to 8."},
-		Other:     {"Update queue.cpp", "WIP", "Misc changes", "Comet 2.1.0 updates", "", "修复"},
+		Other:     {"Update queue.cpp", "Update src/core/queue.cpp", "WIP", "Misc changes", "Comet 2.1.0 updates", "", "修复"},
 	} {
 		for _, title := range titles {
 			if got := c.Of(title, []string{"src/queue.cpp"}); got != want {

@@ -13,7 +13,7 @@ func isVersionBump(s subject, f files) bool {
 		return s.actsOn(version) || s.has(version) && f.product == 0
 	}
 	isSet := s.does(changing) || s.verb == 0 && (s.has(bumping) || s.words <= 3)
-	return isSet && s.actsOn(version) && s.words <= mostWords && f.product <= mostFiles && (s.has(number|bumping) || f.product == 0) && !s.has(iface)
+	return isSet && s.actsOn(version) && s.words <= mostWords && f.product <= mostFiles && (s.has(number|bumping) || f.product == 0 || s.does(filler) && s.words <= 3) && !s.has(iface)
 }
 
 // supportingCategory chooses among the kinds of file that a change touches. The title decides where it
@@ -102,7 +102,7 @@ func byVerb(s subject) Category {
 		return either(s.has(speed), Optimized, either(s.has(qualifier), Changed, Added))
 	case s.has(fixing):
 		return byFix(s)
-	case s.has(speed) && !s.has(defect), s.does(avoiding|reducing) && s.has(clutter|cost) && !s.has(defect):
+	case s.isAboutSpeed() && !s.has(defect), s.does(avoiding|reducing) && s.has(clutter|cost) && !s.has(defect):
 		return Optimized
 	case s.does(guarding):
 		return Fixed
@@ -111,6 +111,9 @@ func byVerb(s subject) Category {
 	}
 	return ""
 }
+
+// isAboutSpeed takes "to improve performance" for a purpose, but "with optimizations" for a circumstance.
+func (s subject) isAboutSpeed() bool { return s.actsOn(speed) || s.has(speed) && !s.has(optimizing) }
 
 func byFix(s subject) Category {
 	switch {
@@ -144,12 +147,12 @@ func byRemoval(s subject) Category {
 		return Fixed
 	case s.actsOn(cost), s.has(speed):
 		return Optimized
+	case s.actsOn(safeguard):
+		return Changed
 	case s.has(iface) && !s.actsOn(cosmetic):
 		return Removed
 	case s.actsOn(clutter | cosmetic | private):
 		return Cleanup
-	case s.actsOn(safeguard):
-		return Changed
 	case s.has(building):
 		return Build
 	}
@@ -166,9 +169,9 @@ func byOtherWords(s subject) Category {
 		return ""
 	case s.has(safeguard | missing):
 		return Fixed
-	case s.has(feature), s.actsOn(adding | enabling):
+	case s.actsOn(feature | adding | enabling):
 		return Added
-	case s.has(removing):
+	case s.actsOn(removing):
 		return Removed
 	}
 	return ""

@@ -1,6 +1,7 @@
 package category
 
 import (
+	"path"
 	"strings"
 	"unicode"
 )
@@ -120,7 +121,7 @@ func (s *subject) readWords(words []string) {
 			s.verb, leading = senses, false
 		case senses&preposition != 0:
 			inObject, leading = inObject && s.words <= 1, false
-		case inObject && s.words <= objectLength:
+		case inObject && (s.verb == 0 || s.words <= objectLength):
 			s.object |= senses
 			leading = leading && senses&filler != 0
 		}
@@ -133,7 +134,7 @@ func senseOf(word string) sense {
 		return senses
 	case strings.Trim(word, "v0123456789.x") == "" && strings.ContainsAny(word, "0123456789"):
 		return number | filler
-	case isSource(word[max(0, strings.LastIndexByte(word, '.')):]):
+	case isSource(path.Ext(word)):
 		return filler
 	case strings.HasSuffix(word, "ly"):
 		return filler
@@ -143,6 +144,9 @@ func senseOf(word string) sense {
 
 // splitWords keeps identifiers, file names and version numbers whole.
 func splitWords(text string) []string {
+	if last := text[strings.LastIndexByte(text, ' ')+1:]; isSource(path.Ext(last)) { // "Update src/queue.c"
+		text = strings.TrimSuffix(text, last) + path.Base(last)
+	}
 	words := strings.FieldsFunc(text, func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '.' && r != '\''
 	})

@@ -78,7 +78,7 @@ var inflected = map[sense]string{
 	private:   "variable member class namespace declaration definition code file header include helper macro method function struct logic",
 	building:  "build cmake makefile cmakelists cmakelists.txt package packaging install installation rpath runpath rpm deb debian cpack linker linking submodule",
 	testware:  "test testcase unittest subtest dtest kfdtest rocrtst gtest ctest",
-	prose:     "doc documentation readme readme.md changelog changelog.md doxygen release+note sample example license",
+	prose:     "doc documentation readme readme.md changelog changelog.md doxygen release+note",
 	pipeline:  "ci jenkins workflow pipeline codeql codeowners",
 	version:   "version soversion so+version",
 	filler:    "update change",
@@ -97,6 +97,7 @@ var literal = map[sense]string{
 	clutter:   "unused dead redundant obsolete unnecessary unneeded useless stale orphaned superfluous extraneous extra commented old trailing not+used longer+used longer+needed",
 	cosmetic:  "cosmetic cosmetics readability no+functional",
 	building:  "built compile+error compile+errors compilation+error compilation+errors compilation+issue compilation+issues",
+	prose:     "sample samples example examples license licenses",
 	reported:  "cqe qr blocker",
 	qualifier: "only by+default",
 

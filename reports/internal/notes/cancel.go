@@ -9,23 +9,37 @@ func cancel(changes []*Change) {
 	for _, c := range changes {
 		byKey[c.Key] = c
 	}
-	for _, revert := range slices.Backward(inOrderOfUndoing(changes, byKey)) {
-		if len(revert.Reverts) == 0 || revert.RevertedBy != nil {
-			continue
+	for _, c := range slices.Backward(inOrderOfUndoing(changes, byKey)) {
+		if len(c.Reverts) > 0 && len(c.RevertedBy) == 0 {
+			c.cancelTargets(byKey)
 		}
-		isNews := false
-		for _, undone := range revert.Reverts {
-			switch target := byKey[undone.Key]; {
-			case target != nil && (!undone.BackAgain || isRedone(target, revert, changes)):
-				target.Reverted, target.RevertedBy = true, revert
-				target.cancel()
-			case !undone.BackAgain:
-				isNews = true
+	}
+	// A re-land that is a change of its own stands in for the first attempt.
+	for _, c := range shown(changes) {
+		for _, key := range c.Redoes {
+			if first := byKey[key]; first != nil {
+				first.Reverted = true
+				first.cancel()
 			}
 		}
-		if !isNews {
-			revert.cancel()
+	}
+}
+
+// cancelTargets leaves a revert standing only if it takes out something older.
+func (c *Change) cancelTargets(byKey map[string]*Change) {
+	isNews := false
+	for _, undone := range c.Reverts {
+		switch target := byKey[undone.Key]; {
+		case undone.BackAgain:
+		case target == nil:
+			isNews = true
+		default:
+			target.Reverted, target.RevertedBy = true, slices.Insert(target.RevertedBy, 0, c)
+			target.cancel()
 		}
+	}
+	if !isNews {
+		c.cancel()
 	}
 }
 
@@ -48,11 +62,6 @@ func inOrderOfUndoing(changes []*Change, byKey map[string]*Change) []*Change {
 		visit(c)
 	}
 	return ordered
-}
-
-// isRedone reports whether a change of its own brings the target back, and is listed in its stead.
-func isRedone(target, revert *Change, changes []*Change) bool {
-	return slices.ContainsFunc(changes, func(c *Change) bool { return c != revert && slices.Contains(c.Redoes, target.Key) })
 }
 
 func (c *Change) cancel() {

@@ -105,9 +105,9 @@ func routine(changes []*Change) render.Text {
 func footnote(cancelled []*Change) render.Folded {
 	var list render.List
 	for _, c := range cancelled {
-		fate := render.Dim(", which did not last")
-		if c.RevertedBy != nil {
-			fate = render.Line(render.Dim(", reverted by "), commit(c.RevertedBy.SHA, c.RevertedBy.URL))
+		fate := render.Dim(", but the change landed again")
+		if len(c.RevertedBy) > 0 {
+			fate = render.Line(render.Dim(", reverted by "), commits(c.RevertedBy))
 		} else if c.Reverted {
 			fate = render.Dim(", reverted")
 		}

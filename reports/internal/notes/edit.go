@@ -26,6 +26,10 @@ var headings = []Section{
 
 const versionBump = "version"
 
+func isForUsers(category string) bool {
+	return slices.ContainsFunc(headings, func(s Section) bool { return s.Category == category && !s.Folded })
+}
+
 // Edit decides where each change goes, and fills in the components and the contributors.
 func (n *Notes) Edit(settings Settings) {
 	for _, changes := range [][]*Change{n.Changes, n.Backports, n.Relanded, n.Lost} {
@@ -63,7 +67,7 @@ func listingOf(c *Change) Listing {
 		return Squashed
 	case c.Reverted:
 		return Cancelled
-	case c.Author.IsBot, c.Category == versionBump:
+	case c.credited().IsBot, c.Category == versionBump:
 		return Routine
 	}
 	return Listed
@@ -75,7 +79,7 @@ func (c *Component) edit(changes []*Change, settings Settings) {
 	c.Routine = listedAs(Routine, changes)
 	for _, change := range listedAs(Cancelled, changes) {
 		// A pair is noted once, by the change that was reverted.
-		if change.Reverted || !slices.ContainsFunc(changes, func(other *Change) bool { return other.RevertedBy == change }) {
+		if change.Reverted || !slices.ContainsFunc(changes, func(other *Change) bool { return slices.Contains(other.RevertedBy, change) }) {
 			c.Cancelled = append(c.Cancelled, change)
 		}
 	}
@@ -119,9 +123,9 @@ func byTicket(changes []*Change, settings Settings) []*Change {
 // entries gives one line to the changes that would read the same.
 func entries(changes []*Change) []Entry {
 	var list []Entry
-	position := map[[2]string]int{}
+	position := map[string]int{}
 	for _, c := range changes {
-		reading := [2]string{strings.ToLower(c.Text), c.Author.Key}
+		reading := strings.ToLower(c.Text)
 		if i, repeated := position[reading]; repeated {
 			list[i].Repeats = append(list[i].Repeats, c)
 			continue

@@ -20,11 +20,12 @@ func entryList(entries []Entry) render.List {
 
 // line is "Title (tickets; author; commits)", and then what else a reader should know.
 func (e Entry) line() render.Text {
-	var tickets, links, reverted, branches, flags []render.Text
+	var tickets, authors, links, reverted, branches, flags []render.Text
 	for _, c := range append([]*Change{e.Change}, e.Repeats...) {
 		for _, ticket := range c.Tickets {
 			tickets = appendNew(tickets, render.Link(render.Dim(ticket.ID), ticket.URL))
 		}
+		authors = appendNew(authors, render.Dim(c.credited().Name))
 		links = append(links, commit(c.SHA, c.URL))
 		for _, pull := range c.Pulls {
 			links = appendNew(links, pullLink(pull, c.Component))
@@ -39,7 +40,7 @@ func (e Entry) line() render.Text {
 			flags = appendNew(flags, render.Warn("["+string(flag)+"]"))
 		}
 	}
-	details := render.Join("; ", render.Join(", ", tickets...), render.Dim(e.Author.Name), render.Join(", ", links...),
+	details := render.Join("; ", render.Join(", ", tickets...), render.Join(" and ", authors...), render.Join(", ", links...),
 		labelled("reverts ", reverted), labelled("on ", branches))
 	return render.Join(" ", title(e.Text), inParentheses(details), render.Join(" ", flags...))
 }
@@ -80,11 +81,15 @@ func fewCommits(changes []*Change) render.Text {
 	if len(changes) > few {
 		return nil
 	}
+	return render.Line(render.Plain(" "), inParentheses(commits(changes)))
+}
+
+func commits(changes []*Change) render.Text {
 	var links []render.Text
 	for _, c := range changes {
 		links = append(links, commit(c.SHA, c.URL))
 	}
-	return render.Line(render.Plain(" "), inParentheses(render.Join(", ", links...)))
+	return render.Join(", ", links...)
 }
 
 func inParentheses(text render.Text) render.Text {

@@ -2,7 +2,10 @@
 // and what users' templates see, so they can be added to but not renamed.
 package notes
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Notes are the notes of a period or of a range of releases.
 type Notes struct {
@@ -72,7 +75,7 @@ type Section struct {
 	Entries  []Entry
 }
 
-// Entry is a line of the notes: a change, and any others with its title and author.
+// Entry is a line of the notes: a change, and any others with its title.
 type Entry struct {
 	*Change
 	Repeats []*Change
@@ -116,13 +119,21 @@ type Change struct {
 	Files       []File    `json:"-"`
 	IsSquashed  bool      `json:"-"`
 	Redoes      []string  `json:"-"` // keys of the changes that it lands again
-	RevertedBy  *Change   `json:"-"`
+	RevertedBy  []*Change `json:"-"`
 }
 
 // Short returns the SHA as the notes print it.
 func (c *Change) Short() string { return short(c.SHA) }
 
 func short(sha string) string { return sha[:min(len(sha), 10)] }
+
+// credited is who the notes name: a bot that carried in a person's work gives way to them.
+func (c *Change) credited() Person {
+	if i := slices.IndexFunc(c.CoAuthors, func(p Person) bool { return !p.IsBot }); c.Author.IsBot && i >= 0 && isForUsers(c.Category) {
+		return c.CoAuthors[i]
+	}
+	return c.Author
+}
 
 // at is when the change reached its component.
 func (c *Change) at() time.Time {

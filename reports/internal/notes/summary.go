@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 	"time"
 
 	"rocaudit/reports/internal/render"
@@ -22,11 +23,14 @@ func (n *Notes) summary() []render.Block {
 	if len(keys) > 0 {
 		count = render.Plainf("%s in %s", render.Plural(len(keys), "change", "changes"), render.Plural(len(components), "component", "components"))
 	}
+	if n.Release != nil {
+		count = render.Line(count, render.Plain(n.Release.words()))
+	}
 	if len(n.Contributors) > 0 {
 		count = render.Line(count, render.Plainf(", by %s", render.Plural(len(n.Contributors), "person", "people")))
 	}
 	if n.Period == nil {
-		return []render.Block{render.Paragraph(render.Line(count, render.Plain(n.Release.words()+"."))), n.absences()}
+		return []render.Block{render.Paragraph(render.Line(count, render.Plain("."))), n.absences()}
 	}
 	sentences := []render.Text{render.Line(count, render.Plain("."))}
 	if quiet := n.inState(Unchanged); len(quiet) > 0 {
@@ -43,9 +47,9 @@ func (r *Range) words() string {
 	case r.From == "":
 		return ""
 	case r.To == "":
-		return ", on the mainline and not in " + r.From
+		return " that are not in " + r.From
 	}
-	return ", since " + r.From
+	return " since " + r.From
 }
 
 func (p *Period) words() string {
@@ -131,8 +135,9 @@ func (s Surface) items() render.List {
 			list = append(list, render.Item{Text: render.Line(render.Strong("Breaking: "), brief(c))})
 		}
 	}
-	if len(s.Added) > 0 {
-		list = append(list, render.Item{Text: render.Line(render.Plain("Added "), functions(s.Added, 4*few))})
+	if added := slices.Clone(s.Added); len(added) > 0 {
+		slices.SortStableFunc(added, func(a, b Function) int { return obscurity(a.Name) - obscurity(b.Name) })
+		list = append(list, render.Item{Text: render.Line(render.Plain("Added "), functions(added, 4*few))})
 	}
 	for _, v := range s.Versions {
 		list = append(list, render.Item{Text: render.Line(render.Mono(v.Name), render.Plainf(" %s → %s in ", v.From, v.To), render.Mono(v.File))})
@@ -160,6 +165,17 @@ func (s Surface) flagged(flag Flag, label render.Text) render.List {
 		item.Children = append(item.Children, render.Item{Text: brief(c)})
 	}
 	return render.List{item}
+}
+
+// obscurity puts plain functions before members, and those before reserved names.
+func obscurity(name string) int {
+	switch {
+	case strings.HasPrefix(name, "_"):
+		return 2
+	case strings.Contains(name, "::"):
+		return 1
+	}
+	return 0
 }
 
 func functions(list []Function, most int) render.Text {

@@ -101,8 +101,9 @@ type declaration struct {
 }
 
 func (t *tally) add(c *Change, file File) {
-	// A header that only takes the new version number has no news of its own.
-	if file.IsHeader && c.Category != versionBump {
+	// A header that only takes a new version number or better comments has no news of its own.
+	changesFunctions := slices.ContainsFunc(file.Symbols, func(s Symbol) bool { return !s.IsVersion })
+	if changesFunctions || file.IsHeader && c.Category != versionBump && c.Category != "docs" {
 		c.flag(Header, true)
 		t.headers[file.Path] = true
 	}
