@@ -3,7 +3,6 @@ package reports
 import (
 	"context"
 	"database/sql/driver"
-	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -79,9 +78,6 @@ func paramValue(text string) driver.Value {
 	return text
 }
 
-// ErrQueryFormat reports a format that a query's rows cannot be written in.
-var ErrQueryFormat = errors.New("a query's rows are written as text, md, json or csv; choose one of those with --format")
-
 // Write runs the query, and writes its rows as they arrive.
 func (q *Query) Write(ctx context.Context, db *store.DB, w io.Writer, format Format, terminal Terminal) error {
 	return db.Query(ctx, q.statement, q.values, func(columns []string, rows store.Rows) error {
@@ -96,6 +92,6 @@ func (q *Query) Write(ctx context.Context, db *store.DB, w io.Writer, format For
 		case CSV:
 			return stream.WriteCSV(w)
 		}
-		return ErrQueryFormat
+		return usagef("the rows of a query are written as text, md, json or csv; choose one with --format")
 	})
 }

@@ -21,7 +21,7 @@ var builtInQueries embed.FS
 type SavedQuery struct {
 	Name        string `toml:"name" json:"name"`
 	Description string `toml:"description" json:"description"`
-	SQL         string `toml:"sql" json:"sql"`
+	SQL         string `toml:"sql,multiline" json:"sql"`
 }
 
 // SavedQueries is a set of saved queries.
@@ -72,7 +72,7 @@ func (s SavedQueries) Find(name string) (SavedQuery, error) {
 	if near := store.Nearest(name, names); len(near) > 0 {
 		hint = fmt.Sprintf("did you mean %s? ", strings.Join(near, " or "))
 	}
-	return SavedQuery{}, fmt.Errorf(`no saved query is named %q; %s"rocaudit sql --list" lists them all`, name, hint)
+	return SavedQuery{}, usagef(`no saved query is named %q; %s"rocaudit sql --list" lists them all`, name, hint)
 }
 
 // Report lists the queries with their parameters.

@@ -98,6 +98,7 @@ Exit codes: 0 done, 1 failed, 2 wrong usage, 3 findings under "audit --strict".`
 		a.syncCommand(),
 		a.reportCommand(),
 		a.notesCommand(),
+		a.sqlCommand(),
 		a.statusCommand(),
 		a.configCommand(),
 		a.demoCommand(),

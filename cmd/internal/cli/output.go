@@ -61,6 +61,9 @@ func (a *app) print(ctx context.Context, o *output, build builder) error {
 		return err
 	}
 	report, err := build(ctx, db, settings)
+	if err == nil && format == reports.HTML {
+		err = report.Illustrate(ctx, db)
+	}
 	if err := errors.Join(err, db.Close()); err != nil {
 		return err
 	}

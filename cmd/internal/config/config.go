@@ -24,6 +24,7 @@ type Config struct {
 	ingest.Settings
 	Notes        reports.NotesSettings `toml:"notes"`
 	Contributors contributors          `toml:"contributors"`
+	Queries      reports.SavedQueries  `toml:"query,omitempty"`
 
 	// File is the user's file, or "" if there is none.
 	File string `toml:"-"`
@@ -73,7 +74,7 @@ func Load(path string) (*Config, error) {
 }
 
 func (c *Config) validate() error {
-	return errors.Join(c.Validate(), c.Notes.Check())
+	return errors.Join(c.Validate(), c.Notes.Check(), c.Queries.Validate())
 }
 
 func (c *Config) readMailmap() error {

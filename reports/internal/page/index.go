@@ -1,5 +1,7 @@
 package page
 
+import "strings"
+
 // Index is what the search looks through. It goes into the page as JSON; what a whole history has
 // thousands of gets keys of one letter, and refers to the rest by place.
 type Index struct {
@@ -7,7 +9,7 @@ type Index struct {
 	Components []Component `json:"components"`
 	Tags       []string    `json:"tags"` // of every release, the highest version first
 	People     []Person    `json:"people"`
-	Changes    []Change    `json:"changes"` // the latest first
+	Changes    []*Change   `json:"changes"` // the latest first
 }
 
 // Repo is a repository. With a web address, its commits become links.
@@ -58,3 +60,8 @@ type Place struct {
 
 // Run is the first and last of some consecutive releases, by their places in the component's list.
 type Run [2]int
+
+// FirstReleaseQuery is the search for the changes that a release of a component shipped first.
+func FirstReleaseQuery(component, tag string) string {
+	return strings.Join(strings.Fields("first:"+component+"@"+tag), "_")
+}

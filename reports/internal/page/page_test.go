@@ -22,7 +22,7 @@ func sampleIndex() *Index {
 		Components: []Component{{"alpha", []string{"v6.1", "v6.2", "v6.3"}}, {hostile, []string{}}},
 		Tags:       []string{"v6.3", "v6.2", "v6.1"},
 		People:     []Person{{"José Ruiz", "jruiz"}, {hostile, ""}},
-		Changes: []Change{
+		Changes: []*Change{
 			{Title: "Fix the doorbell leak", People: []int{0}, Tickets: []string{"SWDEV-12"}, ChangeIDs: []string{"I" + sha("77777")},
 				Copies: []Copy{{sha("abc12"), []int{0}, ""}, {sha("def34"), []int{1}, "mirror"}},
 				Places: []Place{{Landed: "2024-03-01", First: "v6.1", Evidence: "copy", InEffect: []Run{{0, 0}}, Reverted: []Run{{2, 2}}}}},

@@ -1,0 +1,192 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"rocaudit/cmd/internal/config"
+	"rocaudit/reports"
+	"rocaudit/store"
+)
+
+type sqlFlags struct {
+	file, saved, show string
+	params            []string
+	list, schema      bool
+	out               *output
+}
+
+func (a *app) sqlCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "sql [QUERY]",
+		Short: "Ask the database in SQL",
+		Long: `Runs one SQL statement, which can only read. It comes from the argument, --file, --saved or stdin.
+A parameter is written :name in the query, and given with --param.`,
+		Example: `  rocaudit sql "SELECT category, count(*) FROM changes GROUP BY 1"
+  rocaudit sql --schema
+  rocaudit sql --list
+  rocaudit sql --saved who-knows --param path=hipamd/src
+  rocaudit sql --file weekly.sql --param since=2024-01-01 --format csv`,
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	f := &sqlFlags{out: addOutputFlags(command, reports.Text)}
+	flags := command.Flags()
+	flags.Lookup("format").Usage = strings.Replace(flags.Lookup("format").Usage, "|html", "", 1)
+	flags.StringVar(&f.file, "file", "", "run the query in this `file`; - is stdin")
+	flags.StringVar(&f.saved, "saved", "", "run the saved query of this `name`")
+	flags.StringArrayVarP(&f.params, "param", "p", nil, "give a parameter, as `name=value`; may be repeated")
+	flags.BoolVar(&f.list, "list", false, "list the saved queries")
+	flags.StringVar(&f.show, "show", "", "print the SQL of the saved query of this `name`")
+	flags.BoolVar(&f.schema, "schema", false, "describe the views and their columns")
+	for _, flag := range []string{"saved", "show"} {
+		_ = command.RegisterFlagCompletionFunc(flag, a.completeQueries) // the flag exists
+	}
+	command.Args = f.check
+	command.RunE = func(command *cobra.Command, args []string) error {
+		switch {
+		case f.schema:
+			return a.print(command.Context(), f.out, func(ctx context.Context, db *store.DB, _ *config.Config) (*reports.Report, error) {
+				return reports.Schema(ctx, db)
+			})
+		case f.list:
+			return a.listQueries(f.out)
+		case f.show != "":
+			return a.showQuery(f.show, f.out)
+		}
+		return a.runQuery(command.Context(), f, args)
+	}
+	return command
+}
+
+// check lets one task through.
+func (f *sqlFlags) check(command *cobra.Command, args []string) error {
+	if len(args) > 1 {
+		return errors.New("the query must be one argument; put quotes around it")
+	}
+	var tasks []string
+	if len(args) == 1 {
+		tasks = append(tasks, "a query")
+	}
+	for _, flag := range []string{"file", "saved", "list", "show", "schema"} {
+		if command.Flags().Changed(flag) {
+			tasks = append(tasks, "--"+flag)
+		}
+	}
+	if len(tasks) > 1 {
+		return fmt.Errorf("%s cannot be combined with %s", tasks[0], tasks[1])
+	}
+	return nil
+}
+
+func (a *app) runQuery(ctx context.Context, f *sqlFlags, args []string) error {
+	format, err := f.out.parseFormat()
+	if err != nil {
+		return err
+	}
+	params, err := parseParams(f.params)
+	if err != nil {
+		return err
+	}
+	text, err := a.queryText(f, args)
+	if err != nil {
+		return err
+	}
+	query, err := reports.ParseQuery(text, params)
+	if err != nil {
+		return usageError(err)
+	}
+	db, _, err := a.open(ctx)
+	if err != nil {
+		return err
+	}
+	return errors.Join(a.write(f.out, func(w io.Writer, terminal reports.Terminal) error {
+		return query.Write(ctx, db, w, format, terminal)
+	}), db.Close())
+}
+
+func parseParams(pairs []string) (map[string]string, error) {
+	params := map[string]string{}
+	for _, pair := range pairs {
+		name, value, found := strings.Cut(pair, "=")
+		if !found {
+			return nil, usageError(fmt.Errorf("--param %q has no value; write it as name=value", pair))
+		}
+		params[strings.TrimLeft(name, ":@$")] = value
+	}
+	return params, nil
+}
+
+func (a *app) queryText(f *sqlFlags, args []string) (string, error) {
+	switch {
+	case len(args) == 1 && args[0] != "-":
+		return args[0], nil
+	case f.saved != "":
+		return a.savedSQL(f.saved)
+	case f.file != "" && f.file != "-":
+		text, err := config.ReadText(f.file)
+		if err != nil {
+			return "", fmt.Errorf("--file: %w", err)
+		}
+		return string(text), nil
+	}
+	if file, ok := a.stdin.(*os.File); ok && term.IsTerminal(int(file.Fd())) && f.file == "" && len(args) == 0 {
+		return "", nil // nobody asked to be waited for
+	}
+	text, err := config.DecodeText(a.stdin)
+	return string(text), err
+}
+
+func (a *app) savedQueries() (reports.SavedQueries, error) {
+	settings, err := a.loadConfig()
+	if err != nil {
+		return nil, err
+	}
+	return settings.Queries.WithBuiltIn(), nil
+}
+
+func (a *app) savedSQL(name string) (string, error) {
+	queries, err := a.savedQueries()
+	if err != nil {
+		return "", err
+	}
+	query, err := queries.Find(name)
+	return query.SQL, err
+}
+
+func (a *app) showQuery(name string, out *output) error {
+	text, err := a.savedSQL(name)
+	if err != nil {
+		return err
+	}
+	return a.write(out, func(w io.Writer, _ reports.Terminal) error {
+		_, err := fmt.Fprintln(w, strings.TrimSpace(text))
+		return err
+	})
+}
+
+func (a *app) listQueries(out *output) error {
+	format, err := out.parseFormat()
+	if err != nil {
+		return err
+	}
+	queries, err := a.savedQueries()
+	if err != nil {
+		return err
+	}
+	return a.write(out, func(w io.Writer, terminal reports.Terminal) error { return queries.Report().Write(w, format, terminal) })
+}
+
+func (a *app) completeQueries(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
+	queries, _ := a.savedQueries() // a broken configuration completes nothing
+	for _, query := range queries {
+		names = append(names, cobra.CompletionWithDesc(query.Name, query.Description))
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}
