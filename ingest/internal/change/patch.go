@@ -68,7 +68,10 @@ func (f *finder) joinAlike(bucket []history.ID, detail string, agree func(a, b *
 			if pair[0] == pair[1] || refused[pair] || !agree(&f.h.Commits[commit], &f.h.Commits[other]) {
 				continue
 			}
-			refused[pair] = f.repeats(commit, other) || !f.link(commit, other, Patch, detail)
+			// A commit that is picked again after a revert keeps its title and date, as it would its Change-Id.
+			a, b := &f.h.Commits[commit], &f.h.Commits[other]
+			pickedAgain := sameAuthorAndDate(a, b) && sameTitle(a, b)
+			refused[pair] = !pickedAgain && f.repeats(commit, other) || !f.link(commit, other, Patch, detail)
 		}
 	}
 }
@@ -95,15 +98,20 @@ func sharePath(a, b *history.Commit) bool {
 
 // near reports whether half of all the changed lines of two commits are common to both.
 func (f *finder) near(a, b *history.Commit) bool {
-	if a.Patch == b.Patch {
-		return a.Patch != 0
+	common, inA, inB := f.overlap(a, b)
+	return common > 0 && 2*common >= inA+inB-common
+}
+
+// overlap counts the changed lines that two commits have in common, and that each has.
+func (f *finder) overlap(a, b *history.Commit) (common, inA, inB int) {
+	if a.Patch == b.Patch && a.Patch != 0 {
+		return 1, 1, 1
 	}
 	if max(len(a.Files), len(b.Files)) > maxComparedFiles {
-		return false
+		return 0, 0, 0
 	}
 	x, y := f.lines(a), f.lines(b)
-	common := x.Common(y)
-	return common > 0 && 2*common >= len(x)+len(y)-common
+	return x.Common(y), len(x), len(y)
 }
 
 func (f *finder) lines(c *history.Commit) fingerprint.Marks {

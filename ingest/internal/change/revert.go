@@ -126,7 +126,7 @@ func (f *finder) likeliest(revert history.ID, candidates []history.ID) []history
 }
 
 // findRelands links a change to what it brings back: by reverting its revert, or by following that
-// revert with the same patch, or with the same title and a near one.
+// revert with the same patch, or with the same title and half of the lines.
 func (f *finder) findRelands(titles buckets[titleKey]) {
 	f.Relands = map[ID][]ID{}
 	add := func(reland, original ID) {
@@ -157,7 +157,8 @@ func (f *finder) findRelands(titles buckets[titleKey]) {
 
 func (f *finder) redoes(id history.ID, r Revert) bool {
 	c, original := &f.h.Commits[id], &f.h.Commits[r.Reverted]
-	alike := c.Patch == -f.h.Commits[r.Change].Patch || c.Message.Revert.Depth > original.Message.Revert.Depth || f.near(c, original)
+	common, _, inOriginal := f.overlap(c, original)
+	alike := c.Patch == -f.h.Commits[r.Change].Patch || c.Message.Revert.Depth > original.Message.Revert.Depth || common > 0 && 2*common >= inOriginal
 	return alike && slices.ContainsFunc(f.Copies[r.Change], func(revert history.ID) bool { return revert < id && f.h.Precedes(revert, id) })
 }
 

@@ -34,22 +34,22 @@ type Layout struct {
 	Mainlines  [][]history.Ref // by repository, the newest last
 	Warnings   []string
 
-	h      *history.History
-	byName map[string]*Component // folded
+	h       *history.History
+	imports []bool                // by commit
+	byName  map[string]*Component // folded
 }
 
 // Place lays out a history whose messages are parsed and whose reach is marked.
 func Place(h *history.History) *Layout {
-	l := &Layout{h: h, Placements: make([][]Placement, len(h.Commits)), byName: map[string]*Component{}}
+	l := &Layout{h: h, imports: findImports(h), Placements: make([][]Placement, len(h.Commits)), byName: map[string]*Component{}}
 	for place, repo := range h.Repos {
 		l.add(repo.Name).Repo = place
 	}
-	imports := findImports(h)
 	for place, repo := range h.Repos {
 		own := l.Components[place]
 		own.IsMonorepo = l.isMonorepo(place)
 		l.Mainlines = append(l.Mainlines, l.mainlines(repo))
-		landed := landings(h, imports, l.Mainlines[place])
+		landed := l.landings(l.Mainlines[place])
 		homes := func(history.ID) []Placement { return []Placement{{Component: own}} }
 		if own.IsMonorepo {
 			homes = l.newMonorepo(place).homes

@@ -49,42 +49,50 @@ func findImports(h *history.History) []bool {
 }
 
 // landings returns when each commit first reached one of the mainlines, or 0.
-func landings(h *history.History, imports []bool, mainlines []history.Ref) []int64 {
-	first := make([]int64, len(h.Commits))
+func (l *Layout) landings(mainlines []history.Ref) []int64 {
+	first := make([]int64, len(l.h.Commits))
 	for _, mainline := range mainlines {
-		for id, at := range landingsOn(h, imports, mainline.Commit) {
-			if at != 0 && (first[id] == 0 || at < first[id]) {
-				first[id] = at
+		for _, arrival := range l.Arrivals(mainline.Commit) {
+			via := &l.h.Commits[arrival.Via]
+			if at := cmp.Or(via.CommittedAt, via.AuthoredAt, 1); first[arrival.Commit] == 0 || at < first[arrival.Commit] {
+				first[arrival.Commit] = at
 			}
 		}
 	}
 	return first
 }
 
-// landingsOn visits first parents first, so that each commit is dated by the oldest merge that brought it.
-func landingsOn(h *history.History, imports []bool, tip history.ID) []int64 {
+// Arrival is a commit reaching a branch: by itself, or by way of the oldest ordinary merge that brought it.
+type Arrival struct{ Commit, Via history.ID }
+
+// Arrivals returns a branch's history in the order in which it came, parents first.
+func (l *Layout) Arrivals(tip history.ID) []Arrival {
 	type visit struct {
-		id       history.ID
-		mergedAt int64 // 0 on a line of history that keeps its own dates
+		Arrival // Via is 0 on a line of history that keeps its own dates
+		entered bool
 	}
-	landed := make([]int64, len(h.Commits))
-	for stack := []visit{{id: tip}}; len(stack) > 0; {
+	var arrivals []Arrival
+	seen := make([]bool, len(l.h.Commits))
+	for stack := []visit{{Arrival: Arrival{Commit: tip}}}; len(stack) > 0; {
 		v := stack[len(stack)-1]
-		if stack = stack[:len(stack)-1]; landed[v.id] != 0 {
+		stack = stack[:len(stack)-1]
+		via := cmp.Or(v.Via, v.Commit)
+		if v.entered {
+			arrivals = append(arrivals, Arrival{v.Commit, via})
+		}
+		if seen[v.Commit] {
 			continue
 		}
-		c := &h.Commits[v.id]
-		landed[v.id] = cmp.Or(v.mergedAt, c.CommittedAt, c.AuthoredAt, 1)
-		for position, parent := range slices.Backward(c.Parents) {
-			switch {
-			case position == 0:
-				stack = append(stack, visit{parent, v.mergedAt})
-			case imports[v.id]:
-				stack = append(stack, visit{id: parent})
-			default:
-				stack = append(stack, visit{parent, landed[v.id]})
+		seen[v.Commit], stack = true, append(stack, visit{v.Arrival, true})
+		for position, parent := range slices.Backward(l.h.Commits[v.Commit].Parents) {
+			next := Arrival{parent, via}
+			if position == 0 {
+				next.Via = v.Via
+			} else if l.imports[v.Commit] {
+				next.Via = 0
 			}
+			stack = append(stack, visit{Arrival: next})
 		}
 	}
-	return landed
+	return arrivals
 }

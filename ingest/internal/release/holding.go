@@ -209,5 +209,3 @@ func mirrors(mirror, origin *history.Commit) bool {
 	sha := mirror.Message.Origin.SHA
 	return sha != "" && origin.SHA[:len(sha)] == sha
 }
-
-func (t *tracker) judgeContent() {}

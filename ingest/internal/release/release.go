@@ -44,6 +44,7 @@ type Input struct {
 // Releases is the containment of every change.
 type Releases struct {
 	Lines []*Line
+	Gaps  []Gap
 	Drops map[change.ID]bool // squashed drops, which stand for the changes that they hold
 }
 
@@ -64,7 +65,8 @@ type Target struct {
 	DatedAt int64
 	Base    history.ID // for a squashed drop, the mainline commit nearest to it
 
-	tips []history.ID // a tag or branch of one name can stand in the component's own repository and in a monorepo
+	baseRepo int
+	tips     []history.ID // a tag or branch of one name can stand in the component's own repository and in a monorepo
 }
 
 // Fate is what became of a change in one component.
@@ -97,13 +99,15 @@ func Find(in Input) *Releases {
 			members[home.Component] = append(members[home.Component], id)
 		}
 	}
+	var trackers []*tracker
 	relations := relate(in.Changes)
 	for _, c := range in.Layout.Components {
 		t := &tracker{Input: in, relations: relations, Line: &Line{Component: c}, members: members[c], drops: r.Drops}
 		t.findTargets()
 		t.findHoldings()
-		r.Lines = append(r.Lines, t.Line)
+		r.Lines, trackers = append(r.Lines, t.Line), append(trackers, t)
 	}
+	r.Gaps = findGaps(trackers)
 	return r
 }
 
@@ -119,6 +123,31 @@ type tracker struct {
 	mainlines int           // the rank of the first mainline
 	reach     []history.Set // by commit: the targets that have it in their history
 	held      map[change.ID]*holding
+	files     *lineage // made on first use
+}
+
+func (t *tracker) home(id change.ID) component.Home {
+	return t.Homes[id][slices.IndexFunc(t.Homes[id], func(h component.Home) bool { return h.Component == t.Component })]
+}
+
+// fullestMainline returns the rank of the mainline that holds most of the component, or -1. It prefers one in the given repository.
+func (t *tracker) fullestMainline(repo int) int {
+	best, most := -1, 0
+	for rank := t.mainlines; rank < len(t.Targets); rank++ {
+		count := 0
+		if t.Targets[rank].Repo == repo {
+			count = len(t.members)
+		}
+		for _, id := range t.members {
+			if t.held[id].evidence(rank) != "" {
+				count++
+			}
+		}
+		if count >= most {
+			best, most = rank, count
+		}
+	}
+	return best
 }
 
 // placed returns the copies of a change that belong to the component.
