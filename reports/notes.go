@@ -29,6 +29,7 @@ func Notes(ctx context.Context, db *store.DB, filter Filter, settings NotesSetti
 			return err
 		}
 		n.Title = s.title("Release notes")
+		n.Narrowed = s.Author+s.Grep != "" || len(s.Paths) > 0 || s.releases != nil && s.period.bounded()
 		reader, read := notesReader{tx, s}, notesReader.readPeriod
 		if s.releases != nil {
 			read = notesReader.readRange
@@ -76,7 +77,7 @@ func (r notesReader) readPeriod(n *notes.Notes) (err error) {
 	if n.Tags, err = r.tags(); err != nil {
 		return err
 	}
-	n.Period, err = r.period(len(n.Changes) == 0)
+	n.Period, err = r.period(len(n.Changes)+len(n.Relanded) == 0)
 	return err
 }
 

@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"net/url"
 	"strconv"
 	"strings"
@@ -17,7 +18,7 @@ const pickedColumns = `cc.change, cc.component, cc.commit_id, cc.repo_id, cc.fol
 type listedCopy struct {
 	Change, Commit, Repo int64 // row ids
 	Component, Folder    string
-	First, Last          int // ranks of the end of a range
+	Start, First, Last   int // ranks of the start and the end of a range; -1 where there is none
 
 	landedAt moment
 	reverted bool
@@ -27,7 +28,8 @@ type listedCopy struct {
 // listed puts before a query the copies that are passed to it, each with its position in the list.
 const listed = `WITH listed AS MATERIALIZED (
 	SELECT key AS position, value ->> 'Change' AS change, value ->> 'Commit' AS commit_id, value ->> 'Repo' AS repo_id,
-		value ->> 'Component' AS component, value ->> 'Folder' AS folder, value ->> 'First' AS first, value ->> 'Last' AS last
+		value ->> 'Component' AS component, value ->> 'Folder' AS folder,
+		value ->> 'Start' AS start, value ->> 'First' AS first, value ->> 'Last' AS last
 	FROM json_each(?1))
 `
 
@@ -42,7 +44,7 @@ func (r notesReader) changes(query string, args []any) ([]*notes.Change, error) 
 	changes := make([]*notes.Change, len(copies))
 	for i, c := range copies {
 		changes[i] = &notes.Change{Component: c.Component, LandedAt: c.landedAt.time(), Reverted: c.reverted, Branches: c.branches}
-		copies[i].First, copies[i].Last = r.endRanks(c.Component)
+		copies[i].Start, copies[i].First, copies[i].Last = r.ranks(c.Component)
 	}
 	details := changeDetails{r, jsonList(copies), changes}
 	for _, read := range []func() error{details.basics, details.coAuthors, details.tickets, details.pulls, details.files, details.reverts, details.relands} {
@@ -53,16 +55,15 @@ func (r notesReader) changes(query string, args []any) ([]*notes.Change, error) 
 	return changes, nil
 }
 
-// endRanks matches no target outside a range.
-func (r notesReader) endRanks(component string) (first, last int) {
+func (r notesReader) ranks(component string) (start, first, last int) {
 	if r.scope.releases != nil {
 		for _, s := range r.scope.releases.spans {
 			if s.component == component && s.to != nil {
-				return s.firstRank, s.to.rank
+				return cmp.Or(s.from, &target{rank: -1}).rank, s.firstRank, s.to.rank
 			}
 		}
 	}
-	return -1, -1
+	return -1, -1, -1
 }
 
 // changeDetails fills in a list of changes, with one query for each kind of detail.
@@ -82,20 +83,25 @@ func (d changeDetails) each(fields []any, visit func(*notes.Change), query strin
 func (d changeDetails) basics() error {
 	var row notes.Change
 	var committedAt moment
-	var login, repoURL optional
+	var login, repoURL, firstRelease optional
+	isOpen := d.scope.releases != nil && d.scope.releases.to == ""
 	return d.each([]any{&row.Key, &row.SHA, &row.Title, &row.Category, &row.Hidden, &row.IsSquashed, &committedAt, &repoURL,
-		&row.Author.Key, &row.Author.Name, &login, &row.Author.IsBot,
+		&row.Author.Key, &row.Author.Name, &login, &row.Author.IsBot, &firstRelease,
 	}, func(c *notes.Change) {
 		c.Key, c.SHA, c.Title, c.Category, c.Hidden, c.IsSquashed = row.Key, row.SHA, row.Title, row.Category, row.Hidden, row.IsSquashed
 		c.CommittedAt, c.URL = committedAt.time(), pageOf(repoURL, "commit", row.SHA)
 		c.Author, c.Author.Login = row.Author, string(login)
+		if isOpen {
+			c.ShippedIn = string(firstRelease)
+		}
 	}, `
 		SELECT l.position, ch.key, c.sha, ch.title, ch.category, ch.hidden,
 			l.first >= 0 AND cc.landed_at IS NULL AND (
 				EXISTS (SELECT 1 FROM derived_squashes s WHERE s.change = l.change)
 				OR (l.change, l.component) IN (SELECT s.contained, o.component FROM derived_squashes s
 					JOIN derived_change_components o USING (change) WHERE o.landed_at IS NOT NULL)),
-			c.committed_at, r.web_url, p.person_key, p.name, p.login, p.is_bot
+			c.committed_at, r.web_url, p.person_key, p.name, p.login, p.is_bot,
+			(SELECT t.name FROM derived_targets t WHERE t.component = l.component AND t.name = cc.first_release AND t.rank > l.start)
 		FROM listed l
 		JOIN derived_changes ch USING (change)
 		JOIN derived_change_components cc ON cc.change = l.change AND cc.component = l.component
@@ -121,7 +127,7 @@ func (d changeDetails) tickets() error {
 		SELECT l.position, ticket, sizes.changes FROM listed l CROSS JOIN derived_tickets USING (change) JOIN sizes USING (ticket) ORDER BY ticket`)
 }
 
-// pulls leaves out the pull requests of a change's other components, and prefers none to a guess.
+// pulls leaves out the pull requests of a change's other components.
 func (d changeDetails) pulls() error {
 	var pull notes.Pull
 	var repoURL optional

@@ -20,7 +20,7 @@ func entryList(entries []Entry) render.List {
 
 // line is "Title (tickets; author; commits)", and then what else a reader should know.
 func (e Entry) line() render.Text {
-	var tickets, authors, links, reverted, branches, flags []render.Text
+	var tickets, authors, links, reverted, branches, releases, flags []render.Text
 	for _, c := range append([]*Change{e.Change}, e.Repeats...) {
 		for _, ticket := range c.Tickets {
 			tickets = appendNew(tickets, render.Link(render.Dim(ticket.ID), ticket.URL))
@@ -36,12 +36,15 @@ func (e Entry) line() render.Text {
 		for _, branch := range c.Branches {
 			branches = appendNew(branches, render.Mono(branch))
 		}
+		if c.ShippedIn != "" {
+			releases = appendNew(releases, render.Mono(c.ShippedIn))
+		}
 		for _, flag := range c.Flags {
 			flags = appendNew(flags, render.Warn("["+string(flag)+"]"))
 		}
 	}
 	details := render.Join("; ", render.Join(", ", tickets...), render.Join(" and ", authors...), render.Join(", ", links...),
-		labelled("reverts ", reverted), labelled("on ", branches))
+		labelled("reverts ", reverted), labelled("on ", branches), labelled("already in ", releases))
 	return render.Join(" ", title(e.Text), inParentheses(details), render.Join(" ", flags...))
 }
 

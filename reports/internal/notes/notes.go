@@ -19,6 +19,8 @@ type Notes struct {
 	Lost         []*Change     `json:"lost"`      // of a range: what its start had and its end lacks
 	Tags         []Tag         `json:"tags"`      // of a period
 	Contributors []Contributor `json:"contributors"`
+
+	Narrowed bool `json:"-"` // by author or path, so that silence does not mean that nothing landed
 }
 
 // Period is whole days in a time zone. An open end is "".
@@ -112,7 +114,8 @@ type Change struct {
 	LandedAt  time.Time `json:"landed_at,omitzero"`
 	Flags     []Flag    `json:"flags,omitempty"`
 	Reverts   []Undone  `json:"reverts,omitempty"`
-	Branches  []string  `json:"branches,omitempty"` // of a backport
+	Branches  []string  `json:"branches,omitempty"`   // of a backport
+	ShippedIn string    `json:"shipped_in,omitempty"` // in a range with no end: the later release that has it already
 
 	// What the editing goes by.
 	CommittedAt time.Time `json:"-"`

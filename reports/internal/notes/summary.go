@@ -13,18 +13,18 @@ import (
 // summary says what the notes cover, and accounts for the components that get no section.
 func (n *Notes) summary() []render.Block {
 	keys, components := map[string]bool{}, map[string]bool{}
-	for _, c := range counted(n.Changes) {
+	for _, c := range counted(slices.Concat(n.Changes, n.Relanded)) {
 		keys[c.Key], components[c.Component] = true, true
 	}
 	if len(keys) == 0 && n.Period != nil {
-		return []render.Block{render.Paragraph(n.Period.emptiness(len(n.Changes) > 0))}
+		return []render.Block{render.Paragraph(n.Period.emptiness(len(n.Changes) > 0, n.Narrowed))}
 	}
 	count := render.Plain("No changes")
 	if len(keys) > 0 {
 		count = render.Plainf("%s in %s", render.Plural(len(keys), "change", "changes"), render.Plural(len(components), "component", "components"))
 	}
-	if n.Release != nil {
-		count = render.Line(count, render.Plain(n.Release.words()))
+	if n.Release != nil && n.Release.From != "" {
+		count = render.Line(count, render.Plain(" since "+n.Release.From))
 	}
 	if len(n.Contributors) > 0 {
 		count = render.Line(count, render.Plainf(", by %s", render.Plural(len(n.Contributors), "person", "people")))
@@ -33,23 +33,13 @@ func (n *Notes) summary() []render.Block {
 		return []render.Block{render.Paragraph(render.Line(count, render.Plain("."))), n.absences()}
 	}
 	sentences := []render.Text{render.Line(count, render.Plain("."))}
-	if quiet := n.inState(Unchanged); len(quiet) > 0 {
+	if quiet := n.inState(Unchanged); len(quiet) > 0 && !n.Narrowed {
 		sentences = append(sentences, render.Plainf("Nothing landed in %s.", inWords(quiet)))
 	}
 	if n.Period.Unfinished {
 		sentences = append(sentences, render.Warn("The data ends early, at the sync of "+minute(n.Period.SyncedAt)+"."))
 	}
 	return []render.Block{render.Paragraph(render.Join(" ", sentences...))}
-}
-
-func (r *Range) words() string {
-	switch {
-	case r.From == "":
-		return ""
-	case r.To == "":
-		return " that are not in " + r.From
-	}
-	return " since " + r.From
 }
 
 func (p *Period) words() string {
@@ -65,17 +55,20 @@ func (p *Period) words() string {
 }
 
 // emptiness measures the data's age against the period, not the clock, so that it always reads the same.
-func (p *Period) emptiness(allHidden bool) render.Text {
+func (p *Period) emptiness(allHidden, narrowed bool) render.Text {
 	if allHidden {
 		return render.Plainf("No changes to list %s.", p.words())
 	}
-	sentences := []render.Text{render.Plainf("No changes landed %s.", p.words())}
+	changes := "changes"
+	if narrowed {
+		changes = "such changes"
+	}
+	sentences := []render.Text{render.Plainf("No %s landed %s.", changes, p.words())}
 	if p.NewestWeek != "" {
-		sentences = append(sentences, render.Plainf("The newest week with changes is %s:", p.NewestWeek),
-			render.Mono("rocaudit notes --week "+p.NewestWeek), render.Plain("lists them."))
+		sentences = append(sentences, render.Plainf("The newest week with %s is %s.", changes, p.NewestWeek))
 	}
 	age := "The data was synced on " + minute(p.SyncedAt)
-	if p.DaysBehind > 0 {
+	if p.DaysBehind > 0 && !narrowed {
 		age += fmt.Sprintf(", and its newest change was %s old when this period began", render.Plural(p.DaysBehind, "day", "days"))
 	}
 	return render.Join(" ", append(sentences, render.Plain(age+"."))...)
@@ -98,12 +91,12 @@ func (n *Notes) absences() render.List {
 	var list render.List
 	for _, c := range n.Components {
 		var why string
-		switch c.State {
-		case Unchanged:
+		switch {
+		case c.State == Unchanged && !n.Narrowed:
 			why = " has nothing new since " + c.From + "."
-		case NotTagged:
+		case c.State == NotTagged:
 			why = " has no tag " + n.Release.To + "."
-		case NeverTagged:
+		case c.State == NeverTagged:
 			why = " has never been tagged for a release."
 		default:
 			continue
@@ -140,7 +133,11 @@ func (s Surface) items() render.List {
 		list = append(list, render.Item{Text: render.Line(render.Plain("Added "), functions(added, 4*few))})
 	}
 	for _, v := range s.Versions {
-		list = append(list, render.Item{Text: render.Line(render.Mono(v.Name), render.Plainf(" %s → %s in ", v.From, v.To), render.Mono(v.File))})
+		name := render.Mono(v.Name)
+		if v.Name == "VERSION" {
+			name = render.Plain("Version")
+		}
+		list = append(list, render.Item{Text: render.Line(name, render.Plainf(" %s → %s in ", v.From, v.To), render.Mono(v.File))})
 	}
 	var headers []string
 	for _, header := range s.Headers {

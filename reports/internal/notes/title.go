@@ -45,9 +45,14 @@ func polish(title, component string) string {
 
 // names reports whether a tag only repeats the component's name, as "rocr" and "ROCm/amd_smi_lib" do.
 func names(tag, component string) bool {
+	if tag == "" {
+		return false
+	}
 	first, _, _ := strings.Cut(component, "-")
-	tag = fold(tag[strings.LastIndexByte(tag, '/')+1:])
-	return tag != "" && (tag == fold(component) || tag == fold(first) && strings.HasSuffix(fold(component), "runtime"))
+	if _, repo, hasOwner := strings.Cut(tag, "/"); hasOwner {
+		return fold(repo) == fold(component)
+	}
+	return fold(tag) == fold(component) || fold(tag) == fold(first) && strings.HasSuffix(fold(component), "runtime")
 }
 
 func fold(name string) string {

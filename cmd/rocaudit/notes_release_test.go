@@ -1,0 +1,116 @@
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"rocaudit/ingest/sample"
+)
+
+func releaseStory(t *testing.T) *story {
+	s := newStory(t)
+	gpu, quiet, young, gone, tools := s.repo("gpu"), s.repo("quiet"), s.repo("young"), s.repo("gone"), s.repo("tools")
+	for name, repo := range map[string]*sample.Repo{"gpu": gpu, "quiet": quiet, "gone": gone, "tools": tools} {
+		s.commit(repo, "develop", name, "Start "+name, s.code(name), sample.At("2024-01-01"))
+	}
+	gpu.Branch("rocm-6.1.x", "develop")
+	gpu.Backport("rocm-6.1.x", s.commit(gpu, "develop", "shipped", "Fix what 6.1 got as a backport"))
+	s.commit(gpu, "rocm-6.1.x", "hotfix", "Fix a hang on the branch alone")
+	s.commit(gpu, "develop", "news", "Add fan curves", s.code("news"), notesBo)
+	s.name("undo", gpu.Revert("develop", s.commit(gpu, "develop", "risky", "Add a risky path")))
+	s.commit(young, "develop", "young", "Add the first tracer")
+	gpu.Tag("rocm-6.1.0", "rocm-6.1.x")
+	quiet.Tag("rocm-6.1.0", "develop")
+	gone.Tag("rocm-6.1.0", "develop")
+	for _, repo := range []*sample.Repo{gpu, quiet, young} {
+		repo.Tag("rocm-6.2.0", "develop")
+	}
+	gpu.Branch("rocm-6.2.x", "develop")
+	s.commit(gpu, "develop", "next", "Fix the fan curves")
+	gpu.Tag("rocm-6.2.1", gpu.Backport("rocm-6.2.x", s.commit(gpu, "develop", "urgent", "Fix a crash")))
+	s.run("sync")
+	return s
+}
+
+func TestNotesOfARelease(t *testing.T) {
+	s := releaseStory(t)
+	const want = `
+# Release notes: rocm-6.2.0
+
+4 changes in 2 components since rocm-6.1.0, by 2 people.
+
+- **quiet** has nothing new since rocm-6.1.0.
+- **gone** has no tag rocm-6.2.0.
+- **tools** has never been tagged for a release.
+
+## gpu
+
+### Added
+
+- Add fan curves (Bo Example; ´@news´)
+
+<details>
+<summary>Cancelled out by reverts (1)</summary>
+
+- Add a risky path (´@risky´), reverted by ´@undo´
+
+</details>
+
+## young
+
+New: rocm-6.2.0 is its first release.
+
+### Added
+
+- Add the first tracer (Ada Example; ´@young´)
+
+## In rocm-6.1.0 but not in rocm-6.2.0
+
+- **gpu**
+  - Fix a hang on the branch alone (Ada Example; ´@hotfix´)
+
+## Contributors
+
+Ada Example, **Bo Example** (first change)
+`
+	s.want(s.notes("--release", "6.2.0"), want)
+	s.want(s.notes("--release", "rocm-6.1.0..rocm-6.2.0"), strings.Replace(want, ": rocm-6.2.0", ": rocm-6.1.0 to rocm-6.2.0", 1))
+	s.want(s.notes("--release", "6.2.0..", "--component", "gpu,tools"), `
+# Release notes: gpu, tools, since rocm-6.2.0
+
+2 changes in 1 component since rocm-6.2.0, by 1 person.
+
+- **tools** has never been tagged for a release.
+
+## gpu
+
+### Resolved issues
+
+- Fix the fan curves (Ada Example; ´@next´)
+- Fix a crash (Ada Example; ´@urgent´; already in ´rocm-6.2.1´)
+
+## Contributors
+
+Ada Example
+`)
+}
+
+func TestNotesExplainWrongUsage(t *testing.T) {
+	s := releaseStory(t)
+	for args, words := range map[string]string{
+		"--week 2024-W54":        "2024 has no week 54",
+		"--release 9.9":          "the newest are rocm-6.2.1",
+		"--release 6.2.0..6.1.0": "runs backwards",
+		"--timezone Mars":        "America/Toronto",
+	} {
+		s.try(append([]string{"notes"}, strings.Fields(args)...)...).exits(2, words)
+	}
+	for setting, words := range map[string]string{
+		`ticket_url = "https://tracker.example.com"`: "{ticket}",
+		`catch_all = -1`:        "notes.catch_all",
+		`private_paths = ["["]`: "notes.private_paths",
+	} {
+		s.configure("[notes]\n" + setting)
+		s.try("notes").exits(1, "config.toml", words)
+	}
+}

@@ -1,0 +1,25 @@
+package notes
+
+import "testing"
+
+func TestPolish(t *testing.T) {
+	for _, test := range []struct{ story, title, want string }{
+		{"a verb gets a capital and loses the full stop", "added fan curves.", "Added fan curves"},
+		{"a tool keeps its spelling", "gpucc finds the linker", "gpucc finds the linker"},
+		{"the heading says the type", "fix!: use two queues", "Use two queues"},
+		{"a scope is kept", "feat(cli): add --fan", "cli: Add --fan"},
+		{"the section says the component", "gpu: Fix a hang", "Fix a hang"},
+		{"in brackets too", "fix: [lab/GPU_Runtime] Fix a hang", "Fix a hang"},
+		{"a part of the component is kept", "gpu/aie: Fix a hang", "gpu/aie: Fix a hang"},
+		{"so is a part that ends in its name", "tools/gpu: Fix a hang", "tools/gpu: Fix a hang"},
+		{"an option keeps its dashes", "--fan takes a list", "--fan takes a list"},
+		{"a bullet goes", "* Fix a hang", "Fix a hang"},
+		{"an ellipsis stays", "Wait for it...", "Wait for it..."},
+		{"a quoted title loses its full stop", `Revert "Fix a hang."`, `Revert "Fix a hang"`},
+		{"a title is never emptied", "[gpu]", "[gpu]"},
+	} {
+		if got := polish(test.title, "GPU-Runtime"); got != test.want {
+			t.Errorf("%s: got %q, want %q", test.story, got, test.want)
+		}
+	}
+}
