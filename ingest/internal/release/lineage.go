@@ -72,7 +72,7 @@ func (l *lineage) follow(id change.ID, from, to string, diff *history.Diff, land
 	var f *file
 	switch {
 	case !landed:
-		f = cmp.Or(l.byVersion[version{cmp.Or(diff.Old, diff.New), from}], l.offPath[from], l.find(from, cmp.Or(diff.Old, diff.New)))
+		f = cmp.Or(l.byContent(from, diff.Old), l.byContent(to, diff.New), l.offPath[from], l.byPath[from])
 	case !isNew:
 		f = l.find(from, diff.Old)
 	case l.byPath[to] != nil && (l.byPath[to].deleted || l.byVersion[version{diff.New, to}] == l.byPath[to]):
@@ -94,7 +94,11 @@ func (l *lineage) compare(a, b change.ID) int { return l.order[a] - l.order[b] }
 
 // find returns the mainline's file that had a content at a path, or at least that content or that path.
 func (l *lineage) find(name string, blob history.OID) *file {
-	return cmp.Or(l.byVersion[version{blob, name}], l.byVersion[version{blob, "/" + path.Base(name)}], l.byPath[name])
+	return cmp.Or(l.byContent(name, blob), l.byPath[name])
+}
+
+func (l *lineage) byContent(name string, blob history.OID) *file {
+	return cmp.Or(l.byVersion[version{blob, name}], l.byVersion[version{blob, "/" + path.Base(name)}])
 }
 
 // leadingTo returns the changes that made a content, from the first that wrote it back to the file's start or a merge.
