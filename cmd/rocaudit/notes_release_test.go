@@ -114,3 +114,31 @@ func TestNotesExplainWrongUsage(t *testing.T) {
 		s.try("notes").exits(1, "config.toml", words)
 	}
 }
+
+func TestNotesListADropAsItsChanges(t *testing.T) {
+	s := newStory(t)
+	gpu := s.repo("gpu")
+	for _, name := range []string{"one", "two", "three"} {
+		s.commit(gpu, "develop", name, "Add part "+name)
+	}
+	gpu.Tag("rocm-6.1.0", gpu.Drop("rocm-6.1.x", "develop", "ROCm 6.1.0 updates"))
+	s.commit(gpu, "develop", "fan", "Add fan curves")
+	gpu.Tag("rocm-6.2.0", gpu.Drop("rocm-6.1.x", "develop", "ROCm 6.2.0 updates"))
+	s.commit(gpu, "develop", "late", "Add what is too late")
+	s.run("sync")
+	s.want(s.notes("--release", "6.2.0"), `
+# Release notes: rocm-6.2.0
+
+1 change in 1 component since rocm-6.1.0, by 1 person.
+
+## gpu
+
+### Added
+
+- Add fan curves (Ada Example; ´@fan´)
+
+## Contributors
+
+Ada Example
+`)
+}
