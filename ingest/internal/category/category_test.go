@@ -23,7 +23,7 @@ func TestTitlesOfChangesToTheProduct(t *testing.T) {
 		Added: {
 			"Add a query for the fan speed", "Implemented gpuReset", "[PAL] Comet2 support", "runtime: Enable large pages",
 			"feat(cli): fan curves", "Support checking for a second fan", `Reapply "Add fan curves"`,
-			`Revert "Revert "Add fan curves""`, "Add missing stream APIs", "Enable PC sampling",
+			`Revert "Revert "Add fan curves""`, "Add missing stream APIs", "Enable PC sampling", "Implement lost sample count",
 		},
 		Fixed: {
 			"Add nullptr check", "Added missing include", "Fixes the fan speed on resume", "fix!: use the second queue",

@@ -10,8 +10,14 @@ type files struct{ product, docs, build, ci, tests, version int }
 
 func countFiles(paths []string) files {
 	var f files
+	var lastFolder string
+	var inFolder Category
 	for _, file := range paths {
-		switch purposeOf(file) {
+		folder, name := path.Split(file)
+		if folder != lastFolder { // files come in order, so most share the folder of the one before
+			lastFolder, inFolder = folder, purposeOfFolder(strings.ToLower(folder))
+		}
+		switch purposeOf(name, inFolder) {
 		case Docs:
 			f.docs++
 		case Build:
@@ -64,10 +70,8 @@ var (
 )
 
 // purposeOf returns the supporting category of a file, or "" for the product's own code.
-func purposeOf(file string) Category {
-	folder, name := path.Split(strings.ToLower(file))
-	name = strings.TrimSuffix(name, ".in")
-	inFolder, byName := purposeOfFolder(folder), purposeOfName(name)
+func purposeOf(name string, inFolder Category) Category {
+	byName := purposeOfName(strings.TrimSuffix(strings.ToLower(name), ".in"))
 	if inFolder == "" || byName == Docs && inFolder != CI {
 		return byName
 	}

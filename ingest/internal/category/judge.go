@@ -23,7 +23,7 @@ func supportingCategory(s subject, f files) Category {
 		category Category
 		files    int
 		named    sense
-	}{{CI, f.ci, pipeline}, {Tests, f.tests, testware}, {Build, f.build + f.version, building}, {Docs, f.docs, prose}}
+	}{{CI, f.ci, pipeline}, {Tests, f.tests, testware}, {Build, f.build + f.version, building}, {Docs, f.docs, prose | specimen}}
 	best, most := Other, 0
 	for _, kind := range kinds {
 		weight := kind.files
@@ -78,7 +78,7 @@ func supportingTitle(s subject, f files) Category {
 		return CI
 	case isAbout(Tests, testware) && (f.tests >= f.product || s.declared == Tests && f.tests > 0):
 		return Tests
-	case isAbout(Docs, prose) && (2*f.docs >= f.product || f.docs == 0 && !s.has(defect)), s.does(documenting):
+	case isAbout(Docs, prose|specimen) && 2*f.docs >= f.product, isAbout(Docs, prose) && f.docs == 0 && !s.has(defect), s.does(documenting):
 		return Docs
 	case isAbout(Build, building) && (f.build > 0 || s.has(fixing|defect) || s.declared == Build), s.has(building) && f.build >= f.product && f.build > 0:
 		return Build

@@ -103,7 +103,7 @@ func (s *subject) readWords(words []string) {
 	leading, inObject := true, true
 	for i := 0; i < len(words); i++ {
 		senses := senseOf(words[i])
-		if i+1 < len(words) {
+		if i+1 < len(words) && opensPair[words[i]] {
 			if ofPair, ok := vocabulary[words[i]+"+"+words[i+1]]; ok {
 				senses = ofPair
 				i++

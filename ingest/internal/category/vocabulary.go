@@ -38,6 +38,7 @@ const (
 	building
 	testware
 	prose
+	specimen // a sample program, or else what a profiler takes
 	pipeline
 	version
 	number
@@ -97,7 +98,8 @@ var literal = map[sense]string{
 	clutter:   "unused dead redundant obsolete unnecessary unneeded useless stale orphaned superfluous extraneous extra commented old trailing not+used longer+used longer+needed",
 	cosmetic:  "cosmetic cosmetics readability no+functional",
 	building:  "built compile+error compile+errors compilation+error compilation+errors compilation+issue compilation+issues",
-	prose:     "sample samples example examples license licenses",
+	prose:     "example examples license licenses",
+	specimen:  "sample samples",
 	reported:  "cqe qr blocker",
 	qualifier: "only by+default",
 
@@ -120,6 +122,17 @@ var vocabulary = func() map[string]sense {
 		}
 	}
 	return table
+}()
+
+// opensPair spares most words the search for a pair.
+var opensPair = func() map[string]bool {
+	words := map[string]bool{}
+	for phrase := range vocabulary {
+		if first, _, isPair := strings.Cut(phrase, "+"); isPair {
+			words[first] = true
+		}
+	}
+	return words
 }()
 
 // forms returns a word's regular forms, among some that English lacks and no title has.
