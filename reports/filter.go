@@ -100,34 +100,6 @@ func componentNames(components []component) []string {
 	return names
 }
 
-// findAuthor returns the one person with a name, address or login, or else with a part of one.
-func findAuthor(tx *store.Tx, wanted string) ([]string, error) {
-	type alias struct{ key, person, text string }
-	aliases, err := store.Select(tx, func(a *alias) []any { return []any{&a.key, &a.person, &a.text} }, `
-		SELECT person_key, p.name, text FROM derived_people p JOIN (
-			SELECT person_key, name AS text FROM derived_identities UNION SELECT person_key, email FROM derived_identities
-			UNION SELECT person_key, name FROM derived_people UNION SELECT person_key, login FROM derived_people
-			UNION SELECT person_key, person_key FROM derived_people
-		) USING (person_key) WHERE text <> '' ORDER BY p.name, person_key`)
-	for _, matches := range []func(text, wanted string) bool{strings.EqualFold, strings.Contains} {
-		var keys, names []string
-		for _, a := range aliases {
-			if matches(strings.ToLower(a.text), strings.ToLower(wanted)) && !slices.Contains(keys, a.key) {
-				keys, names = append(keys, a.key), append(names, a.person)
-			}
-		}
-		if len(keys) == 1 {
-			return keys, nil
-		} else if len(keys) > 1 {
-			return nil, usagef("--author %q could be %s; give an address", wanted, strings.Join(names[:min(len(names), 8)], ", or "))
-		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	return nil, usagef("--author %q is nobody's name, address or login", wanted)
-}
-
 // jsonList passes a list to json_each, so that a query's text never holds a user's.
 func jsonList[T any](values []T) string {
 	text, _ := json.Marshal(append([]T{}, values...)) // plain data

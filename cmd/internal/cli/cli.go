@@ -100,6 +100,7 @@ Exit codes: 0 done, 1 failed, 2 wrong usage, 3 findings under "audit --strict".`
 		a.notesCommand(),
 		a.sqlCommand(),
 		a.statusCommand(),
+		a.peopleCommand(),
 		a.configCommand(),
 		a.demoCommand(),
 	)

@@ -26,7 +26,7 @@ func (a *app) reportCommand() *cobra.Command {
 			return reports.Overview(ctx, db, *filter)
 		})
 	}
-	command.AddCommand(a.changesCommand())
+	command.AddCommand(a.changesCommand(), a.contributorsCommand())
 	return command
 }
 

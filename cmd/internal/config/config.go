@@ -22,20 +22,14 @@ var defaults []byte
 // Config is the configuration in force.
 type Config struct {
 	ingest.Settings
-	Notes        reports.NotesSettings `toml:"notes"`
-	Contributors contributors          `toml:"contributors"`
-	Queries      reports.SavedQueries  `toml:"query,omitempty"`
+	Notes        reports.NotesSettings        `toml:"notes"`
+	Contributors reports.ContributorsSettings `toml:"contributors"`
+	Queries      reports.SavedQueries         `toml:"query,omitempty"`
 
 	// File is the user's file, or "" if there is none.
 	File string `toml:"-"`
 	// isDefault holds for an empty file too, as a shell leaves it in "rocaudit config > FILE".
 	isDefault bool
-}
-
-// contributors are the settings of that report.
-type contributors struct {
-	Home    string   `toml:"home"`
-	Exclude []string `toml:"exclude"`
 }
 
 // Default returns the embedded configuration.

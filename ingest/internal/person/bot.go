@@ -3,6 +3,8 @@ package person
 import (
 	"slices"
 	"strings"
+
+	"rocaudit/ingest/internal/history"
 )
 
 var (
@@ -31,11 +33,32 @@ func allBots(ids []*identity) bool {
 
 func (d *Directory) markBots() {
 	for _, p := range d.People {
-		p.IsBot = allBots(p.members)
+		p.IsBot = allBots(p.members) || p.onlyBumps()
 	}
-	for _, bot := range d.settings.Bots {
-		for _, id := range d.selected("people.bots", bot) {
-			id.person.IsBot = id.person.IsBot || id.speaksForPerson()
+	d.mark("people.bots", d.settings.Bots, true)
+	d.mark("people.humans", d.settings.Humans, false)
+}
+
+func (d *Directory) mark(setting string, names []string, isBot bool) {
+	for _, name := range names {
+		for _, id := range d.selected(setting, name) {
+			if id.speaksForPerson() {
+				id.person.IsBot = isBot
+			}
 		}
 	}
+}
+
+func isBump(c *history.Commit) bool {
+	return strings.Contains(c.Message.Key, "version") && strings.ContainsAny(c.Message.Key, "0123456789")
+}
+
+// onlyBumps knows a nightly script that runs under somebody's account.
+func (p *Person) onlyBumps() bool {
+	const fewest, percent = 100, 95
+	bumps := 0
+	for _, id := range p.members {
+		bumps += id.bumps
+	}
+	return bumps >= fewest && 100*bumps >= percent*p.commits()
 }

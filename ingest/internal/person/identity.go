@@ -17,6 +17,7 @@ type identity struct {
 	via       string  // for a Perforce user, the address of the robot that commits for them
 	reachable bool    // some reachable commit has it
 	uses      []int64 // the author dates of those commits, in rising order
+	bumps     int     // how many of them it wrote only to change a version number
 
 	proper    message.Identity // after the mailmap
 	named     bool             // the mailmap gave the name
@@ -61,15 +62,18 @@ func authorOf(c *history.Commit) message.Identity {
 	return c.Author
 }
 
-// collect finds every identity, and sorts them so that nothing depends on the order of commits.
+// collect finds every identity, and puts the most used first, in an order that owes nothing to that of the commits.
 func (d *Directory) collect() {
 	for i := 1; i < len(d.history.Commits); i++ {
 		c := &d.history.Commits[i]
-		d.see(c.Author, c)
+		author := d.see(c.Author, c)
 		if c.Message.PerforceUser != "" {
-			if user := d.see(authorOf(c), c); c.Reachable || !user.reachable {
-				user.perforce, user.via = true, max(user.via, c.Author.Email)
+			if author = d.see(authorOf(c), c); c.Reachable || !author.reachable {
+				author.perforce, author.via = true, max(author.via, c.Author.Email)
 			}
+		}
+		if c.Reachable && isBump(c) {
+			author.bumps++
 		}
 		for _, other := range c.Message.CoAuthors {
 			d.see(other, c)
@@ -79,7 +83,7 @@ func (d *Directory) collect() {
 		}
 	}
 	d.identities = slices.SortedFunc(maps.Values(d.bySpelling), func(a, b *identity) int {
-		return cmp.Or(strings.Compare(a.Email, b.Email), strings.Compare(a.Name, b.Name))
+		return cmp.Or(len(b.uses)-len(a.uses), strings.Compare(a.Email, b.Email), strings.Compare(a.Name, b.Name))
 	})
 }
 

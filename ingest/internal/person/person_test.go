@@ -192,6 +192,23 @@ func TestBots(t *testing.T) {
 	}
 }
 
+func TestAnAccountThatOnlyBumpsVersionsIsABot(t *testing.T) {
+	h := historyOf()
+	for i := range 300 {
+		c := commit([]string{"p4:nightly", "Ada Byron <ada@corp.example>"}[i%2], "2024-01-01")
+		if i%2 == 0 || i > 30 {
+			c.Message.Key = fmt.Sprint("change version number to ", i)
+		}
+		h.Commits = append(h.Commits, c)
+	}
+	if d := Resolve(h, Settings{}, nil); !d.Author(1).IsBot || d.Author(2).IsBot {
+		t.Errorf("the script is a bot: %v; Ada, who does other work too: %v", d.Author(1).IsBot, d.Author(2).IsBot)
+	}
+	if Resolve(h, Settings{Humans: []string{"nightly"}}, nil).Author(1).IsBot {
+		t.Error("the configuration does not overrule it")
+	}
+}
+
 func TestCreditsCountEachPersonOnce(t *testing.T) {
 	const bo, cy = "Bo Chen <bo@corp.example>", "Cy Dunn <cy@corp.example>"
 	gone := commit(bo, "2024-01-04", "Co-authored-by: Ed Fox <ed@corp.example>")

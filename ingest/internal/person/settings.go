@@ -17,6 +17,7 @@ type Settings struct {
 	Mailmap        string     `toml:"mailmap" json:"-"` // a path, which the caller reads into MailmapText
 	MailmapText    string     `toml:"-"`
 	Bots           []string   `toml:"bots"`
+	Humans         []string   `toml:"humans"`
 	Apart          [][]string `toml:"apart"`
 	PrivateDomains []string   `toml:"private_domains"`
 	Orgs           []Org      `toml:"org,omitempty"`
@@ -33,8 +34,8 @@ type Org struct {
 
 // Validate reports the first setting that cannot be meant.
 func (s Settings) Validate() error {
-	if slices.ContainsFunc(s.Bots, isBlank) {
-		return errors.New("people.bots has an empty entry; give a name, an address or a login")
+	if slices.ContainsFunc(slices.Concat(s.Bots, s.Humans), isBlank) {
+		return errors.New("people.bots or people.humans has an empty entry; give a name, an address or a login")
 	}
 	for _, set := range s.Apart {
 		if len(set) < 2 || slices.ContainsFunc(set, isBlank) {

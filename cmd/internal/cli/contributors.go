@@ -1,0 +1,50 @@
+package cli
+
+import (
+	"context"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"rocaudit/cmd/internal/config"
+	"rocaudit/reports"
+	"rocaudit/store"
+)
+
+func (a *app) contributorsCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "contributors",
+		Short: "Rank people by their changes, or show one person's profile",
+		Long: `Rank people by their changes, and show who works across components and how few people
+wrote half of each. A period adds who is new, --path who knows that folder, and --author
+gives one person's profile.`,
+		Example: `  rocaudit report contributors --limit 20
+  rocaudit report contributors --since 2024-01-01 --by org
+  rocaudit report contributors --component clr --path hipamd/src
+  rocaudit report contributors --sort lines --exclude docs --exclude "*.json"
+  rocaudit report contributors --author ada@example.com`,
+		Args: cobra.NoArgs,
+	}
+	var options reports.ContributorsOptions
+	var exclude []string
+	filter, out, flags := a.addFilterFlags(command), addOutputFlags(command, reports.Text), command.Flags()
+	flags.StringVar(&options.Sort, "sort", "changes", "`order`: changes, co-authored, reviewed, lines, components, first, last or name")
+	flags.StringVar(&options.By, "by", "", "one ranking for each `org|component`")
+	flags.IntVarP(&options.Limit, "limit", "n", 0, "at most this `number` of people in each list (default all)")
+	flags.StringArrayVar(&exclude, "exclude", nil, "leave out this file, folder or `pattern`; may be repeated")
+	flags.BoolVar(&options.Bots, "bots", false, "count bots too")
+	flags.BoolVar(&options.Imports, "imports", false, "count imports of whole trees as any other change")
+	for flag, values := range map[string][]string{
+		"sort": {"changes", "co-authored", "reviewed", "lines", "components", "first", "last", "name"}, "by": {"org", "component"},
+	} {
+		_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	}
+	command.RunE = func(command *cobra.Command, _ []string) error {
+		return a.print(command.Context(), out, func(ctx context.Context, db *store.DB, settings *config.Config) (*reports.Report, error) {
+			options.Filter, options.ContributorsSettings = *filter, settings.Contributors
+			options.Exclude = slices.Concat(options.Exclude, exclude)
+			return reports.Contributors(ctx, db, options)
+		})
+	}
+	return command
+}

@@ -1,0 +1,186 @@
+package reports
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"rocaudit/store"
+)
+
+// ContributorsSettings are the part of the configuration that shapes the contributors report.
+type ContributorsSettings struct {
+	Home    string   `toml:"home"`    // the organisation that others are outside of
+	Exclude []string `toml:"exclude"` // paths, as in Filter.Paths
+}
+
+// ContributorsOptions say who is listed, and how. With Filter.Author, the report is that person's profile.
+type ContributorsOptions struct {
+	Filter
+	ContributorsSettings
+	Sort    string // changes if empty
+	By      string // org or component; empty for one ranking
+	Limit   int    // people in each ranking; 0 for all
+	Bots    bool   // count bots too
+	Imports bool   // count imports as any other change
+}
+
+// contributors is the figures of the report.
+type contributors struct {
+	Changes    int               `json:"changes"`
+	Authors    int               `json:"authors"`
+	BotChanges int               `json:"changes_by_bots_left_out"`
+	Imports    int               `json:"imports"`
+	Origin     changeOrigin      `json:"origin"`
+	People     []*contributor    `json:"contributors"`
+	New        []*contributor    `json:"new,omitzero"`     // only where the scope has a start
+	Experts    []*contributor    `json:"experts,omitzero"` // only with a path
+	Across     []*contributor    `json:"across_components"`
+	Components []*contributorSet `json:"components"`
+	Orgs       []*contributorSet `json:"organisations"`
+	Profile    *profile          `json:"profile,omitempty"`
+
+	options ContributorsOptions
+	scope   *scope
+	listed  int // before the limit
+}
+
+// changeOrigin counts changes by their author's organisation at the time.
+type changeOrigin struct {
+	Home    string `json:"home"`
+	Inside  int    `json:"inside"`
+	Outside int    `json:"outside"`
+	Unknown int    `json:"unknown"`
+}
+
+// Contributors ranks people by their changes, and sums up how the work is spread among them.
+func Contributors(ctx context.Context, db *store.DB, options ContributorsOptions) (*Report, error) {
+	if err := options.normalise(); err != nil {
+		return nil, err
+	}
+	c := &contributors{options: options}
+	if err := db.Transact(ctx, c.load); err != nil {
+		return nil, err
+	}
+	return &Report{document: c.document()}, nil
+}
+
+func (o *ContributorsOptions) normalise() error {
+	o.Sort, o.By = cmp.Or(strings.ToLower(o.Sort), "changes"), strings.ToLower(o.By)
+	if o.By == "organisation" || o.By == "organization" {
+		o.By = "org"
+	}
+	switch {
+	case contributorOrders[o.Sort] == nil:
+		return usagef("--sort %q is unknown; choose %s", o.Sort, strings.Join(slices.Sorted(maps.Keys(contributorOrders)), ", "))
+	case o.By != "" && o.By != "org" && o.By != "component":
+		return usagef("--by %q is unknown; choose org or component", o.By)
+	case o.Limit < 0:
+		return usagef("--limit %d is negative; give 0 for everybody", o.Limit)
+	case slices.ContainsFunc(o.Exclude, func(path string) bool { return strings.TrimSpace(path) == "" }):
+		return usagef("an excluded path is empty; name a file, a folder or a pattern")
+	}
+	return nil
+}
+
+func (c *contributors) load(tx *store.Tx) (err error) {
+	if c.scope, err = c.options.resolve(tx); err != nil {
+		return err
+	}
+	credits, err := loadCredits(tx, c.scope, c.options)
+	if err != nil {
+		return err
+	}
+	credits = c.leaveOut(credits)
+	c.sum(credits)
+	if c.scope.people != nil {
+		c.Profile, err = loadProfile(tx, c.scope, credits)
+		return err
+	}
+	if !c.scope.period.from.IsZero() || c.scope.releases != nil {
+		err = c.findNew(tx)
+	}
+	c.People = c.limited(c.People)
+	return err
+}
+
+// leaveOut drops the credits of bots, and with a path those for imports: to add a tree is not to know it.
+func (c *contributors) leaveOut(credits []credit) []credit {
+	return slices.DeleteFunc(credits, func(cr credit) bool {
+		isBot := cr.person.IsBot && !c.options.Bots && c.scope.people == nil
+		switch {
+		case cr.role != authorRole:
+		case isBot:
+			c.BotChanges++
+		case cr.isImport:
+			c.Imports++
+		}
+		return isBot || cr.isImport && len(c.scope.Paths) > 0
+	})
+}
+
+func (c *contributors) sum(credits []credit) {
+	c.People = c.rank(credits)
+	c.listed, c.Origin.Home = len(c.People), c.options.Home
+	for _, cr := range credits {
+		if cr.role == authorRole {
+			c.Changes++
+			c.Origin.count(cr.org)
+		}
+	}
+	c.Across = []*contributor{}
+	for _, p := range c.People {
+		if p.Changes > 0 {
+			c.Authors++
+		}
+		if p.spansComponents {
+			c.Across = append(c.Across, p)
+		}
+	}
+	slices.SortStableFunc(c.Across, contributorOrders["components"])
+	c.Components, c.Orgs = c.byComponent(credits), c.byOrg(credits)
+	if len(c.scope.Paths) > 0 {
+		c.Experts = experts(c.People)
+	}
+}
+
+func (o *changeOrigin) count(org optional) {
+	switch {
+	case org == "":
+		o.Unknown++
+	case strings.EqualFold(string(org), o.Home):
+		o.Inside++
+	default:
+		o.Outside++
+	}
+}
+
+func (c *contributors) limited(people []*contributor) []*contributor {
+	if c.options.Limit == 0 {
+		return people
+	}
+	return people[:min(len(people), c.options.Limit)]
+}
+
+// findNew looks at every component, so that somebody who only moved to another is not new.
+func (c *contributors) findNew(tx *store.Tx) error {
+	debut := map[string]moment{}
+	var key string
+	var at moment
+	err := tx.Each([]any{&key, &at}, func() { debut[key] = at }, `
+		SELECT person_key, ifnull(min(landed_at), min(authored_at))
+		FROM derived_changes JOIN derived_change_components USING (change) GROUP BY person_key`)
+	c.New = []*contributor{}
+	for _, p := range c.People {
+		since := p.firstChange
+		if c.scope.releases == nil {
+			since = moment(c.scope.period.first())
+		}
+		if p.Changes > 0 && debut[p.Key] >= since {
+			c.New = append(c.New, p)
+		}
+	}
+	return err
+}
