@@ -215,7 +215,7 @@ func spanComponent(s span) *notes.Component {
 }
 
 // Lost is what was in effect at the start of a range, and is not even reverted at its end.
-// A revert is not missed where what it undid is absent too.
+// A revert is missed only where what it undid has come into effect since.
 const lostQuery = `
 	, ranges AS MATERIALIZED (
 		SELECT value ->> 'Component' AS component, value ->> 'From' AS start, value ->> 'First' AS first, value ->> 'Last' AS last FROM json_each(?)
@@ -230,7 +230,8 @@ const lostQuery = `
 	AND NOT (SELECT is_drop FROM derived_changes ch WHERE ch.change = a.change)
 	AND (NOT EXISTS (SELECT 1 FROM derived_reverts v WHERE v.change = a.change)
 		OR EXISTS (SELECT 1 FROM derived_reverts v JOIN derived_holdings h ON h.change = v.reverted AND h.component = a.component
-			WHERE v.change = a.change AND h.first_rank <= r.last AND h.last_rank >= r.first AND NOT h.reverted))`
+			WHERE v.change = a.change AND h.first_rank <= r.last AND h.last_rank >= r.first AND NOT h.reverted
+			AND h.first_rank > r.start))`
 
 // markFirstTimers marks those of whom nothing landed earlier, in any component.
 func (r notesReader) markFirstTimers(people []notes.Contributor) error {

@@ -142,3 +142,39 @@ func TestNotesListADropAsItsChanges(t *testing.T) {
 Ada Example
 `)
 }
+
+func TestNotesListASquashOnAReleaseBranchAsItsChanges(t *testing.T) {
+	s := newStory(t)
+	gpu := s.repo("gpu")
+	gpu.Tag("rocm-6.1.0", s.commit(gpu, "develop", "start", "Start"))
+	gpu.Branch("rocm-6.1.x", "develop")
+	fan, abi := "Add fan curves\n\nChange-Id: I"+strings.Repeat("1", 40), "[ABI Break] Widen the handle\n\nChange-Id: I"+strings.Repeat("2", 40)
+	s.commit(gpu, "develop", "fan", fan)
+	s.commit(gpu, "develop", "abi", abi)
+	gpu.Tag("rocm-6.1.1", gpu.Squash("rocm-6.1.x", "develop", "Update the branch\n\n* "+fan+"\n\n* "+abi))
+	s.run("sync")
+	s.want(s.notes("--release", "6.1.1"), `
+# Release notes: rocm-6.1.1
+
+2 changes in 1 component since rocm-6.1.0, by 1 person.
+
+## Interfaces and packaging
+
+- **gpu**
+  - **Breaking:** [ABI Break] Widen the handle (´@abi´)
+
+## gpu
+
+### Added
+
+- Add fan curves (Ada Example; ´@fan´)
+
+### Changed
+
+- [ABI Break] Widen the handle (Ada Example; ´@abi´) [breaking]
+
+## Contributors
+
+Ada Example
+`)
+}

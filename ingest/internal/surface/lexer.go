@@ -78,7 +78,12 @@ func (l *lexer) startsWithPointer() bool {
 	ahead := *l
 	tok := ahead.next()
 	if tok.kind == word && !isFunctionName(tok.text) { // a calling convention, or a built-in type
-		return ahead.next().kind == '*' && ahead.next().kind == word && ahead.next().kind == ')' && ahead.next().kind == '('
+		for _, want := range []kind{'*', word, ')', '('} {
+			if ahead.next().kind != want {
+				return false
+			}
+		}
+		return true
 	}
 	return tok.kind == '*'
 }

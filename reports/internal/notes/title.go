@@ -13,7 +13,7 @@ var (
 	leadingTag   = regexp.MustCompile(`^(?:\[([^\[\]]+)\][\s:-]*|([\w/-]+)(?::| -) +)`)
 	// Only a known verb gets a capital: a first word in lower case is as often a tool or a function.
 	leadingVerb = regexp.MustCompile(`^(?:add|adjust|align|allow|avoid|bump|chang|check|clean|correct|creat|delet|disabl|do|enabl|ensur|expos|extend|fix|handl|hid|ignor|implement|` +
-		`improv|includ|increas|initial|introduc|keep|limit|mak|mov|optimiz|pass|prevent|reduc|refactor|remov|renam|replac|report|resolv|return|revert|set|show|skip|support|switch|updat|unset|us|validat|wait)(?:e|e?s|ed|ing)? |^[a-z]{2,}(?:ed|ing|ize) `)
+		`improv|include|increas|initial|introduc|keep|limit|mak|mov|optimiz|pass|prevent|reduc|refactor|remov|renam|replac|report|resolv|return|revert|set|show|skip|support|switch|updat|unset|us|validat|wait)(?:e|e?s|ed|ing)? |^[a-z]{2,}(?:ed|ing|ize) `)
 )
 
 // polish makes of a title what an editor would, and changes none of its words.
