@@ -26,7 +26,8 @@ type overview struct {
 	Elsewhere    int                 `json:"changes_in_other_projects"`
 	Freshness    freshness           `json:"freshness"`
 
-	scope *scope
+	scope     *scope
+	everybody []*topContributor // Top, and all the rest
 }
 
 type ruleCount struct {
@@ -196,8 +197,8 @@ func (o *overview) rankContributors(landings []landing, humans map[string]string
 	slices.SortFunc(o.Top, func(a, b *topContributor) int {
 		return cmp.Or(b.Changes-a.Changes, cmp.Compare(a.Name, b.Name), cmp.Compare(a.PersonKey, b.PersonKey))
 	})
-	o.Contributors, o.Top = len(o.Top), o.Top[:min(len(o.Top), overviewRows)]
-	for _, p := range o.Top {
+	o.Contributors, o.everybody, o.Top = len(o.Top), o.Top, o.Top[:min(len(o.Top), overviewRows)]
+	for _, p := range o.everybody {
 		p.Components = slices.DeleteFunc(componentNames(o.scope.components), func(name string) bool { return !slices.Contains(p.Components, name) })
 	}
 }

@@ -18,7 +18,7 @@ func (o *overview) document() render.Document {
 		doc.Add(o.totals(), o.componentTable())
 	}
 	if len(o.Top) > 0 {
-		doc.Add(render.Section("Top contributors"), o.contributorTable())
+		doc.Add(render.Section("Top contributors"), o.contributorTable(o.Top))
 	}
 	if o.Shared.Changes+o.Shared.Tickets > 0 {
 		doc.Add(render.Section(fmt.Sprintf("Across components: %s and %s, newest first",
@@ -72,9 +72,9 @@ func (o *overview) componentTable() render.Table {
 	return table
 }
 
-func (o *overview) contributorTable() render.Table {
+func (o *overview) contributorTable(people []*topContributor) render.Table {
 	table := render.NewTable(render.Left("Person"), render.Right("Changes"), render.Left("Newest"), render.Wide("Components"))
-	for _, p := range o.Top {
+	for _, p := range people {
 		table.Add(render.Plain(p.Name), render.Count(p.Changes), render.Plain(o.scope.period.day(p.Last)), render.Plain(strings.Join(p.Components, ", ")))
 	}
 	return table

@@ -3,8 +3,11 @@ package reports
 import (
 	"context"
 	"slices"
+	"strings"
+	"time"
 
 	"rocaudit/reports/internal/page"
+	"rocaudit/reports/internal/render"
 	"rocaudit/store"
 )
 
@@ -50,9 +53,24 @@ func (o *overview) illustrate(tx *store.Tx) (extras page.Extras, err error) {
 	if waiting := c.unreleased(); len(c.releases) > 0 {
 		extras.Figures = append(extras.Figures, figure(waiting, "awaits a release", "await a release"))
 	}
-	extras.Charts = c.charts()
+	extras.Charts, extras.Blocks = c.charts(), o.pageBlocks()
 	extras.Index, err = loadIndex(tx, c.keys())
 	return extras, err
+}
+
+// pageBlocks has room for every contributor. It gives no ages, since a page is read long after it is made.
+func (o *overview) pageBlocks() []render.Block {
+	blocks := []render.Block{
+		render.Paragraph(render.Plain(strings.Join(componentNames(o.scope.components), ", ") + ". " + o.Freshness.describe(time.Time{}))),
+		render.Section("Components"), o.componentTable(),
+	}
+	if len(o.everybody) > 0 {
+		blocks = append(blocks, render.Section("Contributors"), o.contributorTable(o.everybody))
+	}
+	if o.Shared.Changes+o.Shared.Tickets > 0 {
+		blocks = append(blocks, render.Section("The newest work across components"), o.sharedTable())
+	}
+	return blocks
 }
 
 func figure(n int, one, many string) page.Figure {

@@ -56,8 +56,8 @@ func (s *scope) loadCharter(tx *store.Tx) (c *charter, err error) {
 func (c *charter) charts() (charts []page.Chart) {
 	for _, chart := range []*page.Chart{
 		c.weeklyChanges(), c.contributors(), c.commitsAgainstChanges(), c.organisations(),
-		c.shared("Shared people", "Authors of changes in both components.", func(p point) string { return p.person }),
-		c.shared("Shared changes", "Changes that belong to both components.", func(p point) string { return p.key }),
+		c.shared("Shared people", "Authors in both components.", func(p point) string { return p.person }),
+		c.shared("Shared changes", "Changes in both components.", func(p point) string { return p.key }),
 		c.releaseGrid(),
 	} {
 		if chart != nil {
@@ -203,10 +203,10 @@ func (c *charter) shared(title, caption string, member func(point) string) *page
 		}
 		grid.Rows = append(grid.Rows, row)
 	}
-	return &page.Chart{Title: title, Caption: caption + " The diagonal is each one's total.", Grid: grid}
+	return &page.Chart{Title: title, Caption: caption + " Totals are on the diagonal.", Grid: grid}
 }
 
-// releaseGrid has a row for each release that is the first of some change.
+// releaseGrid has a row for each release, down to the lowest that is the first of some change.
 func (c *charter) releaseGrid() *page.Chart {
 	shipped, isFirst := map[[2]string]int{}, map[string]bool{}
 	for _, p := range c.points {
@@ -216,11 +216,12 @@ func (c *charter) releaseGrid() *page.Chart {
 	grid := &page.Grid{Corner: "Release", Columns: slices.DeleteFunc(slices.Clone(c.components), func(name string) bool {
 		return !slices.ContainsFunc(c.releases, func(r taggedRelease) bool { return r.component == name })
 	})}
+	releases := c.releases
+	for len(releases) > 0 && !isFirst[releases[len(releases)-1].tag] {
+		releases = releases[:len(releases)-1]
+	}
 	var latest moment
-	for _, r := range c.releases {
-		if !isFirst[r.tag] {
-			continue
-		}
+	for _, r := range releases {
 		if n := len(grid.Rows); n == 0 || grid.Rows[n-1].Label != r.tag {
 			grid.Rows, latest = append(grid.Rows, page.GridRow{Label: r.tag, Cells: make([]page.GridCell, len(grid.Columns))}), 0
 		}

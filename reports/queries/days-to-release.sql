@@ -7,7 +7,9 @@ WITH waits AS (
     FROM change_components
     JOIN components USING (component)
     JOIN releases USING (component)
-    WHERE tag = first_release AND landed_at >= :since AND released_at IS NOT NULL
+    -- What landed before a component's earliest tag may have shipped with no tag to show for it.
+    JOIN (SELECT component, min(released_at) AS earliest FROM releases GROUP BY component) USING (component)
+    WHERE tag = first_release AND landed_at >= earliest AND landed_at >= :since AND released_at IS NOT NULL
       AND iif(:component = '', is_configured, component = :component COLLATE NOCASE)
 ), ranked AS (
     SELECT *, cume_dist() OVER (PARTITION BY component ORDER BY days) AS share FROM waits

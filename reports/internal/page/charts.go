@@ -159,15 +159,22 @@ type GridCell struct {
 	Search  string // what to search for, to see what was counted
 }
 
-// Shade returns the darkness of a cell, from 0 to 100. Its root keeps small values visible beside a huge one.
-func (g Grid) Shade(cell GridCell) int {
-	most := 1
+// Darkest returns the value from which cells are fully shaded. It passes over the highest twentieth,
+// such as a first release with all the history before it, which would leave the rest pale.
+func (g Grid) Darkest() int {
+	values := []int{1}
 	for _, row := range g.Rows {
-		for _, other := range row.Cells {
-			if !other.Aside {
-				most = max(most, other.Value)
+		for _, cell := range row.Cells {
+			if !cell.Aside && cell.Value > 0 {
+				values = append(values, cell.Value)
 			}
 		}
 	}
-	return int(math.Round(100 * math.Sqrt(float64(cell.Value)/float64(most))))
+	slices.Sort(values)
+	return values[len(values)-1-len(values)/20]
+}
+
+// Shade returns the darkness of a cell, from 0 to 100.
+func (c GridCell) Shade(darkest int) int {
+	return int(math.Round(100 * math.Sqrt(float64(min(c.Value, darkest))/float64(darkest))))
 }

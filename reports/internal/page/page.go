@@ -19,6 +19,7 @@ var assets embed.FS
 
 // Extras is what a page shows beyond its document. The zero value is nothing.
 type Extras struct {
+	Blocks  []render.Block // if set, shown in place of the document's
 	Figures []Figure
 	Charts  []Chart
 	Index   *Index // nil leaves the search out
@@ -40,12 +41,15 @@ func Write(w io.Writer, d *render.Document, extras Extras) error {
 	if err != nil {
 		return err
 	}
+	if extras.Blocks == nil {
+		extras.Blocks = d.Blocks
+	}
 	script := asset("tables.js") + asset("search.js")
 	digest := sha256.Sum256([]byte(script))
 	out := bufio.NewWriter(w)
 	err = templates.ExecuteTemplate(out, "page.html", map[string]any{
 		"Title":      d.Title,
-		"Body":       layOut(d.Blocks),
+		"Body":       layOut(extras.Blocks),
 		"Extras":     extras,
 		"Style":      template.CSS(asset("page.css")),
 		"Script":     template.JS(script),

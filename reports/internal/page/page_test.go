@@ -103,7 +103,7 @@ func searchAnswersForARelease(t tab) {
 func tablesSortAndFilter(t tab) {
 	const firstTwo, last = "#section-1 tbody tr:nth-child(-n+2) td:first-child", "#section-1 tbody tr:last-child td:first-child"
 	t.open("")
-	t.shows(last, "v7.47")
+	t.shows(last, "v7.22")
 	t.press("#section-1 th:nth-child(2) button", kb.Enter)
 	t.shows(firstTwo, "v6.9", "v7.59")
 	t.do(chromedp.KeyEvent(kb.Enter))

@@ -17,7 +17,7 @@ const collator = new Intl.Collator("en", { numeric: true, sensitivity: "base" })
 
 // Table sorts, filters and pages a table. Only the rows on show stay in the document.
 class Table {
-  static firstPage = 50;
+  static firstPage = 25;
   static nextPage = 500;
   static worthFiltering = 6;
 
