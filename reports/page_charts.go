@@ -2,6 +2,7 @@ package reports
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -117,7 +118,7 @@ func (c *charter) commitsAgainstChanges() *page.Chart {
 		commits.Values, changes.Values = append(commits.Values, c.commits[name]), append(changes.Values, len(byComponent[name]))
 	}
 	return &page.Chart{
-		Title: "Commits against changes", Caption: "Mirrors and cherry-picks make several commits of one change.",
+		Title: "Commits against changes", Caption: "Mirrors and cherry-picks multiply the commits.",
 		Bars: &page.Bars{Labels: c.components, Series: []page.Series{changes, commits}},
 	}
 }
@@ -155,8 +156,8 @@ func (c *charter) peopleByOrg() tally[string] {
 }
 
 const (
-	others  = "others"
-	unknown = "unknown"
+	others     = "others"
+	unknownOrg = "unknown"
 )
 
 // orgGroups names the largest organisations, and then the groups of the rest.
@@ -165,18 +166,21 @@ type orgGroups struct{ names []string }
 func orgGrouper(people tally[string], n int) orgGroups {
 	named := maps.Clone(people)
 	delete(named, "")
-	return orgGroups{append(largest(named, n), others, unknown)}
+	return orgGroups{append(largest(named, n), others, unknownOrg)}
 }
 
 func (g orgGroups) of(org optional) string {
 	switch {
 	case org == "":
-		return unknown
+		return unknownOrg
 	case slices.Contains(g.names, string(org)):
 		return string(org)
 	}
 	return others
 }
+
+// narrowGrid is how many columns fit in half the width of a page.
+const narrowGrid = 8
 
 // shared counts, for each pair of components, the members that both have.
 func (c *charter) shared(title, caption string, member func(point) string) *page.Chart {
@@ -203,7 +207,7 @@ func (c *charter) shared(title, caption string, member func(point) string) *page
 		}
 		grid.Rows = append(grid.Rows, row)
 	}
-	return &page.Chart{Title: title, Caption: caption + " Totals are on the diagonal.", Grid: grid}
+	return &page.Chart{Title: title, Caption: caption + " Totals are on the diagonal.", Wide: len(c.components) > narrowGrid, Grid: grid}
 }
 
 // releaseGrid has a row for each release, down to the lowest that is the first of some change.
@@ -237,6 +241,6 @@ func (c *charter) releaseGrid() *page.Chart {
 	}
 	return &page.Chart{
 		Title: "Releases by component", Wide: true, Grid: grid,
-		Caption: "Changes that each release shipped first; choose a number to list them. Blank: the component has no such release.",
+		Caption: fmt.Sprintf("Changes by first release, back to %s. Choose a number to list them. Blank: the component has no such release.", grid.Rows[len(grid.Rows)-1].Label),
 	}
 }

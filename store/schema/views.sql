@@ -12,10 +12,10 @@ SELECT
     key AS change_key, -- SHA of the original: the first-committed copy that is not a mirror
     gerrit_id AS change_id, -- Gerrit Change-Id; NULL if no copy has one
     title, -- Subject without tickets and (#N)
-    category, -- Kind of work, as the release notes group it
+    category, -- added, changed, removed, optimized, fixed, other, docs, build, ci, tests, cleanup or version
     person_key, -- The author, in people
     CAST(strftime('%Y-%m-%dT%H:%M:%SZ', authored_at, 'unixepoch') AS TEXT) AS authored_at, -- Author date of the original
-    added, -- Lines added; NULL if the count of any file is unknown
+    added, -- Lines added; NULL if the count of any text file is unknown
     deleted, -- Lines deleted; NULL likewise
     copies, -- Number of commits, the original included
     is_drop -- 1 for a squashed release drop, which stands for the changes that it holds
@@ -38,8 +38,8 @@ SELECT
     ch.key AS change_key, -- The change
     cc.component, -- The component
     substr(p.path, length(cc.folder) + 1) AS path, -- Path within the component, without a monorepo's folder
-    d.added, -- Lines added by the copy that landed first; NULL if unknown
-    d.deleted -- Lines deleted by it; NULL if unknown
+    d.added, -- Lines added by the copy that landed first; NULL for a binary file, or if unknown
+    d.deleted -- Lines deleted by it; NULL likewise
 FROM derived_change_components cc
 JOIN derived_changes ch USING (change)
 JOIN fact_files f ON f.commit_id = cc.commit_id
@@ -196,8 +196,8 @@ SELECT
     c.sha, -- The commit
     p.path, -- Path within the repository
     o.path AS old_path, -- Path before a rename; otherwise NULL
-    d.added, -- Lines added; NULL if unknown
-    d.deleted -- Lines deleted; NULL if unknown
+    d.added, -- Lines added; NULL for a binary file, or if unknown
+    d.deleted -- Lines deleted; NULL likewise
 FROM fact_files f
 JOIN fact_commits c ON c.id = f.commit_id
 JOIN fact_paths p ON p.id = f.path_id

@@ -11,7 +11,7 @@ import (
 
 // body is a document's blocks as HTML.
 type body struct {
-	Lead     template.HTML // the paragraphs that open the document
+	Lead     template.HTML // the paragraphs and lists that open the document
 	Sections []section
 }
 
@@ -24,8 +24,11 @@ type section struct {
 func layOut(blocks []render.Block) (b body) {
 	blocks = render.Shown(blocks)
 	lead := runOf(blocks, 0, func(block render.Block) bool {
-		_, isParagraph := block.(render.Paragraph)
-		return isParagraph
+		switch block.(type) {
+		case render.Paragraph, render.List:
+			return true
+		}
+		return false
 	})
 	b.Lead, blocks = blocksHTML(blocks[:lead]), blocks[lead:]
 	for len(blocks) > 0 {

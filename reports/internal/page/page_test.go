@@ -76,7 +76,7 @@ func searchFindsChanges(t tab) {
 		t.shows("#results h3", "Fix the doorbell leak")
 	}
 	t.shows("#results dd",
-		"first released in v6.1 as a copy · landed 2024-03-01 · only in v6.1", "abc120000000 alpha · original", "def340000000 mono · mirror")
+		"first released in v6.1 as a copy · only in v6.1 · landed 2024-03-01", "abc120000000 alpha · original", "def340000000 mono · mirror")
 	t.shows("#results a", "abc120000000")
 	t.press("#query", "swdev")
 	t.shows("#found", "2 changes")

@@ -63,7 +63,7 @@ function describePlace(place, tag) {
   const span = ([first, last]) => (first === last ? releases[first] : `${releases[first]} to ${releases[last]}`);
   const unbroken = place.inEffect.length === 1 && place.inEffect[0][1] === releases.length - 1;
   const notes = [place.landed ? `landed ${place.landed}` : "on no mainline"];
-  if (place.inEffect.length) notes.push(unbroken ? "in every release since" : `only in ${place.inEffect.map(span).join(", ")}`);
+  if (place.inEffect.length) notes.unshift(unbroken ? "in every release since" : `only in ${place.inEffect.map(span).join(", ")}`);
   const state = place.first
     ? ["first released in ", make("b", {}, place.first), evidenceWords[place.evidence] ?? ""]
     : [statusWords[place.status] ?? place.status];

@@ -1,0 +1,77 @@
+package main
+
+import (
+	"encoding/json"
+	"regexp"
+	"strings"
+	"testing"
+
+	"rocaudit/ingest/sample"
+)
+
+var (
+	pageTags  = regexp.MustCompile(`(?s)<(?:style|script|svg)\b.*?</(?:style|script|svg)>|<[^>]*>`)
+	pageIndex = regexp.MustCompile(`<script id="index" type="application/json">(.*?)</script>`)
+)
+
+// pageWords is what a page says, with single spaces.
+func pageWords(page string) string {
+	return strings.Join(strings.Fields(pageTags.ReplaceAllString(page, " ")), " ")
+}
+
+func TestThePageChartsWhatHappened(t *testing.T) {
+	u := newUser(t)
+	sha := smallHistory(u)
+	page := u.run("report", "--format", "html")
+	contains(t, pageWords(page),
+		"6 changes 7 commits 3 people 2 components 2 await a release",
+		"Week alpha beta All 2024-W01 1 0 1 2024-W02 0 0 0", "2024-W13 0 0 0 2024-W14 1 1 2",
+		"Month AMD Example All 2024-01 1 0 1 2024-02 2 0 2 2024-03 0 0 0 2024-04 1 1 2",
+		"alpha 5 changes 6 commits beta 1 changes 1 commits",
+		"AMD 2 people Example 1 people",
+		"alpha beta alpha 3 1 beta 1 1 Shared changes", "alpha beta alpha 5 0 beta 0 1 Releases",
+		"Release alpha rocm-1.1.0 2024-03-01 2 rocm-1.0.0 2024-01-01 1")
+	contains(t, page,
+		`"components":[{"name":"alpha","releases":["rocm-1.0.0","rocm-1.1.0"]},{"name":"beta","releases":[]}],"tags":["rocm-1.1.0","rocm-1.0.0"]`,
+		`"k":["SWDEV-7"],"c":[{"s":"`+sha["fix"]+`","r":[0]},{"s":"`+sha["backport"]+`","r":[0],"u":"cherry-pick"}],`+
+			`"p":[{"c":0,"l":"2024-02-01","f":"rocm-1.1.0","y":[[1,1]]}]`,
+		`"p":[{"c":0,"l":"2024-02-11","s":"reverted","n":[[1,1]]}]`)
+	if strings.Contains(page, "@amd.com") {
+		t.Error("the page gives addresses away")
+	}
+}
+
+func TestAPageSearchesTheChangesOfItsReport(t *testing.T) {
+	u := newUser(t)
+	smallHistory(u)
+	for command, want := range map[string]string{
+		"report --since 2024-04-01":  "Use the fix; Add a flag; ",
+		"report changes --author Cy": "Add a flag; ",
+		"notes --week 2024-W05":      "Fix a leak; ",
+		"report --since 2030-01-01":  "",
+	} {
+		page, got := u.run(strings.Fields(command+" --format html")...), ""
+		if found := pageIndex.FindStringSubmatch(page); found != nil {
+			var index struct{ Changes []struct{ T string } }
+			u.must(json.Unmarshal([]byte(found[1]), &index))
+			for _, change := range index.Changes {
+				got += change.T + "; "
+			}
+		}
+		if got != want || !strings.HasSuffix(page, "</html>\n") {
+			t.Errorf("%s: searches %q, want %q", command, got, want)
+		}
+	}
+}
+
+func TestCommitTextIsNoMarkupOnAPage(t *testing.T) {
+	u := newUser(t)
+	u.repo("alpha").Commit("develop", "Fix </script><img src=x> \u202e", sample.By("A \"&amp; B <a@example.com>"), sample.Write("a.c", "a\n"))
+	u.run("sync")
+	for _, command := range []string{"report", "report changes", "notes --week 2024-W01"} {
+		page := u.run(strings.Fields(command + " --format html")...)
+		if !strings.Contains(page, "img src=x") || strings.Contains(page, "<img") || strings.Contains(page, "\u202e") || strings.Count(page, "</script>") != 2 {
+			t.Errorf("%s:\n%s", command, pageWords(page))
+		}
+	}
+}
