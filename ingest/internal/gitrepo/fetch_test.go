@@ -266,3 +266,18 @@ func TestFetchNamesAnUnknownCertificate(t *testing.T) {
 	defer server.Close()
 	wantFetchError(t, gitrepo.Fetch(t.Context(), o.cache, server.URL+"/clr", gitrepo.FetchOptions{}), "certificate", "SSL_CERT_FILE")
 }
+
+func TestAnOpenRepositoryIsNotDisturbedByAFetch(t *testing.T) {
+	o := newOrigin(t)
+	o.mustMirror()
+	repo, err := gitrepo.Open(o.cache)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer repo.Close()
+	later := o.Commit("develop", "Fetched for another database")
+	o.mustMirror()
+	if refs, _, err := repo.Refs(); err != nil || len(refs) != 3 || strings.Contains(fmt.Sprint(refs), later) {
+		t.Errorf("read %v, %v", refs, err)
+	}
+}

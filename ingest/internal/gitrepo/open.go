@@ -11,7 +11,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-git/go-billy/v5/osfs"
+	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/format/config"
+	"github.com/go-git/go-git/v5/storage/filesystem/dotgit"
 )
 
 // Repo is a repository on disk, which it never writes to. Objects are read through a Reader.
@@ -20,6 +23,8 @@ type Repo struct {
 	isCheckout bool
 	folders    []string // of objects: its own, then its alternates
 	packs      []*pack
+	listed     []*plumbing.Reference
+	listErr    error // a repository whose refs are damaged can still lend its objects
 }
 
 // Find returns the entry of a folder that is called name or name.git in any letter case, or "".
@@ -52,6 +57,8 @@ func Open(path string) (*Repo, error) {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	r := &Repo{dir: dir, isCheckout: isCheckout, folders: objectFolders(dir)}
+	// Refs come first: a fetch that ends meanwhile would leave them naming a pack that is not open.
+	r.listed, r.listErr = dotgit.New(osfs.New(dir)).Refs()
 	for _, folder := range r.folders {
 		if err := r.openPacks(folder); err != nil {
 			r.Close()

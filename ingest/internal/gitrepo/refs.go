@@ -7,9 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/storage/filesystem/dotgit"
 )
 
 // Ref is a branch, or a tag of a commit.
@@ -24,13 +22,12 @@ const (
 	remotes = "refs/remotes/"
 )
 
-// Refs returns the branches and tags sorted by name, and the full name of the default branch.
+// Refs returns the branches and tags as Open found them, sorted by name, and the full name of the default branch.
 func (r *Repo) Refs() (refs []Ref, head string, err error) {
-	all, err := dotgit.New(osfs.New(r.dir)).Refs()
-	if err != nil {
-		return nil, "", fmt.Errorf(`listing the refs of %s: %w; run "git fsck" there`, r.dir, err)
+	if r.listErr != nil {
+		return nil, "", fmt.Errorf(`listing the refs of %s: %w; run "git fsck" there`, r.dir, r.listErr)
 	}
-	targets, head := r.branchesAndTags(all)
+	targets, head := r.branchesAndTags(r.listed)
 	reader := NewReader(r)
 	for _, name := range slices.Sorted(maps.Keys(targets)) {
 		ref, isCommit, err := reader.peel(Ref{Name: text([]byte(name)), Commit: targets[name]})
