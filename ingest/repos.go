@@ -6,6 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
 	"rocaudit/ingest/internal/facts"
 	"rocaudit/ingest/internal/gitrepo"
 	"rocaudit/ingest/internal/history"
@@ -120,6 +123,7 @@ func (s *syncer) mailmap(src *source, commit history.ID) string {
 	for _, entry := range entries {
 		if entry.Name == ".mailmap" && !entry.IsTree {
 			text, _ := reader.Blob(entry.ID)
+			text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), text) // decoders replace what they cannot read
 			return strings.ToValidUTF8(string(text), "\uFFFD")
 		}
 	}

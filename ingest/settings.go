@@ -66,7 +66,7 @@ func (r Repo) webURL() string {
 }
 
 var (
-	remoteAddress = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]*://|^[^/@]+@[^/]+:`)
+	remoteAddress = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]*://|^(?i:https?):|^[^/@]+@[^/]+:`)
 	// A name becomes a folder in the cache, which it must not leave.
 	repoName   = regexp.MustCompile(`^[\pL\pN_][\pL\pM\pN_ .+-]*$`)
 	changeName = regexp.MustCompile(`^[Ii]?[0-9a-fA-F]{7,40}$`)
