@@ -21,6 +21,7 @@ type progress struct {
 	isTerminal bool
 	label      string
 	bar        *progressbar.ProgressBar
+	detailedAt time.Time // when a detail of this step was last printed as a line
 }
 
 func newProgress(out io.Writer) *progress {
@@ -32,12 +33,15 @@ func (p *progress) show(step ingest.Step) {
 	defer p.mutex.Unlock()
 	label := reports.Printable(strings.TrimPrefix(step.Repo+": "+step.Doing, ": "))
 	if label != p.label {
-		p.label = label
+		p.label, p.detailedAt = label, time.Time{}
 		p.start(step)
 	}
 	if p.bar != nil {
 		p.bar.Describe(strings.TrimSpace(label + " " + step.Detail))
 		_ = p.bar.Set(step.Done) // a failure to draw must not stop a sync
+	} else if step.Detail != "" && time.Since(p.detailedAt) > 10*time.Second {
+		p.detailedAt = time.Now()
+		fmt.Fprintf(p.out, "%s: %s\n", label, step.Detail)
 	}
 }
 
