@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"encoding/json"
 	"fmt"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -154,9 +155,19 @@ func (u *user) decode(into any, args ...string) {
 // rows reads the database as another program would. Each row is its values, with "|" between them.
 func (u *user) rows(query string, args ...any) []string {
 	u.t.Helper()
-	db, err := sql.Open("sqlite3", "file:"+u.db+"?mode=ro&_busy_timeout=10000")
-	u.must(err)
+	db := u.connect("ro")
 	defer func() { u.must(db.Close()) }()
+	return u.rowsOf(db, query, args...)
+}
+
+func (u *user) connect(mode string) *sql.DB {
+	db, err := sql.Open("sqlite3", "file:"+url.PathEscape(u.db)+"?_busy_timeout=10000&mode="+mode)
+	u.must(err)
+	return db
+}
+
+func (u *user) rowsOf(db *sql.DB, query string, args ...any) []string {
+	u.t.Helper()
 	rows, err := db.Query(query, args...)
 	u.must(err)
 	defer rows.Close()
@@ -188,17 +199,23 @@ func (u *user) wantRows(query string, want ...string) {
 	}
 }
 
-// conclusions returns every row of every view, but for those that remember earlier syncs.
+// conclusions returns every row of every view, but for what earlier syncs leave behind: ref events,
+// and unreachable commits with their authors.
 func (u *user) conclusions() []string {
 	u.t.Helper()
-	const reachable = " WHERE sha IN (SELECT sha FROM commits WHERE reachable)"
+	current := map[string]string{
+		"sha":        "SELECT sha FROM commits WHERE reachable",
+		"person_key": "SELECT person_key FROM commits WHERE reachable UNION SELECT person_key FROM credits",
+	}
+	db := u.connect("ro")
+	defer func() { u.must(db.Close()) }()
 	var all []string
-	for _, view := range u.rows(`SELECT name FROM sqlite_schema WHERE type = 'view' AND name <> 'ref_events' ORDER BY name`) {
-		query := "SELECT * FROM " + view
-		if len(u.rows(`SELECT 1 FROM pragma_table_info(?) WHERE name = 'sha'`, view)) > 0 {
-			query += reachable
+	for _, view := range u.rowsOf(db, `SELECT name FROM sqlite_schema WHERE type = 'view' AND name <> 'ref_events' ORDER BY name`) {
+		query := "SELECT * FROM " + view + " WHERE true"
+		for _, column := range u.rowsOf(db, `SELECT name FROM pragma_table_info(?) WHERE name IN ('sha', 'person_key')`, view) {
+			query += fmt.Sprintf(" AND %s IN (%s)", column, current[column])
 		}
-		for _, row := range slices.Sorted(slices.Values(u.rows(query))) {
+		for _, row := range slices.Sorted(slices.Values(u.rowsOf(db, query))) {
 			all = append(all, view+": "+row)
 		}
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"database/sql"
 	"fmt"
 	"os"
 	"strings"
@@ -13,9 +12,8 @@ import (
 // tamper changes the database behind rocaudit's back.
 func (u *user) tamper(statements string) {
 	u.t.Helper()
-	db, err := sql.Open("sqlite3", "file:"+u.db)
-	u.must(err)
-	_, err = db.Exec(statements)
+	db := u.connect("rw")
+	_, err := db.Exec(statements)
 	u.must(err)
 	u.must(db.Close())
 }
