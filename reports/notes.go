@@ -231,7 +231,8 @@ const lostQuery = `
 	AND (NOT EXISTS (SELECT 1 FROM derived_reverts v WHERE v.change = a.change)
 		OR EXISTS (SELECT 1 FROM derived_reverts v JOIN derived_holdings h ON h.change = v.reverted AND h.component = a.component
 			WHERE v.change = a.change AND h.first_rank <= r.last AND h.last_rank >= r.first AND NOT h.reverted
-			AND h.first_rank > r.start))`
+			AND NOT EXISTS (SELECT 1 FROM derived_holdings was
+				WHERE was.change = v.reverted AND was.component = a.component AND r.start BETWEEN was.first_rank AND was.last_rank AND NOT was.reverted)))`
 
 // markFirstTimers marks those of whom nothing landed earlier, in any component.
 func (r notesReader) markFirstTimers(people []notes.Contributor) error {

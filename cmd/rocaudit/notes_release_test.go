@@ -178,3 +178,21 @@ func TestNotesListASquashOnAReleaseBranchAsItsChanges(t *testing.T) {
 Ada Example
 `)
 }
+
+func TestNotesMissARevertOnlyIfItLasted(t *testing.T) {
+	s := newStory(t)
+	gpu := s.repo("gpu")
+	id := func(digit string) string { return "\n\nChange-Id: I" + strings.Repeat(digit, 40) }
+	s.commit(gpu, "develop", "start", "Start")
+	pools, graphs := s.commit(gpu, "develop", "pools", "Add pools"+id("1")), s.commit(gpu, "develop", "graphs", "Add graphs"+id("2"))
+	gpu.Branch("rocm-6.1.x", "develop")
+	s.name("lasting", gpu.Revert("rocm-6.1.x", pools))
+	gpu.Revert("rocm-6.1.x", graphs)
+	gpu.Tag("rocm-6.1.0", gpu.Pick("rocm-6.1.x", graphs))
+	gpu.Tag("rocm-6.2.0", "develop")
+	s.run("sync")
+	var notes struct{ Lost []struct{ SHA, Title string } }
+	if s.decode(&notes, "notes", "--release", "6.2.0"); len(notes.Lost) != 1 || notes.Lost[0].SHA != s.shas["lasting"] {
+		t.Errorf("lost: %v", notes.Lost)
+	}
+}
