@@ -192,3 +192,12 @@ func DecodeMarks(data []byte) Marks {
 	}
 	return marks
 }
+
+// Within drops the marks that another diff would not have kept, if it had too many to keep them all.
+func (ms Marks) Within(other Marks) Marks {
+	if lines := other.Lines(); len(lines) == maxLineMarks {
+		end, _ := slices.BinarySearch(ms, lines[len(lines)-1]+1)
+		return ms[:end]
+	}
+	return ms
+}
