@@ -27,12 +27,11 @@ func loadFreshness(tx *store.Tx) (f freshness, err error) {
 
 // describe gives ages only when it is told the time, so that a report can stay the same from day to day.
 func (f freshness) describe(now time.Time) string {
-	day := period{zone: time.UTC}.day
-	text := "Synced " + day(f.SyncedAt)
+	text := "Synced " + utcDay(f.SyncedAt)
 	if !now.IsZero() && f.SyncedAt != 0 {
 		text += " (" + f.SyncedAt.age(now) + ")"
 	}
-	text += "; the newest commit is from " + day(f.NewestCommit) + "."
+	text += "; the newest commit is from " + utcDay(f.NewestCommit) + "."
 	if len(f.Failed) > 0 {
 		text += " The last sync of " + strings.Join(f.Failed, ", ") + " failed."
 	}

@@ -123,3 +123,5 @@ func (p period) String() string {
 	}
 	return first + " to " + last
 }
+
+func utcDay(at moment) string { return period{zone: time.UTC}.day(at) }

@@ -97,6 +97,7 @@ Exit codes: 0 done, 1 failed, 2 wrong usage, 3 findings under "audit --strict".`
 	root.AddCommand(
 		a.syncCommand(),
 		a.reportCommand(),
+		a.showCommand(),
 		a.notesCommand(),
 		a.sqlCommand(),
 		a.statusCommand(),
