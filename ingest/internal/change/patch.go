@@ -96,10 +96,11 @@ func sharePath(a, b *history.Commit) bool {
 	})
 }
 
-// near reports whether half of all the changed lines of two commits are common to both.
+// near reports whether half of all the changed lines of two commits are common to both, or three
+// quarters of the smaller one's are: a backport often leaves a part out, or takes a follow-up along.
 func (f *finder) near(a, b *history.Commit) bool {
 	common, inA, inB := f.overlap(a, b)
-	return common > 0 && 2*common >= inA+inB-common
+	return common > 0 && (2*common >= inA+inB-common || 4*common >= 3*min(inA, inB))
 }
 
 // overlap counts the changed lines that two commits have in common, and that each has.

@@ -15,7 +15,7 @@ const (
 	// A backport is looked for this far back from the commit that could be one.
 	maxLag = 365 * day
 	// A commit on an ordinary release branch that holds this many changes is a drop too.
-	dropSize = 10
+	dropSize = 3
 )
 
 // judgeContent looks at files only where history cannot tell: in targets with strays, which are changes that never landed.
