@@ -24,7 +24,7 @@ func (o *overview) document() render.Document {
 		doc.Add(render.Section(fmt.Sprintf("Across components: %s and %s, newest first",
 			render.Plural(o.Shared.Changes, "change", "changes"), render.Plural(o.Shared.Tickets, "ticket", "tickets"))), o.sharedTable())
 	}
-	doc.Add(render.Paragraph(render.Dim(o.Freshness.describe(o.scope.Now))))
+	doc.Add(render.Closing(render.Dim(o.Freshness.describe(o.scope.Now))))
 	return doc
 }
 

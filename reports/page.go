@@ -61,7 +61,8 @@ func (o *overview) illustrate(tx *store.Tx) (extras page.Extras, err error) {
 // pageBlocks has room for every contributor. It gives no ages, since a page is read long after it is made.
 func (o *overview) pageBlocks() []render.Block {
 	blocks := []render.Block{
-		render.Paragraph(render.Plain(strings.Join(componentNames(o.scope.components), ", ") + ". " + o.Freshness.describe(time.Time{}))),
+		render.Paragraph(render.Plain(strings.Join(componentNames(o.scope.components), ", "))),
+		render.Paragraph(render.Plain(o.Freshness.describe(time.Time{}))),
 		render.Section("Components"), o.componentTable(),
 	}
 	if len(o.everybody) > 0 {

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -71,7 +72,7 @@ func (u *user) inShell(commands string) string {
 	u.t.Helper()
 	rocaudit := u.prepare().command
 	shell := exec.Command("sh", "-ec", `rocaudit() { "$0" "$@"; }`+"\n"+commands, rocaudit.Path)
-	shell.Dir, shell.Env = u.home, append(rocaudit.Env, "PATH="+os.Getenv("PATH"))
+	shell.Dir, shell.Env = u.home, slices.Concat(rocaudit.Env, []string{"PATH=" + os.Getenv("PATH")})
 	output, err := shell.CombinedOutput()
 	if err != nil {
 		u.t.Fatalf("%s%v: %s", commands, err, output)

@@ -72,6 +72,8 @@ func (w *htmlWriter) blocks(blocks []render.Block) {
 			w.text(fmt.Sprintf("<h%d>", block.Level), block.Text, fmt.Sprintf("</h%d>\n", block.Level))
 		case render.Paragraph:
 			w.text("<p>", render.Text(block), "</p>\n")
+		case render.Closing:
+			w.text("<p>", render.Text(block), "</p>\n")
 		case render.List:
 			w.list(block)
 		case render.Table:

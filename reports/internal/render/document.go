@@ -13,7 +13,7 @@ type Document struct {
 // Add appends blocks.
 func (d *Document) Add(blocks ...Block) { d.Blocks = append(d.Blocks, blocks...) }
 
-// Block is a Heading, Paragraph, List, Table, Facts, Folded or Code. An empty one prints nothing.
+// Block is a Heading, Paragraph, Closing, List, Table, Facts, Folded or Code. An empty one prints nothing.
 type Block interface{ empty() bool }
 
 // Shown returns the blocks that have something to show.
@@ -41,6 +41,9 @@ func Subsection(title string) Heading { return Heading{3, Plain(title)} }
 
 // Paragraph is running text.
 type Paragraph Text
+
+// Closing is a paragraph about the whole document, which follows its last section without belonging to it.
+type Closing Text
 
 // List is a list with bullets.
 type List []Item
@@ -119,6 +122,7 @@ func (r *Records) Add(fields ...string) { r.Rows = append(r.Rows, fields) }
 
 func (h Heading) empty() bool   { return len(h.Text) == 0 }
 func (p Paragraph) empty() bool { return len(p) == 0 }
+func (c Closing) empty() bool   { return len(c) == 0 }
 func (l List) empty() bool      { return len(l) == 0 }
 func (t Table) empty() bool     { return len(t.Rows) == 0 }
 func (f Facts) empty() bool     { return len(f) == 0 }

@@ -28,6 +28,8 @@ func (w markdownWriter) blocks(blocks []Block) {
 			fmt.Fprintln(w, strings.Repeat("#", block.Level), markdownHeading(block.Text))
 		case Paragraph:
 			fmt.Fprintln(w, markdownLine(Text(block)))
+		case Closing:
+			fmt.Fprintln(w, markdownLine(Text(block)))
 		case List:
 			w.list(block, "")
 		case Table:

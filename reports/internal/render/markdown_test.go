@@ -49,6 +49,8 @@ git cherry-pick -x abc123
 '''
 
 </details>
+
+The end.
 `, "'", "`"))
 }
 

@@ -43,7 +43,8 @@ func everyBlock() *Document {
 	d.Add(Paragraph(Line(Plain("Nothing was lost in this week, and "), Strong(Plural(1, "fix", "fixes")), Plain(" was backported."))),
 		Section("People"), table, List{}, Subsection("Detail"), facts,
 		List{{Text: Plain("A title that is too long to fit on one line here"), Children: List{{Text: Dim("its revert")}}}},
-		Section("More"), Folded{Summary: "1 <hidden>", Blocks: []Block{Code("git cherry-pick -x abc123\n")}}, Folded{Summary: "none"})
+		Section("More"), Folded{Summary: "1 <hidden>", Blocks: []Block{Code("git cherry-pick -x abc123\n")}}, Folded{Summary: "none"},
+		Closing(Dim("The end.")))
 	return d
 }
 
@@ -73,6 +74,8 @@ People
 More
   1 <hidden>
       git cherry-pick -x abc123
+
+The end.
 `)
 }
 

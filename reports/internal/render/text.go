@@ -53,6 +53,9 @@ func (w *textWriter) blocks(blocks []Block, margin int) {
 			w.heading(block, margin)
 		case Paragraph:
 			w.wrapped(nil, Text(block))
+		case Closing:
+			w.indent = margin
+			w.wrapped(nil, Text(block))
 		case List:
 			w.list(block)
 		case Table:

@@ -58,6 +58,8 @@ function answer(place, tag) {
 const evidenceWords = { ancestor: "", copy: " as a copy", squash: " within a squash", content: ", judged by its files" };
 const statusWords = { reverted: "reverted before any release", unreleased: "in no release yet", unknown: "release unknown" };
 
+const aside = (text) => [" ", make("small", {}, `· ${text}`)];
+
 function describePlace(place, tag) {
   const { releases } = place.component;
   const span = ([first, last]) => (first === last ? releases[first] : `${releases[first]} to ${releases[last]}`);
@@ -69,7 +71,7 @@ function describePlace(place, tag) {
     : [statusWords[place.status] ?? place.status];
   return [
     make("dt", {}, place.component.name),
-    make("dd", {}, tag ? answer(place, tag) : "", make("span", {}, ...state), make("small", {}, ` · ${notes.join(" · ")}`)),
+    make("dd", {}, tag ? answer(place, tag) : "", make("span", {}, ...state), ...notes.flatMap(aside)),
   ];
 }
 
@@ -78,7 +80,7 @@ function describeCopy({ sha, repos, rule }, position) {
   const code = make("code", { title: sha }, sha.slice(0, 12));
   const where = repos.map((repo) => repo.name).join(", ") || "on no branch or tag";
   const why = position === 0 ? "original" : rule;
-  return make("dd", {}, url ? make("a", { href: `${url}/commit/${sha}` }, code) : code, ` ${where}`, make("small", {}, why ? ` · ${why}` : ""));
+  return make("dd", {}, url ? make("a", { href: `${url}/commit/${sha}` }, code) : code, ` ${where}`, ...(why ? aside(why) : []));
 }
 
 function describeChange(change, tag) {
