@@ -7,6 +7,8 @@ import (
 	"slices"
 	"sync"
 
+	"golang.org/x/sync/errgroup"
+
 	"rocaudit/ingest/internal/change"
 	"rocaudit/ingest/internal/component"
 	"rocaudit/ingest/internal/facts"
@@ -59,12 +61,13 @@ func Rebuild(ctx context.Context, db *store.DB, settings Settings) (warnings []s
 // conclusions are all that follows from facts and settings.
 type conclusions struct {
 	*rules
-	h        *history.History
-	changes  *change.Changes
-	layout   *component.Layout
-	homes    [][]component.Home // by change
-	releases *release.Releases
-	people   *person.Directory
+	h          *history.History
+	changes    *change.Changes
+	layout     *component.Layout
+	homes      [][]component.Home // by change
+	categories []string           // by change
+	releases   *release.Releases
+	people     *person.Directory
 }
 
 // conclude replaces the conclusions, and returns the warnings that are new.
@@ -80,26 +83,39 @@ func conclude(tx *store.Tx, h *history.History, rules *rules, repos []*gitrepo.R
 	for _, id := range c.changes.All {
 		c.homes[id] = c.layout.Homes(c.changes.Copies[id])
 	}
-	c.releases = release.Find(release.Input{History: h, Contents: contents, Changes: c.changes, Layout: c.layout, Homes: c.homes, Names: rules.names})
-	if err := contents.Err(); err != nil {
-		return nil, err
-	}
-	if c.people, err = findPeople(tx, c); err != nil {
-		return nil, err
-	}
-	for _, save := range []func(*store.Tx) error{
-		c.saveRefKinds, c.saveRepoCommits, c.saveComponents, c.savePlacements,
-		c.saveCommits, c.saveChanges, c.saveChangeComponents, c.saveTickets, c.saveLinks, c.saveRelations,
-		c.savePeople, c.saveCredits, c.savePulls, c.saveReleases,
-	} {
-		if err := save(tx); err != nil {
-			return nil, err
+	// Releases take longest, so all that does not need them is done beside them.
+	var group errgroup.Group
+	group.Go(func() error {
+		c.releases = release.Find(release.Input{History: h, Contents: contents, Changes: c.changes, Layout: c.layout, Homes: c.homes, Names: rules.names})
+		return contents.Err()
+	})
+	group.Go(func() (err error) {
+		c.categories = c.categorize()
+		if c.people, err = findPeople(tx, c); err != nil {
+			return err
 		}
+		return saveAll(tx, c.saveRefKinds, c.saveRepoCommits, c.saveComponents, c.savePlacements,
+			c.saveCommits, c.saveTickets, c.saveLinks, c.saveRelations, c.savePulls, c.savePeople, c.saveCredits)
+	})
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	if err := saveAll(tx, c.saveChanges, c.saveChangeComponents, c.saveImports, c.saveReleases); err != nil {
+		return nil, err
 	}
 	if err := tx.Exec(`INSERT OR REPLACE INTO meta (key, value) VALUES ('settings', ?)`, rules.digest()); err != nil {
 		return nil, err
 	}
 	return c.saveWarnings(tx)
+}
+
+func saveAll(tx *store.Tx, saves ...func(*store.Tx) error) error {
+	for _, save := range saves {
+		if err := save(tx); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func inParallel(n int, work func(int)) {

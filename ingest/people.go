@@ -42,19 +42,21 @@ func (c *conclusions) savePeople(tx *store.Tx) error {
 
 func (c *conclusions) saveCredits(tx *store.Tx) error {
 	changes := slices.Sorted(slices.Values(c.changes.All)) // rows go in faster in key order
-	return errors.Join(
-		tx.Replace("derived_credits", "change, role, person_key, org", func(add func(...any)) {
-			for _, id := range changes {
-				for _, credit := range c.people.Credits(id, c.changes.Copies[id]) {
-					add(int64(id), string(credit.Role), credit.Person.Key, facts.OrNull(credit.Org))
-				}
+	return tx.Replace("derived_credits", "change, role, person_key, org", func(add func(...any)) {
+		for _, id := range changes {
+			for _, credit := range c.people.Credits(id, c.changes.Copies[id]) {
+				add(int64(id), string(credit.Role), credit.Person.Key, facts.OrNull(credit.Org))
 			}
-		}),
-		tx.Replace("derived_imports", "change", func(add func(...any)) {
-			for _, id := range changes {
-				if c.releases.Drops[id] || person.IsImport(&c.h.Commits[id]) {
-					add(int64(id))
-				}
+		}
+	})
+}
+
+func (c *conclusions) saveImports(tx *store.Tx) error {
+	return tx.Replace("derived_imports", "change", func(add func(...any)) {
+		for _, id := range c.changes.All {
+			if c.releases.Drops[id] || person.IsImport(&c.h.Commits[id]) {
+				add(int64(id))
 			}
-		}))
+		}
+	})
 }

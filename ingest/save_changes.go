@@ -23,6 +23,14 @@ func (c *conclusions) saveCommits(tx *store.Tx) error {
 	})
 }
 
+func (c *conclusions) categorize() []string {
+	categories := make([]string, len(c.h.Commits))
+	for _, id := range c.changes.All {
+		categories[id] = c.categoryOf(id, cmp.Or(c.changes.Edits[id], &change.Override{}))
+	}
+	return categories
+}
+
 func (c *conclusions) categoryOf(id change.ID, edit *change.Override) string {
 	if edit.Category != "" {
 		chosen, _ := category.Parse(edit.Category) // validated
@@ -36,7 +44,7 @@ func (c *conclusions) categoryOf(id change.ID, edit *change.Override) string {
 			paths[i] = strings.TrimPrefix(paths[i], p.Folder)
 		}
 	}
-	return string(c.categories.Of(cmp.Or(edit.Title, original.Message.Title), paths))
+	return string(c.classifier.Of(cmp.Or(edit.Title, original.Message.Title), paths))
 }
 
 func (c *conclusions) saveChanges(tx *store.Tx) error {
@@ -46,7 +54,7 @@ func (c *conclusions) saveChanges(tx *store.Tx) error {
 			original, edit := &c.h.Commits[id], cmp.Or(c.changes.Edits[id], &change.Override{})
 			added, deleted, known := original.Lines("")
 			add(int64(id), original.SHA, facts.OrNull(c.changes.GerritID(c.h, id)), cmp.Or(edit.Title, original.Message.Title),
-				c.categoryOf(id, edit), edit.Hide, c.releases.Drops[id], c.people.Author(id).Key,
+				c.categories[id], edit.Hide, c.releases.Drops[id], c.people.Author(id).Key,
 				facts.OrNull(original.AuthoredAt), facts.OrNull(original.CommittedAt), int64(len(original.Files)),
 				facts.NullUnless(known, added), facts.NullUnless(known, deleted), int64(len(c.changes.Copies[id])))
 		}

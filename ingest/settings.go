@@ -113,13 +113,13 @@ type rules struct {
 	Settings
 	parser     *message.Parser
 	names      release.Names
-	categories *category.Classifier
+	classifier *category.Classifier
 }
 
 func (s Settings) compile() (*rules, error) {
 	r := &rules{Settings: s}
 	var parserErr, namesErr, categoriesErr error
-	r.categories, categoriesErr = category.New(s.Categories)
+	r.classifier, categoriesErr = category.New(s.Categories)
 	r.parser, parserErr = message.NewParser(s.Tickets.Patterns)
 	r.names, namesErr = release.NewNames(s.Releases)
 	return r, errors.Join(parserErr, namesErr, categoriesErr)

@@ -66,14 +66,11 @@ func (b *batch) add(values ...any) {
 		return
 	}
 	if b.pending = append(b.pending, values...); len(b.pending) == b.width*rowsPerStatement {
-		b.err = b.flush()
+		b.err = b.tx.inTurn(b.flush)
 	}
 }
 
 func (b *batch) flush() (err error) {
-	if err := b.tx.ctx.Err(); err != nil {
-		return err
-	}
 	if b.full == nil {
 		if b.full, err = b.tx.sql.Prepare(b.statement()); err != nil {
 			return err

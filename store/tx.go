@@ -3,12 +3,18 @@ package store
 import (
 	"context"
 	"database/sql"
+	"errors"
+	"sync"
 )
 
-// Tx is a transaction. It sees one state of the database from start to end.
+// Tx is a transaction. It sees one state of the database from start to end. Goroutines may
+// share it: their statements take turns.
 type Tx struct {
-	ctx context.Context
-	sql *sql.Tx
+	ctx      context.Context
+	sql      *sql.Tx
+	turn     sync.Mutex
+	failure  error
+	prepared map[string]*sql.Stmt // the queries of Get, which tend to be many and alike
 }
 
 // Transact runs work in one transaction, and commits it unless work fails. Only a database from
@@ -20,44 +26,65 @@ func (db *DB) Transact(ctx context.Context, work func(*Tx) error) error {
 	if err != nil {
 		return explain(db.path, err)
 	}
-	if err := work(&Tx{ctx: ctx, sql: tx}); err != nil {
+	if err := work(&Tx{ctx: ctx, sql: tx, prepared: map[string]*sql.Stmt{}}); err != nil {
 		_ = tx.Rollback() // SQLite has already rolled back after some failures
 		return explain(db.path, err)
 	}
 	return explain(db.path, tx.Commit())
 }
 
-// Exec runs statements that return no rows.
-func (tx *Tx) Exec(query string, args ...any) error {
+// inTurn refuses every statement after one that failed. SQLite may have rolled back, and would then commit each by itself.
+func (tx *Tx) inTurn(statement func() error) error {
 	if err := tx.ctx.Err(); err != nil {
 		return err
 	}
-	_, err := tx.sql.Exec(query, args...)
-	return err
+	tx.turn.Lock()
+	defer tx.turn.Unlock()
+	if tx.failure == nil {
+		tx.failure = statement()
+	}
+	return tx.failure
 }
 
-// Each scans every row of a query into the same variables, and calls visit after each.
+// Exec runs statements that return no rows.
+func (tx *Tx) Exec(query string, args ...any) error {
+	return tx.inTurn(func() error {
+		_, err := tx.sql.Exec(query, args...)
+		return err
+	})
+}
+
+// Each scans every row of a query into the same variables, and calls visit after each. visit must not use the transaction.
 func (tx *Tx) Each(into []any, visit func(), query string, args ...any) error {
-	if err := tx.ctx.Err(); err != nil {
-		return err
-	}
-	rows, err := tx.sql.Query(query, args...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := rows.Scan(into...); err != nil {
+	return tx.inTurn(func() error {
+		rows, err := tx.sql.Query(query, args...)
+		if err != nil {
 			return err
 		}
-		visit()
-	}
-	return rows.Err()
+		defer rows.Close()
+		for rows.Next() {
+			if err := rows.Scan(into...); err != nil {
+				return err
+			}
+			visit()
+		}
+		return rows.Err()
+	})
 }
 
 // Get scans the one row of a query. With no row, the variables keep their values.
 func (tx *Tx) Get(into []any, query string, args ...any) error {
-	return tx.Each(into, func() {}, query, args...)
+	return tx.inTurn(func() (err error) {
+		if tx.prepared[query] == nil {
+			if tx.prepared[query], err = tx.sql.Prepare(query); err != nil {
+				return err
+			}
+		}
+		if err := tx.prepared[query].QueryRow(args...).Scan(into...); !errors.Is(err, sql.ErrNoRows) {
+			return err
+		}
+		return nil
+	})
 }
 
 // Select returns a query's rows. fields gives the addresses that a row's columns are scanned into.

@@ -5,6 +5,7 @@ import "slices"
 // walker keeps what successive walks share. Its methods are not safe for concurrent use.
 type walker struct {
 	depth []int32 // longest way down to a root
+	root  []ID    // where first parents lead
 	seen  []int32 // the number of the last walk that got here
 	walks int32
 }
@@ -12,11 +13,14 @@ type walker struct {
 func (h *History) startWalk() *walker {
 	w := &h.walk
 	for id := len(w.depth); id < len(h.Commits); id++ {
-		depth := int32(0)
+		depth, root := int32(0), ID(id)
+		if parents := h.Commits[id].Parents; len(parents) > 0 {
+			root = w.root[parents[0]]
+		}
 		for _, parent := range h.Commits[id].Parents {
 			depth = max(depth, w.depth[parent]+1)
 		}
-		w.depth, w.seen = append(w.depth, depth), append(w.seen, 0)
+		w.depth, w.root, w.seen = append(w.depth, depth), append(w.root, root), append(w.seen, 0)
 	}
 	w.walks++
 	return w
@@ -24,6 +28,9 @@ func (h *History) startWalk() *walker {
 
 // Depth returns the length of the longest way from a commit down to a root. An ancestor's is always less.
 func (h *History) Depth(id ID) int32 { return h.startWalk().depth[id] }
+
+// Root returns the first commit of a commit's own line of history.
+func (h *History) Root(id ID) ID { return h.startWalk().root[id] }
 
 // Precedes reports whether older is an ancestor of newer, and not newer itself.
 func (h *History) Precedes(older, newer ID) bool {

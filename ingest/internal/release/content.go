@@ -2,7 +2,9 @@ package release
 
 import (
 	"cmp"
+	"path"
 	"slices"
+	"strings"
 
 	"rocaudit/ingest/internal/change"
 	"rocaudit/ingest/internal/history"
@@ -43,9 +45,11 @@ func (t *tracker) authoredAt(id change.ID) int64 {
 
 // findBackports finds the mainline's changes that a stray redid by hand, or squashed with others.
 func (t *tracker) findBackports(stray change.ID, targets history.Set) {
-	c := comparison{tracker: t, differs: map[*file]sides{}, visible: func(*file) bool { return true }}
+	c := comparison{tracker: t, differs: map[*file]sides{}, visible: isNoChangelog}
 	for _, touch := range t.files.touches[stray] {
-		c.differs[touch.file] = sides{touch.diff.Old, touch.diff.New}
+		if c.visible(touch.file) {
+			c.differs[touch.file] = sides{touch.diff.Old, touch.diff.New}
+		}
 	}
 	c.isPast = func(id change.ID) bool { return targets.Without(t.held[id].byHistory()) == "" }
 	at := t.History.Commits[stray].CommittedAt
@@ -61,6 +65,11 @@ func (t *tracker) findBackports(stray change.ID, targets history.Set) {
 		t.held[id].content = t.held[id].content.Union(targets)
 	}
 	t.drops[stray] = t.drops[stray] || len(held) >= dropSize
+}
+
+// isNoChangelog leaves out the file that branches copy from each other whole, and that a backport words anew.
+func isNoChangelog(f *file) bool {
+	return !strings.HasPrefix(strings.ToLower(path.Base(f.path)), "changelog")
 }
 
 // findRedone finds the later targets that have a stray's work from other commits.

@@ -10,6 +10,9 @@ import (
 // nearBase is how long before a drop's base a change may have landed and still be left out on little evidence.
 const nearBase = 60 * day
 
+// nearlyAll is the share of the files from which a drop is taken to ship the whole tree.
+const nearlyAll = 0.9
+
 // judgeDrops settles the targets that are squashed drops, and returns them.
 func (t *tracker) judgeDrops(strays []change.ID) (drops history.Set) {
 	bases := make([][]history.ID, len(t.Targets))
@@ -125,7 +128,8 @@ func (t *tracker) anyBefore(ranks history.Set, rank int) bool {
 type dropComparison struct {
 	comparison
 	inDrop, inBase map[*file]history.OID
-	folders        map[string]float64 // by the base's folders: the share of their files that the drop ships
+	folders        map[string]float64  // by the base's folders: the share of their files that the drop ships
+	roots          map[history.ID]bool // of the histories that wrote the files which it ships
 	baseAt         int64
 }
 
@@ -145,7 +149,10 @@ func (t *tracker) compareDrop(target Target, isPast func(change.ID) bool) *dropC
 		folders: shippedShares(drop, base), baseAt: t.History.Commits[target.Base].CommittedAt,
 	}
 	c.pairFiles(drop, base)
-	c.visible = c.ships
+	c.visible, c.roots = c.ships, map[history.ID]bool{}
+	for f := range c.inDrop {
+		c.roots[t.rootOf(f)] = true
+	}
 	for f, blob := range c.inBase {
 		if c.inDrop[f] != blob && c.ships(f) {
 			c.differs[f] = sides{blob, c.inDrop[f]}
@@ -200,6 +207,10 @@ func (c *dropComparison) ships(f *file) bool {
 	if _, has := c.inDrop[f]; has {
 		return true
 	}
+	// The last path of a file that an imported history deleted is no path of this one.
+	if f.deleted && c.folders[""] < nearlyAll && !c.roots[c.rootOf(f)] {
+		return false
+	}
 	for folder := f.path; folder != ""; {
 		folder = parent(folder)
 		if share, exists := c.folders[folder]; exists {
@@ -207,6 +218,13 @@ func (c *dropComparison) ships(f *file) bool {
 		}
 	}
 	return false
+}
+
+func (t *tracker) rootOf(f *file) history.ID {
+	if len(f.touches) == 0 {
+		return 0
+	}
+	return t.History.Root(t.home(f.touches[0].change).Commit)
 }
 
 func (c *dropComparison) verdicts(rank int, releasedAt int64) (held, unsure map[change.ID]bool) {
