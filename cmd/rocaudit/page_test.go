@@ -21,7 +21,7 @@ func pageWords(page string) string {
 
 func TestThePageChartsWhatHappened(t *testing.T) {
 	u := newUser(t)
-	sha := smallHistory(u)
+	sha := queriedHistory(u)
 	page := u.run("report", "--format", "html")
 	contains(t, pageWords(page),
 		"6 changes 7 commits 3 people 2 components 2 await a release",
@@ -43,7 +43,7 @@ func TestThePageChartsWhatHappened(t *testing.T) {
 
 func TestAPageSearchesTheChangesOfItsReport(t *testing.T) {
 	u := newUser(t)
-	smallHistory(u)
+	queriedHistory(u)
 	for command, want := range map[string]string{
 		"report --since 2024-04-01":  "Use the fix; Add a flag; ",
 		"report changes --author Cy": "Add a flag; ",

@@ -8,8 +8,8 @@ import (
 	"rocaudit/ingest/sample"
 )
 
-// smallHistory is a history whose every figure can be worked out in the head. It returns the SHAs by their names.
-func smallHistory(u *user) map[string]string {
+// queriedHistory is a history whose every figure can be worked out in the head. It returns the SHAs by their names.
+func queriedHistory(u *user) map[string]string {
 	ann, bob, cy := sample.By("Ann Lee <ann@amd.com>"), sample.By("Bob Ray <bob@amd.com>"), sample.By("Cy Orr <cy@example.com>")
 	u.configure("[[people.org]]\nname = 'Example'\ndomains = ['example.com']")
 	alpha, beta, sha := u.repo("alpha"), u.repo("beta"), map[string]string{}
@@ -30,7 +30,7 @@ func smallHistory(u *user) map[string]string {
 
 func TestEverySavedQueryGivesTheRightAnswer(t *testing.T) {
 	u := newUser(t)
-	sha := smallHistory(u)
+	sha := queriedHistory(u)
 	var short []string
 	for name, full := range sha {
 		short = append(short, full, "<"+name+">", full[:10], "<"+name+">")
