@@ -13,8 +13,8 @@ func withContributors(t *testing.T) *user {
 	u := newUser(t)
 	u.configure("[contributors]\nhome = 'corp.example'")
 	clr, smi := u.repo("clr"), u.repo("amdsmi")
-	change := func(repo *sample.Repo, author, day, path string, lines int, trailer string) string {
-		return repo.Commit("develop", "Change "+path+" on "+day+"\n\n"+trailer, sample.By(author), sample.At(day), sample.Append(path, strings.Repeat(day+"\n", lines)))
+	change := func(repo *sample.Repo, author, day, path string, lines int, trailer string) {
+		repo.Commit("develop", "Change "+path+" on "+day+"\n\n"+trailer, sample.By(author), sample.At(day), sample.Append(path, strings.Repeat(day+"\n", lines)))
 	}
 	change(clr, adaAtWork, "2020-01-01", "src/a.c", 10, "")
 	change(clr, adaAtWork, "2020-01-02", "src/a.c", 10, "Co-authored-by: "+boAtWork)
