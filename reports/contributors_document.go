@@ -27,7 +27,7 @@ func (c *contributors) document() render.Document {
 		c.addRankings(&doc)
 		c.addFindings(&doc)
 	}
-	doc.Add(render.Paragraph(render.Dim(c.footnote())))
+	doc.Add(render.Closing(render.Dim(c.footnote())))
 	return doc
 }
 

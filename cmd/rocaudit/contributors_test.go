@@ -96,7 +96,7 @@ How few people wrote half of the changes
   clr              6       4           2  Ada Byron, Cy Dunn
   amdsmi           1       1           1  Ada Byron
 
-  Left out: 1 change by bots (--bots). Lines and ranks ignore 1 import of a whole tree (--imports).
+Left out: 1 change by bots (--bots). Lines and ranks ignore 1 import of a whole tree (--imports).
 `
 	if got := u.run("report", "contributors", "--since", "2020-01-02"); got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)

@@ -60,6 +60,8 @@ func TestSyncWithGitHub(t *testing.T) {
 	contains(t, accepted.stdout, "From GitHub: 1 merged pull request and 1 login.")
 	u.wantRows(`SELECT number, change_key FROM pull_requests`, "12|"+sha)
 	contains(t, u.run("report", "contributors", "--author", "countess"), "Ada Byron")
+	contains(t, u.run("show", "clr#12"), "Fix the queue")
+	contains(t, u.run("notes", "--week", "2024-W01"), "#12")
 
 	written := refused.stdout + refused.stderr + accepted.stdout + accepted.stderr + u.run("config") + u.run("status")
 	files, err := filepath.Glob(u.db + "*")
