@@ -148,12 +148,17 @@ func (t *tracker) redoneBy(stray change.ID) (targets history.Set) {
 
 // contentsOf returns what each file is in a target.
 func (t *tracker) contentsOf(rank int) map[*file]history.OID {
+	return t.lineage().contents(t.filesOf(rank))
+}
+
+// filesOf returns a target's files in the layout of the mainline.
+func (t *tracker) filesOf(rank int) snapshot {
 	target := t.Targets[rank]
 	files := t.snapshot(target.Commit, target.Repo)
 	if target.Base != 0 {
 		files = files.inLayoutOf(t.snapshot(target.Base, target.baseRepo))
 	}
-	return t.lineage().contents(files)
+	return files
 }
 
 // present weighs edits, or their undoing, against files alone, with no earlier state to compare.

@@ -159,19 +159,20 @@ func (t *tracker) placed(id change.ID) []history.ID {
 
 // findTargets takes a monorepo's tags and branches only where they hold some of the component.
 func (t *tracker) findTargets() {
-	stands := make([]bool, len(t.History.Commits)) // by commit: it or an ancestor belongs to the component
-	repos := make([]bool, len(t.History.Repos))
+	stands := make([]history.Set, len(t.History.Commits)) // by commit: the repositories in which it or an ancestor belongs to the component
 	for id := range stands {
+		for _, parent := range t.History.Commits[id].Parents {
+			stands[id] = stands[id].Union(stands[parent])
+		}
 		for _, p := range t.Layout.Placements[id] {
-			if p.Component == t.Component {
-				stands[id], repos[p.Repo] = true, true
+			if p.Component == t.Component && !stands[id].Has(p.Repo) && (p.Repo == t.Component.Repo || !isInherited(p, t.Layout.Placements[id])) {
+				stands[id] = stands[id].Union(history.SetOf(p.Repo))
 			}
 		}
-		stands[id] = stands[id] || slices.ContainsFunc(t.History.Commits[id].Parents, func(p history.ID) bool { return stands[p] })
 	}
 	for place, repo := range t.History.Repos {
 		for _, ref := range repo.Refs {
-			if repos[place] && stands[ref.Commit] {
+			if stands[ref.Commit].Has(place) {
 				t.addTarget(place, ref)
 			}
 		}
@@ -192,6 +193,14 @@ func (t *tracker) findTargets() {
 		tips = append(tips, target.tips)
 	}
 	t.reach = t.History.Reach(tips)
+}
+
+// isInherited reports whether a commit's files are another component's as well. A monorepo that
+// imports a project thereby has the early history of its forks, which does not make it hold the forks.
+func isInherited(p component.Placement, all []component.Placement) bool {
+	return slices.ContainsFunc(all, func(o component.Placement) bool {
+		return o.Repo == p.Repo && o.Folder == p.Folder && o.Component != p.Component
+	})
 }
 
 func (t *tracker) addTarget(repo int, ref history.Ref) {

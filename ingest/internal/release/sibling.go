@@ -48,7 +48,8 @@ func (t *tracker) gapsIn(sibling *tracker, shared []change.ID) (gaps []Gap) {
 			twins[edit.file] = sibling.lineage().touches[id][i].file
 		}
 	}
-	contents := sibling.contentsOf(mainline)
+	files := sibling.filesOf(mainline)
+	contents := sibling.lineage().contents(files)
 	for _, id := range t.members {
 		if t.home(id).LandedAt == 0 || t.fates[id].Undone || sibling.held[id] != nil && sibling.home(id).LandedAt != 0 {
 			continue
@@ -65,7 +66,7 @@ func (t *tracker) gapsIn(sibling *tracker, shared []change.ID) (gaps []Gap) {
 		paths := map[string]bool{}
 		for _, edit := range edits {
 			if sibling.stillHas(edit, contents[edit.file]) {
-				paths[edit.file.path] = true
+				paths[files.pathOf(contents[edit.file], edit.file.path)] = true
 			}
 		}
 		for _, path := range slices.Sorted(maps.Keys(paths)) {

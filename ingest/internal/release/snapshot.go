@@ -37,6 +37,17 @@ func (t *tracker) snapshot(commit history.ID, repo int) snapshot {
 	return files
 }
 
+// pathOf returns where a content is. A fork that merges from its source has moved files that the source's commits name as before.
+func (s snapshot) pathOf(blob history.OID, known string) string {
+	found := known
+	for name, content := range s {
+		if content == blob && s[known] != blob && (found == known || name < found) {
+			found = name
+		}
+	}
+	return found
+}
+
 // folderIn returns where a repository keeps the component: "" in its own, and in a monorepo the folder of its newest change.
 func (t *tracker) folderIn(repo int) (folder string) {
 	for i := len(t.members) - 1; i >= 0 && repo != t.Component.Repo; i-- {
