@@ -33,6 +33,15 @@ func (c *conclusions) savePeople(tx *store.Tx) error {
 				}
 			}
 		}),
+		tx.Replace("derived_placeholders", "name, email", func(add func(...any)) {
+			for _, p := range c.people.People {
+				for _, id := range p.Identities {
+					if id.IsPlaceholder {
+						add(id.Name, id.Email)
+					}
+				}
+			}
+		}),
 		tx.Replace("derived_suggestions", "person_key, other_key, reason", func(add func(...any)) {
 			for _, s := range c.people.Suggestions() {
 				add(s.Person.Key, s.Other.Key, s.Reason)

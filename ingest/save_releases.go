@@ -5,11 +5,12 @@ import (
 
 	"rocaudit/ingest/internal/facts"
 	"rocaudit/ingest/internal/history"
+	"rocaudit/ingest/internal/release"
 	"rocaudit/store"
 )
 
 func (c *conclusions) saveReleases(tx *store.Tx) error {
-	return errors.Join(c.saveTargets(tx), c.saveHoldings(tx),
+	return errors.Join(c.saveTargets(tx), c.saveHoldings(tx), c.saveVanishedReleases(tx),
 		tx.Replace("derived_sibling_gaps", "change, component, source, path", func(add func(...any)) {
 			for _, gap := range c.releases.Gaps {
 				add(int64(gap.Change), gap.Component.Name, gap.Source.Name, gap.Path)
@@ -39,6 +40,25 @@ func (c *conclusions) saveHoldings(tx *store.Tx) error {
 				for _, run := range c.releases.Fate(history.ID(id), home.Component).Runs {
 					add(int64(id), home.Component.Name, int64(run.First), int64(run.Last), string(run.Evidence), run.Reverted)
 				}
+			}
+		}
+	})
+}
+
+func (c *conclusions) saveVanishedReleases(tx *store.Tx) error {
+	type formerRef struct {
+		history.Ref
+		repo int64
+	}
+	gone, err := store.Select(tx, func(r *formerRef) []any { return []any{&r.repo, &r.Name} }, `
+		SELECT repo_id, ref FROM fact_ref_events WHERE event = 'vanished' EXCEPT SELECT repo_id, ref FROM fact_refs`)
+	if err != nil {
+		return err
+	}
+	return tx.Replace("derived_vanished_releases", "repo_id, ref", func(add func(...any)) {
+		for _, ref := range gone {
+			if kind, _ := c.names.Classify(ref.Ref); kind == release.Release {
+				add(ref.repo, ref.Name)
 			}
 		}
 	})

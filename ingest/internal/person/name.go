@@ -50,7 +50,7 @@ func parseName(text string) name {
 	parts := strings.Fields(text)
 	n.display = strings.Join(parts, " ")
 	folded := fold(n.display)
-	if folded == "" || placeholderNames[folded] || placeholderWords[folded] || strings.Contains(folded, "@") {
+	if isPlaceholderName(folded) || strings.Contains(folded, "@") {
 		return name{}
 	}
 	if len(parts) == 1 {
@@ -64,6 +64,10 @@ func parseName(text string) name {
 		n.display = strings.Join(strings.Fields(strings.ReplaceAll(n.display, ".", " ")), " ")
 	}
 	return n
+}
+
+func isPlaceholderName(folded string) bool {
+	return folded == "" || placeholderNames[folded] || placeholderWords[folded]
 }
 
 func (n *name) readWords(folded string) {

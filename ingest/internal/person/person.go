@@ -47,6 +47,8 @@ type Identity struct {
 	Rule     Rule   // empty for the first identity of a person, unless a mailmap changed it
 	JoinedTo string // the identity that the rule matched it with
 	Commits  int    // reachable ones that name it
+
+	IsPlaceholder bool // its name or its address stands for nobody
 }
 
 // Resolve finds the people of a history whose messages are parsed and whose reachable commits are
@@ -105,6 +107,7 @@ func (p *Person) primary() *identity {
 
 func (p *Person) listIdentities(id *identity, from join) {
 	entry := Identity{Identity: id.Identity, Login: latestLogin([]*identity{id}), Rule: from.rule, Commits: len(id.uses)}
+	entry.IsPlaceholder = !id.perforce && (id.address().kind == placeholder || isPlaceholderName(fold(id.proper.Name)))
 	if from.to != nil {
 		entry.JoinedTo = from.to.String()
 	} else if id.proper != id.Identity {

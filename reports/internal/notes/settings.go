@@ -51,8 +51,8 @@ func (s Settings) isCatchAll(ticket Ticket) bool {
 	return s.CatchAll > 0 && ticket.Changes > s.CatchAll
 }
 
-// isPrivate reports whether a pattern matches consecutive parts of the path, at any depth.
-func (s Settings) isPrivate(file string) bool {
+// IsPrivate reports whether a pattern matches consecutive parts of the path, at any depth.
+func (s Settings) IsPrivate(file string) bool {
 	parts := strings.Split(file, "/")
 	for _, pattern := range s.Private {
 		pattern = strings.Trim(pattern, "/")

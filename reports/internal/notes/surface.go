@@ -58,7 +58,7 @@ func surfaceOf(changes []*Change, settings Settings) Surface {
 		c.flag(Packaging, c.Category == "build" && packagingTitle.MatchString(c.Title))
 		for _, file := range c.Files {
 			c.flag(Packaging, isPackaging(file.Path))
-			if (file.IsHeader || len(file.Symbols) > 0) && !settings.isPrivate(file.Path) {
+			if (file.IsHeader || len(file.Symbols) > 0) && !settings.IsPrivate(file.Path) {
 				t.add(c, file)
 			}
 		}

@@ -166,6 +166,13 @@ CREATE TABLE derived_refs (
     PRIMARY KEY (repo_id, ref)
 ) WITHOUT ROWID;
 
+-- The release tags that an earlier sync saw and that are gone.
+CREATE TABLE derived_vanished_releases (
+    repo_id INTEGER NOT NULL,
+    ref     TEXT NOT NULL,
+    PRIMARY KEY (repo_id, ref)
+) WITHOUT ROWID;
+
 -- "change" is always a change's number: the id of its original commit. "gerrit_id" is a Change-Id.
 CREATE TABLE derived_commits (
     commit_id  INTEGER PRIMARY KEY,
@@ -309,6 +316,13 @@ CREATE TABLE derived_identities (
     rule       TEXT,             -- mailmap, address, login, name, handle
     joined_to  TEXT,             -- the identity that the rule matched it with
     commits    INTEGER NOT NULL, -- reachable ones that name it, in any role
+    PRIMARY KEY (name, email)
+) WITHOUT ROWID;
+
+-- The identities that stand for nobody, such as "Your Name" or root@localhost, and that no mailmap mends.
+CREATE TABLE derived_placeholders (
+    name  TEXT NOT NULL,
+    email TEXT NOT NULL,
     PRIMARY KEY (name, email)
 ) WITHOUT ROWID;
 
