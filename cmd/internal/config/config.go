@@ -23,6 +23,7 @@ var defaults []byte
 type Config struct {
 	ingest.Settings
 	Notes        reports.NotesSettings        `toml:"notes"`
+	Audit        reports.AuditSettings        `toml:"audit"`
 	Contributors reports.ContributorsSettings `toml:"contributors"`
 	Queries      reports.SavedQueries         `toml:"query,omitempty"`
 
@@ -68,7 +69,7 @@ func Load(path string) (*Config, error) {
 }
 
 func (c *Config) validate() error {
-	return errors.Join(c.Validate(), c.Notes.Check(), c.Queries.Validate())
+	return errors.Join(c.Validate(), c.Notes.Check(), c.Audit.Check(), c.Queries.Validate())
 }
 
 func (c *Config) readMailmap() error {

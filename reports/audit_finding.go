@@ -1,0 +1,95 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"rocaudit/reports/internal/render"
+)
+
+type severity int
+
+const (
+	severityNote severity = iota
+	severityWarning
+	severityError
+)
+
+var severityNames = []string{"note", "warning", "error"}
+
+func parseSeverity(name string) (severity, error) {
+	if i := slices.Index(severityNames, foldName(name)); i >= 0 || name == "" {
+		return severity(max(i, 0)), nil
+	}
+	return 0, usagef("--severity %q is unknown; choose error, warning or note", name)
+}
+
+func (s severity) MarshalText() ([]byte, error) { return []byte(severityNames[s]), nil }
+
+func (s severity) text() render.Text {
+	return []func(string) render.Text{render.Dim, render.Warn, render.Bad}[s](severityNames[s])
+}
+
+// finding is one problem, with its evidence and the next step.
+type finding struct {
+	ID        string   `json:"id"`
+	Check     string   `json:"check"`
+	Severity  severity `json:"severity"`
+	Component string   `json:"component"`
+	Key       optional `json:"change_key"`
+	SHA       optional `json:"sha"`
+	Title     string   `json:"title"`
+	Reason    string   `json:"reason"`
+	Evidence  []string `json:"evidence"`
+	Next      string   `json:"next"`
+	Ref       optional `json:"ref"` // the release or branch that has the problem
+	At        moment   `json:"at"`  // when the problem came about
+	Waiver    optional `json:"waiver,omitempty"`
+
+	change  int64    // row id; 0 if it is about no one change
+	subject string   // in the id: what it is about
+	detail  string   // in the id: what tells two findings on one subject apart
+	weight  int      // orders the findings of one severity, the heaviest first
+	repoURL optional // where SHA can be browsed
+	pick    *cherryPick
+}
+
+// about starts a finding on a change. Its id names the commit at fault and not the change's key,
+// which moves when an earlier copy turns up.
+func (in *inspection) about(c *tracked, at placedCopy, level severity) finding {
+	return finding{
+		Severity: level, Key: optional(c.key), SHA: optional(at.sha), Title: c.title, At: at.arrivedAt(),
+		change: c.id, subject: shortSHA(at.sha), repoURL: in.repos[at.repo].url,
+	}
+}
+
+// findings runs a check, and completes what it finds.
+func (in *inspection) findings(check auditCheck) []finding {
+	found := check.run(in)
+	for i := range found {
+		f := &found[i]
+		f.Check, f.Component, f.Evidence = check.name, in.component, append([]string{}, f.Evidence...)
+		f.ID = strings.TrimSuffix(strings.Join([]string{f.Check, f.Component, f.subject, f.detail}, ":"), ":")
+	}
+	return found
+}
+
+// firstOf keeps evidence short enough to read.
+func firstOf(lines []string) []string {
+	const most = 6
+	if len(lines) <= most {
+		return lines
+	}
+	return append(slices.Clone(lines[:most-1]), fmt.Sprintf("and %d more", len(lines)-most+1))
+}
+
+// inWords lists names as a sentence would.
+func inWords(names []string) string {
+	names = firstOf(names)
+	last := len(names) - 1
+	if last < 1 {
+		return strings.Join(names, "")
+	}
+	return strings.Join(names[:last], ", ") + " and " + strings.TrimPrefix(names[last], "and ")
+}

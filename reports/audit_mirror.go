@@ -1,0 +1,138 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+
+	"rocaudit/reports/internal/render"
+)
+
+// mirrorSide is a component's mainlines in one repository.
+type mirrorSide struct {
+	auditRepo
+	mainlines []holder
+	landed    map[int64]moment // by change
+}
+
+func (s mirrorSide) has(c *tracked) bool { return slices.ContainsFunc(s.mainlines, c.heldBy) }
+
+// manyGaps is the number of gaps from which the mirror, and not each change, is at fault.
+const manyGaps = 25
+
+func (in *inspection) mirrorGaps() (found []finding) {
+	own, reported := in.mirrorSide(in.repo), map[int64]bool{}
+	seen := map[int64]bool{in.repo: true}
+	for _, t := range in.mainlines {
+		if !seen[t.repo] && len(own.mainlines) > 0 {
+			seen[t.repo] = true
+			other := in.mirrorSide(t.repo)
+			found = slices.Concat(found, in.compareSides(own, other, reported), in.compareSides(other, own, reported))
+		}
+	}
+	return in.addAbsentOrigins(found, reported)
+}
+
+func (in *inspection) mirrorSide(repo int64) mirrorSide {
+	s := mirrorSide{in.repos[repo], holdersWhere(in.mainlines, func(t holder) bool { return t.repo == repo }), map[int64]moment{}}
+	if len(s.mainlines) == len(in.mainlines) {
+		return s // there is nothing to compare it with
+	}
+	var change int64
+	var at moment
+	in.each([]any{&change, &at}, func() { s.landed[change] = at }, `
+		SELECT d.change, min(p.landed_at) FROM derived_placements p CROSS JOIN derived_commits d USING (commit_id)
+		WHERE p.repo_id = ? AND p.component = ? AND p.landed_at IS NOT NULL GROUP BY d.change`, repo, in.component)
+	return s
+}
+
+// compareSides finds what one side has and the other lacks. What landed before the first change that they
+// share was never meant to be mirrored, and what landed after the last only shows that the other is behind.
+func (in *inspection) compareSides(source, mirror mirrorSide, reported map[int64]bool) (found []finding) {
+	var first, last moment
+	for _, c := range in.changes {
+		if at := source.landed[c.id]; at != 0 && mirror.has(c) {
+			if last = max(last, at); first == 0 || at < first {
+				first = at
+			}
+		}
+	}
+	var gaps, tail []*tracked
+	for _, c := range in.changes {
+		at := source.landed[c.id]
+		if at == 0 || mirror.has(c) || at < first || last == 0 || !c.isMissingFrom(mirror.mainlines[len(mirror.mainlines)-1]) || !in.takesGap(c) {
+			continue
+		}
+		if at >= last {
+			tail, reported[c.id] = append(tail, c), true
+		} else if !c.undone {
+			gaps = append(gaps, c)
+		}
+	}
+	if len(tail) > 0 {
+		f := in.aboutMirror(source, mirror, tail, "behind", severityNote)
+		f.Title = mirror.name + " is behind " + source.name
+		f.Reason = fmt.Sprintf("it has nothing that landed after %s, and so lacks %s", in.zone.day(last), render.Plural(len(tail), "change", "changes"))
+		f.Next = "Sync again, or restart the mirror. If " + mirror.name + " is retired for this component, waive this finding."
+		found = append(found, f)
+	}
+	return append(found, in.skipped(source, mirror, gaps, reported)...)
+}
+
+func (in *inspection) skipped(source, mirror mirrorSide, gaps []*tracked, reported map[int64]bool) (found []finding) {
+	if len(gaps) >= manyGaps {
+		for _, c := range gaps {
+			reported[c.id] = true
+		}
+		f := in.aboutMirror(source, mirror, gaps, "partial", severityWarning)
+		f.Title = mirror.name + " has only part of " + source.name
+		f.Reason = "it skipped " + render.Plural(len(gaps), "change", "changes") + ", and has later ones"
+		f.Next = "Check which branch the mirror follows."
+		return []finding{f}
+	}
+	for _, c := range gaps {
+		at := in.copyWhere(c, func(p placedCopy) bool { return p.repo == source.id && p.landedAt != 0 })
+		f := in.about(c, at, c.severity(severityError))
+		f.Reason = fmt.Sprintf("%s has it and %s, which has later changes, lacks it", source.name, mirror.name)
+		f.Evidence = []string{in.filesLine(at)}
+		f.Next = "Copy it to " + mirror.name + ", and find out why the mirror skipped it."
+		found = append(found, f)
+	}
+	return found
+}
+
+func (in *inspection) aboutMirror(source, mirror mirrorSide, lacking []*tracked, detail string, level severity) finding {
+	f := finding{Severity: level, subject: mirror.name, detail: detail}
+	for _, c := range slices.Backward(lacking) {
+		if f.At = max(f.At, source.landed[c.id]); len(f.Evidence) < 3 {
+			f.Evidence = append(f.Evidence, "lacks "+in.label(c))
+		}
+	}
+	return f
+}
+
+// addAbsentOrigins adds the markers that name a commit which a synced repository should have.
+// For a change that is a finding already, the marker is more evidence.
+func (in *inspection) addAbsentOrigins(found []finding, reported map[int64]bool) []finding {
+	type marker struct {
+		change, commit int64
+		repo, sha      string
+	}
+	for _, m := range auditRows(in.auditFacts, func(m *marker) []any { return []any{&m.change, &m.commit, &m.repo, &m.sha} }, `
+		SELECT d.change, a.commit_id, a.repo, a.sha FROM derived_absent_origins a CROSS JOIN derived_commits d USING (commit_id)
+		CROSS JOIN fact_commits c ON c.id = a.commit_id WHERE d.change IS NOT NULL ORDER BY c.sha`) {
+		c, origin := in.byID[m.change], in.homes[foldName(m.repo)].repo
+		if c == nil || origin == 0 || reported[c.id] || !in.takesGap(c) {
+			continue
+		}
+		reason := fmt.Sprintf("its marker names %s, which %s does not have", shortSHA(m.sha), in.repos[origin].name)
+		at := in.copyWhere(c, func(p placedCopy) bool { return p.commit == m.commit })
+		if i := slices.IndexFunc(found, func(f finding) bool { return f.change == c.id }); i >= 0 {
+			found[i].Evidence = append(found[i].Evidence, reason)
+		} else if at.commit == m.commit && len(at.branches) > 0 {
+			f := in.about(c, at, severityNote)
+			f.Reason, f.Next = reason, "Find out whether "+in.repos[origin].name+" was force-pushed, or the commit came from a branch that is not public."
+			found = append(found, f)
+		}
+	}
+	return found
+}

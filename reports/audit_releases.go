@@ -1,0 +1,117 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+)
+
+// lost compares each release with the one before, and a branch that has no release yet with the last release before it.
+func (in *inspection) lost() (found []finding) {
+	upcoming := holdersWhere(in.chosenBranches, func(branch holder) bool {
+		return !slices.ContainsFunc(in.releases, func(t holder) bool { return t.series() >= branch.series() })
+	})
+	for _, next := range slices.Concat(in.chosenReleases, upcoming) {
+		before, ok := in.previous(next)
+		for _, c := range in.changes {
+			if ok && c.inEffectIn(before) && c.isMissingFrom(next) && !c.isHousekeeping() {
+				found = append(found, in.lostFinding(c, before, next))
+			}
+		}
+	}
+	return found
+}
+
+func (in *inspection) lostFinding(c *tracked, before, next holder) finding {
+	at := in.copyIn(c, before)
+	f := in.about(c, at, c.severity(severityError))
+	f.Ref, f.detail, f.At = optional(next.name), next.name, next.datedAt
+	f.Reason = fmt.Sprintf("%s had it and %s lacks it, with no revert", before.name, next.name)
+	f.Evidence = []string{in.filesLine(at)}
+	f.Next = "Cherry-pick it to the mainline and the release branch, or say in the release notes that it is gone."
+	if slices.ContainsFunc(in.mainlines, c.inEffectIn) {
+		f.Evidence = append(f.Evidence, "the mainline has it")
+		f.Next = "Cherry-pick it to the release branch."
+	}
+	if later := holdersWhere(in.releases, func(t holder) bool { return t.sortKey > next.sortKey && c.inEffectIn(t) }); len(later) > 0 {
+		f.Severity, f.Evidence = severityNote, append(f.Evidence, "it is back in "+later[0].name)
+		f.Next = fmt.Sprintf("Point users of %s who need it to %s.", next.name, later[0].name)
+	}
+	return f
+}
+
+// severity lowers a level for a change that no user runs.
+func (c *tracked) severity(level severity) severity {
+	if !c.isProduct() {
+		return severityNote
+	}
+	return level
+}
+
+func (in *inspection) forwardPorts() (found []finding) {
+	for _, c := range in.changes {
+		if len(in.mainlines) == 0 || c.landedAt != 0 || c.isHousekeeping() || !in.isRecent(c) || !in.mainlineLacks(c) {
+			continue
+		}
+		branches := holdersWhere(in.chosenBranches, func(t holder) bool { return c.inEffectIn(t) && c.inHistoryOf(t) })
+		if len(branches) == 0 {
+			continue
+		}
+		at := in.landedCopy(c)
+		f := in.about(c, at, c.severity(severityWarning))
+		f.Ref = optional(branches[len(branches)-1].name)
+		f.Reason = "it is on " + inWords(holderNames(branches)) + " and not on the mainline"
+		f.Evidence = []string{in.filesLine(at)}
+		f.Next = "On the mainline: git cherry-pick -x " + shortSHA(at.sha)
+		if len(c.reverts) > 0 {
+			f.Severity, f.Evidence = severityNote, append(f.Evidence, "reverts "+in.label(c.reverts[0])+", which the mainline keeps")
+			f.Next = "Make sure that the mainline has mended what the branch reverted."
+		} else if c.isFix() {
+			f.Severity = severityError
+		}
+		found = append(found, f)
+	}
+	return found
+}
+
+// mainlineLacks asks every mainline, since one can trail another. A revert is missed only while what it undoes stands.
+func (in *inspection) mainlineLacks(c *tracked) bool {
+	if len(c.reverts) > 0 {
+		return !slices.ContainsFunc(in.mainlines, c.heldBy) && c.isMissingFrom(in.mainlines[len(in.mainlines)-1])
+	}
+	return !slices.ContainsFunc(in.mainlines, func(t holder) bool { return !c.isMissingFrom(t) })
+}
+
+func (in *inspection) reverted() (found []finding) {
+	for _, c := range in.changes {
+		// A revert that was itself reverted is a re-land, which a release may well go without.
+		if !c.undone || len(c.reverts) > 0 || c.isHousekeeping() {
+			continue
+		}
+		revert := in.lastRevert(c)
+		standing := holdersWhere(in.chosen(), c.inEffectIn)
+		if revert == nil || len(standing) == 0 {
+			continue
+		}
+		undoing := in.landedCopy(revert)
+		f := in.about(c, in.landedCopy(c), c.severity(severityWarning))
+		f.Ref, f.At = optional(standing[len(standing)-1].name), revert.landedAt
+		f.Reason = "the mainline reverted it, and it is in effect in " + inWords(holderNames(standing))
+		f.Evidence = []string{fmt.Sprintf("reverted on %s by %s", in.zone.day(revert.landedAt), in.label(revert))}
+		f.Next = "If the reason for the revert holds there too, on the release branch: git cherry-pick -x " + shortSHA(undoing.sha)
+		if ofSeries := holdersWhere(in.branches, func(t holder) bool { return t.series() == standing[len(standing)-1].series() }); len(ofSeries) > 0 && !slices.ContainsFunc(ofSeries, c.inEffectIn) {
+			f.Severity, f.Next = severityNote, "The release branch has the revert already; the next release from it will too."
+		}
+		found = append(found, f)
+	}
+	return found
+}
+
+// lastRevert returns the last revert of a change to land, or nil.
+func (in *inspection) lastRevert(c *tracked) (last *tracked) {
+	for _, revert := range c.revertedBy {
+		if revert.landedAt != 0 && (last == nil || revert.landedAt > last.landedAt) {
+			last = revert
+		}
+	}
+	return last
+}

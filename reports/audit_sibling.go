@@ -1,0 +1,37 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+)
+
+// siblingGaps are findings of the component that lacks the fix.
+func (in *inspection) siblingGaps() (found []finding) {
+	type gap struct {
+		change int64
+		source string
+		paths  lineList
+	}
+	for _, g := range auditRows(in.auditFacts, func(g *gap) []any { return []any{&g.change, &g.source, &g.paths} }, `
+		SELECT change, source, group_concat(path, char(10) ORDER BY path) FROM derived_sibling_gaps
+		WHERE component = ? GROUP BY change, source ORDER BY source`, in.component) {
+		source := in.auditFacts.ledger(g.source)
+		c := source.byID[g.change]
+		if c == nil || !c.isFix() || in.isNamed && !in.of(source).isRecent(c) || slices.ContainsFunc(found, func(f finding) bool { return f.change == c.id }) {
+			continue
+		}
+		at := source.landedCopy(c)
+		f := in.about(c, at, severityWarning)
+		f.Reason = fmt.Sprintf("%s has this fix, and the copy of that code in %s lacks it", g.source, in.component)
+		f.Evidence = []string{"still as before in " + inWords(g.paths)}
+		f.Next = fmt.Sprintf("Apply %s of %s to those files.", shortSHA(at.sha), in.repos[at.repo].name)
+		if len(in.mainlines) > 0 {
+			if newest := in.mainlines[len(in.mainlines)-1].datedAt; newest < c.landedAt {
+				f.Severity = severityNote
+				f.Evidence = append(f.Evidence, fmt.Sprintf("%s has had no commit since %s, before the fix", in.component, in.zone.day(newest)))
+			}
+		}
+		found = append(found, f)
+	}
+	return found
+}
