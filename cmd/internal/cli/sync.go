@@ -77,6 +77,9 @@ func tuneCollector() {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(150)
 	}
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(1600 << 20) // a soft limit: near it, a large history trades time back
+	}
 }
 
 func (a *app) printSummary(summary *ingest.Summary, from string) error {
