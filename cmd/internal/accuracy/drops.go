@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -16,7 +17,11 @@ import (
 )
 
 // score counts answers about pairs of a release and a mainline commit.
-type score struct{ right, wrong, missed int }
+type score struct {
+	right, wrong, missed int
+	// confirmed counts the wrong ones that are in the release after all. History does not show a backport that was squashed or redone.
+	confirmed int
+}
 
 func (s *score) add(truth, answer bool) {
 	switch {
@@ -30,11 +35,12 @@ func (s *score) add(truth, answer bool) {
 }
 
 func (s score) plus(o score) score {
-	return score{s.right + o.right, s.wrong + o.wrong, s.missed + o.missed}
+	return score{s.right + o.right, s.wrong + o.wrong, s.missed + o.missed, s.confirmed + o.confirmed}
 }
 
 func (s score) String() string {
-	return fmt.Sprintf("%d\t%s\t%s", s.right+s.missed, percent(s.right, s.right+s.wrong), percent(s.right, s.right+s.missed))
+	return fmt.Sprintf("%d\t%s\t%s\t%s", s.right+s.missed, percent(s.right, s.right+s.missed),
+		percent(s.right, s.right+s.wrong), percent(s.right+s.confirmed, s.right+s.wrong))
 }
 
 // measureDrops rebuilds each repository's releases as drops in another layout, and compares what content says
@@ -42,7 +48,7 @@ func (s score) String() string {
 // so it also scores only those that the release before did not hold.
 func measureDrops(ctx context.Context, out io.Writer, scratch string, repos []string) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "repository\tpairs\tprecision\trecall\tnew pairs\tprecision\trecall")
+	fmt.Fprintln(table, "repository\tpairs\trecall\tprecision\twith git apply\tnew pairs\trecall\tprecision\twith git apply")
 	var total, totalNew score
 	for _, repo := range repos {
 		all, fresh, err := scoreRepo(ctx, scratch, repo)
@@ -73,16 +79,30 @@ func scoreRepo(ctx context.Context, scratch, repo string) (all, fresh score, err
 	for _, release := range truth.releases {
 		for _, commit := range answers.landed {
 			key := pair{release.a, commit.a}
-			if all.add(truth.held[key], answers.held[key]); previous != "" && !truth.held[pair{previous, commit.a}] {
-				fresh.add(truth.held[key], answers.held[key])
-				if os.Getenv("DBG") != "" && truth.held[key] != answers.held[key] {
-					fmt.Println("DBG", filepath.Base(repo), key.a, key.b[:10], truth.held[key])
-				}
+			one := score{}
+			if one.add(truth.held[key], answers.held[key]); one.wrong > 0 && unapplies(ctx, rebuilt, release.b, commit.a) {
+				one.confirmed++
+			}
+			if all = all.plus(one); previous != "" && !truth.held[pair{previous, commit.a}] {
+				fresh = fresh.plus(one)
 			}
 		}
 		previous = release.a
 	}
 	return all, fresh, nil
+}
+
+// unapplies reports whether git can take a commit's patch out of a release, which shows that it is there.
+func unapplies(ctx context.Context, repo, release, commit string) bool {
+	git := func(input []byte, args ...string) ([]byte, error) {
+		command := exec.CommandContext(ctx, "git", append([]string{"-C", repo}, args...)...)
+		command.Stdin = bytes.NewReader(input)
+		return command.Output()
+	}
+	patch, patchErr := git(nil, "diff-tree", "--patch", "--binary", commit)
+	_, indexErr := git(nil, "read-tree", release)
+	_, err := git(patch, "apply", "--cached", "--check", "--reverse", "-C1", "--ignore-whitespace")
+	return cmp.Or(patchErr, indexErr, err) == nil
 }
 
 type holdings struct {
