@@ -54,7 +54,7 @@ func (t *tracker) findBackports(stray change.ID, targets history.Set) {
 	c.isPast = func(id change.ID) bool { return targets.Without(t.held[id].byHistory()) == "" }
 	at := t.History.Commits[stray].CommittedAt
 	candidates := c.suspects(func(id change.ID) bool {
-		return !c.isPast(id) && t.authoredAt(id) <= at+maxLead && t.home(id).LandedAt >= at-maxLag
+		return !c.isPast(id) && t.authoredAt(id) <= at+maxLead && t.home(id).LandedAt >= at-maxLag && !t.isMostlyChangelog(id)
 	})
 	if len(candidates) == 0 {
 		return
@@ -70,6 +70,19 @@ func (t *tracker) findBackports(stray change.ID, targets history.Set) {
 // isNoChangelog leaves out the file that branches copy from each other whole, and that a backport words anew.
 func isNoChangelog(f *file) bool {
 	return !strings.HasPrefix(strings.ToLower(path.Base(f.path)), "changelog")
+}
+
+// isMostlyChangelog keeps a change from being judged by the few lines that it has beside a changelog.
+func (t *tracker) isMostlyChangelog(id change.ID) bool {
+	var inside, outside int32
+	for _, edit := range t.files.touches[id] {
+		if lines := edit.diff.Added + edit.diff.Deleted; isNoChangelog(edit.file) {
+			outside += lines
+		} else {
+			inside += lines
+		}
+	}
+	return inside > 9*outside
 }
 
 // findRedone finds the later targets that have a stray's work from other commits.
