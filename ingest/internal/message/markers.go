@@ -65,10 +65,11 @@ func cutOrigins(lines []string) (rest []string, origins []Origin) {
 				continue
 			}
 		}
-		if strings.Contains(line, " (commit ") && !strings.HasSuffix(line, `"`) { // a revert quotes the subject
-			if match := pushBackMarker.FindStringSubmatch(line); match != nil {
+		// A revert quotes the subject of what it undoes, with that one's marker.
+		if own := strings.LastIndexByte(line, '"') + 1; strings.Contains(line[own:], " (commit ") {
+			if match := pushBackMarker.FindStringSubmatch(line[own:]); match != nil {
 				origins = append(origins, Origin{Repo: match[1], SHA: strings.ToLower(match[2]), PushedBack: true})
-				line = strings.Replace(line, match[0], "", 1)
+				line = line[:own] + strings.Replace(line[own:], match[0], "", 1)
 			}
 		}
 		rest = append(rest, line)

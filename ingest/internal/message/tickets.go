@@ -5,15 +5,19 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // These run on upper-cased text and start with a literal, which makes them many times faster than
 // case-insensitive patterns. A dot after ROCM-6 makes it a version, and no ticket.
 var builtInTickets = []*regexp.Regexp{
-	regexp.MustCompile(`(SWDEV)[-_ #]{0,3}(\d+)`),
+	regexp.MustCompile(`(SWDEV)[-_ #]{0,3}(\d+(?:` + nextNumber + `)*)`),
 	regexp.MustCompile(`(ROCM)-(\d+)(?:$|[^\w.]|\.(?:$|\s))`),
 	regexp.MustCompile(`JIRA ID\s*:?\s*\[?([A-Z][A-Z0-9]+)-(\d+)`),
 }
+
+// nextNumber goes on with a list, as in SWDEV-123456/123457. A year is too short to be one.
+const nextNumber = `[,/] ?\d{5,}\b`
 
 // titleTicket is wider than the tickets that are recorded: it takes placeholders and retired trackers too.
 const titleTicket = `(?i:SWDEV[-_ #]{0,3}(?:\d+|x{3,}|todo\b)|ROCM-\d{2,}\b|JIRA ID\s*:?\s*\w+-\d+|E[CP]R ?#\d+)`
@@ -39,7 +43,7 @@ func compileTickets(patterns []string) (tickets, error) {
 		one += "|(?:" + compiled.String() + ")"
 	}
 	one = "(?:" + one + ")"
-	list := one + `(?:(?:[\s,/&+;|]|and\b)*` + one + `|[,/]\s?\d{4,}\b)*`
+	list := one + `(?:(?:[\s,/&+;|]|and\b)*` + one + `|` + nextNumber + `)*`
 	prefix := `(?:(?:\[\s*` + list + `\s*\]|\(` + list + `\)|` + list + `)[\s,:;|–—-]*(?:\.\s+)?)+`
 	var err error
 	for target, pattern := range map[**regexp.Regexp]string{
@@ -60,8 +64,10 @@ func (t tickets) find(text string) []string {
 	for _, pattern := range builtInTickets {
 		for _, match := range pattern.FindAllStringSubmatch(upper, -1) {
 			isVersion := match[1] == "ROCM" && len(match[2]) == 1 && !strings.Contains(text, "ROCM-"+match[2])
-			if !isVersion && strings.Trim(match[2], "0") != "" {
-				found = appendNew(found, match[1]+"-"+match[2])
+			for number := range strings.FieldsFuncSeq(match[2], func(r rune) bool { return !unicode.IsDigit(r) }) {
+				if !isVersion && strings.Trim(number, "0") != "" {
+					found = appendNew(found, match[1]+"-"+number)
+				}
 			}
 		}
 	}
