@@ -83,7 +83,9 @@ func Find(h *history.History, contents history.Contents, overrides []Override) *
 		}
 	}
 	slices.SortFunc(f.commits, f.moreOriginal)
-	f.index = newIndex(h, f.commits)
+	if f.index = newIndex(h, f.commits); f.unmaskSquashes() {
+		f.index = newIndex(h, f.commits)
+	}
 
 	f.joinConfigured(overrides)
 	f.joinMirrors()

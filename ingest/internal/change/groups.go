@@ -75,14 +75,19 @@ func (f *finder) link(commit, other history.ID, rule Rule, detail string) bool {
 	return true
 }
 
-// linkEach links each commit to the first one before it that agrees.
+// linkEach links each commit to the first one before it that agrees. One with its patch or its title
+// goes first, so that where the configuration parts two commits, each keeps its own copies.
 func (f *finder) linkEach(bucket []history.ID, rule Rule, detail string, agree func(a, b *history.Commit) bool) {
 	for i, commit := range bucket {
-		for _, other := range bucket[:i] {
-			if agree(&f.h.Commits[commit], &f.h.Commits[other]) && f.link(commit, other, rule, detail) {
-				break
-			}
+		c := &f.h.Commits[commit]
+		linksTo := func(other history.ID) bool {
+			return agree(c, &f.h.Commits[other]) && f.link(commit, other, rule, detail)
 		}
+		linksToAlike := func(other history.ID) bool {
+			o := &f.h.Commits[other]
+			return (c.Patch == o.Patch || sameTitle(c, o)) && linksTo(other)
+		}
+		_ = slices.ContainsFunc(bucket[:i], linksToAlike) || slices.ContainsFunc(bucket[:i], linksTo)
 	}
 }
 

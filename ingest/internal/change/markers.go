@@ -60,8 +60,24 @@ func samePrefix(a, b string) bool { return strings.HasPrefix(a, b) || strings.Ha
 
 // sameWay is false for a revert and what it undoes, whatever text they share.
 func sameWay(a, b *history.Commit) bool {
-	return a.Message.Revert.Undoes() == b.Message.Revert.Undoes() || a.Patch == b.Patch ||
-		a.Message.Revert.Of != b.Message.Revert.Of && a.Patch != -b.Patch
+	x, y := a.Message.Revert, b.Message.Revert
+	switch {
+	case a.Patch == b.Patch:
+		return true
+	case a.Patch == -b.Patch, revertsByName(a, b), revertsByName(b, a):
+		return false
+	}
+	return x.Undoes() == y.Undoes() || x.Of != y.Of
+}
+
+// revertsByName leaves out "Reapply X", which sometimes cites X itself.
+func revertsByName(revert, other *history.Commit) bool {
+	r := revert.Message.Revert
+	return (r.Undoes() || r.Depth == 0) && hasPrefixIn(other.SHA, r.Commits)
+}
+
+func hasPrefixIn(sha string, prefixes []string) bool {
+	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(sha, prefix) })
 }
 
 func (f *finder) joinChangeIDs() {
@@ -115,28 +131,6 @@ func (f *finder) joinCherryPicks() {
 	}
 	for _, sha := range absent.keys {
 		f.linkEach(f.bounded(absent.of[sha], "the cherry-pick line"), CherryPick, "both name the absent "+sha, sameWay)
-	}
-}
-
-// findSquashes also counts the cherry-pick of a merge, which squashes what that brought in.
-func (f *finder) findSquashes() {
-	f.Contains = map[ID][]ID{}
-	for _, change := range f.All {
-		var swallowed []history.ID
-		for _, id := range f.Copies[change] {
-			m := &f.h.Commits[id].Message
-			for _, changeID := range m.QuotedIDs {
-				swallowed = append(swallowed, f.index.owners.of[changeID]...)
-			}
-			for _, sha := range slices.Concat(m.QuotedCommits, m.Picks) {
-				if other := f.index.named(sha, isReachable); other != 0 && len(sha) >= safePrefix {
-					swallowed = append(swallowed, f.h.BroughtIn(other)...)
-				}
-			}
-		}
-		if contained := f.changesOf(swallowed, change); len(contained) > 0 {
-			f.Contains[change] = contained
-		}
 	}
 }
 
