@@ -124,6 +124,14 @@ func (m *monorepo) homes(id history.ID) []Placement {
 	if len(homes) == 0 {
 		add(m.own, "")
 	}
+	for _, file := range c.Files {
+		if file.OldPath == nil || !m.native[id] {
+			continue
+		}
+		if component, folder := m.owner(file.From()); component != nil { // the project that a file leaves changes too
+			add(component, folder)
+		}
+	}
 	return homes
 }
 
