@@ -3,6 +3,7 @@ package fingerprint
 import (
 	"bytes"
 	"encoding/binary"
+	"iter"
 	"slices"
 
 	"rocaudit/ingest/internal/linediff"
@@ -131,6 +132,18 @@ func net(marks Marks, most int) Marks {
 // Lines returns the marks that are not edges.
 func (ms Marks) Lines() Marks {
 	return slices.DeleteFunc(slices.Clone(ms), Mark.IsEdge)
+}
+
+// Telling yields the marks that are evidence: all but the weak ones, unless there are no others.
+func (ms Marks) Telling() iter.Seq[Mark] {
+	return func(yield func(Mark) bool) {
+		hasStrong := slices.ContainsFunc(ms, func(m Mark) bool { return !m.IsWeak() })
+		for _, m := range ms {
+			if (!hasStrong || !m.IsWeak()) && !yield(m) {
+				return
+			}
+		}
+	}
 }
 
 // Common counts the marks that both lists have.

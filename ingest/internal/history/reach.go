@@ -48,6 +48,9 @@ func (s Set) Without(other Set) Set {
 	return Set(bytes.TrimRight(rest, "\x00"))
 }
 
+// Intersect returns the members that other has too.
+func (s Set) Intersect(other Set) Set { return s.Without(s.Without(other)) }
+
 // All yields the members in rising order.
 func (s Set) All() iter.Seq[int] {
 	return func(yield func(int) bool) {

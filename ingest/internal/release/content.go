@@ -62,7 +62,8 @@ func (t *tracker) findBackports(stray change.ID, targets history.Set) {
 	c.start()
 	held, _ := c.gained(candidates, func(change.ID) bool { return false })
 	for _, id := range held {
-		t.held[id].content = t.held[id].content.Union(targets)
+		h := t.held[id]
+		h.content, h.redoneIn = h.content.Union(targets), append(h.redoneIn, stray)
 	}
 	t.drops[stray] = t.drops[stray] || len(held) >= dropSize
 }
@@ -131,7 +132,7 @@ func (t *tracker) redoneBy(stray change.ID) (targets history.Set) {
 	own, at := t.held[stray].byHistory(), t.History.Commits[stray].CommittedAt
 	sums := make([]tally, len(t.Targets))
 	for _, edit := range t.files.touches[stray] {
-		marks := t.Contents.Marks(edit.diff)
+		marks := slices.Collect(t.Contents.Marks(edit.diff).Telling())
 		found := make([]history.Set, len(marks))
 		for _, other := range edit.file.touches {
 			h := t.held[other.change]
@@ -146,7 +147,7 @@ func (t *tracker) redoneBy(stray change.ID) (targets history.Set) {
 			}
 		}
 		for i, mark := range marks {
-			for rank := 0; rank < len(sums) && !mark.IsWeak(); rank++ {
+			for rank := range sums {
 				sums[rank].add(mark, found[i].Has(rank))
 			}
 		}
@@ -184,8 +185,8 @@ func (t *tracker) present(edits []touch, contents map[*file]history.OID, undone 
 		}
 		lines, ok := t.lines(blob)
 		sum.unreadable = sum.unreadable || !ok
-		for _, mark := range t.Contents.Marks(edit.diff) {
-			if ok && !mark.IsWeak() {
+		for mark := range t.Contents.Marks(edit.diff).Telling() {
+			if ok {
 				sum.add(mark, (lines.Count(mark) > 0) == (mark.Removed() == undone))
 			}
 		}

@@ -29,10 +29,11 @@ func (t *tracker) judgeDrops(strays []change.ID) (drops history.Set) {
 	if drops == "" {
 		return drops
 	}
-	reach, past := t.History.Reach(bases), map[change.ID]history.Set{}
+	t.baseReach = t.History.Reach(bases)
+	past := map[change.ID]history.Set{}
 	for _, id := range t.members {
 		for _, commit := range slices.Concat(t.Changes.Copies[id], t.squashCommits(id)) {
-			past[id] = past[id].Union(reach[commit])
+			past[id] = past[id].Union(t.baseReach[commit])
 		}
 	}
 	judged := map[change.ID]bool{}

@@ -32,6 +32,7 @@ func relate(changes *change.Changes) relations {
 type holding struct {
 	ancestor, copied, squashed, content history.Set
 	unsure                              history.Set // content was needed, and could not tell
+	redoneIn                            []change.ID // the strays that give it content evidence
 }
 
 func (h *holding) byHistory() history.Set { return h.ancestor.Union(h.copied).Union(h.squashed) }
@@ -131,81 +132,4 @@ func (t *tracker) anyRelease(ranks history.Set) bool {
 		return rank < t.releases
 	}
 	return false
-}
-
-// event is a commit that applies a change, with the targets that it reached.
-type event struct {
-	commit  history.ID
-	targets history.Set
-}
-
-// events returns each way in which a change got into targets. What only content shows happened where its first copy stands.
-func (t *tracker) events(id change.ID) (events []event) {
-	h := t.held[id]
-	if h == nil {
-		return nil
-	}
-	for _, commit := range slices.Concat(t.placed(id), t.squashCommits(id)) {
-		targets := t.reach[commit]
-		if t.reach[commit].Has(len(t.Targets)-1) || len(events) == 0 {
-			targets = targets.Union(h.content)
-		}
-		events = append(events, event{commit, targets})
-	}
-	return events
-}
-
-// inEffect returns the targets that hold a change and in which some application of it, a re-land
-// included, has no revert after it. It goes commit by commit, since a re-land can be a copy.
-func (t *tracker) inEffect(id change.ID) history.Set {
-	if len(t.revertedBy[id]) == 0 {
-		return t.held[id].all()
-	}
-	var applied, undone []event
-	for _, same := range append(closure(t.relandedBy, id), id) {
-		applied = append(applied, t.events(same)...)
-		for _, revert := range t.revertedBy[same] {
-			undone = append(undone, t.events(revert)...)
-		}
-	}
-	var effective history.Set
-	for _, apply := range applied {
-		left := apply.targets
-		for _, undo := range undone {
-			if left.Without(undo.targets) != left && t.follows(undo.commit, apply.commit) {
-				left = left.Without(undo.targets)
-			}
-		}
-		effective = effective.Union(left)
-	}
-	return effective
-}
-
-// follows goes by history where there is one between the two. A squash that holds both leaves the change undone.
-func (t *tracker) follows(undo, apply history.ID) bool {
-	if undo == apply {
-		return true
-	}
-	for _, a := range t.twins(apply) {
-		for _, u := range t.twins(undo) {
-			if a < u && t.History.Precedes(a, u) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// twins returns a commit and its mirrors or its origin: the same step in another repository's history.
-func (t *tracker) twins(commit history.ID) []history.ID {
-	c := &t.History.Commits[commit]
-	return slices.DeleteFunc(slices.Clone(t.Changes.Copies[t.Changes.Of[commit]]), func(other history.ID) bool {
-		o := &t.History.Commits[other]
-		return other != commit && !mirrors(c, o) && !mirrors(o, c)
-	})
-}
-
-func mirrors(mirror, origin *history.Commit) bool {
-	sha := mirror.Message.Origin.SHA
-	return sha != "" && origin.SHA[:len(sha)] == sha
 }

@@ -117,8 +117,8 @@ func (c *comparison) weigh(id change.ID, forwards bool) (sum tally) {
 		} else if differs {
 			c.weighMarks(&sum, t.file, s, marks, forwards)
 		} else {
-			for _, mark := range marks {
-				if !mark.IsWeak() && !c.overwritten[fileMark{t.file, mark}] {
+			for mark := range marks.Telling() {
+				if !c.overwritten[fileMark{t.file, mark}] {
 					sum.add(mark, false)
 				}
 			}
@@ -134,10 +134,7 @@ func (c *comparison) weighMarks(sum *tally, f *file, s sides, marks fingerprint.
 		sum.unreadable = true
 		return
 	}
-	for _, mark := range marks {
-		if mark.IsWeak() {
-			continue
-		}
+	for mark := range marks.Telling() {
 		if !forwards {
 			mark = mark.Inverse()
 		}

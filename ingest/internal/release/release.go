@@ -122,6 +122,7 @@ type tracker struct {
 	releases  int           // how many targets are releases
 	mainlines int           // the rank of the first mainline
 	reach     []history.Set // by commit: the targets that have it in their history
+	baseReach []history.Set // by commit: the drops whose base has it in its history; nil if there are none
 	held      map[change.ID]*holding
 	files     *lineage // made on first use
 }

@@ -56,7 +56,8 @@ func (t *tracker) gapsIn(sibling *tracker, shared []change.ID) (gaps []Gap) {
 		}
 		var edits []touch
 		for _, edit := range t.files.touches[id] {
-			if twin := twins[edit.file]; contents[twin] != (history.OID{}) && edit.diff.Old != edit.diff.New {
+			mends := edit.diff.Old != edit.diff.New && edit.diff.New != history.OID{} // neither moves the file nor deletes it
+			if twin := twins[edit.file]; mends && contents[twin] != (history.OID{}) {
 				edits = append(edits, touch{id, twin, edit.diff})
 			}
 		}
@@ -80,8 +81,8 @@ func (t *tracker) gapsIn(sibling *tracker, shared []change.ID) (gaps []Gap) {
 func (t *tracker) stillHas(edit touch, blob history.OID) bool {
 	lines, _ := t.lines(blob)
 	there, all := 0, 0
-	for _, mark := range t.Contents.Marks(edit.diff) {
-		if mark.Removed() && !mark.IsWeak() {
+	for mark := range t.Contents.Marks(edit.diff).Telling() {
+		if mark.Removed() {
 			all, there = all+1, there+min(1, lines.Count(mark))
 		}
 	}

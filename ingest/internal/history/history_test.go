@@ -1,0 +1,90 @@
+package history
+
+import (
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// graph takes the parents of commits 1, 2 and so on.
+func graph(parents ...[]ID) *History {
+	h := &History{Commits: make([]Commit, 1)}
+	for _, each := range parents {
+		h.Commits = append(h.Commits, Commit{Parents: each})
+	}
+	return h
+}
+
+func TestAMergeStandsForWhatItBroughtIn(t *testing.T) {
+	// 1 - 2 ----- 6 - 7
+	//  \   \     /
+	//   3 - 4 - 5
+	h := graph(nil, []ID{1}, []ID{1}, []ID{3, 2}, []ID{4}, []ID{2, 5}, []ID{6})
+	for id, want := range map[ID][]ID{7: {7}, 6: {3, 5}, 4: {2}} {
+		if got := h.BroughtIn(id); !slices.Equal(got, want) {
+			t.Errorf("%d brought in %v, want %v", id, got, want)
+		}
+	}
+	if got := h.Only(7, 4); !slices.Equal(got, []ID{5, 6, 7}) {
+		t.Errorf("7 alone has %v", got)
+	}
+	if got := h.Depth(6); got != 4 {
+		t.Errorf("6 is %d from the root", got)
+	}
+}
+
+func TestWalksAgreeWithPlainRecursionOnRandomGraphs(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 50 {
+		h, tips := graph(nil), [][]ID{nil, {1}}
+		for id := ID(2); id < 20; id++ {
+			h.Commits = append(h.Commits, Commit{Parents: []ID{1 + ID(random.IntN(int(id-1))), id - 1}[:random.IntN(3)]})
+			tips = append(tips, []ID{id})
+		}
+		var reaches func(tip, id ID) bool
+		reaches = func(tip, id ID) bool {
+			return tip == id || slices.ContainsFunc(h.Commits[tip].Parents, func(parent ID) bool { return reaches(parent, id) })
+		}
+		reach := h.Reach(tips)
+		for tip := ID(1); tip < 20; tip++ {
+			for id := ID(1); id < 20; id++ {
+				if want := reaches(tip, id); reach[id].Has(int(tip)) != want || h.Precedes(id, tip) != (want && id != tip) || slices.Contains(h.Only(tip), id) != want {
+					t.Fatalf("whether %d reaches %d should be %v in %v", tip, id, want, h.Commits)
+				}
+			}
+		}
+	}
+}
+
+func TestSetsWithTheSameMembersAreEqual(t *testing.T) {
+	of := func(members ...int) (set Set) {
+		for _, n := range members {
+			set = set.Union(SetOf(n))
+		}
+		return set
+	}
+	a, b := of(70, 0, 8), of(8, 7)
+	for _, test := range []struct {
+		got  Set
+		want []int
+	}{
+		{a.Union(b), []int{0, 7, 8, 70}}, {b.Union(a), []int{0, 7, 8, 70}}, {a.Union(""), []int{0, 8, 70}},
+		{a.Without(b), []int{0, 70}}, {a.Without(of(70)), []int{0, 8}}, {a.Without(a), nil},
+		{a.Intersect(b), []int{8}}, {b.Intersect(of(70)), nil},
+	} {
+		if got := slices.Collect(test.got.All()); !slices.Equal(got, test.want) || test.got != of(test.want...) {
+			t.Errorf("%v as %q, want %v", got, test.got, test.want)
+		}
+	}
+}
+
+func TestShortNamesOfRefs(t *testing.T) {
+	for name, want := range map[string]string{
+		"refs/heads/release/rocm-rel-6.1": "release/rocm-rel-6.1", "refs/tags/rocm-6.1.0": "rocm-6.1.0",
+		"refs/remotes/origin/develop": "develop", "refs/remotes/fork/develop": "fork/develop",
+	} {
+		if got := (Ref{Name: name}).Short(); got != want {
+			t.Errorf("%s is %q, want %q", name, got, want)
+		}
+	}
+}
