@@ -1,0 +1,96 @@
+package linediff
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func changed(t *testing.T, before, after string) (deleted, added string) {
+	t.Helper()
+	d, ok := Compare([]byte(before), []byte(after))
+	if !ok {
+		t.Fatal("not compared")
+	}
+	old, fresh := d.Changed()
+	return string(bytes.Join(old, nil)), string(bytes.Join(fresh, nil))
+}
+
+func numbered(from, to int) string {
+	var text strings.Builder
+	for i := from; i < to; i++ {
+		fmt.Fprintf(&text, "line %d\n", i)
+	}
+	return text.String()
+}
+
+func TestChangedLines(t *testing.T) {
+	long := numbered(0, MaxTangled)
+	for _, test := range []struct{ story, before, after, deleted, added string }{
+		{"equal texts", "a\nb\n", "a\nb\n", "", ""},
+		{"a new file", "", "a\nb\n", "", "a\nb\n"},
+		{"a deleted file", "a\nb\n", "", "a\nb\n", ""},
+		{"a line that grows at its start", "a\nb\n", "a\nab\n", "b\n", "ab\n"},
+		{"a line end appears", "a\nb", "a\nb\n", "b", "b\n"},
+		{"a carriage return counts", "a\r\nb\n", "a\nb\n", "a\r\n", "a\n"},
+		{"one more of a repeated line", "a\na\n", "a\na\na\n", "", "a\n"},
+		{"a line moves", "a\nb\nc\nd\n", "b\nc\nd\na\n", "a\n", "a\n"},
+		{"bytes that are not UTF-8", "\xff\n\xfe\n", "\xfe\n", "\xff\n", ""},
+		{"an edit deep in a file", numbered(0, 500), numbered(0, 250) + "new\n" + numbered(251, 500), "line 250\n", "new\n"},
+		{"a move across a long file", "far\n" + long, long + "far\n", "far\n", "far\n"},
+	} {
+		if deleted, added := changed(t, test.before, test.after); deleted != test.deleted || added != test.added {
+			t.Errorf("%s: deleted %.80q and added %.80q, want %q and %q", test.story, deleted, added, test.deleted, test.added)
+		}
+	}
+}
+
+func TestTextsPastTheLimitsAreRefused(t *testing.T) {
+	for story, texts := range map[string][2]string{
+		"too many lines":    {"", strings.Repeat("\n", MaxLines+1)},
+		"no line is unique": {strings.Repeat("a\nb\n", MaxTangled), strings.Repeat("b\nb\na\n", MaxTangled)},
+	} {
+		if _, ok := Compare([]byte(texts[0]), []byte(texts[1])); ok {
+			t.Errorf("%s: compared", story)
+		}
+	}
+}
+
+// longestCommon is the textbook answer, in quadratic time.
+func longestCommon(a, b []string) int {
+	row := make([]int, len(b)+1)
+	for _, line := range a {
+		above := slices.Clone(row)
+		for j := range b {
+			if row[j+1] = max(row[j], above[j+1]); line == b[j] {
+				row[j+1] = above[j] + 1
+			}
+		}
+	}
+	return row[len(b)]
+}
+
+func TestHunksAreMinimalAndTurnOneTextIntoTheOther(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	lines := func() (lines []string) {
+		for range random.IntN(30) {
+			lines = append(lines, []string{"\n", "}\n", "a\n", "aa\n", "b\n", "c\n"}[random.IntN(6)])
+		}
+		return lines
+	}
+	for range 2000 {
+		a, b := lines(), lines()
+		d, _ := Compare([]byte(strings.Join(a, "")), []byte(strings.Join(b, "")))
+		patched := slices.Clone(d.Old)
+		for _, h := range slices.Backward(d.Hunks) {
+			patched = slices.Replace(patched, h.OldStart, h.OldEnd, d.New[h.NewStart:h.NewEnd]...)
+		}
+		deleted, added := d.Changed()
+		if kept := longestCommon(a, b); len(deleted) != len(a)-kept || len(added) != len(b)-kept || !slices.EqualFunc(patched, d.New, bytes.Equal) {
+			t.Fatalf("%q to %q: hunks %v, though %d lines can stay", a, b, d.Hunks, kept)
+		}
+	}
+}
