@@ -83,6 +83,10 @@ func (r *Reader) raw(id OID) ([]byte, error) {
 }
 
 func (r *Reader) object(id OID) (kind plumbing.ObjectType, data []byte, err error) {
+	if object, cached := r.cache.Get(plumbing.Hash(id)); cached {
+		data, err = contentOf(object)
+		return object.Type(), data, err
+	}
 	if decoder, _ := r.packed(id); decoder != nil {
 		kind, data, err = unpack(decoder, id)
 	} else if path := r.loosePath(id); path != "" {
@@ -129,13 +133,30 @@ func unpack(decoder *packfile.Packfile, id OID) (plumbing.ObjectType, []byte, er
 	if object.Hash() != plumbing.Hash(id) {
 		return 0, nil, errWrongContent
 	}
-	content, err := object.Reader()
-	if err != nil {
-		return 0, nil, err
-	}
-	data := make([]byte, object.Size())
-	_, err = io.ReadFull(content, data)
+	data, err := contentOf(object)
 	return object.Type(), data, err
+}
+
+// contentOf borrows an object's bytes where a read would copy them. go-git never changes an object that it has unpacked.
+func contentOf(object plumbing.EncodedObject) ([]byte, error) {
+	reader, err := object.Reader()
+	if err != nil {
+		return nil, err
+	}
+	if whole, inMemory := reader.(io.WriterTo); inMemory {
+		var content borrower
+		if _, err := whole.WriteTo(&content); err != nil || int64(len(content)) == object.Size() {
+			return content, err
+		}
+	}
+	return nil, errors.New("go-git did not hand it over in one piece")
+}
+
+type borrower []byte
+
+func (b *borrower) Write(p []byte) (int, error) {
+	*b = p
+	return len(p), nil
 }
 
 func readLoose(path string, id OID) (plumbing.ObjectType, []byte, error) {
