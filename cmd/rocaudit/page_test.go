@@ -48,6 +48,8 @@ func TestAPageSearchesTheChangesOfItsReport(t *testing.T) {
 		"report --since 2024-04-01":  "Use the fix; Add a flag; ",
 		"report changes --author Cy": "Add a flag; ",
 		"notes --week 2024-W05":      "Fix a leak; ",
+		"audit sibling":              "",
+		"report contributors":        "",
 		"report --since 2030-01-01":  "",
 	} {
 		page, got := u.run(strings.Fields(command+" --format html")...), ""
@@ -62,6 +64,17 @@ func TestAPageSearchesTheChangesOfItsReport(t *testing.T) {
 			t.Errorf("%s: searches %q, want %q", command, got, want)
 		}
 	}
+}
+
+func TestAnAuditsPageSearchesItsFindings(t *testing.T) {
+	u := newUser(t)
+	repo := u.repo("alpha")
+	repo.Commit("develop", "Start", sample.Write("a.c", "a\n"))
+	repo.Branch("release/rocm-rel-1.0", "develop")
+	repo.Tag("rocm-1.0.0", repo.Commit("release/rocm-rel-1.0", "Fix a crash", sample.Write("b.c", "b\n")))
+	repo.Tag("rocm-1.1.0", repo.Commit("develop", "Add more", sample.Write("c.c", "c\n")))
+	u.run("sync")
+	contains(t, pageIndex.FindString(u.run("audit", "lost", "--format", "html")), `"changes":[{"t":"Fix a crash"`, `"f":"rocm-1.0.0","y":[[0,0]]}]}]}`)
 }
 
 func TestCommitTextIsNoMarkupOnAPage(t *testing.T) {

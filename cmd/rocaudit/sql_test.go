@@ -59,7 +59,7 @@ func TestSQLExplainsItsRefusals(t *testing.T) {
 	u.try("sql", "SELECT 1", "--format", "html").exits(2, "text, md, json or csv")
 	u.try("sql", "--saved", "who-know").exits(2, "did you mean who-knows?")
 	u.try("sql", "--file", "absent.sql").exits(1, "absent.sql")
-	u.try("sql", "SELECT * FROM change").exits(1, "did you mean changes?")
+	u.try("sql", "SELECT * FROM change").exits(1, "did you mean changes or")
 	u.try("sql", "DROP VIEW changes").exits(1, "only queries that read")
 	u.configure("[[query]]\nname = 'two'\nsql = 'SELECT 1; SELECT 2'")
 	u.try("sql", "--list").exits(1, `query "two": there are several statements`)
