@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"regexp"
 	"strings"
@@ -25,22 +26,30 @@ type ViewColumn struct {
 
 // Views describes the public views and then the user's own, from the comments in their definitions.
 func (db *DB) Views(ctx context.Context) (all []View, err error) {
-	err = db.Transact(ctx, func(tx *Tx) error {
-		type object struct{ name, definition string }
-		objects, err := Select(tx, func(o *object) []any { return []any{&o.name, &o.definition} }, `
+	type object struct{ name, definition string }
+	var objects []object
+	err = db.Transact(ctx, func(tx *Tx) (err error) {
+		objects, err = Select(tx, func(o *object) []any { return []any{&o.name, &o.definition} }, `
 			SELECT s.name, s.sql FROM sqlite_schema s
 			WHERE s.type IN ('table', 'view') AND NOT (s.name = 'meta' OR s.name GLOB 'meta_*' OR s.name GLOB 'fact_*'
 				OR s.name GLOB 'derived_*' OR s.name GLOB 'message_search_*' OR s.name GLOB 'sqlite_*')
 			ORDER BY NOT instr(s.sql, ?1), s.type DESC, iif(instr(s.sql, ?1), instr(?2, 'CREATE VIEW ' || s.name || ' AS'), s.name)`,
 			publicMark, views)
-		for _, o := range objects {
-			// A user's view that names something missing has no columns, and is listed all the same.
-			columns, _ := Column[string](tx, `SELECT name FROM pragma_table_info(?)`, o.name)
-			all = append(all, describe(o.name, o.definition, columns))
-		}
 		return err
 	})
-	return all, err
+	for _, o := range objects {
+		all = append(all, describe(o.name, o.definition, db.columnsOf(ctx, o.name)))
+	}
+	return all, cmp.Or(err, ctx.Err())
+}
+
+// columnsOf finds none in a user's view that names something missing. That fails a transaction, so each has its own.
+func (db *DB) columnsOf(ctx context.Context, name string) (columns []string) {
+	_ = db.Transact(ctx, func(tx *Tx) (err error) {
+		columns, err = Column[string](tx, `SELECT name FROM pragma_table_info(?)`, name)
+		return err
+	})
+	return columns
 }
 
 func describe(name, definition string, columns []string) View {
