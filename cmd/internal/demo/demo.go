@@ -18,7 +18,7 @@ const (
 	zoeAtHome   = "Martin, Zoe <zoe@example.org>"
 	zoeShouting = "zmartin <Zoe.Martin@EXAMPLE.com>"
 	kenji       = "Kenji Sato <ksato@example.com>"
-	kenjiHandle = "ksato <ksato@buildbox.example.net>"
+	kenjiHandle = "ksato <ksato@buildbox.local>"
 	amara       = "Amara Okafor <amara.okafor@example.com>"
 	ines        = "Ines Duarte <ines.duarte@example.com>"
 	sam         = "Sam Whitlock <sam.whitlock@example.com>"

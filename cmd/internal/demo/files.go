@@ -45,6 +45,17 @@ func (s *Story) writeFiles() error {
 }
 
 const settings = `
+[contributors]
+home = "Example Corp"
+
+[[people.org]]
+name = "Example Corp"
+domains = ["example.com"]
+
+[[people.org]]
+name = "Example University"
+domains = ["university.example"]
+
 # A backport that was redone by hand. Nothing in the two commits says that they are one change.
 [[change]]
 id = "%.10s"
