@@ -153,11 +153,11 @@ func (u *user) decode(into any, args ...string) {
 }
 
 // rows reads the database as another program would. Each row is its values, with "|" between them.
-func (u *user) rows(query string, args ...any) []string {
+func (u *user) rows(query string) []string {
 	u.t.Helper()
 	db := u.connect("ro")
 	defer func() { u.must(db.Close()) }()
-	return u.rowsOf(db, query, args...)
+	return u.rowsOf(db, query)
 }
 
 func (u *user) connect(mode string) *sql.DB {

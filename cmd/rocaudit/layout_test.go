@@ -151,7 +151,7 @@ func TestADamagedPackIsNeverTakenForHistory(t *testing.T) {
 	u := newUser(t)
 	clr := smallHistory(u.repo("clr"))
 	want := u.fresh()
-	u.git(clr.Dir(), "repack", "-adn")
+	u.git(clr.Dir(), "repack", "-a", "-d")
 	packs, _ := filepath.Glob(filepath.Join(clr.Dir(), "objects/pack/*.pack"))
 	pack, err := os.ReadFile(packs[0])
 	u.must(err)

@@ -76,7 +76,8 @@ func userDataDir() (string, error) {
 func (a *app) loadConfig() (*config.Config, error) {
 	path, err := a.configPath()
 	if a.flags.config == "" && os.Getenv("ROCAUDIT_CONFIG") == "" && !a.flags.demo {
-		if _, statErr := os.Stat(path); err != nil || errors.Is(statErr, fs.ErrNotExist) {
+		// With no home folder the path is empty, and does not exist either.
+		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 			return config.Default(), nil
 		}
 	}
