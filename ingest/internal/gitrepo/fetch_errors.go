@@ -95,7 +95,7 @@ func (r *remote) isNotGit() bool {
 
 // quote makes an error that may hold the server's words safe to print.
 func (r *remote) quote(err error) string {
-	text := strings.TrimSpace(err.Error())
+	text := strings.Trim(err.Error(), " \n\x00")
 	password, _ := r.login.Password()
 	for _, secret := range []string{r.token, password, r.login.Username()} {
 		if secret != "" {
