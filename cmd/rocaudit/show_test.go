@@ -173,6 +173,7 @@ func TestShowFindsPatchesInEveryForm(t *testing.T) {
 	for name, text := range map[string]string{
 		"format-patch": mailHead + gitDiff + mailTail,
 		"mailing list": "Please apply this.\n\n>" + strings.Replace(mailHead, "<ada@example.com>", "<ada at example.com>", 1) + gitDiff + mailTail,
+		"padded":       strings.ReplaceAll(gitDiff, "\n", "  \n"),
 		"plain":        fixDiff,
 		"no prefix":    bare.Replace(gitDiff),
 		"diff -u":      strings.Replace(bare.Replace(fixDiff), "queue.c\n", "queue.c.orig\t2024-01-01 10:00:00\n", 1),

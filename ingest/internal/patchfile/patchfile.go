@@ -27,7 +27,9 @@ type Patch struct {
 
 var (
 	// A mail starts with "From", which a list's archive may have escaped. "git log -p" starts with "commit".
-	start   = regexp.MustCompile(`(?m)^(?:>?From (?:([0-9a-f]{40}) )?.*\d\d:\d\d:\d\d.*|commit ([0-9a-f]{40})\b.*)$`)
+	start = regexp.MustCompile(`(?m)^(?:>?From (?:([0-9a-f]{40}) )?.*\d\d:\d\d:\d\d.*|commit ([0-9a-f]{40})\b.*)$`)
+	// Space at the end of a line is no part of a fingerprint, and would become part of a file's name.
+	lineEnd = regexp.MustCompile(`[ \t\r]*\n`)
 	subject = regexp.MustCompile(`(?m)^Subject:`)
 	// With no a/ and b/, the parser would take the first folder for one, and fail on a file that has none.
 	bareHeader = regexp.MustCompile(`(?m)^diff --git (\S+) (\S+)$`)
@@ -35,7 +37,7 @@ var (
 
 // Parse reads a unified diff, a mail from "git format-patch", or a series of them.
 func Parse(text string) ([]Patch, error) {
-	text = strings.ReplaceAll(text, "\r\n", "\n")
+	text = lineEnd.ReplaceAllString(text, "\n")
 	text = bareHeader.ReplaceAllStringFunc(text, func(line string) string {
 		if names := strings.Fields(line); names[2] == names[3] {
 			return ""
