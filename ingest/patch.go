@@ -56,7 +56,8 @@ const candidateQuery = `
 		LEFT JOIN fact_marks m USING (diff_id)
 		UNION ALL SELECT id, '', NULL FROM named
 	)
-	SELECT t.id, t.name, t.marks, ch.key, ifnull(c.committed_at, 0), ifnull(c.patch, 0), t.id IN named, ch.title, ch.files
+	SELECT t.id, t.name, t.marks, ch.key, ifnull(c.committed_at, 0), ifnull(c.patch, 0), t.id IN named, ch.title, ch.files,
+		(SELECT min(component) FROM derived_change_components cc WHERE cc.change = ch.change)
 	FROM touched t
 	JOIN fact_commits c USING (id)
 	JOIN derived_commits d ON d.commit_id = c.id
@@ -74,7 +75,7 @@ func patchCandidates(tx *store.Tx, patch patchfile.Patch, parser *message.Parser
 	var id int64
 	var name, title string
 	var marks []byte
-	err := tx.Each([]any{&id, &name, &marks, &row.Change, &row.CommittedAt, (*int64)(&row.Sum), &row.IsNamed, &title, &row.Files}, func() {
+	err := tx.Each([]any{&id, &name, &marks, &row.Change, &row.CommittedAt, (*int64)(&row.Sum), &row.IsNamed, &title, &row.Files, &row.Component}, func() {
 		if candidates[id] == nil {
 			c := row
 			c.SameTitle, c.Marks = patch.Title != "" && said.Key != "" && parser.Key(title) == said.Key, map[string]fingerprint.Marks{}

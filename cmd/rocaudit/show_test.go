@@ -221,3 +221,18 @@ func TestShowAnswersForEachPatchOfASeries(t *testing.T) {
 		exits(1, "notes.txt: it is no patch", "cut.patch: patch 1 is damaged", "gone.patch: no such file").stdout
 	contains(t, out, "series.mbox [1/2]: upstream as "+s.fix[:10], "series.mbox [2/2] A packager's own words: not found upstream; keep it.")
 }
+
+func TestShowGivesAPatchInEachComponentThatHasIt(t *testing.T) {
+	u := newUser(t)
+	for _, name := range []string{"amdsmi", "rocm_smi_lib"} {
+		repo := u.repo(name)
+		repo.Commit("develop", "Add tracing to "+name, sample.Write("trace.c", numbered("trace", 5)))
+		if name == "amdsmi" {
+			repo.Tag("rocm-6.0.0", "develop")
+		}
+	}
+	u.run("sync")
+	patch := u.write("p.patch", addition("trace.c", numbered("trace", 5)))
+	contains(t, u.run("show", patch), "1 shipped by rocm-6.0.0 (amdsmi); 1 unreleased (rocm_smi_lib).")
+	contains(t, u.run("show", patch, "--component", "amdsmi"), "shipped in rocm-6.0.0 (amdsmi).")
+}

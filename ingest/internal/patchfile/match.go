@@ -28,6 +28,7 @@ const (
 // Candidate is a commit that a patch could be.
 type Candidate struct {
 	Change      string // its key
+	Component   string // the first of the change's
 	CommittedAt int64
 	Sum         fingerprint.Patch
 	IsNamed     bool // by the patch's header
@@ -57,9 +58,13 @@ func telling(marks fingerprint.Marks) fingerprint.Marks {
 	return slices.DeleteFunc(marks, fingerprint.Mark.IsWeak)
 }
 
-func (l likeness) isCredible() bool { return l.common >= fewLines || l.edges > 0 || l.SameTitle || l.IsNamed }
+func (l likeness) isCredible() bool {
+	return l.common >= fewLines || l.edges > 0 || l.SameTitle || l.IsNamed
+}
 
-func (l likeness) covers(lines int) bool { return l.common > 0 && float64(l.common) >= mostLines*float64(lines) }
+func (l likeness) covers(lines int) bool {
+	return l.common > 0 && float64(l.common) >= mostLines*float64(lines)
+}
 
 // Match returns the keys of the changes that a patch is, or none.
 func (p Patch) Match(candidates []*Candidate) ([]string, Rule) {
@@ -89,13 +94,26 @@ func (p Patch) Match(candidates []*Candidate) ([]string, Rule) {
 		{Near, func(l likeness) bool {
 			return l.common < l.inPatch && l.SameTitle && l.common > 0 && 2*l.common >= l.inPatch || l.covers(l.inPatch) && whole(l)
 		}},
-		{Part, func(l likeness) bool { return l.covers(l.inPatch) && (l.edges > 0 || l.SameTitle || l.common >= 3*fewLines) }},
+		{Part, func(l likeness) bool {
+			return l.covers(l.inPatch) && (l.edges > 0 || l.SameTitle || l.common >= 3*fewLines)
+		}},
 	} {
 		if i := slices.IndexFunc(ranked, rule.fits); i >= 0 {
-			return []string{ranked[i].Change}, rule.name
+			return oneForEachComponent(slices.DeleteFunc(ranked[i:], func(l likeness) bool { return !rule.fits(l) })), rule.name
 		}
 	}
 	return p.madeOf(slices.DeleteFunc(ranked, func(l likeness) bool { return !whole(l) }))
+}
+
+// oneForEachComponent adds to the best match those that are as good in other components: a patch does not say which it is for.
+func oneForEachComponent(matches []likeness) (changes []string) {
+	best, seen := matches[0], map[string]bool{}
+	for _, l := range matches {
+		if !seen[l.Component] && l.IsNamed == best.IsNamed && l.SameTitle == best.SameTitle && l.common == best.common && l.edges == best.edges {
+			seen[l.Component], changes = true, append(changes, l.Change)
+		}
+	}
+	return changes
 }
 
 // madeOf takes the pieces, largest first, for as long as each brings lines of its own.
