@@ -10,7 +10,7 @@ import (
 )
 
 func (c *conclusions) saveReleases(tx *store.Tx) error {
-	return errors.Join(c.saveTargets(tx), c.saveHoldings(tx), c.saveVanishedReleases(tx),
+	return errors.Join(c.saveTargets(tx), c.saveHoldings(tx), c.saveMootGaps(tx), c.saveVanishedReleases(tx),
 		tx.Replace("derived_sibling_gaps", "change, component, source, path", func(add func(...any)) {
 			for _, gap := range c.releases.Gaps {
 				add(int64(gap.Change), gap.Component.Name, gap.Source.Name, gap.Path)
@@ -40,6 +40,16 @@ func (c *conclusions) saveHoldings(tx *store.Tx) error {
 				for _, run := range c.releases.Fate(history.ID(id), home.Component).Runs {
 					add(int64(id), home.Component.Name, int64(run.First), int64(run.Last), string(run.Evidence), run.Reverted)
 				}
+			}
+		}
+	})
+}
+
+func (c *conclusions) saveMootGaps(tx *store.Tx) error {
+	return tx.Replace("derived_moot_gaps", "component, change, rank", func(add func(...any)) {
+		for _, line := range c.releases.Lines {
+			for _, gap := range line.Moot {
+				add(line.Component.Name, int64(gap.Change), gap.Rank)
 			}
 		}
 	})

@@ -21,28 +21,32 @@ type tie struct {
 
 func (in *inspection) backports() (found []finding) {
 	for _, branch := range in.portTo {
+		listed := map[*tracked]bool{}
 		for _, c := range in.changes {
 			// Of a change whose releases are unknown, a drop may have more than its files show.
 			if c.landedAt == 0 || c.undone || c.isUnknown && branch.isDrop || !c.isMissingFrom(branch) || !c.isFix() {
 				continue
 			}
-			if f, applies := in.backport(c, branch); applies {
-				found = append(found, f)
+			ties := in.tiesOf(c)
+			if listed[c] = slices.ContainsFunc(ties, func(t tie) bool { return listed[t.other] }) || in.appliesTo(c, branch, ties); listed[c] {
+				found = append(found, in.backport(c, branch, ties))
 			}
 		}
 	}
 	return found
 }
 
-// backport leaves out a fix to what the branch does not have.
-func (in *inspection) backport(c *tracked, branch holder) (f finding, applies bool) {
-	ties := in.tiesOf(c)
-	held := slices.DeleteFunc(slices.Clone(ties), func(t tie) bool { return !t.other.inEffectIn(branch) })
-	if len(held) == 0 && slices.ContainsFunc(ties, func(t tie) bool { return t.weight == citedWeight }) || !in.touchesFilesOf(c, branch) {
-		return f, false
-	}
+// appliesTo is false for a fix to what the branch does not have: lines, files, or the changes that the fix names.
+func (in *inspection) appliesTo(c *tracked, branch holder, ties []tie) bool {
+	namesOnlyOthers := slices.ContainsFunc(ties, func(t tie) bool { return t.weight == citedWeight }) &&
+		!slices.ContainsFunc(ties, func(t tie) bool { return t.other.inEffectIn(branch) })
+	return c.isMissedBy(branch) && !namesOnlyOthers && in.touchesFilesOf(c, branch)
+}
+
+func (in *inspection) backport(c *tracked, branch holder, ties []tie) finding {
+	held := slices.DeleteFunc(ties, func(t tie) bool { return !t.other.inEffectIn(branch) })
 	at := in.landedCopy(c)
-	f = in.about(c, at, severityNote)
+	f := in.about(c, at, severityNote)
 	f.Ref, f.detail = optional(branch.name), branch.name
 	f.Reason = branch.name + " lacks this fix"
 	for _, t := range held {
@@ -55,13 +59,13 @@ func (in *inspection) backport(c *tracked, branch holder) (f finding, applies bo
 	source := in.pickSource(c, branch)
 	if source.repo != branch.repo {
 		f.Next = "Port it by hand: " + in.repos[branch.repo].name + " has no copy of it."
-		return f, true
+		return f
 	}
 	f.Next = "git cherry-pick -x " + source.sha
 	if graph := in.commits(); in.err == nil {
 		f.pick = &cherryPick{source.sha, graph.depth[source.commit]}
 	}
-	return f, true
+	return f
 }
 
 // pickSource prefers, in the branch's repository, the copy that has the component's folder in its paths.

@@ -28,8 +28,9 @@ type auditRepo struct {
 
 // auditHome is a component's own repository; repo is 0 for a project that only a monorepo has.
 type auditHome struct {
-	component string
-	repo      int64
+	component  string
+	repo       int64
+	isMonorepo bool
 }
 
 // holder is a target with its place.
@@ -60,7 +61,7 @@ func loadAuditFacts(tx *store.Tx) *auditFacts {
 	var r auditRepo
 	f.each([]any{&r.id, &r.name, &r.url}, func() { f.repos[r.id] = r }, `SELECT id, name, web_url FROM fact_repos`)
 	var h auditHome
-	f.each([]any{&h.component, &h.repo}, func() { f.homes[foldName(h.component)] = h }, `SELECT name, coalesce(repo_id, 0) FROM derived_components`)
+	f.each([]any{&h.component, &h.repo, &h.isMonorepo}, func() { f.homes[foldName(h.component)] = h }, `SELECT name, coalesce(repo_id, 0), is_monorepo FROM derived_components`)
 	f.holders = auditRows(f, func(t *holder) []any {
 		return []any{&t.component, &t.kind, &t.name, &t.rank, &t.version, &t.sortKey, &t.sha, &t.datedAt, &t.isDrop, &t.repo, &t.commit}
 	}, `SELECT t.component, t.kind, t.name, t.rank, t.version, t.sort_key, c.sha, t.dated_at, t.base_id IS NOT NULL, t.repo_id, t.commit_id
@@ -86,6 +87,7 @@ type tracked struct {
 	files, copyCount     int
 	landedAt             moment
 	runs                 []heldRun
+	mootIn               []int // the ranks of targets that lack it and, by their files, do not miss it
 
 	reverts, revertedBy, contains, relands []*tracked
 	copies                                 []placedCopy // read on first use
@@ -133,6 +135,12 @@ func (l *ledger) loadChanges() {
 			h.first_rank, h.last_rank, h.evidence = 'content', h.reverted
 		FROM derived_holdings h CROSS JOIN derived_change_components cc USING (change, component) CROSS JOIN derived_changes ch USING (change)
 		WHERE h.component = ?`, l.component)
+	var rank int
+	l.each([]any{&row.id, &rank}, func() {
+		if c := l.byID[row.id]; c != nil {
+			c.mootIn = append(c.mootIn, rank)
+		}
+	}, `SELECT change, rank FROM derived_moot_gaps WHERE component = ?`, l.component)
 	slices.SortFunc(l.changes, func(a, b *tracked) int { return cmp.Or(cmp.Compare(a.landedAt, b.landedAt), cmp.Compare(a.key, b.key)) })
 }
 
@@ -170,6 +178,9 @@ func (c *tracked) inHistoryOf(t holder) bool {
 	return held && !run.byContent
 }
 
+// isRevert is true also where what it undoes is not known.
+func (c *tracked) isRevert() bool { return len(c.reverts) > 0 || strings.HasPrefix(c.title, "Revert ") }
+
 // isHousekeeping is true of what each branch does for itself.
 func (c *tracked) isHousekeeping() bool { return c.category == "version" || c.category == "ci" }
 
@@ -182,7 +193,7 @@ func (c *tracked) isProduct() bool {
 var mendsWords = regexp.MustCompile(`(?i)\b(?:(?:hot|bug)?fix(?:e[sd]|ing)?|crash\w*|segfaults?|leaks?|hangs?|deadlocks?|regressions?|CVE-\d+|(?:gcc|clang|glibc)[ -]?\d+)\b`)
 
 func (c *tracked) isFix() bool {
-	if c.isDrop || c.files == 0 || len(c.reverts) > 0 || !c.isProduct() {
+	if c.isDrop || c.files == 0 || c.isRevert() || !c.isProduct() {
 		return false
 	}
 	return c.category == "fixed" || c.category != "cleanup" && mendsWords.MatchString(c.title)
@@ -228,7 +239,12 @@ func (c *tracked) isSpentSquash(t holder) bool {
 	return len(c.contains) > 0 && !slices.ContainsFunc(c.contains, func(part *tracked) bool { return !part.heldBy(t) })
 }
 
-// isMissingFrom reports whether a target lacks a change's work in every form.
+// isMissedBy reports whether a target lacks a change, and its files show that.
+func (c *tracked) isMissedBy(t holder) bool {
+	return c.isMissingFrom(t) && !slices.Contains(c.mootIn, t.rank)
+}
+
+// isMissingFrom reports whether a target's history lacks a change in every form.
 func (c *tracked) isMissingFrom(t holder) bool {
 	return !c.heldBy(t) && !c.isDrop && c.files > 0 && !c.isMootRevert(t) && !c.isSpentSquash(t) &&
 		!slices.ContainsFunc(c.relands, func(original *tracked) bool { return original.inEffectIn(t) })

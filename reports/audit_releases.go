@@ -10,15 +10,22 @@ func (in *inspection) lost() (found []finding) {
 	upcoming := holdersWhere(in.chosenBranches, func(branch holder) bool {
 		return !slices.ContainsFunc(in.releases, func(t holder) bool { return t.series() >= branch.series() })
 	})
+	told := map[*tracked]bool{} // of one upcoming branch
 	for _, next := range slices.Concat(in.chosenReleases, upcoming) {
 		before, ok := in.previous(next)
 		for _, c := range in.changes {
-			if ok && c.inEffectIn(before) && c.isMissingFrom(next) && !c.isHousekeeping() {
-				found = append(found, in.lostFinding(c, before, next))
+			// What the mainline reverted was meant to go, even if the release was made without the revert.
+			if ok && c.inEffectIn(before) && c.isMissedBy(next) && !c.undone && !in.isChore(c) && !told[c] {
+				found, told[c] = append(found, in.lostFinding(c, before, next)), next.kind != "release"
 			}
 		}
 	}
 	return found
+}
+
+// isChore is true of what each branch does for itself. A monorepo's own files hold little else.
+func (in *inspection) isChore(c *tracked) bool {
+	return c.isHousekeeping() || in.isMonorepo && !c.isFix()
 }
 
 func (in *inspection) lostFinding(c *tracked, before, next holder) finding {
@@ -31,6 +38,9 @@ func (in *inspection) lostFinding(c *tracked, before, next holder) finding {
 	if slices.ContainsFunc(in.mainlines, c.inEffectIn) {
 		f.Evidence = append(f.Evidence, "the mainline has it")
 		f.Next = "Cherry-pick it to the release branch."
+	}
+	if c.isRevert() {
+		f.Severity, f.Next = severityNote, "Make sure that the reason for the revert is gone, since "+next.name+" has what it undid."
 	}
 	if later := holdersWhere(in.releases, func(t holder) bool { return t.sortKey > next.sortKey && c.inEffectIn(t) }); len(later) > 0 {
 		f.Severity, f.Evidence = severityNote, append(f.Evidence, "it is back in "+later[0].name)
@@ -49,7 +59,7 @@ func (c *tracked) severity(level severity) severity {
 
 func (in *inspection) forwardPorts() (found []finding) {
 	for _, c := range in.changes {
-		if len(in.mainlines) == 0 || c.landedAt != 0 || c.isHousekeeping() || !in.isRecent(c) || !in.mainlineLacks(c) {
+		if len(in.mainlines) == 0 || c.landedAt != 0 || in.isChore(c) || !in.isRecent(c) || !in.mainlineLacks(c) {
 			continue
 		}
 		branches := holdersWhere(in.chosenBranches, func(t holder) bool { return c.inEffectIn(t) && c.inHistoryOf(t) })
@@ -63,8 +73,10 @@ func (in *inspection) forwardPorts() (found []finding) {
 		f.Evidence = []string{in.filesLine(at)}
 		f.Next = "On the mainline: git cherry-pick -x " + shortSHA(at.sha)
 		if len(c.reverts) > 0 {
-			f.Severity, f.Evidence = severityNote, append(f.Evidence, "reverts "+in.label(c.reverts[0])+", which the mainline keeps")
-			f.Next = "Make sure that the mainline has mended what the branch reverted."
+			f.Evidence = append(f.Evidence, "reverts "+in.label(c.reverts[0])+", which the mainline keeps")
+		}
+		if c.isRevert() {
+			f.Severity, f.Next = severityNote, "Make sure that the mainline has mended what the branch reverted."
 		} else if c.isFix() {
 			f.Severity = severityError
 		}
@@ -76,9 +88,9 @@ func (in *inspection) forwardPorts() (found []finding) {
 // mainlineLacks asks every mainline, since one can trail another. A revert is missed only while what it undoes stands.
 func (in *inspection) mainlineLacks(c *tracked) bool {
 	if len(c.reverts) > 0 {
-		return !slices.ContainsFunc(in.mainlines, c.heldBy) && c.isMissingFrom(in.mainlines[len(in.mainlines)-1])
+		return !slices.ContainsFunc(in.mainlines, c.heldBy) && c.isMissedBy(in.mainlines[len(in.mainlines)-1])
 	}
-	return !slices.ContainsFunc(in.mainlines, func(t holder) bool { return !c.isMissingFrom(t) })
+	return !slices.ContainsFunc(in.mainlines, func(t holder) bool { return !c.isMissedBy(t) })
 }
 
 func (in *inspection) reverted() (found []finding) {

@@ -2,6 +2,8 @@ package reports
 
 import (
 	"fmt"
+	"path"
+	"regexp"
 	"slices"
 )
 
@@ -21,6 +23,9 @@ func (in *inspection) siblingGaps() (found []finding) {
 			continue
 		}
 		at := source.landedCopy(c)
+		if !isMostlyIn(source.editsOf(at), g.paths) {
+			continue
+		}
 		f := in.about(c, at, severityWarning)
 		f.Reason = fmt.Sprintf("%s has this fix, and the copy of that code in %s lacks it", g.source, in.component)
 		f.Evidence = []string{"still as before in " + inWords(g.paths)}
@@ -35,3 +40,19 @@ func (in *inspection) siblingGaps() (found []finding) {
 	}
 	return found
 }
+
+// isMostlyIn reports whether some files take half of a commit's lines, tests and documents aside.
+// If they take less, it is work on the component's own code that brushes the shared.
+func isMostlyIn(edits []fileEdit, paths []string) bool {
+	var inside, all int64
+	for _, edit := range edits {
+		if slices.ContainsFunc(paths, func(shared string) bool { return path.Base(shared) == path.Base(edit.path) }) {
+			inside, all = inside+edit.lines, all+edit.lines
+		} else if !testOrDocument.MatchString(edit.path) {
+			all += edit.lines
+		}
+	}
+	return 2*inside >= all
+}
+
+var testOrDocument = regexp.MustCompile(`(?i)(?:^|/)(?:tests?|docs?)/|\.(?:md|rst)$`)

@@ -52,6 +52,7 @@ type Releases struct {
 type Line struct {
 	Component *component.Component
 	Targets   []Target
+	Moot      []Moot
 	fates     map[change.ID]Fate
 }
 
@@ -105,6 +106,7 @@ func Find(in Input) *Releases {
 		t := &tracker{Input: in, relations: relations, Line: &Line{Component: c}, members: members[c], drops: r.Drops}
 		t.findTargets()
 		t.findHoldings()
+		t.findMoot()
 		r.Lines, trackers = append(r.Lines, t.Line), append(trackers, t)
 	}
 	r.Gaps = findGaps(trackers)

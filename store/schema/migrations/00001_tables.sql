@@ -384,6 +384,14 @@ CREATE TABLE derived_holdings (
     PRIMARY KEY (change, component, first_rank)
 ) WITHOUT ROWID;
 
+-- A change that a target lacks and does not miss: its files have the same lines from elsewhere, or nothing that the change would mend.
+CREATE TABLE derived_moot_gaps (
+    component TEXT NOT NULL,
+    change    INTEGER NOT NULL,
+    rank      INTEGER NOT NULL,
+    PRIMARY KEY (component, change, rank)
+) WITHOUT ROWID;
+
 -- A change to code that another component carries a copy of, whose mainline still has that code as it was before.
 CREATE TABLE derived_sibling_gaps (
     change    INTEGER NOT NULL,
