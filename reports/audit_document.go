@@ -15,6 +15,7 @@ func (a *auditor) document() render.Document {
 	if a.Summary || len(a.checks) > 1 {
 		doc.Add(a.summaryTable())
 	}
+	doc.Add(render.Paragraph(a.total()), render.Paragraph(a.staleLine()))
 	for _, check := range a.checks {
 		if found := findingsOf(a.result.Findings, check.name); len(found) > 0 && !a.Summary {
 			doc.Add(render.Section(check.name), render.Paragraph(render.Dim(check.finds)))
@@ -28,10 +29,6 @@ func (a *auditor) document() render.Document {
 		}
 		doc.Add(render.Section("Waived"), table)
 	}
-	if !a.Summary && len(a.result.Findings)+len(a.result.Waived) > 0 {
-		doc.Add(render.Section("Total"))
-	}
-	doc.Add(render.Paragraph(a.total()), render.Paragraph(a.staleLine()))
 	return doc
 }
 
@@ -129,15 +126,13 @@ func (a *auditor) details(found []finding) []render.Block {
 	var blocks []render.Block
 	for _, f := range found {
 		headline := render.Join(" ", f.Severity.text(), render.Plain(f.Component+":"), f.commitLink(), render.Strong(f.Title))
-		facts := render.List{{Text: render.Plain(strings.ToUpper(f.Reason[:1]) + f.Reason[1:] + ".")}}
-		if !strings.HasPrefix(f.Reason, "it") && !strings.HasPrefix(f.Reason, "the ") { // it starts with a name
-			facts[0].Text = render.Plain(f.Reason + ".")
-		}
+		reason := render.Item{Text: render.Line(render.Dim("why: "), render.Plain(f.Reason))}
 		for _, line := range f.Evidence {
-			facts[0].Children = append(facts[0].Children, render.Item{Text: render.Plain(line)})
+			reason.Children = append(reason.Children, render.Item{Text: render.Plain(line)})
 		}
-		facts = append(facts, render.Item{Text: render.Line(render.Dim("Next: "), render.Plain(f.Next))}, render.Item{Text: render.Line(render.Dim("Id: "), render.Mono(f.ID))})
-		blocks = append(blocks, render.Paragraph(headline), facts)
+		blocks = append(blocks, render.List{{Text: headline, Children: render.List{
+			reason, {Text: render.Line(render.Dim("next: "), render.Plain(f.Next))}, {Text: render.Line(render.Dim("id: "), render.Mono(f.ID))},
+		}}})
 	}
 	return blocks
 }

@@ -5,22 +5,41 @@ import (
 	"slices"
 )
 
-// lost compares each release with the one before, and a branch that has no release yet with the last release before it.
+// lost compares each release with the one before, and the newest with the first branch that has no release yet.
 func (in *inspection) lost() (found []finding) {
 	upcoming := holdersWhere(in.chosenBranches, func(branch holder) bool {
 		return !slices.ContainsFunc(in.releases, func(t holder) bool { return t.series() >= branch.series() })
 	})
-	told := map[*tracked]bool{} // of one upcoming branch
-	for _, next := range slices.Concat(in.chosenReleases, upcoming) {
-		before, ok := in.previous(next)
-		for _, c := range in.changes {
-			// What the mainline reverted was meant to go, even if the release was made without the revert.
-			if ok && c.inEffectIn(before) && c.isMissedBy(next) && !c.undone && !in.isChore(c) && !told[c] {
-				found, told[c] = append(found, in.lostFinding(c, before, next)), next.kind != "release"
+	for _, next := range slices.Concat(in.chosenReleases, upcoming[:min(1, len(upcoming))]) {
+		if before, ok := in.previous(next); ok {
+			for _, c := range in.lostBetween(before, next) {
+				found = append(found, in.lostFinding(c, before, next))
 			}
 		}
 	}
 	return found
+}
+
+func (in *inspection) lostBetween(before, next holder) []*tracked {
+	var lost []*tracked
+	var paths []string // of those in the release's own history
+	for _, c := range in.changes {
+		// What the mainline reverted was meant to go, even if the release was made without the revert.
+		if c.inEffectIn(before) && c.isMissedBy(next) && !c.undone && !in.isChore(c) && !in.hasNamesake(c, before, next) {
+			if lost = append(lost, c); c.inHistoryOf(before) {
+				paths = append(paths, in.pathsOf(in.landedCopy(c))...)
+			}
+		}
+	}
+	// A backport made by hand is lost once, and not again as the change that it redid.
+	return slices.DeleteFunc(lost, func(c *tracked) bool {
+		return !c.inHistoryOf(before) && !before.isDrop && slices.ContainsFunc(in.pathsOf(in.landedCopy(c)), func(p string) bool { return slices.Contains(paths, p) })
+	})
+}
+
+// hasNamesake reports whether a target has, in a change's place, another of its title: the same work, revised.
+func (in *inspection) hasNamesake(c *tracked, has, lacks holder) bool {
+	return slices.ContainsFunc(in.changes, func(o *tracked) bool { return o.title == c.title && o.inEffectIn(lacks) && !o.heldBy(has) })
 }
 
 // isChore is true of what each branch does for itself. A monorepo's own files hold little else.
@@ -63,7 +82,7 @@ func (in *inspection) forwardPorts() (found []finding) {
 			continue
 		}
 		branches := holdersWhere(in.chosenBranches, func(t holder) bool { return c.inEffectIn(t) && c.inHistoryOf(t) })
-		if len(branches) == 0 {
+		if len(branches) == 0 || slices.ContainsFunc(in.mainlines, func(t holder) bool { return in.hasNamesake(c, branches[0], t) }) {
 			continue
 		}
 		at := in.landedCopy(c)

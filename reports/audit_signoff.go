@@ -85,7 +85,7 @@ func (in *inspection) signOffs() (found []finding) {
 			for _, signer := range firstOf(s.signers) {
 				f.Evidence = append(f.Evidence, "signed off by "+signer)
 			}
-			f.Next = "Get the author's word on record, and then waive this finding. A mailmap mends a wrong name or address."
+			f.Next = "History cannot be amended: settle it with the author, and waive this finding. A mailmap mends a wrong name or address."
 			found = append(found, f)
 		}
 	}

@@ -63,9 +63,7 @@ same_as = ["%.10s"]
 
 # The audit's sign-off check asks only what it is told to.
 [[audit.sign_off]]
-components = ["demo-runtime", "demo-gauge"]
-require = ["signed-off-by", "change-id", "author"]
-since = 2025-01-01
+require = ["signed-off-by", "author"]
 `
 
 // patch is the fix of SWDEV-112 as a packager would carry it, with no word of where it came from.

@@ -77,13 +77,17 @@ func (t *tracker) gapsIn(sibling *tracker, shared []change.ID) (gaps []Gap) {
 	return gaps
 }
 
-// stillHas reports whether the place that an edit mends is there. That its new lines are missing is not enough.
+// stillHas reports whether the place that an edit mends is there. That its new lines are missing is not enough,
+// and nor is boilerplate: a line that the mended file still has as often.
 func (t *tracker) stillHas(edit touch, blob history.OID) bool {
 	lines, _ := t.lines(blob)
+	mended, _ := t.lines(edit.diff.New)
 	there, all := 0, 0
 	for mark := range t.Contents.Marks(edit.diff).Telling() {
-		if mark.Removed() {
-			all, there = all+1, there+min(1, lines.Count(mark))
+		if left := mended.Count(mark); mark.Removed() && lines.Count(mark) > left {
+			all, there = all+1, there+1
+		} else if mark.Removed() && left == 0 {
+			all++
 		}
 	}
 	return blob == edit.diff.Old || there > 0 && 2*there >= all
