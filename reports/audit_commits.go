@@ -20,7 +20,7 @@ type placedCopy struct {
 
 func (p placedCopy) arrivedAt() moment { return cmp.Or(p.landedAt, p.committedAt) }
 
-// copiesOf returns a change's commits in the component: those that landed first, and an original before its mirror.
+// copiesOf returns a change's commits in the component: those that landed first, drafts last, and an original before its mirror.
 func (l *ledger) copiesOf(c *tracked) []placedCopy {
 	if c.copies == nil {
 		c.copies = auditRows(l.auditFacts, func(p *placedCopy) []any {
@@ -28,7 +28,7 @@ func (l *ledger) copiesOf(c *tracked) []placedCopy {
 		}, `
 			SELECT c.id, p.repo_id, c.sha, p.folder, coalesce(c.patch, 0), d.is_mirror, c.committed_at, p.landed_at,
 				(SELECT group_concat(substr(ref, length('refs/heads/') + 1), char(10) ORDER BY ref) FROM derived_branch_sets
-					WHERE id = rc.branch_set AND kind IN ('mainline', 'release-branch')),
+					WHERE id = rc.branch_set AND kind IN ('mainline', 'release-branch')) AS branches,
 				(SELECT substr(ref, length('refs/tags/') + 1) FROM derived_branch_sets WHERE id = rc.branch_set AND kind = 'release')
 			FROM derived_commits d
 			CROSS JOIN derived_placements p ON p.commit_id = d.commit_id AND p.component = ?2
@@ -36,7 +36,7 @@ func (l *ledger) copiesOf(c *tracked) []placedCopy {
 			CROSS JOIN fact_commits c ON c.id = p.commit_id
 			CROSS JOIN fact_repos r ON r.id = p.repo_id
 			WHERE d.change = ?1
-			ORDER BY p.landed_at IS NULL, d.is_mirror, p.landed_at, c.committed_at, r.id <> ?3, r.position, c.sha`, c.id, l.component, l.repo)
+			ORDER BY p.landed_at IS NULL, branches IS NULL, d.is_mirror, p.landed_at, c.committed_at, r.id <> ?3, r.position, c.sha`, c.id, l.component, l.repo)
 	}
 	return c.copies
 }

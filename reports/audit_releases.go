@@ -85,7 +85,7 @@ func (in *inspection) forwardPorts() (found []finding) {
 		if len(branches) == 0 || slices.ContainsFunc(in.mainlines, func(t holder) bool { return in.hasNamesake(c, branches[0], t) }) {
 			continue
 		}
-		at := in.landedCopy(c)
+		at := in.copyIn(c, branches[0])
 		f := in.about(c, at, c.severity(severityWarning))
 		f.Ref = optional(branches[len(branches)-1].name)
 		f.Reason = "it is on " + inWords(holderNames(branches)) + " and not on the mainline"

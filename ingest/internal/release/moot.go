@@ -1,12 +1,14 @@
 package release
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
 	"rocaudit/ingest/internal/change"
+	"rocaudit/ingest/internal/fingerprint"
 	"rocaudit/ingest/internal/history"
 )
 
@@ -126,14 +128,14 @@ func (v *view) content(f *file) history.OID {
 // isMissed reports whether a change still shows in the files that have it, and most of what shows is absent from the others.
 // Where files cannot be read, history has the last word.
 func (t *tracker) isMissed(id change.ID, has, lacks *view) bool {
-	var lines, edges struct{ all, standing, missing int }
+	var lines, edges shortfall
 	for _, edit := range t.files.touches[id] {
 		here, there := has.content(edit.file), lacks.content(edit.file)
 		marks := t.Contents.Marks(edit.diff)
-		if len(marks) == 0 && here == edit.diff.New && here != there {
-			return true
-		}
-		if len(marks) == 0 {
+		if len(marks) == 0 { // a binary file, or white space
+			if here == edit.diff.New && here != there {
+				return true
+			}
 			continue
 		}
 		ours, readable := t.lines(here)
@@ -141,26 +143,28 @@ func (t *tracker) isMissed(id change.ID, has, lacks *view) bool {
 		if !readable || !alsoReadable {
 			return true
 		}
-		for _, mark := range marks {
-			sum, ahead := &lines, ours.Count(mark)-theirs.Count(mark)
+		for mark := range marks.Telling() {
 			if mark.IsEdge() {
-				sum = &edges
+				edges.add(mark, ours, theirs)
+			} else {
+				lines.add(mark, ours, theirs)
 			}
-			switch isMissing := ahead != 0 && (ahead < 0) == mark.Removed(); {
-			case mark.IsWeak():
-				continue
-			case isMissing:
-				sum.standing, sum.missing = sum.standing+1, sum.missing+1
-			case !mark.Removed() && ours.Count(mark) > 0:
-				sum.standing++
-			}
-			sum.all++
 		}
 	}
-	if lines.all == 0 {
-		lines = edges
+	sum := cmp.Or(lines, edges)
+	return len(has.byName) == 0 || 2*sum.missing > sum.standing && 4*sum.standing >= sum.all
+}
+
+// shortfall counts a change's marks: those that still show in one file, and of those, the ones that another lacks.
+type shortfall struct{ all, standing, missing int }
+
+func (s *shortfall) add(mark fingerprint.Mark, ours, theirs fingerprint.Marks) {
+	s.all++
+	if ahead := ours.Count(mark) - theirs.Count(mark); ahead != 0 && (ahead < 0) == mark.Removed() {
+		s.standing, s.missing = s.standing+1, s.missing+1
+	} else if !mark.Removed() && ours.Count(mark) > 0 {
+		s.standing++
 	}
-	return len(has.byName) == 0 || 2*lines.missing > lines.standing && 4*lines.standing >= lines.all
 }
 
 // hasPlaceFor is false where a change rewrites lines, and a target has none of them.
