@@ -42,11 +42,11 @@ func (s *Story) migration() {
 	}
 	r.Subtree(mainline, s.driver.SHA(mainline), driver, on("06-12"), sample.By(robot))
 
-	r.land("06-13", sam, "Add a trace of kernel launches\n\n[ROCm/demo-runtime commit: "+strings.Repeat("dead", 10)+"]",
-		function(runtime+"/src/trace.c", "trace_launch"))
 	both := r.land("06-16", zoe, "SWDEV-143 - Add timeouts to waits (#21)",
 		function(runtime+"/src/timeout.c", "timeout_start"), function(driver+"/driver/core/timer.c", "timer_arm"))
 	r.land("06-17", priya, "Fix a race when an agent is reset (#22)", guard(driver+"/driver/core/agent.c", "agent_reset", "is_busy"))
+	r.land("06-18", sam, "Add a trace of kernel launches\n\n[ROCm/demo-runtime commit: "+strings.Repeat("dead", 10)+"]",
+		function(runtime+"/src/trace.c", "trace_launch"))
 	last := r.land("06-19", amara, "SWDEV-146 - Fix the alignment of large pages (#24)", guard(driver+"/driver/core/page.c", "page_map_large", "is_misaligned"))
 	s.runtime.PushBack(mainline, both, runtime, 21, on("06-16 13:00"), sample.CommittedBy(robot))
 	s.driver.PushBack(mainline, both, driver, 21, on("06-16 13:00"), sample.CommittedBy(robot))
