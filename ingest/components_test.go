@@ -84,6 +84,17 @@ func TestAnImportThatComesByPullRequestMovesNoDates(t *testing.T) {
 	s.wantLanded(recent, "clr 2024-06-10")
 }
 
+func TestAnOrdinaryMergeBesideALookAlikeFolderIsNoImport(t *testing.T) {
+	s := newStory(t)
+	clr := s.project("clr")
+	clr.Commit(mainline, "Add a sample", sample.Write("sample/README", "A sample\n"), source("sample/src/main.c", "main"))
+	clr.Commit(mainline, "Rename the README", sample.Rename("README", "README.md"))
+	fix := clr.Commit(stable, "Fix the queue", sample.At("2024-02-01"), edit("queue", 1, "fix"))
+	clr.Merge(mainline, stable, sample.At("2024-03-01"))
+	s.sync()
+	s.wantLanded(fix, "clr 2024-03-01")
+}
+
 func TestAMergeOfAnotherRootMovesNoDates(t *testing.T) {
 	s := newStory(t)
 	rocr := s.project("ROCR-Runtime")

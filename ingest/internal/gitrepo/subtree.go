@@ -33,7 +33,8 @@ func (r *Reader) Subtree(merged, first, second OID) (string, error) {
 		if f.depth > 0 && f.merged != f.before {
 			score += 0.1
 		}
-		if score > bestScore {
+		// One that it left alone, and that shares only names with what came in, is not where that went.
+		if score > bestScore && (f.depth == 0 || f.merged != f.before || objects > 0) {
 			best, bestScore = f.path, score
 		}
 		if f.depth == maxSubtreeDepth || f.depth > 1 && f.merged == f.before {
