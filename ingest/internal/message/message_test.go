@@ -32,6 +32,8 @@ func TestTitlesAndTickets(t *testing.T) {
 		{"SWDEV-123456/123457 - Fix the queue", "Fix the queue", "SWDEV-123456 SWDEV-123457"},
 		{"[SWDEV-123456, 123457] Fix the queue", "Fix the queue", "SWDEV-123456 SWDEV-123457"},
 		{"SWDEV-123456, 2024 copyright", "2024 copyright", "SWDEV-123456"},
+		{"[SWDEV-123] & [SWDEV-456] Fix the queue", "Fix the queue", "SWDEV-123 SWDEV-456"},
+		{" : Fix the queue", "Fix the queue", ""},
 		{"Fix the queue (SWDEV-123)", "Fix the queue", "SWDEV-123"},
 		{"Fix the queue - SWDEV_123", "Fix the queue", "SWDEV-123"},
 		{"Work around SWDEV-123 for now", "Work around SWDEV-123 for now", "SWDEV-123"},

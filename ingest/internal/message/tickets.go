@@ -44,7 +44,7 @@ func compileTickets(patterns []string) (tickets, error) {
 	}
 	one = "(?:" + one + ")"
 	list := one + `(?:(?:[\s,/&+;|]|and\b)*` + one + `|` + nextNumber + `)*`
-	prefix := `(?:(?:\[\s*` + list + `\s*\]|\(` + list + `\)|` + list + `)[\s,:;|–—-]*(?:\.\s+)?)+`
+	prefix := `(?:(?:\[\s*` + list + `\s*\]|\(` + list + `\)|` + list + `)[\s,:;|&+–—-]*(?:\.\s+)?)+`
 	var err error
 	for target, pattern := range map[**regexp.Regexp]string{
 		&t.leading: `^` + prefix, &t.quoted: `"` + prefix, &t.anywhere: one,

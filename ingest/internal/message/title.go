@@ -42,7 +42,8 @@ func (p *Parser) clean(line string) string {
 	if strings.Contains(line, " (commit ") {
 		line = pushBackMarker.ReplaceAllString(line, "")
 	}
-	return strings.Join(strings.Fields(p.tickets.strip(line)), " ")
+	line = strings.TrimPrefix(p.tickets.strip(line), ": ") // as where a template's ticket was left out
+	return strings.Join(strings.Fields(line), " ")
 }
 
 func shorten(line string) string {
