@@ -104,3 +104,34 @@ func TestAFixThatAForkStillLacksIsAGap(t *testing.T) {
 	s.want(`SELECT key, source, component, path FROM derived_sibling_gaps JOIN derived_changes USING (change)`,
 		row(missing, "rocm_smi_lib amdsmi rocm_smi/src/queue.c"))
 }
+
+func TestABackportByHandInAMonorepoIsFoundInItsComponent(t *testing.T) {
+	s := newStory(t)
+	clr, systems := s.project("clr"), s.monorepo()
+	imported := clr.Commit(mainline, "Fix the memory", edit("memory", 1, "imported"))
+	systems.Subtree(mainline, imported, "projects/clr")
+	systems.Branch(stable, mainline)
+	replace := func(step, word string) sample.Option {
+		return sample.Replace("projects/clr/src/queue.c", "run_queue_step("+step+");\n", code(word, 4))
+	}
+	fix, left := systems.Commit(mainline, "Fix the queue", replace("1", "fix")), systems.Commit(mainline, "Tune the queue", replace("9", "left"))
+	systems.Tag("rocm-6.1.0", systems.Commit(stable, "Stop a hang", sample.By(grace), replace("1", "fix")))
+	s.sync()
+	s.wantFate(imported, "rocm-6.1.0 ancestor")
+	s.wantFate(fix, "rocm-6.1.0 content")
+	s.wantFate(left, "unreleased")
+}
+
+func TestASquashOfAChangeItsRevertAndItsRelandLeavesItInEffect(t *testing.T) {
+	s := newStory(t)
+	clr := s.project("clr")
+	clr.Branch("release/rocm-rel-6.0", mainline)
+	fix := clr.Commit(mainline, "Fix the queue", edit("queue", 1, "fix"))
+	revert := clr.Revert(mainline, fix)
+	message := "Promote\n\nSquashed commit of the following:\n\ncommit " + fix + "\n\ncommit " + revert
+	clr.Tag("rocm-6.0.0", clr.Commit("release/rocm-rel-6.0", message, sample.Append("README", "6.0\n")))
+	reland := clr.Revert(mainline, revert)
+	clr.Tag("rocm-6.1.0", clr.Squash(stable, mainline, message+"\n\ncommit "+reland))
+	s.sync()
+	s.wantHeld(fix, "rocm-6.0.0 squash reverted", "rocm-6.1.0 squash")
+}

@@ -234,3 +234,30 @@ func TestADropOnTopOfOldSharedHistory(t *testing.T) {
 	s.wantFate(two, "rocm-6.1.0 content")
 	s.wantFate(late, "unreleased")
 }
+
+func TestWhatADropsMissingFileWouldTellIsUnknown(t *testing.T) {
+	inEachStyle(t, func(s *story, r runtime) {
+		base := r.change("memory", 1, "base")
+		r.change("queue", 1, "passed")
+		picked := r.change("queue", 7, "picked")
+		r.Lose(r.drop("rocm-6.1.0", base, r.edit("src/", "queue", 7, "picked")), "src/queue.c")
+		s.sync()
+		s.wantFate(base, "rocm-6.1.0 content")
+		s.wantFate(picked, "unknown")
+	})
+}
+
+func TestAChangeAndItsRevertAreBothPickedIntoDrops(t *testing.T) {
+	inEachStyle(t, func(s *story, r runtime) {
+		base := r.change("memory", 1, "base")
+		r.change("queue", 1, "passed")
+		r.change("core/signal", 1, "other")
+		picked := r.change("queue", 7, "picked")
+		r.drop("rocm-6.1.0", base, r.edit("src/", "queue", 7, "picked"))
+		r.Revert(mainline, picked)
+		r.drop("rocm-6.1.1", base)
+		r.drop("rocm-6.2.0", r.change("memory", 4, "last"))
+		s.sync()
+		s.wantHeld(picked, "rocm-6.1.0 content", "rocm-6.2.0 content reverted")
+	})
+}
