@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"rocaudit/store"
 )
@@ -53,6 +54,9 @@ func (f Filter) resolve(tx *store.Tx) (s *scope, err error) {
 	s = &scope{Filter: f}
 	if s.period, err = f.parsePeriod(); err != nil {
 		return nil, err
+	}
+	if f.Grep != "" && searchTerms(f.Grep) == "" {
+		return nil, usagef("--grep %q has no word to look for; it goes by letters and digits", f.Grep)
 	}
 	if s.components, err = findComponents(tx, f.Components); err != nil {
 		return nil, err
@@ -128,7 +132,7 @@ func (s *scope) with(query string, args ...any) (string, []any) {
 			WHERE f.commit_id = cc.commit_id AND (p.path GLOB g.value OR p.path GLOB cc.folder || g.value))`, jsonList(pathPatterns(s.Paths)))
 	}
 	if s.Grep != "" {
-		add(`cc.change IN (SELECT change FROM derived_commits WHERE commit_id IN (SELECT docid FROM message_search WHERE message MATCH ?))`, searchTerms(s.Grep))
+		add(`cc.change IN (SELECT change FROM derived_commits WHERE reachable AND commit_id IN (SELECT docid FROM message_search WHERE message MATCH ?))`, searchTerms(s.Grep))
 	}
 	return fmt.Sprintf("WITH picked AS (SELECT cc.*, %s AS reverted FROM %s WHERE %s)\n%s", reverted, from, strings.Join(where, " AND "), query), append(own, args...)
 }
@@ -145,8 +149,15 @@ func pathPatterns(paths []string) (patterns []string) {
 }
 
 // searchTerms quotes each word, so that none is taken for an operator of the full-text search.
-func searchTerms(words string) string {
-	return `"` + strings.Join(strings.Fields(strings.ReplaceAll(words, `"`, " ")), `" "`) + `"`
+// It leaves out bare punctuation, which is not indexed and so would match nothing.
+func searchTerms(text string) string {
+	var terms []string
+	for word := range strings.FieldsSeq(strings.ReplaceAll(text, `"`, " ")) {
+		if strings.ContainsFunc(word, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+			terms = append(terms, `"`+word+`"`)
+		}
+	}
+	return strings.Join(terms, " ")
 }
 
 // describe says in words what the scope holds; it is empty for everything.

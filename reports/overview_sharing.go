@@ -42,7 +42,8 @@ func (s *scope) sharing(tx *store.Tx) (shared sharing, err error) {
 			FROM derived_tickets JOIN picked USING (change)
 			GROUP BY ticket HAVING changes > 1 AND min(component) < max(component) ORDER BY at DESC, ticket LIMIT ?)
 		SELECT ticket, changes, total,
-			(SELECT title FROM derived_tickets t JOIN derived_changes USING (change) WHERE t.ticket = s.ticket ORDER BY committed_at DESC, key),
+			(SELECT title FROM derived_tickets t JOIN picked USING (change) JOIN derived_changes USING (change)
+				WHERE t.ticket = s.ticket ORDER BY landed_at DESC, key),
 			(SELECT group_concat(component, char(10) ORDER BY component) FROM (
 				SELECT DISTINCT component FROM derived_tickets t JOIN picked USING (change) WHERE t.ticket = s.ticket))
 		FROM spanning s ORDER BY at DESC, ticket`, sharedRows)

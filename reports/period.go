@@ -5,6 +5,7 @@ import (
 	"math"
 	"regexp"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -17,6 +18,9 @@ type period struct {
 var weekName = regexp.MustCompile(`^(\d{4})-?[Ww](\d{1,2})$`)
 
 func (f Filter) parsePeriod() (p period, err error) {
+	if strings.EqualFold(f.Timezone, "UTC") {
+		f.Timezone = "UTC"
+	}
 	if p.zone, err = time.LoadLocation(f.Timezone); err != nil {
 		return p, usagef("--timezone %q is unknown; give a name such as UTC, Local or America/Toronto", f.Timezone)
 	}
@@ -42,7 +46,7 @@ func parseDay(flag, text string, daysLater int, zone *time.Location) (time.Time,
 	if text == "" {
 		return time.Time{}, nil
 	}
-	day, err := time.Parse("2006-1-2", text)
+	day, err := time.Parse("2006-1-2", strings.TrimSpace(text))
 	if err != nil {
 		return day, usagef("%s %q is not a day of the calendar; write one as 2024-09-16", flag, text)
 	}
@@ -59,7 +63,7 @@ func startOfDay(date time.Time, zone *time.Location) time.Time {
 }
 
 func parseWeek(text string, zone *time.Location) (period, error) {
-	match := weekName.FindStringSubmatch(text)
+	match := weekName.FindStringSubmatch(strings.TrimSpace(text))
 	if match == nil {
 		return period{}, usagef("--week %q is not a week; write one as 2024-W38", text)
 	}

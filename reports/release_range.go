@@ -102,7 +102,7 @@ func findReleaseRange(tx *store.Tx, text string, components []component) (*relea
 		return nil, err
 	}
 	first, last, isRange := strings.Cut(text, "..")
-	if !isRange {
+	if last = strings.TrimPrefix(last, "."); !isRange { // GitHub writes a range with three dots
 		first, last = "", first
 	}
 	if first+last == "" {

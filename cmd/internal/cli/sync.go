@@ -93,14 +93,15 @@ func (a *app) printSummary(summary *ingest.Summary, from string) error {
 			failed = append(failed, repo)
 			fmt.Fprintf(table, "%s\tfailed\n", repo.Name)
 		default:
-			fmt.Fprintf(table, "%s\t%7s commits\t%s\n", repo.Name, humanize.Comma(int64(repo.Commits)), news(repo))
+			fmt.Fprintf(table, "%s\t%7s %s\t%s\n", repo.Name, humanize.Comma(int64(repo.Commits)), english.PluralWord(repo.Commits, "commit", ""), news(repo))
 		}
 	}
 	if err := table.Flush(); err != nil {
 		return err
 	}
 	if len(failed) < len(summary.Repos) {
-		fmt.Fprintf(a.stdout, "\n%s commits, merges aside, are %s changes.\n", humanize.Comma(int64(summary.Commits)), humanize.Comma(int64(summary.Changes)))
+		fmt.Fprintf(a.stdout, "\n%s, merges aside, %s %s.\n", english.Plural(summary.Commits, "commit", ""),
+			english.PluralWord(summary.Commits, "is", "are"), english.Plural(summary.Changes, "change", ""))
 	}
 	if held := summary.GitHub; held != nil && held.Pulls+held.Logins > 0 {
 		fmt.Fprintf(a.stdout, "From GitHub: %s and %s.\n", english.Plural(held.Pulls, "merged pull request", ""), english.Plural(held.Logins, "login", ""))
