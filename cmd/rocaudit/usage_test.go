@@ -150,7 +150,7 @@ func TestWrongUsageExitsWithTwo(t *testing.T) {
 	u := newUser(t)
 	u.try("reprot").exits(2, "Did you mean", "report")
 	u.try("report", "chnges").exits(2, `"chnges"`, "rocaudit report --help")
-	u.try("report", "--sinse", "2024-09-16").exits(2, "--sinse")
+	u.try("report", "--after", "2024-09-16").exits(2, "--after")
 	u.try("report", "--since").exits(2, "needs an argument")
 }
 

@@ -22,30 +22,30 @@ func diff(before, after string) (Patch, Marks) {
 	return OfDiff(d)
 }
 
-func patch(oldPath, path, before, after string) Patch {
+func patch(path, before, after string) Patch {
 	p, _ := diff(before, after)
-	return p.InFile(oldPath, path)
+	return p.InFile("", path)
 }
 
 func TestWhichPatchesAreEqual(t *testing.T) {
 	before, after := text("a b c"), text("a x c")
-	fix, move := patch("", "src/queue.c", before, after), Patch(0).InFile("src/a.c", "src/sub/b.c")
+	fix, move := patch("src/queue.c", before, after), Patch(0).InFile("src/a.c", "src/sub/b.c")
 	for _, test := range []struct {
 		story string
 		a, b  Patch
 		equal bool
 	}{
-		{"under another folder", fix, patch("", "projects/clr/src/queue.c", before, after), true},
-		{"among other lines", fix, patch("", "src/queue.c", text("p q b r"), text("p q x r")), true},
-		{"with other spaces and line ends", fix, patch("", "src/queue.c", before, text("a")+"\t call( the_x );\r\n\n"+text("c")), true},
-		{"the negative of its revert", fix, -patch("", "src/queue.c", after, before), true},
-		{"in a file of another name", fix, patch("", "src/memory.c", before, after), false},
-		{"another line added", fix, patch("", "src/queue.c", before, text("a y c")), false},
-		{"the line added twice", fix, patch("", "src/queue.c", before, text("a x x c")), false},
+		{"under another folder", fix, patch("projects/clr/src/queue.c", before, after), true},
+		{"among other lines", fix, patch("src/queue.c", text("p q b r"), text("p q x r")), true},
+		{"with other spaces and line ends", fix, patch("src/queue.c", before, text("a")+"\t call( the_x );\r\n\n"+text("c")), true},
+		{"the negative of its revert", fix, -patch("src/queue.c", after, before), true},
+		{"in a file of another name", fix, patch("src/memory.c", before, after), false},
+		{"another line added", fix, patch("src/queue.c", before, text("a y c")), false},
+		{"the line added twice", fix, patch("src/queue.c", before, text("a x x c")), false},
 		{"a rename under another folder", move, Patch(0).InFile("projects/clr/src/a.c", "projects/clr/src/sub/b.c"), true},
 		{"a rename and the negative of its revert", move, -Patch(0).InFile("src/sub/b.c", "src/a.c"), true},
 		{"a rename to elsewhere", move, Patch(0).InFile("src/a.c", "src/other/b.c"), false},
-		{"moves of different lines", patch("", "a.c", text("a b c d"), text("b c d a")), patch("", "a.c", text("a b c d"), text("d a b c")), false},
+		{"moves of different lines", patch("a.c", text("a b c d"), text("b c d a")), patch("a.c", text("a b c d"), text("d a b c")), false},
 		{"new modes of different files", Patch(0).InFile("", "a.sh"), Patch(0).InFile("", "b.sh"), false},
 		{"a binary file and the negative of its revert", OfBlobs([]byte("1"), []byte("2")), -OfBlobs([]byte("2"), []byte("1")), true},
 		{"lines from a patch file", fix, OfLines([][]byte{[]byte(text("b"))}, [][]byte{[]byte(text("x"))}).InFile("", "queue.c"), true},

@@ -112,11 +112,12 @@ func (c *comparison) weigh(id change.ID, forwards bool) (sum tally) {
 		marks := c.Contents.Marks(t.diff)
 		s, differs := c.differs[t.file]
 		way, onTheWay := c.exact[t]
-		if onTheWay && way == forwards || forwards && differs && s.after == t.diff.New && s.before == t.diff.Old {
+		switch {
+		case onTheWay && way == forwards, forwards && differs && s.after == t.diff.New && s.before == t.diff.Old:
 			sum.pro, sum.edgePro = sum.pro+max(1, len(marks.Lines())), sum.edgePro+1
-		} else if differs {
+		case differs:
 			c.weighMarks(&sum, t.file, s, marks, forwards)
-		} else {
+		default:
 			for mark := range marks.Telling() {
 				if !c.overwritten[fileMark{t.file, mark}] {
 					sum.add(mark, false)
