@@ -40,7 +40,7 @@ func (in *inspection) backports() (found []finding) {
 func (in *inspection) appliesTo(c *tracked, branch holder, ties []tie) bool {
 	namesOnlyOthers := slices.ContainsFunc(ties, func(t tie) bool { return t.weight == citedWeight }) &&
 		!slices.ContainsFunc(ties, func(t tie) bool { return t.other.inEffectIn(branch) })
-	// Only the current branches have been compared with it. Lines that are too new for one of them are so for an older one.
+	// Only the newest branches have been compared with it. Lines that are too new for one of them are so for an older one.
 	isTooNew := !slices.ContainsFunc(in.releases, c.heldBy) &&
 		slices.ContainsFunc(in.branches, func(t holder) bool { return t.rank > branch.rank && slices.Contains(c.mootIn, t.rank) })
 	return c.isMissedBy(branch) && !isTooNew && !namesOnlyOthers && in.touchesFilesOf(c, branch)

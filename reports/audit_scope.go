@@ -143,7 +143,9 @@ func (in *inspection) isRecent(c *tracked) bool {
 	if slices.ContainsFunc(in.base, c.heldBy) {
 		return false
 	}
-	return slices.ContainsFunc(in.chosen(), c.heldBy) || !in.isClosed && c.landedAt != 0 && !(c.isUnknown && len(in.base) > 0 && c.landedAt < in.base[0].datedAt)
+	mayHaveShipped := c.isUnknown && len(in.base) > 0 && c.landedAt < in.base[0].datedAt
+	return slices.ContainsFunc(in.chosenReleases, c.heldBy) || slices.ContainsFunc(in.chosenBranches, c.heldBy) ||
+		!in.isClosed && c.landedAt != 0 && !mayHaveShipped
 }
 
 // takesGap is for a change that some mainline lacks. That is current however old the change is.

@@ -19,7 +19,7 @@ type Moot struct {
 }
 
 // findMoot looks only at the gaps that an audit would report: from a release to what follows
-// it, from a release branch to the mainline, and from the mainline to a current branch.
+// it, from a release branch to the mainline, and from the mainline to a maintained branch.
 func (t *tracker) findMoot() {
 	if t.Component.IsMonorepo || t.mainlines == 0 {
 		return
@@ -31,7 +31,7 @@ func (t *tracker) findMoot() {
 		}
 		return views[rank]
 	}
-	steps, current := t.steps(), t.currentBranches()
+	steps, maintained := t.steps(), t.maintainedBranches()
 	for _, id := range t.members {
 		all, landed := t.held[id].all(), t.home(id).LandedAt != 0
 		if t.drops[id] {
@@ -47,7 +47,7 @@ func (t *tracker) findMoot() {
 				moot[Moot{id, rank}] = !all.Has(rank) && !t.isMissed(id, at(branch), at(rank))
 			}
 		}
-		for _, rank := range current {
+		for _, rank := range maintained {
 			if _, judged := moot[Moot{id, rank}]; landed && !all.Has(rank) && !judged {
 				moot[Moot{id, rank}] = !t.hasPlaceFor(id, at(rank))
 			}
@@ -80,11 +80,11 @@ func (t *tracker) series(rank int) string {
 	return strings.Join(strings.Split(t.Targets[rank].Version.SortKey(), ".")[:2], ".")
 }
 
-// currentBranches returns the newest release branch, and the others from the newest release's series on.
-func (t *tracker) currentBranches() (ranks []int) {
-	for rank := t.releases; rank < t.mainlines; rank++ {
-		if rank == t.mainlines-1 || t.releases > 0 && t.series(rank) >= t.series(t.releases-1) {
-			ranks = append(ranks, rank)
+// maintainedBranches returns the release branches from the newest release's series on, and the one before them.
+func (t *tracker) maintainedBranches() (ranks []int) {
+	for rank := t.mainlines - 1; rank >= t.releases; rank-- {
+		if ranks = append(ranks, rank); t.releases == 0 || t.series(rank) < t.series(t.releases-1) {
+			break
 		}
 	}
 	return ranks
