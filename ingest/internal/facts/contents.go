@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"sync"
 
 	"rocaudit/ingest/internal/fingerprint"
 	"rocaudit/ingest/internal/gitrepo"
@@ -16,8 +17,9 @@ import (
 const maxHeld = 32 << 20
 
 // Contents answers from the database, and stores what it has to read from git, so that conclusions
-// can be drawn again without the repositories.
+// can be drawn again without the repositories. It is safe for concurrent use.
 type Contents struct {
+	mutex  sync.Mutex
 	tx     *store.Tx
 	reader *gitrepo.Reader
 	marks  map[int32]fingerprint.Marks
@@ -50,6 +52,8 @@ func (c *Contents) hold(marks fingerprint.Marks) fingerprint.Marks {
 
 // Marks returns a diff's hunk fingerprints.
 func (c *Contents) Marks(diff *history.Diff) fingerprint.Marks {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
 	marks, ok := c.marks[diff.ID]
 	if !ok && diff.Kind == history.Text {
 		var data []byte
@@ -64,6 +68,8 @@ var errBinary = errors.New("binary")
 
 // Lines returns the fingerprints of a text blob's lines.
 func (c *Contents) Lines(blob history.OID) (fingerprint.Marks, bool) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
 	marks, ok := c.lines[blob]
 	if !ok {
 		if data, found := c.content(blob, c.readLines); found {
@@ -84,6 +90,8 @@ func (c *Contents) readLines(blob gitrepo.OID) ([]byte, error) {
 
 // Entries lists a tree.
 func (c *Contents) Entries(tree history.OID) ([]history.Entry, bool) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
 	entries, ok := c.trees[tree]
 	if !ok {
 		if data, found := c.content(tree, c.readEntries); found {

@@ -1,17 +1,23 @@
 package history
 
-import "slices"
+import (
+	"slices"
+	"sync"
+)
 
-// walker keeps what successive walks share. Its methods are not safe for concurrent use.
+// walker keeps what successive walks share. They take turns.
 type walker struct {
+	sync.Mutex
 	depth []int32 // longest way down to a root
 	root  []ID    // where first parents lead
 	seen  []int32 // the number of the last walk that got here
 	walks int32
 }
 
+// startWalk returns the walker locked.
 func (h *History) startWalk() *walker {
 	w := &h.walk
+	w.Lock()
 	for id := len(w.depth); id < len(h.Commits); id++ {
 		depth, root := int32(0), ID(id)
 		if parents := h.Commits[id].Parents; len(parents) > 0 {
@@ -27,14 +33,23 @@ func (h *History) startWalk() *walker {
 }
 
 // Depth returns the length of the longest way from a commit down to a root. An ancestor's is always less.
-func (h *History) Depth(id ID) int32 { return h.startWalk().depth[id] }
+func (h *History) Depth(id ID) int32 {
+	w := h.startWalk()
+	defer w.Unlock()
+	return w.depth[id]
+}
 
 // Root returns the first commit of a commit's own line of history.
-func (h *History) Root(id ID) ID { return h.startWalk().root[id] }
+func (h *History) Root(id ID) ID {
+	w := h.startWalk()
+	defer w.Unlock()
+	return w.root[id]
+}
 
 // Precedes reports whether older is an ancestor of newer, and not newer itself.
 func (h *History) Precedes(older, newer ID) bool {
 	w := h.startWalk()
+	defer w.Unlock()
 	for stack := []ID{newer}; len(stack) > 0; {
 		id := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]

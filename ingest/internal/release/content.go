@@ -23,7 +23,7 @@ const (
 // judgeContent looks at files only where history cannot tell: in targets with strays, which are changes that never landed.
 func (t *tracker) judgeContent() {
 	strays := slices.DeleteFunc(slices.Clone(t.members), func(id change.ID) bool {
-		return t.home(id).LandedAt != 0 || t.held[id].byHistory() == ""
+		return t.home(id).LandedAt != 0 || t.held[id].byHistory == ""
 	})
 	if len(strays) == 0 || t.mainlines == len(t.Targets) || t.Component.IsMonorepo {
 		return
@@ -31,7 +31,7 @@ func (t *tracker) judgeContent() {
 	t.lineage()
 	inDrops := t.judgeDrops(strays)
 	for _, id := range strays {
-		if targets := t.held[id].byHistory().Without(inDrops); targets != "" {
+		if targets := t.held[id].byHistory.Without(inDrops); targets != "" {
 			t.findBackports(id, targets)
 		}
 	}
@@ -51,7 +51,7 @@ func (t *tracker) findBackports(stray change.ID, targets history.Set) {
 			c.differs[touch.file] = sides{touch.diff.Old, touch.diff.New}
 		}
 	}
-	c.isPast = func(id change.ID) bool { return targets.Without(t.held[id].byHistory()) == "" }
+	c.isPast = func(id change.ID) bool { return targets.Without(t.held[id].byHistory) == "" }
 	at := t.History.Commits[stray].CommittedAt
 	candidates := c.suspects(func(id change.ID) bool {
 		return !c.isPast(id) && t.authoredAt(id) <= at+maxLead && t.home(id).LandedAt >= at-maxLag && !t.isMostlyChangelog(id)
@@ -98,9 +98,9 @@ func (t *tracker) findRedone(strays []change.ID) {
 	mainline := t.fullestMainline(-1)
 	for _, id := range strays {
 		h := t.held[id]
-		h.content = h.content.Union(t.redoneBy(id).Without(h.byHistory()))
+		h.content = h.content.Union(t.redoneBy(id).Without(h.byHistory))
 		next := -1
-		for rank := range h.byHistory().All() {
+		for rank := range h.byHistory.All() {
 			if rank+1 < t.releases {
 				next = rank + 1
 			} else if rank < t.releases {
@@ -119,7 +119,7 @@ func (t *tracker) findRedone(strays []change.ID) {
 // since returns a release and the later releases and release branches.
 func (t *tracker) since(release int) (ranks history.Set) {
 	for rank := release; rank < t.mainlines; rank++ {
-		if t.Targets[rank].Version.SortKey() >= t.Targets[release].Version.SortKey() {
+		if t.Targets[rank].sortKey >= t.Targets[release].sortKey {
 			ranks = ranks.Union(history.SetOf(rank))
 		}
 	}
@@ -129,14 +129,14 @@ func (t *tracker) since(release int) (ranks history.Set) {
 // redoneBy returns the targets whose mainline changes, between them, made the edits of a stray.
 // That holds even where those lines have changed again since.
 func (t *tracker) redoneBy(stray change.ID) (targets history.Set) {
-	own, at := t.held[stray].byHistory(), t.History.Commits[stray].CommittedAt
+	own, at := t.held[stray].byHistory, t.History.Commits[stray].CommittedAt
 	sums := make([]tally, len(t.Targets))
 	for _, edit := range t.files.touches[stray] {
 		marks := slices.Collect(t.Contents.Marks(edit.diff).Telling())
 		found := make([]history.Set, len(marks))
 		for _, other := range edit.file.touches {
 			h := t.held[other.change]
-			if landed := t.home(other.change).LandedAt; own.Without(h.byHistory()) == "" || landed < at-maxLag || landed > at+maxLag {
+			if landed := t.home(other.change).LandedAt; own.Without(h.byHistory) == "" || landed < at-maxLag || landed > at+maxLag {
 				continue
 			}
 			theirs := t.Contents.Marks(other.diff)

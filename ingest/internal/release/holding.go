@@ -31,13 +31,12 @@ func relate(changes *change.Changes) relations {
 // holding is the targets that hold a change, by evidence.
 type holding struct {
 	ancestor, copied, squashed, content history.Set
+	byHistory                           history.Set // the first three together
 	unsure                              history.Set // content was needed, and could not tell
 	redoneIn                            []change.ID // the strays that give it content evidence
 }
 
-func (h *holding) byHistory() history.Set { return h.ancestor.Union(h.copied).Union(h.squashed) }
-
-func (h *holding) all() history.Set { return h.byHistory().Union(h.content) }
+func (h *holding) all() history.Set { return h.byHistory.Union(h.content) }
 
 func (h *holding) evidence(rank int) Evidence {
 	switch {
@@ -67,6 +66,7 @@ func (t *tracker) findHoldings() {
 		for _, commit := range t.squashCommits(id) {
 			h.squashed = h.squashed.Union(t.reach[commit])
 		}
+		h.byHistory = h.ancestor.Union(h.copied).Union(h.squashed)
 		t.held[id] = h
 	}
 	t.judgeContent()

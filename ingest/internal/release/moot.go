@@ -66,7 +66,7 @@ func (t *tracker) steps() (steps []step) {
 			continue
 		}
 		for from := min(to, t.releases) - 1; from >= 0; from-- {
-			if t.Targets[from].Version.SortKey() < t.Targets[to].Version.SortKey() {
+			if t.Targets[from].sortKey < t.Targets[to].sortKey {
 				steps = append(steps, step{from, to})
 				break
 			}
@@ -77,7 +77,7 @@ func (t *tracker) steps() (steps []step) {
 
 // series is a target's version without its patch level, in a form that sorts.
 func (t *tracker) series(rank int) string {
-	return strings.Join(strings.Split(t.Targets[rank].Version.SortKey(), ".")[:2], ".")
+	return strings.Join(strings.Split(t.Targets[rank].sortKey, ".")[:2], ".")
 }
 
 // maintainedBranches returns the release branches from the newest release's series on, and the one before them.
@@ -93,7 +93,7 @@ func (t *tracker) maintainedBranches() (ranks []int) {
 // lastBranch returns the newest release branch with a change in its history, or -1.
 func (t *tracker) lastBranch(id change.ID) int {
 	last := -1
-	for rank := range t.held[id].byHistory().All() {
+	for rank := range t.held[id].byHistory.All() {
 		if t.releases <= rank && rank < t.mainlines {
 			last = rank
 		}

@@ -2,7 +2,10 @@ package release
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"rocaudit/ingest/internal/change"
 	"rocaudit/ingest/internal/component"
@@ -66,6 +69,7 @@ type Target struct {
 	DatedAt int64
 	Base    history.ID // for a squashed drop, the mainline commit nearest to it
 
+	sortKey  string
 	baseRepo int
 	tips     []history.ID // a tag or branch of one name can stand in the component's own repository and in a monorepo
 }
@@ -102,12 +106,24 @@ func Find(in Input) *Releases {
 	}
 	var trackers []*tracker
 	relations := relate(in.Changes)
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, c := range in.Layout.Components {
-		t := &tracker{Input: in, relations: relations, Line: &Line{Component: c}, members: members[c], drops: r.Drops}
-		t.findTargets()
-		t.findHoldings()
-		t.findMoot()
+		t := &tracker{Input: in, relations: relations, Line: &Line{Component: c}, members: members[c], drops: map[change.ID]bool{}}
 		r.Lines, trackers = append(r.Lines, t.Line), append(trackers, t)
+		group.Go(func() error {
+			t.findTargets()
+			t.findHoldings()
+			t.findMoot()
+			t.reach, t.baseReach = nil, nil // they are as large as the whole history
+			return nil
+		})
+	}
+	_ = group.Wait() // nothing fails
+	for _, t := range trackers {
+		for id, isDrop := range t.drops {
+			r.Drops[id] = r.Drops[id] || isDrop
+		}
 	}
 	r.Gaps = findGaps(trackers)
 	return r
@@ -182,7 +198,7 @@ func (t *tracker) findTargets() {
 	}
 	order := []Kind{Release, ReleaseBranch, Mainline}
 	slices.SortFunc(t.Targets, func(a, b Target) int {
-		return cmp.Or(cmp.Compare(slices.Index(order, a.Kind), slices.Index(order, b.Kind)), cmp.Compare(a.Version.SortKey(), b.Version.SortKey()),
+		return cmp.Or(cmp.Compare(slices.Index(order, a.Kind), slices.Index(order, b.Kind)), cmp.Compare(a.sortKey, b.sortKey),
 			cmp.Compare(a.DatedAt, b.DatedAt), cmp.Compare(a.Name, b.Name), cmp.Compare(t.History.Repos[a.Repo].Name, t.History.Repos[b.Repo].Name))
 	})
 	var tips [][]history.ID
@@ -215,7 +231,7 @@ func (t *tracker) addTarget(repo int, ref history.Ref) {
 		return
 	}
 	target := Target{
-		Kind: kind, Name: ref.Short(), Version: version, Repo: repo, Commit: ref.Commit,
+		Kind: kind, Name: ref.Short(), Version: version, sortKey: version.SortKey(), Repo: repo, Commit: ref.Commit,
 		DatedAt: cmp.Or(ref.TaggedAt, t.History.Commits[ref.Commit].CommittedAt), tips: []history.ID{ref.Commit},
 	}
 	i := slices.IndexFunc(t.Targets, func(o Target) bool {
