@@ -86,6 +86,15 @@ func TestARelandIsAChangeOfItsOwnLinkedToWhatItRedoes(t *testing.T) {
 	}
 }
 
+func TestARelandUnderTheOriginalsTitleIsNotACopyOnAnotherBranch(t *testing.T) {
+	s := newStory(t)
+	clr := s.project("clr")
+	fix := clr.Commit(stable, "Fix the queue", edit("queue", 1, "fix"))
+	reland := clr.Commit(mainline, "Fix the queue\n\nThis reverts commit "+absent+".", sample.By(grace), edit("queue", 1, "fix"))
+	s.sync()
+	s.wantAlone(fix, reland)
+}
+
 func TestARelandThatIsACopyIsJudgedCommitByCommit(t *testing.T) {
 	for name, reland := range map[string]func(clr *sample.Repo, fix string) string{
 		"it keeps its Change-Id": func(clr *sample.Repo, _ string) string {

@@ -36,8 +36,14 @@ func (f *finder) joinEqualPatches() {
 		f.joinAlike(bucket, "equal patch, author and date", sameAuthorAndDate)
 	}
 	for _, bucket := range crowds {
-		f.joinAlike(bucket, "equal patch and title", sameTitle)
+		f.joinAlike(bucket, "equal patch and title", func(a, b *history.Commit) bool { return sameTitle(a, b) && isRevert(a) == isRevert(b) })
 	}
+}
+
+// isRevert also holds for a re-land that has the original's title, and says only in its body that it reverts the revert.
+func isRevert(c *history.Commit) bool {
+	r := c.Message.Revert
+	return r.Depth > 0 || r.Loose || len(r.Commits) > 0
 }
 
 func (f *finder) joinNearPatches() {
