@@ -124,3 +124,15 @@ func TestASquashOfASquashStillHoldsAChange(t *testing.T) {
 	s.sync()
 	s.wantFate(fix, "rocm-6.1.0 squash")
 }
+
+func TestABackportedRelandShipsTheOriginalToo(t *testing.T) {
+	s := newStory(t)
+	clr := s.project("clr")
+	original := clr.Commit(mainline, "Speed up the queue", edit("queue", 1, "fast"))
+	reland := clr.Revert(mainline, clr.Revert(mainline, original))
+	clr.Backport(stable, reland)
+	clr.Tag("rocm-6.0.2", stable)
+	clr.Tag("rocm-6.1.0", mainline)
+	s.sync()
+	s.wantHeld(original, "rocm-6.0.2 content", "rocm-6.1.0 ancestor")
+}

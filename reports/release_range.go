@@ -173,7 +173,7 @@ func (r *releaseRange) ranks() string {
 
 // newInRelease is the changes that the end of a range holds and its start did not. One that the start
 // held reverted is new again if a copy of it brought it back. A drop gives way to the changes that it
-// holds, as does a release branch's change to the mainline's that redid it. A change whose
+// holds, a release branch's change to the one that redid it, and an original to its re-land. A change whose
 // releases are unknown is not said to wait for one.
 const newInRelease = `(
 	SELECT h.change, h.component, h.reverted, max(h.last_rank)
@@ -185,6 +185,9 @@ const newInRelease = `(
 		SELECT 1 FROM derived_holdings a
 		WHERE a.change = h.change AND a.component = h.component AND r.start BETWEEN a.first_rank AND a.last_rank
 		AND (NOT a.reverted OR h.reverted OR a.change IN (SELECT original FROM derived_relands)))
+	AND NOT (h.evidence = 'content' AND EXISTS (
+		SELECT 1 FROM derived_relands l JOIN derived_holdings b ON b.change = l.change AND b.component = h.component
+		WHERE l.original = h.change AND b.evidence <> 'content' AND r.last BETWEEN b.first_rank AND b.last_rank))
 	AND NOT (SELECT is_drop FROM derived_changes ch WHERE ch.change = h.change)
 	AND NOT (SELECT r.open AND status = 'unknown' OR landed_at IS NULL AND h.evidence = 'content' FROM derived_change_components u WHERE u.change = h.change AND u.component = h.component)
 	GROUP BY h.change, h.component)`

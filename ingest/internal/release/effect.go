@@ -81,6 +81,17 @@ func (t *tracker) inEffect(id change.ID) history.Set {
 	return effective
 }
 
+// creditRelands lets a release hold a change where only its re-land was backported.
+func (t *tracker) creditRelands() {
+	for _, id := range slices.Backward(t.members) {
+		for _, reland := range t.relandedBy[id] {
+			if h := t.held[id]; t.held[reland] != nil {
+				h.content = h.content.Union(t.inEffect(reland).Intersect(t.held[reland].all()).Without(h.byHistory))
+			}
+		}
+	}
+}
+
 // follows goes by history. Within one squash, the revert comes last unless the change has a copy after it.
 func (t *tracker) follows(undo, apply event) bool {
 	if undo.commit == apply.commit {

@@ -70,6 +70,7 @@ func (t *tracker) findHoldings() {
 		t.held[id] = h
 	}
 	t.judgeContent()
+	t.creditRelands()
 	t.fates = make(map[change.ID]Fate, len(t.members))
 	for _, id := range t.members {
 		t.fates[id] = t.fate(id)
