@@ -60,7 +60,7 @@ If one fails, the others are still stored, and the exit code is 1.`,
 }
 
 func (a *app) sync(ctx context.Context, path string, settings ingest.Settings, options ingest.Options) (*ingest.Summary, error) {
-	tuneCollector()
+	limitMemory()
 	db, err := store.Create(ctx, path)
 	if err != nil {
 		return nil, err
@@ -72,13 +72,10 @@ func (a *app) sync(ctx context.Context, path string, settings ingest.Settings, o
 	return summary, errors.Join(err, db.Close())
 }
 
-// tuneCollector trades memory for time: unpacking objects makes gigabytes of short-lived garbage.
-func tuneCollector() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(150)
-	}
+// limitMemory has a very large history trade time for memory, where Go would let the heap grow to twice its live size.
+func limitMemory() {
 	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(1600 << 20) // a soft limit: near it, a large history trades time back
+		debug.SetMemoryLimit(1600 << 20)
 	}
 }
 

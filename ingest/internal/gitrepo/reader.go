@@ -20,7 +20,7 @@ import (
 // MaxBlob is the size in bytes of the largest file that is read.
 const MaxBlob = 32 << 20
 
-const cacheSize = 48 * cache.MiByte
+const cacheSize = 96 * cache.MiByte
 
 // The reasons why an object is not to be had.
 var (
@@ -44,12 +44,25 @@ type Reader struct {
 
 // NewReader returns a reader that tries the repositories in order.
 func NewReader(repos ...*Repo) *Reader {
-	r := &Reader{cache: cache.NewObjectLRU(cacheSize)}
+	r := &Reader{cache: sharedCache{cache.NewObjectLRU(cacheSize)}}
 	for _, repo := range repos {
 		r.packs, r.folders = append(r.packs, repo.packs...), append(r.folders, repo.folders...)
 	}
 	r.decoders = make([]*packfile.Packfile, len(r.packs))
 	return r
+}
+
+// Fork returns a reader for another goroutine. The two share their cache, so memory does not grow with the cores.
+func (r *Reader) Fork() *Reader {
+	return &Reader{r.packs, make([]*packfile.Packfile, len(r.packs)), r.folders, r.cache}
+}
+
+type sharedCache struct{ cache.Object }
+
+// Put has the object hashed before the cache takes its lock.
+func (c sharedCache) Put(object plumbing.EncodedObject) {
+	object.Hash()
+	c.Object.Put(object)
 }
 
 // Has reports whether any of the repositories has an object.

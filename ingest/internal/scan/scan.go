@@ -17,7 +17,7 @@ import (
 const (
 	// batchSize bounds the memory for commits that are read but not yet stored.
 	batchSize = 20_000
-	// maxWorkers bounds the memory for object caches.
+	// maxWorkers bounds the memory for the files that are being compared.
 	maxWorkers = 8
 )
 
@@ -100,9 +100,9 @@ func (s *Scanner) Scan(ctx context.Context, job Job) (int, error) {
 }
 
 func (s *Scanner) open(repos []*gitrepo.Repo) {
-	s.readers = make([]*gitrepo.Reader, min(runtime.GOMAXPROCS(0), maxWorkers))
-	for i := range s.readers {
-		s.readers[i] = gitrepo.NewReader(repos...)
+	s.readers = []*gitrepo.Reader{gitrepo.NewReader(repos...)}
+	for range min(runtime.GOMAXPROCS(0), maxWorkers) - 1 {
+		s.readers = append(s.readers, s.readers[0].Fork())
 	}
 }
 
