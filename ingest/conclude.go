@@ -3,7 +3,6 @@ package ingest
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"slices"
 	"sync"
 
@@ -42,7 +41,7 @@ func Rebuild(ctx context.Context, db *store.DB, settings Settings) (warnings []s
 		return nil, err
 	}
 	err = db.Transact(ctx, func(tx *store.Tx) error {
-		h, err := facts.Load(tx)
+		h, err := facts.Load(tx, rules.parser)
 		if err != nil {
 			return err
 		}
@@ -76,9 +75,13 @@ func conclude(tx *store.Tx, h *history.History, rules *rules, repos []*gitrepo.R
 		return nil, err
 	}
 	h.MarkReachable()
-	inParallel(len(h.Commits), func(id int) { h.Commits[id].Message = rules.parser.Parse(h.Commits[id].Text) })
+	h.ParseMessages(rules.parser)
 	contents := facts.NewContents(tx, repos)
-	c := &conclusions{rules: rules, h: h, layout: component.Place(h), changes: change.Find(h, contents, rules.Changes)}
+	c := &conclusions{rules: rules, h: h}
+	var placing sync.WaitGroup
+	placing.Go(func() { c.layout = component.Place(h) })
+	c.changes = change.Find(h, contents, rules.Changes)
+	placing.Wait()
 	c.homes = make([][]component.Home, len(h.Commits))
 	for _, id := range c.changes.All {
 		c.homes[id] = c.layout.Homes(c.changes.Copies[id])
@@ -116,19 +119,6 @@ func saveAll(tx *store.Tx, saves ...func(*store.Tx) error) error {
 		}
 	}
 	return nil
-}
-
-func inParallel(n int, work func(int)) {
-	var group sync.WaitGroup
-	workers := runtime.GOMAXPROCS(0)
-	for worker := range workers {
-		group.Go(func() {
-			for i := worker; i < n; i += workers {
-				work(i)
-			}
-		})
-	}
-	group.Wait()
 }
 
 func (c *conclusions) saveWarnings(tx *store.Tx) (fresh []string, err error) {

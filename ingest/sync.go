@@ -139,7 +139,7 @@ func (s *syncer) canMend(tx *store.Tx) (bool, error) {
 }
 
 func (s *syncer) readFacts(ctx context.Context, tx *store.Tx, mend bool) (err error) {
-	if s.history, err = facts.Load(tx); err != nil {
+	if s.history, err = facts.Load(tx, s.rules.parser); err != nil {
 		return err
 	}
 	others, err := openStored(tx, s.sources)

@@ -6,19 +6,27 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"rocaudit/ingest/internal/fingerprint"
 	"rocaudit/ingest/internal/history"
+	"rocaudit/ingest/internal/message"
 	"rocaudit/store"
 )
 
-// Load reads every commit. The repositories are read apart, by LoadRepos.
-func Load(tx *store.Tx) (*history.History, error) {
+// Load reads every commit, and parses the messages while it reads the files. The repositories are read apart, by LoadRepos.
+func Load(tx *store.Tx, parser *message.Parser) (*history.History, error) {
 	h := &history.History{Commits: make([]history.Commit, 1), Diffs: make([]*history.Diff, 1), Paths: make([]*history.Path, 1)}
-	for _, load := range []func(*store.Tx, *history.History) error{loadCommits, loadParents, loadPaths, loadDiffs, loadFiles} {
-		if err := load(tx, h); err != nil {
-			return nil, fmt.Errorf("loading the history: %w", err)
+	err := loadCommits(tx, h)
+	var parsing sync.WaitGroup
+	parsing.Go(func() { h.ParseMessages(parser) })
+	for _, load := range []func(*store.Tx, *history.History) error{loadParents, loadPaths, loadDiffs, loadFiles} {
+		if err == nil {
+			err = load(tx, h)
 		}
+	}
+	if parsing.Wait(); err != nil {
+		return nil, fmt.Errorf("loading the history: %w", err)
 	}
 	return h, nil
 }
@@ -91,8 +99,8 @@ func loadFiles(tx *store.Tx, h *history.History) error {
 	if !whole {
 		return damaged("fact_commits, fact_paths or fact_diffs")
 	}
-	for _, c := range h.Commits {
-		slices.SortFunc(c.Files, func(a, b history.File) int { return strings.Compare(a.Path.Name, b.Path.Name) })
+	for id := range h.Commits {
+		slices.SortFunc(h.Commits[id].Files, func(a, b history.File) int { return strings.Compare(a.Path.Name, b.Path.Name) })
 	}
 	return err
 }

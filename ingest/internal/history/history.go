@@ -3,7 +3,9 @@ package history
 
 import (
 	"cmp"
+	"runtime"
 	"strings"
+	"sync"
 
 	"rocaudit/ingest/internal/fingerprint"
 	"rocaudit/ingest/internal/message"
@@ -23,7 +25,8 @@ type History struct {
 	Paths   []*Path  // by ID; the first is unused
 	Repos   []Repo   // in the order of the configuration
 
-	walk walker
+	parsed int // how many commits have their Message
+	walk   walker
 }
 
 // Repo is a repository as its last sync saw it.
@@ -154,6 +157,21 @@ func (c *Commit) Lines(folder string) (added, deleted int64, known bool) {
 		}
 	}
 	return added, deleted, known
+}
+
+// ParseMessages sets the Message of each commit that has none yet, on all cores.
+func (h *History) ParseMessages(parser *message.Parser) {
+	var group sync.WaitGroup
+	workers := runtime.GOMAXPROCS(0)
+	for worker := range workers {
+		group.Go(func() {
+			for id := h.parsed + worker; id < len(h.Commits); id += workers {
+				h.Commits[id].Message = parser.Parse(h.Commits[id].Text)
+			}
+		})
+	}
+	group.Wait()
+	h.parsed = len(h.Commits)
 }
 
 // Earlier orders commits by committer date, then by SHA.
