@@ -242,7 +242,7 @@ func TestASquashThatQuotesOneChangeIDIsNotItsCopy(t *testing.T) {
 			squash := clr.Squash(stable, mainline, message)
 			s.sync()
 			s.wantAlone(one, two, squash)
-			s.want(`SELECT * FROM squashes`, row(squash, one))
+			s.want(`SELECT * FROM squashes`, row(squash, one), row(squash, two))
 		})
 	}
 }

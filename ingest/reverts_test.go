@@ -226,3 +226,17 @@ func TestARevertInTheMonorepoUndoesAMirroredChange(t *testing.T) {
 	s.sync()
 	s.wantHeld(fix, "rocm-7.1.0 ancestor reverted", "therock-7.9 copy reverted")
 }
+
+func TestOneRevertOfSeveralCommitsUndoesThoseThatItDoesNotCite(t *testing.T) {
+	s := newStory(t)
+	clr := s.project("clr")
+	first := clr.Commit(mainline, "Fix the queue", edit("queue", 1, "first"))
+	between := clr.Commit(mainline, "Fix a signal", edit("signal", 1, "between"))
+	second := clr.Commit(mainline, "Fix it further", edit("queue", 9, "second"), edit("memory", 1, "too"))
+	revert := clr.Commit(mainline, "Revert \"Fix the queue\"\n\nThis reverts commit "+first+".", source("src/queue.c", "queue"), source("src/memory.c", "memory"))
+	clr.Tag("rocm-6.2.0", mainline)
+	s.sync()
+	s.want(`SELECT * FROM reverts`, row(revert, first, "sha"), row(revert, second, "inverse-patch"))
+	s.wantFate(second, "reverted")
+	s.wantFate(between, "rocm-6.2.0 ancestor")
+}

@@ -95,8 +95,8 @@ func Find(h *history.History, contents history.Contents, overrides []Override) *
 	f.joinNearPatches()
 	f.settle()
 
-	f.findSquashes()
 	titles := f.titles()
+	f.findSquashes(titles)
 	f.findReverts(titles)
 	f.findRelands(titles)
 	f.findEdits(overrides)

@@ -44,12 +44,13 @@ func (f *finder) findReverts(titles buckets[titleKey]) {
 		if !slices.ContainsFunc(f.Copies[change], f.speaksOfReverting) {
 			continue
 		}
+		var reverted []ID
 		for _, rule := range rules {
 			var undone []history.ID
 			for _, id := range f.Copies[change] {
 				undone = append(undone, rule.find(id)...)
 			}
-			reverted := f.changesOf(undone, change)
+			reverted = f.changesOf(undone, change)
 			for _, other := range reverted {
 				f.Reverts = append(f.Reverts, Revert{change, other, rule.name})
 			}
@@ -57,7 +58,36 @@ func (f *finder) findReverts(titles buckets[titleKey]) {
 				break
 			}
 		}
+		for _, other := range f.changesOf(f.invertedTogether(change), change) {
+			if !slices.Contains(reverted, other) {
+				f.Reverts = append(f.Reverts, Revert{change, other, "inverse-patch"})
+			}
+		}
 	}
+}
+
+// maxRun is how far back the commits that one revert undoes together are looked for.
+const maxRun = 200
+
+// invertedTogether returns the last few commits to a revert's files, if it inverts the sum of their
+// patches. After "git revert --no-commit A B", the message cites only one of them.
+func (f *finder) invertedTogether(revert history.ID) (run []history.ID) {
+	c := &f.h.Commits[revert]
+	left := c.Patch
+	for at, steps := c, 0; left != 0 && len(at.Parents) > 0 && steps < maxRun; steps++ {
+		id := at.Parents[0]
+		if at = &f.h.Commits[id]; !sharePath(at, c) {
+			continue
+		}
+		if f.speaksOfReverting(id) { // it and what it undid cancel out in the sum
+			return nil
+		}
+		run, left = append(run, id), left+at.Patch
+	}
+	if left != 0 || len(run) < 2 {
+		return nil
+	}
+	return run
 }
 
 func (f *finder) speaksOfReverting(id history.ID) bool {

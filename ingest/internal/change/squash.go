@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"rocaudit/ingest/internal/history"
+	"rocaudit/ingest/internal/message"
 )
 
 // unmaskSquashes finds the squashes that do not look like one: their Change-Ids or cherry-pick lines
@@ -56,12 +57,13 @@ func (f *finder) unrelated(commits []*history.Commit) bool {
 }
 
 // findSquashes also counts the cherry-pick of a merge, which squashes what that brought in.
-func (f *finder) findSquashes() {
+func (f *finder) findSquashes(titles buckets[titleKey]) {
 	f.Contains = map[ID][]ID{}
 	for _, change := range f.All {
 		var swallowed []history.ID
 		for _, id := range f.Copies[change] {
 			m := &f.h.Commits[id].Message
+			swallowed = slices.Concat(swallowed, f.inRange(m.QuotedRange), f.listed(id, titles))
 			for _, changeID := range m.QuotedIDs {
 				swallowed = append(swallowed, f.index.owners.of[changeID]...)
 			}
@@ -75,4 +77,44 @@ func (f *finder) findSquashes() {
 			f.Contains[change] = contained
 		}
 	}
+}
+
+// inRange returns the commits of a subtree's squash, merges aside.
+func (f *finder) inRange(r message.Range) []history.ID {
+	if r.To == "" {
+		return nil
+	}
+	tip := f.index.named(r.To, isReachable)
+	if tip == 0 {
+		return nil
+	}
+	var before history.ID
+	if r.From != "" {
+		before = f.index.named(r.From, func(c *history.Commit) bool { return c.Reachable && shareRepo(c, &f.h.Commits[tip]) })
+	}
+	return slices.DeleteFunc(f.h.Only(tip, before), func(id history.ID) bool { return f.h.Commits[id].IsMerge() })
+}
+
+// listed returns the commits that a squash names by title alone, as those of a pull request whose
+// branch still stands. Titles repeat, so each must be new to the squash's history and have half of its lines in it.
+func (f *finder) listed(squash history.ID, titles buckets[titleKey]) (listed []history.ID) {
+	s := &f.h.Commits[squash]
+	isOlder := func(id history.ID) bool { return id < squash && f.h.Precedes(id, squash) }
+	for _, key := range s.Message.QuotedTitles {
+		namesakes := titles.of[titleKey{of: key}]
+		if len(namesakes) > maxBucket {
+			continue
+		}
+		for _, id := range namesakes {
+			c := &f.h.Commits[id]
+			if f.Of[id] == f.Of[squash] || c.AuthoredAt > s.CommittedAt || !shareRepo(c, s) || !shareFileName(c, s) ||
+				slices.ContainsFunc(f.Copies[f.Of[id]], isOlder) || squash < id && f.h.Precedes(squash, id) {
+				continue
+			}
+			if common, inCommit, _ := f.overlap(c, s); common > 0 && 2*common >= inCommit {
+				listed = append(listed, id)
+			}
+		}
+	}
+	return listed
 }

@@ -30,7 +30,9 @@ type Message struct {
 	IsSquash      bool
 	QuotedIDs     []string
 	QuotedCommits []string
-	ClosingID     string // the Change-Id, own or quoted, after which only trailers follow
+	QuotedTitles  []string // the keys of the subjects that GitHub lists
+	QuotedRange   Range    // what "git subtree --squash" took
+	ClosingID     string   // the Change-Id, own or quoted, after which only trailers follow
 
 	Revert Revert
 }
@@ -54,6 +56,7 @@ func (p *Parser) Parse(text string) Message {
 	m.Tickets = p.tickets.find(strings.Join(lines, "\n"))
 	m.Title = p.title(lines)
 	m.Key = p.Key(m.Title)
+	m.QuotedTitles, m.QuotedRange = p.quotedTitles(lines, m.IsSquash), subtreeRange(lines)
 	m.Revert = p.revert(m.Title, lines, m.IsSquash)
 	return m
 }

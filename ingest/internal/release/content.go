@@ -51,7 +51,10 @@ func (t *tracker) findBackports(stray change.ID, targets history.Set) {
 			c.differs[touch.file] = sides{touch.diff.Old, touch.diff.New}
 		}
 	}
-	c.isPast = func(id change.ID) bool { return targets.Without(t.held[id].byHistory) == "" }
+	// What the stray says that it squashed is judged too, since that excuses the lines that it overwrote.
+	c.isPast = func(id change.ID) bool {
+		return targets.Without(t.held[id].byHistory) == "" && !slices.Contains(t.squashedBy[id], stray)
+	}
 	at := t.History.Commits[stray].CommittedAt
 	candidates := c.suspects(func(id change.ID) bool {
 		return !c.isPast(id) && t.authoredAt(id) <= at+maxLead && t.home(id).LandedAt >= at-maxLag && !t.isMostlyChangelog(id)
