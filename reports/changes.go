@@ -78,7 +78,7 @@ func Changes(ctx context.Context, db *store.DB, filter Filter) (*Report, error) 
 		Changes []entry `json:"changes"`
 	}{entries}}
 	table := render.NewTable(render.Left("Landed"), render.Left("Commit"), render.Left("Component"), render.Left("Release"),
-		render.Left("Author"), render.Right("Lines"), render.Wide("Title"))
+		render.Wide("Author"), render.Right("Lines"), render.Wide("Title"))
 	distinct := map[int64]bool{}
 	for _, e := range entries {
 		distinct[e.change] = true

@@ -86,6 +86,24 @@ func TestTextForAPipeIsWhole(t *testing.T) {
 	}
 }
 
+func TestATableThatCannotFitIsLaidOutAnew(t *testing.T) {
+	table := NewTable(Left("Commit"), Left("Component"), Right("Lines"), Wide("Title"))
+	table.Add(Plain("0123456789"), Plain("rocprofiler-sdk"), Plain("+12"), Plain("Stop the queue from leaking"))
+	d := &Document{Blocks: []Block{table}}
+	same(t, asText(t, d, Terminal{Width: 54}), `
+Commit      Component        Lines
+──────────  ───────────────  ─────
+0123456789  rocprofiler-sdk    +12
+  Title: Stop the queue from leaking
+`)
+	same(t, asText(t, d, Terminal{Width: 32}), `
+Commit     Component       Lines
+────────── ─────────────── ─────
+0123456789 rocprofiler-sdk   +12
+  Title: Stop the queue from le…
+`)
+}
+
 func TestColorMovesNothing(t *testing.T) {
 	colored := asText(t, everyBlock(), Terminal{Width: 44, Color: true})
 	if !strings.Contains(colored, "\x1b[32mshipped\x1b[0m") {

@@ -39,6 +39,7 @@ type textWriter struct {
 	Terminal
 	indent int
 	gap    bool // a blank line is due before the next block
+	tight  bool // the table in hand has one space between its columns
 }
 
 func (w *textWriter) blocks(blocks []Block, margin int) {
