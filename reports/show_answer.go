@@ -73,6 +73,8 @@ func fateText(st *standing) render.Text {
 			return render.Line(text, render.Plain(", but "), render.Bad("not in effect in "+st.own[len(st.own)-1].name))
 		} else if st.Undone {
 			return render.Line(text, render.Plain(", but "), render.Bad("since reverted on the mainline"))
+		} else if gap := st.lastGap(); gap != "" {
+			return render.Line(text, render.Plain(", but "), render.Warn("not in effect in "+gap))
 		}
 		return text
 	case st.Status == "reverted":

@@ -237,3 +237,18 @@ func (st *standing) spans() string {
 func (st *standing) isGone() bool {
 	return len(st.InEffect) > 0 && !slices.Contains(st.InEffect, st.own[len(st.own)-1].name)
 }
+
+// lastGap names the last releases that lack it between two that have it, or is "".
+func (st *standing) lastGap() string {
+	has := func(t target) bool { return slices.Contains(st.InEffect, t.name) }
+	first := slices.IndexFunc(st.own, has)
+	for end := len(st.own) - 1; first >= 0 && end > first; end-- {
+		if start := end; !has(st.own[end]) {
+			for !has(st.own[start-1]) {
+				start--
+			}
+			return strings.Join(slices.Compact([]string{st.own[start].name, st.own[end].name}), " to ")
+		}
+	}
+	return ""
+}

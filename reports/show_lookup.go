@@ -18,7 +18,11 @@ var (
 	pullName      = regexp.MustCompile(`([^/\s#]+) ?#(\d+)$`)
 	changeIDName  = regexp.MustCompile(`(?i)^(?:change-id:\s*)?i([0-9a-f]{4,40})$`)
 	shaName       = regexp.MustCompile(`(?i)^(?:commit\s+)?([0-9a-f]{4,40})$`)
-	ticketName    = regexp.MustCompile(`(?i)^(?:.*/)?([a-z][a-z0-9]*?)[-_ #]*(\d+)$`)
+	// A SHA as it stands in "Fixes:", a cherry-pick line, a mirror marker, GitHub's clr@SHA, "git describe" or "git log --oneline".
+	quotedSHA   = regexp.MustCompile(`(?i)(?:^|fixes: *|commit:? +|@|-\d+-g)([0-9a-f]{7,40})(?:$|[\s)\]])`)
+	ticketName  = regexp.MustCompile(`(?i)^(?:.*/)?([a-z][a-z0-9]*?)[-_ #]*(\d+)$`)
+	releaseName = regexp.MustCompile(`(?i)^[a-z-]*\d+(?:\.\d+)+$`)
+	bareNumber  = regexp.MustCompile(`^#?\d+$`)
 )
 
 // found is the commits that a name stands for.
@@ -45,8 +49,10 @@ func lookUp(tx *store.Tx, name string) (found, error) {
 	if err != nil || len(tickets.commits) > 0 {
 		return tickets, err
 	}
-	if m := shaName.FindStringSubmatch(name); m != nil {
-		return lookUpSHA(tx, strings.ToLower(m[1]))
+	for _, pattern := range []*regexp.Regexp{shaName, quotedSHA} {
+		if m := pattern.FindStringSubmatch(name); m != nil {
+			return lookUpSHA(tx, strings.ToLower(m[1]))
+		}
 	}
 	for _, pattern := range []*regexp.Regexp{pullAddress, pullName} {
 		if m := pattern.FindStringSubmatch(name); m != nil {
@@ -56,7 +62,20 @@ func lookUp(tx *store.Tx, name string) (found, error) {
 	if m := ticketName.FindStringSubmatch(name); m != nil {
 		return found{}, notFound{"no change has the ticket " + strings.ToUpper(m[1]) + "-" + m[2]}
 	}
-	return found{}, usagef("%q is no SHA, Change-Id, ticket, REPO#N, URL or file; to search messages, use \"rocaudit report changes --grep\"", name)
+	return found{}, unreadableName(name)
+}
+
+// unreadableName guesses what was meant, to name the next step.
+func unreadableName(name string) error {
+	switch {
+	case releaseName.MatchString(name):
+		return usagef("%s looks like a release; for what is new in it, use \"rocaudit notes --release %[1]s\"", name)
+	case bareNumber.MatchString(name):
+		return usagef("%s needs its repository or its project, as in clr#%s or SWDEV-%[2]s", name, strings.TrimPrefix(name, "#"))
+	case strings.Contains(name, "://"):
+		return usagef("%q is the address of no commit or pull request", name)
+	}
+	return usagef("%q is no SHA, Change-Id, ticket, REPO#N, URL or file; to search messages, use \"rocaudit report changes --grep\"", name)
 }
 
 func lookUpTicket(tx *store.Tx, name string) (f found, err error) {

@@ -59,14 +59,20 @@ func (s showStory) answer(args ...string) string {
 func TestShowTakesWhatPeoplePaste(t *testing.T) {
 	s := newShowStory(t)
 	for name, want := range map[string][]string{
-		s.fix:                           {s.fix},
-		strings.ToUpper(s.backport[:8]): {s.fix},
-		"(" + s.fix[:10] + "),":         {s.fix},
-		fixID:                           {s.fix},
-		"Change-Id: " + fixID[:12]:      {s.fix},
-		s.merge[:9]:                     {s.side},
-		"CLR#12":                        {s.side},
-		"ROCm/clr#34":                   {s.later},
+		s.fix:                                 {s.fix},
+		strings.ToUpper(s.backport[:8]):       {s.fix},
+		"(" + s.fix[:10] + "),":               {s.fix},
+		fixID:                                 {s.fix},
+		"Change-Id: " + fixID[:12]:            {s.fix},
+		s.merge[:9]:                           {s.side},
+		"ROCm/clr@" + s.fix[:7]:               {s.fix},
+		"rocm-6.0.0-1-g" + s.fix[:7]:          {s.fix},
+		s.fix[:7] + " Fix the deadlock (#34)": {s.fix},
+		"Fixes: " + s.fix[:12] + ` ("Fix the deadlock")`: {s.fix},
+		"(cherry picked from commit " + s.fix + ")":      {s.fix},
+		"[ROCm/clr commit: " + s.fix + "]":               {s.fix},
+		"CLR#12":                                         {s.side},
+		"ROCm/clr#34":                                    {s.later},
 		"https://github.com/ROCm-Developer-Tools/clr/pull/12/files":           {s.side},
 		"https://github.com/RadeonOpenCompute/clr/commit/" + s.fix + "#diff1": {s.fix},
 		"https://github.com/ROCm/clr/pull/99/commits/" + s.backport:           {s.fix},
@@ -117,6 +123,10 @@ func TestShowSaysWhatItCannotFind(t *testing.T) {
 	s.try("show", "SWDEV-9").exits(1, "no change has the ticket SWDEV-9")
 	s.try("show", "clr#7").exits(1, "no merged pull request clr#7")
 	s.try("show", "hip#7").exits(1, `no synced repository is called "hip"`)
+	s.try("show", "rocm-6.1.0").exits(2, "notes --release rocm-6.1.0")
+	s.try("show", "#12").exits(2, "clr#12")
+	s.try("show", "https://example.com/ROCm/clr/issues/12").exits(2, "no commit or pull request")
+	s.try("show", ".").exits(1, "is a folder", "*.patch")
 	s.try("show", "the lock").exits(2, "--grep")
 	s.try("show", s.fix, "--release", "9.9").exits(2, "unknown release", "rocm-6.2.0")
 	contains(t, s.try("show", "0000000", s.fix).exits(1, "0000000").stdout, "shipped in rocm-6.0.2")
@@ -235,4 +245,32 @@ func TestShowGivesAPatchInEachComponentThatHasIt(t *testing.T) {
 	patch := u.write("p.patch", addition("trace.c", numbered("trace", 5)))
 	contains(t, u.run("show", patch), "1 shipped by rocm-6.0.0 (amdsmi); 1 unreleased (rocm_smi_lib).")
 	contains(t, u.run("show", patch, "--component", "amdsmi"), "shipped in rocm-6.0.0 (amdsmi).")
+}
+
+func TestShowNamesTheReleasesThatLackAChangeBetweenTwoThatHaveIt(t *testing.T) {
+	s := newShowStory(t)
+	s.clr.Revert("release/rocm-rel-6.0", s.backport)
+	s.clr.Tag("rocm-6.0.3", "release/rocm-rel-6.0")
+	s.clr.Tag("rocm-6.0.4", "release/rocm-rel-6.0")
+	s.run("sync")
+	contains(t, s.answer(s.fix), "shipped in rocm-6.0.2, but not in effect in rocm-6.0.3 to rocm-6.0.4 (clr).")
+}
+
+func TestShowFindsAPatchThatOnlyRenames(t *testing.T) {
+	s := newShowStory(t)
+	moved := s.clr.Commit("develop", "Move the queue", sample.Rename("src/queue.c", "src/ring.c"))
+	s.run("sync")
+	const rename = "diff --git a/src/queue.c b/src/ring.c\nsimilarity index 100%\nrename from src/queue.c\nrename to src/ring.c\n"
+	contains(t, s.answer(s.write("p.patch", rename)), "upstream as "+moved[:10])
+	contains(t, s.answer(s.write("p.patch", strings.ReplaceAll(rename, "ring", "list"))), "not found upstream")
+}
+
+func TestShowFindsOneLineAmongOthersThatWereOnlySpacedAnew(t *testing.T) {
+	s := newShowStory(t)
+	const before, after = "call_make(step, 4);\ncall_make(step, 5);\ncall_make(step, 6);\n", "call_make(step,  4);\ncall_make(step, 50);\ncall_make(step,  6);\n"
+	aligned := s.clr.Commit("develop", "Take longer steps", sample.Replace("Makefile", before, after))
+	s.run("sync")
+	patch := "--- a/Makefile\n+++ b/Makefile\n@@ -3,5 +3,5 @@\n call_make(step, 3);\n" +
+		strings.ReplaceAll(before, "call", "-call") + strings.ReplaceAll(after, "call", "+call") + " call_make(step, 7);\n"
+	contains(t, s.answer(s.write("p.patch", patch)), "upstream as "+aligned[:10])
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 
 	"github.com/spf13/cobra"
@@ -57,9 +58,11 @@ var (
 func (a *app) subjects(ctx context.Context, db *store.DB, args []string) (subjects []reports.Subject, unreadable error) {
 	for i := 0; i < len(args); i++ {
 		name := args[i]
-		switch _, err := os.Stat(config.ExpandHome(name)); {
+		switch info, err := os.Stat(config.ExpandHome(name)); {
 		case i+1 < len(args) && ticketWord.MatchString(name) && ticketNumber.MatchString(args[i+1]):
 			subjects, i = append(subjects, reports.Subject{Name: name + " " + args[i+1]}), i+1
+		case err == nil && info.IsDir():
+			unreadable = errors.Join(unreadable, fmt.Errorf("%s is a folder; name the patches in it, as in %s", name, filepath.Join(name, "*.patch")))
 		case err == nil || name == "-" || patchEnding.MatchString(name):
 			patches, err := a.patchSubjects(ctx, db, name)
 			subjects, unreadable = append(subjects, patches...), errors.Join(unreadable, err)

@@ -37,6 +37,16 @@ type Candidate struct {
 	Marks       map[string]fingerprint.Marks // of the files that have the name of one in the patch
 }
 
+// hasEdges is false where there is no context that could disagree: in a rename, or between lines that were only spaced anew.
+func (c *Candidate) hasEdges() bool {
+	for _, marks := range c.Marks {
+		if slices.ContainsFunc(marks, fingerprint.Mark.IsEdge) {
+			return true
+		}
+	}
+	return false
+}
+
 // likeness counts telling lines: those that both have, and those that each has.
 type likeness struct {
 	*Candidate
@@ -70,7 +80,7 @@ func (l likeness) covers(lines int) bool {
 func (p Patch) Match(candidates []*Candidate) ([]string, Rule) {
 	var ranked []likeness
 	for _, c := range candidates {
-		if l := p.compare(c); l.isCredible() {
+		if l := p.compare(c); l.isCredible() || l.Sum == p.Sum && !p.IsOpaque && !c.hasEdges() {
 			ranked = append(ranked, l)
 		}
 	}

@@ -23,6 +23,8 @@ type Patch struct {
 	Message string // the title and what follows it
 	Sum     fingerprint.Patch
 	Marks   map[string]fingerprint.Marks // by file name, without folders
+
+	IsOpaque bool // it changes only binary files or modes, and all such changes to a file have one Sum
 }
 
 var (
@@ -80,6 +82,7 @@ func readHeader(preamble string) Patch {
 
 func (p *Patch) readFiles(files []*gitdiff.File) {
 	p.Marks = map[string]fingerprint.Marks{}
+	p.IsOpaque = !slices.ContainsFunc(files, func(f *gitdiff.File) bool { return f.IsRename || len(f.TextFragments) > 0 })
 	for _, file := range files {
 		name, oldName := cmp.Or(file.NewName, file.OldName), ""
 		if file.IsRename {
