@@ -89,6 +89,9 @@ func upgrade(ctx context.Context, path string) error {
 
 // connect opens the file and returns its format version, which is 0 before the first migration.
 func connect(ctx context.Context, path, options string) (*DB, int, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil, 0, fmt.Errorf("database %s is a folder; name a file, such as %s", path, filepath.Join(path, "rocaudit.db"))
+	}
 	pool, err := sql.Open("sqlite3", dataSource(path, options))
 	if err != nil {
 		return nil, 0, err

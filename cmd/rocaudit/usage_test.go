@@ -84,20 +84,25 @@ func TestADatabaseThatIsNotForThisVersionIsLeftAsItIs(t *testing.T) {
 	}
 }
 
+func TestAFolderIsNoDatabase(t *testing.T) {
+	newUser(t).try("report", "--db", t.TempDir()).exits(1, "is a folder; name a file")
+}
+
 func TestAFaultInTheConfigurationIsNamed(t *testing.T) {
 	u := newUser(t)
 	for text, words := range map[string]string{
 		"[[repo]]\nname = 'clr'\nurl = 'clr'\nmainlin = ['main']": `line 4: unknown key "repo.mainlin"; did you mean "mainline"?`,
 		"\n[release]\ntags = []":                                  `line 2: unknown key "release"; did you mean "releases"?`,
-		"[releases]\ntags = 'rocm-.*'":                            "line 2",
-		"\n\n[[repo]\n":                                           "line 3",
-		"[releases]\ntags = ['(']":                                `release pattern "("`,
-		"[tickets]\npatterns = ['x*']":                            "matches empty text",
-		"[[repo]]\nname = 'clr'":                                  "clr: it has no url",
-		"[[repo]]\nname = 'clr'\nurl = 'git@example.com:clr'":     "for SSH, clone with git",
-		"repo = [{name='a', url='a'}, {name='A', url='b'}]":       "another has that name",
-		"[[change]]\nid = 'abc'":                                  `"abc" is neither a SHA`,
-		"[[change]]\nid = 'abcdef1'\ncategory = 'nice'":           "nice",
+		"[releases]\ntags = 'rocm-.*'":                            `line 2: this key takes no string; write a list, as in ["a", "b"]`,
+		"[[repo]]\nname = 'clr'\nurl = 'clr'\nmonorepo = 'yes'":   "line 4: this key takes no string; write true or false",
+		"\n\n[[repo]\n":                                       "line 3",
+		"[releases]\ntags = ['(']":                            `release pattern "("`,
+		"[tickets]\npatterns = ['x*']":                        "matches empty text",
+		"[[repo]]\nname = 'clr'":                              "clr: it has no url",
+		"[[repo]]\nname = 'clr'\nurl = 'git@example.com:clr'": "for SSH, clone with git",
+		"repo = [{name='a', url='a'}, {name='A', url='b'}]":   "another has that name",
+		"[[change]]\nid = 'abc'":                              `"abc" is neither a SHA`,
+		"[[change]]\nid = 'abcdef1'\ncategory = 'nice'":       "nice",
 	} {
 		u.write(u.config, text)
 		u.try("config").exits(1, u.config, words)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -25,9 +26,26 @@ func explain(path string, err error) error {
 		return errors.Join(faults...)
 	case errors.As(err, &malformed):
 		line, _ := malformed.Position()
-		return fmt.Errorf("%s, line %d: %s", path, line, strings.TrimPrefix(malformed.Error(), "toml: "))
+		return fmt.Errorf("%s, line %d: %s", path, line, inPlainWords(strings.TrimPrefix(malformed.Error(), "toml: ")))
 	}
 	return fmt.Errorf("%s: %w", path, err)
+}
+
+var wrongType = regexp.MustCompile(`^cannot decode TOML (.+?) into (?:struct field \S+ of type )?\*?(\S+)$`)
+
+// inPlainWords says how a value is written, where the library names Go's types.
+func inPlainWords(fault string) string {
+	match := wrongType.FindStringSubmatch(fault)
+	if match == nil {
+		return fault
+	}
+	wanted := map[string]string{
+		"[]string": `a list, as in ["a", "b"]`, "string": "text in quotes", "bool": "true or false, without quotes", "int": "a whole number, without quotes",
+	}[match[2]]
+	if wanted == "" {
+		return `this key takes no ` + match[1] + `; "rocaudit config --default" shows how it is written`
+	}
+	return "this key takes no " + match[1] + "; write " + wanted
 }
 
 // hint finds the part of a dotted key that is unknown, and names what could stand there.
