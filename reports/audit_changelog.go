@@ -66,7 +66,6 @@ func (in *inspection) changelogsOf(release holder, edits []changelogEdit) (kept 
 
 // publicChanges describes what some changes do to public headers and version numbers. New or removed functions make it a warning.
 func (in *inspection) publicChanges(changes []*tracked, release holder) (evidence []string, level severity) {
-	const headerRole = 1
 	for _, c := range changes {
 		if c.isDrop || !c.isProduct() && c.category != "version" {
 			continue

@@ -75,21 +75,17 @@ func (in *inspection) findings(check auditCheck) []finding {
 	return found
 }
 
-// firstOf keeps evidence short enough to read.
-func firstOf(lines []string) []string {
-	const most = 6
-	if len(lines) <= most {
-		return lines
+// mostShown keeps evidence short enough to read.
+const mostShown = 6
+
+// shortened counts the last of many items, in the words of more.
+func shortened(items []string, more string) []string {
+	if len(items) <= mostShown {
+		return items
 	}
-	return append(slices.Clone(lines[:most-1]), fmt.Sprintf("and %d more", len(lines)-most+1))
+	return append(slices.Clone(items[:mostShown-1]), fmt.Sprintf(more, len(items)-mostShown+1))
 }
 
-// inWords lists names as a sentence would.
-func inWords(names []string) string {
-	names = firstOf(names)
-	last := len(names) - 1
-	if last < 1 {
-		return strings.Join(names, "")
-	}
-	return strings.Join(names[:last], ", ") + " and " + strings.TrimPrefix(names[last], "and ")
-}
+func firstOf(lines []string) []string { return shortened(lines, "and %d more") }
+
+func inWords(names []string) string { return render.InWords(shortened(names, "%d more")) }

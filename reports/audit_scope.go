@@ -127,6 +127,13 @@ func (a *auditor) findBranch() error {
 	if a.Branch == "" || slices.ContainsFunc(branches, func(t holder) bool { return t.isBranchNamed(a.Branch) }) {
 		return nil
 	}
+	if i := slices.IndexFunc(a.holders, func(t holder) bool { return t.isBranchNamed(a.Branch) }); i >= 0 {
+		return usagef("%s has no release branch %q, though %s has; change --component or --branch",
+			inWords(componentNames(a.scope.components)), a.Branch, a.holders[i].component)
+	}
+	if len(branches) == 0 && len(a.Components) > 0 {
+		return usagef("unknown release branch %q; no branch of %s matches the patterns under [releases] in the configuration", a.Branch, inWords(componentNames(a.scope.components)))
+	}
 	if len(branches) == 0 {
 		return usagef("unknown release branch %q; no branch matches the patterns under [releases] in the configuration", a.Branch)
 	}

@@ -164,23 +164,14 @@ func (c *contributors) limited(people []*contributor) []*contributor {
 	return people[:min(len(people), c.options.Limit)]
 }
 
-// findNew looks at every component, so that somebody who only moved to another is not new.
 func (c *contributors) findNew(tx *store.Tx) error {
-	debut := map[string]moment{}
-	var key string
-	var at moment
-	err := tx.Each([]any{&key, &at}, func() { debut[key] = at }, `
-		SELECT person_key, ifnull(min(landed_at), min(authored_at))
-		FROM derived_changes JOIN derived_change_components USING (change) GROUP BY person_key`)
-	c.New = []*contributor{}
+	arrivals := map[string]moment{}
 	for _, p := range c.People {
-		since := p.firstChange
-		if c.scope.releases == nil {
-			since = moment(c.scope.period.first())
-		}
-		if p.Changes > 0 && debut[p.Key] >= since {
-			c.New = append(c.New, p)
+		if p.Changes+p.CoAuthored > 0 {
+			arrivals[p.Key] = p.firstChange
 		}
 	}
+	isNew, err := c.scope.newcomers(tx, arrivals)
+	c.New = slices.DeleteFunc(slices.Clone(c.People), func(p *contributor) bool { return !isNew[p.Key] })
 	return err
 }

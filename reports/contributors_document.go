@@ -136,7 +136,7 @@ func (c *contributors) addFindings(doc *render.Document) {
 	if len(c.New) > 0 {
 		table := render.NewTable(render.Left("Person"), render.Left("Organisation"), render.Left("First"), render.Right("Changes"), render.Wide("Components"))
 		for _, p := range c.limited(c.New) {
-			table.Add(p.label(), orUnknown(p.Org), c.day(p.firstChange), render.Count(p.Changes), render.Plain(strings.Join(p.Components, ", ")))
+			table.Add(p.label(), orUnknown(p.Org), c.day(p.firstChange), p.changeCount(), render.Plain(strings.Join(p.Components, ", ")))
 		}
 		doc.Add(render.Section("New: "+render.Plural(len(c.New), "person", "people")), table)
 	} else if c.New != nil {
@@ -202,4 +202,12 @@ func (c *contributors) records() render.Records {
 		}
 	}
 	return records
+}
+
+// changeCount explains why somebody with no change of their own is listed.
+func (p *contributor) changeCount() render.Text {
+	if p.Changes == 0 {
+		return render.Dim("co-author")
+	}
+	return render.Count(p.Changes)
 }

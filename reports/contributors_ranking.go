@@ -28,7 +28,7 @@ type contributor struct {
 	First      moment   `json:"first_activity"`
 	Last       moment   `json:"last_activity"`
 
-	firstChange     moment
+	firstChange     moment // as author or co-author
 	changedAt       []moment
 	inComponent     map[string]int
 	orgAt           moment
@@ -92,13 +92,14 @@ func (p *contributor) add(cr credit) {
 		p.Reviewed++
 		return
 	}
+	p.firstChange = earlier(p.firstChange, at)
 	for _, piece := range cr.pieces {
 		p.inComponent[piece.component]++
 	}
 }
 
 func (p *contributor) addChange(cr credit, at moment) {
-	p.Changes, p.firstChange = p.Changes+1, earlier(p.firstChange, at)
+	p.Changes++
 	if cr.isImport {
 		p.Imports++
 		return

@@ -3,8 +3,6 @@ package reports
 import (
 	"cmp"
 	"context"
-	"slices"
-	"time"
 
 	"rocaudit/reports/internal/notes"
 	"rocaudit/store"
@@ -38,6 +36,13 @@ func Notes(ctx context.Context, db *store.DB, filter Filter, settings NotesSetti
 			return err
 		}
 		n.Edit(settings)
+		if s.releases != nil {
+			for i, c := range n.Components {
+				if err := reader.checkSurface(c, s.releases.spans[i], n.Lost, settings); err != nil {
+					return err
+				}
+			}
+		}
 		return reader.markFirstTimers(n.Contributors)
 	})
 	if err != nil {
@@ -74,8 +79,10 @@ func (r notesReader) readPeriod(n *notes.Notes) (err error) {
 	if n.Relanded, err = r.changes(r.allTime().with(relandedQuery, p.first(), p.end(), p.first())); err != nil {
 		return err
 	}
-	if n.Tags, err = r.tags(); err != nil {
-		return err
+	if !n.Narrowed { // a tag has no author and no path
+		if n.Tags, err = r.tags(); err != nil {
+			return err
+		}
 	}
 	n.Period, err = r.period(len(n.Changes)+len(n.Relanded) == 0)
 	return err
@@ -215,6 +222,7 @@ func spanComponent(s span) *notes.Component {
 }
 
 // Lost is what was in effect at the start of a range, and is not even reverted at its end.
+// As in the audit, an empty commit is not missed, nor a change whose lines the end has from elsewhere.
 // A revert is missed only where what it undid has come into effect since.
 const lostQuery = `
 	, ranges AS MATERIALIZED (
@@ -227,37 +235,22 @@ const lostQuery = `
 	WHERE NOT a.reverted AND a.last_rank < r.first
 	AND NOT EXISTS (SELECT 1 FROM derived_holdings h
 		WHERE h.change = a.change AND h.component = a.component AND h.first_rank <= r.last AND h.last_rank >= r.first)
-	AND NOT (SELECT is_drop FROM derived_changes ch WHERE ch.change = a.change)
+	AND NOT (SELECT is_drop OR files = 0 AND added IS NOT NULL FROM derived_changes ch WHERE ch.change = a.change)
+	AND NOT EXISTS (SELECT 1 FROM derived_moot_gaps m WHERE m.component = a.component AND m.change = a.change AND m.rank = r.last)
 	AND (NOT EXISTS (SELECT 1 FROM derived_reverts v WHERE v.change = a.change)
 		OR EXISTS (SELECT 1 FROM derived_reverts v JOIN derived_holdings h ON h.change = v.reverted AND h.component = a.component
 			WHERE v.change = a.change AND h.first_rank <= r.last AND h.last_rank >= r.first AND NOT h.reverted
 			AND NOT EXISTS (SELECT 1 FROM derived_holdings was
 				WHERE was.change = v.reverted AND was.component = a.component AND r.start BETWEEN was.first_rank AND was.last_rank AND NOT was.reverted)))`
 
-// markFirstTimers marks those of whom nothing landed earlier, in any component.
 func (r notesReader) markFirstTimers(people []notes.Contributor) error {
-	type arrival struct {
-		Key string
-		At  int64
+	arrivals := map[string]moment{}
+	for _, person := range people {
+		arrivals[person.Key] = moment(person.Since.Unix())
 	}
-	arrivals := make([]arrival, len(people))
-	for i, person := range people {
-		arrivals[i] = arrival{person.Key, person.Since.Unix()}
-	}
-	first, err := store.Column[string](r.tx, `
-		SELECT value ->> 'Key' FROM json_each(?) WHERE NOT EXISTS (
-			SELECT 1 FROM derived_credits cr CROSS JOIN derived_change_components cc USING (change)
-			WHERE cr.person_key = value ->> 'Key' AND cr.role <> 'reviewer' AND cc.landed_at < value ->> 'At')`, jsonList(arrivals))
+	isNew, err := r.scope.newcomers(r.tx, arrivals)
 	for i := range people {
-		people[i].FirstTime = slices.Contains(first, people[i].Key)
+		people[i].FirstTime = isNew[people[i].Key]
 	}
 	return err
-}
-
-// time is the zero time for an unknown moment.
-func (m moment) time() time.Time {
-	if m == 0 {
-		return time.Time{}
-	}
-	return m.in(time.UTC)
 }

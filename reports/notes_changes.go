@@ -2,9 +2,7 @@ package reports
 
 import (
 	"cmp"
-	"net/url"
 	"strconv"
-	"strings"
 
 	"rocaudit/reports/internal/notes"
 	"rocaudit/store"
@@ -144,7 +142,6 @@ func (d changeDetails) pulls() error {
 
 // files reads a commit's files within the component: under its folder, and under no other component's.
 func (d changeDetails) files() error {
-	const headerRole = 1
 	var path string
 	var role int
 	var kind, name optional
@@ -198,12 +195,4 @@ func (d changeDetails) relands() error {
 	var original string
 	return d.each([]any{&original}, func(c *notes.Change) { c.Redoes = append(c.Redoes, original) }, `
 		SELECT l.position, ch.key FROM listed l CROSS JOIN derived_relands r USING (change) JOIN derived_changes ch ON ch.change = r.original`)
-}
-
-// pageOf returns the address of a repository's page, or "" if it is not on the web.
-func pageOf(repoURL optional, kind, name string) string {
-	if repoURL == "" {
-		return ""
-	}
-	return string(repoURL) + "/" + kind + "/" + strings.ReplaceAll(url.PathEscape(name), "%2F", "/")
 }

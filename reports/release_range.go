@@ -47,6 +47,9 @@ func findRelease(targets []target, name string) (target, error) {
 			return releases[i], nil
 		}
 	}
+	if i := slices.IndexFunc(targets, func(t target) bool { return strings.EqualFold(t.name, name) }); i >= 0 {
+		return target{}, usagef("%s is a branch, and --release takes tags; a range with no end, as in --release A.., reaches to the mainline", targets[i].name)
+	}
 	var newest []string
 	for _, t := range releases {
 		if len(newest) < 6 && !slices.Contains(newest, t.name) {

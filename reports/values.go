@@ -3,7 +3,9 @@ package reports
 import (
 	"database/sql"
 	"encoding/json"
+	"net/url"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -15,6 +17,14 @@ import (
 type moment int64
 
 func (m moment) in(zone *time.Location) time.Time { return time.Unix(int64(m), 0).In(zone) }
+
+// time is the zero time for an unknown moment.
+func (m moment) time() time.Time {
+	if m == 0 {
+		return time.Time{}
+	}
+	return m.in(time.UTC)
+}
 
 // String is the time in ISO 8601 and UTC, or "".
 func (m moment) String() string {
@@ -85,10 +95,15 @@ func shortSHA(sha string) string { return sha[:min(len(sha), 10)] }
 
 // commitLink shows a SHA, as a link where its repository has a web address.
 func commitLink(sha string, repoURL optional) render.Text {
+	return render.Link(render.Mono(shortSHA(sha)), pageOf(repoURL, "commit", sha))
+}
+
+// pageOf returns the address of a repository's page, or "" if it is not on the web.
+func pageOf(repoURL optional, kind, name string) string {
 	if repoURL == "" {
-		return render.Mono(shortSHA(sha))
+		return ""
 	}
-	return render.Link(render.Mono(shortSHA(sha)), string(repoURL)+"/commit/"+sha)
+	return string(repoURL) + "/" + kind + "/" + strings.ReplaceAll(url.PathEscape(name), "%2F", "/")
 }
 
 // Printable makes a line of text safe to write to a terminal.

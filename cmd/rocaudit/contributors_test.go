@@ -83,7 +83,7 @@ New: 3 people
   ───────  ─────────────  ──────────  ───────  ──────────
   Cy Dunn  other.example  2024-02-01        2  clr
   Di Wu    unknown        2024-04-01        1  clr
-  Bo Chen  corp.example   2020-02-01        1  clr
+  Bo Chen  corp.example   2020-01-02        1  clr
 
 Across components: 1 person
   Person     Changes in each

@@ -192,9 +192,6 @@ gpu
   Added
     - Add fan curves (SWDEV-100; Émile Example; @fan) [header]
 
-New tags
-  - rocm-6.1.1: gpu
-
 Contributors
   Émile Example (first change)
 `)

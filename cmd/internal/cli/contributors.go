@@ -23,7 +23,7 @@ gives one person's profile.`,
   rocaudit report contributors --component clr --path hipamd/src
   rocaudit report contributors --sort lines --exclude docs --exclude "*.json"
   rocaudit report contributors --author ada@example.com`,
-		Args: cobra.NoArgs,
+		Args: flagsOnly("--author NAME or --component clr"),
 	}
 	var options reports.ContributorsOptions
 	var exclude []string

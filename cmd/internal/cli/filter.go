@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"rocaudit/cmd/internal/config"
@@ -37,4 +39,14 @@ func (a *app) completeRepos(*cobra.Command, []string, string) ([]string, cobra.S
 		names = append(names, repo.Name)
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp
+}
+
+// flagsOnly refuses an argument, which is most likely a filter that lacks its flag.
+func flagsOnly(examples string) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) > 0 {
+			return fmt.Errorf("%s takes no argument; put a flag before %q, as in %s", command.Name(), args[0], examples)
+		}
+		return nil
+	}
 }

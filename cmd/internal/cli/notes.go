@@ -25,7 +25,7 @@ they cover the last full week, Monday to Sunday.`,
   rocaudit notes --release rocm-6.1.2..rocm-6.2.0 --component clr
   rocaudit notes --release 6.2.0..                what 6.2.0 does not have yet
   rocaudit notes --template mail.tmpl`,
-		Args: cobra.NoArgs,
+		Args: flagsOnly("--week 2024-W38 or --release 6.2.0"),
 	}
 	filter, out := a.addFilterFlags(command), addOutputFlags(command, reports.Markdown)
 	templateFile := command.Flags().String("template", "", "lay the notes out with the Go template in this `file`")

@@ -115,6 +115,7 @@ func Find(in Input) *Releases {
 			t.findTargets()
 			t.findHoldings()
 			t.findMoot()
+			t.keepTrees()
 			t.reach, t.baseReach = nil, nil // they are as large as the whole history
 			return nil
 		})

@@ -14,6 +14,7 @@ func (n *Notes) Document() render.Document {
 	doc := render.Document{Title: n.Title, Data: n, Records: n.records()}
 	doc.Add(n.summary()...)
 	doc.Add(section("Interfaces and packaging", n.surfaceList())...)
+	doc.Add(n.longRemovals()...)
 	for _, component := range n.Components {
 		if component.State == Changed || component.State == New {
 			doc.Add(n.component(component)...)
@@ -94,7 +95,7 @@ func routine(changes []*Change) render.Text {
 		}
 		slices.Sort(bots)
 		count := render.Plural(len(byBots), "automated change", "automated changes")
-		parts = append(parts, render.Line(render.Plainf("%s by %s", count, inWords(slices.Compact(bots))), fewCommits(byBots)))
+		parts = append(parts, render.Line(render.Plainf("%s by %s", count, render.InWords(slices.Compact(bots))), fewCommits(byBots)))
 	}
 	if len(parts) == 0 {
 		return nil

@@ -10,6 +10,9 @@ import (
 // few is how many things a line names before it counts them instead.
 const few = 5
 
+// manyFunctions is the same for functions, which readers search for by name.
+const manyFunctions = 20
+
 func entryList(entries []Entry) render.List {
 	list := make(render.List, len(entries))
 	for i, entry := range entries {
@@ -111,12 +114,4 @@ func appendNew(texts []render.Text, text render.Text) []render.Text {
 		return texts
 	}
 	return append(texts, text)
-}
-
-// inWords gives "a, b and c".
-func inWords(words []string) string {
-	if len(words) < 2 {
-		return strings.Join(words, "")
-	}
-	return strings.Join(words[:len(words)-1], ", ") + " and " + words[len(words)-1]
 }

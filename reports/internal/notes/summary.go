@@ -20,6 +20,9 @@ func (n *Notes) summary() []render.Block {
 		return []render.Block{render.Paragraph(n.Period.emptiness(len(n.Changes) > 0, n.Narrowed))}
 	}
 	count := render.Plain("No changes")
+	if n.Narrowed {
+		count = render.Plain("No such changes")
+	}
 	if len(keys) > 0 {
 		count = render.Plainf("%s in %s", render.Plural(len(keys), "change", "changes"), render.Plural(len(components), "component", "components"))
 	}
@@ -34,7 +37,7 @@ func (n *Notes) summary() []render.Block {
 	}
 	sentences := []render.Text{render.Line(count, render.Plain("."))}
 	if quiet := n.inState(Unchanged); len(quiet) > 0 && !n.Narrowed {
-		sentences = append(sentences, render.Plainf("Nothing landed in %s.", inWords(quiet)))
+		sentences = append(sentences, render.Plainf("Nothing landed in %s.", render.InWords(quiet)))
 	}
 	if n.Period.Unfinished {
 		sentences = append(sentences, render.Warn("The data ends early, at the sync of "+minute(n.Period.SyncedAt)+"."))
@@ -117,20 +120,51 @@ func (n *Notes) surfaceList() render.List {
 	return list
 }
 
-// items puts first what breaks builds, and never cuts that short.
+// removals returns the removed functions, in a list for each change.
+func (s Surface) removals() (lists [][]Function) {
+	for _, f := range s.Removed {
+		i := slices.IndexFunc(lists, func(list []Function) bool { return list[0].Change == f.Change })
+		if i < 0 {
+			i, lists = len(lists), append(lists, nil)
+		}
+		lists[i] = append(lists[i], f)
+	}
+	slices.SortStableFunc(lists, func(a, b []Function) int { return a[0].Change.at().Compare(b[0].Change.at()) })
+	return lists
+}
+
+// longRemovals spells out the removals that the list at the top cuts short.
+func (n *Notes) longRemovals() (blocks []render.Block) {
+	for _, c := range n.Components {
+		for _, removed := range c.Surface.removals() {
+			if len(removed) > manyFunctions+1 && c.State != New {
+				blocks = append(blocks, render.Folded{
+					Summary: fmt.Sprintf("All %d functions removed from %s with %s", len(removed), c.Name, removed[0].Change.Short()),
+					Blocks:  []render.Block{render.Paragraph(functions(removed, len(removed)))},
+				})
+			}
+		}
+	}
+	return blocks
+}
+
+// items puts first what breaks builds.
 func (s Surface) items() render.List {
 	var list render.List
+	for _, removed := range s.removals() {
+		cause := ": "
+		if removed[0].Lost {
+			cause = ", for lack of: "
+		}
+		list = append(list, render.Item{Text: render.Line(render.Strong("Removed "), functions(removed, manyFunctions), render.Plain(cause), brief(removed[0].Change))})
+	}
 	for _, c := range s.Flagged {
-		removed := slices.DeleteFunc(slices.Clone(s.Removed), func(f Function) bool { return f.Change != c })
-		if len(removed) > 0 {
-			list = append(list, render.Item{Text: render.Line(render.Strong("Removed "), functions(removed, len(removed)), render.Plain(": "), brief(c))})
-		} else if c.has(Breaking) {
+		if c.has(Breaking) && !slices.ContainsFunc(s.Removed, func(f Function) bool { return f.Change == c }) {
 			list = append(list, render.Item{Text: render.Line(render.Strong("Breaking: "), brief(c))})
 		}
 	}
-	if added := slices.Clone(s.Added); len(added) > 0 {
-		slices.SortStableFunc(added, func(a, b Function) int { return obscurity(a.Name) - obscurity(b.Name) })
-		list = append(list, render.Item{Text: render.Line(render.Plain("Added "), functions(added, 4*few))})
+	if len(s.Added) > 0 {
+		list = append(list, render.Item{Text: render.Line(render.Plain("Added "), functions(s.Added, manyFunctions))})
 	}
 	for _, v := range s.Versions {
 		name := render.Mono(v.Name)
@@ -180,6 +214,7 @@ func functions(list []Function, most int) render.Text {
 	for _, function := range list {
 		names = append(names, function.Name)
 	}
+	slices.SortStableFunc(names, func(a, b string) int { return obscurity(a) - obscurity(b) })
 	return codeList(names, most)
 }
 

@@ -34,6 +34,7 @@ type Function struct {
 	Name   string  `json:"name"`
 	Header string  `json:"header"`
 	Key    string  `json:"change_key"`
+	Lost   bool    `json:"lost,omitempty"` // the change added it, and the end of the range lacks that change
 	Change *Change `json:"-"`
 }
 
@@ -73,9 +74,35 @@ func surfaceOf(changes []*Change, settings Settings) Surface {
 			s.Added = append(s.Added, t.last[declaration{name, false}])
 		}
 	}
+	s.dropRequalified()
 	s.Versions = slices.DeleteFunc(t.versions, func(v Setting) bool { return v.From == v.To })
 	s.Headers = slices.Sorted(maps.Keys(t.headers))
 	return s
+}
+
+// dropRequalified nets "ns::f" removed against "f" added by the same edit: a macro has come to open the namespace.
+func (s *Surface) dropRequalified() {
+	areOne := func(removed, added Function) bool {
+		return removed.Change == added.Change && removed.Header == added.Header && strings.HasSuffix(removed.Name, "::"+added.Name)
+	}
+	removed := slices.Clone(s.Removed)
+	s.Removed = slices.DeleteFunc(s.Removed, func(r Function) bool {
+		return slices.ContainsFunc(s.Added, func(a Function) bool { return areOne(r, a) })
+	})
+	s.Added = slices.DeleteFunc(s.Added, func(a Function) bool {
+		return slices.ContainsFunc(removed, func(r Function) bool { return areOne(r, a) })
+	})
+}
+
+// Lose counts as removed the functions that lost changes had added, where isGone confirms it.
+func (c *Component) Lose(lost []*Change, settings Settings, isGone func(Function) bool) {
+	s := &c.Surface
+	for _, f := range surfaceOf(shown(of(c.Name, lost)), settings).Added {
+		if isGone(f) && !slices.ContainsFunc(slices.Concat(s.Removed, s.Added), func(other Function) bool { return other.Name == f.Name }) {
+			f.Lost = true
+			s.Removed = append(s.Removed, f)
+		}
+	}
 }
 
 func (c *Change) flag(flag Flag, applies bool) {
@@ -118,7 +145,7 @@ func (t *tally) add(c *Change, file File) {
 		default:
 			t.declarations[symbol.Name]++
 		}
-		t.last[declaration{symbol.Name, symbol.Removed}] = Function{symbol.Name, file.Path, c.Key, c}
+		t.last[declaration{symbol.Name, symbol.Removed}] = Function{Name: symbol.Name, Header: file.Path, Key: c.Key, Change: c}
 	}
 }
 

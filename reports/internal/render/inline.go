@@ -68,6 +68,14 @@ func Plural[N ~int | ~int64](n N, one, many string) string {
 	return humanize.Comma(int64(n)) + " " + many
 }
 
+// InWords gives "a, b and c".
+func InWords(words []string) string {
+	if len(words) < 2 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:len(words)-1], ", ") + " and " + words[len(words)-1]
+}
+
 func styled(s string, style Style) Text {
 	if s == "" {
 		return nil
