@@ -16,7 +16,7 @@ import (
 type PatchMatch struct {
 	Title   string
 	Changes []string // their keys; none if it is not upstream
-	Rule    string   // patch, header, near, part or several
+	Rule    string   // patch, header, near, part or several; no-lines where it cannot be told
 }
 
 // MatchPatches looks up each patch in a text: a unified diff, a mail from "git format-patch", or a series.

@@ -102,6 +102,9 @@ func (s *shower) prepare(tx *store.Tx) (err error) {
 	return err
 }
 
+// noLines stands in place of a rule for a patch that cannot be looked up.
+const noLines = "no-lines"
+
 var patchRules = map[string]string{
 	"patch":   "the same patch",
 	"header":  "its header names that change, but its lines differ",
@@ -115,7 +118,9 @@ func (s *shower) answer(subject Subject) (*answer, error) {
 	var f found
 	var err error
 	if subject.IsPatch {
-		a.Upstream, f.how = new(len(subject.Changes) > 0), patchRules[subject.Rule]
+		if subject.Rule != noLines {
+			a.Upstream, f.how = new(len(subject.Changes) > 0), patchRules[subject.Rule]
+		}
 		f.commits, err = store.Column[int64](s.tx, `SELECT change FROM derived_changes WHERE key`+amongShown, jsonList(subject.Changes))
 	} else {
 		f, err = lookUp(s.tx, subject.Name)

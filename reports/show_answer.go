@@ -31,6 +31,8 @@ func (s *shower) sentence(a *answer) render.Text {
 	}
 	lead := render.Plain(a.Subject + ": ")
 	switch {
+	case a.Rule == noLines:
+		return render.Line(lead, render.Warn("unknown"), render.Plain(", since it changes only binary files or modes; give its SHA."))
 	case a.Upstream != nil && !*a.Upstream:
 		return render.Line(lead, render.Warn("not found upstream"), render.Plain("; keep it."))
 	case len(a.changes) == 0:

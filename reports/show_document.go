@@ -154,7 +154,7 @@ func showRecords(answers []*answer) render.Records {
 			}
 		}
 		if len(records.Rows) == rows {
-			records.Add(a.Subject, "", "", "", "", "", "", "", "")
+			records.Add(a.Subject, "", "", "", "", "", "", "", a.Rule)
 		}
 	}
 	return records

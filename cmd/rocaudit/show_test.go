@@ -274,3 +274,13 @@ func TestShowFindsOneLineAmongOthersThatWereOnlySpacedAnew(t *testing.T) {
 		strings.ReplaceAll(before, "call", "-call") + strings.ReplaceAll(after, "call", "+call") + " call_make(step, 7);\n"
 	contains(t, s.answer(s.write("p.patch", patch)), "upstream as "+aligned[:10])
 }
+
+func TestShowDoesNotGuessAtAPatchWithNoLines(t *testing.T) {
+	s := newShowStory(t)
+	for _, patch := range []string{
+		"diff --git a/Makefile b/Makefile\nold mode 100644\nnew mode 100755\n",
+		"diff --git a/logo.png b/logo.png\nindex 1234567..89abcde 100644\nBinary files a/logo.png and b/logo.png differ\n",
+	} {
+		contains(t, s.answer(s.write("p.patch", patch)), "unknown, since it changes only binary files or modes")
+	}
+}

@@ -17,6 +17,8 @@ const (
 	Near    Rule = "near"    // most of the lines of each are in the other
 	Part    Rule = "part"    // most of its lines are in a larger change
 	Several Rule = "several" // it is made of several changes
+
+	NoLines Rule = "no-lines" // no match, and nothing by which to look for one
 )
 
 const (
@@ -111,6 +113,9 @@ func (p Patch) Match(candidates []*Candidate) ([]string, Rule) {
 		if i := slices.IndexFunc(ranked, rule.fits); i >= 0 {
 			return oneForEachComponent(slices.DeleteFunc(ranked[i:], func(l likeness) bool { return !rule.fits(l) })), rule.name
 		}
+	}
+	if p.IsOpaque {
+		return nil, NoLines
 	}
 	return p.madeOf(slices.DeleteFunc(ranked, func(l likeness) bool { return !whole(l) }))
 }
