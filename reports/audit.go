@@ -64,17 +64,17 @@ func findAuditCheck(name string) (auditCheck, error) {
 	return auditCheck{}, usagef("unknown check %q; the checks are %s", name, strings.Join(names, ", "))
 }
 
-// chosenChecks keeps the checks in their own order. No names means all.
+// chosenChecks keeps the checks in their own order. No names means all; commas part them too.
 func chosenChecks(names []string) ([]auditCheck, error) {
 	wanted := map[string]bool{}
-	for _, name := range names {
+	for _, name := range strings.FieldsFunc(strings.Join(names, ","), func(r rune) bool { return r == ',' }) {
 		check, err := findAuditCheck(name)
 		if err != nil {
 			return nil, err
 		}
 		wanted[check.name] = true
 	}
-	return slices.DeleteFunc(slices.Clone(auditChecks), func(c auditCheck) bool { return len(names) > 0 && !wanted[c.name] }), nil
+	return slices.DeleteFunc(slices.Clone(auditChecks), func(c auditCheck) bool { return len(wanted) > 0 && !wanted[c.name] }), nil
 }
 
 // auditResult is what JSON shows.

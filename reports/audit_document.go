@@ -80,7 +80,10 @@ func (a *auditor) summaryTable() render.Table {
 	for _, total := range a.result.Checks {
 		first := render.Good("none")
 		if found := findingsOf(a.result.Findings, total.Check); len(found) > 0 {
-			first = render.Plain(found[0].Component + ": " + found[0].Title)
+			first = render.Plain(found[0].Title)
+			if !strings.HasPrefix(found[0].Title, found[0].Component+" ") {
+				first = render.Line(render.Plain(found[0].Component+": "), first)
+			}
 		} else if total.Check == "sign-off" && len(a.Settings.SignOffs) == 0 {
 			first = render.Dim("not configured")
 		}

@@ -26,7 +26,9 @@ func (in *inspection) mirrorGaps() (found []finding) {
 		if !seen[t.repo] && len(own.mainlines) > 0 {
 			seen[t.repo] = true
 			other := in.mirrorSide(t.repo)
-			found = slices.Concat(found, in.compareSides(own, other, reported), in.compareSides(other, own, reported))
+			out, back := in.compareSides(own, other), in.compareSides(other, own)
+			found = slices.Concat(found, in.trailing(out, back, reported), in.skipped(own, other, out.gaps, reported),
+				in.trailing(back, out, reported), in.skipped(other, own, back.gaps, reported))
 		}
 	}
 	return in.addAbsentOrigins(found, reported)
@@ -45,37 +47,61 @@ func (in *inspection) mirrorSide(repo int64) mirrorSide {
 	return s
 }
 
-// compareSides finds what one side has and the other lacks. What landed before the first change that they
-// share was never meant to be mirrored, and what landed after the last only shows that the other is behind.
-func (in *inspection) compareSides(source, mirror mirrorSide, reported map[int64]bool) (found []finding) {
-	var first, last moment
+// shortfall is what one side has and the other lacks.
+type shortfall struct {
+	source, mirror mirrorSide
+	last           moment     // when the last change that they share landed in the source
+	gaps, tail     []*tracked // from before that, and from after
+}
+
+// compareSides leaves out what landed before the first change that the sides share: it was never meant to be mirrored.
+func (in *inspection) compareSides(source, mirror mirrorSide) shortfall {
+	s := shortfall{source: source, mirror: mirror}
+	var first moment
 	for _, c := range in.changes {
 		if at := source.landed[c.id]; at != 0 && mirror.has(c) {
-			if last = max(last, at); first == 0 || at < first {
-				first = at
-			}
+			first, s.last = earlier(first, at), max(s.last, at)
 		}
 	}
-	var gaps, tail []*tracked
 	for _, c := range in.changes {
 		at := source.landed[c.id]
-		if at == 0 || mirror.has(c) || at < first || last == 0 || !c.isMissingFrom(mirror.mainlines[len(mirror.mainlines)-1]) || !in.takesGap(c) {
+		if at == 0 || mirror.has(c) || at < first || s.last == 0 || !c.isMissingFrom(mirror.mainlines[len(mirror.mainlines)-1]) || !in.takesGap(c) {
 			continue
 		}
-		if at >= last {
-			tail, reported[c.id] = append(tail, c), true
+		if at >= s.last {
+			s.tail = append(s.tail, c)
 		} else if !c.undone {
-			gaps = append(gaps, c)
+			s.gaps = append(s.gaps, c)
 		}
 	}
-	if len(tail) > 0 {
-		f := in.aboutMirror(source, mirror, tail, "behind", severityNote)
-		f.Title = mirror.name + " is behind " + source.name
-		f.Reason = fmt.Sprintf("it has nothing that landed after %s, and so lacks %s", in.zone.day(last), render.Plural(len(tail), "change", "changes"))
-		f.Next = "Sync again, or restart the mirror. If " + mirror.name + " is retired for this component, waive this finding."
-		found = append(found, f)
+	return s
+}
+
+// trailing makes one finding of a tail. A side is merely behind only if it has no tail of its own.
+func (in *inspection) trailing(s, reverse shortfall, reported map[int64]bool) []finding {
+	if len(s.tail) == 0 {
+		return nil
 	}
-	return append(found, in.skipped(source, mirror, gaps, reported)...)
+	var newest moment
+	for _, at := range s.mirror.landed {
+		newest = max(newest, at)
+	}
+	for _, c := range s.tail { // where the mirror has gone on since, its age does not explain a dead marker
+		reported[c.id] = len(reverse.tail) == 0 || s.source.landed[c.id] >= newest
+	}
+	lacks := render.Plural(len(s.tail), "change", "changes")
+	if len(reverse.tail) > 0 {
+		f := in.aboutMirror(s.source, s.mirror, s.tail, "diverged", severityWarning)
+		f.Title = s.mirror.name + " has diverged from " + s.source.name
+		f.Reason = fmt.Sprintf("it lacks %s that landed in %s after %s, and has %d of its own", lacks, s.source.name, in.zone.day(s.last), len(reverse.tail))
+		f.Next = "Sync again. If that is not the cure, copy each side's changes to the other, and restart the mirror."
+		return []finding{f}
+	}
+	f := in.aboutMirror(s.source, s.mirror, s.tail, "behind", severityNote)
+	f.Title = s.mirror.name + " is behind " + s.source.name
+	f.Reason = fmt.Sprintf("it has nothing that landed after %s, and so lacks %s", in.zone.day(s.last), lacks)
+	f.Next = "Sync again, or restart the mirror. If " + s.mirror.name + " is retired for this component, waive this finding."
+	return []finding{f}
 }
 
 func (in *inspection) skipped(source, mirror mirrorSide, gaps []*tracked, reported map[int64]bool) (found []finding) {

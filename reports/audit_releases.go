@@ -53,10 +53,10 @@ func (in *inspection) lostFinding(c *tracked, before, next holder) finding {
 	f.Ref, f.detail, f.At = optional(next.name), next.name, next.datedAt
 	f.Reason = fmt.Sprintf("%s had it and %s lacks it, with no revert", before.name, next.name)
 	f.Evidence = []string{in.filesLine(at)}
-	f.Next = "Cherry-pick it to the mainline and the release branch, or say in the release notes that it is gone."
+	f.Next = "Say in the release notes that it is gone, or on the mainline and the release branch: git cherry-pick -x " + shortSHA(at.sha)
 	if slices.ContainsFunc(in.mainlines, c.inEffectIn) {
 		f.Evidence = append(f.Evidence, "the mainline has it")
-		f.Next = "Cherry-pick it to the release branch."
+		f.Next = "On the release branch: git cherry-pick -x " + shortSHA(in.landedCopy(c).sha)
 	}
 	if c.isRevert() {
 		f.Severity, f.Next = severityNote, "Make sure that the reason for the revert is gone, since "+next.name+" has what it undid."

@@ -170,3 +170,15 @@ func TestDemoHasACaseOfEachCheck(t *testing.T) {
 		t.Errorf("the demo has findings of %q, want %q", checks, want)
 	}
 }
+
+func TestAuditMirrorOfSidesThatDiverged(t *testing.T) {
+	u := newUser(t)
+	r, mono := started(u, "clr", "queue"), u.repo("systems")
+	mono.Mirror("develop", r.SHA("develop"), "projects/clr")
+	mono.Commit("develop", "Fix the queue\n\n[ROCm/clr commit: "+strings.Repeat("dead", 10)+"]", mendIn("projects/clr/", "queue"))
+	r.Commit("develop", "Add a pool", routine("pool"))
+	u.run("sync")
+	found := u.wantFindings("lost,mirror", "warning clr: systems has diverged from clr", "warning clr: clr has diverged from systems", "note clr: Fix the queue")
+	found[0].says(t, "it lacks 1 change that landed in clr", "and has 1 of its own")
+	found[2].says(t, "names deaddeadde")
+}
