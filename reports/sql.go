@@ -19,11 +19,11 @@ import (
 type Query struct {
 	statement store.Statement
 	values    map[string]driver.Value
+	component string // the value of :component, if that is to be spelt as the database does
 }
 
-// ParseQuery checks a statement and its parameters, with no need of a database.
-// A comment line such as "-- :limit = 20" gives a parameter its default.
-func ParseQuery(sql string, params map[string]string) (*Query, error) {
+// parseQuery takes a parameter's default from a comment line such as "-- :limit = 20".
+func parseQuery(sql string, params map[string]string) (*Query, error) {
 	statement, err := store.ParseStatement(sql)
 	if err != nil {
 		return nil, err
@@ -44,7 +44,7 @@ func ParseQuery(sql string, params map[string]string) (*Query, error) {
 		}
 		values[name] = paramValue(text)
 	}
-	return &Query{statement, values}, nil
+	return &Query{statement: statement, values: values}, nil
 }
 
 func unknownParam(name string, names []string) error {
@@ -80,6 +80,11 @@ func paramValue(text string) driver.Value {
 
 // Write runs the query, and writes its rows as they arrive.
 func (q *Query) Write(ctx context.Context, db *store.DB, w io.Writer, format Format, terminal Terminal) error {
+	if q.component != "" {
+		if err := db.Transact(ctx, q.spellComponent); err != nil {
+			return err
+		}
+	}
 	return db.Query(ctx, q.statement, q.values, func(columns []string, rows store.Rows) error {
 		stream := render.Stream{Columns: columns, Rows: rows}
 		switch format {
@@ -94,4 +99,16 @@ func (q *Query) Write(ctx context.Context, db *store.DB, w io.Writer, format For
 		}
 		return usagef("the rows of a query are written as text, md, json or csv; choose one with --format")
 	})
+}
+
+func (q *Query) spellComponent(tx *store.Tx) error {
+	found, err := findComponents(tx, []string{q.component})
+	if err != nil {
+		return err
+	}
+	if len(found) != 1 {
+		return usagef("--param component takes one component; leave it out for the configured ones")
+	}
+	q.values["component"] = found[0].name
+	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"time"
 
 	"rocaudit/reports/internal/render"
 	"rocaudit/store"
@@ -22,6 +23,31 @@ type SavedQuery struct {
 	Name        string `toml:"name" json:"name"`
 	Description string `toml:"description" json:"description"`
 	SQL         string `toml:"sql,multiline" json:"sql"`
+
+	isBuiltIn bool
+}
+
+// Parse checks a query and its parameters, with no need of a database. A built-in one has its usual
+// parameters' values checked too, where SQL would answer a slip with no rows.
+func (q SavedQuery) Parse(params map[string]string) (*Query, error) {
+	query, err := parseQuery(q.SQL, params)
+	if err != nil || !q.isBuiltIn {
+		return query, err
+	}
+	for _, name := range []string{"limit", "days"} {
+		if _, isNumber := query.values[name].(int64); query.values[name] != nil && !isNumber {
+			return nil, fmt.Errorf("--param %s=%s is not a whole number", name, params[name])
+		}
+	}
+	if since := params["since"]; since != "" {
+		day, err := time.Parse("2006-1-2", since+strings.Repeat("-1", max(0, 2-strings.Count(since, "-"))))
+		if err != nil {
+			return nil, fmt.Errorf("--param since=%s is not a date; write a day, a month or a year, as 2024-09-16, 2024-09 or 2024", since)
+		}
+		query.values["since"] = day.Format(time.DateOnly)
+	}
+	query.component = params["component"]
+	return query, nil
 }
 
 // SavedQueries is a set of saved queries.
@@ -51,7 +77,7 @@ func (s SavedQueries) WithBuiltIn() SavedQueries {
 		sql, _ := builtInQueries.ReadFile(file)
 		name := strings.TrimSuffix(path.Base(file), ".sql")
 		comment, _, _ := strings.Cut(string(sql), "\n")
-		byName[name] = SavedQuery{name, strings.Trim(comment, "- \r"), string(sql)}
+		byName[name] = SavedQuery{name, strings.Trim(comment, "- \r"), string(sql), true}
 	}
 	for _, query := range s {
 		byName[query.Name] = query

@@ -86,3 +86,16 @@ func TestRewrittenRefsLeavesOutOrdinaryPushes(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestBuiltInQueriesCheckTheirUsualParameters(t *testing.T) {
+	u := newUser(t)
+	started(u, "smi_lib", "queue")
+	u.run("sync")
+	contains(t, u.run("sql", "--saved", "hot-files", "-p", "component=SMI-lib", "-p", "since=2024-1-1"), "src/queue.c")
+	u.try("sql", "--saved", "hot-files", "-p", "component=smi").exits(2, "the components are smi_lib")
+	u.try("sql", "--saved", "hot-files", "-p", "since=May").exits(2, "since=May is not a date")
+	if rows := u.run("sql", "--saved", "hot-files", "-p", "since=2025", "--format", "csv"); strings.Contains(rows, "queue") {
+		t.Errorf("nothing landed since 2025, yet:\n%s", rows)
+	}
+	u.try("sql", "--saved", "hot-files", "-p", "limit=ten").exits(2, "limit=ten is not a whole number")
+}

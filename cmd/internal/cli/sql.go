@@ -94,11 +94,16 @@ func (a *app) runQuery(ctx context.Context, f *sqlFlags, args []string) error {
 	if err != nil {
 		return err
 	}
-	text, err := a.queryText(f, args)
+	var source reports.SavedQuery
+	if f.saved != "" {
+		source, err = a.savedQuery(f.saved)
+	} else {
+		source.SQL, err = a.queryText(f, args)
+	}
 	if err != nil {
 		return err
 	}
-	query, err := reports.ParseQuery(text, params)
+	query, err := source.Parse(params)
 	if err != nil {
 		return usageError(err)
 	}
@@ -127,8 +132,6 @@ func (a *app) queryText(f *sqlFlags, args []string) (string, error) {
 	switch {
 	case len(args) == 1 && args[0] != "-":
 		return args[0], nil
-	case f.saved != "":
-		return a.savedSQL(f.saved)
 	case f.file != "" && f.file != "-":
 		text, err := config.ReadText(f.file)
 		if err != nil {
@@ -151,22 +154,21 @@ func (a *app) savedQueries() (reports.SavedQueries, error) {
 	return settings.Queries.WithBuiltIn(), nil
 }
 
-func (a *app) savedSQL(name string) (string, error) {
+func (a *app) savedQuery(name string) (reports.SavedQuery, error) {
 	queries, err := a.savedQueries()
 	if err != nil {
-		return "", err
+		return reports.SavedQuery{}, err
 	}
-	query, err := queries.Find(name)
-	return query.SQL, err
+	return queries.Find(name)
 }
 
 func (a *app) showQuery(name string, out *output) error {
-	text, err := a.savedSQL(name)
+	query, err := a.savedQuery(name)
 	if err != nil {
 		return err
 	}
 	return a.write(out, func(w io.Writer, _ reports.Terminal) error {
-		_, err := fmt.Fprintln(w, strings.TrimSpace(text))
+		_, err := fmt.Fprintln(w, strings.TrimSpace(query.SQL))
 		return err
 	})
 }
