@@ -174,6 +174,10 @@ Ada Example, Bo Example, **Émile Example** (first change)
 	}
 }
 
+func TestNotesAsTextKeepTheFoldsOutOfTheLastHeading(t *testing.T) {
+	contains(t, releaseStory(t).notes("--release", "6.2.0", "--format", "text"), "\n  Added\n", "\n  Cancelled out by reverts (1)\n    - Add a risky path")
+}
+
 func TestNotesAsText(t *testing.T) {
 	s := weekStory(t)
 	s.want(s.notes("--week", "2024-W10", "--author", "Émile", "--format", "text"), `
@@ -256,10 +260,10 @@ gpu
     - Add pools (Ada Example; @twice)
     - Add graphs (Ada Example; @quick)
 
-    Cancelled out by reverts (3)
-      - Revert "Add pools" (@revert), reverted by @reapply
-      - Revert "Add graphs" (@brief), but the change landed again
-      - Add streams (@slow), reverted by @long
+  Cancelled out by reverts (3)
+    - Revert "Add pools" (@revert), reverted by @reapply
+    - Revert "Add graphs" (@brief), but the change landed again
+    - Add streams (@slow), reverted by @long
 
 Contributors
   Ada Example (first change)

@@ -62,7 +62,7 @@ func (n *Notes) component(c *Component) []render.Block {
 	if len(folded) == 1 {
 		folded = folded[0].Children
 	}
-	return append(blocks,
+	return append(blocks, render.SubsectionEnd{},
 		render.Folded{Summary: strings.Join(kinds, ", "), Blocks: []render.Block{folded}},
 		render.Paragraph(routine(c.Routine)),
 		footnote(c.Cancelled))

@@ -13,7 +13,7 @@ type Document struct {
 // Add appends blocks.
 func (d *Document) Add(blocks ...Block) { d.Blocks = append(d.Blocks, blocks...) }
 
-// Block is a Heading, Paragraph, Closing, List, Table, Facts, Folded or Code. An empty one prints nothing.
+// Block is a Heading, Paragraph, Closing, SubsectionEnd, List, Table, Facts, Folded or Code. An empty one prints nothing.
 type Block interface{ empty() bool }
 
 // Shown returns the blocks that have something to show.
@@ -44,6 +44,9 @@ type Paragraph Text
 
 // Closing is a paragraph about the whole document, which follows its last section without belonging to it.
 type Closing Text
+
+// SubsectionEnd gives the blocks after it back to the section. Only text, which indents, shows it.
+type SubsectionEnd struct{}
 
 // List is a list with bullets.
 type List []Item
@@ -120,11 +123,12 @@ type Records struct {
 // Add appends a row.
 func (r *Records) Add(fields ...string) { r.Rows = append(r.Rows, fields) }
 
-func (h Heading) empty() bool   { return len(h.Text) == 0 }
-func (p Paragraph) empty() bool { return len(p) == 0 }
-func (c Closing) empty() bool   { return len(c) == 0 }
-func (l List) empty() bool      { return len(l) == 0 }
-func (t Table) empty() bool     { return len(t.Rows) == 0 }
-func (f Facts) empty() bool     { return len(f) == 0 }
-func (f Folded) empty() bool    { return len(Shown(f.Blocks)) == 0 }
-func (c Code) empty() bool      { return c == "" }
+func (h Heading) empty() bool     { return len(h.Text) == 0 }
+func (p Paragraph) empty() bool   { return len(p) == 0 }
+func (c Closing) empty() bool     { return len(c) == 0 }
+func (SubsectionEnd) empty() bool { return true }
+func (l List) empty() bool        { return len(l) == 0 }
+func (t Table) empty() bool       { return len(t.Rows) == 0 }
+func (f Facts) empty() bool       { return len(f) == 0 }
+func (f Folded) empty() bool      { return len(Shown(f.Blocks)) == 0 }
+func (c Code) empty() bool        { return c == "" }

@@ -44,7 +44,13 @@ type textWriter struct {
 
 func (w *textWriter) blocks(blocks []Block, margin int) {
 	w.indent = margin
-	for _, block := range Shown(blocks) {
+	for _, block := range blocks {
+		if _, ends := block.(SubsectionEnd); ends {
+			w.indent = margin + step
+		}
+		if block == nil || block.empty() {
+			continue
+		}
 		if w.gap {
 			w.line()
 		}
