@@ -174,23 +174,25 @@ func (r *releaseRange) ranks() string {
 	return jsonList(all)
 }
 
-// newInRelease is the changes that the end of a range holds and its start did not. One that the start
-// held reverted is new again if a copy of it brought it back. A drop gives way to the changes that it
-// holds, a release branch's change to the one that redid it, and an original to its re-land. A change whose
-// releases are unknown is not said to wait for one.
+// newInRelease is the changes that the end of a range holds and its start did not, with these exceptions:
+//   - One that the start held reverted is new again if a copy of it brought it back.
+//   - One that the start held only as its backported re-land comes as reverted, and cancels out with its revert.
+//   - A drop gives way to the changes that it holds, a release branch's change to the one that redid it,
+//     and an original to its backported re-land.
+//   - One whose releases are unknown is not said to wait for one.
 const newInRelease = `(
-	SELECT h.change, h.component, h.reverted, max(h.last_rank)
+	SELECT h.change, h.component, h.reverted OR a.change IS NOT NULL AND NOT a.reverted AS reverted, max(h.last_rank)
 	FROM (SELECT value ->> 'Component' AS component, value ->> 'From' AS start, value ->> 'First' AS first,
 		value ->> 'Last' AS last, value ->> 'Open' AS open FROM json_each(?) LIMIT -1) r
 	JOIN derived_holdings h ON h.component = r.component AND h.first_rank <= r.last AND h.last_rank >= r.first
+	JOIN derived_change_components u ON u.change = h.change AND u.component = h.component
+	LEFT JOIN derived_holdings a ON a.change = h.change AND a.component = h.component AND r.start BETWEEN a.first_rank AND a.last_rank
 	WHERE h.first_rank > r.start
-	AND NOT EXISTS (
-		SELECT 1 FROM derived_holdings a
-		WHERE a.change = h.change AND a.component = h.component AND r.start BETWEEN a.first_rank AND a.last_rank
-		AND (NOT a.reverted OR h.reverted OR a.change IN (SELECT original FROM derived_relands)))
-	AND NOT (h.evidence = 'content' AND EXISTS (
-		SELECT 1 FROM derived_relands l JOIN derived_holdings b ON b.change = l.change AND b.component = h.component
-		WHERE l.original = h.change AND b.evidence <> 'content' AND r.last BETWEEN b.first_rank AND b.last_rank))
+	AND (a.change IS NULL OR iif(a.change IN (SELECT original FROM derived_relands),
+		a.evidence = 'content' AND h.evidence <> 'content' AND NOT a.reverted, a.reverted AND NOT h.reverted))
 	AND NOT (SELECT is_drop FROM derived_changes ch WHERE ch.change = h.change)
-	AND NOT (SELECT r.open AND status = 'unknown' OR landed_at IS NULL AND h.evidence = 'content' FROM derived_change_components u WHERE u.change = h.change AND u.component = h.component)
+	AND NOT (h.evidence = 'content' AND (u.landed_at IS NULL OR EXISTS (
+		SELECT 1 FROM derived_relands l JOIN derived_holdings b ON b.change = l.change AND b.component = h.component
+		WHERE l.original = h.change AND b.evidence <> 'content' AND r.last BETWEEN b.first_rank AND b.last_rank)))
+	AND NOT (r.open AND u.status = 'unknown')
 	GROUP BY h.change, h.component)`

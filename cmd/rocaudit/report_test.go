@@ -299,3 +299,19 @@ func TestCommitTextStaysTextInReports(t *testing.T) {
 		t.Errorf("a spreadsheet would run %q or %q", title, author)
 	}
 }
+
+func TestABackportedRelandIsNewsOnce(t *testing.T) {
+	u := newUser(t)
+	clr := u.repo("clr")
+	clr.Tag("rocm-6.0.0", clr.Commit("develop", "Start", sample.Write("queue.c", numbered("queue", 5))))
+	clr.Branch("rocm-6.0.x", "develop")
+	revert := clr.Revert("develop", clr.Commit("develop", "Tune", sample.Append("queue.c", numbered("tuned", 4))))
+	clr.Tag("rocm-6.0.2", clr.Backport("rocm-6.0.x", clr.Revert("develop", revert, sample.Message(`Reapply "Tune"`))))
+	clr.Tag("rocm-6.1.0", "develop")
+	u.run("sync")
+	for release, want := range map[string]string{"6.0.2": `Reapply "Tune"`, "6.1.0": `Revert "Tune" (reverted); Tune (reverted)`} {
+		if got := u.listed("--release", release); got != want {
+			t.Errorf("%s: got %q, want %q", release, got, want)
+		}
+	}
+}
