@@ -136,3 +136,14 @@ func TestABackportedRelandShipsTheOriginalToo(t *testing.T) {
 	s.sync()
 	s.wantHeld(original, "rocm-6.0.2 content", "rocm-6.1.0 ancestor")
 }
+
+func TestAMonorepoDoesNotReleaseAnotherProjectsHistoryUnderAStrayTag(t *testing.T) {
+	s := newStory(t)
+	clr, info, systems := s.project("clr"), s.repo("info"), s.monorepo()
+	foreign := info.Commit(mainline, "Start the info tool", source("info.c", "info"))
+	clr.Tag("pushed-by-mistake", foreign)
+	systems.Subtree(mainline, clr.SHA(mainline), "projects/clr")
+	systems.Tag("therock-7.9", systems.Subtree(mainline, foreign, "projects/info"))
+	s.sync()
+	s.want(`SELECT component FROM release_changes WHERE change_key = '`+foreign+`'`, "info")
+}

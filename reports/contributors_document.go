@@ -38,8 +38,12 @@ func (c *contributors) totals() render.Facts {
 		facts.Add("", render.Dim(render.Plural(others, "other is", "others are")+" credited only as co-author or reviewer"))
 	}
 	if o := c.Origin; o.Home != "" && c.Changes > 0 {
-		facts.Add("Outside "+o.Home, render.Plainf("%s (%s); the organisation is unknown for another %s (%s)",
-			humanize.Comma(int64(o.Outside)), percent(o.Outside, c.Changes), humanize.Comma(int64(o.Unknown)), percent(o.Unknown, c.Changes)))
+		share := func(n int) string { return humanize.Comma(int64(n)) + " (" + percent(n, c.Changes) + ")" }
+		outside := share(o.Outside)
+		if o.Unknown > 0 {
+			outside += "; the organisation is unknown for another " + share(o.Unknown)
+		}
+		facts.Add("Outside "+o.Home, render.Plain(outside))
 	}
 	return facts
 }

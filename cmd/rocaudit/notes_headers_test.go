@@ -82,3 +82,12 @@ func TestNearMissesAreExplained(t *testing.T) {
 	s.try("audit", "--branch", "6.1", "-c", "tools").exits(2, `tools has no release branch "6.1", though gpu has`)
 	contains(t, s.notes("--release", "6.2.0", "--path", "nowhere"), "No such changes since rocm-6.1.0.")
 }
+
+func TestNotesReadTheBodyOfASubjectThatIsOnlyTags(t *testing.T) {
+	s := newStory(t)
+	gpu := s.repo("gpu")
+	s.commit(gpu, "develop", "list", "fix: [SWDEV-70] [rocm/gpu]\n\nFixes the process list\n\nChange-Id: I0123456789abcdef")
+	s.commit(gpu, "develop", "bare", "fix: [rocm/gpu]\n\nChange-Id: I123456789abcdef0")
+	s.run("sync")
+	contains(t, s.notes("--since", "2024-01-01"), "- Fixes the process list (SWDEV-70; ", "- fix: [rocm/gpu] (")
+}

@@ -1,6 +1,7 @@
 package message
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -20,12 +21,30 @@ func (p *Parser) title(lines []string) string {
 		}
 		if i+1 < len(lines) && continues(line, lines[i+1]) {
 			line += " " + lines[i+1]
+		} else if strings.HasSuffix(line, "]") && tagsAlone.MatchString(line) {
+			line += " " + firstSentence(lines[i+1:])
 		}
 		if title := p.clean(line); title != "" {
 			return title
 		}
 	}
 	return shorten(lines[0])
+}
+
+// tagsAlone is a subject such as "fix: [owner/name]", which leaves it to the body to say what.
+var tagsAlone = regexp.MustCompile(`^\w+:(?: *\[[^\[\]]+\])* *\[[\w-]+/[\w-]+\]$`)
+
+// firstSentence returns the first line of a body, unless that is a trailer or introduces a list.
+func firstSentence(body []string) string {
+	for _, line := range body {
+		if _, _, isTrailer := cutTrailer(line); isTrailer || strings.HasSuffix(line, ":") {
+			break
+		}
+		if strings.TrimSpace(line) != "" {
+			return line
+		}
+	}
+	return ""
 }
 
 func continues(line, next string) bool {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"rocaudit/ingest/internal/change"
+	"rocaudit/ingest/internal/component"
 	"rocaudit/ingest/internal/history"
 )
 
@@ -57,6 +58,7 @@ func (t *tracker) findHoldings() {
 	for _, id := range t.members {
 		h := &holding{}
 		for _, commit := range t.placed(id) {
+			t.reach[commit] = t.reach[commit].Without(t.foreignTo(commit))
 			if commit == id {
 				h.ancestor = t.reach[commit]
 			} else {
@@ -75,6 +77,22 @@ func (t *tracker) findHoldings() {
 	for _, id := range t.members {
 		t.fates[id] = t.fate(id)
 	}
+}
+
+// foreignTo returns a monorepo's targets where it has a commit only as another project's.
+func (t *tracker) foreignTo(commit history.ID) (ranks history.Set) {
+	placements := t.Layout.Placements[commit]
+	for _, other := range placements {
+		if slices.ContainsFunc(placements, func(p component.Placement) bool { return p.Repo == other.Repo && p.Component == t.Component }) {
+			continue
+		}
+		for rank, target := range t.Targets {
+			if target.Repo == other.Repo {
+				ranks = ranks.Union(history.SetOf(rank))
+			}
+		}
+	}
+	return ranks
 }
 
 // squashCommits returns the component's commits that swallowed a change, be it by way of another squash.

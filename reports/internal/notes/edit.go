@@ -150,12 +150,16 @@ func contributors(changes []*Change) []Contributor {
 				i, position[person.Key] = len(people), len(people)
 				people = append(people, Contributor{Person: person, Since: c.at()})
 			}
-			if c.at().Before(people[i].Since) {
-				people[i].Since = c.at()
-			}
 			if credit := [2]string{c.Key, person.Key}; !credited[credit] {
 				credited[credit] = true
 				people[i].Changes++
+			}
+		}
+	}
+	for _, c := range changes { // to hide somebody's first change does not make them an old hand
+		for _, person := range append([]Person{c.Author}, c.CoAuthors...) {
+			if i, known := position[person.Key]; known && c.at().Before(people[i].Since) {
+				people[i].Since = c.at()
 			}
 		}
 	}
