@@ -37,16 +37,16 @@ func (in *inspection) backports() (found []finding) {
 }
 
 // appliesTo is false for a fix to what the branch does not have: lines, files, or the changes that the fix names.
-func (in *inspection) appliesTo(c *tracked, branch holder, ties []tie) bool {
+func (in *inspection) appliesTo(c *tracked, branch target, ties []tie) bool {
 	namesOnlyOthers := slices.ContainsFunc(ties, func(t tie) bool { return t.weight == citedWeight }) &&
 		!slices.ContainsFunc(ties, func(t tie) bool { return t.other.inEffectIn(branch) })
 	// Only the newest branches have been compared with it. Lines that are too new for one of them are so for an older one.
 	isTooNew := !slices.ContainsFunc(in.releases, c.heldBy) &&
-		slices.ContainsFunc(in.branches, func(t holder) bool { return t.rank > branch.rank && slices.Contains(c.mootIn, t.rank) })
+		slices.ContainsFunc(in.branches, func(t target) bool { return t.rank > branch.rank && slices.Contains(c.mootIn, t.rank) })
 	return c.isMissedBy(branch) && !isTooNew && !namesOnlyOthers && in.touchesFilesOf(c, branch)
 }
 
-func (in *inspection) backport(c *tracked, branch holder, ties []tie) finding {
+func (in *inspection) backport(c *tracked, branch target, ties []tie) finding {
 	held := slices.DeleteFunc(ties, func(t tie) bool { return !t.other.inEffectIn(branch) })
 	at := in.landedCopy(c)
 	f := in.about(c, at, severityNote)
@@ -72,7 +72,7 @@ func (in *inspection) backport(c *tracked, branch holder, ties []tie) finding {
 }
 
 // pickSource prefers, in the branch's repository, the copy that has the component's folder in its paths.
-func (in *inspection) pickSource(c *tracked, branch holder) placedCopy {
+func (in *inspection) pickSource(c *tracked, branch target) placedCopy {
 	isThere := func(p placedCopy) bool { return p.repo == branch.repo && p.landedAt != 0 }
 	if nested := in.copyWhere(c, func(p placedCopy) bool { return isThere(p) && p.folder != "" }); isThere(nested) && nested.folder != "" {
 		return nested
@@ -81,7 +81,7 @@ func (in *inspection) pickSource(c *tracked, branch holder) placedCopy {
 }
 
 // touchesFilesOf reports whether a fix changes a file that a change on the branch has changed too.
-func (in *inspection) touchesFilesOf(c *tracked, branch holder) bool {
+func (in *inspection) touchesFilesOf(c *tracked, branch target) bool {
 	return slices.ContainsFunc(in.copiesOf(c), func(p placedCopy) bool {
 		return len(auditColumn[int](in.auditFacts, `
 			WITH RECURSIVE names (id) AS (

@@ -53,7 +53,7 @@ func (in *inspection) changelogEdits() []changelogEdit {
 	})
 }
 
-func (in *inspection) changelogsOf(release holder, edits []changelogEdit) (kept []string) {
+func (in *inspection) changelogsOf(release target, edits []changelogEdit) (kept []string) {
 	for _, e := range edits {
 		if c := in.byID[e.change]; c != nil && c.heldBy(release) {
 			if kept = slices.DeleteFunc(kept, func(path string) bool { return path == e.path }); !e.deletes {
@@ -65,7 +65,7 @@ func (in *inspection) changelogsOf(release holder, edits []changelogEdit) (kept 
 }
 
 // publicChanges describes what some changes do to public headers and version numbers. New or removed functions make it a warning.
-func (in *inspection) publicChanges(changes []*tracked, release holder) (evidence []string, level severity) {
+func (in *inspection) publicChanges(changes []*tracked, release target) (evidence []string, level severity) {
 	for _, c := range changes {
 		if c.isDrop || !c.isProduct() && c.category != "version" {
 			continue

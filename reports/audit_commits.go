@@ -55,7 +55,7 @@ func (l *ledger) landedCopy(c *tracked) placedCopy {
 }
 
 // copyIn returns the copy in a target's history, else the first.
-func (l *ledger) copyIn(c *tracked, t holder) placedCopy {
+func (l *ledger) copyIn(c *tracked, t target) placedCopy {
 	return l.copyWhere(c, func(p placedCopy) bool { return c.copyCount > 1 && l.commits().ancestors(t.commit).has(p.commit) })
 }
 

@@ -40,7 +40,7 @@ func (in *inspection) splitCopies(c *tracked) (originals, others []placedCopy) {
 
 func (in *inspection) takesCopy(p placedCopy) bool {
 	return p.landedAt != 0 || len(p.tags) > 0 || len(in.chosenBranches) == 0 ||
-		slices.ContainsFunc(in.chosenBranches, func(t holder) bool { return slices.Contains(p.branches, t.name) })
+		slices.ContainsFunc(in.chosenBranches, func(t target) bool { return slices.Contains(p.branches, t.name) })
 }
 
 func (in *inspection) compareCopy(c *tracked, originals []placedCopy, other placedCopy) (f finding, differs bool) {

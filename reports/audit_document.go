@@ -48,15 +48,15 @@ func (a *auditor) describeScope() string {
 	if a.All || a.Since != "" && a.Release+a.Branch == "" {
 		return "Every release and release branch."
 	}
-	var chosen []holder
+	var chosen []target
 	for _, in := range a.focuses {
 		chosen = append(chosen, in.chosen()...)
 	}
-	slices.SortFunc(chosen, func(x, y holder) int {
+	slices.SortFunc(chosen, func(x, y target) int {
 		return cmp.Or(cmp.Compare(x.kind, y.kind), cmp.Compare(x.sortKey, y.sortKey), cmp.Compare(x.name, y.name))
 	})
 	names := func(kind string) []string {
-		return slices.Compact(holderNames(holdersWhere(chosen, func(t holder) bool { return t.kind == kind })))
+		return slices.Compact(targetNames(targetsWhere(chosen, func(t target) bool { return t.kind == kind })))
 	}
 	releases, branches := names("release"), names("release-branch")
 	if len(releases) > 2 {

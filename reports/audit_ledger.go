@@ -15,7 +15,7 @@ type auditFacts struct {
 	err     error
 	repos   map[int64]auditRepo
 	homes   map[string]auditHome // by component
-	holders []holder
+	targets []target
 	ledgers map[string]*ledger
 	graph   *commitGraph // read on first use
 }
@@ -31,12 +31,6 @@ type auditHome struct {
 	component  string
 	repo       int64
 	isMonorepo bool
-}
-
-// holder is a target with its place.
-type holder struct {
-	target
-	repo, commit int64
 }
 
 func auditRows[Row any](f *auditFacts, fields func(*Row) []any, query string, args ...any) (rows []Row) {
@@ -62,10 +56,9 @@ func loadAuditFacts(tx *store.Tx) *auditFacts {
 	f.each([]any{&r.id, &r.name, &r.url}, func() { f.repos[r.id] = r }, `SELECT id, name, web_url FROM fact_repos`)
 	var h auditHome
 	f.each([]any{&h.component, &h.repo, &h.isMonorepo}, func() { f.homes[foldName(h.component)] = h }, `SELECT name, coalesce(repo_id, 0), is_monorepo FROM derived_components`)
-	f.holders = auditRows(f, func(t *holder) []any {
-		return []any{&t.component, &t.kind, &t.name, &t.rank, &t.version, &t.sortKey, &t.sha, &t.datedAt, &t.isDrop, &t.repo, &t.commit}
-	}, `SELECT t.component, t.kind, t.name, t.rank, t.version, t.sort_key, c.sha, t.dated_at, t.base_id IS NOT NULL, t.repo_id, t.commit_id
-		FROM derived_targets t JOIN fact_commits c ON c.id = t.commit_id ORDER BY t.component, t.rank`)
+	if f.err == nil {
+		f.targets, f.err = loadTargets(tx)
+	}
 	return f
 }
 
@@ -73,7 +66,7 @@ func loadAuditFacts(tx *store.Tx) *auditFacts {
 type ledger struct {
 	*auditFacts
 	auditHome
-	releases, branches, mainlines []holder // each by rank
+	releases, branches, mainlines []target // each by rank
 	changes                       []*tracked
 	byID                          map[int64]*tracked
 }
@@ -104,8 +97,8 @@ func (f *auditFacts) ledger(component string) *ledger {
 	}
 	l := &ledger{auditFacts: f, auditHome: f.homes[foldName(component)], byID: map[int64]*tracked{}}
 	f.ledgers[component] = l
-	kinds := map[string]*[]holder{"release": &l.releases, "release-branch": &l.branches, "mainline": &l.mainlines}
-	for _, t := range f.holders {
+	kinds := map[string]*[]target{"release": &l.releases, "release-branch": &l.branches, "mainline": &l.mainlines}
+	for _, t := range f.targets {
 		if t.component == component {
 			*kinds[t.kind] = append(*kinds[t.kind], t)
 		}
@@ -153,7 +146,7 @@ func (l *ledger) loadRelation(table, column string, link func(c, other *tracked)
 	}, `SELECT r.change, r.`+column+` FROM `+table+` r JOIN derived_changes a USING (change) JOIN derived_changes b ON b.change = r.`+column+` ORDER BY a.key, b.key`)
 }
 
-func (c *tracked) runAt(t holder) (heldRun, bool) {
+func (c *tracked) runAt(t target) (heldRun, bool) {
 	for _, run := range c.runs {
 		if run.first <= t.rank && t.rank <= run.last {
 			return run, true
@@ -163,17 +156,17 @@ func (c *tracked) runAt(t holder) (heldRun, bool) {
 }
 
 // heldBy is true of a change that was reverted there too.
-func (c *tracked) heldBy(t holder) bool {
+func (c *tracked) heldBy(t target) bool {
 	_, held := c.runAt(t)
 	return held
 }
 
-func (c *tracked) inEffectIn(t holder) bool {
+func (c *tracked) inEffectIn(t target) bool {
 	run, held := c.runAt(t)
 	return held && !run.reverted
 }
 
-func (c *tracked) inHistoryOf(t holder) bool {
+func (c *tracked) inHistoryOf(t target) bool {
 	run, held := c.runAt(t)
 	return held && !run.byContent
 }
@@ -203,16 +196,16 @@ func (c *tracked) isFix() bool {
 func (l *ledger) label(c *tracked) string { return shortSHA(l.landedCopy(c).sha) + " " + c.title }
 
 // series is a version without its patch level: 6.2.1 and the branch 6.2.x are one series.
-func (t holder) series() string {
+func (t target) series() string {
 	parts := strings.Split(string(t.sortKey), ".")
 	return strings.Join(parts[:min(len(parts), 2)], ".")
 }
 
-func holdersWhere(all []holder, keep func(holder) bool) []holder {
-	return slices.DeleteFunc(slices.Clone(all), func(t holder) bool { return !keep(t) })
+func targetsWhere(all []target, keep func(target) bool) []target {
+	return slices.DeleteFunc(slices.Clone(all), func(t target) bool { return !keep(t) })
 }
 
-func holderNames(all []holder) (names []string) {
+func targetNames(all []target) (names []string) {
 	for _, t := range all {
 		names = append(names, t.name)
 	}
@@ -220,32 +213,32 @@ func holderNames(all []holder) (names []string) {
 }
 
 // previous returns the newest release of a lower version.
-func (l *ledger) previous(t holder) (holder, bool) {
+func (l *ledger) previous(t target) (target, bool) {
 	for _, release := range slices.Backward(l.releases) {
 		if release.sortKey < t.sortKey {
 			return release, true
 		}
 	}
-	return holder{}, false
+	return target{}, false
 }
 
 // isMootRevert is true of a revert that a target has no use for, since it is already as the revert would leave it.
-func (c *tracked) isMootRevert(t holder) bool {
+func (c *tracked) isMootRevert(t target) bool {
 	return len(c.reverts) > 0 && !slices.ContainsFunc(c.reverts, func(undone *tracked) bool { return undone.inEffectIn(t) })
 }
 
 // isSpentSquash is true of a squash of which a target has every part.
-func (c *tracked) isSpentSquash(t holder) bool {
+func (c *tracked) isSpentSquash(t target) bool {
 	return len(c.contains) > 0 && !slices.ContainsFunc(c.contains, func(part *tracked) bool { return !part.heldBy(t) })
 }
 
 // isMissedBy reports whether a target lacks a change, and its files show that.
-func (c *tracked) isMissedBy(t holder) bool {
+func (c *tracked) isMissedBy(t target) bool {
 	return c.isMissingFrom(t) && !slices.Contains(c.mootIn, t.rank)
 }
 
 // isMissingFrom reports whether a target's history lacks a change in every form.
-func (c *tracked) isMissingFrom(t holder) bool {
+func (c *tracked) isMissingFrom(t target) bool {
 	return !c.heldBy(t) && !c.isDrop && c.files > 0 && !c.isMootRevert(t) && !c.isSpentSquash(t) &&
 		!slices.ContainsFunc(c.relands, func(original *tracked) bool { return original.inEffectIn(t) })
 }

@@ -10,7 +10,7 @@ import (
 // mirrorSide is a component's mainlines in one repository.
 type mirrorSide struct {
 	auditRepo
-	mainlines []holder
+	mainlines []target
 	landed    map[int64]moment // by change
 }
 
@@ -35,7 +35,7 @@ func (in *inspection) mirrorGaps() (found []finding) {
 }
 
 func (in *inspection) mirrorSide(repo int64) mirrorSide {
-	s := mirrorSide{in.repos[repo], holdersWhere(in.mainlines, func(t holder) bool { return t.repo == repo }), map[int64]moment{}}
+	s := mirrorSide{in.repos[repo], targetsWhere(in.mainlines, func(t target) bool { return t.repo == repo }), map[int64]moment{}}
 	if len(s.mainlines) == len(in.mainlines) {
 		return s // there is nothing to compare it with
 	}

@@ -7,8 +7,8 @@ import (
 
 // lost compares each release with the one before, and the newest with the first branch that has no release yet.
 func (in *inspection) lost() (found []finding) {
-	upcoming := holdersWhere(in.chosenBranches, func(branch holder) bool {
-		return !slices.ContainsFunc(in.releases, func(t holder) bool { return t.series() >= branch.series() })
+	upcoming := targetsWhere(in.chosenBranches, func(branch target) bool {
+		return !slices.ContainsFunc(in.releases, func(t target) bool { return t.series() >= branch.series() })
 	})
 	for _, next := range slices.Concat(in.chosenReleases, upcoming[:min(1, len(upcoming))]) {
 		if before, ok := in.previous(next); ok {
@@ -20,7 +20,7 @@ func (in *inspection) lost() (found []finding) {
 	return found
 }
 
-func (in *inspection) lostBetween(before, next holder) []*tracked {
+func (in *inspection) lostBetween(before, next target) []*tracked {
 	var lost []*tracked
 	var paths []string // of those in the release's own history
 	for _, c := range in.changes {
@@ -38,7 +38,7 @@ func (in *inspection) lostBetween(before, next holder) []*tracked {
 }
 
 // hasNamesake reports whether a target has, in a change's place, another of its title: the same work, revised.
-func (in *inspection) hasNamesake(c *tracked, has, lacks holder) bool {
+func (in *inspection) hasNamesake(c *tracked, has, lacks target) bool {
 	return slices.ContainsFunc(in.changes, func(o *tracked) bool { return o.title == c.title && o.inEffectIn(lacks) && !o.heldBy(has) })
 }
 
@@ -47,7 +47,7 @@ func (in *inspection) isChore(c *tracked) bool {
 	return c.isHousekeeping() || in.isMonorepo && !c.isFix()
 }
 
-func (in *inspection) lostFinding(c *tracked, before, next holder) finding {
+func (in *inspection) lostFinding(c *tracked, before, next target) finding {
 	at := in.copyIn(c, before)
 	f := in.about(c, at, c.severity(severityError))
 	f.Ref, f.detail, f.At = optional(next.name), next.name, next.datedAt
@@ -61,7 +61,7 @@ func (in *inspection) lostFinding(c *tracked, before, next holder) finding {
 	if c.isRevert() {
 		f.Severity, f.Next = severityNote, "Make sure that the reason for the revert is gone, since "+next.name+" has what it undid."
 	}
-	if later := holdersWhere(in.releases, func(t holder) bool { return t.sortKey > next.sortKey && c.inEffectIn(t) }); len(later) > 0 {
+	if later := targetsWhere(in.releases, func(t target) bool { return t.sortKey > next.sortKey && c.inEffectIn(t) }); len(later) > 0 {
 		f.Severity, f.Evidence = severityNote, append(f.Evidence, "it is back in "+later[0].name)
 		f.Next = fmt.Sprintf("Point users of %s who need it to %s.", next.name, later[0].name)
 	}
@@ -81,14 +81,14 @@ func (in *inspection) forwardPorts() (found []finding) {
 		if len(in.mainlines) == 0 || c.landedAt != 0 || in.isChore(c) || !in.isRecent(c) || !in.mainlineLacks(c) {
 			continue
 		}
-		branches := holdersWhere(in.chosenBranches, func(t holder) bool { return c.inEffectIn(t) && c.inHistoryOf(t) })
-		if len(branches) == 0 || slices.ContainsFunc(in.mainlines, func(t holder) bool { return in.hasNamesake(c, branches[0], t) }) {
+		branches := targetsWhere(in.chosenBranches, func(t target) bool { return c.inEffectIn(t) && c.inHistoryOf(t) })
+		if len(branches) == 0 || slices.ContainsFunc(in.mainlines, func(t target) bool { return in.hasNamesake(c, branches[0], t) }) {
 			continue
 		}
 		at := in.copyIn(c, branches[0])
 		f := in.about(c, at, c.severity(severityWarning))
 		f.Ref = optional(branches[len(branches)-1].name)
-		f.Reason = "it is on " + inWords(holderNames(branches)) + " and not on the mainline"
+		f.Reason = "it is on " + inWords(targetNames(branches)) + " and not on the mainline"
 		f.Evidence = []string{in.filesLine(at)}
 		f.Next = "On the mainline: git cherry-pick -x " + shortSHA(at.sha)
 		if len(c.reverts) > 0 {
@@ -109,7 +109,7 @@ func (in *inspection) mainlineLacks(c *tracked) bool {
 	if len(c.reverts) > 0 {
 		return !slices.ContainsFunc(in.mainlines, c.heldBy) && c.isMissedBy(in.mainlines[len(in.mainlines)-1])
 	}
-	return !slices.ContainsFunc(in.mainlines, func(t holder) bool { return !c.isMissedBy(t) })
+	return !slices.ContainsFunc(in.mainlines, func(t target) bool { return !c.isMissedBy(t) })
 }
 
 func (in *inspection) reverted() (found []finding) {
@@ -119,17 +119,17 @@ func (in *inspection) reverted() (found []finding) {
 			continue
 		}
 		revert := in.lastRevert(c)
-		standing := holdersWhere(in.chosen(), c.inEffectIn)
+		standing := targetsWhere(in.chosen(), c.inEffectIn)
 		if revert == nil || len(standing) == 0 {
 			continue
 		}
 		undoing := in.landedCopy(revert)
 		f := in.about(c, in.landedCopy(c), c.severity(severityWarning))
 		f.Ref, f.At = optional(standing[len(standing)-1].name), revert.landedAt
-		f.Reason = "the mainline reverted it, and it is in effect in " + inWords(holderNames(standing))
+		f.Reason = "the mainline reverted it, and it is in effect in " + inWords(targetNames(standing))
 		f.Evidence = []string{fmt.Sprintf("reverted on %s by %s", in.zone.day(revert.landedAt), in.label(revert))}
 		f.Next = "If the reason for the revert holds there too, on the release branch: git cherry-pick -x " + shortSHA(undoing.sha)
-		if ofSeries := holdersWhere(in.branches, func(t holder) bool { return t.series() == standing[len(standing)-1].series() }); len(ofSeries) > 0 && !slices.ContainsFunc(ofSeries, c.inEffectIn) {
+		if ofSeries := targetsWhere(in.branches, func(t target) bool { return t.series() == standing[len(standing)-1].series() }); len(ofSeries) > 0 && !slices.ContainsFunc(ofSeries, c.inEffectIn) {
 			f.Severity, f.Next = severityNote, "The release branch has the revert already; the next release from it will too."
 		}
 		found = append(found, f)

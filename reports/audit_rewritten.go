@@ -52,7 +52,7 @@ func (in *inspection) rewrites() (found []finding) {
 func (in *inspection) takesRef(name string) bool {
 	release := in.releaseNamed(name)
 	return !in.isNamed || release.name != "" && in.takesVersion(release.sortKey) ||
-		slices.Contains(holderNames(in.chosenBranches), name) || !in.isClosed && slices.Contains(holderNames(in.mainlines), name)
+		slices.Contains(targetNames(in.chosenBranches), name) || !in.isClosed && slices.Contains(targetNames(in.mainlines), name)
 }
 
 // movedTag compares where a tag first stood with where it stands. Its id names the new place, so that no waiver covers a later move.
@@ -119,13 +119,13 @@ func (in *inspection) lostCommits(e refRewrite) (lines []string, unmatched bool)
 // missingReleases finds the releases that most components have and this one lacks. Only the
 // components that had begun to release count, and one that has stopped is told once.
 func (in *inspection) missingReleases(rewrites []finding) (found []finding) {
-	byVersion, began := map[optional][]holder{}, map[string]optional{}
-	for _, t := range in.holders {
+	byVersion, began := map[optional][]target{}, map[string]optional{}
+	for _, t := range in.targets {
 		if t.kind == "release" && t.sortKey != "" && in.homes[foldName(t.component)].repo != 0 {
 			if began[t.component] == "" {
 				began[t.component] = t.sortKey
 			}
-			if !slices.ContainsFunc(byVersion[t.sortKey], func(o holder) bool { return o.component == t.component }) {
+			if !slices.ContainsFunc(byVersion[t.sortKey], func(o target) bool { return o.component == t.component }) {
 				byVersion[t.sortKey] = append(byVersion[t.sortKey], t)
 			}
 		}
@@ -138,7 +138,7 @@ func (in *inspection) missingReleases(rewrites []finding) (found []finding) {
 			}
 		}
 		if first := began[in.component]; first == "" || first > version || 2*len(have) <= releasing ||
-			slices.ContainsFunc(have, func(t holder) bool { return t.component == in.component }) {
+			slices.ContainsFunc(have, func(t target) bool { return t.component == in.component }) {
 			continue
 		}
 		if in.takesVersion(version) && !slices.ContainsFunc(rewrites, func(f finding) bool { return f.subject == have[0].name }) {
@@ -151,7 +151,7 @@ func (in *inspection) missingReleases(rewrites []finding) (found []finding) {
 	return found
 }
 
-func missingRelease(have []holder, releasing int) finding {
+func missingRelease(have []target, releasing int) finding {
 	name := have[0].name
 	f := finding{Severity: severityWarning, Title: name + " is missing", Ref: optional(name), subject: name, detail: "missing"}
 	var components []string

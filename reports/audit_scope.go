@@ -12,12 +12,12 @@ type inspection struct {
 	zone    period                    // for dates
 	of      func(*ledger) *inspection // the same choice in another component
 
-	chosenReleases []holder // each is compared with the one before
-	chosenBranches []holder
-	portTo         []holder // the branches that should have the mainline's fixes
+	chosenReleases []target // each is compared with the one before
+	chosenBranches []target
+	portTo         []target // the branches that should have the mainline's fixes
 	isNamed        bool     // by --release or --branch
 	isClosed       bool     // the mainline's unreleased changes are outside it
-	base           []holder // the release whose changes are old news, if there is one
+	base           []target // the release whose changes are old news, if there is one
 	takesVersion   func(sortKey optional) bool
 }
 
@@ -55,15 +55,15 @@ func (in *inspection) chooseCurrent() {
 	}
 	series := in.releases[len(in.releases)-1].series()
 	in.chooseVersions(func(key optional) bool { return string(key) >= series })
-	in.chosenBranches = holdersWhere(in.branches, func(t holder) bool { return t.series() >= series })
+	in.chosenBranches = targetsWhere(in.branches, func(t target) bool { return t.series() >= series })
 }
 
 func (in *inspection) chooseVersions(takes func(sortKey optional) bool) {
 	in.takesVersion, in.base = takes, nil
-	in.chosenReleases = holdersWhere(in.releases, func(t holder) bool { return takes(t.sortKey) })
+	in.chosenReleases = targetsWhere(in.releases, func(t target) bool { return takes(t.sortKey) })
 	if len(in.chosenReleases) > 0 {
 		if before, ok := in.previous(in.chosenReleases[0]); ok {
-			in.base = []holder{before}
+			in.base = []target{before}
 		}
 	}
 }
@@ -79,57 +79,57 @@ func (in *inspection) chooseRange(r *releaseRange) {
 		return key > from.sortKey && (r.to == "" || key <= to.sortKey)
 	})
 	if r.from != "" {
-		earlier := holdersWhere(in.releases, func(t holder) bool { return t.sortKey <= from.sortKey })
+		earlier := targetsWhere(in.releases, func(t target) bool { return t.sortKey <= from.sortKey })
 		in.base = earlier[max(0, len(earlier)-1):]
 	}
-	in.chosenBranches = holdersWhere(in.branches, func(branch holder) bool {
+	in.chosenBranches = targetsWhere(in.branches, func(branch target) bool {
 		return r.to == "" && branch.series() >= from.series() ||
-			slices.ContainsFunc(in.chosenReleases, func(t holder) bool { return t.series() == branch.series() })
+			slices.ContainsFunc(in.chosenReleases, func(t target) bool { return t.series() == branch.series() })
 	})
 }
 
 // releaseNamed returns a release of any component.
-func (f *auditFacts) releaseNamed(name string) holder {
-	if i := slices.IndexFunc(f.holders, func(t holder) bool { return t.kind == "release" && t.name == name }); i >= 0 {
-		return f.holders[i]
+func (f *auditFacts) releaseNamed(name string) target {
+	if i := slices.IndexFunc(f.targets, func(t target) bool { return t.kind == "release" && t.name == name }); i >= 0 {
+		return f.targets[i]
 	}
-	return holder{}
+	return target{}
 }
 
 // chooseBranch takes one release branch and, unless others were named, the releases of its series.
 func (in *inspection) chooseBranch(name string) {
-	in.chosenBranches = holdersWhere(in.branches, func(t holder) bool { return t.isBranchNamed(name) })
+	in.chosenBranches = targetsWhere(in.branches, func(t target) bool { return t.isBranchNamed(name) })
 	if in.isNamed {
 		return
 	}
 	in.isNamed, in.isClosed = true, true
 	in.chooseVersions(func(key optional) bool {
-		return slices.ContainsFunc(in.chosenBranches, func(t holder) bool { return strings.HasPrefix(string(key), t.series()) })
+		return slices.ContainsFunc(in.chosenBranches, func(t target) bool { return strings.HasPrefix(string(key), t.series()) })
 	})
 	if len(in.base) == 0 && len(in.chosenBranches) > 0 {
 		if before, ok := in.previous(in.chosenBranches[0]); ok {
-			in.base = []holder{before}
+			in.base = []target{before}
 		}
 	}
 }
 
 // isBranchNamed takes a branch's name, with or without the folder before it, or its version.
-func (t holder) isBranchNamed(name string) bool {
+func (t target) isBranchNamed(name string) bool {
 	name = strings.TrimPrefix(strings.ToLower(strings.TrimSpace(name)), "origin/")
 	return t.kind == "release-branch" && (strings.HasSuffix("/"+strings.ToLower(t.name), "/"+name) ||
 		t.version != "" && strings.HasPrefix(string(t.version)+".", strings.TrimSuffix(name, ".x")+".") && strings.Contains(name, "."))
 }
 
 func (a *auditor) findBranch() error {
-	branches := holdersWhere(a.holders, func(t holder) bool {
+	branches := targetsWhere(a.targets, func(t target) bool {
 		return t.kind == "release-branch" && slices.Contains(componentNames(a.scope.components), t.component)
 	})
-	if a.Branch == "" || slices.ContainsFunc(branches, func(t holder) bool { return t.isBranchNamed(a.Branch) }) {
+	if a.Branch == "" || slices.ContainsFunc(branches, func(t target) bool { return t.isBranchNamed(a.Branch) }) {
 		return nil
 	}
-	if i := slices.IndexFunc(a.holders, func(t holder) bool { return t.isBranchNamed(a.Branch) }); i >= 0 {
+	if i := slices.IndexFunc(a.targets, func(t target) bool { return t.isBranchNamed(a.Branch) }); i >= 0 {
 		return usagef("%s has no release branch %q, though %s has; change --component or --branch",
-			inWords(componentNames(a.scope.components)), a.Branch, a.holders[i].component)
+			inWords(componentNames(a.scope.components)), a.Branch, a.targets[i].component)
 	}
 	if len(branches) == 0 && len(a.Components) > 0 {
 		return usagef("unknown release branch %q; no branch of %s matches the patterns under [releases] in the configuration", a.Branch, inWords(componentNames(a.scope.components)))
@@ -137,13 +137,13 @@ func (a *auditor) findBranch() error {
 	if len(branches) == 0 {
 		return usagef("unknown release branch %q; no branch matches the patterns under [releases] in the configuration", a.Branch)
 	}
-	slices.SortFunc(branches, func(x, y holder) int { return strings.Compare(string(y.sortKey)+y.name, string(x.sortKey)+x.name) })
-	newest := slices.Compact(holderNames(branches))
+	slices.SortFunc(branches, func(x, y target) int { return strings.Compare(string(y.sortKey)+y.name, string(x.sortKey)+x.name) })
+	newest := slices.Compact(targetNames(branches))
 	return usagef("unknown release branch %q; the newest are %s", a.Branch, strings.Join(newest[:min(len(newest), 6)], ", "))
 }
 
 // chosen returns the releases and then the release branches.
-func (in *inspection) chosen() []holder { return slices.Concat(in.chosenReleases, in.chosenBranches) }
+func (in *inspection) chosen() []target { return slices.Concat(in.chosenReleases, in.chosenBranches) }
 
 // isRecent reports whether a change is new in what was chosen.
 func (in *inspection) isRecent(c *tracked) bool {

@@ -16,13 +16,14 @@ type target struct {
 	sha                   string
 	datedAt               moment
 	isDrop                bool
+	repo, commit          int64 // row ids
 }
 
 // loadTargets returns the targets of every component, each component's by rank.
 func loadTargets(tx *store.Tx) ([]target, error) {
 	return store.Select(tx, func(t *target) []any {
-		return []any{&t.component, &t.kind, &t.name, &t.rank, &t.version, &t.sortKey, &t.sha, &t.datedAt, &t.isDrop}
-	}, `SELECT t.component, t.kind, t.name, t.rank, t.version, t.sort_key, c.sha, t.dated_at, t.base_id IS NOT NULL
+		return []any{&t.component, &t.kind, &t.name, &t.rank, &t.version, &t.sortKey, &t.sha, &t.datedAt, &t.isDrop, &t.repo, &t.commit}
+	}, `SELECT t.component, t.kind, t.name, t.rank, t.version, t.sort_key, c.sha, t.dated_at, t.base_id IS NOT NULL, t.repo_id, t.commit_id
 		FROM derived_targets t JOIN fact_commits c ON c.id = t.commit_id ORDER BY t.component, t.rank`)
 }
 
