@@ -190,7 +190,10 @@ const newInRelease = `(
 	LEFT JOIN derived_holdings a ON a.change = h.change AND a.component = h.component AND r.start BETWEEN a.first_rank AND a.last_rank
 	WHERE h.first_rank > r.start
 	AND (a.change IS NULL OR iif(a.change IN (SELECT original FROM derived_relands),
-		a.evidence = 'content' AND h.evidence <> 'content' AND NOT a.reverted, a.reverted AND NOT h.reverted))
+		a.evidence = 'content' AND h.evidence <> 'content' AND NOT a.reverted AND NOT EXISTS (
+			SELECT 1 FROM derived_reverts v JOIN derived_holdings b ON b.change = v.change AND b.component = h.component
+			WHERE v.reverted = h.change AND r.start BETWEEN b.first_rank AND b.last_rank),
+		a.reverted AND NOT h.reverted))
 	AND NOT (SELECT is_drop FROM derived_changes ch WHERE ch.change = h.change)
 	AND NOT (h.evidence = 'content' AND (u.landed_at IS NULL OR EXISTS (
 		SELECT 1 FROM derived_relands l JOIN derived_holdings b ON b.change = l.change AND b.component = h.component
