@@ -1,12 +1,11 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"rocaudit/ingest/internal/change"
 	"rocaudit/ingest/internal/component"
@@ -66,6 +65,7 @@ type conclusions struct {
 	homes      [][]component.Home // by change
 	categories []string           // by change
 	releases   *release.Releases
+	gaps       []release.Gap
 	people     *person.Directory
 }
 
@@ -76,40 +76,51 @@ func conclude(tx *store.Tx, h *history.History, rules *rules, repos []*gitrepo.R
 	}
 	h.MarkReachable()
 	h.ParseMessages(rules.parser)
-	contents := facts.NewContents(tx, repos)
 	c := &conclusions{rules: rules, h: h}
-	var placing sync.WaitGroup
-	placing.Go(func() { c.layout = component.Place(h) })
-	c.changes = change.Find(h, contents, rules.Changes)
-	placing.Wait()
-	c.homes = make([][]component.Home, len(h.Commits))
-	for _, id := range c.changes.All {
-		c.homes[id] = c.layout.Homes(c.changes.Copies[id])
-	}
-	// Releases take longest, so all that does not need them is done beside them.
-	var group errgroup.Group
-	group.Go(func() error {
-		c.releases = release.Find(release.Input{History: h, Contents: contents, Changes: c.changes, Layout: c.layout, Homes: c.homes, Names: rules.names})
-		return contents.Err()
-	})
-	group.Go(func() (err error) {
-		c.categories = c.categorize()
-		if c.people, err = findPeople(tx, c); err != nil {
-			return err
-		}
-		return saveAll(tx, c.saveRefKinds, c.saveRepoCommits, c.saveComponents, c.savePlacements,
-			c.saveCommits, c.saveTickets, c.saveLinks, c.saveRelations, c.savePulls, c.savePeople, c.saveCredits)
-	})
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
-	if err := saveAll(tx, c.saveChanges, c.saveChangeComponents, c.saveImports, c.saveReleases); err != nil {
+	if err := c.draw(tx, facts.NewContents(tx, repos)); err != nil {
 		return nil, err
 	}
 	if err := tx.Exec(`INSERT OR REPLACE INTO meta (key, value) VALUES ('settings', ?)`, rules.digest()); err != nil {
 		return nil, err
 	}
 	return c.saveWarnings(tx)
+}
+
+// draw has three steps. In each, what is already known is written while the next thing is worked out.
+func (c *conclusions) draw(tx *store.Tx, contents history.Contents) error {
+	err := beside(func() { c.changes = change.Find(c.h, contents, c.Changes) }, func() error {
+		c.layout = component.Place(c.h)
+		return saveAll(tx, c.saveRefKinds, c.saveRepoCommits, c.saveComponents, c.savePlacements)
+	})
+	if err != nil {
+		return err
+	}
+	c.homes = make([][]component.Home, len(c.h.Commits))
+	for _, id := range c.changes.All {
+		c.homes[id] = c.layout.Homes(c.changes.Copies[id])
+	}
+	input := release.Input{History: c.h, Contents: contents, Changes: c.changes, Layout: c.layout, Homes: c.homes, Names: c.names}
+	err = beside(func() { c.releases = release.Find(input) }, func() (err error) {
+		c.categories = c.categorize()
+		if c.people, err = findPeople(tx, c); err != nil {
+			return err
+		}
+		return saveAll(tx, c.saveCommits, c.saveTickets, c.saveLinks, c.saveRelations, c.savePulls, c.savePeople, c.saveCredits)
+	})
+	if err != nil {
+		return err
+	}
+	err = beside(func() { c.gaps = c.releases.Gaps() }, func() error {
+		return saveAll(tx, c.saveChanges, c.saveChangeComponents, c.saveImports, c.saveReleases)
+	})
+	return cmp.Or(err, c.saveGaps(tx))
+}
+
+func beside(think func(), write func() error) error {
+	var thinking sync.WaitGroup
+	defer thinking.Wait()
+	thinking.Go(think)
+	return write()
 }
 
 func saveAll(tx *store.Tx, saves ...func(*store.Tx) error) error {

@@ -10,12 +10,15 @@ import (
 )
 
 func (c *conclusions) saveReleases(tx *store.Tx) error {
-	return errors.Join(c.saveTargets(tx), c.saveHoldings(tx), c.saveMootGaps(tx), c.saveVanishedReleases(tx),
-		tx.Replace("derived_sibling_gaps", "change, component, source, path", func(add func(...any)) {
-			for _, gap := range c.releases.Gaps {
-				add(int64(gap.Change), gap.Component.Name, gap.Source.Name, gap.Path)
-			}
-		}))
+	return errors.Join(c.saveTargets(tx), c.saveHoldings(tx), c.saveMootGaps(tx), c.saveVanishedReleases(tx))
+}
+
+func (c *conclusions) saveGaps(tx *store.Tx) error {
+	return tx.Replace("derived_sibling_gaps", "change, component, source, path", func(add func(...any)) {
+		for _, gap := range c.gaps {
+			add(int64(gap.Change), gap.Component.Name, gap.Source.Name, gap.Path)
+		}
+	})
 }
 
 func (c *conclusions) saveTargets(tx *store.Tx) error {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"rocaudit/ingest/internal/fingerprint"
 	"rocaudit/ingest/internal/history"
 )
 
@@ -68,6 +69,8 @@ type finder struct {
 	index    index
 	groups   groups
 	linked   map[Link]bool // without details
+
+	recentLines map[*history.Commit]fingerprint.Marks // one commit is often compared with many
 }
 
 func (f *finder) warn(format string, args ...any) {
@@ -77,6 +80,7 @@ func (f *finder) warn(format string, args ...any) {
 // Find applies the rules. The commits' messages are parsed and their reach is marked.
 func Find(h *history.History, contents history.Contents, overrides []Override) *Changes {
 	f := &finder{Changes: &Changes{}, h: h, contents: contents, groups: newGroups(len(h.Commits)), linked: map[Link]bool{}}
+	f.recentLines = map[*history.Commit]fingerprint.Marks{}
 	for id := 1; id < len(h.Commits); id++ {
 		if !h.Commits[id].IsMerge() {
 			f.commits = append(f.commits, history.ID(id))

@@ -122,10 +122,17 @@ func (f *finder) overlap(a, b *history.Commit) (common, inA, inB int) {
 }
 
 func (f *finder) lines(c *history.Commit) fingerprint.Marks {
-	var marks fingerprint.Marks
+	marks, known := f.recentLines[c]
+	if known {
+		return marks
+	}
 	for _, file := range c.Files {
 		marks = append(marks, f.contents.Marks(file.Diff).Lines()...)
 	}
 	slices.Sort(marks)
+	if len(f.recentLines) >= maxBucket {
+		clear(f.recentLines)
+	}
+	f.recentLines[c] = marks
 	return marks
 }

@@ -2,7 +2,6 @@ package facts
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"sync"
 
@@ -13,75 +12,77 @@ import (
 	"rocaudit/store"
 )
 
-// maxHeld is the most marks that are kept in memory, at four bytes each.
-const maxHeld = 32 << 20
+// maxHeld is the most marks or entries of one kind that are kept in memory.
+const maxHeld = 16 << 20
 
 // Contents answers from the database, and stores what it has to read from git, so that conclusions
 // can be drawn again without the repositories. It is safe for concurrent use.
 type Contents struct {
-	mutex  sync.Mutex
-	tx     *store.Tx
-	reader *gitrepo.Reader
-	marks  map[int32]fingerprint.Marks
-	lines  map[history.OID]fingerprint.Marks
-	trees  map[history.OID][]history.Entry
-	held   int
-	err    error
+	tx      *store.Tx
+	readers sync.Pool
+	marks   memo[int32, fingerprint.Mark]
+	lines   memo[history.OID, fingerprint.Mark]
+	trees   memo[history.OID, history.Entry]
 }
 
-// NewContents returns contents that fall back on whichever repositories are at hand.
+// NewContents returns contents that fall back on whichever repositories are at hand. If the database
+// fails, its answers are wrong, and the transaction refuses all that follows.
 func NewContents(tx *store.Tx, repos []*gitrepo.Repo) *Contents {
-	c := &Contents{tx: tx, reader: gitrepo.NewReader(repos...), trees: map[history.OID][]history.Entry{}}
-	c.forget()
-	return c
+	reader := gitrepo.NewReader(repos...)
+	return &Contents{tx: tx, readers: sync.Pool{New: func() any { return reader.Fork() }}}
 }
 
-// Err returns the first failure of the database. Answers after it are not to be trusted.
-func (c *Contents) Err() error { return c.err }
-
-func (c *Contents) forget() {
-	c.marks, c.lines, c.held = map[int32]fingerprint.Marks{}, map[history.OID]fingerprint.Marks{}, 0
+// memo keeps lists until they are too many. It holds no lock while one is fetched, so two goroutines may both fetch it.
+type memo[Key comparable, Item any] struct {
+	mutex sync.Mutex
+	lists map[Key][]Item
+	held  int
 }
 
-func (c *Contents) hold(marks fingerprint.Marks) fingerprint.Marks {
-	if c.held += len(marks); c.held > maxHeld {
-		c.forget()
+func (m *memo[Key, Item]) get(key Key, fetch func() []Item) []Item {
+	m.mutex.Lock()
+	list, known := m.lists[key]
+	m.mutex.Unlock()
+	if known {
+		return list
 	}
-	return marks
+	list = fetch()
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if m.held += len(list); m.lists == nil || m.held > maxHeld {
+		m.lists, m.held = map[Key][]Item{}, len(list)
+	}
+	m.lists[key] = list
+	return list
 }
 
 // Marks returns a diff's hunk fingerprints.
 func (c *Contents) Marks(diff *history.Diff) fingerprint.Marks {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	marks, ok := c.marks[diff.ID]
-	if !ok && diff.Kind == history.Text {
-		var data []byte
-		c.err = cmp.Or(c.err, c.tx.Get([]any{&data}, `SELECT marks FROM fact_marks WHERE diff_id = ?`, int64(diff.ID)))
-		marks = c.hold(fingerprint.DecodeMarks(data))
-		c.marks[diff.ID] = marks
+	if diff.Kind != history.Text || diff.Old == diff.New {
+		return nil
 	}
-	return marks
+	return c.marks.get(diff.ID, func() []fingerprint.Mark {
+		var data []byte
+		_ = c.tx.Get([]any{&data}, `SELECT marks FROM fact_marks WHERE diff_id = ?`, int64(diff.ID)) // see NewContents
+		return fingerprint.DecodeMarks(data)
+	})
+}
+
+// Lines returns the fingerprints of a text blob's lines.
+func (c *Contents) Lines(blob history.OID) (fingerprint.Marks, bool) {
+	marks := c.lines.get(blob, func() []fingerprint.Mark {
+		if data, found := c.content(blob, readLines); found {
+			return fingerprint.DecodeMarks(data)
+		}
+		return nil
+	})
+	return marks, marks != nil
 }
 
 var errBinary = errors.New("binary")
 
-// Lines returns the fingerprints of a text blob's lines.
-func (c *Contents) Lines(blob history.OID) (fingerprint.Marks, bool) {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	marks, ok := c.lines[blob]
-	if !ok {
-		if data, found := c.content(blob, c.readLines); found {
-			marks = c.hold(fingerprint.DecodeMarks(data))
-		}
-		c.lines[blob] = marks
-	}
-	return marks, marks != nil
-}
-
-func (c *Contents) readLines(blob gitrepo.OID) ([]byte, error) {
-	text, err := c.reader.Blob(blob)
+func readLines(reader *gitrepo.Reader, blob gitrepo.OID) ([]byte, error) {
+	text, err := reader.Blob(blob)
 	if scan.IsBinary(text) {
 		return nil, errBinary
 	}
@@ -90,21 +91,18 @@ func (c *Contents) readLines(blob gitrepo.OID) ([]byte, error) {
 
 // Entries lists a tree.
 func (c *Contents) Entries(tree history.OID) ([]history.Entry, bool) {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	entries, ok := c.trees[tree]
-	if !ok {
-		if data, found := c.content(tree, c.readEntries); found {
-			entries = decodeEntries(data)
+	entries := c.trees.get(tree, func() []history.Entry {
+		if data, found := c.content(tree, readEntries); found {
+			return decodeEntries(data)
 		}
-		c.trees[tree] = entries
-	}
+		return nil
+	})
 	return entries, entries != nil
 }
 
 // readEntries stores each entry as its id and its name, with a slash after a folder's, and a NUL.
-func (c *Contents) readEntries(tree gitrepo.OID) ([]byte, error) {
-	entries, err := c.reader.Entries(tree)
+func readEntries(reader *gitrepo.Reader, tree gitrepo.OID) ([]byte, error) {
+	entries, err := reader.Entries(tree)
 	data := []byte{}
 	for _, entry := range entries {
 		data = append(append(data, entry.ID[:]...), entry.Name...)
@@ -129,15 +127,15 @@ func decodeEntries(data []byte) []history.Entry {
 	return entries
 }
 
-func (c *Contents) content(id history.OID, read func(gitrepo.OID) ([]byte, error)) (data []byte, found bool) {
-	c.err = cmp.Or(c.err, c.tx.Get([]any{&data, &found}, `SELECT content, true FROM fact_contents WHERE oid = ?`, id[:]))
-	if found || c.err != nil {
+func (c *Contents) content(id history.OID, read func(*gitrepo.Reader, gitrepo.OID) ([]byte, error)) (data []byte, found bool) {
+	if err := c.tx.Get([]any{&data, &found}, `SELECT content, true FROM fact_contents WHERE oid = ?`, id[:]); found || err != nil {
 		return data, found
 	}
-	data, err := read(gitrepo.OID(id))
+	reader := c.readers.Get().(*gitrepo.Reader)
+	defer c.readers.Put(reader)
+	data, err := read(reader, gitrepo.OID(id))
 	if err != nil {
 		return nil, false // what cannot be read is no evidence
 	}
-	c.err = c.tx.Exec(`INSERT INTO fact_contents (oid, content) VALUES (?, ifnull(?, x''))`, id[:], data)
-	return data, true
+	return data, c.tx.Exec(`INSERT OR IGNORE INTO fact_contents (oid, content) VALUES (?, ifnull(?, x''))`, id[:], data) == nil
 }

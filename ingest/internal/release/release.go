@@ -2,7 +2,6 @@ package release
 
 import (
 	"cmp"
-	"runtime"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -47,8 +46,9 @@ type Input struct {
 // Releases is the containment of every change.
 type Releases struct {
 	Lines []*Line
-	Gaps  []Gap
 	Drops map[change.ID]bool // squashed drops, which stand for the changes that they hold
+
+	trackers []*tracker
 }
 
 // Line is one component's targets: releases by version, then release branches by version, then mainlines.
@@ -95,6 +95,9 @@ func (r *Releases) Fate(id change.ID, c *component.Component) Fate {
 	return r.Lines[slices.IndexFunc(r.Lines, func(l *Line) bool { return l.Component == c })].fates[id]
 }
 
+// maxAtOnce is more than most machines have cores, so that the slowest component seldom starts last.
+const maxAtOnce = 8
+
 // Find works out every component's targets, and which changes each holds.
 func Find(in Input) *Releases {
 	r := &Releases{Drops: map[change.ID]bool{}}
@@ -107,7 +110,7 @@ func Find(in Input) *Releases {
 	var trackers []*tracker
 	relations := relate(in.Changes)
 	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	group.SetLimit(maxAtOnce)
 	for _, c := range in.Layout.Components {
 		t := &tracker{Input: in, relations: relations, Line: &Line{Component: c}, members: members[c], drops: map[change.ID]bool{}}
 		r.Lines, trackers = append(r.Lines, t.Line), append(trackers, t)
@@ -126,7 +129,7 @@ func Find(in Input) *Releases {
 			r.Drops[id] = r.Drops[id] || isDrop
 		}
 	}
-	r.Gaps = findGaps(trackers)
+	r.trackers = trackers
 	return r
 }
 

@@ -16,9 +16,9 @@ type Gap struct {
 	Path              string // in Component
 }
 
-// findGaps pairs the components whose mainlines share commits outright: one was forked from the other.
-func findGaps(trackers []*tracker) (gaps []Gap) {
-	for _, source := range trackers {
+// Gaps pairs the components whose mainlines share commits outright: one was forked from the other.
+func (r *Releases) Gaps() (gaps []Gap) {
+	for _, source := range r.trackers {
 		forks := map[*component.Component][]change.ID{}
 		for _, id := range source.members {
 			own := source.home(id)
@@ -28,7 +28,7 @@ func findGaps(trackers []*tracker) (gaps []Gap) {
 				}
 			}
 		}
-		for _, sibling := range trackers {
+		for _, sibling := range r.trackers {
 			if shared := forks[sibling.Component]; len(shared) > 0 && !source.Component.IsMonorepo && !sibling.Component.IsMonorepo {
 				gaps = append(gaps, source.gapsIn(sibling, shared)...)
 			}
