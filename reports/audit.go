@@ -79,11 +79,11 @@ func chosenChecks(names []string) ([]auditCheck, error) {
 
 // auditResult is what JSON shows.
 type auditResult struct {
-	Checks   []checkTotal  `json:"checks"`
-	Findings []finding     `json:"findings"`
-	Waived   []finding     `json:"waived"`
-	Stale    []auditWaiver `json:"stale_waivers"`
-	Data     freshness     `json:"data"`
+	Checks    []checkTotal  `json:"checks"`
+	Findings  []finding     `json:"findings"`
+	Waived    []finding     `json:"waived"`
+	Stale     []auditWaiver `json:"stale_waivers"`
+	Freshness freshness     `json:"freshness"`
 }
 
 type checkTotal struct {
@@ -128,7 +128,7 @@ func (a *auditor) run(tx *store.Tx) (err error) {
 	if a.scope, err = filter.resolve(tx); err != nil {
 		return err
 	}
-	if a.result.Data, err = loadFreshness(tx); err != nil {
+	if a.result.Freshness, err = loadFreshness(tx); err != nil {
 		return err
 	}
 	a.auditFacts = loadAuditFacts(tx)

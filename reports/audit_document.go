@@ -11,7 +11,7 @@ import (
 
 func (a *auditor) document() render.Document {
 	doc := render.Document{Title: a.title(), Data: a.result, Records: findingRecords(a.result)}
-	doc.Add(render.Paragraph(render.Dim(a.describeScope() + " " + a.result.Data.describe(time.Time{}))))
+	doc.Add(render.Paragraph(render.Dim(a.describeScope() + " " + a.result.Freshness.describe(time.Time{}))))
 	if a.Summary || len(a.checks) > 1 {
 		doc.Add(a.summaryTable())
 	}
