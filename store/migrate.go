@@ -11,15 +11,12 @@ import (
 
 const (
 	// formatVersion is the number of the last migration. A change to the views needs a new one too.
-	formatVersion = 1
+	formatVersion = 2
 	applicationID = 0x524f4341 // "ROCA"
 )
 
 //go:embed schema/migrations/*.sql
 var migrations embed.FS
-
-//go:embed schema/views.sql
-var views string
 
 // format returns the format version, and refuses a file that this version must not touch.
 func (db *DB) format(ctx context.Context) (int, error) {

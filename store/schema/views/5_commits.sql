@@ -1,0 +1,86 @@
+DROP VIEW IF EXISTS commits;
+CREATE VIEW commits AS -- rocaudit: One row per commit, in however many repositories.
+SELECT
+    c.sha, -- All 40 hex digits
+    ch.key AS change_key, -- The change that it is a copy of; NULL for a merge
+    d.gerrit_id AS change_id, -- Its own Gerrit Change-Id; NULL if it has none
+    c.is_merge, -- 1 if it has several parents
+    c.author_name, -- As git has it
+    c.author_email, -- As git has it
+    d.person_key, -- The real author, in people
+    CAST(strftime('%Y-%m-%dT%H:%M:%SZ', c.authored_at, 'unixepoch') AS TEXT) AS authored_at, -- Author date; NULL if git's is invalid
+    CAST(strftime('%Y-%m-%dT%H:%M:%SZ', c.committed_at, 'unixepoch') AS TEXT) AS committed_at, -- Committer date; NULL likewise
+    c.committer_name, -- As git has it
+    c.committer_email, -- As git has it
+    c.subject, -- Start of the message
+    c.message, -- The whole message
+    d.reachable -- 0 once no branch or tag leads to it, as after a force-push
+FROM fact_commits c
+JOIN derived_commits d ON d.commit_id = c.id
+LEFT JOIN derived_changes ch ON ch.change = d.change;
+
+DROP VIEW IF EXISTS commit_parents;
+CREATE VIEW commit_parents AS -- rocaudit: One row per commit and parent.
+SELECT
+    c.sha, -- The commit
+    p.sha AS parent, -- Its parent
+    e.position -- 0 for the first parent
+FROM fact_parents e
+JOIN fact_commits c ON c.id = e.commit_id
+JOIN fact_commits p ON p.id = e.parent_id;
+
+DROP VIEW IF EXISTS commit_files;
+CREATE VIEW commit_files AS -- rocaudit: One row per file that a non-merge commit touches.
+SELECT
+    c.sha, -- The commit
+    p.path, -- Path within the repository
+    o.path AS old_path, -- Path before a rename; otherwise NULL
+    d.added, -- Lines added; NULL for a binary file, or if unknown
+    d.deleted -- Lines deleted; NULL likewise
+FROM fact_files f
+JOIN fact_commits c ON c.id = f.commit_id
+JOIN fact_paths p ON p.id = f.path_id
+JOIN fact_diffs d ON d.id = f.diff_id
+LEFT JOIN fact_paths o ON o.id = f.old_path_id;
+
+DROP VIEW IF EXISTS trailers;
+CREATE VIEW trailers AS -- rocaudit: One row per trailer of a commit message.
+SELECT
+    c.sha, -- The commit
+    t.key, -- In lower case, such as signed-off-by
+    t.value -- What follows the colon
+FROM fact_trailers t
+JOIN fact_commits c ON c.id = t.commit_id;
+
+DROP VIEW IF EXISTS repo_commits;
+CREATE VIEW repo_commits AS -- rocaudit: One row per repository and commit that its branches and tags lead to.
+SELECT
+    r.name AS repo, -- The repository
+    c.sha -- The commit
+FROM derived_repo_commits d
+JOIN fact_repos r ON r.id = d.repo_id
+JOIN fact_commits c ON c.id = d.commit_id;
+
+DROP VIEW IF EXISTS refs;
+CREATE VIEW refs AS -- rocaudit: One row per branch or tag.
+SELECT
+    r.name AS repo, -- The repository
+    f.ref, -- In full, such as refs/heads/develop
+    c.sha, -- The commit that it points to
+    d.kind -- mainline, release-branch, branch, release or tag
+FROM derived_refs d
+JOIN fact_refs f USING (repo_id, ref)
+JOIN fact_repos r ON r.id = f.repo_id
+JOIN fact_commits c ON c.id = f.commit_id;
+
+DROP VIEW IF EXISTS ref_events;
+CREATE VIEW ref_events AS -- rocaudit: One row per movement of a branch or tag that a sync saw.
+SELECT
+    r.name AS repo, -- The repository
+    e.ref, -- In full
+    e.event, -- appeared, moved, force-pushed or vanished
+    e.old_sha, -- Where it pointed; NULL if it appeared
+    e.new_sha, -- Where it points; NULL if it vanished
+    CAST(strftime('%Y-%m-%dT%H:%M:%SZ', e.seen_at, 'unixepoch') AS TEXT) AS seen_at -- Time of that sync
+FROM fact_ref_events e
+JOIN fact_repos r ON r.id = e.repo_id;
