@@ -23,7 +23,7 @@ import (
 // rulesVersion goes up whenever the same facts would give other conclusions, so that they are drawn again.
 const rulesVersion = 3
 
-// Settings are the part of the configuration that shapes a database. docs/configuration.md explains each key.
+// Settings are the part of the configuration that shapes a database. docs/reference/configuration.md explains each key.
 type Settings struct {
 	Repos      []Repo            `toml:"repo" json:"-"`
 	Releases   release.Settings  `toml:"releases"`

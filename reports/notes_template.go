@@ -22,7 +22,7 @@ func ParseTemplate(name, text string) (*Template, error) {
 		"upper":    strings.ToUpper,
 	}).Parse(strings.ReplaceAll(text, "\r\n", "\n"))
 	if err != nil {
-		return nil, fmt.Errorf("%w; docs/notes.md shows a template", err)
+		return nil, fmt.Errorf("%w; docs/reference/notes.md shows a template", err)
 	}
 	return &Template{parsed}, nil
 }
@@ -31,7 +31,7 @@ func ParseTemplate(name, text string) (*Template, error) {
 func (t *Template) Write(w io.Writer, notes *Report) error {
 	var filled bytes.Buffer
 	if err := t.parsed.Execute(&filled, notes.document.Data); err != nil {
-		return usagef("%w; docs/notes.md lists the fields", err)
+		return usagef("%w; docs/reference/notes.md lists the fields", err)
 	}
 	_, err := io.WriteString(w, render.CleanLines(filled.String()))
 	return err

@@ -14,6 +14,9 @@ const projectRoot = "../.."
 func manual(u *user) map[string]string {
 	paths, err := filepath.Glob(filepath.Join(projectRoot, "docs", "*.md"))
 	u.must(err)
+	reference, err := filepath.Glob(filepath.Join(projectRoot, "docs", "reference", "*.md"))
+	u.must(err)
+	paths = append(paths, reference...)
 	pages := map[string]string{}
 	for _, path := range append(paths, filepath.Join(projectRoot, "README.md")) {
 		text, err := os.ReadFile(path)

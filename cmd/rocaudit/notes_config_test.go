@@ -86,7 +86,7 @@ ADDED
 
 	kept := s.write("notes.md", "last week's")
 	s.write("field.tmpl", "{{.Title}}\n{{.Nothing}}")
-	s.try("notes", "--template", "field.tmpl", "--output", kept).exits(2, "field.tmpl:2", "Nothing", "docs/notes.md")
+	s.try("notes", "--template", "field.tmpl", "--output", kept).exits(2, "field.tmpl:2", "Nothing", "docs/reference/notes.md")
 	if text, _ := os.ReadFile(kept); string(text) != "last week's" {
 		t.Errorf("a failed template left %q", text)
 	}

@@ -11,7 +11,7 @@ import (
 	"testing"
 )
 
-var updateSQLDocs = flag.Bool("update-sql-docs", false, "write the present answers into docs/sql.md and docs/schema.md")
+var updateSQLDocs = flag.Bool("update-sql-docs", false, "write the present answers into docs/reference/sql.md and docs/reference/schema.md")
 
 var (
 	// An example is a block of commands and, after it, a block with what they print.
@@ -43,11 +43,11 @@ func (u *user) wantDoc(path, want string) {
 
 func TestSQLDocsHaveTheSchema(t *testing.T) {
 	u, _ := withOneChange(t)
-	u.wantDoc("../../docs/schema.md", u.run("sql", "--schema", "--format", "md"))
+	u.wantDoc("../../docs/reference/schema.md", u.run("sql", "--schema", "--format", "md"))
 }
 
 func TestSQLDocsShowTrueAnswers(t *testing.T) {
-	const path = "../../docs/sql.md"
+	const path = "../../docs/reference/sql.md"
 	for _, program := range []string{"sh", "sqlite3"} {
 		if _, err := exec.LookPath(program); err != nil {
 			t.Skip(err)
