@@ -45,6 +45,9 @@ type Repo struct {
 	Mainline []string `toml:"mainline,omitempty"`
 	Monorepo *bool    `toml:"monorepo,omitempty"` // nil leaves it to be discovered
 	GitHub   string   `toml:"github,omitempty"`   // owner/name, where URL does not tell
+
+	Upstream  string `toml:"upstream,omitempty"`   // the address or path of the project that a fork follows
+	PullHeads *bool  `toml:"pull_heads,omitempty"` // false leaves pull requests' heads alone; nil is true
 }
 
 // IsLocal reports whether URL is a path.

@@ -95,11 +95,11 @@ func (m *monorepo) importedAs(folder string) *Component {
 	return m.top[name]
 }
 
-func (m *monorepo) homes(id history.ID) []Placement {
-	var homes []Placement
+func (m *monorepo) homes(id history.ID) []CommitComponent {
+	var homes []CommitComponent
 	add := func(c *Component, folder string) {
-		if !slices.ContainsFunc(homes, func(p Placement) bool { return p.Component == c }) {
-			homes = append(homes, Placement{Component: c, Folder: folder})
+		if !slices.ContainsFunc(homes, func(p CommitComponent) bool { return p.Component == c }) {
+			homes = append(homes, CommitComponent{Component: c, Folder: folder})
 		}
 	}
 	c := &m.h.Commits[id]
