@@ -109,7 +109,16 @@ Exit codes: 0 done, 1 failed, 2 wrong usage, 3 findings under "audit --strict".`
 	return root
 }
 
+// Commands returns the tree of commands with their help, for the man pages.
+func Commands() *cobra.Command { return new(app).root() }
+
+// packagedVersion is set by scripts/package.
+var packagedVersion string
+
 func version() string {
+	if packagedVersion != "" {
+		return packagedVersion
+	}
 	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" && info.Main.Version != "(devel)" {
 		return info.Main.Version
 	}
