@@ -81,18 +81,18 @@ func TestConfiguredRules(t *testing.T) {
 	c := classifier(t,
 		Rule{Title: `^\[tuning\]`, Category: "Optimized"},
 		Rule{Title: "schema", Paths: []string{"*.proto"}, Category: "Resolved issues"},
-		Rule{Paths: []string{"tools/bench/", "./gen/**/*.inc", "/top.c"}, Category: "tests"},
+		Rule{Paths: []string{"tools/meter/", "./gen/**/*.inc", "/top.c"}, Category: "tests"},
 	)
 	for _, test := range []struct {
 		story, title, paths string
 		want                Category
 	}{
-		{"a title matches in any case, and the first rule wins", "[TUNING] Add sizes", "tools/bench/a.c", Optimized},
+		{"a title matches in any case, and the first rule wins", "[TUNING] Add sizes", "tools/meter/a.c", Optimized},
 		{"a bare name matches in any folder", "Add a schema", "api/v1/fan.proto", Fixed},
 		{"a rule with both needs both", "Add a field", "api/v1/fan.proto", Added},
-		{"patterns share the files between them", "Add sizes", "tools/bench/x/a.c gen/a/b/c.inc gen/d.inc top.c", Tests},
-		{"one other file is enough to miss", "Add sizes", "tools/bench/a.c src/a.c", Added},
-		{"a pattern with a slash starts at the top", "Add sizes", "src/tools/bench/a.c", Added},
+		{"patterns share the files between them", "Add sizes", "tools/meter/x/a.c gen/a/b/c.inc gen/d.inc top.c", Tests},
+		{"one other file is enough to miss", "Add sizes", "tools/meter/a.c src/a.c", Added},
+		{"a pattern with a slash starts at the top", "Add sizes", "src/tools/meter/a.c", Added},
 		{"no files match no paths", "Add sizes", "", Added},
 	} {
 		if got := c.Of(test.title, strings.Fields(test.paths)); got != test.want {

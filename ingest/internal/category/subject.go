@@ -4,6 +4,8 @@ import (
 	"path"
 	"strings"
 	"unicode"
+
+	"rocaudit/ingest/internal/pathclass"
 )
 
 // A subject is what a title says, in the terms of the vocabulary.
@@ -134,7 +136,7 @@ func senseOf(word string) sense {
 		return senses
 	case strings.Trim(word, "v0123456789.x") == "" && strings.ContainsAny(word, "0123456789"):
 		return number | filler
-	case isSource(path.Ext(word)):
+	case pathclass.IsSource(word):
 		return filler
 	case strings.HasSuffix(word, "ly"):
 		return filler
@@ -144,7 +146,7 @@ func senseOf(word string) sense {
 
 // splitWords keeps identifiers, file names and version numbers whole.
 func splitWords(text string) []string {
-	if last := text[strings.LastIndexByte(text, ' ')+1:]; isSource(path.Ext(last)) { // "Update src/queue.c"
+	if last := text[strings.LastIndexByte(text, ' ')+1:]; pathclass.IsSource(last) { // "Update src/queue.c"
 		text = strings.TrimSuffix(text, last) + path.Base(last)
 	}
 	words := strings.FieldsFunc(text, func(r rune) bool {
@@ -157,4 +159,14 @@ func splitWords(text string) []string {
 		}
 	}
 	return kept
+}
+
+func purposes(words map[Category]string) map[string]Category {
+	table := map[string]Category{}
+	for category, list := range words {
+		for word := range strings.FieldsSeq(list) {
+			table[word] = category
+		}
+	}
+	return table
 }

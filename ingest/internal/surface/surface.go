@@ -4,9 +4,9 @@ package surface
 
 import (
 	"cmp"
-	"path"
 	"slices"
-	"strings"
+
+	"rocaudit/ingest/internal/pathclass"
 )
 
 // Role is what a path says of its file. The values are stored.
@@ -40,38 +40,13 @@ type Symbol struct {
 // RoleOf gives the role of the file at a slash-separated path. Leading folders
 // such as a monorepo's make no difference.
 func RoleOf(file string) Role {
-	folder, name := path.Split(file)
-	name = strings.TrimSuffix(name, ".in")
-	folders := strings.Split(folder, "/")
-	if slices.ContainsFunc(folders, isPrivateFolder) {
-		return Other
-	}
-	switch path.Ext(name) {
-	case ".h", ".hh", ".hpp", ".hxx", ".cuh":
-		if slices.ContainsFunc(folders, isIncludeFolder) {
-			return Header
-		}
-	case ".cmake":
-		return Build
-	}
-	if name == "CMakeLists.txt" || strings.EqualFold(strings.TrimSuffix(name, ".txt"), "version") {
+	switch {
+	case pathclass.MayDeclareAPI(file):
+		return Header
+	case pathclass.MaySetVersion(file):
 		return Build
 	}
 	return Other
-}
-
-func isIncludeFolder(name string) bool {
-	return name == "include" || name == "includes" || name == "inc"
-}
-
-// isPrivateFolder knows the folders that by custom hold nothing of a library's own interface.
-func isPrivateFolder(name string) bool {
-	switch name {
-	case "test", "tests", "sample", "samples", "example", "examples", "docs", "external", "third_party", "thirdparty", "vendor",
-		"internal", "private", "impl", "detail", "details":
-		return true
-	}
-	return false
 }
 
 // Changes lists, in a fixed order, the symbols that a file gained and lost.

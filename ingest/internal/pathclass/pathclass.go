@@ -1,0 +1,124 @@
+// Package pathclass tells what a file is for, from its path alone.
+package pathclass
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// Class is what a file is for. The values are stored.
+type Class string
+
+// The classes. The first three are the product; the others support it.
+const (
+	Code           Class = "code"
+	PublicHeader   Class = "public-header"
+	Tuning         Class = "tuning" // tables from which a library picks its fastest kernels
+	Docs           Class = "docs"   // samples too
+	Changelog      Class = "changelog"
+	OtherChangelog Class = "other-changelog" // a packager's, or that of a project deep in the tree
+	Tests          Class = "tests"           // benchmarks too
+	Build          Class = "build"
+	Packaging      Class = "packaging"
+	Pin            Class = "pin" // names the versions of dependencies
+	Version        Class = "version"
+	CI             Class = "ci"
+)
+
+// IsProduct reports whether users run or compile against such a file.
+func (c Class) IsProduct() bool { return c == Code || c == PublicHeader || c == Tuning }
+
+// IsChangelog reports whether the file is a changelog, whoever keeps it.
+func (c Class) IsChangelog() bool { return c == Changelog || c == OtherChangelog }
+
+// Of returns the class of a path within its component, which is without a monorepo's folder.
+func Of(file string) Class {
+	folders, name := path.Split(strings.ToLower(file))
+	name = strings.TrimSuffix(name, ".in") // a template is what it generates
+	byFolder, byName := ofFolders(folders), ofName(name)
+	switch {
+	case byName == Changelog && (byFolder == Packaging || strings.Count(folders, "/") > 1):
+		return OtherChangelog
+	case byName == Changelog, byName == Docs && byFolder != CI:
+		return byName
+	case byFolder == Build && byName != Code, byFolder == Tuning && !isData(name):
+		return byName
+	case byFolder != Code:
+		return byFolder
+	case byName == Code && MayDeclareAPI(file):
+		return PublicHeader
+	}
+	return byName
+}
+
+// ofFolders goes by the outermost folder that says something: tests/cmake holds tests.
+func ofFolders(folders string) Class {
+	for folder := range strings.SplitSeq(folders, "/") {
+		if class, known := folderClass[folder]; known {
+			return class
+		}
+		if class := ofWords(folder); class != Code {
+			return class
+		}
+	}
+	return Code
+}
+
+// ofWords reads a compound name, such as tests-v2, client_example or hostlibrarytests.
+func ofWords(name string) Class {
+	if strings.HasSuffix(name, "tests") {
+		return Tests
+	}
+	for word := range strings.FieldsFuncSeq(name, isSeparator) {
+		if class, known := wordClass[word]; known {
+			return class
+		}
+	}
+	return Code
+}
+
+func isSeparator(r rune) bool { return r == '_' || r == '-' || r == '.' }
+
+func ofName(name string) Class {
+	stem, _, _ := strings.Cut(name, ".")
+	extension := path.Ext(name)
+	switch {
+	case nameClass[name] != "":
+		return nameClass[name]
+	case IsSource(name): // license.cpp and version.h are code like any other
+		if isTestName(stem) {
+			return Tests
+		}
+		return Code
+	case strings.HasPrefix(name, "changelog"):
+		return Changelog
+	case extension == ".cmake" && (strings.Contains(name, "packag") || strings.HasSuffix(stem, "-config")):
+		return Packaging
+	case extension == ".txt" && (strings.Contains(stem, "requirements") || strings.HasSuffix(stem, "_tag")):
+		return Pin
+	case extensionClass[extension] != "":
+		return extensionClass[extension]
+	case isTestName(stem):
+		return Tests
+	case nameClass[stem] != "":
+		return nameClass[stem]
+	case strings.HasPrefix(name, "."): // the settings of some tool
+		return Build
+	}
+	return Code
+}
+
+func isTestName(stem string) bool {
+	for _, suffix := range []string{"_test", "_tests", "_unittest", "_gtest"} {
+		if strings.HasSuffix(stem, suffix) {
+			return true
+		}
+	}
+	return strings.HasPrefix(stem, "test_") || strings.HasPrefix(stem, "testing_")
+}
+
+// IsSource reports whether a file's name is that of source code.
+func IsSource(name string) bool { return slices.Contains(sourceExtensions, path.Ext(name)) }
+
+func isData(name string) bool { return slices.Contains(dataExtensions, path.Ext(name)) }

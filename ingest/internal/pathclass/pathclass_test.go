@@ -1,0 +1,44 @@
+package pathclass
+
+import "testing"
+
+func TestOf(t *testing.T) {
+	for _, test := range []struct {
+		story, path string
+		want        Class
+	}{
+		{"a source file is code", "src/queue.cpp", Code},
+		{"even if it is named like a licence", "src/license.cpp", Code},
+		{"or like a changelog", "src/changelog.py", Code},
+		{"a header under include is public", "include/kiln/kiln.h", PublicHeader},
+		{"and so is its template", "src/include/kiln.h.in", PublicHeader},
+		{"unless a folder says otherwise", "include/kiln/detail/pool.hpp", Code},
+		{"a test's header is a test", "clients/gtest/include/check.hpp", Tests},
+		{"a folder of tests may have a suffix", "tests-v2/unit/queue.cpp", Tests},
+		{"or a prefix, in any letter case", "HostLibraryTests/queue.cpp", Tests},
+		{"a word that only contains test is none", "src/latest/queue.cpp", Code},
+		{"benchmarks are tests", "clients/benchmarks/client.cpp", Tests},
+		{"a test's build file is part of it", "lib/fan_test/CMakeLists.txt", Tests},
+		{"a test beside the code is a test", "src/queue_test.cpp", Tests},
+		{"the README of the tests is documentation", "tests/README.md", Docs},
+		{"but a workflow's is CI", ".github/README.md", CI},
+		{"samples are documentation", "client_example/01/main.cpp", Docs},
+		{"the changelog at the top is the component's", "CHANGELOG.md", Changelog},
+		{"and so is one a folder down", "docs/Changelog.rst", Changelog},
+		{"a packager's is not", "debian/changelog.in", OtherChangelog},
+		{"nor is that of a bundled project", "external/fmt/ChangeLog.md", OtherChangelog},
+		{"a maintainer script is packaging", "DEBIAN/postinst.in", Packaging},
+		{"so is what find_package reads", "cmake/kiln-config.cmake.in", Packaging},
+		{"other CMake files are the build", "cmake/Warnings.cmake", Build},
+		{"a tool's settings go with the build", ".clang-format", Build},
+		{"a list of requirements is a pin", "dev-requirements.txt", Pin},
+		{"the manual's requirements are the manual's", "docs/sphinx/requirements.txt", Docs},
+		{"a version file", "VERSION", Version},
+		{"a table of kernels is tuning", "library/src/Logic/comet/gemm.yaml", Tuning},
+		{"the tuner itself is code", "src/tuning/search.cpp", Code},
+	} {
+		if got := Of(test.path); got != test.want {
+			t.Errorf("%s: %s is %s, want %s", test.story, test.path, got, test.want)
+		}
+	}
+}
