@@ -7,6 +7,7 @@ linters:
     - bodyclose
     - errorlint
     - gocritic
+    - lll
     - misspell
     - nilerr
     - revive
@@ -24,6 +25,9 @@ linters:
         - (io.ReadCloser).Close
         - (*database/sql.Rows).Close
         - (*database/sql.Stmt).Close
+    lll:
+      line-length: 120
+      tab-width: 4
 formatters:
   enable:
     - gofmt
