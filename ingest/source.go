@@ -119,6 +119,8 @@ func (s *syncer) fetch(ctx context.Context, src *source, offline map[string]erro
 	})
 	if errors.Is(err, gitrepo.ErrOffline) {
 		err = fmt.Errorf(`%w; read clones that you have with "rocaudit sync --from DIR", or try "rocaudit demo"`, err)
+	}
+	if errors.Is(err, gitrepo.ErrOffline) || errors.Is(err, gitrepo.ErrBackOff) {
 		offline[address.Host] = err
 	}
 	return err

@@ -26,6 +26,7 @@ type FetchOptions struct {
 }
 
 const (
+	// A connection that broke or a gateway that failed usually works again at once. What fails three times is down.
 	fetchAttempts = 3
 	retryPause    = 200 * time.Millisecond
 	// havesPerRef is how far back from a moved ref the server is told what the cache has.
@@ -49,18 +50,26 @@ func Fetch(ctx context.Context, dir, url string, options FetchOptions) error {
 		return server.explain(ctx, err)
 	}
 	defer cache.unlock()
+	return server.explain(ctx, fetchWithRetries(ctx, server, cache))
+}
+
+func fetchWithRetries(ctx context.Context, server *remote, cache *mirror) error {
 	for attempt := 1; ; attempt++ {
-		err = fetchOnce(ctx, server, cache)
-		if errors.Is(err, transport.ErrAuthenticationRequired) && server.dropToken() {
+		err := fetchOnce(ctx, server, cache)
+		if errors.Is(err, transport.ErrAuthenticationRequired) && !server.isThrottled(err) && server.dropToken() {
 			continue // an expired token is refused even for a public repository
 		}
 		if err == nil || attempt >= fetchAttempts || !server.mayRecover(err) {
-			return server.explain(ctx, err)
+			return err
+		}
+		pause, isNamed := server.retryAfter()
+		if isNamed {
+			fmt.Fprintf(cache.progress, "waiting %v, as the server asks\n", pause)
 		}
 		select {
 		case <-ctx.Done():
 			return ctx.Err()
-		case <-time.After(time.Duration(attempt) * retryPause):
+		case <-time.After(max(pause, time.Duration(attempt)*retryPause)):
 		}
 	}
 }
@@ -153,7 +162,9 @@ func negotiate(dir string, refs map[string]plumbing.Hash) (wants, haves []plumbi
 	return slices.Collect(maps.Keys(want)), slices.Collect(maps.Keys(have)), nil
 }
 
-func download(ctx context.Context, session transport.UploadPackSession, request *packp.UploadPackRequest, cache *mirror) error {
+func download(
+	ctx context.Context, session transport.UploadPackSession, request *packp.UploadPackRequest, cache *mirror,
+) error {
 	response, err := session.UploadPack(ctx, request)
 	if err != nil {
 		return err

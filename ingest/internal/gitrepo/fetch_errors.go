@@ -21,6 +21,8 @@ var (
 	errForeignFolder = errors.New("holds files that rocaudit did not put there")
 )
 
+const checkURL = "check the url in the configuration"
+
 // explain names the cause of a failed fetch and the next step. It repeats no page that the server
 // sent, which could hold anything, the credentials included.
 func (r *remote) explain(ctx context.Context, err error) error {
@@ -45,12 +47,14 @@ func (r *remote) explain(ctx context.Context, err error) error {
 		return fmt.Errorf("%s: %w; if you trust its issuer, name that certificate in SSL_CERT_FILE", r.shown, err)
 	case errors.Is(err, errShallowServer):
 		return fmt.Errorf(`%s is a shallow clone; run "git fetch --unshallow" there`, r.shown)
+	case r.isThrottled(err):
+		return r.explainThrottling()
 	case r.status() >= http.StatusBadRequest:
 		return fmt.Errorf("%s: HTTP %d %s; %s", r.shown, r.status(), http.StatusText(r.status()), r.cure())
 	case r.status() >= http.StatusMultipleChoices:
-		return fmt.Errorf("%s: cannot follow its redirect (%s); check the url in the configuration", r.shown, r.quote(err))
+		return fmt.Errorf("%s: cannot follow its redirect (%s); %s", r.shown, r.quote(err), checkURL)
 	case r.isNotGit():
-		return fmt.Errorf("%s does not answer as a git server; check the url in the configuration, and any proxy", r.shown)
+		return fmt.Errorf("%s does not answer as a git server; %s, and any proxy", r.shown, checkURL)
 	}
 	return fmt.Errorf("%s: the transfer broke off (%s); sync again", r.shown, r.quote(err))
 }
@@ -58,7 +62,7 @@ func (r *remote) explain(ctx context.Context, err error) error {
 func (r *remote) cure() string {
 	switch status := r.status(); {
 	case status == http.StatusNotFound:
-		return "check the url in the configuration, and that you may read that repository"
+		return checkURL + ", and that you may read that repository"
 	case status == http.StatusProxyAuthRequired:
 		return "check the credentials of your proxy"
 	case status != http.StatusUnauthorized && status != http.StatusForbidden:
@@ -75,8 +79,13 @@ func (r *remote) cure() string {
 
 // mayRecover reports whether another attempt could end differently.
 func (r *remote) mayRecover(err error) bool {
-	if r.stalled || isLocal(err) || isUnreachable(err) || errors.Is(err, errShallowServer) || r.isNotGit() {
+	switch pause, namesPause := r.retryAfter(); {
+	case r.stalled, isLocal(err), isUnreachable(err), errors.Is(err, errShallowServer), r.isNotGit():
 		return false
+	case pause > longestWait:
+		return false
+	case r.isThrottled(err):
+		return namesPause // to ask again unbidden would prolong it
 	}
 	return r.status() < http.StatusMultipleChoices || r.status() >= http.StatusInternalServerError
 }

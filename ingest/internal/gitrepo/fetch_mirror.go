@@ -29,6 +29,8 @@ const (
 	maxPacks   = 256
 	bareConfig = "[core]\n\trepositoryformatversion = 0\n\tbare = true\n"
 	lockPoll   = 100 * time.Millisecond
+	// These leave it to the umask who may share the cache.
+	fileMode, folderMode = 0o666, 0o777
 )
 
 // mirror is a remote's bare repository in the cache, locked for writing. All refs stand in packed-refs,
@@ -41,12 +43,15 @@ type mirror struct {
 }
 
 func lockMirror(ctx context.Context, dir string, progress io.Writer) (*mirror, error) {
-	m := &mirror{dir: dir, lock: flock.New(dir + ".lock"), progress: progress}
+	// NFS locks only a file that is open for writing.
+	lock := flock.New(dir+".lock", flock.SetPermissions(fileMode), flock.SetFlag(os.O_CREATE|os.O_RDWR))
+	m := &mirror{dir: dir, lock: lock, progress: progress}
 	// Mending deletes files, which must never happen to a clone of the user's.
-	if entries, _ := os.ReadDir(dir); len(entries) > 0 && !isPresent(m.lock.Path()) && !isPresent(m.path(manifestName)) {
+	entries, _ := os.ReadDir(dir)
+	if len(entries) > 0 && !isPresent(m.lock.Path()) && !isPresent(m.path(manifestName)) {
 		return nil, fmt.Errorf("%s %w", dir, errForeignFolder)
 	}
-	if err := os.MkdirAll(filepath.Dir(dir), 0o755); err != nil {
+	if err := os.MkdirAll(filepath.Dir(dir), folderMode); err != nil {
 		return nil, err
 	}
 	locked, err := m.lock.TryLock()
@@ -68,7 +73,7 @@ func isPresent(path string) bool {
 
 // prepare leaves a sound repository: the one that is there, or else an empty one.
 func (m *mirror) prepare() error {
-	if !m.isSound() || len(m.manifest) >= 2*maxPacks {
+	if !m.isSound() || len(m.manifest)/2 >= maxPacks { // it lists an index for each pack
 		if isPresent(m.path("packed-refs")) {
 			fmt.Fprintln(m.progress, "renewing the cache")
 		}
@@ -81,7 +86,7 @@ func (m *mirror) prepare() error {
 		return err
 	}
 	for _, folder := range []string{m.path("refs"), m.path("objects", "pack")} {
-		if err := os.MkdirAll(folder, 0o755); err != nil {
+		if err := os.MkdirAll(folder, folderMode); err != nil {
 			return err
 		}
 	}
@@ -126,7 +131,7 @@ func checksum(path string) (uint32, error) {
 	return sum.Sum32(), err
 }
 
-// sweep removes all that a finished fetch would not have left: half a pack, loose refs, stray files.
+// sweep removes all that a finished fetch would not have left: half a pack, loose refs, any other file.
 func (m *mirror) sweep() error {
 	folders := []string{".", "refs", "objects", "objects/pack"}
 	files := []string{"HEAD", "config", "packed-refs", manifestName}
@@ -134,8 +139,11 @@ func (m *mirror) sweep() error {
 		files = append(files, "objects/pack/"+name)
 	}
 	err := fs.WalkDir(os.DirFS(m.dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() && slices.Contains(folders, name) || !entry.IsDir() && slices.Contains(files, name) {
+		if err != nil {
 			return err
+		}
+		if entry.IsDir() && slices.Contains(folders, name) || !entry.IsDir() && slices.Contains(files, name) {
+			return nil
 		}
 		if err := os.RemoveAll(m.path(name)); err != nil || !entry.IsDir() {
 			return err
@@ -193,7 +201,7 @@ func (m *mirror) replace(name, content string) error {
 	if old, err := os.ReadFile(m.path(name)); err == nil && string(old) == content {
 		return nil
 	}
-	if err := os.WriteFile(m.path(name+".new"), []byte(content), 0o644); err != nil {
+	if err := os.WriteFile(m.path(name+".new"), []byte(content), fileMode); err != nil {
 		return err
 	}
 	return os.Rename(m.path(name+".new"), m.path(name))

@@ -16,7 +16,9 @@ import (
 )
 
 const (
-	dialTimeout  = 8 * time.Second
+	// dialTimeout allows for three lost packets, and is all that a sync with no network costs.
+	dialTimeout = 8 * time.Second
+	// defaultStall gives a server time to pack a large repository before it sends the first byte.
 	defaultStall = time.Minute
 )
 
@@ -57,12 +59,14 @@ type remote struct {
 func newRemote(address string, options FetchOptions) (*remote, error) {
 	parsed, err := url.Parse(strings.TrimRight(address, "/"))
 	if err != nil || parsed.Host == "" || parsed.Scheme != "https" && parsed.Scheme != "http" {
-		return nil, fmt.Errorf("cannot fetch %s: it is not a valid https:// address; give one, or the path of a clone", Redact(address))
+		return nil, fmt.Errorf("cannot fetch %s: it is not a valid https:// address; give one, or the path of a clone",
+			Redact(address))
 	}
+	dialer := net.Dialer{Timeout: dialTimeout}
 	r := &remote{
 		shown: Redact(address), address: parsed, login: parsed.User,
 		token: options.Token, tokenHost: options.TokenHost, stall: cmp.Or(options.Stall, defaultStall),
-		transport: &http.Transport{Proxy: http.ProxyFromEnvironment, DialContext: (&net.Dialer{Timeout: dialTimeout}).DialContext},
+		transport: &http.Transport{Proxy: http.ProxyFromEnvironment, DialContext: dialer.DialContext},
 	}
 	parsed.User = nil
 	return r, nil
@@ -90,12 +94,12 @@ func (r *remote) dropToken() bool {
 
 func (r *remote) authorize(request *http.Request) {
 	to := request.URL
-	isPrivate := to.Scheme == "https" || net.ParseIP(to.Hostname()).IsLoopback()
+	isSecure := to.Scheme == "https" || net.ParseIP(to.Hostname()).IsLoopback()
 	switch {
 	case r.login != nil && strings.EqualFold(to.Host, r.address.Host): // go-git follows no redirect from https to http
 		password, _ := r.login.Password()
 		request.SetBasicAuth(r.login.Username(), password)
-	case r.token != "" && strings.EqualFold(to.Host, r.tokenHost) && isPrivate:
+	case r.token != "" && strings.EqualFold(to.Host, r.tokenHost) && isSecure:
 		request.SetBasicAuth("x-access-token", r.token)
 		r.sentToken = true
 	}

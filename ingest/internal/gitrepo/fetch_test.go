@@ -79,7 +79,8 @@ func TestFetchTakesOnlyWhatItLacks(t *testing.T) {
 func TestFetchMendsTheCache(t *testing.T) {
 	write := func(content string) func(string) error {
 		return func(path string) error {
-			return errors.Join(os.RemoveAll(path), os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644))
+			return errors.Join(os.RemoveAll(path), os.MkdirAll(filepath.Dir(path), 0o755),
+				os.WriteFile(path, []byte(content), 0o644))
 		}
 	}
 	flipBit := func(path string) error {
@@ -155,11 +156,12 @@ func TestFetchesIntoOneCacheTakeTurns(t *testing.T) {
 }
 
 func TestFetchSurvivesAFaultyServer(t *testing.T) {
-	status := func(code int) func(*origin, http.ResponseWriter, *http.Request) {
+	type answer func(*origin, http.ResponseWriter, *http.Request)
+	status := func(code int) answer {
 		return func(_ *origin, w http.ResponseWriter, _ *http.Request) { http.Error(w, "\x1b[31mpage", code) }
 	}
 	// part answers the listing (GET) or the download (POST) in part, and then ends in its own way.
-	part := func(method string, length func(int) int, end func(*http.Request)) func(*origin, http.ResponseWriter, *http.Request) {
+	part := func(method string, length func(int) int, end func(*http.Request)) answer {
 		return func(o *origin, w http.ResponseWriter, r *http.Request) {
 			if r.Method != method {
 				o.backend.ServeHTTP(w, r)
@@ -170,17 +172,20 @@ func TestFetchSurvivesAFaultyServer(t *testing.T) {
 	}
 	half, none := func(n int) int { return n / 2 }, func(int) int { return 0 }
 	greeting := func(int) int { return len("001e# service=git-upload-pack\n0000") }
-	hang, cut, finish := func(r *http.Request) { <-r.Context().Done() }, func(*http.Request) { panic(http.ErrAbortHandler) }, func(*http.Request) {}
+	hang := func(r *http.Request) { <-r.Context().Done() }
+	cut := func(*http.Request) { panic(http.ErrAbortHandler) }
+	finish := func(*http.Request) {}
+	silence := func(_ *origin, _ http.ResponseWriter, r *http.Request) { hang(r) }
 
 	for story, c := range map[string]struct {
-		answer func(*origin, http.ResponseWriter, *http.Request)
+		answer answer
 		want   string
 	}{
 		"404":                       {status(404), "HTTP 404 Not Found; check the url"},
 		"500":                       {status(500), "HTTP 500 Internal Server Error; sync again later"},
 		"asks for credentials":      {status(401), "asks for credentials"},
 		"a login page":              {status(200), "does not answer as a git server"},
-		"never answers":             {func(_ *origin, _ http.ResponseWriter, r *http.Request) { hang(r) }, "sent nothing for 1s"},
+		"never answers":             {silence, "sent nothing for 1s"},
 		"stalls in the listing":     {part("GET", half, hang), "sent nothing for 1s"},
 		"stalls in the pack":        {part("POST", half, hang), "sent nothing for 1s"},
 		"cuts the listing":          {part("GET", half, cut), "broke off"},
@@ -264,7 +269,8 @@ func TestFetchNamesAnUnknownCertificate(t *testing.T) {
 	server.Config.ErrorLog = log.New(io.Discard, "", 0)
 	server.StartTLS()
 	defer server.Close()
-	wantFetchError(t, gitrepo.Fetch(t.Context(), o.cache, server.URL+"/clr", gitrepo.FetchOptions{}), "certificate", "SSL_CERT_FILE")
+	err := gitrepo.Fetch(t.Context(), o.cache, server.URL+"/clr", gitrepo.FetchOptions{})
+	wantFetchError(t, err, "certificate", "SSL_CERT_FILE")
 }
 
 func TestAnOpenRepositoryIsNotDisturbedByAFetch(t *testing.T) {
