@@ -81,13 +81,16 @@ func (r *Reader) Commit(id OID) (*Commit, error) {
 	return commit, nil
 }
 
-// decode applies the encoding header.
+// decode applies the encoding header. Like git, it leaves the text as it is where it cannot.
 func decode(data []byte) string {
 	header, _, _ := bytes.Cut(data, []byte("\n\n"))
 	if _, rest, declared := bytes.Cut(header, []byte("\nencoding ")); declared {
 		name, _, _ := bytes.Cut(rest, []byte("\n"))
 		if encoding, err := htmlindex.Get(string(name)); err == nil {
-			data, _ = encoding.NewDecoder().Bytes(data) // decoders replace what they cannot read
+			// A commit starts in ASCII. An encoding that garbles that, such as UTF-16, is not the one that it is in.
+			if decoded, _ := encoding.NewDecoder().Bytes(data); bytes.HasPrefix(decoded, []byte("tree ")) {
+				data = decoded
+			}
 		}
 	}
 	return strings.ToValidUTF8(strings.ReplaceAll(string(data), "\x00", "\uFFFD"), "\uFFFD")

@@ -33,9 +33,11 @@ func Find(folder, name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	for _, equal := range []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold} {
+	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return entry.Type().IsRegular() })
+	exactly := func(a, b string) bool { return a == b }
+	for _, equal := range []func(a, b string) bool{exactly, strings.EqualFold} {
 		for _, spelling := range []string{name, name + ".git"} {
-			if i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return equal(e.Name(), spelling) && !e.Type().IsRegular() }); i >= 0 {
+			if i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return equal(e.Name(), spelling) }); i >= 0 {
 				return filepath.Join(folder, entries[i].Name()), nil
 			}
 		}
@@ -58,7 +60,7 @@ func Open(path string) (*Repo, error) {
 	}
 	r := &Repo{dir: dir, isCheckout: isCheckout, folders: objectFolders(dir)}
 	// Refs come first: a fetch that ends meanwhile would leave them naming a pack that is not open.
-	r.listed, r.listErr = dotgit.New(osfs.New(dir)).Refs()
+	r.listed, r.listErr = dotgit.New(withoutLitter{osfs.New(dir)}).Refs()
 	for _, folder := range r.folders {
 		if err := r.openPacks(folder); err != nil {
 			r.Close()
@@ -91,7 +93,8 @@ func gitDir(path string) (dir string, isCheckout bool, err error) {
 	}
 	for _, part := range []string{"HEAD", "objects"} {
 		if _, err := os.Stat(filepath.Join(dir, part)); errors.Is(err, fs.ErrNotExist) {
-			return "", false, fmt.Errorf("%s is not a git repository; name a checkout's top folder or a bare repository", path)
+			return "", false, fmt.Errorf(
+				"%s is not a git repository; name a checkout's top folder or a bare repository", path)
 		} else if err != nil {
 			return "", false, err
 		}
@@ -104,8 +107,8 @@ func resolve(folder, path string) string {
 	if path = strings.TrimSpace(path); filepath.IsAbs(path) {
 		return path
 	}
-	if target, err := filepath.EvalSymlinks(folder); err == nil {
-		folder = target
+	if linked, err := filepath.EvalSymlinks(folder); err == nil {
+		folder = linked
 	}
 	return filepath.Join(folder, path)
 }
@@ -120,9 +123,11 @@ func checkFormat(dir string) error {
 	settings := config.New()
 	// git accepts more than go-git does. What was read before a failure still counts.
 	_ = config.NewDecoder(bytes.NewReader(text)).Decode(settings)
-	for _, known := range [][2]string{{"objectFormat", "sha1"}, {"refStorage", "files"}} {
-		if value := settings.Section("extensions").Option(known[0]); value != "" && !strings.EqualFold(value, known[1]) {
-			return fmt.Errorf("its extensions.%s is %s, and only %s can be read; use a clone in that format", known[0], value, known[1])
+	for _, known := range []struct{ key, value string }{{"objectFormat", "sha1"}, {"refStorage", "files"}} {
+		value := settings.Section("extensions").Option(known.key)
+		if value != "" && !strings.EqualFold(value, known.value) {
+			return fmt.Errorf("its extensions.%s is %s, and only %s can be read; use a clone in that format",
+				known.key, value, known.value)
 		}
 	}
 	return nil

@@ -29,7 +29,7 @@ func (r *Repo) openPacks(folder string) error {
 	}
 	for _, entry := range entries {
 		name, isPack := strings.CutSuffix(filepath.Join(folder, "pack", entry.Name()), ".pack")
-		if !isPack {
+		if !isPack || isLitter(entry.Name()) {
 			continue
 		}
 		index, err := readIndex(name + ".idx")
@@ -57,9 +57,11 @@ func readIndex(path string) (*idxfile.MemoryIndex, error) {
 	return index, idxfile.NewDecoder(file).Decode(index)
 }
 
-// decoder is given no file system: with one, go-git inflates a large object once for its size and again for its content.
+// decoder is given no file system. With one, go-git inflates a large object once for its size and again for its
+// content.
 func (p *pack) decoder(objects cache.Object) *packfile.Packfile {
-	return packfile.NewPackfileWithCache(p.index, nil, packView{view: io.NewSectionReader(p.file, 0, math.MaxInt64)}, objects, 0)
+	file := packView{view: io.NewSectionReader(p.file, 0, math.MaxInt64)}
+	return packfile.NewPackfileWithCache(p.index, nil, file, objects, 0)
 }
 
 // packView is one reader's position in a shared file. A decoder only reads and seeks.

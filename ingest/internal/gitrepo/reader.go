@@ -20,6 +20,7 @@ import (
 // MaxBlob is the size in bytes of the largest file that is read.
 const MaxBlob = 32 << 20
 
+// cacheSize bounds the unpacked objects that are kept, mostly as the bases of deltas. It is go-git's own default.
 const cacheSize = 96 * cache.MiByte
 
 // The reasons why an object is not to be had.
@@ -150,7 +151,8 @@ func unpack(decoder *packfile.Packfile, id OID) (plumbing.ObjectType, []byte, er
 	return object.Type(), data, err
 }
 
-// contentOf borrows an object's bytes where a read would copy them. go-git never changes an object that it has unpacked.
+// contentOf borrows an object's bytes where a read would copy them.
+// go-git never changes an object that it has unpacked.
 func contentOf(object plumbing.EncodedObject) ([]byte, error) {
 	reader, err := object.Reader()
 	if err != nil {

@@ -27,10 +27,10 @@ func (r *Repo) Refs() (refs []Ref, head string, err error) {
 	if r.listErr != nil {
 		return nil, "", fmt.Errorf(`listing the refs of %s: %w; run "git fsck" there`, r.dir, r.listErr)
 	}
-	targets, head := r.branchesAndTags(r.listed)
+	tips, head := r.branchesAndTags(r.listed)
 	reader := NewReader(r)
-	for _, name := range slices.Sorted(maps.Keys(targets)) {
-		ref, isCommit, err := reader.peel(Ref{Name: text([]byte(name)), Commit: targets[name]})
+	for _, name := range slices.Sorted(maps.Keys(tips)) {
+		ref, isCommit, err := reader.peel(Ref{Name: text([]byte(name)), Commit: tips[name]})
 		if err != nil {
 			return nil, "", fmt.Errorf(`reading %s: %w; run "git fsck" in %s`, name, err, r.dir)
 		}
@@ -43,8 +43,8 @@ func (r *Repo) Refs() (refs []Ref, head string, err error) {
 
 // branchesAndTags gives a checkout's remote branches the names that they have on the server. One that
 // differs from the local branch of that name keeps its own, so that neither's commits are missed.
-func (r *Repo) branchesAndTags(all []*plumbing.Reference) (targets map[string]OID, head string) {
-	targets, tracked := map[string]OID{}, map[string]OID{}
+func (r *Repo) branchesAndTags(all []*plumbing.Reference) (tips map[string]OID, head string) {
+	tips, tracked := map[string]OID{}, map[string]OID{}
 	var localHead, remoteHead string
 	hasBranches := false
 	for _, ref := range all {
@@ -53,24 +53,24 @@ func (r *Repo) branchesAndTags(all []*plumbing.Reference) (targets map[string]OI
 			localHead = ref.Target().String()
 		case ref.Type() == plumbing.SymbolicReference && name == remotes+"origin/HEAD":
 			remoteHead = heads + strings.TrimPrefix(ref.Target().String(), remotes+"origin/")
-		case ref.Type() == plumbing.SymbolicReference || strings.HasSuffix(name.String(), ".lock"):
+		case ref.Type() == plumbing.SymbolicReference:
 		case name.IsBranch() || name.IsTag():
-			targets[name.String()], hasBranches = OID(ref.Hash()), hasBranches || name.IsBranch()
+			tips[name.String()], hasBranches = OID(ref.Hash()), hasBranches || name.IsBranch()
 		case name.IsRemote():
 			tracked[name.String()] = OID(ref.Hash())
 		}
 	}
 	if !r.isCheckout && hasBranches {
-		return targets, localHead
+		return tips, localHead
 	}
 	for name, id := range tracked {
 		branch, isOrigin := strings.CutPrefix(name, remotes+"origin/")
-		if local, exists := targets[heads+branch]; isOrigin && (!exists || local == id) {
+		if local, exists := tips[heads+branch]; isOrigin && (!exists || local == id) {
 			name = heads + branch
 		}
-		targets[name] = id
+		tips[name] = id
 	}
-	return targets, cmp.Or(remoteHead, localHead)
+	return tips, cmp.Or(remoteHead, localHead)
 }
 
 // peel follows annotated tags to what they name, which need not be a commit.

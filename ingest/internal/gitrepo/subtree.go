@@ -2,63 +2,83 @@ package gitrepo
 
 import "slices"
 
-// maxSubtreeDepth is how far below the root an imported history is looked for.
-const maxSubtreeDepth = 3
+const (
+	// maxSubtreeDepth is how far below the root an imported history is looked for.
+	maxSubtreeDepth = 3
+	// leastLikeness is the score that a folder must beat: about half of the incoming names, and few others.
+	leastLikeness = 0.5
+	// changedBonus lets a folder that the merge changed beat a look-alike that it left alone.
+	changedBonus = 0.1
+)
+
+// mergedFolder is a folder of a merge, with its tree there and in the first parent.
+type mergedFolder struct {
+	path           string
+	merged, before OID
+	depth          int
+}
+
+func (f mergedFolder) isRoot() bool  { return f.depth == 0 }
+func (f mergedFolder) changed() bool { return f.merged != f.before }
 
 // Subtree returns the folder under which a merge put the files of its second parent, or "" for an
 // ordinary merge. It goes by the trees, since only the first import says so in its message.
 func (r *Reader) Subtree(merged, first, second OID) (string, error) {
 	incoming, err := r.Entries(second)
-	if err != nil {
+	if err != nil || len(incoming) == 0 {
 		return "", err
 	}
-	type folder struct {
-		path           string
-		merged, before OID
-		depth          int
-	}
-	best, bestScore := "", 0.5
-	for queue := []folder{{merged: merged, before: first}}; len(queue) > 0; queue = queue[1:] {
-		f := queue[0]
-		entries, err := r.Entries(f.merged)
+	best, bestScore := "", leastLikeness
+	for queue := []mergedFolder{{merged: merged, before: first}}; len(queue) > 0; queue = queue[1:] {
+		folder := queue[0]
+		entries, err := r.Entries(folder.merged)
 		if err != nil {
 			return "", err
 		}
-		names, objects := likeness(incoming, entries)
-		if f.depth == 0 && names == 1 || len(incoming) == 0 {
+		like := likenessOf(incoming, entries)
+		if folder.isRoot() && like.names == 1 {
 			return "", nil // everything that came in is at the root
 		}
-		// A folder that the merge changed beats a look-alike that it left alone.
-		score := (names+float64(len(incoming))/float64(max(len(incoming), len(entries)))*names)/2 + objects
-		if f.depth > 0 && f.merged != f.before {
-			score += 0.1
+		if score := folder.score(like); score > bestScore {
+			best, bestScore = folder.path, score
 		}
-		// One that it left alone, and that shares only names with what came in, is not where that went.
-		if score > bestScore && (f.depth == 0 || f.merged != f.before || objects > 0) {
-			best, bestScore = f.path, score
-		}
-		if f.depth == maxSubtreeDepth || f.depth > 1 && f.merged == f.before {
-			continue
-		}
-		before, err := r.Entries(f.before)
+		subfolders, err := r.subfolders(folder, entries)
 		if err != nil {
 			return "", err
 		}
-		for _, entry := range entries {
-			if entry.IsTree {
-				queue = append(queue, folder{f.path + entry.Name + "/", entry.ID, find(before, entry.Name).ID, f.depth + 1})
-			}
-		}
+		queue = append(queue, subfolders...)
 	}
 	return best, nil
 }
 
-// likeness returns the shares of the incoming entries that a tree has by name, and unchanged.
-func likeness(incoming, entries []Entry) (names, objects float64) {
+// subfolders returns those worth a look. Below the top folders, such as "projects", it follows only what changed.
+func (r *Reader) subfolders(parent mergedFolder, entries []Entry) (folders []mergedFolder, err error) {
+	if parent.depth == maxSubtreeDepth || parent.depth > 1 && !parent.changed() {
+		return nil, nil
+	}
+	before, err := r.Entries(parent.before)
+	for _, entry := range entries {
+		if entry.IsTree {
+			path := parent.path + entry.Name + "/"
+			folders = append(folders, mergedFolder{path, entry.ID, find(before, entry.Name).ID, parent.depth + 1})
+		}
+	}
+	return folders, err
+}
+
+// likeness compares a folder with the top of the incoming tree. Each figure is from 0 to 1.
+type likeness struct {
+	names   float64 // the share of the incoming entries that the folder has by name
+	objects float64 // the share that it has unchanged
+	size    float64 // lower, the more entries it has beyond their number
+}
+
+func likenessOf(incoming, entries []Entry) likeness {
 	ids := make(map[string]OID, len(entries))
 	for _, entry := range entries {
 		ids[entry.Name] = entry.ID
 	}
+	var names, objects float64
 	for _, entry := range incoming {
 		if id, ok := ids[entry.Name]; ok {
 			names++
@@ -67,7 +87,22 @@ func likeness(incoming, entries []Entry) (names, objects float64) {
 			}
 		}
 	}
-	return names / float64(len(incoming)), objects / float64(len(incoming))
+	total := float64(len(incoming))
+	return likeness{names / total, objects / total, total / max(total, float64(len(entries)))}
+}
+
+// score says how likely it is that the incoming files went to the folder.
+func (f mergedFolder) score(like likeness) float64 {
+	score := (like.names+like.size*like.names)/2 + like.objects
+	switch {
+	case f.isRoot():
+		return score
+	case f.changed():
+		return score + changedBonus
+	case like.objects == 0:
+		return 0 // the merge left it alone, and it shares only names with what came in
+	}
+	return score
 }
 
 func find(entries []Entry, name string) Entry {

@@ -11,7 +11,7 @@ import (
 )
 
 // emptyTree need not be stored in a repository.
-var emptyTree = OID{0x4b, 0x82, 0x5d, 0xc6, 0x42, 0xcb, 0x6e, 0xb9, 0xa0, 0x60, 0xe5, 0x4b, 0xf8, 0xd6, 0x92, 0x88, 0xfb, 0xee, 0x49, 0x04}
+var emptyTree, _ = ParseOID("4b825dc642cb6eb9a060e54bf8d69288fbee4904")
 
 // Entry is a file, a folder or a submodule in a tree.
 type Entry struct {
@@ -55,7 +55,8 @@ func (c *cursor) next() {
 	c.rest = c.rest[end+1+copy(c.id[:], c.rest[end+1:]):]
 }
 
-func (c *cursor) isTree() bool { return string(c.mode) == "40000" || string(c.mode) == "040000" }
+func (c *cursor) isTree() bool      { return string(c.mode) == "40000" || string(c.mode) == "040000" }
+func (c *cursor) isSubmodule() bool { return string(c.mode) == "160000" }
 
 // compare follows git's order, in which a folder's name ends in a slash. The end sorts last.
 func (c *cursor) compare(other *cursor) int {
@@ -100,7 +101,8 @@ func (r *Reader) Entries(tree OID) ([]Entry, error) {
 // MaxFiles is the most files that one commit may change and still be diffed.
 const MaxFiles = 50_000
 
-// Changes returns the files that differ between two trees, sorted by path, or ErrTooLarge. It skips equal subtrees unread.
+// Changes returns the files that differ between two trees, sorted by path, or ErrTooLarge.
+// It skips equal subtrees unread.
 func (r *Reader) Changes(before, after OID) ([]FileChange, error) {
 	var files []FileChange
 	for folders := []FileChange{{Old: before, New: after}}; len(folders) > 0; {
@@ -147,7 +149,7 @@ func (r *Reader) compareTrees(folder FileChange, differs func(change FileChange,
 				change.New = b.id
 			}
 			change.Path = folder.Path + text(entry.name)
-			change.Submodule = order <= 0 && string(a.mode) == "160000" || order >= 0 && string(b.mode) == "160000"
+			change.Submodule = order <= 0 && a.isSubmodule() || order >= 0 && b.isSubmodule()
 			differs(change, entry.isTree())
 		}
 		if order <= 0 {
