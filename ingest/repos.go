@@ -48,17 +48,19 @@ type storedRef struct {
 func (s *syncer) compareRefs(tx *store.Tx) (moved bool, err error) {
 	for _, src := range s.sources {
 		var head, name string
+		var outdated bool
 		var ref storedRef
 		src.stored = map[string]storedRef{}
-		if err := tx.Get([]any{&src.id, &head}, `SELECT id, head FROM fact_repos WHERE name = ?`, src.Name); err != nil {
+		err := tx.Get([]any{&src.id, &head, &outdated}, `SELECT id, head, outdated FROM fact_repos WHERE name = ?`, src.Name)
+		if err != nil {
 			return false, err
 		}
-		err := tx.Each([]any{&name, &ref.commit, &ref.sha, &ref.taggedAt}, func() { src.stored[name] = ref },
+		err = tx.Each([]any{&name, &ref.commit, &ref.sha, &ref.taggedAt}, func() { src.stored[name] = ref },
 			`SELECT r.ref, c.id, c.sha, ifnull(r.tagged_at, 0) FROM fact_refs r JOIN fact_commits c ON c.id = r.commit_id WHERE r.repo_id = ?`, src.id)
 		if err != nil {
 			return false, err
 		}
-		src.moved = src.usable() && (head != src.head || len(src.refs) != len(src.stored) || slices.ContainsFunc(src.refs, func(r gitrepo.Ref) bool {
+		src.moved = src.usable() && (outdated || head != src.head || len(src.refs) != len(src.stored) || slices.ContainsFunc(src.refs, func(r gitrepo.Ref) bool {
 			return src.stored[r.Name].sha != r.Commit.String() || src.stored[r.Name].taggedAt != r.TaggedAt
 		}))
 		moved = moved || src.moved
@@ -86,7 +88,7 @@ func (s *syncer) saveRefs(tx *store.Tx, src *source, scanner *scan.Scanner) erro
 		return err
 	}
 	mailmap := s.mailmap(src, current[src.head].commit)
-	return tx.Exec(`UPDATE fact_repos SET head = ?, mailmap = ? WHERE id = ?`, src.head, mailmap, src.id)
+	return tx.Exec(`UPDATE fact_repos SET head = ?, mailmap = ?, outdated = false WHERE id = ?`, src.head, mailmap, src.id)
 }
 
 func (s *syncer) saveRefEvents(tx *store.Tx, src *source, current map[string]storedRef) error {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"rocaudit/ingest/internal/conclude"
 	"rocaudit/ingest/internal/facts"
 	"rocaudit/ingest/internal/gitrepo"
 	"rocaudit/ingest/internal/history"
@@ -103,7 +104,7 @@ func (s *syncer) update(ctx context.Context, tx *store.Tx) error {
 	if err != nil {
 		return err
 	}
-	stale, err := isStale(tx, s.rules.Settings)
+	stale, err := conclude.IsStale(tx, s.rules.digest())
 	if err != nil {
 		return err
 	}
@@ -125,7 +126,7 @@ func (s *syncer) update(ctx context.Context, tx *store.Tx) error {
 	}
 	if s.history != nil {
 		s.Progress(Step{Doing: "finding changes, people and releases"})
-		if s.summary.Warnings, err = conclude(tx, s.history, s.rules, s.repos); err != nil {
+		if s.summary.Warnings, err = conclude.Draw(tx, s.history, s.rules.forConclusions(), s.repos); err != nil {
 			return err
 		}
 	}

@@ -1,0 +1,99 @@
+// Package conclude draws the conclusions from the facts and the settings, stage by stage, and stores them.
+package conclude
+
+import (
+	"cmp"
+
+	"rocaudit/ingest/internal/category"
+	"rocaudit/ingest/internal/change"
+	"rocaudit/ingest/internal/component"
+	"rocaudit/ingest/internal/facts"
+	"rocaudit/ingest/internal/gitrepo"
+	"rocaudit/ingest/internal/history"
+	"rocaudit/ingest/internal/message"
+	"rocaudit/ingest/internal/person"
+	"rocaudit/ingest/internal/release"
+	"rocaudit/store"
+)
+
+// Rules are the settings, made ready for use.
+type Rules struct {
+	Digest     string // differs whenever the same facts could give other conclusions
+	Parser     *message.Parser
+	Names      release.Names
+	Classifier *category.Classifier
+	Overrides  []change.Override
+	People     person.Settings
+}
+
+// drawing is one run of the stages: what they start from, and what each leaves for those after it.
+type drawing struct {
+	Rules
+	tx       *store.Tx
+	h        *history.History
+	contents *facts.Contents
+
+	layout     *component.Layout
+	changes    *change.Changes
+	homes      [][]component.Home // by change
+	categories []string           // by change
+	people     *person.Directory
+
+	// The fields below hold nothing of a component that is not in redo.
+	redo     []*component.Component // those whose inputs differ from the last run's
+	releases *release.Releases
+	gaps     []release.Gap
+}
+
+// Draw brings the stored conclusions up to date with a history, and returns the warnings that are new.
+// It reads from the repositories what the database does not yet hold of trees and files.
+func Draw(tx *store.Tx, h *history.History, rules Rules, repos []*gitrepo.Repo) (warnings []string, err error) {
+	if h.Repos, err = facts.LoadRepos(tx); err != nil {
+		return nil, err
+	}
+	h.MarkReachable()
+	h.ParseMessages(rules.Parser)
+	c := &drawing{Rules: rules, tx: tx, h: h, contents: facts.NewContents(tx, repos)}
+	if err := c.run(stages); err != nil {
+		return nil, err
+	}
+	if err := tx.Exec(`INSERT OR REPLACE INTO meta (key, value) VALUES ('settings', ?)`, rules.Digest); err != nil {
+		return nil, err
+	}
+	return c.saveWarnings()
+}
+
+// IsStale reports whether the stored conclusions were drawn by other rules than those with this digest.
+func IsStale(tx *store.Tx, digest string) (bool, error) {
+	var stored string
+	err := tx.Get([]any{&stored}, `SELECT value FROM meta WHERE key = 'settings'`)
+	return stored != digest, err
+}
+
+// run stores each stage's result while the next stages are drawn.
+func (c *drawing) run(stages []stage) error {
+	drawn, saved := make(chan stage, len(stages)), make(chan error)
+	go func() { saved <- c.saveAll(drawn) }()
+	var err error
+	for _, s := range stages {
+		if s.draw != nil {
+			if err = s.draw(c); err != nil {
+				break
+			}
+		}
+		drawn <- s
+	}
+	close(drawn)
+	return cmp.Or(err, <-saved)
+}
+
+func (c *drawing) saveAll(drawn <-chan stage) error {
+	for s := range drawn {
+		for _, save := range s.saves {
+			if err := save(c); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

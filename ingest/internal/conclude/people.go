@@ -1,0 +1,91 @@
+package conclude
+
+import (
+	"rocaudit/ingest/internal/facts"
+	"rocaudit/ingest/internal/person"
+)
+
+// peopleStage joins identities into people, and credits them with changes.
+var peopleStage = stage{
+	draw: (*drawing).findPeople,
+	saves: []step{
+		(*drawing).savePeople,
+		(*drawing).saveIdentities,
+		(*drawing).savePlaceholders,
+		(*drawing).saveSuggestions,
+		(*drawing).saveCredits,
+	},
+}
+
+func (c *drawing) findPeople() error {
+	logins := map[string]string{}
+	var email, login string
+	err := c.tx.Each([]any{&email, &login}, func() { logins[email] = login },
+		`SELECT email, login FROM fact_logins WHERE login IS NOT NULL`)
+	if err == nil {
+		c.people = person.Resolve(c.h, c.People, logins)
+	}
+	return err
+}
+
+func (c *drawing) savePeople() error {
+	return c.write("derived_people", "person_key, name, email, login, org, is_bot", func(add func(...any)) {
+		for _, p := range c.people.People {
+			add(p.Key, p.Name, facts.OrNull(p.Email), facts.OrNull(p.Login), facts.OrNull(p.Org), p.IsBot)
+		}
+	})
+}
+
+func (c *drawing) saveIdentities() error {
+	const columns = "name, email, person_key, login, rule, joined_to, commits"
+	return c.write("derived_identities", columns, func(add func(...any)) {
+		for _, p := range c.people.People {
+			for _, id := range p.Identities {
+				add(id.Name, id.Email, p.Key, facts.OrNull(id.Login), facts.OrNull(string(id.Rule)),
+					facts.OrNull(id.JoinedTo), id.Commits)
+			}
+		}
+	})
+}
+
+func (c *drawing) savePlaceholders() error {
+	return c.write("derived_placeholders", "name, email", func(add func(...any)) {
+		for _, p := range c.people.People {
+			for _, id := range p.Identities {
+				if id.IsPlaceholder {
+					add(id.Name, id.Email)
+				}
+			}
+		}
+	})
+}
+
+func (c *drawing) saveSuggestions() error {
+	suggestions := c.people.Suggestions()
+	return c.write("derived_suggestions", "person_key, other_key, reason", func(add func(...any)) {
+		for _, s := range suggestions {
+			add(s.Person.Key, s.Other.Key, s.Reason)
+		}
+	})
+}
+
+func (c *drawing) saveCredits() error {
+	changes := c.changesInKeyOrder()
+	return c.write("derived_credits", "change, role, person_key, org", func(add func(...any)) {
+		for _, id := range changes {
+			for _, credit := range c.people.Credits(id, c.changes.Copies[id]) {
+				add(int64(id), string(credit.Role), credit.Person.Key, facts.OrNull(credit.Org))
+			}
+		}
+	})
+}
+
+func (c *drawing) saveImports() error {
+	return c.write("derived_imports", "change", func(add func(...any)) {
+		for _, id := range c.changes.All {
+			if c.releases.Drops[id] || person.IsImport(&c.h.Commits[id]) {
+				add(int64(id))
+			}
+		}
+	})
+}

@@ -1,0 +1,35 @@
+package conclude
+
+import "slices"
+
+// step is a part of a stage.
+type step func(*drawing) error
+
+// stage is one kind of conclusion. It may use the facts, the rules and what earlier stages left in the drawing.
+type stage struct {
+	// draw applies the rules and leaves the result in the drawing. It may be nil.
+	draw step
+	// saves write one table each. They run beside the later stages, so nothing may alter a result once it is drawn.
+	saves []step
+}
+
+// wholeStages see all of history, in every sync that has news, and store their rows with write.
+// So they must be cheap: a pass over the commits, with no file read.
+var wholeStages = []stage{
+	layoutStage,
+	changesStage,
+	categoriesStage,
+	peopleStage,
+	pullsStage,
+	vanishedReleasesStage,
+}
+
+// componentStages work on the components in drawing.redo alone, and store their rows with writeComponents.
+// The rows of a component may depend on nothing but what inputs.go lists for it.
+var componentStages = []stage{
+	releasesStage,
+	siblingsStage,
+}
+
+var stages = slices.Concat(
+	wholeStages, []stage{{draw: (*drawing).chooseComponents}}, componentStages, []stage{changeRowsStage})
