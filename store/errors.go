@@ -5,7 +5,6 @@ package store
 import (
 	"errors"
 	"fmt"
-	"os"
 
 	"github.com/mattn/go-sqlite3"
 )
@@ -17,6 +16,10 @@ func explain(path string, err error) error {
 	if errors.As(err, &explained) || !errors.As(err, &failure) {
 		return err
 	}
+	if lacksSharedMemory(err) {
+		return fileError{path, err, "its file system has no shared memory for SQLite's write-ahead log; " +
+			"sync once from this machine, which gives the log up, or choose a local disk with --db"}
+	}
 	switch failure.Code {
 	case sqlite3.ErrNotADB:
 		return notOurs(path)
@@ -27,7 +30,7 @@ func explain(path string, err error) error {
 	case sqlite3.ErrReadonly, sqlite3.ErrCantOpen, sqlite3.ErrPerm:
 		return fileError{path, err, "check that it is a file in a folder you may write to, or choose another with --db"}
 	case sqlite3.ErrBusy, sqlite3.ErrLocked:
-		return fileError{path, err, "another program is writing to it; try again when that has finished"}
+		return fileError{path, err, "another program is using it; try again when that has finished"}
 	}
 	return err
 }
@@ -41,13 +44,15 @@ type fileError struct {
 func (e fileError) Error() string { return fmt.Sprintf("database %s: %v; %s", e.path, e.err, e.cure) }
 func (e fileError) Unwrap() error { return e.err }
 
-// cannotMakeLog reports whether a reader failed only for want of a write-ahead log, as in a read-only folder.
-// With no log there is no writer, so the file can be read as immutable.
-func cannotMakeLog(err error, path string) bool {
-	var failure sqlite3.Error
-	if !errors.As(err, &failure) || failure.Code != sqlite3.ErrReadonly && failure.Code != sqlite3.ErrCantOpen {
-		return false
-	}
-	_, err = os.Stat(path + "-wal")
-	return errors.Is(err, os.ErrNotExist)
+// lacksSharedMemory reports whether the file system cannot map the index of a write-ahead log into memory.
+func lacksSharedMemory(err error) bool {
+	failure, _ := errors.AsType[sqlite3.Error](err)
+	return failure.ExtendedCode == sqlite3.ErrIoErrSHMMap || failure.ExtendedCode == sqlite3.ErrIoErrSHMOpen ||
+		failure.ExtendedCode == sqlite3.ErrIoErrSHMLock
+}
+
+// cannotUseLog reports whether a reader may have failed only for want of a write-ahead log, as in a read-only folder.
+func cannotUseLog(err error) bool {
+	failure, _ := errors.AsType[sqlite3.Error](err)
+	return failure.Code == sqlite3.ErrReadonly || failure.Code == sqlite3.ErrCantOpen || lacksSharedMemory(err)
 }

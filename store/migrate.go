@@ -29,7 +29,8 @@ func (db *DB) format(ctx context.Context) (int, error) {
 	case application != applicationID && (application != 0 || version != 0 || objects > 0):
 		return 0, notOurs(db.path)
 	case version > formatVersion:
-		return 0, fmt.Errorf("database %s was written by a newer rocaudit (format %d; this one reads up to %d); upgrade rocaudit",
+		return 0, fmt.Errorf(
+			"database %s was written by a newer rocaudit (format %d; this one reads up to %d); upgrade rocaudit",
 			db.path, version, formatVersion)
 	}
 	return version, nil
@@ -39,12 +40,15 @@ func notOurs(path string) error {
 	return fmt.Errorf("%s is not a rocaudit database, and was left as it is; name another file with --db", path)
 }
 
+// initialize marks an empty file as a rocaudit database.
+func (db *DB) initialize(ctx context.Context, mode journalMode) error {
+	const pragmas = "PRAGMA page_size = 8192; PRAGMA application_id = %d; PRAGMA journal_mode = %s"
+	_, err := db.sql.ExecContext(ctx, fmt.Sprintf(pragmas, applicationID, mode))
+	return err
+}
+
 // migrate sets the format version last, so that a run that is killed is taken up again by the next.
 func (db *DB) migrate(ctx context.Context) error {
-	claim := fmt.Sprintf("PRAGMA page_size = 8192; PRAGMA application_id = %d; PRAGMA journal_mode = WAL", applicationID)
-	if _, err := db.sql.ExecContext(ctx, claim); err != nil {
-		return err
-	}
 	files, err := fs.Sub(migrations, "schema/migrations")
 	if err != nil {
 		return err
@@ -71,6 +75,6 @@ func (db *DB) requireViewNames(tx *Tx) error {
 	if err != nil || len(taken) == 0 {
 		return err
 	}
-	return fmt.Errorf("database %s: this version of rocaudit has a view named %q, and so have you; rename yours with sqlite3 and try again",
-		db.path, taken[0])
+	return fmt.Errorf("database %s: this version of rocaudit has a view named %q, and so have you; "+
+		"rename yours with sqlite3 and try again", db.path, taken[0])
 }

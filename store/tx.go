@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -28,12 +29,13 @@ func (db *DB) Transact(ctx context.Context, work func(*Tx) error) error {
 	}
 	if err := work(&Tx{ctx: ctx, sql: tx, prepared: map[string]*sql.Stmt{}}); err != nil {
 		_ = tx.Rollback() // SQLite has already rolled back after some failures
-		return explain(db.path, err)
+		return cmp.Or(db.requireUnchanged(), explain(db.path, err))
 	}
-	return explain(db.path, tx.Commit())
+	return cmp.Or(explain(db.path, tx.Commit()), db.requireUnchanged())
 }
 
-// inTurn refuses every statement after one that failed. SQLite may have rolled back, and would then commit each by itself.
+// inTurn refuses every statement after one that failed.
+// SQLite may have rolled back, and would then commit each by itself.
 func (tx *Tx) inTurn(statement func() error) error {
 	if err := tx.ctx.Err(); err != nil {
 		return err
@@ -54,7 +56,8 @@ func (tx *Tx) Exec(query string, args ...any) error {
 	})
 }
 
-// Each scans every row of a query into the same variables, and calls visit after each. visit must not use the transaction.
+// Each scans every row of a query into the same variables, and calls visit after each.
+// visit must not use the transaction.
 func (tx *Tx) Each(into []any, visit func(), query string, args ...any) error {
 	return tx.inTurn(func() error {
 		rows, err := tx.sql.Query(query, args...)
