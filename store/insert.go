@@ -12,7 +12,8 @@ const rowsPerStatement = 100
 // Insert adds to a table the rows that fill passes to add. columns is a comma-separated list.
 // add keeps the values until fill returns, so they must not be reused.
 func (tx *Tx) Insert(table, columns string, fill func(add func(values ...any))) error {
-	b := batch{tx: tx, head: fmt.Sprintf("INSERT INTO %s (%s) VALUES ", table, columns), width: strings.Count(columns, ",") + 1}
+	head := fmt.Sprintf("INSERT INTO %s (%s) VALUES ", table, columns)
+	b := batch{tx: tx, head: head, width: strings.Count(columns, ",") + 1}
 	fill(b.add)
 	if err := b.finish(); err != nil {
 		return fmt.Errorf("writing %s: %w", table, err)
@@ -25,7 +26,8 @@ func (tx *Tx) Replace(table, columns string, fill func(add func(values ...any)))
 	// Building an index afterwards is several times faster than keeping it in order row by row.
 	type index struct{ name, definition string }
 	indexes, err := Select(tx, func(i *index) []any { return []any{&i.name, &i.definition} },
-		`SELECT printf('"%w"', name), sql FROM sqlite_schema WHERE type = 'index' AND tbl_name = ? AND sql IS NOT NULL`, table)
+		`SELECT printf('"%w"', name), sql FROM sqlite_schema
+		WHERE type = 'index' AND tbl_name = ? AND sql IS NOT NULL`, table)
 	if err != nil {
 		return err
 	}

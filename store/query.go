@@ -3,6 +3,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql/driver"
 	"errors"
@@ -17,14 +18,17 @@ import (
 )
 
 // ErrReadOnly reports a user's statement that would do more than read.
-var ErrReadOnly = errors.New("only queries that read are allowed; to add tables or views of your own, use the sqlite3 shell")
+var ErrReadOnly = errors.New(
+	"only queries that read are allowed; to add tables or views of your own, use the sqlite3 shell")
 
 // Rows yields the rows of a query as SQLite finds them, and ends after an error. A value is nil, an
 // int64, a float64, a string or a []byte. A row is valid until the next one.
 type Rows = iter.Seq2[[]driver.Value, error]
 
 // Query runs a user's statement, which cannot write, and hands its result to read. Ending ctx stops it.
-func (db *DB) Query(ctx context.Context, s Statement, params map[string]driver.Value, read func(columns []string, rows Rows) error) error {
+func (db *DB) Query(
+	ctx context.Context, s Statement, params map[string]driver.Value, read func(columns []string, rows Rows) error,
+) error {
 	conn, err := db.sql.Conn(ctx)
 	if err != nil {
 		return explain(db.path, err)
@@ -35,14 +39,18 @@ func (db *DB) Query(ctx context.Context, s Statement, params map[string]driver.V
 		failure = query(ctx, raw.(*sqlite3.SQLiteConn), s, params, read)
 		return driver.ErrBadConn
 	})
-	return db.explainQuery(ctx, s, failure)
+	return cmp.Or(db.requireUnchanged(), db.explainQuery(ctx, s, failure))
 }
 
-func query(ctx context.Context, conn *sqlite3.SQLiteConn, s Statement, params map[string]driver.Value, read func([]string, Rows) error) error {
+func query(
+	ctx context.Context, conn *sqlite3.SQLiteConn, s Statement, params map[string]driver.Value,
+	read func([]string, Rows) error,
+) error {
 	if err := conn.RegisterFunc("regexp", newMatcher(), true); err != nil {
 		return err
 	}
-	// Neither mode=ro nor query_only is enough: ATTACH and VACUUM INTO write other files, and a pragma lifts query_only.
+	// Neither mode=ro nor query_only is enough: ATTACH and VACUUM INTO write other files,
+	// and a pragma lifts query_only.
 	conn.SetLimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
 	conn.RegisterAuthorizer(allowReading)
 	prepared, err := conn.Prepare(s.text)
@@ -89,7 +97,9 @@ var (
 		"function_list", "compile_options", "integrity_check", "quick_check",
 	}
 	// These only read while they are given no value.
-	figurePragmas = []string{"user_version", "application_id", "page_size", "page_count", "freelist_count", "journal_mode"}
+	figurePragmas = []string{
+		"user_version", "application_id", "page_size", "page_count", "freelist_count", "journal_mode",
+	}
 	// These load code, or rewrite the full-text index.
 	unsafeFunctions = []string{"load_extension", "fts3_tokenizer", "optimize"}
 )

@@ -41,7 +41,8 @@ func ask(ctx context.Context, db *store.DB, query string, params map[string]driv
 }
 
 const oneCommit = `
-	INSERT INTO fact_commits (id, sha, tree, is_merge, author_name, author_email, committer_name, committer_email, committed_at, oversized, subject, message)
+	INSERT INTO fact_commits (id, sha, tree, is_merge, author_name, author_email, committer_name, committer_email,
+		committed_at, oversized, subject, message)
 	VALUES (1, 'abc', '', 0, '', '', '', '', 1704067200, 0, '', 'Plug a memory leak in the café');
 	INSERT INTO derived_commits (commit_id, reachable, is_mirror) VALUES (1, 1, 0);
 	INSERT INTO message_search (message_search) VALUES ('rebuild');
@@ -58,10 +59,14 @@ func TestQueriesThatRead(t *testing.T) {
 		{"a semicolon in text or a name ends nothing", `select 'a;''b' as "c;", 2 as [d;]`, `"a;'b" 2`},
 		{"NULL differs from empty", "select null, '', 1.5, x'ff'", `<nil> "" 1.5 []byte{0xff}`},
 		{"parameters go by name", "select :größe, @n, $n, :n + 1, ':n?'", `"x" 2 2 3 ":n?"`},
-		{"recursion", "with recursive r(i) as (values (1) union all select i + 1 from r where i < 3) select i from r", "1 2 3"},
+		{"recursion",
+			"with recursive r(i) as (values (1) union all select i + 1 from r where i < 3) select i from r", "1 2 3"},
 		{"JSON and windows", "select sum(value) over (order by key) from json_each('[1, 2]')", "1 3"},
-		{"full text ignores case and accents", "select sha from message_search where message match 'LEAK cafe'", `"abc"`},
-		{"a snippet", "select snippet(message_search, '[', ']', '', -1, 2) from message_search where message match 'plug'", `"[Plug] a"`},
+		{"full text ignores case and accents",
+			"select sha from message_search where message match 'LEAK cafe'", `"abc"`},
+		{"a snippet",
+			"select snippet(message_search, '[', ']', '', -1, 2) from message_search where message match 'plug'",
+			`"[Plug] a"`},
 		{"regular expressions", "select 'abc' regexp '^a.c$', 12 regexp '3', null regexp ''", "1 0 <nil>"},
 		{"a year compares with a time", "select committed_at >= 2024, committed_at >= 2025 from commits", "1 0"},
 		{"declared types change no value", "select * from mine", `"next week" 7`},
@@ -78,23 +83,29 @@ func TestQueriesThatRead(t *testing.T) {
 func TestQueriesCannotWrite(t *testing.T) {
 	db, _ := writable(t)
 	execute(t, db, oneCommit)
-	stray := filepath.Join(t.TempDir(), "stray.db")
+	outside := filepath.Join(t.TempDir(), "outside.db")
 	for _, query := range []string{
-		"drop view changes", "drop table changes", "create table t (x)", "create temp table t (x)", "alter table mine add x",
-		"delete from mine", "delete from changes", "update mine set flag = 0 returning *", "with x as (select 1) insert into mine select 1, 1 from x",
+		"drop view changes", "drop table changes", "create table t (x)", "create temp table t (x)",
+		"alter table mine add x",
+		"delete from mine", "delete from changes", "update mine set flag = 0 returning *",
+		"with x as (select 1) insert into mine select 1, 1 from x",
 		"update sqlite_schema set sql = ''", "insert into message_search (message_search) values ('rebuild')",
-		"vacuum", "vacuum into '" + stray + "'", "attach '" + stray + "' as x", "analyze", "reindex", "begin", "savepoint s",
-		"pragma query_only = 0", "pragma user_version = 9", "pragma journal_mode = delete", "pragma wal_checkpoint", "pragma optimize",
-		"select * from pragma_optimize", "select optimize(message_search) from message_search", "select load_extension('x')",
+		"vacuum", "vacuum into '" + outside + "'", "attach '" + outside + "' as x", "analyze", "reindex",
+		"begin", "savepoint s",
+		"pragma query_only = 0", "pragma user_version = 9", "pragma journal_mode = delete",
+		"pragma wal_checkpoint", "pragma optimize",
+		"select * from pragma_optimize", "select optimize(message_search) from message_search",
+		"select load_extension('x')",
 	} {
 		if _, err := ask(t.Context(), db, query, nil); !errors.Is(err, store.ErrReadOnly) {
 			t.Errorf("%s: got %v", query, err)
 		}
 	}
-	if _, err := os.Stat(stray); err == nil {
+	if _, err := os.Stat(outside); err == nil {
 		t.Error("a file was written")
 	}
-	if got, err := ask(t.Context(), db, "select *, (select count(*) from changes) from mine", nil); got != `"next week" 7 0` {
+	got, err := ask(t.Context(), db, "select *, (select count(*) from changes) from mine", nil)
+	if got != `"next week" 7 0` {
 		t.Errorf("afterwards: got %s, %v", got, err)
 	}
 	execute(t, db, "DELETE FROM mine") // the restrictions left with their connection
@@ -124,7 +135,8 @@ func TestMistakesGetTheNextStep(t *testing.T) {
 
 func TestRowsStreamAndAnEndlessQueryStops(t *testing.T) {
 	db, _ := writable(t)
-	statement, err := store.ParseStatement("with recursive r(i) as (values (1) union all select i + 1 from r) select i from r where i = 1")
+	statement, err := store.ParseStatement(
+		"with recursive r(i) as (values (1) union all select i + 1 from r) select i from r where i = 1")
 	must(t, err)
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
@@ -182,8 +194,10 @@ func TestLookUpsUseIndexes(t *testing.T) {
 				tests = append(tests, "GLOB 'a*'")
 			}
 			for _, test := range tests {
-				plan, err := ask(t.Context(), db, fmt.Sprintf("EXPLAIN QUERY PLAN SELECT * FROM %s WHERE %s %s", view, column, test), nil)
-				if err != nil || !strings.Contains(plan, "SEARCH") || strings.Contains(plan, "SCAN") || strings.Contains(plan, "AUTOMATIC") {
+				query := fmt.Sprintf("EXPLAIN QUERY PLAN SELECT * FROM %s WHERE %s %s", view, column, test)
+				plan, err := ask(t.Context(), db, query, nil)
+				readsAll := strings.Contains(plan, "SCAN") || strings.Contains(plan, "AUTOMATIC")
+				if err != nil || !strings.Contains(plan, "SEARCH") || readsAll {
 					t.Errorf("%s by %s %s: %s %v", view, column, test, plan, err)
 				}
 			}

@@ -33,7 +33,8 @@ func (db *DB) Views(ctx context.Context) (all []View, err error) {
 			SELECT s.name, s.sql FROM sqlite_schema s
 			WHERE s.type IN ('table', 'view') AND NOT (s.name = 'meta' OR s.name GLOB 'meta_*' OR s.name GLOB 'fact_*'
 				OR s.name GLOB 'derived_*' OR s.name GLOB 'message_search_*' OR s.name GLOB 'sqlite_*')
-			ORDER BY NOT instr(s.sql, ?1), s.type DESC, iif(instr(s.sql, ?1), instr(?2, 'CREATE VIEW ' || s.name || ' AS'), s.name)`,
+			ORDER BY NOT instr(s.sql, ?1), s.type DESC,
+				iif(instr(s.sql, ?1), instr(?2, 'CREATE VIEW ' || s.name || ' AS'), s.name)`,
 			publicMark, views)
 		return err
 	})
@@ -55,7 +56,8 @@ func (db *DB) columnsOf(ctx context.Context, name string) (columns []string) {
 func describe(name, definition string, columns []string) View {
 	first, rest, _ := strings.Cut(definition, "\n")
 	_, about, _ := strings.Cut(strings.Replace(first, publicMark, "--", 1), "--")
-	view := View{Name: name, About: strings.TrimSpace(about), Yours: !strings.Contains(first, publicMark), Columns: []ViewColumn{}}
+	isPublic := strings.Contains(first, publicMark)
+	view := View{Name: name, About: strings.TrimSpace(about), Yours: !isPublic, Columns: []ViewColumn{}}
 	for _, column := range columns {
 		view.Columns = append(view.Columns, ViewColumn{column, columnComment(rest, column)})
 	}

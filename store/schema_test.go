@@ -1,6 +1,7 @@
 package store_test
 
 import (
+	"os"
 	"os/exec"
 	"reflect"
 	"strings"
@@ -37,15 +38,17 @@ func TestViewsWorkInOtherPrograms(t *testing.T) {
 	for _, view := range views {
 		query += " AND (SELECT count(*) FROM (SELECT * FROM " + view.Name + " LIMIT 1)) >= 0"
 	}
+	const script = "import sqlite3, sys; print(*sqlite3.connect(sys.argv[1]).execute(sys.argv[2]).fetchone())"
 	for program, args := range map[string][]string{
 		"sqlite3": {"-readonly", path, query},
-		"python3": {"-c", "import sqlite3, sys; print(*sqlite3.connect(sys.argv[1]).execute(sys.argv[2]).fetchone())", path, query},
+		"python3": {"-c", script, path, query},
 	} {
 		t.Run(program, func(t *testing.T) {
-			if _, err := exec.LookPath(program); err != nil {
+			if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") == "" {
 				t.Skip(err)
 			}
-			if got, err := exec.Command(program, args...).CombinedOutput(); err != nil || strings.TrimSpace(string(got)) != "abc" {
+			got, err := exec.Command(program, args...).CombinedOutput()
+			if err != nil || strings.TrimSpace(string(got)) != "abc" {
 				t.Errorf("got %s, %v", got, err)
 			}
 		})
@@ -84,7 +87,8 @@ func TestAUsersOwnTablesAndViewsSurviveAMigration(t *testing.T) {
 	want := []store.View{
 		{Name: "broken", Yours: true, Columns: []store.ViewColumn{}},
 		{Name: "news", Yours: true, Columns: []store.ViewColumn{{Name: "committed_at"}}},
-		{Name: "watched", About: "Commits to follow.", Yours: true, Columns: []store.ViewColumn{{Name: "sha", About: "In full"}}},
+		{Name: "watched", About: "Commits to follow.", Yours: true,
+			Columns: []store.ViewColumn{{Name: "sha", About: "In full"}}},
 	}
 	if got := views[len(views)-len(want):]; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v", got)
@@ -94,7 +98,8 @@ func TestAUsersOwnTablesAndViewsSurviveAMigration(t *testing.T) {
 func TestAMigrationDoesNotReplaceAUsersViewOfTheSameName(t *testing.T) {
 	db, path := writable(t)
 	execute(t, db, "DROP VIEW relands; CREATE VIEW Relands AS SELECT 'mine'")
-	if _, err := migrated(t, db, path); err == nil || !strings.Contains(err.Error(), `"Relands", and so have you; rename yours`) {
+	_, err := migrated(t, db, path)
+	if err == nil || !strings.Contains(err.Error(), `"Relands", and so have you; rename yours`) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -31,9 +31,11 @@ func ParseStatement(text string) (Statement, error) {
 			ended = start >= 0
 			continue
 		case ended:
-			return s, fmt.Errorf("there are several statements, the second on line %d; run one at a time", 1+strings.Count(text[:at[0]], "\n"))
+			line := 1 + strings.Count(text[:at[0]], "\n")
+			return s, fmt.Errorf("there are several statements, the second on line %d; run one at a time", line)
 		case token == "?":
-			return s, errors.New(`the query has a "?"; name the parameter, as in :since, and pass it with --param since=2024-01-01`)
+			return s, errors.New(
+				`the query has a "?"; name the parameter, as in :since, and pass it with --param since=2024-01-01`)
 		case len(token) > 1 && strings.ContainsAny(token[:1], ":@$") && !slices.Contains(s.params, token[1:]):
 			s.params = append(s.params, token[1:])
 		}

@@ -59,7 +59,9 @@ func TestForeignFilesAreRefusedAndLeftAlone(t *testing.T) {
 			return os.WriteFile(path, bytes.Repeat([]byte("notes\n"), 99), 0o644)
 		}, "is not a rocaudit database"},
 		"another program's database": {sqlite("CREATE TABLE birds (name)"), "is not a rocaudit database"},
-		"a newer format":             {sqlite("PRAGMA application_id = 0x524f4341; PRAGMA user_version = 999"), "newer rocaudit"},
+		"a newer format": {
+			sqlite("PRAGMA application_id = 0x524f4341; PRAGMA user_version = 999"), "newer rocaudit",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			path := filepath.Join(t.TempDir(), "x.db")

@@ -18,7 +18,8 @@ import (
 var (
 	missingName = regexp.MustCompile(`^no such (table|column): "?(?:\w+\.)*([^"]+)`)
 	// SQLite turns these down before it asks the authorizer.
-	refusedEarly = regexp.MustCompile(`^(not authorized|cannot modify|use DROP|.* may not be (modified|dropped|altered|indexed))`)
+	refusedEarly = regexp.MustCompile(
+		`^(not authorized|cannot modify|use DROP|.* may not be (modified|dropped|altered|indexed))`)
 )
 
 // explainQuery adds the next step to the failure of a user's statement.
@@ -80,15 +81,23 @@ func didYouMean(names []string) string {
 	return fmt.Sprintf("did you mean %s? ", strings.Join(names, " or "))
 }
 
+const (
+	mostSuggestions = 3 // more would read as a list, not as a guess
+	shortestPart    = 3 // one or two letters are part of too many names
+	typosInAnyName  = 2 // as when two letters are swapped
+	lettersPerTypo  = 3 // a long name is still known with a third of it wrong
+)
+
 // Nearest returns up to three names that a mistyped one may have meant, the likeliest first.
 func Nearest(typed string, names []string) []string {
 	typed = strings.ToLower(typed)
 	distance := func(name string) int { return levenshtein.ComputeDistance(typed, strings.ToLower(name)) }
 	near := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-		related := len(typed) > 2 && strings.Contains(strings.ToLower(name), typed) || strings.Contains(typed, strings.ToLower(name))
-		return !related && distance(name) > max(2, len(typed)/3)
+		name = strings.ToLower(name)
+		related := len(typed) >= shortestPart && strings.Contains(name, typed) || strings.Contains(typed, name)
+		return !related && distance(name) > max(typosInAnyName, len(typed)/lettersPerTypo)
 	})
 	slices.SortFunc(near, func(a, b string) int { return cmp.Or(distance(a)-distance(b), strings.Compare(a, b)) })
 	near = slices.Compact(near)
-	return near[:min(len(near), 3)]
+	return near[:min(len(near), mostSuggestions)]
 }

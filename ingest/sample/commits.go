@@ -86,7 +86,8 @@ func (r *Repo) Subtree(branch, revision, folder string, options ...Option) strin
 	return r.commitFrom(branch, revision, options, func(d *draft, source *object.Commit) error {
 		d.message = fmt.Sprintf("Merge commit '%s' into %s", source.Hash, branch)
 		if len(d.parents) > 0 && len(d.files.moved(folder, "")) == 0 {
-			d.message = fmt.Sprintf("Add '%s/' from commit '%s'\n\ngit-subtree-dir: %[1]s\ngit-subtree-mainline: %[3]s\ngit-subtree-split: %[2]s",
+			d.message = fmt.Sprintf("Add '%s/' from commit '%s'\n\n"+
+				"git-subtree-dir: %[1]s\ngit-subtree-mainline: %[3]s\ngit-subtree-split: %[2]s",
 				strings.TrimSuffix(folder, "/"), source.Hash, d.parents[0].Hash)
 		}
 		err := d.merge(source, folder)
@@ -105,7 +106,9 @@ func (r *Repo) Drop(branch, revision, message string, options ...Option) string 
 	})
 }
 
-func (r *Repo) commitFrom(branch, revision string, options []Option, prepare func(*draft, *object.Commit) error) string {
+func (r *Repo) commitFrom(
+	branch, revision string, options []Option, prepare func(*draft, *object.Commit) error,
+) string {
 	return r.commit(branch, options, func(d *draft) error {
 		source, err := r.resolve(revision)
 		if err != nil {

@@ -53,7 +53,8 @@ func (d *draft) apply(options []Option) error {
 		}
 	}
 	if len(d.conflicts) > 0 {
-		return fmt.Errorf("conflict in %s; settle it with Write", strings.Join(slices.Sorted(maps.Keys(d.conflicts)), ", "))
+		paths := slices.Sorted(maps.Keys(d.conflicts))
+		return fmt.Errorf("conflict in %s; settle it with Write", strings.Join(paths, ", "))
 	}
 	return nil
 }

@@ -3,6 +3,7 @@ package sample
 import (
 	"fmt"
 	"os"
+	"path"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -34,7 +35,8 @@ func (r *Repo) AnnotatedTag(name, revision string, options ...Option) {
 			return err
 		}
 		tag, err := r.folder.put(&object.Tag{
-			Name: name, Tagger: d.signAuthor(), Message: d.text(), TargetType: plumbing.CommitObject, Target: target.Hash,
+			Name: name, Tagger: d.signAuthor(), Message: d.text(),
+			TargetType: plumbing.CommitObject, Target: target.Hash,
 		})
 		if err != nil {
 			return err
@@ -54,7 +56,7 @@ func (r *Repo) Delete(name string) {
 			return err
 		}
 		// An empty folder would stand in the way of a ref of its name. Remove fails on any other.
-		for dir := filepath.Dir(ref.Name().String()); strings.Count(filepath.ToSlash(dir), "/") > 1; dir = filepath.Dir(dir) {
+		for dir := path.Dir(ref.Name().String()); strings.Count(dir, "/") > 1; dir = path.Dir(dir) {
 			_ = os.Remove(filepath.Join(r.Dir(), dir))
 		}
 		return nil

@@ -20,15 +20,19 @@ func expect(t *testing.T, repo *sample.Repo, command, want string) {
 
 func TestCommitsHoldWhatTheyWereGiven(t *testing.T) {
 	repo := sample.NewFolder(t.TempDir(), t.Fatal).Repo("clr")
-	repo.Commit("develop", "Start", sample.Write("a/b.c", "1\n"), sample.Write("a.c", "2\n"), sample.Write("old", "3\n"))
+	repo.Commit("develop", "Start",
+		sample.Write("a/b.c", "1\n"), sample.Write("a.c", "2\n"), sample.Write("old", "3\n"))
 	repo.Commit("develop", "Caf\xe9", sample.Encoding("ISO-8859-1"), sample.By("Bo <bo@example.com>"),
-		sample.CommittedBy("Cy <cy@example.com>"), sample.At("2024-09-16"), sample.AuthoredAt("2024-09-01T08:00:00+02:00"),
+		sample.CommittedBy("Cy <cy@example.com>"), sample.At("2024-09-16"),
+		sample.AuthoredAt("2024-09-01T08:00:00+02:00"),
 		sample.Rename("a", "src"), sample.Remove("old"), sample.Executable("a.c"), sample.Append("a.c", "more\n"),
 		sample.Symlink("link", "a.c"), sample.Submodule("sub", strings.Repeat("1", 40)))
 
 	expect(t, repo, "fsck --strict", "")
-	expect(t, repo, "log --format=%s|%an|%at|%cn|%ct", "Café|Bo|1725170400|Cy|1726488000\nStart|Ada Example|1704103200|Ada Example|1704103200")
-	expect(t, repo, "ls-tree -r --format=%(objectmode):%(path) HEAD", "100755:a.c\n120000:link\n100644:src/b.c\n160000:sub")
+	expect(t, repo, "log --format=%s|%an|%at|%cn|%ct",
+		"Café|Bo|1725170400|Cy|1726488000\nStart|Ada Example|1704103200|Ada Example|1704103200")
+	expect(t, repo, "ls-tree -r --format=%(objectmode):%(path) HEAD",
+		"100755:a.c\n120000:link\n100644:src/b.c\n160000:sub")
 	expect(t, repo, "show HEAD:a.c", "2\nmore")
 }
 
@@ -44,7 +48,8 @@ func TestRefsMoveAndVanish(t *testing.T) {
 	repo.Branch("develop", first)
 	repo.Head("a")
 
-	expect(t, repo, "for-each-ref --format=%(HEAD)%(refname:short):%(subject)%(*subject)", "*a:One\n develop:One\n v1:v1Two\n v2:Two")
+	expect(t, repo, "for-each-ref --format=%(HEAD)%(refname:short):%(subject)%(*subject)",
+		"*a:One\n develop:One\n v1:v1Two\n v2:Two")
 	if got := repo.SHA("v1~1"); got != first {
 		t.Errorf("v1~1 is %s, want %s", got, first)
 	}
@@ -94,7 +99,8 @@ func TestRepositoriesShareHistory(t *testing.T) {
 
 func TestOnlyTheFirstMistakeIsReported(t *testing.T) {
 	var failures []string
-	repo := sample.NewFolder(t.TempDir(), func(args ...any) { failures = append(failures, fmt.Sprint(args...)) }).Repo("clr")
+	fail := func(args ...any) { failures = append(failures, fmt.Sprint(args...)) }
+	repo := sample.NewFolder(t.TempDir(), fail).Repo("clr")
 	repo.Commit("develop", "Start", sample.Write("f", "a\n"))
 	repo.Branch("release", "develop")
 	repo.Commit("release", "One way", sample.Write("f", "b\n"))
