@@ -1,10 +1,13 @@
-// Package category tells, from a change's title and paths, where it belongs in release notes.
+// Package category tells, from a change's message and files, where it belongs in release notes,
+// and whether it is a fix.
 package category
 
 import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"rocaudit/ingest/internal/pathclass"
 )
 
 // Category is a heading of the release notes. The values are stored.
@@ -61,20 +64,37 @@ func New(rules []Rule) (*Classifier, error) {
 	return &c, nil
 }
 
-// Of returns the category of a change. The title is without tickets, and the paths are those within
-// the component, without a monorepo's folder.
-func (c *Classifier) Of(title string, paths []string) Category {
+// Change is what the rules see of a change.
+type Change struct {
+	Title string // without tickets
+	Body  string // the message below its subject
+	Files []File
+}
+
+// File is a file of a change.
+type File struct {
+	Path           string // within the component, without a monorepo's folder
+	Class          pathclass.Class
+	Added, Deleted int  // lines
+	IsUnedited     bool // only renamed, or given another mode
+}
+
+// Of returns the category of a change.
+func (c *Classifier) Of(change Change) Category {
 	for _, rule := range c.rules {
-		if rule.matches(title, paths) {
+		if rule.matches(change) {
 			return rule.category
 		}
 	}
-	subject, files := readSubject(title), countFiles(paths)
+	subject, files := readSubject(change.Title), countFiles(change.Files)
 	switch {
 	case isVersionBump(subject, files):
 		return Version
 	case files.areSupporting():
 		return supportingCategory(subject, files)
 	}
-	return productCategory(subject, files)
+	if category := bySupportingTitle(subject, files); category != "" {
+		return category
+	}
+	return productCategory(subject, files, change.Body)
 }

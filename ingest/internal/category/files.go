@@ -2,29 +2,76 @@ package category
 
 import "rocaudit/ingest/internal/pathclass"
 
-// files counts a change's files by what they are for.
-type files struct{ product, docs, build, ci, tests, version int }
+// files sums up a change's files.
+type files struct {
+	// How many there are of each kind. Tuning tables and public headers count in product too.
+	all, product, tuning, headers, docs, build, pins, ci, tests, version int
+	unedited                                                             int
 
-func countFiles(paths []string) files {
-	var f files
-	for _, file := range paths {
-		switch pathclass.Of(file) {
+	// The lines of the product's files.
+	added, deleted int
+	// The lines, added or deleted, of the tests and of the documentation.
+	testLines, docLines int
+}
+
+func countFiles(list []File) files {
+	f := files{all: len(list)}
+	for _, file := range list {
+		if file.IsUnedited {
+			f.unedited++
+		}
+		switch file.Class {
 		case pathclass.Docs, pathclass.Changelog, pathclass.OtherChangelog:
 			f.docs++
-		case pathclass.Build, pathclass.Packaging, pathclass.Pin:
-			f.build++
-		case pathclass.CI:
-			f.ci++
+			f.docLines += file.Added + file.Deleted
 		case pathclass.Tests:
 			f.tests++
+			f.testLines += file.Added + file.Deleted
+		case pathclass.Build, pathclass.Packaging:
+			f.build++
+		case pathclass.Pin:
+			f.build++
+			f.pins++
+		case pathclass.CI:
+			f.ci++
 		case pathclass.Version:
 			f.version++
 		default:
-			f.product++
+			f.countProduct(file)
 		}
 	}
 	return f
 }
 
+func (f *files) countProduct(file File) {
+	f.product++
+	f.added += file.Added
+	f.deleted += file.Deleted
+	switch file.Class {
+	case pathclass.Tuning:
+		f.tuning++
+	case pathclass.PublicHeader:
+		f.headers++
+	}
+}
+
 // areSupporting reports whether the change leaves the product's own code alone.
-func (f files) areSupporting() bool { return f.product == 0 && f != files{} }
+func (f files) areSupporting() bool { return f.all > 0 && f.product == 0 }
+
+// areMostlyTuning reports whether at least half of the product's files are tables of kernels.
+func (f files) areMostlyTuning() bool { return f.tuning > 0 && 2*f.tuning >= f.product }
+
+// areMostlyNew reports whether the change writes much more code than it replaces, as a feature does.
+func (f files) areMostlyNew() bool {
+	const (
+		leastLines = 60 // a fix or an adjustment is seldom longer
+		growth     = 3  // code that is moved or rewritten deletes about as much as it adds
+	)
+	return f.added >= leastLines && f.added >= growth*f.deleted
+}
+
+// dwarfProduct reports whether some supporting lines are so many that the product was only touched in passing.
+func (f files) dwarfProduct(lines int) bool {
+	const factor = 5
+	return lines > factor*(f.added+f.deleted)
+}

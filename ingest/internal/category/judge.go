@@ -1,110 +1,50 @@
 package category
 
-// isVersionBump tells a new version number from work on how versions are handled.
-func isVersionBump(s subject, f files) bool {
-	const mostWords, mostFiles = 6, 3
-	if f.version > 0 && f == (files{version: f.version}) && !s.does(adding|fixing|removing) {
-		return true
+// productCategory judges a change to the product's code: by its title, and where that leaves it open,
+// by its files and its body.
+func productCategory(s subject, f files, body string) Category {
+	switch {
+	case s.reverts || s.does(reverting):
+		return Changed
+	case s.declared == Added, s.declared == Fixed, s.declared == Cleanup:
+		return s.declared
+	case s.declared == Optimized && !s.has(defect):
+		return Optimized
+	case f.all > 0 && f.unedited == f.all:
+		return Cleanup
+	case f.areMostlyTuning() && !s.has(fixing|defect|symptom|cosmetic) && !s.does(removing|tidying):
+		return Optimized
 	}
-	if f.areSupporting() && f.build+f.version == 0 {
-		return false // the version of a tool
-	}
-	if s.does(bumping) {
-		return s.actsOn(version) || s.has(version) && f.product == 0
-	}
-	isSet := s.does(changing) || s.verb == 0 && (s.has(bumping) || s.words <= 3)
-	return isSet && s.actsOn(version) && s.words <= mostWords && f.product <= mostFiles && (s.has(number|bumping) || f.product == 0 || s.does(filler) && s.words <= 3) && !s.has(iface)
-}
-
-// supportingCategory chooses among the kinds of file that a change touches. The title decides where it
-// names one; else tests come first, since a new test brings its build files and a line of documentation.
-func supportingCategory(s subject, f files) Category {
-	kinds := []struct {
-		category Category
-		files    int
-		named    sense
-	}{{CI, f.ci, pipeline}, {Tests, f.tests, testware}, {Build, f.build + f.version, building}, {Docs, f.docs, prose | specimen}}
-	best, most := Other, 0
-	for _, kind := range kinds {
-		weight := kind.files
-		switch {
-		case weight == 0:
-		case s.declared == kind.category:
-			return kind.category
-		case s.has(kind.named):
-			weight += 1000
-		}
-		if weight > most {
-			best, most = kind.category, weight
-		}
-	}
-	return best
-}
-
-// productCategory judges a change to the product's code by its title.
-func productCategory(s subject, f files) Category {
-	if category := supportingTitle(s, f); category != "" {
+	if category := byVerb(s, f, body); category != "" {
 		return category
 	}
-	if s.reverts || s.does(reverting) {
-		return Changed
+	if category := byOtherWords(s); category != "" {
+		return category
 	}
-	switch s.declared {
-	case Added, Fixed, Cleanup:
-		return s.declared
-	case Optimized:
-		if !s.has(defect) {
-			return Optimized
-		}
-	}
-	for _, judge := range []func(subject) Category{byVerb, byOtherWords} {
-		if category := judge(s); category != "" {
-			return category
-		}
-	}
-	if s.words < 2 {
-		return Other
-	}
-	return Changed
+	return byFilesAndBody(s, f, body)
 }
 
-// supportingTitle finds work on tests, documentation or the build that had to touch the code as well.
-func supportingTitle(s subject, f files) Category {
-	isAbout := func(category Category, named sense) bool {
-		return s.declared == category || s.declared == "" && s.actsOn(named)
-	}
-	switch {
-	case isAbout(CI, pipeline) && (f.ci > 0 || s.declared == CI):
-		return CI
-	case isAbout(Tests, testware) && (f.tests >= f.product || s.declared == Tests && f.tests > 0):
-		return Tests
-	case isAbout(Docs, prose|specimen) && 2*f.docs >= f.product, isAbout(Docs, prose) && f.docs == 0 && !s.has(defect), s.does(documenting):
-		return Docs
-	case isAbout(Build, building) && (f.build > 0 || s.has(fixing|defect) || s.declared == Build), s.has(building) && f.build >= f.product && f.build > 0:
-		return Build
-	}
-	return ""
-}
-
-func byVerb(s subject) Category {
+func byVerb(s subject, f files, body string) Category {
 	switch {
 	case s.does(fixing):
 		return byFix(s)
-	case s.does(optimizing):
+	case s.does(optimizing), s.does(enabling) && s.has(speed), s.does(tidying) && s.has(speed) && !s.actsOn(speed):
 		return Optimized
 	case s.does(tidying):
-		return either(s.has(speed), Optimized, Cleanup)
+		return Cleanup
 	case s.does(adding):
 		return byAddition(s)
 	case s.does(removing):
-		return byRemoval(s)
+		return byRemoval(s, f, body)
+	case s.does(enabling) && s.has(qualifier):
+		return Changed
 	case s.does(enabling):
-		return either(s.has(speed), Optimized, either(s.has(qualifier), Changed, Added))
+		return Added
 	case s.has(fixing):
 		return byFix(s)
-	case s.isAboutSpeed() && !s.has(defect), s.does(avoiding|reducing) && s.has(clutter|cost) && !s.has(defect):
+	case !s.has(defect|symptom) && (s.isAboutSpeed() || s.does(avoiding|reducing) && s.has(clutter|cost)):
 		return Optimized
-	case s.does(guarding):
+	case s.does(guarding) && !s.actsOn(cosmetic):
 		return Fixed
 	case s.does(moving) && !s.has(iface|defect) && s.has(private|cosmetic):
 		return Cleanup
@@ -116,10 +56,11 @@ func byVerb(s subject) Category {
 func (s subject) isAboutSpeed() bool { return s.actsOn(speed) || s.has(speed) && !s.has(optimizing) }
 
 func byFix(s subject) Category {
+	const bareTypo = 2 // words: "Fix typo" is in a comment, but "Fix typo in the opcode" is not
 	switch {
-	case s.actsOn(cosmetic) && !s.has(defect), s.actsOn(typo) && (s.words <= 2 || s.has(cosmetic|prose)):
+	case s.actsOn(cosmetic) && !s.has(defect), s.actsOn(typo) && (s.words <= bareTypo || s.has(cosmetic|prose)):
 		return Cleanup
-	case s.actsOn(speed):
+	case s.actsOn(speed) && !s.actsOn(tuning):
 		return Optimized
 	}
 	return Fixed
@@ -141,20 +82,27 @@ func byAddition(s subject) Category {
 }
 
 // byRemoval keeps Removed for what a user could have relied on.
-func byRemoval(s subject) Category {
+func byRemoval(s subject, f files, body string) Category {
+	const smallEdit = 30 // lines: to take out a feature deletes more
 	switch {
-	case s.has(fixing | defect):
+	case s.has(fixing | defect | symptom):
 		return Fixed
 	case s.actsOn(cost), s.has(speed):
 		return Optimized
+	case s.has(iface) && !s.actsOn(cosmetic|safeguard):
+		return Removed
+	case s.actsOn(clutter | cosmetic):
+		return Cleanup
+	case tellsOfDefect(body):
+		return Fixed
 	case s.actsOn(safeguard):
 		return Changed
-	case s.has(iface) && !s.actsOn(cosmetic):
-		return Removed
-	case s.actsOn(clutter | cosmetic | private):
+	case s.actsOn(private):
 		return Cleanup
 	case s.has(building):
 		return Build
+	case f.deleted > 0 && f.deleted < smallEdit && f.headers == 0:
+		return Changed
 	}
 	return Removed
 }
@@ -165,6 +113,8 @@ func byOtherWords(s subject) Category {
 		return Fixed
 	case s.actsOn(cosmetic | typo), s.verb == 0 && s.has(tidying):
 		return Cleanup
+	case s.has(symptom) && (s.verb == 0 || s.does(avoiding)):
+		return Fixed
 	case s.verb != 0:
 		return ""
 	case s.has(safeguard | missing):
@@ -177,9 +127,18 @@ func byOtherWords(s subject) Category {
 	return ""
 }
 
-func either(condition bool, yes, no Category) Category {
-	if condition {
-		return yes
+// byFilesAndBody judges a change whose title names a subject, but not what was done to it.
+func byFilesAndBody(s subject, f files, body string) Category {
+	const leastWords = 2 // one word, as in "Update queue.cpp" or "WIP", says nothing
+	switch {
+	case s.verb == 0 && s.words > 0 && f.areMostlyNew(), s.has(feature) && f.areMostlyNew():
+		return Added
+	case tellsOfDefect(body):
+		return Fixed
+	case s.does(renaming) && !s.has(iface) && f.headers == 0:
+		return Cleanup
+	case s.words < leastWords:
+		return Other
 	}
-	return no
+	return Changed
 }

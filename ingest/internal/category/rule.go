@@ -39,24 +39,25 @@ func (r Rule) compile() (compiled compiledRule, err error) {
 	}
 	for _, pattern := range r.Paths {
 		if _, err := path.Match(pattern, ""); err != nil || strings.Trim(pattern, "/") == "" {
-			return compiled, fmt.Errorf(`path %q is no pattern; write a folder such as "tools/bench" or a name such as "*.proto"`, pattern)
+			return compiled, fmt.Errorf(
+				`path %q is no pattern; write a folder such as "tools/bench" or a name such as "*.proto"`, pattern)
 		}
 		compiled.paths = append(compiled.paths, strings.TrimPrefix(pattern, "./"))
 	}
 	return compiled, nil
 }
 
-func (r compiledRule) matches(title string, files []string) bool {
-	if len(r.paths) > 0 && (len(files) == 0 || slices.ContainsFunc(files, r.misses)) {
+func (r compiledRule) matches(change Change) bool {
+	if len(r.paths) > 0 && (len(change.Files) == 0 || slices.ContainsFunc(change.Files, r.misses)) {
 		return false
 	}
-	return r.title == nil || r.title.MatchString(title)
+	return r.title == nil || r.title.MatchString(change.Title)
 }
 
-func (r compiledRule) misses(file string) bool {
+func (r compiledRule) misses(file File) bool {
 	return !slices.ContainsFunc(r.paths, func(pattern string) bool {
 		anywhere := !strings.Contains(strings.TrimSuffix(pattern, "/"), "/")
-		return matchPath(strings.Split(strings.Trim(pattern, "/"), "/"), strings.Split(file, "/"), anywhere)
+		return matchPath(strings.Split(strings.Trim(pattern, "/"), "/"), strings.Split(file.Path, "/"), anywhere)
 	})
 }
 

@@ -23,7 +23,7 @@ func (s subject) does(senses sense) bool   { return s.verb&senses != 0 }
 func (s subject) actsOn(senses sense) bool { return s.object&senses != 0 }
 
 // Conventional Commits' types, and the tags that ROCm's authors use to the same end.
-var declaredBy = purposes(map[Category]string{
+var declaredBy = byWord(map[Category]string{
 	Added:     "feat feature",
 	Fixed:     "fix bugfix hotfix bug",
 	Optimized: "perf performance",
@@ -31,7 +31,7 @@ var declaredBy = purposes(map[Category]string{
 	Docs:      "doc docs documentation readme changelog",
 	Build:     "build cmake packaging deps",
 	CI:        "ci",
-	Tests:     "test tests dtest dtests kfdtest rocrtst ocltst",
+	Tests:     "test tests gtest ut benchmark benchmarks dtest dtests kfdtest rocrtst ocltst",
 })
 
 func readSubject(title string) subject {
@@ -46,12 +46,16 @@ func readSubject(title string) subject {
 		title = rest
 	}
 	s.readWords(splitWords(firstSentence(title)))
+	if strings.Contains(title, " --") { // an option of a command
+		s.senses |= iface
+	}
 	return s
 }
 
 // firstSentence drops the explanation that some titles run on into.
 func firstSentence(title string) string {
-	if first, _, found := strings.Cut(title, ". "); found && strings.Count(first, " ") >= 2 {
+	const leastWords = 3 // fewer end in an abbreviation, as "Misc. fixes" does
+	if first, _, found := strings.Cut(title, ". "); found && len(strings.Fields(first)) >= leastWords {
 		return first
 	}
 	return title
@@ -75,7 +79,7 @@ func unwrapReverts(title string) (inner string, undone bool) {
 
 // cutTag takes off a leading "[tag]", "tag:" or "tag - ", which names an area rather than a deed.
 func cutTag(title string) (tag, rest string, found bool) {
-	const mostWords = 4
+	const mostWords = 4 // a longer text before a colon is the title itself
 	title = strings.TrimLeft(title, " *-:")
 	if strings.HasPrefix(title, "[") {
 		return strings.Cut(title[1:], "]")
@@ -88,7 +92,13 @@ func cutTag(title string) (tag, rest string, found bool) {
 	if !found || strings.HasPrefix(rest, ":") || strings.TrimSpace(rest) == "" || len(words) > mostWords {
 		return "", title, false
 	}
-	return tag, rest, len(words) < 2 || vocabulary[words[0]]&verbs == 0
+	return tag, rest, len(words) < 2 || !startsWithVerb(tag)
+}
+
+func startsWithVerb(text string) bool {
+	var s subject
+	s.readWords(splitWords(text))
+	return s.verb != 0
 }
 
 func (s *subject) readTag(words []string) {
@@ -101,7 +111,7 @@ func (s *subject) readTag(words []string) {
 }
 
 func (s *subject) readWords(words []string) {
-	const objectLength = 6 // words, with the verb
+	const objectLength = 6 // words, with the verb: those further on tell the circumstances
 	leading, inObject := true, true
 	for i := 0; i < len(words); i++ {
 		senses := senseOf(words[i])
@@ -136,6 +146,8 @@ func senseOf(word string) sense {
 		return senses
 	case strings.Trim(word, "v0123456789.x") == "" && strings.ContainsAny(word, "0123456789"):
 		return number | filler
+	case strings.Contains(word, "_version") || strings.HasPrefix(word, "version_"): // KILN_VERSION_PATCH
+		return version
 	case pathclass.IsSource(word):
 		return filler
 	case strings.HasSuffix(word, "ly"):
@@ -146,7 +158,8 @@ func senseOf(word string) sense {
 
 // splitWords keeps identifiers, file names and version numbers whole.
 func splitWords(text string) []string {
-	if last := text[strings.LastIndexByte(text, ' ')+1:]; pathclass.IsSource(last) { // "Update src/queue.c"
+	last := text[strings.LastIndexByte(text, ' ')+1:]
+	if pathclass.IsSource(last) { // "Update src/queue.c"
 		text = strings.TrimSuffix(text, last) + path.Base(last)
 	}
 	words := strings.FieldsFunc(text, func(r rune) bool {
@@ -161,11 +174,12 @@ func splitWords(text string) []string {
 	return kept
 }
 
-func purposes(words map[Category]string) map[string]Category {
-	table := map[string]Category{}
-	for category, list := range words {
+// byWord turns lists of words into a table of what each word stands for.
+func byWord[Meaning comparable](lists map[Meaning]string) map[string]Meaning {
+	table := map[string]Meaning{}
+	for meaning, list := range lists {
 		for word := range strings.FieldsSeq(list) {
-			table[word] = category
+			table[word] = meaning
 		}
 	}
 	return table

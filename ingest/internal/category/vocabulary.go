@@ -17,6 +17,7 @@ const (
 	reducing
 	tidying
 	moving
+	renaming
 	bumping
 	documenting
 	reverting
@@ -24,11 +25,13 @@ const (
 
 	// What it does that to.
 	defect
+	symptom // a defect, unless it is what the change works on: "error"
 	safeguard
 	missing
 	feature
 	iface
 	speed
+	tuning
 	cost
 	clutter
 	cosmetic
@@ -36,6 +39,7 @@ const (
 	qualifier
 	private
 	building
+	unbuildable
 	testware
 	prose
 	specimen // a sample program, or else what a profiler takes
@@ -47,42 +51,58 @@ const (
 	preposition
 	filler
 
-	verbs = defect - 1
+	verbs = defect - 1 // every sense listed before defect
 )
 
 // Words that are listed once and inflected. A "+" joins a pair of words, of which the first is inflected.
 var inflected = map[sense]string{
-	adding:      "add implement introduce support expose provide allow extend export initial new define",
-	enabling:    "enable",
-	removing:    "remove delete drop eliminate purge retire get+rid",
-	fixing:      "fix correct correction solve repair workaround work+around hotfix bugfix fixup rectify",
-	guarding:    "address resolve plug return+error handle check validate guard prevent ensure make+sure protect initialize init verify catch reset clear free release destroy honor respect account+for take+into fail",
-	avoiding:    "avoid don't dont do+not skip stop no+need bypass",
-	optimizing:  "optimize optimise optimization optimisation speed+up speedup accelerate",
-	reducing:    "reduce minimize cache reuse batch defer",
-	tidying:     "clean cleanup clean+up refactor simplify tidy reformat reorganize restructure rearrange consolidate factor+out silence quiet suppress lint indent deduplicate",
+	adding:   "create add implement introduce support expose provide allow extend export initial new define",
+	enabling: "enable",
+	removing: "remove delete drop eliminate purge retire get+rid",
+	fixing:   "fix correct correction solve repair workaround work+around hotfix bugfix fixup rectify",
+	guarding: `early+return return+early address resolve plug return+error handle check validate guard prevent
+		ensure make+sure protect initialize init verify catch reset clear free release destroy honor
+		respect account+for take+into fail`,
+	avoiding: "avoid don't dont do+not skip stop no+need bypass",
+	optimizing: `tune retune autotune fuse vectorize unroll parallelize optimize optimise optimization optimisation
+		speed+up speedup accelerate`,
+	reducing: "reduce minimize cache reuse defer",
+	tidying: `pacify clean+code cleanup clean+up cleaning refactor simplify tidy reformat reorganize restructure
+		rearrange consolidate factor+out silence quiet suppress lint indent deduplicate`,
 	moving:      "move rename split replace reorder separate unify",
 	bumping:     "bump increment",
 	documenting: "document clarify describe",
 	reverting:   "revert back+out backout undo roll+back rollback",
-	changing:    "change update use set switch modify adjust disable deprecate improve increase limit return report force convert sync integrate merge upgrade rework pass print show wait turn+off remove+use re+enable",
+	changing: `migrate align lower raise combine hide restore change update use set switch modify adjust
+		disable deprecate improve increase limit return report force convert sync integrate merge upgrade
+		rework pass print show wait turn+off remove+use re+enable`,
 
-	defect:    "bug crash hang leak fault segfault seg+fault deadlock race regression failure fail issue problem corruption corrupt breakage overflow underflow mismatch abort softhang bsod tdr",
-	safeguard: "check validation validate guard lock mutex fence workaround nullptr null+check error+handling paramcheck protection",
-	feature:   "support implementation implement feature functionality capability interop introduce",
-	iface:     "api option flag support feature command argument interface extension field env environment abi cli",
-	speed:     "optimize optimization optimisation speedup speed+up overhead performance+drop perf+drop",
-	cost:      "sync synchronization wait copy barrier lock marker flush allocation latency call",
-	clutter:   "duplicate leftover todo remnant",
-	cosmetic:  "whitespace space indentation comment warning spelling copyright formatting style cleanup clean+up refactor clang+format merge+conflict lint tab nfc",
-	typo:      "typo",
-	private:   "variable member class namespace declaration definition code file header include helper macro method function struct logic",
-	building:  "build cmake makefile cmakelists cmakelists.txt package packaging install installation rpath runpath rpm deb debian cpack linker linking submodule",
-	testware:  "test testcase unittest subtest dtest kfdtest rocrtst gtest ctest",
-	prose:     "doc documentation readme readme.md changelog changelog.md doxygen release+note",
-	pipeline:  "ci jenkins workflow pipeline codeql codeowners",
-	version:   "version soversion so+version",
-	filler:    "update change",
+	defect: `bug crash hang leak fault segfault seg+fault deadlock race regression failure fail issue problem
+		corruption corrupt breakage overflow underflow mismatch abort softhang bsod tdr`,
+	safeguard: `check validation validate guard lock mutex fence workaround nullptr null+check error+handling
+		paramcheck protection`,
+	feature: "support implementation implement feature functionality capability interop introduce",
+	iface:   `api option flag support feature command argument interface extension field env environment abi cli`,
+	speed: `tuning fusion vectorization prefetch optimize optimization optimisation speedup speed+up overhead
+		performance+drop perf+drop`,
+	tuning:  "tuning",
+	cost:    "sync synchronization wait copy barrier lock marker flush allocation latency call",
+	clutter: "printout debug+print debug+code debug+output duplicate leftover todo remnant",
+	cosmetic: `cppcheck clang+tidy review+comment license+date license+year license+header license+annotation
+		naming newline whitespace space indentation comment warning spelling copyright formatting style
+		cleanup clean+up refactor clang+format merge+conflict lint tab nfc`,
+	typo: "typo",
+	private: `variable member class namespace declaration definition code file header include helper macro
+		method function struct logic`,
+	building: `dependency build cmake makefile cmakelists cmakelists.txt package packaging install installation
+		rpath runpath rpm deb debian cpack linker linking submodule`,
+	testware: "benchmark bench testing test testcase unittest subtest dtest kfdtest rocrtst gtest ctest",
+	prose:    "doc documentation readme readme.md changelog changelog.md doxygen release+note",
+	pipeline: "ci jenkins workflow pipeline codeql codeowners",
+	version:  "version soversion so+version",
+	filler:   "update change",
+	renaming: "rename move",
+	symptom:  "error exception nan",
 }
 
 // Words that are taken as they stand.
@@ -90,21 +110,29 @@ var literal = map[sense]string{
 	guarding: "properly correctly gracefully",
 	reducing: "lazily",
 	changing: "make made making let keep",
-	defect: `wrong wrongly incorrect incorrectly invalid broken uninitialized negative stuck dangling undefined unable cannot can't observed
-		not+working not+work doesn't+work out+of correctly properly correct proper faulty intermittent inconsistent double+free after+free should must
-		segmentation gracefully coverity to+prevent not+supported not+defined too`,
-	missing:   "missing missed",
-	speed:     "lazy faster slow slower performance perf fast efficient",
-	clutter:   "unused dead redundant obsolete unnecessary unneeded useless stale orphaned superfluous extraneous extra commented old trailing not+used longer+used longer+needed",
-	cosmetic:  "cosmetic cosmetics readability no+functional",
-	building:  "built compile+error compile+errors compilation+error compilation+errors compilation+issue compilation+issues",
+	defect: `erroneous erroneously corrupted causing causes to+fix hung wrong wrongly incorrect incorrectly
+		invalid broken uninitialized negative stuck dangling undefined unable cannot can't observed
+		not+working not+work doesn't+work out+of correctly properly correct proper faulty intermittent
+		inconsistent double+free after+free should must segmentation gracefully coverity to+prevent
+		not+supported not+defined too`,
+	missing: "missing missed",
+	speed:   "lazy faster slow slower performance perf fast efficient",
+	clutter: `unused dead redundant obsolete unnecessary unneeded useless stale orphaned superfluous extraneous
+		extra commented old trailing not+used longer+used longer+needed`,
+	cosmetic: "licensing static+analysis tidy cosmetic cosmetics readability no+functional",
+	building: `build+error build+errors build+failure build+issue built compile+error compile+errors
+		compilation+error compilation+errors compilation+issue compilation+issues`,
 	prose:     "example examples license licenses",
 	specimen:  "sample samples",
 	reported:  "cqe qr blocker",
 	qualifier: "only by+default",
 
-	preposition: "for to in on of from with when if at by as after before during under into since because while that which so",
-	filler:      "a an the some more few minor small misc various several also now just fixed+size fixed+address and code wip review feedback further additional other quick temporary partial",
+	preposition: `for to in on of from with when if at by as after before during under into since because while that
+		which so`,
+	filler: `debugging a an the some more few minor small misc various several also now just fixed+size
+		fixed+address and code wip review feedback further additional other quick temporary partial`,
+	unbuildable: `compile+error compile+errors compilation+error compilation+errors compilation+issue
+		compilation+issues build+error build+errors build+failure build+issue`,
 }
 
 var vocabulary = func() map[string]sense {

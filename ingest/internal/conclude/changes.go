@@ -117,15 +117,20 @@ func (c *drawing) saveCommits() error {
 }
 
 func (c *drawing) saveChanges() error {
-	const columns = `change, key, gerrit_id, title, category, hidden, is_drop, person_key,
+	const columns = `change, key, gerrit_id, title, category, fix, hidden, is_drop, person_key,
 		authored_at, committed_at, files, added, deleted, copies`
 	changes := c.changesInKeyOrder()
 	return c.write("derived_changes", columns, func(add func(...any)) {
 		for _, id := range changes {
 			original, override := &c.h.Commits[id], c.override(id)
 			added, deleted, known := original.Lines("")
+			fix := c.fixes[id]
+			if c.releases.Drops[id] { // the fixes are among the changes that it holds
+				fix = ""
+			}
 			add(int64(id), original.SHA, facts.OrNull(c.changes.GerritID(c.h, id)),
-				cmp.Or(override.Title, original.Message.Title), c.categories[id], override.Hide, c.releases.Drops[id],
+				cmp.Or(override.Title, original.Message.Title), string(c.categories[id]), facts.OrNull(string(fix)),
+				override.Hide, c.releases.Drops[id],
 				c.people.Author(id).Key, facts.OrNull(original.AuthoredAt), facts.OrNull(original.CommittedAt),
 				int64(len(original.Files)), facts.NullUnless(known, added), facts.NullUnless(known, deleted),
 				int64(len(c.changes.Copies[id])))

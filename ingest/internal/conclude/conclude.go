@@ -11,6 +11,7 @@ import (
 	"rocaudit/ingest/internal/gitrepo"
 	"rocaudit/ingest/internal/history"
 	"rocaudit/ingest/internal/message"
+	"rocaudit/ingest/internal/pathclass"
 	"rocaudit/ingest/internal/person"
 	"rocaudit/ingest/internal/release"
 	"rocaudit/store"
@@ -35,8 +36,10 @@ type drawing struct {
 
 	layout     *component.Layout
 	changes    *change.Changes
-	homes      [][]component.Home // by change
-	categories []string           // by change
+	homes      [][]component.Home  // by change
+	classes    []pathclass.Class   // by path; "" where no commit of a component has it
+	categories []category.Category // by change
+	fixes      []category.Symptom  // by change; "" for what is no fix
 	people     *person.Directory
 
 	// The fields below hold nothing of a component that is not in redo.

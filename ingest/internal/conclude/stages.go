@@ -18,6 +18,7 @@ type stage struct {
 var wholeStages = []stage{
 	layoutStage,
 	changesStage,
+	pathClassesStage,
 	categoriesStage,
 	peopleStage,
 	pullsStage,

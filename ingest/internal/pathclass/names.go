@@ -7,11 +7,17 @@ var (
 	folderClass = byName(map[Class]string{
 		CI: `.github .azuredevops .azure .jenkins .gitlab .circleci .ci ci docker dockerfiles .devcontainer
 			.githooks github_actions`,
-		Tests:     "testing pytest catch kfdtest rocrtst ocltst googletest perf_test",
+		Tests:     "testing pytest catch kfdtest rocrtst ocltst googletest",
 		Docs:      "documentation doxygen .doxygen sphinx .sphinx issue_template tutorial tutorials notebooks",
-		Build:     "cmake cmake_modules makefiles build_tools deps",
+		Build:     "cmake cmake_modules cmakemodules makefiles build_tools deps",
 		Packaging: "packaging debian rpm",
 		Tuning:    "logic tuning tuned solution_map",
+	})
+
+	// These folders hold several kinds of thing, so a folder inside them has the last word: clients/samples.
+	mixedFolderClass = byName(map[Class]string{
+		Tests: "clients",
+		Build: "script scripts",
 	})
 
 	// Words that give a folder its class wherever they stand in its name.

@@ -54,6 +54,10 @@ func Of(file string) Class {
 
 // ofFolders goes by the outermost folder that says something: tests/cmake holds tests.
 func ofFolders(folders string) Class {
+	if strings.HasPrefix(folders, "scripts/perf") {
+		return Tests
+	}
+	fallback := Code
 	for folder := range strings.SplitSeq(folders, "/") {
 		if class, known := folderClass[folder]; known {
 			return class
@@ -61,8 +65,11 @@ func ofFolders(folders string) Class {
 		if class := ofWords(folder); class != Code {
 			return class
 		}
+		if class, known := mixedFolderClass[folder]; known {
+			fallback = class
+		}
 	}
-	return Code
+	return fallback
 }
 
 // ofWords reads a compound name, such as tests-v2, client_example or hostlibrarytests.
@@ -95,7 +102,11 @@ func ofName(name string) Class {
 		return Changelog
 	case extension == ".cmake" && (strings.Contains(name, "packag") || strings.HasSuffix(stem, "-config")):
 		return Packaging
+	case strings.HasPrefix(name, "bump") && strings.Contains(name, "version"): // a script that holds the next one
+		return Version
 	case extension == ".txt" && (strings.Contains(stem, "requirements") || strings.HasSuffix(stem, "_tag")):
+		return Pin
+	case extension == ".cmake" && strings.Contains(name, "dependenc"):
 		return Pin
 	case extensionClass[extension] != "":
 		return extensionClass[extension]

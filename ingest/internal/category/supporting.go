@@ -1,0 +1,101 @@
+package category
+
+// isVersionBump tells a new version number from work on how versions are handled.
+func isVersionBump(s subject, f files) bool {
+	const (
+		shortTitle  = 3 // words: "Version 2.1", "New library version"
+		mostWords   = 6 // a longer title tells of more than a number
+		mostSources = 3 // a number stands in few of the product's files
+	)
+	isOfTool := f.areSupporting() && f.build+f.version == f.pins
+	switch {
+	case f.version > 0 && f.version == f.all:
+		return !s.does(adding | fixing | removing)
+	case f.version > 0 && s.actsOn(version) && !s.has(iface) && (s.verb == 0 || s.does(changing|bumping)):
+		return true
+	case isOfTool:
+		return false
+	case s.does(bumping):
+		return s.actsOn(version) || f.product == 0 && s.has(version)
+	case !s.actsOn(version), s.has(iface), s.words > mostWords, f.product > mostSources:
+		return false
+	}
+	isShort := s.words <= shortTitle
+	setsIt := s.does(changing) || s.verb == 0 && (s.has(bumping) || isShort)
+	isOfNumber := s.has(number|bumping) || f.product == 0 || s.does(filler) && isShort
+	return setsIt && isOfNumber
+}
+
+// supportingCategory chooses among the kinds of file that a change touches. A kind that the title names wins,
+// and else the one with the most files.
+func supportingCategory(s subject, f files) Category {
+	kinds := []struct {
+		category Category
+		files    int
+		words    sense
+	}{
+		{CI, f.ci, pipeline},
+		{Tests, f.tests, testware},
+		{Build, f.build + f.version, building},
+		{Docs, f.docs, prose | specimen},
+	}
+	best, most := Other, 0
+	for _, kind := range kinds {
+		weight := kind.files
+		switch {
+		case weight == 0:
+		case s.declared == kind.category:
+			return kind.category
+		case s.has(kind.words):
+			weight += f.all
+		}
+		if weight > most {
+			best, most = kind.category, weight
+		}
+	}
+	return best
+}
+
+// bySupportingTitle finds work on tests, documentation or the build that had to touch the code as well.
+func bySupportingTitle(s subject, f files) Category {
+	switch {
+	case s.declared == CI, s.isAbout(CI, pipeline) && f.ci > 0:
+		return CI
+	case isTestWork(s, f):
+		return Tests
+	case isDocumentation(s, f):
+		return Docs
+	case isBuildWork(s, f):
+		return Build
+	}
+	return ""
+}
+
+// isAbout reports whether the title declares a category or, failing any, acts on one of its words.
+func (s subject) isAbout(category Category, words sense) bool {
+	return s.declared == category || s.declared == "" && s.actsOn(words)
+}
+
+func isTestWork(s subject, f files) bool {
+	if s.isAbout(Tests, testware) {
+		return f.tests >= f.product || s.declared == Tests && f.tests > 0 || f.dwarfProduct(f.testLines)
+	}
+	return s.has(testware) && !s.has(fixing|defect) && f.dwarfProduct(f.testLines)
+}
+
+func isDocumentation(s subject, f files) bool {
+	switch {
+	case s.does(documenting):
+		return true
+	case s.isAbout(Docs, prose|specimen) && (2*f.docs >= f.product || f.dwarfProduct(f.docLines)):
+		return true
+	}
+	return s.isAbout(Docs, prose) && f.docs == 0 && !s.has(defect) // the comments of a header
+}
+
+func isBuildWork(s subject, f files) bool {
+	if s.isAbout(Build, building) && (f.build > 0 || s.has(fixing|defect|symptom) || s.declared == Build) {
+		return true
+	}
+	return s.has(building) && (f.build > 0 && f.build >= f.product || s.has(unbuildable))
+}
