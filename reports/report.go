@@ -1,49 +1,23 @@
 // Package reports turns a rocaudit database into reports, each of which can be written in every Format.
+//
+// This package holds the public names alone. Each report is a package under internal/ that reads a
+// transaction into a render.Document, and internal/query holds what they share. A new report is such
+// a package and a function here that calls read. A new format is a row of formats, in format.go.
 package reports
 
 import (
-	"fmt"
-	"io"
-	"strings"
+	"context"
 
+	"rocaudit/reports/internal/index"
+	"rocaudit/reports/internal/overview"
 	"rocaudit/reports/internal/page"
+	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
+	"rocaudit/store"
 )
 
-// Format is a way to write a report.
-type Format string
-
-// The formats.
-const (
-	Text     Format = "text"
-	Markdown Format = "md"
-	JSON     Format = "json"
-	CSV      Format = "csv"
-	HTML     Format = "html"
-)
-
-// ParseFormat returns the format of a name, in any letter case.
-func ParseFormat(name string) (Format, error) {
-	switch format := Format(strings.ToLower(name)); format {
-	case Text, Markdown, JSON, CSV, HTML:
-		return format, nil
-	case "txt":
-		return Text, nil
-	case "markdown":
-		return Markdown, nil
-	}
-	return "", unknownFormat(name)
-}
-
-func unknownFormat(name string) error {
-	return fmt.Errorf("unknown format %q; choose text, md, json, csv or html", name)
-}
-
-// Terminal describes where Text is shown. The zero value suits a pipe or a file.
-type Terminal struct {
-	Width int // in columns; 0 leaves lines as long as they are
-	Color bool
-}
+// ErrUsage matches an error in what a report was asked for, such as an impossible date or an unknown component.
+var ErrUsage = query.ErrUsage
 
 // Report is a finished report. It no longer needs the database.
 type Report struct {
@@ -51,19 +25,34 @@ type Report struct {
 	extras   page.Extras // for HTML
 }
 
-// Write writes the report. Only Text looks at the terminal.
-func (r *Report) Write(w io.Writer, format Format, terminal Terminal) error {
-	switch format {
-	case Text:
-		return render.WriteText(w, &r.document, render.Terminal(terminal))
-	case Markdown:
-		return render.WriteMarkdown(w, &r.document)
-	case JSON:
-		return render.WriteJSON(w, &r.document)
-	case CSV:
-		return render.WriteCSV(w, &r.document)
-	case HTML:
-		return page.Write(w, &r.document, r.extras)
-	}
-	return unknownFormat(string(format))
+// read builds a report in one transaction. A report that answers only in part comes with its error.
+func read(ctx context.Context, db *store.DB, build func(*store.Tx) (*render.Document, error)) (*Report, error) {
+	var doc *render.Document
+	err := db.Transact(ctx, func(tx *store.Tx) (err error) {
+		doc, err = build(tx)
+		return err
+	})
+	return newReport(doc), err
 }
+
+func newReport(doc *render.Document) *Report {
+	if doc == nil {
+		return nil
+	}
+	return &Report{document: *doc}
+}
+
+// Illustrate reads what only HTML shows: the search, and the charts of an overview.
+func (r *Report) Illustrate(ctx context.Context, db *store.DB) error {
+	return db.Transact(ctx, func(tx *store.Tx) (err error) {
+		if o, isOverview := r.document.Data.(*overview.Overview); isOverview {
+			r.extras, err = o.Illustrate(tx)
+		} else {
+			r.extras.Index, err = index.ForDocument(tx, &r.document)
+		}
+		return err
+	})
+}
+
+// Printable makes a line of text safe to write to a terminal.
+func Printable(line string) string { return render.Clean(line) }

@@ -2,113 +2,92 @@ package reports
 
 import (
 	"context"
-	"database/sql/driver"
-	"fmt"
 	"io"
-	"maps"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
+	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
+	"rocaudit/reports/internal/savedsql"
 	"rocaudit/store"
 )
 
-// Query is a user's SQL statement with a value for each of its parameters.
-type Query struct {
-	statement store.Statement
-	values    map[string]driver.Value
-	component string // the value of :component, if that is to be spelt as the database does
+// SavedQuery is a query with a name.
+type SavedQuery struct {
+	Name        string `toml:"name" json:"name"`
+	Description string `toml:"description" json:"description"`
+	SQL         string `toml:"sql,multiline" json:"sql"`
+
+	isBuiltIn bool
 }
 
-// parseQuery takes a parameter's default from a comment line such as "-- :limit = 20".
-func parseQuery(sql string, params map[string]string) (*Query, error) {
-	statement, err := store.ParseStatement(sql)
+func (q SavedQuery) internal() savedsql.Saved {
+	return savedsql.Saved{Name: q.Name, Description: q.Description, SQL: q.SQL, IsBuiltIn: q.isBuiltIn}
+}
+
+func newSavedQuery(q savedsql.Saved) SavedQuery {
+	return SavedQuery{q.Name, q.Description, q.SQL, q.IsBuiltIn}
+}
+
+// Parse checks a query and its parameters, with no need of a database. A built-in one has its usual
+// parameters' values checked too, where SQL would answer a slip with no rows.
+func (q SavedQuery) Parse(params map[string]string) (*Query, error) {
+	parsed, err := q.internal().Parse(params)
 	if err != nil {
 		return nil, err
 	}
-	names := statement.Params()
-	for _, name := range slices.Sorted(maps.Keys(params)) {
-		if !slices.Contains(names, name) {
-			return nil, unknownParam(name, names)
-		}
-	}
-	texts := paramDefaults(sql)
-	maps.Copy(texts, params)
-	values := map[string]driver.Value{}
-	for _, name := range names {
-		text, given := texts[name]
-		if !given {
-			return nil, fmt.Errorf("the query needs a value for :%s; pass --param %s=VALUE", name, name)
-		}
-		values[name] = paramValue(text)
-	}
-	return &Query{statement: statement, values: values}, nil
+	return &Query{*parsed}, nil
 }
 
-func unknownParam(name string, names []string) error {
-	if len(names) == 0 {
-		return fmt.Errorf("the query has no parameters; write :%s where the value belongs", name)
+// SavedQueries is a set of saved queries.
+type SavedQueries []SavedQuery
+
+func (s SavedQueries) internal() (set savedsql.Set) {
+	for _, q := range s {
+		set = append(set, q.internal())
 	}
-	return fmt.Errorf("the query has no parameter %q; it takes %s", name, strings.Join(names, ", "))
+	return set
 }
 
-var defaultComment = regexp.MustCompile(`(?m)^[ \t]*--[ \t]*:(\w+)[ \t]*=(.*)`)
+// Validate reports the first query that has no name of its own, or is not one statement.
+func (s SavedQueries) Validate() error { return s.internal().Validate() }
 
-func paramDefaults(sql string) map[string]string {
-	defaults := map[string]string{}
-	for _, found := range defaultComment.FindAllStringSubmatch(sql, -1) {
-		defaults[found[1]] = strings.TrimSpace(found[2])
+// WithBuiltIn adds the queries that come with rocaudit, save those whose names are taken, and sorts by name.
+func (s SavedQueries) WithBuiltIn() SavedQueries {
+	var all SavedQueries
+	for _, q := range s.internal().WithBuiltIn() {
+		all = append(all, newSavedQuery(q))
 	}
-	return defaults
+	return all
 }
 
-// paramValue takes text for a number only if nothing is lost by it, which spares 007, 6.10 and 1234e56.
-func paramValue(text string) driver.Value {
-	if n, err := strconv.ParseInt(text, 10, 64); err == nil && strconv.FormatInt(n, 10) == text {
-		return n
-	}
-	if x, err := strconv.ParseFloat(text, 64); err == nil && strings.Contains(text, ".") && strconv.FormatFloat(x, 'f', -1, 64) == text {
-		return x
-	}
-	if len(text) > 1 && text[0] == '\'' && text[len(text)-1] == '\'' {
-		return text[1 : len(text)-1]
-	}
-	return text
+// Find returns the query of a name.
+func (s SavedQueries) Find(name string) (SavedQuery, error) {
+	found, err := s.internal().Find(name)
+	return newSavedQuery(found), err
 }
+
+// Report lists the queries with their parameters.
+func (s SavedQueries) Report() *Report { return newReport(s.internal().Document()) }
+
+// Query is a user's SQL statement with a value for each of its parameters.
+type Query struct{ parsed savedsql.Query }
 
 // Write runs the query, and writes its rows as they arrive.
 func (q *Query) Write(ctx context.Context, db *store.DB, w io.Writer, format Format, terminal Terminal) error {
-	if q.component != "" {
-		if err := db.Transact(ctx, q.spellComponent); err != nil {
-			return err
-		}
+	writer, _ := findWriter(string(format)) // an unknown format cannot write rows either
+	if writer.writeRows == nil {
+		able := slices.DeleteFunc(slices.Clone(formats), isForDocumentsOnly)
+		return query.Usagef("the rows of a query are written as %s; choose one with --format", choices(able))
 	}
-	return db.Query(ctx, q.statement, q.values, func(columns []string, rows store.Rows) error {
-		stream := render.Stream{Columns: columns, Rows: rows}
-		switch format {
-		case Text:
-			return stream.WriteText(w, render.Terminal(terminal))
-		case Markdown:
-			return stream.WriteMarkdown(w)
-		case JSON:
-			return stream.WriteJSON(w)
-		case CSV:
-			return stream.WriteCSV(w)
-		}
-		return usagef("the rows of a query are written as text, md, json or csv; choose one with --format")
+	return q.parsed.Run(ctx, db, func(rows render.Stream) error {
+		return writer.writeRows(rows, w, render.Terminal(terminal))
 	})
 }
 
-func (q *Query) spellComponent(tx *store.Tx) error {
-	found, err := findComponents(tx, []string{q.component})
-	if err != nil {
-		return err
-	}
-	if len(found) != 1 {
-		return usagef("--param component takes one component; leave it out for the configured ones")
-	}
-	q.values["component"] = found[0].name
-	return nil
+func isForDocumentsOnly(w writer) bool { return w.writeRows == nil }
+
+// Schema describes the SQL views and their columns, and then the user's own tables and views.
+func Schema(ctx context.Context, db *store.DB) (*Report, error) {
+	doc, err := savedsql.Schema(ctx, db)
+	return newReport(doc), err
 }

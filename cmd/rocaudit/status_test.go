@@ -85,7 +85,7 @@ func TestCheckFindsEachKindOfDamage(t *testing.T) {
 		`DELETE FROM derived_components`:                              "Every change is in a known component",
 		`DELETE FROM derived_credits WHERE change = 1`:                "Every change credits one author",
 		`DELETE FROM derived_people`:                                  "Every credit and identity",
-		`UPDATE derived_holdings SET last_rank = 99`:                  "A release holds a change at most once",
+		`UPDATE derived_holdings SET last_position = 99`:                  "A release holds a change at most once",
 		`UPDATE derived_change_components SET first_release = 'none'`: "A shipped change is in effect",
 	} {
 		u.write(u.db, string(sound))

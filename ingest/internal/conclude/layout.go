@@ -34,10 +34,10 @@ func (c *drawing) kindOf(repo int, ref history.Ref) release.Kind {
 }
 
 func (c *drawing) saveRefKinds() error {
-	return c.write("derived_refs", "repo_id, ref, kind", func(add func(...any)) {
+	return c.write("derived_refs", "repo_id, ref, short_name, kind", func(add func(...any)) {
 		for index, repo := range c.h.Repos {
 			for _, ref := range repo.Refs {
-				add(repo.ID, ref.Name, string(c.kindOf(index, ref)))
+				add(repo.ID, ref.Name, ref.Short(), string(c.kindOf(index, ref)))
 			}
 		}
 	})
@@ -95,11 +95,11 @@ func (c *drawing) saveRepoCommits() error {
 	if err != nil {
 		return err
 	}
-	return c.write("derived_branch_sets", "id, ref, kind", func(add func(...any)) {
+	return c.write("derived_branch_sets", "id, ref, short_name, kind", func(add func(...any)) {
 		for _, set := range sets {
 			for index := range set.refs.All() {
 				ref := c.h.Repos[set.repo].Refs[index]
-				add(numbers[set], ref.Name, string(c.kindOf(set.repo, ref)))
+				add(numbers[set], ref.Name, ref.Short(), string(c.kindOf(set.repo, ref)))
 			}
 		}
 	})
@@ -119,7 +119,7 @@ func (c *drawing) saveComponents() error {
 
 func (c *drawing) saveCommitComponents() error {
 	const columns = "commit_id, repo_id, component, folder, landed_at"
-	return c.write("derived_placements", columns, func(add func(...any)) {
+	return c.write("derived_commit_components", columns, func(add func(...any)) {
 		for id, placements := range c.layout.OfCommit {
 			for _, p := range placements {
 				add(int64(id), c.h.Repos[p.Repo].ID, p.Component.Name, p.Folder, facts.OrNull(p.LandedAt))

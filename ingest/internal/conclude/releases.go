@@ -40,8 +40,8 @@ func (c *drawing) saveChangeComponents() error {
 }
 
 func (c *drawing) saveTrackedRefs() error {
-	const columns = "component, rank, kind, name, version, sort_key, repo_id, commit_id, dated_at, base_id"
-	return c.writeComponents("derived_targets", columns, func(add func(...any)) {
+	const columns = "component, position, kind, name, version, sort_key, repo_id, commit_id, dated_at, base_id"
+	return c.writeComponents("derived_tracked_refs", columns, func(add func(...any)) {
 		for _, line := range c.releases.Lines {
 			for position, t := range line.Targets {
 				var sortKey any
@@ -56,7 +56,7 @@ func (c *drawing) saveTrackedRefs() error {
 }
 
 func (c *drawing) saveHoldings() error {
-	const columns = "change, component, first_rank, last_rank, evidence, reverted"
+	const columns = "change, component, first_position, last_position, evidence, reverted"
 	return c.writeComponents("derived_holdings", columns, func(add func(...any)) {
 		for id, home := range c.homesToRedo() {
 			for _, run := range c.releases.Fate(id, home.Component).Runs {
@@ -68,7 +68,7 @@ func (c *drawing) saveHoldings() error {
 }
 
 func (c *drawing) saveUnneeded() error {
-	return c.writeComponents("derived_moot_gaps", "component, change, rank", func(add func(...any)) {
+	return c.writeComponents("derived_unneeded_gaps", "component, change, position", func(add func(...any)) {
 		for _, line := range c.releases.Lines {
 			for _, gap := range line.Moot {
 				add(line.Component.Name, int64(gap.Change), gap.Rank)

@@ -11,7 +11,7 @@ func cancel(changes []*Change) {
 	}
 	for _, c := range slices.Backward(inOrderOfUndoing(changes, byKey)) {
 		if len(c.Reverts) > 0 && len(c.RevertedBy) == 0 {
-			c.cancelTargets(byKey)
+			c.cancelReverted(byKey)
 		}
 	}
 	// A re-land that is a change of its own stands in for the first attempt.
@@ -25,17 +25,17 @@ func cancel(changes []*Change) {
 	}
 }
 
-// cancelTargets leaves a revert standing only if it takes out something older.
-func (c *Change) cancelTargets(byKey map[string]*Change) {
+// cancelReverted leaves a revert standing only if it takes out something older.
+func (c *Change) cancelReverted(byKey map[string]*Change) {
 	isNews := false
 	for _, undone := range c.Reverts {
-		switch target := byKey[undone.Key]; {
+		switch reverted := byKey[undone.Key]; {
 		case undone.BackAgain:
-		case target == nil:
+		case reverted == nil:
 			isNews = true
 		default:
-			target.Reverted, target.RevertedBy = true, slices.Insert(target.RevertedBy, 0, c)
-			target.cancel()
+			reverted.Reverted, reverted.RevertedBy = true, slices.Insert(reverted.RevertedBy, 0, c)
+			reverted.cancel()
 		}
 	}
 	if !isNews {

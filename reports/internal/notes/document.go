@@ -86,7 +86,8 @@ func routine(changes []*Change) render.Text {
 	var parts []render.Text
 	bumps := where(changes, func(c *Change) bool { return !c.Author.IsBot })
 	if len(bumps) > 0 {
-		parts = append(parts, render.Line(render.Plain(render.Plural(len(bumps), "version bump", "version bumps")), fewCommits(bumps)))
+		parts = append(parts, render.Line(render.Plain(render.Plural(len(bumps), "version bump", "version bumps")),
+			fewCommits(bumps)))
 	}
 	if byBots := where(changes, func(c *Change) bool { return c.Author.IsBot }); len(byBots) > 0 {
 		var bots []string
@@ -95,7 +96,8 @@ func routine(changes []*Change) render.Text {
 		}
 		slices.Sort(bots)
 		count := render.Plural(len(byBots), "automated change", "automated changes")
-		parts = append(parts, render.Line(render.Plainf("%s by %s", count, render.InWords(slices.Compact(bots))), fewCommits(byBots)))
+		parts = append(parts, render.Line(render.Plainf("%s by %s", count, render.InWords(slices.Compact(bots))),
+			fewCommits(byBots)))
 	}
 	if len(parts) == 0 {
 		return nil
@@ -106,15 +108,17 @@ func routine(changes []*Change) render.Text {
 func footnote(cancelled []*Change) render.Folded {
 	var list render.List
 	for _, c := range cancelled {
-		fate := render.Dim(", but the change landed again")
+		outcome := render.Dim(", but the change landed again")
 		if len(c.RevertedBy) > 0 {
-			fate = render.Line(render.Dim(", reverted by "), commits(c.RevertedBy))
+			outcome = render.Line(render.Dim(", reverted by "), commits(c.RevertedBy))
 		} else if c.Reverted {
-			fate = render.Dim(", reverted")
+			outcome = render.Dim(", reverted")
 		}
-		list = append(list, render.Item{Text: render.Line(brief(c), fate)})
+		list = append(list, render.Item{Text: render.Line(brief(c), outcome)})
 	}
-	return render.Folded{Summary: "Cancelled out by reverts (" + strconv.Itoa(len(list)) + ")", Blocks: []render.Block{list}}
+	return render.Folded{
+		Summary: "Cancelled out by reverts (" + strconv.Itoa(len(list)) + ")", Blocks: []render.Block{list},
+	}
 }
 
 func (n *Notes) byComponent(changes []*Change) render.List {
@@ -168,7 +172,8 @@ func (n *Notes) thanks() []render.Block {
 
 func (n *Notes) records() render.Records {
 	records := render.Records{Columns: []string{
-		"list", "component", "category", "title", "author", "tickets", "landed_at", "listing", "reverted", "change_key", "sha", "url",
+		"list", "component", "category", "title", "author", "tickets", "landed_at", "listing", "reverted",
+		"change_key", "sha", "url",
 	}}
 	add := func(list string, changes []*Change) {
 		for _, c := range changes {

@@ -79,7 +79,9 @@ func (c *Component) edit(changes []*Change, settings Settings) {
 	c.Routine = listedAs(Routine, changes)
 	for _, change := range listedAs(Cancelled, changes) {
 		// A pair is noted once, by the change that was reverted.
-		if change.Reverted || !slices.ContainsFunc(changes, func(other *Change) bool { return slices.Contains(other.RevertedBy, change) }) {
+		if change.Reverted || !slices.ContainsFunc(changes, func(other *Change) bool {
+			return slices.Contains(other.RevertedBy, change)
+		}) {
 			c.Cancelled = append(c.Cancelled, change)
 		}
 	}

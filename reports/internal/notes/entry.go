@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
 )
 
@@ -46,7 +47,8 @@ func (e Entry) line() render.Text {
 			flags = appendNew(flags, render.Warn("["+string(flag)+"]"))
 		}
 	}
-	details := render.Join("; ", render.Join(", ", tickets...), render.Join(" and ", authors...), render.Join(", ", links...),
+	details := render.Join("; ", render.Join(", ", tickets...), render.Join(" and ", authors...),
+		render.Join(", ", links...),
 		labelled("reverts ", reverted), labelled("on ", branches), labelled("already in ", releases))
 	return render.Join(" ", title(e.Text), inParentheses(details), render.Join(" ", flags...))
 }
@@ -73,7 +75,7 @@ func title(text string) render.Text {
 	return line
 }
 
-func commit(sha, url string) render.Text { return render.Link(render.Mono(short(sha)), url) }
+func commit(sha, url string) render.Text { return render.Link(render.Mono(query.ShortSHA(sha)), url) }
 
 func pullLink(pull Pull, component string) render.Text {
 	if pull.Repo == component {

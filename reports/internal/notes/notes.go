@@ -5,6 +5,8 @@ package notes
 import (
 	"slices"
 	"time"
+
+	"rocaudit/reports/internal/query"
 )
 
 // Notes are the notes of a period or of a range of releases.
@@ -126,13 +128,12 @@ type Change struct {
 }
 
 // Short returns the SHA as the notes print it.
-func (c *Change) Short() string { return short(c.SHA) }
-
-func short(sha string) string { return sha[:min(len(sha), 10)] }
+func (c *Change) Short() string { return query.ShortSHA(c.SHA) }
 
 // credited is who the notes name: a bot that carried in a person's work gives way to them.
 func (c *Change) credited() Person {
-	if i := slices.IndexFunc(c.CoAuthors, func(p Person) bool { return !p.IsBot }); c.Author.IsBot && i >= 0 && isForUsers(c.Category) {
+	if i := slices.IndexFunc(c.CoAuthors, func(p Person) bool { return !p.IsBot }); c.Author.IsBot && i >= 0 &&
+		isForUsers(c.Category) {
 		return c.CoAuthors[i]
 	}
 	return c.Author

@@ -22,14 +22,16 @@ const ticketMark = "{ticket}"
 func (s Settings) Check() error {
 	isWeb := strings.HasPrefix(s.TicketURL, "https://") || strings.HasPrefix(s.TicketURL, "http://")
 	if s.TicketURL != "" && (!isWeb || !strings.Contains(s.TicketURL, ticketMark)) {
-		return fmt.Errorf("notes.ticket_url %q must be a web address with %s in it, such as https://tracker.example.com/browse/%[2]s", s.TicketURL, ticketMark)
+		return fmt.Errorf("notes.ticket_url %q must be a web address with %s in it, such as "+
+			"https://tracker.example.com/browse/%[2]s", s.TicketURL, ticketMark)
 	}
 	if s.CatchAll < 0 {
 		return fmt.Errorf("notes.catch_all is %d; give a number of changes, or 0 to group every ticket", s.CatchAll)
 	}
 	for _, pattern := range s.Private {
 		if _, err := path.Match(pattern, ""); err != nil || strings.Trim(pattern, "/") == "" {
-			return fmt.Errorf(`notes.private_paths: %q is no pattern; write a folder such as "core/inc" or a name such as "*_impl.h"`, pattern)
+			return fmt.Errorf(`notes.private_paths: %q is no pattern; `+
+				`write a folder such as "core/inc" or a name such as "*_impl.h"`, pattern)
 		}
 	}
 	return nil

@@ -24,7 +24,8 @@ func (n *Notes) summary() []render.Block {
 		count = render.Plain("No such changes")
 	}
 	if len(keys) > 0 {
-		count = render.Plainf("%s in %s", render.Plural(len(keys), "change", "changes"), render.Plural(len(components), "component", "components"))
+		count = render.Plainf("%s in %s", render.Plural(len(keys), "change", "changes"),
+			render.Plural(len(components), "component", "components"))
 	}
 	if n.Release != nil && n.Release.From != "" {
 		count = render.Line(count, render.Plain(" since "+n.Release.From))
@@ -72,7 +73,8 @@ func (p *Period) emptiness(allHidden, narrowed bool) render.Text {
 	}
 	age := "The data was synced on " + minute(p.SyncedAt)
 	if p.DaysBehind > 0 && !narrowed {
-		age += fmt.Sprintf(", and its newest change was %s old when this period began", render.Plural(p.DaysBehind, "day", "days"))
+		age += fmt.Sprintf(", and its newest change was %s old when this period began",
+			render.Plural(p.DaysBehind, "day", "days"))
 	}
 	return render.Join(" ", append(sentences, render.Plain(age+"."))...)
 }
@@ -139,8 +141,9 @@ func (n *Notes) longRemovals() (blocks []render.Block) {
 		for _, removed := range c.Surface.removals() {
 			if len(removed) > manyFunctions+1 && c.State != New {
 				blocks = append(blocks, render.Folded{
-					Summary: fmt.Sprintf("All %d functions removed from %s with %s", len(removed), c.Name, removed[0].Change.Short()),
-					Blocks:  []render.Block{render.Paragraph(functions(removed, len(removed)))},
+					Summary: fmt.Sprintf("All %d functions removed from %s with %s", len(removed), c.Name,
+						removed[0].Change.Short()),
+					Blocks: []render.Block{render.Paragraph(functions(removed, len(removed)))},
 				})
 			}
 		}
@@ -156,7 +159,10 @@ func (s Surface) items() render.List {
 		if removed[0].Lost {
 			cause = ", for lack of: "
 		}
-		list = append(list, render.Item{Text: render.Line(render.Strong("Removed "), functions(removed, manyFunctions), render.Plain(cause), brief(removed[0].Change))})
+		list = append(list, render.Item{
+			Text: render.Line(render.Strong("Removed "), functions(removed, manyFunctions), render.Plain(cause),
+				brief(removed[0].Change)),
+		})
 	}
 	for _, c := range s.Flagged {
 		if c.has(Breaking) && !slices.ContainsFunc(s.Removed, func(f Function) bool { return f.Change == c }) {
@@ -171,14 +177,17 @@ func (s Surface) items() render.List {
 		if v.Name == "VERSION" {
 			name = render.Plain("Version")
 		}
-		list = append(list, render.Item{Text: render.Line(name, render.Plainf(" %s → %s in ", v.From, v.To), render.Mono(v.File))})
+		list = append(list, render.Item{
+			Text: render.Line(name, render.Plainf(" %s → %s in ", v.From, v.To), render.Mono(v.File)),
+		})
 	}
 	var headers []string
 	for _, header := range s.Headers {
 		headers = append(headers, path.Base(header))
 	}
 	slices.Sort(headers)
-	list = append(list, s.flagged(Header, render.Line(render.Plain("Public headers: "), codeList(slices.Compact(headers), few)))...)
+	list = append(list, s.flagged(Header,
+		render.Line(render.Plain("Public headers: "), codeList(slices.Compact(headers), few)))...)
 	return append(list, s.flagged(Packaging, render.Plain("Packaging"))...)
 }
 
@@ -189,7 +198,9 @@ func (s Surface) flagged(flag Flag, label render.Text) render.List {
 		return nil
 	}
 	if len(changes) > few {
-		return render.List{{Text: render.Line(label, render.Plainf(", in %d changes marked [%s] below", len(changes), flag))}}
+		return render.List{
+			{Text: render.Line(label, render.Plainf(", in %d changes marked [%s] below", len(changes), flag))},
+		}
 	}
 	item := render.Item{Text: label}
 	for _, c := range changes {

@@ -47,7 +47,8 @@ type Setting struct {
 }
 
 var (
-	breakingTitle  = regexp.MustCompile(`(?i)^\w+(?:\([^()]*\))?!:|[\[(](?:(?:ABI|API)[ -]break\w*|breaking(?: change)?)[\])]|^(?:(?:ABI|API) break\w*|breaking(?: change)?) ?[:-]`)
+	breakingTitle = regexp.MustCompile(`(?i)^\w+(?:\([^()]*\))?!:|[\[(](?:(?:ABI|API)[ -]break\w*|breaking(?: ` +
+		`change)?)[\])]|^(?:(?:ABI|API) break\w*|breaking(?: change)?) ?[:-]`)
 	packagingTitle = regexp.MustCompile(`(?i)\b(?:packag(?:es?|ed|ing)|cpack|rpm|deb|debian|soname|r(?:un)?path)\b`)
 )
 
@@ -83,7 +84,8 @@ func surfaceOf(changes []*Change, settings Settings) Surface {
 // dropRequalified nets "ns::f" removed against "f" added by the same edit: a macro has come to open the namespace.
 func (s *Surface) dropRequalified() {
 	areOne := func(removed, added Function) bool {
-		return removed.Change == added.Change && removed.Header == added.Header && strings.HasSuffix(removed.Name, "::"+added.Name)
+		return removed.Change == added.Change && removed.Header == added.Header &&
+			strings.HasSuffix(removed.Name, "::"+added.Name)
 	}
 	removed := slices.Clone(s.Removed)
 	s.Removed = slices.DeleteFunc(s.Removed, func(r Function) bool {
@@ -98,7 +100,9 @@ func (s *Surface) dropRequalified() {
 func (c *Component) Lose(lost []*Change, settings Settings, isGone func(Function) bool) {
 	s := &c.Surface
 	for _, f := range surfaceOf(shown(of(c.Name, lost)), settings).Added {
-		if isGone(f) && !slices.ContainsFunc(slices.Concat(s.Removed, s.Added), func(other Function) bool { return other.Name == f.Name }) {
+		if isGone(f) && !slices.ContainsFunc(slices.Concat(s.Removed, s.Added), func(other Function) bool {
+			return other.Name == f.Name
+		}) {
 			f.Lost = true
 			s.Removed = append(s.Removed, f)
 		}
@@ -145,7 +149,9 @@ func (t *tally) add(c *Change, file File) {
 		default:
 			t.declarations[symbol.Name]++
 		}
-		t.last[declaration{symbol.Name, symbol.Removed}] = Function{Name: symbol.Name, Header: file.Path, Key: c.Key, Change: c}
+		t.last[declaration{symbol.Name, symbol.Removed}] = Function{
+			Name: symbol.Name, Header: file.Path, Key: c.Key, Change: c,
+		}
 	}
 }
 

@@ -8,12 +8,17 @@ import (
 
 var (
 	// The heading already says what a Conventional Commit's type does.
-	conventional = regexp.MustCompile(`^(?i:feat|fix|perf|refactor|chore|docs?|test|build|ci|style)(?:\(([^()]+)\))?!?: +`)
-	bullet       = regexp.MustCompile(`^[*:&-] +`)
-	leadingTag   = regexp.MustCompile(`^(?:\[([^\[\]]+)\][\s:-]*|([\w/-]+)(?::| -) +)`)
+	conventional = regexp.MustCompile(
+		`^(?i:feat|fix|perf|refactor|chore|docs?|test|build|ci|style)(?:\(([^()]+)\))?!?: +`)
+	bullet     = regexp.MustCompile(`^[*:&-] +`)
+	leadingTag = regexp.MustCompile(`^(?:\[([^\[\]]+)\][\s:-]*|([\w/-]+)(?::| -) +)`)
 	// Only a known verb gets a capital: a first word in lower case is as often a tool or a function.
-	leadingVerb = regexp.MustCompile(`^(?:add|adjust|align|allow|avoid|bump|chang|check|clean|correct|creat|delet|disabl|do|enabl|ensur|expos|extend|fix|handl|hid|ignor|implement|` +
-		`improv|include|increas|initial|introduc|keep|limit|mak|mov|optimiz|pass|prevent|reduc|refactor|remov|renam|replac|report|resolv|return|revert|set|show|skip|support|switch|updat|unset|us|validat|wait)(?:e|e?s|ed|ing)? |^[a-z]{2,}(?:ed|ing|ize) `)
+	leadingVerb = regexp.MustCompile(
+		`^(?:add|adjust|align|allow|avoid|bump|chang|check|clean|correct|creat|delet|` +
+			`disabl|do|enabl|ensur|expos|extend|fix|handl|hid|ignor|implement|` +
+			`improv|include|increas|initial|introduc|keep|limit|mak|mov|optimiz|pass|prevent|` +
+			`reduc|refactor|remov|renam|replac|report|resolv|return|revert|set|show|skip|support|switch|` +
+			`updat|unset|us|validat|wait)(?:e|e?s|ed|ing)? |^[a-z]{2,}(?:ed|ing|ize) `)
 )
 
 // polish makes of a title what an editor would, and changes none of its words.

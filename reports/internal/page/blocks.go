@@ -40,7 +40,7 @@ func layOut(blocks []render.Block) (b body) {
 	return b
 }
 
-// runOf returns the place of the first block, from start on, that does not belong.
+// runOf returns the index of the first block, from start on, that does not belong.
 func runOf(blocks []render.Block, start int, belongs func(render.Block) bool) int {
 	for start < len(blocks) && belongs(blocks[start]) {
 		start++

@@ -129,7 +129,8 @@ func (t tab) press(selector, keys string) {
 // shows checks the text of the visible elements that match a selector.
 func (t tab) shows(selector string, want ...string) {
 	t.Helper()
-	got := t.eval(fmt.Sprintf(`[...document.querySelectorAll(%q)].filter(e => e.checkVisibility()).map(e => e.textContent.trim()).join("\n")`, selector))
+	got := t.eval(fmt.Sprintf(`[...document.querySelectorAll(%q)].filter(e => e.checkVisibility()).map(e => `+
+		`e.textContent.trim()).join("\n")`, selector))
 	if got != strings.Join(want, "\n") {
 		t.Errorf("%s shows:\n%s\nwant:\n%s", selector, got, strings.Join(want, "\n"))
 	}

@@ -31,12 +31,12 @@ type Series struct {
 // Colors is how many series can be told apart, besides the grey one.
 const Colors = 8
 
-// Class returns the style that colours the series at a place in its plot.
-func (s Series) Class(place int) string {
+// Class returns the style that colours the series at an index in its plot.
+func (s Series) Class(index int) string {
 	if s.Rest {
 		return "rest"
 	}
-	return fmt.Sprint("c", place%Colors)
+	return fmt.Sprint("c", index%Colors)
 }
 
 // Timeline is a stacked column for each period.

@@ -3,7 +3,7 @@ package page
 import "strings"
 
 // Index is what the search looks through. It goes into the page as JSON; what a whole history has
-// thousands of gets keys of one letter, and refers to the rest by place.
+// thousands of gets keys of one letter, and refers to the rest by index.
 type Index struct {
 	Repos      []Repo      `json:"repos"`
 	Components []Component `json:"components"`
@@ -32,12 +32,12 @@ type Person struct {
 
 // Change is a change with all that the search matches or shows.
 type Change struct {
-	Title     string   `json:"t"`
-	People    []int    `json:"a"` // the author, then any co-authors
-	ChangeIDs []string `json:"i,omitempty"`
-	Tickets   []string `json:"k,omitempty"`
-	Copies    []Copy   `json:"c"` // the original first
-	Places    []Place  `json:"p"`
+	Title      string        `json:"t"`
+	People     []int         `json:"a"` // the author, then any co-authors
+	ChangeIDs  []string      `json:"i,omitempty"`
+	Tickets    []string      `json:"k,omitempty"`
+	Copies     []Copy        `json:"c"` // the original first
+	Components []InComponent `json:"p"`
 }
 
 // Copy is a commit of a change.
@@ -47,8 +47,8 @@ type Copy struct {
 	Rule  string `json:"u,omitempty"` // what joined it to the change
 }
 
-// Place is a change in one component.
-type Place struct {
+// InComponent is a change in one component.
+type InComponent struct {
 	Component int    `json:"c"`
 	Landed    string `json:"l,omitempty"` // a date
 	Status    string `json:"s,omitempty"` // left out where there is a first release
@@ -58,7 +58,7 @@ type Place struct {
 	Reverted  []Run  `json:"n,omitempty"` // held together with its revert
 }
 
-// Run is the first and last of some consecutive releases, by their places in the component's list.
+// Run is the first and last of some consecutive releases, by their indexes in the component's list.
 type Run [2]int
 
 // FirstReleaseQuery is the search for the changes that a release of a component shipped first.

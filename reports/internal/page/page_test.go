@@ -23,12 +23,16 @@ func sampleIndex() *Index {
 		Tags:       []string{"v6.3", "v6.2", "v6.1"},
 		People:     []Person{{"José Ruiz", "jruiz"}, {hostile, ""}},
 		Changes: []*Change{
-			{Title: "Fix the doorbell leak", People: []int{0}, Tickets: []string{"SWDEV-12"}, ChangeIDs: []string{"I" + sha("77777")},
-				Copies: []Copy{{sha("abc12"), []int{0}, ""}, {sha("def34"), []int{1}, "mirror"}},
-				Places: []Place{{Landed: "2024-03-01", First: "v6.1", Evidence: "copy", InEffect: []Run{{0, 0}}, Reverted: []Run{{2, 2}}}}},
+			{Title: "Fix the doorbell leak", People: []int{0}, Tickets: []string{"SWDEV-12"},
+				ChangeIDs: []string{"I" + sha("77777")},
+				Copies:    []Copy{{sha("abc12"), []int{0}, ""}, {sha("def34"), []int{1}, "mirror"}},
+				Components: []InComponent{
+					{Landed: "2024-03-01", First: "v6.1", Evidence: "copy", InEffect: []Run{{0, 0}},
+						Reverted: []Run{{2, 2}}},
+				}},
 			{Title: hostile, People: []int{1}, Tickets: []string{"SWDEV-123"},
-				Copies: []Copy{{SHA: sha("99999"), Repos: []int{1}}},
-				Places: []Place{{Status: "unknown"}, {Component: 1, Status: "unreleased"}}},
+				Copies:     []Copy{{SHA: sha("99999"), Repos: []int{1}}},
+				Components: []InComponent{{Status: "unknown"}, {Component: 1, Status: "unreleased"}}},
 		},
 	}
 }
@@ -36,21 +40,28 @@ func sampleIndex() *Index {
 func samplePage(t *testing.T) string {
 	people := render.NewTable(render.Left("Release"), render.Right("Changes"), render.Wide("Title"))
 	people.Add(render.Plain("v6.10"), render.Count(9), render.Plain("Café"))
-	people.Add(render.Plain("v6.9"), render.Count(1200), render.Link(render.Plain(hostile), "https://example.com/"+hostile))
+	people.Add(render.Plain("v6.9"), render.Count(1200),
+		render.Link(render.Plain(hostile), "https://example.com/"+hostile))
 	for i := range 60 {
 		people.Add(render.Plainf("v7.%d", i), render.Count(10+i))
 	}
 	d := &render.Document{Title: hostile}
 	d.Add(render.Paragraph(render.Strong("62 releases")), render.Section("Releases"), people,
-		render.Section(hostile), render.List{{Text: render.Bad(hostile)}}, render.Facts{{Label: hostile, Value: render.Mono(hostile)}},
+		render.Section(hostile), render.List{{Text: render.Bad(hostile)}}, render.Facts{
+			{Label: hostile, Value: render.Mono(hostile)},
+		},
 		render.Section("More"), render.Folded{Summary: hostile, Blocks: []render.Block{render.Code(hostile)}})
 	series := []Series{{Name: "alpha", Values: []int{1, 3}}, {Name: hostile, Values: []int{0, 2}, Rest: true}}
 	cells := []GridCell{{Applies: true, Value: 1, Search: "first:alpha@v6.1"}, {}}
 	var page strings.Builder
 	if err := Write(&page, d, Extras{Index: sampleIndex(), Figures: []Figure{{1234, "changes"}}, Charts: []Chart{
-		{Title: hostile, Timeline: &Timeline{Unit: "Week", Periods: []string{"W1", "W2"}, Marks: []string{"2024", ""}, Series: series}},
+		{Title: hostile, Timeline: &Timeline{
+			Unit: "Week", Periods: []string{"W1", "W2"}, Marks: []string{"2024", ""}, Series: series,
+		}},
 		{Title: "Bars", Caption: hostile, Bars: &Bars{Labels: []string{hostile, "b"}, Series: series}},
-		{Title: "Grid", Grid: &Grid{Columns: []string{"alpha", hostile}, Rows: []GridRow{{Label: hostile, Cells: cells}}}},
+		{Title: "Grid", Grid: &Grid{
+			Columns: []string{"alpha", hostile}, Rows: []GridRow{{Label: hostile, Cells: cells}},
+		}},
 	}}); err != nil {
 		t.Fatal(err)
 	}
@@ -76,7 +87,8 @@ func searchFindsChanges(t tab) {
 		t.shows("#results h3", "Fix the doorbell leak")
 	}
 	t.shows("#results dd",
-		"first released in v6.1 as a copy · only in v6.1 · landed 2024-03-01", "abc120000000 alpha · original", "def340000000 mono · mirror")
+		"first released in v6.1 as a copy · only in v6.1 · landed 2024-03-01", "abc120000000 alpha · original",
+		"def340000000 mono · mirror")
 	t.shows("#results a", "abc120000000")
 	t.press("#query", "swdev")
 	t.shows("#found", "2 changes")
@@ -101,7 +113,8 @@ func searchAnswersForARelease(t tab) {
 }
 
 func tablesSortAndFilter(t tab) {
-	const firstTwo, last = "#section-1 tbody tr:nth-child(-n+2) td:first-child", "#section-1 tbody tr:last-child td:first-child"
+	const firstTwo = "#section-1 tbody tr:nth-child(-n+2) td:first-child"
+	const last = "#section-1 tbody tr:last-child td:first-child"
 	t.open("")
 	t.shows(last, "v7.22")
 	t.press("#section-1 th:nth-child(2) button", kb.Enter)
@@ -119,7 +132,10 @@ func tablesSortAndFilter(t tab) {
 
 func textStaysText(t tab) {
 	t.open("#q=99999")
-	for _, selector := range []string{"h1", "#results h3", "#section-1 a", "#section-2 li", "#section-2 dd", "#section-3 summary", ".bars dt:first-child"} {
+	for _, selector := range []string{
+		"h1", "#results h3", "#section-1 a", "#section-2 li", "#section-2 dd", "#section-3 summary",
+		".bars dt:first-child",
+	} {
 		t.shows(selector, hostile)
 	}
 	if got := t.eval("[document.images.length, document.scripts.length, document.title]"); got != "0,2,"+hostile {
@@ -128,7 +144,8 @@ func textStaysText(t tab) {
 }
 
 func summaryReadsWithoutScript(t tab) {
-	_, err := chromedp.Call(t.ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true})
+	_, err := chromedp.Call(t.ctx, emulation.SetScriptExecutionDisabled,
+		emulation.SetScriptExecutionDisabledParams{Value: true})
 	t.must(err)
 	t.open("")
 	t.shows("header p, .figures p", "62 releases", "1,234 changes")
@@ -149,13 +166,18 @@ func fitsADarkPhone(t tab) {
 		t.open("#q=swdev&in=v6.1")
 		colors = append(colors, t.eval(background))
 	}
-	if overflow := t.eval("document.documentElement.scrollWidth - document.documentElement.clientWidth"); overflow != "0" || colors[0] == colors[1] {
+	if overflow := t.eval("document.documentElement.scrollWidth - " +
+		"document.documentElement.clientWidth"); overflow != "0" || colors[0] == colors[1] {
 		t.Errorf("%s pixels too wide, with backgrounds %s", overflow, colors)
 	}
 }
 
 func TestTimelineStacksItsSeriesUnderARoundScale(t *testing.T) {
-	plot := Timeline{Periods: []string{"a", "b"}, Series: []Series{{Name: "x", Values: []int{100, 0}}, {Name: "y", Values: []int{30, 4}}}}
+	plot := Timeline{
+		Periods: []string{"a", "b"}, Series: []Series{
+			{Name: "x", Values: []int{100, 0}}, {Name: "y", Values: []int{30, 4}},
+		},
+	}
 	if got := fmt.Sprint(plot.Scale(), plot.Path(1)); got != "[150 100 50 0]M0.1 -100h.8v-30h-.8zM1.1 0h.8v-4h-.8z" {
 		t.Error(got)
 	}

@@ -13,7 +13,8 @@ type Document struct {
 // Add appends blocks.
 func (d *Document) Add(blocks ...Block) { d.Blocks = append(d.Blocks, blocks...) }
 
-// Block is a Heading, Paragraph, Closing, SubsectionEnd, List, Table, Facts, Folded or Code. An empty one prints nothing.
+// Block is a Heading, Paragraph, Closing, SubsectionEnd, List, Table, Facts, Folded or Code. An empty one prints
+// nothing.
 type Block interface{ empty() bool }
 
 // Shown returns the blocks that have something to show.

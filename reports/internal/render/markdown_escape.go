@@ -17,7 +17,8 @@ var (
 	headingEnd  = regexp.MustCompile(`(^| )(#+)$`)
 	entity      = regexp.MustCompile(`^&#?\w+;`)
 
-	urlEscaper = strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", `\`, "%5C", "`", "%60", "|", "%7C")
+	urlEscaper = strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", `\`, "%5C", "`",
+		"%60", "|", "%7C")
 )
 
 // markdownLine is text that starts a line.

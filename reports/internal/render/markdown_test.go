@@ -56,7 +56,8 @@ The end.
 
 func TestMarkdownLeavesOrdinaryTitlesAlone(t *testing.T) {
 	for _, title := range []string{
-		"[HIP][gfx90a] Fix hip_runtime_api.h (again)", "Call ~Device() if a < b && c > d", "Size is n * 4, not $SIZE!", `Use C:\Temp`,
+		"[HIP][gfx90a] Fix hip_runtime_api.h (again)", "Call ~Device() if a < b && c > d", "Size is n * 4, not $SIZE!",
+		`Use C:\Temp`,
 		"#include it", "-Werror is on | off", "6.2.0 is out", "R&D",
 	} {
 		same(t, asMarkdown(t, &Document{Blocks: []Block{List{{Text: Plain(title)}}}}), "- "+title+"\n")
@@ -67,7 +68,9 @@ func TestMarkdownLeavesOrdinaryTitlesAlone(t *testing.T) {
 func TestAnyTextSurvivesMarkdown(t *testing.T) {
 	parser := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList),
 		goldmark.WithRendererOptions(goldmarkhtml.WithUnsafe()))
-	pieces := strings.Split("a,é,1,x, , ,*,**,_,__,`,```,~,~~,[,],(,),](,!,<,>,<b>,&,&lt;,&#1;,#,-,--,+,=,.,:,|,\\,\",[x],[a]: b,<a@b.c>", ",")
+	pieces := strings.Split(
+		"a,é,1,x, , ,*,**,_,__,`,```,~,~~,[,],(,),](,!,<,>,<b>,&,&lt;,&#1;,#,-,--,+,=,.,:,|,\\,\",[x],[a]: b,<a@b.c>",
+		",")
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 3000 {
 		s := ""
@@ -85,7 +88,8 @@ func TestAnyTextSurvivesMarkdown(t *testing.T) {
 			{Section(s), "<h2>§</h2>"},
 			{List{{Text: Plain(s)}}, "<li>§</li>"},
 			{Paragraph(Join(" ", Strong(s), Mono(s), Plain(s))), "<p><strong>§</strong> <code>§</code> §</p>"},
-			{Paragraph(Line(Plain(s), Dim(s), Link(Plain(s), "https://example.com"))), `<p>§§<a href="https://example.com">§</a></p>`},
+			{Paragraph(Line(Plain(s), Dim(s), Link(Plain(s), "https://example.com"))),
+				`<p>§§<a href="https://example.com">§</a></p>`},
 			{Table{[]Column{Left("a")}, [][]Text{{Plain(s)}}}, "<td>§</td>"},
 			{Code(s), "<pre><code>§\n</code></pre>"},
 		} {

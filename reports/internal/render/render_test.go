@@ -40,10 +40,16 @@ func everyBlock() *Document {
 	facts.Add("Copies", Link(Mono("abc123"), "https://example.com/a (1)"))
 	facts.Add("", Mono("def456"))
 	d := &Document{Title: "Week 38"}
-	d.Add(Paragraph(Line(Plain("Nothing was lost in this week, and "), Strong(Plural(1, "fix", "fixes")), Plain(" was backported."))),
+	d.Add(Paragraph(Line(Plain("Nothing was lost in this week, and "), Strong(Plural(1, "fix", "fixes")),
+		Plain(" was backported."))),
 		Section("People"), table, List{}, Subsection("Detail"), facts,
-		List{{Text: Plain("A title that is too long to fit on one line here"), Children: List{{Text: Dim("its revert")}}}},
-		Section("More"), Folded{Summary: "1 <hidden>", Blocks: []Block{Code("git cherry-pick -x abc123\n")}}, Folded{Summary: "none"},
+		List{
+			{Text: Plain("A title that is too long to fit on one line here"),
+				Children: List{{Text: Dim("its revert")}}},
+		},
+		Section("More"), Folded{
+			Summary: "1 <hidden>", Blocks: []Block{Code("git cherry-pick -x abc123\n")},
+		}, Folded{Summary: "none"},
 		Closing(Dim("The end.")))
 	return d
 }
@@ -109,7 +115,8 @@ func TestColorMovesNothing(t *testing.T) {
 	if !strings.Contains(colored, "\x1b[32mshipped\x1b[0m") {
 		t.Errorf("%q", colored)
 	}
-	same(t, regexp.MustCompile("\x1b\\[\\d+m").ReplaceAllString(colored, ""), asText(t, everyBlock(), Terminal{Width: 44}))
+	same(t, regexp.MustCompile("\x1b\\[\\d+m").ReplaceAllString(colored, ""),
+		asText(t, everyBlock(), Terminal{Width: 44}))
 }
 
 func TestCharts(t *testing.T) {
@@ -132,11 +139,16 @@ func TestOnlyWebAddressesAreLinks(t *testing.T) {
 func TestNoFormatPassesControlsOn(t *testing.T) {
 	const hostile = "a\x1b[2J\u009b\u202e\u2066\x07\x7f\rb"
 	line := Plain(hostile)
-	d := &Document{Title: hostile, Data: map[string]string{"title": hostile}, Records: Records{Columns: []string{hostile}}}
+	d := &Document{
+		Title: hostile, Data: map[string]string{"title": hostile}, Records: Records{Columns: []string{hostile}},
+	}
 	d.Add(Section(hostile), Paragraph(Link(line, "https://"+hostile)), List{{Text: line}}, Facts{{hostile, line}},
 		Folded{hostile, []Block{Code(hostile)}}, Table{[]Column{Left(hostile)}, [][]Text{{line}}})
 	asJSON := written(t, func(w io.Writer) error { return WriteJSON(w, d) })
-	for _, got := range []string{asText(t, d, Terminal{}), asMarkdown(t, d), asJSON, written(t, func(w io.Writer) error { return WriteCSV(w, d) })} {
+	for _, got := range []string{
+		asText(t, d, Terminal{}), asMarkdown(t, d), asJSON,
+		written(t, func(w io.Writer) error { return WriteCSV(w, d) }),
+	} {
 		if strings.ContainsAny(got, "\x1b\u009b\u202e\u2066\x07\x7f\r") || !strings.Contains(got, "[2J") {
 			t.Errorf("%q", got)
 		}
@@ -160,9 +172,13 @@ func TestJSONStartsWithItsSchema(t *testing.T) {
 }
 
 func TestCSVHoldsNoFormula(t *testing.T) {
-	d := &Document{Records: Records{Columns: []string{"=1+1", " @SUM(A1)", "-2+3", "+x", "-12", "a=b", "two\nlines, \"é\"", ""}}}
+	d := &Document{
+		Records: Records{Columns: []string{"=1+1", " @SUM(A1)", "-2+3", "+x", "-12", "a=b", "two\nlines, \"é\"", ""}},
+	}
 	got, err := csv.NewReader(strings.NewReader(written(t, func(w io.Writer) error { return WriteCSV(w, d) }))).Read()
-	if want := []string{"'=1+1", "' @SUM(A1)", "'-2+3", "'+x", "-12", "a=b", "two\nlines, \"é\"", ""}; err != nil || !slices.Equal(got, want) {
+	if want := []string{
+		"'=1+1", "' @SUM(A1)", "'-2+3", "'+x", "-12", "a=b", "two\nlines, \"é\"", "",
+	}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
@@ -170,7 +186,8 @@ func TestCSVHoldsNoFormula(t *testing.T) {
 func BenchmarkLargeTable(b *testing.B) {
 	table := NewTable(Left("SHA"), Left("Author"), Right("Lines"), Wide("Title"))
 	for i := range 25000 {
-		table.Add(Link(Mono("0123456789"), "https://example.com/c"), Plain("José"), Count(i), Plain("[HIP] Stop hip_queue<T> from leaking its doorbells"))
+		table.Add(Link(Mono("0123456789"), "https://example.com/c"), Plain("José"), Count(i),
+			Plain("[HIP] Stop hip_queue<T> from leaking its doorbells"))
 	}
 	d := &Document{Blocks: []Block{table}}
 	b.Run("text", func(b *testing.B) {

@@ -43,7 +43,8 @@ func TestNullDiffersFromEmptyInEveryFormat(t *testing.T) {
   2.0                          x'ff'
 9e999  NULL                    a|b
 `,
-		"md": "| n | note | n |\n| --: | --- | --- |\n| -12 | =A title, which is a long one  Body | `NULL` |\n| 2.0 |  | x'ff' |\n| 9e999 | `NULL` | a\\|b |\n",
+		"md": "| n | note | n |\n| --: | --- | --- |\n| -12 | =A title, which is a long one  Body | `NULL` |\n" +
+			"| 2.0 |  | x'ff' |\n| 9e999 | `NULL` | a\\|b |\n",
 		"csv": `
 n,note,n
 -12,"'=A title, which is a long one
@@ -110,7 +111,8 @@ func TestAFailureKeepsTheRowsBeforeIt(t *testing.T) {
 	}}
 	for format, write := range writers(broken) {
 		var out strings.Builder
-		if err := write(&out); !errors.Is(err, io.ErrUnexpectedEOF) || !strings.Contains(out.String(), "first") || json.Valid([]byte(out.String())) {
+		if err := write(&out); !errors.Is(err, io.ErrUnexpectedEOF) || !strings.Contains(out.String(), "first") ||
+			json.Valid([]byte(out.String())) {
 			t.Errorf("%s: %v after %s", format, err, &out)
 		}
 	}

@@ -18,7 +18,8 @@ const step = 2
 
 // colors holds the ANSI code of each style. They are the terminal's own colours, to suit its theme.
 var colors = [...]string{
-	StyleStrong: "1", StyleDim: "2", StyleMono: "36", StyleGood: "32", StyleWarn: "33", StyleBad: "31", StyleChart: "34",
+	StyleStrong: "1", StyleDim: "2", StyleMono: "36", StyleGood: "32", StyleWarn: "33", StyleBad: "31",
+	StyleChart: "34",
 }
 
 // WriteText writes a document for a person at a terminal.

@@ -13,7 +13,8 @@ const (
 func (w *textWriter) table(t Table) {
 	widths, last := w.columnWidths(t), len(t.Columns)-1
 	isCut := func(row []Text) bool { return width(Cell(row, last)) > widths[last] }
-	hangs := last > 0 && t.Columns[last].Shrinks && (w.excess(widths) > 0 || widths[last] < legible && slices.ContainsFunc(t.Rows, isCut))
+	hangs := last > 0 && t.Columns[last].Shrinks &&
+		(w.excess(widths) > 0 || widths[last] < legible && slices.ContainsFunc(t.Rows, isCut))
 	columns := t.Columns
 	if hangs {
 		columns = columns[:last]

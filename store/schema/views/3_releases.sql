@@ -6,8 +6,8 @@ SELECT
     c.sha, -- The tagged commit
     CAST(strftime('%Y-%m-%dT%H:%M:%SZ', t.dated_at, 'unixepoch') AS TEXT) AS released_at, -- Date of an annotated tag, else of its commit
     t.version, -- Such as 6.2.0
-    t.rank AS position -- Rises with the version within a component: sort by this, not by tag
-FROM derived_targets t
+    t.position -- Rises with the version within a component: sort by this, not by tag
+FROM derived_tracked_refs t
 JOIN fact_commits c ON c.id = t.commit_id
 WHERE t.kind = 'release';
 
@@ -20,6 +20,6 @@ SELECT
     h.evidence, -- ancestor, copy, squash or content, strongest first
     h.reverted -- 1 if the release also holds a revert, so that the change is not in effect
 FROM derived_holdings h
-JOIN derived_targets t ON t.component = h.component AND t.rank BETWEEN h.first_rank AND h.last_rank
+JOIN derived_tracked_refs t ON t.component = h.component AND t.position BETWEEN h.first_position AND h.last_position
 JOIN derived_changes ch USING (change)
 WHERE t.kind = 'release';

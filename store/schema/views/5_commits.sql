@@ -67,7 +67,8 @@ SELECT
     r.name AS repo, -- The repository
     f.ref, -- In full, such as refs/heads/develop
     c.sha, -- The commit that it points to
-    d.kind -- mainline, release-branch, branch, release or tag
+    d.kind, -- mainline, release-branch, branch, release or tag
+    d.short_name -- As reports show it, such as develop
 FROM derived_refs d
 JOIN fact_refs f USING (repo_id, ref)
 JOIN fact_repos r ON r.id = f.repo_id

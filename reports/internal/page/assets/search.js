@@ -10,7 +10,7 @@ class Index {
       changeIDs: i,
       tickets: k,
       copies: c.map(({ s, r = [], u }) => ({ sha: s, repos: r.map((repo) => repos[repo]), rule: u })),
-      places: p.map(({ c, l, s = "shipped", f, e = "ancestor", y = [], n = [] }) => (
+      entries: p.map(({ c, l, s = "shipped", f, e = "ancestor", y = [], n = [] }) => (
         { component: components[c], landed: l, status: s, first: f, evidence: e, inEffect: y, reverted: n })),
     }));
   }
@@ -25,7 +25,7 @@ class Index {
     const [, component, tag] = term.match(/^first:(.+)@(.+)$/) ?? [];
     if (tag) {
       const named = (name, wanted) => termsOf(name ?? "").join("_") === wanted;
-      return (change) => change.places.some((place) => named(place.component.name, component) && named(place.first, tag));
+      return (change) => change.entries.some((entry) => named(entry.component.name, component) && named(entry.first, tag));
     }
     if (this.tickets.has(term)) {
       return (change) => change.tickets.some((ticket) => ticket.toLowerCase() === term);
@@ -40,18 +40,18 @@ function wordsOf(change) {
   return (change.words ??= fold([
     change.title, ...change.tickets,
     ...change.people.flatMap(({ name, aliases }) => [name, aliases]),
-    ...change.places.map(({ component }) => component.name),
+    ...change.entries.map(({ component }) => component.name),
   ].join(" ")));
 }
 
-// answer says whether a release of the place's component has the change in effect.
-function answer(place, tag) {
-  const rank = place.component.releases.indexOf(tag);
-  const within = (runs) => runs.some(([first, last]) => first <= rank && rank <= last);
-  if (rank < 0) return make("b", {}, make("small", {}, `has no ${tag}`));
-  if (within(place.inEffect)) return make("b", { className: "good" }, `in ${tag}`);
-  if (within(place.reverted)) return make("b", { className: "bad" }, `reverted in ${tag}`);
-  if (place.status === "unknown") return make("b", { className: "warn" }, `unknown for ${tag}`);
+// answer says whether a release of the entry's component has the change in effect.
+function answer(entry, tag) {
+  const position = entry.component.releases.indexOf(tag);
+  const within = (runs) => runs.some(([first, last]) => first <= position && position <= last);
+  if (position < 0) return make("b", {}, make("small", {}, `has no ${tag}`));
+  if (within(entry.inEffect)) return make("b", { className: "good" }, `in ${tag}`);
+  if (within(entry.reverted)) return make("b", { className: "bad" }, `reverted in ${tag}`);
+  if (entry.status === "unknown") return make("b", { className: "warn" }, `unknown for ${tag}`);
   return make("b", { className: "bad" }, `not in ${tag}`);
 }
 
@@ -60,18 +60,18 @@ const statusWords = { reverted: "reverted before any release", unreleased: "in n
 
 const aside = (text) => [" ", make("small", {}, `· ${text}`)];
 
-function describePlace(place, tag) {
-  const { releases } = place.component;
+function describeEntry(entry, tag) {
+  const { releases } = entry.component;
   const span = ([first, last]) => (first === last ? releases[first] : `${releases[first]} to ${releases[last]}`);
-  const unbroken = place.inEffect.length === 1 && place.inEffect[0][1] === releases.length - 1;
-  const notes = [place.landed ? `landed ${place.landed}` : "on no mainline"];
-  if (place.inEffect.length) notes.unshift(unbroken ? "in every release since" : `only in ${place.inEffect.map(span).join(", ")}`);
-  const state = place.first
-    ? ["first released in ", make("b", {}, place.first), evidenceWords[place.evidence] ?? ""]
-    : [statusWords[place.status] ?? place.status];
+  const unbroken = entry.inEffect.length === 1 && entry.inEffect[0][1] === releases.length - 1;
+  const notes = [entry.landed ? `landed ${entry.landed}` : "on no mainline"];
+  if (entry.inEffect.length) notes.unshift(unbroken ? "in every release since" : `only in ${entry.inEffect.map(span).join(", ")}`);
+  const state = entry.first
+    ? ["first released in ", make("b", {}, entry.first), evidenceWords[entry.evidence] ?? ""]
+    : [statusWords[entry.status] ?? entry.status];
   return [
-    make("dt", {}, place.component.name),
-    make("dd", {}, tag ? answer(place, tag) : "", make("span", {}, ...state), ...notes.flatMap(aside)),
+    make("dt", {}, entry.component.name),
+    make("dd", {}, tag ? answer(entry, tag) : "", make("span", {}, ...state), ...notes.flatMap(aside)),
   ];
 }
 
@@ -89,7 +89,7 @@ function describeChange(change, tag) {
     make("h3", {}, change.title || "(no title)"),
     make("p", {}, make("small", {}, byline.filter(Boolean).join(" · "))),
     make("dl", {},
-      ...change.places.flatMap((place) => describePlace(place, tag)),
+      ...change.entries.flatMap((entry) => describeEntry(entry, tag)),
       make("dt", {}, count(change.copies.length, "commit", "commits")),
       ...change.copies.map(describeCopy)));
 }

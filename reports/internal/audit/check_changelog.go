@@ -1,0 +1,113 @@
+package audit
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"rocaudit/reports/internal/query"
+)
+
+// changelogEdit is a change to a changelog.
+type changelogEdit struct {
+	change  int64
+	path    string
+	deletes bool
+}
+
+func (in *inspection) silentReleases() (found []finding) {
+	if len(in.chosenReleases) == 0 {
+		return nil
+	}
+	edits := in.changelogEdits()
+	for _, release := range in.chosenReleases {
+		before, ok := in.previous(release)
+		isNew := func(c *change) bool { return c != nil && c.HeldBy(release) && !c.HeldBy(before) }
+		kept := in.changelogsOf(release, edits)
+		if !ok || len(kept) == 0 || slices.ContainsFunc(edits, func(e changelogEdit) bool {
+			return isNew(in.byID[e.change])
+		}) {
+			continue
+		}
+		news := slices.DeleteFunc(slices.Clone(in.changes), func(c *change) bool {
+			return !isNew(c) || !c.InEffectIn(release) || c.isUnneededRevert(before)
+		})
+		if evidence, level := in.publicChanges(news, release); len(evidence) > 0 {
+			found = append(found, finding{
+				Severity: level, Title: release.Name + " is not in the changelog", Ref: query.Optional(release.Name),
+				SHA: query.Optional(release.SHA), At: release.DatedAt,
+				Reason: fmt.Sprintf("the public interface changed since %s, and %s did not", before.Name,
+					inWords(kept)),
+				Evidence: firstOf(evidence), subject: release.Name, repoURL: in.repos[release.Repo].url,
+				Next: fmt.Sprintf("Start from: rocaudit notes --release %s --component %s", release.Name, in.name),
+			})
+		}
+	}
+	return found
+}
+
+// changelogEdits returns them in the order in which they came. A Debian or RPM changelog is the packager's.
+func (in *inspection) changelogEdits() []changelogEdit {
+	edits := selectRows(in.reader, func(e *changelogEdit) []any { return []any{&e.change, &e.path, &e.deletes} }, `
+		SELECT d.change, substr(p.path, length(o.folder) + 1), x.new_blob IS NULL
+		FROM fact_paths p CROSS JOIN fact_files f ON f.path_id = p.id
+		CROSS JOIN derived_commit_components o ON o.commit_id = f.commit_id AND o.component = ?
+			AND instr(p.path, o.folder) = 1
+		CROSS JOIN derived_commits d ON d.commit_id = f.commit_id CROSS JOIN fact_diffs x ON x.id = f.diff_id
+		CROSS JOIN fact_commits c ON c.id = f.commit_id
+		WHERE p.path LIKE '%changelog%' AND d.change IS NOT NULL
+		ORDER BY coalesce(o.landed_at, c.committed_at), c.sha, p.path`, in.name)
+	return slices.DeleteFunc(edits, func(e changelogEdit) bool {
+		folder := strings.ToLower("/" + e.path)
+		return !isChangelog(e.path) || strings.Count(folder, "/") > 2 || strings.Contains(folder, "/debian/") ||
+			strings.Contains(folder, "/rpm/")
+	})
+}
+
+func (in *inspection) changelogsOf(release query.TrackedRef, edits []changelogEdit) (kept []string) {
+	for _, e := range edits {
+		if c := in.byID[e.change]; c != nil && c.HeldBy(release) {
+			if kept = slices.DeleteFunc(kept, func(path string) bool { return path == e.path }); !e.deletes {
+				kept = append(kept, e.path)
+			}
+		}
+	}
+	return kept
+}
+
+// publicChanges describes what some changes do to public headers and version numbers. New or removed functions make
+// it a warning.
+func (in *inspection) publicChanges(changes []*change, release query.TrackedRef) (evidence []string, level severity) {
+	for _, c := range changes {
+		if c.IsDrop || !c.isProduct() && c.Category != query.Version {
+			continue
+		}
+		at := in.copyIn(c, release)
+		var path, news string
+		var role int
+		var kind, name query.Optional
+		var removed bool
+		in.each([]any{&path, &role, &kind, &name, &removed}, func() {
+			switch {
+			case in.options.Notes.IsPrivate(path):
+			case kind == "function":
+				level, news = severityWarning, fmt.Sprintf("%s %s in %s",
+					map[bool]string{false: "adds", true: "removes"}[removed], name, path)
+			case kind == "version" && !removed:
+				news = cmp.Or(news, fmt.Sprintf("sets %s in %s", name, path))
+			case role == query.HeaderRole && kind == "":
+				news = cmp.Or(news, "changes "+path)
+			}
+		}, `
+			SELECT substr(p.path, length(?2) + 1), d.role, s.kind, s.name, coalesce(s.removed, 0)
+			FROM fact_files f CROSS JOIN fact_paths p ON p.id = f.path_id CROSS JOIN fact_diffs d ON d.id = f.diff_id
+			LEFT JOIN fact_symbols s ON s.diff_id = d.id
+			WHERE f.commit_id = ?1 AND d.role <> 0 AND instr(p.path, ?2) = 1
+			ORDER BY s.kind NULLS LAST, p.path, s.name, s.removed`, at.commit, at.folder)
+		if news != "" {
+			evidence = append(evidence, query.ShortSHA(at.sha)+" "+news)
+		}
+	}
+	return evidence, level
+}

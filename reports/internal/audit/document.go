@@ -1,0 +1,219 @@
+package audit
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"rocaudit/reports/internal/query"
+	"rocaudit/reports/internal/render"
+)
+
+func (a *auditor) document() render.Document {
+	doc := render.Document{Title: a.title(), Data: a.result, Records: findingRecords(a.result)}
+	doc.Add(render.Paragraph(render.Dim(a.describeScope() + " " + a.result.Freshness.Describe(time.Time{}))))
+	if a.Summary || len(a.checks) > 1 {
+		doc.Add(a.summaryTable())
+	}
+	doc.Add(render.Paragraph(a.total()), render.Paragraph(a.staleLine()))
+	for _, check := range a.checks {
+		if found := findingsOf(a.result.Findings, check.name); len(found) > 0 && !a.Summary {
+			doc.Add(render.Section(check.name), render.Paragraph(render.Dim(check.finds)))
+			doc.Add(a.details(found)...)
+		}
+	}
+	if len(a.result.Waived) > 0 && !a.Summary {
+		table := render.NewTable(render.Left("Finding"), render.Wide("Reason"))
+		for _, f := range a.result.Waived {
+			table.Add(render.Mono(f.ID), render.Plain(string(f.Waiver)))
+		}
+		doc.Add(render.Section("Waived"), table)
+	}
+	return doc
+}
+
+func (a *auditor) title() string {
+	title := a.scope.Title("Audit")
+	switch {
+	case a.Branch == "":
+		return title
+	case title == "Audit":
+		return title + ": branch " + a.Branch
+	}
+	return title + ", branch " + a.Branch
+}
+
+// describeScope names what was chosen, unless that is everything.
+func (a *auditor) describeScope() string {
+	if a.All || a.Since != "" && a.Release+a.Branch == "" {
+		return "Every release and release branch."
+	}
+	var chosen []query.TrackedRef
+	for _, in := range a.focuses {
+		chosen = append(chosen, in.chosen()...)
+	}
+	slices.SortFunc(chosen, func(x, y query.TrackedRef) int {
+		return cmp.Or(cmp.Compare(x.Kind, y.Kind), cmp.Compare(x.SortKey, y.SortKey), cmp.Compare(x.Name, y.Name))
+	})
+	names := func(kind query.RefKind) []string {
+		return slices.Compact(refNames(refsWhere(chosen, func(ref query.TrackedRef) bool { return ref.Kind == kind })))
+	}
+	releases, branches := names(query.Release), names(query.ReleaseBranch)
+	if len(releases) > 2 {
+		releases = []string{releases[0] + " to " + releases[len(releases)-1]}
+	}
+	return "Releases: " + cmp.Or(inWords(releases), "none") + ". Branches: " + cmp.Or(inWords(branches), "none") + "."
+}
+
+func findingsOf(all []finding, check string) []finding {
+	return slices.DeleteFunc(slices.Clone(all), func(f finding) bool { return f.Check != check })
+}
+
+func (a *auditor) summaryTable() render.Table {
+	table := render.NewTable(render.Left("Check"), render.Right("Errors"), render.Right("Warnings"),
+		render.Right("Notes"), render.Wide("First finding"))
+	count := func(n int, style func(string) render.Text) render.Text {
+		if n == 0 {
+			return render.Dim("-")
+		}
+		return style(render.Count(n).String())
+	}
+	for _, total := range a.result.Checks {
+		first := render.Good("none")
+		if found := findingsOf(a.result.Findings, total.Check); len(found) > 0 {
+			first = render.Plain(found[0].Title)
+			if !strings.HasPrefix(found[0].Title, found[0].Component+" ") {
+				first = render.Line(render.Plain(found[0].Component+": "), first)
+			}
+		} else if total.Check == "sign-off" && len(a.Settings.SignOffs) == 0 {
+			first = render.Dim("not configured")
+		}
+		table.Add(render.Plain(total.Check), count(total.Errors, render.Bad), count(total.Warnings, render.Warn),
+			count(total.Notes, render.Plain), first)
+	}
+	return table
+}
+
+func (a *auditor) total() render.Text {
+	text := render.Good("No findings")
+	if n := len(a.result.Findings); n > 0 {
+		text = render.Strong(render.Plural(n, "finding", "findings"))
+	}
+	if n := len(a.result.Waived); n > 0 {
+		text = render.Line(text, render.Plain(", and "), render.Count(n), render.Plain(" waived"))
+	}
+	text = render.Line(text, render.Plain("."))
+	if len(a.checks) == 1 && a.checks[0].name == "sign-off" && len(a.Settings.SignOffs) == 0 {
+		return render.Line(text, render.Plain(" The configuration has no [[audit.sign_off]], so nothing was checked."))
+	}
+	if a.Summary && len(a.result.Findings) > 0 {
+		worst := slices.MaxFunc(a.result.Findings, func(x, y finding) int {
+			return cmp.Compare(x.Severity, y.Severity)
+		})
+		return render.Line(text, render.Plain(" To see them, add "), render.Mono("--details"),
+			render.Plain(" or a check, such as "), render.Mono(worst.Check), render.Plain("."))
+	}
+	return text
+}
+
+func (a *auditor) staleLine() render.Text {
+	var ids []render.Text
+	for _, w := range a.result.Stale {
+		ids = append(ids, render.Mono(w.ID))
+	}
+	if len(ids) == 0 {
+		return nil
+	}
+	return render.Line(render.Warn("Stale waivers"), render.Plain(", which cover nothing and can go: "),
+		render.Join(", ", ids...))
+}
+
+func (a *auditor) details(found []finding) []render.Block {
+	if found[0].Check == "backport" {
+		return a.backportBlocks(found)
+	}
+	var blocks []render.Block
+	for _, f := range found {
+		headline := render.Join(" ", f.Severity.text(), render.Plain(f.Component+":"), f.commitLink(),
+			render.Strong(f.Title))
+		reason := render.Item{Text: render.Line(render.Dim("why: "), render.Plain(f.Reason))}
+		for _, line := range f.Evidence {
+			reason.Children = append(reason.Children, render.Item{Text: render.Plain(line)})
+		}
+		blocks = append(blocks, render.List{{Text: headline, Children: render.List{
+			reason, {Text: render.Line(render.Dim("next: "), render.Plain(f.Next))},
+			{Text: render.Line(render.Dim("id: "), render.Mono(f.ID))},
+		}}})
+	}
+	return blocks
+}
+
+func (f finding) commitLink() render.Text {
+	if f.Key == "" {
+		return nil
+	}
+	return query.CommitLink(string(f.SHA), f.repoURL)
+}
+
+// backportBlocks gives each branch its ranked fixes, and then the commands in the order of history.
+func (a *auditor) backportBlocks(all []finding) (blocks []render.Block) {
+	for _, in := range a.focuses {
+		for _, branch := range in.portTo {
+			found := slices.DeleteFunc(slices.Clone(all), func(f finding) bool {
+				return f.Component != in.name || string(f.Ref) != branch.Name
+			})
+			if len(found) == 0 {
+				continue
+			}
+			table := render.NewTable(render.Left("Severity"), render.Left("Commit"), render.Left("Landed"),
+				render.Wide("Title"))
+			for _, f := range found {
+				table.Add(f.Severity.text(), f.commitLink(), render.Plain(a.scope.Period.Day(f.At)),
+					render.Plain(f.Title))
+				if len(f.Evidence) > 0 {
+					table.Add(nil, nil, nil, render.Dim(f.Evidence[0]))
+				}
+				if f.pick == nil {
+					table.Add(nil, nil, nil, render.Dim(f.Next))
+				}
+			}
+			blocks = append(blocks, render.Subsection(in.name+": "+branch.Name), table,
+				render.Paragraph(render.Line(render.Dim("Ids: "),
+					render.Mono("backport:"+in.name+":COMMIT:"+branch.Name))),
+				render.Folded{
+					Summary: "On that branch of " + a.repos[branch.Repo].name + ", in this order:",
+					Blocks:  []render.Block{pickLines(found)},
+				})
+		}
+	}
+	return blocks
+}
+
+func pickLines(found []finding) render.Code {
+	found = slices.DeleteFunc(slices.Clone(found), func(f finding) bool { return f.pick == nil })
+	slices.SortFunc(found, func(x, y finding) int {
+		return cmp.Or(cmp.Compare(x.pick.depth, y.pick.depth), cmp.Compare(x.At, y.At),
+			cmp.Compare(x.pick.sha, y.pick.sha))
+	})
+	lines := make([]string, len(found))
+	for i, f := range found {
+		lines[i] = f.Next
+	}
+	return render.Code(strings.Join(lines, "\n"))
+}
+
+func findingRecords(result result) render.Records {
+	records := render.Records{
+		Columns: []string{
+			"id", "check", "severity", "component", "change_key", "sha", "title", "reason", "evidence", "next", "ref",
+			"at", "waiver",
+		},
+	}
+	for _, f := range slices.Concat(result.Findings, result.Waived) {
+		records.Add(f.ID, f.Check, severityNames[f.Severity], f.Component, string(f.Key), string(f.SHA),
+			f.Title, f.Reason,
+			strings.Join(f.Evidence, "; "), f.Next, string(f.Ref), f.At.String(), string(f.Waiver))
+	}
+	return records
+}

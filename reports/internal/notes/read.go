@@ -1,0 +1,263 @@
+package notes
+
+import (
+	"cmp"
+
+	"rocaudit/reports/internal/query"
+	"rocaudit/reports/internal/render"
+	"rocaudit/store"
+)
+
+// Build writes up a period or a range of releases. With neither, it takes the last full week before filter.Now.
+func Build(tx *store.Tx, filter query.Filter, settings Settings) (*render.Document, error) {
+	if filter.Week+filter.Since+filter.Until+filter.Release == "" {
+		open, err := filter.Period()
+		if err != nil {
+			return nil, err
+		}
+		filter.Week = query.WeekOf(filter.Now.In(open.Zone)).Previous().Week()
+	}
+	s, err := filter.Resolve(tx)
+	if err != nil {
+		return nil, err
+	}
+	n := &Notes{Backports: []*Change{}, Relanded: []*Change{}, Lost: []*Change{}, Tags: []Tag{}}
+	n.Title = s.Title("Release notes")
+	n.Narrowed = s.Author+s.Grep != "" || len(s.Paths) > 0 || s.Releases != nil && s.Period.Bounded()
+	r, read := reader{tx, s}, reader.readPeriod
+	if s.Releases != nil {
+		read = reader.readRange
+	}
+	if err := read(r, n); err != nil {
+		return nil, err
+	}
+	n.Edit(settings)
+	if s.Releases != nil {
+		for i, c := range n.Components {
+			if err := r.checkSurface(c, s.Releases.Spans[i], n.Lost, settings); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if err := r.markFirstTimers(n.Contributors); err != nil {
+		return nil, err
+	}
+	return new(n.Document()), nil
+}
+
+// reader reads what the notes of a scope need.
+type reader struct {
+	tx    *store.Tx
+	scope *query.Scope
+}
+
+// allTime is the scope without its period and releases, for the changes that notes list beside its own.
+func (r reader) allTime() *query.Scope {
+	s := *r.scope
+	s.Period, s.Releases = query.Period{Zone: s.Period.Zone}, nil
+	return &s
+}
+
+func (r reader) readPeriod(n *Notes) (err error) {
+	p := r.scope.Period
+	n.Components = []*Component{}
+	for _, c := range r.scope.Components {
+		n.Components = append(n.Components, &Component{Name: c.Name, State: Changed})
+	}
+	if n.Changes, err = r.changes(r.scope.With(`SELECT ` + pickedColumns + `, 0, NULL FROM picked cc`)); err != nil {
+		return err
+	}
+	if n.Backports, err = r.changes(r.allTime().With(backportsQuery, p.First(), p.End())); err != nil {
+		return err
+	}
+	if n.Relanded, err = r.changes(r.allTime().With(relandedQuery, p.First(), p.End(), p.First())); err != nil {
+		return err
+	}
+	if !n.Narrowed { // a tag has no author and no path
+		if n.Tags, err = r.tags(); err != nil {
+			return err
+		}
+	}
+	n.Period, err = r.period(len(n.Changes)+len(n.Relanded) == 0)
+	return err
+}
+
+// A backport is a commit that a release branch has and no mainline of its repository does.
+// Its mirror in a monorepo adds no entry, and gives way to it as the commit to link.
+const backportsQuery = `
+	, arrivals AS MATERIALIZED (
+		SELECT d.change, p.component, p.commit_id, p.repo_id, p.folder, c.committed_at, b.short_name AS branch,
+			row_number() OVER (PARTITION BY d.change, p.component
+				ORDER BY d.is_mirror, c.committed_at, c.sha, repo.position) AS choice
+		FROM derived_commit_components p
+		CROSS JOIN fact_commits c ON c.id = p.commit_id
+		CROSS JOIN derived_repo_commits rc ON rc.commit_id = p.commit_id AND rc.repo_id = p.repo_id
+		CROSS JOIN derived_branch_sets b ON b.id = rc.branch_set AND b.kind = 'release-branch'
+		JOIN derived_commits d ON d.commit_id = p.commit_id
+		JOIN fact_repos repo ON repo.id = p.repo_id
+		WHERE p.landed_at IS NULL AND c.committed_at >= ? AND c.committed_at < ?
+	)
+	SELECT a.change, a.component, a.commit_id, a.repo_id, a.folder, a.committed_at, 0,
+		(SELECT group_concat(branch, char(10) ORDER BY branch) FROM (
+			SELECT DISTINCT branch FROM arrivals o WHERE o.change = a.change AND o.component = a.component))
+	FROM arrivals a CROSS JOIN picked USING (change, component) WHERE choice = 1`
+
+// A re-land that keeps its Change-Id is a copy, and so no change of the period in which it lands.
+const relandedQuery = `
+	SELECT cc.change, cc.component, p.commit_id, p.repo_id, p.folder, min(p.landed_at), 0, NULL
+	FROM derived_reverts r
+	CROSS JOIN picked cc ON cc.change = r.reverted
+	CROSS JOIN derived_change_components revert ON revert.change = r.change AND revert.component = cc.component
+	CROSS JOIN derived_commits d ON d.change = cc.change AND NOT d.is_mirror
+	CROSS JOIN derived_commit_components p ON p.commit_id = d.commit_id AND p.component = cc.component
+		AND p.repo_id = revert.repo_id
+	WHERE p.landed_at >= ? AND p.landed_at < ? AND revert.landed_at < ? AND revert.landed_at >= cc.landed_at
+	GROUP BY cc.change, cc.component`
+
+func (r reader) tags() ([]Tag, error) {
+	type row struct {
+		Tag
+		at      query.Moment
+		repoURL query.Optional
+	}
+	rows, err := store.Select(r.tx, func(t *row) []any {
+		return []any{&t.Name, &t.Component, &t.SHA, &t.at, &t.repoURL}
+	}, `
+		SELECT t.name, t.component, c.sha, t.dated_at, r.web_url
+		FROM derived_tracked_refs t
+		JOIN json_each(?) wanted ON wanted.value = t.component
+		JOIN fact_commits c ON c.id = t.commit_id
+		JOIN fact_repos r ON r.id = t.repo_id
+		WHERE t.kind = 'release' AND t.dated_at >= ? AND t.dated_at < ?
+		ORDER BY t.sort_key, t.name, wanted.key`, query.JSONList(query.ComponentNames(r.scope.Components)),
+		r.scope.Period.First(), r.scope.Period.End())
+	tags := make([]Tag, len(rows))
+	for i, t := range rows {
+		t.At, t.URL = t.at.Time(), query.PageOf(t.repoURL, "tree", t.Name)
+		tags[i] = t.Tag
+	}
+	return tags, err
+}
+
+func (r reader) period(isEmpty bool) (*Period, error) {
+	p := r.scope.Period
+	described := &Period{Timezone: p.Zone.String()}
+	if !p.From.IsZero() {
+		described.Since = p.Day(query.Moment(p.First()))
+	}
+	if !p.To.IsZero() {
+		described.Until = p.Day(query.Moment(p.End() - 1))
+	}
+	if query.WeekOf(p.From) == p {
+		described.Week = p.Week()
+	}
+	fresh, err := query.LoadFreshness(r.tx)
+	if err != nil {
+		return nil, err
+	}
+	described.Unfinished = !p.To.IsZero() && fresh.SyncedAt != 0 && int64(fresh.SyncedAt) < p.End()
+	if described.Unfinished || isEmpty {
+		described.SyncedAt = fresh.SyncedAt.Time()
+	}
+	if !isEmpty {
+		return described, nil
+	}
+	var newest query.Moment
+	statement, args := r.allTime().With(`SELECT max(landed_at) FROM picked`)
+	if err = r.tx.Get([]any{&newest}, statement, args...); newest != 0 {
+		described.NewestAt, described.NewestWeek = newest.Time(), query.WeekOf(newest.In(p.Zone)).Week()
+		if p.First() > int64(newest) {
+			described.DaysBehind = int((p.First() - int64(newest)) / (24 * 60 * 60))
+		}
+	}
+	return described, err
+}
+
+func (r reader) readRange(n *Notes) (err error) {
+	releases := r.scope.Releases
+	n.Release, n.Components = &Range{
+		From: cmp.Or(releases.From, newestStart(releases.Spans)), To: releases.To,
+	}, []*Component{}
+	for i, s := range releases.Spans {
+		n.Components = append(n.Components, spanComponent(s))
+		if !s.Tagged { // its whole history would pass for what the next release brings
+			releases.Spans[i].To = nil
+		}
+	}
+	if n.Changes, err = r.changes(r.scope.With(`
+		SELECT ` + pickedColumns + `, cc.reverted, NULL FROM picked cc`)); err != nil {
+		return err
+	}
+	if !r.scope.Period.Bounded() {
+		n.Lost, err = r.changes(r.allTime().With(lostQuery, releases.Positions()))
+	}
+	return err
+}
+
+func newestStart(spans []query.Span) string {
+	var newest query.TrackedRef
+	for _, s := range spans {
+		if s.From != nil && s.To != nil && s.From.SortKey > newest.SortKey {
+			newest = *s.From
+		}
+	}
+	return newest.Name
+}
+
+func spanComponent(s query.Span) *Component {
+	c := &Component{Name: s.Component, State: Changed}
+	if s.From != nil {
+		c.From = s.From.Name
+	}
+	if s.To != nil && s.To.Kind == query.Release {
+		c.To = s.To.Name
+	}
+	switch {
+	case !s.Tagged:
+		c.State = NeverTagged
+	case s.To == nil:
+		c.State = NotTagged
+	case s.From == nil:
+		c.State = New
+	}
+	return c
+}
+
+// Lost is what was in effect at the start of a range, and is not even reverted at its end.
+// As in the audit, an empty commit is not missed, nor a change whose lines the end has from elsewhere.
+// A revert is missed only where what it undid has come into effect since.
+const lostQuery = `
+	, ranges AS MATERIALIZED (
+		SELECT value ->> 'Component' AS component, value ->> 'From' AS start, value ->> 'First' AS first,
+			value ->> 'Last' AS last FROM json_each(?)
+	)
+	SELECT ` + pickedColumns + `, 0, NULL
+	FROM derived_holdings a
+	CROSS JOIN ranges r ON r.component = a.component AND r.start BETWEEN a.first_position AND a.last_position
+	CROSS JOIN picked cc ON cc.change = a.change AND cc.component = a.component
+	WHERE NOT a.reverted AND a.last_position < r.first
+	AND NOT EXISTS (SELECT 1 FROM derived_holdings h
+		WHERE h.change = a.change AND h.component = a.component AND h.first_position <= r.last
+			AND h.last_position >= r.first)
+	AND NOT (SELECT is_drop OR files = 0 AND added IS NOT NULL FROM derived_changes ch WHERE ch.change = a.change)
+	AND NOT EXISTS (SELECT 1 FROM derived_unneeded_gaps m
+		WHERE m.component = a.component AND m.change = a.change AND m.position = r.last)
+	AND (NOT EXISTS (SELECT 1 FROM derived_reverts v WHERE v.change = a.change)
+		OR EXISTS (SELECT 1 FROM derived_reverts v
+			JOIN derived_holdings h ON h.change = v.reverted AND h.component = a.component
+			WHERE v.change = a.change AND h.first_position <= r.last AND h.last_position >= r.first AND NOT h.reverted
+			AND NOT EXISTS (SELECT 1 FROM derived_holdings was
+				WHERE was.change = v.reverted AND was.component = a.component
+					AND r.start BETWEEN was.first_position AND was.last_position AND NOT was.reverted)))`
+
+func (r reader) markFirstTimers(people []Contributor) error {
+	arrivals := map[string]query.Moment{}
+	for _, person := range people {
+		arrivals[person.Key] = query.Moment(person.Since.Unix())
+	}
+	isNew, err := r.scope.Newcomers(r.tx, arrivals)
+	for i := range people {
+		people[i].FirstTime = isNew[people[i].Key]
+	}
+	return err
+}

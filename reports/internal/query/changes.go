@@ -1,0 +1,147 @@
+package query
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"rocaudit/store"
+)
+
+// Change is a change in one component. Each group of fields but the first is read only if its Detail is asked for,
+// since a report on all history pays for every column.
+type Change struct {
+	ID        int64 // row id
+	Component string
+	LandedAt  Moment
+
+	// Summary
+	Key, Title string
+	Category   Category
+
+	// Traits
+	Hidden, IsDrop bool
+	Files, Copies  int
+
+	// Original
+	ChangeID                 Optional
+	AuthoredAt, CommittedAt  Moment
+	TotalAdded, TotalDeleted LineCount // in all its components
+
+	// AuthorKey, and Author
+	PersonKey string
+	Author    string
+	Login     Optional
+	IsBot     bool
+
+	// AuthorOrg
+	Org Optional // at the time
+
+	// Copy: the one that landed first in the component, else the earliest
+	SHA                             string
+	RepoURL                         Optional
+	CopyAuthoredAt, CopyCommittedAt Moment
+
+	// Lines: of that copy, within the component
+	Added, Deleted LineCount
+
+	// ReleaseStatus
+	Status       Status
+	FirstRelease Optional
+	Evidence     Evidence // for FirstRelease
+	Undone       bool     // reverted on the mainline, and not landed again
+	Reverted     bool     // in a range of releases, reverted there; otherwise as Undone
+
+	// Tickets
+	Tickets LineList
+}
+
+// Detail is a group of a Change's fields, with the SQL that reads them.
+type Detail struct {
+	columns string
+	join    string
+	fields  func(*Change) []any
+}
+
+const joinChange = `CROSS JOIN derived_changes ch ON ch.change = cc.change`
+
+// The details that LoadChanges can add.
+var (
+	Summary = Detail{`ch.key, ch.title, ch.category`, joinChange,
+		func(c *Change) []any { return []any{&c.Key, &c.Title, &c.Category} }}
+	Traits = Detail{`ch.hidden, ch.is_drop, ch.files, ch.copies`, joinChange,
+		func(c *Change) []any { return []any{&c.Hidden, &c.IsDrop, &c.Files, &c.Copies} }}
+	Original = Detail{`ch.gerrit_id, ch.authored_at, ch.committed_at, ch.added, ch.deleted`, joinChange,
+		func(c *Change) []any {
+			return []any{&c.ChangeID, &c.AuthoredAt, &c.CommittedAt, &c.TotalAdded, &c.TotalDeleted}
+		}}
+	AuthorKey = Detail{`ch.person_key`, joinChange, func(c *Change) []any { return []any{&c.PersonKey} }}
+	Author    = Detail{`p.person_key, p.name, p.login, p.is_bot`,
+		`CROSS JOIN derived_changes own ON own.change = cc.change
+		CROSS JOIN derived_people p ON p.person_key = own.person_key`,
+		func(c *Change) []any { return []any{&c.PersonKey, &c.Author, &c.Login, &c.IsBot} }}
+	AuthorOrg = Detail{`(SELECT org FROM derived_credits WHERE change = cc.change AND role = 'author')`, "",
+		func(c *Change) []any { return []any{&c.Org} }}
+	Copy = Detail{`c.sha, r.web_url, c.authored_at, c.committed_at`,
+		`CROSS JOIN fact_commits c ON c.id = cc.commit_id CROSS JOIN fact_repos r ON r.id = cc.repo_id`,
+		func(c *Change) []any { return []any{&c.SHA, &c.RepoURL, &c.CopyAuthoredAt, &c.CopyCommittedAt} }}
+	Lines         = Detail{`cc.added, cc.deleted`, "", func(c *Change) []any { return []any{&c.Added, &c.Deleted} }}
+	ReleaseStatus = Detail{`cc.status, cc.first_release, cc.evidence, cc.undone, cc.reverted`, "",
+		func(c *Change) []any { return []any{&c.Status, &c.FirstRelease, &c.Evidence, &c.Undone, &c.Reverted} }}
+	Tickets = Detail{`(SELECT group_concat(ticket, char(10)) FROM derived_tickets WHERE change = cc.change)`, "",
+		func(c *Change) []any { return []any{&c.Tickets} }}
+)
+
+// Selection is some changes in some components. With puts them before a statement, as the table "picked":
+// rows of derived_change_components, with a column "reverted".
+type Selection interface {
+	With(statement string, args ...any) (string, []any)
+}
+
+// ByID selects changes by their row ids, in all their components.
+type ByID []int64
+
+// With makes it a Selection.
+func (ids ByID) With(statement string, args ...any) (string, []any) {
+	return pickedWhere(`change IN (SELECT value FROM json_each(?))`) + statement, append([]any{JSONList(ids)}, args...)
+}
+
+// InComponent selects every change of one component.
+type InComponent string
+
+// With makes it a Selection.
+func (name InComponent) With(statement string, args ...any) (string, []any) {
+	return pickedWhere(`component = ?`) + statement, append([]any{string(name)}, args...)
+}
+
+func pickedWhere(condition string) string {
+	return `WITH picked AS (SELECT *, undone AS reverted FROM derived_change_components WHERE ` + condition + ")\n"
+}
+
+// LoadChanges is the one loader of changes. The rows of one change are neighbours. Apart from that their order
+// follows row ids, which differ from one database to the next, so a report must sort what it lists.
+func LoadChanges(tx *store.Tx, selection Selection, details ...Detail) ([]*Change, error) {
+	var row Change
+	columns, fields := []string{`cc.change, cc.component, cc.landed_at`}, []any{&row.ID, &row.Component, &row.LandedAt}
+	var joins []string
+	for _, detail := range details {
+		columns, fields = append(columns, detail.columns), append(fields, detail.fields(&row)...)
+		if !slices.Contains(joins, detail.join) {
+			joins = append(joins, detail.join)
+		}
+	}
+	statement, args := selection.With(
+		`SELECT ` + strings.Join(columns, ", ") + ` FROM picked cc ` + strings.Join(joins, " "))
+	var changes []*Change
+	err := tx.Each(fields, func() { changes = append(changes, new(row)) }, statement, args...)
+	slices.SortFunc(changes, func(a, b *Change) int {
+		return cmp.Or(cmp.Compare(a.ID, b.ID), strings.Compare(a.Component, b.Component))
+	})
+	return changes, err
+}
+
+// ChangesWithKeys returns the row ids of changes.
+func ChangesWithKeys(tx *store.Tx, keys []string) (ByID, error) {
+	return store.Column[int64](tx,
+		`SELECT change FROM derived_changes WHERE key IN (SELECT value FROM json_each(?))`, JSONList(keys))
+}

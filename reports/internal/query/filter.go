@@ -1,0 +1,134 @@
+// Package query holds what reports share: filters, release ranges, looking up a name, and the one loader of changes.
+package query
+
+import (
+	"fmt"
+	"path"
+	"strings"
+	"time"
+	"unicode"
+
+	"rocaudit/store"
+)
+
+// Filter chooses changes, in the words of the command line. The zero value takes all of the configured components.
+type Filter struct {
+	Since, Until string // days, both included
+	Week         string // such as 2024-W38
+	Timezone     string // in which days begin; UTC if empty
+	Release      string // "B", "A..B" or "A.."
+	Components   []string
+	Author       string
+	Paths        []string
+	Grep         string
+	Now          time.Time
+}
+
+// Scope is a filter resolved against a database.
+type Scope struct {
+	Filter
+	Period     Period
+	Components []Component
+	People     []string      // keys; nil for everybody
+	Releases   *ReleaseRange // nil without Filter.Release
+}
+
+func (f Filter) Resolve(tx *store.Tx) (s *Scope, err error) {
+	s = &Scope{Filter: f}
+	if s.Period, err = f.Period(); err != nil {
+		return nil, err
+	}
+	if f.Grep != "" && searchTerms(f.Grep) == "" {
+		return nil, Usagef("--grep %q has no word to look for; it goes by letters and digits", f.Grep)
+	}
+	if s.Components, err = FindComponents(tx, f.Components); err != nil {
+		return nil, err
+	}
+	if f.Author != "" {
+		if s.People, err = findAuthor(tx, f.Author); err != nil {
+			return nil, err
+		}
+	}
+	if f.Release != "" {
+		s.Releases, err = findReleaseRange(tx, f.Release, s.Components)
+	}
+	return s, err
+}
+
+// With puts before a query the table "picked": the rows of derived_change_components in the scope,
+// with a column "reverted" (on the mainline, or in the release). It returns the query and its arguments.
+func (s *Scope) With(statement string, args ...any) (string, []any) {
+	from, reverted := `derived_change_components cc`, `cc.undone`
+	var where []string
+	var own []any
+	add := func(condition string, values ...any) { where, own = append(where, condition), append(own, values...) }
+	if s.Releases != nil {
+		from, reverted, own = newInRelease+` n JOIN `+from+` USING (change, component)`, `n.reverted`,
+			[]any{s.Releases.Positions()}
+	}
+	add(`cc.component IN (SELECT value FROM json_each(?))`, JSONList(ComponentNames(s.Components)))
+	if s.Period.Bounded() {
+		add(`cc.landed_at >= ? AND cc.landed_at < ?`, s.Period.First(), s.Period.End())
+	}
+	if s.People != nil {
+		add(`cc.change IN (SELECT change FROM derived_changes WHERE person_key IN (SELECT value FROM json_each(?)))`,
+			JSONList(s.People))
+	}
+	if len(s.Paths) > 0 {
+		add(`EXISTS (SELECT 1 FROM fact_files f JOIN fact_paths p ON p.id IN (f.path_id, f.old_path_id), json_each(?) g
+			WHERE f.commit_id = cc.commit_id AND (p.path GLOB g.value OR p.path GLOB cc.folder || g.value))`,
+			JSONList(PathPatterns(s.Paths)))
+	}
+	if s.Grep != "" {
+		add(`cc.change IN (SELECT change FROM derived_commits WHERE reachable
+				AND commit_id IN (SELECT docid FROM message_search WHERE message MATCH ?))`, searchTerms(s.Grep))
+	}
+	return fmt.Sprintf("WITH picked AS (SELECT cc.*, %s AS reverted FROM %s WHERE %s)\n%s", reverted, from,
+		strings.Join(where, " AND "), statement), append(own, args...)
+}
+
+// PathPatterns makes each path match itself and all below it. Only * and ? are wildcards.
+func PathPatterns(paths []string) (patterns []string) {
+	for _, p := range paths {
+		if p = strings.Trim(path.Clean("/"+strings.ReplaceAll(p, "[", "[[]")), "/"); p == "" {
+			p = "*"
+		}
+		patterns = append(patterns, p, p+"/*")
+	}
+	return patterns
+}
+
+// searchTerms quotes each word, so that none is taken for an operator of the full-text search.
+// It leaves out bare punctuation, which is not indexed and so would match nothing.
+func searchTerms(text string) string {
+	var terms []string
+	for word := range strings.FieldsSeq(strings.ReplaceAll(text, `"`, " ")) {
+		if strings.ContainsFunc(word, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
+			terms = append(terms, `"`+word+`"`)
+		}
+	}
+	return strings.Join(terms, " ")
+}
+
+// Describe says in words what the scope holds; it is empty for everything.
+func (s *Scope) Describe() string {
+	var parts []string
+	add := func(applies bool, text string) {
+		if applies {
+			parts = append(parts, text)
+		}
+	}
+	add(len(s.Filter.Components) > 0 && len(s.Components) <= 7, strings.Join(ComponentNames(s.Components), ", "))
+	add(len(s.Filter.Components) > 0 && len(s.Components) > 7, fmt.Sprintf("%d components", len(s.Components)))
+	if s.Releases != nil {
+		add(true, s.Releases.String())
+	}
+	add(s.Period.Bounded(), s.Period.String())
+	add(s.Author != "", "by "+s.Author)
+	add(len(s.Paths) > 0, "in "+strings.Join(s.Paths, ", "))
+	add(s.Grep != "", "mentioning "+s.Grep)
+	return strings.Join(parts, ", ")
+}
+
+// Title adds the scope to a report's name.
+func (s *Scope) Title(name string) string { return strings.TrimSuffix(name+": "+s.Describe(), ": ") }

@@ -1,0 +1,67 @@
+package query
+
+import "rocaudit/reports/internal/render"
+
+// Status is a change's release status in one component.
+type Status string
+
+// The release statuses.
+const (
+	Shipped    Status = "shipped"
+	Reverted   Status = "reverted" // and in effect in no release
+	Unreleased Status = "unreleased"
+	Unknown    Status = "unknown"
+)
+
+// Text shows the first release of a change that shipped, else its status.
+func (s Status) Text(firstRelease Optional) render.Text {
+	switch s {
+	case Shipped:
+		return render.Good(string(firstRelease))
+	case Reverted:
+		return render.Bad(string(s))
+	}
+	return render.Dim(string(s))
+}
+
+// RefKind is what a tracked ref is to its component.
+type RefKind string
+
+// The kinds of tracked refs, in the order of their positions.
+const (
+	Release       RefKind = "release"
+	ReleaseBranch RefKind = "release-branch"
+	Mainline      RefKind = "mainline"
+)
+
+// Category is the heading under which release notes file a change.
+type Category string
+
+// The categories that a report treats in a way of its own.
+const (
+	Fixed   Category = "fixed"
+	Docs    Category = "docs"
+	Build   Category = "build"
+	CI      Category = "ci"
+	Tests   Category = "tests"
+	Cleanup Category = "cleanup"
+	Version Category = "version"
+)
+
+// MarshalJSON writes null for a commit that is in no change.
+func (c Category) MarshalJSON() ([]byte, error) { return Optional(c).MarshalJSON() }
+
+// Evidence is what shows that a tracked ref holds a change. It is empty where none does.
+type Evidence string
+
+// The evidence that a report treats in a way of its own.
+const (
+	ByAncestor Evidence = "ancestor"
+	ByContent  Evidence = "content"
+)
+
+// MarshalJSON writes null for no evidence.
+func (e Evidence) MarshalJSON() ([]byte, error) { return Optional(e).MarshalJSON() }
+
+// Scan takes NULL for no evidence.
+func (e *Evidence) Scan(value any) error { return (*Optional)(e).Scan(value) }

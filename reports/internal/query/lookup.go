@@ -1,0 +1,245 @@
+package query
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"rocaudit/reports/internal/render"
+	"rocaudit/store"
+)
+
+var (
+	commitAddress = regexp.MustCompile(`(?i)/commits?/([0-9a-f]{4,40})\b`)
+	pullAddress   = regexp.MustCompile(`(?i)([^/\s]+)/pull/(\d+)`)
+	pullName      = regexp.MustCompile(`([^/\s#]+) ?#(\d+)$`)
+	changeIDName  = regexp.MustCompile(`(?i)^(?:change-id:\s*)?i([0-9a-f]{4,40})$`)
+	shaName       = regexp.MustCompile(`(?i)^(?:commit\s+)?([0-9a-f]{4,40})$`)
+	// A SHA as it stands in "Fixes:", a cherry-pick line, a mirror marker, GitHub's clr@SHA, "git describe" or "git
+	// log --oneline".
+	quotedSHA   = regexp.MustCompile(`(?i)(?:^|fixes: *|commit:? +|@|-\d+-g)([0-9a-f]{7,40})(?:$|[\s)\]])`)
+	ticketName  = regexp.MustCompile(`(?i)^(?:.*/)?([a-z][a-z0-9]*?)[-_ #]*(\d+)$`)
+	releaseName = regexp.MustCompile(`(?i)^[a-z-]*\d+(?:\.\d+)+$`)
+	bareNumber  = regexp.MustCompile(`^#?\d+$`)
+)
+
+// Found is the commits that a name stands for.
+type Found struct {
+	Commits []int64
+	How     string // where that is not plain
+}
+
+// NotFoundError is a name that the database lacks.
+type NotFoundError struct{ what string }
+
+func (e NotFoundError) Error() string { return e.what }
+
+// LookUp takes what people paste, with the brackets and punctuation that come along.
+func LookUp(tx *store.Tx, name string) (Found, error) {
+	name = strings.Trim(name, " \t\r\n[]()<>.,:;`'\"")
+	if m := commitAddress.FindStringSubmatch(name); m != nil {
+		return lookUpSHA(tx, strings.ToLower(m[1]))
+	}
+	if m := changeIDName.FindStringSubmatch(name); m != nil {
+		return lookUpChangeID(tx, "I"+strings.ToLower(m[1]))
+	}
+	tickets, err := lookUpTicket(tx, name)
+	if err != nil || len(tickets.Commits) > 0 {
+		return tickets, err
+	}
+	for _, pattern := range []*regexp.Regexp{shaName, quotedSHA} {
+		if m := pattern.FindStringSubmatch(name); m != nil {
+			return lookUpSHA(tx, strings.ToLower(m[1]))
+		}
+	}
+	for _, pattern := range []*regexp.Regexp{pullAddress, pullName} {
+		if m := pattern.FindStringSubmatch(name); m != nil {
+			return lookUpPull(tx, m[1], m[2])
+		}
+	}
+	if m := ticketName.FindStringSubmatch(name); m != nil {
+		return Found{}, NotFoundError{"no change has the ticket " + strings.ToUpper(m[1]) + "-" + m[2]}
+	}
+	return Found{}, unreadableName(name)
+}
+
+// unreadableName guesses what was meant, to name the next step.
+func unreadableName(name string) error {
+	switch {
+	case releaseName.MatchString(name):
+		return Usagef("%s looks like a release; for what is new in it, use \"rocaudit notes --release %[1]s\"", name)
+	case bareNumber.MatchString(name):
+		return Usagef("%s needs its repository or its project, as in clr#%s or SWDEV-%[2]s", name,
+			strings.TrimPrefix(name, "#"))
+	case strings.Contains(name, "://"):
+		return Usagef("%q is the address of no commit or pull request", name)
+	}
+	return Usagef("%q is no SHA, Change-Id, ticket, REPO#N, URL or file; "+
+		"to search messages, use \"rocaudit report changes --grep\"", name)
+}
+
+func lookUpTicket(tx *store.Tx, name string) (f Found, err error) {
+	spellings := []string{strings.ToUpper(name)}
+	if m := ticketName.FindStringSubmatch(name); m != nil {
+		spellings = append(spellings, strings.ToUpper(m[1])+"-"+m[2])
+	}
+	f.Commits, err = store.Column[int64](tx, `
+		SELECT change FROM derived_tickets WHERE ticket IN (SELECT value FROM json_each(?))`, JSONList(spellings))
+	return f, err
+}
+
+type candidate struct {
+	id, group    int64 // group is the change, or the commit if it has none
+	sha, subject string
+	isMerge      bool
+}
+
+func candidates(tx *store.Tx, where string, args ...any) ([]candidate, error) {
+	return store.Select(tx, func(c *candidate) []any {
+		return []any{&c.id, &c.group, &c.sha, &c.subject, &c.isMerge}
+	}, `
+		SELECT c.id, ifnull(d.change, c.id), c.sha, c.subject, c.is_merge
+		FROM fact_commits c JOIN derived_commits d ON d.commit_id = c.id WHERE `+where+` ORDER BY c.sha`, args...)
+}
+
+func ambiguous(name string, all []candidate) error {
+	const most = 10
+	text := name + " could be any of these; give more of it"
+	for _, c := range all[:min(len(all), most)] {
+		text += fmt.Sprintf("\n  %.12s  %.70s", c.sha, render.Clean(c.subject))
+	}
+	if len(all) > most {
+		text += fmt.Sprintf("\n  and %d more", len(all)-most)
+	}
+	return Usagef("%s", text)
+}
+
+func lookUpSHA(tx *store.Tx, prefix string) (Found, error) {
+	how := ""
+	all, err := candidates(tx, `c.sha BETWEEN ?1 AND ?1 || 'g'`, prefix)
+	if err == nil && len(all) == 0 && len(prefix) >= 7 {
+		how = "no repository has that commit, but a mirror names it"
+		all, err = candidates(tx, `c.id IN (SELECT commit_id FROM derived_absent_origins
+				WHERE sha GLOB ?1 || '*' OR ?1 GLOB sha || '*')`, prefix)
+	}
+	switch {
+	case err != nil:
+		return Found{}, err
+	case len(all) == 0:
+		return Found{}, NotFoundError{"no commit starts with " + prefix}
+	case how == "" && slices.ContainsFunc(all, func(c candidate) bool { return c.group != all[0].group }):
+		return Found{}, ambiguous(prefix, all)
+	case all[0].isMerge:
+		how = "a merge, which stands for what it brought in"
+	}
+	return commitsOf(tx, all, how)
+}
+
+func lookUpChangeID(tx *store.Tx, prefix string) (Found, error) {
+	const trailer = `key = 'change-id' AND value LIKE ? || '%'`
+	ids, err := store.Column[string](tx, `
+		SELECT DISTINCT gerrit_id FROM derived_commits WHERE gerrit_id BETWEEN ?1 AND ?1 || 'g'`, prefix)
+	if err != nil {
+		return Found{}, err
+	}
+	where, how := `d.gerrit_id BETWEEN ?1 AND ?1 || 'g'`, ""
+	if len(ids) == 0 {
+		where, how = `
+			c.id IN (SELECT commit_id FROM fact_trailers WHERE `+trailer+`)`, "its message quotes that Change-Id"
+	}
+	all, err := candidates(tx, where, prefix)
+	switch {
+	case err != nil:
+		return Found{}, err
+	case len(all) == 0:
+		return Found{}, NotFoundError{"no commit has the Change-Id " + prefix}
+	case len(ids) > 1:
+		return Found{}, ambiguous(prefix, all)
+	}
+	if plain := slices.DeleteFunc(slices.Clone(all), func(c candidate) bool { return c.isMerge }); len(plain) > 0 {
+		all = plain
+	}
+	return commitsOf(tx, all, how)
+}
+
+// lookUpPull believes GitHub, then a merge commit or a marker, and last a "(#N)", which often means another
+// repository's.
+func lookUpPull(tx *store.Tx, repoName, digits string) (f Found, err error) {
+	number, _ := strconv.ParseInt(digits, 10, 32) // too large a number is simply not found
+	var repo int64
+	var name string
+	if err := tx.Get([]any{&repo, &name}, `SELECT id, name FROM fact_repos WHERE position IS NOT NULL AND
+		(replace(lower(name), '_', '-') = ?1 OR replace(lower(web_url), '_', '-') LIKE '%/' || ?1)`,
+		FoldName(repoName)); err != nil {
+		return f, err
+	} else if repo == 0 {
+		return f, NotFoundError{fmt.Sprintf("no synced repository is called %q", repoName)}
+	}
+	if f.Commits, err = store.Column[int64](tx, `SELECT change FROM derived_pulls WHERE repo_id = ? AND number = ?`,
+		repo, number); err != nil || len(f.Commits) > 0 {
+		return f, err
+	}
+	const (
+		mentions = `c.id IN (SELECT docid FROM message_search WHERE message MATCH ?2) AND `
+		inRepo   = ` AND EXISTS (SELECT 1 FROM derived_repo_commits r WHERE r.commit_id = c.id AND r.repo_id = ?1)`
+	)
+	for _, way := range []struct{ where, how string }{
+		{`c.is_merge AND c.subject GLOB 'Merge pull request #' || ?2 || ' *' AND NOT d.is_mirror` + inRepo,
+			"by its merge commit; GitHub has not confirmed it"},
+		{`instr(c.message, '/' || (SELECT name FROM fact_repos WHERE id = ?1) || '#' || ?2 || ' (commit ')`,
+			"by a mirror marker"},
+		{`instr(c.subject, '(#' || ?2 || ')') AND NOT d.is_mirror` + inRepo,
+			"by the number in its subject, which may be another repository's; GitHub has not confirmed it"},
+	} {
+		if all, err := candidates(tx, mentions+way.where, repo, strconv.FormatInt(number, 10)); err != nil {
+			return f, err
+		} else if len(all) > 0 {
+			return commitsOf(tx, all, way.how)
+		}
+	}
+	return f, NotFoundError{fmt.Sprintf("no merged pull request %s#%s is known", name, digits)}
+}
+
+func commitsOf(tx *store.Tx, all []candidate, how string) (Found, error) {
+	f := Found{How: how}
+	for _, c := range all {
+		if !c.isMerge {
+			f.Commits = append(f.Commits, c.id)
+			continue
+		}
+		brought, err := broughtIn(tx, c.id)
+		if f.Commits = append(f.Commits, brought...); err != nil {
+			return f, err
+		}
+	}
+	return f, nil
+}
+
+// broughtIn returns the commits, merges aside, that a merge added to its first parent. Parents have lower
+// ids than their children, so it reads downwards, a page at a time, until nothing wanted is left.
+func broughtIn(tx *store.Tx, merge int64) (commits []int64, err error) {
+	const page, wanted, excluded = 2000, 1, 2
+	state, lowest := map[int64]uint8{merge: wanted}, merge
+	for top := merge; top >= lowest && err == nil; top -= page {
+		var id, parent, position int64
+		var isMerge bool
+		err = tx.Each([]any{&id, &isMerge, &parent, &position}, func() {
+			mark := state[id]
+			if mark == wanted && !isMerge {
+				commits = append(commits, id)
+			}
+			if id == merge && position == 0 {
+				mark = excluded
+			}
+			if state[parent] |= mark; state[parent] == wanted {
+				lowest = min(lowest, cmp.Or(parent, lowest))
+			}
+		}, `SELECT c.id, c.is_merge, ifnull(p.parent_id, 0), ifnull(p.position, 0) FROM fact_commits c
+			LEFT JOIN fact_parents p ON p.commit_id = c.id
+			WHERE c.id BETWEEN ? AND ? ORDER BY c.id DESC`, top-page+1, top)
+	}
+	return commits, err
+}

@@ -1,0 +1,131 @@
+package query
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Period is whole days in a time zone. It ends before to, so consecutive periods neither share nor miss a second.
+type Period struct {
+	From, To time.Time // zero where it is open
+	Zone     *time.Location
+}
+
+var weekName = regexp.MustCompile(`^(\d{4})-?[Ww](\d{1,2})$`)
+
+func (f Filter) Period() (p Period, err error) {
+	if strings.EqualFold(f.Timezone, "UTC") {
+		f.Timezone = "UTC"
+	}
+	if p.Zone, err = time.LoadLocation(f.Timezone); err != nil {
+		return p, Usagef("--timezone %q is unknown; give a name such as UTC, Local or America/Toronto", f.Timezone)
+	}
+	if f.Week != "" {
+		if f.Since+f.Until != "" {
+			return p, Usagef("--week cannot be combined with --since or --until")
+		}
+		return parseWeek(f.Week, p.Zone)
+	}
+	if p.From, err = parseDay("--since", f.Since, 0, p.Zone); err != nil {
+		return p, err
+	}
+	if p.To, err = parseDay("--until", f.Until, 1, p.Zone); err != nil {
+		return p, err
+	}
+	if p.First() >= p.End() {
+		return p, Usagef("--since %s is after --until %s", f.Since, f.Until)
+	}
+	return p, nil
+}
+
+func parseDay(flag, text string, daysLater int, zone *time.Location) (time.Time, error) {
+	if text == "" {
+		return time.Time{}, nil
+	}
+	day, err := time.Parse("2006-1-2", strings.TrimSpace(text))
+	if err != nil {
+		return day, Usagef("%s %q is not a day of the calendar; write one as 2024-09-16", flag, text)
+	}
+	return StartOfDay(day.AddDate(0, 0, daysLater), zone), nil
+}
+
+// StartOfDay takes the date alone. Where clocks skip midnight, the day starts when they resume.
+func StartOfDay(date time.Time, zone *time.Location) time.Time {
+	start := time.Date(date.Year(), date.Month(), date.Day(), 0, 0, 0, 0, zone)
+	if start.Day() != date.Day() {
+		_, start = start.ZoneBounds()
+	}
+	return start
+}
+
+func parseWeek(text string, zone *time.Location) (Period, error) {
+	match := weekName.FindStringSubmatch(strings.TrimSpace(text))
+	if match == nil {
+		return Period{}, Usagef("--week %q is not a week; write one as 2024-W38", text)
+	}
+	year, _ := strconv.Atoi(match[1])
+	week, _ := strconv.Atoi(match[2])
+	day := time.Date(year, time.January, 4+7*(week-1), 12, 0, 0, 0, zone) // January 4 is always in week 1
+	if y, w := day.ISOWeek(); y != year || w != week {
+		return Period{}, Usagef("--week %s: %d has no week %d", text, year, week)
+	}
+	return WeekOf(day), nil
+}
+
+// WeekOf returns the ISO week, Monday to Sunday, around a time, in that time's zone.
+func WeekOf(t time.Time) Period {
+	monday := time.Date(t.Year(), t.Month(), t.Day()-(int(t.Weekday())+6)%7, 0, 0, 0, 0, time.UTC)
+	return Period{StartOfDay(monday, t.Location()), StartOfDay(monday.AddDate(0, 0, 7), t.Location()), t.Location()}
+}
+
+// Previous returns the week before a week.
+func (p Period) Previous() Period { return WeekOf(p.From.Add(-time.Second)) }
+
+// Week names the ISO week in which the period starts.
+func (p Period) Week() string {
+	year, week := p.From.ISOWeek()
+	return fmt.Sprintf("%d-W%02d", year, week)
+}
+
+func (p Period) Bounded() bool { return !p.From.IsZero() || !p.To.IsZero() }
+
+func (p Period) First() int64 {
+	if p.From.IsZero() {
+		return math.MinInt64
+	}
+	return p.From.Unix()
+}
+
+func (p Period) End() int64 {
+	if p.To.IsZero() {
+		return math.MaxInt64
+	}
+	return p.To.Unix()
+}
+
+// Day shows a time as a date in the period's zone.
+func (p Period) Day(at Moment) string {
+	if at == 0 {
+		return "unknown"
+	}
+	return at.In(p.Zone).Format(time.DateOnly)
+}
+
+func (p Period) String() string {
+	first, last := p.Day(Moment(p.First())), p.Day(Moment(p.End()-1))
+	switch {
+	case p.To.IsZero():
+		return "since " + first
+	case p.From.IsZero():
+		return "until " + last
+	case WeekOf(p.From) == p:
+		return fmt.Sprintf("%s (%s to %s)", p.Week(), first, last)
+	}
+	return first + " to " + last
+}
+
+func UTCDay(at Moment) string { return Period{Zone: time.UTC}.Day(at) }

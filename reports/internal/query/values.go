@@ -1,0 +1,133 @@
+package query
+
+import (
+	"database/sql"
+	"encoding/json"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"rocaudit/reports/internal/render"
+)
+
+// Moment is a time in seconds since the epoch. 0 is unknown: NULL in the database, and null in JSON.
+type Moment int64
+
+func (m Moment) In(zone *time.Location) time.Time { return time.Unix(int64(m), 0).In(zone) }
+
+// Time is the zero time for an unknown moment.
+func (m Moment) Time() time.Time {
+	if m == 0 {
+		return time.Time{}
+	}
+	return m.In(time.UTC)
+}
+
+// String is the time in ISO 8601 and UTC, or "".
+func (m Moment) String() string {
+	if m == 0 {
+		return ""
+	}
+	return m.In(time.UTC).Format(time.RFC3339)
+}
+
+func (m Moment) MarshalJSON() ([]byte, error) { return Optional(m.String()).MarshalJSON() }
+
+func (m *Moment) Scan(value any) error {
+	seconds, _ := value.(int64)
+	*m = Moment(seconds)
+	return nil
+}
+
+// Age says how long before now it was.
+func (m Moment) Age(now time.Time) string {
+	if now.Sub(m.In(time.UTC)) < time.Minute {
+		return "just now"
+	}
+	return humanize.RelTime(m.In(time.UTC), now, "ago", "from now")
+}
+
+// Optional is text that may be unknown: "" is NULL in the database, and null in JSON.
+type Optional string
+
+func (o Optional) MarshalJSON() ([]byte, error) {
+	if o == "" {
+		return []byte("null"), nil
+	}
+	return json.Marshal(string(o))
+}
+
+func (o *Optional) Scan(value any) error {
+	text, _ := value.(string)
+	*o = Optional(text)
+	return nil
+}
+
+// LineCount is a number of lines that may be unknown.
+type LineCount struct{ sql.NullInt64 }
+
+func (c LineCount) MarshalJSON() ([]byte, error) {
+	if !c.Valid {
+		return []byte("null"), nil
+	}
+	return []byte(c.String()), nil
+}
+
+// String is the plain number, or "".
+func (c LineCount) String() string {
+	if !c.Valid {
+		return ""
+	}
+	return strconv.FormatInt(c.Int64, 10)
+}
+
+func LinesText(added, deleted LineCount) render.Text {
+	if !added.Valid {
+		return render.Dim("unknown")
+	}
+	return render.Plain("+" + humanize.Comma(added.Int64) + " -" + humanize.Comma(deleted.Int64))
+}
+
+func ShortSHA(sha string) string { return sha[:min(len(sha), 10)] }
+
+// CommitLink shows a SHA, as a link where its repository has a web address.
+func CommitLink(sha string, repoURL Optional) render.Text {
+	return render.Link(render.Mono(ShortSHA(sha)), PageOf(repoURL, "commit", sha))
+}
+
+// PageOf returns the address of a repository's page, or "" if it is not on the web.
+func PageOf(repoURL Optional, kind, name string) string {
+	if repoURL == "" {
+		return ""
+	}
+	return string(repoURL) + "/" + kind + "/" + strings.ReplaceAll(url.PathEscape(name), "%2F", "/")
+}
+
+// JSONList passes a list to json_each, so that a query's text never holds a user's.
+func JSONList[T any](values []T) string {
+	text, _ := json.Marshal(append([]T{}, values...)) // plain data
+	return string(text)
+}
+
+// LineList scans text with one value to a line. NULL is the empty list.
+type LineList []string
+
+func (l *LineList) Scan(value any) error {
+	text, _ := value.(string)
+	*l = strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
+	return nil
+}
+
+// Earlier passes over an unknown time.
+func Earlier(a, b Moment) Moment {
+	if a == 0 || b == 0 {
+		return max(a, b)
+	}
+	return min(a, b)
+}
+
+// HeaderRole is fact_diffs.role for a public header.
+const HeaderRole = 1

@@ -1,0 +1,145 @@
+package show
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"rocaudit/reports/internal/query"
+	"rocaudit/reports/internal/render"
+)
+
+// sentence is the answer in one line.
+func (s *answerer) sentence(a *answer) render.Text {
+	var components []string
+	statuses := map[string][]*releaseStatus{}
+	for _, c := range a.changes {
+		for _, st := range c.Releases {
+			if statuses[st.Component] == nil {
+				components = append(components, st.Component)
+			}
+			statuses[st.Component] = append(statuses[st.Component], st)
+		}
+	}
+	var parts []render.Text
+	for _, name := range components {
+		part := s.statusOfMany(statuses[name])
+		if len(a.changes) == 1 {
+			part = statusOfOne(statuses[name][0])
+		}
+		parts = append(parts, render.Line(part, render.Plain(" ("+name+")")))
+	}
+	lead := render.Plain(a.Subject + ": ")
+	switch {
+	case a.Rule == noLines:
+		return render.Line(lead, render.Warn("unknown"),
+			render.Plain(", since it changes only binary files or modes; give its SHA."))
+	case a.Upstream != nil && !*a.Upstream:
+		return render.Line(lead, render.Warn("not found upstream"), render.Plain("; keep it."))
+	case len(a.changes) == 0:
+		return render.Line(lead, render.Plain("a merge that brought in no change."))
+	case len(parts) == 0:
+		return render.Line(lead, render.Warn("on no branch or tag any more"), render.Plain(", and so in no release."))
+	case a.Upstream != nil && len(a.changes) == 1:
+		lead = render.Line(lead, render.Plain("upstream as "), render.Mono(query.ShortSHA(a.Keys[0])),
+			render.Plain(", "))
+	case a.Upstream != nil:
+		lead = render.Line(lead, render.Plainf("upstream as %d changes, ", len(a.changes)))
+	case len(a.changes) > 1:
+		lead = render.Line(lead, render.Plain(render.Plural(len(a.changes), "change", "changes")+"; "))
+	}
+	return render.Line(lead, render.Join("; ", parts...), render.Plain("."))
+}
+
+func statusOfOne(st *releaseStatus) render.Text {
+	if st.Asked == nil {
+		return statusSentence(st)
+	}
+	switch tag := st.Asked.Tag; st.Asked.Holds {
+	case holdsYes:
+		return render.Line(render.Good("yes"), render.Plainf(", in %s by %s", tag, st.Asked.Evidence))
+	case holdsReverted:
+		return render.Line(render.Bad("no"), render.Plain(", reverted in "+tag+"; "), statusSentence(st))
+	case holdsUnknown:
+		return render.Line(render.Warn("unknown"), render.Plain(", since the files of "+tag+" cannot tell"))
+	case holdsUntagged:
+		return render.Line(render.Warn("no tag "+tag), render.Plain("; "), statusSentence(st))
+	default:
+		return render.Line(render.Bad("no"), render.Plain(", not in "+tag+"; "), statusSentence(st))
+	}
+}
+
+func statusSentence(st *releaseStatus) render.Text {
+	switch {
+	case st.Status == query.Shipped:
+		text := render.Line(render.Plain("shipped in "), render.Good(string(st.FirstRelease)))
+		if st.isGone() {
+			return render.Line(text, render.Plain(", but "), render.Bad("not in effect in "+st.own[len(st.own)-1].Name))
+		} else if st.Undone {
+			return render.Line(text, render.Plain(", but "), render.Bad("since reverted on the mainline"))
+		} else if gap := st.lastGap(); gap != "" {
+			return render.Line(text, render.Plain(", but "), render.Warn("not in effect in "+gap))
+		}
+		return text
+	case st.Status == query.Reverted:
+		return render.Line(render.Bad("reverted"), render.Plain(", and in effect in no release"))
+	case st.Status == query.Unknown:
+		return render.Line(render.Plain("release "), render.Warn("unknown"),
+			render.Plain(", since the drops' files cannot tell"))
+	case st.LandedAt == 0:
+		return render.Line(render.Warn("unreleased"), render.Plain(", and on no mainline"))
+	}
+	return render.Line(render.Warn("unreleased"), render.Plain(", on the mainline since "+query.UTCDay(st.LandedAt)))
+}
+
+// statusOfMany says from which release on a component has all that shipped.
+func (s *answerer) statusOfMany(statuses []*releaseStatus) render.Text {
+	counts, verdicts, newest := map[query.Status]int{}, map[verdict]int{}, -1
+	for _, st := range statuses {
+		counts[st.Status]++
+		if st.Asked != nil {
+			verdicts[st.Asked.Holds]++
+		}
+		newest = max(newest, slices.IndexFunc(st.own, func(ref query.TrackedRef) bool {
+			return ref.Name == string(st.FirstRelease)
+		}))
+	}
+	some := func(count int) string {
+		if count == len(statuses) && count > 1 {
+			return "all " + fmt.Sprint(count)
+		}
+		return fmt.Sprint(count)
+	}
+	if s.release != nil {
+		if verdicts[holdsUntagged] > 0 {
+			return render.Warn("no tag " + s.release.Name)
+		}
+		text := fmt.Sprintf("%d of %d in %s", verdicts[holdsYes], len(statuses), s.release.Name)
+		if verdicts[holdsUnknown] > 0 {
+			text += fmt.Sprintf(", %d unknown", verdicts[holdsUnknown])
+		}
+		return render.Plain(text)
+	}
+	var parts []render.Text
+	if counts[query.Shipped] > 0 {
+		parts = append(parts, render.Line(render.Plain(some(counts[query.Shipped])+" shipped by "),
+			render.Good(statuses[0].own[newest].Name)))
+	}
+	for _, status := range []query.Status{query.Unreleased, query.Reverted, query.Unknown} {
+		if counts[status] > 0 {
+			parts = append(parts, render.Warn(some(counts[status])+" "+string(status)))
+		}
+	}
+	return render.Join(", ", parts...)
+}
+
+// branchesNamed is how many of a copy's branches are named: an old commit is on every release branch.
+const branchesNamed = 3
+
+func branchNames(names []string) string {
+	if more := len(names) - branchesNamed; more > 1 {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:branchesNamed], ", "), more)
+	}
+	return cmp.Or(strings.Join(names, ", "), "none")
+}

@@ -1,0 +1,178 @@
+package show
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"rocaudit/reports/internal/query"
+	"rocaudit/reports/internal/render"
+)
+
+const (
+	mostInFull  = 2  // changes of one subject; more are a table
+	mostRelated = 10 // of one change
+)
+
+func (s *answerer) document(answers []*answer) render.Document {
+	data := struct {
+		Answers   []*answer       `json:"answers"`
+		Changes   []*shownChange  `json:"changes"`
+		Freshness query.Freshness `json:"freshness"`
+	}{answers, []*shownChange{}, s.freshness}
+	doc := render.Document{Records: showRecords(answers)}
+	var lines render.List
+	seen, waiting := map[int64]bool{}, false
+	for _, a := range answers {
+		text := a.text
+		if a.how != "" && len(answers) > 1 && a.Rule != "patch" {
+			text = render.Line(text, render.Dim(" ("+a.how+")"))
+		}
+		lines, waiting = append(lines, render.Item{Text: text}), waiting || len(a.changes) == 0
+		for _, c := range a.changes {
+			if !seen[c.id] {
+				seen[c.id], data.Changes = true, append(data.Changes, c)
+			}
+			waiting = waiting || slices.ContainsFunc(c.Releases, func(st *releaseStatus) bool {
+				return st.Status == query.Unreleased
+			})
+		}
+	}
+	if len(answers) > 1 {
+		doc.Add(lines)
+	} else if doc.Add(render.Paragraph(answers[0].text)); answers[0].how != "" {
+		doc.Add(render.Paragraph(render.Dim("Found so: " + answers[0].how + ".")))
+	}
+	if len(data.Changes) > mostInFull {
+		doc.Add(s.changeTable(data.Changes))
+	} else {
+		for _, c := range data.Changes {
+			doc.Add(render.Section(c.Title), c.facts(), c.statusTable(), c.copyTable())
+		}
+	}
+	if waiting { // the answer may only be old
+		doc.Add(render.Paragraph(render.Dim(s.freshness.Describe(s.options.Now))))
+	}
+	doc.Data = data
+	return doc
+}
+
+func (c *shownChange) link() render.Text { return c.Copies[0].link() }
+
+func (c *shownCopy) link() render.Text {
+	if len(c.Branches) == 0 {
+		return query.CommitLink(c.SHA, "")
+	}
+	return query.CommitLink(c.SHA, c.Branches[0].url)
+}
+
+func (c *shownChange) facts() render.Facts {
+	var facts render.Facts
+	facts.Add("Author", render.Plain(c.Author+", "+query.UTCDay(c.AuthoredAt)))
+	if c.Key != "" {
+		facts.Add("Change", c.link(), render.Plain(", "+string(c.Category)+", lines "),
+			query.LinesText(c.Added, c.Deleted))
+	}
+	if c.ChangeID != "" {
+		facts.Add("Change-Id", render.Mono(string(c.ChangeID)))
+	}
+	if len(c.Tickets) > 0 {
+		facts.Add("Tickets", render.Plain(strings.Join(c.Tickets, ", ")))
+	}
+	for _, p := range c.Pulls {
+		name := render.Plainf("%s#%d", p.Repo, p.Number)
+		facts.Add("Pull request", render.Link(name, fmt.Sprintf("%s/pull/%d", p.url, p.Number)),
+			render.Plain(" "+p.Title))
+	}
+	for _, r := range c.Related[:min(len(c.Related), mostRelated)] {
+		label := strings.ToUpper(r.Relation[:1]) + strings.NewReplacer("-by", " by", "-into", " into").
+			Replace(r.Relation[1:])
+		facts.Add(label, render.Mono(query.ShortSHA(r.Key)), render.Plain(" "+query.UTCDay(r.At)+" "+r.Title))
+	}
+	if more := len(c.Related) - mostRelated; more > 0 {
+		facts.Add("", render.Dim(fmt.Sprintf("and %d more, which --format json lists", more)))
+	}
+	return facts
+}
+
+func landedText(at query.Moment) render.Text {
+	if at == 0 {
+		return render.Dim("not landed")
+	}
+	return render.Plain(query.UTCDay(at))
+}
+
+func (c *shownChange) statusTable() render.Table {
+	table := render.NewTable(render.Left("Component"), render.Left("Landed"), render.Left("Status"),
+		render.Left("First release"), render.Left("Evidence"), render.Wide("In effect in"))
+	for _, st := range c.Releases {
+		table.Add(render.Plain(st.Component), landedText(st.LandedAt), st.Status.Text("shipped"),
+			render.Plain(cmp.Or(string(st.FirstRelease), "-")), render.Plain(cmp.Or(string(st.Evidence), "-")),
+			render.Plain(cmp.Or(st.spans(), "-")))
+	}
+	return table
+}
+
+func (c *shownChange) copyTable() render.Table {
+	table := render.NewTable(render.Left("Copy"), render.Left("Committed"), render.Left("Joined by"),
+		render.Left("Repository"), render.Wide("Branches"))
+	for _, each := range c.Copies {
+		rule := render.Plain(string(each.Rule))
+		if each.Rule == "" {
+			rule = render.Dim("original")
+		}
+		first := []render.Text{each.link(), render.Plain(query.UTCDay(each.CommittedAt)), rule}
+		if len(each.Branches) == 0 {
+			table.Add(append(first, render.Dim("none"), render.Warn("no longer on any"))...)
+		}
+		for _, inRepo := range each.Branches {
+			table.Add(append(first, render.Plain(inRepo.Repo), render.Plain(branchNames(inRepo.names)))...)
+			first = make([]render.Text, len(first))
+		}
+	}
+	return table
+}
+
+func (s *answerer) changeTable(changes []*shownChange) render.Table {
+	columns := []render.Column{
+		render.Left("Change"), render.Left("Landed"), render.Left("Component"), render.Left("Release"),
+		render.Left("Evidence"),
+	}
+	if s.release != nil {
+		columns = append(columns, render.Left("In "+s.release.Name))
+	}
+	table := render.NewTable(append(columns, render.Right("Copies"), render.Wide("Title"))...)
+	for _, c := range changes {
+		for _, st := range c.Releases {
+			row := []render.Text{
+				c.link(), landedText(st.LandedAt), render.Plain(st.Component), st.Status.Text(st.FirstRelease),
+				render.Plain(string(st.Evidence)),
+			}
+			if st.Asked != nil {
+				row = append(row, render.Plain(string(st.Asked.Holds)))
+			}
+			table.Add(append(row, render.Count(len(c.Copies)), render.Plain(c.Title))...)
+		}
+	}
+	return table
+}
+
+func showRecords(answers []*answer) render.Records {
+	records := render.Records{Columns: []string{
+		"subject", "change_key", "title", "component", "status", "first_release", "evidence", "in_release", "rule",
+	}}
+	for _, a := range answers {
+		rows := len(records.Rows)
+		for _, c := range a.changes {
+			for _, st := range c.Releases {
+				records.Add(a.Subject, string(c.Key), c.Title, st.Component, string(st.Status),
+					string(st.FirstRelease), string(st.Evidence), string(cmp.Or(st.Asked, &inRelease{}).Holds), a.Rule)
+			}
+		}
+		if len(records.Rows) == rows {
+			records.Add(a.Subject, "", "", "", "", "", "", "", a.Rule)
+		}
+	}
+	return records
+}

@@ -1,0 +1,157 @@
+// Package show says which releases have a change.
+package show
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"rocaudit/reports/internal/query"
+	"rocaudit/reports/internal/render"
+	"rocaudit/store"
+)
+
+// Subject is one thing that Show is asked about.
+type Subject struct {
+	// Name is a SHA, a Change-Id, a ticket, REPO#N or a URL; or the name of a patch.
+	Name string
+	// IsPatch says that it has been looked up already, as the changes with these keys, by this rule.
+	IsPatch bool
+	Changes []string
+	Rule    string
+}
+
+// Options narrow what Show says.
+type Options struct {
+	Release    string // the one release to answer for
+	Components []string
+	Now        time.Time
+}
+
+// answer is what Show says of one subject.
+type answer struct {
+	Subject  string   `json:"subject"`
+	Answer   string   `json:"answer"`
+	Upstream *bool    `json:"upstream,omitempty"` // of a patch
+	Rule     string   `json:"rule,omitempty"`
+	Keys     []string `json:"change_keys"`
+
+	how     string
+	changes []*shownChange
+	text    render.Text
+}
+
+type answerer struct {
+	tx         *store.Tx
+	options    Options
+	refs       []query.TrackedRef
+	release    *query.TrackedRef
+	components []string // nil for all
+	freshness  query.Freshness
+}
+
+// Build says which releases have each subject. If it knows only some of them, it returns the report
+// on those together with the error on the others.
+func Build(tx *store.Tx, subjects []Subject, options Options) (*render.Document, error) {
+	s := &answerer{options: options}
+	if err := s.prepare(tx); err != nil {
+		return nil, err
+	}
+	var answers []*answer
+	var unanswered []error
+	for _, subject := range subjects {
+		switch a, err := s.answer(subject); {
+		case errors.As(err, &query.NotFoundError{}):
+			unanswered = append(unanswered, fmt.Errorf("%w. %s", err, s.freshness.Describe(options.Now)))
+		case errors.Is(err, query.ErrUsage):
+			unanswered = append(unanswered, err)
+		case err != nil:
+			return nil, err
+		default:
+			answers = append(answers, a)
+		}
+	}
+	if len(answers) == 0 {
+		return nil, errors.Join(unanswered...)
+	}
+	return new(s.document(answers)), errors.Join(unanswered...)
+}
+
+func (s *answerer) prepare(tx *store.Tx) (err error) {
+	s.tx = tx
+	if s.refs, err = query.LoadTrackedRefs(tx); err != nil {
+		return err
+	}
+	if s.options.Release != "" {
+		release, err := query.FindRelease(s.refs, s.options.Release)
+		if s.release = &release; err != nil {
+			return err
+		}
+	}
+	if len(s.options.Components) > 0 {
+		components, err := query.FindComponents(tx, s.options.Components)
+		if s.components = query.ComponentNames(components); err != nil {
+			return err
+		}
+	}
+	s.freshness, err = query.LoadFreshness(tx)
+	return err
+}
+
+// noLines stands in place of a rule for a patch that cannot be looked up.
+const noLines = "no-lines"
+
+var patchRules = map[string]string{
+	"patch":   "the same patch",
+	"header":  "its header names that change, but its lines differ",
+	"near":    "a near patch, so compare the two",
+	"part":    "it is a part of that change",
+	"several": "it combines them",
+}
+
+func (s *answerer) answer(subject Subject) (*answer, error) {
+	a := &answer{Subject: subject.Name, Rule: subject.Rule, Keys: []string{}}
+	var f query.Found
+	var err error
+	if subject.IsPatch {
+		if subject.Rule != noLines {
+			a.Upstream, f.How = new(len(subject.Changes) > 0), patchRules[subject.Rule]
+		}
+		f.Commits, err = query.ChangesWithKeys(s.tx, subject.Changes)
+	} else {
+		f, err = query.LookUp(s.tx, subject.Name)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if a.changes, err = loadShown(s.tx, f.Commits, s.refs); err != nil {
+		return nil, err
+	}
+	if s.components != nil && len(a.changes) > 0 {
+		if a.changes = slices.DeleteFunc(a.changes, s.isElsewhere); len(a.changes) == 0 {
+			return nil, query.Usagef("%s is in other components than %s", subject.Name,
+				strings.Join(s.components, ", "))
+		}
+	}
+	for _, c := range a.changes {
+		if c.Key != "" {
+			a.Keys = append(a.Keys, string(c.Key))
+		}
+		for i := 0; s.release != nil && i < len(c.Releases); i++ {
+			c.Releases[i].ask(*s.release)
+		}
+	}
+	a.how, a.text = f.How, s.sentence(a)
+	a.Answer = a.text.String()
+	return a, nil
+}
+
+// isElsewhere also drops what the change has to say of other components.
+func (s *answerer) isElsewhere(c *shownChange) bool {
+	c.Releases = slices.DeleteFunc(c.Releases, func(st *releaseStatus) bool {
+		return !slices.Contains(s.components, st.Component)
+	})
+	return len(c.Releases) == 0
+}
