@@ -17,7 +17,7 @@ func IsStale(ctx context.Context, db *store.DB, settings Settings) (stale bool, 
 	return stale, err
 }
 
-// Rebuild draws the conclusions again from the stored facts, with no fetch, and returns the new
+// Rebuild draws all the conclusions again from the stored facts, with no fetch, and returns the new
 // warnings. The list of repositories stays that of the last sync.
 func Rebuild(ctx context.Context, db *store.DB, settings Settings) (warnings []string, err error) {
 	rules, err := settings.compile()
@@ -25,20 +25,29 @@ func Rebuild(ctx context.Context, db *store.DB, settings Settings) (warnings []s
 		return nil, err
 	}
 	err = db.Transact(ctx, func(tx *store.Tx) error {
-		h, err := facts.Load(tx, rules.parser)
-		if err != nil {
+		if err := conclude.Discard(tx); err != nil {
 			return err
 		}
-		repos, err := openStored(tx, nil)
-		for _, repo := range repos {
-			defer repo.Close()
-		}
-		if err == nil {
-			warnings, err = conclude.Draw(tx, h, rules.forConclusions(), repos)
-		}
+		warnings, err = redraw(tx, rules)
 		return err
 	})
 	return warnings, err
+}
+
+// redraw brings the conclusions up to date with the stored facts.
+func redraw(tx *store.Tx, rules *rules) (warnings []string, err error) {
+	h, err := facts.Load(tx, rules.parser)
+	if err != nil {
+		return nil, err
+	}
+	repos, err := openStored(tx, nil)
+	for _, repo := range repos {
+		defer repo.Close()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return conclude.Draw(tx, h, rules.forConclusions(), repos)
 }
 
 func (r *rules) forConclusions() conclude.Rules {

@@ -45,27 +45,41 @@ type storedRef struct {
 }
 
 // compareRefs reports whether any repository differs from what the last sync saw.
-func (s *syncer) compareRefs(tx *store.Tx) (moved bool, err error) {
+func (s *syncer) compareRefs(tx *store.Tx, reader *gitrepo.Reader) (moved bool, err error) {
 	for _, src := range s.sources {
-		var head, name string
+		var head string
 		var outdated bool
-		var ref storedRef
-		src.stored = map[string]storedRef{}
-		err := tx.Get([]any{&src.id, &head, &outdated}, `SELECT id, head, outdated FROM fact_repos WHERE name = ?`, src.Name)
+		var mailmapLacks []byte
+		err := tx.Get([]any{&src.id, &head, &outdated, &mailmapLacks},
+			`SELECT id, head, outdated, mailmap_lacks FROM fact_repos WHERE name = ?`, src.Name)
 		if err != nil {
 			return false, err
 		}
-		err = tx.Each([]any{&name, &ref.commit, &ref.sha, &ref.taggedAt}, func() { src.stored[name] = ref },
-			`SELECT r.ref, c.id, c.sha, ifnull(r.tagged_at, 0) FROM fact_refs r JOIN fact_commits c ON c.id = r.commit_id WHERE r.repo_id = ?`, src.id)
-		if err != nil {
+		if src.stored, err = loadRefs(tx, src.id); err != nil {
 			return false, err
 		}
-		src.moved = src.usable() && (outdated || head != src.head || len(src.refs) != len(src.stored) || slices.ContainsFunc(src.refs, func(r gitrepo.Ref) bool {
-			return src.stored[r.Name].sha != r.Commit.String() || src.stored[r.Name].taggedAt != r.TaggedAt
-		}))
+		src.moved = src.usable() &&
+			(outdated || head != src.head || src.refsDiffer() || facts.CanRead(reader, mailmapLacks))
 		moved = moved || src.moved
 	}
 	return moved, nil
+}
+
+func loadRefs(tx *store.Tx, repo int64) (map[string]storedRef, error) {
+	refs := map[string]storedRef{}
+	var name string
+	var ref storedRef
+	err := tx.Each([]any{&name, &ref.commit, &ref.sha, &ref.taggedAt}, func() { refs[name] = ref }, `
+		SELECT r.ref, c.id, c.sha, ifnull(r.tagged_at, 0)
+		FROM fact_refs r JOIN fact_commits c ON c.id = r.commit_id WHERE r.repo_id = ?`, repo)
+	return refs, err
+}
+
+func (s *source) refsDiffer() bool {
+	return len(s.refs) != len(s.stored) || slices.ContainsFunc(s.refs, func(ref gitrepo.Ref) bool {
+		stored := s.stored[ref.Name]
+		return stored.sha != ref.Commit.String() || stored.taggedAt != ref.TaggedAt
+	})
 }
 
 func (s *syncer) saveRefs(tx *store.Tx, src *source, scanner *scan.Scanner) error {
@@ -87,8 +101,10 @@ func (s *syncer) saveRefs(tx *store.Tx, src *source, scanner *scan.Scanner) erro
 	if err := s.saveRefEvents(tx, src, current); err != nil {
 		return err
 	}
-	mailmap := s.mailmap(src, current[src.head].commit)
-	return tx.Exec(`UPDATE fact_repos SET head = ?, mailmap = ?, outdated = false WHERE id = ?`, src.head, mailmap, src.id)
+	tree := s.history.Commits[current[src.head].commit].Tree
+	mailmap, lacks := readMailmap(gitrepo.NewReader(s.repos...), gitrepo.OID(tree))
+	return tx.Exec(`UPDATE fact_repos SET head = ?, mailmap = ?, mailmap_lacks = ?, outdated = false WHERE id = ?`,
+		src.head, mailmap, lacks, src.id)
 }
 
 func (s *syncer) saveRefEvents(tx *store.Tx, src *source, current map[string]storedRef) error {
@@ -118,27 +134,35 @@ func refEvent(h *history.History, ref history.Ref, was history.ID) string {
 	return "force-pushed"
 }
 
-// mailmap returns the .mailmap of a commit. As for git, one that cannot be read is none.
-func (s *syncer) mailmap(src *source, commit history.ID) string {
-	reader := gitrepo.NewReader(src.repo)
-	entries, _ := reader.Entries(gitrepo.OID(s.history.Commits[commit].Tree))
-	for _, entry := range entries {
-		if entry.Name == ".mailmap" && !entry.IsTree {
-			text, _ := reader.Blob(entry.ID)
-			text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), text) // decoders replace what they cannot read
-			return strings.ToValidUTF8(string(text), "\uFFFD")
-		}
+// readMailmap returns the .mailmap in a tree, or else the id of the tree or the blob that could not be read.
+func readMailmap(reader *gitrepo.Reader, tree gitrepo.OID) (mailmap string, lacks []byte) {
+	entries, err := reader.Entries(tree)
+	if err != nil {
+		return "", tree[:]
 	}
-	return ""
+	for _, entry := range entries {
+		if entry.Name != ".mailmap" || entry.IsTree {
+			continue
+		}
+		text, err := reader.Blob(entry.ID)
+		if err != nil && !errors.Is(err, gitrepo.ErrTooLarge) {
+			return "", entry.ID[:]
+		}
+		text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), text) // decoders replace what they cannot read
+		return strings.ToValidUTF8(string(text), "\uFFFD"), nil
+	}
+	return "", nil
 }
 
 func (s *syncer) saveOutcomes(tx *store.Tx) error {
+	const failed = `UPDATE fact_repos SET error = ? WHERE id = ?`
+	const synced = `UPDATE fact_repos SET error = NULL, synced_at = ?, source = ? WHERE id = ?`
 	var errs []error
 	for _, src := range s.sources {
 		if src.Err != nil {
-			errs = append(errs, tx.Exec(`UPDATE fact_repos SET error = ? WHERE id = ?`, src.Err.Error(), src.id))
+			errs = append(errs, tx.Exec(failed, src.Err.Error(), src.id))
 		} else if !src.Skipped {
-			errs = append(errs, tx.Exec(`UPDATE fact_repos SET error = NULL, synced_at = ?, source = ? WHERE id = ?`, s.Now.Unix(), src.path, src.id))
+			errs = append(errs, tx.Exec(synced, s.Now.Unix(), src.path, src.id))
 		}
 	}
 	return errors.Join(errs...)

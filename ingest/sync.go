@@ -3,9 +3,9 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	"rocaudit/ingest/internal/conclude"
@@ -99,47 +99,57 @@ func (s *syncer) close() {
 	}
 }
 
+// update loads the history only if something has happened that bears on the conclusions.
 func (s *syncer) update(ctx context.Context, tx *store.Tx) error {
-	reconfigured, err := saveConfiguredRepos(tx, s.rules.Repos)
+	news, err := s.findNews(tx)
 	if err != nil {
 		return err
 	}
-	stale, err := conclude.IsStale(tx, s.rules.digest())
-	if err != nil {
-		return err
-	}
-	moved, err := s.compareRefs(tx)
-	if err != nil {
-		return err
-	}
-	mendable, err := s.canMend(tx)
-	if err != nil {
-		return err
-	}
-	if reconfigured || stale || moved || mendable {
-		if err := s.readFacts(ctx, tx, mendable); err != nil {
+	if news.any() {
+		if err := s.readFacts(ctx, tx, news); err != nil {
+			return err
+		}
+		if err := s.draw(tx, news); err != nil {
 			return err
 		}
 	}
-	if err := s.saveOutcomes(tx); err != nil {
-		return err
-	}
-	if s.history != nil {
-		s.Progress(Step{Doing: "finding changes, people and releases"})
-		if s.summary.Warnings, err = conclude.Draw(tx, s.history, s.rules.forConclusions(), s.repos); err != nil {
-			return err
-		}
-	}
-	return s.count(tx)
+	return errors.Join(s.saveOutcomes(tx), s.count(tx))
 }
 
-func (s *syncer) canMend(tx *store.Tx) (bool, error) {
-	pairs, err := facts.MissingPairs(tx)
+// news is what has happened since the last sync.
+type news struct {
+	reconfigured bool // the list of repositories changed
+	stale        bool // so did the other settings, the rules, or what GitHub said
+	moved        bool // a ref
+	diffsBack    bool // the blobs of a diff that was left out can be read
+	contentsBack bool // so can a tree or a blob that the conclusions had to do without
+}
+
+func (n news) any() bool { return n != news{} }
+
+func (s *syncer) findNews(tx *store.Tx) (n news, err error) {
 	reader := gitrepo.NewReader(s.repos...)
-	return slices.ContainsFunc(pairs, func(pair history.Pair) bool { return scan.Readable(reader, pair) }), err
+	var errs [5]error
+	n.reconfigured, errs[0] = saveConfiguredRepos(tx, s.rules.Repos)
+	n.stale, errs[1] = conclude.IsStale(tx, s.rules.digest())
+	n.moved, errs[2] = s.compareRefs(tx, reader)
+	n.diffsBack, errs[3] = facts.CanMendDiffs(tx, reader)
+	n.contentsBack, errs[4] = facts.CanReadMissing(tx, reader)
+	return n, cmp.Or(errs[:]...)
 }
 
-func (s *syncer) readFacts(ctx context.Context, tx *store.Tx, mend bool) (err error) {
+func (s *syncer) draw(tx *store.Tx, n news) (err error) {
+	s.Progress(Step{Doing: "finding changes, people and releases"})
+	if n.reconfigured || n.diffsBack || n.contentsBack {
+		if err := conclude.Discard(tx); err != nil {
+			return err
+		}
+	}
+	s.summary.Warnings, err = conclude.Draw(tx, s.history, s.rules.forConclusions(), s.repos)
+	return err
+}
+
+func (s *syncer) readFacts(ctx context.Context, tx *store.Tx, n news) (err error) {
 	if s.history, err = facts.Load(tx, s.rules.parser); err != nil {
 		return err
 	}
@@ -148,7 +158,7 @@ func (s *syncer) readFacts(ctx context.Context, tx *store.Tx, mend bool) (err er
 		return err
 	}
 	scanner := scan.New(s.history)
-	if mend {
+	if n.diffsBack {
 		// A damaged object must not stop the others; the repository that holds it will say so.
 		if batch, err := scanner.Mend(ctx, s.repos); err == nil {
 			if err := facts.SaveMended(tx, batch); err != nil {
@@ -202,9 +212,11 @@ func (s *syncer) count(tx *store.Tx) error {
 	commits := map[int64]int{}
 	var repo int64
 	var count int
-	err := tx.Each([]any{&repo, &count}, func() { commits[repo] = count }, `SELECT repo_id, count(*) FROM derived_repo_commits GROUP BY repo_id`)
+	err := tx.Each([]any{&repo, &count}, func() { commits[repo] = count },
+		`SELECT repo_id, count(*) FROM derived_repo_commits GROUP BY repo_id`)
 	for _, source := range s.sources {
 		source.Commits, source.Refs = commits[source.id], len(source.refs)
 	}
-	return errors.Join(err, tx.Get([]any{&s.summary.Commits, &s.summary.Changes}, `SELECT ifnull(sum(copies), 0), count(*) FROM derived_changes`))
+	return errors.Join(err, tx.Get([]any{&s.summary.Commits, &s.summary.Changes},
+		`SELECT ifnull(sum(copies), 0), count(*) FROM derived_changes`))
 }

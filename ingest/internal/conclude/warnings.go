@@ -11,7 +11,11 @@ import (
 
 // saveWarnings returns those that the last run did not give.
 func (c *drawing) saveWarnings() (fresh []string, err error) {
-	warnings := slices.Concat(c.unknownCounts(), c.layout.Warnings, c.changes.Warnings, c.people.Warnings)
+	unread, err := c.unreadObjects()
+	if err != nil {
+		return nil, err
+	}
+	warnings := slices.Concat(unread, c.unknownCounts(), c.layout.Warnings, c.changes.Warnings, c.people.Warnings)
 	slices.Sort(warnings)
 	warnings = slices.Compact(warnings)
 	given, err := store.Column[string](c.tx, `SELECT warning FROM derived_warnings`)
@@ -56,4 +60,15 @@ func (c *drawing) warnOfCounts(applies func(*history.Commit) bool, reason string
 		}
 	}
 	return warnings
+}
+
+// unreadObjects warns of the mailmaps, trees and blobs that the conclusions had to do without.
+func (c *drawing) unreadObjects() ([]string, error) {
+	return store.Column[string](c.tx, `
+		SELECT name || ': its .mailmap cannot be read, so who is who may be incomplete; a sync reads it once it is back'
+		FROM fact_repos WHERE mailmap_lacks IS NOT NULL AND position IS NOT NULL
+		UNION ALL
+		SELECT 'some files of releases cannot be read, so what depends on them is unknown; ' ||
+			'a sync reads them once they are back'
+		WHERE EXISTS (SELECT 1 FROM fact_missing)`)
 }

@@ -1,7 +1,6 @@
 package facts
 
 import (
-	"bytes"
 	"errors"
 	"sync"
 
@@ -12,11 +11,8 @@ import (
 	"rocaudit/store"
 )
 
-// maxHeld is the most marks or entries of one kind that are kept in memory.
-const maxHeld = 16 << 20
-
-// Contents answers from the database, and stores what it has to read from git, so that conclusions
-// can be drawn again without the repositories. It is safe for concurrent use.
+// Contents answers from the database, and stores what it has to read from git, so that conclusions can be drawn
+// again without the repositories. What it cannot read it records as missing. It is safe for concurrent use.
 type Contents struct {
 	tx      *store.Tx
 	readers sync.Pool
@@ -32,30 +28,6 @@ func NewContents(tx *store.Tx, repos []*gitrepo.Repo) *Contents {
 	return &Contents{tx: tx, readers: sync.Pool{New: func() any { return reader.Fork() }}}
 }
 
-// memo keeps lists until they are too many. It holds no lock while one is fetched, so two goroutines may both fetch it.
-type memo[Key comparable, Item any] struct {
-	mutex sync.Mutex
-	lists map[Key][]Item
-	held  int
-}
-
-func (m *memo[Key, Item]) get(key Key, fetch func() []Item) []Item {
-	m.mutex.Lock()
-	list, known := m.lists[key]
-	m.mutex.Unlock()
-	if known {
-		return list
-	}
-	list = fetch()
-	m.mutex.Lock()
-	defer m.mutex.Unlock()
-	if m.held += len(list); m.lists == nil || m.held > maxHeld {
-		m.lists, m.held = map[Key][]Item{}, len(list)
-	}
-	m.lists[key] = list
-	return list
-}
-
 // Marks returns a diff's hunk fingerprints.
 func (c *Contents) Marks(diff *history.Diff) fingerprint.Marks {
 	if diff.Kind != history.Text || diff.Old == diff.New {
@@ -63,7 +35,8 @@ func (c *Contents) Marks(diff *history.Diff) fingerprint.Marks {
 	}
 	return c.marks.get(diff.ID, func() []fingerprint.Mark {
 		var data []byte
-		_ = c.tx.Get([]any{&data}, `SELECT marks FROM fact_marks WHERE diff_id = ?`, int64(diff.ID)) // see NewContents
+		// NewContents says why the error can wait.
+		_ = c.tx.Get([]any{&data}, `SELECT marks FROM fact_marks WHERE diff_id = ?`, int64(diff.ID))
 		return fingerprint.DecodeMarks(data)
 	})
 }
@@ -71,71 +44,86 @@ func (c *Contents) Marks(diff *history.Diff) fingerprint.Marks {
 // Lines returns the fingerprints of a text blob's lines.
 func (c *Contents) Lines(blob history.OID) (fingerprint.Marks, bool) {
 	marks := c.lines.get(blob, func() []fingerprint.Mark {
-		if data, found := c.content(blob, readLines); found {
-			return fingerprint.DecodeMarks(data)
+		switch stored := c.content(blob, readLines); stored.form {
+		case plain:
+			return fingerprint.DecodeMarks(stored.data)
+		case packed:
+			return unpackMarks(stored.data)
+		default:
+			return nil
 		}
-		return nil
 	})
 	return marks, marks != nil
 }
 
-var errBinary = errors.New("binary")
-
-func readLines(reader *gitrepo.Reader, blob gitrepo.OID) ([]byte, error) {
+func readLines(reader *gitrepo.Reader, blob gitrepo.OID) (content, error) {
 	text, err := reader.Blob(blob)
-	if scan.IsBinary(text) {
-		return nil, errBinary
+	if errors.Is(err, gitrepo.ErrTooLarge) || scan.IsBinary(text) {
+		return content{form: opaque}, nil
 	}
-	return fingerprint.OfFile(text).Encode(), err
+	return content{packed, packMarks(fingerprint.OfFile(text))}, err
 }
 
 // Entries lists a tree.
 func (c *Contents) Entries(tree history.OID) ([]history.Entry, bool) {
 	entries := c.trees.get(tree, func() []history.Entry {
-		if data, found := c.content(tree, readEntries); found {
-			return decodeEntries(data)
+		if stored := c.content(tree, readEntries); stored.form == plain {
+			return decodeEntries(stored.data)
 		}
 		return nil
 	})
 	return entries, entries != nil
 }
 
-// readEntries stores each entry as its id and its name, with a slash after a folder's, and a NUL.
-func readEntries(reader *gitrepo.Reader, tree gitrepo.OID) ([]byte, error) {
+func readEntries(reader *gitrepo.Reader, tree gitrepo.OID) (content, error) {
 	entries, err := reader.Entries(tree)
-	data := []byte{}
-	for _, entry := range entries {
-		data = append(append(data, entry.ID[:]...), entry.Name...)
-		if entry.IsTree {
-			data = append(data, '/')
-		}
-		data = append(data, 0)
-	}
-	return data, err
+	return content{plain, encodeEntries(entries)}, err
 }
 
-func decodeEntries(data []byte) []history.Entry {
-	entries := []history.Entry{}
-	for len(data) > 0 {
-		var entry history.Entry
-		var name []byte
-		name, data, _ = bytes.Cut(data[copy(entry.OID[:], data):], []byte{0})
-		name, entry.IsTree = bytes.CutSuffix(name, []byte("/"))
-		entry.Name = string(name)
-		entries = append(entries, entry)
-	}
-	return entries
+// content is a row of fact_contents.
+type content struct {
+	form form
+	data []byte
 }
 
-func (c *Contents) content(id history.OID, read func(*gitrepo.Reader, gitrepo.OID) ([]byte, error)) (data []byte, found bool) {
-	if err := c.tx.Get([]any{&data, &found}, `SELECT content, true FROM fact_contents WHERE oid = ?`, id[:]); found || err != nil {
-		return data, found
+// form is how a content is encoded. The numbers are stored.
+type form int
+
+const (
+	plain  form = 0  // a tree's entries; from format 1, also a blob's marks at four bytes each
+	packed form = 1  // a blob's marks, by packMarks
+	opaque form = 2  // nothing: the blob is binary or too large
+	absent form = -1 // never stored
+)
+
+func (c *Contents) content(id history.OID, read func(*gitrepo.Reader, gitrepo.OID) (content, error)) content {
+	found := content{form: absent}
+	err := c.tx.Get([]any{&found.form, &found.data}, `SELECT form, content FROM fact_contents WHERE oid = ?`, id[:])
+	if err != nil || found.form != absent {
+		return found
 	}
+	wasRead := c.read(id, func(reader *gitrepo.Reader) error {
+		found, err = read(reader, gitrepo.OID(id))
+		return err
+	})
+	if !wasRead {
+		return content{form: absent}
+	}
+	// NewContents says why the error can wait.
+	_ = c.tx.Exec(`INSERT OR IGNORE INTO fact_contents (oid, form, content) VALUES (?, ?, ifnull(?, x''))`,
+		id[:], found.form, found.data)
+	return found
+}
+
+// read lends a reader to work on one object, and reports whether that succeeded. Every read from git goes through
+// here, so that whatever was not to be had is tried again by later syncs.
+func (c *Contents) read(id history.OID, work func(*gitrepo.Reader) error) bool {
 	reader := c.readers.Get().(*gitrepo.Reader)
 	defer c.readers.Put(reader)
-	data, err := read(reader, gitrepo.OID(id))
-	if err != nil {
-		return nil, false // what cannot be read is no evidence
+	err := work(reader)
+	if err != nil && !errors.Is(err, gitrepo.ErrTooLarge) {
+		// NewContents says why the error can wait.
+		_ = c.tx.Exec(`INSERT OR IGNORE INTO fact_missing (oid) VALUES (?)`, id[:])
 	}
-	return data, c.tx.Exec(`INSERT OR IGNORE INTO fact_contents (oid, content) VALUES (?, ifnull(?, x''))`, id[:], data) == nil
+	return err == nil
 }

@@ -120,16 +120,3 @@ func LoadRepos(tx *store.Tx) ([]history.Repo, error) {
 	}
 	return repos, err
 }
-
-// MissingPairs returns the pairs of blobs that could not be diffed for want of one.
-func MissingPairs(tx *store.Tx) ([]history.Pair, error) {
-	var pairs []history.Pair
-	var before, after sql.RawBytes
-	err := tx.Each([]any{&before, &after}, func() {
-		var pair history.Pair
-		copy(pair.Old[:], before)
-		copy(pair.New[:], after)
-		pairs = append(pairs, pair)
-	}, `SELECT old_blob, new_blob FROM fact_diffs WHERE kind = 'missing'`)
-	return pairs, err
-}

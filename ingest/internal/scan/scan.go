@@ -87,7 +87,8 @@ func (s *Scanner) Scan(ctx context.Context, job Job) (int, error) {
 	}
 	done := 0
 	for chunk := range slices.Chunk(commits, batchSize) {
-		batch, err := s.read(ctx, chunk, func(share float64) { job.Progress(done+int(share*float64(len(chunk))), len(commits)) })
+		progress := func(share float64) { job.Progress(done+int(share*float64(len(chunk))), len(commits)) }
+		batch, err := s.read(ctx, chunk, progress)
 		if err != nil {
 			return 0, err
 		}
@@ -139,46 +140,6 @@ func (s *Scanner) read(ctx context.Context, commits []*gitrepo.Commit, progress 
 		batch.Commits = append(batch.Commits, Commit{c, s.ids[commit.ID], commit.Committer})
 	}
 	return batch, nil
-}
-
-// Mend diffs again the commits that lacked a blob which one of the repositories now has.
-func (s *Scanner) Mend(ctx context.Context, repos []*gitrepo.Repo) (*Batch, error) {
-	s.open(repos)
-	found := map[*history.Diff]bool{}
-	var again []history.Pair
-	for _, diff := range s.history.Diffs[1:] {
-		if diff.Kind == history.Missing && Readable(s.readers[0], diff.Pair) {
-			found[diff], again = true, append(again, diff.Pair)
-		}
-	}
-	var ids []history.ID
-	var edits []edit
-	for id, commit := range s.history.Commits {
-		if slices.ContainsFunc(commit.Files, func(f history.File) bool { return found[f.Diff] }) {
-			e := edit{tree: gitrepo.OID(commit.Tree)}
-			for _, parent := range commit.Parents {
-				e.parents = append(e.parents, gitrepo.OID(s.history.Commits[parent].Tree))
-			}
-			if _, err := s.readers[0].Changes(e.before(), e.tree); !errors.Is(err, gitrepo.ErrMissing) {
-				ids, edits = append(ids, history.ID(id)), append(edits, e)
-			}
-		}
-	}
-	batch, err := s.diff(ctx, edits, func(float64) {}, again...)
-	if err != nil {
-		return nil, err
-	}
-	for i, id := range ids {
-		s.apply(&s.history.Commits[id], edits[i], batch)
-		batch.Commits = append(batch.Commits, Commit{Commit: s.history.Commits[id], ID: id})
-	}
-	return batch, nil
-}
-
-// Readable reports whether a reader has both blobs of a pair.
-func Readable(reader *gitrepo.Reader, pair history.Pair) bool {
-	has := func(id gitrepo.OID) bool { return id.IsZero() || reader.Has(id) }
-	return has(gitrepo.OID(pair.Old)) && has(gitrepo.OID(pair.New))
 }
 
 // each shares out the numbers below n in runs, since neighbours share their delta bases.

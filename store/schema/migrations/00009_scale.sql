@@ -7,3 +7,37 @@ UPDATE fact_repos SET outdated = 1;
 
 -- Without this digest the conclusions count as stale, and are drawn again.
 DELETE FROM meta WHERE key = 'settings';
+
+-- The tree or the blob for want of which the repository's .mailmap could not be read.
+ALTER TABLE fact_repos ADD COLUMN mailmap_lacks BLOB;
+
+-- How content is encoded: see ingest/internal/facts/contents.go.
+ALTER TABLE fact_contents ADD COLUMN form INTEGER NOT NULL DEFAULT 0;
+
+-- The trees and blobs that the conclusions needed and that no repository at hand had. Once one of them can be
+-- read, a sync draws the conclusions again.
+CREATE TABLE fact_missing (
+    oid BLOB PRIMARY KEY
+) WITHOUT ROWID;
+
+-- A digest for each block of rows of the derived tables, so that a sync writes only the blocks that differ.
+CREATE TABLE meta_blocks (
+    table_name TEXT NOT NULL,
+    component  TEXT NOT NULL,    -- empty in a table that is written whole
+    stretch    INTEGER NOT NULL, -- of the ids in the table's first column
+    digest     INTEGER NOT NULL,
+    PRIMARY KEY (table_name, component, stretch)
+) WITHOUT ROWID;
+
+-- A digest of all that a component's conclusions were drawn from. While it stays the same, so do they.
+CREATE TABLE meta_inputs (
+    component TEXT PRIMARY KEY,
+    digest    INTEGER NOT NULL
+) WITHOUT ROWID;
+
+-- The squashed drops among a component's changes.
+CREATE TABLE derived_drops (
+    change    INTEGER NOT NULL,
+    component TEXT NOT NULL,
+    PRIMARY KEY (change, component)
+) WITHOUT ROWID;

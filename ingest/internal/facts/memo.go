@@ -1,0 +1,31 @@
+package facts
+
+import "sync"
+
+// maxHeld is the most marks or entries of one kind that are kept in memory.
+const maxHeld = 4 << 20
+
+// memo keeps lists until they are too many. It holds no lock while one is fetched, so two goroutines may both
+// fetch it.
+type memo[Key comparable, Item any] struct {
+	mutex sync.Mutex
+	lists map[Key][]Item
+	held  int
+}
+
+func (m *memo[Key, Item]) get(key Key, fetch func() []Item) []Item {
+	m.mutex.Lock()
+	list, known := m.lists[key]
+	m.mutex.Unlock()
+	if known {
+		return list
+	}
+	list = fetch()
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	if m.held += len(list); m.lists == nil || m.held > maxHeld {
+		m.lists, m.held = map[Key][]Item{}, len(list)
+	}
+	m.lists[key] = list
+	return list
+}

@@ -1,0 +1,41 @@
+package facts
+
+import (
+	"database/sql"
+	"errors"
+	"slices"
+
+	"rocaudit/ingest/internal/gitrepo"
+	"rocaudit/ingest/internal/history"
+	"rocaudit/ingest/internal/scan"
+	"rocaudit/store"
+)
+
+// CanMendDiffs reports whether a reader has both blobs of a diff that was left out for want of one.
+func CanMendDiffs(tx *store.Tx, reader *gitrepo.Reader) (bool, error) {
+	var pairs []history.Pair
+	var before, after sql.RawBytes
+	err := tx.Each([]any{&before, &after}, func() {
+		var pair history.Pair
+		copy(pair.Old[:], before)
+		copy(pair.New[:], after)
+		pairs = append(pairs, pair)
+	}, `SELECT old_blob, new_blob FROM fact_diffs WHERE kind = 'missing'`)
+	return slices.ContainsFunc(pairs, func(pair history.Pair) bool { return scan.Readable(reader, pair) }), err
+}
+
+// CanReadMissing reports whether a reader has a tree or a blob that the conclusions had to do without.
+func CanReadMissing(tx *store.Tx, reader *gitrepo.Reader) (bool, error) {
+	missing, err := store.Column[[]byte](tx, `SELECT oid FROM fact_missing`)
+	return slices.ContainsFunc(missing, func(id []byte) bool { return CanRead(reader, id) }), err
+}
+
+// CanRead tries the object with a stored id. That it is there is not enough: it may be as damaged as it was.
+func CanRead(reader *gitrepo.Reader, stored []byte) bool {
+	var id gitrepo.OID
+	if copy(id[:], stored) != len(id) {
+		return false
+	}
+	_, err := reader.Blob(id)
+	return err == nil || errors.Is(err, gitrepo.ErrTooLarge)
+}
