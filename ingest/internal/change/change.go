@@ -1,8 +1,12 @@
 // Package change folds commits into changes, and finds which changes contain, revert and re-land which.
+//
+// Each kind of evidence that two commits are one change has a Rule, and a file with a join method:
+// config.go, mirror.go, changeid.go, cherrypick.go and patch.go. A new kind is one more of each: its
+// method finds pairs of commits and hands them to link, and Find calls it in the order of strength.
+// What the rules ask of two commits, such as sameTitle and near, is in compare.go.
 package change
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -32,16 +36,6 @@ type Link struct {
 	Detail        string
 }
 
-// Override is what the configuration says of one change, which any copy's SHA or a Change-Id names.
-type Override struct {
-	ID        string   `toml:"id"`
-	SameAs    []string `toml:"same_as"`
-	ApartFrom []string `toml:"apart_from"`
-	Title     string   `toml:"title"`
-	Category  string   `toml:"category"`
-	Hide      bool     `toml:"hide"`
-}
-
 // Changes is the history's commits, grouped.
 type Changes struct {
 	All      []ID           // earliest first
@@ -57,15 +51,11 @@ type Changes struct {
 	Warnings []string
 }
 
-// maxBucket is the most commits that may share a Change-Id, a patch or a title and date. More than
-// that is a tool's artefact, and comparing them would take quadratic time.
-const maxBucket = 200
-
 type finder struct {
 	*Changes
 	h        *history.History
 	contents history.Contents
-	commits  []history.ID // no merges: reachable first, then originals before mirrors, then earliest first
+	commits  []history.ID // no merges, in the order of moreOriginal
 	index    index
 	groups   groups
 	linked   map[Link]bool // without details
@@ -73,22 +63,11 @@ type finder struct {
 	recentLines map[*history.Commit]fingerprint.Marks // one commit is often compared with many
 }
 
-func (f *finder) warn(format string, args ...any) {
-	f.Warnings = append(f.Warnings, fmt.Sprintf(format, args...))
-}
-
 // Find applies the rules. The commits' messages are parsed and their reach is marked.
 func Find(h *history.History, contents history.Contents, overrides []Override) *Changes {
-	f := &finder{Changes: &Changes{}, h: h, contents: contents, groups: newGroups(len(h.Commits)), linked: map[Link]bool{}}
-	f.recentLines = map[*history.Commit]fingerprint.Marks{}
-	for id := 1; id < len(h.Commits); id++ {
-		if !h.Commits[id].IsMerge() {
-			f.commits = append(f.commits, history.ID(id))
-		}
-	}
-	slices.SortFunc(f.commits, f.moreOriginal)
-	if f.index = newIndex(h, f.commits); f.unmaskSquashes() {
-		f.index = newIndex(h, f.commits)
+	f := newFinder(h, contents)
+	if f.unmaskSquashes() {
+		f.index = newIndex(h, f.commits) // their Change-Ids are their own no more
 	}
 
 	f.joinConfigured(overrides)
@@ -97,7 +76,7 @@ func Find(h *history.History, contents history.Contents, overrides []Override) *
 	f.joinCherryPicks()
 	f.joinEqualPatches()
 	f.joinNearPatches()
-	f.settle()
+	f.nameChanges()
 
 	titles := f.titles()
 	f.findSquashes(titles)
@@ -107,76 +86,105 @@ func Find(h *history.History, contents history.Contents, overrides []Override) *
 	return f.Changes
 }
 
-func (f *finder) moreOriginal(a, b history.ID) int {
-	rank := func(c *history.Commit) (rank int) {
-		if !c.Reachable {
-			rank += 2
-		}
-		if c.Message.Origin.SHA != "" {
-			rank++
-		}
-		return rank
+func newFinder(h *history.History, contents history.Contents) *finder {
+	f := &finder{
+		Changes: &Changes{}, h: h, contents: contents, groups: newGroups(len(h.Commits)),
+		linked: map[Link]bool{}, recentLines: map[*history.Commit]fingerprint.Marks{},
 	}
-	if order := cmp.Compare(rank(&f.h.Commits[a]), rank(&f.h.Commits[b])); order != 0 {
-		return order
+	for id := 1; id < len(h.Commits); id++ {
+		if !h.Commits[id].IsMerge() {
+			f.commits = append(f.commits, history.ID(id))
+		}
+	}
+	slices.SortFunc(f.commits, f.moreOriginal)
+	f.index = newIndex(h, f.commits)
+	return f
+}
+
+func (f *finder) commit(id history.ID) *history.Commit { return &f.h.Commits[id] }
+
+func (f *finder) warn(format string, args ...any) {
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(f.Warnings, warning) {
+		f.Warnings = append(f.Warnings, warning)
+	}
+}
+
+// moreOriginal puts reachable commits first, then those that are no mirrors, then the earliest.
+func (f *finder) moreOriginal(a, b history.ID) int {
+	x, y := f.commit(a), f.commit(b)
+	switch {
+	case x.Reachable != y.Reachable:
+		return firstIf(x.Reachable)
+	case isMirror(x) != isMirror(y):
+		return firstIf(!isMirror(x))
 	}
 	return f.h.Earlier(a, b)
 }
 
-// settle names each group by its original, and gives each other copy the rule that tied it on.
-func (f *finder) settle() {
+func firstIf(first bool) int {
+	if first {
+		return -1
+	}
+	return 1
+}
+
+// nameChanges makes a change of each group, numbered by its original.
+func (f *finder) nameChanges() {
 	n := len(f.h.Commits)
 	f.Of, f.Copies, f.JoinedBy = make([]ID, n), make([][]history.ID, n), make([]Rule, n)
-	originals := make([]ID, n) // by group
+	originals := make([]ID, n) // by the group's leader
 	for _, id := range f.commits {
-		if !f.h.Commits[id].Reachable {
+		if !f.commit(id).Reachable {
 			continue
 		}
-		group := f.groups.find(id)
-		if originals[group] == 0 {
-			originals[group], f.All = id, append(f.All, id)
+		leader := f.groups.leader[id]
+		if originals[leader] == 0 {
+			originals[leader], f.All = id, append(f.All, id)
 		}
-		f.Of[id] = originals[group]
-		f.Copies[f.Of[id]] = append(f.Copies[f.Of[id]], id)
+		change := originals[leader]
+		f.Of[id], f.Copies[change] = change, append(f.Copies[change], id)
 	}
 	slices.SortFunc(f.All, f.h.Earlier)
+	f.nameRules()
+	f.attachUnreachable()
+}
+
+// nameRules gives each copy the rule of the link by which the way from the original reaches it.
+func (f *finder) nameRules() {
 	for queue := slices.Clone(f.All); len(queue) > 0; queue = queue[1:] {
 		for _, tie := range f.groups.ties[queue[0]] {
-			if f.JoinedBy[tie.to] == "" && f.Of[tie.to] != tie.to {
+			if isOriginal := f.Of[tie.to] == tie.to; !isOriginal && f.JoinedBy[tie.to] == "" {
 				f.JoinedBy[tie.to], queue = tie.rule, append(queue, tie.to)
 			}
 		}
 	}
-	f.attachUnreachable()
 }
 
 // attachUnreachable lets a commit that was force-pushed away be found as a copy. It joins nothing
 // else, so the changes are those that a fresh sync would find.
 func (f *finder) attachUnreachable() {
+	attach := func(lost, kept history.ID, rule Rule) {
+		if f.Of[lost] == 0 && f.commit(kept).Reachable {
+			f.Of[lost], f.JoinedBy[lost] = f.Of[kept], rule
+		}
+	}
 	for _, link := range f.Links {
-		for _, ends := range [][2]history.ID{{link.Commit, link.Other}, {link.Other, link.Commit}} {
-			if lost, kept := ends[0], ends[1]; f.Of[lost] == 0 && f.h.Commits[kept].Reachable {
-				f.Of[lost], f.JoinedBy[lost] = f.Of[kept], link.Rule
-			}
-		}
+		attach(link.Commit, link.Other, link.Rule)
+		attach(link.Other, link.Commit, link.Rule)
 	}
-	f.Links = slices.DeleteFunc(f.Links, func(l Link) bool { return f.Of[l.Commit] != f.Of[l.Other] || f.Of[l.Commit] == 0 })
+	f.Links = slices.DeleteFunc(f.Links, func(l Link) bool {
+		return f.Of[l.Commit] == 0 || f.Of[l.Commit] != f.Of[l.Other]
+	})
 }
 
-// GerritID returns the first Change-Id that one of a change's copies calls its own, or "".
-func (c *Changes) GerritID(h *history.History, change ID) string {
-	for _, id := range c.Copies[change] {
-		if own := OwnID(&h.Commits[id]); own != "" {
-			return own
+// changesOf returns the distinct changes of the reachable commits, earliest first, but for one.
+func (f *finder) changesOf(commits []history.ID, except ID) []ID {
+	var changes []ID
+	for _, id := range commits {
+		if change := f.Of[id]; f.commit(id).Reachable && change != 0 && change != except {
+			changes = append(changes, change)
 		}
 	}
-	return ""
-}
-
-// OwnID returns a commit's Change-Id, or "". Those in a squash belong to what it swallowed.
-func OwnID(c *history.Commit) string {
-	if ids := c.Message.ChangeIDs; len(ids) > 0 {
-		return ids[len(ids)-1]
-	}
-	return ""
+	slices.SortFunc(changes, f.h.Earlier)
+	return slices.Compact(changes)
 }

@@ -2,11 +2,49 @@ package change
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"rocaudit/ingest/internal/history"
 )
+
+// Override is what the configuration says of one change, which any copy's SHA or a Change-Id names.
+type Override struct {
+	ID        string   `toml:"id"`
+	SameAs    []string `toml:"same_as"`
+	ApartFrom []string `toml:"apart_from"`
+	Title     string   `toml:"title"`
+	Category  string   `toml:"category"`
+	Hide      bool     `toml:"hide"`
+}
+
+// joinConfigured takes apart_from first, since that overrules every rule, same_as included.
+func (f *finder) joinConfigured(overrides []Override) {
+	for _, override := range overrides {
+		f.groups.apart = append(f.groups.apart, f.pairs(override.ID, override.ApartFrom)...)
+	}
+	for _, override := range overrides {
+		for _, p := range f.pairs(override.ID, override.SameAs) {
+			if !f.link(p.a, p.b, Config, "same_as") {
+				f.warn("the configuration has %.10s and %.10s both the same and apart; they stay apart",
+					f.commit(p.a).SHA, f.commit(p.b).SHA)
+			}
+		}
+	}
+}
+
+// pairs pairs each commit that a name stands for with each that the other names do.
+func (f *finder) pairs(name string, others []string) (pairs []pair) {
+	for _, other := range others {
+		for _, a := range f.lookUp(name) {
+			for _, b := range f.lookUp(other) {
+				if a != b {
+					pairs = append(pairs, pair{a, b})
+				}
+			}
+		}
+	}
+	return pairs
+}
 
 // lookUp returns the commits that a SHA or a Change-Id in the configuration stands for.
 func (f *finder) lookUp(name string) []history.ID {
@@ -16,34 +54,10 @@ func (f *finder) lookUp(name string) []history.ID {
 	} else if id := f.index.named(digits, anyCommit); id != 0 {
 		commits = f.h.BroughtIn(id)
 	}
-	if warning := "the configuration's change " + name + " names no one commit of the synced repositories"; len(commits) == 0 && !slices.Contains(f.Warnings, warning) {
-		f.Warnings = append(f.Warnings, warning)
+	if len(commits) == 0 {
+		f.warn("the configuration's change %s names no one commit of the synced repositories", name)
 	}
 	return commits
-}
-
-func (f *finder) joinConfigured(overrides []Override) {
-	pairs := func(names func(Override) []string, each func(a, b history.ID)) {
-		for _, override := range overrides {
-			for _, name := range names(override) {
-				for _, a := range f.lookUp(override.ID) {
-					for _, b := range f.lookUp(name) {
-						each(a, b)
-					}
-				}
-			}
-		}
-	}
-	pairs(func(o Override) []string { return o.ApartFrom }, func(a, b history.ID) {
-		if a != b {
-			f.groups.apart = append(f.groups.apart, [2]history.ID{a, b})
-		}
-	})
-	pairs(func(o Override) []string { return o.SameAs }, func(a, b history.ID) {
-		if a != b && !f.link(a, b, Config, "same_as") {
-			f.warn("the configuration has %.10s and %.10s both the same and apart; they stay apart", f.h.Commits[a].SHA, f.h.Commits[b].SHA)
-		}
-	})
 }
 
 // findEdits lets a later entry for a change add to an earlier one.
@@ -53,7 +67,9 @@ func (f *finder) findEdits(overrides []Override) {
 		for _, id := range f.lookUp(override.ID) {
 			edit := override
 			if earlier := f.Edits[f.Of[id]]; earlier != nil {
-				edit.Title, edit.Category, edit.Hide = cmp.Or(edit.Title, earlier.Title), cmp.Or(edit.Category, earlier.Category), edit.Hide || earlier.Hide
+				edit.Title = cmp.Or(edit.Title, earlier.Title)
+				edit.Category = cmp.Or(edit.Category, earlier.Category)
+				edit.Hide = edit.Hide || earlier.Hide
 			}
 			f.Edits[f.Of[id]] = &edit
 		}

@@ -6,12 +6,14 @@ import (
 	"rocaudit/ingest/internal/history"
 )
 
-// groups are disjoint sets of commits.
+type pair struct{ a, b history.ID }
+
+// groups are disjoint sets of commits. Each becomes a change.
 type groups struct {
-	leader  []history.ID
+	leader  []history.ID   // by commit: the member that stands for its group
 	members [][]history.ID // by leader; nil for a commit that stands alone
 	ties    [][]tie        // by commit: the links that joined two groups
-	apart   [][2]history.ID
+	apart   []pair         // as configured
 }
 
 type tie struct {
@@ -20,22 +22,31 @@ type tie struct {
 }
 
 func newGroups(commits int) groups {
-	g := groups{leader: make([]history.ID, commits), members: make([][]history.ID, commits), ties: make([][]tie, commits)}
+	g := groups{
+		leader:  make([]history.ID, commits),
+		members: make([][]history.ID, commits),
+		ties:    make([][]tie, commits),
+	}
 	for id := range g.leader {
 		g.leader[id] = history.ID(id)
 	}
 	return g
 }
 
-func (g *groups) find(id history.ID) history.ID { return g.leader[id] }
-
 func (g *groups) together(a, b history.ID) bool { return g.leader[a] == g.leader[b] }
 
-func (g *groups) all(id history.ID) []history.ID {
+// with returns the members of a commit's group.
+func (g *groups) with(id history.ID) []history.ID {
 	if members := g.members[g.leader[id]]; members != nil {
 		return members
 	}
 	return []history.ID{id}
+}
+
+func (g *groups) keptApart(a, b history.ID) bool {
+	return slices.ContainsFunc(g.apart, func(p pair) bool {
+		return g.together(p.a, a) && g.together(p.b, b) || g.together(p.a, b) && g.together(p.b, a)
+	})
 }
 
 // union refuses to bring together what the configuration keeps apart.
@@ -43,75 +54,58 @@ func (g *groups) union(a, b history.ID, rule Rule) bool {
 	if g.together(a, b) {
 		return true
 	}
-	if slices.ContainsFunc(g.apart, func(p [2]history.ID) bool {
-		return g.together(p[0], a) && g.together(p[1], b) || g.together(p[0], b) && g.together(p[1], a)
-	}) {
+	if g.keptApart(a, b) {
 		return false
 	}
-	g.ties[a], g.ties[b] = append(g.ties[a], tie{b, rule}), append(g.ties[b], tie{a, rule})
-	larger, smaller := g.all(a), g.all(b)
+	g.ties[a] = append(g.ties[a], tie{b, rule})
+	g.ties[b] = append(g.ties[b], tie{a, rule})
+	larger, smaller := g.with(a), g.with(b)
 	if len(larger) < len(smaller) {
 		larger, smaller = smaller, larger
 	}
 	leader := g.leader[larger[0]]
-	g.members[g.leader[smaller[0]]], g.members[leader] = nil, append(larger, smaller...)
+	g.members[g.leader[smaller[0]]] = nil
+	g.members[leader] = append(larger, smaller...)
 	for _, id := range smaller {
 		g.leader[id] = leader
 	}
 	return true
 }
 
-// link records evidence, and reports whether it was accepted.
+// link records evidence, and reports whether it was accepted. other may be 0, for none.
+// An unreachable commit joins no groups.
 func (f *finder) link(commit, other history.ID, rule Rule, detail string) bool {
-	if commit == other {
+	if other == 0 || other == commit {
 		return false
 	}
-	if f.h.Commits[commit].Reachable && f.h.Commits[other].Reachable && !f.groups.union(commit, other, rule) {
+	if f.commit(commit).Reachable && f.commit(other).Reachable && !f.groups.union(commit, other, rule) {
 		return false
 	}
 	if key := (Link{Commit: commit, Other: other, Rule: rule}); !f.linked[key] {
-		f.linked[key], f.Links = true, append(f.Links, Link{commit, other, rule, detail})
+		f.linked[key] = true
+		f.Links = append(f.Links, Link{commit, other, rule, detail})
 	}
 	return true
 }
 
+// agreement is what a rule asks of two commits that share a key, before it links them.
+type agreement func(a, b *history.Commit) bool
+
 // linkEach links each commit to the first one before it that agrees. One with its patch or its title
 // goes first, so that where the configuration parts two commits, each keeps its own copies.
-func (f *finder) linkEach(bucket []history.ID, rule Rule, detail string, agree func(a, b *history.Commit) bool) {
+func (f *finder) linkEach(bucket []history.ID, rule Rule, detail string, agree agreement) {
+	alike := func(a, b *history.Commit) bool { return (a.Patch == b.Patch || sameTitle(a, b)) && agree(a, b) }
+	linkToFirst := func(commit history.ID, earlier []history.ID, agree agreement) bool {
+		for _, other := range earlier {
+			if agree(f.commit(commit), f.commit(other)) && f.link(commit, other, rule, detail) {
+				return true
+			}
+		}
+		return false
+	}
 	for i, commit := range bucket {
-		c := &f.h.Commits[commit]
-		linksTo := func(other history.ID) bool {
-			return agree(c, &f.h.Commits[other]) && f.link(commit, other, rule, detail)
+		if !linkToFirst(commit, bucket[:i], alike) {
+			linkToFirst(commit, bucket[:i], agree)
 		}
-		linksToAlike := func(other history.ID) bool {
-			o := &f.h.Commits[other]
-			return (c.Patch == o.Patch || sameTitle(c, o)) && linksTo(other)
-		}
-		_ = slices.ContainsFunc(bucket[:i], linksToAlike) || slices.ContainsFunc(bucket[:i], linksTo)
 	}
-}
-
-// buckets groups commits by key, and remembers the order in which keys came, so that results are the same each time.
-type buckets[Key comparable] struct {
-	keys []Key
-	of   map[Key][]history.ID
-}
-
-func (b *buckets[Key]) add(key Key, id history.ID) {
-	if b.of == nil {
-		b.of = map[Key][]history.ID{}
-	}
-	if b.of[key] == nil {
-		b.keys = append(b.keys, key)
-	}
-	b.of[key] = append(b.of[key], id)
-}
-
-// bounded returns as much of a bucket as may be compared. Unreachable commits, which come last, never crowd out others.
-func (f *finder) bounded(bucket []history.ID, shared string) []history.ID {
-	if len(bucket) > maxBucket && f.h.Commits[bucket[maxBucket]].Reachable {
-		f.warn("more than %d commits have %s of %.10s; whether they are copies is unknown", maxBucket, shared, f.h.Commits[bucket[0]].SHA)
-		return nil
-	}
-	return bucket[:min(len(bucket), maxBucket)]
 }

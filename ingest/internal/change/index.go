@@ -1,58 +1,88 @@
 package change
 
 import (
-	"slices"
 	"strings"
 
 	"rocaudit/ingest/internal/fingerprint"
 	"rocaudit/ingest/internal/history"
 )
 
+const (
+	// safePrefix is the length from which a SHA is taken at its word. A shorter one could name a stranger.
+	safePrefix = 10
+	// maxBucket is the most commits that may share a Change-Id, a patch or a title and date. More than
+	// that is a tool's artefact, and comparing them would take quadratic time.
+	maxBucket = 200
+)
+
+// buckets groups commits by key. It keeps the keys in the order in which they came, so that results
+// are the same each time.
+type buckets[Key comparable] struct {
+	keys []Key
+	of   map[Key][]history.ID
+}
+
+func (b *buckets[Key]) add(key Key, id history.ID) {
+	if b.of == nil {
+		b.of = map[Key][]history.ID{}
+	}
+	if b.of[key] == nil {
+		b.keys = append(b.keys, key)
+	}
+	b.of[key] = append(b.of[key], id)
+}
+
+// bounded returns as much of a bucket as may be compared, and warns if that is none of it.
+// Unreachable commits come last, so they never crowd out the others.
+func (f *finder) bounded(bucket []history.ID, whatTheyShare string) []history.ID {
+	if len(bucket) > maxBucket && f.commit(bucket[maxBucket]).Reachable {
+		f.warn("more than %d commits have %s of %.10s; whether they are copies is unknown",
+			maxBucket, whatTheyShare, f.commit(bucket[0]).SHA)
+		return nil
+	}
+	return firstFew(bucket)
+}
+
+func firstFew(bucket []history.ID) []history.ID { return bucket[:min(len(bucket), maxBucket)] }
+
 // index finds commits by what other commits say of them.
 type index struct {
-	h       *history.History
-	bySHA   []history.ID // merges too
-	owners  buckets[string]
-	patches buckets[fingerprint.Patch]
+	h          *history.History
+	byChangeID buckets[string]
+	byPatch    buckets[fingerprint.Patch]
 }
 
 func newIndex(h *history.History, commits []history.ID) index {
-	x := index{h: h, bySHA: make([]history.ID, len(h.Commits)-1)}
-	for i := range x.bySHA {
-		x.bySHA[i] = history.ID(i + 1)
-	}
-	slices.SortFunc(x.bySHA, func(a, b history.ID) int { return strings.Compare(h.Commits[a].SHA, h.Commits[b].SHA) })
+	x := index{h: h}
 	for _, id := range commits {
 		c := &h.Commits[id]
 		for _, changeID := range c.Message.ChangeIDs {
-			x.owners.add(changeID, id)
+			x.byChangeID.add(changeID, id)
 		}
 		if c.Patch != 0 {
-			x.patches.add(c.Patch, id)
+			x.byPatch.add(c.Patch, id)
 		}
 	}
 	return x
 }
 
-// withPrefix returns the commits whose SHA starts so.
-func (x *index) withPrefix(prefix string) []history.ID {
-	first, _ := slices.BinarySearchFunc(x.bySHA, prefix, func(id history.ID, p string) int { return strings.Compare(x.h.Commits[id].SHA, p) })
-	end := first
-	for end < len(x.bySHA) && strings.HasPrefix(x.h.Commits[x.bySHA[end]].SHA, prefix) {
-		end++
-	}
-	return x.bySHA[first:end]
-}
-
 // named returns the one commit that a SHA names among those that fit, or 0. A reachable one goes first.
 func (x *index) named(prefix string, fits func(*history.Commit) bool) history.ID {
-	for _, reachable := range []bool{true, false} {
-		matches := slices.DeleteFunc(slices.Clone(x.withPrefix(prefix)), func(id history.ID) bool {
-			return x.h.Commits[id].Reachable != reachable || !fits(&x.h.Commits[id])
-		})
-		if len(matches) == 1 {
-			return matches[0]
+	var reachable, unreachable []history.ID
+	for _, id := range x.h.WithPrefix(prefix) {
+		switch c := &x.h.Commits[id]; {
+		case !fits(c):
+		case c.Reachable:
+			reachable = append(reachable, id)
+		default:
+			unreachable = append(unreachable, id)
 		}
+	}
+	switch {
+	case len(reachable) == 1:
+		return reachable[0]
+	case len(unreachable) == 1:
+		return unreachable[0]
 	}
 	return 0
 }
@@ -63,14 +93,31 @@ func anyCommit(*history.Commit) bool { return true }
 
 // withChangeID returns the commits whose own Change-Id starts so.
 func (x *index) withChangeID(prefix string) []history.ID {
-	if whole := x.owners.of[prefix]; whole != nil {
+	if whole := x.byChangeID.of[prefix]; whole != nil {
 		return whole
 	}
 	var commits []history.ID
-	for _, changeID := range x.owners.keys {
+	for _, changeID := range x.byChangeID.keys {
 		if strings.HasPrefix(changeID, prefix) {
-			commits = append(commits, x.owners.of[changeID]...)
+			commits = append(commits, x.byChangeID.of[changeID]...)
 		}
 	}
 	return commits
+}
+
+// titleKey is a title with the number of reverts around it.
+type titleKey struct {
+	of    string
+	depth int
+}
+
+// titles indexes the reachable commits.
+func (f *finder) titles() buckets[titleKey] {
+	var titles buckets[titleKey]
+	for _, id := range f.commits {
+		if c := f.commit(id); c.Reachable && c.Message.Revert.Of != "" {
+			titles.add(titleKey{c.Message.Revert.Of, c.Message.Revert.Depth}, id)
+		}
+	}
+	return titles
 }

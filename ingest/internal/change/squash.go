@@ -12,14 +12,17 @@ import (
 func (f *finder) unmaskSquashes() bool {
 	var squashes []history.ID
 	for _, id := range f.commits {
-		m := &f.h.Commits[id].Message
-		if len(m.ChangeIDs) > 1 && f.unrelated(f.soleOwners(m.ChangeIDs)) || len(m.Picks) > 1 && f.unrelated(f.picked(m.Picks)) {
+		m := &f.commit(id).Message
+		if len(m.ChangeIDs) > 1 && f.unrelated(f.soleOwners(m.ChangeIDs)) ||
+			len(m.Picks) > 1 && f.unrelated(f.picked(m.Picks)) {
 			squashes = append(squashes, id)
 		}
 	}
 	for _, id := range squashes {
-		m := &f.h.Commits[id].Message
-		m.IsSquash, m.QuotedIDs, m.QuotedCommits, m.ChangeIDs, m.Picks = true, m.ChangeIDs, m.Picks, nil, nil
+		m := &f.commit(id).Message
+		m.IsSquash = true
+		m.QuotedIDs, m.ChangeIDs = m.ChangeIDs, nil
+		m.QuotedCommits, m.Picks = m.Picks, nil
 	}
 	return len(squashes) > 0
 }
@@ -27,9 +30,8 @@ func (f *finder) unmaskSquashes() bool {
 // soleOwners returns, for each Change-Id, the first commit that has it and no other.
 func (f *finder) soleOwners(changeIDs []string) (commits []*history.Commit) {
 	for _, changeID := range changeIDs {
-		owners := f.index.owners.of[changeID]
-		for _, id := range owners[:min(len(owners), maxBucket)] {
-			if c := &f.h.Commits[id]; c.Reachable && len(c.Message.ChangeIDs) == 1 {
+		for _, id := range firstFew(f.index.byChangeID.of[changeID]) {
+			if c := f.commit(id); c.Reachable && len(c.Message.ChangeIDs) == 1 {
 				commits = append(commits, c)
 				break
 			}
@@ -41,37 +43,32 @@ func (f *finder) soleOwners(changeIDs []string) (commits []*history.Commit) {
 func (f *finder) picked(shas []string) (commits []*history.Commit) {
 	for _, sha := range shas {
 		if id := f.index.named(sha, isReachable); id != 0 {
-			commits = append(commits, &f.h.Commits[id])
+			commits = append(commits, f.commit(id))
 		}
 	}
 	return commits
 }
 
-// unrelated reports whether some commit has nothing to say that it is a copy of the first.
+// unrelated reports whether any of the commits shows no sign of being a copy of the first.
 func (f *finder) unrelated(commits []*history.Commit) bool {
-	return slices.ContainsFunc(commits, func(c *history.Commit) bool {
-		first := commits[0]
-		return c != first && !sameTitle(c, first) && (OwnID(c) == "" || OwnID(c) != OwnID(first)) &&
-			!hasPrefixIn(first.SHA, c.Message.Picks) && !hasPrefixIn(c.SHA, first.Message.Picks) && !f.near(c, first)
-	})
+	return slices.ContainsFunc(commits, func(c *history.Commit) bool { return !f.mayBeCopies(c, commits[0]) })
 }
 
-// findSquashes also counts the cherry-pick of a merge, which squashes what that brought in.
+func (f *finder) mayBeCopies(a, b *history.Commit) bool {
+	sameChangeID := OwnID(a) != "" && OwnID(a) == OwnID(b)
+	onePicksOther := hasPrefixIn(b.SHA, a.Message.Picks) || hasPrefixIn(a.SHA, b.Message.Picks)
+	return a == b || sameTitle(a, b) || sameChangeID || onePicksOther || f.near(a, b)
+}
+
+// findSquashes goes by what squashes say of themselves. Package pull adds those that only a branch
+// or a pull request's head shows.
 func (f *finder) findSquashes(titles buckets[titleKey]) {
 	f.Contains = map[ID][]ID{}
 	for _, change := range f.All {
 		var swallowed []history.ID
 		for _, id := range f.Copies[change] {
-			m := &f.h.Commits[id].Message
-			swallowed = slices.Concat(swallowed, f.inRange(m.QuotedRange), f.listed(id, titles))
-			for _, changeID := range m.QuotedIDs {
-				swallowed = append(swallowed, f.index.owners.of[changeID]...)
-			}
-			for _, sha := range slices.Concat(m.QuotedCommits, m.Picks) {
-				if other := f.index.named(sha, isReachable); other != 0 && len(sha) >= safePrefix {
-					swallowed = append(swallowed, f.h.BroughtIn(other)...)
-				}
-			}
+			m := &f.commit(id).Message
+			swallowed = slices.Concat(swallowed, f.inRange(m.QuotedRange), f.listed(id, titles), f.quoted(m))
 		}
 		if contained := f.changesOf(swallowed, change); len(contained) > 0 {
 			f.Contains[change] = contained
@@ -79,7 +76,21 @@ func (f *finder) findSquashes(titles buckets[titleKey]) {
 	}
 }
 
-// inRange returns the commits of a subtree's squash, merges aside.
+// quoted returns the commits whose Change-Ids or SHAs a message repeats. The cherry-pick of a merge
+// counts, since it squashes what that brought in.
+func (f *finder) quoted(m *message.Message) (commits []history.ID) {
+	for _, changeID := range m.QuotedIDs {
+		commits = append(commits, f.index.byChangeID.of[changeID]...)
+	}
+	for _, sha := range slices.Concat(m.QuotedCommits, m.Picks) {
+		if id := f.index.named(sha, isReachable); id != 0 && len(sha) >= safePrefix {
+			commits = append(commits, f.h.BroughtIn(id)...)
+		}
+	}
+	return commits
+}
+
+// inRange returns the commits that "git subtree --squash" took, merges aside.
 func (f *finder) inRange(r message.Range) []history.ID {
 	if r.To == "" {
 		return nil
@@ -90,31 +101,36 @@ func (f *finder) inRange(r message.Range) []history.ID {
 	}
 	var before history.ID
 	if r.From != "" {
-		before = f.index.named(r.From, func(c *history.Commit) bool { return c.Reachable && shareRepo(c, &f.h.Commits[tip]) })
+		before = f.index.named(r.From, func(c *history.Commit) bool {
+			return c.Reachable && shareRepo(c, f.commit(tip))
+		})
 	}
-	return slices.DeleteFunc(f.h.Only(tip, before), func(id history.ID) bool { return f.h.Commits[id].IsMerge() })
+	return f.h.WithoutMerges(f.h.Only(tip, before))
 }
 
 // listed returns the commits that a squash names by title alone, as those of a pull request whose
-// branch still stands. Titles repeat, so each must be new to the squash's history and have half of its lines in it.
+// branch still stands. Titles repeat, so the squash must also have most of their lines.
 func (f *finder) listed(squash history.ID, titles buckets[titleKey]) (listed []history.ID) {
-	s := &f.h.Commits[squash]
-	isOlder := func(id history.ID) bool { return id < squash && f.h.Precedes(id, squash) }
-	for _, key := range s.Message.QuotedTitles {
-		namesakes := titles.of[titleKey{of: key}]
+	for _, title := range f.commit(squash).Message.QuotedTitles {
+		namesakes := titles.of[titleKey{of: title}]
 		if len(namesakes) > maxBucket {
 			continue
 		}
 		for _, id := range namesakes {
-			c := &f.h.Commits[id]
-			if f.Of[id] == f.Of[squash] || c.AuthoredAt > s.CommittedAt || !shareRepo(c, s) || !shareFileName(c, s) ||
-				slices.ContainsFunc(f.Copies[f.Of[id]], isOlder) || squash < id && f.h.Precedes(squash, id) {
-				continue
-			}
-			if common, inCommit, _ := f.overlap(c, s); common > 0 && 2*common >= inCommit {
+			if f.couldSwallow(squash, id) && f.keeps(f.commit(squash), f.commit(id)) {
 				listed = append(listed, id)
 			}
 		}
 	}
 	return listed
+}
+
+// couldSwallow reports whether a commit was written before a squash, beside the squash's own history.
+func (f *finder) couldSwallow(squash, id history.ID) bool {
+	s, c := f.commit(squash), f.commit(id)
+	if f.Of[id] == f.Of[squash] || c.AuthoredAt > s.CommittedAt || !shareRepo(c, s) || !shareFileName(c, s) {
+		return false
+	}
+	precedesSquash := func(each history.ID) bool { return f.h.Precedes(each, squash) }
+	return !slices.ContainsFunc(f.Copies[f.Of[id]], precedesSquash) && !f.h.Precedes(squash, id)
 }

@@ -27,6 +27,7 @@ type History struct {
 
 	parsed int // how many commits have their Message
 	walk   walker
+	bySHA  shaIndex
 }
 
 // Repo is a repository as its last sync saw it.
@@ -47,7 +48,8 @@ type Ref struct {
 	TaggedAt int64
 }
 
-// Short returns the name without refs/heads/ or refs/tags/. A checkout's origin and upstream count as its own branches.
+// Short returns the name without refs/heads/ or refs/tags/. The branches of a checkout's remotes
+// origin and upstream count as its own.
 func (r Ref) Short() string {
 	for _, remote := range []string{"refs/remotes/origin/", "refs/remotes/upstream/"} {
 		if branch, ok := strings.CutPrefix(r.Name, remote); ok {
@@ -76,7 +78,7 @@ type Commit struct {
 
 	// Set when conclusions are drawn.
 	Reachable bool
-	Repos     Set // the places in History.Repos of those whose refs reach it
+	Repos     Set // the indexes in History.Repos of those whose refs reach it
 	Message   message.Message
 }
 

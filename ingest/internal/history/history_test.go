@@ -38,7 +38,9 @@ func TestWalksAgreeWithPlainRecursionOnRandomGraphs(t *testing.T) {
 	for range 50 {
 		h, tips := graph(nil), [][]ID{nil, {1}}
 		for id := ID(2); id < 20; id++ {
-			h.Commits = append(h.Commits, Commit{Parents: []ID{1 + ID(random.IntN(int(id-1))), id - 1}[:random.IntN(3)]})
+			parents := []ID{1 + ID(random.IntN(int(id-1))), id - 1}
+			h.Commits = append(h.Commits, Commit{Parents: parents[:random.IntN(3)]})
+			h.Depth(id) // a sync walks while the history grows
 			tips = append(tips, []ID{id})
 		}
 		var reaches func(tip, id ID) bool
@@ -48,10 +50,28 @@ func TestWalksAgreeWithPlainRecursionOnRandomGraphs(t *testing.T) {
 		reach := h.Reach(tips)
 		for tip := ID(1); tip < 20; tip++ {
 			for id := ID(1); id < 20; id++ {
-				if want := reaches(tip, id); reach[id].Has(int(tip)) != want || h.Precedes(id, tip) != (want && id != tip) || slices.Contains(h.Only(tip), id) != want {
+				want := reaches(tip, id)
+				if reach[id].Has(int(tip)) != want || h.Precedes(id, tip) != (want && id != tip) {
 					t.Fatalf("whether %d reaches %d should be %v in %v", tip, id, want, h.Commits)
 				}
+				other := ID(random.IntN(20))
+				if want = want && !reaches(other, id); slices.Contains(h.Only(tip, other), id) != want {
+					t.Fatalf("whether %d..%d has %d should be %v in %v", other, tip, id, want, h.Commits)
+				}
 			}
+		}
+	}
+}
+
+// BenchmarkBroughtIn asks what each of 20,000 merged pull requests brought in.
+func BenchmarkBroughtIn(b *testing.B) {
+	h := graph(nil)
+	for tip := ID(1); tip < 40_000; tip += 2 {
+		h.Commits = append(h.Commits, Commit{Parents: []ID{tip}}, Commit{Parents: []ID{tip, tip + 1}})
+	}
+	for b.Loop() {
+		for merge := ID(3); merge < 40_000; merge += 2 {
+			h.BroughtIn(merge)
 		}
 	}
 }

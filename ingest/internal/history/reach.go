@@ -64,12 +64,12 @@ func (s Set) All() iter.Seq[int] {
 	}
 }
 
-// Reach returns, for each commit, the places of the groups of tips that reach it. One pass serves any number of them.
+// Reach returns, for each commit, the indexes of the groups of tips that reach it. One pass serves all groups.
 func (h *History) Reach(groups [][]ID) []Set {
 	sets := make([]Set, len(h.Commits))
-	for place, tips := range groups {
+	for index, tips := range groups {
 		for _, tip := range tips {
-			sets[tip] = sets[tip].Union(SetOf(place))
+			sets[tip] = sets[tip].Union(SetOf(index))
 		}
 	}
 	for id := len(sets) - 1; id > 0; id-- {
@@ -85,9 +85,9 @@ func (h *History) Reach(groups [][]ID) []Set {
 // MarkReachable sets each commit's Repos and Reachable from the refs.
 func (h *History) MarkReachable() {
 	tips := make([][]ID, len(h.Repos))
-	for place, repo := range h.Repos {
+	for index, repo := range h.Repos {
 		for _, ref := range repo.Refs {
-			tips[place] = append(tips[place], ref.Commit)
+			tips[index] = append(tips[index], ref.Commit)
 		}
 	}
 	for id, repos := range h.Reach(tips) {
