@@ -39,7 +39,7 @@ type Link struct {
 // Changes is the history's commits, grouped.
 type Changes struct {
 	All      []ID           // earliest first
-	Of       []ID           // by commit; 0 for a merge, or an unreachable commit that is no copy
+	Of       []ID           // by commit; 0 for a merge, an upstream's commit, or an unreachable one that is no copy
 	Copies   [][]history.ID // by change: the reachable ones, the original first
 	JoinedBy []Rule         // by commit; empty for an original
 	Links    []Link
@@ -55,7 +55,7 @@ type finder struct {
 	*Changes
 	h        *history.History
 	contents history.Contents
-	commits  []history.ID // no merges, in the order of moreOriginal
+	commits  []history.ID // no merges and no upstream's, in the order of moreOriginal
 	index    index
 	groups   groups
 	linked   map[Link]bool // without details
@@ -92,7 +92,7 @@ func newFinder(h *history.History, contents history.Contents) *finder {
 		linked: map[Link]bool{}, recentLines: map[*history.Commit]fingerprint.Marks{},
 	}
 	for id := 1; id < len(h.Commits); id++ {
-		if !h.Commits[id].IsMerge() {
+		if c := &h.Commits[id]; !c.IsMerge() && !c.Upstream {
 			f.commits = append(f.commits, history.ID(id))
 		}
 	}

@@ -73,9 +73,9 @@ func (g *groups) union(a, b history.ID, rule Rule) bool {
 }
 
 // link records evidence, and reports whether it was accepted. other may be 0, for none.
-// An unreachable commit joins no groups.
+// An unreachable commit joins no groups, and an upstream's commit is in no change.
 func (f *finder) link(commit, other history.ID, rule Rule, detail string) bool {
-	if other == 0 || other == commit {
+	if other == 0 || other == commit || f.commit(commit).Upstream || f.commit(other).Upstream {
 		return false
 	}
 	if f.commit(commit).Reachable && f.commit(other).Reachable && !f.groups.union(commit, other, rule) {

@@ -55,27 +55,42 @@ func (f *finder) originOf(mirror *history.Commit) history.ID {
 // pushedBackFrom returns the commit of a merged pull request that a push-back copies, or 0. The
 // tool that pushes back replaces the author and folds a long subject, so only the lines can tell.
 func (f *finder) pushedBackFrom(merge history.ID, mirror *history.Commit) history.ID {
-	if !mirror.Message.Origin.PushedBack {
-		return 0
-	}
-	candidates := f.h.BroughtIn(merge)
-	if len(candidates) > maxBucket {
-		return 0
-	}
-	slices.SortFunc(candidates, f.h.Earlier)
 	var best history.ID
-	most := 0.0
-	for _, id := range candidates {
+	bestShare := nearShareOfSmaller
+	for _, id := range f.mergedBy(merge, mirror) {
 		// The original may change other projects too, so its own size is no measure.
 		common, inMirror, _ := f.overlap(mirror, f.commit(id))
-		if !isShare(common, inMirror, nearShareOfSmaller) {
-			continue
-		}
-		if share := float64(common) / float64(inMirror); share >= most {
-			best, most = id, share
+		if isShare(common, inMirror, bestShare) {
+			best, bestShare = id, float64(common)/float64(inMirror)
 		}
 	}
 	return best
+}
+
+// pushedBackTogether returns the commits of a merged pull request that came back as one.
+func (f *finder) pushedBackTogether(id history.ID) []history.ID {
+	mirror := f.commit(id)
+	if !mirror.Message.Origin.PushedBack {
+		return nil
+	}
+	merge := f.originOf(mirror)
+	if !f.commit(merge).IsMerge() || f.pushedBackFrom(merge, mirror) != 0 {
+		return nil
+	}
+	return slices.DeleteFunc(f.mergedBy(merge, mirror), func(merged history.ID) bool {
+		common, _, _ := f.overlap(mirror, f.commit(merged))
+		return common == 0
+	})
+}
+
+// mergedBy returns what the merge that a push-back names brought in, earliest first.
+func (f *finder) mergedBy(merge history.ID, mirror *history.Commit) []history.ID {
+	if !mirror.Message.Origin.PushedBack {
+		return nil
+	}
+	commits := f.h.BroughtIn(merge)
+	slices.SortFunc(commits, f.h.Earlier)
+	return firstFew(commits)
 }
 
 func (f *finder) standsIn(c *history.Commit, repo string) bool {

@@ -68,7 +68,8 @@ func (f *finder) findSquashes(titles buckets[titleKey]) {
 		var swallowed []history.ID
 		for _, id := range f.Copies[change] {
 			m := &f.commit(id).Message
-			swallowed = slices.Concat(swallowed, f.inRange(m.QuotedRange), f.listed(id, titles), f.quoted(m))
+			swallowed = slices.Concat(swallowed,
+				f.quoted(m), f.inRange(m.QuotedRange), f.listed(id, titles), f.pushedBackTogether(id))
 		}
 		if contained := f.changesOf(swallowed, change); len(contained) > 0 {
 			f.Contains[change] = contained

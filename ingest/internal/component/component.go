@@ -2,7 +2,7 @@
 package component
 
 import (
-	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -23,50 +23,63 @@ const NoRepo = -1
 type CommitComponent struct {
 	Component *Component
 	Repo      int
-	Folder    string // what the commit's paths have before the component's own
+	Folder    string // what the commit's paths have before the component's own, such as "projects/clr/"
 	LandedAt  int64  // 0 if on no mainline of that repository
 }
 
 // Layout is the components of a history.
 type Layout struct {
 	Components []*Component        // the configured ones in order, then the others by name
-	OfCommit   [][]CommitComponent // by commit; none for a merge
+	OfCommit   [][]CommitComponent // by commit; none for a merge or an upstream's commit
 	Mainlines  [][]history.Ref     // by repository, the newest last
 	Warnings   []string
 	Placements [][]CommitComponent // the former name of OfCommit
 
 	h       *history.History
-	imports []bool                // by commit
-	byName  map[string]*Component // folded
+	imports []bool                // by commit: whether it merges in another history
+	byName  map[string]*Component // by folded name
 }
 
 // Find lays out a history whose messages are parsed and whose reach is marked.
 func Find(h *history.History) *Layout {
-	l := &Layout{h: h, imports: findImports(h), OfCommit: make([][]CommitComponent, len(h.Commits)), byName: map[string]*Component{}}
-	for index, repo := range h.Repos {
-		l.add(repo.Name).Repo = index
+	l := &Layout{
+		OfCommit: make([][]CommitComponent, len(h.Commits)),
+		h:        h, imports: findImports(h), byName: map[string]*Component{},
 	}
 	for index, repo := range h.Repos {
-		own := l.Components[index]
-		own.IsMonorepo = l.isMonorepo(index)
+		l.add(repo.Name).Repo = index
 		l.Mainlines = append(l.Mainlines, l.mainlines(repo))
-		landed := l.landings(l.Mainlines[index])
-		homes := func(history.ID) []CommitComponent { return []CommitComponent{{Component: own}} }
-		if own.IsMonorepo {
-			homes = l.newMonorepo(index).homes
-		}
-		for id := range h.Commits {
-			if c := &h.Commits[id]; c.Repos.Has(index) && !c.IsMerge() {
-				for _, p := range homes(history.ID(id)) {
-					p.Repo, p.LandedAt = index, landed[id]
-					l.OfCommit[id] = append(l.OfCommit[id], p)
-				}
-			}
-		}
+	}
+	for index, commits := range h.CommitsByRepo() {
+		l.assign(index, commits)
 	}
 	slices.SortFunc(l.Components[len(h.Repos):], func(a, b *Component) int { return strings.Compare(a.Name, b.Name) })
 	l.Placements = l.OfCommit
 	return l
+}
+
+// assign gives the commits of one repository their components.
+func (l *Layout) assign(repo int, commits []history.ID) {
+	own := l.Components[repo]
+	componentsOf := func(history.ID) []CommitComponent { return []CommitComponent{{Component: own}} }
+	projects := l.projectsOf(repo)
+	if own.IsMonorepo = l.isMonorepo(repo, projects, commits); own.IsMonorepo {
+		componentsOf = l.newMonorepo(repo, projects).componentsOf
+	}
+	landedAt := l.Landings(repo)
+	for _, id := range commits {
+		if c := &l.h.Commits[id]; c.IsMerge() || c.Upstream {
+			continue
+		}
+		for _, each := range componentsOf(id) {
+			each.Repo, each.LandedAt = repo, landedAt[id]
+			l.OfCommit[id] = append(l.OfCommit[id], each)
+		}
+	}
+}
+
+func (l *Layout) warn(format string, args ...any) {
+	l.Warnings = append(l.Warnings, fmt.Sprintf(format, args...))
 }
 
 func (l *Layout) add(name string) *Component {
@@ -83,6 +96,14 @@ func (l *Layout) named(name string) *Component {
 	return l.add(history.Fold(name))
 }
 
+// configured returns the component of a repository in the configuration, or nil.
+func (l *Layout) configured(name string) *Component {
+	if c := l.byName[history.Fold(name)]; c != nil && c.Repo != NoRepo {
+		return c
+	}
+	return nil
+}
+
 // Home is the copy that stands for a change in one component.
 type Home struct {
 	CommitComponent
@@ -93,12 +114,12 @@ type Home struct {
 func (l *Layout) Homes(copies []history.ID) []Home {
 	var homes []Home
 	for _, id := range copies {
-		for _, p := range l.OfCommit[id] {
-			i := slices.IndexFunc(homes, func(h Home) bool { return h.Component == p.Component })
+		for _, each := range l.OfCommit[id] {
+			i := slices.IndexFunc(homes, func(h Home) bool { return h.Component == each.Component })
 			if i < 0 {
-				homes = append(homes, Home{p, id})
-			} else if p.before(homes[i].CommitComponent) {
-				homes[i] = Home{p, id}
+				homes = append(homes, Home{each, id})
+			} else if each.before(homes[i].CommitComponent) {
+				homes[i] = Home{each, id}
 			}
 		}
 	}
@@ -106,16 +127,12 @@ func (l *Layout) Homes(copies []history.ID) []Home {
 }
 
 // before prefers the earlier landing, then the component's own repository.
-func (p CommitComponent) before(other CommitComponent) bool {
-	const never = 1 << 62
-	if order := cmp.Compare(cmp.Or(p.LandedAt, never), cmp.Or(other.LandedAt, never)); order != 0 {
-		return order < 0
+func (c CommitComponent) before(other CommitComponent) bool {
+	if c.LandedAt != other.LandedAt {
+		return other.LandedAt == 0 || c.LandedAt != 0 && c.LandedAt < other.LandedAt
 	}
-	return p.Repo == p.Component.Repo && other.Repo != p.Repo
+	return c.Repo == c.Component.Repo && other.Repo != c.Repo
 }
 
 // Placement is the former name of CommitComponent.
 type Placement = CommitComponent
-
-// Place is the former name of Find.
-func Place(h *history.History) *Layout { return Find(h) }

@@ -2,42 +2,24 @@ package component
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"rocaudit/ingest/internal/history"
 )
 
-var defaultMainlines = []string{"amd-staging", "develop", "amd-staging_deprecated", "develop_deprecated"}
-
-// mainlines does not trust HEAD while there is a choice: it can name a branch that trails.
-func (l *Layout) mainlines(repo history.Repo) []history.Ref {
-	branches := func(names ...string) []history.Ref {
-		return slices.DeleteFunc(slices.Clone(repo.Refs), func(r history.Ref) bool { return r.IsTag() || !slices.Contains(names, r.Short()) })
-	}
-	for _, name := range repo.Mainline {
-		if len(branches(name)) == 0 && len(repo.Refs) > 0 {
-			l.Warnings = append(l.Warnings, fmt.Sprintf("%s has no branch %q, which the configuration names as its mainline", repo.Name, name))
-		}
-	}
-	found := branches(repo.Mainline...)
-	if len(found) == 0 {
-		found = branches(defaultMainlines...)
-	}
-	if len(found) == 0 && repo.Head != "" {
-		found = branches(history.Ref{Name: repo.Head}.Short())
-	}
-	slices.SortStableFunc(found, func(a, b history.Ref) int { return l.h.Earlier(a.Commit, b.Commit) })
-	return found
-}
+// undated stands in for a date that git does not have, since a landing at 0 would be none.
+const undated = 1
 
 // findImports marks the merges that bring in another history: one with another root, or under a folder.
 func findImports(h *history.History) []bool {
-	imports, roots, count := make([]bool, len(h.Commits)), make([]history.Set, len(h.Commits)), 0
+	imports := make([]bool, len(h.Commits))
+	roots := make([]history.Set, len(h.Commits)) // by commit: those that it reaches, numbered as they come
+	rootCount := 0
 	for id := 1; id < len(h.Commits); id++ {
 		c := &h.Commits[id]
 		if len(c.Parents) == 0 {
-			roots[id], count = history.SetOf(count), count+1
+			roots[id] = history.SetOf(rootCount)
+			rootCount++
 			continue
 		}
 		for _, parent := range c.Parents {
@@ -48,13 +30,14 @@ func findImports(h *history.History) []bool {
 	return imports
 }
 
-// landings returns when each commit first reached one of the mainlines, or 0.
-func (l *Layout) landings(mainlines []history.Ref) []int64 {
+// Landings returns, by commit, when it first reached one of a repository's mainlines, or 0.
+func (l *Layout) Landings(repo int) []int64 {
 	first := make([]int64, len(l.h.Commits))
-	for _, mainline := range mainlines {
+	for _, mainline := range l.Mainlines[repo] {
 		for _, arrival := range l.Arrivals(mainline.Commit) {
 			via := &l.h.Commits[arrival.Via]
-			if at := cmp.Or(via.CommittedAt, via.AuthoredAt, 1); first[arrival.Commit] == 0 || at < first[arrival.Commit] {
+			at := cmp.Or(via.CommittedAt, via.AuthoredAt, undated)
+			if first[arrival.Commit] == 0 || at < first[arrival.Commit] {
 				first[arrival.Commit] = at
 			}
 		}
@@ -62,36 +45,41 @@ func (l *Layout) landings(mainlines []history.Ref) []int64 {
 	return first
 }
 
-// Arrival is a commit reaching a branch: by itself, or by way of the oldest ordinary merge that brought it.
+// Arrival is a commit reaching a branch. Via is the branch's own merge that brought it, or the commit
+// itself. A merge that imports a history does not count: those commits arrive as they did in their own.
 type Arrival struct{ Commit, Via history.ID }
 
 // Arrivals returns a branch's history in the order in which it came, parents first.
 func (l *Layout) Arrivals(tip history.ID) []Arrival {
 	type visit struct {
-		Arrival // Via is 0 on a line of history that keeps its own dates
-		entered bool
+		commit      history.ID
+		merge       history.ID // 0 on a line of first parents, whose commits arrive by themselves
+		parentsDone bool
 	}
 	var arrivals []Arrival
 	seen := make([]bool, len(l.h.Commits))
-	for stack := []visit{{Arrival: Arrival{Commit: tip}}}; len(stack) > 0; {
+	for stack := []visit{{commit: tip}}; len(stack) > 0; {
 		v := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
-		via := cmp.Or(v.Via, v.Commit)
-		if v.entered {
-			arrivals = append(arrivals, Arrival{v.Commit, via})
+		via := cmp.Or(v.merge, v.commit)
+		if v.parentsDone {
+			arrivals = append(arrivals, Arrival{v.commit, via})
 		}
-		if seen[v.Commit] {
+		if seen[v.commit] {
 			continue
 		}
-		seen[v.Commit], stack = true, append(stack, visit{v.Arrival, true})
-		for position, parent := range slices.Backward(l.h.Commits[v.Commit].Parents) {
-			next := Arrival{parent, via}
-			if position == 0 {
-				next.Via = v.Via
-			} else if l.imports[v.Commit] {
-				next.Via = 0
+		seen[v.commit] = true
+		stack = append(stack, visit{v.commit, v.merge, true})
+		// The first parent goes on the stack last, so that it takes what the others reach too.
+		for position, parent := range slices.Backward(l.h.Commits[v.commit].Parents) {
+			switch {
+			case position == 0:
+				stack = append(stack, visit{commit: parent, merge: v.merge})
+			case l.imports[v.commit]:
+				stack = append(stack, visit{commit: parent})
+			default:
+				stack = append(stack, visit{commit: parent, merge: via})
 			}
-			stack = append(stack, visit{Arrival: next})
 		}
 	}
 	return arrivals

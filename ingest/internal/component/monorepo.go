@@ -7,70 +7,66 @@ import (
 	"rocaudit/ingest/internal/history"
 )
 
-// projectFolder splits "projects/x/…" or "shared/x/…" into that folder and the project's name.
-func projectFolder(path string) (folder, name string) {
-	container, rest, _ := strings.Cut(path, "/")
-	if name, _, nested := strings.Cut(rest, "/"); nested && (container == "projects" || container == "shared") {
-		return path[:len(container)+len(name)+2], name
-	}
-	return "", ""
-}
-
-// isMonorepo needs more than a folder called projects: one of them must be known as a repository in its own right.
-func (l *Layout) isMonorepo(repo int) bool {
+// isMonorepo needs more than a folder called projects: one project must be known as such from elsewhere.
+func (l *Layout) isMonorepo(repo int, listed projects, commits []history.ID) bool {
 	if configured := l.h.Repos[repo].Monorepo; configured != nil {
 		return *configured
 	}
-	for id := range l.h.Commits {
+	isKnown := func(p project, c *history.Commit) bool {
+		standalone := l.configured(p.name)
+		return slices.Contains(listed, p) || standalone != nil && standalone.Repo != repo ||
+			history.Fold(p.name) == history.Fold(c.Message.Origin.Repo)
+	}
+	for _, id := range commits {
 		c := &l.h.Commits[id]
-		if !c.Repos.Has(repo) {
-			continue
-		}
-		if strings.HasPrefix(c.Subtree, "projects/") && c.Subtree != "projects/" {
+		if p, found := listed.holding(c.Subtree); found && (strings.HasPrefix(p.folder, "projects/") || isKnown(p, c)) {
 			return true
 		}
 		for _, file := range c.Files {
-			if _, name := projectFolder(file.Path.Name); name != "" {
-				known := l.byName[history.Fold(name)]
-				if known != nil && known.Repo != NoRepo && known.Repo != repo || history.Fold(name) == history.Fold(c.Message.Origin.Repo) {
-					return true
-				}
+			if p, found := listed.holding(file.Path.Name); found && isKnown(p, c) {
+				return true
 			}
 		}
 	}
 	return false
 }
 
+// monorepo tells the components of one monorepo's commits. Those that a subtree merge imported have
+// the paths of their standalone repository, so only the merge says whose they are.
 type monorepo struct {
 	*Layout
-	own      *Component
-	imported [][]*Component        // by commit: whose history a subtree merge brought it in as
-	native   []bool                // by commit: reached with no subtree merge on the way
-	top      map[string]*Component // projects that were imported at the top level
+	own        *Component
+	projects   projects
+	importedAs [][]*Component        // by commit: the projects whose subtree merges brought it in
+	native     []bool                // by commit: a ref reaches it with no subtree merge on the way
+	topLevel   map[string]*Component // by folder: the projects that were imported at the top level
 }
 
-func (l *Layout) newMonorepo(repo int) *monorepo {
+func (l *Layout) newMonorepo(repo int, listed projects) *monorepo {
 	m := &monorepo{
-		Layout: l, own: l.Components[repo], top: map[string]*Component{},
-		imported: make([][]*Component, len(l.h.Commits)), native: make([]bool, len(l.h.Commits)),
+		Layout: l, own: l.Components[repo], projects: listed, topLevel: map[string]*Component{},
+		importedAs: make([][]*Component, len(l.h.Commits)), native: make([]bool, len(l.h.Commits)),
 	}
 	for _, ref := range l.h.Repos[repo].Refs {
 		m.native[ref.Commit] = true
 	}
 	for id := len(l.h.Commits) - 1; id > 0; id-- {
 		c := &l.h.Commits[id]
+		// A subtree merge inside an imported history is that project's own affair.
+		imports := c.Subtree != "" && m.native[id] && m.importedAs[id] == nil
 		for position, parent := range c.Parents {
-			// A subtree merge inside an imported history is that project's own affair.
-			if position > 0 && c.Subtree != "" && m.native[id] && m.imported[id] == nil {
-				m.imported[parent] = union(m.imported[parent], []*Component{m.importedAs(c.Subtree)})
+			if imports && position > 0 {
+				m.importedAs[parent] = union(m.importedAs[parent], []*Component{m.importedUnder(c.Subtree)})
 			} else {
-				m.imported[parent], m.native[parent] = union(m.imported[parent], m.imported[id]), m.native[parent] || m.native[id]
+				m.importedAs[parent] = union(m.importedAs[parent], m.importedAs[id])
+				m.native[parent] = m.native[parent] || m.native[id]
 			}
 		}
 	}
 	return m
 }
 
+// union changes neither list, since many commits share each.
 func union(list, more []*Component) []*Component {
 	if list == nil {
 		return more
@@ -83,70 +79,72 @@ func union(list, more []*Component) []*Component {
 	return list
 }
 
-func (m *monorepo) importedAs(folder string) *Component {
-	if _, name := projectFolder(folder); name != "" {
-		return m.named(name)
+// importedUnder returns the component of a history that a subtree merge put under a folder.
+func (m *monorepo) importedUnder(folder string) *Component {
+	if p, found := m.projects.holding(folder); found {
+		return m.named(p.name)
 	}
 	name, rest, _ := strings.Cut(folder, "/")
 	if rest != "" || strings.HasPrefix(name, ".") {
 		return m.own // a vendored tree, not a project
 	}
-	m.top[name] = m.named(name)
-	return m.top[name]
+	m.topLevel[name] = m.named(name)
+	return m.topLevel[name]
 }
 
-func (m *monorepo) homes(id history.ID) []CommitComponent {
-	var homes []CommitComponent
-	add := func(c *Component, folder string) {
-		if !slices.ContainsFunc(homes, func(p CommitComponent) bool { return p.Component == c }) {
-			homes = append(homes, CommitComponent{Component: c, Folder: folder})
-		}
+// componentList holds each component once, with the first folder that was given for it.
+type componentList []CommitComponent
+
+func (list *componentList) add(c *Component, folder string) {
+	if c != nil && !slices.ContainsFunc(*list, func(each CommitComponent) bool { return each.Component == c }) {
+		*list = append(*list, CommitComponent{Component: c, Folder: folder})
 	}
+}
+
+// componentsOf goes by a commit's files, else by its import, else by its mirror marker.
+func (m *monorepo) componentsOf(id history.ID) []CommitComponent {
 	c := &m.h.Commits[id]
+	var files []history.File // those with a monorepo's paths
 	if m.native[id] {
-		for _, file := range c.Files {
-			if component, folder := m.owner(file.Path.Name); component != nil {
-				add(component, folder)
-			}
+		files = c.Files
+	}
+	var list componentList
+	for _, file := range files {
+		list.add(m.owner(file.Path.Name))
+	}
+	if len(list) == 0 {
+		for _, component := range m.importedAs[id] {
+			list.add(component, "")
 		}
 	}
-	if len(homes) == 0 {
-		for _, component := range m.imported[id] {
-			add(component, "")
+	// A marker often only spells the name of the commit's folder otherwise. So beside a folder it
+	// counts only if it names a configured repository.
+	marker := c.Message.Origin
+	if marker.SHA != "" && !marker.PushedBack && (len(list) == 0 || m.configured(marker.Repo) != nil) {
+		list.add(m.named(marker.Repo), "")
+	}
+	if len(list) == 0 {
+		list.add(m.own, "")
+	}
+	for _, file := range files {
+		if file.OldPath != nil { // the project that a file leaves changes too
+			list.add(m.owner(file.From()))
 		}
 	}
-	if origin := c.Message.Origin; origin.SHA != "" && !origin.PushedBack {
-		// A marker adds no component beside a folder that is only named otherwise.
-		if known := m.byName[history.Fold(origin.Repo)]; len(homes) == 0 || known != nil && known.Repo != NoRepo {
-			add(m.named(origin.Repo), "")
-		}
-	}
-	if len(homes) == 0 {
-		add(m.own, "")
-	}
-	for _, file := range c.Files {
-		if file.OldPath == nil || !m.native[id] {
-			continue
-		}
-		if component, folder := m.owner(file.From()); component != nil { // the project that a file leaves changes too
-			add(component, folder)
-		}
-	}
-	return homes
+	return list
 }
 
-// owner returns the project that a path lies in, and its folder.
+// owner returns the component that a path lies in, or nil, and its folder.
 func (m *monorepo) owner(path string) (*Component, string) {
-	if folder, name := projectFolder(path); name != "" {
-		return m.named(name), folder
+	if p, found := m.projects.holding(path); found {
+		return m.named(p.name), p.folder
 	}
 	name, _, nested := strings.Cut(path, "/")
 	if !nested {
 		return nil, ""
 	}
-	c := m.top[name]
-	if known := m.byName[history.Fold(name)]; c == nil && known != nil && known.Repo != NoRepo {
-		c = known
+	if imported := m.topLevel[name]; imported != nil {
+		return imported, name + "/"
 	}
-	return c, name + "/"
+	return m.configured(name), name + "/"
 }

@@ -23,6 +23,7 @@ type FetchOptions struct {
 	TokenHost string        // the only host that gets Token, with its port if the address has one
 	Progress  io.Writer     // gets one short line per Write, and never text from the server
 	Stall     time.Duration // how long the server may stay silent; a minute by default
+	PullHeads bool          // fetch the heads of pull requests too
 }
 
 const (
@@ -50,12 +51,12 @@ func Fetch(ctx context.Context, dir, url string, options FetchOptions) error {
 		return server.explain(ctx, err)
 	}
 	defer cache.unlock()
-	return server.explain(ctx, fetchWithRetries(ctx, server, cache))
+	return server.explain(ctx, fetchWithRetries(ctx, server, cache, options.PullHeads))
 }
 
-func fetchWithRetries(ctx context.Context, server *remote, cache *mirror) error {
+func fetchWithRetries(ctx context.Context, server *remote, cache *mirror, pullHeads bool) error {
 	for attempt := 1; ; attempt++ {
-		err := fetchOnce(ctx, server, cache)
+		err := fetchOnce(ctx, server, cache, pullHeads)
 		if errors.Is(err, transport.ErrAuthenticationRequired) && !server.isThrottled(err) && server.dropToken() {
 			continue // an expired token is refused even for a public repository
 		}
@@ -76,7 +77,7 @@ func fetchWithRetries(ctx context.Context, server *remote, cache *mirror) error 
 
 // fetchOnce uses go-git's transport and pack writer, but not its Remote. That writes refs one file at
 // a time, takes a cut answer for "up to date", and accepts a shallow server's history as whole.
-func fetchOnce(ctx context.Context, server *remote, cache *mirror) error {
+func fetchOnce(ctx context.Context, server *remote, cache *mirror, pullHeads bool) error {
 	session, err := server.connect()
 	if err != nil {
 		return err
@@ -93,7 +94,7 @@ func fetchOnce(ctx context.Context, server *remote, cache *mirror) error {
 	if err := cache.prepare(); err != nil {
 		return err
 	}
-	refs := wantedRefs(advertised)
+	refs := wantedRefs(advertised, pullHeads)
 	request := packp.NewUploadPackRequestFromCapabilities(advertised.Capabilities)
 	if request.Wants, request.Haves, err = negotiate(cache.dir, refs); err != nil {
 		return err
@@ -106,12 +107,13 @@ func fetchOnce(ctx context.Context, server *remote, cache *mirror) error {
 	return cache.setRefs(refs, defaultBranch(advertised, refs))
 }
 
-// wantedRefs leaves out refs/pull/* and the like.
-func wantedRefs(advertised *packp.AdvRefs) map[string]plumbing.Hash {
+// wantedRefs leaves out a server's other refs, such as the trial merges in refs/pull/N/merge.
+func wantedRefs(advertised *packp.AdvRefs, pullHeads bool) map[string]plumbing.Hash {
 	refs := maps.Clone(advertised.References)
 	maps.DeleteFunc(refs, func(name string, _ plumbing.Hash) bool {
 		ref := plumbing.ReferenceName(name)
-		return !ref.IsBranch() && !ref.IsTag() || strings.ContainsAny(name, " \r\n")
+		wanted := ref.IsBranch() || ref.IsTag() || pullHeads && pullNumber(name) != 0
+		return !wanted || strings.ContainsAny(name, " \r\n")
 	})
 	return refs
 }

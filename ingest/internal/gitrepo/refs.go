@@ -20,9 +20,11 @@ type Ref struct {
 const (
 	heads   = "refs/heads/"
 	remotes = "refs/remotes/"
+	origin  = "origin"
 )
 
 // Refs returns the branches and tags as Open found them, sorted by name, and the full name of the default branch.
+// That is "HEAD" for a detached checkout that does not know its remote's.
 func (r *Repo) Refs() (refs []Ref, head string, err error) {
 	if r.listErr != nil {
 		return nil, "", fmt.Errorf(`listing the refs of %s: %w; run "git fsck" there`, r.dir, r.listErr)
@@ -42,18 +44,20 @@ func (r *Repo) Refs() (refs []Ref, head string, err error) {
 }
 
 // branchesAndTags gives a checkout's remote branches the names that they have on the server. One that
-// differs from the local branch of that name keeps its own, so that neither's commits are missed.
+// differs from the local branch of that name stays origin's, so that neither's commits are missed.
 func (r *Repo) branchesAndTags(all []*plumbing.Reference) (tips map[string]OID, head string) {
 	tips, tracked := map[string]OID{}, map[string]OID{}
+	server := remotes + mainRemote(all) + "/"
 	var localHead, remoteHead string
 	hasBranches := false
 	for _, ref := range all {
+		isLink := ref.Type() == plumbing.SymbolicReference
 		switch name := ref.Name(); {
-		case ref.Type() == plumbing.SymbolicReference && name == plumbing.HEAD:
-			localHead = ref.Target().String()
-		case ref.Type() == plumbing.SymbolicReference && name == remotes+"origin/HEAD":
-			remoteHead = heads + strings.TrimPrefix(ref.Target().String(), remotes+"origin/")
-		case ref.Type() == plumbing.SymbolicReference:
+		case name == plumbing.HEAD:
+			localHead = cmp.Or(ref.Target().String(), name.String())
+		case isLink && name.String() == server+"HEAD":
+			remoteHead = heads + strings.TrimPrefix(ref.Target().String(), server)
+		case isLink:
 		case name.IsBranch() || name.IsTag():
 			tips[name.String()], hasBranches = OID(ref.Hash()), hasBranches || name.IsBranch()
 		case name.IsRemote():
@@ -64,13 +68,33 @@ func (r *Repo) branchesAndTags(all []*plumbing.Reference) (tips map[string]OID, 
 		return tips, localHead
 	}
 	for name, id := range tracked {
-		branch, isOrigin := strings.CutPrefix(name, remotes+"origin/")
-		if local, exists := tips[heads+branch]; isOrigin && (!exists || local == id) {
+		if branch, isServers := strings.CutPrefix(name, server); isServers {
 			name = heads + branch
+			if local, exists := tips[name]; exists && local != id {
+				name = remotes + origin + "/" + branch
+			}
 		}
 		tips[name] = id
 	}
 	return tips, cmp.Or(remoteHead, localHead)
+}
+
+// mainRemote returns the remote that a checkout was cloned from: its only one, or else origin.
+func mainRemote(all []*plumbing.Reference) string {
+	const manifestRemote = "m" // the repo tool's, which only points at a branch of the real one
+	only := ""
+	for _, ref := range all {
+		rest, isRemote := strings.CutPrefix(ref.Name().String(), remotes)
+		name, _, _ := strings.Cut(rest, "/")
+		if !isRemote || name == manifestRemote {
+			continue
+		}
+		if only != "" && name != only {
+			return origin
+		}
+		only = name
+	}
+	return cmp.Or(only, origin)
 }
 
 // peel follows annotated tags to what they name, which need not be a commit.

@@ -36,10 +36,14 @@ type Repo struct {
 	Name     string
 	Mainline []string // as configured
 	Monorepo *bool    // as configured
-	Head     string
+	Head     string   // the full name of the default branch, or Detached
 	Mailmap  string
-	Refs     []Ref // sorted by name
+	Projects string // the file that lists a monorepo's projects
+	Refs     []Ref  // sorted by name
 }
+
+// Detached is the Head of a checkout that is on no branch.
+const Detached = "HEAD"
 
 // Ref is a branch or a tag.
 type Ref struct {
@@ -78,7 +82,8 @@ type Commit struct {
 
 	// Set when conclusions are drawn.
 	Reachable bool
-	Repos     Set // the indexes in History.Repos of those whose refs reach it
+	Repos     Set  // the indexes in History.Repos of those whose refs reach it
+	Upstream  bool // it is the work of a project that a fork follows
 	Message   message.Message
 }
 

@@ -94,3 +94,14 @@ func (h *History) MarkReachable() {
 		h.Commits[id].Repos, h.Commits[id].Reachable = repos, repos != ""
 	}
 }
+
+// CommitsByRepo returns, by repository, the commits that its refs reach, parents first.
+func (h *History) CommitsByRepo() [][]ID {
+	commits := make([][]ID, len(h.Repos))
+	for id := range h.Commits {
+		for repo := range h.Commits[id].Repos.All() {
+			commits[repo] = append(commits[repo], ID(id))
+		}
+	}
+	return commits
+}

@@ -1,0 +1,50 @@
+package component
+
+import (
+	"slices"
+
+	"rocaudit/ingest/internal/history"
+)
+
+var (
+	// rocmMainlines go before HEAD, which can name a branch that trails them.
+	rocmMainlines = []string{"amd-staging", "develop", "amd-staging_deprecated", "develop_deprecated"}
+	// usualMainlines stand in for a HEAD that names no branch, as in a detached checkout.
+	usualMainlines = []string{"main", "master"}
+)
+
+// mainlines returns a repository's mainlines, the newest last. It warns if there is none.
+func (l *Layout) mainlines(repo history.Repo) []history.Ref {
+	for _, name := range repo.Mainline {
+		if len(repo.Refs) > 0 && len(branches(repo, name)) == 0 {
+			l.warn("%s has no branch %q, which the configuration names as its mainline", repo.Name, name)
+		}
+	}
+	for _, names := range [][]string{repo.Mainline, rocmMainlines, headOf(repo), usualMainlines} {
+		if found := branches(repo, names...); len(found) > 0 {
+			slices.SortStableFunc(found, func(a, b history.Ref) int { return l.h.Earlier(a.Commit, b.Commit) })
+			return found
+		}
+	}
+	if len(repo.Refs) > 0 || repo.Head == history.Detached {
+		l.warn(`%s has no mainline, so none of its changes can land; `+
+			`fetch its main branch, or name that in its [[repo]] as mainline = ["BRANCH"]`, repo.Name)
+	}
+	return nil
+}
+
+func headOf(repo history.Repo) []string {
+	if repo.Head == "" || repo.Head == history.Detached {
+		return nil
+	}
+	return []string{history.Ref{Name: repo.Head}.Short()}
+}
+
+func branches(repo history.Repo, names ...string) (found []history.Ref) {
+	for _, ref := range repo.Refs {
+		if !ref.IsTag() && slices.Contains(names, ref.Short()) {
+			found = append(found, ref)
+		}
+	}
+	return found
+}

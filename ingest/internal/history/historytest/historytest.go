@@ -1,0 +1,80 @@
+// Package historytest reads sample repositories into a history with no database, for the tests of the rules.
+package historytest
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"rocaudit/ingest/internal/fingerprint"
+	"rocaudit/ingest/internal/gitrepo"
+	"rocaudit/ingest/internal/history"
+	"rocaudit/ingest/internal/message"
+	"rocaudit/ingest/internal/scan"
+	"rocaudit/ingest/sample"
+)
+
+// History is a history with the marks of its diffs. It has no other contents.
+type History struct {
+	*history.History
+	history.Contents
+	marks map[int32]fingerprint.Marks
+}
+
+// Marks returns a diff's hunk fingerprints.
+func (h *History) Marks(diff *history.Diff) fingerprint.Marks { return h.marks[diff.ID] }
+
+// Read returns the history of some repositories, with its messages parsed and its reach marked.
+func Read(t *testing.T, repos ...*sample.Repo) *History {
+	t.Helper()
+	must := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	h := &History{marks: map[int32]fingerprint.Marks{}, History: &history.History{
+		Commits: make([]history.Commit, 1), Diffs: make([]*history.Diff, 1), Paths: make([]*history.Path, 1),
+	}}
+	scanner := scan.New(h.History)
+	for _, repo := range repos {
+		must(h.add(t, scanner, repo.Dir()))
+	}
+	parser, err := message.NewParser(nil)
+	must(err)
+	h.MarkReachable()
+	h.ParseMessages(parser)
+	return h
+}
+
+func (h *History) add(t *testing.T, scanner *scan.Scanner, dir string) error {
+	repo, err := gitrepo.Open(dir)
+	if err != nil {
+		return err
+	}
+	defer repo.Close()
+	refs, head, err := repo.Refs()
+	if err != nil {
+		return err
+	}
+	job := scan.Job{Repos: []*gitrepo.Repo{repo}, Progress: func(int, int) {}, Store: h.keepMarks}
+	for _, ref := range refs {
+		job.Tips = append(job.Tips, ref.Commit)
+	}
+	if _, err := scanner.Scan(t.Context(), job); err != nil {
+		return err
+	}
+	read := history.Repo{Name: strings.TrimSuffix(filepath.Base(dir), ".git"), Head: head}
+	for _, ref := range refs {
+		read.Refs = append(read.Refs, history.Ref{Name: ref.Name, Commit: scanner.ID(ref.Commit)})
+	}
+	h.Repos = append(h.Repos, read)
+	return nil
+}
+
+func (h *History) keepMarks(batch *scan.Batch) error {
+	for _, diff := range batch.Diffs {
+		h.marks[diff.ID] = diff.Marks
+	}
+	return nil
+}
