@@ -14,6 +14,7 @@ import (
 	"rocaudit/ingest/internal/pathclass"
 	"rocaudit/ingest/internal/person"
 	"rocaudit/ingest/internal/release"
+	"rocaudit/ingest/internal/release/gaps"
 	"rocaudit/store"
 )
 
@@ -45,7 +46,7 @@ type drawing struct {
 	// The fields below hold nothing of a component that is not in redo.
 	redo     []*component.Component // those whose inputs differ from the last run's
 	releases *release.Releases
-	gaps     []release.Gap
+	gaps     []gaps.InSibling
 }
 
 // Draw brings the stored conclusions up to date with a history, and returns the warnings that are new.

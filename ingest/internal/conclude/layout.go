@@ -7,6 +7,7 @@ import (
 	"rocaudit/ingest/internal/facts"
 	"rocaudit/ingest/internal/history"
 	"rocaudit/ingest/internal/release"
+	"rocaudit/ingest/internal/release/tracked"
 )
 
 // layoutStage finds the components, each repository's mainlines, and where and when each commit landed.
@@ -25,11 +26,8 @@ func (c *drawing) findLayout() error {
 	return nil
 }
 
-func (c *drawing) kindOf(repo int, ref history.Ref) release.Kind {
-	if slices.Contains(c.layout.Mainlines[repo], ref) {
-		return release.Mainline
-	}
-	kind, _ := c.Names.Classify(ref)
+func (c *drawing) kindOf(repo int, ref history.Ref) tracked.Kind {
+	kind, _ := release.KindOf(ref, c.layout.Mainlines[repo], c.Names)
 	return kind
 }
 
@@ -55,7 +53,7 @@ func (c *drawing) branchSets(repo int) []history.Set {
 	refs := c.h.Repos[repo].Refs
 	tips, first := make([][]history.ID, len(refs)), make([]int, len(c.h.Commits))
 	for index, ref := range slices.Backward(refs) {
-		if kind := c.kindOf(repo, ref); kind == release.Mainline || kind == release.ReleaseBranch {
+		if kind := c.kindOf(repo, ref); kind == tracked.Mainline || kind == tracked.ReleaseBranch {
 			tips[index] = []history.ID{ref.Commit}
 		}
 		first[ref.Commit] = len(refs) - index // counted from the end, so that 0 is none

@@ -4,6 +4,7 @@ import (
 	"rocaudit/ingest/internal/facts"
 	"rocaudit/ingest/internal/history"
 	"rocaudit/ingest/internal/release"
+	"rocaudit/ingest/internal/release/tracked"
 	"rocaudit/store"
 )
 
@@ -21,7 +22,7 @@ var releasesStage = stage{
 func (c *drawing) findReleases() error {
 	c.releases = release.Find(release.Input{
 		History: c.h, Contents: c.contents, Changes: c.changes, Layout: c.layout, Homes: c.homes, Names: c.Names,
-	})
+	}, c.redo)
 	return nil
 }
 
@@ -30,11 +31,11 @@ func (c *drawing) saveChangeComponents() error {
 		undone, status, first_release, evidence, added, deleted`
 	return c.writeComponents("derived_change_components", columns, func(add func(...any)) {
 		for id, home := range c.homesToRedo() {
-			fate := c.releases.Fate(id, home.Component)
+			status := c.releases.Status(id, home.Component)
 			added, deleted, known := c.h.Commits[home.Commit].Lines(home.Folder)
 			add(int64(id), home.Component.Name, int64(home.Commit), c.h.Repos[home.Repo].ID, home.Folder,
-				facts.OrNull(home.LandedAt), fate.Undone, string(fate.Status), facts.OrNull(fate.FirstRelease),
-				facts.OrNull(string(fate.Evidence)), facts.NullUnless(known, added), facts.NullUnless(known, deleted))
+				facts.OrNull(home.LandedAt), status.Undone, string(status.State), facts.OrNull(status.FirstRelease),
+				facts.OrNull(string(status.Evidence)), facts.NullUnless(known, added), facts.NullUnless(known, deleted))
 		}
 	})
 }
@@ -42,13 +43,13 @@ func (c *drawing) saveChangeComponents() error {
 func (c *drawing) saveTrackedRefs() error {
 	const columns = "component, position, kind, name, version, sort_key, repo_id, commit_id, dated_at, base_id"
 	return c.writeComponents("derived_tracked_refs", columns, func(add func(...any)) {
-		for _, line := range c.releases.Lines {
-			for position, t := range line.Targets {
+		for _, each := range c.releases.Components {
+			for position, t := range each.Refs {
 				var sortKey any
 				if t.Version != "" {
 					sortKey = t.Version.SortKey()
 				}
-				add(line.Component.Name, position, string(t.Kind), t.Name, facts.OrNull(string(t.Version)), sortKey,
+				add(each.Name, position, string(t.Kind), t.Name, facts.OrNull(string(t.Version)), sortKey,
 					c.h.Repos[t.Repo].ID, t.Commit, facts.OrNull(t.DatedAt), facts.OrNull(t.Base))
 			}
 		}
@@ -59,7 +60,7 @@ func (c *drawing) saveHoldings() error {
 	const columns = "change, component, first_position, last_position, evidence, reverted"
 	return c.writeComponents("derived_holdings", columns, func(add func(...any)) {
 		for id, home := range c.homesToRedo() {
-			for _, run := range c.releases.Fate(id, home.Component).Runs {
+			for _, run := range c.releases.Status(id, home.Component).Runs {
 				add(int64(id), home.Component.Name, int64(run.First), int64(run.Last), string(run.Evidence),
 					run.Reverted)
 			}
@@ -69,9 +70,9 @@ func (c *drawing) saveHoldings() error {
 
 func (c *drawing) saveUnneeded() error {
 	return c.writeComponents("derived_unneeded_gaps", "component, change, position", func(add func(...any)) {
-		for _, line := range c.releases.Lines {
-			for _, gap := range line.Moot {
-				add(line.Component.Name, int64(gap.Change), gap.Rank)
+		for _, each := range c.releases.Components {
+			for _, gap := range each.Unneeded {
+				add(each.Name, int64(gap.Change), gap.Position)
 			}
 		}
 	})
@@ -81,7 +82,7 @@ func (c *drawing) saveUnneeded() error {
 var siblingsStage = stage{draw: (*drawing).findSiblingGaps, saves: []step{(*drawing).saveSiblingGaps}}
 
 func (c *drawing) findSiblingGaps() error {
-	c.gaps = c.releases.Gaps()
+	c.gaps = c.releases.SiblingGaps()
 	return nil
 }
 
@@ -108,7 +109,7 @@ func (c *drawing) saveVanishedReleases() error {
 	}
 	return c.write("derived_vanished_releases", "repo_id, ref", func(add func(...any)) {
 		for _, ref := range gone {
-			if kind, _ := c.Names.Classify(ref.Ref); kind == release.Release {
+			if kind, _ := c.Names.Classify(ref.Ref); kind == tracked.Release {
 				add(ref.repo, ref.Name)
 			}
 		}

@@ -81,7 +81,7 @@ func TestEdgesTellOneLineInTwoPlacesApart(t *testing.T) {
 
 func TestShortLinesAreEvidenceOnlyWhereThereAreNoOthers(t *testing.T) {
 	for after, want := range map[string]int{"}\n#endif\n": 2, "}\n#endif\n" + text("a"): 1, "\n\n": 0} {
-		if _, marks := diff("", after); len(slices.Collect(marks.Telling())) != want {
+		if _, marks := diff("", after); len(slices.Collect(marks.Significant())) != want {
 			t.Errorf("%q: %d of %x should tell", after, want, marks)
 		}
 	}

@@ -134,8 +134,8 @@ func (ms Marks) Lines() Marks {
 	return slices.DeleteFunc(slices.Clone(ms), Mark.IsEdge)
 }
 
-// Telling yields the marks that are evidence: all but the weak ones, unless there are no others.
-func (ms Marks) Telling() iter.Seq[Mark] {
+// Significant yields the marks that are evidence: all but the weak ones, unless there are no others.
+func (ms Marks) Significant() iter.Seq[Mark] {
 	return func(yield func(Mark) bool) {
 		hasStrong := slices.ContainsFunc(ms, func(m Mark) bool { return !m.IsWeak() })
 		for _, m := range ms {

@@ -2,120 +2,143 @@ package release
 
 import (
 	"slices"
+	"strings"
 
 	"rocaudit/ingest/internal/change"
 	"rocaudit/ingest/internal/history"
+	"rocaudit/ingest/internal/release/tracked"
 )
 
-// event is a commit that applies a change, be it as a part of more, with the targets that it reached.
-type event struct {
-	change  change.ID
-	commit  history.ID
-	targets history.Set
+// findEffects is the one place that decides where a change is in effect.
+func (p *project) findEffects() {
+	p.creditRelands()
+	for _, c := range p.Changes {
+		c.InEffect = p.inEffect(c).Intersect(c.Held())
+		// A mainline can trail another, so the newest that holds the change decides.
+		if mainline, ok := c.Held().Intersect(p.Mainlines).Last(); ok {
+			c.Undone = !c.InEffect.Has(mainline)
+		}
+	}
 }
 
-// carriers returns the changes that apply another as a part of themselves: squashes, backports by hand, and their re-lands.
-func (t *tracker) carriers(id change.ID) []change.ID {
-	carriers := closure(t.squashedBy, id)
-	if h := t.held[id]; h != nil {
-		carriers = append(carriers, h.redoneIn...)
+// creditRelands lets a ref hold a change where only its re-land was backported.
+func (p *project) creditRelands() {
+	for _, c := range slices.Backward(p.Changes) {
+		for _, id := range p.tracker.relandedBy[c.ID] {
+			if reland := p.ByID[id]; reland != nil {
+				c.ByContent = c.ByContent.Union(p.inEffect(reland).Intersect(reland.Held()).Without(c.ByHistory))
+			}
+		}
+	}
+}
+
+// inEffect returns the refs in which some application of a change, or of its re-lands, has no revert after it.
+// It goes commit by commit, since a re-land can be a copy.
+func (p *project) inEffect(c *tracked.Change) (refs history.Set) {
+	attempts := append(p.tracker.relandedBy.closure(c.ID), c.ID)
+	reverts := p.revertsOf(attempts)
+	if len(reverts) == 0 {
+		return c.Held()
+	}
+	for _, attempt := range attempts {
+		for _, applied := range p.applications(attempt) {
+			left := applied.refs
+			for _, revert := range reverts {
+				if left.Intersect(revert.refs) != "" && p.follows(revert, applied) {
+					left = left.Without(revert.refs)
+				}
+			}
+			refs = refs.Union(left)
+		}
+	}
+	return refs
+}
+
+// revertsOf returns the applications of all that reverts some changes, or reverts what carries them.
+func (p *project) revertsOf(ids []change.ID) (reverts []application) {
+	for _, id := range ids {
+		for _, reverted := range append(p.carriers(id), id) {
+			for _, revert := range p.tracker.revertedBy[reverted] {
+				reverts = append(reverts, p.applications(revert)...)
+			}
+		}
+	}
+	return reverts
+}
+
+// carriers returns the changes that apply another as a part of themselves: squashes, backports that were made by
+// hand, and the re-lands of those.
+func (p *project) carriers(id change.ID) []change.ID {
+	carriers := p.tracker.squashedBy.closure(id)
+	if c := p.ByID[id]; c != nil {
+		carriers = append(carriers, c.RedoneIn...)
 	}
 	for _, carrier := range carriers {
-		carriers = append(carriers, closure(t.relandedBy, carrier)...)
+		carriers = append(carriers, p.tracker.relandedBy.closure(carrier)...)
 	}
 	return carriers
 }
 
-// events returns each way in which a change got into targets. A drop has those that lead to its base.
-// What else only content shows happened where the first copy, or one on the mainline, stands.
-func (t *tracker) events(id change.ID) (events []event) {
-	h := t.held[id]
-	if h == nil {
+// application is a commit that applies a change, alone or among others, and the refs that have it from there.
+type application struct {
+	change change.ID
+	commit history.ID
+	refs   history.Set
+}
+
+// applications returns each way in which a change got into refs. A drop has it from the commits before its base.
+// Where else only content shows it, it is put down to the first copy and to those on the newest mainline.
+func (p *project) applications(id change.ID) (all []application) {
+	c := p.ByID[id]
+	if c == nil {
 		return nil
 	}
-	unexplained := h.content
-	for _, carrier := range append([]change.ID{id}, t.carriers(id)...) {
-		for _, commit := range t.placed(carrier) {
-			targets := t.reach[commit]
-			if t.baseReach != nil {
-				targets = targets.Union(t.baseReach[commit].Intersect(h.content))
-			}
-			events, unexplained = append(events, event{id, commit, targets}), unexplained.Without(targets)
+	unexplained := c.ByContent
+	for _, carrier := range append([]change.ID{id}, p.carriers(id)...) {
+		for _, commit := range p.copiesOf(carrier) {
+			refs := p.reach(commit).Union(p.beforeBase[commit].Intersect(c.ByContent))
+			all, unexplained = append(all, application{id, commit, refs}), unexplained.Without(refs)
 		}
 	}
-	for i, e := range events {
-		if i == 0 || t.reach[e.commit].Has(len(t.Targets)-1) {
-			events[i].targets = e.targets.Union(unexplained)
+	for i, each := range all {
+		if i == 0 || p.reach(each.commit).Has(len(p.Refs)-1) {
+			all[i].refs = each.refs.Union(unexplained)
 		}
 	}
-	return events
+	return all
 }
 
-// inEffect returns the targets in which some application of a change, a re-land included, has no
-// revert after it. It goes commit by commit, since a re-land can be a copy.
-func (t *tracker) inEffect(id change.ID) history.Set {
-	attempts := append(closure(t.relandedBy, id), id)
-	var undone []event
-	for _, attempt := range attempts {
-		for _, reverted := range append(t.carriers(attempt), attempt) {
-			for _, revert := range t.revertedBy[reverted] {
-				undone = append(undone, t.events(revert)...)
-			}
-		}
+// follows reports whether a revert comes after an application, by ancestry. If one squash has both, the revert
+// comes last unless the change has a copy after it.
+func (p *project) follows(revert, applied application) bool {
+	if revert.commit == applied.commit {
+		copies := p.tracker.Changes.Copies
+		return !p.anyPrecedes(copies[revert.change], copies[applied.change])
 	}
-	if len(undone) == 0 {
-		return t.held[id].all()
-	}
-	var effective history.Set
-	for _, attempt := range attempts {
-		for _, apply := range t.events(attempt) {
-			left := apply.targets
-			for _, undo := range undone {
-				if left.Intersect(undo.targets) != "" && t.follows(undo, apply) {
-					left = left.Without(undo.targets)
-				}
-			}
-			effective = effective.Union(left)
-		}
-	}
-	return effective
+	return p.anyPrecedes(p.withMirrors(applied.commit), p.withMirrors(revert.commit))
 }
 
-// creditRelands lets a release hold a change where only its re-land was backported.
-func (t *tracker) creditRelands() {
-	for _, id := range slices.Backward(t.members) {
-		for _, reland := range t.relandedBy[id] {
-			if h := t.held[id]; t.held[reland] != nil {
-				h.content = h.content.Union(t.inEffect(reland).Intersect(t.held[reland].all()).Without(h.byHistory))
+func (p *project) anyPrecedes(older, newer []history.ID) bool {
+	for _, a := range older {
+		for _, b := range newer {
+			if a < b && p.History.Precedes(a, b) { // an ancestor has the lower id, which saves most walks
+				return true
 			}
 		}
 	}
+	return false
 }
 
-// follows goes by history. Within one squash, the revert comes last unless the change has a copy after it.
-func (t *tracker) follows(undo, apply event) bool {
-	if undo.commit == apply.commit {
-		return !t.anyPrecedes(t.Changes.Copies[undo.change], t.Changes.Copies[apply.change])
-	}
-	return t.anyPrecedes(t.twins(apply.commit), t.twins(undo.commit))
-}
-
-func (t *tracker) anyPrecedes(older, newer []history.ID) bool {
-	return slices.ContainsFunc(older, func(a history.ID) bool {
-		return slices.ContainsFunc(newer, func(b history.ID) bool { return a < b && t.History.Precedes(a, b) })
-	})
-}
-
-// twins returns a commit and its mirrors or its origin: the same step in another repository's history.
-func (t *tracker) twins(commit history.ID) []history.ID {
-	c := &t.History.Commits[commit]
-	return slices.DeleteFunc(slices.Clone(t.Changes.Copies[t.Changes.Of[commit]]), func(other history.ID) bool {
-		o := &t.History.Commits[other]
-		return other != commit && !mirrors(c, o) && !mirrors(o, c)
+// withMirrors returns a commit and its mirrors or its origin: the same step in another repository's history.
+func (p *project) withMirrors(commit history.ID) []history.ID {
+	changes, own := p.tracker.Changes, &p.History.Commits[commit]
+	return slices.DeleteFunc(slices.Clone(changes.Copies[changes.Of[commit]]), func(id history.ID) bool {
+		other := &p.History.Commits[id]
+		return id != commit && !mirrors(own, other) && !mirrors(other, own)
 	})
 }
 
 func mirrors(mirror, origin *history.Commit) bool {
 	sha := mirror.Message.Origin.SHA
-	return sha != "" && origin.SHA[:len(sha)] == sha
+	return sha != "" && strings.HasPrefix(origin.SHA, sha)
 }

@@ -1,4 +1,3 @@
-// Package release tells which releases and branches hold each change, and on what evidence.
 package release
 
 import (
@@ -7,6 +6,7 @@ import (
 	"strings"
 
 	"rocaudit/ingest/internal/history"
+	"rocaudit/ingest/internal/release/tracked"
 )
 
 // Settings say which refs are releases and release branches. Each pattern matches a whole short name.
@@ -14,33 +14,6 @@ import (
 type Settings struct {
 	Tags     []string `toml:"tags"`
 	Branches []string `toml:"branches"`
-}
-
-// Kind is what a ref is to a project.
-type Kind string
-
-// The kinds of ref.
-const (
-	Release       Kind = "release"
-	ReleaseBranch Kind = "release-branch"
-	Mainline      Kind = "mainline"
-	Branch        Kind = "branch"
-	Tag           Kind = "tag"
-)
-
-// Version is a release's numbers, joined by dots.
-type Version string
-
-// SortKey orders versions as text: 6.10 after 6.9, and 7.1 with 7.1.0.
-func (v Version) SortKey() string {
-	parts := strings.Split(string(v), ".")
-	for len(parts) < 3 {
-		parts = append(parts, "0")
-	}
-	for i, part := range parts {
-		parts[i] = strings.Repeat("0", max(0, 10-len(part))) + part
-	}
-	return strings.Join(parts, ".")
 }
 
 // Names tells releases and release branches by their names.
@@ -56,6 +29,7 @@ func NewNames(settings Settings) (names Names, err error) {
 
 func compile(patterns []string) (compiled []*regexp.Regexp, err error) {
 	for _, pattern := range patterns {
+		// Alone first: the brackets around it could make "a)(b" valid, and would show in the error.
 		if _, err := regexp.Compile(pattern); err != nil {
 			return nil, fmt.Errorf("release pattern %q: %w", pattern, err)
 		}
@@ -71,15 +45,19 @@ func compile(patterns []string) (compiled []*regexp.Regexp, err error) {
 var number = regexp.MustCompile(`\d+`)
 
 // Classify returns a ref's kind, mainlines aside, and its version if it has one.
-func (n Names) Classify(ref history.Ref) (Kind, Version) {
-	patterns, matched, other := n.branches, ReleaseBranch, Branch
+func (n Names) Classify(ref history.Ref) (tracked.Kind, tracked.Version) {
+	patterns, matched, other := n.branches, tracked.ReleaseBranch, tracked.Branch
 	if ref.IsTag() {
-		patterns, matched, other = n.tags, Release, Tag
+		patterns, matched, other = n.tags, tracked.Release, tracked.Tag
 	}
 	for _, pattern := range patterns {
-		if match := pattern.FindStringSubmatch(ref.Short()); match != nil {
-			holder := strings.Join(match[min(1, len(match)-1):], " ")
-			return matched, Version(strings.Join(number.FindAllString(holder, -1), "."))
+		groups := pattern.FindStringSubmatch(ref.Short())
+		if len(groups) > 1 {
+			groups = groups[1:]
+		}
+		if groups != nil {
+			numbers := number.FindAllString(strings.Join(groups, " "), -1)
+			return matched, tracked.Version(strings.Join(numbers, "."))
 		}
 	}
 	return other, ""

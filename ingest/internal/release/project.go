@@ -1,0 +1,100 @@
+package release
+
+import (
+	"slices"
+
+	"rocaudit/ingest/internal/change"
+	"rocaudit/ingest/internal/component"
+	"rocaudit/ingest/internal/history"
+	"rocaudit/ingest/internal/release/tracked"
+)
+
+// project is a tracked.Project while it is being followed.
+type project struct {
+	*tracked.Project
+	tracker   *tracker
+	component *component.Component
+
+	positions  map[repoRef]int
+	translated map[repoRefSet]history.Set // sets of a repository's refs as positions; few of them differ
+	beforeBase map[history.ID]history.Set // by commit: the drops whose base has it in its history
+}
+
+// repoRef is an index of a repository's refs, and repoRefSet a set of them.
+type (
+	repoRef    struct{ repo, index int }
+	repoRefSet struct {
+		repo    int
+		indexes history.Set
+	}
+)
+
+func (t *tracker) newProject(c *component.Component) *project {
+	p := &project{
+		Project: &tracked.Project{
+			History: t.History, Contents: t.Contents, OwnRepo: c.Repo, IsMonorepo: c.IsMonorepo,
+			ByID: make(map[change.ID]*tracked.Change, len(t.changesOf[c])),
+		},
+		tracker: t, component: c, positions: map[repoRef]int{}, translated: map[repoRefSet]history.Set{},
+	}
+	for _, id := range t.changesOf[c] {
+		home := slices.IndexFunc(t.Homes[id], func(h component.Home) bool { return h.Component == c })
+		p.ByID[id] = &tracked.Change{ID: id, Home: t.Homes[id][home], SquashedBy: t.squashedBy[id]}
+		p.Changes = append(p.Changes, p.ByID[id])
+	}
+	p.findFolders()
+	p.findRefs()
+	return p
+}
+
+// has reports whether a commit belongs to the project in one of its repositories.
+func (p *project) has(in component.CommitComponent) bool { return in.Component == p.component }
+
+// copiesOf returns the copies of a change that belong to the project.
+func (p *project) copiesOf(id change.ID) []history.ID {
+	return slices.DeleteFunc(slices.Clone(p.tracker.Changes.Copies[id]), func(commit history.ID) bool {
+		return !slices.ContainsFunc(p.tracker.Layout.OfCommit[commit], p.has)
+	})
+}
+
+// reach returns the refs that have a commit in their history. A monorepo's refs do not count where the monorepo
+// has the commit only as another project's.
+func (p *project) reach(commit history.ID) (refs history.Set) {
+	for _, in := range p.tracker.Layout.OfCommit[commit] {
+		if p.has(in) {
+			refs = refs.Union(p.translate(repoRefSet{in.Repo, p.tracker.repos[in.Repo]().reach[commit]}))
+		}
+	}
+	return refs
+}
+
+func (p *project) translate(set repoRefSet) history.Set {
+	refs, known := p.translated[set]
+	if !known {
+		for index := range set.indexes.All() {
+			if position, isTracked := p.positions[repoRef{set.repo, index}]; isTracked {
+				refs = refs.With(position)
+			}
+		}
+		p.translated[set] = refs
+	}
+	return refs
+}
+
+// findFolders takes, in each monorepo, the folder of the newest change that landed there, else of the newest of all.
+func (p *project) findFolders() {
+	p.Folders = map[int]string{}
+	isSettled := map[int]bool{p.OwnRepo: true}
+	for _, c := range slices.Backward(p.Changes) {
+		for _, commit := range p.tracker.Changes.Copies[c.ID] {
+			for _, in := range p.tracker.Layout.OfCommit[commit] {
+				if !p.has(in) || in.Folder == "" || isSettled[in.Repo] {
+					continue
+				}
+				if isSettled[in.Repo] = in.LandedAt != 0; isSettled[in.Repo] || p.Folders[in.Repo] == "" {
+					p.Folders[in.Repo] = in.Folder
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,103 @@
+// Package tracked is what the release rules work on: one component's refs and changes, and which refs hold which.
+// Package release fills in what history shows, and package content what only files show.
+package tracked
+
+import (
+	"rocaudit/ingest/internal/change"
+	"rocaudit/ingest/internal/component"
+	"rocaudit/ingest/internal/history"
+)
+
+// Project is a component as its own repository and the monorepos have it.
+type Project struct {
+	History  *history.History
+	Contents history.Contents
+
+	OwnRepo    int            // or component.NoRepo
+	IsMonorepo bool           // it stands for a monorepo's own files
+	Folders    map[int]string // by monorepo: where that keeps the component
+
+	Refs                                 Refs
+	Releases, ReleaseBranches, Mainlines history.Set // the positions of each kind of ref
+
+	Changes []*Change // earliest first
+	ByID    map[change.ID]*Change
+}
+
+// Evidence is why a ref is said to hold a change.
+type Evidence string
+
+// The kinds of evidence, strongest first.
+const (
+	Ancestor Evidence = "ancestor"
+	Copy     Evidence = "copy"
+	Squash   Evidence = "squash"
+	Content  Evidence = "content"
+)
+
+// Holding is the refs that hold a change. A ref that also holds a revert of it still holds it, but not in effect.
+type Holding struct {
+	ByAncestor, ByCopy, BySquash, ByContent history.Set
+
+	ByHistory history.Set // the first three together
+	InEffect  history.Set
+	Unsure    history.Set // only files could tell, and they did not
+}
+
+// Held returns the refs that hold the change on any evidence.
+func (h *Holding) Held() history.Set { return h.ByHistory.Union(h.ByContent) }
+
+// Evidence returns the strongest evidence that a ref holds the change, or "".
+func (h *Holding) Evidence(position int) Evidence {
+	switch {
+	case h.ByAncestor.Has(position):
+		return Ancestor
+	case h.ByCopy.Has(position):
+		return Copy
+	case h.BySquash.Has(position):
+		return Squash
+	case h.ByContent.Has(position):
+		return Content
+	}
+	return ""
+}
+
+// Change is a change in one project.
+type Change struct {
+	ID change.ID
+	component.Home
+	Holding
+
+	Commits    []history.ID // its copies, and the project's commits that squashed it
+	SquashedBy []change.ID  // the squashes that name it
+	RedoneIn   []change.ID  // the branch-only changes whose lines show that they backport it
+	IsDrop     bool         // a squashed drop, which stands for the changes that it holds
+	Undone     bool         // reverted on the mainline and not landed again
+}
+
+// Landed reports whether the change reached a mainline.
+func (c *Change) Landed() bool { return c.LandedAt != 0 }
+
+// IsBranchOnly reports whether a release or a release branch has the change in its history, and no mainline does.
+func (c *Change) IsBranchOnly() bool { return !c.Landed() && c.ByHistory != "" }
+
+// FullestMainline returns the position of the mainline that holds most changes, or None. One in the given
+// repository goes before all others.
+func (p *Project) FullestMainline(preferredRepo int) int {
+	best, most := None, 0
+	for position := range p.Mainlines.All() {
+		count := 0
+		if p.Refs[position].Repo == preferredRepo {
+			count = len(p.Changes)
+		}
+		for _, c := range p.Changes {
+			if c.Evidence(position) != "" {
+				count++
+			}
+		}
+		if count >= most {
+			best, most = position, count
+		}
+	}
+	return best
+}
