@@ -32,8 +32,11 @@ func TestEveryKindOfCloneIsReadAlikeAndLeftAlone(t *testing.T) {
 		"a checkout":                   {"clone ORIGIN src/clr"},
 		"a checkout on a topic":        {"clone --branch topic ORIGIN src/clr"},
 		"a detached checkout":          {"clone ORIGIN src/clr", "-C src/clr checkout --detach rocm-6.2.0"},
-		"a checkout with a stash":      {"clone ORIGIN src/clr", "-C src/clr rm queue.c", "-C src/clr stash"},
-		"a separate git folder":        {"clone --separate-git-dir src/elsewhere ORIGIN src/clr"},
+		"a remote of another name":     {"clone --origin rocm-org ORIGIN src/clr"},
+		"as the repo tool leaves it": {"init src/clr", "-C src/clr remote add rocm-org ORIGIN",
+			"-C src/clr fetch rocm-org", "-C src/clr checkout --detach rocm-org/develop"},
+		"a checkout with a stash": {"clone ORIGIN src/clr", "-C src/clr rm queue.c", "-C src/clr stash"},
+		"a separate git folder":   {"clone --separate-git-dir src/elsewhere ORIGIN src/clr"},
 		"a linked worktree": {"clone ORIGIN src/main", "-C src/main config extensions.worktreeConfig true",
 			"-C src/main worktree add ../clr topic"},
 		"alternates of alternates": {"clone --bare --shared ORIGIN src/pool", "clone --shared src/pool src/clr"},
@@ -61,12 +64,31 @@ func TestEveryKindOfCloneIsReadAlikeAndLeftAlone(t *testing.T) {
 	}
 }
 
-func TestARemoteByAnotherNameKeepsThatName(t *testing.T) {
+func TestARemoteCalledUpstreamKeepsThatName(t *testing.T) {
 	u := newUser(t)
 	u.git(".", "clone", "--origin", "upstream", smallHistory(u.repo("clr")).Dir(), "clr")
 	u.run("sync", "--from", ".")
 	u.wantRows(`SELECT ref, kind FROM refs WHERE ref LIKE 'refs/remotes/%' ORDER BY ref`, "refs/remotes/upstream/develop|mainline",
 		"refs/remotes/upstream/release/rocm-rel-6.2|release-branch", "refs/remotes/upstream/topic|branch")
+}
+
+func TestADetachedCheckoutGetsItsMainlineOrAWarning(t *testing.T) {
+	for branch, landed := range map[string]string{"main": "1", "trunk": "0"} {
+		t.Run(branch, func(t *testing.T) {
+			u := newUser(t)
+			origin := u.folder.Repo("origin")
+			origin.Commit(branch, "Start", sample.Write("queue.c", "queue\n"))
+			u.git(".", "init", "checkout")
+			u.git("checkout", "fetch", origin.Dir(), branch+":refs/remotes/origin/"+branch)
+			u.git("checkout", "checkout", "--detach", "origin/"+branch)
+			u.track("clr", u.path("checkout"))
+			warned := strings.Contains(u.try("sync").exits(0).stderr, "clr has no mainline")
+			if warned != (landed == "0") {
+				t.Errorf("warned of having no mainline: %v", warned)
+			}
+			u.wantRows(`SELECT count(landed_at) FROM change_components`, landed)
+		})
+	}
 }
 
 func TestAPartialCloneHasUnknownCountsUntilItHasTheFiles(t *testing.T) {

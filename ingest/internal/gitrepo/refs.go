@@ -79,14 +79,15 @@ func (r *Repo) branchesAndTags(all []*plumbing.Reference) (tips map[string]OID, 
 	return tips, cmp.Or(remoteHead, localHead)
 }
 
-// mainRemote returns the remote that a checkout was cloned from: its only one, or else origin.
+// mainRemote returns the remote that stands for the server: a checkout's only one, or else origin.
 func mainRemote(all []*plumbing.Reference) string {
-	const manifestRemote = "m" // the repo tool's, which only points at a branch of the real one
+	// The repo tool's "m" only points at another remote. The branches of "upstream" count under their own names.
+	passedOver := []string{"m", "upstream"}
 	only := ""
 	for _, ref := range all {
 		rest, isRemote := strings.CutPrefix(ref.Name().String(), remotes)
 		name, _, _ := strings.Cut(rest, "/")
-		if !isRemote || name == manifestRemote {
+		if !isRemote || slices.Contains(passedOver, name) {
 			continue
 		}
 		if only != "" && name != only {
