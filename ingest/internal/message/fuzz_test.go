@@ -12,10 +12,13 @@ import (
 )
 
 func FuzzParse(f *testing.F) {
-	const sha, changeID = "0123456789abcdef0123456789abcdef01234567", "Change-Id: I0123456789abcdef0123456789abcdef01234567"
+	const sha = "0123456789abcdef0123456789abcdef01234567"
+	const changeID = "Change-Id: I" + sha
 	for _, seed := range []string{
 		"", "\n\n", ":", "SWDEV-1",
-		"[SWDEV-12, SWDEV-13] Fix a leak (#4)\n\nJIRA ID: ABC-9, PROJ-7\n\nReviewed-by: Zoë <zoe@example.com>\n" + changeID,
+		"[SWDEV-12, SWDEV-13] Fix a leak (#4)\n\nJIRA ID: ABC-9, PROJ-7\n\n" +
+			"Reviewed-by: Zoë <zoe@example.com>\n" + changeID,
+		"[KILN-1][UTF-8] Fix it (KILN-234)\n\n<!-- JIRA ID: X-1 -->\n## ISSUE ID\n\n- X-2, a/b#3 <!--",
 		"Fix it\n\n" + changeID + "\n\n[ROCm/clr commit: " + sha + "]",
 		"Fix it\n[rocm-systems] ROCm/rocm-systems#12 (commit 0123456)",
 		"[ROCm/clr commit: 0123456789]",
@@ -24,7 +27,8 @@ func FuzzParse(f *testing.F) {
 		"Revert^2 \"Fix it\"\n\nRevert submission 12\n\nI01234567:Fix it",
 		"Update (#5)\n\n* One\n\n" + changeID + "\n\n* Two\n\n---------\n\nCo-authored-by: bo@example.com",
 		"Squashed commit of the following:\n\ncommit " + sha + "\n\n    One",
-		"P4 to Git Change 1 by ada@client on 2019/01/01 10:00:00\n\n\tECR #3 - Fix \\\"it\\\"\n\nAffected files ...\n\n... //a.c#2 edit",
+		"P4 to Git Change 1 by ada@client on 2019/01/01 10:00:00\n\n\tECR #3 - Fix \\\"it\\\"\n\n" +
+			"Affected files ...\n\n... //a.c#2 edit",
 		strings.Repeat("é", 300) + "\nwrapped on",
 	} {
 		f.Add(seed)

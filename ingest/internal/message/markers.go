@@ -24,12 +24,12 @@ var (
 // readMarkers reads what the message says of other commits, and returns the lines without mirror markers.
 func (m *Message) readMarkers(lines []string) []string {
 	lines, origins := cutOrigins(lines)
-	var picks, swallowed []string
+	var picks, squashed []string
 	for _, line := range lines {
 		if strings.Contains(line, "picked from commit ") {
 			picks = appendGroup(picks, pickLine, line)
 		} else if strings.HasPrefix(line, "commit ") {
-			swallowed = appendGroup(swallowed, squashedCommit, line)
+			squashed = appendGroup(squashed, squashedCommit, line)
 		}
 	}
 	ids, paragraphs := m.readChangeIDs(lines)
@@ -42,7 +42,7 @@ func (m *Message) readMarkers(lines []string) []string {
 		m.ChangeIDs, m.Picks = ids, picks
 		return lines
 	}
-	m.QuotedIDs, m.QuotedCommits = ids, appendNew(swallowed, picks...)
+	m.QuotedIDs, m.QuotedCommits = ids, appendNew(squashed, picks...)
 	for _, origin := range origins {
 		m.QuotedCommits = appendNew(m.QuotedCommits, origin.SHA)
 	}
@@ -58,12 +58,15 @@ func appendGroup(list []string, pattern *regexp.Regexp, line string) []string {
 
 // cutOrigins takes out both kinds of mirror marker. A push-back marker can share a line with the subject.
 func cutOrigins(lines []string) (rest []string, origins []Origin) {
+	rest = make([]string, 0, len(lines))
 	for _, line := range lines {
-		if strings.Contains(line, " commit: ") {
-			if match := mirrorMarker.FindStringSubmatch(line); match != nil {
-				origins = append(origins, Origin{Repo: match[1], SHA: strings.ToLower(match[2])})
-				continue
-			}
+		if !strings.Contains(line, "commit") {
+			rest = append(rest, line)
+			continue
+		}
+		if match := mirrorMarker.FindStringSubmatch(line); match != nil {
+			origins = append(origins, Origin{Repo: match[1], SHA: strings.ToLower(match[2])})
+			continue
 		}
 		// A revert quotes the subject of what it undoes, with that one's marker.
 		if own := strings.LastIndexByte(line, '"') + 1; strings.Contains(line[own:], " (commit ") {
@@ -100,7 +103,8 @@ func (m *Message) readChangeIDs(lines []string) (ids []string, blocks int) {
 }
 
 func isChangeID(value string) bool {
-	return len(value) > 8 && (value[0] == 'I' || value[0] == 'i') &&
+	const fewestDigits = 8 // Gerrit writes 40, and abbreviates to no fewer than this
+	return len(value) > fewestDigits && (value[0] == 'I' || value[0] == 'i') &&
 		strings.Trim(value[1:], "0123456789abcdefABCDEF") == "" && strings.Trim(value[1:], "0") != ""
 }
 

@@ -2,6 +2,7 @@
 package message
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -18,6 +19,8 @@ type Message struct {
 	Title        string // the real subject, without tickets and (#N)
 	Key          string // the title folded for comparison; empty if it says nothing
 	Tickets      []string
+	Issues       []Issue // those whose address it quotes
+	PullNumber   int     // the "(#N)" that ends the subject, or 0. It may be another repository's
 	PerforceUser string
 	CoAuthors    []Identity
 	Reviewers    []Identity
@@ -26,7 +29,7 @@ type Message struct {
 	ChangeIDs []string // its own
 	Picks     []string // SHAs that it was cherry-picked from
 
-	// A squash repeats the messages of what it swallowed, so what those say is not said of it.
+	// A squash repeats the messages of the commits that it took in. Their Change-Ids and picks are not its own.
 	IsSquash      bool
 	QuotedIDs     []string
 	QuotedCommits []string
@@ -38,12 +41,19 @@ type Message struct {
 }
 
 // Parser parses messages with one set of ticket patterns. It is safe for concurrent use.
-type Parser struct{ tickets tickets }
+type Parser struct {
+	configured []*regexp.Regexp // tickets, besides the built-in ones
+	inTitle    titlePatterns
+}
 
 // NewParser returns a parser that knows the built-in tickets and those that match the patterns.
 func NewParser(ticketPatterns []string) (*Parser, error) {
-	tickets, err := compileTickets(ticketPatterns)
-	return &Parser{tickets}, err
+	configured, err := compileConfigured(ticketPatterns)
+	if err != nil {
+		return nil, err
+	}
+	inTitle, err := compileTitlePatterns(configured)
+	return &Parser{configured, inTitle}, err
 }
 
 // Parse reads a commit message.
@@ -53,11 +63,12 @@ func (p *Parser) Parse(text string) Message {
 	m.PerforceUser, lines = perforce(lines)
 	lines = m.readMarkers(lines)
 	m.readTrailers(lines)
-	m.Tickets = p.tickets.find(strings.Join(lines, "\n"))
-	m.Title = p.title(lines)
+	visible := withoutComments(strings.Join(lines, "\n"))
+	m.Tickets, m.Issues = p.findTickets(visible), findIssues(visible)
+	m.Title, m.PullNumber = p.title(lines), lastPullNumber(lines[0])
 	m.Key = p.Key(m.Title)
 	m.QuotedTitles, m.QuotedRange = p.quotedTitles(lines, m.IsSquash), subtreeRange(lines)
-	m.Revert = p.revert(m.Title, lines, m.IsSquash)
+	m.Revert = p.revert(&m, lines)
 	return m
 }
 
@@ -82,14 +93,16 @@ func splitLines(text string) []string {
 	return lines
 }
 
+var perforceHeading = regexp.MustCompile(`^P4 to Git Change +\S+ +by +([^\s@]+)`)
+
 // perforce unwraps "P4 to Git Change 1 by user@client on date": the description is indented below
 // that line, and a list of files follows it.
 func perforce(lines []string) (user string, description []string) {
-	words := strings.Fields(lines[0])
-	if !strings.HasPrefix(lines[0], "P4 to Git Change ") || len(words) < 7 || words[5] != "by" {
+	heading := perforceHeading.FindStringSubmatch(lines[0])
+	if heading == nil {
 		return "", lines
 	}
-	user, _, _ = strings.Cut(words[6], "@")
+	user = heading[1]
 	inFiles := false
 	for _, line := range lines[1:] {
 		line = strings.TrimSpace(line)
@@ -105,10 +118,12 @@ func perforce(lines []string) (user string, description []string) {
 	return user, description
 }
 
+// longestList keeps a hostile message from costing quadratic time. No real one has as many of anything.
+const longestList = 1000
+
 func appendNew[T comparable](list []T, values ...T) []T {
-	const most = 1000 // keeps a hostile message from costing quadratic time
 	for _, value := range values {
-		if len(list) < most && !slices.Contains(list, value) {
+		if len(list) < longestList && !slices.Contains(list, value) {
 			list = append(list, value)
 		}
 	}

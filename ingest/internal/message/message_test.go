@@ -46,13 +46,16 @@ func TestTitlesAndTickets(t *testing.T) {
 		{`SWDEV-1 - Revert "SWDEV-123 - Fix the queue (#4)"`, `Revert "Fix the queue"`, "SWDEV-1 SWDEV-123"},
 		{"Fix the queue\n[rocm-systems] ROCm/rocm-systems#7 (commit abcdef1)", "Fix the queue", ""},
 		{"Fix the queue [rocm-systems] ROCm/rocm-systems#7 (commit abcdef1)", "Fix the queue", ""},
-		{"Fix the queue, which hung whenever two threads came\nto it at once", "Fix the queue, which hung whenever two threads came to it at once", ""},
+		{"Fix the queue, which hung whenever two threads came\nto it at once",
+			"Fix the queue, which hung whenever two threads came to it at once", ""},
 		{"Fix the queue\r\nIt hung.\r\n", "Fix the queue", ""},
-		{"P4 to Git Change 1 by ada@desk on 2019/05/01\n\n\tSWDEV-123 - Fix the queue\n\nAffected files ...\n\n... //depot/SWDEV-9.c#2 edit", "Fix the queue", "SWDEV-123"},
+		{"P4 to Git Change 1 by ada@desk on 2019/05/01\n\n\tSWDEV-123 - Fix the queue\n\n" +
+			"Affected files ...\n\n... //depot/SWDEV-9.c#2 edit", "Fix the queue", "SWDEV-123"},
 		{"", "", ""},
 	} {
 		if m := parsed(t, test.text); m.Title != test.title || strings.Join(m.Tickets, " ") != test.tickets {
-			t.Errorf("%q: title %q and tickets %q, want %q and %q", test.text, m.Title, m.Tickets, test.title, test.tickets)
+			t.Errorf("%q: title %q and tickets %q, want %q and %q",
+				test.text, m.Title, m.Tickets, test.title, test.tickets)
 		}
 	}
 }
@@ -94,26 +97,37 @@ func TestMarkers(t *testing.T) {
 		story, text string
 		want        markers
 	}{
-		{"a mirror keeps its Change-Id", "Fix\n\nChange-Id: " + idA + "\n\n\n[ROCm/clr commit: " + shaB + "]", markers{origin: Origin{"clr", shaB, false}, ids: idA}},
-		{"a short marker in capitals", "Fix\n\n[ROCm/ROCR-Runtime commit: ABCDEF0123]", markers{origin: Origin{"ROCR-Runtime", "abcdef0123", false}}},
+		{"a mirror keeps its Change-Id", "Fix\n\nChange-Id: " + idA + "\n\n\n[ROCm/clr commit: " + shaB + "]",
+			markers{origin: Origin{"clr", shaB, false}, ids: idA}},
+		{"a short marker in capitals", "Fix\n\n[ROCm/ROCR-Runtime commit: ABCDEF0123]",
+			markers{origin: Origin{"ROCR-Runtime", "abcdef0123", false}}},
 		{"a marker that is too short", "Fix\n\n[ROCm/clr commit: abcdef012]", markers{}},
 		{"a marker in a sentence", "Fix\n\nAs in [ROCm/clr commit: abcdef0123] before.", markers{}},
-		{"a push-back in the subject", "Fix\n[rocm-systems] ROCm/rocm-systems#7 (commit abcdef1)", markers{origin: Origin{"rocm-systems", "abcdef1", true}}},
-		{"a revert that quotes a push-back", `Revert "Fix [rocm-systems] ROCm/rocm-systems#7 (commit abcdef1)"`, markers{}},
-		{"the same, merged on GitHub", `Revert "Fix [rocm-systems] ROCm/rocm-systems#7 (commit abcdef1)" (#8)`, markers{}},
-		{"the same, pushed back itself", `Revert "Fix [rocm-systems] ROCm/rocm-systems#7 (commit abcdef1)" [rocm-systems] ROCm/rocm-systems#8 (commit abcdef2)`,
+		{"a push-back in the subject", "Fix\n[rocm-systems] ROCm/rocm-systems#7 (commit abcdef1)",
+			markers{origin: Origin{"rocm-systems", "abcdef1", true}}},
+		{"a revert that quotes a push-back", `Revert "Fix [rocm-systems] ROCm/rocm-systems#7 (commit abcdef1)"`,
+			markers{}},
+		{"the same, merged on GitHub", `Revert "Fix [rocm-systems] ROCm/rocm-systems#7 (commit abcdef1)" (#8)`,
+			markers{}},
+		{"the same, pushed back itself", `Revert "Fix [rocm-systems] ROCm/rocm-systems#7 (commit abcdef1)" ` +
+			`[rocm-systems] ROCm/rocm-systems#8 (commit abcdef2)`,
 			markers{origin: Origin{"rocm-systems", "abcdef2", true}}},
-		{"a pick of a pick", "Fix\n\nChange-Id: " + idA + pick(shaA) + pick(shaB), markers{ids: idA, picks: shaA + " " + shaB}},
+		{"a pick of a pick", "Fix\n\nChange-Id: " + idA + pick(shaA) + pick(shaB),
+			markers{ids: idA, picks: shaA + " " + shaB}},
 		{"CRLF and other letter cases", "Fix\r\n\r\nchange-id: " + strings.ToUpper(idA) + "\r\n", markers{ids: idA}},
 		{"one Change-Id twice", "Fix\n\nChange-Id: " + idA + "\n\nAgain\n\nChange-Id: " + idA, markers{ids: idA}},
 		{"placeholders", "Fix\n\nChange-Id: I0000000000000000000000000000000000000000\nChange-Id: none", markers{}},
-		{"two messages in one", "Fix\n\nChange-Id: " + idA + "\n\nTune\n\nChange-Id: " + idB, markers{quoted: idA + " " + idB}},
-		{"GitHub's squash", "Promote (#9)\n\n* Fix\n\nChange-Id: " + idA + pick(shaA) + "\n\n* Tune", markers{quoted: idA, took: shaA}},
-		{"git's squash", "Squashed commit of the following:\n\ncommit " + shaA + "\n\n    Fix\n\n    Change-Id: " + idA, markers{quoted: idA, took: shaA}},
+		{"two messages in one", "Fix\n\nChange-Id: " + idA + "\n\nTune\n\nChange-Id: " + idB,
+			markers{quoted: idA + " " + idB}},
+		{"GitHub's squash", "Promote (#9)\n\n* Fix\n\nChange-Id: " + idA + pick(shaA) + "\n\n* Tune",
+			markers{quoted: idA, took: shaA}},
+		{"git's squash", "Squashed commit of the following:\n\ncommit " + shaA + "\n\n    Fix\n\n    Change-Id: " + idA,
+			markers{quoted: idA, took: shaA}},
 		{"a list is no squash", "Fix\n\n* the queue\n* the memory\n\nChange-Id: " + idA, markers{ids: idA}},
 	} {
 		m := parsed(t, test.text)
-		got := markers{m.Origin, strings.Join(m.ChangeIDs, " "), strings.Join(m.Picks, " "), strings.Join(m.QuotedIDs, " "), strings.Join(m.QuotedCommits, " ")}
+		got := markers{m.Origin, strings.Join(m.ChangeIDs, " "), strings.Join(m.Picks, " "),
+			strings.Join(m.QuotedIDs, " "), strings.Join(m.QuotedCommits, " ")}
 		if got != test.want {
 			t.Errorf("%s:\n got %+v\nwant %+v", test.story, got, test.want)
 		}
@@ -124,20 +138,24 @@ func TestReverts(t *testing.T) {
 	const cites = "\n\nThis reverts commit " + shaA + "."
 	cited := []string{shaA}
 	for text, want := range map[string]Revert{
-		"Fix it":                                                {Of: "fix it"},
-		`Revert "Fix it"` + cites:                               {Depth: 1, Of: "fix it", Commits: cited},
-		`SWDEV-1 - Revert "SWDEV-2 - Fix it"`:                   {Depth: 1, Of: "fix it"},
-		`queue: Revert "Fix it (#3)" (#4)`:                      {Depth: 1, Of: "fix it"},
-		`Revert "Revert "Fix it""`:                              {Depth: 2, Of: "fix it"},
-		`Reapply "Fix it"`:                                      {Depth: 2, Of: "fix it"},
-		`Revert^2 "Fix it"`:                                     {Depth: 2, Of: "fix it"},
-		`Revert "Reapply "Fix it""`:                             {Depth: 3, Of: "fix it"},
-		"Unbreak\n\nThis reverts commit\n" + shaA:               {Of: "unbreak", Commits: cited},
-		"Unbreak\n\nThis reverts commits abcdef1, and abcdef2.": {Of: "unbreak", Commits: []string{"abcdef1", "abcdef2"}},
-		"Revert submission 12\n\nIabcdef012:Fix it":             {Of: "revert submission 12", Loose: true, ChangeIDs: []string{"Iabcdef012"}},
-		"Revert to polling":                                     {Of: "revert to polling", Loose: true},
-		`Partially revert "Fix it"` + cites:                     {Of: "partially revert fix it"},
-		"Tune (#9)\n\n* Try\n\n* Revert \"Try\"" + cites:        {Of: "tune"},
+		"Fix it":                                  {Of: "fix it"},
+		`Revert "Fix it"` + cites:                 {Depth: 1, Of: "fix it", Commits: cited},
+		`SWDEV-1 - Revert "SWDEV-2 - Fix it"`:     {Depth: 1, Of: "fix it"},
+		`queue: Revert "Fix it (#3)" (#4)`:        {Depth: 1, Of: "fix it"},
+		`Revert "Revert "Fix it""`:                {Depth: 2, Of: "fix it"},
+		`Reapply "Fix it"`:                        {Depth: 2, Of: "fix it"},
+		`Revert^2 "Fix it"`:                       {Depth: 2, Of: "fix it"},
+		`Revert "Reapply "Fix it""`:               {Depth: 3, Of: "fix it"},
+		"Unbreak\n\nThis reverts commit\n" + shaA: {Of: "unbreak", Commits: cited},
+		"Unbreak\n\nThis reverts commits abcdef1, and abcdef2.": {
+			Of: "unbreak", Commits: []string{"abcdef1", "abcdef2"},
+		},
+		"Revert submission 12\n\nIabcdef012:Fix it": {
+			Of: "revert submission 12", Loose: true, ChangeIDs: []string{"Iabcdef012"},
+		},
+		"Revert to polling":                              {Of: "revert to polling", Loose: true},
+		`Partially revert "Fix it"` + cites:              {Of: "partially revert fix it"},
+		"Tune (#9)\n\n* Try\n\n* Revert \"Try\"" + cites: {Of: "tune"},
 	} {
 		if got := parsed(t, text).Revert; !reflect.DeepEqual(got, want) {
 			t.Errorf("%q:\n got %+v\nwant %+v", text, got, want)
@@ -146,9 +164,12 @@ func TestReverts(t *testing.T) {
 }
 
 func TestPeopleInAMessage(t *testing.T) {
-	m := parsed(t, "P4 to Git Change 1 by ada@desk on 2019/05/01\n\n\tFix\n\n\tCo-authored-by: Grace Example <grace@example.com>\n"+
-		"\tco-developed-by: \"Example, Alan\" alan@example.com\n\tReviewed-by: the team\n\tReviewed-By: Kay <kay@example.com>\n\tReviewed-by: Kay <kay@example.com>")
-	coAuthors, reviewers := []Identity{{"Grace Example", "grace@example.com"}, {"Example, Alan", "alan@example.com"}}, []Identity{{"Kay", "kay@example.com"}}
+	m := parsed(t, "P4 to Git Change 1 by ada@desk on 2019/05/01\n\n\tFix\n\n"+
+		"\tCo-authored-by: Grace Example <grace@example.com>\n"+
+		"\tco-developed-by: \"Example, Alan\" alan@example.com\n\tReviewed-by: the team\n"+
+		"\tReviewed-By: Kay <kay@example.com>\n\tReviewed-by: Kay <kay@example.com>")
+	coAuthors := []Identity{{"Grace Example", "grace@example.com"}, {"Example, Alan", "alan@example.com"}}
+	reviewers := []Identity{{"Kay", "kay@example.com"}}
 	if m.PerforceUser != "ada" || !slices.Equal(m.CoAuthors, coAuthors) || !slices.Equal(m.Reviewers, reviewers) {
 		t.Errorf("user %q, co-authors %q, reviewers %q", m.PerforceUser, m.CoAuthors, m.Reviewers)
 	}

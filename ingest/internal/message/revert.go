@@ -2,7 +2,6 @@ package message
 
 import (
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -24,31 +23,47 @@ type Revert struct {
 func (r Revert) Undoes() bool { return r.Depth%2 == 1 }
 
 var (
-	revertTitle = regexp.MustCompile(`^(?:[\w/.-]{1,30} ?: ?|\[[\w /.-]{1,30}\] ?)?(?i:(revert)(?:\^(\d))?|re-?apply|re-?land)[: ]+["“'](.+?)["”']?\.?$`)
-	looseTitle  = regexp.MustCompile(`\b(?:revert(?:s|ed|ing)?|back(?:ed|ing)? ?out|undo|roll(?:ed|ing)? ?back)\b ?(?:of |commit )?(.*)`)
-	citation    = regexp.MustCompile(`(?i)^[\s*-]*(?:revert - )?this reverts (?:the )?commits?:?((?:[\s,]+(?:and )?[0-9a-f]{7,40}\b)+)`)
-	hexWord     = regexp.MustCompile(`\b[0-9a-f]{7,40}\b`)
-	listedID    = regexp.MustCompile(`^(I[0-9a-f]{8,40}):`)
+	// revertTitle has three groups: the word "revert", the N of Revert^N, and the quoted title.
+	revertTitle = regexp.MustCompile(`^(?:[\w/.-]{1,30} ?: ?|\[[\w /.-]{1,30}\] ?)?` + // such as "queue:" or "[queue]"
+		`(?i:(revert)(?:\^(\d))?|re-?apply|re-?land)[: ]+["“'](.+?)["”']?\.?$`)
+	looseTitle = regexp.MustCompile(
+		`\b(?:revert(?:s|ed|ing)?|back(?:ed|ing)? ?out|undo|roll(?:ed|ing)? ?back)\b ?(?:of |commit )?(.*)`)
+	citation = regexp.MustCompile(
+		`(?i)^[\s*-]*(?:revert - )?this reverts (?:the )?commits?:?((?:[\s,]+(?:and )?[0-9a-f]{7,40}\b)+)`)
+	hexWord  = regexp.MustCompile(`\b[0-9a-f]{7,40}\b`)
+	listedID = regexp.MustCompile(`^(I[0-9a-f]{8,40}):`)
 )
 
-func (p *Parser) revert(title string, lines []string, isSquash bool) Revert {
-	depth, inner := unwrapReverts(title)
-	r := Revert{Depth: depth, Of: p.Key(inner)}
-	if strings.Contains(r.Of, "partial") && strings.Contains(r.Of, "revert") && depth == 0 {
-		return r // the rest of the change stays in effect
+// revert reads a message whose title and markers are known.
+func (p *Parser) revert(m *Message, lines []string) Revert {
+	r := Revert{Of: m.Key}
+	depth, inner := unwrapReverts(m.Title)
+	if inner != m.Title {
+		r.Depth, r.Of = depth, p.Key(inner)
 	}
-	if depth == 0 && slices.ContainsFunc([]string{"revert", "back", "undo"}, func(s string) bool { return strings.Contains(r.Of, s) }) {
-		if match := looseTitle.FindStringSubmatch(r.Of); match != nil {
-			r.Loose = true
-			if strings.HasPrefix(r.Of, "revert") {
-				r.Commits = hexWord.FindAllString(match[1], 10)
-			}
+	if r.Depth == 0 {
+		if strings.Contains(r.Of, "partial") && strings.Contains(r.Of, "revert") {
+			return r // the rest of the change stays in effect
 		}
+		r.readLooseTitle()
 	}
-	if !isSquash || depth > 0 || r.Loose { // a squash can quote a revert of one of its own steps
+	if !m.IsSquash || r.Depth > 0 || r.Loose { // a squash can quote a revert of one of its own steps
 		r.readCitations(lines)
 	}
 	return r
+}
+
+func (r *Revert) readLooseTitle() {
+	has := func(word string) bool { return strings.Contains(r.Of, word) }
+	if !has("revert") && !has("back") && !has("undo") { // spares most titles the pattern
+		return
+	}
+	if match := looseTitle.FindStringSubmatch(r.Of); match != nil {
+		r.Loose = true
+		if strings.HasPrefix(r.Of, "revert") {
+			r.Commits = hexWord.FindAllString(match[1], -1)
+		}
+	}
 }
 
 // unwrapReverts peels Revert "…", Reapply "…" and Gerrit's Revert^2 "…" off a title.

@@ -25,7 +25,7 @@ func subtreeRange(lines []string) Range {
 	return Range{}
 }
 
-// quotedTitles reads the bullets of a squash, each of which starts the message of a swallowed commit.
+// quotedTitles reads the bullets of a squash, each of which starts the message of a squashed commit.
 func (p *Parser) quotedTitles(lines []string, isSquash bool) (keys []string) {
 	for i := 1; isSquash && i < len(lines); i++ {
 		if subject, isBullet := strings.CutPrefix(lines[i], "* "); isBullet && lines[i-1] == "" {

@@ -8,95 +8,121 @@ import (
 	"unicode"
 )
 
-// These run on upper-cased text and start with a literal, which makes them many times faster than
-// case-insensitive patterns. A dot after ROCM-6 makes it a version, and no ticket.
-var builtInTickets = []*regexp.Regexp{
-	regexp.MustCompile(`(SWDEV)[-_ #]{0,3}(\d+(?:` + nextNumber + `)*)`),
-	regexp.MustCompile(`(ROCM)-(\d+)(?:$|[^\w.]|\.(?:$|\s))`),
-	regexp.MustCompile(`JIRA ID\s*:?\s*\[?([A-Z][A-Z0-9]+)-(\d+)`),
-}
+// Parts of the patterns, which read text in upper case.
+const (
+	// nextNumber goes on with a list, as in SWDEV-123456/123457. A year is too short to be one.
+	nextNumber = `[,/] ?\d{5,}\b`
+	// anyKey is a ticket of any project. It is one only where something says so: UTF-8 has that form too.
+	anyKey = `[A-Z][A-Z0-9]*-\d+\b`
+	// keyOrLink is X-1, a tracker's link to it, or a Markdown link.
+	keyOrLink = `(?:HTTPS?://\S*/)?` + anyKey + `(?:\]\(\S*\))?`
+	// afterLabel is what follows "JIRA ID": punctuation or the end of a heading, then one ticket or a list.
+	afterLabel = `[^\pL\pN]*(?:(?:RESOLVE|FIXE|CLOSE)[SD]?:? +)?(` + keyList + `)`
+	keyList    = keyOrLink + `(?:` + listSeparator + keyOrLink + `)*`
+	// listSeparator stays on its line, unless the next one starts with a bullet.
+	listSeparator = "(?:[ \\t,;/&+|\\[\\]`*]|AND |\\n[ \\t]*[-*] )+"
+)
 
-// nextNumber goes on with a list, as in SWDEV-123456/123457. A year is too short to be one.
-const nextNumber = `[,/] ?\d{5,}\b`
-
-// titleTicket is wider than the tickets that are recorded: it takes placeholders and retired trackers too.
-const titleTicket = `(?i:SWDEV[-_ #]{0,3}(?:\d+|x{3,}|todo\b)|ROCM-\d{2,}\b|JIRA ID\s*:?\s*\w+-\d+|E[CP]R ?#\d+)`
-
-type tickets struct {
-	extra []*regexp.Regexp
-	// Where a title can lose tickets and still read well: at its start, in a quoted title, in brackets, at its end.
-	leading, quoted, bracketed, trailing, anywhere *regexp.Regexp
-}
-
-func compileTickets(patterns []string) (tickets, error) {
-	var t tickets
-	one := titleTicket
-	for _, pattern := range patterns {
-		compiled, err := regexp.Compile(pattern)
-		if err != nil {
-			return t, fmt.Errorf("ticket pattern %q: %w", pattern, err)
-		}
-		if compiled.MatchString("") {
-			return t, fmt.Errorf("ticket pattern %q matches empty text", pattern)
-		}
-		t.extra = append(t.extra, compiled)
-		one += "|(?:" + compiled.String() + ")"
+// These start with a literal, which makes them many times faster than patterns that ignore case.
+var (
+	swdevTickets = regexp.MustCompile(`SWDEV[-_ #]{0,3}(\d+(?:` + nextNumber + `)*)`)
+	// A dot and a digit after ROCM-6 make it a version.
+	rocmTicket = regexp.MustCompile(`ROCM-(\d+)(?:$|[^\w.]|\.(?:$|\s))`)
+	// labelledTickets have a list in their group.
+	labelledTickets = []*regexp.Regexp{
+		regexp.MustCompile(`JIRA(?:[ _-]?(?:ID|TICKET)S?| ?:)` + afterLabel),
+		regexp.MustCompile(`ISSUE(?:[ _-]?IDS?| TRACKING)` + afterLabel),
+		regexp.MustCompile(`TICKET[ _-]?IDS?` + afterLabel),
+		regexp.MustCompile(`/BROWSE/(` + anyKey + `)`),
 	}
-	one = "(?:" + one + ")"
-	list := one + `(?:(?:[\s,/&+;|]|and\b)*` + one + `|` + nextNumber + `)*`
-	prefix := `(?:(?:\[\s*` + list + `\s*\]|\(` + list + `\)|` + list + `)[\s,:;|&+–—-]*(?:\.\s+)?)+`
-	var err error
-	for target, pattern := range map[**regexp.Regexp]string{
-		&t.leading: `^` + prefix, &t.quoted: `"` + prefix, &t.anywhere: one,
-		&t.bracketed: `\s*[\[(]` + list + `[\])]`, &t.trailing: `(?:\s+-|[,:.])\s+` + list + `\.?$`,
-	} {
-		if *target, err = regexp.Compile(pattern); err != nil {
-			return t, fmt.Errorf("ticket patterns: %w", err)
-		}
-	}
-	return t, nil
-}
+	listedKey = regexp.MustCompile(`(?:HTTPS?://\S*/)?(` + anyKey + `)`)
+)
 
-// find returns the distinct tickets of a text, sorted and in upper case.
-func (t tickets) find(text string) []string {
-	var found []string
-	upper := strings.ToUpper(text)
-	for _, pattern := range builtInTickets {
-		for _, match := range pattern.FindAllStringSubmatch(upper, -1) {
-			isVersion := match[1] == "ROCM" && len(match[2]) == 1 && !strings.Contains(text, "ROCM-"+match[2])
-			for number := range strings.FieldsFuncSeq(match[2], func(r rune) bool { return !unicode.IsDigit(r) }) {
-				if !isVersion && strings.Trim(number, "0") != "" {
-					found = appendNew(found, match[1]+"-"+number)
-				}
-			}
-		}
-	}
-	for _, pattern := range t.extra {
-		for _, match := range pattern.FindAllStringSubmatch(text, -1) {
-			if ticket := match[min(1, len(match)-1)]; ticket != "" {
-				found = appendNew(found, strings.ToUpper(ticket))
+// findTickets returns the distinct tickets of a message, sorted and in upper case.
+func (p *Parser) findTickets(text string) []string {
+	subject, _, _ := strings.Cut(text, "\n")
+	upper := toUpperASCII(text)
+	found := slices.Concat(taggedTickets(subject), findSWDEV(upper), findROCM(text, upper), findLabelled(upper))
+	found = slices.DeleteFunc(found, isPlaceholder)
+	for _, pattern := range p.configured {
+		for _, match := range pattern.FindAllStringSubmatch(text, longestList) {
+			if ticket := match[min(1, len(match)-1)]; ticket != "" { // its group, if it has one
+				found = append(found, strings.ToUpper(ticket))
 			}
 		}
 	}
 	slices.Sort(found)
+	return appendNew(nil, found...)
+}
+
+// isPlaceholder is true of SWDEV-000000.
+func isPlaceholder(ticket string) bool { return strings.HasSuffix(strings.TrimRight(ticket, "0"), "-") }
+
+func findSWDEV(upper string) (found []string) {
+	for _, match := range swdevTickets.FindAllStringSubmatch(upper, -1) {
+		for number := range strings.FieldsFuncSeq(match[1], func(r rune) bool { return !unicode.IsDigit(r) }) {
+			found = append(found, "SWDEV-"+number)
+		}
+	}
 	return found
 }
 
-// mayBeIn is a cheap test that spares most titles the patterns.
-func (t tickets) mayBeIn(title string) bool {
-	upper := strings.ToUpper(title)
-	return slices.ContainsFunc([]string{"SWDEV", "ROCM-", "JIRA", "R #", "R#"}, func(s string) bool { return strings.Contains(upper, s) }) ||
-		slices.ContainsFunc(t.extra, func(p *regexp.Regexp) bool { return p.MatchString(title) })
+// findROCM takes "ROCm-7" for a version, and "ROCM-7" and "rocm-1234" for tickets.
+func findROCM(text, upper string) (found []string) {
+	for _, match := range rocmTicket.FindAllStringSubmatch(upper, -1) {
+		if ticket := "ROCM-" + match[1]; len(match[1]) > 1 || strings.Contains(text, ticket) {
+			found = append(found, ticket)
+		}
+	}
+	return found
 }
 
-func (t tickets) strip(title string) string {
-	if t.mayBeIn(title) {
-		title = title[len(t.leading.FindString(title)):]
+func findLabelled(upper string) (found []string) {
+	for _, pattern := range labelledTickets {
+		for _, list := range pattern.FindAllStringSubmatch(upper, -1) {
+			for _, key := range listedKey.FindAllStringSubmatch(list[1], -1) {
+				found = append(found, key[1])
+			}
+		}
 	}
-	if t.mayBeIn(title) {
-		title = t.quoted.ReplaceAllString(title, `"`)
-		title = t.bracketed.ReplaceAllString(title, "")
-		title = t.trailing.ReplaceAllString(title, "")
+	return found
+}
+
+// withoutComments drops each <!-- comment -->. A pull request's template has its example tickets there.
+func withoutComments(text string) string {
+	var kept strings.Builder
+	for {
+		before, comment, opened := strings.Cut(text, "<!--")
+		_, after, closed := strings.Cut(comment, "-->")
+		if !opened || !closed {
+			return kept.String() + text
+		}
+		kept.WriteString(before)
+		text = after
 	}
-	return title
+}
+
+// toUpperASCII is several times faster than strings.ToUpper, and every message goes through it.
+func toUpperASCII(text string) string {
+	upper := []byte(text)
+	for i, c := range upper {
+		if 'a' <= c && c <= 'z' {
+			upper[i] = c - 'a' + 'A'
+		}
+	}
+	return string(upper)
+}
+
+func compileConfigured(patterns []string) (compiled []*regexp.Regexp, err error) {
+	for _, pattern := range patterns {
+		one, err := regexp.Compile(pattern)
+		if err != nil {
+			return nil, fmt.Errorf("ticket pattern %q: %w", pattern, err)
+		}
+		if one.MatchString("") {
+			return nil, fmt.Errorf("ticket pattern %q matches empty text", pattern)
+		}
+		compiled = append(compiled, one)
+	}
+	return compiled, nil
 }

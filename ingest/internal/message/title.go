@@ -8,14 +8,17 @@ import (
 )
 
 const (
-	maxTitle = 400 // bytes
+	// maxTitle, in bytes, cuts only a whole description that was pasted on one line.
+	maxTitle = 400
+	// titleLines is how far down a title is looked for: past a line of tickets, a blank one, and one more.
+	titleLines = 4
 	// A first line this long that stops in mid-sentence was wrapped by an editor.
 	wrappedLength = 50
 )
 
 // title is the first line that says something once its tickets are gone.
 func (p *Parser) title(lines []string) string {
-	for i, line := range lines[:min(len(lines), 4)] {
+	for i, line := range lines[:min(len(lines), titleLines)] {
 		if _, _, isTrailer := cutTrailer(line); isTrailer && i > 0 {
 			break
 		}
@@ -61,7 +64,7 @@ func (p *Parser) clean(line string) string {
 	if strings.Contains(line, " (commit ") {
 		line = pushBackMarker.ReplaceAllString(line, "")
 	}
-	line = strings.TrimPrefix(p.tickets.strip(line), ": ") // as where a template's ticket was left out
+	line = strings.TrimPrefix(p.stripTickets(line), ": ") // as where a template's ticket was left out
 	return strings.Join(strings.Fields(line), " ")
 }
 
@@ -74,10 +77,19 @@ func shorten(line string) string {
 
 // Key folds a title to its words, without tickets, so that copies compare equal.
 func (p *Parser) Key(title string) string {
-	if p.tickets.mayBeIn(title) {
-		title = p.tickets.anywhere.ReplaceAllString(title, " ")
+	if title = withoutTags(title); p.mayHaveTicket(title) {
+		title = p.inTitle.anywhere.ReplaceAllString(title, " ")
 	}
-	return strings.Join(strings.FieldsFunc(strings.ToLower(title), func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
-	}), " ")
+	key, inWord := make([]byte, 0, len(title)), false
+	for _, r := range title {
+		wasInWord := inWord
+		if inWord = unicode.IsLetter(r) || unicode.IsDigit(r); !inWord {
+			continue
+		}
+		if !wasInWord && len(key) > 0 {
+			key = append(key, ' ')
+		}
+		key = utf8.AppendRune(key, unicode.ToLower(r))
+	}
+	return string(key)
 }

@@ -17,10 +17,13 @@ func Trailers(text string) []Trailer {
 	return trailers
 }
 
+// longestKey is twice the length of "Co-developed-by". Anything longer is a sentence with hyphens.
+const longestKey = 32
+
 // cutTrailer takes only keys with a hyphen and a few well-known ones, which leaves out prose such as "Note: …".
 func cutTrailer(line string) (key, value string, ok bool) {
 	key, value, ok = strings.Cut(strings.TrimSpace(line), ":")
-	if !ok || len(key) > 32 || key == "" || key[0] == '-' || strings.ContainsFunc(key, notInKey) {
+	if !ok || len(key) > longestKey || key == "" || key[0] == '-' || strings.ContainsFunc(key, notInKey) {
 		return "", "", false
 	}
 	key, value = strings.ToLower(key), strings.TrimSpace(value)

@@ -1,0 +1,65 @@
+package message
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Issue is an issue or a pull request on GitHub, which numbers both in one sequence.
+type Issue struct {
+	Repo   string // owner/name, as the message spells it
+	Number int
+}
+
+// formerOwners are the organisations that were merged into ROCm. GitHub redirects their addresses.
+var formerOwners = []string{
+	"radeonopencompute", "rocm-developer-tools", "rocmsoftwareplatform", "gpuopen-professionalcompute-tools",
+}
+
+// CurrentRepo returns the repository under the owner that it has today.
+func (i Issue) CurrentRepo() string {
+	if owner, name, _ := strings.Cut(i.Repo, "/"); slices.Contains(formerOwners, strings.ToLower(owner)) {
+		return "ROCm/" + name
+	}
+	return i.Repo
+}
+
+// issueMention is an address, or GitHub's short form owner/name#18. A bare #18 could be of any repository that the
+// commit has passed through.
+var issueMention = regexp.MustCompile(
+	`(?:/([\w-]+/[\w.-]+)/(?:issues|pull)/|(?:^|[\s(\[,:])([\w-]+/[\w.-]+)#)(\d{1,9})\b`)
+
+func findIssues(text string) (issues []Issue) {
+	for line := range strings.Lines(text) {
+		if !mayMentionIssue(line) {
+			continue
+		}
+		for _, match := range issueMention.FindAllStringSubmatch(line, -1) {
+			number, _ := strconv.Atoi(match[3]) // digits, and few enough
+			issues = appendNew(issues, Issue{match[1] + match[2], number})
+		}
+	}
+	return issues
+}
+
+// mayMentionIssue is a cheap test that spares most lines the pattern.
+func mayMentionIssue(line string) bool {
+	return strings.Contains(line, "/") &&
+		(strings.Contains(line, "#") || strings.Contains(line, "/issues/") || strings.Contains(line, "/pull/"))
+}
+
+// lastPullNumber returns the last "(#N)" of a subject, or 0. GitHub appends that one; any other came with the title.
+func lastPullNumber(subject string) int {
+	start := strings.LastIndex(subject, "(#")
+	if start < 0 {
+		return 0
+	}
+	digits, rest, closed := strings.Cut(subject[start+len("(#"):], ")")
+	number, err := strconv.ParseUint(digits, 10, 31)
+	if !closed || err != nil || strings.Contains(rest, `"`) { // a revert quotes the number of what it undoes
+		return 0
+	}
+	return int(number)
+}
