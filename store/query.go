@@ -5,6 +5,7 @@ package store
 import (
 	"cmp"
 	"context"
+	"database/sql"
 	"database/sql/driver"
 	"errors"
 	"fmt"
@@ -29,17 +30,22 @@ type Rows = iter.Seq2[[]driver.Value, error]
 func (db *DB) Query(
 	ctx context.Context, s Statement, params map[string]driver.Value, read func(columns []string, rows Rows) error,
 ) error {
-	conn, err := db.sql.Conn(ctx)
+	conn, err := db.connection(ctx)
 	if err != nil {
 		return explain(db.path, err)
 	}
-	var failure error
-	// ErrBadConn closes the connection, which keeps its restrictions out of the pool.
-	_ = conn.Raw(func(raw any) error {
-		failure = query(ctx, raw.(*sqlite3.SQLiteConn), s, params, read)
-		return driver.ErrBadConn
-	})
+	failure := conn.Raw(func(raw any) error { return query(ctx, raw.(*sqlite3.SQLiteConn), s, params, read) })
+	if db.pinned == nil {
+		_ = conn.Close() // it only goes back to the pool
+	}
 	return cmp.Or(db.requireUnchanged(), db.explainQuery(ctx, s, failure))
+}
+
+func (db *DB) connection(ctx context.Context) (*sql.Conn, error) {
+	if db.pinned != nil {
+		return db.pinned.conn, nil
+	}
+	return db.sql.Conn(ctx)
 }
 
 func query(
@@ -51,8 +57,13 @@ func query(
 	}
 	// Neither mode=ro nor query_only is enough: ATTACH and VACUUM INTO write other files,
 	// and a pragma lifts query_only.
-	conn.SetLimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
+	attachable := conn.SetLimit(sqlite3.SQLITE_LIMIT_ATTACHED, 0)
+	defer conn.SetLimit(sqlite3.SQLITE_LIMIT_ATTACHED, attachable)
 	conn.RegisterAuthorizer(allowReading)
+	defer conn.RegisterAuthorizer(nil)
+	if err := requireQuotedNames(conn, s); err != nil {
+		return err
+	}
 	prepared, err := conn.Prepare(s.text)
 	if err != nil {
 		return err
@@ -74,6 +85,19 @@ func query(
 	// The driver rewrites the values of a user's DATE or BOOLEAN column, unless it forgets the declared types.
 	clear(result.(*sqlite3.SQLiteRows).DeclTypes())
 	return read(result.Columns(), stream(result))
+}
+
+// requireQuotedNames fails on a "name" that names nothing, which SQLite would take for text.
+func requireQuotedNames(conn *sqlite3.SQLiteConn, s Statement) error {
+	strict := s.withStrictNames()
+	if strict == s.text {
+		return nil
+	}
+	prepared, err := conn.Prepare(strict)
+	if err != nil {
+		return err
+	}
+	return prepared.Close()
 }
 
 func stream(result driver.Rows) Rows {

@@ -57,6 +57,8 @@ func TestQueriesThatRead(t *testing.T) {
 		{"a semicolon and a comment may follow", "select 1; -- note", "1"},
 		{"and come before", "; /* a; b */ select 1;;\r\n", "1"},
 		{"a semicolon in text or a name ends nothing", `select 'a;''b' as "c;", 2 as [d;]`, `"a;'b" 2`},
+		{"a name may be in double quotes", `select "day", "a""b" from (select *, 1 as [a"b] from "mine")`,
+			`"next week" 1`},
 		{"NULL differs from empty", "select null, '', 1.5, x'ff'", `<nil> "" 1.5 []byte{0xff}`},
 		{"parameters go by name", "select :größe, @n, $n, :n + 1, ':n?'", `"x" 2 2 3 ":n?"`},
 		{"recursion",
@@ -201,6 +203,19 @@ func TestLookUpsUseIndexes(t *testing.T) {
 					t.Errorf("%s by %s %s: %s %v", view, column, test, plan, err)
 				}
 			}
+		}
+	}
+}
+
+func TestAMisspeltNameInDoubleQuotesIsNoText(t *testing.T) {
+	db, _ := writable(t)
+	for query, want := range map[string]string{
+		`select "titel" from changes`:                    "no such column: titel; did you mean title?",
+		`select 1 from changes order by "titel"`:         "no such column: titel",
+		`select 1 from changes where category = "fixed"`: "text goes between single quotes",
+	} {
+		if _, err := ask(t.Context(), db, query, nil); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %v, want %s", query, err, want)
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 
 // sqlToken splits SQL just far enough to tell semicolons and parameters from text, names and comments.
 // The driver cannot: it either runs every statement of a string or drops all but the first in silence.
-var sqlToken = regexp.MustCompile(`(?s)--[^\n]*|/\*.*?(?:\*/|$)|'[^']*'?|"[^"]*"?|` + "`[^`]*`?" +
+var sqlToken = regexp.MustCompile(`(?s)--[^\n]*|/\*.*?(?:\*/|$)|'[^']*'?|"(?:[^"]|"")*"?|` + "`[^`]*`?" +
 	`|\[[^\]]*\]?|[:@$]?[\pL\pN_][\pL\pN_$]*|\S`)
 
 // Statement is one SQL statement that a user wrote.
@@ -53,3 +53,13 @@ func ParseStatement(text string) (Statement, error) {
 
 // Params returns the names of the statement's parameters, in order of appearance.
 func (s Statement) Params() []string { return slices.Clone(s.params) }
+
+// withStrictNames puts each double-quoted name between backticks, in which SQLite takes it for a name or fails.
+func (s Statement) withStrictNames() string {
+	return sqlToken.ReplaceAllStringFunc(s.text, func(token string) string {
+		if len(token) < 2 || token[0] != '"' || token[len(token)-1] != '"' {
+			return token
+		}
+		return "`" + strings.NewReplacer(`""`, `"`, "`", "``").Replace(token[1:len(token)-1]) + "`"
+	})
+}

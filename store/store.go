@@ -22,11 +22,13 @@ type DB struct {
 	path     string
 	sql      *sql.DB
 	lock     *flock.Flock // held only by a writer
-	asOpened fs.FileInfo  // set only where the file is read without its log
+	pinned   *pin
+	asOpened fs.FileInfo // set only where the file is read without its log
 }
 
 // Close closes the database and gives up a writer's lock.
 func (db *DB) Close() error {
+	db.unpin()
 	err := db.sql.Close()
 	if db.lock != nil {
 		err = errors.Join(err, db.lock.Unlock())

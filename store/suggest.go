@@ -43,6 +43,9 @@ func (db *DB) explainQuery(ctx context.Context, s Statement, err error) error {
 	if missing[1] == "column" {
 		hint = columnHint(missing[2], views, s)
 	}
+	if missing[1] == "column" && strings.Contains(s.text, `"`+missing[2]+`"`) {
+		hint += "text goes between single quotes, and names between double ones; "
+	}
 	return fmt.Errorf(`%w; %s"rocaudit sql --schema" lists them all`, err, hint)
 }
 

@@ -18,16 +18,23 @@ type Tx struct {
 	prepared map[string]*sql.Stmt // the queries of Get, which tend to be many and alike
 }
 
+func newTx(ctx context.Context, tx *sql.Tx) *Tx {
+	return &Tx{ctx: ctx, sql: tx, prepared: map[string]*sql.Stmt{}}
+}
+
 // Transact runs work in one transaction, and commits it unless work fails. Only a database from
 // Create accepts writes.
 func (db *DB) Transact(ctx context.Context, work func(*Tx) error) error {
+	if db.pinned != nil {
+		return db.transactPinned(ctx, work)
+	}
 	// Given a context that can end, the driver starts a goroutine for every row. So statements get
 	// none, and each checks for cancellation before it starts.
 	tx, err := db.sql.BeginTx(context.WithoutCancel(ctx), nil)
 	if err != nil {
 		return explain(db.path, err)
 	}
-	if err := work(&Tx{ctx: ctx, sql: tx, prepared: map[string]*sql.Stmt{}}); err != nil {
+	if err := work(newTx(ctx, tx)); err != nil {
 		_ = tx.Rollback() // SQLite has already rolled back after some failures
 		return cmp.Or(db.requireUnchanged(), explain(db.path, err))
 	}

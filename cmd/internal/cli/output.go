@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -26,11 +27,18 @@ type output struct {
 
 func addOutputFlags(command *cobra.Command, usual reports.Format) *output {
 	o := &output{usual: usual}
-	command.Flags().StringVarP(&o.format, "format", "f", "", fmt.Sprintf("`text|md|json|csv|html` (default: by the ending of --output, else %s)", usual))
+	formats := reports.Formats()
+	usage := fmt.Sprintf("`%s` (default: by the ending of --output, else %s)", strings.Join(formats, "|"), usual)
+	command.Flags().StringVarP(&o.format, "format", "f", "", usage)
 	command.Flags().StringVarP(&o.file, "output", "o", "", "write to this `file`")
-	formats := []string{"text", "md", "json", "csv", "html"}
-	_ = command.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	completeFlag(command, "format", formats...)
 	return o
+}
+
+// completeFlag offers a flag's values to the shell.
+func completeFlag(command *cobra.Command, flag string, values ...string) {
+	offer := cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)
+	_ = command.RegisterFlagCompletionFunc(flag, offer) // the flag exists
 }
 
 func (o *output) parseFormat() (reports.Format, error) {
@@ -90,10 +98,10 @@ func (a *app) write(o *output, result func(io.Writer, reports.Terminal) error) e
 }
 
 func (a *app) refuseOwnFile(path string) error {
-	target, _ := os.Stat(path)
+	existing, _ := os.Stat(path)
 	for name, find := range map[string]func() (string, error){"database": a.dbPath, "configuration": a.configPath} {
 		own, _ := find()
-		if info, err := os.Stat(own); err == nil && os.SameFile(info, target) {
+		if info, err := os.Stat(own); err == nil && os.SameFile(info, existing) {
 			return usageError(fmt.Errorf("--output %s would overwrite the %s; name another file", path, name))
 		}
 	}
@@ -101,22 +109,38 @@ func (a *app) refuseOwnFile(path string) error {
 }
 
 func replaceFile(path string, fill func(io.Writer) error) error {
-	draft := fmt.Sprintf("%s.%d.tmp", path, os.Getpid())
-	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
-		draft = path // a link, a pipe or a device is written through
+	old, err := os.Lstat(path)
+	if err == nil && !old.Mode().IsRegular() { // a link, a pipe or a device is written through
+		return fillFile(path, nil, fill)
 	}
-	file, err := os.Create(draft)
+	draft := fmt.Sprintf("%s.%d.tmp", path, os.Getpid())
+	if err = fillFile(draft, old, fill); err == nil {
+		err = os.Rename(draft, path)
+	}
+	if err != nil {
+		_ = os.Remove(draft) // it may never have been made
+	}
+	return err
+}
+
+// fillFile gives the file the mode of the one that it replaces, if any, before it holds anything private.
+func fillFile(path string, replaces fs.FileInfo, fill func(io.Writer) error) error {
+	mode := newFileMode
+	if replaces != nil {
+		mode = replaces.Mode().Perm()
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
 	if err != nil {
 		return errors.Unwrap(err) // without the draft's name
 	}
-	if err = errors.Join(fill(file), file.Close()); draft == path {
-		return err
+	if replaces != nil {
+		_ = file.Chmod(mode) // gives back what the umask took; some file systems have no modes
 	}
-	if err == nil {
-		return os.Rename(draft, path)
-	}
-	return errors.Join(err, os.Remove(draft))
+	return errors.Join(fill(file), file.Close())
 }
+
+// newFileMode leaves it to the umask who may read a report.
+const newFileMode fs.FileMode = 0o666
 
 func terminalOf(w io.Writer) reports.Terminal {
 	file, ok := w.(*os.File)

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -14,8 +13,6 @@ import (
 
 	"rocaudit/cmd/internal/config"
 	"rocaudit/cmd/internal/demo"
-	"rocaudit/ingest"
-	"rocaudit/store"
 )
 
 // paths are where the database, the configuration and the fetched repositories are.
@@ -85,39 +82,4 @@ func (a *app) loadConfig() (*config.Config, error) {
 		return nil, err
 	}
 	return config.Load(path)
-}
-
-// open opens the database for reading, after applying any change to the configuration file.
-func (a *app) open(ctx context.Context) (*store.DB, *config.Config, error) {
-	settings, err := a.loadConfig()
-	if err != nil {
-		return nil, nil, err
-	}
-	path, err := a.dbPath()
-	if err != nil {
-		return nil, nil, err
-	}
-	db, err := store.Open(ctx, path)
-	if err != nil || settings.File == "" { // with no file, a database from elsewhere keeps its own settings
-		return db, settings, err
-	}
-	stale, err := ingest.IsStale(ctx, db, settings.Settings)
-	if stale && err == nil {
-		err = a.rebuild(ctx, path, settings)
-	}
-	if err != nil {
-		a.warn("the configuration is not applied: " + err.Error())
-	}
-	return db, settings, nil
-}
-
-func (a *app) rebuild(ctx context.Context, path string, settings *config.Config) error {
-	db, err := store.Create(ctx, path)
-	if err != nil {
-		return err
-	}
-	a.say("Applying the changed configuration.")
-	warnings, err := ingest.Rebuild(ctx, db, settings.Settings)
-	a.warn(warnings...)
-	return errors.Join(err, db.Close())
 }

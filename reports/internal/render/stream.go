@@ -18,8 +18,13 @@ type Stream struct {
 	Rows    iter.Seq2[[]driver.Value, error]
 }
 
-// sampleRows is how many rows are held back to decide the widths and alignment of a table.
-const sampleRows = 1000
+// The first rows are held back, to decide the widths and alignment of a table.
+const (
+	sampleRows  = 1000
+	sampleBytes = 1 << 20 // ends the sample early, so that huge rows are not held by the thousand
+	// widestColumn keeps one huge value from padding every other row to its width. A longer one overruns its column.
+	widestColumn = 1000
+)
 
 // WriteText writes a table. Long values wrap and are never cut.
 func (s Stream) WriteText(w io.Writer, terminal Terminal) error {
@@ -34,6 +39,7 @@ func (s Stream) WriteText(w io.Writer, terminal Terminal) error {
 		}
 		widths = out.columnWidths(table)
 		for i := range columns {
+			widths[i] = min(widths[i], widestColumn)
 			if columns[i].Shrinks && terminal.Width > 0 {
 				room[i] = max(widths[i], narrowest)
 			}
@@ -157,23 +163,35 @@ func (s Stream) columns(sample [][]driver.Value) []Column {
 // table shows start the first rows, and then writes all of them.
 func (s Stream) table(out *bufio.Writer, start func(sample [][]driver.Value), write func([]driver.Value)) error {
 	var sample [][]driver.Value
+	held, started := 0, false
 	release := func() {
 		start(sample)
 		for _, row := range sample {
 			write(row)
 		}
+		sample, started = nil, true
 	}
 	err := s.each(out, func(row []driver.Value) {
-		if len(sample) == sampleRows {
+		if started {
 			write(row)
-		} else if sample = append(sample, slices.Clone(row)); len(sample) == sampleRows {
+			return
+		}
+		sample, held = append(sample, slices.Clone(row)), held+rowSize(row)
+		if len(sample) == sampleRows || held > sampleBytes {
 			release()
 		}
 	})
-	if len(sample) < sampleRows {
+	if !started {
 		release()
 	}
 	return cmp.Or(err, out.Flush())
+}
+
+func rowSize(row []driver.Value) (size int) {
+	for _, value := range row {
+		size += len(valueText(value))
+	}
+	return size
 }
 
 // each writes rows until they end or a write fails, as it does when the reader of a pipe has gone.

@@ -117,3 +117,22 @@ func TestAFailureKeepsTheRowsBeforeIt(t *testing.T) {
 		}
 	}
 }
+
+func TestHugeRowsAreWrittenAsTheyArriveAndPadNoOthers(t *testing.T) {
+	huge := strings.Repeat("x", sampleBytes+1)
+	for _, format := range []string{"text", "md"} {
+		var out strings.Builder
+		s := Stream{Columns: []string{"a", "b"}, Rows: func(yield func([]driver.Value, error) bool) {
+			if !yield([]driver.Value{huge, "1"}, nil) || out.Len() == 0 {
+				t.Errorf("%s: a huge row was held back", format)
+			}
+			yield([]driver.Value{"small", "2"}, nil)
+		}}
+		if err := writers(s)[format](&out); err != nil {
+			t.Fatal(err)
+		}
+		if !strings.Contains(out.String(), huge) || out.Len() > 2*len(huge) {
+			t.Errorf("%s: %d bytes for a value of %d", format, out.Len(), len(huge))
+		}
+	}
+}
