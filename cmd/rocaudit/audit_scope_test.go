@@ -20,7 +20,8 @@ func strandedFixes(u *user) (r *sample.Repo, older, newer string) {
 	r.Commit("develop", "Add a pool", routine("pool"))
 	r.Branch("rocm-1.1.x", "develop")
 	r.Tag("rocm-1.1.0", "develop")
-	newer = r.Commit("rocm-1.1.x", "Fix <b>events</b> | *all*, \"now\"\n\nChange-Id: "+strandedID, mend("event"), sample.At("2024-06-01"))
+	newer = r.Commit("rocm-1.1.x", "Fix <b>events</b> | *all*, \"now\"\n\nChange-Id: "+strandedID, mend("event"),
+		sample.At("2024-06-01"))
 	u.run("sync")
 	return r, older, newer
 }
@@ -60,10 +61,12 @@ func TestAuditWaivers(t *testing.T) {
 	u := newUser(t)
 	_, older, newer := strandedFixes(u)
 	for _, id := range []string{
-		u.audit().Findings[0].ID, "forward-port:CLR:" + strings.ToUpper(newer), "forward-port:clr:" + strandedID, "forward-port:clr", "forward-port",
+		u.audit().Findings[0].ID, "forward-port:CLR:" + strings.ToUpper(newer), "forward-port:clr:" + strandedID,
+		"forward-port:clr", "forward-port",
 	} {
 		u.configure(waiving(id))
-		if out := u.audit("--strict"); len(out.Findings) != 0 || len(out.Stale) != 0 || len(out.Waived) != 1 || out.Waived[0].Waiver != "Only the branch needs it." {
+		if out := u.audit("--strict"); len(out.Findings) != 0 || len(out.Stale) != 0 || len(out.Waived) != 1 ||
+			out.Waived[0].Waiver != "Only the branch needs it." {
 			t.Errorf("waiving %s gives %+v", id, out)
 		}
 	}
@@ -94,7 +97,8 @@ func TestAuditIDsOutlastAChangeOfKey(t *testing.T) {
 	r.Branch("draft", "develop")
 	earlier := r.Pick("draft", newer, sample.At("2024-05-01"))
 	u.run("sync")
-	if after := u.audit().Findings[0]; before.Key != newer || after.Key != earlier || after.ID != before.ID || after.SHA != newer {
+	if after := u.audit().Findings[0]; before.Key != newer || after.Key != earlier || after.ID != before.ID ||
+		after.SHA != newer {
 		t.Errorf("before: %+v\nafter: %+v", before, after)
 	}
 	for _, sha := range []string{newer, earlier} {
@@ -112,18 +116,22 @@ func TestAuditStrictAndFormats(t *testing.T) {
 	u.run("audit", "lost", "--strict")
 
 	summary := u.run("audit")
-	if contains(t, summary, "Releases: rocm-1.1.0. Branches: rocm-1.1.x.", "not configured", "1 finding."); strings.Count(summary, "\n") > 22 || strings.Contains(summary, id) {
+	if contains(t, summary, "Releases: rocm-1.1.0. Branches: rocm-1.1.x.", "not configured",
+		"1 finding."); strings.Count(summary, "\n") > 22 || strings.Contains(summary, id) {
 		t.Errorf("the summary is too long:\n%s", summary)
 	}
 	contains(t, u.run("audit", "--details"), id, "git cherry-pick -x")
 	for _, format := range []string{"md", "html"} {
-		if text := u.run("audit", "--format", format); !strings.Contains(text, id) || strings.Contains(text, "Fix <b>events") {
+		if text := u.run("audit", "--format", format); !strings.Contains(text, id) ||
+			strings.Contains(text, "Fix <b>events") {
 			t.Errorf("%s lacks the finding, or has its title as markup", format)
 		}
 	}
 	rows, err := csv.NewReader(strings.NewReader(u.run("audit", "--format", "csv"))).ReadAll()
 	u.must(err)
-	if want := []string{id, "forward-port", "error", "clr", newer, newer, strings.TrimPrefix(newerStranded, "error clr: ")}; len(rows) != 2 || !slices.Equal(rows[1][:7], want) {
+	if want := []string{
+		id, "forward-port", "error", "clr", newer, newer, strings.TrimPrefix(newerStranded, "error clr: "),
+	}; len(rows) != 2 || !slices.Equal(rows[1][:7], want) {
 		t.Errorf("the CSV is %q, want one row that starts %q", rows, want)
 	}
 	contains(t, u.run("audit", "lost", "--format", "json"), `"schema": 1`, `"findings": []`)
@@ -166,7 +174,8 @@ func TestDemoHasACaseOfEachCheck(t *testing.T) {
 	for _, f := range u.audit("--demo").Findings {
 		checks = append(checks, f.Check)
 	}
-	if want := strings.Fields("lost forward-port backport reverted copies-differ mirror sibling rewritten changelog sign-off"); !slices.Equal(slices.Compact(checks), want) {
+	if want := strings.Fields("lost forward-port backport reverted copies-differ mirror sibling rewritten " +
+		"changelog sign-off"); !slices.Equal(slices.Compact(checks), want) {
 		t.Errorf("the demo has findings of %q, want %q", checks, want)
 	}
 }
@@ -175,10 +184,12 @@ func TestAuditMirrorOfSidesThatDiverged(t *testing.T) {
 	u := newUser(t)
 	r, mono := started(u, "clr", "queue"), u.repo("systems")
 	mono.Mirror("develop", r.SHA("develop"), "projects/clr")
-	mono.Commit("develop", "Fix the queue\n\n[ROCm/clr commit: "+strings.Repeat("dead", 10)+"]", mendIn("projects/clr/", "queue"))
+	mono.Commit("develop", "Fix the queue\n\n[ROCm/clr commit: "+strings.Repeat("dead", 10)+"]",
+		mendIn("projects/clr/", "queue"))
 	r.Commit("develop", "Add a pool", routine("pool"))
 	u.run("sync")
-	found := u.wantFindings("lost,mirror", "warning clr: systems has diverged from clr", "warning clr: clr has diverged from systems", "note clr: Fix the queue")
+	found := u.wantFindings("lost,mirror", "warning clr: systems has diverged from clr",
+		"warning clr: clr has diverged from systems", "note clr: Fix the queue")
 	found[0].says(t, "it lacks 1 change that landed in clr", "and has 1 of its own")
 	found[2].says(t, "names deaddeadde")
 }

@@ -49,7 +49,8 @@ func (f auditFinding) says(t *testing.T, words ...string) {
 // routine writes a file whose lines are its own.
 func routine(name string) sample.Option {
 	return sample.Write("src/"+name+".c", strings.ReplaceAll(
-		"int X_run(struct device *device) {\n  int X_size = measure(device);\n  prepare_X(device, X_size);\n  return finish_X(device);\n}\n", "X", name))
+		"int X_run(struct device *device) {\n  int X_size = measure(device);\n  prepare_X(device, X_size);\n"+
+			"  return finish_X(device);\n}\n", "X", name))
 }
 
 // mend rewrites a line of a routine.
@@ -57,7 +58,8 @@ func mend(name string) sample.Option { return mendIn("", name) }
 
 func mendIn(folder, name string) sample.Option {
 	return sample.Replace(folder+"src/"+name+".c", "  prepare_"+name+"(device, "+name+"_size);\n", strings.ReplaceAll(
-		"  if (X_size < 0) return X_TOO_SMALL;\n  if (X_size > LIMIT) return X_TOO_LARGE;\n  prepare_X_checked(device, X_size);\n", "X", name))
+		"  if (X_size < 0) return X_TOO_SMALL;\n  if (X_size > LIMIT) return X_TOO_LARGE;\n"+
+			"  prepare_X_checked(device, X_size);\n", "X", name))
 }
 
 // started is a component with some routines on its mainline, and the branch rocm-1.0.x.
@@ -149,18 +151,23 @@ func TestAuditBackport(t *testing.T) {
 	r.Revert("develop", r.Commit("develop", "Fix the link", mend("link")))
 	r.Commit("develop", "Add streams", routine("stream"))
 	r.Commit("develop", "Fix streams", mend("stream"))
-	r.Commit("develop", "Rewrite copying", sample.Write("src/copy.c", "void copy_in_chunks(void) {\n  start_chunks(ALL);\n  wait_for_chunks();\n}\n"))
-	r.Commit("develop", "Fix copying in chunks", sample.Replace("src/copy.c", "start_chunks(ALL)", "start_chunks(FIRST)"))
+	r.Commit("develop", "Rewrite copying",
+		sample.Write("src/copy.c", "void copy_in_chunks(void) {\n  start_chunks(ALL);\n  wait_for_chunks();\n}\n"))
+	r.Commit("develop", "Fix copying in chunks",
+		sample.Replace("src/copy.c", "start_chunks(ALL)", "start_chunks(FIRST)"))
 	r.Commit("develop", "Fix a typo in the manual", sample.Write("docs/manual.md", "# Manual\n"))
 	u.run("sync")
 
-	found := u.wantFindings("backport", "warning clr: Fix the pool", "warning clr: Fix the event", "note clr: Fix the timer", "note clr: Fix the queue")
+	found := u.wantFindings("backport", "warning clr: Fix the pool", "warning clr: Fix the event",
+		"note clr: Fix the timer", "note clr: Fix the queue")
 	found[0].says(t, "follows up "+pool[:10])
 	found[1].says(t, "shares SWDEV-700 with")
 	lines := strings.Join(strings.Fields(u.run("audit", "backport")), " ")
-	contains(t, lines, "git cherry-pick -x "+strings.Join([]string{first, second, third, timer}, " git cherry-pick -x "))
+	contains(t, lines, "git cherry-pick -x "+strings.Join([]string{first, second, third, timer},
+		" git cherry-pick -x "))
 	for _, branch := range []string{"rocm-1.0.x", "1.0", "origin/rocm-1.0.x"} {
-		u.wantFindings("backport --branch "+branch, "warning clr: Fix the pool", "warning clr: Fix the event", "note clr: Fix the graph", "note clr: Fix the queue")
+		u.wantFindings("backport --branch "+branch, "warning clr: Fix the pool", "warning clr: Fix the event",
+			"note clr: Fix the graph", "note clr: Fix the queue")
 	}
 	u.wantFindings("backport --severity warning", "warning clr: Fix the pool", "warning clr: Fix the event")
 }
@@ -196,13 +203,15 @@ func TestAuditCopiesDiffer(t *testing.T) {
 	r.Branch("draft", "develop")
 	copies("Fix two", "rocm-1.0.x", []sample.Option{mend("queue"), mend("event")}, mend("queue"))
 	copies("Fix the pool", "rocm-1.0.x", []sample.Option{mend("pool")})
-	copies("Fix the graph", "rocm-1.0.x", []sample.Option{mend("graph")}, sample.Replace("src/graph.c", "measure(", "guess("))
+	copies("Fix the graph", "rocm-1.0.x", []sample.Option{mend("graph")},
+		sample.Replace("src/graph.c", "measure(", "guess("))
 	copies("Fix the link", "draft", []sample.Option{mend("link")}, sample.Replace("src/link.c", "measure(", "guess("))
 	r.Commit("develop", "Move copying", sample.Rename("src/copy.c", "lib/src/copy.c"))
 	copies("Fix copying", "rocm-1.0.x", []sample.Option{mendIn("lib/", "copy")}, mend("copy"))
 	u.run("sync")
 
-	found := u.wantFindings("copies-differ", "warning clr: Fix the pool", "warning clr: Fix two", "note clr: Fix the graph")
+	found := u.wantFindings("copies-differ", "warning clr: Fix the pool", "warning clr: Fix two",
+		"note clr: Fix the graph")
 	found[0].says(t, "the copy on rocm-1.0.x is empty")
 	found[1].says(t, "leaves out src/event.c", "git range-diff")
 	found[2].says(t, "changes other lines in src/graph.c")
@@ -224,20 +233,24 @@ func TestAuditMirror(t *testing.T) {
 	mono.Commit("develop", "Fix the queue", mendIn(folder+"/", "queue"))
 	gone := "\n\n[ROCm/clr commit: " + strings.Repeat("dead", 10) + "]"
 	mono.Commit("develop", "Fix the event"+gone, mendIn(folder+"/", "event"))
-	mono.Commit("develop", "Add a tool\n\n[ROCm/tool commit: "+strings.Repeat("beef", 10)+"]", sample.Write("projects/tool/main.c", "int main;\n"))
+	mono.Commit("develop", "Add a tool\n\n[ROCm/tool commit: "+strings.Repeat("beef", 10)+"]",
+		sample.Write("projects/tool/main.c", "int main;\n"))
 	mono.Mirror("develop", land("pool"), folder)
 	for i := range 40 {
-		mono.Commit("develop", fmt.Sprint("Add part ", i), sample.Write(fmt.Sprintf("%s/part%d.c", folder, i), fmt.Sprintf("int part%d;\n", i)))
+		mono.Commit("develop", fmt.Sprint("Add part ", i),
+			sample.Write(fmt.Sprintf("%s/part%d.c", folder, i), fmt.Sprintf("int part%d;\n", i)))
 	}
 	u.run("sync")
-	found := u.wantFindings("mirror -c all", "error clr: Fix the event", "error clr: Fix the queue", "error clr: Add skipped", "note clr: clr is behind systems")
+	found := u.wantFindings("mirror -c all", "error clr: Fix the event", "error clr: Fix the queue",
+		"error clr: Add skipped", "note clr: clr is behind systems")
 	found[0].says(t, "its marker names deaddeadde, which clr does not have")
 	found[2].says(t, "clr has it and systems, which has later changes, lacks it")
 	found[3].says(t, "lacks 40 changes")
 
 	mono.Mirror("develop", land("late"), folder)
 	u.run("sync")
-	u.wantFindings("mirror", "error clr: Add skipped", "warning clr: clr has only part of systems")[1].says(t, "skipped 42 changes")
+	u.wantFindings("mirror", "error clr: Add skipped", "warning clr: clr has only part of systems")[1].says(t,
+		"skipped 42 changes")
 }
 
 func TestAuditMirrorOfACommitThatIsGone(t *testing.T) {
@@ -245,7 +258,8 @@ func TestAuditMirrorOfACommitThatIsGone(t *testing.T) {
 	r, mono := started(u, "clr", "queue"), u.repo("systems")
 	mono.Mirror("develop", r.SHA("develop"), "projects/clr")
 	const message = "Fix the queue\n\nChange-Id: I0123456789abcdef"
-	mono.Commit("develop", message+"\n\n[ROCm/clr commit: "+strings.Repeat("dead", 10)+"]", mendIn("projects/clr/", "queue"))
+	mono.Commit("develop", message+"\n\n[ROCm/clr commit: "+strings.Repeat("dead", 10)+"]",
+		mendIn("projects/clr/", "queue"))
 	r.Commit("develop", message, mend("queue"))
 	u.run("sync")
 	u.wantFindings("mirror", "note clr: Fix the queue")[0].says(t, "names deaddeadde")
@@ -260,7 +274,8 @@ func TestAuditSibling(t *testing.T) {
 	source.Commit("develop", "Fix the fan", mend("fan"))
 	fork.Commit("develop", "Take over a correction", mendIn("gauge/", "fan"))
 	source.Commit("develop", "Add limits to clocks", mend("clock"))
-	fork.Commit("develop", "Rewrite links", sample.Write("gauge/src/link.c", "void link_anew(void) {\n  nothing_in_common();\n}\n"))
+	fork.Commit("develop", "Rewrite links",
+		sample.Write("gauge/src/link.c", "void link_anew(void) {\n  nothing_in_common();\n}\n"))
 	source.Commit("develop", "Fix links", mend("link"))
 	source.Commit("develop", "Fix start-up with new routines", mend("heat"), routine("boot"), routine("probe"))
 	fork.Commit("develop", "Add a command", routine("command"))
@@ -295,7 +310,8 @@ func TestAuditRewritten(t *testing.T) {
 	r.Pick("develop", pool)
 	u.run("sync")
 	found := u.wantFindings("rewritten",
-		"error clr: rocm-1.0.0 moved", "error clr: rocm-1.0.1 vanished", "error clr: rocm-1.0.x was force-pushed", "warning clr: develop was force-pushed")
+		"error clr: rocm-1.0.0 moved", "error clr: rocm-1.0.1 vanished", "error clr: rocm-1.0.x was force-pushed",
+		"warning clr: develop was force-pushed")
 	found[0].says(t, "it was at "+fix[:10]+" until the sync of 20", "lost "+fix[:10]+" Fix the queue")
 	found[2].says(t, "it lost 1 commit")
 	found[3].says(t, "a copy is there")
@@ -320,7 +336,8 @@ func TestAuditMissingRelease(t *testing.T) {
 	}
 	u.run("sync")
 	u.wantFindings("rewritten", "warning retired: rocm-1.1.0 is missing")
-	u.wantFindings("rewritten --all", "warning gappy: rocm-1.0.1 is missing", "warning retired: rocm-1.1.0 is missing")[0].says(t, "4 of the 5")
+	u.wantFindings("rewritten --all", "warning gappy: rocm-1.0.1 is missing",
+		"warning retired: rocm-1.1.0 is missing")[0].says(t, "4 of the 5")
 	u.wantFindings("rewritten --release 1.0.1 -c gappy", "warning gappy: rocm-1.0.1 is missing")
 }
 
@@ -331,7 +348,8 @@ func TestAuditChangelog(t *testing.T) {
 	release := func(r *sample.Repo, version string, edits ...sample.Option) {
 		r.Tag("rocm-"+version, r.Commit("develop", "Add what "+version+" brings", edits...))
 	}
-	release(r, "1.0.0", declare("first"), sample.Write("CHANGELOG.md", "# 1.0\n"), sample.Write("CMakeLists.txt", "project(clr VERSION 1.0.0)\n"))
+	release(r, "1.0.0", declare("first"), sample.Write("CHANGELOG.md", "# 1.0\n"),
+		sample.Write("CMakeLists.txt", "project(clr VERSION 1.0.0)\n"))
 	release(r, "1.0.1", declare("told"), sample.Append("CHANGELOG.md", "# 1.0.1\n"))
 	release(r, "1.0.2", routine("queue"), sample.Write("rocclr/include/inner.h", "int inner(void);\n"))
 	release(r, "1.0.3", sample.Replace("CMakeLists.txt", "1.0.0", "1.0.3"))
@@ -343,7 +361,8 @@ func TestAuditChangelog(t *testing.T) {
 	release(without, "1.0.1", declare("two"))
 	u.run("sync")
 
-	found := u.wantFindings("changelog", "warning clr: rocm-1.0.4 is not in the changelog", "note clr: rocm-1.0.3 is not in the changelog")
+	found := u.wantFindings("changelog", "warning clr: rocm-1.0.4 is not in the changelog",
+		"note clr: rocm-1.0.3 is not in the changelog")
 	found[0].says(t, "CHANGELOG.md did not", "adds untold in include/api.h")
 	found[1].says(t, "1.0.3 in CMakeLists.txt")
 }
@@ -369,8 +388,11 @@ func TestAuditSignOff(t *testing.T) {
 
 	const rule = "[[audit.sign_off]]\ncomponents = ['CLR']\nsince = 2024-03-01\n"
 	u.configure(rule + "require = ['Signed-off-by', 'change-id', 'author']")
-	found := u.wantFindings("sign-off", "warning clr: Add nameless", "warning clr: Add unnumbered", "warning clr: Add foreign", "warning clr: Add unsigned")
-	for i, fault := range []string{"a placeholder for an author", "no Change-Id", "no Signed-off-by of its author", "no Signed-off-by"} {
+	found := u.wantFindings("sign-off", "warning clr: Add nameless", "warning clr: Add unnumbered",
+		"warning clr: Add foreign", "warning clr: Add unsigned")
+	for i, fault := range []string{
+		"a placeholder for an author", "no Change-Id", "no Signed-off-by of its author", "no Signed-off-by",
+	} {
 		if found[i].Reason != "it has "+fault {
 			t.Errorf("%s: the reason is %q, want %q", found[i].Title, found[i].Reason, fault)
 		}

@@ -14,7 +14,8 @@ func withContributors(t *testing.T) *user {
 	u.configure("[contributors]\nhome = 'corp.example'")
 	clr, smi := u.repo("clr"), u.repo("amdsmi")
 	change := func(repo *sample.Repo, author, day, path string, lines int, trailer string) {
-		repo.Commit("develop", "Change "+path+" on "+day+"\n\n"+trailer, sample.By(author), sample.At(day), sample.Append(path, strings.Repeat(day+"\n", lines)))
+		repo.Commit("develop", "Change "+path+" on "+day+"\n\n"+trailer, sample.By(author), sample.At(day),
+			sample.Append(path, strings.Repeat(day+"\n", lines)))
 	}
 	change(clr, adaAtWork, "2020-01-01", "src/a.c", 10, "")
 	change(clr, adaAtWork, "2020-01-02", "src/a.c", 10, "Co-authored-by: "+boAtWork)
@@ -24,8 +25,10 @@ func withContributors(t *testing.T) *user {
 	change(smi, adaAtWork, "2024-01-01", "smi.c", 5, "")
 	change(clr, cyElsewhere, "2024-02-01", "src/a.c", 1, "Reviewed-by: "+adaAtWork)
 	clr.Commit("develop", "Explain", sample.By(cyElsewhere), sample.At("2024-02-02"),
-		sample.Write("docs/a.md", strings.Repeat("text\n", 100)), sample.Append("src/a.c", "// see the docs\n"), sample.Write("src/icon.png", "\x00\x01"))
-	change(clr, "dependabot[bot] <1+dependabot[bot]@users.noreply.github.com>", "2024-03-01", "docs/requirements.txt", 1, "")
+		sample.Write("docs/a.md", strings.Repeat("text\n", 100)), sample.Append("src/a.c", "// see the docs\n"),
+		sample.Write("src/icon.png", "\x00\x01"))
+	change(clr, "dependabot[bot] <1+dependabot[bot]@users.noreply.github.com>", "2024-03-01",
+		"docs/requirements.txt", 1, "")
 	change(clr, "Di Wu <di@mail.example>", "2024-04-01", "docs/a.md", 2, "")
 	clr.Tag("rocm-6.1.0", "develop")
 	u.run("sync")
@@ -43,7 +46,8 @@ type rankedPeople []struct {
 func (people rankedPeople) String() string {
 	var all []string
 	for _, p := range people {
-		all = append(all, fmt.Sprintf("%s %d +%d%s", strings.Fields(p.Name)[0], p.Changes, p.Added, strings.Repeat("?", p.Uncounted)))
+		all = append(all, fmt.Sprintf("%s %d +%d%s", strings.Fields(p.Name)[0], p.Changes, p.Added,
+			strings.Repeat("?", p.Uncounted)))
 	}
 	return strings.Join(all, ", ")
 }
@@ -102,7 +106,8 @@ Left out: 1 change by bots (--bots). Lines and ranks ignore 1 import of a whole 
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
 	contains(t, u.run("report", "contributors", "--format", "csv"),
-		"abyron@corp.example,Ada Byron,abyron@corp.example,,corp.example,false,4,0,0,1,35,0,0,\"clr, amdsmi\",2020-01-01T")
+		"abyron@corp.example,Ada Byron,abyron@corp.example,,corp.example,false,4,0,0,1,35,0,0,\"clr, "+
+			"amdsmi\",2020-01-01T")
 	contains(t, u.run("report", "contributors", "--week", "2019-W01"), "No change matches.")
 }
 
@@ -139,7 +144,8 @@ func TestContributorRankings(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", c.story, c.got, c.want)
 		}
 	}
-	contains(t, u.run("report", "contributors", "--by", "org"), "corp.example: 5 changes (62.5%) by 2 people", "Unknown organisation: 1 change")
+	contains(t, u.run("report", "contributors", "--by", "org"), "corp.example: 5 changes (62.5%) by 2 people",
+		"Unknown organisation: 1 change")
 	u.configure("[contributors]\nexclude = ['docs']")
 	if got := u.contributors("--exclude smi.c").Contributors.String(); got != "Ada 3 +30, Cy 2 +2, Bo 1 +0" {
 		t.Errorf("with configured exclusions: got %s", got)
@@ -156,10 +162,12 @@ func TestProfile(t *testing.T) {
 		t.Errorf("Bo's profile: %+v", bo)
 	}
 	contains(t, u.run("report", "contributors", "--author", "@dependabot[bot]"), "Change docs/requirements.txt")
-	contains(t, u.run("report", "contributors", "--author", "cy", "--until", "2020-12-31"), "Cy Dunn: until 2020-12-31", "No change matches.")
+	contains(t, u.run("report", "contributors", "--author", "cy", "--until", "2020-12-31"),
+		"Cy Dunn: until 2020-12-31", "No change matches.")
 	for args, want := range map[string]string{
-		"--author corp.example": "could be 2 people", "--author zed": "is nobody's", "--sort size": "choose changes, co-authored",
-		"--by team": "choose org or component", "--limit -1": "negative", "--exclude=": "is empty",
+		"--author corp.example": "could be 2 people", "--author zed": "is nobody's",
+		"--sort size": "choose changes, co-authored",
+		"--by team":   "choose org or component", "--limit -1": "negative", "--exclude=": "is empty",
 	} {
 		u.try(strings.Fields("report contributors "+args)...).exits(2, want)
 	}
@@ -172,8 +180,10 @@ func TestLinesOfAChangeCountOnce(t *testing.T) {
 	fork.Branch("develop", shared)
 	mono.Commit("develop", "Start", sample.By(cyElsewhere), sample.Write("README", "x\n"))
 	mono.Mirror("develop", shared, "projects/smi")
-	mono.Commit("develop", "Both", sample.By(boAtWork), sample.Append("projects/smi/a.c", "4\n"), sample.Write("projects/amdsmi/b.c", "5\n6\n"))
-	lost := old.Commit("develop", "Lost", sample.By(cyElsewhere), sample.Write("lost.c", "7\n"), sample.Write("kept.c", "8\n"))
+	mono.Commit("develop", "Both", sample.By(boAtWork), sample.Append("projects/smi/a.c", "4\n"),
+		sample.Write("projects/amdsmi/b.c", "5\n6\n"))
+	lost := old.Commit("develop", "Lost", sample.By(cyElsewhere), sample.Write("lost.c", "7\n"),
+		sample.Write("kept.c", "8\n"))
 	old.Lose(lost, "lost.c")
 	u.run("sync")
 	for args, want := range map[string]string{

@@ -20,13 +20,16 @@ func TestTheDemoShowsEachKindOfCase(t *testing.T) {
 	u := demoUser(t)
 	u.wantRows(`SELECT DISTINCT rule FROM links ORDER BY 1`, "change-id", "cherry-pick", "config", "mirror", "patch")
 	u.wantRows(`SELECT DISTINCT evidence FROM release_changes ORDER BY 1`, "ancestor", "content", "copy")
-	u.wantRows(`SELECT DISTINCT rule FROM identities WHERE rule IS NOT NULL ORDER BY 1`, "address", "handle", "mailmap", "name")
-	u.wantRows(`SELECT (SELECT count(*) FROM reverts), (SELECT count(*) FROM relands), (SELECT count(*) FROM squashes)`, "3|1|2")
+	u.wantRows(`SELECT DISTINCT rule FROM identities WHERE rule IS NOT NULL ORDER BY 1`, "address", "handle",
+		"mailmap", "name")
+	u.wantRows(`SELECT (SELECT count(*) FROM reverts), (SELECT count(*) FROM relands),
+			(SELECT count(*) FROM squashes)`, "3|1|2")
 	contains(t, u.run("notes", "--release", "1.1.0"), "**Removed** `demoQueueFlushAll`")
 
 	var audit struct{ Findings []struct{ Check string } }
 	u.decode(&audit, "audit")
-	for _, check := range strings.Fields("lost forward-port backport reverted copies-differ mirror sibling rewritten changelog sign-off") {
+	for _, check := range strings.Fields(
+		"lost forward-port backport reverted copies-differ mirror sibling rewritten changelog sign-off") {
 		if !slices.Contains(audit.Findings, struct{ Check string }{check}) {
 			t.Errorf("the audit has no %s finding", check)
 		}
@@ -49,7 +52,10 @@ func TestTheDemosNextCommandsWorkAsPrinted(t *testing.T) {
 			answers = append(answers, string(answer))
 		}
 	}
-	wants := []string{"shipped in rocm-1.0.1", "Re-landed by", "content", "upstream as", "Release notes", "forward-port", "Zoë Martín", "mirror", ""}
+	wants := []string{
+		"shipped in rocm-1.0.1", "Re-landed by", "content", "upstream as", "Release notes", "forward-port",
+		"Zoë Martín", "mirror", "",
+	}
 	if len(answers) != len(wants) {
 		t.Fatalf("%d commands in:\n%s", len(answers), printed)
 	}

@@ -42,7 +42,8 @@ func TestEveryFlagAndKeyIsInTheManual(t *testing.T) {
 		help := u.run(append(commands[0], "--help")...)
 		_, listed, _ := strings.Cut(help, "Available Commands:")
 		for _, match := range subcommand.FindAllStringSubmatch(listed, -1) {
-			if require("the command "+match[1], `(rocaudit|report) `+match[1]); match[1] != "completion" && match[1] != "help" {
+			if require("the command "+match[1], `(rocaudit|report) `+match[1]); match[1] != "completion" &&
+				match[1] != "help" {
 				commands = append(commands, append(commands[0][:len(commands[0]):len(commands[0])], match[1]))
 			}
 		}
@@ -50,7 +51,8 @@ func TestEveryFlagAndKeyIsInTheManual(t *testing.T) {
 			require(strings.Join(commands[0], " ")+" "+match[1], match[1]+`\b`)
 		}
 	}
-	for _, match := range regexp.MustCompile(`(?m)^(?:# )?([a-z_]+) = `).FindAllStringSubmatch(u.run("config", "--default"), -1) {
+	for _, match := range regexp.MustCompile(`(?m)^(?:# )?([a-z_]+) = `).
+		FindAllStringSubmatch(u.run("config", "--default"), -1) {
 		require("the key "+match[1], "[`.]"+match[1]+"`|(?m:^)"+match[1]+" = ")
 	}
 }

@@ -27,7 +27,8 @@ func grow(repo *sample.Repo, commits int) {
 		for range 400 {
 			fmt.Fprintf(&text, "int value_%x;\n", random.Uint64())
 		}
-		repo.Commit("develop", fmt.Sprintf("Add part %d\n\n%s", i, &text), sample.Write(fmt.Sprintf("part%d.c", i%5), text.String()))
+		repo.Commit("develop", fmt.Sprintf("Add part %d\n\n%s", i, &text),
+			sample.Write(fmt.Sprintf("part%d.c", i%5), text.String()))
 	}
 }
 
@@ -79,7 +80,9 @@ func (u *user) keep() (restore func()) {
 func TestASyncMayBeKilledAtAnyPoint(t *testing.T) {
 	for _, signal := range []syscall.Signal{syscall.SIGKILL, syscall.SIGINT} {
 		for _, isFirst := range []bool{true, false} {
-			t.Run(fmt.Sprintf("%v, first sync %v", signal, isFirst), func(t *testing.T) { killAtRandom(newUser(t), signal, isFirst) })
+			t.Run(fmt.Sprintf("%v, first sync %v", signal, isFirst), func(t *testing.T) {
+				killAtRandom(newUser(t), signal, isFirst)
+			})
 		}
 	}
 }
@@ -94,7 +97,10 @@ func killAtRandom(u *user, signal syscall.Signal, isFirst bool) {
 	grow(clr, 20)
 	restore, after := u.keep(), u.fresh()
 	random := rand.New(rand.NewPCG(uint64(signal), uint64(len(before))))
-	for stage, within := range map[string]time.Duration{"fetching": 80 * time.Millisecond, "reading commits": 10 * time.Millisecond, "finding changes": 10 * time.Millisecond} {
+	for stage, within := range map[string]time.Duration{
+		"fetching": 80 * time.Millisecond, "reading commits": 10 * time.Millisecond,
+		"finding changes": 10 * time.Millisecond,
+	} {
 		for range 3 {
 			restore()
 			p := u.syncUpTo(stage)
@@ -129,7 +135,8 @@ func TestReadersNeverSeeHalfASync(t *testing.T) {
 	grow(clr, 60)
 	done := make(chan *process)
 	go func() { done <- u.prepare("sync").start().wait() }()
-	const counts = `SELECT (SELECT count(*) FROM commit_files), (SELECT count(*) FROM repo_commits), (SELECT count(*) FROM credits)`
+	const counts = `
+		SELECT (SELECT count(*) FROM commit_files), (SELECT count(*) FROM repo_commits), (SELECT count(*) FROM credits)`
 	for running := true; running; {
 		select {
 		case p := <-done:

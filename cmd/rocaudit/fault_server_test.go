@@ -52,7 +52,8 @@ func TestSyncFollowsARedirect(t *testing.T) {
 	u := newUser(t)
 	server := u.serve()
 	smallHistory(u.folder.Repo("clr"))
-	moved := httptest.NewServer(http.RedirectHandler(server.URL+"/clr/info/refs?service=git-upload-pack", http.StatusMovedPermanently))
+	moved := httptest.NewServer(http.RedirectHandler(server.URL+"/clr/info/refs?service=git-upload-pack",
+		http.StatusMovedPermanently))
 	defer moved.Close()
 	u.track("clr", moved.URL+"/old-name")
 	u.run("sync")
@@ -65,7 +66,8 @@ func TestWithNoNetworkSyncPointsToWhatWorks(t *testing.T) {
 	smallHistory(server.repo("clr"))
 	server.repo("amdsmi")
 	server.Close()
-	if messages := u.try("sync").exits(1, "clr, amdsmi: cannot reach", "--from", "demo").stderr; strings.Count(messages, "cannot reach") != 1 {
+	if messages := u.try("sync").exits(1, "clr, amdsmi: cannot reach", "--from",
+		"demo").stderr; strings.Count(messages, "cannot reach") != 1 {
 		t.Errorf("the cause is repeated:\n%s", messages)
 	}
 	u.try("report").exits(1, "no data yet")
@@ -97,7 +99,8 @@ func TestRewrittenHistoryIsRecordedAndNothingIsLost(t *testing.T) {
 			u.run("sync")
 			c.happen(clr)
 			u.syncsAsFresh()
-			u.wantRows(`SELECT ref, event FROM ref_events WHERE old_sha IS NOT NULL OR ref = 'refs/heads/main' ORDER BY ref`, c.events...)
+			u.wantRows(`SELECT ref, event FROM ref_events WHERE old_sha IS NOT NULL OR ref = 'refs/heads/main'
+				ORDER BY ref`, c.events...)
 			u.wantRows(`SELECT subject FROM commits WHERE NOT reachable`, c.unreachable...)
 			u.wantRows(`SELECT count(landed_at) FROM change_components`, "3")
 		})

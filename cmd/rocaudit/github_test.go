@@ -39,7 +39,8 @@ func TestSyncWithGitHub(t *testing.T) {
 		case strings.HasSuffix(r.Header.Get("Authorization"), "expired"):
 			http.Error(w, `{"message": "Bad credentials"}`, http.StatusUnauthorized)
 		case r.URL.Path == "/api/v3/repos/o/clr/pulls":
-			fmt.Fprintf(w, `[{"number": 12, "title": "Fix", "merge_commit_sha": %q, "merged_at": %q, "updated_at": %[2]q}]`, sha, "2024-01-01T12:00:00Z")
+			fmt.Fprintf(w, `[{"number": 12, "title": "Fix", "merge_commit_sha": %q, "merged_at": `+
+				`%q, "updated_at": %[2]q}]`, sha, "2024-01-01T12:00:00Z")
 		default:
 			fmt.Fprint(w, `{"author": {"login": "countess"}}`)
 		}
@@ -85,7 +86,8 @@ func TestFetchesSendTheTokenOnlyToTheConfiguredHost(t *testing.T) {
 	u.configure(fmt.Sprintf("[github]\napi = '%s/api/v3'", home))
 	u.env = []string{"GITHUB_TOKEN=s3cret"}
 	u.try("sync").exits(1)
-	if here, there := seenAtHome(), seenElsewhere(); len(here) == 0 || here[0] == "" || !slices.Equal(there, []string{""}) {
+	if here, there := seenAtHome(), seenElsewhere(); len(here) == 0 || here[0] == "" ||
+		!slices.Equal(there, []string{""}) {
 		t.Errorf("the configured host saw %q, and the other %q", here, there)
 	}
 }

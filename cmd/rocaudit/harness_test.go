@@ -107,9 +107,11 @@ func (u *user) prepare(args ...string) *process {
 	program, err := os.Executable()
 	u.must(err)
 	p := &process{t: u.t, command: exec.CommandContext(u.t.Context(), program, args...)}
-	p.command.Env = append([]string{asProgram + "=1", "GORACE=atexit_sleep_ms=0", "GOCOVERDIR=" + os.Getenv("GOCOVERDIR"),
+	p.command.Env = append([]string{asProgram + "=1", "GORACE=atexit_sleep_ms=0",
+		"GOCOVERDIR=" + os.Getenv("GOCOVERDIR"),
 		"HOME=" + u.home, "ROCAUDIT_DB=" + u.db, "ROCAUDIT_CONFIG=" + u.config, "ROCAUDIT_CACHE=" + u.cache}, u.env...)
-	p.command.Dir, p.command.Stdin, p.command.Stdout, p.command.Stderr = u.home, strings.NewReader(u.stdin), &p.out, &p.err
+	p.command.Dir, p.command.Stdin, p.command.Stdout, p.command.Stderr = u.home, strings.NewReader(u.stdin),
+		&p.out, &p.err
 	return p
 }
 
@@ -175,7 +177,8 @@ func (u *user) rowsOf(db *sql.DB, query string, args ...any) []string {
 	u.must(err)
 	var all []string
 	for rows.Next() {
-		values, into, texts := make([]sql.NullString, len(columns)), make([]any, len(columns)), make([]string, len(columns))
+		values, into, texts := make([]sql.NullString, len(columns)), make([]any,
+			len(columns)), make([]string, len(columns))
 		for i := range into {
 			into[i] = &values[i]
 		}
@@ -210,9 +213,11 @@ func (u *user) conclusions() []string {
 	db := u.connect("ro")
 	defer func() { u.must(db.Close()) }()
 	var all []string
-	for _, view := range u.rowsOf(db, `SELECT name FROM sqlite_schema WHERE type = 'view' AND name <> 'ref_events' ORDER BY name`) {
+	for _, view := range u.rowsOf(db, `
+		SELECT name FROM sqlite_schema WHERE type = 'view' AND name <> 'ref_events' ORDER BY name`) {
 		query := "SELECT * FROM " + view + " WHERE true"
-		for _, column := range u.rowsOf(db, `SELECT name FROM pragma_table_info(?) WHERE name IN ('sha', 'person_key')`, view) {
+		for _, column := range u.rowsOf(db, `
+			SELECT name FROM pragma_table_info(?) WHERE name IN ('sha', 'person_key')`, view) {
 			query += fmt.Sprintf(" AND %s IN (%s)", column, current[column])
 		}
 		for _, row := range slices.Sorted(slices.Values(u.rowsOf(db, query))) {

@@ -32,7 +32,8 @@ func asUTF16(text string) string {
 func TestAConfigurationMeansTheSameHoweverItIsSaved(t *testing.T) {
 	u := newUser(t)
 	clr := smallHistory(sample.NewFolder(u.path("Mes dépôts"), t.Fatal).Repo("clr"))
-	text := "# Für Zoë\n[[repo]]\nname = \"clr\"\nurl = \"~/Mes dépôts/clr\"\n\n[[change]]\nid = \"" + clr.SHA("topic") + "\"\ntitle = \"Café\"\n"
+	text := "# Für Zoë\n[[repo]]\nname = \"clr\"\nurl = \"~/Mes dépôts/clr\"\n\n[[change]]\nid = \"" +
+		clr.SHA("topic") + "\"\ntitle = \"Café\"\n"
 	u.write(u.config, text)
 	want := u.fresh()
 	contains(t, strings.Join(want, "\n"), "Café")
@@ -45,7 +46,8 @@ func TestAConfigurationMeansTheSameHoweverItIsSaved(t *testing.T) {
 }
 
 func TestAMailmapMeansTheSameHoweverItIsSaved(t *testing.T) {
-	const mailmap = "Zoë Martín <zoe@example.com> <old@example.org>\n# a comment\nZoë Martín <zoe@example.com> <older@example.net>\n"
+	const mailmap = "Zoë Martín <zoe@example.com> <old@example.org>\n# a comment\n" +
+		"Zoë Martín <zoe@example.com> <older@example.net>\n"
 	for way, save := range asSaved {
 		t.Run(way, func(t *testing.T) {
 			u := newUser(t)
@@ -53,7 +55,8 @@ func TestAMailmapMeansTheSameHoweverItIsSaved(t *testing.T) {
 			clr.Commit("develop", "One", sample.By("crab <old@example.org>"), sample.Write(".mailmap", save(mailmap)))
 			clr.Commit("develop", "Two", sample.By("hermit <older@example.net>"))
 			u.run("sync")
-			u.wantRows(`SELECT name, count(*) FROM changes JOIN people USING (person_key) GROUP BY person_key`, "Zoë Martín|2")
+			u.wantRows(`SELECT name, count(*) FROM changes JOIN people USING (person_key) GROUP BY person_key`,
+				"Zoë Martín|2")
 		})
 	}
 }
@@ -66,9 +69,12 @@ func TestQueriesAndPatchesMeanTheSameHoweverTheyAreSaved(t *testing.T) {
 		text, want string
 		args       []string
 	}{
-		"requête 1.sql":     {"-- Für Zoë\nselect 'é' || count(*) as n\nfrom changes;\n", "é4", []string{"sql", "--file"}},
-		"correctif 1.patch": {u.git(clr.Dir(), "format-patch", "-1", "--stdout", "develop~1") + "\n", "rocm-6.2.1", []string{"show"}},
-		"correctif 2.diff":  {u.git(clr.Dir(), "diff", "develop~2", "develop~1") + "\n", "rocm-6.2.1", []string{"show"}},
+		"requête 1.sql": {"-- Für Zoë\nselect 'é' || count(*) as n\nfrom changes;\n", "é4",
+			[]string{"sql", "--file"}},
+		"correctif 1.patch": {u.git(clr.Dir(), "format-patch", "-1", "--stdout", "develop~1") + "\n", "rocm-6.2.1",
+			[]string{"show"}},
+		"correctif 2.diff": {u.git(clr.Dir(), "diff", "develop~2", "develop~1") + "\n", "rocm-6.2.1",
+			[]string{"show"}},
 	} {
 		u.write(file, c.text)
 		want := u.run(append(c.args, "~/"+file)...)
@@ -92,7 +98,8 @@ func TestNamesMeanTheSameHoweverTheyAreTyped(t *testing.T) {
 		{"report contributors --release rocm-6.2.1", "report contributors --release ROCm-6.2.1"},
 		{"notes --release rocm-6.2.1 --component ROCR-Runtime", "notes --release 6.2.1 --component rocr-runtime"},
 		{"show SWDEV-1 --release rocm-6.2.0", "show SWDEV-1 --release 6.2.0"},
-		{"audit --release rocm-6.2.0..rocm-6.2.1 --component ROCR-Runtime", "audit --release 6.2.0..6.2.1 --component rocr-runtime"},
+		{"audit --release rocm-6.2.0..rocm-6.2.1 --component ROCR-Runtime",
+			"audit --release 6.2.0..6.2.1 --component rocr-runtime"},
 	} {
 		if want, got := u.run(strings.Fields(spellings[0])...), u.run(strings.Fields(spellings[1])...); got != want {
 			t.Errorf("%s:\n%s\nwant:\n%s", spellings[1], got, want)
@@ -104,7 +111,8 @@ func TestOddMessagesAreReadRightly(t *testing.T) {
 	const changeID = "Change-Id: I0123456789abcdef0123456789abcdef01234567"
 	u := newUser(t)
 	clr := u.repo("clr")
-	clr.Commit("develop", withCRLF("SWDEV-7 - From Windows\n\nSigned-off-by: Ada <ada@example.com>\n"+changeID+"\n"), sample.Write("a.c", "int a;\r\n"))
+	clr.Commit("develop", withCRLF("SWDEV-7 - From Windows\n\nSigned-off-by: Ada <ada@example.com>\n"+changeID+"\n"),
+		sample.Write("a.c", "int a;\r\n"))
 	clr.Commit("other", "SWDEV-7 - From Windows\n\n"+changeID, sample.Write("a.c", "int a;\n"))
 	clr.Commit("develop", "Caf\xe9 declared", sample.Encoding("ISO-8859-1"), sample.By("Zo\xeb <zoe@example.com>"))
 	clr.Commit("develop", "Caf\xe9 undeclared")
@@ -137,18 +145,25 @@ func TestABadDateIsUnknown(t *testing.T) {
 func TestOddFilesAreCountedAsGitCountsThem(t *testing.T) {
 	u := newUser(t)
 	clr := u.repo("clr")
-	clr.Commit("develop", "Start", sample.Write("with space.c", "1\n2\n"), sample.Write("größe/日本.c", "1\n"), sample.Write("tab\tand\nnewline", "1"),
-		sample.Write(`"quoted"\-'`, "1\r\n2\r\n"), sample.Write("empty", ""), sample.Write("image.bin", "\x00\x01"), sample.Write("run.sh", "true\n"),
-		sample.Write("turns", "a file\n"), sample.Symlink("link", "run.sh"), sample.Submodule("module", strings.Repeat("1", 40)))
-	clr.Commit("develop", "Retarget", sample.Symlink("link", "empty"), sample.Submodule("module", strings.Repeat("2", 40)), sample.Executable("run.sh"))
-	clr.Commit("develop", "End the line", sample.Write("tab\tand\nnewline", "1\n"), sample.Write(`"quoted"\-'`, "1\n2\n"), sample.Write("image.bin", "\x00\x02"))
-	clr.Commit("develop", "Change kinds", sample.Remove("turns"), sample.Write("turns/into", "a folder\n"), sample.Write("link", "now\na file\n"))
+	clr.Commit("develop", "Start", sample.Write("with space.c", "1\n2\n"), sample.Write("größe/日本.c", "1\n"),
+		sample.Write("tab\tand\nnewline", "1"),
+		sample.Write(`"quoted"\-'`, "1\r\n2\r\n"), sample.Write("empty", ""), sample.Write("image.bin", "\x00\x01"),
+		sample.Write("run.sh", "true\n"),
+		sample.Write("turns", "a file\n"), sample.Symlink("link", "run.sh"),
+		sample.Submodule("module", strings.Repeat("1", 40)))
+	clr.Commit("develop", "Retarget", sample.Symlink("link", "empty"),
+		sample.Submodule("module", strings.Repeat("2", 40)), sample.Executable("run.sh"))
+	clr.Commit("develop", "End the line", sample.Write("tab\tand\nnewline", "1\n"),
+		sample.Write(`"quoted"\-'`, "1\n2\n"), sample.Write("image.bin", "\x00\x02"))
+	clr.Commit("develop", "Change kinds", sample.Remove("turns"), sample.Write("turns/into", "a folder\n"),
+		sample.Write("link", "now\na file\n"))
 	clr.Commit("develop", "Absorb", sample.Remove("module"), sample.Write("module/a.c", "int a;\n"))
 	u.run("sync")
 
 	var want []string
 	for _, sha := range strings.Fields(u.git(clr.Dir(), "rev-list", "develop")) {
-		for record := range strings.SplitSeq(strings.TrimSuffix(u.git(clr.Dir(), "show", "--format=", "--numstat", "-z", sha), "\x00"), "\x00") {
+		for record := range strings.SplitSeq(
+			strings.TrimSuffix(u.git(clr.Dir(), "show", "--format=", "--numstat", "-z", sha), "\x00"), "\x00") {
 			counts := strings.SplitN(strings.Replace(record, "-\t-\t", "NULL\tNULL\t", 1), "\t", 3)
 			want = append(want, strings.Join([]string{sha, counts[2], counts[0], counts[1]}, "|"))
 		}

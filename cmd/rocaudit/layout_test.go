@@ -40,7 +40,8 @@ func TestEveryKindOfCloneIsReadAlikeAndLeftAlone(t *testing.T) {
 		"a linked worktree": {"clone ORIGIN src/main", "-C src/main config extensions.worktreeConfig true",
 			"-C src/main worktree add ../clr topic"},
 		"alternates of alternates": {"clone --bare --shared ORIGIN src/pool", "clone --shared src/pool src/clr"},
-		"a multi-pack index":       {"clone --bare --no-local ORIGIN src/clr", "-C src/clr repack -ad --write-midx", "-C src/clr commit-graph write"},
+		"a multi-pack index": {"clone --bare --no-local ORIGIN src/clr", "-C src/clr repack -ad --write-midx",
+			"-C src/clr commit-graph write"},
 	} {
 		t.Run(kind, func(t *testing.T) {
 			u := newUser(t)
@@ -68,7 +69,8 @@ func TestARemoteCalledUpstreamKeepsThatName(t *testing.T) {
 	u := newUser(t)
 	u.git(".", "clone", "--origin", "upstream", smallHistory(u.repo("clr")).Dir(), "clr")
 	u.run("sync", "--from", ".")
-	u.wantRows(`SELECT ref, kind FROM refs WHERE ref LIKE 'refs/remotes/%' ORDER BY ref`, "refs/remotes/upstream/develop|mainline",
+	u.wantRows(`SELECT ref, kind FROM refs WHERE ref LIKE 'refs/remotes/%' ORDER BY ref`,
+		"refs/remotes/upstream/develop|mainline",
 		"refs/remotes/upstream/release/rocm-rel-6.2|release-branch", "refs/remotes/upstream/topic|branch")
 }
 
@@ -111,7 +113,9 @@ func TestAPartialCloneHasUnknownCountsUntilItHasTheFiles(t *testing.T) {
 
 func TestWhatCannotBeReadIsRefusedByName(t *testing.T) {
 	for cause, clone := range map[string]func(u *user, origin string){
-		`run "git fetch --unshallow"`: func(u *user, origin string) { u.git(".", "clone", "--depth=1", "file://"+origin, "clone") },
+		`run "git fetch --unshallow"`: func(u *user, origin string) {
+			u.git(".", "clone", "--depth=1", "file://"+origin, "clone")
+		},
 		"with all its trees": func(u *user, origin string) {
 			u.git(origin, "config", "uploadpack.allowFilter", "true")
 			u.git(".", "clone", "--bare", "--filter=tree:0", "file://"+origin, "clone")
@@ -137,14 +141,15 @@ func TestWhatCannotBeReadIsRefusedByName(t *testing.T) {
 
 func TestADamagedObjectStopsOnlyItsRepository(t *testing.T) {
 	for story, c := range map[string]struct{ object, content, cause string }{
-		"a missing tip":     {"develop", "", "object is missing"},
-		"a missing commit":  {"develop~1", "", "object is missing"},
-		"a missing tree":    {"develop^{tree}", "", "object is missing"},
-		"a corrupt commit":  {"develop~1", "junk", "corrupt"},
-		"a corrupt tree":    {"develop^{tree}", "junk", "corrupt"},
-		"a corrupt file":    {"develop:new.c", "junk", "corrupt"},
-		"a corrupt tag":     {"rocm-6.2.0", "junk", "corrupt"},
-		"a swapped content": {"develop:new.c", "\x78\x01\x4b\xca\xc9\x4f\x52\x30\x60\x00\x00\x09\xb0\x01\xf0", "does not match"},
+		"a missing tip":    {"develop", "", "object is missing"},
+		"a missing commit": {"develop~1", "", "object is missing"},
+		"a missing tree":   {"develop^{tree}", "", "object is missing"},
+		"a corrupt commit": {"develop~1", "junk", "corrupt"},
+		"a corrupt tree":   {"develop^{tree}", "junk", "corrupt"},
+		"a corrupt file":   {"develop:new.c", "junk", "corrupt"},
+		"a corrupt tag":    {"rocm-6.2.0", "junk", "corrupt"},
+		"a swapped content": {"develop:new.c", "\x78\x01\x4b\xca\xc9\x4f\x52\x30\x60\x00\x00\x09\xb0\x01\xf0",
+			"does not match"},
 	} {
 		t.Run(story, func(t *testing.T) {
 			u := newUser(t)

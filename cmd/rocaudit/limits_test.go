@@ -14,10 +14,12 @@ type bulk struct {
 
 func (b *bulk) commit(branch, message string, pathsAndContents ...string) {
 	b.commits++
-	fmt.Fprintf(b, "commit refs/heads/%s\nmark :%d\nauthor Ada <ada@example.com> 1700000000 +0000\ncommitter Ada <ada@example.com> %d +0000\ndata %d\n%s\n",
+	fmt.Fprintf(b, "commit refs/heads/%s\nmark :%d\nauthor Ada <ada@example.com> 1700000000 +0000\n"+
+		"committer Ada <ada@example.com> %d +0000\ndata %d\n%s\n",
 		branch, b.commits, 1700000000+b.commits, len(message), message)
 	for i := 0; i < len(pathsAndContents); i += 2 {
-		fmt.Fprintf(b, "M 100644 inline %s\ndata %d\n%s\n", pathsAndContents[i], len(pathsAndContents[i+1]), pathsAndContents[i+1])
+		fmt.Fprintf(b, "M 100644 inline %s\ndata %d\n%s\n", pathsAndContents[i], len(pathsAndContents[i+1]),
+			pathsAndContents[i+1])
 	}
 }
 
@@ -25,7 +27,8 @@ func (b *bulk) commit(branch, message string, pathsAndContents ...string) {
 func (u *user) syncBulk(b *bulk) string {
 	u.t.Helper()
 	u.git(".", "init", "--bare", "--initial-branch=develop", "clr")
-	u.gitWith(b.String()+"reset refs/tags/rocm-6.2.0\nfrom refs/heads/develop\n", "clr", "-c", "pack.compression=1", "fast-import")
+	u.gitWith(b.String()+"reset refs/tags/rocm-6.2.0\nfrom refs/heads/develop\n", "clr", "-c", "pack.compression=1",
+		"fast-import")
 	u.track("clr", u.path("clr"))
 	sync := u.try("sync").exits(0)
 	u.t.Logf("the sync took %v of CPU", sync.command.ProcessState.UserTime())
@@ -59,7 +62,8 @@ func TestACommitOf100000FilesHasUnknownCounts(t *testing.T) {
 
 func TestAFileOf100MBHasUnknownCounts(t *testing.T) {
 	u, b := newUser(t), &bulk{}
-	b.commit("develop", "Add a table", "table.csv", strings.Repeat("1,2,3,4,5\n", 10_000_000), "small.c", "int small;\n")
+	b.commit("develop", "Add a table", "table.csv", strings.Repeat("1,2,3,4,5\n", 10_000_000), "small.c",
+		"int small;\n")
 	b.commit("develop", "Shrink it", "table.csv", "1,2,3,4,5\n")
 	contains(t, u.syncBulk(b), "files too large to compare")
 	u.wantRows(`SELECT path, added FROM commit_files ORDER BY path`, "small.c|1", "table.csv|NULL", "table.csv|NULL")
@@ -90,7 +94,8 @@ func TestAMessageOf10MBIsKeptAndNotPrinted(t *testing.T) {
 	for story, message := range map[string]string{
 		"a pasted log": "Fix the build\n\n" + repeatf("error: SWDEV-1%d is not in this very long log\n", 220_000),
 		"one line":     "Fix the build " + strings.Repeat(`Revert "word `, 800_000),
-		"all trailers": "Fix the build\n\n" + repeatf("Co-authored-by: Bo %[1]d <bo%[1]d@example.com>\nChange-Id: I1%039[1]d\n", 100_000),
+		"all trailers": "Fix the build\n\n" +
+			repeatf("Co-authored-by: Bo %[1]d <bo%[1]d@example.com>\nChange-Id: I1%039[1]d\n", 100_000),
 	} {
 		t.Run(story, func(t *testing.T) {
 			u, b := newUser(t), &bulk{}

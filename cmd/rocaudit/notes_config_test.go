@@ -22,7 +22,8 @@ func TestTheConfigurationEditsTheNotes(t *testing.T) {
 	s.commit(gpu, "develop", "e", "SWDEV-50 - Add elderberries")
 	s.commit(gpu, "develop", "vague", "stuff")
 	s.commit(gpu, "develop", "table", "Add sizes", sample.Write("tuning/sizes.c", "int sizes;\n"))
-	s.commit(gpu, "develop", "secret", "Add the secret chip", sample.Write("include/secret.h", "int secret(void);\n"), notesBo)
+	s.commit(gpu, "develop", "secret", "Add the secret chip",
+		sample.Write("include/secret.h", "int secret(void);\n"), notesBo)
 	s.configure(fmt.Sprintf(`
 		[notes]
 		ticket_url = "https://tracker.example.com/{ticket}"
@@ -49,11 +50,15 @@ func TestTheConfigurationEditsTheNotes(t *testing.T) {
 
 ### Added
 
-- Add apples ([SWDEV-50](https://tracker.example.com/SWDEV-50); Ada Example; [´@a´](https://git.example.com/lab/gpu/commit/@a))
-- Add bananas ([LAB-7](https://tracker.example.com/LAB-7); Ada Example; [´@b´](https://git.example.com/lab/gpu/commit/@b))
+- Add apples ([SWDEV-50](https://tracker.example.com/SWDEV-50); Ada Example; `+
+		`[´@a´](https://git.example.com/lab/gpu/commit/@a))
+- Add bananas ([LAB-7](https://tracker.example.com/LAB-7); Ada Example; `+
+		`[´@b´](https://git.example.com/lab/gpu/commit/@b))
 - Add dates ([LAB-7](https://tracker.example.com/LAB-7); Ada Example; [´@d´](https://git.example.com/lab/gpu/commit/@d))
-- Add cherries ([SWDEV-50](https://tracker.example.com/SWDEV-50); Ada Example; [´@c´](https://git.example.com/lab/gpu/commit/@c))
-- Add elderberries ([SWDEV-50](https://tracker.example.com/SWDEV-50); Ada Example; [´@e´](https://git.example.com/lab/gpu/commit/@e))
+- Add cherries ([SWDEV-50](https://tracker.example.com/SWDEV-50); Ada Example; `+
+		`[´@c´](https://git.example.com/lab/gpu/commit/@c))
+- Add elderberries ([SWDEV-50](https://tracker.example.com/SWDEV-50); Ada Example; `+
+		`[´@e´](https://git.example.com/lab/gpu/commit/@e))
 
 ### Optimized
 
@@ -72,7 +77,8 @@ func TestTheConfigurationEditsTheNotes(t *testing.T) {
 func TestNotesThroughATemplate(t *testing.T) {
 	s := weekStory(t)
 	const template = "{{.Period.Week}}\n{{range .Components}}{{range .Surface.Removed}}gone: {{.Name}}\n{{end}}" +
-		"{{range .Sections}}{{if eq .Category \"added\"}}{{upper .Heading}}\n{{range .Entries}}* {{markdown .Text}} {{.Short}}\n{{end}}{{end}}{{end}}{{end}}"
+		"{{range .Sections}}{{if eq .Category \"added\"}}{{upper .Heading}}\n" +
+		"{{range .Entries}}* {{markdown .Text}} {{.Short}}\n{{end}}{{end}}{{end}}{{end}}"
 	const want = `
 2024-W10
 gone: gpu_reset
@@ -86,7 +92,8 @@ ADDED
 
 	kept := s.write("notes.md", "last week's")
 	s.write("field.tmpl", "{{.Title}}\n{{.Nothing}}")
-	s.try("notes", "--template", "field.tmpl", "--output", kept).exits(2, "field.tmpl:2", "Nothing", "docs/reference/notes.md")
+	s.try("notes", "--template", "field.tmpl", "--output", kept).
+		exits(2, "field.tmpl:2", "Nothing", "docs/reference/notes.md")
 	if text, _ := os.ReadFile(kept); string(text) != "last week's" {
 		t.Errorf("a failed template left %q", text)
 	}
@@ -106,7 +113,8 @@ func TestNotesLinkOnlyConfirmedPullRequests(t *testing.T) {
 			return
 		}
 		const at = "2024-01-01T12:00:00Z"
-		fmt.Fprintf(w, `[{"number": 13, "title": "Add bananas", "updated_at": %q, "merged_at": %[1]q, "merge_commit_sha": %q}]`, at, merged)
+		fmt.Fprintf(w, `[{"number": 13, "title": "Add bananas", "updated_at": %q, "merged_at": `+
+			`%[1]q, "merge_commit_sha": %q}]`, at, merged)
 	}))
 	defer github.Close()
 	s.repos = "[[repo]]\nname = 'gpu'\nurl = 'https://git.example.com/lab/gpu'\ngithub = 'lab/gpu'\n"

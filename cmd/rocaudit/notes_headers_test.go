@@ -12,15 +12,19 @@ func TestNotesTakeFunctionsFromTheTagsOwnHeaders(t *testing.T) {
 	s := newStory(t)
 	gpu := s.repo("gpu")
 	const header, start = "include/gpu.h", "int gpu_init(void);\nint gpu_old(void);\n"
-	s.commit(gpu, "develop", "start", "Start", sample.Write(header, start), sample.Write("include/fan.h", "int fan_old(void);\nint fan_moved(void);\nint fan_on(void);\n"))
+	s.commit(gpu, "develop", "start", "Start", sample.Write(header, start),
+		sample.Write("include/fan.h", "int fan_old(void);\nint fan_moved(void);\nint fan_on(void);\n"))
 	gpu.Branch("rocm-6.1.x", "develop")
 	gpu.Tag("rocm-6.1.0", "develop")
 	s.commit(gpu, "develop", "swap", "Replace gpu_old", sample.Replace(header, "gpu_old", "gpu_new"))
-	s.commit(gpu, "develop", "move", "Move a function", sample.Replace("include/fan.h", "int fan_moved(void);\n", ""), sample.Write("include/more.h", "int fan_moved(void);\nint more(void);\n"))
-	s.commit(gpu, "develop", "fan", "Drop the old fan calls", sample.Replace("include/fan.h", "int fan_old(void);\n", ""), sample.Replace("include/more.h", "int fan_moved(void);\n", ""))
+	s.commit(gpu, "develop", "move", "Move a function", sample.Replace("include/fan.h", "int fan_moved(void);\n", ""),
+		sample.Write("include/more.h", "int fan_moved(void);\nint more(void);\n"))
+	s.commit(gpu, "develop", "fan", "Drop the old fan calls", sample.Replace("include/fan.h", "int fan_old(void);\n",
+		""), sample.Replace("include/more.h", "int fan_moved(void);\n", ""))
 	gpu.Tag("rocm-6.1.1", gpu.Merge("rocm-6.1.x", "develop", sample.Write(header, start)))
 	s.commit(gpu, "rocm-6.1.x", "empty", "Trigger a build", sample.At("2024-02-01"))
-	gpu.Tag("rocm-6.1.2", s.commit(gpu, "rocm-6.1.x", "boost", "Add a boost", sample.Append("include/fan.h", "int fan_boost(void);\n")))
+	gpu.Tag("rocm-6.1.2", s.commit(gpu, "rocm-6.1.x", "boost", "Add a boost",
+		sample.Append("include/fan.h", "int fan_boost(void);\n")))
 	gpu.Tag("rocm-6.2.0", "develop")
 	s.run("sync")
 
@@ -44,12 +48,15 @@ func TestNotesFoldALongRemovalAndSeeThroughAMacroNamespace(t *testing.T) {
 		fmt.Fprintf(&many, "int old_%02d(void);\n", i)
 	}
 	gpu.Tag("rocm-6.1.0", s.commit(gpu, "develop", "start", "Start",
-		sample.Write("include/old.h", many.String()), sample.Write("include/io.hpp", "namespace io {\nvoid save(int);\n}\n")))
-	s.commit(gpu, "develop", "macro", "Let users name the namespace", sample.Write("include/io.hpp", "IO_BEGIN\n\nvoid save(int);\n\nIO_END\n"))
+		sample.Write("include/old.h", many.String()),
+		sample.Write("include/io.hpp", "namespace io {\nvoid save(int);\n}\n")))
+	s.commit(gpu, "develop", "macro", "Let users name the namespace",
+		sample.Write("include/io.hpp", "IO_BEGIN\n\nvoid save(int);\n\nIO_END\n"))
 	gpu.Tag("rocm-6.2.0", s.commit(gpu, "develop", "purge", "Remove the old interface", sample.Remove("include/old.h")))
 	s.run("sync")
 	text := s.notes("--release", "6.2.0")
-	contains(t, text, "`old_19` and 10 more: Remove the old interface", "<summary>All 30 functions removed from gpu with @purge</summary>", "`old_29`")
+	contains(t, text, "`old_19` and 10 more: Remove the old interface",
+		"<summary>All 30 functions removed from gpu with @purge</summary>", "`old_29`")
 	if strings.Contains(text, "save`") {
 		t.Errorf("save is still there, yet:\n%s", text)
 	}
@@ -58,12 +65,15 @@ func TestNotesFoldALongRemovalAndSeeThroughAMacroNamespace(t *testing.T) {
 func TestNotesAndContributorsAgreeOnWhoIsNew(t *testing.T) {
 	s := newStory(t)
 	gpu, tools := s.repo("gpu"), s.repo("tools")
-	s.commit(gpu, "develop", "a", "Add a\n\nCo-authored-by: Bo Example <bo@example.com>", s.code("a"), sample.At("2024-02-26"))
+	s.commit(gpu, "develop", "a", "Add a\n\nCo-authored-by: Bo Example <bo@example.com>", s.code("a"),
+		sample.At("2024-02-26"))
 	s.commit(tools, "develop", "b", "Add b", s.code("b"), notesEmil, sample.At("2024-03-04"))
 	s.commit(gpu, "develop", "c", "Add c", s.code("c"), notesEmil)
-	gpu.Tag("rocm-6.1.0", s.commit(gpu, "develop", "d", "Add d\n\nCo-authored-by: Cy Example <cy@example.com>", s.code("d"), notesBo))
+	gpu.Tag("rocm-6.1.0", s.commit(gpu, "develop", "d", "Add d\n\nCo-authored-by: Cy Example <cy@example.com>",
+		s.code("d"), notesBo))
 	s.run("sync")
-	contains(t, s.notes("--week", "2024-W10", "-c", "gpu"), "Bo Example, **Cy Example** (first change), **Émile Example** (first change)")
+	contains(t, s.notes("--week", "2024-W10", "-c", "gpu"),
+		"Bo Example, **Cy Example** (first change), **Émile Example** (first change)")
 	var report struct{ New []struct{ Name string } }
 	s.decode(&report, "report", "contributors", "--week", "2024-W10", "-c", "gpu")
 	if got := fmt.Sprint(report.New); got != "[{Émile Example} {Cy Example}]" {
@@ -86,7 +96,8 @@ func TestNearMissesAreExplained(t *testing.T) {
 func TestNotesReadTheBodyOfASubjectThatIsOnlyTags(t *testing.T) {
 	s := newStory(t)
 	gpu := s.repo("gpu")
-	s.commit(gpu, "develop", "list", "fix: [SWDEV-70] [rocm/gpu]\n\nFixes the process list\n\nChange-Id: I0123456789abcdef")
+	s.commit(gpu, "develop", "list",
+		"fix: [SWDEV-70] [rocm/gpu]\n\nFixes the process list\n\nChange-Id: I0123456789abcdef")
 	s.commit(gpu, "develop", "bare", "fix: [rocm/gpu]\n\nChange-Id: I123456789abcdef0")
 	s.run("sync")
 	contains(t, s.notes("--since", "2024-01-01"), "- Fixes the process list (SWDEV-70; ", "- fix: [rocm/gpu] (")

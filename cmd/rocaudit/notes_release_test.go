@@ -74,7 +74,8 @@ New: rocm-6.2.0 is its first release.
 Ada Example, **Bo Example** (first change)
 `
 	s.want(s.notes("--release", "6.2.0"), want)
-	s.want(s.notes("--release", "rocm-6.1.0..rocm-6.2.0"), strings.Replace(want, ": rocm-6.2.0", ": rocm-6.1.0 to rocm-6.2.0", 1))
+	s.want(s.notes("--release", "rocm-6.1.0..rocm-6.2.0"),
+		strings.Replace(want, ": rocm-6.2.0", ": rocm-6.1.0 to rocm-6.2.0", 1))
 	s.want(s.notes("--release", "6.2.0..", "--component", "gpu,tools"), `
 # Release notes: gpu, tools, since rocm-6.2.0
 
@@ -148,7 +149,8 @@ func TestNotesListASquashOnAReleaseBranchAsItsChanges(t *testing.T) {
 	gpu := s.repo("gpu")
 	gpu.Tag("rocm-6.1.0", s.commit(gpu, "develop", "start", "Start"))
 	gpu.Branch("rocm-6.1.x", "develop")
-	fan, abi := "Add fan curves\n\nChange-Id: I"+strings.Repeat("1", 40), "[ABI Break] Widen the handle\n\nChange-Id: I"+strings.Repeat("2", 40)
+	fan, abi := "Add fan curves\n\nChange-Id: I"+strings.Repeat("1",
+		40), "[ABI Break] Widen the handle\n\nChange-Id: I"+strings.Repeat("2", 40)
 	s.commit(gpu, "develop", "fan", fan)
 	s.commit(gpu, "develop", "abi", abi)
 	gpu.Tag("rocm-6.1.1", gpu.Squash("rocm-6.1.x", "develop", "Update the branch\n\n* "+fan+"\n\n* "+abi))
@@ -184,7 +186,8 @@ func TestNotesMissARevertOnlyIfItLasted(t *testing.T) {
 	gpu := s.repo("gpu")
 	id := func(digit string) string { return "\n\nChange-Id: I" + strings.Repeat(digit, 40) }
 	s.commit(gpu, "develop", "start", "Start")
-	pools, graphs := s.commit(gpu, "develop", "pools", "Add pools"+id("1")), s.commit(gpu, "develop", "graphs", "Add graphs"+id("2"))
+	pools, graphs := s.commit(gpu, "develop", "pools", "Add pools"+id("1")), s.commit(gpu, "develop", "graphs",
+		"Add graphs"+id("2"))
 	gpu.Branch("rocm-6.1.x", "develop")
 	s.name("lasting", gpu.Revert("rocm-6.1.x", pools))
 	gpu.Revert("rocm-6.1.x", graphs)

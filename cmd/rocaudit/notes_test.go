@@ -38,7 +38,8 @@ func (s *story) name(name, sha string) string {
 }
 
 func (s *story) code(name string) sample.Option {
-	return sample.Write("src/"+name+".c", fmt.Sprintf("int %s_start(void) { return 1; }\nint %[1]s_stop(void) { return 2; }\n", name))
+	return sample.Write("src/"+name+".c",
+		fmt.Sprintf("int %s_start(void) { return 1; }\nint %[1]s_stop(void) { return 2; }\n", name))
 }
 
 // notes returns the output with each SHA replaced by @name.
@@ -65,16 +66,20 @@ func weekStory(t *testing.T) *story {
 	gpu, tools := s.repo("gpu"), s.repo("tools")
 	const header = "include/gpu.h"
 	s.commit(gpu, "develop", "start", "Start", sample.At("2024-02-26"), sample.Write("VERSION", "1.0.0\n"),
-		sample.Write(header, "int gpu_init(void);\nint gpu_reset(int id);\nint gpu_move(void);\n"), sample.Write("core/inc/queue.h", "int queue_size(void);\n"))
+		sample.Write(header, "int gpu_init(void);\nint gpu_reset(int id);\nint gpu_move(void);\n"),
+		sample.Write("core/inc/queue.h", "int queue_size(void);\n"))
 	s.commit(tools, "develop", "tools", "Start the tools", s.code("tools"), notesBo)
 	gpu.Branch("rocm-6.1.x", "develop")
 	old := s.commit(gpu, "develop", "old", "Use two queues")
 
-	s.commit(gpu, "develop", "fan", "SWDEV-100 - add fan curves. (#7)", sample.At("2024-03-04 00:00"), sample.Append(header, "int gpu_fan(void);\n"), notesEmil)
+	s.commit(gpu, "develop", "fan", "SWDEV-100 - add fan curves. (#7)", sample.At("2024-03-04 00:00"),
+		sample.Append(header, "int gpu_fan(void);\n"), notesEmil)
 	s.commit(gpu, "develop", "clock", "SWDEV-1 - feat(gpu): Add `gpu-top --clock` for <T> & *all*")
 	s.commit(gpu, "develop", "limits", "[SWDEV-100] Add fan limits\n\nCo-authored-by: Bo Example <bo@example.com>")
-	s.commit(gpu, "develop", "reset", "Remove the reset API", sample.Replace(header, "int gpu_reset(int id);\n", ""), sample.Remove("core/inc/queue.h"))
-	s.commit(gpu, "develop", "move", "Move a declaration", sample.Replace(header, "int gpu_move(void);\n", ""), sample.Write("include/move.h", "int gpu_move(void);\n"))
+	s.commit(gpu, "develop", "reset", "Remove the reset API", sample.Replace(header, "int gpu_reset(int id);\n", ""),
+		sample.Remove("core/inc/queue.h"))
+	s.commit(gpu, "develop", "move", "Move a declaration", sample.Replace(header, "int gpu_move(void);\n", ""),
+		sample.Write("include/move.h", "int gpu_move(void);\n"))
 	check := s.commit(gpu, "develop", "check", "Add nullptr check\n\nJIRA ID: GPU-12")
 	s.commit(gpu, "develop", "again", "Add nullptr check", s.code("again"), notesBo)
 	s.commit(gpu, "develop", "fast", "Optimize small copies")
@@ -82,7 +87,8 @@ func weekStory(t *testing.T) *story {
 	s.shas["revert"] = gpu.Revert("develop", old)
 	s.commit(gpu, "develop", "rpm", "Require the driver", sample.Write("RPM/gpu.spec", "Requires: driver\n"))
 	s.commit(gpu, "develop", "test", "Fix a crash", sample.Write("tests/fan.c", "int test;\n"))
-	s.commit(gpu, "develop", "bot", "Bump sphinx from 1 to 2", sample.Write("docs/requirements.txt", "sphinx==2\n"), notesBot)
+	s.commit(gpu, "develop", "bot", "Bump sphinx from 1 to 2",
+		sample.Write("docs/requirements.txt", "sphinx==2\n"), notesBot)
 	s.commit(gpu, "develop", "bump", "Bump version to 1.1.0", sample.Write("VERSION", "1.1.0\n"))
 	s.shas["backport"] = gpu.Backport("rocm-6.1.x", check)
 	gpu.AnnotatedTag("rocm-6.1.1", "rocm-6.1.x")
@@ -169,13 +175,15 @@ Routine: 1 version bump (´@bump´); 1 automated change by dependabot[bot] (´@b
 
 Ada Example, Bo Example, **Émile Example** (first change)
 `)
-	if first, second := s.run("notes", "--week", "2024-W10"), s.run("notes", "--since", "2024-03-04", "--until", "2024-03-10"); first != second {
+	if first, second := s.run("notes", "--week", "2024-W10"), s.run("notes", "--since", "2024-03-04", "--until",
+		"2024-03-10"); first != second {
 		t.Errorf("the same days give other notes:\n%s", second)
 	}
 }
 
 func TestNotesAsTextKeepTheFoldsOutOfTheLastHeading(t *testing.T) {
-	contains(t, releaseStory(t).notes("--release", "6.2.0", "--format", "text"), "\n  Added\n", "\n  Cancelled out by reverts (1)\n    - Add a risky path")
+	contains(t, releaseStory(t).notes("--release", "6.2.0", "--format", "text"), "\n  Added\n",
+		"\n  Cancelled out by reverts (1)\n    - Add a risky path")
 }
 
 func TestNotesAsText(t *testing.T) {
@@ -241,7 +249,8 @@ func TestNotesOfRevertsAndRelands(t *testing.T) {
 	s := newStory(t)
 	gpu := s.repo("gpu")
 	id := func(digit string) string { return "\n\nChange-Id: I" + strings.Repeat(digit, 40) }
-	s.shas["reapply"] = gpu.Revert("develop", s.name("revert", gpu.Revert("develop", s.commit(gpu, "develop", "twice", "Add pools"))))
+	s.shas["reapply"] = gpu.Revert("develop",
+		s.name("revert", gpu.Revert("develop", s.commit(gpu, "develop", "twice", "Add pools"))))
 	quick := s.commit(gpu, "develop", "quick", "Add graphs"+id("1"))
 	s.name("brief", gpu.Revert("develop", quick))
 	gpu.Pick("develop", quick)
@@ -284,7 +293,8 @@ func TestNotesOfAnEmptyPeriod(t *testing.T) {
 	s.want(syncTime.ReplaceAllString(s.notes("--week", "2024-W15"), "…"), `
 # Release notes: 2024-W15 (2024-04-08 to 2024-04-14)
 
-No changes landed from 2024-04-08 to 2024-04-14 (UTC). The newest week with changes is 2024-W11. The data was synced on … UTC, and its newest change was 28 days old when this period began.
+No changes landed from 2024-04-08 to 2024-04-14 (UTC). The newest week with changes is 2024-W11. `+
+		`The data was synced on … UTC, and its newest change was 28 days old when this period began.
 `)
 	contains(t, s.notes(), "No changes landed", "2024-W11")
 	contains(t, s.notes("--since", "2024-03-11", "--until", "9000-01-01"), "The data ends early")

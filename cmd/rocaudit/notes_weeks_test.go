@@ -16,7 +16,8 @@ import (
 // The weeks span a new year and, in Toronto, a change of clocks.
 func TestConsecutiveWeeksNeitherShareNorMissAChange(t *testing.T) {
 	for seed, start := range []struct{ zone, monday string }{
-		{"UTC", "2020-12-14"}, {"America/Toronto", "2024-02-26"}, {"America/Toronto", "2024-10-21"}, {"Asia/Kolkata", "2024-12-16"},
+		{"UTC", "2020-12-14"}, {"America/Toronto", "2024-02-26"}, {"America/Toronto", "2024-10-21"},
+		{"Asia/Kolkata", "2024-12-16"},
 	} {
 		t.Run(start.zone+" "+start.monday, func(t *testing.T) {
 			u := newUser(t)
@@ -40,7 +41,8 @@ func TestConsecutiveWeeksNeitherShareNorMissAChange(t *testing.T) {
 					t.Errorf("%s lists %q, want %q", week, got, want)
 				}
 			}
-			if total := len(slices.Concat(slices.Collect(maps.Values(landed))...)); fmt.Sprint(total) != u.rows(`SELECT count(landed_at) FROM change_components`)[0] {
+			if total := len(slices.Concat(slices.Collect(maps.Values(landed))...)); fmt.Sprint(total) != u.rows(`
+				SELECT count(landed_at) FROM change_components`)[0] {
 				t.Errorf("the weeks hold %d changes, but others have landed", total)
 			}
 		})
@@ -90,7 +92,8 @@ func randomMoments(random *rand.Rand, monday time.Time) []time.Time {
 		first, next := monday.AddDate(0, 0, 7*week), monday.AddDate(0, 0, 7*week+7)
 		moments = append(moments, first, next.Add(-time.Second))
 		for range 5 {
-			moments = append(moments, first.Add(time.Duration(random.Int64N(int64(next.Sub(first).Seconds())))*time.Second))
+			moments = append(moments, first.Add(
+				time.Duration(random.Int64N(int64(next.Sub(first).Seconds())))*time.Second))
 		}
 	}
 	slices.SortFunc(moments, time.Time.Compare)

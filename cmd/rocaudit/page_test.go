@@ -32,7 +32,8 @@ func TestThePageChartsWhatHappened(t *testing.T) {
 		"alpha beta alpha 3 1 beta 1 1 Shared changes", "alpha beta alpha 5 0 beta 0 1 Releases",
 		"Release alpha rocm-1.1.0 2024-03-01 2 rocm-1.0.0 2024-01-01 1")
 	contains(t, page,
-		`"components":[{"name":"alpha","releases":["rocm-1.0.0","rocm-1.1.0"]},{"name":"beta","releases":[]}],"tags":["rocm-1.1.0","rocm-1.0.0"]`,
+		`"components":[{"name":"alpha","releases":["rocm-1.0.0","rocm-1.1.0"]},{"name":"beta","releases":[]}],`+
+			`"tags":["rocm-1.1.0","rocm-1.0.0"]`,
 		`"k":["SWDEV-7"],"c":[{"s":"`+sha["fix"]+`","r":[0]},{"s":"`+sha["backport"]+`","r":[0],"u":"cherry-pick"}],`+
 			`"p":[{"c":0,"l":"2024-02-01","f":"rocm-1.1.0","y":[[1,1]]}]`,
 		`"p":[{"c":0,"l":"2024-02-11","s":"reverted","n":[[1,1]]}]`)
@@ -74,16 +75,19 @@ func TestAnAuditsPageSearchesItsFindings(t *testing.T) {
 	repo.Tag("rocm-1.0.0", repo.Commit("release/rocm-rel-1.0", "Fix a crash", sample.Write("b.c", "b\n")))
 	repo.Tag("rocm-1.1.0", repo.Commit("develop", "Add more", sample.Write("c.c", "c\n")))
 	u.run("sync")
-	contains(t, pageIndex.FindString(u.run("audit", "lost", "--format", "html")), `"changes":[{"t":"Fix a crash"`, `"f":"rocm-1.0.0","y":[[0,0]]}]}]}`)
+	contains(t, pageIndex.FindString(u.run("audit", "lost", "--format", "html")), `"changes":[{"t":"Fix a crash"`,
+		`"f":"rocm-1.0.0","y":[[0,0]]}]}]}`)
 }
 
 func TestCommitTextIsNoMarkupOnAPage(t *testing.T) {
 	u := newUser(t)
-	u.repo("alpha").Commit("develop", "Fix </script><img src=x> \u202e", sample.By("A \"&amp; B <a@example.com>"), sample.Write("a.c", "a\n"))
+	u.repo("alpha").Commit("develop", "Fix </script><img src=x> \u202e", sample.By("A \"&amp; B <a@example.com>"),
+		sample.Write("a.c", "a\n"))
 	u.run("sync")
 	for _, command := range []string{"report", "report changes", "notes --week 2024-W01"} {
 		page := u.run(strings.Fields(command + " --format html")...)
-		if !strings.Contains(page, "img src=x") || strings.Contains(page, "<img") || strings.Contains(page, "\u202e") || strings.Count(page, "</script>") != 2 {
+		if !strings.Contains(page, "img src=x") || strings.Contains(page, "<img") ||
+			strings.Contains(page, "\u202e") || strings.Count(page, "</script>") != 2 {
 			t.Errorf("%s:\n%s", command, pageWords(page))
 		}
 	}

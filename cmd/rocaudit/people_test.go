@@ -19,16 +19,20 @@ const (
 // commitBy adds a commit to a file of its own, so that no two have the same patch.
 func commitBy(repo *sample.Repo, author, message string, options ...sample.Option) string {
 	title, _, _ := strings.Cut(message, "\n")
-	return repo.Commit("develop", message, append(options, sample.By(author), sample.Append("log/"+strings.Fields(title)[0], title+"\n"))...)
+	return repo.Commit("develop", message,
+		append(options, sample.By(author), sample.Append("log/"+strings.Fields(title)[0], title+"\n"))...)
 }
 
 func TestPeopleAreJoinedWithEvidence(t *testing.T) {
 	u := newUser(t)
 	clr := u.repo("clr")
-	for _, author := range []string{adaAtWork, adaAtWork, adaAtHome, adaOnGitHub, "Your Name <ABYRON@corp.example>", boAtWork} {
+	for _, author := range []string{
+		adaAtWork, adaAtWork, adaAtHome, adaOnGitHub, "Your Name <ABYRON@corp.example>", boAtWork,
+	} {
 		commitBy(clr, author, "Work of "+author)
 	}
-	commitBy(clr, "foreman <build@corp.example>", "P4 to Git Change 7 by bchen@box on 2015/03/02 17:10:00\n\n\tSWDEV-1 - Fix the queue\n")
+	commitBy(clr, "foreman <build@corp.example>",
+		"P4 to Git Change 7 by bchen@box on 2015/03/02 17:10:00\n\n\tSWDEV-1 - Fix the queue\n")
 	u.run("sync")
 
 	want := `People
@@ -52,7 +56,8 @@ func TestPeopleAreJoinedWithEvidence(t *testing.T) {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
 	u.wantRows(`SELECT title FROM changes WHERE person_key = 'p4:bchen'`, "Fix the queue")
-	contains(t, u.run("people", "countess", "--format", "csv"), "abyron@corp.example,Ada Byron,countess,corp.example,false,\"Byron, Ada\",ada@mail.example,name,")
+	contains(t, u.run("people", "countess", "--format", "csv"),
+		"abyron@corp.example,Ada Byron,countess,corp.example,false,\"Byron, Ada\",ada@mail.example,name,")
 	contains(t, u.run("people", "nobody"), "Nobody matches.")
 	contains(t, u.run("people", "--suggest"), "bchen (Perforce)", "bchen could be short for Bo Chen")
 
@@ -60,7 +65,8 @@ func TestPeopleAreJoinedWithEvidence(t *testing.T) {
 	lines := u.run("people", "--suggest", "--mailmap")
 	u.write("my people/mailmap", "\ufeff"+strings.ReplaceAll(strings.ReplaceAll(lines, "# Bo", "Bo"), "\n", "\r\n"))
 	u.configure("[people]\nmailmap = '~/my people/mailmap'")
-	contains(t, u.run("people", "chen"), "Bo Chen: corp.example, 2 changes", "bchen  (mailmap: Bo Chen <bo.chen@corp.example>)")
+	contains(t, u.run("people", "chen"), "Bo Chen: corp.example, 2 changes",
+		"bchen  (mailmap: Bo Chen <bo.chen@corp.example>)")
 	u.write("my people/mailmap", "")
 	contains(t, u.run("people", "chen"), "2 people with 2 identities")
 }
@@ -72,7 +78,8 @@ func TestSettingsApplyWithNoSync(t *testing.T) {
 	commitBy(clr, adaAtHome, "Two", sample.At("2024-03-01"))
 	commitBy(clr, boAtWork, "Three", sample.At("2024-04-01"))
 	u.run("sync")
-	const query = `SELECT title, name, c.org, is_bot FROM credits c JOIN changes USING (change_key, person_key) JOIN people USING (person_key) ORDER BY authored_at`
+	const query = `SELECT title, name, c.org, is_bot FROM credits c JOIN changes USING (change_key, person_key)
+		JOIN people USING (person_key) ORDER BY authored_at`
 	u.wantRows(query, "One|Ada Byron|corp.example|0", "Two|Ada Byron|NULL|0", "Three|Bo Chen|corp.example|0")
 
 	u.configure(`[people]
@@ -114,20 +121,27 @@ func TestBadSettingsForPeople(t *testing.T) {
 func TestGitAgreesWithTheMailmaps(t *testing.T) {
 	u := newUser(t)
 	clr := u.repo("clr")
-	authors := []string{adaAtWork, adaAtHome, adaOnGitHub, "x <old@mail.example>", "bo <team@corp.example>", "cy <team@corp.example>", "root <root@localhost>"}
+	authors := []string{
+		adaAtWork, adaAtHome, adaOnGitHub, "x <old@mail.example>", "bo <team@corp.example>", "cy <team@corp.example>",
+		"root <root@localhost>",
+	}
 	for _, author := range authors {
 		commitBy(clr, author, "Work of "+author)
 	}
 	commitBy(clr, adaAtWork, "Map", sample.Write(".mailmap",
-		"<abyron@corp.example> <old@mail.example>\n"+boAtWork+" bo <team@corp.example>\n"+cyElsewhere+" CY <team@corp.example>\n"))
+		"<abyron@corp.example> <old@mail.example>\n"+boAtWork+" bo <team@corp.example>\n"+cyElsewhere+
+			" CY <team@corp.example>\n"))
 	u.run("sync")
 	u.run("people", "--mailmap", "--output", "written")
 
-	git := exec.Command("git", append([]string{"-C", clr.Dir(), "-c", "mailmap.blob=", "-c", "mailmap.file=" + u.path("written"), "check-mailmap"}, authors...)...)
+	git := exec.Command("git", append([]string{
+		"-C", clr.Dir(), "-c", "mailmap.blob=", "-c", "mailmap.file=" + u.path("written"), "check-mailmap",
+	}, authors...)...)
 	git.Env = []string{"GIT_CONFIG_NOSYSTEM=1"}
 	got, err := git.Output()
 	u.must(err)
-	if want := strings.Repeat(adaAtWork+"\n", 4) + boAtWork + "\n" + cyElsewhere + "\nroot <root@localhost>\n"; string(got) != want {
+	if want := strings.Repeat(adaAtWork+"\n",
+		4) + boAtWork + "\n" + cyElsewhere + "\nroot <root@localhost>\n"; string(got) != want {
 		t.Errorf("git says:\n%swant:\n%s", got, want)
 	}
 
@@ -142,9 +156,11 @@ func TestCreditIsGivenOncePerChange(t *testing.T) {
 	u := newUser(t)
 	clr := u.repo("clr")
 	clr.Branch("release/rocm-rel-6.2", commitBy(clr, cyElsewhere, "Start"))
-	fix := commitBy(clr, adaAtWork, "Fix\n\nCo-authored-by: "+adaAtHome+"\nCo-authored-by: "+boAtWork+"\nReviewed-by: "+cyElsewhere)
+	fix := commitBy(clr, adaAtWork,
+		"Fix\n\nCo-authored-by: "+adaAtHome+"\nCo-authored-by: "+boAtWork+"\nReviewed-by: "+cyElsewhere)
 	clr.Pick("release/rocm-rel-6.2", fix, sample.By(cyElsewhere))
 	u.run("sync")
-	u.wantRows(`SELECT copies, role, name FROM changes JOIN credits c USING (change_key) JOIN people p ON p.person_key = c.person_key
+	u.wantRows(`SELECT copies, role, name FROM changes JOIN credits c USING (change_key)
+		JOIN people p ON p.person_key = c.person_key
 		WHERE title = 'Fix' ORDER BY role`, "2|author|Ada Byron", "2|co-author|Bo Chen", "2|reviewer|Cy Dunn")
 }

@@ -15,17 +15,23 @@ func withReports(t *testing.T) (u *user, leak string) {
 	u = newUser(t)
 	clr, smi, systems := u.repo("clr"), u.repo("rocm_smi_lib"), u.repo("rocm-systems")
 	const byGrace = "Grace Example <grace@example.com>"
-	clr.Tag("rocm-6.1.0", clr.Commit("develop", "Start", sample.At("2024-09-02"), sample.Write("src/queue.c", "start();\n")))
+	clr.Tag("rocm-6.1.0", clr.Commit("develop", "Start", sample.At("2024-09-02"),
+		sample.Write("src/queue.c", "start();\n")))
 	clr.Branch("release/rocm-rel-6.1", "develop")
-	leak = clr.Commit("develop", "SWDEV-100 - Fix a leak\n\nThe memory was never freed.", sample.At("2024-09-15 23:59"), sample.Append("src/queue.c", "free();\n"))
+	leak = clr.Commit("develop", "SWDEV-100 - Fix a leak\n\nThe memory was never freed.",
+		sample.At("2024-09-15 23:59"), sample.Append("src/queue.c", "free();\n"))
 	clr.Tag("rocm-6.1.1", clr.Backport("release/rocm-rel-6.1", leak))
-	tracer := clr.Commit("develop", "Add a tracer", sample.At("2024-09-16 00:00"), sample.By(byGrace), sample.Write("tools/trace [old].c", "one();\ntwo();\n"))
+	tracer := clr.Commit("develop", "Add a tracer", sample.At("2024-09-16 00:00"), sample.By(byGrace),
+		sample.Write("tools/trace [old].c", "one();\ntwo();\n"))
 	clr.Tag("rocm-6.2.0", "develop")
 	smi.Pick("develop", tracer, sample.At("2024-09-22 23:59"))
 	systems.Mirror("develop", tracer, "projects/clr")
-	smi.Commit("develop", "SWDEV-100 - Report leaks", sample.At("2024-09-23 00:00"), sample.By("dependabot[bot] <bot@example.com>"), sample.Write("src/report.c", "report();\n"))
-	systems.Commit("develop", "Move the tracer", sample.At("2024-09-24"), sample.Rename("projects/clr/tools", "projects/clr/debug"))
-	systems.Commit("develop", "Add a profiler", sample.At("2024-09-25"), sample.Write("projects/rocprofiler/main.c", "main();\n"))
+	smi.Commit("develop", "SWDEV-100 - Report leaks", sample.At("2024-09-23 00:00"),
+		sample.By("dependabot[bot] <bot@example.com>"), sample.Write("src/report.c", "report();\n"))
+	systems.Commit("develop", "Move the tracer", sample.At("2024-09-24"),
+		sample.Rename("projects/clr/tools", "projects/clr/debug"))
+	systems.Commit("develop", "Add a profiler", sample.At("2024-09-25"),
+		sample.Write("projects/rocprofiler/main.c", "main();\n"))
 	clr.Branch("topic", "develop")
 	clr.Commit("topic", "Try an idea", sample.Write("docs/idea.md", "Idea\n"))
 	u.run("sync")
@@ -40,7 +46,8 @@ var (
 // wantText compares a whole output, with its SHAs and the day of the sync masked.
 func wantText(t *testing.T, got, want string) {
 	t.Helper()
-	if got = syncDay.ReplaceAllString(shortSHAs.ReplaceAllString(got, "0123456789"), "Synced today"); got != strings.TrimPrefix(want, "\n") {
+	if got = syncDay.ReplaceAllString(shortSHAs.ReplaceAllString(got, "0123456789"),
+		"Synced today"); got != strings.TrimPrefix(want, "\n") {
 		t.Errorf("got:\n%s\nwant:%s", got, want)
 	}
 }
@@ -90,7 +97,9 @@ rocm-systems,0,0,0,0,0,
 		Elsewhere                              int `json:"changes_in_other_projects"`
 	}
 	u.decode(&data, "report")
-	if got := []int{data.Schema, data.Commits, data.Changes, data.Contributors, data.Elsewhere}; !slices.Equal(got, []int{1, 9, 6, 2, 1}) {
+	if got := []int{
+		data.Schema, data.Commits, data.Changes, data.Contributors, data.Elsewhere,
+	}; !slices.Equal(got, []int{1, 9, 6, 2, 1}) {
 		t.Errorf("the JSON has %+v", data)
 	}
 }
@@ -127,7 +136,8 @@ not landed  0123456789  clr           unreleased  Ada Example      +1 -0  Try an
 	contains(t, u.run(append(only, "md")...), "# Changes: mentioning freed\n",
 		"\n| 2024-09-15 | `"+leak[:10]+"` | clr | rocm-6.1.1 | Ada Example | +1 -0 | Fix a leak |\n\n1 change.\n")
 	wantText(t, strings.ReplaceAll(u.run(append(only, "csv")...), leak, "LEAK"), `
-change_key,sha,component,title,category,reverted,hidden,author,landed_at,tickets,added,deleted,copies,status,first_release
+change_key,sha,component,title,category,reverted,hidden,author,`+
+		`landed_at,tickets,added,deleted,copies,status,first_release
 LEAK,LEAK,clr,Fix a leak,fixed,false,false,Ada Example,2024-09-15T23:59:00Z,SWDEV-100,1,0,2,shipped,rocm-6.1.1
 `)
 	wantText(t, strings.ReplaceAll(u.run(append(only, "json")...), leak, "LEAK"), `
@@ -220,8 +230,10 @@ func TestFilters(t *testing.T) {
 func TestWhatIsNewInARelease(t *testing.T) {
 	u := newUser(t)
 	clr := u.repo("clr")
-	clr.Tag("roc-2.10.0", clr.Commit("develop", "Start", sample.Write("tests/a.c", "a\n"), sample.Write("src/b.c", "b\n"), sample.Write("src/c.c", "c\n")))
-	revert := clr.Revert("develop", clr.Commit("develop", "Tune", sample.Append("src/b.c", "tuned\n")), sample.Message(`Revert "Tune"`))
+	clr.Tag("roc-2.10.0", clr.Commit("develop", "Start", sample.Write("tests/a.c", "a\n"),
+		sample.Write("src/b.c", "b\n"), sample.Write("src/c.c", "c\n")))
+	revert := clr.Revert("develop", clr.Commit("develop", "Tune", sample.Append("src/b.c", "tuned\n")),
+		sample.Message(`Revert "Tune"`))
 	clr.Tag("rocm-6.9.0", revert)
 	clr.Tag("rocm-6.10.0", clr.Revert("develop", revert, sample.Message(`Reapply "Tune"`)))
 	clr.Tag("rocm-test-09212024", clr.Commit("develop", "Test", sample.Append("tests/a.c", "more\n")))
@@ -229,7 +241,10 @@ func TestWhatIsNewInARelease(t *testing.T) {
 	clr.Tag("therock-7.14", clr.Drop("master", "develop", "Release", sample.Remove("tests")))
 	clr.Commit("develop", "Wait", sample.Append("src/c.c", "waiting\n"))
 	u.run("sync")
-	for release, want := range map[string]string{"2.10": "Start", "6.9": `Revert "Tune"; Tune (reverted)`, "6.10": `Reapply "Tune"`, "7.14": "Fix", "7.14..": "Wait"} {
+	for release, want := range map[string]string{
+		"2.10": "Start", "6.9": `Revert "Tune"; Tune (reverted)`, "6.10": `Reapply "Tune"`, "7.14": "Fix",
+		"7.14..": "Wait",
+	} {
 		if got := u.listed("--release", release); got != want {
 			t.Errorf("%s: got %q, want %q", release, got, want)
 		}
@@ -253,7 +268,8 @@ func TestWhatWasForcePushedAwayIsNotSearched(t *testing.T) {
 func TestAWrongFilterNamesTheCause(t *testing.T) {
 	u, _ := withReports(t)
 	for args, words := range map[string]string{
-		"--component clear":                     `unknown component "clear"; the components are clr, rocm_smi_lib, rocm-systems, rocprofiler`,
+		"--component clear": `unknown component "clear"; ` +
+			`the components are clr, rocm_smi_lib, rocm-systems, rocprofiler`,
 		"--since 2024-02-30":                    `--since "2024-02-30" is not a day of the calendar`,
 		"--until yesterday":                     "write one as 2024-09-16",
 		"--since 2024-09-17 --until 2024-09-16": "is after --until",
@@ -278,10 +294,14 @@ func TestAWrongFilterNamesTheCause(t *testing.T) {
 func TestCommitTextStaysTextInReports(t *testing.T) {
 	u := newUser(t)
 	const title = "=1+1 \x1b[31mred\x07 \u202e | <script>alert(1)</script> [a](http://example.com) **bold**"
-	u.repo("amdsmi").Pick("develop", u.repo("clr").Commit("develop", title, sample.By("+Eve \x1b[2J *x* Hostile <eve@example.com>"), sample.Write("a.c", "a\n")))
+	u.repo("amdsmi").Pick("develop", u.repo("clr").
+		Commit("develop", title, sample.By("+Eve \x1b[2J *x* Hostile <eve@example.com>"), sample.Write("a.c", "a\n")))
 	u.run("sync")
 	for _, report := range [][]string{{"report"}, {"report", "changes"}} {
-		for format, forbidden := range map[string][]string{"text": nil, "json": nil, "csv": nil, "html": {"<script>alert"}, "md": {" <script>", " [a](", "**bold**", "*x*", " | <"}} {
+		for format, forbidden := range map[string][]string{
+			"text": nil, "json": nil, "csv": nil, "html": {"<script>alert"},
+			"md": {" <script>", " [a](", "**bold**", "*x*", " | <"},
+		} {
 			out := u.run(append(report, "--format", format)...)
 			for _, text := range append(forbidden, "\x1b", "\x07", "\u202e") {
 				if strings.Contains(out, text) {
@@ -295,7 +315,8 @@ func TestCommitTextStaysTextInReports(t *testing.T) {
 	}
 	records, err := csv.NewReader(strings.NewReader(u.run("report", "changes", "--format", "csv"))).ReadAll()
 	u.must(err)
-	if title, author := records[1][3], records[1][7]; !strings.HasPrefix(title, "'=1+1") || !strings.HasPrefix(author, "'+Eve") {
+	if title, author := records[1][3], records[1][7]; !strings.HasPrefix(title, "'=1+1") ||
+		!strings.HasPrefix(author, "'+Eve") {
 		t.Errorf("a spreadsheet would run %q or %q", title, author)
 	}
 }
@@ -309,7 +330,9 @@ func TestABackportedRelandIsNewsOnce(t *testing.T) {
 	clr.Tag("rocm-6.0.2", clr.Backport("rocm-6.0.x", clr.Revert("develop", revert, sample.Message(`Reapply "Tune"`))))
 	clr.Tag("rocm-6.1.0", "develop")
 	u.run("sync")
-	for release, want := range map[string]string{"6.0.2": `Reapply "Tune"`, "6.1.0": `Revert "Tune" (reverted); Tune (reverted)`} {
+	for release, want := range map[string]string{
+		"6.0.2": `Reapply "Tune"`, "6.1.0": `Revert "Tune" (reverted); Tune (reverted)`,
+	} {
 		if got := u.listed("--release", release); got != want {
 			t.Errorf("%s: got %q, want %q", release, got, want)
 		}

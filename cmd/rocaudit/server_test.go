@@ -26,7 +26,9 @@ func (u *user) serve() *gitServer {
 	program, err := exec.LookPath("git")
 	u.must(err)
 	s := &gitServer{user: u, backend: &cgi.Handler{Path: program, Args: []string{"http-backend"}, Stderr: io.Discard,
-		Logger: log.New(io.Discard, "", 0), Env: []string{"GIT_PROJECT_ROOT=" + u.folder.Dir(), "GIT_HTTP_EXPORT_ALL=1"}}}
+		Logger: log.New(io.Discard, "", 0), Env: []string{
+			"GIT_PROJECT_ROOT=" + u.folder.Dir(), "GIT_HTTP_EXPORT_ALL=1",
+		}}}
 	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if fault := s.fault.Load(); fault != nil {
 			(*fault)(w, r)
@@ -55,7 +57,8 @@ func (u *user) git(dir string, args ...string) string {
 
 func (u *user) gitWith(input, dir string, args ...string) string {
 	u.t.Helper()
-	command := exec.Command("git", append([]string{"-c", "user.name=Ada Example", "-c", "user.email=ada@example.com"}, args...)...)
+	command := exec.Command("git",
+		append([]string{"-c", "user.name=Ada Example", "-c", "user.email=ada@example.com"}, args...)...)
 	command.Dir, command.Stdin = u.path(dir), strings.NewReader(input)
 	command.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + u.home, "GIT_CONFIG_NOSYSTEM=1"}
 	var complaints strings.Builder
@@ -75,7 +78,8 @@ func smallHistory(repo *sample.Repo) *sample.Repo {
 	fix := repo.Commit("develop", "SWDEV-1 - Fix the size", sample.Replace("queue.c", "size = 1", "size = 2"))
 	repo.Backport("release/rocm-rel-6.2", fix)
 	repo.Tag("rocm-6.2.1", "release/rocm-rel-6.2")
-	repo.Commit("develop", "Add events", sample.Write("event.c", "int events;\n"), sample.By("Bo Example <bo@example.com>"))
+	repo.Commit("develop", "Add events", sample.Write("event.c", "int events;\n"),
+		sample.By("Bo Example <bo@example.com>"))
 	repo.Branch("topic", "develop")
 	repo.Commit("topic", "Try graphs", sample.Write("graph.c", "int graphs;\n"))
 	return repo

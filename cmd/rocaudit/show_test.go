@@ -26,15 +26,18 @@ type showStory struct {
 	fix, backport, risky, merge, side, later string
 }
 
-// newShowStory has a fix that a backport shipped first, a change that 6.1.0 reverted, a merged pull request and a change that waits.
+// newShowStory has a fix that a backport shipped first, a change that 6.1.0 reverted, a merged pull request and a
+// change that waits.
 func newShowStory(t *testing.T) showStory {
 	s := showStory{user: newUser(t)}
 	s.clr = s.repo("clr")
-	s.clr.Commit("develop", "Start", sample.Write("src/queue.c", numbered("queue", 20)), sample.Write("Makefile", numbered("make", 9)))
+	s.clr.Commit("develop", "Start", sample.Write("src/queue.c", numbered("queue", 20)),
+		sample.Write("Makefile", numbered("make", 9)))
 	s.clr.Branch("release/rocm-rel-6.0", "develop")
 	s.clr.Tag("rocm-6.0.0", "develop")
 	s.fix = s.clr.Commit("develop", "SWDEV-100 - Fix the deadlock\n\nChange-Id: "+fixID,
-		sample.Replace("src/queue.c", "call_queue(step, 5);\n", "take_the_lock(queue);\ncall_queue(step, 5);\ndrop_the_lock(queue);\n"))
+		sample.Replace("src/queue.c", "call_queue(step, 5);\n",
+			"take_the_lock(queue);\ncall_queue(step, 5);\ndrop_the_lock(queue);\n"))
 	s.backport = s.clr.Pick("release/rocm-rel-6.0", s.fix)
 	s.clr.Tag("rocm-6.0.2", "release/rocm-rel-6.0")
 	s.risky = s.clr.Commit("develop", "SWDEV-100 - Spin instead", sample.Write("src/spin.c", numbered("spin", 6)))
@@ -111,7 +114,8 @@ func TestShowAnswersFirstInOneLine(t *testing.T) {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}
-	contains(t, s.run("show", s.fix), s.backport[:10], "change-id", "release/rocm-rel-6.0", "rocm-6.0.2 to rocm-6.2.0", "SWDEV-100")
+	contains(t, s.run("show", s.fix), s.backport[:10], "change-id", "release/rocm-rel-6.0",
+		"rocm-6.0.2 to rocm-6.2.0", "SWDEV-100")
 	contains(t, s.run("show", s.risky), "Reverted by", "Re-landed by")
 	contains(t, s.run("show", "clr#34"), "GitHub has not confirmed it")
 	contains(t, s.run("show", s.fix, "--format", "csv"), s.fix+",Fix the deadlock,clr,shipped,rocm-6.0.2,copy")
@@ -182,13 +186,14 @@ func TestShowFindsPatchesInEveryForm(t *testing.T) {
 	bare := strings.NewReplacer("a/src/", "", "b/src/", "")
 	for name, text := range map[string]string{
 		"format-patch": mailHead + gitDiff + mailTail,
-		"mailing list": "Please apply this.\n\n>" + strings.Replace(mailHead, "<ada@example.com>", "<ada at example.com>", 1) + gitDiff + mailTail,
-		"padded":       strings.ReplaceAll(gitDiff, "\n", "  \n"),
-		"plain":        fixDiff,
-		"no prefix":    bare.Replace(gitDiff),
-		"diff -u":      strings.Replace(bare.Replace(fixDiff), "queue.c\n", "queue.c.orig\t2024-01-01 10:00:00\n", 1),
-		"monorepo":     strings.ReplaceAll(gitDiff, "/src/", "/projects/clr/src/"),
-		"windows":      "\uFEFF" + strings.ReplaceAll(mailHead+gitDiff+mailTail, "\n", "\r\n"),
+		"mailing list": "Please apply this.\n\n>" + strings.Replace(mailHead, "<ada@example.com>",
+			"<ada at example.com>", 1) + gitDiff + mailTail,
+		"padded":    strings.ReplaceAll(gitDiff, "\n", "  \n"),
+		"plain":     fixDiff,
+		"no prefix": bare.Replace(gitDiff),
+		"diff -u":   strings.Replace(bare.Replace(fixDiff), "queue.c\n", "queue.c.orig\t2024-01-01 10:00:00\n", 1),
+		"monorepo":  strings.ReplaceAll(gitDiff, "/src/", "/projects/clr/src/"),
+		"windows":   "\uFEFF" + strings.ReplaceAll(mailHead+gitDiff+mailTail, "\n", "\r\n"),
 	} {
 		s.write(name, text)
 		if got, want := s.answer(name), name+": upstream as "+s.fix[:10]+", shipped in rocm-6.0.2 (clr)."; got != want {
@@ -203,10 +208,14 @@ func TestShowTellsHowNearAPatchIs(t *testing.T) {
 	s := newShowStory(t)
 	trace := numbered("trace", 12)
 	for _, c := range []struct{ story, patch, want string }{
-		{"a packager adapted a line", addition("src/trace.c", strings.Replace(trace, "12", "99", 1)), "near " + s.later},
-		{"the header names a commit, whatever the lines", strings.Replace(mailHead, strings.Repeat("1", 40), s.backport, 1) + addition("x.c", "other(lines);\n"), "header " + s.fix},
-		{"two changes in one patch", addition("src/trace.c", trace) + addition("src/spin.c", numbered("spin", 6)), "several " + s.risky + " " + s.later},
-		{"the same two lines in another place are another fix", strings.ReplaceAll(fixDiff, "call_queue(", "elsewhere("), ""},
+		{"a packager adapted a line", addition("src/trace.c", strings.Replace(trace, "12", "99", 1)),
+			"near " + s.later},
+		{"the header names a commit, whatever the lines", strings.Replace(mailHead, strings.Repeat("1", 40),
+			s.backport, 1) + addition("x.c", "other(lines);\n"), "header " + s.fix},
+		{"two changes in one patch", addition("src/trace.c", trace) + addition("src/spin.c", numbered("spin", 6)),
+			"several " + s.risky + " " + s.later},
+		{"the same two lines in another place are another fix",
+			strings.ReplaceAll(fixDiff, "call_queue(", "elsewhere("), ""},
 		{"the same lines in another file", addition("src/other.c", trace), ""},
 	} {
 		var shown struct {
@@ -224,12 +233,14 @@ func TestShowTellsHowNearAPatchIs(t *testing.T) {
 
 func TestShowAnswersForEachPatchOfASeries(t *testing.T) {
 	s := newShowStory(t)
-	s.write("series.mbox", mailHead+"A cover letter.\n\n"+mailHead+fixDiff+mailTail+mailHead+addition("local.c", numbered("local", 5))+mailTail)
+	s.write("series.mbox", mailHead+"A cover letter.\n\n"+mailHead+fixDiff+mailTail+mailHead+addition("local.c",
+		numbered("local", 5))+mailTail)
 	s.write("notes.txt", "No patch here.\n")
 	s.write("cut.patch", fixDiff[:len(fixDiff)-50])
 	out := s.try("show", "series.mbox", "notes.txt", "cut.patch", "gone.patch").
 		exits(1, "notes.txt: it is no patch", "cut.patch: patch 1 is damaged", "gone.patch: no such file").stdout
-	contains(t, out, "series.mbox [1/2]: upstream as "+s.fix[:10], "series.mbox [2/2] A packager's own words: not found upstream; keep it.")
+	contains(t, out, "series.mbox [1/2]: upstream as "+s.fix[:10],
+		"series.mbox [2/2] A packager's own words: not found upstream; keep it.")
 }
 
 func TestShowGivesAPatchInEachComponentThatHasIt(t *testing.T) {
@@ -260,18 +271,21 @@ func TestShowFindsAPatchThatOnlyRenames(t *testing.T) {
 	s := newShowStory(t)
 	moved := s.clr.Commit("develop", "Move the queue", sample.Rename("src/queue.c", "src/ring.c"))
 	s.run("sync")
-	const rename = "diff --git a/src/queue.c b/src/ring.c\nsimilarity index 100%\nrename from src/queue.c\nrename to src/ring.c\n"
+	const rename = "diff --git a/src/queue.c b/src/ring.c\nsimilarity index 100%\nrename from src/queue.c\n" +
+		"rename to src/ring.c\n"
 	contains(t, s.answer(s.write("p.patch", rename)), "upstream as "+moved[:10])
 	contains(t, s.answer(s.write("p.patch", strings.ReplaceAll(rename, "ring", "list"))), "not found upstream")
 }
 
 func TestShowFindsOneLineAmongOthersThatWereOnlySpacedAnew(t *testing.T) {
 	s := newShowStory(t)
-	const before, after = "call_make(step, 4);\ncall_make(step, 5);\ncall_make(step, 6);\n", "call_make(step,  4);\ncall_make(step, 50);\ncall_make(step,  6);\n"
+	const before, after = "call_make(step, 4);\ncall_make(step, 5);\ncall_make(step, 6);\n", "call_make(step,  4);\n" +
+		"call_make(step, 50);\ncall_make(step,  6);\n"
 	aligned := s.clr.Commit("develop", "Take longer steps", sample.Replace("Makefile", before, after))
 	s.run("sync")
 	patch := "--- a/Makefile\n+++ b/Makefile\n@@ -3,5 +3,5 @@\n call_make(step, 3);\n" +
-		strings.ReplaceAll(before, "call", "-call") + strings.ReplaceAll(after, "call", "+call") + " call_make(step, 7);\n"
+		strings.ReplaceAll(before, "call", "-call") + strings.ReplaceAll(after, "call",
+		"+call") + " call_make(step, 7);\n"
 	contains(t, s.answer(s.write("p.patch", patch)), "upstream as "+aligned[:10])
 }
 
@@ -279,7 +293,8 @@ func TestShowDoesNotGuessAtAPatchWithNoLines(t *testing.T) {
 	s := newShowStory(t)
 	for _, patch := range []string{
 		"diff --git a/Makefile b/Makefile\nold mode 100644\nnew mode 100755\n",
-		"diff --git a/logo.png b/logo.png\nindex 1234567..89abcde 100644\nBinary files a/logo.png and b/logo.png differ\n",
+		"diff --git a/logo.png b/logo.png\nindex 1234567..89abcde 100644\n" +
+			"Binary files a/logo.png and b/logo.png differ\n",
 	} {
 		contains(t, s.answer(s.write("p.patch", patch)), "unknown, since it changes only binary files or modes")
 	}

@@ -11,7 +11,8 @@ import (
 	"testing"
 )
 
-var updateSQLDocs = flag.Bool("update-sql-docs", false, "write the present answers into docs/reference/sql.md and docs/reference/schema.md")
+var updateSQLDocs = flag.Bool("update-sql-docs", false,
+	"write the present answers into docs/reference/sql.md and docs/reference/schema.md")
 
 var (
 	// An example is a block of commands and, after it, a block with what they print.
@@ -35,7 +36,8 @@ func (u *user) wantDoc(path, want string) {
 	have := strings.Split(u.read(path)+"\x00", "\n")
 	for i, line := range strings.Split(want+"\x00", "\n") {
 		if have[i] != line {
-			u.t.Fatalf("%s:%d has %q, but the answer is %q; if that is right, run: go test ./cmd/rocaudit -run SQLDocs -update-sql-docs",
+			u.t.Fatalf("%s:%d has %q, but the answer is %q; if that is right, run: "+
+				"go test ./cmd/rocaudit -run SQLDocs -update-sql-docs",
 				path, i+1, have[i], line)
 		}
 	}
@@ -58,7 +60,8 @@ func TestSQLDocsShowTrueAnswers(t *testing.T) {
 	doc, demo := u.read(path), filepath.Join(u.cache, "rocaudit-demo")
 	u.db, u.config = filepath.Join(demo, "demo.db"), filepath.Join(demo, "config.toml")
 	u.write(u.config, u.read(u.config)+tomlExample.FindStringSubmatch(doc)[1])
-	if examples := len(sqlExample.FindAllString(doc, -1)); examples != strings.Count(doc, "```sh\n") || strings.Contains(doc, "```sql") {
+	if examples := len(sqlExample.FindAllString(doc, -1)); examples != strings.Count(doc, "```sh\n") ||
+		strings.Contains(doc, "```sql") {
 		t.Fatal("a documented query has no answer after it")
 	}
 	u.wantDoc(path, sqlExample.ReplaceAllStringFunc(doc, func(example string) string {

@@ -10,20 +10,26 @@ import (
 
 // queriedHistory is a history whose every figure can be worked out in the head. It returns the SHAs by their names.
 func queriedHistory(u *user) map[string]string {
-	ann, bob, cy := sample.By("Ann Lee <ann@amd.com>"), sample.By("Bob Ray <bob@amd.com>"), sample.By("Cy Orr <cy@example.com>")
+	ann, bob, cy := sample.By("Ann Lee <ann@amd.com>"), sample.By("Bob Ray <bob@amd.com>"),
+		sample.By("Cy Orr <cy@example.com>")
 	u.configure("[[people.org]]\nname = 'Example'\ndomains = ['example.com']")
 	alpha, beta, sha := u.repo("alpha"), u.repo("beta"), map[string]string{}
-	sha["start"] = alpha.Commit("develop", "Start", ann, sample.At("2024-01-01"), sample.Write("src/a.c", "1\n2\n3\n"), sample.Write("src/b.c", "4\n"))
+	sha["start"] = alpha.Commit("develop", "Start", ann, sample.At("2024-01-01"), sample.Write("src/a.c", "1\n2\n3\n"),
+		sample.Write("src/b.c", "4\n"))
 	alpha.Tag("rocm-1.0.0", "develop")
 	alpha.Branch("old", "develop")
-	sha["fix"] = alpha.Commit("develop", "SWDEV-7 - Fix a leak\n\nIn the doorbell.\n\nReviewed-by: Ann Lee <ann@amd.com>", bob, sample.At("2024-02-01"),
+	sha["fix"] = alpha.Commit("develop",
+		"SWDEV-7 - Fix a leak\n\nIn the doorbell.\n\nReviewed-by: Ann Lee <ann@amd.com>", bob, sample.At("2024-02-01"),
 		sample.Append("src/a.c", "fix\n"), sample.Write("NEWS", "fixed\n"))
-	sha["try"] = alpha.Commit("develop", "Try a cache", ann, sample.At("2024-02-11"), sample.Append("src/b.c", "cache\n"))
+	sha["try"] = alpha.Commit("develop", "Try a cache", ann, sample.At("2024-02-11"),
+		sample.Append("src/b.c", "cache\n"))
 	sha["undo"] = alpha.Revert("develop", sha["try"], ann, sample.At("2024-02-14"))
 	alpha.AnnotatedTag("rocm-1.1.0", "develop", sample.At("2024-03-01"))
 	sha["late"] = alpha.Commit("develop", "Add a flag", cy, sample.At("2024-04-02"), sample.Append("src/a.c", "flag\n"))
-	sha["backport"] = alpha.Backport("release/rocm-rel-1.1", sha["fix"], sample.At("2024-04-03"), sample.Write("src/a.c", "fix\n"))
-	sha["use"] = beta.Commit("develop", "SWDEV-7 - Use the fix", bob, sample.At("2024-04-05"), sample.Write("b.c", "use\n"))
+	sha["backport"] = alpha.Backport("release/rocm-rel-1.1", sha["fix"], sample.At("2024-04-03"),
+		sample.Write("src/a.c", "fix\n"))
+	sha["use"] = beta.Commit("develop", "SWDEV-7 - Use the fix", bob, sample.At("2024-04-05"),
+		sample.Write("b.c", "use\n"))
 	u.run("sync")
 	return sha
 }
@@ -43,24 +49,29 @@ func TestEverySavedQueryGivesTheRightAnswer(t *testing.T) {
 		"hot-files limit=2":                 {"alpha,src/a.c,3,3", "alpha,src/b.c,3,1"},
 		"largest-changes limit=2":           {"<start>,2024-01-01,4,0,Start", "<fix>,2024-02-01,2,0,Fix a leak"},
 		"most-reverted-files":               {"alpha,src/b.c,1,3"},
-		"newcomers":                         {"Cy Orr,Example,2024-04-02,1", "Bob Ray,AMD,2024-02-01,2", "Ann Lee,AMD,2024-01-01,3"},
-		"outside-contributors":              {"2024-Q1,0,0,0,4", "2024-Q2,1,1,0,2"},
-		"path-history path=src/a.c limit=2": {"<late>,alpha,2024-04-02,,Add a flag", "<fix>,alpha,2024-02-01,rocm-1.1.0,Fix a leak"},
-		"recent-reverts":                    {"<try>,alpha,2024-02-14,3,Try a cache"},
-		"release-sizes":                     {"alpha,rocm-1.1.0,2024-03-01,2,2", "alpha,rocm-1.0.0,2024-01-01,1,1"},
-		"reviewers":                         {"Ann Lee,1,2024-02-01"},
-		"search words=doorbell":             {"<fix>,2024-02-01,Fix a leak"},
-		"shared-tickets":                    {`SWDEV-7,2,2024-04-05,"alpha, beta"`},
-		"stale-branches days=90":            {"alpha,old,2024-01-01,Ann Lee"},
-		"ticket ticket=swdev-7":             {"<fix>,alpha,2024-02-01,shipped,rocm-1.1.0,Fix a leak", "<use>,beta,2024-04-05,unreleased,,Use the fix"},
-		"waiting-longest component=ALPHA":   {"<late>,alpha,2024-04-02,Add a flag"},
-		"who-knows path=src/ since=2024-02": {"Ann Lee,2,2024-02-11,2024-02-14", "Cy Orr,1,2024-04-02,2024-04-02", "Bob Ray,1,2024-02-01,2024-02-01"},
+		"newcomers": {"Cy Orr,Example,2024-04-02,1", "Bob Ray,AMD,2024-02-01,2",
+			"Ann Lee,AMD,2024-01-01,3"},
+		"outside-contributors": {"2024-Q1,0,0,0,4", "2024-Q2,1,1,0,2"},
+		"path-history path=src/a.c limit=2": {"<late>,alpha,2024-04-02,,Add a flag",
+			"<fix>,alpha,2024-02-01,rocm-1.1.0,Fix a leak"},
+		"recent-reverts":         {"<try>,alpha,2024-02-14,3,Try a cache"},
+		"release-sizes":          {"alpha,rocm-1.1.0,2024-03-01,2,2", "alpha,rocm-1.0.0,2024-01-01,1,1"},
+		"reviewers":              {"Ann Lee,1,2024-02-01"},
+		"search words=doorbell":  {"<fix>,2024-02-01,Fix a leak"},
+		"shared-tickets":         {`SWDEV-7,2,2024-04-05,"alpha, beta"`},
+		"stale-branches days=90": {"alpha,old,2024-01-01,Ann Lee"},
+		"ticket ticket=swdev-7": {"<fix>,alpha,2024-02-01,shipped,rocm-1.1.0,Fix a leak",
+			"<use>,beta,2024-04-05,unreleased,,Use the fix"},
+		"waiting-longest component=ALPHA": {"<late>,alpha,2024-04-02,Add a flag"},
+		"who-knows path=src/ since=2024-02": {"Ann Lee,2,2024-02-11,2024-02-14", "Cy Orr,1,2024-04-02,2024-04-02",
+			"Bob Ray,1,2024-02-01,2024-02-01"},
 	}
 	tested := []string{"rewritten-refs"} // below
 	for call, want := range answers {
 		args := strings.Fields("sql --format csv --saved " + strings.ReplaceAll(call, " ", " --param "))
 		tested = append(tested, args[4])
-		if got := strings.Split(strings.TrimSpace(strings.NewReplacer(short...).Replace(u.run(args...))), "\n")[1:]; !slices.Equal(got, want) {
+		if got := strings.Split(strings.TrimSpace(strings.NewReplacer(short...).Replace(u.run(args...))),
+			"\n")[1:]; !slices.Equal(got, want) {
 			t.Errorf("%s:\n got %q\nwant %q", call, got, want)
 		}
 	}
@@ -94,7 +105,8 @@ func TestBuiltInQueriesCheckTheirUsualParameters(t *testing.T) {
 	contains(t, u.run("sql", "--saved", "hot-files", "-p", "component=SMI-lib", "-p", "since=2024-1-1"), "src/queue.c")
 	u.try("sql", "--saved", "hot-files", "-p", "component=smi").exits(2, "the components are smi_lib")
 	u.try("sql", "--saved", "hot-files", "-p", "since=May").exits(2, "since=May is not a date")
-	if rows := u.run("sql", "--saved", "hot-files", "-p", "since=2025", "--format", "csv"); strings.Contains(rows, "queue") {
+	if rows := u.run("sql", "--saved", "hot-files", "-p", "since=2025", "--format",
+		"csv"); strings.Contains(rows, "queue") {
 		t.Errorf("nothing landed since 2025, yet:\n%s", rows)
 	}
 	u.try("sql", "--saved", "hot-files", "-p", "limit=ten").exits(2, "limit=ten is not a whole number")

@@ -21,12 +21,17 @@ func withOneChange(t *testing.T) (*user, *sample.Repo) {
 
 func TestSQLTakesItsQueryFromAnywhere(t *testing.T) {
 	u, _ := withOneChange(t)
-	const query = "\ufeff-- :until = 2030\r\nSELECT title FROM changes\r\nWHERE authored_at >= :since AND authored_at < :until; -- all\r\n"
+	const query = "\ufeff-- :until = 2030\r\nSELECT title FROM changes\r\n" +
+		"WHERE authored_at >= :since AND authored_at < :until; -- all\r\n"
 	u.write("my queries/é.sql", query)
 	u.configure("[[query]]\nname = 'ticket'\ndescription = 'Mine.'\nsql = '''" + query[3:] + "'''")
 	u.stdin = query
-	for _, source := range [][]string{{"--", query[3:]}, {"--file", "~/my queries/é.sql"}, {"--file", "-"}, {}, {"--saved", "ticket"}} {
-		if got := u.run(append([]string{"sql", "--param", "since=2024-01-01", "--format", "csv"}, source...)...); got != "title\nAdd the café\n" {
+	for _, source := range [][]string{
+		{"--", query[3:]}, {"--file", "~/my queries/é.sql"}, {"--file", "-"}, {}, {"--saved", "ticket"},
+	} {
+		if got := u.run(append([]string{
+			"sql", "--param", "since=2024-01-01", "--format", "csv",
+		}, source...)...); got != "title\nAdd the café\n" {
 			t.Errorf("%q: got %q", source, got)
 		}
 	}
@@ -41,7 +46,8 @@ func TestSQLParametersAreNumbersOnlyIfNothingIsLost(t *testing.T) {
 		"12": "integer,12", "-0.5": "real,-0.5", "007": "text,007", "6.10": "text,6.10", "1234e56": "text,1234e56",
 		"'12'": "text,12", "": `text,""`, "a=b,c": `text,"a=b,c"`, "' OR 1 --": "text,' OR 1 --",
 	} {
-		if got := u.run("sql", "SELECT typeof(:x) AS t, :x AS x", "-p", "x="+value, "-f", "csv"); got != "t,x\n"+want+"\n" {
+		if got := u.run("sql", "SELECT typeof(:x) AS t, :x AS x", "-p", "x="+value, "-f",
+			"csv"); got != "t,x\n"+want+"\n" {
 			t.Errorf("%s: got %q", value, got)
 		}
 	}
@@ -67,7 +73,8 @@ func TestSQLExplainsItsRefusals(t *testing.T) {
 
 func TestSQLStreamsUntilCtrlC(t *testing.T) {
 	u, _ := withOneChange(t)
-	p := u.prepare("sql", "WITH RECURSIVE r(i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM r) SELECT i FROM r WHERE i < 50000")
+	p := u.prepare("sql", "WITH RECURSIVE r(i) AS (VALUES (1) UNION ALL SELECT i + 1 FROM r) SELECT i FROM r "+
+		"WHERE i < 50000")
 	reader, writer, err := os.Pipe()
 	u.must(err)
 	p.command.Stdout = writer
@@ -86,12 +93,14 @@ func TestAUsersTablesAndViewsSurviveSyncsAndRebuilds(t *testing.T) {
 	db, err := sql.Open("sqlite3", u.db)
 	u.must(err)
 	_, err = db.Exec(`CREATE TABLE owners (path TEXT, team TEXT); INSERT INTO owners VALUES ('a.c', 'core');
-		CREATE VIEW owned AS SELECT team, title FROM changes JOIN change_files USING (change_key) JOIN owners USING (path)`)
+		CREATE VIEW owned AS SELECT team, title FROM changes JOIN change_files USING (change_key)
+		JOIN owners USING (path)`)
 	u.must(errors.Join(err, db.Close()))
 	fix := repo.Commit("develop", "Fix it", sample.Append("a.c", "b\n"))
 	u.run("sync")
 	u.configure("[[change]]\nid = '" + fix + "'\ntitle = 'Fix the café'")
-	if got := u.run("sql", "SELECT * FROM owned ORDER BY title", "-f", "csv"); got != "team,title\ncore,Add the café\ncore,Fix the café\n" {
+	if got := u.run("sql", "SELECT * FROM owned ORDER BY title", "-f",
+		"csv"); got != "team,title\ncore,Add the café\ncore,Fix the café\n" {
 		t.Error(got)
 	}
 	contains(t, u.run("sql", "--schema"), "owned (yours)", "owners (yours)")

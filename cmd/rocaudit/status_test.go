@@ -33,7 +33,8 @@ func (u *user) repoStates() string {
 func TestStatusBeforeTheFirstSyncNamesTheStandardPlaces(t *testing.T) {
 	u := newUser(t)
 	u.db, u.config, u.cache = "", "", ""
-	contains(t, u.run("status"), u.home, "rocaudit.db (no data yet)", "config.toml (no file", "https://github.com/ROCm/clr", "rocaudit sync")
+	contains(t, u.run("status"), u.home, "rocaudit.db (no data yet)", "config.toml (no file",
+		"https://github.com/ROCm/clr", "rocaudit sync")
 	u.try("status", "--check").exits(1, "no data yet")
 }
 
@@ -49,10 +50,12 @@ func TestStatusFollowsEachRepository(t *testing.T) {
 	u.try("sync").exits(1)
 	u.repo("new")
 
-	if got, want := u.repoStates(), "[{zlib synced 2} {clr synced 1} {gone failed 0} {new never-synced 0}]"; got != want {
+	if got, want := u.repoStates(),
+		"[{zlib synced 2} {clr synced 1} {gone failed 0} {new never-synced 0}]"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
-	contains(t, u.run("status"), "just now", "2024-03-05", "develop", "gone: the last sync failed", "zlib: line counts are unknown")
+	contains(t, u.run("status"), "just now", "2024-03-05", "develop", "gone: the last sync failed",
+		"zlib: line counts are unknown")
 
 	u.write(u.config, onlyZlib)
 	u.tamper(`UPDATE fact_repos SET synced_at = synced_at - 3 * 86400`)
@@ -85,7 +88,7 @@ func TestCheckFindsEachKindOfDamage(t *testing.T) {
 		`DELETE FROM derived_components`:                              "Every change is in a known component",
 		`DELETE FROM derived_credits WHERE change = 1`:                "Every change credits one author",
 		`DELETE FROM derived_people`:                                  "Every credit and identity",
-		`UPDATE derived_holdings SET last_position = 99`:                  "A release holds a change at most once",
+		`UPDATE derived_holdings SET last_position = 99`:              "A release holds a change at most once",
 		`UPDATE derived_change_components SET first_release = 'none'`: "A shipped change is in effect",
 	} {
 		u.write(u.db, string(sound))

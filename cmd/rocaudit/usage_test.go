@@ -44,7 +44,8 @@ clr        2 commits  nothing new
 func TestSyncFromAFolderSkipsWhatIsNotThere(t *testing.T) {
 	u := newUser(t)
 	u.folder.Repo("rocr-runtime.git").Commit("amd-staging", "Start", sample.Write("a.c", "a\n"))
-	contains(t, u.try("sync", "--from", "~/repos").exits(0, "clr: skipped", "rocm-systems: skipped").stdout, "ROCR-Runtime")
+	contains(t, u.try("sync", "--from", "~/repos").exits(0, "clr: skipped", "rocm-systems: skipped").stdout,
+		"ROCR-Runtime")
 	contains(t, u.run("report"), "Never synced: clr, amdsmi, rocm_smi_lib, rccl-tests, rocprofiler-sdk, rocm-systems.")
 	u.try("sync", "--from", u.home).exits(1, "holds none of clr, amdsmi")
 	u.try("sync", "--from", "nowhere").exits(1, "nowhere", "name a folder")
@@ -91,10 +92,14 @@ func TestAFolderIsNoDatabase(t *testing.T) {
 func TestAFaultInTheConfigurationIsNamed(t *testing.T) {
 	u := newUser(t)
 	for text, words := range map[string]string{
-		"[[repo]]\nname = 'clr'\nurl = 'clr'\nmainlin = ['main']": `line 4: unknown key "repo.mainlin"; did you mean "mainline"?`,
-		"\n[release]\ntags = []":                                  `line 2: unknown key "release"; did you mean "releases"?`,
-		"[releases]\ntags = 'rocm-.*'":                            `line 2: this key takes no string; write a list, as in ["a", "b"]`,
-		"[[repo]]\nname = 'clr'\nurl = 'clr'\nmonorepo = 'yes'":   "line 4: this key takes no string; write true or false",
+		"[[repo]]\nname = 'clr'\nurl = 'clr'\nmainlin = ['main']": "" +
+			`line 4: unknown key "repo.mainlin"; did you mean "mainline"?`,
+		"\n[release]\ntags = []": "" +
+			`line 2: unknown key "release"; did you mean "releases"?`,
+		"[releases]\ntags = 'rocm-.*'": "" +
+			`line 2: this key takes no string; write a list, as in ["a", "b"]`,
+		"[[repo]]\nname = 'clr'\nurl = 'clr'\nmonorepo = 'yes'": "" +
+			"line 4: this key takes no string; write true or false",
 		"\n\n[[repo]\n":                                       "line 3",
 		"[releases]\ntags = ['(']":                            `release pattern "("`,
 		"[tickets]\npatterns = ['x*']":                        "matches empty text",

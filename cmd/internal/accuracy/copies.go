@@ -14,7 +14,8 @@ import (
 // The pairs that one Change-Id makes copies. Mirrors are left out, since their markers would find them anyway.
 const knownCopies = `
 	SELECT a.sha, b.sha FROM commits a JOIN commits b ON a.change_id = b.change_id AND a.sha < b.sha
-	WHERE a.change_key = b.change_key AND NOT EXISTS (SELECT 1 FROM links WHERE rule = 'mirror' AND sha IN (a.sha, b.sha))`
+	WHERE a.change_key = b.change_key
+		AND NOT EXISTS (SELECT 1 FROM links WHERE rule = 'mirror' AND sha IN (a.sha, b.sha))`
 
 var changeIDLine = regexp.MustCompile(`(?im)^\s*Change-Id:.*$`)
 
@@ -48,7 +49,8 @@ func measureCopies(ctx context.Context, out io.Writer, scratch, folder string) e
 			strangers++
 		}
 	}
-	fmt.Fprintf(out, "%d of %d pairs of copies are found with no Change-Id: %s\n", found, len(copies), percent(found, len(copies)))
+	fmt.Fprintf(out, "%d of %d pairs of copies are found with no Change-Id: %s\n", found, len(copies),
+		percent(found, len(copies)))
 	fmt.Fprintf(out, "%d commits join a change that they are no copy of with Change-Ids\n", strangers)
 	return err
 }
@@ -69,7 +71,8 @@ func eraseChangeIDs(ctx context.Context, db *store.DB) error {
 	}
 	err = db.Transact(ctx, func(tx *store.Tx) error {
 		for _, m := range messages {
-			if err := tx.Exec(`UPDATE fact_commits SET message = ? WHERE sha = ?`, changeIDLine.ReplaceAllString(m.b, ""), m.a); err != nil {
+			if err := tx.Exec(`UPDATE fact_commits SET message = ? WHERE sha = ?`,
+				changeIDLine.ReplaceAllString(m.b, ""), m.a); err != nil {
 				return err
 			}
 		}

@@ -19,7 +19,8 @@ import (
 // score counts answers about pairs of a release and a mainline commit.
 type score struct {
 	right, wrong, missed int
-	// confirmed counts the wrong ones that are in the release after all. History does not show a backport that was squashed or redone.
+	// confirmed counts the wrong ones that are in the release after all. History does not show a backport that was
+	// squashed or redone.
 	confirmed int
 }
 
@@ -48,7 +49,8 @@ func (s score) String() string {
 // so it also scores only those that the release before did not hold.
 func measureDrops(ctx context.Context, out io.Writer, scratch string, repos []string) error {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "repository\tpairs\trecall\tprecision\twith git apply\tnew pairs\trecall\tprecision\twith git apply")
+	fmt.Fprintln(table, "repository\tpairs\trecall\tprecision\twith git apply\t"+
+		"new pairs\trecall\tprecision\twith git apply")
 	var total, totalNew score
 	for _, repo := range repos {
 		all, fresh, err := scoreRepo(ctx, scratch, repo)
@@ -80,7 +82,8 @@ func scoreRepo(ctx context.Context, scratch, repo string) (all, fresh score, err
 		for _, commit := range answers.landed {
 			key := pair{release.a, commit.a}
 			one := score{}
-			if one.add(truth.held[key], answers.held[key]); one.wrong > 0 && unapplies(ctx, rebuilt, release.b, commit.a) {
+			if one.add(truth.held[key], answers.held[key]); one.wrong > 0 &&
+				unapplies(ctx, rebuilt, release.b, commit.a) {
 				one.confirmed++
 			}
 			if all = all.plus(one); previous != "" && !truth.held[pair{previous, commit.a}] {
@@ -149,7 +152,8 @@ func rebuild(ctx context.Context, scratch, repo string, truth holdings) (string,
 	}
 	var env []string
 	git := func(in, input string, args ...string) string {
-		command := exec.CommandContext(ctx, "git", append([]string{"-C", in, "-c", "user.name=Release", "-c", "user.email=release@example.com"}, args...)...)
+		command := exec.CommandContext(ctx, "git",
+			append([]string{"-C", in, "-c", "user.name=Release", "-c", "user.email=release@example.com"}, args...)...)
 		command.Stdin, command.Stderr, command.Env = strings.NewReader(input), os.Stderr, append(os.Environ(), env...)
 		output, failure := command.Output()
 		err = cmp.Or(err, failure)

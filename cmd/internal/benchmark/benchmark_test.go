@@ -19,7 +19,8 @@ func TestEveryStepIsMeasuredOnAGeneratedHistory(t *testing.T) {
 	const lacking = "100644 blob 1111111111111111111111111111111111111111\tlarge.bin"
 	alpha := filepath.Join(folder, "alpha")
 	tree, treeErr := git(alpha, lacking, "mktree", "--missing")
-	commit, commitErr := git(alpha, "", "-c", "user.name=Ada", "-c", "user.email=ada@example.com", "commit-tree", "-m", "Lack a file", tree)
+	commit, commitErr := git(alpha, "", "-c", "user.name=Ada", "-c", "user.email=ada@example.com", "commit-tree", "-m",
+		"Lack a file", tree)
 	_, tagErr := git(alpha, "", "update-ref", "refs/tags/partial", commit)
 	if err := errors.Join(treeErr, commitErr, tagErr); err != nil {
 		t.Fatal(err)
@@ -30,8 +31,10 @@ func TestEveryStepIsMeasuredOnAGeneratedHistory(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, line := range []string{
-		`7 repositories, \d{3} commits`, `git log --numstat .* 1\.000`, `first sync .* 0\.750`, `sync with nothing new .* 0\.020`,
-		`report .* 0\.020`, `notes .* 0\.010`, `show .* 0\.005`, `audit .* 0\.060`, `sync of a week \([23]\d\d commits\) .* 0\.100`,
+		`7 repositories, \d{3} commits`, `git log --numstat .* 1\.000`, `first sync .* 0\.750`,
+		`sync with nothing new .* 0\.020`,
+		`report .* 0\.020`, `notes .* 0\.010`, `show .* 0\.005`, `audit .* 0\.060`,
+		`sync of a week \([23]\d\d commits\) .* 0\.100`,
 	} {
 		if !regexp.MustCompile("(?m)^" + line).MatchString(out.String()) {
 			t.Errorf("no line like %q in:\n%s", line, &out)

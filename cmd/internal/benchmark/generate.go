@@ -24,7 +24,8 @@ const (
 	secondsPerChange = 75 * 60
 )
 
-var words = strings.Fields("queue signal stream kernel buffer device event graph memory module handle agent fence cache packet trace")
+var words = strings.Fields("queue signal stream kernel buffer device event graph memory module handle agent fence " +
+	"cache packet trace")
 
 // component is a standalone repository. Each one marks its backports in another way.
 type component struct {
@@ -63,9 +64,11 @@ type generator struct {
 func generate(folder string, commits int) (err error) {
 	changes := int(float64(commits) / commitsPerChange)
 	g := &generator{
-		random: rand.New(rand.NewPCG(1, 2)), now: lastDate - changes*secondsPerChange, people: 1 + commits/commitsPerPerson,
+		random: rand.New(rand.NewPCG(1, 2)), now: lastDate - changes*secondsPerChange,
+		people: 1 + commits/commitsPerPerson,
 		components: []*component{
-			{name: "alpha", hasChangeIDs: true}, {name: "beta", hasChangeIDs: true, notesPicks: true}, {name: "gamma", notesPicks: true},
+			{name: "alpha", hasChangeIDs: true}, {name: "beta", hasChangeIDs: true, notesPicks: true},
+			{name: "gamma", notesPicks: true},
 			{name: "delta"}, {name: "epsilon", hasChangeIDs: true}, {name: "zeta", hasChangeIDs: true, drops: true},
 		},
 	}
@@ -129,7 +132,8 @@ func (g *generator) land(c *component, work change) (sha string) {
 		c.merge(topic)
 		c.main.apply(c.importer, "", work.hunks)
 	}
-	g.monorepo.commit(mainline, work.author, committer, fmt.Sprintf("%s\n[ROCm/%s commit: %s]\n", work.message, c.name, sha))
+	g.monorepo.commit(mainline, work.author, committer,
+		fmt.Sprintf("%s\n[ROCm/%s commit: %s]\n", work.message, c.name, sha))
 	c.main.apply(g.monorepo, "projects/"+c.name+"/", work.hunks)
 	return sha
 }
@@ -154,12 +158,15 @@ func (g *generator) newChange(c *component) change {
 	work := change{author: g.signature(), message: fmt.Sprintf("SWDEV-%d - %s the %s %s of %s_%d\n\n%s",
 		100000+g.now/secondsPerChange/2, verb, g.word(), g.word(), g.word(), g.random.IntN(1000), g.lines(1)[0])}
 	if c.hasChangeIDs {
-		work.message += fmt.Sprintf("\nChange-Id: I%016x%016x%08x\n", g.random.Uint64(), g.random.Uint64(), g.random.Uint32())
+		work.message += fmt.Sprintf("\nChange-Id: I%016x%016x%08x\n", g.random.Uint64(), g.random.Uint64(),
+			g.random.Uint32())
 	}
 	first := g.random.IntN(filesPerRepo)
 	for i := range 1 + g.random.IntN(4) {
 		file := (first + i) % filesPerRepo
-		h := hunk{path: fmt.Sprintf("src/%s/%s_%d.cpp", words[file%len(words)], c.name, file), lines: g.lines(linesPerFile)}
+		h := hunk{
+			path: fmt.Sprintf("src/%s/%s_%d.cpp", words[file%len(words)], c.name, file), lines: g.lines(linesPerFile),
+		}
 		if c.main.files[h.path] != nil {
 			h.start, h.lines = g.random.IntN(linesPerFile-8), h.lines[:1+g.random.IntN(8)]
 		}

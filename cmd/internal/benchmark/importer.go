@@ -39,7 +39,9 @@ func startImport(dir string) (*importer, error) {
 	if err := errors.Join(inErr, outErr); err != nil {
 		return nil, err
 	}
-	return &importer{process: process, stdin: stdin, in: bufio.NewWriterSize(stdin, 1<<16), answers: bufio.NewScanner(stdout)}, process.Start()
+	return &importer{
+		process: process, stdin: stdin, in: bufio.NewWriterSize(stdin, 1<<16), answers: bufio.NewScanner(stdout),
+	}, process.Start()
 }
 
 func (im *importer) close() error {

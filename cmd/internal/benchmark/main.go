@@ -14,7 +14,8 @@ import (
 )
 
 func main() {
-	commits := flag.Int("generate", 0, "write a made-up history of about this many `commits` to FOLDER, and measure nothing")
+	commits := flag.Int("generate", 0,
+		"write a made-up history of about this many `commits` to FOLDER, and measure nothing")
 	binary := flag.String("binary", "", "measure this `rocaudit` instead of building one")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "usage: go run ./cmd/internal/benchmark [flags] FOLDER [REPO...]")

@@ -201,5 +201,6 @@ func (b *bench) print(label string, c cost, target float64) {
 	if ratio > target {
 		verdict = "  missed"
 	}
-	fmt.Fprintf(b.out, "%-36s %8.2f %8.2f %9d %7.3f %7.3f%s\n", label, c.wall.Seconds(), c.cpu.Seconds(), c.peak>>20, ratio, target, verdict)
+	fmt.Fprintf(b.out, "%-36s %8.2f %8.2f %9d %7.3f %7.3f%s\n", label, c.wall.Seconds(), c.cpu.Seconds(), c.peak>>20,
+		ratio, target, verdict)
 }

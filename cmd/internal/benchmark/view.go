@@ -21,15 +21,18 @@ type view struct {
 }
 
 func newView(original, dir string) (*view, error) {
-	facts, err := git(original, "", "rev-parse", "--path-format=absolute", "--git-path", "objects", "--symbolic-full-name", "HEAD")
+	facts, err := git(original, "", "rev-parse", "--path-format=absolute", "--git-path", "objects",
+		"--symbolic-full-name", "HEAD")
 	if err != nil {
 		return nil, err
 	}
 	objects, head, _ := strings.Cut(facts, "\n")
-	if _, err := git(".", "", "init", "--bare", "--initial-branch", strings.TrimPrefix(head, "refs/heads/"), dir); err != nil {
+	if _, err := git(".", "", "init", "--bare", "--initial-branch", strings.TrimPrefix(head, "refs/heads/"),
+		dir); err != nil {
 		return nil, err
 	}
-	if err := os.WriteFile(filepath.Join(dir, "objects", "info", "alternates"), []byte(objects+"\n"), 0o644); err != nil {
+	if err := os.WriteFile(filepath.Join(dir, "objects", "info", "alternates"), []byte(objects+"\n"),
+		0o644); err != nil {
 		return nil, err
 	}
 	listed, err := git(original, "", "for-each-ref", "--format=%(refname) %(objectname)", "refs/heads", "refs/tags")
@@ -110,7 +113,8 @@ func (v *view) rewind() error {
 			continue
 		}
 		if earlier[name] = ""; strings.HasPrefix(name, "refs/heads/") {
-			if earlier[name], err = git(v.dir, "", "rev-list", "-1", "--first-parent", fmt.Sprint("--min-age=", cutoff), name); err != nil {
+			if earlier[name], err = git(v.dir, "", "rev-list", "-1", "--first-parent",
+				fmt.Sprint("--min-age=", cutoff), name); err != nil {
 				return err
 			}
 		}

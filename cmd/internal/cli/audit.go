@@ -33,7 +33,8 @@ Checks:` + describeChecks(),
 	flags.StringVar(&options.Release, "release", "", "this `release`, or those of A..B or A.., and their branches")
 	flags.StringVar(&options.Branch, "branch", "", "this release `branch`, by name or version, and its releases")
 	flags.StringVar(&options.Since, "since", "", "what came about on this `day` or later, in any release")
-	flags.StringVar(&options.Timezone, "timezone", "", "`zone` in which days begin, such as America/Toronto (default UTC)")
+	flags.StringVar(&options.Timezone, "timezone", "",
+		"`zone` in which days begin, such as America/Toronto (default UTC)")
 	flags.BoolVar(&options.All, "all", false, "every release and release branch")
 	flags.StringVar(&options.Severity, "severity", "", "only findings of this `level` or worse: error, warning or note")
 	flags.BoolVar(&details, "details", false, "list the findings of every check")
@@ -43,11 +44,12 @@ Checks:` + describeChecks(),
 		format, _ := out.parseFormat() // print reports a wrong one
 		options.Checks, options.Summary = checks, len(checks) == 0 && !details && !strict && format == reports.Text
 		var findings int
-		err := a.print(command.Context(), out, func(ctx context.Context, db *store.DB, settings *config.Config) (report *reports.Report, err error) {
-			options.Settings, options.Notes = settings.Audit, settings.Notes
-			report, findings, err = reports.Audit(ctx, db, options)
-			return report, err
-		})
+		err := a.print(command.Context(), out,
+			func(ctx context.Context, db *store.DB, settings *config.Config) (report *reports.Report, err error) {
+				options.Settings, options.Notes = settings.Audit, settings.Notes
+				report, findings, err = reports.Audit(ctx, db, options)
+				return report, err
+			})
 		if err == nil && strict && findings > 0 {
 			return exitError{fmt.Errorf("findings that are not waived: %d", findings), exitFindings}
 		}

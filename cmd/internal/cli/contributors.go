@@ -28,23 +28,22 @@ gives one person's profile.`,
 	var options reports.ContributorsOptions
 	var exclude []string
 	filter, out, flags := a.addFilterFlags(command), addOutputFlags(command, reports.Text), command.Flags()
-	flags.StringVar(&options.Sort, "sort", "changes", "`order`: changes, co-authored, reviewed, lines, components, first, last or name")
+	flags.StringVar(&options.Sort, "sort", "changes",
+		"`order`: changes, co-authored, reviewed, lines, components, first, last or name")
 	flags.StringVar(&options.By, "by", "", "one ranking for each `org|component`")
 	flags.IntVarP(&options.Limit, "limit", "n", 0, "at most this `number` of people in each list (default all)")
 	flags.StringArrayVar(&exclude, "exclude", nil, "leave out this file, folder or `pattern`; may be repeated")
 	flags.BoolVar(&options.Bots, "bots", false, "count bots too")
 	flags.BoolVar(&options.Imports, "imports", false, "count imports of whole trees as any other change")
-	for flag, values := range map[string][]string{
-		"sort": {"changes", "co-authored", "reviewed", "lines", "components", "first", "last", "name"}, "by": {"org", "component"},
-	} {
-		_ = command.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
-	}
+	completeFlag(command, "sort", "changes", "co-authored", "reviewed", "lines", "components", "first", "last", "name")
+	completeFlag(command, "by", "org", "component")
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		return a.print(command.Context(), out, func(ctx context.Context, db *store.DB, settings *config.Config) (*reports.Report, error) {
-			options.Filter, options.ContributorsSettings = *filter, settings.Contributors
-			options.Exclude = slices.Concat(options.Exclude, exclude)
-			return reports.Contributors(ctx, db, options)
-		})
+		return a.print(command.Context(), out,
+			func(ctx context.Context, db *store.DB, settings *config.Config) (*reports.Report, error) {
+				options.Filter, options.ContributorsSettings = *filter, settings.Contributors
+				options.Exclude = slices.Concat(options.Exclude, exclude)
+				return reports.Contributors(ctx, db, options)
+			})
 	}
 	return command
 }

@@ -47,11 +47,13 @@ Afterwards, --demo runs any command on the demo's database.`,
 			if err != nil {
 				return err
 			}
-			fmt.Fprintf(a.stdout, "DEMO: these repositories and people are made up.\nThey are in %s.\n\n", reports.Printable(dir))
+			fmt.Fprintf(a.stdout, "DEMO: these repositories and people are made up.\nThey are in %s.\n\n",
+				reports.Printable(dir))
 			a.flags.db, a.flags.config, a.flags.demo = "", "", true
-			err = a.print(command.Context(), &output{usual: reports.Text}, func(ctx context.Context, db *store.DB, _ *config.Config) (*reports.Report, error) {
-				return reports.Overview(ctx, db, reports.Filter{Now: a.now})
-			})
+			err = a.print(command.Context(), &output{usual: reports.Text},
+				func(ctx context.Context, db *store.DB, _ *config.Config) (*reports.Report, error) {
+					return reports.Overview(ctx, db, reports.Filter{Now: a.now})
+				})
 			if err == nil {
 				a.printTour(a.stdout, story.Tour())
 			}

@@ -28,14 +28,16 @@ an address or a login. Corrections go under [people] in the configuration, and n
 	var asMailmap bool
 	out := addOutputFlags(command, reports.Text)
 	command.Flags().BoolVar(&options.Suggest, "suggest", false, "list the pairs who may be one person, with the reason")
-	command.Flags().BoolVar(&asMailmap, "mailmap", false, "write a mailmap for git; with --suggest, the lines that would join those pairs")
+	command.Flags().BoolVar(&asMailmap, "mailmap", false,
+		"write a mailmap for git; with --suggest, the lines that would join those pairs")
 	command.RunE = func(command *cobra.Command, words []string) error {
 		if options.Match = strings.Join(words, " "); asMailmap {
 			return a.printMailmap(command.Context(), out, options)
 		}
-		return a.print(command.Context(), out, func(ctx context.Context, db *store.DB, _ *config.Config) (*reports.Report, error) {
-			return reports.People(ctx, db, options)
-		})
+		return a.print(command.Context(), out,
+			func(ctx context.Context, db *store.DB, _ *config.Config) (*reports.Report, error) {
+				return reports.People(ctx, db, options)
+			})
 	}
 	return command
 }

@@ -34,15 +34,16 @@ the changes that it brought in. For a patch file ("-" is stdin), say whether it 
 	a.addComponentFlag(command, &options.Components)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		var unanswered error // told after the answers that there are
-		err := a.print(command.Context(), out, func(ctx context.Context, db *store.DB, _ *config.Config) (*reports.Report, error) {
-			subjects, unreadable := a.subjects(ctx, db, args)
-			report, err := reports.Show(ctx, db, subjects, options)
-			if err = errors.Join(unreadable, err); report == nil {
-				return nil, err
-			}
-			unanswered = err
-			return report, nil
-		})
+		err := a.print(command.Context(), out,
+			func(ctx context.Context, db *store.DB, _ *config.Config) (*reports.Report, error) {
+				subjects, unreadable := a.subjects(ctx, db, args)
+				report, err := reports.Show(ctx, db, subjects, options)
+				if err = errors.Join(unreadable, err); report == nil {
+					return nil, err
+				}
+				unanswered = err
+				return report, nil
+			})
 		return errors.Join(err, unanswered)
 	}
 	return command
@@ -55,14 +56,17 @@ var (
 	patchEnding  = regexp.MustCompile(`(?i)^[^:]*\.(?:patch|diff|mbox|eml)$`)
 )
 
-func (a *app) subjects(ctx context.Context, db *store.DB, args []string) (subjects []reports.Subject, unreadable error) {
+func (a *app) subjects(
+	ctx context.Context, db *store.DB, args []string,
+) (subjects []reports.Subject, unreadable error) {
 	for i := 0; i < len(args); i++ {
 		name := args[i]
 		switch info, err := os.Stat(config.ExpandHome(name)); {
 		case i+1 < len(args) && ticketWord.MatchString(name) && ticketNumber.MatchString(args[i+1]):
 			subjects, i = append(subjects, reports.Subject{Name: name + " " + args[i+1]}), i+1
 		case err == nil && info.IsDir():
-			unreadable = errors.Join(unreadable, fmt.Errorf("%s is a folder; name the patches in it, as in %s", name, filepath.Join(name, "*.patch")))
+			unreadable = errors.Join(unreadable,
+				fmt.Errorf("%s is a folder; name the patches in it, as in %s", name, filepath.Join(name, "*.patch")))
 		case err == nil || name == "-" || patchEnding.MatchString(name):
 			patches, err := a.patchSubjects(ctx, db, name)
 			subjects, unreadable = append(subjects, patches...), errors.Join(unreadable, err)
@@ -96,7 +100,9 @@ func (a *app) patchSubjects(ctx context.Context, db *store.DB, file string) (sub
 		if len(matches) > 1 && len(match.Changes) == 0 && match.Title != "" {
 			name += " " + match.Title
 		}
-		subjects = append(subjects, reports.Subject{Name: name, IsPatch: true, Changes: match.Changes, Rule: match.Rule})
+		subjects = append(subjects, reports.Subject{
+			Name: name, IsPatch: true, Changes: match.Changes, Rule: match.Rule,
+		})
 	}
 	return subjects, nil
 }

@@ -52,9 +52,10 @@ A parameter is written :name in the query, and given with --param.`,
 	command.RunE = func(command *cobra.Command, args []string) error {
 		switch {
 		case f.schema:
-			return a.print(command.Context(), f.out, func(ctx context.Context, db *store.DB, _ *config.Config) (*reports.Report, error) {
-				return reports.Schema(ctx, db)
-			})
+			return a.print(command.Context(), f.out,
+				func(ctx context.Context, db *store.DB, _ *config.Config) (*reports.Report, error) {
+					return reports.Schema(ctx, db)
+				})
 		case f.list:
 			return a.listQueries(f.out)
 		case f.show != "":
@@ -182,7 +183,9 @@ func (a *app) listQueries(out *output) error {
 	if err != nil {
 		return err
 	}
-	return a.write(out, func(w io.Writer, terminal reports.Terminal) error { return queries.Report().Write(w, format, terminal) })
+	return a.write(out, func(w io.Writer, terminal reports.Terminal) error {
+		return queries.Report().Write(w, format, terminal)
+	})
 }
 
 func (a *app) completeQueries(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {

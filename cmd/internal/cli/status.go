@@ -36,7 +36,9 @@ func (a *app) statusCommand() *cobra.Command {
 		if report == nil {
 			return err
 		}
-		return errors.Join(err, a.write(out, func(w io.Writer, terminal reports.Terminal) error { return report.Write(w, format, terminal) }))
+		return errors.Join(err, a.write(out, func(w io.Writer, terminal reports.Terminal) error {
+			return report.Write(w, format, terminal)
+		}))
 	}
 	return command
 }

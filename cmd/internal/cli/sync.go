@@ -59,7 +59,9 @@ If one fails, the others are still stored, and the exit code is 1.`,
 	return command
 }
 
-func (a *app) sync(ctx context.Context, path string, settings ingest.Settings, options ingest.Options) (*ingest.Summary, error) {
+func (a *app) sync(
+	ctx context.Context, path string, settings ingest.Settings, options ingest.Options,
+) (*ingest.Summary, error) {
 	limitMemory()
 	db, err := store.Create(ctx, path)
 	if err != nil {
@@ -90,7 +92,8 @@ func (a *app) printSummary(summary *ingest.Summary, from string) error {
 			failed = append(failed, repo)
 			fmt.Fprintf(table, "%s\tfailed\n", repo.Name)
 		default:
-			fmt.Fprintf(table, "%s\t%7s %s\t%s\n", repo.Name, humanize.Comma(int64(repo.Commits)), english.PluralWord(repo.Commits, "commit", ""), news(repo))
+			fmt.Fprintf(table, "%s\t%7s %s\t%s\n", repo.Name, humanize.Comma(int64(repo.Commits)),
+				english.PluralWord(repo.Commits, "commit", ""), news(repo))
 		}
 	}
 	if err := table.Flush(); err != nil {
@@ -101,7 +104,8 @@ func (a *app) printSummary(summary *ingest.Summary, from string) error {
 			english.PluralWord(summary.Commits, "is", "are"), english.Plural(summary.Changes, "change", ""))
 	}
 	if held := summary.GitHub; held != nil && held.Pulls+held.Logins > 0 {
-		fmt.Fprintf(a.stdout, "From GitHub: %s and %s.\n", english.Plural(held.Pulls, "merged pull request", ""), english.Plural(held.Logins, "login", ""))
+		fmt.Fprintf(a.stdout, "From GitHub: %s and %s.\n", english.Plural(held.Pulls, "merged pull request", ""),
+			english.Plural(held.Logins, "login", ""))
 	}
 	a.warn(summary.Warnings...)
 	return a.reportFailures(failed)

@@ -109,5 +109,6 @@ func (c *Config) Text() ([]byte, error) {
 		shown.Repos[i].URL = repo.Address()
 	}
 	text, err := toml.Marshal(shown)
-	return append([]byte("# Your file over the defaults. \"rocaudit config --default\" explains each key.\n\n"), text...), err
+	return append([]byte("# Your file over the defaults. \"rocaudit config --default\" explains each key.\n\n"),
+		text...), err
 }

@@ -21,7 +21,8 @@ func explain(path string, err error) error {
 		faults := make([]error, len(unknown.Errors))
 		for i, fault := range unknown.Errors {
 			line, _ := fault.Position()
-			faults[i] = fmt.Errorf("%s, line %d: unknown key %q; %s", path, line, strings.Join(fault.Key(), "."), hint(fault.Key()))
+			faults[i] = fmt.Errorf("%s, line %d: unknown key %q; %s", path, line, strings.Join(fault.Key(), "."),
+				hint(fault.Key()))
 		}
 		return errors.Join(faults...)
 	case errors.As(err, &malformed):
@@ -40,7 +41,8 @@ func inPlainWords(fault string) string {
 		return fault
 	}
 	wanted := map[string]string{
-		"[]string": `a list, as in ["a", "b"]`, "string": "text in quotes", "bool": "true or false, without quotes", "int": "a whole number, without quotes",
+		"[]string": `a list, as in ["a", "b"]`, "string": "text in quotes", "bool": "true or false, without quotes",
+		"int": "a whole number, without quotes",
 	}[match[2]]
 	if wanted == "" {
 		return `this key takes no ` + match[1] + `; "rocaudit config --default" shows how it is written`

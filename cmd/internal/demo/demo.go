@@ -47,10 +47,16 @@ type Story struct {
 // Build writes the repositories, their configuration and a patch file into dir.
 func Build(dir string) (*Story, error) {
 	s := &Story{dir: dir}
-	s.folder = sample.NewFolder(filepath.Join(dir, "repos"), func(cause ...any) { s.err = errors.New(fmt.Sprint(cause...)) })
-	s.runtime, s.gauge, s.smi = s.newRepo("demo-runtime", true), s.newRepo("demo-gauge", true), s.newRepo("demo-smi", false)
+	s.folder = sample.NewFolder(filepath.Join(dir, "repos"), func(cause ...any) {
+		s.err = errors.New(fmt.Sprint(cause...))
+	})
+	s.runtime = s.newRepo("demo-runtime", true)
+	s.gauge = s.newRepo("demo-gauge", true)
+	s.smi = s.newRepo("demo-smi", false)
 	s.driver, s.monorepo = s.newRepo("demo-driver", false), s.newRepo("demo-systems", false)
-	for _, chapter := range []func(){s.runtime10, s.runtime11, s.runtimeSince, s.gauge10, s.gauge11, s.forkOfGauge, s.driverDrops, s.migration} {
+	for _, chapter := range []func(){
+		s.runtime10, s.runtime11, s.runtimeSince, s.gauge10, s.gauge11, s.forkOfGauge, s.driverDrops, s.migration,
+	} {
 		chapter()
 	}
 	if s.err != nil {
@@ -141,9 +147,11 @@ func function(path, name string) sample.Option {
 // guard mends a function that function wrote.
 func guard(path, name, condition string) sample.Option {
 	call := "  return run_" + name + "("
-	return sample.Replace(path, call, fmt.Sprintf("  if (%s_state->%s) {\n    log_refusal(\"%[1]s: %[2]s\");\n    return ERROR_INVALID;\n  }\n%[3]s", name, condition, call))
+	return sample.Replace(path, call, fmt.Sprintf("  if (%s_state->%s) {\n    log_refusal(\"%[1]s: %[2]s\");\n"+
+		"    return ERROR_INVALID;\n  }\n%[3]s", name, condition, call))
 }
 
 func readme(what string) sample.Option {
-	return sample.Write("README.md", "# "+what+"\n\nMade up for \"rocaudit demo\". Neither the code nor its authors are real.\n")
+	return sample.Write("README.md",
+		"# "+what+"\n\nMade up for \"rocaudit demo\". Neither the code nor its authors are real.\n")
 }

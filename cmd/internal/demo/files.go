@@ -22,7 +22,8 @@ type Stop struct {
 func (s *Story) Tour() []Stop {
 	return []Stop{
 		{"Which release has this fix? A backport shipped it before the original did.", []string{"show", "SWDEV-112"}},
-		{"A change that was reverted before one release, and landed again for the next", []string{"show", s.relanded[:10]}},
+		{"A change that was reverted before one release, and landed again for the next",
+			[]string{"show", s.relanded[:10]}},
 		{"A change that shipped inside a squashed drop", []string{"show", s.dropped[:10]}},
 		{"Can a packager drop this patch?", []string{"show", filepath.Join(s.dir, patchFile)}},
 		{"Release notes", []string{"notes", "--release", "1.0.1..1.1.0"}},

@@ -7,12 +7,16 @@ const gaugeHeader = "include/gauge/gauge.h"
 func (s *Story) gauge10() {
 	r := s.gauge
 	r.land("01-07", kenji, "Start the gauge library", readme("A library that reads sensors"),
-		sample.Write("CHANGELOG.md", "# Changelog\n"), sample.Write(gaugeHeader, "int gauge_temperature(int device);\n"),
+		sample.Write("CHANGELOG.md", "# Changelog\n"),
+		sample.Write(gaugeHeader, "int gauge_temperature(int device);\n"),
 		function("src/sensor.c", "sensor_open"), function("src/sensor.c", "sensor_temperature"))
-	r.land("01-16", amara, "SWDEV-103 - Add power readings", function("src/power.c", "power_average"), function("src/power.c", "power_cap"))
-	r.land("01-28", kenji, "Add fan speeds", function("src/fan.c", "fan_speed"), sample.Append("CHANGELOG.md", "\n## 1.0\n\n- Temperature, power and fans.\n"))
+	r.land("01-16", amara, "SWDEV-103 - Add power readings", function("src/power.c", "power_average"),
+		function("src/power.c", "power_cap"))
+	r.land("01-28", kenji, "Add fan speeds", function("src/fan.c", "fan_speed"),
+		sample.Append("CHANGELOG.md", "\n## 1.0\n\n- Temperature, power and fans.\n"))
 	s.smi.Branch(mainline, r.SHA(mainline))
-	r.land("02-18", sam, "Document the sensors", sample.Write("docs/sensors.md", "# Sensors\n\nAll readings are in SI units.\n"))
+	r.land("02-18", sam, "Document the sensors",
+		sample.Write("docs/sensors.md", "# Sensors\n\nAll readings are in SI units.\n"))
 	r.Branch(branch10, mainline)
 	r.release("03-04", "1.0.0", branch10)
 	r.release("03-27", "1.0.1", branch10)
@@ -21,12 +25,14 @@ func (s *Story) gauge10() {
 // gauge11 changes the public header and forgets the changelog.
 func (s *Story) gauge11() {
 	r := s.gauge
-	r.land("04-08", kenji, "SWDEV-122 - Add clock frequencies", sample.Append(gaugeHeader, "int gauge_clock(int device);\n"), function("src/clock.c", "clock_current"))
+	r.land("04-08", kenji, "SWDEV-122 - Add clock frequencies",
+		sample.Append(gaugeHeader, "int gauge_clock(int device);\n"), function("src/clock.c", "clock_current"))
 	r.Branch(branch11, mainline)
 	r.commit(branch11, "05-07", ines, "Turn off debug output", sample.Write("debug.cmake", "set(GAUGE_DEBUG OFF)\n"))
 	r.release("05-13", "1.1.0", branch11)
 	// The fork carries a copy of this file, and never gets the fix.
-	r.land("05-22", amara, "SWDEV-134 - Fix a division by zero in average power", guard("src/power.c", "power_average", "has_no_samples"))
+	r.land("05-22", amara, "SWDEV-134 - Fix a division by zero in average power",
+		guard("src/power.c", "power_average", "has_no_samples"))
 	r.land("06-12", kenji, "SWDEV-140 - Add the bandwidth between peers", function("src/link.c", "link_bandwidth"))
 }
 
@@ -44,19 +50,25 @@ func (s *Story) forkOfGauge() {
 	r.commit("watch", "03-25", zoeAtHome, "Add the watch command", function("cli/watch.c", "watch_devices"))
 	r.Merge(mainline, "watch", on("04-01"), sample.By(sam), sample.Message("Merge pull request #8 from zoe/watch"))
 	r.Delete("watch")
-	r.land("04-16", robot, "Bump the documentation theme from 2.1 to 2.2 (#9)", sample.Write("docs/requirements.txt", "theme==2.2\n"))
+	r.land("04-16", robot, "Bump the documentation theme from 2.1 to 2.2 (#9)",
+		sample.Write("docs/requirements.txt", "theme==2.2\n"))
 	r.Branch(branch11, mainline)
 
 	// Nothing but the patch, the author and the date tells that these are copies.
-	quoting := r.land("04-24", priya, "Fix quoting of names in JSON (#11)", guard("cli/json.c", "json_print", "needs_quotes"))
-	r.Pick(branch11, quoting, on("04-30"), sample.CommittedBy(ines), sample.Message(r.signed(priya, "Fix quoting of names in JSON (#12)")))
-	empty := r.land("05-05", sam, "Fix the list command with no devices (#13)", guard("cli/list.c", "list_devices", "is_empty"))
+	quoting := r.land("04-24", priya, "Fix quoting of names in JSON (#11)",
+		guard("cli/json.c", "json_print", "needs_quotes"))
+	r.Pick(branch11, quoting, on("04-30"), sample.CommittedBy(ines),
+		sample.Message(r.signed(priya, "Fix quoting of names in JSON (#12)")))
+	empty := r.land("05-05", sam, "Fix the list command with no devices (#13)",
+		guard("cli/list.c", "list_devices", "is_empty"))
 	r.Backport(branch11, empty, on("05-08"), sample.CommittedBy(ines))
 	r.release("05-13", "1.1.0", branch11)
 
 	// A squash contains the gauge's changes that it quotes, and is no copy of them.
-	r.land("06-13", sam, "Update the gauge library (#16)\n\n* SWDEV-122 - Add clock frequencies\n\n"+changeID("Add clock frequencies")+
-		"\n\n* SWDEV-140 - Add the bandwidth between peers\n\n"+changeID("Add the bandwidth between peers")+"\n\n---------\n\nCo-authored-by: "+kenji,
+	r.land("06-13", sam, "Update the gauge library (#16)\n\n* SWDEV-122 - Add clock frequencies\n\n"+
+		changeID("Add clock frequencies")+
+		"\n\n* SWDEV-140 - Add the bandwidth between peers\n\n"+changeID("Add the bandwidth between peers")+
+		"\n\n---------\n\nCo-authored-by: "+kenji,
 		sample.Append("gauge/"+gaugeHeader, "int gauge_clock(int device);\n"),
 		function("gauge/src/clock.c", "clock_current"), function("gauge/src/link.c", "link_bandwidth"))
 }
