@@ -18,7 +18,19 @@ type Entry struct {
 	Name   string
 	ID     OID
 	IsTree bool
+	Mode   Mode
 }
+
+// Mode is the kind of an entry, as git writes it in octal.
+type Mode uint32
+
+// The modes of what is no folder.
+const (
+	Regular    Mode = 0o100644
+	Executable Mode = 0o100755
+	Symlink    Mode = 0o120000
+	Submodule  Mode = 0o160000
+)
 
 // FileChange is a path whose content or mode differs between two trees. A zero id means no file.
 type FileChange struct {
@@ -90,7 +102,8 @@ func (r *Reader) Entries(tree OID) ([]Entry, error) {
 	c, err := r.openTree(tree)
 	var entries []Entry
 	for ; c.name != nil; c.next() {
-		entries = append(entries, Entry{text(c.name), c.id, c.isTree()})
+		mode, _ := strconv.ParseUint(string(c.mode), 8, 32) // a malformed one equals no other
+		entries = append(entries, Entry{text(c.name), c.id, c.isTree(), Mode(mode)})
 	}
 	if c.corrupt {
 		return nil, fmt.Errorf("%w at tree %s", ErrCorrupt, tree)

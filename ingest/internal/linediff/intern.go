@@ -8,21 +8,21 @@ import (
 
 var seed = maphash.MakeSeed()
 
-// interner names a line by the first place where a text has it. A map would copy every line into a key.
+// interner names a line by the index at which a text first has it. A map would copy every line into a key.
 type interner struct {
 	lines  [][]byte
-	slots  []int32 // place + 1
-	firsts []int32 // for each line
+	slots  []int32 // a hash table of index + 1, so that 0 is an empty slot
+	firsts []int32 // for each line, the index of the first that equals it
 }
 
 func newInterner(lines [][]byte) interner {
 	t := interner{lines, make([]int32, 2<<bits.Len(uint(len(lines)))), make([]int32, len(lines))}
-	for place, line := range lines {
+	for index, line := range lines {
 		slot := t.slot(line)
 		if *slot == 0 {
-			*slot = int32(place) + 1
+			*slot = int32(index) + 1
 		}
-		t.firsts[place] = *slot - 1
+		t.firsts[index] = *slot - 1
 	}
 	return t
 }

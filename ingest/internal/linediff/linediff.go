@@ -18,7 +18,7 @@ const (
 	MaxLines = 1_000_000
 )
 
-// Hunk replaces Old[OldStart:OldEnd] with New[NewStart:NewEnd].
+// Hunk reindexes Old[OldStart:OldEnd] with New[NewStart:NewEnd].
 type Hunk struct{ OldStart, OldEnd, NewStart, NewEnd int }
 
 // Diff holds the stretch of each text that differs, with a little context, and the hunks within it.
@@ -38,7 +38,10 @@ func (d Diff) Changed() (deleted, added [][]byte) {
 
 // Compare returns a minimal diff, or false if the texts are past the limits.
 func Compare(before, after []byte) (Diff, bool) {
-	before, after = trim(before, after)
+	return compare(trim(before, after))
+}
+
+func compare(before, after []byte) (Diff, bool) {
 	oldLines, newLines := bytes.Count(before, newline), bytes.Count(after, newline)
 	if oldLines+newLines > MaxLines {
 		return Diff{}, false
@@ -65,7 +68,7 @@ func split(text []byte, count int) [][]byte {
 
 // trim cuts the whole lines that both texts start and end with. Most diffs touch little of a file.
 func trim(a, b []byte) ([]byte, []byte) {
-	const block = 256
+	const block = 256 // bytes compared at once, which is much faster than one by one
 	head, most := 0, min(len(a), len(b))
 	for head+block <= most && bytes.Equal(a[head:head+block], b[head:head+block]) {
 		head += block
@@ -74,7 +77,7 @@ func trim(a, b []byte) ([]byte, []byte) {
 		head++
 	}
 	tail := 0
-	for head+tail+block <= most && bytes.Equal(a[len(a)-tail-block:len(a)-tail], b[len(b)-tail-block:len(b)-tail]) {
+	for head+tail+block <= most && bytes.HasSuffix(a[:len(a)-tail], b[len(b)-tail-block:len(b)-tail]) {
 		tail += block
 	}
 	for head+tail < most && a[len(a)-tail-1] == b[len(b)-tail-1] {
@@ -91,14 +94,14 @@ func trim(a, b []byte) ([]byte, []byte) {
 	return a[head : len(a)-tail], b[head : len(b)-tail]
 }
 
-// sequence is lines as symbols, with the place of each in its text.
+// sequence is lines as symbols, with the index of each in its text.
 type sequence struct {
 	symbols []rune
-	places  []int
+	indexes  []int
 }
 
 func (s sequence) slice(from, to int) sequence {
-	return sequence{s.symbols[from:to], s.places[from:to]}
+	return sequence{s.symbols[from:to], s.indexes[from:to]}
 }
 
 // shared interns the lines and drops those that only one text has, since they can match nothing.
@@ -110,16 +113,16 @@ func shared(before, after [][]byte) (a, b sequence) {
 	table := newInterner(before)
 	used := make([]bool, len(before))
 	b = sequence{make([]rune, 0, len(after)), make([]int, 0, len(after))}
-	for place, line := range after {
+	for index, line := range after {
 		if first := table.find(line); first >= 0 {
 			used[first] = true
-			b.symbols, b.places = append(b.symbols, firstSymbol+first), append(b.places, place)
+			b.symbols, b.indexes = append(b.symbols, firstSymbol+first), append(b.indexes, index)
 		}
 	}
 	a = sequence{make([]rune, 0, len(before)), make([]int, 0, len(before))}
-	for place, first := range table.firsts {
+	for index, first := range table.firsts {
 		if used[first] {
-			a.symbols, a.places = append(a.symbols, firstSymbol+first), append(a.places, place)
+			a.symbols, a.indexes = append(a.symbols, firstSymbol+first), append(a.indexes, index)
 		}
 	}
 	return a, b
@@ -131,13 +134,14 @@ type matcher struct {
 	nextOld, nextNew int
 }
 
-func (m *matcher) keep(oldPlace, newPlace int) {
-	if oldPlace > m.nextOld || newPlace > m.nextNew {
-		m.diff.Hunks = append(m.diff.Hunks, Hunk{m.nextOld, oldPlace, m.nextNew, newPlace})
+func (m *matcher) keep(oldIndex, newIndex int) {
+	if oldIndex > m.nextOld || newIndex > m.nextNew {
+		m.diff.Hunks = append(m.diff.Hunks, Hunk{m.nextOld, oldIndex, m.nextNew, newIndex})
 	}
-	m.nextOld, m.nextNew = oldPlace+1, newPlace+1
+	m.nextOld, m.nextNew = oldIndex+1, newIndex+1
 }
 
+// match searches short texts whole. Long ones are first cut at the lines that each has once, as patience diff does.
 func (m *matcher) match(a, b sequence) bool {
 	if len(a.symbols)+len(b.symbols) <= MaxTangled {
 		m.search(a, b)
@@ -150,7 +154,7 @@ func (m *matcher) match(a, b sequence) bool {
 			return false
 		}
 		if next != end {
-			m.keep(a.places[next.a], b.places[next.b])
+			m.keep(a.indexes[next.a], b.indexes[next.b])
 		}
 		i, j = next.a+1, next.b+1
 	}
@@ -159,7 +163,7 @@ func (m *matcher) match(a, b sequence) bool {
 
 func (m *matcher) between(a, b sequence) bool {
 	for len(a.symbols) > 0 && len(b.symbols) > 0 && a.symbols[0] == b.symbols[0] {
-		m.keep(a.places[0], b.places[0])
+		m.keep(a.indexes[0], b.indexes[0])
 		a, b = a.slice(1, len(a.symbols)), b.slice(1, len(b.symbols))
 	}
 	if min(len(a.symbols), len(b.symbols)) > 0 && len(a.symbols)+len(b.symbols) > MaxTangled {
@@ -179,7 +183,7 @@ func (m *matcher) search(a, b sequence) {
 		length := utf8.RuneCountInString(run.Text)
 		if run.Type == diffmatchpatch.DiffEqual {
 			for k := range length {
-				m.keep(a.places[i+k], b.places[j+k])
+				m.keep(a.indexes[i+k], b.indexes[j+k])
 			}
 		}
 		if run.Type != diffmatchpatch.DiffInsert {
@@ -195,26 +199,26 @@ type anchor struct{ a, b int }
 
 // anchors returns the longest run, in order on both sides, of symbols that each side has once.
 func anchors(a, b []rune) []anchor {
-	type count struct{ inA, inB, placeB int }
+	type count struct{ inA, inB, indexInB int }
 	counts := map[rune]count{}
 	for _, symbol := range a {
 		counts[symbol] = count{inA: counts[symbol].inA + 1}
 	}
-	for place, symbol := range b {
-		counts[symbol] = count{counts[symbol].inA, counts[symbol].inB + 1, place}
+	for index, symbol := range b {
+		counts[symbol] = count{counts[symbol].inA, counts[symbol].inB + 1, index}
 	}
 	type link struct {
 		anchor
 		previous *link
 	}
 	var piles []*link
-	for place, symbol := range a {
+	for index, symbol := range a {
 		if c := counts[symbol]; c.inA == 1 && c.inB == 1 {
-			pile := sort.Search(len(piles), func(i int) bool { return piles[i].b > c.placeB })
+			pile := sort.Search(len(piles), func(i int) bool { return piles[i].b > c.indexInB })
 			if pile == len(piles) {
 				piles = append(piles, nil)
 			}
-			piles[pile] = &link{anchor: anchor{place, c.placeB}}
+			piles[pile] = &link{anchor: anchor{index, c.indexInB}}
 			if pile > 0 {
 				piles[pile].previous = piles[pile-1]
 			}

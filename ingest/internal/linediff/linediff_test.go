@@ -39,11 +39,14 @@ func TestChangedLines(t *testing.T) {
 		{"one more of a repeated line", "a\na\n", "a\na\na\n", "", "a\n"},
 		{"a line moves", "a\nb\nc\nd\n", "b\nc\nd\na\n", "a\n", "a\n"},
 		{"bytes that are not UTF-8", "\xff\n\xfe\n", "\xfe\n", "\xff\n", ""},
-		{"an edit deep in a file", numbered(0, 500), numbered(0, 250) + "new\n" + numbered(251, 500), "line 250\n", "new\n"},
+		{"an edit deep in a file", numbered(0, 500), numbered(0, 250) + "new\n" + numbered(251, 500),
+			"line 250\n", "new\n"},
 		{"a move across a long file", "far\n" + long, long + "far\n", "far\n", "far\n"},
 	} {
-		if deleted, added := changed(t, test.before, test.after); deleted != test.deleted || added != test.added {
-			t.Errorf("%s: deleted %.80q and added %.80q, want %q and %q", test.story, deleted, added, test.deleted, test.added)
+		deleted, added := changed(t, test.before, test.after)
+		if deleted != test.deleted || added != test.added {
+			t.Errorf("%s: deleted %.80q and added %.80q, want %q and %q",
+				test.story, deleted, added, test.deleted, test.added)
 		}
 	}
 }
@@ -81,16 +84,37 @@ func TestHunksAreMinimalAndTurnOneTextIntoTheOther(t *testing.T) {
 		}
 		return lines
 	}
-	for range 2000 {
+	for round := range 4000 {
 		a, b := lines(), lines()
-		d, _ := Compare([]byte(strings.Join(a, "")), []byte(strings.Join(b, "")))
+		compare := Compare
+		if round%2 == 1 {
+			compare = CompareWhole
+		}
+		d, _ := compare([]byte(strings.Join(a, "")), []byte(strings.Join(b, "")))
 		patched := slices.Clone(d.Old)
 		for _, h := range slices.Backward(d.Hunks) {
 			patched = slices.Replace(patched, h.OldStart, h.OldEnd, d.New[h.NewStart:h.NewEnd]...)
 		}
 		deleted, added := d.Changed()
-		if kept := longestCommon(a, b); len(deleted) != len(a)-kept || len(added) != len(b)-kept || !slices.EqualFunc(patched, d.New, bytes.Equal) {
+		kept := longestCommon(a, b)
+		if len(deleted) != len(a)-kept || len(added) != len(b)-kept || !slices.EqualFunc(patched, d.New, bytes.Equal) {
 			t.Fatalf("%q to %q: hunks %v, though %d lines can stay", a, b, d.Hunks, kept)
+		}
+	}
+}
+
+func TestAHunkThatCouldStandInSeveralPlacesStandsWhereGitPutsIt(t *testing.T) {
+	for _, test := range []struct {
+		story, before, after string
+		want                 Hunk
+	}{
+		{"a repeated line is added last", "a b b c", "a b b b c", Hunk{3, 3, 3, 4}},
+		{"a block is added after its twin's end", "a } c", "a } b } c", Hunk{2, 2, 2, 4}},
+		{"a deletion stays beside the line that replaces it", "a b b c", "a x b c", Hunk{1, 2, 1, 2}},
+	} {
+		lines := func(words string) []byte { return []byte(strings.ReplaceAll(words, " ", "\n") + "\n") }
+		if d, _ := CompareWhole(lines(test.before), lines(test.after)); !slices.Equal(d.Hunks, []Hunk{test.want}) {
+			t.Errorf("%s: got %v, want %v", test.story, d.Hunks, test.want)
 		}
 	}
 }
