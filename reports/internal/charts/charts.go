@@ -48,7 +48,14 @@ func Load(tx *store.Tx, s *query.Scope) (c *Plotter, err error) {
 	if err != nil {
 		return nil, err
 	}
+	horizon, err := query.LoadHorizon(tx)
+	if err != nil {
+		return nil, err
+	}
 	for _, change := range changes {
+		if change.LandedAt > horizon {
+			change.LandedAt = 0 // a wrong clock's date belongs on no axis
+		}
 		c.points = append(c.points, newPoint(change))
 	}
 	slices.SortFunc(c.points, func(a, b point) int {

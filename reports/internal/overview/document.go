@@ -16,7 +16,8 @@ func (o *Overview) document() render.Document {
 	if o.Changes == 0 {
 		doc.Add(render.Paragraph(render.Plain("No change matches.")))
 	} else {
-		doc.Add(o.totals(), o.componentTable())
+		doc.Add(o.totals())
+		doc.Add(o.componentBlocks()...)
 	}
 	if len(o.Top) > 0 {
 		doc.Add(render.Section("Top contributors"), o.contributorTable(o.Top))
@@ -36,8 +37,8 @@ func (o *Overview) totals() render.Facts {
 		render.Plainf(" from %s, by %s", render.Plural(o.Commits, "commit", "commits"),
 			render.Plural(o.Contributors, "person", "people")))
 	if o.Elsewhere > 0 {
-		facts.Add("", render.Dim(humanize.Comma(int64(o.Elsewhere))+
-			" more in the monorepo's other projects (--component all)"))
+		more := humanize.Comma(int64(o.Elsewhere))
+		facts.Add("", render.Dim(more+" more in the monorepo's other projects (--component all)"))
 	}
 	var rules []render.Text
 	for _, rule := range o.Rules {
@@ -55,36 +56,6 @@ func (o *Overview) totals() render.Facts {
 			render.Dim("  ("+o.Weeks[0].Week+" to "+o.Weeks[len(o.Weeks)-1].Week+")"))
 	}
 	return facts
-}
-
-func (o *Overview) componentTable() render.Table {
-	table := render.NewTable(render.Left("Component"), render.Right("Changes"), render.Right("People"),
-		render.Right("Added"), render.Right("Deleted"), render.Left("Newest"), render.Left("Weekly"))
-	for _, c := range o.Components {
-		newest := render.Plain(o.scope.Period.Day(c.Newest))
-		if c.Newest == 0 {
-			newest = render.Dim("none")
-		}
-		lines := func(count int64) render.Text {
-			if c.Uncounted > 0 { // the lines of some changes are unknown
-				return render.Line(render.Dim("≥"), render.Count(count))
-			}
-			return render.Count(count)
-		}
-		table.Add(render.Strong(c.Component), render.Count(c.Changes), render.Count(c.Contributors),
-			lines(c.Added), lines(c.Deleted), newest, render.Sparkline(c.Weekly))
-	}
-	return table
-}
-
-func (o *Overview) contributorTable(people []*topContributor) render.Table {
-	table := render.NewTable(render.Left("Person"), render.Right("Changes"), render.Left("Newest"),
-		render.Wide("Components"))
-	for _, p := range people {
-		table.Add(render.Plain(p.Name), render.Count(p.Changes), render.Plain(o.scope.Period.Day(p.Last)),
-			render.Plain(strings.Join(p.Components, ", ")))
-	}
-	return table
 }
 
 func (o *Overview) sharedTable() render.Table {

@@ -37,9 +37,9 @@ func (o *Overview) Illustrate(tx *store.Tx) (extras page.Extras, err error) {
 // pageBlocks has room for every contributor. It gives no ages, since a page is read long after it is made.
 func (o *Overview) pageBlocks() []render.Block {
 	blocks := []render.Block{
-		render.Paragraph(render.Plain(strings.Join(query.ComponentNames(o.scope.Components), ", "))),
+		render.Paragraph(o.componentNames()),
 		render.Paragraph(render.Plain(o.Freshness.Describe(time.Time{}))),
-		render.Section("Components"), o.componentTable(),
+		render.Section("Components"), o.componentTable(o.ordered()),
 	}
 	if len(o.everybody) > 0 {
 		blocks = append(blocks, render.Section("Contributors"), o.contributorTable(o.everybody))
@@ -48,6 +48,13 @@ func (o *Overview) pageBlocks() []render.Block {
 		blocks = append(blocks, render.Section("The newest work across components"), o.sharedTable())
 	}
 	return blocks
+}
+
+func (o *Overview) componentNames() render.Text {
+	if len(o.Components) > fewComponents {
+		return nil // their table follows
+	}
+	return render.Plain(strings.Join(query.ComponentNames(o.scope.Components), ", "))
 }
 
 func figure(n int, one, many string) page.Figure {

@@ -1,10 +1,14 @@
 package overview
 
 import (
+	"cmp"
+	"slices"
+
 	"rocaudit/reports/internal/query"
 	"rocaudit/store"
 )
 
+// sharedRows is how many changes, and how many tickets, stand for the work that spans components.
 const sharedRows = 3
 
 // sharing is the work that spans components.
@@ -28,30 +32,107 @@ type sharedTicket struct {
 	Components []string `json:"components"`
 }
 
-// loadSharing counts a ticket only if it has several changes: one shared change is told already.
-func loadSharing(tx *store.Tx, s *query.Scope) (shared sharing, err error) {
-	statement, args := s.With(`SELECT ch.key, ch.title, components, count(*) OVER () FROM (
-			SELECT change, group_concat(component, char(10) ORDER BY component) AS components, max(landed_at) AS at
-			FROM picked GROUP BY change HAVING count(*) > 1
-		) JOIN derived_changes ch USING (change) ORDER BY at DESC, ch.key LIMIT ?`, sharedRows)
-	shared.NewestChanges, err = store.Select(tx, func(c *sharedChange) []any {
-		return []any{&c.Key, &c.Title, (*query.LineList)(&c.Components), &shared.Changes}
-	}, statement, args...)
-	if err != nil {
-		return shared, err
+// work is a change, or the changes of a ticket.
+type work struct {
+	id         int64  // of a change
+	name       string // a change's key, or the ticket
+	title      string
+	changes    []*work // of a ticket
+	components []string
+	at         query.Moment // when the last of it landed
+	byHuman    bool
+}
+
+// inListOrder puts the newest first, but a bot's last: it makes the same edit everywhere, which is no shared work.
+func inListOrder(a, b *work) int {
+	if a.byHuman != b.byHuman {
+		if a.byHuman {
+			return -1
+		}
+		return 1
 	}
-	statement, args = s.With(`, spanning AS (
-			SELECT ticket, count(DISTINCT change) AS changes, max(landed_at) AS at, count(*) OVER () AS total
-			FROM derived_tickets JOIN picked USING (change)
-			GROUP BY ticket HAVING changes > 1 AND min(component) < max(component) ORDER BY at DESC, ticket LIMIT ?)
-		SELECT ticket, changes, total,
-			(SELECT title FROM derived_tickets t JOIN picked USING (change) JOIN derived_changes USING (change)
-				WHERE t.ticket = s.ticket ORDER BY landed_at DESC, key),
-			(SELECT group_concat(component, char(10) ORDER BY component) FROM (
-				SELECT DISTINCT component FROM derived_tickets t JOIN picked USING (change) WHERE t.ticket = s.ticket))
-		FROM spanning s ORDER BY at DESC, ticket`, sharedRows)
-	shared.NewestTickets, err = store.Select(tx, func(t *sharedTicket) []any {
-		return []any{&t.Ticket, &t.Changes, &shared.Tickets, &t.Title, (*query.LineList)(&t.Components)}
-	}, statement, args...)
+	return newestFirst(a, b)
+}
+
+func newestFirst(a, b *work) int { return cmp.Or(cmp.Compare(b.at, a.at), cmp.Compare(a.name, b.name)) }
+
+func (w *work) add(components []string, at query.Moment, byHuman bool) {
+	w.components = slices.Compact(slices.Sorted(slices.Values(append(w.components, components...))))
+	w.at, w.byHuman = max(w.at, at), w.byHuman || byHuman
+}
+
+// loadSharing counts a ticket only if it has several changes: one shared change is told already.
+func loadSharing(tx *store.Tx, rows []*query.Change, names humans) (sharing, error) {
+	changes := map[int64]*work{}
+	for _, row := range rows {
+		if w := changes[row.ID]; w != nil {
+			w.add([]string{row.Component}, row.LandedAt, w.byHuman)
+		} else {
+			changes[row.ID] = &work{
+				id: row.ID, components: []string{row.Component}, at: row.LandedAt, byHuman: names.wrote(row),
+			}
+		}
+	}
+	var shared []*work
+	for _, w := range changes {
+		if len(w.components) > 1 {
+			shared = append(shared, w)
+		}
+	}
+	tickets, err := loadSharedTickets(tx, changes)
+	if err != nil {
+		return sharing{}, err
+	}
+	listed := tickets[:min(len(tickets), sharedRows)]
+	named := slices.Clone(shared)
+	for _, ticket := range listed {
+		named = append(named, ticket.changes...)
+	}
+	if err := loadTitles(tx, named); err != nil {
+		return sharing{}, err
+	}
+	s := sharing{len(shared), len(tickets), []sharedChange{}, []sharedTicket{}}
+	slices.SortFunc(shared, inListOrder)
+	for _, w := range shared[:min(len(shared), sharedRows)] {
+		s.NewestChanges = append(s.NewestChanges, sharedChange{w.name, w.title, w.components})
+	}
+	for _, w := range listed {
+		title := slices.MinFunc(w.changes, newestFirst).title
+		s.NewestTickets = append(s.NewestTickets, sharedTicket{w.name, title, len(w.changes), w.components})
+	}
+	return s, nil
+}
+
+func loadSharedTickets(tx *store.Tx, changes map[int64]*work) (shared []*work, err error) {
+	var all []*work
+	var ticket string
+	var id int64
+	err = tx.Each([]any{&ticket, &id}, func() {
+		change := changes[id]
+		if change == nil {
+			return
+		}
+		if len(all) == 0 || all[len(all)-1].name != ticket {
+			all = append(all, &work{name: ticket})
+		}
+		w := all[len(all)-1]
+		w.changes = append(w.changes, change)
+		w.add(change.components, change.at, change.byHuman)
+	}, `SELECT ticket, change FROM derived_tickets ORDER BY ticket`)
+	shared = slices.DeleteFunc(all, func(w *work) bool { return len(w.changes) < 2 || len(w.components) < 2 })
+	slices.SortFunc(shared, inListOrder)
 	return shared, err
+}
+
+func loadTitles(tx *store.Tx, changes []*work) error {
+	byID := map[int64]*work{}
+	var ids query.ByID
+	for _, w := range changes {
+		byID[w.id], ids = w, append(ids, w.id)
+	}
+	loaded, err := query.LoadChanges(tx, ids, query.Summary)
+	for _, c := range loaded {
+		byID[c.ID].name, byID[c.ID].title = c.Key, c.Title
+	}
+	return err
 }

@@ -13,9 +13,6 @@ import (
 	"rocaudit/reports/internal/render"
 )
 
-// namesShown is how many people a line names before it counts the rest.
-const namesShown = 4
-
 func (c *contributors) document() render.Document {
 	doc := render.Document{Title: c.scope.Title("Contributors"), Data: c, Records: c.records()}
 	switch {
@@ -110,7 +107,7 @@ func (c *contributors) ranking(people []*contributor) render.Table {
 		{render.Left("First"), true, func(p *contributor) render.Text { return c.day(p.First) }},
 		{render.Left("Last"), true, func(p *contributor) render.Text { return c.day(p.Last) }},
 		{render.Wide("Components"), c.options.By != "component", func(p *contributor) render.Text {
-			return render.Plain(strings.Join(p.Components, ", "))
+			return render.Few(p.Components)
 		}},
 	}, func(column rankingColumn) bool { return !column.shown })
 	table := render.Table{Rows: make([][]render.Text, len(people))}
@@ -153,7 +150,7 @@ func (c *contributors) addFindings(doc *render.Document) {
 			render.Right("Changes"), render.Wide("Components"))
 		for _, p := range c.limited(c.New) {
 			table.Add(p.label(), orUnknown(p.Org), c.day(p.firstChange), p.changeCount(),
-				render.Plain(strings.Join(p.Components, ", ")))
+				render.Few(p.Components))
 		}
 		doc.Add(render.Section("New: "+render.Plural(len(c.New), "person", "people")), table)
 	} else if c.New != nil {
@@ -170,25 +167,17 @@ func (c *contributors) addFindings(doc *render.Document) {
 		render.Right("Wrote half"), render.Wide("Who"))
 	for _, set := range c.Components {
 		table.Add(render.Strong(string(set.Name)), render.Count(set.Changes), render.Count(set.Authors),
-			render.Count(len(set.Half)), someNames(set.Half))
+			render.Count(len(set.Half)), render.Few(set.Half))
 	}
 	doc.Add(render.Section("How few people wrote half of the changes"), table)
 }
 
 func (p *contributor) spread() render.Text {
-	var parts []render.Text
+	var parts []string
 	for _, name := range p.Components {
-		parts = append(parts, render.Line(render.Plain(name+" "), render.Count(p.inComponent[name])))
+		parts = append(parts, name+" "+render.Count(p.inComponent[name]).String())
 	}
-	return render.Join(", ", parts...)
-}
-
-func someNames(names []string) render.Text {
-	if len(names) <= namesShown+1 {
-		return render.Plain(strings.Join(names, ", "))
-	}
-	return render.Line(render.Plain(strings.Join(names[:namesShown], ", ")),
-		render.Dim(fmt.Sprintf(" and %d more", len(names)-namesShown)))
+	return render.Few(parts)
 }
 
 func (c *contributors) footnote() string {

@@ -1,7 +1,7 @@
 -- Tickets whose separate changes span components.
 -- :since =
 -- :limit = 20
-WITH places AS (
+WITH landings AS (
     SELECT ticket, change_key, component, landed_at
     FROM tickets JOIN change_components USING (change_key) JOIN components USING (component)
     WHERE is_configured AND landed_at >= :since
@@ -9,7 +9,7 @@ WITH places AS (
 )
 SELECT ticket, count(DISTINCT change_key) AS changes, date(max(landed_at)) AS last,
        replace(group_concat(DISTINCT component), ',', ', ') AS components
-FROM places
+FROM landings
 GROUP BY ticket
 HAVING count(DISTINCT component) > 1 AND changes > 1
 ORDER BY count(DISTINCT component) DESC, changes DESC, ticket

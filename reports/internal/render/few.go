@@ -1,0 +1,14 @@
+package render
+
+import "strings"
+
+// fewNames is how many names of a long list fit in a cell beside the other columns.
+const fewNames = 4
+
+// Few names the first few of a list, and counts the rest.
+func Few(names []string) Text {
+	if more := len(names) - fewNames; more > 1 {
+		return Line(Plain(strings.Join(names[:fewNames], ", ")), Dim(" and "+Count(more).String()+" more"))
+	}
+	return Plain(strings.Join(names, ", "))
+}
