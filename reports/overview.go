@@ -2,6 +2,7 @@ package reports
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"rocaudit/reports/internal/overview"
@@ -12,16 +13,22 @@ import (
 
 // Filter chooses changes, in the words of the command line. The zero value takes all of the configured components.
 type Filter struct {
-	Since, Until string // days, both included
+	Since, Until string // days, or weeks, months, quarters or years; both included
 	Week         string // such as 2024-W38
+	Month        string // such as 2024-07
+	Quarter      string // such as 2024-Q3
 	Timezone     string // in which days begin; UTC if empty
 	Release      string // "B", "A..B" or "A.."
 	Components   []string
 	Author       string
 	Paths        []string
+	Category     []string
 	Grep         string
 	Now          time.Time
 }
+
+// Categories returns the names that Filter.Category takes.
+func Categories() []string { return slices.Clone(query.CategoryNames) }
 
 // Overview sums up changes, components and contributors on one screen.
 func Overview(ctx context.Context, db *store.DB, filter Filter) (*Report, error) {

@@ -13,15 +13,23 @@ import (
 func (a *app) addFilterFlags(command *cobra.Command) *reports.Filter {
 	f := &reports.Filter{Now: a.now}
 	flags := command.Flags()
-	flags.StringVar(&f.Since, "since", "", "changes that landed on this `day` or later, such as 2024-09-16")
-	flags.StringVar(&f.Until, "until", "", "changes that landed on this `day` or earlier")
+	flags.StringVar(&f.Since, "since", "", "changes that landed on this `day` or later: 2024-09-16, or 2024-07")
+	flags.StringVar(&f.Until, "until", "", "changes that landed on this `day` or earlier; 2024-07 is its last day")
 	flags.StringVar(&f.Week, "week", "", "changes that landed in this ISO `week`, such as 2024-W38")
+	flags.StringVar(&f.Month, "month", "", "changes that landed in this `month`, such as 2024-07")
+	flags.StringVar(&f.Quarter, "quarter", "", "changes that landed in this `quarter`, such as 2024-Q3")
 	flags.StringVar(&f.Timezone, "timezone", "", "`zone` in which days begin, such as America/Toronto (default UTC)")
 	flags.StringVar(&f.Release, "release", "", "changes that are new in a `release`: B, A..B or A..")
 	flags.StringVar(&f.Author, "author", "", "changes by one person: any `name`, address or login")
 	flags.StringArrayVar(&f.Paths, "path", nil, "changes to this file, folder or `pattern`; may be repeated")
 	a.addComponentFlag(command, &f.Components)
 	return f
+}
+
+func addCategoryFlag(command *cobra.Command, filter *reports.Filter) {
+	command.Flags().StringSliceVar(&filter.Category, "category", nil, "only these `categories`, such as added,fixed")
+	names := cobra.FixedCompletions(reports.Categories(), cobra.ShellCompDirectiveNoFileComp)
+	_ = command.RegisterFlagCompletionFunc("category", names) // the flag exists
 }
 
 func (a *app) addComponentFlag(command *cobra.Command, components *[]string) {

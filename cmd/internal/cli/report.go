@@ -40,6 +40,7 @@ func (a *app) changesCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 	}
 	filter, out := a.addFilterFlags(command), addOutputFlags(command, reports.Text)
+	addCategoryFlag(command, filter)
 	command.Flags().StringVar(&filter.Grep, "grep", "", "changes whose message has all these `words`; leak* matches any ending")
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		return a.print(command.Context(), out, func(ctx context.Context, db *store.DB, _ *config.Config) (*reports.Report, error) {

@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -34,18 +33,7 @@ func (c *change) isProduct() bool {
 	return !c.isHousekeeping() && c.Category != query.Docs && c.Category != query.Tests
 }
 
-// mendsWords catch the fixes that release notes file elsewhere, such as "Add a header for GCC 15" or "Fix the static
-// build".
-var mendsWords = regexp.MustCompile(
-	`(?i)\b(?:(?:hot|bug)?fix(?:e[sd]|ing)?|crash\w*|segfaults?|leaks?|` +
-		`hangs?|deadlocks?|regressions?|CVE-\d+|(?:gcc|clang|glibc)[ -]?\d+)\b`)
-
-func (c *change) isFix() bool {
-	if c.IsDrop || c.Files == 0 || c.isRevert() || !c.isProduct() {
-		return false
-	}
-	return c.Category == query.Fixed || c.Category != query.Cleanup && mendsWords.MatchString(c.Title)
-}
+func (c *change) isFix() bool { return c.Fix != "" }
 
 // isUnneededRevert is true of a revert that a tracked ref has no use for, since it is already as the revert would
 // leave it.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"rocaudit/reports/internal/query"
 )
@@ -47,22 +46,18 @@ func (in *inspection) silentReleases() (found []finding) {
 	return found
 }
 
-// changelogEdits returns them in the order in which they came. A Debian or RPM changelog is the packager's.
+// changelogEdits returns them in the order in which they came.
 func (in *inspection) changelogEdits() []changelogEdit {
-	edits := selectRows(in.reader, func(e *changelogEdit) []any { return []any{&e.change, &e.path, &e.deletes} }, `
+	return selectRows(in.reader, func(e *changelogEdit) []any { return []any{&e.change, &e.path, &e.deletes} }, `
 		SELECT d.change, substr(p.path, length(o.folder) + 1), x.new_blob IS NULL
-		FROM fact_paths p CROSS JOIN fact_files f ON f.path_id = p.id
+		FROM derived_path_classes k CROSS JOIN fact_paths p ON p.id = k.path_id
+		CROSS JOIN fact_files f ON f.path_id = p.id
 		CROSS JOIN derived_commit_components o ON o.commit_id = f.commit_id AND o.component = ?
 			AND instr(p.path, o.folder) = 1
 		CROSS JOIN derived_commits d ON d.commit_id = f.commit_id CROSS JOIN fact_diffs x ON x.id = f.diff_id
 		CROSS JOIN fact_commits c ON c.id = f.commit_id
-		WHERE p.path LIKE '%changelog%' AND d.change IS NOT NULL
+		WHERE k.class = 'changelog' AND d.change IS NOT NULL
 		ORDER BY coalesce(o.landed_at, c.committed_at), c.sha, p.path`, in.name)
-	return slices.DeleteFunc(edits, func(e changelogEdit) bool {
-		folder := strings.ToLower("/" + e.path)
-		return !isChangelog(e.path) || strings.Count(folder, "/") > 2 || strings.Contains(folder, "/debian/") ||
-			strings.Contains(folder, "/rpm/")
-	})
 }
 
 func (in *inspection) changelogsOf(release query.TrackedRef, edits []changelogEdit) (kept []string) {

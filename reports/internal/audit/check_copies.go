@@ -74,7 +74,7 @@ func (in *inspection) compareCopy(c *change, originals []commitCopy, other commi
 		f.Reason = fmt.Sprintf("the copy on %s is empty, unlike %s on %s", in.whereIs(other),
 			query.ShortSHA(nearest.sha), in.whereIs(nearest))
 	}
-	if slices.ContainsFunc(least.lacking, func(name string) bool { return !isChangelog(name) }) {
+	if least.lacksMoreThanChangelog {
 		f.Severity = c.severity(severityWarning)
 	}
 	f.Evidence = least.describe()
@@ -89,7 +89,10 @@ func (in *inspection) compareCopy(c *change, originals []commitCopy, other commi
 }
 
 // editDifference is the files in which a copy departs from its original.
-type editDifference struct{ lacking, extra, changed []string }
+type editDifference struct {
+	lacking, extra, changed []string
+	lacksMoreThanChangelog  bool
+}
 
 func (d editDifference) size() int { return len(d.lacking) + len(d.extra) + len(d.changed) }
 
@@ -117,6 +120,7 @@ func compareEdits(original, copied []fileEdit) (d editDifference) {
 	}
 	for _, edit := range original {
 		d.lacking = append(d.lacking, edit.path)
+		d.lacksMoreThanChangelog = d.lacksMoreThanChangelog || !edit.class.IsChangelog()
 	}
 	for _, edit := range copied {
 		d.extra = append(d.extra, edit.path)

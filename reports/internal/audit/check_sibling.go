@@ -3,7 +3,6 @@ package audit
 import (
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 
 	"rocaudit/reports/internal/query"
@@ -52,11 +51,9 @@ func isMostlyIn(edits []fileEdit, paths []string) bool {
 	for _, edit := range edits {
 		if slices.ContainsFunc(paths, func(shared string) bool { return path.Base(shared) == path.Base(edit.path) }) {
 			inside, all = inside+edit.lines, all+edit.lines
-		} else if !testOrDocument.MatchString(edit.path) {
+		} else if !edit.class.IsTestOrDocument() {
 			all += edit.lines
 		}
 	}
 	return 2*inside >= all
 }
-
-var testOrDocument = regexp.MustCompile(`(?i)(?:^|/)(?:tests?|docs?)/|\.(?:md|rst)$`)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
-	"strings"
 
 	"rocaudit/reports/internal/query"
 )
@@ -71,6 +70,7 @@ func (comp *component) copyIn(c *change, ref query.TrackedRef) commitCopy {
 // fileEdit is what a commit did to one of the component's files.
 type fileEdit struct {
 	path         string
+	class        query.PathClass
 	patch        int64
 	isNew        bool
 	lines        int64 // added and deleted
@@ -79,11 +79,12 @@ type fileEdit struct {
 
 func (comp *component) editsOf(p commitCopy) []fileEdit {
 	return selectRows(comp.reader, func(e *fileEdit) []any {
-		return []any{&e.path, &e.patch, &e.isNew, &e.lines, &e.isUnreadable}
+		return []any{&e.path, &e.class, &e.patch, &e.isNew, &e.lines, &e.isUnreadable}
 	}, `
-		SELECT substr(p.path, length(?2) + 1), d.patch, d.old_blob IS NULL, coalesce(d.added + d.deleted, 0),
-			d.kind IN ('missing', 'oversized')
+		SELECT substr(p.path, length(?2) + 1), ifnull(k.class, ''), d.patch, d.old_blob IS NULL,
+			coalesce(d.added + d.deleted, 0), d.kind IN ('missing', 'oversized')
 		FROM fact_files f CROSS JOIN fact_paths p ON p.id = f.path_id CROSS JOIN fact_diffs d ON d.id = f.diff_id
+		LEFT JOIN derived_path_classes k USING (path_id)
 		WHERE f.commit_id = ?1 AND instr(p.path, ?2) = 1 ORDER BY p.path`, p.commit, p.folder)
 }
 
@@ -156,9 +157,4 @@ func (g *commitGraph) ancestors(tip int64) commitSet {
 		g.past[tip] = past
 	}
 	return g.past[tip]
-}
-
-func isChangelog(path string) bool {
-	name := strings.ToLower(path[strings.LastIndexByte(path, '/')+1:])
-	return strings.HasPrefix(name, "changelog")
 }

@@ -197,6 +197,7 @@ type Tag struct {
 // File is a file of a change, by its path within the component.
 type File struct {
 	Path     string
+	Class    query.PathClass
 	IsHeader bool
 	Symbols  []Symbol
 }

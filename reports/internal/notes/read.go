@@ -10,7 +10,7 @@ import (
 
 // Build writes up a period or a range of releases. With neither, it takes the last full week before filter.Now.
 func Build(tx *store.Tx, filter query.Filter, settings Settings) (*render.Document, error) {
-	if filter.Week+filter.Since+filter.Until+filter.Release == "" {
+	if !filter.NamesPeriod() && filter.Release == "" {
 		open, err := filter.Period()
 		if err != nil {
 			return nil, err

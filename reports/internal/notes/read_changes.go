@@ -177,12 +177,13 @@ func (d changeDetails) pulls() error {
 // files reads a commit's files within the component: under its folder, and under no other component's.
 func (d changeDetails) files() error {
 	var path string
+	var class query.PathClass
 	var role int
 	var kind, name query.Optional
 	var removed bool
-	return d.each([]any{&path, &role, &kind, &name, &removed}, func(c *Change) {
+	return d.each([]any{&path, &class, &role, &kind, &name, &removed}, func(c *Change) {
 		if len(c.Files) == 0 || c.Files[len(c.Files)-1].Path != path {
-			c.Files = append(c.Files, File{Path: path, IsHeader: role == query.HeaderRole})
+			c.Files = append(c.Files, File{Path: path, Class: class, IsHeader: role == query.HeaderRole})
 		}
 		if file := &c.Files[len(c.Files)-1]; name != "" {
 			file.Symbols = append(file.Symbols, Symbol{
@@ -190,11 +191,13 @@ func (d changeDetails) files() error {
 			})
 		}
 	}, `
-		SELECT l.position, substr(p.path, length(l.folder) + 1), d.role, s.kind, s.name, coalesce(s.removed, 0)
+		SELECT l.position, substr(p.path, length(l.folder) + 1), ifnull(k.class, ''), d.role,
+			s.kind, s.name, coalesce(s.removed, 0)
 		FROM listed l
 		CROSS JOIN fact_files f USING (commit_id)
 		JOIN fact_paths p ON p.id = f.path_id
 		JOIN fact_diffs d ON d.id = f.diff_id
+		LEFT JOIN derived_path_classes k USING (path_id)
 		LEFT JOIN fact_symbols s ON s.diff_id = d.id
 		WHERE instr(p.path, l.folder) = 1 AND NOT EXISTS (
 			SELECT 1 FROM derived_commit_components o

@@ -2,10 +2,11 @@ package notes
 
 import (
 	"maps"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
+
+	"rocaudit/reports/internal/query"
 )
 
 // Flag marks a change that can affect those who build on a component.
@@ -59,7 +60,7 @@ func surfaceOf(changes []*Change, settings Settings) Surface {
 		c.flag(Breaking, breakingTitle.MatchString(c.Title))
 		c.flag(Packaging, c.Category == "build" && packagingTitle.MatchString(c.Title))
 		for _, file := range c.Files {
-			c.flag(Packaging, isPackaging(file.Path))
+			c.flag(Packaging, file.Class == query.PackagingFile)
 			if (file.IsHeader || len(file.Symbols) > 0) && !settings.IsPrivate(file.Path) {
 				t.add(c, file)
 			}
@@ -166,23 +167,4 @@ func (t *tally) addVersion(file string, symbol Symbol) {
 	} else if t.versions[i].From == "" {
 		t.versions[i].From = value
 	}
-}
-
-func isPackaging(file string) bool {
-	folders, name := path.Split(strings.TrimSuffix(strings.ToLower(file), ".in"))
-	for folder := range strings.SplitSeq(folders, "/") {
-		switch folder {
-		case "packaging", "debian", "rpm":
-			return true
-		case "test", "tests", "samples", "docs":
-			return false
-		}
-	}
-	switch path.Ext(name) {
-	case ".spec", ".pc":
-		return true
-	case ".cmake":
-		return strings.Contains(name, "packag") || strings.HasSuffix(name, "-config.cmake")
-	}
-	return name == "setup.py" || name == "setup.cfg" || name == "pyproject.toml"
 }

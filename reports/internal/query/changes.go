@@ -22,6 +22,7 @@ type Change struct {
 	// Traits
 	Hidden, IsDrop bool
 	Files, Copies  int
+	Fix            Symptom
 
 	// Original
 	ChangeID                 Optional
@@ -69,8 +70,8 @@ const joinChange = `CROSS JOIN derived_changes ch ON ch.change = cc.change`
 var (
 	Summary = Detail{`ch.key, ch.title, ch.category`, joinChange,
 		func(c *Change) []any { return []any{&c.Key, &c.Title, &c.Category} }}
-	Traits = Detail{`ch.hidden, ch.is_drop, ch.files, ch.copies`, joinChange,
-		func(c *Change) []any { return []any{&c.Hidden, &c.IsDrop, &c.Files, &c.Copies} }}
+	Traits = Detail{`ch.hidden, ch.is_drop, ch.files, ch.copies, ifnull(ch.fix, '')`, joinChange,
+		func(c *Change) []any { return []any{&c.Hidden, &c.IsDrop, &c.Files, &c.Copies, &c.Fix} }}
 	Original = Detail{`ch.gerrit_id, ch.authored_at, ch.committed_at, ch.added, ch.deleted`, joinChange,
 		func(c *Change) []any {
 			return []any{&c.ChangeID, &c.AuthoredAt, &c.CommittedAt, &c.TotalAdded, &c.TotalDeleted}

@@ -8,18 +8,22 @@ import (
 	"time"
 	"unicode"
 
+	"rocaudit/reports/internal/render"
 	"rocaudit/store"
 )
 
 // Filter chooses changes, in the words of the command line. The zero value takes all of the configured components.
 type Filter struct {
-	Since, Until string // days, both included
+	Since, Until string // days, or weeks, months, quarters or years; both included
 	Week         string // such as 2024-W38
+	Month        string // such as 2024-07
+	Quarter      string // such as 2024-Q3
 	Timezone     string // in which days begin; UTC if empty
 	Release      string // "B", "A..B" or "A.."
 	Components   []string
 	Author       string
 	Paths        []string
+	Category     []string
 	Grep         string
 	Now          time.Time
 }
@@ -29,6 +33,7 @@ type Scope struct {
 	Filter
 	Period     Period
 	Components []Component
+	Categories []Category    // nil for all
 	People     []string      // keys; nil for everybody
 	Releases   *ReleaseRange // nil without Filter.Release
 }
@@ -40,6 +45,9 @@ func (f Filter) Resolve(tx *store.Tx) (s *Scope, err error) {
 	}
 	if f.Grep != "" && searchTerms(f.Grep) == "" {
 		return nil, Usagef("--grep %q has no word to look for; it goes by letters and digits", f.Grep)
+	}
+	if s.Categories, err = parseCategories(f.Category); err != nil {
+		return nil, err
 	}
 	if s.Components, err = FindComponents(tx, f.Components); err != nil {
 		return nil, err
@@ -73,6 +81,10 @@ func (s *Scope) With(statement string, args ...any) (string, []any) {
 	if s.People != nil {
 		add(`cc.change IN (SELECT change FROM derived_changes WHERE person_key IN (SELECT value FROM json_each(?)))`,
 			JSONList(s.People))
+	}
+	if s.Categories != nil {
+		add(`(SELECT category FROM derived_changes WHERE change = cc.change) IN (SELECT value FROM json_each(?))`,
+			JSONList(s.Categories))
 	}
 	if len(s.Paths) > 0 {
 		add(`EXISTS (SELECT 1 FROM fact_files f JOIN fact_paths p ON p.id IN (f.path_id, f.old_path_id), json_each(?) g
@@ -124,6 +136,7 @@ func (s *Scope) Describe() string {
 		add(true, s.Releases.String())
 	}
 	add(s.Period.Bounded(), s.Period.String())
+	add(s.Categories != nil, "only "+render.InWords(namesOf(s.Categories)))
 	add(s.Author != "", "by "+s.Author)
 	add(len(s.Paths) > 0, "in "+strings.Join(s.Paths, ", "))
 	add(s.Grep != "", "mentioning "+s.Grep)

@@ -37,15 +37,20 @@ const (
 // Category is the heading under which release notes file a change.
 type Category string
 
-// The categories that a report treats in a way of its own.
+// The categories.
 const (
-	Fixed   Category = "fixed"
-	Docs    Category = "docs"
-	Build   Category = "build"
-	CI      Category = "ci"
-	Tests   Category = "tests"
-	Cleanup Category = "cleanup"
-	Version Category = "version"
+	Added     Category = "added"
+	Changed   Category = "changed"
+	Removed   Category = "removed"
+	Optimized Category = "optimized"
+	Fixed     Category = "fixed"
+	Other     Category = "other"
+	Docs      Category = "docs"
+	Build     Category = "build"
+	CI        Category = "ci"
+	Tests     Category = "tests"
+	Cleanup   Category = "cleanup"
+	Version   Category = "version"
 )
 
 // MarshalJSON writes null for a commit that is in no change.
@@ -65,3 +70,34 @@ func (e Evidence) MarshalJSON() ([]byte, error) { return Optional(e).MarshalJSON
 
 // Scan takes NULL for no evidence.
 func (e *Evidence) Scan(value any) error { return (*Optional)(e).Scan(value) }
+
+// Symptom is what a fix cures. It is empty for a change that is no fix.
+type Symptom string
+
+// The symptoms that a report treats in a way of its own.
+const (
+	Crash Symptom = "crash"
+	Hang  Symptom = "hang"
+	Leak  Symptom = "leak"
+)
+
+// IsGrave reports whether the fix is of a crash, a hang or a leak.
+func (s Symptom) IsGrave() bool { return s == Crash || s == Hang || s == Leak }
+
+// PathClass is what a file is for. It is empty for plain code.
+type PathClass string
+
+// The classes that a report treats in a way of its own.
+const (
+	ChangelogFile      PathClass = "changelog"
+	OtherChangelogFile PathClass = "other-changelog"
+	DocsFile           PathClass = "docs"
+	TestFile           PathClass = "tests"
+	PackagingFile      PathClass = "packaging"
+)
+
+// IsChangelog reports whether the file is a changelog, whoever keeps it.
+func (c PathClass) IsChangelog() bool { return c == ChangelogFile || c == OtherChangelogFile }
+
+// IsTestOrDocument reports whether the file only checks or describes the product.
+func (c PathClass) IsTestOrDocument() bool { return c == TestFile || c == DocsFile || c.IsChangelog() }

@@ -3,9 +3,6 @@ package query
 import (
 	"fmt"
 	"math"
-	"regexp"
-	"strconv"
-	"strings"
 	"time"
 )
 
@@ -15,44 +12,6 @@ type Period struct {
 	Zone     *time.Location
 }
 
-var weekName = regexp.MustCompile(`^(\d{4})-?[Ww](\d{1,2})$`)
-
-func (f Filter) Period() (p Period, err error) {
-	if strings.EqualFold(f.Timezone, "UTC") {
-		f.Timezone = "UTC"
-	}
-	if p.Zone, err = time.LoadLocation(f.Timezone); err != nil {
-		return p, Usagef("--timezone %q is unknown; give a name such as UTC, Local or America/Toronto", f.Timezone)
-	}
-	if f.Week != "" {
-		if f.Since+f.Until != "" {
-			return p, Usagef("--week cannot be combined with --since or --until")
-		}
-		return parseWeek(f.Week, p.Zone)
-	}
-	if p.From, err = parseDay("--since", f.Since, 0, p.Zone); err != nil {
-		return p, err
-	}
-	if p.To, err = parseDay("--until", f.Until, 1, p.Zone); err != nil {
-		return p, err
-	}
-	if p.First() >= p.End() {
-		return p, Usagef("--since %s is after --until %s", f.Since, f.Until)
-	}
-	return p, nil
-}
-
-func parseDay(flag, text string, daysLater int, zone *time.Location) (time.Time, error) {
-	if text == "" {
-		return time.Time{}, nil
-	}
-	day, err := time.Parse("2006-1-2", strings.TrimSpace(text))
-	if err != nil {
-		return day, Usagef("%s %q is not a day of the calendar; write one as 2024-09-16", flag, text)
-	}
-	return StartOfDay(day.AddDate(0, 0, daysLater), zone), nil
-}
-
 // StartOfDay takes the date alone. Where clocks skip midnight, the day starts when they resume.
 func StartOfDay(date time.Time, zone *time.Location) time.Time {
 	start := time.Date(date.Year(), date.Month(), date.Day(), 0, 0, 0, 0, zone)
@@ -60,20 +19,6 @@ func StartOfDay(date time.Time, zone *time.Location) time.Time {
 		_, start = start.ZoneBounds()
 	}
 	return start
-}
-
-func parseWeek(text string, zone *time.Location) (Period, error) {
-	match := weekName.FindStringSubmatch(strings.TrimSpace(text))
-	if match == nil {
-		return Period{}, Usagef("--week %q is not a week; write one as 2024-W38", text)
-	}
-	year, _ := strconv.Atoi(match[1])
-	week, _ := strconv.Atoi(match[2])
-	day := time.Date(year, time.January, 4+7*(week-1), 12, 0, 0, 0, zone) // January 4 is always in week 1
-	if y, w := day.ISOWeek(); y != year || w != week {
-		return Period{}, Usagef("--week %s: %d has no week %d", text, year, week)
-	}
-	return WeekOf(day), nil
 }
 
 // WeekOf returns the ISO week, Monday to Sunday, around a time, in that time's zone.

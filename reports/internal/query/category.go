@@ -1,0 +1,37 @@
+package query
+
+import (
+	"slices"
+	"strings"
+)
+
+// CategoryNames are what --category takes.
+var CategoryNames = namesOf(
+	[]Category{Added, Changed, Removed, Optimized, Fixed, Other, Docs, Build, CI, Tests, Cleanup, Version})
+
+// categoryHeadings are those of the notes that differ from the category's name.
+var categoryHeadings = map[string]Category{"resolved issues": Fixed, "documentation": Docs, "cleanups": Cleanup}
+
+func namesOf(categories []Category) (names []string) {
+	for _, category := range categories {
+		names = append(names, string(category))
+	}
+	return names
+}
+
+// parseCategories takes names or headings, in any letter case.
+func parseCategories(names []string) (categories []Category, err error) {
+	for _, name := range names {
+		folded := strings.ToLower(strings.TrimSpace(name))
+		category, isHeading := categoryHeadings[folded]
+		switch {
+		case isHeading:
+		case slices.Contains(CategoryNames, folded):
+			category = Category(folded)
+		default:
+			return nil, Usagef("--category %q is unknown; choose from %s", name, strings.Join(CategoryNames, ", "))
+		}
+		categories = append(categories, category)
+	}
+	return categories, nil
+}
