@@ -1,0 +1,17 @@
+package category
+
+// SaysLittle reports whether a title leaves a reader to guess, as "Fix powercap set" and "Update queue.cpp" do.
+func SaysLittle(title string) bool {
+	const mostWords = 3 // a verb, and two words that name an area at best
+	s := readSubject(title)
+	return s.words <= mostWords && !s.reverts
+}
+
+// IsNews reports whether a line of a message tells users something. Most lines of a squash do not:
+// they are about tests, formatting or a review.
+func IsNews(line string) bool {
+	const leastWords = 3
+	s := readSubject(line)
+	isChore := s.has(testware|prose|cosmetic|typo|pipeline|tidying) || s.does(bumping|reverting)
+	return s.words >= leastWords && !isChore && !s.reverts
+}
