@@ -54,15 +54,21 @@ type Marks []Mark
 
 // OfDiff returns the patch and the marks of a file's diff.
 func OfDiff(d linediff.Diff) (Patch, Marks) {
-	var deleted, added []line
+	deletedCount, addedCount := 0, 0
+	for _, h := range d.Hunks {
+		deletedCount, addedCount = deletedCount+h.OldEnd-h.OldStart, addedCount+h.NewEnd-h.NewStart
+	}
+	deleted, added := make([]line, 0, deletedCount), make([]line, 0, addedCount)
 	var edges Marks
 	for _, h := range d.Hunks {
-		was, is := hashAll(d.Old[h.OldStart:h.OldEnd]), hashAll(d.New[h.NewStart:h.NewEnd])
-		deleted, added = append(deleted, was...), append(added, is...)
+		deleted = appendHashes(deleted, d.Old[h.OldStart:h.OldEnd])
+		added = appendHashes(added, d.New[h.NewStart:h.NewEnd])
+		was, is := deleted[len(deleted)-(h.OldEnd-h.OldStart):], added[len(added)-(h.NewEnd-h.NewStart):]
 		edges = appendEdges(edges, d.Old[:h.OldStart], was, d.Old[h.OldEnd:], removedBit)
 		edges = appendEdges(edges, d.New[:h.NewStart], is, d.New[h.NewEnd:], 0)
 	}
-	marks := append(lineMarks(deleted, added), net(edges, maxEdgeMarks)...)
+	// A copy, since the few marks that are kept would hold on to the memory of all.
+	marks := slices.Concat(lineMarks(deleted, added), net(edges, maxEdgeMarks))
 	slices.Sort(marks)
 	return patchOf(deleted, added), marks
 }
@@ -117,7 +123,7 @@ func appendEdges(edges Marks, above [][]byte, inside []line, below [][]byte, sid
 
 // net sorts marks, cancels each against its inverse, and keeps the lowest.
 func net(marks Marks, most int) Marks {
-	slices.Sort(marks)
+	marks.sort()
 	kept := marks[:0]
 	for _, m := range marks {
 		if last := len(kept) - 1; last >= 0 && kept[last] == m.Inverse() {
@@ -172,7 +178,7 @@ func (ms Marks) Count(m Mark) int {
 
 // OfFile returns the marks of every line of a file and of every pair of neighbours.
 func OfFile(content []byte) Marks {
-	var marks Marks
+	marks := make(Marks, 0, 2*bytes.Count(content, []byte("\n"))+1)
 	var previous line
 	for text := range bytes.Lines(content) {
 		l := hashLine(text)
@@ -184,7 +190,7 @@ func OfFile(content []byte) Marks {
 		}
 		previous = l
 	}
-	slices.Sort(marks)
+	marks.sort()
 	return marks
 }
 

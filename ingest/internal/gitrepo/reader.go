@@ -20,8 +20,9 @@ import (
 // MaxBlob is the size in bytes of the largest file that is read.
 const MaxBlob = 32 << 20
 
-// cacheSize bounds the unpacked objects that are kept, mostly as the bases of deltas. It is go-git's own default.
-const cacheSize = 96 * cache.MiByte
+// cacheSize bounds the unpacked objects that are kept, mostly as the bases of deltas. Generated files of
+// some megabytes stand in chains of fifty, and a smaller cache has each unpacked several times.
+const cacheSize = 256 * cache.MiByte
 
 // The reasons why an object is not to be had.
 var (
