@@ -12,7 +12,7 @@ import (
 
 func TestEveryStepIsMeasuredOnAGeneratedHistory(t *testing.T) {
 	folder := t.TempDir()
-	if err := generate(folder, 600); err != nil {
+	if err := generate(folder, 600, 8); err != nil {
 		t.Fatal(err)
 	}
 	// git would stop at this missing blob.
@@ -31,16 +31,16 @@ func TestEveryStepIsMeasuredOnAGeneratedHistory(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, line := range []string{
-		`7 repositories, \d{3} commits`, `git log --numstat .* 1\.000`, `first sync .* 0\.750`,
+		`8 repositories, \d{3} commits`, `git log --numstat .* 1\.000`, `first sync .* 0\.700`,
 		`sync with nothing new .* 0\.020`,
 		`report .* 0\.020`, `notes .* 0\.010`, `show .* 0\.005`, `audit .* 0\.060`,
-		`sync of a week \([23]\d\d commits\) .* 0\.100`,
+		`sync of a day \(\d+ commits\) .* 0\.015`, `A day takes \d`,
 	} {
 		if !regexp.MustCompile("(?m)^" + line).MatchString(out.String()) {
 			t.Errorf("no line like %q in:\n%s", line, &out)
 		}
 	}
-	if err := generate(folder, 600); err == nil {
+	if err := generate(folder, 600, 8); err == nil {
 		t.Error("it generated over existing repositories")
 	}
 }

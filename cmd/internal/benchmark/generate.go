@@ -15,13 +15,14 @@ import (
 // The shape of a generated history. All counts but that of the files grow with its size.
 const (
 	commitsPerChange = 2.14 // the original, its mirror, and a share of backports and merges
-	commitsPerTag    = 1500
+	commitsPerTag    = 250  // for each component; all are released together
 	commitsPerPerson = 100
 	tagsPerBranch    = 4
 	filesPerRepo     = 600
 	linesPerFile     = 48
 	lastDate         = 1735689600 // 2025-01-01
-	secondsPerChange = 75 * 60
+	longestPause     = 75 * 60    // seconds between two changes
+	longestHistory   = 10 * 365 * 24 * 60 * 60
 )
 
 var words = strings.Fields("queue signal stream kernel buffer device event graph memory module handle agent fence " +
@@ -54,24 +55,46 @@ type hunk struct {
 
 type generator struct {
 	random     *rand.Rand
-	now        int
+	now, pause int
 	people     int
 	monorepo   *importer
 	components []*component
 }
 
-// generate writes six repositories, and a monorepo that mirrors each commit of their mainlines.
-func generate(folder string, commits int) (err error) {
-	changes := int(float64(commits) / commitsPerChange)
-	g := &generator{
-		random: rand.New(rand.NewPCG(1, 2)), now: lastDate - changes*secondsPerChange,
-		people: 1 + commits/commitsPerPerson,
-		components: []*component{
-			{name: "alpha", hasChangeIDs: true}, {name: "beta", hasChangeIDs: true, notesPicks: true},
-			{name: "gamma", notesPicks: true},
-			{name: "delta"}, {name: "epsilon", hasChangeIDs: true}, {name: "zeta", hasChangeIDs: true, drops: true},
-		},
+// kinds are the ways of working that the components take in turn.
+var kinds = []component{
+	{name: "alpha", hasChangeIDs: true},
+	{name: "beta", hasChangeIDs: true, notesPicks: true},
+	{name: "gamma", notesPicks: true},
+	{name: "delta"},
+	{name: "epsilon", hasChangeIDs: true},
+	{name: "zeta", hasChangeIDs: true, drops: true},
+}
+
+func newComponents(count int) (components []*component) {
+	for i := range count {
+		c := kinds[i%len(kinds)]
+		if round := i / len(kinds); round > 0 {
+			c.name += fmt.Sprint(round + 1)
+		}
+		components = append(components, &c)
 	}
+	return components
+}
+
+// generate writes some repositories. One is a monorepo that mirrors each commit of the others' mainlines.
+func generate(folder string, commits, repos int) (err error) {
+	if repos < 2 {
+		return errors.New("a history needs a monorepo and at least one other repository")
+	}
+	changes := max(1, int(float64(commits)/commitsPerChange))
+	g := &generator{
+		random:     rand.New(rand.NewPCG(1, 2)),
+		pause:      max(1, min(longestPause, longestHistory/changes)),
+		people:     1 + commits/commitsPerPerson,
+		components: newComponents(repos - 1),
+	}
+	g.now = lastDate - changes*g.pause
 	if g.monorepo, err = startImport(filepath.Join(folder, "monorepo")); err != nil {
 		return err
 	}
@@ -84,7 +107,7 @@ func generate(folder string, commits int) (err error) {
 		c.main = branch{name: mainline, files: map[string][]string{}}
 		g.land(c, g.newChange(c))
 	}
-	tags := max(1, commits/commitsPerTag)
+	tags := max(1, commits/len(g.components)/commitsPerTag)
 	for tag := range tags {
 		for range changes / tags {
 			g.work()
@@ -98,7 +121,7 @@ func generate(folder string, commits int) (err error) {
 
 // work lands one change. Some are then backported or reverted.
 func (g *generator) work() {
-	g.now += secondsPerChange
+	g.now += g.pause
 	c := g.components[g.random.IntN(len(g.components))]
 	work := g.newChange(c)
 	undo := c.main.inverse(work.hunks)
@@ -156,7 +179,7 @@ func (g *generator) release(c *component, number int) {
 func (g *generator) newChange(c *component) change {
 	verb := []string{"Fix", "Add", "Improve", "Remove"}[g.random.IntN(4)]
 	work := change{author: g.signature(), message: fmt.Sprintf("SWDEV-%d - %s the %s %s of %s_%d\n\n%s",
-		100000+g.now/secondsPerChange/2, verb, g.word(), g.word(), g.word(), g.random.IntN(1000), g.lines(1)[0])}
+		100000+g.now/g.pause/2, verb, g.word(), g.word(), g.word(), g.random.IntN(1000), g.lines(1)[0])}
 	if c.hasChangeIDs {
 		work.message += fmt.Sprintf("\nChange-Id: I%016x%016x%08x\n", g.random.Uint64(), g.random.Uint64(),
 			g.random.Uint32())

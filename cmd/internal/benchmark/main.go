@@ -4,7 +4,7 @@
 // It can also generate a history of any size to run on. It needs the git program.
 //
 //	go run ./cmd/internal/benchmark FOLDER [REPO...]
-//	go run ./cmd/internal/benchmark -generate 300000 FOLDER
+//	go run ./cmd/internal/benchmark -generate 1000000 -repos 70 FOLDER
 package main
 
 import (
@@ -16,6 +16,7 @@ import (
 func main() {
 	commits := flag.Int("generate", 0,
 		"write a made-up history of about this many `commits` to FOLDER, and measure nothing")
+	repos := flag.Int("repos", 7, "the `number` of repositories that -generate writes")
 	binary := flag.String("binary", "", "measure this `rocaudit` instead of building one")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "usage: go run ./cmd/internal/benchmark [flags] FOLDER [REPO...]")
@@ -28,7 +29,7 @@ func main() {
 		flag.Usage()
 		os.Exit(2)
 	case *commits > 0:
-		err = generate(flag.Arg(0), *commits)
+		err = generate(flag.Arg(0), *commits, *repos)
 	default:
 		err = measure(os.Stdout, *binary, flag.Arg(0), flag.Args()[1:])
 	}

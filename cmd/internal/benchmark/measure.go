@@ -21,11 +21,12 @@ const repeats = 3
 
 // bench is a rocaudit with a scratch folder for its database, configuration and repositories.
 type bench struct {
-	out      io.Writer
-	binary   string
-	scratch  string
-	views    []*view
-	baseline cost
+	out     io.Writer
+	binary  string
+	scratch string
+	views   []*view
+
+	baseline, firstSync cost
 }
 
 func measure(out io.Writer, binary, folder string, names []string) error {
@@ -38,7 +39,7 @@ func measure(out io.Writer, binary, folder string, names []string) error {
 	if err := b.setUp(folder, names); err != nil {
 		return err
 	}
-	for _, step := range []func() error{b.timeGit, b.timeFirstSync, b.timeCommands, b.timeWeek} {
+	for _, step := range []func() error{b.timeGit, b.timeFirstSync, b.timeCommands, b.timeDay} {
 		if err := step(); err != nil {
 			return err
 		}
@@ -112,11 +113,12 @@ func (b *bench) timeFirstSync() error {
 	if err != nil {
 		return err
 	}
+	b.firstSync = c
 	info, err := os.Stat(b.database("first"))
 	if err != nil {
 		return err
 	}
-	b.print(fmt.Sprintf("first sync (database: %d MiB)", info.Size()>>20), c, 0.75)
+	b.print(fmt.Sprintf("first sync (database: %d MiB)", info.Size()>>20), c, 0.7)
 	return nil
 }
 
@@ -146,8 +148,8 @@ func (b *bench) timeCommands() error {
 	return nil
 }
 
-// timeWeek syncs each repository as it was a week before its newest commit, and times the sync from there.
-func (b *bench) timeWeek() error {
+// timeDay syncs each repository as it was a day before its newest commit, and times the sync from there.
+func (b *bench) timeDay() error {
 	before, err := b.moveRefs((*view).rewind)
 	if err != nil {
 		return err
@@ -160,17 +162,18 @@ func (b *bench) timeWeek() error {
 		return err
 	}
 	c, err := median(func() (cost, error) {
-		earlier, copied := filepath.Dir(b.database("earlier")), filepath.Dir(b.database("week"))
+		earlier, copied := filepath.Dir(b.database("earlier")), filepath.Dir(b.database("day"))
 		if err := errors.Join(os.RemoveAll(copied), os.CopyFS(copied, os.DirFS(earlier))); err != nil {
 			return cost{}, err
 		}
 		syscall.Sync() // or the sync would pay for writing out the copy
-		return b.rocaudit("week", "sync")
+		return b.rocaudit("day", "sync")
 	})
 	if err != nil {
 		return err
 	}
-	b.print(fmt.Sprintf("sync of a week (%d commits)", after-before), c, 0.10)
+	b.print(fmt.Sprintf("sync of a day (%d commits)", after-before), c, 0.015)
+	fmt.Fprintf(b.out, "\nA day takes %.3f of the first sync's time.\n", c.wall.Seconds()/b.firstSync.wall.Seconds())
 	return nil
 }
 

@@ -12,7 +12,10 @@ import (
 	"time"
 )
 
-const week = 7 * 24 * time.Hour
+const (
+	day  = 24 * time.Hour
+	week = 7 * day
+)
 
 // view borrows a repository's objects and has refs of its own, so the original is never written to.
 type view struct {
@@ -95,13 +98,13 @@ func (v *view) newest() (sha string, at time.Time, err error) {
 	return sha, time.Unix(seconds, 0).UTC(), err
 }
 
-// rewind takes away the repository's last week.
+// rewind takes away the repository's last day.
 func (v *view) rewind() error {
 	_, newest, err := v.newest()
 	if err != nil {
 		return err
 	}
-	cutoff := newest.Add(-week).Unix()
+	cutoff := newest.Add(-day).Unix()
 	listed, err := git(v.dir, "", "for-each-ref", "--format=%(refname) %(creatordate:unix)", "refs/heads", "refs/tags")
 	if err != nil {
 		return err
