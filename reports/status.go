@@ -41,8 +41,16 @@ func Status(ctx context.Context, db *store.DB, options StatusOptions) (*Report, 
 
 // Check verifies the database file and the invariants of what it holds. sound is false if any is violated.
 func Check(ctx context.Context, db *store.DB) (report *Report, sound bool, err error) {
+	return CheckWithRebuild(ctx, db, nil)
+}
+
+// CheckWithRebuild is Check with one more invariant: that rebuild, which is as a rule a call of ingest.Verify,
+// finds no differences. It is called only if the others hold.
+func CheckWithRebuild(
+	ctx context.Context, db *store.DB, rebuild func() (differences []string, err error),
+) (report *Report, sound bool, err error) {
 	report, err = read(ctx, db, func(tx *store.Tx) (doc *render.Document, err error) {
-		doc, sound, err = status.Check(tx)
+		doc, sound, err = status.Check(tx, rebuild)
 		return doc, err
 	})
 	return report, sound, err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rocaudit/ingest"
 	"rocaudit/reports"
 	"rocaudit/store"
 )
@@ -22,7 +23,8 @@ func (a *app) statusCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 	}
 	out := addOutputFlags(command, reports.Text)
-	command.Flags().BoolVar(&check, "check", false, "verify the database and its invariants; exit 1 if one fails")
+	command.Flags().BoolVar(&check, "check", false,
+		"verify the database, and compare its conclusions with a full rebuild; exit 1 if it fails")
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		format, err := out.parseFormat()
 		if err != nil {
@@ -73,9 +75,26 @@ func (a *app) check(ctx context.Context) (*reports.Report, error) {
 		return nil, err
 	}
 	defer func() { _ = db.Close() }() // only read
-	report, sound, err := reports.Check(ctx, db)
+	report, sound, err := reports.CheckWithRebuild(ctx, db, a.rebuildCheck(ctx, db))
 	if err == nil && !sound {
 		err = fmt.Errorf("database %s is damaged; move it aside and sync again", path)
 	}
 	return report, err
+}
+
+// rebuildCheck returns nil, and says why, where there is nothing to compare the conclusions with.
+func (a *app) rebuildCheck(ctx context.Context, db *store.DB) func() ([]string, error) {
+	settings, err := a.loadConfig()
+	if err != nil {
+		a.say("the conclusions are not compared with a rebuild: %v", err)
+		return nil
+	}
+	if stale, err := ingest.IsStale(ctx, db, settings.Settings); err != nil {
+		return nil // the check of the file will tell more
+	} else if stale {
+		a.say(`the conclusions are not compared with a rebuild, as they await a change; run "rocaudit sync" first`)
+		return nil
+	}
+	limitMemory()
+	return func() ([]string, error) { return ingest.Verify(ctx, db, settings.Settings) }
 }

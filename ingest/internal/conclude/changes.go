@@ -125,12 +125,12 @@ func (c *drawing) saveChanges() error {
 			original, override := &c.h.Commits[id], c.override(id)
 			added, deleted, known := original.Lines("")
 			fix := c.fixes[id]
-			if c.releases.Drops[id] { // the fixes are among the changes that it holds
+			if c.drops[id] { // the fixes are among the changes that it holds
 				fix = ""
 			}
 			add(int64(id), original.SHA, facts.OrNull(c.changes.GerritID(c.h, id)),
 				cmp.Or(override.Title, original.Message.Title), string(c.categories[id]), facts.OrNull(string(fix)),
-				override.Hide, c.releases.Drops[id],
+				override.Hide, c.drops[id],
 				c.people.Author(id).Key, facts.OrNull(original.AuthoredAt), facts.OrNull(original.CommittedAt),
 				int64(len(original.Files)), facts.NullUnless(known, added), facts.NullUnless(known, deleted),
 				int64(len(c.changes.Copies[id])))

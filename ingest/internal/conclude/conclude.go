@@ -34,6 +34,7 @@ type drawing struct {
 	tx       *store.Tx
 	h        *history.History
 	contents *facts.Contents
+	afresh   bool // nothing that earlier runs stored is relied on
 
 	layout     *component.Layout
 	changes    *change.Changes
@@ -42,6 +43,8 @@ type drawing struct {
 	categories []category.Category // by change
 	fixes      []category.Symptom  // by change; "" for what is no fix
 	people     *person.Directory
+	inputs     []digest           // by component
+	drops      map[change.ID]bool // the squashed drops; set for the saves that follow dropsStage
 
 	// The fields below hold nothing of a component that is not in redo.
 	redo     []*component.Component // those whose inputs differ from the last run's
@@ -58,20 +61,16 @@ func Draw(tx *store.Tx, h *history.History, rules Rules, repos []*gitrepo.Repo) 
 	h.MarkReachable()
 	h.ParseMessages(rules.Parser)
 	c := &drawing{Rules: rules, tx: tx, h: h, contents: facts.NewContents(tx, repos)}
+	if err := c.begin(); err != nil {
+		return nil, err
+	}
 	if err := c.run(stages); err != nil {
 		return nil, err
 	}
-	if err := tx.Exec(`INSERT OR REPLACE INTO meta (key, value) VALUES ('settings', ?)`, rules.Digest); err != nil {
+	if err := c.finish(); err != nil {
 		return nil, err
 	}
 	return c.saveWarnings()
-}
-
-// IsStale reports whether the stored conclusions were drawn by other rules than those with this digest.
-func IsStale(tx *store.Tx, digest string) (bool, error) {
-	var stored string
-	err := tx.Get([]any{&stored}, `SELECT value FROM meta WHERE key = 'settings'`)
-	return stored != digest, err
 }
 
 // run stores each stage's result while the next stages are drawn.

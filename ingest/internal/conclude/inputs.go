@@ -8,15 +8,169 @@ import (
 	"rocaudit/ingest/internal/component"
 )
 
-// chooseComponents lists the components whose conclusions must be drawn again. The inputs of a component are:
+// inputsStage lists in redo the components whose conclusions must be drawn again. The inputs of a component are:
 //
-//   - the rules and the list of repositories;
-//   - the refs of each repository that has commits of it, and all that they reach;
-//   - its changes, with their copies, squashes, reverts and re-lands;
-//   - the inputs of the components that were forked from it, or it from them.
+//   - the rules and the list of repositories, a change of which has everything drawn afresh;
+//   - the refs of each repository that has commits of it, and so all that they reach;
+//   - its changes, with their copies, and the changes that are tied to those by squashes, reverts and re-lands;
+//   - the inputs of its forks.
+var inputsStage = stage{draw: (*drawing).chooseComponents, saves: []step{(*drawing).saveInputs}}
+
 func (c *drawing) chooseComponents() error {
-	c.redo = c.layout.Components
-	return nil
+	stored := map[string]digest{}
+	var name string
+	var sum int64
+	err := c.tx.Each([]any{&name, &sum}, func() { stored[name] = digest(sum) },
+		`SELECT component, digest FROM meta_inputs`)
+	c.inputs = c.digestComponents()
+	for index, each := range c.layout.Components {
+		if c.afresh || stored[each.Name] != c.inputs[index] {
+			c.redo = append(c.redo, each)
+		}
+	}
+	return err
+}
+
+func (c *drawing) saveInputs() error {
+	return c.tx.Replace("meta_inputs", "component, digest", func(add func(...any)) {
+		for index, each := range c.layout.Components {
+			add(each.Name, int64(c.inputs[index]))
+		}
+	})
+}
+
+// digestComponents returns the digests of the inputs, in the order of the layout's components.
+func (c *drawing) digestComponents() []digest {
+	indexes := map[*component.Component]int{}
+	digests := make([]digest, len(c.layout.Components))
+	for index, each := range c.layout.Components {
+		indexes[each], digests[index] = index, digestOfComponent(each)
+	}
+	for where := range c.standings() {
+		digests[indexes[where.component]] += c.digestOfRefs(where.repo)
+	}
+	changes, forks := c.digestChanges(), newClusters(len(digests))
+	for _, id := range c.changes.All {
+		for i, home := range c.homes[id] {
+			digests[indexes[home.Component]] += changes[id]
+			for _, other := range c.homes[id][:i] {
+				if home.Commit == other.Commit && home.Folder == other.Folder {
+					forks.join(indexes[home.Component], indexes[other.Component])
+				}
+			}
+		}
+	}
+	return forks.share(digests)
+}
+
+// standing says that a repository has commits of a component.
+type standing struct {
+	component *component.Component
+	repo      int
+}
+
+func (c *drawing) standings() map[standing]bool {
+	found := map[standing]bool{}
+	for _, components := range c.layout.OfCommit {
+		for _, in := range components {
+			found[standing{in.Component, in.Repo}] = true
+		}
+	}
+	return found
+}
+
+func digestOfComponent(each *component.Component) digest {
+	var h hasher
+	h.text(each.Name)
+	h.flag(each.IsMonorepo)
+	return h.sum()
+}
+
+func (c *drawing) digestOfRefs(repo int) digest {
+	var h hasher
+	h.number(c.h.Repos[repo].ID)
+	for _, ref := range slices.Concat(c.h.Repos[repo].Refs, c.layout.Mainlines[repo]) {
+		h.text(ref.Name)
+		h.number(int64(ref.Commit))
+		h.number(ref.TaggedAt)
+	}
+	return h.sum()
+}
+
+// digestChanges returns a digest for each change, which covers all the changes that it is tied to.
+func (c *drawing) digestChanges() []digest {
+	var h hasher
+	digests, tied := make([]digest, len(c.h.Commits)), newClusters(len(c.h.Commits))
+	tie := func(how string, id change.ID, others ...change.ID) {
+		for _, other := range others {
+			h.text(how)
+			h.number(int64(id))
+			h.number(int64(other))
+			digests[id] += h.sum()
+			tied.join(int(id), int(other))
+		}
+	}
+	for _, id := range c.changes.All {
+		digests[id] += c.digestOfChange(&h, id)
+		tie("contains", id, c.changes.Contains[id]...)
+		tie("re-lands", id, c.changes.Relands[id]...)
+	}
+	for _, revert := range c.changes.Reverts {
+		tie("reverts", revert.Change, revert.Reverted)
+	}
+	return tied.share(digests)
+}
+
+func (c *drawing) digestOfChange(h *hasher, id change.ID) digest {
+	h.text(string(c.categories[id]))
+	h.text(string(c.fixes[id]))
+	for _, commit := range c.changes.Copies[id] {
+		h.number(int64(commit))
+		h.text(string(c.changes.JoinedBy[commit]))
+		for _, in := range c.layout.OfCommit[commit] {
+			h.text(in.Component.Name)
+			h.number(int64(in.Repo))
+			h.text(in.Folder)
+			h.number(in.LandedAt)
+		}
+	}
+	return h.sum()
+}
+
+// clusters are disjoint sets of the numbers below some bound. Each number leads to the lowest of its set.
+type clusters []int32
+
+func newClusters(size int) clusters {
+	next := make(clusters, size)
+	for n := range next {
+		next[n] = int32(n)
+	}
+	return next
+}
+
+func (next clusters) lowest(n int) int {
+	for int(next[n]) != n {
+		next[n] = next[next[n]]
+		n = int(next[n])
+	}
+	return n
+}
+
+func (next clusters) join(a, b int) {
+	a, b = next.lowest(a), next.lowest(b)
+	next[max(a, b)] = int32(min(a, b))
+}
+
+// share gives each number the sum of the digests of its cluster.
+func (next clusters) share(digests []digest) []digest {
+	sums := make([]digest, len(digests))
+	for n, own := range digests {
+		sums[next.lowest(n)] += own
+	}
+	for n := range sums {
+		sums[n] = sums[next.lowest(n)]
+	}
+	return sums
 }
 
 // homesToRedo yields each change once for each of its components that is in redo, in the order of their numbers.

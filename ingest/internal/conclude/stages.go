@@ -17,6 +17,7 @@ type stage struct {
 // So they must be cheap: a pass over the commits, with no file read.
 var wholeStages = []stage{
 	layoutStage,
+	branchesStage,
 	changesStage,
 	pathClassesStage,
 	categoriesStage,
@@ -32,5 +33,4 @@ var componentStages = []stage{
 	siblingsStage,
 }
 
-var stages = slices.Concat(
-	wholeStages, []stage{{draw: (*drawing).chooseComponents}}, componentStages, []stage{changeRowsStage})
+var stages = slices.Concat(wholeStages, []stage{inputsStage}, componentStages, []stage{dropsStage, changeRowsStage})

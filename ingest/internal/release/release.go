@@ -32,7 +32,7 @@ type Input struct {
 // Releases is the releases of some components.
 type Releases struct {
 	Components []*Component
-	Drops      map[change.ID]bool // squashed drops, which stand for the changes that they hold
+	Drops      map[change.ID]bool // set by the caller, for all components
 
 	homes       [][]component.Home
 	byComponent map[*component.Component]*Component
@@ -44,6 +44,7 @@ type Component struct {
 	Refs     tracked.Refs
 	Statuses map[change.ID]Status
 	Unneeded []gaps.Unneeded
+	Drops    []change.ID // squashed drops, which stand for the changes that they hold
 
 	files *content.Files
 }
@@ -56,8 +57,8 @@ func (r *Releases) Status(id change.ID, c *component.Component) Status {
 // Find follows some of the layout's components.
 func Find(in Input, components []*component.Component) *Releases {
 	r := &Releases{
-		Components: make([]*Component, len(components)), Drops: map[change.ID]bool{},
-		homes: in.Homes, byComponent: map[*component.Component]*Component{},
+		Components: make([]*Component, len(components)),
+		homes:      in.Homes, byComponent: map[*component.Component]*Component{},
 	}
 	t := newTracker(in)
 	var group errgroup.Group
@@ -71,11 +72,6 @@ func Find(in Input, components []*component.Component) *Releases {
 	_ = group.Wait() // nothing fails
 	for _, c := range r.Components {
 		r.byComponent[c.Component] = c
-		for _, each := range c.files.Changes {
-			if each.IsDrop {
-				r.Drops[each.ID] = true
-			}
-		}
 	}
 	return r
 }
@@ -111,6 +107,9 @@ func (t *tracker) follow(c *component.Component) *Component {
 	followed := &Component{Component: c, Refs: p.Refs, Statuses: map[change.ID]Status{}, files: files}
 	for _, each := range p.Changes {
 		followed.Statuses[each.ID] = statusOf(each, p.Project)
+		if each.IsDrop {
+			followed.Drops = append(followed.Drops, each.ID)
+		}
 	}
 	followed.Unneeded = gaps.FindUnneeded(files)
 	files.KeepTrees()

@@ -92,7 +92,8 @@ type checkResult struct {
 }
 
 // Check verifies the database file and the invariants of what it holds. sound is false if any is violated.
-func Check(tx *store.Tx) (doc *render.Document, sound bool, err error) {
+// If all hold and rebuild is not nil, it also asks that which tables a full rebuild would change.
+func Check(tx *store.Tx, rebuild func() ([]string, error)) (doc *render.Document, sound bool, err error) {
 	var results []checkResult
 	for i, invariant := range invariants {
 		result, err := invariant.check(tx)
@@ -104,8 +105,23 @@ func Check(tx *store.Tx) (doc *render.Document, sound bool, err error) {
 			break // nothing more can be read from a broken file
 		}
 	}
-	sound = !slices.ContainsFunc(results, func(r checkResult) bool { return r.Violations > 0 })
+	if rebuild != nil && allHold(results) {
+		differences, err := rebuild()
+		if err != nil {
+			return nil, false, err
+		}
+		results = append(results, checkResult{
+			Claim:      "The conclusions are those of a full rebuild",
+			Violations: len(differences),
+			Examples:   append([]string{}, differences...),
+		})
+	}
+	sound = allHold(results)
 	return new(checkDocument(results, sound)), sound, nil
+}
+
+func allHold(results []checkResult) bool {
+	return !slices.ContainsFunc(results, func(r checkResult) bool { return r.Violations > 0 })
 }
 
 func (i invariant) check(tx *store.Tx) (checkResult, error) {
