@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"rocaudit/ingest/internal/component"
 	"rocaudit/ingest/internal/facts"
 	"rocaudit/ingest/internal/gitrepo"
 	"rocaudit/ingest/internal/history"
@@ -18,7 +20,8 @@ import (
 
 // saveConfiguredRepos reports whether the list changed. A repository that left it keeps its facts.
 func saveConfiguredRepos(tx *store.Tx, repos []Repo) (changed bool, err error) {
-	const list = `SELECT json_array(name, mainline, monorepo) FROM fact_repos WHERE position IS NOT NULL ORDER BY position`
+	const list = `SELECT json_array(name, mainline, monorepo, upstream, pull_heads)
+		FROM fact_repos WHERE position IS NOT NULL ORDER BY position`
 	before, err := store.Column[string](tx, list)
 	if err != nil {
 		return false, err
@@ -27,10 +30,14 @@ func saveConfiguredRepos(tx *store.Tx, repos []Repo) (changed bool, err error) {
 		return false, err
 	}
 	for position, repo := range repos {
-		err := tx.Exec(`INSERT INTO fact_repos (name, url, web_url, position, mainline, monorepo) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
-			ON CONFLICT (name) DO UPDATE SET name = ?1, url = ?2, web_url = ?3, position = ?4, mainline = ?5, monorepo = ?6`,
-			repo.Name, repo.Address(), facts.OrNull(repo.webURL()), position, strings.Join(repo.Mainline, "\n"), repo.Monorepo)
-		if err != nil {
+		// Another mainline has another list of projects, which is then to be read.
+		err := tx.Exec(`INSERT INTO fact_repos (name, url, web_url, position, mainline, monorepo, pull_heads)
+			VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+			ON CONFLICT (name) DO UPDATE SET name = ?1, url = ?2, web_url = ?3, position = ?4, mainline = ?5,
+				monorepo = ?6, pull_heads = ?7, outdated = outdated OR mainline <> ?5`,
+			repo.Name, repo.Address(), facts.OrNull(repo.webURL()), position, strings.Join(repo.Mainline, "\n"),
+			repo.Monorepo, repo.wantsPullHeads())
+		if err := cmp.Or(err, forgetUpstream(tx, repo)); err != nil {
 			return false, err
 		}
 	}
@@ -49,17 +56,20 @@ func (s *syncer) compareRefs(tx *store.Tx, reader *gitrepo.Reader) (moved bool, 
 	for _, src := range s.sources {
 		var head string
 		var outdated bool
-		var mailmapLacks []byte
-		err := tx.Get([]any{&src.id, &head, &outdated, &mailmapLacks},
-			`SELECT id, head, outdated, mailmap_lacks FROM fact_repos WHERE name = ?`, src.Name)
+		var mailmapLacks, projectsLacks []byte
+		var pullHeads int64
+		err := tx.Get([]any{&src.id, &head, &outdated, &mailmapLacks, &projectsLacks, &pullHeads}, `
+			SELECT id, head, outdated, mailmap_lacks, projects_lacks, pull_heads_digest
+			FROM fact_repos WHERE name = ?`, src.Name)
 		if err != nil {
 			return false, err
 		}
 		if src.stored, err = loadRefs(tx, src.id); err != nil {
 			return false, err
 		}
-		src.moved = src.usable() &&
-			(outdated || head != src.head || src.refsDiffer() || facts.CanRead(reader, mailmapLacks))
+		refsMoved := head != src.head || src.refsDiffer() || pullHeads != src.pullHeadsDigest()
+		filesBack := facts.CanRead(reader, mailmapLacks) || facts.CanRead(reader, projectsLacks)
+		src.moved = src.usable() && (outdated || refsMoved || filesBack)
 		moved = moved || src.moved
 	}
 	return moved, nil
@@ -101,10 +111,25 @@ func (s *syncer) saveRefs(tx *store.Tx, src *source, scanner *scan.Scanner) erro
 	if err := s.saveRefEvents(tx, src, current); err != nil {
 		return err
 	}
-	tree := s.history.Commits[current[src.head].commit].Tree
-	mailmap, lacks := readMailmap(gitrepo.NewReader(s.repos...), gitrepo.OID(tree))
-	return tx.Exec(`UPDATE fact_repos SET head = ?, mailmap = ?, mailmap_lacks = ?, outdated = false WHERE id = ?`,
-		src.head, mailmap, lacks, src.id)
+	return s.saveSettingsFiles(tx, src, current)
+}
+
+// saveSettingsFiles stores the files in which a repository speaks of itself: of its people and its projects.
+func (s *syncer) saveSettingsFiles(tx *store.Tx, src *source, current map[string]storedRef) error {
+	repo := history.Repo{Mainline: src.config.Mainline, Head: src.head}
+	for _, ref := range src.refs {
+		repo.Refs = append(repo.Refs, history.Ref{Name: ref.Name, Commit: current[ref.Name].commit})
+	}
+	var mainline history.ID
+	if mainlines := component.Mainlines(s.history, repo); len(mainlines) > 0 {
+		mainline = mainlines[len(mainlines)-1].Commit
+	}
+	reader, commits := gitrepo.NewReader(s.repos...), s.history.Commits
+	mailmap, mailmapLacks := readText(reader, commits[cmp.Or(current[src.head].commit, mainline)].Tree, ".mailmap")
+	projects, projectsLacks := readText(reader, commits[mainline].Tree, component.ProjectsFile)
+	return tx.Exec(`UPDATE fact_repos
+		SET head = ?, mailmap = ?, mailmap_lacks = ?, projects = ?, projects_lacks = ?, outdated = false WHERE id = ?`,
+		src.head, mailmap, mailmapLacks, projects, projectsLacks, src.id)
 }
 
 func (s *syncer) saveRefEvents(tx *store.Tx, src *source, current map[string]storedRef) error {
@@ -134,24 +159,27 @@ func refEvent(h *history.History, ref history.Ref, was history.ID) string {
 	return "force-pushed"
 }
 
-// readMailmap returns the .mailmap in a tree, or else the id of the tree or the blob that could not be read.
-func readMailmap(reader *gitrepo.Reader, tree gitrepo.OID) (mailmap string, lacks []byte) {
-	entries, err := reader.Entries(tree)
-	if err != nil {
-		return "", tree[:]
-	}
-	for _, entry := range entries {
-		if entry.Name != ".mailmap" || entry.IsTree {
-			continue
+// readText returns a file of a tree, or else the id of the tree or the blob that could not be read.
+func readText(reader *gitrepo.Reader, tree history.OID, path string) (text string, lacks []byte) {
+	id := gitrepo.OID(tree)
+	names := strings.Split(path, "/")
+	for depth, name := range names {
+		entries, err := reader.Entries(id)
+		if err != nil {
+			return "", id[:]
 		}
-		text, err := reader.Blob(entry.ID)
-		if err != nil && !errors.Is(err, gitrepo.ErrTooLarge) {
-			return "", entry.ID[:]
+		i := slices.IndexFunc(entries, func(e gitrepo.Entry) bool { return e.Name == name })
+		if isFolder := depth < len(names)-1; i < 0 || entries[i].IsTree != isFolder {
+			return "", nil
 		}
-		text, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), text) // decoders replace what they cannot read
-		return strings.ToValidUTF8(string(text), "\uFFFD"), nil
+		id = entries[i].ID
 	}
-	return "", nil
+	data, err := reader.Blob(id)
+	if err != nil && !errors.Is(err, gitrepo.ErrTooLarge) {
+		return "", id[:]
+	}
+	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // decoders replace what they cannot read
+	return strings.ToValidUTF8(string(data), "\uFFFD"), nil
 }
 
 func (s *syncer) saveOutcomes(tx *store.Tx) error {

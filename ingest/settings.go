@@ -96,7 +96,7 @@ func (s Settings) Validate() error {
 }
 
 func (r Repo) validate(earlier []Repo) error {
-	switch address, err := url.Parse(r.URL); {
+	switch {
 	case !repoName.MatchString(r.Name):
 		return fmt.Errorf("[[repo]]: %q is no usable name; use letters, digits, dots, hyphens and underscores", r.Name)
 	case slices.ContainsFunc(earlier, func(e Repo) bool { return history.Fold(e.Name) == history.Fold(r.Name) }):
@@ -105,10 +105,16 @@ func (r Repo) validate(earlier []Repo) error {
 		return fmt.Errorf(`[[repo]] %s: write github as "owner/name"`, r.Name)
 	case r.URL == "":
 		return fmt.Errorf("[[repo]] %s: it has no url; give an https:// address or a local path", r.Name)
-	case !r.IsLocal() && (err != nil || address.Host == "" || address.Scheme != "https" && address.Scheme != "http"):
-		return fmt.Errorf("[[repo]] %s: its url is neither a valid https:// address nor a local path; for SSH, clone with git and name that folder", r.Name)
+	case !r.hasValidURL():
+		return fmt.Errorf("[[repo]] %s: its url is neither a valid https:// address nor a local path; "+
+			"for SSH, clone with git and name that folder", r.Name)
 	}
-	return nil
+	return r.validateUpstream()
+}
+
+func (r Repo) hasValidURL() bool {
+	address, err := url.Parse(r.URL)
+	return r.IsLocal() || err == nil && address.Host != "" && (address.Scheme == "https" || address.Scheme == "http")
 }
 
 // rules are settings made ready for use.

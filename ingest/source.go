@@ -27,6 +27,9 @@ type source struct {
 	refs    []gitrepo.Ref
 	head    string
 
+	pullHeads map[int]gitrepo.OID
+	upstream  *source // of a fork
+
 	id     int64
 	stored map[string]storedRef
 	moved  bool // since the last sync
@@ -96,6 +99,9 @@ func (s *syncer) openSources(ctx context.Context) error {
 		if src.usable() {
 			src.fail(s.open(src))
 		}
+		if src.usable() && repo.Upstream != "" {
+			s.openUpstream(ctx, src, offline)
+		}
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -116,6 +122,7 @@ func (s *syncer) fetch(ctx context.Context, src *source, offline map[string]erro
 	s.Progress(step)
 	err := gitrepo.Fetch(ctx, src.path, src.config.URL, gitrepo.FetchOptions{
 		Token: s.Token, TokenHost: s.rules.GitHub.Host(), Progress: detailWriter{step, s.Progress},
+		PullHeads: src.config.wantsPullHeads(),
 	})
 	if errors.Is(err, gitrepo.ErrOffline) {
 		err = fmt.Errorf(`%w; read clones that you have with "rocaudit sync --from DIR", or try "rocaudit demo"`, err)
@@ -146,6 +153,7 @@ func (s *syncer) open(src *source) (err error) {
 		return err
 	}
 	s.repos = append(s.repos, src.repo)
+	src.listPullHeads()
 	src.refs, src.head, err = src.repo.Refs()
 	return err
 }

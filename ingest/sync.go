@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"rocaudit/ingest/internal/conclude"
@@ -113,34 +114,36 @@ func (s *syncer) update(ctx context.Context, tx *store.Tx) error {
 			return err
 		}
 	}
-	return errors.Join(s.saveOutcomes(tx), s.count(tx))
+	return errors.Join(s.saveOutcomes(tx), s.saveUpstreamOutcomes(tx), s.count(tx))
 }
 
 // news is what has happened since the last sync.
 type news struct {
-	reconfigured bool // the list of repositories changed
-	stale        bool // so did the other settings, the rules, or what GitHub said
-	moved        bool // a ref
-	diffsBack    bool // the blobs of a diff that was left out can be read
-	contentsBack bool // so can a tree or a blob that the conclusions had to do without
+	reconfigured  bool // the list of repositories changed
+	stale         bool // so did the other settings, the rules, or what GitHub said
+	moved         bool // a ref
+	upstreamMoved bool // a ref of a fork's upstream
+	diffsBack     bool // the blobs of a diff that was left out can be read
+	contentsBack  bool // so can a tree or a blob that the conclusions had to do without
 }
 
 func (n news) any() bool { return n != news{} }
 
 func (s *syncer) findNews(tx *store.Tx) (n news, err error) {
 	reader := gitrepo.NewReader(s.repos...)
-	var errs [5]error
+	var errs [6]error
 	n.reconfigured, errs[0] = saveConfiguredRepos(tx, s.rules.Repos)
 	n.stale, errs[1] = conclude.IsStale(tx, s.rules.digest())
 	n.moved, errs[2] = s.compareRefs(tx, reader)
 	n.diffsBack, errs[3] = facts.CanMendDiffs(tx, reader)
 	n.contentsBack, errs[4] = facts.CanReadMissing(tx, reader)
+	n.upstreamMoved, errs[5] = s.compareUpstreams(tx)
 	return n, cmp.Or(errs[:]...)
 }
 
 func (s *syncer) draw(tx *store.Tx, n news) (err error) {
 	s.Progress(Step{Doing: "finding changes, people and releases"})
-	if n.reconfigured || n.diffsBack || n.contentsBack {
+	if n.reconfigured || n.upstreamMoved || n.diffsBack || n.contentsBack {
 		if err := conclude.Discard(tx); err != nil {
 			return err
 		}
@@ -171,12 +174,15 @@ func (s *syncer) readFacts(ctx context.Context, tx *store.Tx, n news) (err error
 	}
 	for _, source := range s.sources {
 		if source.usable() && source.moved {
-			if err := s.saveRefs(tx, source, scanner); err != nil {
+			if err := cmp.Or(s.saveRefs(tx, source, scanner), s.savePullHeads(ctx, tx, source, scanner)); err != nil {
 				return err
 			}
 		}
+		if err := saveUpstreamRefs(tx, source, scanner); err != nil {
+			return err
+		}
 	}
-	return nil
+	return s.diffFormerUpstream(ctx, tx, scanner)
 }
 
 // scanAll stores each batch while the next is read.
@@ -192,13 +198,15 @@ func (s *syncer) scanAll(ctx context.Context, tx *store.Tx, scanner *scan.Scanne
 		}
 		return storeErr
 	}
-	for _, source := range s.sources {
+	upstreams := s.movedUpstreams()
+	for i, source := range slices.Concat(upstreams, s.sources) {
 		if !source.usable() || !source.moved || storeErr != nil || ctx.Err() != nil {
 			continue
 		}
 		var err error
 		source.NewCommits, err = scanner.Scan(ctx, scan.Job{
 			Repos: append([]*gitrepo.Repo{source.repo}, s.repos...), Tips: source.tips(), Store: save,
+			Undiffed: i < len(upstreams),
 			Progress: func(done, total int) {
 				s.Progress(Step{Repo: source.Name, Doing: "reading commits", Done: done, Total: total})
 			},

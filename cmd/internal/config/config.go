@@ -55,9 +55,7 @@ func Load(path string) (*Config, error) {
 		return nil, explain(path, err)
 	}
 	for i, repo := range c.Repos {
-		if repo.URL = strings.TrimPrefix(repo.URL, "file://"); repo.IsLocal() && repo.URL != "" {
-			c.Repos[i].URL = c.resolve(repo.URL)
-		}
+		c.Repos[i].URL, c.Repos[i].Upstream = c.resolveAddress(repo.URL), c.resolveAddress(repo.Upstream)
 	}
 	if c.Repos == nil {
 		c.Repos = repos
@@ -85,6 +83,14 @@ func (c *Config) readMailmap() error {
 	return nil
 }
 
+// resolveAddress resolves a repository's address if it is a path.
+func (c *Config) resolveAddress(address string) string {
+	if path := strings.TrimPrefix(address, "file://"); path != "" && (ingest.Repo{URL: path}).IsLocal() {
+		return c.resolve(path)
+	}
+	return address
+}
+
 // resolve makes a path in the file mean the same from any working folder.
 func (c *Config) resolve(path string) string {
 	if path = ExpandHome(path); filepath.IsAbs(path) {
@@ -107,6 +113,7 @@ func (c *Config) Text() ([]byte, error) {
 	shown.Repos = slices.Clone(c.Repos)
 	for i, repo := range shown.Repos {
 		shown.Repos[i].URL = repo.Address()
+		shown.Repos[i].Upstream = ingest.Repo{URL: repo.Upstream}.Address()
 	}
 	text, err := toml.Marshal(shown)
 	return append([]byte("# Your file over the defaults. \"rocaudit config --default\" explains each key.\n\n"),

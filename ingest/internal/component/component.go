@@ -33,7 +33,6 @@ type Layout struct {
 	OfCommit   [][]CommitComponent // by commit; none for a merge or an upstream's commit
 	Mainlines  [][]history.Ref     // by repository, the newest last
 	Warnings   []string
-	Placements [][]CommitComponent // the former name of OfCommit
 
 	h       *history.History
 	imports []bool                // by commit: whether it merges in another history
@@ -54,7 +53,6 @@ func Find(h *history.History) *Layout {
 		l.assign(index, commits)
 	}
 	slices.SortFunc(l.Components[len(h.Repos):], func(a, b *Component) int { return strings.Compare(a.Name, b.Name) })
-	l.Placements = l.OfCommit
 	return l
 }
 
@@ -133,6 +131,3 @@ func (c CommitComponent) before(other CommitComponent) bool {
 	}
 	return c.Repo == c.Component.Repo && other.Repo != c.Repo
 }
-
-// Placement is the former name of CommitComponent.
-type Placement = CommitComponent

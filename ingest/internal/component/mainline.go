@@ -13,24 +13,30 @@ var (
 	usualMainlines = []string{"main", "master"}
 )
 
-// mainlines returns a repository's mainlines, the newest last. It warns if there is none.
+// Mainlines returns a repository's mainlines, the newest last.
+func Mainlines(h *history.History, repo history.Repo) []history.Ref {
+	for _, names := range [][]string{repo.Mainline, rocmMainlines, headOf(repo), usualMainlines} {
+		if found := branches(repo, names...); len(found) > 0 {
+			slices.SortStableFunc(found, func(a, b history.Ref) int { return h.Earlier(a.Commit, b.Commit) })
+			return found
+		}
+	}
+	return nil
+}
+
+// mainlines warns of a configured one that is not there, and of having none.
 func (l *Layout) mainlines(repo history.Repo) []history.Ref {
 	for _, name := range repo.Mainline {
 		if len(repo.Refs) > 0 && len(branches(repo, name)) == 0 {
 			l.warn("%s has no branch %q, which the configuration names as its mainline", repo.Name, name)
 		}
 	}
-	for _, names := range [][]string{repo.Mainline, rocmMainlines, headOf(repo), usualMainlines} {
-		if found := branches(repo, names...); len(found) > 0 {
-			slices.SortStableFunc(found, func(a, b history.Ref) int { return l.h.Earlier(a.Commit, b.Commit) })
-			return found
-		}
-	}
-	if len(repo.Refs) > 0 || repo.Head == history.Detached {
+	found := Mainlines(l.h, repo)
+	if len(found) == 0 && (len(repo.Refs) > 0 || repo.Head == history.Detached) {
 		l.warn(`%s has no mainline, so none of its changes can land; `+
 			`fetch its main branch, or name that in its [[repo]] as mainline = ["BRANCH"]`, repo.Name)
 	}
-	return nil
+	return found
 }
 
 func headOf(repo history.Repo) []string {

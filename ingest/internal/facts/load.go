@@ -50,13 +50,18 @@ func damaged(table string) error {
 func loadCommits(tx *store.Tx, h *history.History) error {
 	var c history.Commit
 	var tree sql.RawBytes
-	return dense(tx, "fact_commits", `sha, tree, author_name, author_email, ifnull(authored_at, 0), ifnull(committed_at, 0),
-		ifnull(patch, 0), ifnull(subtree, ''), oversized, message`,
-		[]any{&c.SHA, &tree, &c.Author.Name, &c.Author.Email, &c.AuthoredAt, &c.CommittedAt, (*int64)(&c.Patch), &c.Subtree, &c.Oversized, &c.Text},
-		func() {
-			copy(c.Tree[:], tree)
-			h.Commits = append(h.Commits, c)
-		})
+	const columns = `sha, tree, author_name, author_email, ifnull(authored_at, 0),
+		committer_name, committer_email, ifnull(committed_at, 0),
+		ifnull(patch, 0), ifnull(subtree, ''), oversized, undiffed, message`
+	into := []any{
+		&c.SHA, &tree, &c.Author.Name, &c.Author.Email, &c.AuthoredAt,
+		&c.Committer.Name, &c.Committer.Email, &c.CommittedAt,
+		(*int64)(&c.Patch), &c.Subtree, &c.Oversized, &c.Undiffed, &c.Text,
+	}
+	return dense(tx, "fact_commits", columns, into, func() {
+		copy(c.Tree[:], tree)
+		h.Commits = append(h.Commits, c)
+	})
 }
 
 func loadParents(tx *store.Tx, h *history.History) error {
@@ -110,13 +115,28 @@ func LoadRepos(tx *store.Tx) ([]history.Repo, error) {
 	var repos []history.Repo
 	var repo history.Repo
 	var mainline string
-	err := tx.Each([]any{&repo.ID, &repo.Name, &mainline, &repo.Monorepo, &repo.Head, &repo.Mailmap}, func() {
+	into := []any{
+		&repo.ID, &repo.Name, &mainline, &repo.Monorepo, &repo.Head, &repo.Mailmap, &repo.Projects, &repo.Upstream.Head,
+	}
+	err := tx.Each(into, func() {
 		repo.Mainline = strings.Fields(mainline)
 		repos = append(repos, repo)
-	}, `SELECT id, name, mainline, monorepo, head, mailmap FROM fact_repos WHERE position IS NOT NULL ORDER BY position`)
+	}, `SELECT id, name, mainline, monorepo, head, mailmap, projects, upstream_head
+		FROM fact_repos WHERE position IS NOT NULL ORDER BY position`)
 	for i := 0; i < len(repos) && err == nil; i++ {
-		repos[i].Refs, err = store.Select(tx, func(r *history.Ref) []any { return []any{&r.Name, &r.Commit, &r.TaggedAt} },
-			`SELECT ref, commit_id, ifnull(tagged_at, 0) FROM fact_refs WHERE repo_id = ? ORDER BY ref`, repos[i].ID)
+		err = loadRefs(tx, &repos[i])
 	}
 	return repos, err
+}
+
+func loadRefs(tx *store.Tx, repo *history.Repo) (err error) {
+	fields := func(r *history.Ref) []any { return []any{&r.Name, &r.Commit, &r.TaggedAt} }
+	repo.Refs, err = store.Select(tx, fields,
+		`SELECT ref, commit_id, ifnull(tagged_at, 0) FROM fact_refs WHERE repo_id = ? ORDER BY ref`, repo.ID)
+	if err != nil {
+		return err
+	}
+	repo.Upstream.Refs, err = store.Select(tx, fields,
+		`SELECT ref, commit_id, 0 FROM fact_upstream_refs WHERE repo_id = ? ORDER BY ref`, repo.ID)
+	return err
 }

@@ -37,7 +37,10 @@ func SaveMended(tx *store.Tx, batch *scan.Batch) error {
 		}
 	}
 	for _, c := range batch.Commits {
-		if err := tx.Exec(`DELETE FROM fact_files WHERE commit_id = ?; UPDATE fact_commits SET patch = ? WHERE id = ?`, c.ID, OrNull(c.Patch), c.ID); err != nil {
+		err := tx.Exec(`DELETE FROM fact_files WHERE commit_id = ?;
+			UPDATE fact_commits SET patch = ?, subtree = ?, oversized = ?, undiffed = false WHERE id = ?`,
+			c.ID, OrNull(c.Patch), OrNull(c.Subtree), c.Oversized, c.ID)
+		if err != nil {
 			return err
 		}
 	}
@@ -54,18 +57,20 @@ func inOrder(tx *store.Tx, batch *scan.Batch, steps ...func(*store.Tx, *scan.Bat
 }
 
 func saveCommits(tx *store.Tx, batch *scan.Batch) error {
-	err := tx.Insert("fact_commits", `id, sha, tree, is_merge, author_name, author_email, authored_at,
-		committer_name, committer_email, committed_at, patch, subtree, oversized, subject, message`, func(add func(...any)) {
+	const columns = `id, sha, tree, is_merge, author_name, author_email, authored_at,
+		committer_name, committer_email, committed_at, patch, subtree, oversized, undiffed, subject, message`
+	err := tx.Insert("fact_commits", columns, func(add func(...any)) {
 		for _, c := range batch.Commits {
 			add(int64(c.ID), c.SHA, c.Tree[:], c.IsMerge(), c.Author.Name, c.Author.Email, OrNull(c.AuthoredAt),
-				c.Committer.Name, c.Committer.Email, OrNull(c.CommittedAt), OrNull(int64(c.Patch)), OrNull(c.Subtree), c.Oversized,
-				message.Subject(c.Text), c.Text)
+				c.Committer.Name, c.Committer.Email, OrNull(c.CommittedAt),
+				OrNull(int64(c.Patch)), OrNull(c.Subtree), c.Oversized, c.Undiffed, message.Subject(c.Text), c.Text)
 		}
 	})
 	if err != nil {
 		return err
 	}
-	return tx.Exec(`INSERT INTO message_search (docid, sha, message) SELECT id, sha, message FROM fact_commits WHERE id >= ?`, batch.Commits[0].ID)
+	return tx.Exec(`INSERT INTO message_search (docid, sha, message)
+		SELECT id, sha, message FROM fact_commits WHERE id >= ?`, batch.Commits[0].ID)
 }
 
 func saveParents(tx *store.Tx, batch *scan.Batch) error {

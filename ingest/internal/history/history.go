@@ -40,6 +40,7 @@ type Repo struct {
 	Mailmap  string
 	Projects string // the file that lists a monorepo's projects
 	Refs     []Ref  // sorted by name
+	Upstream Upstream
 }
 
 // Detached is the Head of a checkout that is on no branch.
@@ -72,11 +73,13 @@ type Commit struct {
 	Tree        OID
 	Parents     []ID
 	Author      message.Identity
+	Committer   message.Identity
 	AuthoredAt  int64
 	CommittedAt int64
 	Patch       fingerprint.Patch
 	Subtree     string // the folder under which a merge shifts its second parent
 	Oversized   bool   // too many files to list
+	Undiffed    bool   // it was read as an upstream's, without its files
 	Text        string
 	Files       []File // sorted by path; none for a merge
 
@@ -156,7 +159,7 @@ type Entry struct {
 
 // Lines sums the line counts of the files under a folder, which is "" or ends in a slash.
 func (c *Commit) Lines(folder string) (added, deleted int64, known bool) {
-	known = !c.Oversized
+	known = !c.Oversized && !c.Undiffed
 	for _, file := range c.Files {
 		if strings.HasPrefix(file.Path.Name, folder) {
 			added, deleted = added+int64(file.Diff.Added), deleted+int64(file.Diff.Deleted)
@@ -166,14 +169,16 @@ func (c *Commit) Lines(folder string) (added, deleted int64, known bool) {
 	return added, deleted, known
 }
 
-// ParseMessages sets the Message of each commit that has none yet, on all cores.
+// ParseMessages sets the Message of each commit that has none yet, on all cores. An upstream's get none.
 func (h *History) ParseMessages(parser *message.Parser) {
 	var group sync.WaitGroup
 	workers := runtime.GOMAXPROCS(0)
 	for worker := range workers {
 		group.Go(func() {
 			for id := h.parsed + worker; id < len(h.Commits); id += workers {
-				h.Commits[id].Message = parser.Parse(h.Commits[id].Text)
+				if c := &h.Commits[id]; !c.Undiffed {
+					c.Message = parser.Parse(c.Text)
+				}
 			}
 		})
 	}

@@ -97,7 +97,7 @@ func (s *Scanner) newDiffs(edits []edit, again []history.Pair) []*Diff {
 }
 
 func (s *Scanner) apply(c *history.Commit, e edit, batch *Batch) {
-	c.Subtree, c.Oversized, c.Patch = e.subtree, e.oversized, 0
+	c.Subtree, c.Oversized, c.Patch, c.Undiffed = e.subtree, e.oversized, 0, false
 	c.Files = make([]history.File, len(e.files))
 	for i, f := range e.files {
 		c.Files[i] = history.File{Path: s.path(f.Path, batch), OldPath: s.path(f.oldPath, batch), Diff: s.diffs[f.pair()]}

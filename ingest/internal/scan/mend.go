@@ -19,7 +19,16 @@ func (s *Scanner) Mend(ctx context.Context, repos []*gitrepo.Repo) (*Batch, erro
 			again = append(again, diff.Pair)
 		}
 	}
-	ids := s.commitsWith(diffs)
+	return s.diffStored(ctx, s.commitsWith(diffs), again...)
+}
+
+// DiffLater reads the files of commits that were stored without.
+func (s *Scanner) DiffLater(ctx context.Context, repos []*gitrepo.Repo, ids []history.ID) (*Batch, error) {
+	s.open(repos)
+	return s.diffStored(ctx, ids)
+}
+
+func (s *Scanner) diffStored(ctx context.Context, ids []history.ID, again ...history.Pair) (*Batch, error) {
 	edits := make([]edit, len(ids))
 	for i, id := range ids {
 		edits[i] = s.editOf(id)

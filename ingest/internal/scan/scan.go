@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	// batchSize bounds the memory for commits that are read but not yet stored.
-	batchSize = 20_000
+	// BatchSize bounds the memory for commits that are read but not yet stored.
+	BatchSize = 20_000
 	// maxWorkers bounds the memory for the files that are being compared.
 	maxWorkers = 8
 )
@@ -31,8 +31,7 @@ type Batch struct {
 // Commit is a commit that was read, or diffed again.
 type Commit struct {
 	history.Commit
-	ID        history.ID
-	Committer gitrepo.Signature
+	ID history.ID
 }
 
 // Scanner adds to one history. Each commit and each pair of blobs is read once, in whichever repositories it stands.
@@ -73,6 +72,8 @@ type Job struct {
 	// Repos are searched in order. The others stand in for blobs that the first lacks.
 	Repos []*gitrepo.Repo
 	Tips  []gitrepo.OID
+	// Undiffed reads the commits alone, and no tree or file.
+	Undiffed bool
 	// Progress is called from several goroutines, with the share of the new commits that is done.
 	Progress func(done, total int)
 	Store    func(*Batch) error
@@ -86,9 +87,9 @@ func (s *Scanner) Scan(ctx context.Context, job Job) (int, error) {
 		return 0, err
 	}
 	done := 0
-	for chunk := range slices.Chunk(commits, batchSize) {
+	for chunk := range slices.Chunk(commits, BatchSize) {
 		progress := func(share float64) { job.Progress(done+int(share*float64(len(chunk))), len(commits)) }
-		batch, err := s.read(ctx, chunk, progress)
+		batch, err := s.read(ctx, chunk, job.Undiffed, progress)
 		if err != nil {
 			return 0, err
 		}
@@ -108,7 +109,39 @@ func (s *Scanner) open(repos []*gitrepo.Repo) {
 }
 
 // read changes the history only once nothing can fail, so that a damaged repository leaves it whole.
-func (s *Scanner) read(ctx context.Context, commits []*gitrepo.Commit, progress func(float64)) (*Batch, error) {
+func (s *Scanner) read(
+	ctx context.Context, commits []*gitrepo.Commit, undiffed bool, progress func(float64),
+) (*Batch, error) {
+	var edits []edit
+	if !undiffed {
+		edits = s.editsOf(commits)
+	}
+	progress(0)
+	batch, err := s.diff(ctx, edits, progress)
+	if err != nil {
+		return nil, err
+	}
+	for i, commit := range commits {
+		c := history.Commit{
+			SHA: commit.ID.String(), Tree: history.OID(commit.Tree), Text: commit.Message,
+			AuthoredAt: commit.Author.At, CommittedAt: commit.Committer.At,
+		}
+		c.Author.Name, c.Author.Email = commit.Author.Name, commit.Author.Email
+		c.Committer.Name, c.Committer.Email = commit.Committer.Name, commit.Committer.Email
+		for _, parent := range commit.Parents {
+			c.Parents = append(c.Parents, s.ids[parent])
+		}
+		if c.Undiffed = undiffed; !undiffed {
+			s.apply(&c, edits[i], batch)
+		}
+		s.ids[commit.ID] = history.ID(len(s.history.Commits))
+		s.history.Commits = append(s.history.Commits, c)
+		batch.Commits = append(batch.Commits, Commit{c, s.ids[commit.ID]})
+	}
+	return batch, nil
+}
+
+func (s *Scanner) editsOf(commits []*gitrepo.Commit) []edit {
 	trees := make(map[gitrepo.OID]gitrepo.OID, len(commits))
 	edits := make([]edit, len(commits))
 	for i, commit := range commits {
@@ -121,25 +154,7 @@ func (s *Scanner) read(ctx context.Context, commits []*gitrepo.Commit, progress 
 			edits[i].parents = append(edits[i].parents, tree)
 		}
 	}
-	batch, err := s.diff(ctx, edits, progress)
-	if err != nil {
-		return nil, err
-	}
-	for i, commit := range commits {
-		c := history.Commit{
-			SHA: commit.ID.String(), Tree: history.OID(commit.Tree), Text: commit.Message,
-			AuthoredAt: commit.Author.At, CommittedAt: commit.Committer.At,
-		}
-		c.Author.Name, c.Author.Email = commit.Author.Name, commit.Author.Email
-		for _, parent := range commit.Parents {
-			c.Parents = append(c.Parents, s.ids[parent])
-		}
-		s.apply(&c, edits[i], batch)
-		s.ids[commit.ID] = history.ID(len(s.history.Commits))
-		s.history.Commits = append(s.history.Commits, c)
-		batch.Commits = append(batch.Commits, Commit{c, s.ids[commit.ID], commit.Committer})
-	}
-	return batch, nil
+	return edits
 }
 
 // each shares out the numbers below n in runs, since neighbours share their delta bases.

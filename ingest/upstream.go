@@ -1,0 +1,209 @@
+package ingest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"rocaudit/ingest/internal/facts"
+	"rocaudit/ingest/internal/gitrepo"
+	"rocaudit/ingest/internal/history"
+	"rocaudit/ingest/internal/scan"
+	"rocaudit/store"
+)
+
+// upstream returns the project that a fork follows, as a repository to fetch. Its name is a folder
+// in the cache that no configured repository can have.
+func (r Repo) upstream() Repo {
+	return Repo{Name: "upstream/" + r.Name, URL: r.Upstream, PullHeads: new(bool)}
+}
+
+func (r Repo) validateUpstream() error {
+	switch upstream := r.upstream(); {
+	case r.Upstream == "":
+		return nil
+	case !upstream.hasValidURL():
+		return fmt.Errorf("[[repo]] %s: its upstream is neither a valid https:// address nor a local path", r.Name)
+	case r.Upstream == r.URL:
+		return fmt.Errorf("[[repo]] %s: its upstream is its own url; name the project that it was forked from", r.Name)
+	}
+	return nil
+}
+
+// openUpstream finds or fetches a fork's upstream. A failure is only recorded, since the fork can be read without.
+func (s *syncer) openUpstream(ctx context.Context, fork *source, offline map[string]error) {
+	config := fork.config.upstream()
+	src := &source{RepoSummary: RepoSummary{Name: config.Name}, config: config, path: config.URL}
+	fork.upstream = src
+	if s.From != "" && !config.IsLocal() {
+		src.path = s.findUpstream(fork.config)
+		src.Skipped = src.path == ""
+	} else if !config.IsLocal() {
+		src.Err = s.fetch(ctx, src, offline)
+	}
+	if src.usable() && isSameFolder(src.path, fork.path) {
+		src.Err = errors.New("it is the fork itself")
+	}
+	if src.usable() {
+		src.fail(s.open(src))
+	}
+}
+
+func isSameFolder(a, b string) bool {
+	x, errX := os.Stat(a)
+	y, errY := os.Stat(b)
+	return errX == nil && errY == nil && os.SameFile(x, y)
+}
+
+// upstreamFolders returns the names under which --from may hold a fork's upstream. The last part of its
+// address will not do where that names a fork too, as with llvm-project.
+func (s *syncer) upstreamFolders(fork Repo) []string {
+	name := strings.TrimSuffix(path.Base(fork.upstream().Address()), ".git")
+	if slices.ContainsFunc(s.rules.Repos, func(r Repo) bool { return history.Fold(r.Name) == history.Fold(name) }) {
+		return []string{fork.Name + "-upstream"}
+	}
+	return []string{name, fork.Name + "-upstream"}
+}
+
+func (s *syncer) findUpstream(fork Repo) string {
+	for _, name := range s.upstreamFolders(fork) {
+		if found, _ := gitrepo.Find(s.From, name); found != "" { // the fork was just found there
+			return found
+		}
+	}
+	return ""
+}
+
+// compareUpstreams reports whether any upstream differs from what the last sync saw.
+func (s *syncer) compareUpstreams(tx *store.Tx) (moved bool, err error) {
+	for _, fork := range s.sources {
+		src := fork.upstream
+		if src == nil || !src.usable() {
+			continue
+		}
+		var head string
+		if err := tx.Get([]any{&head}, `SELECT upstream_head FROM fact_repos WHERE id = ?`, fork.id); err != nil {
+			return false, err
+		}
+		stored := map[string]string{}
+		var name, sha string
+		err := tx.Each([]any{&name, &sha}, func() { stored[name] = sha }, `
+			SELECT ref, sha FROM fact_upstream_refs JOIN fact_commits ON id = commit_id WHERE repo_id = ?`, fork.id)
+		if err != nil {
+			return false, err
+		}
+		src.moved = head != src.head || len(stored) != len(src.refs) ||
+			slices.ContainsFunc(src.refs, func(ref gitrepo.Ref) bool { return stored[ref.Name] != ref.Commit.String() })
+		moved = moved || src.moved
+	}
+	return moved, nil
+}
+
+// movedUpstreams are scanned before the forks, so that their commits are never diffed.
+func (s *syncer) movedUpstreams() (upstreams []*source) {
+	for _, fork := range s.sources {
+		if fork.upstream != nil && fork.upstream.moved {
+			upstreams = append(upstreams, fork.upstream)
+		}
+	}
+	return upstreams
+}
+
+func saveUpstreamRefs(tx *store.Tx, fork *source, scanner *scan.Scanner) error {
+	src := fork.upstream
+	if src == nil || !src.usable() || !src.moved {
+		return nil
+	}
+	err := tx.Exec(`DELETE FROM fact_upstream_refs WHERE repo_id = ?;
+		UPDATE fact_repos SET upstream_head = ? WHERE id = ?`, fork.id, src.head, fork.id)
+	if err != nil {
+		return err
+	}
+	return tx.Insert("fact_upstream_refs", "repo_id, ref, commit_id", func(add func(...any)) {
+		for _, ref := range src.refs {
+			add(fork.id, ref.Name, scanner.ID(ref.Commit))
+		}
+	})
+}
+
+// forgetUpstream drops what was read of a fork's upstream if the configuration now names another, or none.
+func forgetUpstream(tx *store.Tx, repo Repo) error {
+	const changed = `SELECT id FROM fact_repos WHERE name = ? AND upstream <> ?`
+	address := repo.upstream().Address()
+	return tx.Exec(`DELETE FROM fact_upstream_refs WHERE repo_id IN (`+changed+`);
+		UPDATE fact_repos SET upstream = ?, upstream_head = '', upstream_synced_at = NULL, upstream_error = NULL
+		WHERE id IN (`+changed+`)`, repo.Name, address, address, repo.Name, address)
+}
+
+// diffFormerUpstream reads the files of the commits that were stored as an upstream's and no longer are.
+func (s *syncer) diffFormerUpstream(ctx context.Context, tx *store.Tx, scanner *scan.Scanner) (err error) {
+	h := s.history
+	if !slices.ContainsFunc(h.Commits, func(c history.Commit) bool { return c.Undiffed }) {
+		return nil
+	}
+	if h.Repos, err = facts.LoadRepos(tx); err != nil {
+		return err
+	}
+	h.MarkReachable()
+	reach := h.UpstreamReach()
+	var commits []history.ID
+	for id := range h.Commits {
+		if c := &h.Commits[id]; c.Undiffed && c.Reachable && (reach == nil || reach[id] == "") {
+			commits, c.Message = append(commits, history.ID(id)), s.rules.parser.Parse(c.Text)
+		}
+	}
+	for chunk := range slices.Chunk(commits, scan.BatchSize) {
+		batch, readErr := scanner.DiffLater(ctx, s.repos, chunk)
+		if readErr != nil { // their lines stay unknown until a sync finds the repositories at hand
+			return errors.Join(ctx.Err(), tx.Exec(`UPDATE fact_repos SET outdated = true`))
+		}
+		if err := facts.SaveMended(tx, batch); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// saveUpstreamOutcomes warns of each upstream that could not be read. One that --from lacks is mentioned once.
+func (s *syncer) saveUpstreamOutcomes(tx *store.Tx) error {
+	for _, fork := range s.sources {
+		if fork.upstream == nil {
+			continue
+		}
+		if err := s.saveUpstreamOutcome(tx, fork); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *syncer) saveUpstreamOutcome(tx *store.Tx, fork *source) error {
+	src := fork.upstream
+	if src.usable() {
+		return tx.Exec(`UPDATE fact_repos SET upstream_error = NULL, upstream_synced_at = ? WHERE id = ?`,
+			s.Now.Unix(), fork.id)
+	}
+	cause := src.Err
+	if src.Skipped {
+		cause = fmt.Errorf("there is no %s", filepath.Join(s.From, s.upstreamFolders(fork.config)[0]))
+	}
+	var lastCause string
+	var wasRead bool
+	err := tx.Get([]any{&lastCause, &wasRead},
+		`SELECT ifnull(upstream_error, ''), upstream_synced_at IS NOT NULL FROM fact_repos WHERE id = ?`, fork.id)
+	if err != nil || src.Skipped && lastCause == cause.Error() {
+		return err
+	}
+	effect := "its commits count as " + fork.Name + "'s own"
+	if wasRead {
+		effect = "what an earlier sync read of it is used"
+	}
+	s.summary.Warnings = append(s.summary.Warnings,
+		fmt.Sprintf("%s: its upstream was not read, so %s: %v", fork.Name, effect, cause))
+	return tx.Exec(`UPDATE fact_repos SET upstream_error = ? WHERE id = ?`, cause.Error(), fork.id)
+}
