@@ -31,6 +31,11 @@ const (
 
 var all = []Category{Added, Changed, Removed, Optimized, Fixed, Other, Docs, Build, CI, Tests, Cleanup, Version}
 
+// IsForUsers reports whether release notes show such changes in the open.
+func (c Category) IsForUsers() bool {
+	return slices.Contains([]Category{Added, Changed, Removed, Optimized, Fixed, Other}, c)
+}
+
 // Parse returns the category of a name in any letter case, or of its heading in the notes.
 func Parse(name string) (Category, error) {
 	switch category := Category(strings.ToLower(strings.TrimSpace(name))); {

@@ -48,7 +48,7 @@ func TestParse(t *testing.T) {
 		"one saved on Windows": "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
 		"one with no last EOL": strings.TrimSpace(clean),
 	} {
-		if got := p.Parse(content); !slices.Equal(got, want) {
+		if got := p.Parse([]byte(content)); !slices.Equal(got, want) {
 			t.Errorf("%s: got %q", story, got)
 		}
 	}
@@ -59,7 +59,7 @@ func TestParse(t *testing.T) {
 
 func TestCompare(t *testing.T) {
 	read := func(content string) (entries []Listed) {
-		for _, entry := range new(Parser).Parse(content) {
+		for _, entry := range new(Parser).Parse([]byte(content)) {
 			entries = append(entries, List(entry))
 		}
 		return entries

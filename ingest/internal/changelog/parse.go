@@ -9,6 +9,8 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
 // Entry is an item of a changelog's list. Its texts are plain, but for backticks around code.
@@ -32,8 +34,9 @@ type block struct {
 }
 
 // Parse returns a changelog's entries, from the top.
-func (p *Parser) Parse(content string) (entries []Entry) {
-	content = strings.ReplaceAll(strings.TrimPrefix(content, "\ufeff"), "\r\n", "\n")
+func (p *Parser) Parse(file []byte) (entries []Entry) {
+	file, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), file) // decoders replace what they cannot read
+	content := strings.ReplaceAll(string(file), "\r\n", "\n")
 	var release, heading string
 	for _, part := range splitParts(content) {
 		for _, b := range p.blocks(part) {

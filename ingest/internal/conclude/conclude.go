@@ -49,6 +49,7 @@ type drawing struct {
 	// The fields below hold nothing of a component that is not in redo.
 	redo     []*component.Component // those whose inputs differ from the last run's
 	releases *release.Releases
+	notes    []componentNotes
 	gaps     []gaps.InSibling
 }
 

@@ -31,6 +31,7 @@ var wholeStages = []stage{
 var componentStages = []stage{
 	releasesStage,
 	siblingsStage,
+	notesStage,
 }
 
 var stages = slices.Concat(wholeStages, []stage{inputsStage}, componentStages, []stage{dropsStage, changeRowsStage})
