@@ -5,6 +5,7 @@ package render
 // Document is a report, built once for every format.
 type Document struct {
 	Title   string
+	Name    string  // of a document whose first line is its answer, and so has no Title: what a page is called
 	Blocks  []Block // what text, Markdown and HTML show
 	Data    any     // what JSON shows: a value that encodes as an object
 	Records Records // what CSV shows
@@ -56,9 +57,14 @@ type List []Item
 type Item struct {
 	Text     Text
 	Children List
+	Labels   []Label // a page lets its reader choose items by these
 }
 
+// Label is one way to sort items into kinds, such as severity, and an item's kind.
+type Label struct{ Name, Value string }
+
 // Table is rows under column titles. A row may be shorter than the titles.
+// A row whose first cell is empty goes on from the row above, and stays with it when a page sorts them.
 type Table struct {
 	Columns []Column
 	Rows    [][]Text

@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -16,6 +17,14 @@ type Span struct {
 	Text  string
 	Style Style
 	URL   string // a web address, or ""
+	Page  *PageOnly
+}
+
+// PageOnly is what a span does in HTML alone.
+type PageOnly struct {
+	Copyable bool   // it gets a button that copies it
+	Query    string // it links to the same page, narrowed: "check=lost"
+	Instead  string // if set, the page has this text, since it is read long after it is made
 }
 
 // Style is what a span means to the reader. Each format decides how that looks.
@@ -47,6 +56,33 @@ func Dim(s string) Text { return styled(s, StyleDim) }
 
 // Mono is a SHA, a path, a symbol or a command.
 func Mono(s string) Text { return styled(s, StyleMono) }
+
+// Command is a command to paste into a shell.
+func Command(s string) Text {
+	return onPage(Mono(s), PageOnly{Copyable: true})
+}
+
+// Narrowing makes text a link to the items of the same page that have some labels.
+func Narrowing(text Text, labels ...Label) Text {
+	values := url.Values{}
+	for _, label := range labels {
+		values.Set(label.Name, Clean(label.Value))
+	}
+	return onPage(text, PageOnly{Query: values.Encode()})
+}
+
+// ForNow is text that goes out of date, such as "4 minutes ago". A page has the lasting text in its place.
+func ForNow(text Text, lasting string) Text {
+	return onPage(text, PageOnly{Instead: Clean(lasting)})
+}
+
+func onPage(text Text, page PageOnly) Text {
+	text = slices.Clone(text)
+	for i := range text {
+		text[i].Page = &page
+	}
+	return text
+}
 
 // Good is a welcome state, such as "shipped".
 func Good(s string) Text { return styled(s, StyleGood) }
@@ -84,13 +120,13 @@ func styled(s string, style Style) Text {
 }
 
 // Link makes text a link. Anything but a web address, "" included, leaves the text as it is.
-func Link(text Text, url string) Text {
-	if !strings.HasPrefix(url, "https://") && !strings.HasPrefix(url, "http://") {
+func Link(text Text, address string) Text {
+	if !strings.HasPrefix(address, "https://") && !strings.HasPrefix(address, "http://") {
 		return text
 	}
 	linked := slices.Clone(text)
 	for i := range linked {
-		linked[i].URL = Clean(url)
+		linked[i].URL = Clean(address)
 	}
 	return linked
 }

@@ -97,7 +97,7 @@ func words(text Text) []Text {
 				words = append(words, nil)
 			}
 			last := &words[len(words)-1]
-			*last = extend(*last, Text{{piece, span.Style, span.URL}})
+			*last = extend(*last, Text{{Text: piece, Style: span.Style, URL: span.URL}})
 			ended = strings.HasSuffix(piece, " ")
 		}
 	}
