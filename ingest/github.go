@@ -37,12 +37,14 @@ func (s *syncer) syncGitHub(ctx context.Context, db *store.DB) error {
 		return err
 	}
 	if wait := in.notBefore - s.Now.Unix(); wait > 0 {
-		s.summary.Warnings = append(s.summary.Warnings, fmt.Sprintf("GitHub: not asked, since its secondary rate limit lasts another %d s; sync again after that", wait))
+		s.summary.Warnings = append(s.summary.Warnings, fmt.Sprintf(
+			"GitHub: not asked, since its secondary rate limit lasts another %d s; sync again after that", wait))
 		return nil
 	}
 	progress := func(done, total int) { s.Progress(Step{Doing: "asking GitHub", Done: done, Total: total}) }
 	progress(0, 0)
-	result, err := github.Sync(ctx, github.Options{Settings: s.rules.GitHub, Token: s.Token, Progress: progress}, in.repos, in.questions)
+	options := github.Options{Settings: s.rules.GitHub, Token: s.Token, Progress: progress}
+	result, err := github.Sync(ctx, options, in.repos, in.questions)
 	if err != nil {
 		return err
 	}
@@ -90,29 +92,51 @@ func (in *inquiry) load(tx *store.Tx, now time.Time) error {
 	if err := tx.Get([]any{&in.notBefore}, `SELECT value FROM meta WHERE key = 'github_not_before'`); err != nil {
 		return err
 	}
-	type answer struct {
-		known   bool
-		askedAt int64
+	answers, err := loadAnswers(tx)
+	if err != nil {
+		return err
 	}
+	for i, repo := range in.repos {
+		questions, err := loadQuestions(tx, in.ids[i], repo)
+		if err := errors.Join(err, loadCursor(tx, in.ids[i], repo)); err != nil {
+			return err
+		}
+		for _, q := range questions {
+			if last, asked := answers[q.Email]; !asked || last.isWorthRepeating(q, now) {
+				q.Failures = last.failures
+				in.questions = append(in.questions, q)
+			}
+		}
+	}
+	return nil
+}
+
+// answer is what came of the last question about an address.
+type answer struct {
+	hasLogin bool
+	askedAt  int64
+	failures int
+}
+
+func (a answer) isWorthRepeating(q github.Question, now time.Time) bool {
+	isOld := a.askedAt <= now.Add(-askAgainAfter).Unix() && a.askedAt < q.LastUsed
+	return !a.hasLogin && (a.failures > 0 || isOld)
+}
+
+func loadAnswers(tx *store.Tx) (map[string]answer, error) {
 	answers := map[string]answer{}
 	var email string
 	var a answer
-	err := tx.Each([]any{&email, &a.known, &a.askedAt}, func() { answers[email] = a }, `SELECT email, login IS NOT NULL, asked_at FROM fact_logins`)
-	for i, repo := range in.repos {
-		questions, questionsErr := loadQuestions(tx, in.ids[i], repo)
-		in.questions, err = append(in.questions, questions...), errors.Join(err, questionsErr, loadCursor(tx, in.ids[i], repo))
-	}
-	in.questions = slices.DeleteFunc(in.questions, func(q github.Question) bool {
-		a, asked := answers[q.Email]
-		return asked && (a.known || q.LastUsed <= a.askedAt || a.askedAt > now.Add(-askAgainAfter).Unix())
-	})
-	return err
+	err := tx.Each([]any{&email, &a.hasLogin, &a.askedAt, &a.failures}, func() { answers[email] = a },
+		`SELECT email, login IS NOT NULL, asked_at, failures FROM fact_logins`)
+	return answers, err
 }
 
 // loadCursor starts afresh if the name now stands for another repository on GitHub.
 func loadCursor(tx *store.Tx, id int64, repo *github.Repo) error {
 	path, gaps := "", "[]"
-	err := tx.Get([]any{&path, &repo.Cursor.ETag, &repo.Cursor.Watermark, &gaps}, `SELECT path, etag, watermark, gaps FROM fact_pull_cursors WHERE repo_id = ?`, id)
+	err := tx.Get([]any{&path, &repo.Cursor.ETag, &repo.Cursor.Watermark, &gaps},
+		`SELECT path, etag, watermark, gaps FROM fact_pull_cursors WHERE repo_id = ?`, id)
 	if err != nil || !strings.EqualFold(path, repo.Path) {
 		repo.Cursor = github.Cursor{}
 		return err
@@ -123,14 +147,14 @@ func loadCursor(tx *store.Tx, id int64, repo *github.Repo) error {
 // loadQuestions asks by each address's oldest commit, which is the surest to have been pushed.
 func loadQuestions(tx *store.Tx, id int64, repo *github.Repo) ([]github.Question, error) {
 	var questions []github.Question
-	places := map[string]int{}
+	indexes := map[string]int{}
 	q := github.Question{Repo: repo}
 	err := tx.Each([]any{&q.Email, &q.SHA, &q.LastUsed}, func() {
 		q.Email = strings.ToLower(strings.TrimSpace(q.Email))
-		if place, seen := places[q.Email]; seen {
-			questions[place].LastUsed = q.LastUsed
+		if index, seen := indexes[q.Email]; seen {
+			questions[index].LastUsed = q.LastUsed
 		} else if person.IsPersonal(q.Email) && person.Login(q.Email) == "" {
-			places[q.Email], questions = len(questions), append(questions, q)
+			indexes[q.Email], questions = len(questions), append(questions, q)
 		}
 	}, `SELECT author_email, sha, ifnull(authored_at, 0) FROM derived_repo_commits JOIN fact_commits ON id = commit_id
 		WHERE repo_id = ? ORDER BY authored_at, sha`, id)
@@ -147,12 +171,18 @@ func (in *inquiry) save(tx *store.Tx, result github.Result, now time.Time) (*Git
 	}
 	for email, login := range result.Logins {
 		news = news || login != ""
-		errs = append(errs, tx.Exec(`INSERT OR REPLACE INTO fact_logins (email, login, asked_at) VALUES (?, ?, ?)`, email, facts.OrNull(login), now.Unix()))
+		errs = append(errs, tx.Exec(`INSERT OR REPLACE INTO fact_logins (email, login, asked_at) VALUES (?, ?, ?)`,
+			email, facts.OrNull(login), now.Unix()))
+	}
+	for _, email := range result.Failed {
+		errs = append(errs, tx.Exec(`INSERT INTO fact_logins (email, asked_at, failures) VALUES (?, ?, 1)
+			ON CONFLICT DO UPDATE SET failures = failures + 1`, email, now.Unix()))
 	}
 	if result.Wait > 0 {
 		// now is when the sync began, so GitHub's clock is the better one unless it is far off.
 		from := min(max(result.WaitFrom.Unix(), now.Unix()), now.Add(time.Hour).Unix())
-		errs = append(errs, tx.Exec(`INSERT OR REPLACE INTO meta (key, value) VALUES ('github_not_before', ?)`, from+int64(result.Wait.Seconds())))
+		errs = append(errs, tx.Exec(`INSERT OR REPLACE INTO meta (key, value) VALUES ('github_not_before', ?)`,
+			from+int64(result.Wait.Seconds())))
 	}
 	if news {
 		errs = append(errs, tx.Exec(`DELETE FROM meta WHERE key = 'settings'`))
@@ -167,14 +197,18 @@ func savePullFacts(tx *store.Tx, id int64, repo *github.Repo) error {
 	}
 	gaps, _ := json.Marshal(append([]github.Gap{}, repo.Cursor.Gaps...)) // plain data
 	errs := []error{
-		tx.Exec(`DELETE FROM fact_pulls WHERE repo_id = (SELECT repo_id FROM fact_pull_cursors WHERE repo_id = ? AND path <> ?)`, id, repo.Path),
-		tx.Exec(`INSERT OR REPLACE INTO fact_pull_cursors (repo_id, path, etag, watermark, gaps) VALUES (?, ?, ?, ?, ?)`,
+		tx.Exec(`DELETE FROM fact_pulls
+			WHERE repo_id = (SELECT repo_id FROM fact_pull_cursors WHERE repo_id = ? AND path <> ?)`, id, repo.Path),
+		tx.Exec(`INSERT OR REPLACE INTO fact_pull_cursors (repo_id, path, etag, watermark, gaps)
+			VALUES (?, ?, ?, ?, ?)`,
 			id, repo.Path, repo.Cursor.ETag, repo.Cursor.Watermark, string(gaps)),
 	}
 	for _, pull := range repo.Pulls {
 		labels, _ := json.Marshal(pull.Labels) // plain data
-		errs = append(errs, tx.Exec(`INSERT OR REPLACE INTO fact_pulls (repo_id, number, title, login, labels, merged_at, merge_sha) VALUES (?, ?, ?, ?, ?, ?, ?)`,
-			id, pull.Number, pull.Title, facts.OrNull(pull.Login), string(labels), pull.MergedAt, facts.OrNull(pull.MergeSHA)))
+		errs = append(errs, tx.Exec(`INSERT OR REPLACE INTO fact_pulls
+			(repo_id, number, title, login, labels, merged_at, merge_sha) VALUES (?, ?, ?, ?, ?, ?, ?)`,
+			id, pull.Number, pull.Title, facts.OrNull(pull.Login), string(labels), pull.MergedAt,
+			facts.OrNull(pull.MergeSHA)))
 	}
 	return errors.Join(errs...)
 }

@@ -13,6 +13,7 @@ import (
 )
 
 const (
+	// defaultPatience is a little more than the ten seconds after which GitHub gives a request up itself.
 	defaultPatience = 15 * time.Second
 	retryPause      = 300 * time.Millisecond
 )

@@ -1,5 +1,5 @@
 // Package github asks GitHub for merged pull requests, and for the logins behind addresses.
-// It asks for the newest first, and stops at the first sign that it should.
+// It asks for the newest first, passes over a request that fails, and stops when GitHub says so or is down.
 package github
 
 import (
@@ -40,11 +40,13 @@ type Question struct {
 	LastUsed int64
 	Repo     *Repo
 	SHA      string
+	Failures int // in earlier syncs; it waits behind those that have fewer
 }
 
 // Result is what a sync learned, however it ended.
 type Result struct {
 	Logins   map[string]string // by address; "" where GitHub knows none
+	Failed   []string          // the addresses whose request failed
 	Warning  string
 	Wait     time.Duration // how long GitHub wants to be left alone
 	WaitFrom time.Time     // when it said so, by its own clock
@@ -57,6 +59,9 @@ type session struct {
 	questions []Question // newest first
 	logins    map[string]string
 	refused   []string
+	failed    []string // addresses
+	failure   error    // the last one that was passed over
+	inARow    int      // failures since the last answer
 }
 
 // Sync reads the top of each repository's list, then further pages and logins, whichever is newer.
@@ -70,30 +75,33 @@ func Sync(ctx context.Context, options Options, repos []*Repo, questions []Quest
 	}
 	s := &session{Options: options, client: client, repos: repos, logins: map[string]string{}}
 	s.questions = slices.SortedStableFunc(slices.Values(questions), func(a, b Question) int {
-		return cmp.Or(cmp.Compare(b.LastUsed, a.LastUsed), strings.Compare(a.Email, b.Email))
+		return cmp.Or(cmp.Compare(a.Failures, b.Failures), cmp.Compare(b.LastUsed, a.LastUsed),
+			strings.Compare(a.Email, b.Email))
 	})
 	stop := s.run(ctx)
 	limit, _ := limitOf(stop)
-	return Result{Logins: s.logins, Warning: s.warning(stop), Wait: limit.wait, WaitFrom: limit.from}, nil
+	return Result{
+		Logins: s.logins, Failed: s.failed, Warning: s.warning(stop), Wait: limit.wait, WaitFrom: limit.from,
+	}, nil
 }
 
 func (s *session) run(ctx context.Context) error {
 	for _, repo := range s.repos {
-		if err := s.forRepo(repo, s.readTop(ctx, repo)); err != nil {
+		if err := s.settle(ctx, repo, s.readTop(ctx, repo)); err != nil {
 			return err
 		}
 	}
 	for {
-		s.questions = slices.DeleteFunc(s.questions, s.isMoot)
+		s.questions = slices.DeleteFunc(s.questions, s.isUnneeded)
 		if s.Progress != nil {
 			s.Progress(s.client.requests, min(s.client.requests+s.openAddresses(), s.client.most))
 		}
 		var err error
 		switch repo, gap := s.newestGap(); {
-		case repo != nil && (len(s.questions) == 0 || repo.Cursor.Gaps[gap].Reached >= s.questions[0].LastUsed):
-			err = s.forRepo(repo, s.readGap(ctx, repo, gap))
+		case repo != nil && !s.hasQuestionAfter(repo.Cursor.Gaps[gap].Reached):
+			err = s.settle(ctx, repo, s.readGap(ctx, repo, gap))
 		case len(s.questions) > 0:
-			err = s.ask(ctx, s.questions[0])
+			err = s.settle(ctx, s.questions[0].Repo, s.ask(ctx, s.questions[0]))
 		default:
 			return nil
 		}
@@ -103,20 +111,32 @@ func (s *session) run(ctx context.Context) error {
 	}
 }
 
-// forRepo gives up on a repository that GitHub will not show, and passes on any other error.
-func (s *session) forRepo(repo *Repo, err error) error {
-	if !concernsOnlyIt(err) {
+// outage is how many requests must fail in a row for GitHub to count as down. Each may take the whole patience.
+const outage = 3
+
+// settle notes how a request ended, and returns its error only if nothing more should be asked.
+func (s *session) settle(ctx context.Context, repo *Repo, err error) error {
+	switch {
+	case err == nil:
+		s.inARow = 0
+	case ctx.Err() != nil, stopsAll(err):
 		return err
+	case isRefusal(err):
+		repo.refused = true
+		s.refused = append(s.refused, fmt.Sprintf("%s (%d)", repo.Path, status(err)))
+	default:
+		s.failure = err
+		if s.inARow++; s.inARow >= outage {
+			return err
+		}
 	}
-	repo.refused = true
-	s.refused = append(s.refused, fmt.Sprintf("%s (%d)", repo.Path, status(err)))
 	return nil
 }
 
 func (s *session) newestGap() (newest *Repo, index int) {
 	for _, repo := range s.repos {
 		for i, gap := range repo.Cursor.Gaps {
-			if !repo.refused && (newest == nil || gap.Reached > newest.Cursor.Gaps[index].Reached) {
+			if !repo.refused && !gap.failed && (newest == nil || gap.Reached > newest.Cursor.Gaps[index].Reached) {
 				newest, index = repo, i
 			}
 		}
@@ -124,9 +144,14 @@ func (s *session) newestGap() (newest *Repo, index int) {
 	return newest, index
 }
 
-func (s *session) isMoot(q Question) bool {
+// hasQuestionAfter reports whether the next question is about newer work than that, and has never failed.
+func (s *session) hasQuestionAfter(at int64) bool {
+	return len(s.questions) > 0 && s.questions[0].Failures == 0 && s.questions[0].LastUsed > at
+}
+
+func (s *session) isUnneeded(q Question) bool {
 	_, answered := s.logins[q.Email]
-	return answered || q.Repo.refused
+	return answered || q.Repo.refused || slices.Contains(s.failed, q.Email)
 }
 
 func (s *session) openAddresses() (n int) {
@@ -140,16 +165,33 @@ func (s *session) openAddresses() (n int) {
 
 // ask takes a commit that GitHub does not have for a miss.
 func (s *session) ask(ctx context.Context, q Question) error {
+	commit, err := s.readCommit(ctx, q)
+	if code := status(err); err == nil || code == http.StatusNotFound || code == http.StatusUnprocessableEntity {
+		s.logins[q.Email] = loginOf(commit.GetAuthor())
+		return nil
+	}
+	if ctx.Err() == nil && !stopsAll(err) {
+		s.failed = append(s.failed, q.Email)
+	}
+	return err
+}
+
+// readCommit asks for the commit itself first. That answer carries the diff, which a server can fail to make for a
+// large commit. So the second attempt asks for the log that starts there.
+func (s *session) readCommit(ctx context.Context, q Question) (commit *gh.RepositoryCommit, err error) {
 	owner, name, _ := strings.Cut(q.Repo.path(), "/")
-	var commit *gh.RepositoryCommit
-	_, err := s.client.send(ctx, func() (response *gh.Response, err error) {
-		// The pages are of the commit's files, which are not wanted.
-		commit, response, err = s.client.api.Repositories.GetCommit(ctx, owner, name, q.SHA, &gh.ListOptions{PerPage: 1})
+	api, one, isFirst := s.client.api.Repositories, gh.ListOptions{PerPage: 1}, true
+	_, err = s.client.send(ctx, func() (response *gh.Response, err error) {
+		if isFirst {
+			isFirst = false
+			commit, response, err = api.GetCommit(ctx, owner, name, q.SHA, &one)
+			return response, err
+		}
+		log, response, err := api.ListCommits(ctx, owner, name, &gh.CommitsListOptions{SHA: q.SHA, ListOptions: one})
+		if len(log) > 0 && log[0].GetSHA() == q.SHA {
+			commit = log[0]
+		}
 		return response, err
 	})
-	if code := status(err); err != nil && code != http.StatusNotFound && code != http.StatusUnprocessableEntity {
-		return s.forRepo(q.Repo, err)
-	}
-	s.logins[q.Email] = loginOf(commit.GetAuthor())
-	return nil
+	return commit, err
 }

@@ -23,12 +23,19 @@ func hour(n int) time.Time { return start.Add(time.Duration(n) * time.Hour) }
 func merged(n int) *githubtest.Repo {
 	repo := &githubtest.Repo{Authors: map[string]string{}}
 	for i := 1; i <= n; i++ {
-		repo.Pulls = append(repo.Pulls, githubtest.Pull{Number: i, Title: "Fix", Login: "ada", Merged: hour(i), Updated: hour(i)})
+		repo.Pulls = append(repo.Pulls,
+			githubtest.Pull{Number: i, Title: "Fix", Login: "ada", Merged: hour(i), Updated: hour(i)})
 	}
 	return repo
 }
 
-func syncWith(t *testing.T, options Options, server *githubtest.Server, repos []*Repo, questions ...Question) Result {
+func question(email string, lastUsed int64, repo *Repo, sha string) Question {
+	return Question{Email: email, LastUsed: lastUsed, Repo: repo, SHA: sha}
+}
+
+func syncWith(
+	t *testing.T, options Options, server *githubtest.Server, repos []*Repo, questions ...Question,
+) Result {
 	t.Helper()
 	options.API = server.URL
 	result, err := Sync(t.Context(), options, repos, questions)
@@ -70,7 +77,8 @@ func asked(server *githubtest.Server) string {
 func TestOnlyMergedPullRequestsAreKept(t *testing.T) {
 	server := githubtest.New(t)
 	server.Repos["o/a"] = &githubtest.Repo{Pulls: []githubtest.Pull{
-		{Number: 4, Title: "Add", Login: "ada", Labels: []string{"bug", "ci"}, SHA: "a4", Merged: hour(4), Updated: hour(9)},
+		{Number: 4, Title: "Add", Login: "ada", Labels: []string{"bug", "ci"}, SHA: "a4",
+			Merged: hour(4), Updated: hour(9)},
 		{Number: 3, Title: "Closed", Login: "ada", SHA: "a3", Updated: hour(3)},
 		{Number: 2, Title: "By a deleted user", Login: "ghost", SHA: "a2", Merged: hour(2), Updated: hour(2)},
 		{Number: 1, Title: "By nobody", SHA: "a1", Merged: hour(1), Updated: hour(1)},
@@ -98,8 +106,9 @@ func TestLaterSyncsAskOnlyForWhatIsNew(t *testing.T) {
 		server.Repos["o/a"], repo = merged(step.pulls), restored(t, repo)
 		before := len(repo.Pulls)
 		result := syncWith(t, Options{}, server, []*Repo{repo})
-		if got := asked(server); got != step.want || len(repo.Pulls)-before != step.read || len(titles(repo)) != step.pulls || result.Warning != "" {
-			t.Errorf("%+v: asked %q, read %d, has %d, warning %q", step, got, len(repo.Pulls)-before, len(titles(repo)), result.Warning)
+		got, read := asked(server), len(repo.Pulls)-before
+		if got != step.want || read != step.read || len(titles(repo)) != step.pulls || result.Warning != "" {
+			t.Errorf("%+v: asked %q, read %d, has %d, warning %q", step, got, read, len(titles(repo)), result.Warning)
 		}
 	}
 }
@@ -126,11 +135,12 @@ func TestFewRequestsGoToTheNewestData(t *testing.T) {
 	server.Repos["o/a"], server.Repos["o/b"], server.Allowed = merged(350), merged(400), 6
 	a, b := &Repo{Path: "o/a"}, &Repo{Path: "o/b"}
 	result := syncWith(t, Options{}, server, []*Repo{a, b},
-		Question{"old@example.com", hour(1).Unix(), a, "c1"}, Question{"new@example.com", hour(280).Unix(), a, "c2"})
+		question("old@example.com", hour(1).Unix(), a, "c1"), question("new@example.com", hour(280).Unix(), a, "c2"))
 	if got, want := asked(server), "a 1, b 1, b 2, a c2, a 2, b 3"; got != want {
 		t.Errorf("asked %q, want %q", got, want)
 	}
-	if !strings.Contains(result.Warning, "rate limit reached, until 01:00 UTC") || !strings.Contains(result.Warning, "GITHUB_TOKEN") {
+	if !strings.Contains(result.Warning, "rate limit reached, until 01:00 UTC") ||
+		!strings.Contains(result.Warning, "GITHUB_TOKEN") {
 		t.Errorf("warning: %q", result.Warning)
 	}
 }
@@ -163,7 +173,8 @@ func TestSyncsThatAreCutShortMissNothing(t *testing.T) {
 		fresh := &Repo{Path: "o/a"}
 		server.Allowed = 100
 		if syncWith(t, Options{}, server, []*Repo{fresh}); !maps.Equal(titles(repo), titles(fresh)) {
-			t.Errorf("seed %d: %d pull requests differ from the %d of one sync", seed, len(titles(repo)), len(titles(fresh)))
+			t.Errorf("seed %d: %d pull requests differ from the %d of one sync",
+				seed, len(titles(repo)), len(titles(fresh)))
 		}
 	}
 }
@@ -173,12 +184,15 @@ func TestEachAddressIsAskedAboutOnce(t *testing.T) {
 	server.Repos["o/a"] = &githubtest.Repo{Authors: map[string]string{"c1": "ada", "c2": "", "c3": "ghost"}}
 	a, gone := &Repo{Path: "o/a"}, &Repo{Path: "o/gone"}
 	result := syncWith(t, Options{}, server, []*Repo{gone, a},
-		Question{"ada", 4, gone, "c1"}, Question{"ada", 4, a, "c1"}, Question{"ada", 4, a, "c9"},
-		Question{"unlinked", 3, a, "c2"}, Question{"deleted", 2, a, "c3"}, Question{"unpushed", 1, a, "c4"}, Question{"later", 1, gone, "c5"})
-	if want := map[string]string{"ada": "ada", "unlinked": "", "deleted": "", "unpushed": ""}; !maps.Equal(result.Logins, want) {
+		question("ada", 4, gone, "c1"), question("ada", 4, a, "c1"), question("ada", 4, a, "c9"),
+		question("unlinked", 3, a, "c2"), question("deleted", 2, a, "c3"),
+		question("unpushed", 1, a, "c4"), question("later", 1, gone, "c5"))
+	want := map[string]string{"ada": "ada", "unlinked": "", "deleted": "", "unpushed": ""}
+	if !maps.Equal(result.Logins, want) {
 		t.Errorf("logins are %v, want %v", result.Logins, want)
 	}
-	if got := asked(server); got != "gone 1, a 1, a c1, a c2, a c3, a c4" || !strings.Contains(result.Warning, "cannot read o/gone (404)") {
+	got := asked(server)
+	if got != "gone 1, a 1, a c1, a c2, a c3, a c4" || !strings.Contains(result.Warning, "cannot read o/gone (404)") {
 		t.Errorf("asked %q, with the warning %q", got, result.Warning)
 	}
 }
@@ -187,8 +201,9 @@ func TestARenamedRepositoryCostsOneRedirect(t *testing.T) {
 	server := githubtest.New(t)
 	server.Repos["o/new"], server.Moved["o/old"], server.Token = merged(150), "o/new", "secret"
 	repo := &Repo{Path: "o/old"}
-	result := syncWith(t, Options{Token: "secret"}, server, []*Repo{repo}, Question{"ada", 1, repo, "c1"})
-	if got := asked(server); got != "old 1, new 1, new 2, new c1" || len(repo.Pulls) != 150 || result.Warning != "" {
+	result := syncWith(t, Options{Token: "secret"}, server, []*Repo{repo}, question("ada", 1, repo, "c1"))
+	got := asked(server)
+	if got != "old 1, new 1, new 2, new c1" || len(repo.Pulls) != 150 || result.Warning != "" {
 		t.Errorf("asked %q, has %d, warning %q", got, len(repo.Pulls), result.Warning)
 	}
 }
@@ -202,7 +217,8 @@ func TestTheTokenGoesOnlyToTheConfiguredHost(t *testing.T) {
 	}
 	for token, want := range map[string]string{"secret\n": "Bearer secret", "": ""} {
 		syncWith(t, Options{Token: token}, home, []*Repo{{Path: "o/a"}})
-		if here, there := home.Requests()[0].Authorization, other.Requests()[0].Authorization; here != want || there != "" {
+		here, there := home.Requests()[0].Authorization, other.Requests()[0].Authorization
+		if here != want || there != "" {
 			t.Errorf("with the token %q, the host got %q and the other %q", token, here, there)
 		}
 	}

@@ -1,12 +1,13 @@
 package github
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -14,8 +15,12 @@ import (
 	gh "github.com/google/go-github/v60/github"
 )
 
-// leastWait is what GitHub asks for after a secondary limit that names no time.
-const leastWait = time.Minute
+const (
+	// leastWait is what GitHub asks for after a secondary limit that names no time.
+	leastWait = time.Minute
+	// mostSeconds is an hour, so that no answer can turn GitHub off for good.
+	mostSeconds = 3600
+)
 
 // limit is a refusal to answer for now. A primary one ends with its hour, a secondary one after a pause.
 type limit struct {
@@ -49,21 +54,29 @@ func limitOf(err error) (limit, bool) {
 	return limit{}, false
 }
 
-// pauseOf gives at most an hour, so that no answer can turn GitHub off for good.
 func pauseOf(response *http.Response) limit {
 	pause := limit{wait: leastWait}
 	pause.from, _ = http.ParseTime(response.Header.Get("Date")) // stays zero without one
 	if seconds, err := strconv.Atoi(response.Header.Get("Retry-After")); err == nil {
-		pause.wait = time.Duration(min(max(seconds, 1), 3600)) * time.Second
+		pause.wait = time.Duration(min(max(seconds, 1), mostSeconds)) * time.Second
 	}
 	return pause
 }
 
-// concernsOnlyIt reports whether a request failed for what it named, so that others may still succeed.
-func concernsOnlyIt(err error) bool {
-	_, limited := limitOf(err)
-	code := status(err)
-	return !limited && code > http.StatusUnauthorized && code < http.StatusInternalServerError
+// stopsAll reports whether any other request would fail too, or would go against GitHub's wish.
+func stopsAll(err error) bool {
+	_, isLimited := limitOf(err)
+	answer, isAnswer := errors.AsType[*gh.ErrorResponse](err)
+	network, isNetwork := errors.AsType[*net.OpError](err)
+	return isLimited || errors.Is(err, errSpent) || status(err) == http.StatusUnauthorized ||
+		isAnswer && answer.Response.Header.Get("Retry-After") != "" ||
+		isNetwork && (network.Op == "dial" || network.Op == "proxyconnect")
+}
+
+// isRefusal reports whether GitHub will not show the repository that a request named.
+func isRefusal(err error) bool {
+	refusals := []int{http.StatusForbidden, http.StatusNotFound, http.StatusGone, http.StatusUnavailableForLegalReasons}
+	return !stopsAll(err) && slices.Contains(refusals, status(err))
 }
 
 // warning words all that went wrong as one message. It never quotes the server, which could echo the token.
@@ -78,6 +91,9 @@ func (s *session) warning(stop error) string {
 	}
 	if stop != nil {
 		parts = append(parts, s.explain(stop))
+	} else if s.failure != nil {
+		parts = append(parts, s.explainFailure(s.failure)+
+			"; what failed is left for the next sync, and the rest was read")
 	}
 	if len(parts) == 0 {
 		return ""
@@ -106,8 +122,6 @@ func (s *session) explain(stop error) string {
 		return "the server wants a token; set GITHUB_TOKEN, or use --no-github"
 	case status(stop) == http.StatusUnauthorized:
 		return "the token was refused (401); renew or unset GITHUB_TOKEN and GH_TOKEN"
-	case status(stop) != 0:
-		return fmt.Sprintf("the server answered %d %s", status(stop), http.StatusText(status(stop))) + resumes
 	}
 	return s.explainFailure(stop) + resumes
 }
@@ -116,6 +130,9 @@ func (s *session) explainFailure(stop error) string {
 	host := s.client.api.BaseURL.Host
 	_, badSyntax := errors.AsType[*json.SyntaxError](stop)
 	_, badShape := errors.AsType[*json.UnmarshalTypeError](stop)
+	if code := status(stop); code != 0 {
+		return fmt.Sprintf("the server answered %d %s", code, http.StatusText(code))
+	}
 	if badSyntax || badShape {
 		return host + " does not answer as GitHub's API does (check github.api)"
 	}
@@ -125,5 +142,9 @@ func (s *session) explainFailure(stop error) string {
 		}
 		stop = failed.Err
 	}
-	return fmt.Sprintf("no answer from %s: %s", host, strings.ReplaceAll(stop.Error(), cmp.Or(s.Token, "\x00"), "***"))
+	cause := stop.Error()
+	if s.Token != "" {
+		cause = strings.ReplaceAll(cause, s.Token, "***")
+	}
+	return fmt.Sprintf("no answer from %s: %s", host, cause)
 }

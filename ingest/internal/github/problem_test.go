@@ -22,7 +22,8 @@ func refusal(status int, message, documentation string, headers ...string) http.
 }
 
 func TestTroubleGivesOneWarningAndKeepsWhatWasRead(t *testing.T) {
-	const secondary, spent, reset = "You have exceeded a secondary rate limit.", "X-RateLimit-Remaining: 0", "X-RateLimit-Reset: 4102448400"
+	const primary, secondary = "API rate limit exceeded", "You have exceeded a secondary rate limit."
+	const spent, reset = "X-RateLimit-Remaining: 0", "X-RateLimit-Reset: 4102448400"
 	for _, c := range []struct {
 		story    string
 		answer   http.HandlerFunc
@@ -30,17 +31,20 @@ func TestTroubleGivesOneWarningAndKeepsWhatWasRead(t *testing.T) {
 		wait     time.Duration
 		requests int
 	}{
-		{"the primary limit", refusal(403, "API rate limit exceeded", "", spent, reset), "rate limit reached, until 01:00 UTC", 0, 2},
-		{"the primary limit as 429", refusal(429, "API rate limit exceeded", "", spent, reset), "rate limit reached, until 01:00 UTC", 0, 2},
-		{"a secondary limit", refusal(403, secondary, "/overview#about-secondary-rate-limits", "Retry-After: 90"), "for 90 s", 90 * time.Second, 2},
-		{"a secondary limit that names no time", refusal(403, secondary, ""), "secondary rate limit, for 60 s", time.Minute, 2},
-		{"a secondary limit as 429", refusal(429, secondary, "", "Retry-After: 99999999999"), "for 3600 s", time.Hour, 2},
+		{"the primary limit", refusal(403, primary, "", spent, reset), "rate limit reached, until 01:00 UTC", 0, 2},
+		{"the same as 429", refusal(429, primary, "", spent, reset), "rate limit reached, until 01:00 UTC", 0, 2},
+		{"a secondary limit", refusal(403, secondary, "/overview#about-secondary-rate-limits", "Retry-After: 90"),
+			"for 90 s", 90 * time.Second, 2},
+		{"one that names no time", refusal(403, secondary, ""), "secondary rate limit, for 60 s", time.Minute, 2},
+		{"one as 429", refusal(429, secondary, "", "Retry-After: 99999999999"), "for 3600 s", time.Hour, 2},
 		{"a bad token", refusal(401, "Bad credentials", ""), "the token was refused (401); renew", 0, 2},
-		{"a token without the right", refusal(403, "Resource not accessible", ""), "cannot read o/a (403); check", 0, 2},
-		{"an outage", refusal(502, "Server Error", ""), "the server answered 502 Bad Gateway", 0, 3},
-		{"an outage that names a time", refusal(503, "Unavailable", "", "Retry-After: 600"), "503 Service Unavailable", 0, 2},
-		{"a login page", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<html>") }, "does not answer as GitHub's API does", 0, 2},
-		{"silence", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }, "did not answer in time", 0, 2},
+		{"a token without the right", refusal(403, "Resource not accessible", ""), "cannot read o/a (403)", 0, 2},
+		{"an outage", refusal(502, "Server Error", ""), "the server answered 502 Bad Gateway", 0, 7},
+		{"one that names a time", refusal(503, "Unavailable", "", "Retry-After: 600"), "503 Service Unavailable", 0, 2},
+		{"a login page", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<html>") },
+			"does not answer as GitHub's API does", 0, 4},
+		{"silence", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() },
+			"did not answer in time", 0, 4},
 	} {
 		t.Run(c.story, func(t *testing.T) {
 			t.Parallel()
@@ -56,15 +60,17 @@ func TestTroubleGivesOneWarningAndKeepsWhatWasRead(t *testing.T) {
 			if c.story == "silence" {
 				options.Patience = 2 * time.Second
 			}
-			result := syncWith(t, options, server, []*Repo{repo}, Question{"ada", 1, repo, "c1"})
-			if !strings.Contains(result.Warning, c.want) || strings.Contains(result.Warning, "secret") || result.Wait != c.wait {
+			result := syncWith(t, options, server, []*Repo{repo}, question("ada", 1, repo, "c1"))
+			if !strings.Contains(result.Warning, c.want) || strings.Contains(result.Warning, "secret") ||
+				result.Wait != c.wait {
 				t.Errorf("warning %q and a wait of %v, want %q and %v", result.Warning, result.Wait, c.want, c.wait)
 			}
 			if got := len(server.Requests()); got != c.requests || len(repo.Pulls) != 100 || len(result.Logins) > 0 {
 				t.Errorf("%d requests, %d pull requests, logins %v", got, len(repo.Pulls), result.Logins)
 			}
 			server.Intercept, repo = nil, restored(t, repo)
-			if result := syncWith(t, options, server, []*Repo{repo}); len(titles(repo)) != 150 || result.Warning != "" {
+			result = syncWith(t, options, server, []*Repo{repo})
+			if len(titles(repo)) != 150 || result.Warning != "" {
 				t.Errorf("the next sync has %d, with the warning %q", len(titles(repo)), result.Warning)
 			}
 		})
@@ -87,7 +93,8 @@ func TestOneBadGatewayGoesUnnoticed(t *testing.T) {
 }
 
 func TestAServerThatHangsUp(t *testing.T) {
-	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
+	hangUp := func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
+	server := httptest.NewServer(http.HandlerFunc(hangUp))
 	defer server.Close()
 	result := syncWith(t, Options{}, &githubtest.Server{URL: server.URL}, []*Repo{{Path: "o/a"}, {Path: "o/b"}})
 	if strings.Count(result.Warning, "no answer from 127.0.0.1") != 1 {
@@ -128,7 +135,8 @@ func TestSettingsThatCannotBeMeant(t *testing.T) {
 		{API: "https://x:secret@git.example.com"}: "holds credentials",
 		{MaxRequests: -1}:                         "positive number",
 	} {
-		if err := settings.Validate(); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
+		err := settings.Validate()
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%+v: got %v, want %q", settings, err, want)
 		}
 	}

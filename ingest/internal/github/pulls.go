@@ -27,12 +27,13 @@ type Cursor struct {
 	Gaps      []Gap
 }
 
-// Gap is a stretch of the list that a sync had no requests left for.
+// Gap is a stretch of the list that is still unread: a sync had no requests left for it, or its page failed.
 type Gap struct {
 	Page    int   `json:"page"`
 	Reached int64 `json:"reached"` // the update just above the gap
 	Floor   int64 `json:"floor"`   // updates before this are not part of it
 	fresh   bool  // the page above was read a moment ago
+	failed  bool  // in this sync
 }
 
 // page is one answer to the list.
@@ -43,35 +44,61 @@ type page struct {
 }
 
 // readTop reads the first page, and notes a gap if that does not reach down to what is known.
+// If the first page fails, the second stands in for it, and a later sync reads what is above.
 func (s *session) readTop(ctx context.Context, repo *Repo) error {
-	top, err := s.readPage(ctx, repo, 1, repo.Cursor.ETag)
+	cursor := &repo.Cursor
+	top, err := s.readPage(ctx, repo, 1, cursor.ETag)
 	if status(err) == http.StatusNotModified {
 		return nil
-	} else if err != nil {
-		return err
 	}
-	cursor := &repo.Cursor
-	cursor.continueBelow(top, Gap{Page: 1, Floor: cursor.Watermark})
-	cursor.ETag, cursor.Watermark = top.etag, max(cursor.Watermark, top.newest)
-	return nil
+	if err == nil {
+		cursor.ETag = top.etag
+		cursor.startAt(top, 1)
+	} else if second, isRead := s.readPast(ctx, repo, 1, err); isRead {
+		cursor.ETag = ""
+		cursor.startAt(second, 2)
+	}
+	return err
 }
 
-// readGap reads the next page of a gap. Updates move pull requests to the top, so pages that have
-// shifted since repeat some. Only one that is reopened shifts them the other way; so unless a
-// resumed page overlaps what was read, the page above is read again.
+func (c *Cursor) startAt(top page, number int) {
+	c.continueBelow(top, Gap{Page: number, Floor: c.Watermark})
+	c.Watermark = max(c.Watermark, top.newest)
+}
+
+// readGap reads the next page of a gap.
+//
+// The pages shift between syncs. An update moves a pull request to the top and pushes the others down, which only
+// repeats some. But reopening one takes it off the list and pulls the others up, onto a page that was read already.
+// So unless a resumed page overlaps what was read, the page above is read again.
 func (s *session) readGap(ctx context.Context, repo *Repo, index int) error {
 	cursor := &repo.Cursor
 	gap := cursor.Gaps[index]
 	read, err := s.readPage(ctx, repo, gap.Page, "")
 	if err != nil {
+		cursor.Gaps[index].failed = true
+		if next, isRead := s.readPast(ctx, repo, gap.Page, err); isRead && next.newest > gap.Floor {
+			cursor.Gaps[index].Floor = next.newest
+			cursor.continueBelow(next, Gap{Page: gap.Page + 1, Floor: gap.Floor})
+		}
 		return err
 	}
 	cursor.Gaps = slices.Delete(cursor.Gaps, index, index+1)
-	if !gap.fresh && gap.Page > 2 && read.newest < gap.Reached {
+	const second = 2 // the page above it is read in every sync
+	if !gap.fresh && gap.Page > second && read.newest < gap.Reached {
 		cursor.Gaps = append(cursor.Gaps, Gap{Page: gap.Page - 1, Reached: gap.Reached, Floor: gap.Reached + 1})
 	}
 	cursor.continueBelow(read, gap)
 	return nil
+}
+
+// readPast reads the page after one that failed, so that a page which always fails hides only itself.
+func (s *session) readPast(ctx context.Context, repo *Repo, failed int, cause error) (next page, isRead bool) {
+	if stopsAll(cause) || isRefusal(cause) {
+		return page{}, false
+	}
+	next, err := s.readPage(ctx, repo, failed+1, "")
+	return next, err == nil
 }
 
 // continueBelow keeps what is left of a gap once a page of it is read. An empty page may have a next one.
@@ -87,7 +114,8 @@ func (c *Cursor) continueBelow(read page, gap Gap) {
 
 // readPage builds its own request, since PullRequests.List cannot send an ETag.
 func (s *session) readPage(ctx context.Context, repo *Repo, number int, etag string) (page, error) {
-	address := fmt.Sprintf("repos/%s/pulls?state=closed&sort=updated&direction=desc&per_page=100&page=%d", repo.path(), number)
+	const list = "repos/%s/pulls?state=closed&sort=updated&direction=desc&per_page=100&page=%d"
+	address := fmt.Sprintf(list, repo.path(), number)
 	request, err := s.client.api.NewRequest(http.MethodGet, address, nil)
 	if err != nil {
 		return page{}, err

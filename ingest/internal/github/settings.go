@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	publicAPI          = "https://api.github.com"
+	publicAPI = "https://api.github.com"
+	// defaultMaxRequests leaves most of a token's 5,000 an hour to its other uses.
 	defaultMaxRequests = 1000
 )
 
@@ -67,7 +68,8 @@ func (s Settings) Path(address string) string {
 		return ""
 	}
 	path := strings.TrimSuffix(strings.Trim(repo.Path, "/"), ".git")
-	if host := strings.TrimPrefix(strings.ToLower(repo.Host), "www."); host != s.Host() && !isLoopback(base) || !IsPath(path) {
+	host := strings.TrimPrefix(strings.ToLower(repo.Host), "www.")
+	if host != s.Host() && !isLoopback(base) || !IsPath(path) {
 		return ""
 	}
 	return path

@@ -56,6 +56,7 @@ func New(t *testing.T) *Server {
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /repos/{owner}/{name}/pulls", s.inRepo(s.listPulls))
 	routes.HandleFunc("GET /repos/{owner}/{name}/commits/{sha}", s.inRepo(getCommit))
+	routes.HandleFunc("GET /repos/{owner}/{name}/commits", s.inRepo(listCommits))
 	server := httptest.NewServer(s.guard(routes))
 	t.Cleanup(server.Close)
 	s.URL = server.URL
@@ -86,7 +87,8 @@ func (s *Server) guard(routes http.Handler) http.HandlerFunc {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		authorization := r.Header.Get("Authorization")
-		s.requests = append(s.requests, Request{r.URL.Path, r.FormValue("page"), authorization, r.Header.Get("If-None-Match")})
+		etag := r.Header.Get("If-None-Match")
+		s.requests = append(s.requests, Request{r.URL.Path, r.FormValue("page"), authorization, etag})
 		if s.Intercept != nil && s.Intercept(len(s.requests), w, r) {
 			return
 		}
@@ -128,6 +130,16 @@ func getCommit(w http.ResponseWriter, r *http.Request, _ string, repo *Repo) {
 	}
 }
 
+// listCommits gives only the first commit of a log.
+func listCommits(w http.ResponseWriter, r *http.Request, _ string, repo *Repo) {
+	sha := r.FormValue("sha")
+	if login, ok := repo.Authors[sha]; ok {
+		reply(w, http.StatusOK, []object{{"sha": sha, "author": user(login)}})
+	} else {
+		Refuse(w, http.StatusNotFound, "Not Found", "/commits/commits#list-commits")
+	}
+}
+
 func (s *Server) listPulls(w http.ResponseWriter, r *http.Request, path string, repo *Repo) {
 	query := r.URL.Query()
 	if query.Get("state") != "closed" || query.Get("sort") != "updated" || query.Get("direction") != "desc" {
@@ -136,7 +148,8 @@ func (s *Server) listPulls(w http.ResponseWriter, r *http.Request, path string, 
 	}
 	page, _ := strconv.Atoi(cmp.Or(query.Get("page"), "1"))
 	size, _ := strconv.Atoi(cmp.Or(query.Get("per_page"), "30"))
-	all := slices.SortedStableFunc(slices.Values(repo.Pulls), func(a, b Pull) int { return b.Updated.Compare(a.Updated) })
+	newestFirst := func(a, b Pull) int { return b.Updated.Compare(a.Updated) }
+	all := slices.SortedStableFunc(slices.Values(repo.Pulls), newestFirst)
 	shown := all[min((page-1)*size, len(all)):min(page*size, len(all))]
 	etag := fmt.Sprintf(`W/"%x"`, sha256.Sum256(fmt.Append(nil, shown)))
 	w.Header().Set("ETag", etag)
@@ -162,7 +175,8 @@ func (p Pull) in(path string) object {
 	}
 	pull := object{
 		"number": p.Number, "state": "closed", "title": p.Title, "user": user(p.Login), "labels": labels,
-		"updated_at": p.Updated, "merged_at": nil, "merge_commit_sha": p.SHA, "base": object{"repo": object{"full_name": path}},
+		"updated_at": p.Updated, "merged_at": nil, "merge_commit_sha": p.SHA,
+		"base": object{"repo": object{"full_name": path}},
 	}
 	if !p.Merged.IsZero() {
 		pull["merged_at"] = p.Merged
