@@ -29,7 +29,10 @@ type hub struct {
 func newHub(t *testing.T) *hub {
 	t.Parallel()
 	folder := sample.NewFolder(t.TempDir(), t.Fatal)
-	h := &hub{Server: githubtest.New(t), t: t, clr: folder.Repo("clr"), remote: &githubtest.Repo{Authors: map[string]string{}}}
+	h := &hub{
+		Server: githubtest.New(t), t: t, clr: folder.Repo("clr"),
+		remote: &githubtest.Repo{Authors: map[string]string{}},
+	}
 	h.Repos["o/clr"] = h.remote
 	h.settings.Repos = []Repo{{Name: "clr", URL: "https://example.com/o/clr.git"}}
 	h.settings.GitHub.API = h.URL
@@ -48,7 +51,9 @@ func (h *hub) commit(branch, title string, options ...sample.Option) string {
 
 func (h *hub) merged(number int, sha string) {
 	at := time.Date(2024, 1, 1, number, 0, 0, 0, time.UTC)
-	h.remote.Pulls = append(h.remote.Pulls, githubtest.Pull{Number: number, Title: "Fix", Login: "ada", Labels: []string{"bug"}, SHA: sha, Merged: at, Updated: at})
+	h.remote.Pulls = append(h.remote.Pulls, githubtest.Pull{
+		Number: number, Title: "Fix", Login: "ada", Labels: []string{"bug"}, SHA: sha, Merged: at, Updated: at,
+	})
 }
 
 // sync requires a number of requests, and returns the warnings.
@@ -95,7 +100,8 @@ func TestPullRequestsAreTiedOnlyWhereGitHubConfirms(t *testing.T) {
 	h.clr.Delete("later")
 	h.sync(2)
 	h.want(tiedPulls, "1 Squashed", "2 First", "2 Second")
-	h.want(`SELECT concat_ws(' ', repo, number, title, login, labels, merged_at, change_key IS NULL) FROM pull_requests WHERE number = 3`,
+	h.want(`SELECT concat_ws(' ', repo, number, title, login, labels, merged_at, change_key IS NULL) FROM pull_requests
+		WHERE number = 3`,
 		`clr 3 Fix ada ["bug"] 2024-01-01T03:00:00Z 1`)
 
 	// A commit that comes after its pull request is tied with no request, and one that goes is untied.
@@ -207,11 +213,36 @@ func TestWhatIsReadInPlaceIsAskedAboutOnlyIfAnAPIIsNamed(t *testing.T) {
 		{source{config: Repo{URL: address}}, "https://api.github.com", 1},
 		{source{config: Repo{URL: "o/clr", GitHub: "o/clr"}}, "", 0},
 		{source{config: Repo{URL: "o/clr"}}, "https://api.github.com", 0},
-		{source{config: Repo{URL: address}, fetched: true, RepoSummary: RepoSummary{Err: errors.New("offline")}}, "", 0},
+		{source{
+			config: Repo{URL: address}, fetched: true, RepoSummary: RepoSummary{Err: errors.New("offline")},
+		}, "", 0},
 	} {
 		s := &syncer{rules: &rules{}, sources: []*source{&c.source}}
 		if s.rules.GitHub.API = c.api; len(s.newInquiry().repos) != c.want {
 			t.Errorf("%+v: want %d repositories", c, c.want)
 		}
 	}
+}
+
+func TestAnAddressWhoseRequestFailedIsAskedAgainAfterTheOthers(t *testing.T) {
+	h := newHub(t)
+	h.remote.Authors[h.commit("develop", "Older", sample.By("Bo Chen <bo@example.com>"))] = "bo"
+	cursed := h.commit("develop", "Newer", sample.By("Cy Dunn <cy@example.com>"))
+	h.remote.Authors[cursed] = "cy"
+	h.Intercept = func(_ int, w http.ResponseWriter, r *http.Request) bool {
+		if strings.Contains(r.URL.String(), cursed) {
+			githubtest.Refuse(w, http.StatusBadRequest, "No", "")
+			return true
+		}
+		return false
+	}
+	const logins = `SELECT login FROM fact_logins WHERE login IS NOT NULL ORDER BY login`
+	h.settings.GitHub.MaxRequests = 2 // the list, and one address
+	h.sync(2)
+	h.want(logins)
+	h.sync(2)
+	h.want(logins, "bo")
+	h.Intercept = nil
+	h.sync(2)
+	h.want(logins, "bo", "cy")
 }

@@ -32,7 +32,7 @@ func TestPeopleAreJoinedWithEvidence(t *testing.T) {
 		commitBy(clr, author, "Work of "+author)
 	}
 	commitBy(clr, "foreman <build@corp.example>",
-		"P4 to Git Change 7 by bchen@box on 2015/03/02 17:10:00\n\n\tSWDEV-1 - Fix the queue\n")
+		"P4 to Git Change 7 by bchen2@box on 2015/03/02 17:10:00\n\n\tSWDEV-1 - Fix the queue\n")
 	u.run("sync")
 
 	want := `People
@@ -43,8 +43,8 @@ func TestPeopleAreJoinedWithEvidence(t *testing.T) {
   - Byron, Ada <ada@mail.example>  (same name as Ada Byron <abyron@corp.example>)
   - Your Name <ABYRON@corp.example>  (same address as Ada Byron <abyron@corp.example>)
   - abyron <7+countess@users.noreply.github.com>  (handle shared with Ada Byron <abyron@corp.example>)
-- bchen: corp.example, 1 change
-  - bchen
+- bchen2: corp.example, 1 change
+  - bchen2
 - Bo Chen: corp.example, 1 change
   - Bo Chen <bo.chen@corp.example>
 - foreman: bot, corp.example, 0 changes
@@ -55,18 +55,18 @@ func TestPeopleAreJoinedWithEvidence(t *testing.T) {
 	if got := u.run("people"); got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
-	u.wantRows(`SELECT title FROM changes WHERE person_key = 'p4:bchen'`, "Fix the queue")
+	u.wantRows(`SELECT title FROM changes WHERE person_key = 'p4:bchen2'`, "Fix the queue")
 	contains(t, u.run("people", "countess", "--format", "csv"),
 		"abyron@corp.example,Ada Byron,countess,corp.example,false,\"Byron, Ada\",ada@mail.example,name,")
 	contains(t, u.run("people", "nobody"), "Nobody matches.")
-	contains(t, u.run("people", "--suggest"), "bchen (Perforce)", "bchen could be short for Bo Chen")
+	contains(t, u.run("people", "--suggest"), "bchen2 (Perforce)", "bchen2 could be short for Bo Chen")
 
 	// Accepting the suggestion takes no sync.
 	lines := u.run("people", "--suggest", "--mailmap")
 	u.write("my people/mailmap", "\ufeff"+strings.ReplaceAll(strings.ReplaceAll(lines, "# Bo", "Bo"), "\n", "\r\n"))
 	u.configure("[people]\nmailmap = '~/my people/mailmap'")
 	contains(t, u.run("people", "chen"), "Bo Chen: corp.example, 2 changes",
-		"bchen  (mailmap: Bo Chen <bo.chen@corp.example>)")
+		"bchen2  (mailmap: Bo Chen <bo.chen@corp.example>)")
 	u.write("my people/mailmap", "")
 	contains(t, u.run("people", "chen"), "2 people with 2 identities")
 }

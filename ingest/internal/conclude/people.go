@@ -2,6 +2,7 @@ package conclude
 
 import (
 	"rocaudit/ingest/internal/facts"
+	"rocaudit/ingest/internal/history"
 	"rocaudit/ingest/internal/person"
 )
 
@@ -14,6 +15,7 @@ var peopleStage = stage{
 		(*drawing).savePlaceholders,
 		(*drawing).saveSuggestions,
 		(*drawing).saveCredits,
+		(*drawing).saveCommitters,
 	},
 }
 
@@ -37,12 +39,12 @@ func (c *drawing) savePeople() error {
 }
 
 func (c *drawing) saveIdentities() error {
-	const columns = "name, email, person_key, login, rule, joined_to, commits"
+	const columns = "name, email, person_key, login, rule, joined_to, evidence, commits"
 	return c.write("derived_identities", columns, func(add func(...any)) {
 		for _, p := range c.people.People {
 			for _, id := range p.Identities {
 				add(id.Name, id.Email, p.Key, facts.OrNull(id.Login), facts.OrNull(string(id.Rule)),
-					facts.OrNull(id.JoinedTo), id.Commits)
+					facts.OrNull(id.JoinedTo), facts.OrNull(id.Evidence), id.Commits)
 			}
 		}
 	})
@@ -85,6 +87,20 @@ func (c *drawing) saveImports() error {
 		for _, id := range c.changes.All {
 			if c.releases.Drops[id] || person.IsImport(&c.h.Commits[id]) {
 				add(int64(id))
+			}
+		}
+	})
+}
+
+// saveCommitters goes by the copy that landed first. Who picked it for a release branch did other work.
+func (c *drawing) saveCommitters() error {
+	return c.write("derived_committers", "change, component, person_key", func(add func(...any)) {
+		for id, homes := range c.homes {
+			for _, home := range homes {
+				committer := c.people.Committer(home.Commit)
+				if committer != nil && committer != c.people.Author(history.ID(id)) {
+					add(int64(id), home.Component.Name, committer.Key)
+				}
 			}
 		}
 	})

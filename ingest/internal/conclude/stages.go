@@ -23,6 +23,7 @@ var wholeStages = []stage{
 	categoriesStage,
 	peopleStage,
 	pullsStage,
+	quotedIssuesStage,
 	vanishedReleasesStage,
 }
 

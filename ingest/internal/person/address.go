@@ -30,11 +30,12 @@ type address struct {
 
 var (
 	// Providers are known by the first label of their domain, since many have one in every country.
-	mailProviders = setOf("gmail", "googlemail", "outlook", "hotmail", "live", "msn", "yahoo", "ymail", "aol", "icloud",
-		"me", "mac", "proton", "protonmail", "pm", "gmx", "web", "mail", "email", "posteo", "mailbox", "fastmail", "hey",
-		"tutanota", "tuta", "zoho", "yandex", "ya", "qq", "foxmail", "163", "126", "sina", "sohu", "yeah", "aliyun",
-		"naver", "daum", "rediffmail", "seznam", "free", "orange", "t-online", "wp", "o2", "libero", "comcast",
-		"verizon", "att", "sbcglobal", "pacbell", "rogers", "pobox", "riseup", "disroot", "duck", "cock", "github", "linux")
+	mailProviders = setOf("gmail", "googlemail", "outlook", "hotmail", "live", "msn", "yahoo", "ymail", "aol",
+		"icloud", "me", "mac", "proton", "protonmail", "pm", "gmx", "web", "mail", "email", "posteo", "mailbox",
+		"fastmail", "hey", "tutanota", "tuta", "zoho", "yandex", "ya", "qq", "foxmail", "163", "126", "sina", "sohu",
+		"yeah", "aliyun", "naver", "daum", "rediffmail", "seznam", "free", "orange", "t-online", "wp", "o2", "libero",
+		"comcast", "verizon", "att", "sbcglobal", "pacbell", "rogers", "pobox", "riseup", "disroot", "duck", "cock",
+		"github", "linux")
 	// Nobody gets such a mailbox from an employer.
 	ownDomainMailboxes = setOf("git", "github", "gitlab", "me", "mail", "hi", "hello", "contact", "code", "dev", "oss")
 )
@@ -88,11 +89,19 @@ func (d *Directory) isPrivate(a address, owner name) bool {
 	if mailProviders[label] || ownDomainMailboxes[a.local] || strings.Contains(a.domain, "noreply.") {
 		return true
 	}
-	isOwners := func(word string) bool { return label == word || len(word) > 4 && strings.HasSuffix(label, word) }
-	return !d.crowded[a.domain] && (a.local == label || strings.HasSuffix(owner.handle, label) || slices.ContainsFunc(owner.words, isOwners))
+	return !d.crowded[a.domain] && (a.local == label || isNamedAfter(label, owner))
 }
 
-// crowdedDomains returns those at which there are several first names. A company may be named after one of its people.
+// isNamedAfter is true of the domains lovelace.example and adalovelace.example for Ada Lovelace.
+func isNamedAfter(label string, owner name) bool {
+	const unmistakable = 5 // letters; a shorter name ends many words
+	return strings.HasSuffix(owner.handle, label) || slices.ContainsFunc(owner.words, func(word string) bool {
+		return label == word || len(word) >= unmistakable && strings.HasSuffix(label, word)
+	})
+}
+
+// crowdedDomains returns those that people of several first names use. Such a domain is a company's, even if it is
+// named after one of them.
 func crowdedDomains(ids []*identity) map[string]bool {
 	first, crowded := map[string]string{}, map[string]bool{}
 	for _, id := range ids {

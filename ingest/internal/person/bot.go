@@ -8,27 +8,39 @@ import (
 )
 
 var (
-	botNames = setOf("foreman", "jenkins", "jenkins ci", "p4admin", "copilot", "dependabot", "renovate", "renovate bot",
-		"github", "github action", "github actions", "github-actions", "actions-user", "gerrit code review", "buildbot",
-		"azure pipelines", "travis ci", "bot", "robot", "ci", "ci bot", "build bot", "release bot")
+	botNames = setOf("foreman", "jenkins", "jenkins ci", "p4admin", "copilot", "dependabot", "renovate",
+		"renovate bot", "github", "github enterprise", "github action", "github actions", "github-actions",
+		"actions-user", "gerrit code review", "buildbot", "azure pipelines", "travis ci", "bot", "robot", "ci",
+		"ci bot", "build bot", "release bot")
 	botEndings = []string{"[bot]", "-bot", "_bot", "-robot", "-ci", " service account", " automation"}
+	// Coding assistants, which are named as co-authors.
+	botAddresses = setOf("noreply@anthropic.com", "noreply@openai.com", "cursoragent@cursor.com")
 )
 
 func isBotName(text string) bool {
+	// "LibrariesBot" is one, and Talbot and Jan Bot are not.
+	before, endsInBot := strings.CutSuffix(text, "Bot")
+	if endsInBot && before != "" && !strings.Contains(before, " ") {
+		return true
+	}
 	text = strings.ToLower(text)
-	return botNames[text] || slices.ContainsFunc(botEndings, func(end string) bool { return strings.HasSuffix(text, end) })
+	return botNames[text] ||
+		slices.ContainsFunc(botEndings, func(end string) bool { return strings.HasSuffix(text, end) })
 }
 
 // hasBotAddress is sure evidence, whatever name a workflow puts beside it.
 func (id *identity) hasBotAddress() bool {
-	return id.address().kind == gitHub && isBotName(id.address().login)
+	return id.address().kind == gitHub && isBotName(id.address().login) || botAddresses[id.address().text]
 }
 
 func (id *identity) looksLikeBot() bool { return id.hasBotAddress() || isBotName(id.proper.Name) }
 
-// allBots is false for somebody whose address a script once borrowed.
+// allBots is false for somebody whose address a script once borrowed. What a robot calls itself as a committer
+// makes no difference.
 func allBots(ids []*identity) bool {
-	return !slices.ContainsFunc(ids, func(id *identity) bool { return !id.looksLikeBot() })
+	isBot := func(id *identity) bool { return id.isBot }
+	isHuman := func(id *identity) bool { return !id.isBot && (len(id.uses) > 0 || id.committed == 0) }
+	return slices.ContainsFunc(ids, isBot) && !slices.ContainsFunc(ids, isHuman)
 }
 
 func (d *Directory) markBots() {
@@ -49,16 +61,21 @@ func (d *Directory) mark(setting string, names []string, isBot bool) {
 	}
 }
 
+// A script that bumps the version does so every night, and nothing else. People who do it have other work too.
+const (
+	fewestBumps   = 100
+	percentBumped = 95
+)
+
 func isBump(c *history.Commit) bool {
-	return strings.Contains(c.Message.Key, "version") && strings.ContainsAny(c.Message.Key, "0123456789")
+	return strings.Contains(c.Message.Key, "version") && strings.ContainsAny(c.Message.Key, digits)
 }
 
 // onlyBumps knows a nightly script that runs under somebody's account.
 func (p *Person) onlyBumps() bool {
-	const fewest, percent = 100, 95
 	bumps := 0
 	for _, id := range p.members {
 		bumps += id.bumps
 	}
-	return bumps >= fewest && 100*bumps >= percent*p.commits()
+	return bumps >= fewestBumps && 100*bumps >= percentBumped*p.commits()
 }

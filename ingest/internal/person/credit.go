@@ -46,7 +46,26 @@ func (d *Directory) Credits(original history.ID, copies []history.ID) []Credit {
 	return credits
 }
 
-// withTrailers returns the commits that credit somebody, earliest first: the address in that one gives the organisation.
+// Committer returns who put a commit into the history, or nil if that was its author or a robot.
+func (d *Directory) Committer(commit history.ID) *Person {
+	c := &d.history.Commits[commit]
+	if !hasOwnCommitter(c) {
+		return nil
+	}
+	if committer := d.bySpelling[c.Committer].person; committer != d.Author(commit) && !committer.IsBot {
+		return committer
+	}
+	return nil
+}
+
+// hasOwnCommitter is false for a mirror, whose committer only ran the tool, and where GitHub or Gerrit stands in.
+func hasOwnCommitter(c *history.Commit) bool {
+	return c.Committer != c.Author && c.Committer != message.Identity{} && c.Message.Origin.SHA == "" &&
+		!c.IsMerge() && !c.Upstream && !isBotName(c.Committer.Name)
+}
+
+// withTrailers returns the commits that credit somebody. The earliest comes first, since its address for them
+// decides their organisation.
 func (d *Directory) withTrailers(original history.ID, copies []history.ID) (commits []history.ID) {
 	for _, commit := range append([]history.ID{original}, copies...) {
 		if c := &d.history.Commits[commit]; c.Reachable && len(c.Message.CoAuthors)+len(c.Message.Reviewers) > 0 {
@@ -57,7 +76,8 @@ func (d *Directory) withTrailers(original history.ID, copies []history.ID) (comm
 	return commits
 }
 
-// The least that makes a commit an import.
+// The least that makes a commit an import. Nobody writes so much in one change.
+// A first commit with only a README and a licence is none.
 const (
 	importLines     = 10_000
 	importFiles     = 100

@@ -14,7 +14,8 @@ type candidate struct {
 	uses int
 }
 
-// displayName returns the name that a mailmap gives, else the best full name, else whatever there is.
+// displayName returns the name that a mailmap gives, else the best full name, else the one that a company
+// address spells out, else whatever there is.
 func displayName(ids []*identity) string {
 	busiest := slices.MaxFunc(ids, func(a, b *identity) int {
 		return cmp.Or(prefer(a.named, b.named), cmp.Compare(len(a.uses), len(b.uses)))
@@ -35,20 +36,24 @@ func displayName(ids []*identity) string {
 
 func candidates(ids []*identity) (all []candidate) {
 	for _, id := range ids {
-		if id.name.display == "" || id.looksLikeBot() {
+		n := id.name
+		if id.spelt.isFull() && !hasFullName(ids) {
+			n = id.spelt
+		}
+		if n.display == "" || id.isBot {
 			continue
 		}
-		at := slices.IndexFunc(all, func(c candidate) bool { return c.display == id.name.display })
+		at := slices.IndexFunc(all, func(c candidate) bool { return c.display == n.display })
 		if at < 0 {
-			at, all = len(all), append(all, candidate{name: id.name})
+			at, all = len(all), append(all, candidate{name: n})
 		}
 		all[at].uses += len(id.uses)
-		all[at].inverted = all[at].inverted || id.name.inverted
+		all[at].inverted = all[at].inverted || n.inverted
 	}
 	return all
 }
 
-// refine takes what a rarer spelling knows better: the accents, or which name is the last.
+// refine prefers a rarer spelling that has the accents, or that shows by its comma which name is the last.
 func refine(best name, all []candidate) name {
 	for _, other := range all {
 		hasAccents := fold(other.display) == fold(best.display) && len(other.display) > len(best.display)
@@ -68,8 +73,8 @@ func (n name) isWellCased() bool {
 	return n.isFull() && !inOneCase(words[0]) && !inOneCase(words[len(words)-1])
 }
 
-var particles = setOf("al", "bin", "da", "de", "del", "della", "den", "der", "di", "do", "dos", "du", "el", "la", "le",
-	"ten", "ter", "van", "von", "y", "zu")
+var particles = setOf("al", "bin", "da", "de", "del", "della", "den", "der", "di", "do", "dos", "du", "el", "la",
+	"le", "ten", "ter", "van", "von", "y", "zu")
 
 // capitalise mends a full name's words that are in lower case, or all of them if it is in capitals.
 func capitalise(n name) string {

@@ -5,17 +5,17 @@ import (
 	"strings"
 )
 
-// accounts finds who a handle can be.
-type accounts struct {
+// A handle is a name of one word, such as a Perforce user. owners finds who has it as a login or an address.
+type owners struct {
 	logins     map[string][]*identity
 	mailboxes  map[string][]*identity // company addresses, by what stands before the @
 	firstNames map[string]bool
 }
 
-func indexAccounts(ids []*identity) accounts {
-	x := accounts{logins: map[string][]*identity{}, mailboxes: map[string][]*identity{}, firstNames: firstNames(ids)}
+func indexOwners(ids []*identity) owners {
+	x := owners{logins: map[string][]*identity{}, mailboxes: map[string][]*identity{}, firstNames: firstNames(ids)}
 	for _, id := range ids {
-		if id.looksLikeBot() {
+		if id.isBot {
 			continue
 		}
 		for _, a := range id.addresses {
@@ -42,7 +42,7 @@ func firstNames(ids []*identity) map[string]bool {
 
 // handle returns "" for a lone first name, which is one that is written as such or that somebody has.
 func (id *identity) handle(firstNames map[string]bool) string {
-	if id.looksLikeBot() || !id.perforce && (id.name.capitalised || firstNames[id.name.handle]) {
+	if id.isBot || !id.perforce && (id.name.capitalised || firstNames[id.name.handle]) {
 		return ""
 	}
 	return id.name.handle
@@ -50,11 +50,12 @@ func (id *identity) handle(firstNames map[string]bool) string {
 
 // joinHandles goes on while it finds something, since one join can leave another handle with a single owner.
 func joinHandles(ids []*identity) {
-	x := indexAccounts(ids)
+	x := indexOwners(ids)
 	for joined := true; joined; {
 		joined = false
 		for _, id := range ids {
-			if owner := x.owner(id); owner != nil && !namesDisagree(id.group, owner.group) && unite(id, owner, ByHandle) {
+			owner := x.owner(id)
+			if owner != nil && !namesDisagree(id.group, owner.group) && unite(id, owner, ByHandle) {
 				joined = true
 			}
 		}
@@ -62,14 +63,17 @@ func joinHandles(ids []*identity) {
 }
 
 // owner returns an identity of the one person whose login or company address a handle equals.
-func (x accounts) owner(id *identity) *identity {
+func (x owners) owner(id *identity) *identity {
 	handle := id.handle(x.firstNames)
+	if handle == "" {
+		return nil
+	}
 	logins, mailboxes := onePerGroup(x.logins[handle]), onePerGroup(x.mailboxes[handle])
-	switch owners := onePerGroup(slices.Concat(logins, mailboxes)); {
-	case len(owners) == 1:
-		return owners[0]
+	switch all := onePerGroup(slices.Concat(logins, mailboxes)); {
+	case len(all) == 1:
+		return all[0]
 	case len(logins) == 1 && len(mailboxes) == 1 && id.group == logins[0].group && signsAs(mailboxes[0].group, handle):
-		// The login and the address each go by the name of the other.
+		// One has the login abyron and another the address abyron@, and both commit under the name "abyron".
 		return mailboxes[0]
 	}
 	return nil
@@ -111,11 +115,14 @@ func resemble(a, b name) bool {
 	for _, word := range a.words {
 		if slices.Contains(b.words, word) {
 			equal++
-		} else if slices.ContainsFunc(b.words, func(other string) bool { return shortens(word, other) || shortens(other, word) }) {
+		} else if slices.ContainsFunc(b.words, func(other string) bool { return oneShortens(word, other) }) {
 			alike++
 		}
 	}
 	return equal > 0 && equal+alike > 1
 }
 
-func shortens(short, long string) bool { return len(short) > 2 && strings.HasPrefix(long, short) }
+// oneShortens is true of Sam and Samuel, in either order.
+func oneShortens(a, b string) bool {
+	return min(len(a), len(b)) >= shortestName && (strings.HasPrefix(a, b) || strings.HasPrefix(b, a))
+}

@@ -3,6 +3,7 @@ package person
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -18,12 +19,18 @@ type identity struct {
 	reachable bool    // some reachable commit has it
 	uses      []int64 // the author dates of those commits, in rising order
 	bumps     int     // how many of them it wrote only to change a version number
+	committed int     // how many reachable commits of others it is the committer of
 
 	proper    message.Identity // after the mailmap
 	named     bool             // the mailmap gave the name
 	name      name             // the proper one
 	used      address          // as in the commits
 	addresses []address        // the proper one, then the one used if that is another and is not shared
+
+	isBot    bool   // by its looks alone
+	spelt    name   // as a company address of the form first.last@ gives it
+	employer string // whose address was used, whenever that was; empty for a private one
+	accounts []account
 
 	orgs   []Org // the entries for the domain used
 	group  *group
@@ -40,11 +47,12 @@ func (id *identity) String() string {
 
 func (id *identity) address() address { return id.addresses[0] }
 
+// first returns the earliest date that is known. An identity with none sorts last.
 func (id *identity) first() int64 {
 	if known, _ := slices.BinarySearch(id.uses, 1); known < len(id.uses) {
 		return id.uses[known]
 	}
-	return 1 << 62
+	return math.MaxInt64
 }
 
 func (id *identity) last() int64 {
@@ -81,23 +89,35 @@ func (d *Directory) collect() {
 		for _, other := range c.Message.Reviewers {
 			d.see(other, c)
 		}
+		if hasOwnCommitter(c) {
+			if committer := d.know(c.Committer, c); c.Reachable {
+				committer.committed++
+			}
+		}
 	}
 	d.identities = slices.SortedFunc(maps.Values(d.bySpelling), func(a, b *identity) int {
 		return cmp.Or(len(b.uses)-len(a.uses), strings.Compare(a.Email, b.Email), strings.Compare(a.Name, b.Name))
 	})
 }
 
+// see counts a commit that credits an identity.
 func (d *Directory) see(spelling message.Identity, c *history.Commit) *identity {
+	id := d.know(spelling, c)
+	if c.Reachable {
+		id.uses = append(id.uses, c.AuthoredAt)
+	}
+	return id
+}
+
+// know returns the identity of a spelling, and adds it if it is new.
+func (d *Directory) know(spelling message.Identity, c *history.Commit) *identity {
 	id := d.bySpelling[spelling]
 	if id == nil {
 		id = &identity{Identity: spelling}
 		d.bySpelling[spelling] = id
 	}
-	if c.Reachable {
-		if !id.reachable {
-			*id = identity{Identity: spelling, reachable: true} // forgets what unreachable commits said
-		}
-		id.uses = append(id.uses, c.AuthoredAt)
+	if c.Reachable && !id.reachable {
+		*id = identity{Identity: spelling, reachable: true} // forgets what unreachable commits said
 	}
 	return id
 }
@@ -111,19 +131,46 @@ func (d *Directory) read(m mailmap) {
 		id.named, id.name = given.Name != "", parseName(id.proper.Name)
 	}
 	d.crowded = crowdedDomains(d.identities)
-	owner, shared := map[string]string{}, map[string]bool{}
 	for _, id := range d.identities {
 		id.used = d.parseAddress(cmp.Or(id.Email, id.via), id.name)
-		id.addresses = []address{d.parseAddress(id.proper.Email, id.name)}
-		if id.reachable {
-			owner[id.used.text] = cmp.Or(owner[id.used.text], id.address().text)
-			shared[id.used.text] = shared[id.used.text] || owner[id.used.text] != id.address().text
+		id.addresses = []address{id.used}
+		if id.proper.Email != id.Email || id.Email == "" {
+			id.addresses = []address{d.parseAddress(id.proper.Email, id.name)}
 		}
 	}
-	// A mailmap may share one address out among several people. It then says nothing of any of them.
+	shared := sharedAddresses(d.identities)
 	for _, id := range d.identities {
 		if id.Email != "" && id.used.text != id.address().text && !shared[id.used.text] {
 			id.addresses = append(id.addresses, id.used)
 		}
+		id.isBot, id.employer = id.looksLikeBot(), d.employerAt(id.used)
+		if !shared[id.used.text] {
+			id.spelt, id.accounts = id.nameInAddress(), d.accountsOf(id)
+		}
 	}
+}
+
+// sharedAddresses returns those that a mailmap shares out among several people. They say nothing of any of them.
+func sharedAddresses(ids []*identity) map[string]bool {
+	owner, shared := map[string]string{}, map[string]bool{}
+	for _, id := range ids {
+		if id.reachable && id.Email != "" {
+			owner[id.used.text] = cmp.Or(owner[id.used.text], id.address().text)
+			shared[id.used.text] = shared[id.used.text] || owner[id.used.text] != id.address().text
+		}
+	}
+	return shared
+}
+
+// nameInAddress reads Ada.Lovelace2@ at a company as "Ada Lovelace".
+func (id *identity) nameInAddress() name {
+	if id.isBot || id.perforce || !strings.Contains(id.mailbox(), ".") {
+		return name{}
+	}
+	asWritten, _, _ := strings.Cut(id.Email, "@")
+	asWritten, _, _ = strings.Cut(asWritten, "+")
+	if n := parseName(strings.TrimRight(asWritten, digits)); n.isFull() {
+		return n
+	}
+	return name{}
 }

@@ -15,26 +15,28 @@ const (
 	ByLogin   Rule = "login"
 	ByName    Rule = "name"
 	ByHandle  Rule = "handle"
+	ByAccount Rule = "account"
 )
 
 // group is the identities joined so far.
 type group struct {
 	members []*identity
 	sides   []side
-	settled bool // it has all its reachable identities, so it can merge with no other such group
+	settled bool // the reachable identities are all joined, so two such groups stay apart
 }
 
-// side is one entry of one set in the setting that keeps identities apart.
+// side is where people.apart names an identity. Two entries of one set must not end up in one group.
 type side struct{ set, entry int }
 
 // join is an edge of the tree that spans a group.
 type join struct {
-	to   *identity
-	rule Rule
+	to       *identity
+	rule     Rule
+	evidence string // where the rule and the two identities do not tell all
 }
 
-// joinAll settles the reachable identities before it looks at the others, so that what a
-// force-push left behind joins nobody whom a fresh sync would leave apart.
+// joinAll joins the reachable identities before it looks at the others. A fresh sync never sees a commit that a
+// force-push left behind, so such a commit must not tie two people together.
 func (d *Directory) joinAll() {
 	var reachable []*identity
 	for _, id := range d.identities {
@@ -69,6 +71,7 @@ func applyRules(ids []*identity) {
 	joinNames(ids)
 	joinEqual(ids, ByName, botKeys)
 	joinHandles(ids)
+	joinAccounts(ids)
 }
 
 // addressKeys lets a placeholder address join only the same name in another letter case.
@@ -92,7 +95,7 @@ func loginKeys(id *identity) (keys []string) {
 }
 
 func nameKeys(id *identity) []string {
-	if id.looksLikeBot() {
+	if id.isBot {
 		return nil
 	}
 	return id.name.spellings()
@@ -108,8 +111,8 @@ func botKeys(id *identity) []string {
 // joinNames ignores initials unless they disagree: with Ann B. Lee and Ann C. Lee about,
 // nobody can say which of them Ann Lee is.
 func joinNames(ids []*identity) {
-	for _, namesakes := range buckets(ids, nameKeys) {
-		namesakes = slices.DeleteFunc(slices.Clone(namesakes), func(id *identity) bool { return toldApart(id, namesakes) })
+	for _, all := range buckets(ids, nameKeys) {
+		namesakes := slices.DeleteFunc(slices.Clone(all), func(id *identity) bool { return toldApart(id, all) })
 		var initials []string
 		for _, id := range namesakes {
 			if id.name.initials != "" && !slices.Contains(initials, id.name.initials) {
@@ -128,10 +131,9 @@ func joinNames(ids []*identity) {
 // a second given name in front is how a company tells namesakes apart.
 func toldApart(id *identity, namesakes []*identity) bool {
 	a, words := id.address(), id.name.words
-	extra, ok := strings.CutSuffix(a.local, words[0]+"."+words[len(words)-1])
-	return ok && len(extra) > 2 && a.kind == company && slices.ContainsFunc(namesakes, func(other *identity) bool {
-		return other.address().site == a.site && other.group != id.group
-	})
+	extra, ok := strings.CutSuffix(a.local, words[0]+"."+id.name.lastName())
+	isColleague := func(other *identity) bool { return other.address().site == a.site && other.group != id.group }
+	return ok && len(extra) >= shortestName && a.kind == company && slices.ContainsFunc(namesakes, isColleague)
 }
 
 func joinEqual(ids []*identity, rule Rule, keys func(*identity) []string) {
@@ -144,38 +146,48 @@ func joinEqual(ids []*identity, rule Rule, keys func(*identity) []string) {
 func joinEach(ids []*identity, rule Rule) {
 	var heads []*identity
 	for _, id := range ids {
-		if !slices.ContainsFunc(heads, func(head *identity) bool { return head.group == id.group || unite(head, id, rule) }) {
+		if !joinFirst(heads, id, rule) {
 			heads = append(heads, id)
 		}
 	}
 }
 
+func joinFirst(heads []*identity, id *identity, rule Rule) (joined bool) {
+	for _, head := range heads {
+		if head.group == id.group || unite(head, id, rule) {
+			return true
+		}
+	}
+	return false
+}
+
 // buckets returns the items that share a key, in the order in which the keys first appear.
 func buckets[T any](items []T, keys func(T) []string) [][]T {
 	var all [][]T
-	place := map[string]int{}
+	index := map[string]int{}
 	for _, item := range items {
 		for _, key := range keys(item) {
-			if _, ok := place[key]; !ok {
-				place[key], all = len(all), append(all, nil)
+			if _, ok := index[key]; !ok {
+				index[key], all = len(all), append(all, nil)
 			}
-			all[place[key]] = append(all[place[key]], item)
+			all[index[key]] = append(all[index[key]], item)
 		}
 	}
 	return slices.DeleteFunc(all, func(bucket []T) bool { return len(bucket) < 2 })
 }
 
 // unite merges the groups of two identities, and reports whether it did.
-func unite(a, b *identity, rule Rule) bool {
+func unite(a, b *identity, rule Rule) bool { return uniteFor(a, b, rule, "") }
+
+func uniteFor(a, b *identity, rule Rule, evidence string) bool {
 	into, from := a.group, b.group
 	if into == from || into.settled && from.settled || keptApart(into, from) {
 		return false
 	}
-	if rule == ByAddress && !strings.EqualFold(a.Email, b.Email) ||
-		rule == ByName && (a.named || b.named) && !slices.Equal(parseName(a.Name).words, parseName(b.Name).words) {
+	if needsMailmap(a, b, rule) {
 		rule = ByMailmap
 	}
-	a.joins, b.joins = append(a.joins, join{b, rule}), append(b.joins, join{a, rule})
+	a.joins, b.joins = append(a.joins, join{b, rule, evidence}), append(b.joins, join{a, rule, evidence})
 	if len(into.members) < len(from.members) {
 		into, from = from, into
 	}
@@ -185,6 +197,17 @@ func unite(a, b *identity, rule Rule) bool {
 	into.members, into.settled = append(into.members, from.members...), into.settled || from.settled
 	into.sides = append(into.sides, from.sides...)
 	return true
+}
+
+// needsMailmap reports whether two identities match by a rule only since a mailmap changed one of them.
+func needsMailmap(a, b *identity, rule Rule) bool {
+	switch rule {
+	case ByAddress:
+		return !strings.EqualFold(a.Email, b.Email)
+	case ByName:
+		return (a.named || b.named) && !slices.Equal(parseName(a.Name).words, parseName(b.Name).words)
+	}
+	return false
 }
 
 func keptApart(a, b *group) bool {

@@ -2,8 +2,12 @@ package person
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"rocaudit/ingest/internal/history"
 	"rocaudit/ingest/internal/message"
@@ -15,32 +19,68 @@ type mailmap map[message.Identity]message.Identity
 
 // readMailmaps reads the repositories' files by name, so that their order in the configuration
 // decides nothing, and the configured one last, so that it wins.
-func readMailmaps(repos []history.Repo, configured string) mailmap {
-	m := mailmap{}
+func readMailmaps(repos []history.Repo, configured string) (m mailmap, warnings []string) {
+	m = mailmap{}
 	byName := func(a, b history.Repo) int { return strings.Compare(a.Name, b.Name) }
 	for _, repo := range slices.SortedFunc(slices.Values(repos), byName) {
-		m.read(repo.Mailmap)
+		warnings = append(warnings, m.read(repo.Name+": .mailmap", repo.Mailmap)...)
 	}
-	m.read(configured)
-	return m
+	return m, append(warnings, m.read("people.mailmap", configured)...)
 }
 
-func (m mailmap) read(text string) {
-	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
-		name, email, rest, ok := cutIdentity(line)
-		if !ok || email == "" || line[0] == '#' {
-			continue
+var lineEnd = regexp.MustCompile(`\r\n?|\n`)
+
+// lineFault is what is wrong with a line of a mailmap, and the cure.
+type lineFault string
+
+const (
+	notUTF8    lineFault = "the name is not in UTF-8, so the line is left out; save the file as UTF-8"
+	noAddress  lineFault = `no address stands in angle brackets, so the line is left out; write "Name <address>"`
+	unreadRest lineFault = `the end of the line is left out; write "Name <address> Old Name <old address>"`
+)
+
+// read adds the entries of a file. It returns a warning for each kind of line that git would pass over in silence.
+func (m mailmap) read(file, text string) (warnings []string) {
+	faulty := map[lineFault][]int{}
+	for i, line := range lineEnd.Split(strings.TrimPrefix(text, "\ufeff"), -1) {
+		if fault := m.readLine(strings.ToValidUTF8(line, string(utf8.RuneError))); fault != "" {
+			faulty[fault] = append(faulty[fault], i+1)
 		}
-		oldName, oldEmail, _, ok := cutIdentity(rest)
-		if !ok {
-			oldName, oldEmail, email = "", email, ""
-		}
-		key := mailmapKey(oldName, oldEmail)
-		if oldName == "" { // such lines add up: one can give the name and another the address
-			name, email = cmp.Or(name, m[key].Name), cmp.Or(email, m[key].Email)
-		}
-		m[key] = message.Identity{Name: name, Email: email}
 	}
+	for _, fault := range slices.Sorted(maps.Keys(faulty)) {
+		lines := faulty[fault]
+		where := fmt.Sprintf("line %d", lines[0])
+		if len(lines) > 1 {
+			where += fmt.Sprintf(" and %d more", len(lines)-1)
+		}
+		warnings = append(warnings, fmt.Sprintf("%s, %s: %s", file, where, fault))
+	}
+	return warnings
+}
+
+func (m mailmap) readLine(line string) lineFault {
+	name, email, rest, ok := cutIdentity(line)
+	switch {
+	case isBlank(line), strings.HasPrefix(strings.TrimSpace(line), "#"):
+		return ""
+	case !ok || email == "":
+		return noAddress
+	case strings.ContainsRune(name, utf8.RuneError):
+		return notUTF8
+	}
+	oldName, oldEmail, end, hasOld := cutIdentity(rest)
+	if !hasOld {
+		oldName, oldEmail, email, end = "", email, "", rest
+	}
+	key := mailmapKey(oldName, oldEmail)
+	if oldName == "" { // such lines add up: one can give the name and another the address
+		name, email = cmp.Or(name, m[key].Name), cmp.Or(email, m[key].Email)
+	}
+	m[key] = message.Identity{Name: name, Email: email}
+	if end, _, _ = strings.Cut(end, "#"); !isBlank(end) {
+		return unreadRest
+	}
+	return ""
 }
 
 // lookUp returns what the mailmap replaces in an identity. The rest is empty.

@@ -35,20 +35,22 @@ Old Word <configured@example.com>
 `
 	const configured = "New Word <configured@example.com>\r\n<crlf@example.com> <open@example.com>"
 
+	const mailboxes = "comment name NAME address both shared sum twice pad accent open configured other -"
 	var identities []message.Identity
 	var input strings.Builder
 	for _, name := range []string{"cy", "Cy", "di wu", "Émile", "émile", "Somebody Else"} {
-		for local := range strings.FieldsSeq("comment name NAME address both shared sum twice pad accent open configured other -") {
+		for local := range strings.FieldsSeq(mailboxes) {
 			email := strings.TrimPrefix(local+"@example.com", "-@example.com")
 			identities = append(identities, message.Identity{Name: name, Email: email})
 			fmt.Fprintf(&input, "%s <%s>\n", name, email)
 		}
 	}
 	want := checkMailmap(t, ofRepo, configured, input.String())
-	m := readMailmaps([]history.Repo{{Mailmap: ofRepo}}, configured)
+	m, _ := readMailmaps([]history.Repo{{Mailmap: ofRepo}}, configured)
 	for i, id := range identities {
 		proper := m.lookUp(id)
-		if got := fmt.Sprintf("%s <%s>", cmp.Or(proper.Name, id.Name), cmp.Or(proper.Email, id.Email)); got != want[i] {
+		got := fmt.Sprintf("%s <%s>", cmp.Or(proper.Name, id.Name), cmp.Or(proper.Email, id.Email))
+		if got != want[i] {
 			t.Errorf("%v is %s, but git says %s", id, got, want[i])
 		}
 	}
@@ -77,12 +79,39 @@ func checkMailmap(t *testing.T, ofRepo, configured, input string) []string {
 }
 
 func TestOrderOfRepositoriesDoesNotDecideBetweenMailmaps(t *testing.T) {
-	a, b := history.Repo{Name: "a", Mailmap: "Ada One <x@example.com>"}, history.Repo{Name: "b", Mailmap: "Ada Two <x@example.com>"}
+	a := history.Repo{Name: "a", Mailmap: "Ada One <x@example.com>"}
+	b := history.Repo{Name: "b", Mailmap: "Ada Two <x@example.com>"}
 	for _, repos := range [][]history.Repo{{a, b}, {b, a}} {
 		h := byAuthors("Ada Byron <x@example.com>")
 		h.Repos = repos
 		if got := Resolve(h, Settings{}, nil).Author(1).Name; got != "Ada Two" {
 			t.Errorf("with %s first, the name is %q", repos[0].Name, got)
 		}
+	}
+}
+
+func TestAMailmapLineThatCannotBeReadIsNamed(t *testing.T) {
+	const good = "Ada Byron <ada@example.com>"
+	for _, c := range []struct{ story, text, name, warning string }{
+		{"comments and blank lines", "# Who is who\n\n  # more\n" + good + " # she\n", "Ada Byron", ""},
+		{"the line ends of old Macs", "# Who is who\r" + good + "\r", "Ada Byron", ""},
+		{"Latin-1", "\nZo\xeb Byron <ada@example.com>", "abyron", "line 2: the name is not in UTF-8"},
+		{"no brackets", "Ada Byron ada@example.com\nBo <bo@\nCy <>", "abyron", "line 1 and 2 more: no address"},
+		{"an old address with none", good + " old@example.com", "Ada Byron", "line 1: the end of the line"},
+		{"three addresses", "Ada Byron <a@example.com> <ada@example.com> <b@example.com>",
+			"Ada Byron", "line 1: the end"},
+	} {
+		d := Resolve(byAuthors("abyron <ada@example.com>"), Settings{MailmapText: c.text}, nil)
+		warnings := strings.TrimPrefix(strings.Join(d.Warnings, "\n"), "people.mailmap, ")
+		if d.Author(1).Name != c.name || !strings.HasPrefix(warnings, c.warning) ||
+			(warnings == "") != (c.warning == "") {
+			t.Errorf("%s: the name is %q, and the warnings are %q", c.story, d.Author(1).Name, d.Warnings)
+		}
+	}
+	h := byAuthors("abyron <ada@example.com>")
+	h.Repos = []history.Repo{{Name: "clr", Mailmap: "Ada Byron"}}
+	got := Resolve(h, Settings{}, nil).Warnings
+	if len(got) != 1 || !strings.HasPrefix(got[0], "clr: .mailmap, line 1:") {
+		t.Errorf("for a repository's file, the warnings are %q", got)
 	}
 }

@@ -10,6 +10,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
+// shortestName tells a given name or a short form of one, such as Sam, from initials.
+const shortestName = 3
+
 // name is what can be read from the name in an identity.
 type name struct {
 	display     string   // as "First Last", without remarks
@@ -35,7 +38,8 @@ var (
 	// Directories add an extension and a site, as in "(x1234) TX"; people add a nickname or an employer.
 	remark = regexp.MustCompile(`\(x[\dN][^)]*\).*|\([^)]*\)|\[[^]]*\]| [-|@] .*`)
 	// Letters that Unicode does not take apart.
-	plainLetters = strings.NewReplacer("ß", "ss", "ł", "l", "ø", "o", "đ", "d", "ı", "i", "æ", "ae", "œ", "oe", "'", "", "’", "")
+	plainLetters = strings.NewReplacer(
+		"ß", "ss", "ł", "l", "ø", "o", "đ", "d", "ı", "i", "æ", "ae", "œ", "oe", "'", "", "’", "")
 )
 
 func parseName(text string) name {
@@ -55,7 +59,7 @@ func parseName(text string) name {
 	}
 	if len(parts) == 1 {
 		n.handle, n.capitalised = folded, isCapitalised(n.display)
-		if !strings.Contains(folded, ".") || strings.ContainsAny(folded, "0123456789_") {
+		if !strings.Contains(folded, ".") || strings.ContainsAny(folded, digits+"_") {
 			return n
 		}
 	}
@@ -83,6 +87,8 @@ func (n *name) readWords(folded string) {
 // isFull reports whether there is a first and a last name.
 func (n name) isFull() bool { return len(n.words) > 1 }
 
+func (n name) lastName() string { return n.words[len(n.words)-1] }
+
 // spellings returns the keys under which a full name equals another. Spaces may differ within
 // the given names or within the last name, but not between them: Jin Gao is not Jing Ao.
 func (n name) spellings() []string {
@@ -96,10 +102,13 @@ func (n name) spellings() []string {
 	})
 }
 
+// The combining accents of Latin letters. In other scripts a combining mark is part of the letter.
+const firstAccent, lastAccent = 0x300, 0x36f
+
 // fold drops case and accents.
 func fold(text string) string {
 	text = strings.Map(func(r rune) rune {
-		if 0x300 <= r && r <= 0x36f { // in other scripts a combining mark is part of the letter
+		if firstAccent <= r && r <= lastAccent {
 			return -1
 		}
 		return unicode.ToLower(r)
@@ -119,7 +128,7 @@ func lettersAndDigits(text string) string {
 // isCapitalised is true of "Ada", and not of "ada", "ADA", "AdaL" or "Ada99".
 func isCapitalised(word string) bool {
 	first, size := utf8.DecodeRuneInString(word)
-	return unicode.IsUpper(first) && !strings.ContainsFunc(word[size:], func(r rune) bool { return !unicode.IsLower(r) })
+	return unicode.IsUpper(first) && strings.TrimFunc(word[size:], unicode.IsLower) == ""
 }
 
 func setOf(words ...string) map[string]bool {

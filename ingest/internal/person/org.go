@@ -8,9 +8,11 @@ import (
 
 const (
 	day = 24 * 60 * 60
-	// An address tells where somebody worked for this long before and after they used it,
+	// nearby is how long before and after its use a company address tells where somebody worked. Few change jobs
+	// twice within a year.
 	nearby = 180 * day
-	// and for this long between two uses.
+	// longestGap is how far apart two uses may be and still tell of the time between. After that they may have left
+	// and come back.
 	longestGap = 2 * 365 * day
 )
 
@@ -31,8 +33,8 @@ var knownOrgs = []Org{
 	{Name: "SUSE", Domains: []string{"suse.com", "suse.de"}},
 }
 
-// stint is a moment at which somebody used an organisation's address.
-type stint struct {
+// sighting is a moment at which somebody used an organisation's address.
+type sighting struct {
 	at  int64
 	org string
 }
@@ -41,12 +43,25 @@ func (d *Directory) isOrgDomain(domain string) bool {
 	return slices.ContainsFunc(d.orgs, func(org Org) bool { return within(domain, org.Domains) })
 }
 
+// employerAt returns the organisation that a company address is of, at any time.
+func (d *Directory) employerAt(a address) string {
+	if a.kind != company {
+		return ""
+	}
+	for _, org := range d.orgs {
+		if within(a.domain, org.Domains) {
+			return org.Name
+		}
+	}
+	return cmp.Or(a.site, a.domain)
+}
+
 func (d *Directory) assignOrgs() {
 	for _, org := range d.settings.Orgs {
 		for _, who := range org.People {
 			for _, id := range d.selected("[[people.org]] "+org.Name, who) {
 				if id.speaksForPerson() {
-					id.person.posts = append(id.person.posts, org)
+					id.person.configured = append(id.person.configured, org)
 				}
 			}
 		}
@@ -59,29 +74,31 @@ func (d *Directory) assignOrgs() {
 		}
 	}
 	for _, p := range d.People {
-		p.findStints()
+		p.findSightings()
 		latest := slices.MaxFunc(p.members, func(a, b *identity) int { return cmp.Compare(a.last(), b.last()) })
 		p.Org = latest.orgAt(latest.last())
 	}
 }
 
-func (p *Person) findStints() {
+func (p *Person) findSightings() {
 	if !slices.ContainsFunc(p.members, func(id *identity) bool { return id.used.kind != company }) {
 		return // every address speaks for itself
 	}
 	for _, id := range p.members {
 		for _, at := range id.uses {
 			if org := id.orgOfAddress(at); org != "" && at != 0 {
-				p.stints = append(p.stints, stint{at, org})
+				p.sightings = append(p.sightings, sighting{at, org})
 			}
 		}
 	}
-	slices.SortFunc(p.stints, func(a, b stint) int { return cmp.Or(cmp.Compare(a.at, b.at), strings.Compare(a.org, b.org)) })
+	slices.SortFunc(p.sightings, func(a, b sighting) int {
+		return cmp.Or(cmp.Compare(a.at, b.at), strings.Compare(a.org, b.org))
+	})
 }
 
 // orgAt returns the organisation for a use of the identity, or "" if nothing tells.
 func (id *identity) orgAt(at int64) string {
-	if org := cmp.Or(covering(id.person.posts, at), id.orgOfAddress(at)); org != "" {
+	if org := cmp.Or(covering(id.person.configured, at), id.orgOfAddress(at)); org != "" {
 		return org
 	}
 	return id.person.orgAround(at)
@@ -105,8 +122,8 @@ func covering(orgs []Org, at int64) string {
 
 // orgAround asks the person's other addresses of that time. In a move between two, it is unknown.
 func (p *Person) orgAround(at int64) string {
-	next, _ := slices.BinarySearchFunc(p.stints, at, func(s stint, at int64) int { return cmp.Compare(s.at, at) })
-	around := p.stints[max(next-1, 0):min(next+1, len(p.stints))]
+	next, _ := slices.BinarySearchFunc(p.sightings, at, func(s sighting, at int64) int { return cmp.Compare(s.at, at) })
+	around := p.sightings[max(next-1, 0):min(next+1, len(p.sightings))]
 	if len(around) == 2 && around[0].org == around[1].org && around[1].at-around[0].at <= longestGap {
 		return around[0].org
 	}

@@ -26,23 +26,33 @@ func TestOrganisations(t *testing.T) {
 		]`
 	for story, changes := range map[string][][3]string{ // author, day, organisation
 		"a domain covers its subdomains": {
-			{"Ada Byron <ada@build.corp.example>", "2020-01-01", "Corp"}, {"Cy Dunn <cy@notcorp.example>", "2020-01-01", "notcorp.example"}},
+			{"Ada Byron <ada@build.corp.example>", "2020-01-01", "Corp"},
+			{"Cy Dunn <cy@notcorp.example>", "2020-01-01", "notcorp.example"}},
 		"a domain changes hands": {
-			{"Ada Byron <ada@bought.example>", "2022-02-13", "bought.example"}, {"Ada Byron <ada@bought.example>", "2022-02-14", "Corp"}},
+			{"Ada Byron <ada@bought.example>", "2022-02-13", "bought.example"},
+			{"Ada Byron <ada@bought.example>", "2022-02-14", "Corp"}},
 		"a person's entry wins, to its last day": {
-			{"Bo Chen <bo@corp.example>", "2020-12-31", "Lab"}, {"Bo Chen <bo@corp.example>", "2021-01-01", "Corp"}},
+			{"Bo Chen <bo@corp.example>", "2020-12-31", "Lab"},
+			{"Bo Chen <bo@corp.example>", "2021-01-01", "Corp"}},
 		"private addresses and machines say nothing": {
-			{"Ada Byron <ada@mail.example>", "2020-01-01", ""}, {"Ada Byron <ada@byron.example>", "2020-01-01", ""},
-			{"Ada Byron <ada@home.example>", "2020-01-01", ""}, {"Ada Byron <ada@laptop.local>", "2020-01-01", ""},
+			{"Ada Byron <ada@mail.example>", "2020-01-01", ""},
+			{"Ada Byron <ada@byron.example>", "2020-01-01", ""},
+			{"Ada Byron <ada@home.example>", "2020-01-01", ""},
+			{"Ada Byron <ada@laptop.local>", "2020-01-01", ""},
 			{"Ada Byron <ab@users.noreply.github.com>", "2020-01-01", ""}},
 		"a company may bear the name of one of its people": {
-			{"Ada Byron <ada@byron.example>", "2020-01-01", "byron.example"}, {"Cy Dunn <cy@byron.example>", "2020-01-01", "byron.example"}},
+			{"Ada Byron <ada@byron.example>", "2020-01-01", "byron.example"},
+			{"Cy Dunn <cy@byron.example>", "2020-01-01", "byron.example"}},
 		"other addresses tell, but only of their time": {
-			{"Ada Byron <ada@mail.example>", "2015-01-01", ""}, {"Ada Byron <ada@mail.example>", "2019-12-01", "Corp"},
-			{"Ada Byron <ada@corp.example>", "2020-01-01", "Corp"}, {"Ada Byron <ada@mail.example>", "2020-10-01", "Corp"},
-			{"Ada Byron <ada@corp.example>", "2021-08-01", "Corp"}, {"Ada Byron <ada@mail.example>", "2023-01-01", ""}},
+			{"Ada Byron <ada@mail.example>", "2015-01-01", ""},
+			{"Ada Byron <ada@mail.example>", "2019-12-01", "Corp"},
+			{"Ada Byron <ada@corp.example>", "2020-01-01", "Corp"},
+			{"Ada Byron <ada@mail.example>", "2020-10-01", "Corp"},
+			{"Ada Byron <ada@corp.example>", "2021-08-01", "Corp"},
+			{"Ada Byron <ada@mail.example>", "2023-01-01", ""}},
 		"between two employers it is unknown": {
-			{"Ada Byron <ada@other.example>", "2020-01-01", "other.example"}, {"Ada Byron <ada@mail.example>", "2020-02-01", ""},
+			{"Ada Byron <ada@other.example>", "2020-01-01", "other.example"},
+			{"Ada Byron <ada@mail.example>", "2020-02-01", ""},
 			{"Ada Byron <ada@corp.example>", "2020-03-01", "Corp"}},
 		"a Perforce user works where the robot does": {{"p4:abyron", "2015-01-01", "Corp"}},
 	} {

@@ -14,7 +14,7 @@ import (
 // Directory is everybody whom a commit names.
 type Directory struct {
 	People   []*Person // by key
-	Warnings []string  // about settings that name nobody
+	Warnings []string  // about mailmap lines that cannot be read, and settings that name nobody
 
 	history    *history.History
 	settings   Settings
@@ -35,9 +35,9 @@ type Person struct {
 	IsBot      bool
 	Identities []Identity // each after the one that it is joined to
 
-	members []*identity // the reachable ones if there are any, by first use
-	posts   []Org       // from the configuration
-	stints  []stint
+	members    []*identity // the reachable ones if there are any, by first use
+	configured []Org       // the entries of the configuration that name the person
+	sightings  []sighting
 }
 
 // Identity is a name and an address, with the evidence that they are a person's.
@@ -46,6 +46,7 @@ type Identity struct {
 	Login    string
 	Rule     Rule   // empty for the first identity of a person, unless a mailmap changed it
 	JoinedTo string // the identity that the rule matched it with
+	Evidence string // why, where the rule does not tell all
 	Commits  int    // reachable ones that name it
 
 	IsPlaceholder bool // its name or its address stands for nobody
@@ -60,7 +61,9 @@ func Resolve(h *history.History, settings Settings, logins map[string]string) *D
 		bySpelling: map[message.Identity]*identity{},
 	}
 	d.collect()
-	d.read(readMailmaps(h.Repos, settings.MailmapText))
+	mailmap, warnings := readMailmaps(h.Repos, settings.MailmapText)
+	d.Warnings = warnings
+	d.read(mailmap)
 	d.joinAll()
 	for _, id := range d.identities {
 		if id.person == nil {
@@ -106,7 +109,10 @@ func (p *Person) primary() *identity {
 }
 
 func (p *Person) listIdentities(id *identity, from join) {
-	entry := Identity{Identity: id.Identity, Login: latestLogin([]*identity{id}), Rule: from.rule, Commits: len(id.uses)}
+	entry := Identity{
+		Identity: id.Identity, Login: latestLogin([]*identity{id}),
+		Rule: from.rule, Evidence: from.evidence, Commits: len(id.uses) + id.committed,
+	}
 	entry.IsPlaceholder = !id.perforce && (id.address().kind == placeholder || isPlaceholderName(fold(id.proper.Name)))
 	if from.to != nil {
 		entry.JoinedTo = from.to.String()
@@ -116,17 +122,18 @@ func (p *Person) listIdentities(id *identity, from join) {
 	p.Identities = append(p.Identities, entry)
 	for _, next := range id.joins {
 		if next.to != from.to {
-			p.listIdentities(next.to, join{id, next.rule})
+			p.listIdentities(next.to, join{id, next.rule, next.evidence})
 		}
 	}
 }
 
 // bestAddress returns the latest address that mail can reach, if there is one.
 func bestAddress(ids []*identity) string {
-	rank := func(id *identity) addressKind { return min(id.address().kind, private) }
+	// A private address is as good as a company's.
+	quality := func(id *identity) addressKind { return min(id.address().kind, private) }
 	best := slices.MaxFunc(ids, func(a, b *identity) int {
 		return cmp.Or(prefer(a.proper.Email != a.Email, b.proper.Email != b.Email),
-			cmp.Compare(rank(a), rank(b)), cmp.Compare(a.last(), b.last()))
+			cmp.Compare(quality(a), quality(b)), cmp.Compare(a.last(), b.last()))
 	})
 	if best.proper.Email != best.Email {
 		return best.proper.Email
@@ -151,7 +158,9 @@ func latestLogin(ids []*identity) (login string) {
 func (d *Directory) assignKeys() {
 	taken := map[string]bool{}
 	for _, reachable := range []bool{true, false} {
-		people := slices.DeleteFunc(slices.Clone(d.People), func(p *Person) bool { return p.members[0].reachable != reachable })
+		people := slices.DeleteFunc(slices.Clone(d.People), func(p *Person) bool {
+			return p.members[0].reachable != reachable
+		})
 		claims := map[string]int{}
 		for _, p := range people {
 			claims[p.firstAddress()]++

@@ -15,14 +15,15 @@ import (
 func commit(author string, day string, trailers ...string) history.Commit {
 	text := "Fix it\n\n" + strings.Join(trailers, "\n")
 	if user, ok := strings.CutPrefix(author, "p4:"); ok {
-		author, text = "foreman <build@corp.example>", "P4 to Git Change 7 by "+user+"@box on 2015/03/02 17:10:00\n\n\tFix it"
+		author = "foreman <build@corp.example>"
+		text = "P4 to Git Change 7 by " + user + "@box on 2015/03/02 17:10:00\n\n\tFix it"
 	}
 	parser, _ := message.NewParser(nil)
 	name, email, _, _ := cutIdentity(author)
 	at, _ := time.Parse(time.DateOnly, day)
 	return history.Commit{
-		SHA: day + author, Author: message.Identity{Name: name, Email: email}, AuthoredAt: at.Unix(), CommittedAt: at.Unix(),
-		Reachable: true, Message: parser.Parse(text),
+		SHA: day + author, Author: message.Identity{Name: name, Email: email},
+		AuthoredAt: at.Unix(), CommittedAt: at.Unix(), Reachable: true, Message: parser.Parse(text),
 	}
 }
 
@@ -72,9 +73,11 @@ func TestJoins(t *testing.T) {
 		{story: "an address in any letter case", want: "aa", rules: "address",
 			authors: []string{"Ada Byron <Ada@Corp.example>", "Your Name <ada@corp.example>"}},
 		{story: "a placeholder address joins nobody", want: "abcdef",
-			authors: []string{"Ada Byron <root@localhost>", "Bo Chen <root@localhost>", "Cy <>", "Di <>", "Ed <$email>", "Flo <$email>"}},
+			authors: []string{"Ada Byron <root@localhost>", "Bo Chen <root@localhost>", "Cy <>", "Di <>",
+				"Ed <$email>", "Flo <$email>"}},
 		{story: "a placeholder name joins nobody", want: "abcd",
-			authors: []string{"Your Name <a@corp.example>", "Your Name <b@corp.example>", "root <c@corp.example>", "root <root@corp.example>"}},
+			authors: []string{"Your Name <a@corp.example>", "Your Name <b@corp.example>",
+				"root <c@corp.example>", "root <root@corp.example>"}},
 		{story: "a login with and without its number, and after a change of name", want: "aaa", rules: "login login",
 			authors: []string{"x1 <Abyron" + gh, "x2 <12+abyron" + gh, "x3 <12+countess" + gh}},
 		{story: "a login that GitHub gave", want: "aab", rules: "login",
@@ -87,9 +90,11 @@ func TestJoins(t *testing.T) {
 			authors: []string{"Ana Del Rio <a@a.example>", "Ana DelRio <b@b.example>", "Mei Ling Tan <c@c.example>",
 				"Meiling Tan <d@d.example>", "Jin Gao <e@e.example>", "Jing Ao <f@f.example>"}},
 		{story: "initials that disagree leave the bare name open", want: "aabc", rules: "name",
-			authors: []string{"Ann B. Lee <a@a.example>", "Lee, Ann B <b@b.example>", "Ann C. Lee <c@c.example>", "Ann Lee <d@d.example>"}},
+			authors: []string{"Ann B. Lee <a@a.example>", "Lee, Ann B <b@b.example>",
+				"Ann C. Lee <c@c.example>", "Ann Lee <d@d.example>"}},
 		{story: "a name with an initial is not a full name", want: "abcd",
-			authors: []string{"Ann L <a@a.example>", "Ann L <b@b.example>", "A. Lee <c@c.example>", "A. Lee <d@d.example>"}},
+			authors: []string{"Ann L <a@a.example>", "Ann L <b@b.example>", "A. Lee <c@c.example>",
+				"A. Lee <d@d.example>"}},
 		{story: "a son is not his father", want: "abb",
 			authors: []string{"Tom Ford <a@a.example>", "Tom Ford, Jr. <b@b.example>", "Tom Ford Jr <c@c.example>"}},
 		{story: "a company's address tells namesakes apart", want: "ab",
@@ -103,29 +108,34 @@ func TestJoins(t *testing.T) {
 		{story: "anybody can have a private address", want: "ab",
 			authors: []string{"Al Byron <abyron@mail.example>", "p4:abyron"}},
 		{story: "a handle that two people have joins neither", want: "abc",
-			authors: []string{"Ada Byron <abyron@corp.example>", "Al Byron <abyron@other.example>", "p4:abyron"}},
+			authors: []string{"Ada Byron <lark@corp.example>", "Al Byron <lark@other.example>", "p4:lark"}},
 		{story: "nor one that is somebody's login and another's address", want: "abc",
-			authors: []string{"Ada Byron <abyron@corp.example>", "abyron <abyron" + gh, "p4:abyron"}},
+			authors: []string{"Ada Byron <lark@corp.example>", "lark <lark" + gh, "p4:lark"}},
 		{story: "unless the two go by it", want: "aaa", rules: "handle handle",
 			authors: []string{"abyron <abyron@corp.example>", "abyron <abyron" + gh, "p4:abyron"}},
 		{story: "a handle does not join two different full names", want: "aab", rules: "address",
-			authors: []string{"John Smith <john@a.example>", "jsmith <john@a.example>", "Jane Smith <jsmith@corp.example>"}},
+			authors: []string{"John Smith <john@a.example>", "jsmith <john@a.example>",
+				"Jane Smith <jsmith@corp.example>"}},
 		{story: "a lone first name joins nobody", want: "abcde",
-			authors: []string{"Ada Byron <ada@corp.example>", "ada <x@a.example>", "Bo <y@a.example>", "Bo <z@a.example>", "B Chen <bo@corp.example>"}},
+			authors: []string{"Ada Byron <ada@corp.example>", "ada <x@a.example>", "Bo <y@a.example>",
+				"Bo <z@a.example>", "B Chen <bo@corp.example>"}},
 		{story: "a robot at two addresses", want: "aa", rules: "name",
 			authors: []string{"Jenkins <a@corp.example>", "jenkins <b@corp.example>"}},
 		{story: "a workflow that mixes up a robot and a human joins neither", want: "aabb", rules: "address",
-			authors: []string{"Ada Byron <ada@corp.example>", "tidy[bot] <ada@corp.example>", "tidy[bot] <1+tidy[bot]" + gh, "Ada Byron <1+tidy[bot]" + gh}},
+			authors: []string{"Ada Byron <ada@corp.example>", "tidy[bot] <ada@corp.example>",
+				"tidy[bot] <1+tidy[bot]" + gh, "Ada Byron <1+tidy[bot]" + gh}},
 		{story: "a mailmap joins addresses and Perforce users", want: "aaa", rules: "mailmap mailmap",
-			authors:  []string{"Ada Byron <ada@corp.example>", "x <old@a.example>", "p4:countess"},
-			settings: Settings{MailmapText: "\ufeff<ada@corp.example> <old@a.example>\r\n<ada@corp.example> countess <>\r\n"}},
+			authors: []string{"Ada Byron <ada@corp.example>", "x <old@a.example>", "p4:countess"},
+			settings: Settings{MailmapText: "\ufeff<ada@corp.example> <old@a.example>\r\n" +
+				"<ada@corp.example> countess <>\r\n"}},
 		{story: "a mailmap joins by the name that it gives", want: "aa", rules: "mailmap",
 			authors:  []string{"Ada Byron <ada@corp.example>", "x <old@a.example>"},
 			settings: Settings{MailmapText: "Ada Byron <old@a.example>"}},
 		{story: "a mailmap shares out an address, and its login with it", want: "ab", rules: "mailmap",
-			authors:  []string{"ada <team@corp.example>", "bo <team@corp.example>"},
-			settings: Settings{MailmapText: "<ada@corp.example> ada <team@corp.example>\n<bo@corp.example> bo <team@corp.example>"},
-			logins:   map[string]string{"team@corp.example": "team"}},
+			authors: []string{"ada <team@corp.example>", "bo <team@corp.example>"},
+			settings: Settings{MailmapText: "<ada@corp.example> ada <team@corp.example>\n" +
+				"<bo@corp.example> bo <team@corp.example>"},
+			logins: map[string]string{"team@corp.example": "team"}},
 		{story: "namesakes kept apart stay so, though a third identity matches both", want: "aba", rules: "name",
 			authors:  []string{"Ann Lee <a@a.example>", "Ann Lee <b@b.example>", "Lee, Ann <c@c.example>"},
 			settings: Settings{Apart: [][]string{{"A@a.example", "b@b.example"}}}},
@@ -138,7 +148,8 @@ func TestJoins(t *testing.T) {
 			if got, by := pattern(d), rules(d.Author(1)); got != c.want || by != c.rules {
 				t.Errorf("people %s by %q, want %s by %q", got, by, c.want, c.rules)
 			}
-			if keys := slices.CompactFunc(slices.Clone(d.People), func(a, b *Person) bool { return a.Key == b.Key }); len(keys) != len(d.People) {
+			keys := slices.CompactFunc(slices.Clone(d.People), func(a, b *Person) bool { return a.Key == b.Key })
+			if len(keys) != len(d.People) {
 				t.Error("two people have one key")
 			}
 		})
@@ -167,16 +178,20 @@ func TestDisplayName(t *testing.T) {
 }
 
 func TestKeyIsTheFirstAddressAndEmailTheLatestReachableByMail(t *testing.T) {
-	p := Resolve(byAuthors("Ada Byron <Old@a.example>", "Ada Byron <new@b.example>", "Ada Byron <1+Countess@users.noreply.github.com>"), Settings{}, nil).Author(1)
-	if got := []string{p.Key, p.Email, p.Login}; !slices.Equal(got, []string{"old@a.example", "new@b.example", "Countess"}) {
+	p := Resolve(byAuthors("Ada Byron <Old@a.example>", "Ada Byron <new@b.example>",
+		"Ada Byron <1+Countess@users.noreply.github.com>"), Settings{}, nil).Author(1)
+	got := []string{p.Key, p.Email, p.Login}
+	if !slices.Equal(got, []string{"old@a.example", "new@b.example", "Countess"}) {
 		t.Errorf("key, address and login are %q", got)
 	}
 }
 
 func TestBots(t *testing.T) {
 	d := Resolve(byAuthors(
-		"dependabot[bot] <1+dependabot[bot]@users.noreply.github.com>", "Jenkins <j@corp.example>", "Nightly <n@corp.example>",
+		"dependabot[bot] <1+dependabot[bot]@users.noreply.github.com>", "Jenkins <j@corp.example>",
+		"Nightly <n@corp.example>",
 		"Leroy Jenkins <l@corp.example>", "ci <l@corp.example>", "Jan Bot <jb@corp.example>", "p4:abyron",
+		"LibrariesBot <lib@corp.example>", "Talbot <t@corp.example>", "Assistant 4 <noreply@anthropic.com>",
 	), Settings{Bots: []string{"nightly", "weekly"}}, nil)
 	var bots []string
 	for _, p := range d.People {
@@ -184,7 +199,8 @@ func TestBots(t *testing.T) {
 			bots = append(bots, p.Name)
 		}
 	}
-	if want := []string{"dependabot[bot]", "foreman", "Jenkins", "Nightly"}; !slices.Equal(bots, want) {
+	want := []string{"dependabot[bot]", "Assistant 4", "foreman", "Jenkins", "LibrariesBot", "Nightly"}
+	if !slices.Equal(bots, want) {
 		t.Errorf("bots are %q, want %q", bots, want)
 	}
 	if len(d.Warnings) != 1 || !strings.Contains(d.Warnings[0], `people.bots: nobody is known as "weekly"`) {
@@ -214,7 +230,8 @@ func TestCreditsCountEachPersonOnce(t *testing.T) {
 	gone := commit(bo, "2024-01-04", "Co-authored-by: Ed Fox <ed@corp.example>")
 	gone.Reachable = false
 	d := Resolve(historyOf(
-		commit("Ada Byron <ada@corp.example>", "2024-01-01", "Co-authored-by: Byron, Ada <ada@mail.example>", "Co-authored-by: "+bo),
+		commit("Ada Byron <ada@corp.example>", "2024-01-01",
+			"Co-authored-by: Byron, Ada <ada@mail.example>", "Co-authored-by: "+bo),
 		commit(cy, "2024-01-02", "Co-authored-by: Bo Chen <bo@other.example>", "Reviewed-by: "+bo),
 		commit(cy, "2024-01-03", "Reviewed-by: "+bo, "Reviewed-by: Ada Byron <ada@corp.example>"), gone,
 	), Settings{}, nil)
@@ -222,14 +239,17 @@ func TestCreditsCountEachPersonOnce(t *testing.T) {
 	for _, c := range d.Credits(1, []history.ID{4, 3, 2, 1}) {
 		got = append(got, fmt.Sprintf("%s %s %s", c.Role, c.Person.Name, c.Org))
 	}
-	if want := []string{"author Ada Byron corp.example", "co-author Bo Chen corp.example", "reviewer Bo Chen corp.example"}; !slices.Equal(got, want) {
+	want := []string{
+		"author Ada Byron corp.example", "co-author Bo Chen corp.example", "reviewer Bo Chen corp.example",
+	}
+	if !slices.Equal(got, want) {
 		t.Errorf("credits are %q, want %q", got, want)
 	}
 }
 
 func TestSuggestions(t *testing.T) {
 	d := Resolve(byAuthors(
-		"Ada Lovelace <ada.lovelace@corp.example>", "p4:alovelac",
+		"Ada Lovelace <ada.lovelace@other.example>", "p4:alovelac",
 		"Benjamin Chen <b@corp.example>", "Ben Chen <b@mail.example>",
 		"Cy Dunn <cdunn@corp.example>", "cdunn-amd <cdunn-amd@users.noreply.github.com>",
 		"Ann Lee <a@a.example>", "Ann Lee <b@b.example>", "Flo Lee <f@corp.example>",

@@ -39,7 +39,8 @@ func (s Settings) Validate() error {
 	}
 	for _, set := range s.Apart {
 		if len(set) < 2 || slices.ContainsFunc(set, isBlank) {
-			return fmt.Errorf(`people.apart: %q must name two identities or more, as in [["a@example.com", "b@example.com"]]`, set)
+			return fmt.Errorf(
+				`people.apart: %q must name two identities or more, as in [["a@example.com", "b@example.com"]]`, set)
 		}
 	}
 	if err := validateDomains(s.PrivateDomains); err != nil {
@@ -109,7 +110,8 @@ func (s selector) matches(id *identity) bool {
 		return same(email, id.Email) && (name == "" || same(name, id.Name)) ||
 			same(email, id.proper.Email) && (name == "" || same(name, id.proper.Name))
 	}
-	return same(text, id.Email) || same(text, id.proper.Email) || same(text, id.Name) || same(text, id.name.display) ||
+	return same(text, id.Email) || same(text, id.proper.Email) || same(text, id.Name) ||
+		same(text, id.name.display) || same(text, id.spelt.display) ||
 		slices.ContainsFunc(id.addresses, func(a address) bool { return same(strings.TrimPrefix(text, "@"), a.login) })
 }
 
@@ -122,7 +124,8 @@ func (d *Directory) selected(setting, text string) []*identity {
 		}
 	}
 	if len(found) == 0 {
-		d.Warnings = append(d.Warnings, fmt.Sprintf(`%s: nobody is known as %q; "rocaudit people" lists everybody`, setting, text))
+		d.Warnings = append(d.Warnings,
+			fmt.Sprintf(`%s: nobody is known as %q; "rocaudit people" lists everybody`, setting, text))
 	}
 	return found
 }

@@ -10,8 +10,6 @@ import (
 const (
 	// A key that more people than this share points at none of them.
 	mostSharers = 4
-	// Company accounts are often cut to this length.
-	accountLength = 8
 	// A shorter account fits too many names.
 	shortestAccount = 4
 )
@@ -64,7 +62,9 @@ func (d *Directory) Suggestions() []Suggestion {
 }
 
 func (d *Directory) clues() (names, accounts []clue) {
-	reachable := slices.DeleteFunc(slices.Clone(d.identities), func(id *identity) bool { return !id.reachable || id.person.IsBot })
+	reachable := slices.DeleteFunc(slices.Clone(d.identities), func(id *identity) bool {
+		return !id.reachable || id.person.IsBot
+	})
 	first := firstNames(reachable)
 	for _, id := range reachable {
 		if id.name.isFull() {
@@ -91,28 +91,15 @@ func (d *Directory) clues() (names, accounts []clue) {
 
 // bareAccount drops what people add to an account that is taken: punctuation, a number, their employer.
 func (d *Directory) bareAccount(text string) string {
-	text, _, _ = strings.Cut(strings.ToLower(text), "+")
-	text, _, _ = strings.Cut(text, "_amd") // a managed login ends in the short name of its enterprise
-	text = lettersAndDigits(text)
-	for _, org := range d.orgs {
-		if name := org.Name; len(text) >= len(name)+shortestAccount {
-			if strings.EqualFold(text[:len(name)], name) {
-				text = text[len(name):]
-			} else if end := len(text) - len(name); strings.EqualFold(text[end:], name) {
-				text = text[:end]
-			}
-		}
-	}
-	return strings.TrimRight(text, "0123456789")
+	text, _, _ = strings.Cut(text, "+")
+	return strings.TrimRight(d.cutOrg(text).text, digits)
 }
 
-// likelyAccounts returns the accounts that are commonly made from a name: alovelac, adlovela, adal, adalovelace.
+// likelyAccounts returns those of the company's convention, and those with the last name first.
 func likelyAccounts(n name) []string {
-	first, last := n.words[0], n.words[len(n.words)-1]
-	accounts := []string{first + last, last + first, first + last[:1], last[:1] + first, strings.Join(n.words, "")}
-	for length := 1; length <= min(4, len(first)); length++ {
-		account := first[:length] + last
-		accounts = append(accounts, account, account[:min(len(account), accountLength)])
+	accounts := []string{n.lastName() + n.words[0], n.lastName()[:1] + n.words[0]}
+	for _, f := range fitsOf(nil, n) {
+		accounts = append(accounts, f.account())
 	}
 	slices.Sort(accounts)
 	return slices.Compact(accounts)
@@ -148,7 +135,7 @@ func (s *suggester) pair(some, others []clue, reason func(a, b clue) string) {
 }
 
 func (s *suggester) add(a, b *Person, reason string) {
-	if cmp.Or(prefer(a.hasFullName(), b.hasFullName()), prefer(a.Email != "", b.Email != ""),
+	if cmp.Or(prefer(hasFullName(a.members), hasFullName(b.members)), prefer(a.Email != "", b.Email != ""),
 		cmp.Compare(a.commits(), b.commits()), strings.Compare(b.Key, a.Key)) < 0 {
 		a, b = b, a
 	}
@@ -156,10 +143,6 @@ func (s *suggester) add(a, b *Person, reason string) {
 		s.seen[[2]*Person{a, b}] = true
 		s.found = append(s.found, Suggestion{a, b, reason})
 	}
-}
-
-func (p *Person) hasFullName() bool {
-	return slices.ContainsFunc(p.members, func(id *identity) bool { return id.name.isFull() })
 }
 
 func (p *Person) commits() (n int) {

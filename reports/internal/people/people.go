@@ -29,6 +29,7 @@ type identity struct {
 	Email    query.Optional `json:"email"`
 	Rule     query.Optional `json:"rule"`
 	JoinedTo query.Optional `json:"joined_to"`
+	Evidence query.Optional `json:"evidence"`
 	Commits  int            `json:"commits"` // that name it, in any role
 }
 
@@ -71,13 +72,14 @@ func loadListedPeople(tx *store.Tx) ([]*listedPerson, error) {
 	var key string
 	var id identity
 	var changes int
-	err = tx.Each([]any{&key, &id.Name, &id.Email, &id.Rule, &id.JoinedTo, &id.Commits, &changes}, func() {
+	into := []any{&key, &id.Name, &id.Email, &id.Rule, &id.JoinedTo, &id.Evidence, &id.Commits, &changes}
+	err = tx.Each(into, func() {
 		if len(listed) == 0 || listed[len(listed)-1].Key != key {
 			listed = append(listed, &listedPerson{person: people[key], Changes: changes})
 		}
 		last := listed[len(listed)-1]
 		last.Identities = append(last.Identities, id)
-	}, `SELECT person_key, name, email, rule, joined_to, commits,
+	}, `SELECT person_key, name, email, rule, joined_to, evidence, commits,
 			(SELECT count(*) FROM derived_changes c WHERE c.person_key = i.person_key)
 		FROM derived_identities i WHERE commits > 0 ORDER BY person_key, rule IS NOT NULL, commits DESC, name, email`)
 	slices.SortFunc(listed, func(a, b *listedPerson) int { return comparePeople(a.person, b.person) })
@@ -151,14 +153,15 @@ func (r *roster) document() render.Document {
 		People []*listedPerson `json:"people"`
 	}{r.people}}
 	doc.Records.Columns = []string{
-		"person_key", "person", "login", "org", "is_bot", "name", "email", "rule", "joined_to", "commits",
+		"person_key", "person", "login", "org", "is_bot", "name", "email", "rule", "joined_to", "commits", "evidence",
 	}
 	var list render.List
 	for _, p := range r.people {
 		list = append(list, render.Item{Text: p.headline(), Children: identityList(p.Identities)})
 		for _, id := range p.Identities {
 			doc.Records.Add(p.Key, p.Name, string(p.Login), string(p.Org), strconv.FormatBool(p.IsBot),
-				id.Name, string(id.Email), string(id.Rule), string(id.JoinedTo), strconv.Itoa(id.Commits))
+				id.Name, string(id.Email), string(id.Rule), string(id.JoinedTo), strconv.Itoa(id.Commits),
+				string(id.Evidence))
 		}
 	}
 	total := render.Plural(len(r.people), "person", "people") + " with " + render.Plural(len(doc.Records.Rows),
@@ -197,7 +200,8 @@ func identityList(identities []identity) (list render.List) {
 	for _, id := range identities {
 		text := render.Plain(strings.TrimSuffix(id.String(), " <>"))
 		if id.Rule != "" {
-			text = render.Line(text, render.Dim("  ("+evidence[id.Rule]+string(id.JoinedTo)+")"))
+			why := cmp.Or(string(id.Evidence), evidence[id.Rule]+string(id.JoinedTo))
+			text = render.Line(text, render.Dim("  ("+why+")"))
 		}
 		list = append(list, render.Item{Text: text})
 	}

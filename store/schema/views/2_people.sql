@@ -15,9 +15,10 @@ SELECT
     name, -- As the commit spells it
     nullif(email, '') AS email, -- Address; NULL for a Perforce user
     person_key, -- The person
-    rule, -- What joined it to the person's other identities: mailmap, address, login, name or handle; NULL if nothing had to
+    rule, -- What joined it: mailmap, address, login, name, handle or account; NULL if nothing had to
     joined_to, -- The identity that the rule matched it with
-    login -- GitHub login of the address; NULL if unknown
+    login, -- GitHub login of the address; NULL if unknown
+    evidence -- Why, for the rule account; NULL for the others
 FROM derived_identities;
 
 DROP VIEW IF EXISTS credits;
@@ -29,3 +30,21 @@ SELECT
     cr.role -- author, co-author or reviewer
 FROM derived_credits cr
 JOIN derived_changes ch USING (change);
+
+DROP VIEW IF EXISTS committers;
+CREATE VIEW committers AS -- rocaudit: One row per change and component where somebody else committed it for its author.
+SELECT
+    ch.key AS change_key, -- The change
+    x.component, -- The component
+    x.person_key, -- The committer of the copy that landed there first; never a robot
+    ch.person_key AS author_key -- The change's author
+FROM derived_committers x
+JOIN derived_changes ch USING (change);
+
+DROP VIEW IF EXISTS doubtful_pairs;
+CREATE VIEW doubtful_pairs AS -- rocaudit: One row per two people who may be one, and whom no rule joins.
+SELECT
+    person_key, -- The one who has a full name, or more commits
+    other_key, -- The other
+    reason -- What they have in common
+FROM derived_suggestions;

@@ -11,3 +11,12 @@ SELECT
      WHERE d.repo_id = p.repo_id AND d.number = p.number) AS change_key -- Its change, or the lowest key of several; NULL if none is stored
 FROM fact_pulls p
 JOIN fact_repos r ON r.id = p.repo_id;
+
+DROP VIEW IF EXISTS quoted_issues;
+CREATE VIEW quoted_issues AS -- rocaudit: One row per change and issue or pull request whose address it quotes.
+SELECT DISTINCT
+    ch.key AS change_key, -- The change
+    q.repo AS github_repo, -- As owner/name; ROCm stands for the organisations that were merged into it
+    q.number -- The number of the issue or the pull request there
+FROM derived_quoted_issues q
+JOIN derived_changes ch USING (change);

@@ -1,0 +1,240 @@
+package person
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A company makes an account from the start of the first name and the last name, cut to eight letters:
+// Ada Lovelace is alovelac, adlovela or adalovel. Such an account is joined to the one colleague whom it fits.
+//
+// The company has many more people than the history names, and the account may be one of theirs.
+// So it must keep enough of the name to make that unlikely.
+const (
+	accountLength = 8
+	// enoughOfLastName lets a single initial do, as in wchau.
+	enoughOfLastName = 4
+	// enoughOfFirstName makes up for a last name that is short or common, as in todli.
+	enoughOfFirstName = 3
+	// wholeFirstName makes up for a last name that is down to its initial, as in yaxunl.
+	wholeFirstName = 5
+	// commonLastName is how many people of the history must share a last name for it to say little.
+	commonLastName = 3
+)
+
+// account is a name that somebody goes by in an organisation.
+type account struct {
+	text string // in lower case, without punctuation
+	org  string // empty for a GitHub login that names none
+}
+
+// fit is one way to make an account from somebody's full name.
+type fit struct {
+	id       *identity
+	name     name
+	first    string // what the account keeps of the first name
+	last     string // and of the last name
+	lastName string // in full
+}
+
+func (f fit) account() string { return f.first + f.last }
+
+// isCut reports whether the last name breaks off at the account's length, as nobody would choose to have it.
+func (f fit) isCut() bool {
+	return len(f.account()) == accountLength && len(f.last) >= enoughOfLastName && f.last != f.lastName
+}
+
+// fitsOf returns the accounts that the convention can make of a full name, and those that spell the name out.
+func fitsOf(id *identity, n name) (fits []fit) {
+	firstName := n.words[0]
+	for start := 1; start < len(n.words); start++ { // a middle name may be the start of the last name
+		lastName := strings.Join(n.words[start:], "")
+		for length := 1; length <= len(firstName); length++ {
+			fits = append(fits, fit{id, n, firstName[:length], lastName, lastName})
+			if room := accountLength - length; room > 0 && room < len(lastName) {
+				fits = append(fits, fit{id, n, firstName[:length], lastName[:room], lastName})
+			}
+		}
+		fits = append(fits, fit{id, n, firstName, lastName[:1], lastName})
+	}
+	return fits
+}
+
+// colleagues finds who an account can be.
+type colleagues struct {
+	byAccount  map[string][]fit
+	byLastName map[string][]*identity
+	firstNames map[string]bool
+}
+
+func indexColleagues(ids []*identity) colleagues {
+	x := colleagues{byAccount: map[string][]fit{}, byLastName: map[string][]*identity{}, firstNames: firstNames(ids)}
+	for _, id := range ids {
+		for _, n := range []name{id.name, id.spelt} {
+			if !n.isFull() || id.isBot {
+				continue
+			}
+			x.byLastName[n.lastName()] = append(x.byLastName[n.lastName()], id)
+			for _, f := range fitsOf(id, n) {
+				x.byAccount[f.account()] = append(x.byAccount[f.account()], f)
+			}
+		}
+	}
+	return x
+}
+
+// joinAccounts goes on while it finds something, since one join can leave another account with a single colleague.
+func joinAccounts(ids []*identity) {
+	x := indexColleagues(ids)
+	for joined := true; joined; {
+		joined = false
+		for _, id := range ids {
+			for _, a := range id.accounts {
+				if x.join(id, a) {
+					joined = true
+				}
+			}
+		}
+	}
+}
+
+// join gives somebody who has no full name to the colleague whom their account fits, and reports whether it did.
+func (x colleagues) join(id *identity, a account) bool {
+	if x.firstNames[a.text] || hasFullName(id.group.members) {
+		return false
+	}
+	f, isOnly := x.onlyFit(a, id.group)
+	if !isOnly || !x.isDistinctive(f) || x.hasAnotherAccount(f.id.group, a) || spellingDisagrees(id.group, f.name) {
+		return false
+	}
+	orgs := f.id.group.orgs()
+	if a.org == "" && f.isCut() && len(orgs) == 1 { // the cut shows that the login is a company's account
+		a.org = orgs[0]
+	}
+	evidence := fmt.Sprintf("%s fits %s, and nobody else at %s", a.text, capitalise(f.name), a.org)
+	isColleague := slices.Contains(orgs, a.org)
+	// An address that spells the whole name is as good as that name, which joins whoever has no other employer.
+	isSpeltOut := id.spelt.isFull() && a.text == strings.Join(id.spelt.words, "")
+	return (isColleague || isSpeltOut) && uniteFor(id, f.id, ByAccount, evidence)
+}
+
+// onlyFit passes over those who work elsewhere. Whoever has no known employer could be a colleague, and so counts.
+func (x colleagues) onlyFit(a account, own *group) (only fit, isOnly bool) {
+	for _, f := range x.byAccount[a.text] {
+		orgs := f.id.group.orgs()
+		switch {
+		case f.id.group == own, a.org != "" && len(orgs) > 0 && !slices.Contains(orgs, a.org):
+		case only.id == nil:
+			only = f
+		case only.id.group != f.id.group:
+			return fit{}, false
+		}
+	}
+	return only, only.id != nil
+}
+
+func (x colleagues) isDistinctive(f fit) bool {
+	isCommon := len(onePerGroup(x.byLastName[f.name.lastName()])) >= commonLastName
+	switch {
+	case len(f.last) >= enoughOfLastName && !isCommon:
+		return true
+	case len(f.last) >= enoughOfLastName || f.last == f.lastName:
+		return len(f.first) >= enoughOfFirstName
+	}
+	return len(f.first) >= wholeFirstName
+}
+
+// hasAnotherAccount reports whether the company gave the colleague a different account, and so this one to a namesake.
+func (x colleagues) hasAnotherAccount(colleague *group, a account) bool {
+	if len(a.text) > accountLength {
+		return false // people choose the longer ones themselves
+	}
+	isTheirs := func(f fit) bool { return f.id.group == colleague }
+	another := false
+	for _, id := range colleague.members {
+		for _, given := range id.accounts {
+			if given.text == a.text {
+				return false
+			}
+			another = another || given.org == a.org && given.text == id.mailbox() &&
+				len(given.text) <= accountLength && !x.firstNames[given.text] &&
+				slices.ContainsFunc(x.byAccount[strings.TrimRight(given.text, digits)], isTheirs)
+		}
+	}
+	return another
+}
+
+// spellingDisagrees is true of jsmith at john.smith@ beside a Jane Smith.
+func spellingDisagrees(g *group, n name) bool {
+	return slices.ContainsFunc(g.members, func(id *identity) bool {
+		return id.spelt.isFull() && !resemble(id.spelt, n) && !slices.Equal(id.spelt.spellings(), n.spellings())
+	})
+}
+
+const digits = "0123456789"
+
+// accountsOf returns the mailbox of a company address, and the login and the one-word name that go with an identity.
+func (d *Directory) accountsOf(id *identity) (accounts []account) {
+	if id.isBot {
+		return nil
+	}
+	if mailbox := id.mailbox(); mailbox != "" {
+		accounts = append(accounts, account{lettersAndDigits(mailbox), id.employer})
+	}
+	for _, text := range []string{id.name.handle, id.address().login} {
+		if text == "" || text == id.name.handle && id.name.capitalised {
+			continue
+		}
+		a := d.cutOrg(text)
+		if id.employer != "" {
+			a.org = id.employer
+		}
+		if a.org != "" || text == id.address().login {
+			accounts = append(accounts, a)
+		}
+	}
+	return accounts
+}
+
+// mailbox returns what stands before the @ of a company address, or a Perforce user.
+func (id *identity) mailbox() string {
+	switch {
+	case id.perforce:
+		return id.name.handle
+	case id.used.kind == company:
+		return id.used.local
+	}
+	return ""
+}
+
+// cutOrg takes an employer's name off a login, as in alovelac-amd, amd-alovelac and AdaLovelaceAMD.
+func (d *Directory) cutOrg(login string) account {
+	login = strings.ToLower(login)
+	if before, _, isManaged := strings.Cut(login, "_amd"); isManaged {
+		login = before + "amd" // a managed login ends in the short name of its enterprise, such as _amdeng
+	}
+	text := lettersAndDigits(login)
+	for _, org := range d.orgs {
+		for _, cut := range []func(s, affix string) (string, bool){strings.CutPrefix, strings.CutSuffix} {
+			if rest, ok := cut(text, strings.ToLower(org.Name)); ok && len(rest) >= shortestAccount {
+				return account{rest, org.Name}
+			}
+		}
+	}
+	return account{text: text}
+}
+
+func hasFullName(ids []*identity) bool {
+	return slices.ContainsFunc(ids, func(id *identity) bool { return id.name.isFull() })
+}
+
+// orgs returns the organisations whose addresses the group has used, at any time.
+func (g *group) orgs() (orgs []string) {
+	for _, id := range g.members {
+		if id.employer != "" && !slices.Contains(orgs, id.employer) {
+			orgs = append(orgs, id.employer)
+		}
+	}
+	return orgs
+}
