@@ -28,14 +28,6 @@ type Options struct {
 	Progress func(Step) // may be nil; may be called from several goroutines
 }
 
-// Step is what a sync is busy with.
-type Step struct {
-	Repo        string // empty for work on all of them
-	Doing       string
-	Detail      string
-	Done, Total int // Total is 0 where it is not known
-}
-
 // Summary is what a sync did.
 type Summary struct {
 	Repos            []RepoSummary
@@ -65,9 +57,13 @@ func Sync(ctx context.Context, db *store.DB, settings Settings, options Options)
 	}
 	s := &syncer{Options: options}
 	s.rules, _ = settings.compile() // just validated
-	if s.Progress == nil {
-		s.Progress = func(Step) {}
+	s.Progress = func(step Step) {
+		if options.Progress != nil {
+			options.Progress(s.round.locate(step))
+		}
 	}
+	chosen, _ := s.chosen() // openSources gives the error
+	s.round = fetchRound(chosen)
 	defer s.close()
 	if err := s.openSources(ctx); err != nil {
 		return nil, err
@@ -91,6 +87,7 @@ type syncer struct {
 	sources []*source       // those that this sync is about
 	repos   []*gitrepo.Repo // all that are open
 	history *history.History
+	round   round // the one under way
 	summary Summary
 }
 
@@ -199,9 +196,12 @@ func (s *syncer) scanAll(ctx context.Context, tx *store.Tx, scanner *scan.Scanne
 		return storeErr
 	}
 	upstreams := s.movedUpstreams()
-	for i, source := range slices.Concat(upstreams, s.sources) {
-		if !source.usable() || !source.moved || storeErr != nil || ctx.Err() != nil {
-			continue
+	sources := slices.DeleteFunc(slices.Concat(upstreams, s.sources), func(src *source) bool { return !src.moved })
+	s.round = readRound(sources)
+	defer func() { s.round = round{} }()
+	for i, source := range sources {
+		if storeErr != nil || ctx.Err() != nil {
+			break
 		}
 		var err error
 		source.NewCommits, err = scanner.Scan(ctx, scan.Job{

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/go-git/go-billy/v5"
+	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/cache"
 	"github.com/go-git/go-git/v5/plumbing/format/idxfile"
 	"github.com/go-git/go-git/v5/plumbing/format/packfile"
@@ -19,7 +20,8 @@ import (
 // pack is a pack file with its index, which all readers share.
 type pack struct {
 	file  *os.File
-	index *idxfile.MemoryIndex
+	index idxfile.Index
+	size  int64
 }
 
 func (r *Repo) openPacks(folder string) error {
@@ -42,9 +44,33 @@ func (r *Repo) openPacks(folder string) error {
 		if err != nil {
 			return err
 		}
-		r.packs = append(r.packs, &pack{file, index})
+		size, _ := file.Seek(0, io.SeekEnd) // only an estimate rests on it
+		r.packs = append(r.packs, &pack{file, index, size})
 	}
 	return nil
+}
+
+// PackedSize returns the bytes in the repository's packs, from which to guess how long it takes to read.
+func (r *Repo) PackedSize() (size int64) {
+	for _, p := range r.packs {
+		size += p.size
+	}
+	return size
+}
+
+// forwardIndex cannot tell which object stands at an offset. go-git asks that only to look a delta's base up in
+// its cache, and to answer, it would first build a map of the whole pack.
+type forwardIndex struct{ idxfile.Index }
+
+func (forwardIndex) FindHash(int64) (plumbing.Hash, error) { return plumbing.ZeroHash, nil }
+
+// newGlancingReader returns a reader that is quicker than NewReader's for a few small objects, and slower for many.
+func newGlancingReader(repo *Repo) *Reader {
+	r := NewReader(repo)
+	for i, p := range r.packs {
+		r.packs[i] = &pack{p.file, forwardIndex{p.index}, p.size}
+	}
+	return r
 }
 
 func readIndex(path string) (*idxfile.MemoryIndex, error) {

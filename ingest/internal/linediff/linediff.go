@@ -3,6 +3,7 @@ package linediff
 
 import (
 	"bytes"
+	"slices"
 	"sort"
 	"unicode/utf8"
 
@@ -18,7 +19,7 @@ const (
 	MaxLines = 1_000_000
 )
 
-// Hunk reindexes Old[OldStart:OldEnd] with New[NewStart:NewEnd].
+// Hunk replaces Old[OldStart:OldEnd] with New[NewStart:NewEnd].
 type Hunk struct{ OldStart, OldEnd, NewStart, NewEnd int }
 
 // Diff holds the stretch of each text that differs, with a little context, and the hunks within it.
@@ -94,10 +95,13 @@ func trim(a, b []byte) ([]byte, []byte) {
 	return a[head : len(a)-tail], b[head : len(b)-tail]
 }
 
+// firstSymbol lies above the surrogates, which the library would not keep apart.
+const firstSymbol = 0xE000
+
 // sequence is lines as symbols, with the index of each in its text.
 type sequence struct {
 	symbols []rune
-	indexes  []int
+	indexes []int
 }
 
 func (s sequence) slice(from, to int) sequence {
@@ -109,7 +113,6 @@ func shared(before, after [][]byte) (a, b sequence) {
 	if len(before) == 0 || len(after) == 0 {
 		return a, b
 	}
-	const firstSymbol = 0xE000 // above the surrogates, which the library would not keep apart
 	table := newInterner(before)
 	used := make([]bool, len(before))
 	b = sequence{make([]rune, 0, len(after)), make([]int, 0, len(after))}
@@ -199,13 +202,17 @@ type anchor struct{ a, b int }
 
 // anchors returns the longest run, in order on both sides, of symbols that each side has once.
 func anchors(a, b []rune) []anchor {
-	type count struct{ inA, inB, indexInB int }
-	counts := map[rune]count{}
+	if len(a) == 0 {
+		return nil
+	}
+	type count struct{ inA, inB, indexInB int32 }
+	counts := make([]count, slices.Max(a)-firstSymbol+1) // every symbol of b is one of a
 	for _, symbol := range a {
-		counts[symbol] = count{inA: counts[symbol].inA + 1}
+		counts[symbol-firstSymbol].inA++
 	}
 	for index, symbol := range b {
-		counts[symbol] = count{counts[symbol].inA, counts[symbol].inB + 1, index}
+		counts[symbol-firstSymbol].inB++
+		counts[symbol-firstSymbol].indexInB = int32(index)
 	}
 	type link struct {
 		anchor
@@ -213,12 +220,12 @@ func anchors(a, b []rune) []anchor {
 	}
 	var piles []*link
 	for index, symbol := range a {
-		if c := counts[symbol]; c.inA == 1 && c.inB == 1 {
-			pile := sort.Search(len(piles), func(i int) bool { return piles[i].b > c.indexInB })
+		if c := counts[symbol-firstSymbol]; c.inA == 1 && c.inB == 1 {
+			pile := sort.Search(len(piles), func(i int) bool { return piles[i].b > int(c.indexInB) })
 			if pile == len(piles) {
 				piles = append(piles, nil)
 			}
-			piles[pile] = &link{anchor: anchor{index, c.indexInB}}
+			piles[pile] = &link{anchor: anchor{index, int(c.indexInB)}}
 			if pile > 0 {
 				piles[pile].previous = piles[pile-1]
 			}
