@@ -180,6 +180,10 @@ func (m *matcher) search(a, b sequence) {
 	if len(a.symbols) == 0 || len(b.symbols) == 0 {
 		return
 	}
+	if isTangled(a.symbols, b.symbols) {
+		m.searchTangle(a, b)
+		return
+	}
 	var library diffmatchpatch.DiffMatchPatch // with no time-out, which would make results vary
 	i, j := 0, 0
 	for _, run := range library.DiffMainRunes(a.symbols, b.symbols, false) {

@@ -78,14 +78,18 @@ func longestCommon(a, b []string) int {
 
 func TestHunksAreMinimalAndTurnOneTextIntoTheOther(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
-	lines := func() (lines []string) {
-		for range random.IntN(30) {
+	lines := func(most int) (lines []string) {
+		for range random.IntN(most) {
 			lines = append(lines, []string{"\n", "}\n", "a\n", "aa\n", "b\n", "c\n"}[random.IntN(6)])
 		}
 		return lines
 	}
 	for round := range 4000 {
-		a, b := lines(), lines()
+		most := 30
+		if round < 100 {
+			most = 4 * manyEdits // about half of these are tangled
+		}
+		a, b := lines(most), lines(most)
 		compare := Compare
 		if round%2 == 1 {
 			compare = CompareWhole
