@@ -7,7 +7,6 @@ import (
 	"rocaudit/ingest/internal/fingerprint"
 	"rocaudit/ingest/internal/gitrepo"
 	"rocaudit/ingest/internal/history"
-	"rocaudit/ingest/internal/scan"
 	"rocaudit/store"
 )
 
@@ -41,29 +40,6 @@ func (c *Contents) Marks(diff *history.Diff) fingerprint.Marks {
 	})
 }
 
-// Lines returns the fingerprints of a text blob's lines.
-func (c *Contents) Lines(blob history.OID) (fingerprint.Marks, bool) {
-	marks := c.lines.get(blob, func() []fingerprint.Mark {
-		switch stored := c.content(blob, readLines); stored.form {
-		case plain:
-			return fingerprint.DecodeMarks(stored.data)
-		case packed:
-			return unpackMarks(stored.data)
-		default:
-			return nil
-		}
-	})
-	return marks, marks != nil
-}
-
-func readLines(reader *gitrepo.Reader, blob gitrepo.OID) (content, error) {
-	text, err := reader.Blob(blob)
-	if errors.Is(err, gitrepo.ErrTooLarge) || scan.IsBinary(text) {
-		return content{form: opaque}, nil
-	}
-	return content{packed, packMarks(fingerprint.OfFile(text))}, err
-}
-
 // Entries lists a tree.
 func (c *Contents) Entries(tree history.OID) ([]history.Entry, bool) {
 	entries := c.trees.get(tree, func() []history.Entry {
@@ -77,13 +53,14 @@ func (c *Contents) Entries(tree history.OID) ([]history.Entry, bool) {
 
 func readEntries(reader *gitrepo.Reader, tree gitrepo.OID) (content, error) {
 	entries, err := reader.Entries(tree)
-	return content{plain, encodeEntries(entries)}, err
+	return content{form: plain, data: encodeEntries(entries)}, err
 }
 
 // content is a row of fact_contents.
 type content struct {
-	form form
-	data []byte
+	form     form
+	data     []byte
+	likeness int64 // set where other blobs may be stored as edits of this one
 }
 
 // form is how a content is encoded. The numbers are stored.
@@ -93,6 +70,7 @@ const (
 	plain  form = 0  // a tree's entries; from format 1, also a blob's marks at four bytes each
 	packed form = 1  // a blob's marks, by packMarks
 	opaque form = 2  // nothing: the blob is binary or too large
+	edited form = 3  // a blob's marks, by editFrom
 	absent form = -1 // never stored
 )
 
@@ -110,8 +88,8 @@ func (c *Contents) content(id history.OID, read func(*gitrepo.Reader, gitrepo.OI
 		return content{form: absent}
 	}
 	// NewContents says why the error can wait.
-	_ = c.tx.Exec(`INSERT OR IGNORE INTO fact_contents (oid, form, content) VALUES (?, ?, ifnull(?, x''))`,
-		id[:], found.form, found.data)
+	_ = c.tx.Exec(`INSERT OR IGNORE INTO fact_contents (oid, form, likeness, content)
+		VALUES (?, ?, ?, ifnull(?, x''))`, id[:], found.form, OrNull(found.likeness), found.data)
 	return found
 }
 

@@ -1,9 +1,12 @@
 package facts
 
-import "sync"
+import (
+	"reflect"
+	"sync"
+)
 
-// maxHeld is the most marks or entries of one kind that are kept in memory.
-const maxHeld = 4 << 20
+// maxHeld is the most bytes of marks or entries of one kind that are kept in memory.
+const maxHeld = 32 << 20
 
 // memo keeps lists until they are too many. It holds no lock while one is fetched, so two goroutines may both
 // fetch it.
@@ -23,8 +26,9 @@ func (m *memo[Key, Item]) get(key Key, fetch func() []Item) []Item {
 	list = fetch()
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	if m.held += len(list); m.lists == nil || m.held > maxHeld {
-		m.lists, m.held = map[Key][]Item{}, len(list)
+	size := cap(list) * int(reflect.TypeFor[Item]().Size())
+	if m.held += size; m.lists == nil || m.held > maxHeld {
+		m.lists, m.held = map[Key][]Item{}, size
 	}
 	m.lists[key] = list
 	return list

@@ -13,6 +13,9 @@ ALTER TABLE fact_repos ADD COLUMN mailmap_lacks BLOB;
 
 -- How content is encoded: see ingest/internal/facts/contents.go.
 ALTER TABLE fact_contents ADD COLUMN form INTEGER NOT NULL DEFAULT 0;
+-- A mark by which to find a blob that another can be stored as an edit of.
+ALTER TABLE fact_contents ADD COLUMN likeness INTEGER;
+CREATE INDEX fact_contents_likeness ON fact_contents (likeness) WHERE likeness IS NOT NULL;
 
 -- The trees and blobs that the conclusions needed and that no repository at hand had. Once one of them can be
 -- read, a sync draws the conclusions again.

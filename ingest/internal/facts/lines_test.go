@@ -1,0 +1,58 @@
+package facts
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"rocaudit/ingest/internal/fingerprint"
+	"rocaudit/ingest/internal/gitrepo"
+	"rocaudit/ingest/internal/history"
+	"rocaudit/ingest/sample"
+	"rocaudit/store"
+)
+
+func TestAVersionOfAStoredFileTakesLittleRoomAndNeedsNoRepository(t *testing.T) {
+	must := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	var first strings.Builder
+	for i := range 500 {
+		fmt.Fprintf(&first, "run_step(%d);\n}\n", i)
+	}
+	texts := []string{first.String(), strings.Replace(first.String(), "run_step(7);\n}\n", "run_other();\n", 1)}
+	written := sample.NewFolder(t.TempDir(), t.Fatal).Repo("clr")
+	sha := written.Commit("develop", "Start", sample.Write("a.c", texts[0]), sample.Write("b.c", texts[1]))
+	repo, err := gitrepo.Open(written.Dir())
+	must(err)
+	defer repo.Close()
+	id, err := gitrepo.ParseOID(sha)
+	must(err)
+	commit, err := gitrepo.NewReader(repo).Commit(id)
+	must(err)
+	db, err := store.Create(t.Context(), filepath.Join(t.TempDir(), "rocaudit.db"))
+	must(err)
+	defer func() { must(db.Close()) }()
+
+	var size int
+	must(db.Transact(t.Context(), func(tx *store.Tx) error {
+		for _, repos := range [][]*gitrepo.Repo{{repo}, nil} {
+			contents := NewContents(tx, repos)
+			entries, _ := contents.Entries(history.OID(commit.Tree))
+			for i, text := range texts {
+				if got, _ := contents.Lines(entries[i].OID); !slices.Equal(got, fingerprint.OfFile([]byte(text))) {
+					t.Errorf("with %d repositories, %s has other marks than its text", len(repos), entries[i].Name)
+				}
+			}
+		}
+		return tx.Get([]any{&size}, `SELECT length(content) FROM fact_contents ORDER BY rowid DESC LIMIT 1`)
+	}))
+	if size > 100 {
+		t.Errorf("the edit of one line takes %d bytes", size)
+	}
+}
