@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"os"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -72,13 +71,6 @@ func (a *app) sync(
 	options.Now, options.Progress = a.now, progress.show
 	summary, err := ingest.Sync(ctx, db, settings, options)
 	return summary, errors.Join(err, db.Close())
-}
-
-// limitMemory has a very large history trade time for memory, where Go would let the heap grow to twice its live size.
-func limitMemory() {
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(1600 << 20)
-	}
 }
 
 func (a *app) printSummary(summary *ingest.Summary, from string) error {

@@ -57,7 +57,8 @@ func (r *Reader) Commit(id OID) (*Commit, error) {
 		return nil, fmt.Errorf("reading commit %s: %w", id, err)
 	}
 	header, body, _ := strings.Cut(decode(data), "\n\n")
-	commit := &Commit{ID: id, Message: body}
+	// The texts are copied, or they would hold on to the whole header, with its signature.
+	commit := &Commit{ID: id, Message: strings.Clone(body)}
 	for line := range strings.SplitSeq(header, "\n") {
 		switch key, value, _ := strings.Cut(line, " "); key {
 		case "tree":
@@ -67,9 +68,9 @@ func (r *Reader) Commit(id OID) (*Commit, error) {
 			parent, err = ParseOID(value)
 			commit.Parents = append(commit.Parents, parent)
 		case "author":
-			commit.Author = parseSignature(value)
+			commit.Author = parseSignature(strings.Clone(value))
 		case "committer":
-			commit.Committer = parseSignature(value)
+			commit.Committer = parseSignature(strings.Clone(value))
 		}
 		if err != nil {
 			break

@@ -53,8 +53,10 @@ func (e *edit) read(reader *gitrepo.Reader) (err error) {
 }
 
 // diff reads the edits, then the pairs of blobs that are new or are to be tried again.
-func (s *Scanner) diff(ctx context.Context, edits []edit, progress func(float64), again ...history.Pair) (*Batch, error) {
-	const treeShare = 0.3
+func (s *Scanner) diff(
+	ctx context.Context, edits []edit, progress func(float64), again ...history.Pair,
+) (*Batch, error) {
+	const treeShare = 0.3 // of the time, roughly
 	err := s.each(ctx, len(edits), func(done float64) { progress(treeShare * done) },
 		func(reader *gitrepo.Reader, i int) error { return edits[i].read(reader) })
 	if err != nil {
@@ -67,15 +69,21 @@ func (s *Scanner) diff(ctx context.Context, edits []edit, progress func(float64)
 		return nil, err
 	}
 	for _, diff := range batch.Diffs {
-		stored := s.diffs[diff.Pair]
+		stored := s.storedDiff(diff.Pair)
 		if stored == nil {
-			stored = &history.Diff{ID: int32(len(s.history.Diffs))}
-			s.diffs[diff.Pair], s.history.Diffs = stored, append(s.history.Diffs, stored)
+			stored = &history.Diff{ID: int32(len(s.history.Diffs)), Pair: diff.Pair}
+			s.history.Diffs = append(s.history.Diffs, stored)
+			s.diffs.addNext()
 		}
 		diff.ID = stored.ID
 		*stored = diff.Diff
 	}
 	return batch, nil
+}
+
+// storedDiff returns nil for a pair that has not been read.
+func (s *Scanner) storedDiff(pair history.Pair) *history.Diff {
+	return s.history.Diffs[s.diffs.find(pair)]
 }
 
 // newDiffs sorts by file name and then newest first, as packs order their deltas.
@@ -87,8 +95,9 @@ func (s *Scanner) newDiffs(edits []edit, again []history.Pair) []*Diff {
 	}
 	for _, e := range slices.Backward(edits) {
 		for _, f := range e.files {
-			if pair := f.pair(); s.diffs[pair] == nil && !queued[pair] {
-				diffs, queued[pair] = append(diffs, &Diff{Diff: history.Diff{Pair: pair}, name: path.Base(f.Path), submodule: f.Submodule}), true
+			if pair := f.pair(); s.storedDiff(pair) == nil && !queued[pair] {
+				diff := &Diff{Diff: history.Diff{Pair: pair}, name: path.Base(f.Path), submodule: f.Submodule}
+				diffs, queued[pair] = append(diffs, diff), true
 			}
 		}
 	}
@@ -100,7 +109,9 @@ func (s *Scanner) apply(c *history.Commit, e edit, batch *Batch) {
 	c.Subtree, c.Oversized, c.Patch, c.Undiffed = e.subtree, e.oversized, 0, false
 	c.Files = make([]history.File, len(e.files))
 	for i, f := range e.files {
-		c.Files[i] = history.File{Path: s.path(f.Path, batch), OldPath: s.path(f.oldPath, batch), Diff: s.diffs[f.pair()]}
+		c.Files[i] = history.File{
+			Path: s.path(f.Path, batch), OldPath: s.path(f.oldPath, batch), Diff: s.storedDiff(f.pair()),
+		}
 		c.Patch += c.Files[i].Diff.Patch.InFile(f.oldPath, f.Path)
 	}
 	if len(e.files) > 0 {
@@ -108,10 +119,13 @@ func (s *Scanner) apply(c *history.Commit, e edit, batch *Batch) {
 	}
 }
 
+// path returns nil for no name, and adds a path that is new.
 func (s *Scanner) path(name string, batch *Batch) *history.Path {
-	if name != "" && s.paths[name] == nil {
-		p := &history.Path{ID: int32(len(s.history.Paths)), Name: name}
-		s.paths[name], s.history.Paths, batch.Paths = p, append(s.history.Paths, p), append(batch.Paths, p)
+	if id := s.paths.find(name); id != 0 || name == "" {
+		return s.history.Paths[id]
 	}
-	return s.paths[name]
+	p := &history.Path{ID: int32(len(s.history.Paths)), Name: name}
+	s.history.Paths, batch.Paths = append(s.history.Paths, p), append(batch.Paths, p)
+	s.paths.addNext()
+	return p
 }

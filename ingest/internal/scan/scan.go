@@ -6,7 +6,6 @@ import (
 	"errors"
 	"runtime"
 	"slices"
-	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -19,6 +18,8 @@ const (
 	BatchSize = 20_000
 	// maxWorkers bounds the memory for the files that are being compared.
 	maxWorkers = 8
+	// A worker takes up to longestRun commits or diffs at once, but leaves runsAhead such runs for each worker.
+	longestRun, runsAhead = 256, 8
 )
 
 // Batch is what a scan added to the history, with the facts that the history does not hold.
@@ -37,35 +38,26 @@ type Commit struct {
 // Scanner adds to one history. Each commit and each pair of blobs is read once, in whichever repositories it stands.
 type Scanner struct {
 	history *history.History
-	ids     map[gitrepo.OID]history.ID
-	paths   map[string]*history.Path
-	diffs   map[history.Pair]*history.Diff
+	commits *index[string]
+	paths   *index[string]
+	diffs   *index[history.Pair]
 	readers []*gitrepo.Reader // one for each worker
 }
 
 // New returns a scanner that continues a history.
 func New(h *history.History) *Scanner {
-	s := &Scanner{
+	return &Scanner{
 		history: h,
-		ids:     make(map[gitrepo.OID]history.ID, len(h.Commits)),
-		paths:   make(map[string]*history.Path, len(h.Paths)),
-		diffs:   make(map[history.Pair]*history.Diff, len(h.Diffs)),
+		commits: newIndex(len(h.Commits)-1, func(id int32) string { return h.Commits[id].SHA }),
+		paths:   newIndex(len(h.Paths)-1, func(id int32) string { return h.Paths[id].Name }),
+		diffs:   newIndex(len(h.Diffs)-1, func(id int32) history.Pair { return h.Diffs[id].Pair }),
 	}
-	for id := 1; id < len(h.Commits); id++ {
-		oid, _ := gitrepo.ParseOID(h.Commits[id].SHA) // written by String
-		s.ids[oid] = history.ID(id)
-	}
-	for _, path := range h.Paths[1:] {
-		s.paths[path.Name] = path
-	}
-	for _, diff := range h.Diffs[1:] {
-		s.diffs[diff.Pair] = diff
-	}
-	return s
 }
 
 // ID returns a commit's number, or 0 if it has not been read.
-func (s *Scanner) ID(commit gitrepo.OID) history.ID { return s.ids[commit] }
+func (s *Scanner) ID(commit gitrepo.OID) history.ID {
+	return history.ID(s.commits.find(commit.String()))
+}
 
 // Job is one repository to scan.
 type Job struct {
@@ -82,7 +74,7 @@ type Job struct {
 // Scan reads the commits that are new, and returns how many there were.
 func (s *Scanner) Scan(ctx context.Context, job Job) (int, error) {
 	s.open(job.Repos)
-	commits, err := s.readers[0].Walk(ctx, job.Tips, func(id gitrepo.OID) bool { return s.ids[id] != 0 })
+	commits, err := s.readers[0].Walk(ctx, job.Tips, func(id gitrepo.OID) bool { return s.ID(id) != 0 })
 	if err != nil {
 		return 0, err
 	}
@@ -121,6 +113,7 @@ func (s *Scanner) read(
 	if err != nil {
 		return nil, err
 	}
+	batch.Commits = make([]Commit, 0, len(commits))
 	for i, commit := range commits {
 		c := history.Commit{
 			SHA: commit.ID.String(), Tree: history.OID(commit.Tree), Text: commit.Message,
@@ -129,14 +122,14 @@ func (s *Scanner) read(
 		c.Author.Name, c.Author.Email = commit.Author.Name, commit.Author.Email
 		c.Committer.Name, c.Committer.Email = commit.Committer.Name, commit.Committer.Email
 		for _, parent := range commit.Parents {
-			c.Parents = append(c.Parents, s.ids[parent])
+			c.Parents = append(c.Parents, s.ID(parent))
 		}
 		if c.Undiffed = undiffed; !undiffed {
 			s.apply(&c, edits[i], batch)
 		}
-		s.ids[commit.ID] = history.ID(len(s.history.Commits))
+		batch.Commits = append(batch.Commits, Commit{c, history.ID(len(s.history.Commits))})
 		s.history.Commits = append(s.history.Commits, c)
-		batch.Commits = append(batch.Commits, Commit{c, s.ids[commit.ID]})
+		s.commits.addNext()
 	}
 	return batch, nil
 }
@@ -149,7 +142,7 @@ func (s *Scanner) editsOf(commits []*gitrepo.Commit) []edit {
 		for _, parent := range commit.Parents {
 			tree, isNew := trees[parent]
 			if !isNew {
-				tree = gitrepo.OID(s.history.Commits[s.ids[parent]].Tree)
+				tree = gitrepo.OID(s.history.Commits[s.ID(parent)].Tree)
 			}
 			edits[i].parents = append(edits[i].parents, tree)
 		}
@@ -158,24 +151,29 @@ func (s *Scanner) editsOf(commits []*gitrepo.Commit) []edit {
 }
 
 // each shares out the numbers below n in runs, since neighbours share their delta bases.
-func (s *Scanner) each(ctx context.Context, n int, progress func(float64), work func(*gitrepo.Reader, int) error) error {
-	const run = 256
-	var next atomic.Int64
+func (s *Scanner) each(
+	ctx context.Context, n int, progress func(float64), work func(*gitrepo.Reader, int) error,
+) error {
+	runs := make(chan [2]int, n)
+	for start := 0; start < n; {
+		// Runs shorten towards the end, or one worker could be left alone with a run of large files.
+		end := start + min(longestRun, 1+(n-start)/(runsAhead*len(s.readers)))
+		runs <- [2]int{start, end}
+		start = end
+	}
+	close(runs)
 	group, ctx := errgroup.WithContext(ctx)
 	for _, reader := range s.readers {
 		group.Go(func() error {
-			for {
-				start := int(next.Add(run) - run)
-				if start >= n {
-					return nil
-				}
-				progress(float64(start) / float64(n))
-				for i := start; i < min(start+run, n); i++ {
+			for run := range runs {
+				progress(float64(run[0]) / float64(n))
+				for i := run[0]; i < run[1]; i++ {
 					if err := errors.Join(ctx.Err(), work(reader, i)); err != nil {
 						return err
 					}
 				}
 			}
+			return nil
 		})
 	}
 	return group.Wait()
