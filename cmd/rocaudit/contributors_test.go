@@ -90,9 +90,9 @@ New: 3 people
   Bo Chen  corp.example   2020-01-02        1  clr
 
 Across components: 1 person
-  Person     Changes in each
-  ─────────  ───────────────
-  Ada Byron  clr 2, amdsmi 1
+  Person     Components  Changes in each
+  ─────────  ──────────  ───────────────
+  Ada Byron           2  clr 2, amdsmi 1
 
 How few people wrote half of the changes
   Component  Changes  People  Wrote half  Who
@@ -100,7 +100,7 @@ How few people wrote half of the changes
   clr              6       4           2  Ada Byron, Cy Dunn
   amdsmi           1       1           1  Ada Byron
 
-Left out: 1 change by bots (--bots). Lines and ranks ignore 1 import of a whole tree (--imports).
+Left out: 1 change by bots (--bots). Lines ignore 1 import of a whole tree (--imports).
 `
 	if got := u.run("report", "contributors", "--since", "2020-01-02"); got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
@@ -194,6 +194,70 @@ func TestLinesOfAChangeCountOnce(t *testing.T) {
 	} {
 		if got := u.contributors(args).Contributors.String(); got != want {
 			t.Errorf("%s: got %s, want %s", args, got, want)
+		}
+	}
+}
+
+func TestARankingIsInTheOrderOfTheColumnThatItShows(t *testing.T) {
+	u := newUser(t)
+	clr := u.repo("clr")
+	commitBy(clr, adaAtWork, "One")
+	for _, vendor := range []string{"zlib", "json"} {
+		clr.Commit("develop", "Import "+vendor, sample.By(boAtWork),
+			sample.Write(vendor+".c", strings.Repeat(vendor+"\n", 20_000)))
+	}
+	u.run("sync")
+	for _, args := range []string{"", "--by component"} {
+		data := u.contributors(args)
+		if got := append(data.Contributors, data.Components[0].Contributors...); got[len(got)-1].Name != "Ada Byron" {
+			t.Errorf("%s: got %s", args, got)
+		}
+	}
+	contains(t, u.run("report", "contributors", "--sort", "lines"), "Lines  Added  Deleted")
+	contains(t, u.run("report", "contributors", "--sort", "components"), "In  Components")
+	contains(t, u.run("report", "contributors", "--path", "log"), "Weight  Changes", "1.0        1")
+}
+
+func TestWhoCommittedForWhom(t *testing.T) {
+	u := newUser(t)
+	clr := u.repo("clr")
+	clr.Branch("release/rocm-rel-6.2", commitBy(clr, adaAtWork, "Start", sample.CommittedBy(adaAtHome)))
+	fix := commitBy(clr, boAtWork, "Fix", sample.CommittedBy(adaAtWork))
+	clr.Pick("release/rocm-rel-6.2", fix, sample.CommittedBy(cyElsewhere))
+	commitBy(clr, boAtWork, "Tune", sample.CommittedBy(adaAtHome))
+	commitBy(clr, cyElsewhere, "Explain", sample.CommittedBy(adaAtWork))
+	commitBy(clr, cyElsewhere, "Squash", sample.CommittedBy("GitHub <noreply@github.com>"))
+	commitBy(clr, adaAtWork, "Late", sample.CommittedBy("Di Wu <di@corp.example>"), sample.At("2025-01-01"))
+	u.run("sync")
+	contains(t, u.run("report", "contributors"), `Committed for others: 2 people
+  Committer  Changes  Authors  For whom
+  ─────────  ───────  ───────  ────────────────────
+  Ada Byron        3        2  Bo Chen 2, Cy Dunn 1
+  Di Wu            1        1  Ada Byron 1
+`)
+	contains(t, u.run("report", "contributors", "--since", "2025"), "Committed for others: 1 person")
+	contains(t, u.run("report", "contributors", "--author", "ada"),
+		"Committed for  Bo Chen 2, Cy Dunn 1", "Committed by   Di Wu 1")
+	contains(t, u.run("report", "contributors", "--author", "di wu"), "Committed for  Ada Byron 1")
+	u.wantRows(`SELECT title, author_key FROM committers JOIN changes USING (change_key)
+		WHERE committers.person_key = 'di@corp.example'`, "Late|abyron@corp.example")
+}
+
+func TestReportsMentionTheDoubtfulPairsInThem(t *testing.T) {
+	u := newUser(t)
+	clr := u.repo("clr")
+	commitBy(clr, "bchen2 <bchen2@corp.example>", "Old", sample.At("2020-01-01"))
+	commitBy(clr, boAtWork, "New", sample.At("2024-01-01"))
+	u.run("sync")
+	const mention = `Bo Chen and bchen2 may be one person; see "rocaudit people --suggest".`
+	for args, want := range map[string]bool{
+		"report contributors":                 true,
+		"report contributors --by org":        true,
+		"report contributors --author bchen2": true,
+		"report contributors --since 2024":    false,
+	} {
+		if got := u.run(strings.Fields(args)...); strings.Contains(got, mention) != want {
+			t.Errorf("%s:\n%s", args, got)
 		}
 	}
 }

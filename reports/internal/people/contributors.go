@@ -25,18 +25,20 @@ type ContributorsOptions struct {
 
 // contributors is the figures of the report.
 type contributors struct {
-	Changes    int               `json:"changes"`
-	Authors    int               `json:"authors"`
-	BotChanges int               `json:"changes_by_bots_left_out"`
-	Imports    int               `json:"imports"`
-	Origin     changeOrigin      `json:"origin"`
-	People     []*contributor    `json:"contributors"`
-	New        []*contributor    `json:"new,omitzero"`     // only where the scope has a start
-	Experts    []*contributor    `json:"experts,omitzero"` // only with a path
-	Across     []*contributor    `json:"across_components"`
-	Components []*contributorSet `json:"components"`
-	Orgs       []*contributorSet `json:"organisations"`
-	Profile    *profile          `json:"profile,omitempty"`
+	Changes    int                 `json:"changes"`
+	Authors    int                 `json:"authors"`
+	BotChanges int                 `json:"changes_by_bots_left_out"`
+	Imports    int                 `json:"imports"`
+	Origin     changeOrigin        `json:"origin"`
+	People     []*contributor      `json:"contributors"`
+	New        []*contributor      `json:"new,omitzero"`     // only where the scope has a start
+	Experts    []expert            `json:"experts,omitzero"` // only with a path
+	Across     []*contributor      `json:"across_components"`
+	Components []*contributorSet   `json:"components"`
+	Orgs       []*contributorSet   `json:"organisations"`
+	Committers []*committer        `json:"committers"`
+	Doubts     query.DoubtfulPairs `json:"doubtful_pairs"`
+	Profile    *profile            `json:"profile,omitempty"`
 
 	options ContributorsOptions
 	scope   *query.Scope
@@ -86,32 +88,46 @@ func (c *contributors) load(tx *store.Tx) (err error) {
 	if c.scope, err = c.options.Resolve(tx); err != nil {
 		return err
 	}
-	credits, err := loadCredits(tx, c.scope, c.options)
+	everybodys, err := loadCredits(tx, c.scope, c.options)
 	if err != nil {
 		return err
 	}
-	credits = c.leaveOut(credits)
+	credits := c.leaveOut(slices.DeleteFunc(slices.Clone(everybodys), c.isOfAnother))
 	c.sum(credits)
 	if c.scope.People != nil {
-		c.Profile, err = loadProfile(tx, c.scope, credits)
+		err = c.loadProfile(tx, credits, everybodys)
+	} else {
+		err = c.loadRankings(tx, credits)
+	}
+	if err != nil {
 		return err
 	}
+	return c.findDoubts(tx, everybodys)
+}
+
+func (c *contributors) loadRankings(tx *store.Tx, credits []credit) (err error) {
 	if !c.scope.Period.From.IsZero() || c.scope.Releases != nil {
-		err = c.findNew(tx)
+		if err := c.findNew(tx); err != nil {
+			return err
+		}
 	}
-	c.People = c.limited(c.People)
+	c.People = limited(c.People, c.options.Limit)
+	c.Committers, err = loadCommitters(tx, credits)
 	return err
 }
 
-// leaveOut drops the credits of bots, and with a path those for imports: to add a tree is not to know it.
+// isOfAnother applies --author to a credit in any role, where the other reports go by the change's author.
+func (c *contributors) isOfAnother(cr credit) bool {
+	return c.scope.People != nil && !slices.Contains(c.scope.People, cr.person.Key)
+}
+
+// leaveOut drops the credits of bots, and with a path those for imports: whoever imports a tree need not know it.
 func (c *contributors) leaveOut(credits []credit) []credit {
 	return slices.DeleteFunc(credits, func(cr credit) bool {
 		isBot := cr.person.IsBot && !c.options.Bots && c.scope.People == nil
-		switch {
-		case cr.role != authorRole:
-		case isBot:
+		if cr.role == authorRole && isBot {
 			c.BotChanges++
-		case cr.isImport:
+		} else if cr.role == authorRole && cr.isImport {
 			c.Imports++
 		}
 		return isBot || cr.isImport && len(c.scope.Paths) > 0
@@ -119,7 +135,7 @@ func (c *contributors) leaveOut(credits []credit) []credit {
 }
 
 func (c *contributors) sum(credits []credit) {
-	c.People = c.ranked(credits)
+	c.People = sumByPerson(credits, contributorOrders[c.options.Sort])
 	c.listed, c.Origin.Home = len(c.People), c.options.Home
 	for _, cr := range credits {
 		if cr.role == authorRole {
@@ -154,11 +170,12 @@ func (o *changeOrigin) count(org query.Optional) {
 	}
 }
 
-func (c *contributors) limited(people []*contributor) []*contributor {
-	if c.options.Limit == 0 {
-		return people
+// limited returns the first rows of a list, or all of them for a limit of 0.
+func limited[Row any](rows []Row, limit int) []Row {
+	if limit == 0 {
+		return rows
 	}
-	return people[:min(len(people), c.options.Limit)]
+	return rows[:min(len(rows), limit)]
 }
 
 func (c *contributors) findNew(tx *store.Tx) error {
@@ -170,5 +187,24 @@ func (c *contributors) findNew(tx *store.Tx) error {
 	}
 	isNew, err := c.scope.Newcomers(tx, arrivals)
 	c.New = slices.DeleteFunc(slices.Clone(c.People), func(p *contributor) bool { return !isNew[p.Key] })
+	slices.SortStableFunc(c.New, contributorOrders["changes"])
+	return err
+}
+
+// findDoubts looks for doubtful pairs among the people of the credits, of which the report shows one or both.
+func (c *contributors) findDoubts(tx *store.Tx, credits []credit) (err error) {
+	changes := map[string]int{}
+	for _, cr := range credits {
+		if cr.role != reviewerRole {
+			changes[cr.person.Key]++
+		}
+	}
+	shown := slices.Clone(c.scope.People)
+	for _, set := range c.rankings() {
+		for _, p := range set.People {
+			shown = append(shown, p.Key)
+		}
+	}
+	c.Doubts, err = query.LoadDoubtfulPairs(tx, shown, changes)
 	return err
 }

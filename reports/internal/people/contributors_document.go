@@ -22,8 +22,12 @@ func (c *contributors) document() render.Document {
 		doc.Add(render.Paragraph(render.Plain("No change matches.")))
 	default:
 		doc.Add(c.totals())
+		c.addExperts(&doc)
 		c.addRankings(&doc)
-		c.addFindings(&doc)
+		c.addNew(&doc)
+		c.addAcross(&doc)
+		c.addCommitters(&doc)
+		c.addHalves(&doc)
 	}
 	doc.Add(render.Closing(render.Dim(c.footnote())))
 	return doc
@@ -32,10 +36,10 @@ func (c *contributors) document() render.Document {
 func (c *contributors) totals() render.Facts {
 	var facts render.Facts
 	facts.Add("Changes", render.Strong(humanize.Comma(int64(c.Changes))),
-		render.Plain(" by "+render.Plural(c.Authors, "person", "people")))
+		render.Plain(" by "+countPeople(c.Authors)))
 	if others := c.listed - c.Authors; others > 0 {
-		facts.Add("", render.Dim(render.Plural(others, "other is",
-			"others are")+" credited only as co-author or reviewer"))
+		who := render.Plural(others, "other is", "others are")
+		facts.Add("", render.Dim(who+" credited only as co-author or reviewer"))
 	}
 	if o := c.Origin; o.Home != "" && c.Changes > 0 {
 		share := func(n int) string { return humanize.Comma(int64(n)) + " (" + percent(n, c.Changes) + ")" }
@@ -52,32 +56,47 @@ func percent(part, whole int) string {
 	return strconv.FormatFloat(100*float64(part)/float64(max(whole, 1)), 'f', 1, 64) + "%"
 }
 
-func (c *contributors) addRankings(doc *render.Document) {
-	if len(c.Experts) > 0 {
-		table := render.NewTable(render.Left("Person"), render.Right("Changes"), render.Left("Last"),
-			render.Wide("Address"))
-		for _, p := range c.Experts {
-			table.Add(render.Strong(p.Name), render.Count(p.Changes), c.day(p.Last), render.Plain(string(p.Email)))
-		}
-		doc.Add(render.Section("Who knows "+strings.Join(c.scope.Paths, ", ")+", recent changes weighing most"), table)
+func countPeople(n int) string { return render.Plural(n, "person", "people") }
+
+func countChanges(n int) string { return render.Plural(n, "change", "changes") }
+
+func (c *contributors) addExperts(doc *render.Document) {
+	if len(c.Experts) == 0 {
+		return
 	}
+	table := render.NewTable(render.Left("Person"), render.Right("Weight"), render.Right("Changes"),
+		render.Left("Last"), render.Wide("Address"))
+	for _, e := range c.Experts {
+		table.Add(render.Strong(e.Name), render.Plainf("%.1f", e.Weight), render.Count(e.Changes), c.day(e.Last),
+			render.Plain(string(e.Email)))
+	}
+	doc.Add(render.Section("Who knows "+strings.Join(c.scope.Paths, ", ")+", recent changes weighing most"), table)
+}
+
+func (c *contributors) addRankings(doc *render.Document) {
 	if c.options.By == "" {
 		doc.Add(render.Section("Ranking by "+c.options.Sort), c.ranking(c.People))
 		if rest := c.listed - len(c.People); rest > 0 {
-			doc.Add(render.Paragraph(render.Dim(fmt.Sprintf("And %s more; --limit 0 lists all.",
-				humanize.Comma(int64(rest))))))
+			doc.Add(render.Paragraph(render.Dim("And " + humanize.Comma(int64(rest)) + " more; --limit 0 lists all.")))
 		}
+		return
 	}
-	for _, set := range c.groups() {
-		doc.Add(render.Section(fmt.Sprintf("%s: %s (%s) by %s", cmp.Or(set.Name, "Unknown organisation"),
-			render.Plural(set.Changes, "change", "changes"), percent(set.Changes, c.Changes),
-			render.Plural(set.Authors, "person", "people"))),
-			c.ranking(set.People))
+	for _, set := range c.rankings() {
+		title := fmt.Sprintf("%s: %s (%s) by %s", cmp.Or(set.Name, "Unknown organisation"),
+			countChanges(set.Changes), percent(set.Changes, c.Changes), countPeople(set.Authors))
+		doc.Add(render.Section(title), c.ranking(set.People))
 	}
 }
 
-func (c *contributors) groups() []*contributorSet {
-	return map[string][]*contributorSet{"org": c.Orgs, "component": c.Components}[c.options.By]
+// rankings returns one for each organisation or component, or one of everybody.
+func (c *contributors) rankings() []*contributorSet {
+	switch c.options.By {
+	case "org":
+		return c.Orgs
+	case "component":
+		return c.Components
+	}
+	return []*contributorSet{{People: c.People}}
 }
 
 // rankingColumn is shown only if it has something to say.
@@ -89,9 +108,9 @@ type rankingColumn struct {
 
 func (c *contributors) ranking(people []*contributor) render.Table {
 	counts := func(title string, of func(*contributor) int) rankingColumn {
-		return rankingColumn{render.Right(title),
-			slices.ContainsFunc(people, func(p *contributor) bool { return of(p) > 0 }),
-			func(p *contributor) render.Text { return countOrBlank(of(p)) }}
+		anyHas := slices.ContainsFunc(people, func(p *contributor) bool { return of(p) > 0 })
+		cell := func(p *contributor) render.Text { return countOrBlank(of(p)) }
+		return rankingColumn{render.Right(title), anyHas, cell}
 	}
 	columns := slices.DeleteFunc([]rankingColumn{
 		{render.Left("Person"), true, func(p *contributor) render.Text { return p.label() }},
@@ -102,10 +121,16 @@ func (c *contributors) ranking(people []*contributor) render.Table {
 		counts("Imports", func(p *contributor) int { return p.Imports }),
 		counts("Co-authored", func(p *contributor) int { return p.CoAuthored }),
 		counts("Reviewed", func(p *contributor) int { return p.Reviewed }),
+		{render.Right("Lines"), c.options.Sort == "lines", func(p *contributor) render.Text {
+			return p.atLeast(p.Added + p.Deleted)
+		}},
 		{render.Right("Added"), true, func(p *contributor) render.Text { return p.atLeast(p.Added) }},
 		{render.Right("Deleted"), true, func(p *contributor) render.Text { return p.atLeast(p.Deleted) }},
 		{render.Left("First"), true, func(p *contributor) render.Text { return c.day(p.First) }},
 		{render.Left("Last"), true, func(p *contributor) render.Text { return c.day(p.Last) }},
+		{render.Right("In"), c.options.Sort == "components", func(p *contributor) render.Text {
+			return render.Count(len(p.Components))
+		}},
 		{render.Wide("Components"), c.options.By != "component", func(p *contributor) render.Text {
 			return render.Few(p.Components)
 		}},
@@ -144,25 +169,34 @@ func (p *contributor) atLeast(lines int64) render.Text {
 	return render.Count(lines)
 }
 
-func (c *contributors) addFindings(doc *render.Document) {
-	if len(c.New) > 0 {
-		table := render.NewTable(render.Left("Person"), render.Left("Organisation"), render.Left("First"),
-			render.Right("Changes"), render.Wide("Components"))
-		for _, p := range c.limited(c.New) {
-			table.Add(p.label(), orUnknown(p.Org), c.day(p.firstChange), p.changeCount(),
-				render.Few(p.Components))
-		}
-		doc.Add(render.Section("New: "+render.Plural(len(c.New), "person", "people")), table)
-	} else if c.New != nil {
+func (c *contributors) addNew(doc *render.Document) {
+	if c.New == nil {
+		return
+	}
+	if len(c.New) == 0 {
 		doc.Add(render.Section("New"), render.Paragraph(render.Plain("Nobody made their first change here.")))
+		return
 	}
-	if len(c.Across) > 0 {
-		table := render.NewTable(render.Left("Person"), render.Wide("Changes in each"))
-		for _, p := range c.limited(c.Across) {
-			table.Add(p.label(), p.spread())
-		}
-		doc.Add(render.Section("Across components: "+render.Plural(len(c.Across), "person", "people")), table)
+	table := render.NewTable(render.Left("Person"), render.Left("Organisation"), render.Left("First"),
+		render.Right("Changes"), render.Wide("Components"))
+	for _, p := range limited(c.New, c.options.Limit) {
+		table.Add(p.label(), orUnknown(p.Org), c.day(p.firstChange), p.changeCount(), render.Few(p.Components))
 	}
+	doc.Add(render.Section("New: "+countPeople(len(c.New))), table)
+}
+
+func (c *contributors) addAcross(doc *render.Document) {
+	if len(c.Across) == 0 {
+		return
+	}
+	table := render.NewTable(render.Left("Person"), render.Right("Components"), render.Wide("Changes in each"))
+	for _, p := range limited(c.Across, c.options.Limit) {
+		table.Add(p.label(), render.Count(len(p.Components)), p.spread())
+	}
+	doc.Add(render.Section("Across components: "+countPeople(len(c.Across))), table)
+}
+
+func (c *contributors) addHalves(doc *render.Document) {
 	table := render.NewTable(render.Left("Component"), render.Right("Changes"), render.Right("People"),
 		render.Right("Wrote half"), render.Wide("Who"))
 	for _, set := range c.Components {
@@ -183,36 +217,37 @@ func (p *contributor) spread() render.Text {
 func (c *contributors) footnote() string {
 	var notes []string
 	if c.BotChanges > 0 {
-		notes = append(notes, "Left out: "+render.Plural(c.BotChanges, "change", "changes")+" by bots (--bots).")
+		notes = append(notes, "Left out: "+countChanges(c.BotChanges)+" by bots (--bots).")
 	}
-	if imports := render.Plural(c.Imports, "import of a whole tree", "imports of whole trees"); c.Imports > 0 &&
-		len(c.scope.Paths) > 0 {
+	imports := render.Plural(c.Imports, "import of a whole tree", "imports of whole trees")
+	if c.Imports > 0 && len(c.scope.Paths) > 0 {
 		notes = append(notes, "Left out: "+imports+" (--imports).")
 	} else if c.Imports > 0 {
-		notes = append(notes, "Lines and ranks ignore "+imports+" (--imports).")
+		notes = append(notes, "Lines ignore "+imports+" (--imports).")
 	}
 	if len(c.options.Exclude) > 0 {
 		notes = append(notes, "Excluded: "+strings.Join(c.options.Exclude, ", ")+".")
 	}
+	if len(c.Doubts) > 0 {
+		notes = append(notes, c.Doubts.Describe())
+	}
 	return strings.Join(notes, " ")
 }
 
+// records has a row for each person, and with --by for each organisation or component of theirs.
 func (c *contributors) records() render.Records {
-	records := render.Records{Columns: []string{"person_key", "name", "email", "login", "org", "is_bot", "changes",
-		"imports", "co_authored",
-		"reviewed", "added", "deleted", "changes_with_unknown_lines", "components", "first_activity", "last_activity"}}
-	sets := []*contributorSet{{People: c.People}}
-	if c.options.By != "" { // a row is then a person in one organisation or one component
-		sets = c.groups()
-	}
-	for _, set := range sets {
+	records := render.Records{Columns: []string{
+		"person_key", "name", "email", "login", "org", "is_bot",
+		"changes", "imports", "co_authored", "reviewed",
+		"added", "deleted", "changes_with_unknown_lines",
+		"components", "first_activity", "last_activity",
+	}}
+	for _, set := range c.rankings() {
 		for _, p := range set.People {
 			records.Add(p.Key, p.Name, string(p.Email), string(p.Login), string(p.Org), strconv.FormatBool(p.IsBot),
-				strconv.Itoa(p.Changes),
-				strconv.Itoa(p.Imports), strconv.Itoa(p.CoAuthored), strconv.Itoa(p.Reviewed),
-				strconv.FormatInt(p.Added, 10),
-				strconv.FormatInt(p.Deleted, 10), strconv.Itoa(p.Uncounted), strings.Join(p.Components, ", "),
-				p.First.String(), p.Last.String())
+				strconv.Itoa(p.Changes), strconv.Itoa(p.Imports), strconv.Itoa(p.CoAuthored), strconv.Itoa(p.Reviewed),
+				strconv.FormatInt(p.Added, 10), strconv.FormatInt(p.Deleted, 10), strconv.Itoa(p.Uncounted),
+				strings.Join(p.Components, ", "), p.First.String(), p.Last.String())
 		}
 	}
 	return records

@@ -8,16 +8,20 @@ import (
 	"rocaudit/store"
 )
 
+// role is the part that somebody had in a change.
+type role string
+
 const (
-	authorRole   = "author"
-	coAuthorRole = "co-author"
+	authorRole   role = "author"
+	coAuthorRole role = "co-author"
+	reviewerRole role = "reviewer"
 )
 
 // credit is a person's part in a change that is in the scope.
 type credit struct {
 	change   int64
 	person   *person
-	role     string
+	role     role
 	org      query.Optional
 	isImport bool
 	pieces   []piece
@@ -32,7 +36,7 @@ type piece struct {
 	added, deleted    query.LineCount
 }
 
-// loadCredits takes the credits of the scope's person in any role, where the other reports take only authors.
+// loadCredits returns everybody's credits for the changes that the scope has apart from their authors.
 func loadCredits(tx *store.Tx, s *query.Scope, options ContributorsOptions) ([]credit, error) {
 	everybody := *s
 	everybody.People = nil
@@ -48,7 +52,7 @@ func loadCredits(tx *store.Tx, s *query.Scope, options ContributorsOptions) ([]c
 	var cr credit
 	var key string
 	err = tx.Each([]any{&cr.change, &cr.role, &key, &cr.org}, func() {
-		if cr.pieces = pieces[cr.change]; cr.pieces != nil && (s.People == nil || slices.Contains(s.People, key)) {
+		if cr.pieces = pieces[cr.change]; cr.pieces != nil {
 			cr.person, cr.isImport = people[key], cr.pieces[0].isImport && !options.Imports
 			credits = append(credits, cr)
 		}
@@ -61,6 +65,7 @@ const (
 			change IN derived_imports, cc.added, cc.deleted
 		FROM picked cc JOIN derived_changes USING (change)`
 
+	// filteredPieces sums the lines of the files that count: those that are wanted and not excluded.
 	// A piece is left out if it has files and none of them counts.
 	filteredPieces = `SELECT change, commit_id, component, folder, at, change IN derived_imports,
 			iif(max(unknown AND (counts OR path_id IS NULL)), NULL, ifnull(sum(counts * added), 0)),
@@ -105,7 +110,8 @@ func (cr credit) at() query.Moment {
 	return slices.MinFunc(cr.pieces, func(a, b piece) int { return cmp.Compare(a.at, b.at) }).at
 }
 
-// lines counts a change once: the folders of one commit add up, and of several copies the largest counts.
+// lines counts a change once, though it may have a piece in each of several components. Pieces in different folders
+// of one monorepo commit add up. Pieces that are copies of each other do not, and the largest stands for them.
 func (cr credit) lines() (added, deleted int64, known bool) {
 	for _, first := range cr.pieces {
 		var plus, minus int64

@@ -44,8 +44,8 @@ func writeMailmap(file *strings.Builder, prefix string, p *person, identities []
 	}
 }
 
-// fitsMailmap is false where git would read the line otherwise, or a terminal would act on it. The format has no
-// escapes.
+// fitsMailmap is false where git would read the line otherwise, or a terminal would act on it.
+// The format has no escapes.
 func (id identity) fitsMailmap() bool {
 	text := id.Name + string(id.Email)
 	return !strings.ContainsAny(text, "<>") && text != "" && render.Clean(text) == text

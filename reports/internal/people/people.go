@@ -42,8 +42,7 @@ type listedPerson struct {
 func loadPeople(tx *store.Tx) (map[string]*person, error) {
 	rows, err := store.Select(tx, func(p *person) []any {
 		return []any{&p.Key, &p.Name, &p.Email, &p.Login, &p.Org, &p.IsBot}
-	},
-		`SELECT person_key, name, email, login, org, is_bot FROM derived_people`)
+	}, `SELECT person_key, name, email, login, org, is_bot FROM derived_people`)
 	people := map[string]*person{}
 	for i, p := range rows {
 		rows[i].sortName, people[p.Key] = query.FoldAlias(p.Name), &rows[i]
@@ -164,8 +163,8 @@ func (r *roster) document() render.Document {
 				string(id.Evidence))
 		}
 	}
-	total := render.Plural(len(r.people), "person", "people") + " with " + render.Plural(len(doc.Records.Rows),
-		"identity", "identities") + "."
+	identities := render.Plural(len(doc.Records.Rows), "identity", "identities")
+	total := countPeople(len(r.people)) + " with " + identities + "."
 	if len(r.people) == 0 {
 		total = "Nobody matches."
 	} else if len(r.suggestions) > 0 {
@@ -186,7 +185,7 @@ func (p *listedPerson) headline() render.Text {
 	if p.Login != "" {
 		details = append(details, "login "+string(p.Login))
 	}
-	details = append(details, render.Plural(p.Changes, "change", "changes"))
+	details = append(details, countChanges(p.Changes))
 	return render.Line(render.Strong(p.Name), render.Plain(": "+strings.Join(details, ", ")))
 }
 

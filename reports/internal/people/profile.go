@@ -12,15 +12,22 @@ import (
 	"rocaudit/store"
 )
 
-const profileChanges = 10
+const (
+	// profileChanges shows what somebody is working on, and leaves the rest to "report changes --author".
+	profileChanges = 10
+	// barWidth leaves the table of years room on a terminal of 80 columns.
+	barWidth = 20
+)
 
 // profile is what the report adds when it is about one person.
 type profile struct {
 	*person
-	Identities []identity    `json:"identities"`
-	Years      []activity    `json:"years"`
-	Components []activity    `json:"components"`
-	Newest     []query.Entry `json:"newest_changes"`
+	Identities   []identity    `json:"identities"`
+	Years        []activity    `json:"years"`
+	Components   []activity    `json:"components"`
+	Newest       []query.Entry `json:"newest_changes"`
+	CommittedFor []tally       `json:"committed_for"`
+	CommittedBy  []tally       `json:"committed_by"`
 }
 
 // activity is what the person did in one year or one component.
@@ -36,7 +43,20 @@ type activity struct {
 	sum *contributor
 }
 
-func loadProfile(tx *store.Tx, s *query.Scope, credits []credit) (*profile, error) {
+// loadProfile takes the person's credits, and everybody's to find what the person committed for others.
+func (c *contributors) loadProfile(tx *store.Tx, credits, everybodys []credit) (err error) {
+	if c.Profile, err = newProfile(tx, c.scope, credits); err != nil {
+		return err
+	}
+	if c.Committers, err = loadCommitters(tx, credits); err != nil {
+		return err
+	}
+	all, err := loadCommitters(tx, everybodys)
+	c.Profile.CommittedFor, c.Profile.CommittedBy = committedFor(all, c.Profile.Key)
+	return err
+}
+
+func newProfile(tx *store.Tx, s *query.Scope, credits []credit) (*profile, error) {
 	people, err := loadListedPeople(tx)
 	if err != nil {
 		return nil, err
@@ -106,14 +126,23 @@ func (c *contributors) profileFacts() render.Facts {
 	var facts render.Facts
 	facts.Add("Address", orUnknown(c.Profile.Email))
 	facts.Add("Login", orUnknown(c.Profile.Login))
-	if len(c.People) == 0 {
-		return facts
+	if len(c.People) > 0 {
+		c.addActivity(&facts)
 	}
+	if len(c.Profile.CommittedFor) > 0 {
+		facts.Add("Committed for", fewTallies(c.Profile.CommittedFor))
+	}
+	if len(c.Profile.CommittedBy) > 0 {
+		facts.Add("Committed by", fewTallies(c.Profile.CommittedBy))
+	}
+	return facts
+}
+
+func (c *contributors) addActivity(facts *render.Facts) {
 	p := c.People[0]
 	var orgs []string
 	for _, set := range c.Orgs {
-		orgs = append(orgs, string(cmp.Or(set.Name, "unknown"))+" ("+render.Plural(set.Changes, "change",
-			"changes")+")")
+		orgs = append(orgs, string(cmp.Or(set.Name, "unknown"))+" ("+countChanges(set.Changes)+")")
 	}
 	if len(orgs) == 1 {
 		facts.Add("Organisation", orUnknown(p.Org))
@@ -124,7 +153,6 @@ func (c *contributors) profileFacts() render.Facts {
 		render.Plainf(", and %s co-authored and %s reviewed", render.Count(p.CoAuthored), render.Count(p.Reviewed)))
 	facts.Add("Lines", p.atLeast(p.Added), render.Plain(" added, "), p.atLeast(p.Deleted), render.Plain(" deleted"))
 	facts.Add("Active", c.day(p.First), render.Plain(" to "), c.day(p.Last))
-	return facts
 }
 
 func activityTable(title string, rows []activity) render.Table {
@@ -133,7 +161,7 @@ func activityTable(title string, rows []activity) render.Table {
 	most := slices.MaxFunc(rows, func(a, b activity) int { return a.Changes - b.Changes }).Changes
 	for _, a := range rows {
 		table.Add(render.Plain(a.Name), render.Count(a.Changes), countOrBlank(a.CoAuthored),
-			a.sum.atLeast(a.Added), a.sum.atLeast(a.Deleted), render.Bar(a.Changes, most, 20))
+			a.sum.atLeast(a.Added), a.sum.atLeast(a.Deleted), render.Bar(a.Changes, most, barWidth))
 	}
 	return table
 }

@@ -11,8 +11,9 @@ import (
 )
 
 const (
+	// mostExperts is as many people as one would ask.
 	mostExperts = 5
-	// What somebody knows of a folder counts half after this many seconds.
+	// What somebody knows of a folder counts half after a year, by when others have changed much of it.
 	knowledgeHalfLife = 365 * 24 * 60 * 60
 )
 
@@ -34,13 +35,16 @@ type contributor struct {
 	changedAt       []query.Moment
 	inComponent     map[string]int
 	orgAt           query.Moment
-	spansComponents bool // by separate changes: one to shared code is in two components at once
+	spansComponents bool // by separate changes; a single change to shared code does not count
 }
 
-func (p *contributor) ranked() int { return p.Changes - p.Imports }
+// written is the changes that are no imports.
+func (p *contributor) written() int { return p.Changes - p.Imports }
+
+func byWritten(a, b *contributor) int { return b.written() - a.written() }
 
 var contributorOrders = map[string]func(a, b *contributor) int{
-	"changes":     func(a, b *contributor) int { return b.ranked() - a.ranked() },
+	"changes":     func(a, b *contributor) int { return b.Changes - a.Changes },
 	"co-authored": func(a, b *contributor) int { return b.CoAuthored - a.CoAuthored },
 	"reviewed":    func(a, b *contributor) int { return b.Reviewed - a.Reviewed },
 	"lines":       func(a, b *contributor) int { return cmp.Compare(b.Added+b.Deleted, a.Added+a.Deleted) },
@@ -50,17 +54,14 @@ var contributorOrders = map[string]func(a, b *contributor) int{
 	"name":        func(a, b *contributor) int { return comparePeople(&a.person, &b.person) },
 }
 
-func (c *contributors) ranked(credits []credit) []*contributor {
-	return sumByPerson(credits, contributorOrders[c.options.Sort])
-}
-
 // sumByPerson sums credits by person. Where order sees no difference, more changes come first.
 func sumByPerson(credits []credit, order func(a, b *contributor) int) []*contributor {
 	people, byPerson := []*contributor{}, map[*person]*contributor{}
 	for _, cr := range credits {
 		if byPerson[cr.person] == nil {
 			p := &contributor{person: *cr.person, inComponent: map[string]int{}}
-			p.Org, byPerson[cr.person], people = "", p, append(people, p)
+			p.Org = "" // the credits in the scope give it
+			byPerson[cr.person], people = p, append(people, p)
 		}
 		byPerson[cr.person].add(cr)
 	}
@@ -71,10 +72,7 @@ func sumByPerson(credits []credit, order func(a, b *contributor) int) []*contrib
 		p.spansComponents = len(p.Components) > 1 && p.inComponent[p.Components[0]] < p.Changes+p.CoAuthored
 	}
 	slices.SortFunc(people, func(a, b *contributor) int {
-		if c := cmp.Or(order(a, b), b.ranked()-a.ranked(), b.CoAuthored-a.CoAuthored); c != 0 {
-			return c
-		}
-		return comparePeople(&a.person, &b.person)
+		return cmp.Or(order(a, b), byWritten(a, b), b.CoAuthored-a.CoAuthored, comparePeople(&a.person, &b.person))
 	})
 	return people
 }
@@ -90,7 +88,7 @@ func (p *contributor) add(cr credit) {
 		p.addChange(cr, at)
 	case coAuthorRole:
 		p.CoAuthored++
-	default:
+	case reviewerRole:
 		p.Reviewed++
 		return
 	}
@@ -124,16 +122,21 @@ type contributorSet struct {
 
 func (c *contributors) newSet(name query.Optional, credits []credit, listed bool) *contributorSet {
 	set := &contributorSet{Name: name, Half: []string{}}
-	people, ranked := sumByPerson(credits, contributorOrders["changes"]), 0
+	people, written := sumByPerson(credits, byWritten), 0
 	for _, p := range people {
-		set.Changes, set.Authors, ranked = set.Changes+p.Changes, set.Authors+min(p.Changes, 1), ranked+p.ranked()
+		set.Changes += p.Changes
+		written += p.written()
+		if p.Changes > 0 {
+			set.Authors++
+		}
 	}
-	for i, sum := 0, 0; 2*sum < ranked; i++ {
-		set.Half, sum = append(set.Half, people[i].Name), sum+people[i].ranked()
+	for i, sum := 0, 0; 2*sum < written; i++ {
+		set.Half = append(set.Half, people[i].Name)
+		sum += people[i].written()
 	}
 	if listed {
 		slices.SortStableFunc(people, contributorOrders[c.options.Sort])
-		set.People = c.limited(people)
+		set.People = limited(people, c.options.Limit)
 	}
 	return set
 }
@@ -174,20 +177,30 @@ func (c *contributors) byOrg(credits []credit) []*contributorSet {
 	return sets
 }
 
-// experts returns who to ask: those with the most changes, where recent ones weigh more.
-func experts(people []*contributor) []*contributor {
+// expert is somebody to ask about a path.
+type expert struct {
+	*contributor
+	Weight float64 `json:"weight"` // their changes there, each counting half for every year before the newest
+}
+
+// experts returns those with the greatest weight.
+func experts(people []*contributor) []expert {
 	var newest query.Moment
 	for _, p := range people {
 		newest = max(newest, p.Last)
 	}
-	weight := map[*contributor]float64{}
+	all := []expert{}
 	for _, p := range people {
+		weight := 0.0
 		for _, at := range slices.Sorted(slices.Values(p.changedAt)) { // a sum of floats depends on their order
-			weight[p] += math.Exp2(float64(at-newest) / knowledgeHalfLife)
+			weight += math.Exp2(float64(at-newest) / knowledgeHalfLife)
+		}
+		if len(p.changedAt) > 0 {
+			all = append(all, expert{p, weight})
 		}
 	}
-	ranked := slices.SortedFunc(maps.Keys(weight), func(a, b *contributor) int {
-		return cmp.Or(cmp.Compare(weight[b], weight[a]), comparePeople(&a.person, &b.person))
+	slices.SortFunc(all, func(a, b expert) int {
+		return cmp.Or(cmp.Compare(b.Weight, a.Weight), comparePeople(&a.person, &b.person))
 	})
-	return append([]*contributor{}, ranked[:min(len(ranked), mostExperts)]...)
+	return limited(all, mostExperts)
 }
