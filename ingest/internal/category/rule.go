@@ -3,10 +3,10 @@ package category
 import (
 	"errors"
 	"fmt"
-	"path"
 	"regexp"
 	"slices"
-	"strings"
+
+	"rocaudit/ingest/internal/pathclass"
 )
 
 // Rule is a category rule of the configuration. With both a title and paths, both must match.
@@ -38,12 +38,11 @@ func (r Rule) compile() (compiled compiledRule, err error) {
 		}
 	}
 	for _, pattern := range r.Paths {
-		if _, err := path.Match(pattern, ""); err != nil || strings.Trim(pattern, "/") == "" {
-			return compiled, fmt.Errorf(
-				`path %q is no pattern; write a folder such as "tools/bench" or a name such as "*.proto"`, pattern)
+		if err := pathclass.CheckPattern(pattern); err != nil {
+			return compiled, err
 		}
-		compiled.paths = append(compiled.paths, strings.TrimPrefix(pattern, "./"))
 	}
+	compiled.paths = r.Paths
 	return compiled, nil
 }
 
@@ -54,23 +53,4 @@ func (r compiledRule) matches(change Change) bool {
 	return r.title == nil || r.title.MatchString(change.Title)
 }
 
-func (r compiledRule) misses(file File) bool {
-	return !slices.ContainsFunc(r.paths, func(pattern string) bool {
-		anywhere := !strings.Contains(strings.TrimSuffix(pattern, "/"), "/")
-		return matchPath(strings.Split(strings.Trim(pattern, "/"), "/"), strings.Split(file.Path, "/"), anywhere)
-	})
-}
-
-// matchPath matches as .gitignore does: a folder stands for all that it holds, and "**" for any folders.
-func matchPath(pattern, file []string, anywhere bool) bool {
-	switch {
-	case len(pattern) == 0:
-		return true
-	case len(file) == 0:
-		return false
-	case pattern[0] == "**":
-		return matchPath(pattern[1:], file, true)
-	}
-	same, _ := path.Match(pattern[0], file[0]) // compile has checked the pattern
-	return same && matchPath(pattern[1:], file[1:], false) || anywhere && matchPath(pattern, file[1:], true)
-}
+func (r compiledRule) misses(file File) bool { return !pathclass.MatchesAny(r.paths, file.Path) }

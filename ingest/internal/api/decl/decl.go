@@ -1,0 +1,110 @@
+// Package decl is the vocabulary of an interface: the things that a library declares to those who build on it.
+package decl
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// Kind is what is declared. The values are stored.
+type Kind string
+
+// The kinds of declaration.
+const (
+	Function    Kind = "function"
+	Enumerator  Kind = "enumerator"
+	Type        Kind = "type"
+	Macro       Kind = "macro"
+	Export      Kind = "export"
+	Soname      Kind = "soname"
+	Requirement Kind = "requirement"
+	Licence     Kind = "licence"
+	// Header is a public header itself. Its Standing says how far it was read, and its Text why no further.
+	Header Kind = "header"
+)
+
+// Standing is how much is known of a declaration. The values are stored.
+type Standing string
+
+// A name with one of these standings is declared.
+const (
+	Exact       Standing = "exact"       // as a compiler or CMake has it
+	Written     Standing = "written"     // as one file spells it, with no macro expanded
+	Named       Standing = "named"       // only its name is known: it is C++, or did not compile
+	Conditional Standing = "conditional" // under an #if that is false for C on x86-64 Linux
+)
+
+// A name with one of these standings is not declared, and yet not simply absent.
+const (
+	Aliased  Standing = "aliased"  // it is now something else that source can use in its place
+	Exported Standing = "exported" // no header declares the function, but the library exports it
+	Unknown  Standing = "unknown"  // its file could not be read
+)
+
+// IsDeclared reports whether a name with this standing is part of the interface.
+func (s Standing) IsDeclared() bool {
+	return s == Exact || s == Written || s == Named || s == Conditional
+}
+
+// Key identifies a declaration from one release to the next.
+type Key struct {
+	Kind Kind
+	Name string
+}
+
+// Compare orders keys by kind, then by name.
+func (k Key) Compare(other Key) int {
+	return cmp.Or(cmp.Compare(k.Kind, other.Kind), cmp.Compare(k.Name, other.Name))
+}
+
+// Declaration is one form of a name. The zero value stands for a name that is absent.
+type Declaration struct {
+	Key
+	File     string // within the component
+	Standing Standing
+	Text     string // what is shown: a signature, a value, a layout
+	// Binary is what compiled code relies on, with no typedef names in it. It is empty for a function that
+	// has no symbol, such as an inline one.
+	Binary string
+	// Source is the type of a function as C++ tells types apart.
+	Source string
+	// Uses lists, with spaces between, the names whose change would change this one.
+	Uses string
+	// Spelled is the name under which its file spells it, if that is another: the tag of a struct.
+	Spelled string
+	// Generated says that a macro made it, so that reading names alone would not find it.
+	Generated bool
+}
+
+// ID is the same for equal declarations, in any database. 0 is kept for an absent name.
+type ID int64
+
+// ID returns a hash of all that the declaration holds.
+func (d *Declaration) ID() ID {
+	var hash xxhash.Digest
+	hash.Reset()
+	for _, field := range []string{
+		string(d.Kind), d.Name, d.File, string(d.Standing), d.Text, d.Binary, d.Source, d.Uses, d.Spelled,
+	} {
+		_, _ = hash.WriteString(field) // it never fails
+		_, _ = hash.WriteString("\x00")
+	}
+	if d.Generated {
+		_, _ = hash.WriteString("generated")
+	}
+	return cmp.Or(ID(hash.Sum64()), 1)
+}
+
+// Distinct sorts declarations by key, and keeps the first of each.
+func Distinct(all []Declaration) []Declaration {
+	seen := make(map[Key]bool, len(all))
+	all = slices.DeleteFunc(all, func(d Declaration) bool {
+		repeated := seen[d.Key]
+		seen[d.Key] = true
+		return repeated
+	})
+	slices.SortFunc(all, func(a, b Declaration) int { return a.Compare(b.Key) })
+	return all
+}

@@ -1,0 +1,181 @@
+package api
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"rocaudit/ingest/internal/api/cmake"
+	"rocaudit/ingest/internal/api/decl"
+	"rocaudit/ingest/internal/api/lex"
+	"rocaudit/ingest/internal/api/outline"
+	"rocaudit/ingest/internal/history"
+	"rocaudit/ingest/internal/pathclass"
+)
+
+// Edit is what one change did to the text of one declaration. Compiling every commit would cost many times
+// the rest of a sync, so edits go by how each file is written.
+type Edit struct {
+	Before, After decl.Declaration // either may be the zero value
+}
+
+// Key returns the key of what was edited.
+func (e Edit) Key() decl.Key {
+	if e.Before.Standing == "" {
+		return e.After.Key
+	}
+	return e.Before.Key
+}
+
+// version is a file at one commit. The zero value is no file, or one that is not public.
+type version struct {
+	path string
+	blob history.OID
+	role role
+}
+
+// role is the way in which a file declares things.
+type role int
+
+const (
+	roleHeader role = iota + 1
+	roleCMake
+	roleExports
+	roleLicence
+)
+
+var roleOf = map[decl.Kind]role{
+	decl.Header: roleHeader, decl.Soname: roleCMake, decl.Requirement: roleCMake,
+	decl.Export: roleExports, decl.Licence: roleLicence,
+}
+
+// maxShown is how much of a definition an edit keeps. Large structs are edited hundreds of times.
+const maxShown = 240
+
+// editsBetween returns the declarations that differ between two versions of a file.
+func (r *Reader) editsBetween(before, after version) (edits []Edit, known bool) {
+	if before == after {
+		return nil, true
+	}
+	key := digest("edits", before.path, string(before.blob[:]), after.path, string(after.blob[:]))
+	list, known := r.source.Recall(key)
+	if !known {
+		now, hasAfter := r.written(after)
+		old, hasBefore := r.written(before)
+		if !hasBefore || !hasAfter {
+			return nil, false
+		}
+		list = differing(old, now, before.path != after.path)
+		r.source.Keep(key, list)
+	}
+	for pair := range slices.Chunk(list, 2) {
+		edits = append(edits, Edit{pair[0], pair[1]})
+	}
+	return edits, true
+}
+
+// differing lists the declarations that differ, each before its other form. A file that moved differs in all.
+func differing(before, after []decl.Declaration, moved bool) (pairs []decl.Declaration) {
+	isSame := func(a, b *decl.Declaration) bool {
+		return !moved && a.Key == b.Key && a.Standing == b.Standing && a.Text == b.Text
+	}
+	// Most edits are small, so only the keys between the equal ends need be looked up.
+	start, end := 0, 0
+	for start < min(len(before), len(after)) && isSame(&before[start], &after[start]) {
+		start++
+	}
+	for start+end < min(len(before), len(after)) && isSame(&before[len(before)-1-end], &after[len(after)-1-end]) {
+		end++
+	}
+	forms := map[decl.Key]*[2]*decl.Declaration{}
+	var keys []decl.Key
+	for _, middle := range [][]decl.Declaration{before[start : len(before)-end], after[start : len(after)-end]} {
+		for i := range middle {
+			if key := middle[i].Key; forms[key] == nil {
+				forms[key], keys = &[2]*decl.Declaration{}, append(keys, key)
+			}
+		}
+	}
+	for side, all := range [][]decl.Declaration{before, after} {
+		for i := 0; i < len(all) && len(keys) > 0; i++ {
+			// Of a name that is declared twice, the first outside any #if counts.
+			if f := forms[all[i].Key]; f != nil && (f[side] == nil ||
+				f[side].Standing == decl.Conditional && all[i].Standing != decl.Conditional) {
+				f[side] = &all[i]
+			}
+		}
+	}
+	for _, key := range keys {
+		if f := forms[key]; f[0] == nil || f[1] == nil || !isSame(f[0], f[1]) {
+			pairs = append(pairs, forKeeping(f[0]), forKeeping(f[1]))
+		}
+	}
+	return pairs
+}
+
+// forKeeping returns a copy that is short, and holds on to none of the file's text.
+func forKeeping(form *decl.Declaration) (d decl.Declaration) {
+	if form == nil {
+		return d
+	}
+	d = *form
+	d.Name, d.Text = strings.Clone(d.Name), strings.Clone(d.Text)
+	if len(d.Text) > maxShown {
+		d.Text = fmt.Sprintf("%s... (%06x)", strings.ToValidUTF8(d.Text[:maxShown], ""), xxhash.Sum64String(d.Text)>>40)
+	}
+	if d.Kind == decl.Function && d.Standing == decl.Written {
+		// With no types resolved, any change but that of a const is taken to break both.
+		d.Source = fmt.Sprintf("%x", xxhash.Sum64String(strings.ReplaceAll(form.Text, "const ", "")))
+		d.Binary = d.Source
+	}
+	return d
+}
+
+// written returns what one version of a file declares by itself. It keeps the last few, since
+// a file's edits are read in a row, and each starts where another ends.
+func (r *Reader) written(v version) ([]decl.Declaration, bool) {
+	if v == (version{}) {
+		return nil, true
+	}
+	const kept = 4
+	if len(r.versions.current) >= kept {
+		r.versions.age()
+	}
+	return r.versions.get(v, func() ([]decl.Declaration, bool) {
+		content, ok := r.source.Blob(v.blob)
+		switch v.role {
+		case roleHeader:
+			return writtenInHeader(v.path, content), ok
+		case roleCMake:
+			return writtenInCMake(v.path, string(content)), ok
+		case roleExports:
+			return mergeExports(exportsOf(v.path, string(content))), ok
+		}
+		return []decl.Declaration{licence(v.path, string(content))}, ok
+	})
+}
+
+func writtenInHeader(file string, content []byte) []decl.Declaration {
+	code := string(lex.Strip(content))
+	if strings.HasSuffix(file, ".in") {
+		code = cmake.Configure(code, nil)
+	}
+	o := outline.Of(code)
+	isCPlusPlus := o.CPlusPlus || pathclass.IsCPlusPlusHeader(file)
+	all := make([]decl.Declaration, len(o.Entries))
+	for i, entry := range o.Entries {
+		d := &all[i]
+		d.Key, d.File, d.Standing, d.Text = entry.Key, file, decl.Written, entry.Text
+		switch {
+		case entry.Kind == decl.Macro && !entry.Constant:
+			d.Standing = decl.Aliased
+		case isCPlusPlus || entry.Text == "":
+			d.Standing, d.Text = decl.Named, ""
+		case entry.Conditional:
+			d.Standing = decl.Conditional
+		}
+	}
+	return all
+}

@@ -1,0 +1,179 @@
+package api
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"rocaudit/ingest/internal/api/cmake"
+	"rocaudit/ingest/internal/api/compile"
+	"rocaudit/ingest/internal/api/decl"
+	"rocaudit/ingest/internal/api/lex"
+	"rocaudit/ingest/internal/api/outline"
+	"rocaudit/ingest/internal/pathclass"
+)
+
+// header is a public header, read as far as names.
+type header struct {
+	compile.Header
+	hash        uint64 // of its code
+	isCPlusPlus bool
+}
+
+// Why a header was compared by its names alone, besides the reasons that compile gives.
+const (
+	reasonCPlusPlus = "C++"
+	reasonUnread    = "the repository lacks it, or it is too large"
+)
+
+func (h publicHeader) inputs() string {
+	return strings.Join(append([]string{string(h.blob[:]), h.Source, h.Destination}, h.Switches...), " ")
+}
+
+// readHeaders returns what the headers declare, and whether all could be read.
+func (r *Reader) readHeaders(public []publicHeader) (all []decl.Declaration, complete bool) {
+	inputs := make([]string, len(public))
+	for i, file := range public {
+		inputs[i] = file.inputs()
+	}
+	key := digest("declarations", inputs...)
+	if all, known := r.source.Recall(key); known {
+		return all, true
+	}
+	r.headers.age()
+	r.compiled.age()
+	var headers []*header
+	for _, file := range public {
+		if h, ok := r.openHeader(file); ok {
+			headers = append(headers, h)
+		} else {
+			all = append(all, headerDeclaration(file.Source, file.Destination, decl.Unknown, reasonUnread))
+		}
+	}
+	complete = len(all) == 0
+	if all = decl.Distinct(append(all, declarationsOf(headers, r.compile(headers))...)); complete {
+		r.source.Keep(key, all)
+	}
+	return all, complete
+}
+
+func (r *Reader) openHeader(file publicHeader) (*header, bool) {
+	return r.headers.get(digest("header", file.inputs()), func() (*header, bool) {
+		content, ok := r.source.Blob(file.blob)
+		code := string(lex.Strip(content))
+		if file.IsTemplate {
+			code = cmake.Configure(code, file.Switches)
+		}
+		h := &header{
+			Header: compile.Header{Path: file.Source, Installed: file.Destination, Code: code, Outline: outline.Of(code)},
+			hash:   xxhash.Sum64String(code),
+		}
+		h.isCPlusPlus = h.Outline.CPlusPlus || pathclass.IsCPlusPlusHeader(file.Destination)
+		return h, ok
+	})
+}
+
+// compile does nothing if only comments or C++ headers differ from the last release's.
+func (r *Reader) compile(headers []*header) compile.Result {
+	var inC []compile.Header
+	var key int64
+	for _, h := range headers {
+		if !h.isCPlusPlus {
+			inC, key = append(inC, h.Header), key+digest("code", h.Path, h.Installed)*int64(h.hash|1)
+		}
+	}
+	result, _ := r.compiled.get(key, func() (compile.Result, bool) { return compile.Headers(inC), true })
+	return result
+}
+
+func headerDeclaration(file, name string, standing decl.Standing, reason string) decl.Declaration {
+	return decl.Declaration{Key: decl.Key{Kind: decl.Header, Name: name}, File: file, Standing: standing, Text: reason}
+}
+
+// declarationsOf returns what the compiler found, and then by name what it did not see. The first of a key counts.
+func declarationsOf(headers []*header, result compile.Result) []decl.Declaration {
+	written := map[decl.Key]string{}
+	for _, h := range headers {
+		for _, entry := range h.Outline.Entries {
+			if !h.isCPlusPlus && written[entry.Key] == "" {
+				written[entry.Key] = entry.Text
+			}
+		}
+	}
+	all := withUses(slices.Clone(result.Declarations), written)
+	found, hasExact := map[decl.Key]bool{}, map[string]bool{}
+	for _, d := range all {
+		found[d.Key], found[decl.Key{Kind: decl.Type, Name: d.Spelled}] = true, true
+		hasExact[d.File] = hasExact[d.File] || d.Standing == decl.Exact && d.Kind != decl.Macro
+	}
+	for _, h := range headers {
+		reason := result.Problems[h.Path]
+		if h.isCPlusPlus {
+			reason = reasonCPlusPlus
+		}
+		names := namesOf(h, reason == "", found)
+		isHidden := slices.ContainsFunc(names, func(d decl.Declaration) bool { return d.Kind != decl.Macro })
+		if reason == "" && isHidden && !hasExact[h.Path] { // all of it is under #ifdef __cplusplus, or the like
+			reason = reasonCPlusPlus
+		}
+		standing := decl.Exact
+		if reason != "" {
+			standing = decl.Named
+		}
+		all = append(append(all, names...), headerDeclaration(h.Path, h.Installed, standing, reason))
+	}
+	return all
+}
+
+// namesOf returns the names in a header that are not among those found.
+func namesOf(h *header, wasCompiled bool, found map[decl.Key]bool) (names []decl.Declaration) {
+	for _, entry := range h.Outline.Entries {
+		if found[entry.Key] {
+			continue
+		}
+		d := decl.Declaration{Key: entry.Key, File: h.Path, Standing: decl.Named}
+		d.Name = strings.Clone(d.Name) // or it would keep all of the code in memory
+		switch {
+		case entry.Kind == decl.Macro && !entry.Constant:
+			d.Standing = decl.Aliased
+		case entry.Kind == decl.Macro && wasCompiled:
+			continue // it is for another platform, or undefined again
+		case entry.Conditional && wasCompiled:
+			d.Standing = decl.Conditional
+		}
+		names = append(names, d)
+	}
+	return names
+}
+
+// withUses notes, for each declaration, the constants and types that its text is written with.
+func withUses(all []decl.Declaration, written map[decl.Key]string) []decl.Declaration {
+	isUsable := map[string]bool{}
+	for _, d := range all {
+		if d.Kind != decl.Function {
+			isUsable[d.Name], isUsable[d.Spelled] = true, true
+		}
+	}
+	for i := range all {
+		d := &all[i]
+		text, isWritten := written[d.Key]
+		d.Generated = !isWritten
+		if d.Kind == decl.Function {
+			continue
+		}
+		if d.Spelled != "" && d.Spelled != d.Name {
+			text += " " + written[decl.Key{Kind: decl.Type, Name: d.Spelled}]
+		}
+		var uses []string
+		lexer := lex.Lexer{Code: text}
+		for token := lexer.Next(); token.Kind != lex.End; token = lexer.Next() {
+			if token.Kind == lex.Word && isUsable[token.Text] && token.Text != d.Name {
+				uses = append(uses, token.Text)
+			}
+		}
+		slices.Sort(uses)
+		d.Uses = strings.Clone(strings.Join(slices.Compact(uses), " "))
+	}
+	return all
+}
