@@ -23,12 +23,16 @@ type Filter struct {
 	Author       string
 	Paths        []string
 	Category     []string
+	Stages       []string // none means landed and release-only, or all for a list of changes
 	Grep         string
 	Now          time.Time
 }
 
 // Categories returns the names that Filter.Category takes.
 func Categories() []string { return slices.Clone(query.CategoryNames) }
+
+// Stages returns the names that Filter.Stages takes.
+func Stages() []string { return query.StageNames() }
 
 // Overview sums up changes, components and contributors on one screen.
 func Overview(ctx context.Context, db *store.DB, filter Filter) (*Report, error) {

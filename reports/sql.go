@@ -84,6 +84,15 @@ func (q *Query) Write(ctx context.Context, db *store.DB, w io.Writer, format For
 	})
 }
 
+// Remark returns a line on the changes that a built-in query does not count, or "".
+func (q *Query) Remark(ctx context.Context, db *store.DB) (remark string, err error) {
+	err = db.Transact(ctx, func(tx *store.Tx) (err error) {
+		remark, err = q.parsed.Remark(tx)
+		return err
+	})
+	return remark, err
+}
+
 func isForDocumentsOnly(w writer) bool { return w.writeRows == nil }
 
 // Schema describes the SQL views and their columns, and then the user's own tables and views.

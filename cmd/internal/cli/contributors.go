@@ -35,6 +35,7 @@ gives one person's profile.`,
 	flags.StringArrayVar(&exclude, "exclude", nil, "leave out this file, folder or `pattern`; may be repeated")
 	flags.BoolVar(&options.Bots, "bots", false, "count bots too")
 	flags.BoolVar(&options.Imports, "imports", false, "count imports of whole trees as any other change")
+	addStageFlag(command, &filter.Stages, countedStages)
 	completeFlag(command, "sort", "changes", "co-authored", "reviewed", "lines", "components", "first", "last", "name")
 	completeFlag(command, "by", "org", "component")
 	command.RunE = func(command *cobra.Command, _ []string) error {

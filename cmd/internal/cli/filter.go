@@ -26,6 +26,15 @@ func (a *app) addFilterFlags(command *cobra.Command) *reports.Filter {
 	return f
 }
 
+// countedStages is the default of what counts or ranks changes.
+const countedStages = "landed,release-only"
+
+func addStageFlag(command *cobra.Command, stages *[]string, byDefault string) {
+	command.Flags().StringSliceVar(stages, "stage", nil,
+		"only these `stages`: landed, release-only, squashed, in-progress or all (default "+byDefault+")")
+	completeFlag(command, "stage", reports.Stages()...)
+}
+
 func addCategoryFlag(command *cobra.Command, filter *reports.Filter) {
 	command.Flags().StringSliceVar(&filter.Category, "category", nil, "only these `categories`, such as added,fixed")
 	names := cobra.FixedCompletions(reports.Categories(), cobra.ShellCompDirectiveNoFileComp)

@@ -21,6 +21,7 @@ func (a *app) reportCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 	}
 	filter, out := a.addFilterFlags(command), addOutputFlags(command, reports.Text)
+	addStageFlag(command, &filter.Stages, countedStages)
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		return a.print(command.Context(), out, func(ctx context.Context, db *store.DB, _ *config.Config) (*reports.Report, error) {
 			return reports.Overview(ctx, db, *filter)
@@ -41,6 +42,7 @@ func (a *app) changesCommand() *cobra.Command {
 	}
 	filter, out := a.addFilterFlags(command), addOutputFlags(command, reports.Text)
 	addCategoryFlag(command, filter)
+	addStageFlag(command, &filter.Stages, "all")
 	command.Flags().StringVar(&filter.Grep, "grep", "", "changes whose message has all these `words`; leak* matches any ending")
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		return a.print(command.Context(), out, func(ctx context.Context, db *store.DB, _ *config.Config) (*reports.Report, error) {

@@ -18,7 +18,7 @@ import (
 
 type sqlFlags struct {
 	file, saved, show string
-	params            []string
+	params, stages    []string
 	list, schema      bool
 	out               *output
 }
@@ -42,6 +42,7 @@ A parameter is written :name in the query, and given with --param.`,
 	flags.StringVar(&f.file, "file", "", "run the query in this `file`; - is stdin")
 	flags.StringVar(&f.saved, "saved", "", "run the saved query of this `name`")
 	flags.StringArrayVarP(&f.params, "param", "p", nil, "give a parameter, as `name=value`; may be repeated")
+	addStageFlag(command, &f.stages, countedStages)
 	flags.BoolVar(&f.list, "list", false, "list the saved queries")
 	flags.StringVar(&f.show, "show", "", "print the SQL of the saved query of this `name`")
 	flags.BoolVar(&f.schema, "schema", false, "describe the views and their columns")
@@ -95,6 +96,9 @@ func (a *app) runQuery(ctx context.Context, f *sqlFlags, args []string) error {
 	if err != nil {
 		return err
 	}
+	if len(f.stages) > 0 {
+		params["stage"] = strings.Join(f.stages, ",")
+	}
 	var source reports.SavedQuery
 	if f.saved != "" {
 		source, err = a.savedQuery(f.saved)
@@ -113,7 +117,14 @@ func (a *app) runQuery(ctx context.Context, f *sqlFlags, args []string) error {
 		return err
 	}
 	return errors.Join(a.write(f.out, func(w io.Writer, terminal reports.Terminal) error {
-		return query.Write(ctx, db, w, format, terminal)
+		if err := query.Write(ctx, db, w, format, terminal); err != nil || format != reports.Text {
+			return err
+		}
+		remark, err := query.Remark(ctx, db)
+		if remark != "" {
+			_, err = fmt.Fprintln(w, "\n"+remark)
+		}
+		return err
 	}), db.Close())
 }
 

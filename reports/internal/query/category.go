@@ -12,9 +12,9 @@ var CategoryNames = namesOf(
 // categoryHeadings are those of the notes that differ from the category's name.
 var categoryHeadings = map[string]Category{"resolved issues": Fixed, "documentation": Docs, "cleanups": Cleanup}
 
-func namesOf(categories []Category) (names []string) {
-	for _, category := range categories {
-		names = append(names, string(category))
+func namesOf[Name ~string](values []Name) (names []string) {
+	for _, value := range values {
+		names = append(names, string(value))
 	}
 	return names
 }

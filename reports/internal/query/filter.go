@@ -24,6 +24,7 @@ type Filter struct {
 	Author       string
 	Paths        []string
 	Category     []string
+	Stages       []string // none means landed and release-only, or all for a list of changes
 	Grep         string
 	Now          time.Time
 }
@@ -33,7 +34,8 @@ type Scope struct {
 	Filter
 	Period     Period
 	Components []Component
-	Categories []Category    // nil for all
+	Categories []Category // nil for all
+	Stages     []Stage
 	People     []string      // keys; nil for everybody
 	Releases   *ReleaseRange // nil without Filter.Release
 }
@@ -47,6 +49,9 @@ func (f Filter) Resolve(tx *store.Tx) (s *Scope, err error) {
 		return nil, Usagef("--grep %q has no word to look for; it goes by letters and digits", f.Grep)
 	}
 	if s.Categories, err = parseCategories(f.Category); err != nil {
+		return nil, err
+	}
+	if s.Stages, err = ParseStages(f.Stages); err != nil {
 		return nil, err
 	}
 	if s.Components, err = FindComponents(tx, f.Components); err != nil {
@@ -75,6 +80,9 @@ func (s *Scope) With(statement string, args ...any) (string, []any) {
 			[]any{s.Releases.Positions()}
 	}
 	add(`cc.component IN (SELECT value FROM json_each(?))`, JSONList(ComponentNames(s.Components)))
+	if len(s.Stages) < len(allStages) {
+		add(`instr(?, cc.stage)`, JSONList(s.Stages)) // no stage's name is part of another's
+	}
 	if s.Period.Bounded() {
 		add(`cc.landed_at >= ? AND cc.landed_at < ?`, s.Period.First(), s.Period.End())
 	}
@@ -137,6 +145,8 @@ func (s *Scope) Describe() string {
 	}
 	add(s.Period.Bounded(), s.Period.String())
 	add(s.Categories != nil, "only "+render.InWords(namesOf(s.Categories)))
+	add(len(s.Filter.Stages) > 0 && len(s.Stages) == len(allStages), "at every stage")
+	add(len(s.Filter.Stages) > 0 && len(s.Stages) < len(allStages), render.InWords(namesOf(s.Stages)))
 	add(s.Author != "", "by "+s.Author)
 	add(len(s.Paths) > 0, "in "+strings.Join(s.Paths, ", "))
 	add(s.Grep != "", "mentioning "+s.Grep)

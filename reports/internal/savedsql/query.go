@@ -20,7 +20,8 @@ import (
 type Query struct {
 	statement store.Statement
 	values    map[string]driver.Value
-	component string // the value of :component, if that is to be spelt as the database does
+	component string        // the value of :component, if that is to be spelt as the database does
+	stages    []query.Stage // those that it counts, if it may leave out others
 }
 
 // parseQuery takes a parameter's default from a comment line such as "-- :limit = 20".
@@ -90,6 +91,24 @@ func (q *Query) Run(ctx context.Context, db *store.DB, write func(render.Stream)
 	return db.Query(ctx, q.statement, q.values, func(columns []string, rows store.Rows) error {
 		return write(render.Stream{Columns: columns, Rows: rows})
 	})
+}
+
+// Remark says how many of the components' changes a built-in query leaves out for their stage, or nothing.
+func (q *Query) Remark(tx *store.Tx) (string, error) {
+	if q.stages == nil {
+		return "", nil
+	}
+	var filter query.Filter
+	if q.component != "" {
+		filter.Components = []string{q.component}
+	}
+	scope, err := filter.Resolve(tx)
+	if err != nil {
+		return "", err
+	}
+	scope.Stages = q.stages
+	uncounted, err := scope.Uncounted(tx)
+	return uncounted.Sentence().String(), err
 }
 
 func (q *Query) spellComponent(tx *store.Tx) error {

@@ -49,6 +49,16 @@ func (q Saved) Parse(params map[string]string) (*Query, error) {
 		parsed.values["since"] = day.Format(time.DateOnly)
 	}
 	parsed.component = params["component"]
+	if text, takesStage := parsed.values["stage"]; takesStage {
+		stages, err := query.ParseStages(strings.Split(fmt.Sprint(text), ","))
+		if err != nil {
+			return nil, err
+		}
+		parsed.values["stage"] = query.JSONList(stages)
+		if params["since"] == "" { // a period has only what landed
+			parsed.stages = stages
+		}
+	}
 	return parsed, nil
 }
 

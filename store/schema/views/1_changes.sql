@@ -20,7 +20,8 @@ SELECT
     cc.component, -- The component
     CAST(strftime('%Y-%m-%dT%H:%M:%SZ', cc.landed_at, 'unixepoch') AS TEXT) AS landed_at, -- When a copy first reached a mainline; NULL if none has
     cc.status, -- shipped, reverted, unreleased or unknown
-    cc.first_release -- Tag of the lowest release that has it in effect; NULL if none has
+    cc.first_release, -- Tag of the lowest release that has it in effect; NULL if none has
+    cc.stage -- landed, release-only, squashed or in-progress. Reports count the first two
 FROM derived_change_components cc
 JOIN derived_changes ch USING (change);
 

@@ -1,10 +1,12 @@
 -- Tickets whose separate changes span components.
 -- :since =
+-- :stage = landed,release-only
 -- :limit = 20
 WITH landings AS (
     SELECT ticket, change_key, component, landed_at
     FROM tickets JOIN change_components USING (change_key) JOIN components USING (component)
-    WHERE is_configured AND landed_at >= :since
+    WHERE is_configured AND ifnull(landed_at, '') >= :since
+      AND (:stage = 'all' OR instr(:stage, stage))
     ORDER BY ticket, component
 )
 SELECT ticket, count(DISTINCT change_key) AS changes, date(max(landed_at)) AS last,
