@@ -129,7 +129,7 @@ func TestFilesAndBodyDecideWhatTheTitleLeavesOpen(t *testing.T) {
 		{"a version's macro names a version", "Bump KILN_VERSION_PATCH to 7", "", code(1, 1), Version},
 		{"a dependency's version is the build's", "Update fmt version", "", File{Class: pathclass.Pin}, Build},
 		{"a title that names an error is a fix", "Error on resume", "", code(2, 1), Fixed},
-		{"one that works on errors is not", "Update the error messages", "", code(9, 9), Changed},
+		{"one that works on errors is not", "Shorten error messages", "", code(9, 9), Changed},
 	} {
 		if got := c.Of(Change{test.title, test.body, []File{test.file}}); got != test.want {
 			t.Errorf("%s: got %s, want %s", test.story, got, test.want)

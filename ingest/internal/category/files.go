@@ -10,8 +10,8 @@ type files struct {
 
 	// The lines of the product's files.
 	added, deleted int
-	// The lines, added or deleted, of the tests and of the documentation.
-	testLines, docLines int
+	// The lines, added or deleted, of the other kinds.
+	testLines, docLines, buildLines, ciLines int
 }
 
 func countFiles(list []File) files {
@@ -29,11 +29,13 @@ func countFiles(list []File) files {
 			f.testLines += file.Added + file.Deleted
 		case pathclass.Build, pathclass.Packaging:
 			f.build++
+			f.buildLines += file.Added + file.Deleted
 		case pathclass.Pin:
 			f.build++
 			f.pins++
 		case pathclass.CI:
 			f.ci++
+			f.ciLines += file.Added + file.Deleted
 		case pathclass.Version:
 			f.version++
 		default:
@@ -69,6 +71,15 @@ func (f files) areMostlyNew() bool {
 	)
 	return f.added >= leastLines && f.added >= growth*f.deleted
 }
+
+// onlyExtend reports whether the change adds to a public header, or adds tested code, and replaces little.
+func (f files) onlyExtend() bool {
+	const leastTestLines = 100 // a new file of tests
+	return f.headers > 0 && f.added > 0 && f.deleted == 0 || f.testLines >= leastTestLines && f.added > 2*f.deleted
+}
+
+// areRewritten reports whether the change puts back at least half as many lines as it deletes.
+func (f files) areRewritten() bool { return f.added > 0 && 2*f.added >= f.deleted }
 
 // dwarfProduct reports whether some supporting lines are so many that the product was only touched in passing.
 func (f files) dwarfProduct(lines int) bool {

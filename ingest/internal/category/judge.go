@@ -73,7 +73,7 @@ func byAddition(s subject) Category {
 		return Added
 	case s.actsOn(cosmetic) && !s.actsOn(iface):
 		return Cleanup
-	case s.actsOn(safeguard | fixing), s.actsOn(missing) && !s.has(iface), s.has(fixing) && s.has(defect):
+	case s.actsOn(safeguard | fixing | defect), s.actsOn(missing) && !s.has(iface), s.has(fixing) && s.has(defect):
 		return Fixed
 	case s.actsOn(speed) && s.actsOn(optimizing):
 		return Optimized
@@ -101,7 +101,7 @@ func byRemoval(s subject, f files, body string) Category {
 		return Cleanup
 	case s.has(building):
 		return Build
-	case f.deleted > 0 && f.deleted < smallEdit && f.headers == 0:
+	case f.areRewritten(), f.deleted > 0 && f.deleted < smallEdit && f.headers == 0:
 		return Changed
 	}
 	return Removed
@@ -111,7 +111,7 @@ func byOtherWords(s subject) Category {
 	switch {
 	case s.has(defect | reported):
 		return Fixed
-	case s.actsOn(cosmetic | typo), s.verb == 0 && s.has(tidying):
+	case s.actsOn(cosmetic | typo), s.verb == 0 && (s.has(tidying) || s.actsOn(clutter) && s.actsOn(private)):
 		return Cleanup
 	case s.has(symptom) && (s.verb == 0 || s.does(avoiding)):
 		return Fixed
@@ -135,6 +135,8 @@ func byFilesAndBody(s subject, f files, body string) Category {
 		return Added
 	case tellsOfDefect(body):
 		return Fixed
+	case s.verb == 0 && s.words > 0 && f.onlyExtend():
+		return Added
 	case s.does(renaming) && !s.has(iface) && f.headers == 0:
 		return Cleanup
 	case s.words < leastWords:

@@ -45,7 +45,14 @@ func readSubject(title string) subject {
 		s.readTag(splitWords(tag))
 		title = rest
 	}
-	s.readWords(splitWords(firstSentence(title)))
+	words := splitWords(firstSentence(title))
+	if len(words) == 1 && (words[0] == "clang" || words[0] == "format") { // short for a run of clang-format
+		words[0] = "formatting"
+	}
+	s.readWords(words)
+	if s.has(vague) && !s.actsOn(cosmetic) {
+		s.senses |= defect
+	}
 	if strings.Contains(title, " --") { // an option of a command
 		s.senses |= iface
 	}
@@ -146,6 +153,8 @@ func senseOf(word string) sense {
 		return senses
 	case strings.Trim(word, "v0123456789.x") == "" && strings.ContainsAny(word, "0123456789"):
 		return number | filler
+	case strings.HasPrefix(word, "gfx"):
+		return hardware
 	case strings.Contains(word, "_version") || strings.HasPrefix(word, "version_"): // KILN_VERSION_PATCH
 		return version
 	case pathclass.IsSource(word):

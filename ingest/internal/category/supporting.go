@@ -27,19 +27,22 @@ func isVersionBump(s subject, f files) bool {
 }
 
 // supportingCategory chooses among the kinds of file that a change touches. A kind that the title names wins,
-// and else the one with the most files.
+// and else the one with the most files, or of those the most lines.
 func supportingCategory(s subject, f files) Category {
-	kinds := []struct {
-		category Category
-		files    int
-		words    sense
-	}{
-		{CI, f.ci, pipeline},
-		{Tests, f.tests, testware},
-		{Build, f.build + f.version, building},
-		{Docs, f.docs, prose | specimen},
+	if f.build == f.all && s.does(adding|enabling) && s.has(hardware) && s.has(feature) {
+		return Added // a list of targets is all that support for a GPU takes in many libraries
 	}
-	best, most := Other, 0
+	kinds := []struct {
+		category     Category
+		files, lines int
+		words        sense
+	}{
+		{CI, f.ci, f.ciLines, pipeline},
+		{Tests, f.tests, f.testLines, testware},
+		{Build, f.build + f.version, f.buildLines, building},
+		{Docs, f.docs, f.docLines, prose | specimen},
+	}
+	best, most, mostLines := Other, 0, 0
 	for _, kind := range kinds {
 		weight := kind.files
 		switch {
@@ -49,8 +52,8 @@ func supportingCategory(s subject, f files) Category {
 		case s.has(kind.words):
 			weight += f.all
 		}
-		if weight > most {
-			best, most = kind.category, weight
+		if weight > most || weight == most && kind.lines > mostLines {
+			best, most, mostLines = kind.category, weight, kind.lines
 		}
 	}
 	return best
@@ -80,12 +83,15 @@ func isTestWork(s subject, f files) bool {
 	if s.isAbout(Tests, testware) {
 		return f.tests >= f.product || s.declared == Tests && f.tests > 0 || f.dwarfProduct(f.testLines)
 	}
-	return s.has(testware) && !s.has(fixing|defect) && f.dwarfProduct(f.testLines)
+	if s.has(fixing|defect) || !f.dwarfProduct(f.testLines) {
+		return false
+	}
+	return s.has(testware) || f.added == 0 && !s.does(removing) || s.does(tidying|moving)
 }
 
 func isDocumentation(s subject, f files) bool {
 	switch {
-	case s.does(documenting):
+	case s.does(documenting), s.actsOn(description) && f.headers == f.product:
 		return true
 	case s.isAbout(Docs, prose|specimen) && (2*f.docs >= f.product || f.dwarfProduct(f.docLines)):
 		return true

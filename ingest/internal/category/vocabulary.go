@@ -25,6 +25,7 @@ const (
 
 	// What it does that to.
 	defect
+	vague   // a defect, unless the title says that it is cosmetic: "lint issues"
 	symptom // a defect, unless it is what the change works on: "error"
 	safeguard
 	missing
@@ -42,10 +43,12 @@ const (
 	unbuildable
 	testware
 	prose
+	description
 	specimen // a sample program, or else what a profiler takes
 	pipeline
 	version
 	number
+	hardware
 	reported // the tag of a tester's report, whose title is the symptom
 
 	preposition
@@ -67,17 +70,18 @@ var inflected = map[sense]string{
 	optimizing: `tune retune autotune fuse vectorize unroll parallelize optimize optimise optimization optimisation
 		speed+up speedup accelerate`,
 	reducing: "reduce minimize cache reuse defer",
-	tidying: `pacify clean+code cleanup clean+up cleaning refactor simplify tidy reformat reorganize restructure
-		rearrange consolidate factor+out silence quiet suppress lint indent deduplicate`,
+	tidying: `streamline pacify clean+code cleanup clean+up cleaning refactor simplify tidy reformat reorganize
+		restructure rearrange consolidate factor+out silence quiet suppress lint indent deduplicate`,
 	moving:      "move rename split replace reorder separate unify",
 	bumping:     "bump increment",
 	documenting: "document clarify describe",
 	reverting:   "revert back+out backout undo roll+back rollback",
 	changing: `migrate align lower raise combine hide restore change update use set switch modify adjust
 		disable deprecate improve increase limit return report force convert sync integrate merge upgrade
-		rework pass print show wait turn+off remove+use re+enable`,
+		enhance revamp standardize rework pass print show wait turn+off remove+use
+		re+enable`,
 
-	defect: `bug crash hang leak fault segfault seg+fault deadlock race regression failure fail issue problem
+	defect: `bug crash hang leak fault segfault seg+fault deadlock race regression failure fail
 		corruption corrupt breakage overflow underflow mismatch abort softhang bsod tdr`,
 	safeguard: `check validation validate guard lock mutex fence workaround nullptr null+check error+handling
 		paramcheck protection`,
@@ -89,20 +93,22 @@ var inflected = map[sense]string{
 	cost:    "sync synchronization wait copy barrier lock marker flush allocation latency call",
 	clutter: "printout debug+print debug+code debug+output duplicate leftover todo remnant",
 	cosmetic: `cppcheck clang+tidy review+comment license+date license+year license+header license+annotation
-		naming newline whitespace space indentation comment warning spelling copyright formatting style
-		cleanup clean+up refactor clang+format merge+conflict lint tab nfc`,
+		coding+convention naming newline whitespace white+space indentation comment warning spelling copyright
+		formatting style cleanup clean+up refactor clang+format merge+conflict lint tab nfc`,
 	typo: "typo",
 	private: `variable member class namespace declaration definition code file header include helper macro
 		method function struct logic`,
 	building: `dependency build cmake makefile cmakelists cmakelists.txt package packaging install installation
 		rpath runpath rpm deb debian cpack linker linking submodule`,
-	testware: "benchmark bench testing test testcase unittest subtest dtest kfdtest rocrtst gtest ctest",
-	prose:    "doc documentation readme readme.md changelog changelog.md doxygen release+note",
-	pipeline: "ci jenkins workflow pipeline codeql codeowners",
-	version:  "version soversion so+version",
-	filler:   "update change",
-	renaming: "rename move",
-	symptom:  "error exception nan",
+	testware:    "benchmark bench testing test testcase unittest subtest dtest kfdtest rocrtst gtest ctest",
+	prose:       "doc documentation readme readme.md changelog changelog.md doxygen release+note",
+	pipeline:    "ci jenkins workflow pipeline codeql codeowners",
+	version:     "version soversion so+version",
+	filler:      "update change",
+	renaming:    "rename move",
+	symptom:     "error exception nan",
+	vague:       "issue problem",
+	description: "description docstring disclaimer",
 }
 
 // Words that are taken as they stand.
@@ -115,12 +121,14 @@ var literal = map[sense]string{
 		not+working not+work doesn't+work out+of correctly properly correct proper faulty intermittent
 		inconsistent double+free after+free should must segmentation gracefully coverity to+prevent
 		not+supported not+defined too`,
-	missing: "missing missed",
+	missing: "missing missed not+set not+initialized",
+	iface:   `deprecated error+code error+codes error+message error+messages error+string error+name`,
 	speed:   "lazy faster slow slower performance perf fast efficient",
 	clutter: `unused dead redundant obsolete unnecessary unneeded useless stale orphaned superfluous extraneous
 		extra commented old trailing not+used longer+used longer+needed`,
-	cosmetic: "licensing static+analysis tidy cosmetic cosmetics readability no+functional",
-	building: `build+error build+errors build+failure build+issue built compile+error compile+errors
+	cosmetic: "spaces licensing static+analysis tidy cosmetic cosmetics readability no+functional",
+	building: `compiler+error compiler+errors build+error build+errors build+failure build+issue
+		built compile+error compile+errors
 		compilation+error compilation+errors compilation+issue compilation+issues`,
 	prose:     "example examples license licenses",
 	specimen:  "sample samples",
@@ -132,7 +140,7 @@ var literal = map[sense]string{
 	filler: `debugging a an the some more few minor small misc various several also now just fixed+size
 		fixed+address and code wip review feedback further additional other quick temporary partial`,
 	unbuildable: `compile+error compile+errors compilation+error compilation+errors compilation+issue
-		compilation+issues build+error build+errors build+failure build+issue`,
+		compiler+error compiler+errors compilation+issues build+error build+errors build+failure build+issue`,
 }
 
 var vocabulary = func() map[string]sense {
