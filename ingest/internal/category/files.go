@@ -72,6 +72,12 @@ func (f files) areMostlyNew() bool {
 	return f.added >= leastLines && f.added >= growth*f.deleted
 }
 
+// areAllNew reports whether the change writes some code and replaces next to none.
+func (f files) areAllNew() bool {
+	const leastLines, growth = 25, 10
+	return f.added >= leastLines && f.added >= growth*f.deleted
+}
+
 // onlyExtend reports whether the change adds to a public header, or adds tested code, and replaces little.
 func (f files) onlyExtend() bool {
 	const leastTestLines = 100 // a new file of tests

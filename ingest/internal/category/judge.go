@@ -6,8 +6,12 @@ func productCategory(s subject, f files, body string) Category {
 	switch {
 	case s.reverts || s.does(reverting):
 		return Changed
+	case s.declared == Fixed && s.actsOn(cosmetic):
+		return byFix(s)
 	case s.declared == Added, s.declared == Fixed, s.declared == Cleanup:
 		return s.declared
+	case s.has(deprecation) && !s.does(removing|fixing):
+		return Changed
 	case s.declared == Optimized && !s.has(defect):
 		return Optimized
 	case f.all > 0 && f.unedited == f.all:
@@ -17,6 +21,9 @@ func productCategory(s subject, f files, body string) Category {
 	}
 	if category := byVerb(s, f, body); category != "" {
 		return category
+	}
+	if s.verb == 0 && s.words > 0 && f.areMostlyNew() && !s.has(defect) {
+		return Added
 	}
 	if category := byOtherWords(s); category != "" {
 		return category
@@ -129,17 +136,17 @@ func byOtherWords(s subject) Category {
 
 // byFilesAndBody judges a change whose title names a subject, but not what was done to it.
 func byFilesAndBody(s subject, f files, body string) Category {
-	const leastWords = 2 // one word, as in "Update queue.cpp" or "WIP", says nothing
+	const leastWords = 2 // "WIP" and "Update queue.cpp" say nothing, but "Update kiln_open" names its subject
 	switch {
-	case s.verb == 0 && s.words > 0 && f.areMostlyNew(), s.has(feature) && f.areMostlyNew():
+	case s.has(feature) && f.areMostlyNew():
 		return Added
 	case tellsOfDefect(body):
 		return Fixed
-	case s.verb == 0 && s.words > 0 && f.onlyExtend():
+	case s.verb == 0 && s.words > 0 && f.onlyExtend(), s.has(iface) && f.areAllNew():
 		return Added
 	case s.does(renaming) && !s.has(iface) && f.headers == 0:
 		return Cleanup
-	case s.words < leastWords:
+	case s.words == 0, s.words < leastWords && !s.does(filler):
 		return Other
 	}
 	return Changed

@@ -114,6 +114,7 @@ func (s *subject) readTag(words []string) {
 			s.declared = declaredBy[word]
 		}
 		s.senses |= vocabulary[word] & (reported | iface)
+		s.object |= vocabulary[word] & feature // "Fan support - part 2"
 	}
 }
 
@@ -147,13 +148,18 @@ func (s *subject) readWords(words []string) {
 	}
 }
 
+func isGPU(word string) bool {
+	family := strings.TrimRight(word, "0123456789ax")
+	return strings.HasPrefix(word, "gfx") || family != word && (family == "navi" || family == "mi")
+}
+
 func senseOf(word string) sense {
 	switch senses, known := vocabulary[word]; {
 	case known:
 		return senses
 	case strings.Trim(word, "v0123456789.x") == "" && strings.ContainsAny(word, "0123456789"):
 		return number | filler
-	case strings.HasPrefix(word, "gfx"):
+	case isGPU(word):
 		return hardware
 	case strings.Contains(word, "_version") || strings.HasPrefix(word, "version_"): // KILN_VERSION_PATCH
 		return version

@@ -20,7 +20,7 @@ func isVersionBump(s subject, f files) bool {
 	case !s.actsOn(version), s.has(iface), s.words > mostWords, f.product > mostSources:
 		return false
 	}
-	isShort := s.words <= shortTitle
+	isShort := s.words <= shortTitle || f.product == 0 // "Version for the develop branch"
 	setsIt := s.does(changing) || s.verb == 0 && (s.has(bumping) || isShort)
 	isOfNumber := s.has(number|bumping) || f.product == 0 || s.does(filler) && isShort
 	return setsIt && isOfNumber
@@ -70,6 +70,8 @@ func bySupportingTitle(s subject, f files) Category {
 		return Docs
 	case isBuildWork(s, f):
 		return Build
+	case f.dwarfProduct(f.ciLines) && !s.has(fixing|defect):
+		return CI
 	}
 	return ""
 }
@@ -101,6 +103,9 @@ func isDocumentation(s subject, f files) bool {
 
 func isBuildWork(s subject, f files) bool {
 	if s.isAbout(Build, building) && (f.build > 0 || s.has(fixing|defect|symptom) || s.declared == Build) {
+		return true
+	}
+	if s.has(compiler) && s.has(fixing) && !s.has(defect|cosmetic) {
 		return true
 	}
 	return s.has(building) && (f.build > 0 && f.build >= f.product || s.has(unbuildable))

@@ -41,6 +41,8 @@ const (
 	private
 	building
 	unbuildable
+	compiler
+	deprecation
 	testware
 	prose
 	description
@@ -78,8 +80,8 @@ var inflected = map[sense]string{
 	reverting:   "revert back+out backout undo roll+back rollback",
 	changing: `migrate align lower raise combine hide restore change update use set switch modify adjust
 		disable deprecate improve increase limit return report force convert sync integrate merge upgrade
-		enhance revamp standardize rework pass print show wait turn+off remove+use
-		re+enable`,
+		reimplement rewrite enhance revamp standardize rework pass print show wait
+		turn+off remove+use re+enable`,
 
 	defect: `bug crash hang leak fault segfault seg+fault deadlock race regression failure fail
 		corruption corrupt breakage overflow underflow mismatch abort softhang bsod tdr`,
@@ -107,6 +109,8 @@ var inflected = map[sense]string{
 	filler:      "update change",
 	renaming:    "rename move",
 	symptom:     "error exception nan",
+	deprecation: "deprecation",
+	compiler:    "gcc gcc's clang flang msvc nvcc werror build",
 	vague:       "issue problem",
 	description: "description docstring disclaimer",
 }

@@ -7,6 +7,7 @@ import (
 
 	"rocaudit/ingest/internal/category"
 	"rocaudit/ingest/internal/change"
+	"rocaudit/ingest/internal/history"
 	"rocaudit/ingest/internal/pathclass"
 )
 
@@ -21,7 +22,9 @@ func (c *drawing) classifyPaths() error {
 			continue
 		}
 		for _, file := range c.h.Commits[id].Files {
-			if c.classes[file.Path.ID] == "" {
+			if file.Diff.Kind == history.Submodule { // which its path does not show
+				c.classes[file.Path.ID] = pathclass.Pin
+			} else if c.classes[file.Path.ID] == "" {
 				c.classes[file.Path.ID] = pathclass.Of(withoutFolder(file.Path.Name, folders))
 			}
 		}

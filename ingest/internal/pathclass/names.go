@@ -22,7 +22,7 @@ var (
 
 	// Words that give a folder its class wherever they stand in its name.
 	wordClass = byName(map[Class]string{
-		Tests: "test tests unittest gtest benchmark benchmarks bench",
+		Tests: "test tests ctest unittest gtest benchmark benchmarks bench",
 		Docs:  "doc docs sample samples example examples",
 	})
 

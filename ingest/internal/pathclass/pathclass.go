@@ -40,7 +40,7 @@ func Of(file string) Class {
 	switch {
 	case byName == Changelog && (byFolder == Packaging || strings.Count(folders, "/") > 1):
 		return OtherChangelog
-	case byName == Changelog, byName == Docs && byFolder != CI:
+	case byName == Changelog, byName == Docs && (byFolder != CI || strings.HasPrefix(name, "contributing")):
 		return byName
 	case byFolder == Build && byName != Code, byFolder == Tuning && !isData(name):
 		return byName
