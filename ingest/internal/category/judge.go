@@ -43,7 +43,7 @@ func byVerb(s subject, f files, body string) Category {
 		return byAddition(s)
 	case s.does(removing):
 		return byRemoval(s, f, body)
-	case s.does(enabling) && s.has(qualifier):
+	case s.does(enabling) && s.has(qualifier|condition):
 		return Changed
 	case s.does(enabling):
 		return Added
@@ -51,6 +51,8 @@ func byVerb(s subject, f files, body string) Category {
 		return byFix(s)
 	case !s.has(defect|symptom) && (s.isAboutSpeed() || s.does(avoiding|reducing) && s.has(clutter|cost)):
 		return Optimized
+	case s.does(showing) && f.added > f.deleted && !s.has(defect|qualifier|condition):
+		return Added
 	case s.does(guarding) && !s.actsOn(cosmetic):
 		return Fixed
 	case s.does(moving) && !s.has(iface|defect) && s.has(private|cosmetic):
@@ -65,6 +67,8 @@ func (s subject) isAboutSpeed() bool { return s.actsOn(speed) || s.has(speed) &&
 func byFix(s subject) Category {
 	const bareTypo = 2 // words: "Fix typo" is in a comment, but "Fix typo in the opcode" is not
 	switch {
+	case s.has(linter) && !s.actsOn(defect):
+		return Cleanup
 	case s.actsOn(cosmetic) && !s.has(defect), s.actsOn(typo) && (s.words <= bareTypo || s.has(cosmetic|prose)):
 		return Cleanup
 	case s.actsOn(speed) && !s.actsOn(tuning):
@@ -140,7 +144,7 @@ func byFilesAndBody(s subject, f files, body string) Category {
 	switch {
 	case s.has(feature) && f.areMostlyNew():
 		return Added
-	case tellsOfDefect(body):
+	case tellsOfDefect(body), s.has(condition) && !s.does(changing):
 		return Fixed
 	case s.verb == 0 && s.words > 0 && f.onlyExtend(), s.has(iface) && f.areAllNew():
 		return Added

@@ -28,10 +28,10 @@ var declaredBy = byWord(map[Category]string{
 	Fixed:     "fix bugfix hotfix bug",
 	Optimized: "perf performance",
 	Cleanup:   "refactor style nfc cleanup chore",
-	Docs:      "doc docs documentation readme changelog",
-	Build:     "build cmake packaging deps",
+	Docs:      "doc docs documentation doxygen readme changelog",
+	Build:     "build cmake cmakelists packaging deps",
 	CI:        "ci",
-	Tests:     "test tests gtest ut benchmark benchmarks dtest dtests kfdtest rocrtst ocltst",
+	Tests:     "test tests ctest gtest ut benchmark benchmarks dtest dtests kfdtest rocrtst ocltst",
 })
 
 func readSubject(title string) subject {

@@ -70,8 +70,8 @@ func bySupportingTitle(s subject, f files) Category {
 		return Docs
 	case isBuildWork(s, f):
 		return Build
-	case f.dwarfProduct(f.ciLines) && !s.has(fixing|defect):
-		return CI
+	case f.dwarfProduct(f.ciLines+f.buildLines) && !s.has(fixing|defect|feature):
+		return supportingCategory(s, f)
 	}
 	return ""
 }
@@ -98,7 +98,8 @@ func isDocumentation(s subject, f files) bool {
 	case s.isAbout(Docs, prose|specimen) && (2*f.docs >= f.product || f.dwarfProduct(f.docLines)):
 		return true
 	}
-	return s.isAbout(Docs, prose) && f.docs == 0 && !s.has(defect) // the comments of a header
+	// What is left is in the comments of the code.
+	return s.isAbout(Docs, prose) && (f.docs == 0 || s.does(changing)) && !s.has(defect|feature)
 }
 
 func isBuildWork(s subject, f files) bool {

@@ -18,6 +18,7 @@ const (
 	tidying
 	moving
 	renaming
+	showing
 	bumping
 	documenting
 	reverting
@@ -38,10 +39,12 @@ const (
 	cosmetic
 	typo
 	qualifier
+	condition
 	private
 	building
 	unbuildable
 	compiler
+	linter
 	deprecation
 	testware
 	prose
@@ -66,8 +69,8 @@ var inflected = map[sense]string{
 	removing: "remove delete drop eliminate purge retire get+rid",
 	fixing:   "fix correct correction solve repair workaround work+around hotfix bugfix fixup rectify",
 	guarding: `early+return return+early address resolve plug return+error handle check validate guard prevent
-		ensure make+sure protect initialize init verify catch reset clear free release destroy honor
-		respect account+for take+into fail`,
+		escape patch ensure make+sure protect initialize init verify catch reset clear free release
+		destroy honor respect account+for take+into fail`,
 	avoiding: "avoid don't dont do+not skip stop no+need bypass",
 	optimizing: `tune retune autotune fuse vectorize unroll parallelize optimize optimise optimization optimisation
 		speed+up speedup accelerate`,
@@ -95,14 +98,15 @@ var inflected = map[sense]string{
 	cost:    "sync synchronization wait copy barrier lock marker flush allocation latency call",
 	clutter: "printout debug+print debug+code debug+output duplicate leftover todo remnant",
 	cosmetic: `cppcheck clang+tidy review+comment license+date license+year license+header license+annotation
-		coding+convention naming newline whitespace white+space indentation comment warning spelling copyright
+		name+change coding+convention
+		naming newline whitespace white+space indentation comment warning spelling copyright
 		formatting style cleanup clean+up refactor clang+format merge+conflict lint tab nfc`,
 	typo: "typo",
 	private: `variable member class namespace declaration definition code file header include helper macro
 		method function struct logic`,
 	building: `dependency build cmake makefile cmakelists cmakelists.txt package packaging install installation
 		rpath runpath rpm deb debian cpack linker linking submodule`,
-	testware:    "benchmark bench testing test testcase unittest subtest dtest kfdtest rocrtst gtest ctest",
+	testware:    "benchmark bench testing test testcase unittest subtest dtest kfdtest rocrtst gtest ctest pytest",
 	prose:       "doc documentation readme readme.md changelog changelog.md doxygen release+note",
 	pipeline:    "ci jenkins workflow pipeline codeql codeowners",
 	version:     "version soversion so+version",
@@ -111,6 +115,8 @@ var inflected = map[sense]string{
 	symptom:     "error exception nan",
 	deprecation: "deprecation",
 	compiler:    "gcc gcc's clang flang msvc nvcc werror build",
+	showing:     "print show report display dump log",
+	linter:      "lint cppcheck codacy clang+tidy",
 	vague:       "issue problem",
 	description: "description docstring disclaimer",
 }
@@ -138,6 +144,7 @@ var literal = map[sense]string{
 	specimen:  "sample samples",
 	reported:  "cqe qr blocker",
 	qualifier: "only by+default",
+	condition: "only+when only+if",
 
 	preposition: `for to in on of from with when if at by as after before during under into since because while that
 		which so`,

@@ -93,6 +93,8 @@ func ofName(name string) Class {
 	switch {
 	case nameClass[name] != "":
 		return nameClass[name]
+	case strings.HasSuffix(name, "-setup.py"): // installs what the build needs
+		return Build
 	case IsSource(name): // license.cpp and version.h are code like any other
 		if isTestName(stem) {
 			return Tests
