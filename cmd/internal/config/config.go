@@ -54,6 +54,9 @@ func Load(path string) (*Config, error) {
 	if err := decode(text, c); err != nil {
 		return nil, explain(path, err)
 	}
+	if err := c.checkPaths(); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
 	for i, repo := range c.Repos {
 		c.Repos[i].URL, c.Repos[i].Upstream = c.resolveAddress(repo.URL), c.resolveAddress(repo.Upstream)
 	}

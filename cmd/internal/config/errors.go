@@ -34,10 +34,17 @@ func explain(path string, err error) error {
 
 var wrongType = regexp.MustCompile(`^cannot decode TOML (.+?) into (?:struct field \S+ of type )?\*?(\S+)$`)
 
-// inPlainWords says how a value is written, where the library names Go's types.
+// inPlainWords says how a value is written, where the library names Go's types or a character's number.
 func inPlainWords(fault string) string {
 	match := wrongType.FindStringSubmatch(fault)
-	if match == nil {
+	switch {
+	case strings.Contains(fault, "escape") || strings.Contains(fault, "unicode code point"):
+		return backslashCure
+	case strings.Contains(fault, "U+00E2"): // the first byte of a curly quote
+		return `this looks like a word processor's curly quote or dash; type a plain one, as in "text"`
+	case strings.Contains(fault, "U+00C2"): // the first byte of a no-break space
+		return "this looks like a no-break space, as a web page leaves it; type a plain one"
+	case match == nil:
 		return fault
 	}
 	wanted := map[string]string{
