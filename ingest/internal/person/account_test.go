@@ -88,6 +88,7 @@ func TestWhoCommittedForTheAuthor(t *testing.T) {
 		{"a colleague", "Bo Chen <bo@corp.example>", "", "Bo Chen"},
 		{"the author", ada, "", ""},
 		{"the author at another address", "Byron, Ada <ada@mail.example>", "", ""},
+		{"nobody knows who", "root <root@lab.corp.example>", "", ""},
 		{"a forge", "GitHub <noreply@github.com>", "", ""},
 		{"a configured robot", "Nightly <nightly@corp.example>", "", ""},
 		{"whoever ran the mirror", "Bo Chen <bo@corp.example>", "[ROCm/clr commit: 0123456789]", ""},

@@ -46,16 +46,18 @@ func (d *Directory) Credits(original history.ID, copies []history.ID) []Credit {
 	return credits
 }
 
-// Committer returns who put a commit into the history, or nil if that was its author or a robot.
+// Committer returns who put a commit into the history, or nil if that was its author, a robot, or a nameless root.
 func (d *Directory) Committer(commit history.ID) *Person {
 	c := &d.history.Commits[commit]
 	if !hasOwnCommitter(c) {
 		return nil
 	}
-	if committer := d.bySpelling[c.Committer].person; committer != d.Author(commit) && !committer.IsBot {
-		return committer
+	committer := d.bySpelling[c.Committer].person
+	isNamed := func(id *identity) bool { return id.name.display != "" }
+	if committer == d.Author(commit) || committer.IsBot || !slices.ContainsFunc(committer.members, isNamed) {
+		return nil
 	}
-	return nil
+	return committer
 }
 
 // hasOwnCommitter is false for a mirror, whose committer only ran the tool, and where GitHub or Gerrit stands in.
