@@ -129,7 +129,7 @@ func TestShowSaysWhatItCannotFind(t *testing.T) {
 	s.try("show", "hip#7").exits(1, `no synced repository is called "hip"`)
 	s.try("show", "rocm-6.1.0").exits(2, "notes --release rocm-6.1.0")
 	s.try("show", "#12").exits(2, "clr#12")
-	s.try("show", "https://example.com/ROCm/clr/issues/12").exits(2, "no commit or pull request")
+	s.try("show", "https://example.com/ROCm/clr/wiki").exits(2, "no commit, issue or pull request")
 	s.try("show", ".").exits(1, "is a folder", "*.patch")
 	s.try("show", "the lock").exits(2, "--grep")
 	s.try("show", s.fix, "--release", "9.9").exits(2, "unknown release", "rocm-6.2.0")

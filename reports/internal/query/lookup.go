@@ -14,8 +14,6 @@ import (
 
 var (
 	commitAddress = regexp.MustCompile(`(?i)/commits?/([0-9a-f]{4,40})\b`)
-	pullAddress   = regexp.MustCompile(`(?i)([^/\s]+)/pull/(\d+)`)
-	pullName      = regexp.MustCompile(`([^/\s#]+) ?#(\d+)$`)
 	changeIDName  = regexp.MustCompile(`(?i)^(?:change-id:\s*)?i([0-9a-f]{4,40})$`)
 	shaName       = regexp.MustCompile(`(?i)^(?:commit\s+)?([0-9a-f]{4,40})$`)
 	// A SHA as it stands in "Fixes:", a cherry-pick line, a mirror marker, GitHub's clr@SHA, "git describe" or "git
@@ -55,10 +53,8 @@ func LookUp(tx *store.Tx, name string) (Found, error) {
 			return lookUpSHA(tx, strings.ToLower(m[1]))
 		}
 	}
-	for _, pattern := range []*regexp.Regexp{pullAddress, pullName} {
-		if m := pattern.FindStringSubmatch(name); m != nil {
-			return lookUpPull(tx, m[1], m[2])
-		}
+	if named, isIssue := parseIssue(name); isIssue {
+		return lookUpIssue(tx, named)
 	}
 	if m := ticketName.FindStringSubmatch(name); m != nil {
 		return Found{}, NotFoundError{"no change has the ticket " + strings.ToUpper(m[1]) + "-" + m[2]}
@@ -75,7 +71,7 @@ func unreadableName(name string) error {
 		return Usagef("%s needs its repository or its project, as in clr#%s or SWDEV-%[2]s", name,
 			strings.TrimPrefix(name, "#"))
 	case strings.Contains(name, "://"):
-		return Usagef("%q is the address of no commit or pull request", name)
+		return Usagef("%q is the address of no commit, issue or pull request", name)
 	}
 	return Usagef("%q is no SHA, Change-Id, ticket, REPO#N, URL or file; "+
 		"to search messages, use \"rocaudit report changes --grep\"", name)
