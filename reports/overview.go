@@ -21,6 +21,7 @@ type Filter struct {
 	Release      string // "B", "A..B" or "A.."
 	Components   []string
 	Author       string
+	Orgs         []string // of the author, at the time; "unknown" for none
 	Paths        []string
 	Category     []string
 	Stages       []string // none means landed and release-only, or all for a list of changes

@@ -209,7 +209,7 @@ func TestFilters(t *testing.T) {
 		"--path|sr":                                    "",
 		"--path|*.md":                                  "Try an idea",
 		"--path|tools/trace [old].c|-c|clr":            "Move the tracer; Add a tracer",
-		"--path|projects/clr/debug":                    "Move the tracer",
+		"--path|projects/clr/debug":                    "Move the tracer; Add a tracer",
 		"--grep|LEAK memory":                           "Fix a leak",
 		"--grep|leak*":                                 "Report leaks; Fix a leak",
 		"--grep|SWDEV-100 - Fix":                       "Fix a leak",

@@ -21,7 +21,9 @@ func (a *app) addFilterFlags(command *cobra.Command) *reports.Filter {
 	flags.StringVar(&f.Timezone, "timezone", "", "`zone` in which days begin, such as America/Toronto (default UTC)")
 	flags.StringVar(&f.Release, "release", "", "changes that are new in a `release`: B, A..B or A..")
 	flags.StringVar(&f.Author, "author", "", "changes by one person: any `name`, address or login")
-	flags.StringArrayVar(&f.Paths, "path", nil, "changes to this file, folder or `pattern`; may be repeated")
+	flags.StringArrayVar(&f.Orgs, "org", nil, "changes from this `organisation`, or unknown; may be repeated")
+	flags.StringArrayVar(&f.Paths, "path", nil,
+		"changes to this file, folder or `pattern`, following moves; may be repeated")
 	a.addComponentFlag(command, &f.Components)
 	return f
 }
@@ -42,7 +44,8 @@ func addCategoryFlag(command *cobra.Command, filter *reports.Filter) {
 }
 
 func (a *app) addComponentFlag(command *cobra.Command, components *[]string) {
-	command.Flags().StringSliceVarP(components, "component", "c", nil, "only these `components`; \"all\" adds a monorepo's other projects")
+	command.Flags().StringSliceVarP(components, "component", "c", nil,
+		"only these `components`; \"all\" adds a monorepo's other projects")
 	_ = command.RegisterFlagCompletionFunc("component", a.completeRepos) // the flag exists
 }
 

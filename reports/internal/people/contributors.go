@@ -116,9 +116,10 @@ func (c *contributors) loadRankings(tx *store.Tx, credits []credit) (err error) 
 	return err
 }
 
-// isOfAnother applies --author to a credit in any role, where the other reports go by the change's author.
+// isOfAnother applies --author and --org to a credit in any role. The other reports go by the change's author.
 func (c *contributors) isOfAnother(cr credit) bool {
-	return c.scope.People != nil && !slices.Contains(c.scope.People, cr.person.Key)
+	return c.scope.People != nil && !slices.Contains(c.scope.People, cr.person.Key) ||
+		c.scope.Orgs != nil && !slices.Contains(c.scope.Orgs, string(cr.org))
 }
 
 // leaveOut drops the credits of bots, and with a path those for imports: whoever imports a tree need not know it.

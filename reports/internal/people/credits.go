@@ -2,6 +2,7 @@ package people
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"rocaudit/reports/internal/query"
@@ -39,7 +40,7 @@ type piece struct {
 // loadCredits returns everybody's credits for the changes that the scope has apart from their authors.
 func loadCredits(tx *store.Tx, s *query.Scope, options ContributorsOptions) ([]credit, error) {
 	everybody := *s
-	everybody.People = nil
+	everybody.People, everybody.Orgs = nil, nil
 	pieces, err := loadPieces(tx, &everybody, options.Exclude)
 	if err != nil {
 		return nil, err
@@ -65,7 +66,7 @@ const (
 			change IN derived_imports, cc.added, cc.deleted
 		FROM picked cc JOIN derived_changes USING (change)`
 
-	// filteredPieces sums the lines of the files that count: those that are wanted and not excluded.
+	// filteredPieces sums the lines of the files that count: those that are not excluded, and meet a condition.
 	// A piece is left out if it has files and none of them counts.
 	filteredPieces = `SELECT change, commit_id, component, folder, at, change IN derived_imports,
 			iif(max(unknown AND (counts OR path_id IS NULL)), NULL, ifnull(sum(counts * added), 0)),
@@ -76,8 +77,7 @@ const (
 				cc.added IS NULL AND ifnull(d.kind, 'missing') IN ('missing', 'oversized') AS unknown,
 				p.id IS NOT NULL AND substr(p.path, 1, length(folder)) = folder
 				AND NOT EXISTS (SELECT 1 FROM excluded g WHERE p.path GLOB g.value OR p.path GLOB folder || g.value)
-				AND EXISTS (SELECT 1 FROM wanted g WHERE p.path GLOB g.value OR p.path GLOB folder || g.value
-					OR o.path GLOB g.value OR o.path GLOB folder || g.value) AS counts
+				AND %s AS counts
 			FROM picked cc JOIN derived_changes USING (change)
 			LEFT JOIN fact_files f ON f.commit_id = cc.commit_id
 			LEFT JOIN fact_paths p ON p.id = f.path_id
@@ -90,13 +90,8 @@ const (
 func loadPieces(tx *store.Tx, s *query.Scope, exclude []string) (map[int64][]piece, error) {
 	statement, args := s.With(wholePieces)
 	if len(s.Paths)+len(exclude) > 0 {
-		wanted := query.PathPatterns(s.Paths)
-		if wanted == nil {
-			wanted = []string{"*"}
-		}
-		statement, args = s.With(`, wanted AS MATERIALIZED (SELECT value FROM json_each(?)),
-			excluded AS MATERIALIZED (SELECT value FROM json_each(?))
-			`+filteredPieces, query.JSONList(wanted), query.JSONList(query.PathPatterns(exclude)))
+		statement, args = s.With(`, excluded AS MATERIALIZED (SELECT value FROM json_each(?))
+			`+fmt.Sprintf(filteredPieces, s.IsWantedFile()), query.JSONList(query.PathPatterns(exclude)))
 	}
 	pieces := map[int64][]piece{}
 	var p piece

@@ -3,7 +3,6 @@ package query
 
 import (
 	"fmt"
-	"path"
 	"strings"
 	"time"
 	"unicode"
@@ -22,6 +21,7 @@ type Filter struct {
 	Release      string // "B", "A..B" or "A.."
 	Components   []string
 	Author       string
+	Orgs         []string // of the author, at the time; "unknown" for none
 	Paths        []string
 	Category     []string
 	Stages       []string // none means landed and release-only, or all for a list of changes
@@ -37,6 +37,8 @@ type Scope struct {
 	Categories []Category // nil for all
 	Stages     []Stage
 	People     []string      // keys; nil for everybody
+	Orgs       []string      // as the credits spell them, with "" for unknown; nil for all
+	Files      *Files        // nil without Filter.Paths
 	Releases   *ReleaseRange // nil without Filter.Release
 }
 
@@ -59,6 +61,16 @@ func (f Filter) Resolve(tx *store.Tx) (s *Scope, err error) {
 	}
 	if f.Author != "" {
 		if s.People, err = findAuthor(tx, f.Author); err != nil {
+			return nil, err
+		}
+	}
+	if len(f.Orgs) > 0 {
+		if s.Orgs, err = findOrgs(tx, f.Orgs); err != nil {
+			return nil, err
+		}
+	}
+	if len(f.Paths) > 0 {
+		if s.Files, err = findFiles(tx, f.Paths, s.Components); err != nil {
 			return nil, err
 		}
 	}
@@ -94,28 +106,23 @@ func (s *Scope) With(statement string, args ...any) (string, []any) {
 		add(`(SELECT category FROM derived_changes WHERE change = cc.change) IN (SELECT value FROM json_each(?))`,
 			JSONList(s.Categories))
 	}
-	if len(s.Paths) > 0 {
-		add(`EXISTS (SELECT 1 FROM fact_files f JOIN fact_paths p ON p.id IN (f.path_id, f.old_path_id), json_each(?) g
-			WHERE f.commit_id = cc.commit_id AND (p.path GLOB g.value OR p.path GLOB cc.folder || g.value))`,
-			JSONList(PathPatterns(s.Paths)))
+	if s.Orgs != nil {
+		add(`(SELECT ifnull(org, '') FROM derived_credits WHERE change = cc.change AND role = 'author')
+			IN (SELECT value FROM json_each(?))`, JSONList(s.Orgs))
+	}
+	tables := ""
+	if s.Files != nil {
+		var first []any
+		tables, first = s.Files.tables()
+		own = append(first, own...)
+		add(touchesFiles)
 	}
 	if s.Grep != "" {
 		add(`cc.change IN (SELECT change FROM derived_commits WHERE reachable
 				AND commit_id IN (SELECT docid FROM message_search WHERE message MATCH ?))`, searchTerms(s.Grep))
 	}
-	return fmt.Sprintf("WITH picked AS (SELECT cc.*, %s AS reverted FROM %s WHERE %s)\n%s", reverted, from,
+	return fmt.Sprintf("WITH %spicked AS (SELECT cc.*, %s AS reverted FROM %s WHERE %s)\n%s", tables, reverted, from,
 		strings.Join(where, " AND "), statement), append(own, args...)
-}
-
-// PathPatterns makes each path match itself and all below it. Only * and ? are wildcards.
-func PathPatterns(paths []string) (patterns []string) {
-	for _, p := range paths {
-		if p = strings.Trim(path.Clean("/"+strings.ReplaceAll(p, "[", "[[]")), "/"); p == "" {
-			p = "*"
-		}
-		patterns = append(patterns, p, p+"/*")
-	}
-	return patterns
 }
 
 // searchTerms quotes each word, so that none is taken for an operator of the full-text search.
@@ -148,6 +155,7 @@ func (s *Scope) Describe() string {
 	add(len(s.Filter.Stages) > 0 && len(s.Stages) == len(allStages), "at every stage")
 	add(len(s.Filter.Stages) > 0 && len(s.Stages) < len(allStages), render.InWords(namesOf(s.Stages)))
 	add(s.Author != "", "by "+s.Author)
+	add(s.Orgs != nil, "from "+s.describeOrgs())
 	add(len(s.Paths) > 0, "in "+strings.Join(s.Paths, ", "))
 	add(s.Grep != "", "mentioning "+s.Grep)
 	return strings.Join(parts, ", ")
