@@ -20,7 +20,7 @@ import (
 
 // saveConfiguredRepos reports whether the list changed. A repository that left it keeps its facts.
 func saveConfiguredRepos(tx *store.Tx, repos []Repo) (changed bool, err error) {
-	const list = `SELECT json_array(name, mainline, monorepo, upstream, pull_heads)
+	const list = `SELECT json_array(name, mainline, monorepo, upstream, pull_heads, part_of)
 		FROM fact_repos WHERE position IS NOT NULL ORDER BY position`
 	before, err := store.Column[string](tx, list)
 	if err != nil {
@@ -31,12 +31,12 @@ func saveConfiguredRepos(tx *store.Tx, repos []Repo) (changed bool, err error) {
 	}
 	for position, repo := range repos {
 		// Another mainline has another list of projects, which is then to be read.
-		err := tx.Exec(`INSERT INTO fact_repos (name, url, web_url, position, mainline, monorepo, pull_heads)
-			VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+		err := tx.Exec(`INSERT INTO fact_repos (name, url, web_url, position, mainline, monorepo, pull_heads, part_of)
+			VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
 			ON CONFLICT (name) DO UPDATE SET name = ?1, url = ?2, web_url = ?3, position = ?4, mainline = ?5,
-				monorepo = ?6, pull_heads = ?7, outdated = outdated OR mainline <> ?5`,
+				monorepo = ?6, pull_heads = ?7, part_of = ?8, outdated = outdated OR mainline <> ?5`,
 			repo.Name, repo.Address(), facts.OrNull(repo.webURL()), position, strings.Join(repo.Mainline, "\n"),
-			repo.Monorepo, repo.wantsPullHeads())
+			repo.Monorepo, repo.wantsPullHeads(), facts.OrNull(repo.PartOf))
 		if err := cmp.Or(err, forgetUpstream(tx, repo)); err != nil {
 			return false, err
 		}

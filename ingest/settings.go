@@ -21,7 +21,7 @@ import (
 )
 
 // rulesVersion goes up whenever the same facts would give other conclusions, so that they are drawn again.
-const rulesVersion = 3
+const rulesVersion = 4
 
 // Settings are the part of the configuration that shapes a database. docs/reference/configuration.md explains each key.
 type Settings struct {
@@ -46,6 +46,7 @@ type Repo struct {
 	Monorepo *bool    `toml:"monorepo,omitempty"` // nil leaves it to be discovered
 	GitHub   string   `toml:"github,omitempty"`   // owner/name, where URL does not tell
 
+	PartOf    string `toml:"part_of,omitempty"`    // the component that took over this retired repository's code
 	Upstream  string `toml:"upstream,omitempty"`   // the address or path of the project that a fork follows
 	PullHeads *bool  `toml:"pull_heads,omitempty"` // false leaves pull requests' heads alone; nil is true
 }
@@ -79,7 +80,7 @@ var (
 func (s Settings) Validate() error {
 	var faults []error
 	for i, repo := range s.Repos {
-		faults = append(faults, repo.validate(s.Repos[:i]))
+		faults = append(faults, repo.validate(s.Repos[:i]), repo.validatePartOf(s.Repos))
 	}
 	for _, override := range s.Changes {
 		if _, err := category.Parse(override.Category); err != nil && override.Category != "" {

@@ -40,7 +40,7 @@ func TestNotesOfARelease(t *testing.T) {
 4 changes in 2 components since rocm-6.1.0, by 2 people.
 
 - **quiet** has nothing new since rocm-6.1.0.
-- **gone** has no tag rocm-6.2.0.
+- **gone** has no tag rocm-6.2.0. Its data ends on 2024-01-01.
 - **tools** has never been tagged for a release.
 
 ## gpu
@@ -58,7 +58,7 @@ func TestNotesOfARelease(t *testing.T) {
 
 ## young
 
-New: rocm-6.2.0 is its first release.
+rocm-6.2.0 is its oldest tag, so all of its history up to there is listed.
 
 ### Added
 

@@ -102,7 +102,7 @@ func TestNotesOfAWeek(t *testing.T) {
 	s.want(s.notes("--week", "2024-W10"), `
 # Release notes: 2024-W10 (2024-03-04 to 2024-03-10)
 
-15 changes in 1 component, by 3 people. Nothing landed in tools.
+15 changes in 1 component, by 3 people. The data ends with the newest commit of tools (2024-02-26).
 
 ## Interfaces and packaging
 
@@ -293,9 +293,11 @@ func TestNotesOfAnEmptyPeriod(t *testing.T) {
 	s.want(syncTime.ReplaceAllString(s.notes("--week", "2024-W15"), "…"), `
 # Release notes: 2024-W15 (2024-04-08 to 2024-04-14)
 
-No changes landed from 2024-04-08 to 2024-04-14 (UTC). The newest week with changes is 2024-W11. `+
+No changes are known from 2024-04-08 to 2024-04-14 (UTC). `+
+		`The data ends with the newest commit of gpu (2024-03-11) and tools (2024-02-26). `+
+		`The newest week with changes is 2024-W11. `+
 		`The data was synced on … UTC, and its newest change was 28 days old when this period began.
 `)
-	contains(t, s.notes(), "No changes landed", "2024-W11")
+	contains(t, s.notes(), "No changes are known", "2024-W11")
 	contains(t, s.notes("--since", "2024-03-11", "--until", "9000-01-01"), "The data ends early")
 }

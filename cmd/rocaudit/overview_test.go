@@ -43,7 +43,7 @@ func TestManyComponentsStayReadable(t *testing.T) {
 
 	text := u.run("report")
 	contains(t, text, "Smaller  lib30, lib31, lib32, lib33, lib34\n",
-		"Idle     lib00, lib01, lib02, lib03 and 6 more, with nothing from 2024-W13 on",
+		"No data  lib00, lib01, lib02, lib03 and 6 more, whose newest commits are from before 2024-W13",
 		"lib43, lib44, lib00, lib01 and 41 more")
 	lines := strings.Split(text, "\n")
 	first := slices.IndexFunc(lines, func(line string) bool { return strings.HasPrefix(line, "lib") })

@@ -49,7 +49,8 @@ If one fails, the others are still stored, and the exit code is 1.`,
 			if err != nil {
 				return err
 			}
-			return a.printSummary(summary, options.From)
+			a.saySkipped(summary, settings.Repos, options.From)
+			return a.printSummary(summary)
 		},
 	}
 	command.Flags().StringVar(&options.From, "from", "", "read `DIR`/<name> in place, with no network")
@@ -73,13 +74,34 @@ func (a *app) sync(
 	return summary, errors.Join(err, db.Close())
 }
 
-func (a *app) printSummary(summary *ingest.Summary, from string) error {
+// saySkipped gives the predecessors one notice between them, since few people keep clones of retired repositories.
+func (a *app) saySkipped(summary *ingest.Summary, configured []ingest.Repo, from string) {
+	var predecessors, successors []string
+	for _, repo := range summary.Repos {
+		own := configured[slices.IndexFunc(configured, func(r ingest.Repo) bool { return r.Name == repo.Name })]
+		switch {
+		case !repo.Skipped:
+		case own.PartOf == "":
+			a.say("%s: skipped; it is not in %s", repo.Name, from)
+		default:
+			predecessors = append(predecessors, repo.Name)
+			if !slices.Contains(successors, own.PartOf) {
+				successors = append(successors, own.PartOf)
+			}
+		}
+	}
+	if len(predecessors) > 0 {
+		a.say("%s lacks the retired %s, so the oldest releases of %s may be unknown", from,
+			english.WordSeries(predecessors, "and"), english.WordSeries(successors, "and"))
+	}
+}
+
+func (a *app) printSummary(summary *ingest.Summary) error {
 	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
 	var failed []ingest.RepoSummary
 	for _, repo := range summary.Repos {
 		switch {
-		case repo.Skipped:
-			a.say("%s: skipped; it is not in %s", repo.Name, from)
+		case repo.Skipped: // saySkipped has told of it
 		case repo.Err != nil:
 			failed = append(failed, repo)
 			fmt.Fprintf(table, "%s\tfailed\n", repo.Name)

@@ -2,6 +2,7 @@
 package component
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,6 +15,9 @@ type Component struct {
 	Name       string
 	Repo       int  // the index of the repository of that name, or NoRepo
 	IsMonorepo bool // it stands for a monorepo's own files
+
+	// Predecessors are the indexes of the retired repositories whose code it took over.
+	Predecessors []int
 }
 
 // NoRepo marks a project of a monorepo that is not configured as a repository too.
@@ -27,6 +31,11 @@ type CommitComponent struct {
 	LandedAt  int64  // 0 if on no mainline of that repository
 }
 
+// InPredecessor reports whether the repository is a retired one, whose code the component took over.
+func (c CommitComponent) InPredecessor() bool {
+	return slices.Contains(c.Component.Predecessors, c.Repo)
+}
+
 // Layout is the components of a history.
 type Layout struct {
 	Components []*Component        // the configured ones in order, then the others by name
@@ -37,6 +46,7 @@ type Layout struct {
 	h       *history.History
 	imports []bool                // by commit: whether it merges in another history
 	byName  map[string]*Component // by folded name
+	ofRepo  []*Component          // by repository: the one of its name, or a predecessor's successor
 }
 
 // Find lays out a history whose messages are parsed and whose reach is marked.
@@ -46,22 +56,33 @@ func Find(h *history.History) *Layout {
 		h:        h, imports: findImports(h), byName: map[string]*Component{},
 	}
 	for index, repo := range h.Repos {
-		l.add(repo.Name).Repo = index
+		if repo.PartOf == "" {
+			l.add(repo.Name).Repo = index
+		}
 		l.Mainlines = append(l.Mainlines, l.mainlines(repo))
+	}
+	configured := len(l.Components)
+	for index, repo := range h.Repos {
+		c := l.named(cmp.Or(repo.PartOf, repo.Name))
+		if l.ofRepo = append(l.ofRepo, c); repo.PartOf != "" {
+			c.Predecessors = append(c.Predecessors, index)
+			l.byName[history.Fold(repo.Name)] = c // as a mirror marker may name it
+		}
 	}
 	for index, commits := range h.CommitsByRepo() {
 		l.assign(index, commits)
 	}
-	slices.SortFunc(l.Components[len(h.Repos):], func(a, b *Component) int { return strings.Compare(a.Name, b.Name) })
+	slices.SortFunc(l.Components[configured:], func(a, b *Component) int { return strings.Compare(a.Name, b.Name) })
 	return l
 }
 
 // assign gives the commits of one repository their components.
 func (l *Layout) assign(repo int, commits []history.ID) {
-	own := l.Components[repo]
+	own := l.ofRepo[repo]
 	componentsOf := func(history.ID) []CommitComponent { return []CommitComponent{{Component: own}} }
 	projects := l.projectsOf(repo)
-	if own.IsMonorepo = l.isMonorepo(repo, projects, commits); own.IsMonorepo {
+	if own.Repo == repo && l.isMonorepo(repo, projects, commits) {
+		own.IsMonorepo = true
 		componentsOf = l.newMonorepo(repo, projects).componentsOf
 	}
 	landedAt := l.Landings(repo)
@@ -96,7 +117,7 @@ func (l *Layout) named(name string) *Component {
 
 // configured returns the component of a repository in the configuration, or nil.
 func (l *Layout) configured(name string) *Component {
-	if c := l.byName[history.Fold(name)]; c != nil && c.Repo != NoRepo {
+	if c := l.byName[history.Fold(name)]; c != nil && c.Repo != NoRepo && history.Fold(c.Name) == history.Fold(name) {
 		return c
 	}
 	return nil
@@ -110,9 +131,17 @@ type Home struct {
 
 // Homes returns, for each component of a change, the copy that landed there first, else the earliest.
 func (l *Layout) Homes(copies []history.ID) []Home {
+	return l.HomesAmong(copies, func(CommitComponent) bool { return true })
+}
+
+// HomesAmong is Homes for some of the repositories and components.
+func (l *Layout) HomesAmong(copies []history.ID, counts func(CommitComponent) bool) []Home {
 	var homes []Home
 	for _, id := range copies {
 		for _, each := range l.OfCommit[id] {
+			if !counts(each) {
+				continue
+			}
 			i := slices.IndexFunc(homes, func(h Home) bool { return h.Component == each.Component })
 			if i < 0 {
 				homes = append(homes, Home{each, id})
@@ -124,8 +153,12 @@ func (l *Layout) Homes(copies []history.ID) []Home {
 	return homes
 }
 
-// before prefers the earlier landing, then the component's own repository.
+// before prefers the earlier landing, then the component's own repository. A predecessor's copy counts only where
+// no other landed, so that a change has today's paths and links.
 func (c CommitComponent) before(other CommitComponent) bool {
+	if c.InPredecessor() != other.InPredecessor() && (c.LandedAt == 0) == (other.LandedAt == 0) {
+		return other.InPredecessor()
+	}
 	if c.LandedAt != other.LandedAt {
 		return other.LandedAt == 0 || c.LandedAt != 0 && c.LandedAt < other.LandedAt
 	}

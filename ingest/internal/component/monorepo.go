@@ -44,7 +44,7 @@ type monorepo struct {
 
 func (l *Layout) newMonorepo(repo int, listed projects) *monorepo {
 	m := &monorepo{
-		Layout: l, own: l.Components[repo], projects: listed, topLevel: map[string]*Component{},
+		Layout: l, own: l.ofRepo[repo], projects: listed, topLevel: map[string]*Component{},
 		importedAs: make([][]*Component, len(l.h.Commits)), native: make([]bool, len(l.h.Commits)),
 	}
 	for _, ref := range l.h.Repos[repo].Refs {

@@ -58,7 +58,7 @@ func (c *drawing) drawNotes() error {
 func (c *drawing) arrivals() map[*component.Component][]arrival {
 	arrivals := map[*component.Component][]arrival{}
 	for id, home := range c.homesToRedo() {
-		if len(c.releases.Status(id, home.Component).Runs) > 0 {
+		if len(c.releases.Status(id, home.Component).Holdings) > 0 {
 			arrivals[home.Component] = append(arrivals[home.Component], arrival{id, home})
 		}
 	}

@@ -15,65 +15,29 @@ var releasesStage = stage{
 		(*drawing).saveChangeComponents,
 		(*drawing).saveTrackedRefs,
 		(*drawing).saveHoldings,
-		(*drawing).saveUnneeded,
+		(*drawing).saveGaps,
 	},
 }
 
 func (c *drawing) findReleases() error {
 	c.releases = release.Find(release.Input{
-		History: c.h, Contents: c.contents, Changes: c.changes, Layout: c.layout, Homes: c.homes, Names: c.Names,
+		History: c.h, Contents: c.contents, Changes: c.changes, Layout: c.layout, Names: c.Names,
+		Homes: c.homes, Categories: c.categories, Fixes: c.fixes,
 	}, c.redo)
 	return nil
 }
 
 func (c *drawing) saveChangeComponents() error {
 	const columns = `change, component, commit_id, repo_id, folder, landed_at,
-		undone, status, first_release, evidence, added, deleted`
+		undone, status, first_release, or_earlier, evidence, added, deleted`
 	return c.writeComponents("derived_change_components", columns, func(add func(...any)) {
 		for id, home := range c.homesToRedo() {
 			status := c.releases.Status(id, home.Component)
 			added, deleted, known := c.h.Commits[home.Commit].Lines(home.Folder)
 			add(int64(id), home.Component.Name, int64(home.Commit), c.h.Repos[home.Repo].ID, home.Folder,
 				facts.OrNull(home.LandedAt), status.Undone, string(status.State), facts.OrNull(status.FirstRelease),
-				facts.OrNull(string(status.Evidence)), facts.NullUnless(known, added), facts.NullUnless(known, deleted))
-		}
-	})
-}
-
-func (c *drawing) saveTrackedRefs() error {
-	const columns = "component, position, kind, name, version, sort_key, repo_id, commit_id, dated_at, base_id"
-	return c.writeComponents("derived_tracked_refs", columns, func(add func(...any)) {
-		for _, each := range c.releases.Components {
-			for position, t := range each.Refs {
-				var sortKey any
-				if t.Version != "" {
-					sortKey = t.Version.SortKey()
-				}
-				add(each.Name, position, string(t.Kind), t.Name, facts.OrNull(string(t.Version)), sortKey,
-					c.h.Repos[t.Repo].ID, t.Commit, facts.OrNull(t.DatedAt), facts.OrNull(t.Base))
-			}
-		}
-	})
-}
-
-func (c *drawing) saveHoldings() error {
-	const columns = "change, component, first_position, last_position, evidence, reverted"
-	return c.writeComponents("derived_holdings", columns, func(add func(...any)) {
-		for id, home := range c.homesToRedo() {
-			for _, run := range c.releases.Status(id, home.Component).Runs {
-				add(int64(id), home.Component.Name, int64(run.First), int64(run.Last), string(run.Evidence),
-					run.Reverted)
-			}
-		}
-	})
-}
-
-func (c *drawing) saveUnneeded() error {
-	return c.writeComponents("derived_unneeded_gaps", "component, change, position", func(add func(...any)) {
-		for _, each := range c.releases.Components {
-			for _, gap := range each.Unneeded {
-				add(each.Name, int64(gap.Change), gap.Position)
-			}
+				status.OrEarlier, facts.OrNull(string(status.Evidence)),
+				facts.NullUnless(known, added), facts.NullUnless(known, deleted))
 		}
 	})
 }

@@ -15,7 +15,8 @@ func (c *drawing) saveWarnings() (fresh []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	warnings := slices.Concat(unread, c.unknownCounts(), c.layout.Warnings, c.changes.Warnings, c.people.Warnings)
+	warnings := slices.Concat(unread, c.unknownCounts(), c.Names.IdlePatterns(c.h.Repos),
+		c.layout.Warnings, c.changes.Warnings, c.people.Warnings)
 	slices.Sort(warnings)
 	warnings = slices.Compact(warnings)
 	given, err := store.Column[string](c.tx, `SELECT warning FROM derived_warnings`)

@@ -117,11 +117,12 @@ func LoadRepos(tx *store.Tx) ([]history.Repo, error) {
 	var mainline string
 	into := []any{
 		&repo.ID, &repo.Name, &mainline, &repo.Monorepo, &repo.Head, &repo.Mailmap, &repo.Projects, &repo.Upstream.Head,
+		&repo.PartOf,
 	}
 	err := tx.Each(into, func() {
 		repo.Mainline = strings.Fields(mainline)
 		repos = append(repos, repo)
-	}, `SELECT id, name, mainline, monorepo, head, mailmap, projects, upstream_head
+	}, `SELECT id, name, mainline, monorepo, head, mailmap, projects, upstream_head, ifnull(part_of, '')
 		FROM fact_repos WHERE position IS NOT NULL ORDER BY position`)
 	for i := 0; i < len(repos) && err == nil; i++ {
 		err = loadRefs(tx, &repos[i])

@@ -36,6 +36,7 @@ type Repo struct {
 	Name     string
 	Mainline []string // as configured
 	Monorepo *bool    // as configured
+	PartOf   string   // as configured: the component that took over a retired repository's code
 	Head     string   // the full name of the default branch, or Detached
 	Mailmap  string
 	Projects string // the file that lists a monorepo's projects

@@ -53,4 +53,6 @@ func IsLicence(file string) bool {
 }
 
 // IsCMake reports whether CMake reads a file.
-func IsCMake(file string) bool { return path.Base(file) == "CMakeLists.txt" || path.Ext(file) == ".cmake" }
+func IsCMake(file string) bool {
+	return path.Base(file) == "CMakeLists.txt" || path.Ext(file) == ".cmake"
+}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"rocaudit/ingest/internal/change"
+	"rocaudit/ingest/internal/release/tracked"
 )
 
 // relation leads from a change to others.
@@ -19,11 +20,11 @@ func (r relation) closure(id change.ID) (found []change.ID) {
 	return found
 }
 
-// relations are the links between changes, seen from the other end.
-type relations struct{ squashedBy, revertedBy, relandedBy relation }
+// relations are the links between changes, in the directions that change.Changes does not index.
+type relations struct{ squashedBy, reverts, revertedBy, relandedBy relation }
 
 func relate(changes *change.Changes) relations {
-	r := relations{relation{}, relation{}, relation{}}
+	r := relations{relation{}, relation{}, relation{}, relation{}}
 	for _, id := range changes.All {
 		for _, contained := range changes.Contains[id] {
 			r.squashedBy[contained] = append(r.squashedBy[contained], id)
@@ -33,6 +34,7 @@ func relate(changes *change.Changes) relations {
 		}
 	}
 	for _, revert := range changes.Reverts {
+		r.reverts[revert.Change] = append(r.reverts[revert.Change], revert.Reverted)
 		r.revertedBy[revert.Reverted] = append(r.revertedBy[revert.Reverted], revert.Change)
 	}
 	return r
@@ -56,5 +58,23 @@ func (p *project) findHoldings() {
 			}
 		}
 		c.ByHistory = c.ByAncestor.Union(c.ByCopy).Union(c.BySquash)
+	}
+}
+
+// linkChanges ties each change to its relatives, leaving out those that stand only on working branches.
+func (p *project) linkChanges() {
+	held := func(ids []change.ID) (found []*tracked.Change) {
+		for _, id := range ids {
+			if c := p.ByID[id]; c != nil && c.Held() != "" {
+				found = append(found, c)
+			}
+		}
+		return found
+	}
+	all := p.tracker.Changes
+	for _, c := range p.Changes {
+		c.Contains, c.Relands = held(all.Contains[c.ID]), held(all.Relands[c.ID])
+		c.RevertedBy, c.RelandedBy = held(p.tracker.revertedBy[c.ID]), held(p.tracker.relandedBy[c.ID])
+		c.Reverts = held(p.tracker.reverts[c.ID])
 	}
 }

@@ -1,8 +1,10 @@
 package release
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"rocaudit/ingest/internal/history"
@@ -14,17 +16,59 @@ import (
 type Settings struct {
 	Tags     []string `toml:"tags"`
 	Branches []string `toml:"branches"`
+	// Streams lists for each stream the words by which a name belongs to it. The first word names the stream.
+	Streams [][]string `toml:"streams"`
 }
 
 // Names tells releases and release branches by their names.
-type Names struct{ tags, branches []*regexp.Regexp }
+type Names struct {
+	settings       Settings
+	tags, branches []*regexp.Regexp
+}
 
 // NewNames compiles the patterns.
 func NewNames(settings Settings) (names Names, err error) {
-	if names.tags, err = compile(settings.Tags); err == nil {
-		names.branches, err = compile(settings.Branches)
+	names.settings = settings
+	var tagsErr, branchesErr error
+	names.tags, tagsErr = compile(settings.Tags)
+	names.branches, branchesErr = compile(settings.Branches)
+	return names, errors.Join(tagsErr, branchesErr, checkStreams(settings.Streams))
+}
+
+var word = regexp.MustCompile(`\pL+`)
+
+func checkStreams(streams [][]string) error {
+	seen := map[string]bool{}
+	for _, words := range streams {
+		if len(words) == 0 {
+			return errors.New(`releases.streams: a stream has no word; write it as ["rocm", "roc"]`)
+		}
+		for _, each := range words {
+			switch {
+			case each == "" || word.FindString(each) != each:
+				return fmt.Errorf(`releases.streams: %q is not one word of letters, such as "rocm"`, each)
+			case seen[strings.ToLower(each)]:
+				return fmt.Errorf("releases.streams: %q stands twice; a word belongs to one stream", each)
+			}
+			seen[strings.ToLower(each)] = true
+		}
 	}
-	return names, err
+	return nil
+}
+
+// defaultStream has the releases whose names have no word of another stream.
+const defaultStream = "default"
+
+// streamOf goes by the last word that a stream has, so release/rocm/therock-7.9 is of therock.
+func (n Names) streamOf(name string) string {
+	for _, found := range slices.Backward(word.FindAllString(name, -1)) {
+		for _, words := range n.settings.Streams {
+			if slices.ContainsFunc(words, func(each string) bool { return strings.EqualFold(each, found) }) {
+				return words[0]
+			}
+		}
+	}
+	return defaultStream
 }
 
 func compile(patterns []string) (compiled []*regexp.Regexp, err error) {

@@ -12,8 +12,9 @@ import (
 // project is a tracked.Project while it is being followed.
 type project struct {
 	*tracked.Project
-	tracker   *tracker
-	component *component.Component
+	tracker     *tracker
+	component   *component.Component
+	predecessor int // the repository that the project is, or NoRepo for the component's own
 
 	positions  map[repoRef]int
 	translated map[repoRefSet]history.Set // sets of a repository's refs as positions; few of them differ
@@ -29,18 +30,26 @@ type (
 	}
 )
 
-func (t *tracker) newProject(c *component.Component) *project {
+func (t *tracker) newProject(c *component.Component, predecessor int) *project {
 	p := &project{
 		Project: &tracked.Project{
 			History: t.History, Contents: t.Contents, OwnRepo: c.Repo, IsMonorepo: c.IsMonorepo,
-			ByID: make(map[change.ID]*tracked.Change, len(t.changesOf[c])),
+			ByID: map[change.ID]*tracked.Change{},
 		},
-		tracker: t, component: c, positions: map[repoRef]int{}, translated: map[repoRefSet]history.Set{},
+		tracker: t, component: c, predecessor: predecessor,
+		positions: map[repoRef]int{}, translated: map[repoRefSet]history.Set{},
+	}
+	if predecessor != component.NoRepo {
+		p.OwnRepo = predecessor
 	}
 	for _, id := range t.changesOf[c] {
-		home := slices.IndexFunc(t.Homes[id], func(h component.Home) bool { return h.Component == c })
-		p.ByID[id] = &tracked.Change{ID: id, Home: t.Homes[id][home], SquashedBy: t.squashedBy[id]}
-		p.Changes = append(p.Changes, p.ByID[id])
+		for _, home := range t.Layout.HomesAmong(t.Changes.Copies[id], p.has) {
+			p.ByID[id] = &tracked.Change{
+				ID: id, Home: home, SquashedBy: t.squashedBy[id],
+				Title: t.History.Commits[id].Message.Title, Category: t.Categories[id], IsFix: t.Fixes[id] != "",
+			}
+			p.Changes = append(p.Changes, p.ByID[id])
+		}
 	}
 	p.findFolders()
 	p.findRefs()
@@ -48,7 +57,12 @@ func (t *tracker) newProject(c *component.Component) *project {
 }
 
 // has reports whether a commit belongs to the project in one of its repositories.
-func (p *project) has(in component.CommitComponent) bool { return in.Component == p.component }
+func (p *project) has(in component.CommitComponent) bool {
+	if p.predecessor != component.NoRepo {
+		return in.Repo == p.predecessor
+	}
+	return in.Component == p.component && !in.InPredecessor()
+}
 
 // copiesOf returns the copies of a change that belong to the project.
 func (p *project) copiesOf(id change.ID) []history.ID {

@@ -32,11 +32,15 @@ func (t *tracker) readRefs(repo int) *repoRefs {
 		if kind == tracked.Branch || kind == tracked.Tag {
 			continue
 		}
-		refs = append(refs, tracked.Ref{
+		committedAt := t.History.Commits[ref.Commit].CommittedAt
+		found := tracked.Ref{
 			Kind: kind, Name: ref.Short(), Version: version, SortKey: version.SortKey(), Repo: repo, Commit: ref.Commit,
-			DatedAt: cmp.Or(ref.TaggedAt, t.History.Commits[ref.Commit].CommittedAt),
-		})
-		tips = append(tips, ref.Commit)
+			CommittedAt: committedAt, DatedAt: cmp.Or(ref.TaggedAt, committedAt), IsAnnotated: ref.TaggedAt != 0,
+		}
+		if kind != tracked.Mainline {
+			found.Stream = t.Names.streamOf(found.Name)
+		}
+		refs, tips = append(refs, found), append(tips, ref.Commit)
 	}
 	return &repoRefs{refs, t.History.Ancestry(tips)}
 }
@@ -68,10 +72,9 @@ func (p *project) findRefs() {
 			}
 		}
 	}
-	p.Refs = slices.SortedFunc(maps.Values(byKey), p.tracker.compareRefs)
-	p.Releases = p.Refs.OfKind(tracked.Release)
-	p.ReleaseBranches = p.Refs.OfKind(tracked.ReleaseBranch)
-	p.Mainlines = p.Refs.OfKind(tracked.Mainline)
+	refs := slices.SortedFunc(maps.Values(byKey), p.tracker.compareRefs)
+	assignBranchStreams(refs)
+	p.SetRefs(refs)
 
 	positions := map[refKey]int{}
 	for position, ref := range p.Refs {
@@ -80,6 +83,22 @@ func (p *project) findRefs() {
 	for repo, indexes := range holding {
 		for index := range indexes.All() {
 			p.positions[repoRef{repo, index}] = positions[keyOf(p.tracker.repos[repo]().refs[index])]
+		}
+	}
+}
+
+// assignBranchStreams puts a branch whose name tells no stream, such as release/6.2, with the highest release that is
+// not above it, or else with the lowest.
+func assignBranchStreams(refs tracked.Refs) {
+	releases := refs.OfKind(tracked.Release)
+	for position, branch := range refs {
+		if branch.Kind != tracked.ReleaseBranch || branch.Stream != defaultStream {
+			continue
+		}
+		for release := range releases.All() {
+			if release == 0 || refs[release].Series() <= branch.Series() {
+				refs[position].Stream = refs[release].Stream
+			}
 		}
 	}
 }

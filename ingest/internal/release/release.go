@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"rocaudit/ingest/internal/category"
 	"rocaudit/ingest/internal/change"
 	"rocaudit/ingest/internal/component"
 	"rocaudit/ingest/internal/history"
@@ -25,8 +26,12 @@ type Input struct {
 	Contents history.Contents
 	Changes  *change.Changes
 	Layout   *component.Layout
-	Homes    [][]component.Home // by change
 	Names    Names
+
+	// By change.
+	Homes      [][]component.Home
+	Categories []category.Category
+	Fixes      []category.Symptom
 }
 
 // Releases is the releases of some components.
@@ -42,8 +47,8 @@ type Releases struct {
 type Component struct {
 	*component.Component
 	Refs     tracked.Refs
+	Folders  map[int]string // by monorepo: where that keeps the component
 	Statuses map[change.ID]Status
-	Unneeded []gaps.Unneeded
 	Drops    []change.ID // squashed drops, which stand for the changes that they hold
 
 	files *content.Files
@@ -99,22 +104,40 @@ func newTracker(in Input) *tracker {
 
 // follow works out one component's releases. They depend on its own changes and refs, and on no other component's.
 func (t *tracker) follow(c *component.Component) *Component {
-	p := t.newProject(c)
-	p.findHoldings()
-	files := content.New(p.Project, t.Layout)
-	p.beforeBase = files.Judge()
-	p.findEffects()
-	followed := &Component{Component: c, Refs: p.Refs, Statuses: map[change.ID]Status{}, files: files}
-	for _, each := range p.Changes {
-		followed.Statuses[each.ID] = statusOf(each, p.Project)
+	files := t.followProject(c, component.NoRepo)
+	whole := files.Project
+	var predecessors []*tracked.Project
+	for _, repo := range c.Predecessors {
+		if predecessor := t.followProject(c, repo); len(predecessor.Changes) > 0 {
+			predecessors = append(predecessors, predecessor.Project)
+		}
+	}
+	if len(predecessors) > 0 {
+		whole = t.join(t.changesOf[c], whole, predecessors)
+	}
+	followed := &Component{
+		Component: c, Refs: whole.Refs, Folders: files.Folders, Statuses: statusesOf(whole), files: files,
+	}
+	for _, each := range whole.Changes {
 		if each.IsDrop {
 			followed.Drops = append(followed.Drops, each.ID)
 		}
 	}
-	followed.Unneeded = gaps.FindUnneeded(files)
+	return followed
+}
+
+// followProject follows a component in one of its predecessors, or with NoRepo in all its other repositories.
+func (t *tracker) followProject(c *component.Component, predecessor int) *content.Files {
+	p := t.newProject(c, predecessor)
+	p.findHoldings()
+	files := content.New(p.Project, t.Layout)
+	p.beforeBase = files.Judge()
+	p.findEffects()
+	p.linkChanges()
+	gaps.Find(files)
 	files.KeepTrees()
 	files.Forget()
-	return followed
+	return files
 }
 
 // SiblingGaps compares each component with those that were forked from it, or it from them.
@@ -140,7 +163,8 @@ func (r *Releases) sharedChanges(source *Component) map[*component.Component][]c
 	for _, c := range source.files.Changes {
 		for _, other := range r.homes[c.ID] {
 			isSameCommit := other.Commit == c.Commit && other.Folder == c.Folder
-			if other.Component != source.Component && isSameCommit && c.Landed() && other.LandedAt != 0 {
+			isLanded := c.Landed() && other.LandedAt != 0 && !other.InPredecessor()
+			if other.Component != source.Component && isSameCommit && isLanded {
 				shared[other.Component] = append(shared[other.Component], c.ID)
 			}
 		}

@@ -77,7 +77,7 @@ func (a *auditor) run(tx *store.Tx) (err error) {
 	if a.scope, err = filter.Resolve(tx); err != nil {
 		return err
 	}
-	if a.result.Freshness, err = query.LoadFreshness(tx); err != nil {
+	if a.result.Freshness, err = a.scope.Freshness(tx); err != nil {
 		return err
 	}
 	a.reader = newReader(tx)

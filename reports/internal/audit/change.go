@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"slices"
 	"strings"
 
 	"rocaudit/reports/internal/query"
@@ -11,10 +10,10 @@ import (
 type change struct {
 	*query.Change
 	query.Holdings
-	unneededIn []int // the positions of tracked refs that lack it and, by their files, do not need it
+	gaps query.Gaps
 
-	reverts, revertedBy, contains, relands []*change
-	copies                                 []commitCopy // read on first use
+	reverts, revertedBy []*change
+	copies              []commitCopy // read on first use
 }
 
 func (c *change) inHistoryOf(ref query.TrackedRef) bool {
@@ -35,29 +34,12 @@ func (c *change) isProduct() bool {
 
 func (c *change) isFix() bool { return c.Fix != "" }
 
-// isUnneededRevert is true of a revert that a tracked ref has no use for, since it is already as the revert would
-// leave it.
-func (c *change) isUnneededRevert(ref query.TrackedRef) bool {
-	return len(c.reverts) > 0 && !slices.ContainsFunc(c.reverts, func(undone *change) bool {
-		return undone.InEffectIn(ref)
-	})
-}
-
-// isSpentSquash is true of a squash of which a tracked ref has every part.
-func (c *change) isSpentSquash(ref query.TrackedRef) bool {
-	return len(c.contains) > 0 && !slices.ContainsFunc(c.contains, func(part *change) bool { return !part.HeldBy(ref) })
-}
-
-// isMissedBy reports whether a tracked ref lacks a change, and its files show that.
-func (c *change) isMissedBy(ref query.TrackedRef) bool {
-	return c.isMissingFrom(ref) && !slices.Contains(c.unneededIn, ref.Position)
-}
-
-// isMissingFrom reports whether a tracked ref's history lacks a change in every form.
+// isMissingFrom reports whether the history of a mainline, or for a fix a release branch, lacks a change in every form.
 func (c *change) isMissingFrom(ref query.TrackedRef) bool {
-	return !c.HeldBy(ref) && !c.IsDrop && c.Files > 0 && !c.isUnneededRevert(ref) && !c.isSpentSquash(ref) &&
-		!slices.ContainsFunc(c.relands, func(original *change) bool { return original.InEffectIn(ref) })
+	return !c.HeldBy(ref) && !c.IsDrop && c.Files > 0 && !c.gaps.Is(query.Covered, ref)
 }
+
+func (c *change) isLostIn(ref query.TrackedRef) bool { return c.gaps.Is(query.Lost, ref) }
 
 // severity lowers a level for a change that no user runs.
 func (c *change) severity(level severity) severity {
@@ -65,9 +47,4 @@ func (c *change) severity(level severity) severity {
 		return severityNote
 	}
 	return level
-}
-
-// isChore is true of what each branch does for itself. A monorepo's own files hold little else.
-func (in *inspection) isChore(c *change) bool {
-	return c.isHousekeeping() || in.isMonorepo && !c.isFix()
 }

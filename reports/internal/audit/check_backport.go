@@ -48,9 +48,9 @@ func (in *inspection) appliesTo(c *change, branch query.TrackedRef, ties []tie) 
 	// one.
 	isTooNew := !slices.ContainsFunc(in.releases, c.HeldBy) &&
 		slices.ContainsFunc(in.branches, func(ref query.TrackedRef) bool {
-			return ref.Position > branch.Position && slices.Contains(c.unneededIn, ref.Position)
+			return ref.Stream == branch.Stream && ref.Position > branch.Position && c.gaps.Is(query.Unneeded, ref)
 		})
-	return c.isMissedBy(branch) && !isTooNew && !namesOnlyOthers && in.touchesFilesOf(c, branch)
+	return !c.gaps.Is(query.Unneeded, branch) && !isTooNew && !namesOnlyOthers && in.touchesFilesOf(c, branch)
 }
 
 func (in *inspection) backport(c *change, branch query.TrackedRef, ties []tie) finding {

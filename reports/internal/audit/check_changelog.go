@@ -29,8 +29,10 @@ func (in *inspection) silentReleases() (found []finding) {
 		}) {
 			continue
 		}
-		news := slices.DeleteFunc(slices.Clone(in.changes), func(c *change) bool {
-			return !isNew(c) || !c.InEffectIn(release) || c.isUnneededRevert(before)
+		// A revert of what the release before never had changes nothing for its users.
+		news := slices.DeleteFunc(in.between(query.NewBetween, before, release), func(c *change) bool {
+			return len(c.reverts) > 0 &&
+				!slices.ContainsFunc(c.reverts, func(undone *change) bool { return undone.InEffectIn(before) })
 		})
 		if evidence, level := in.publicChanges(news, release); len(evidence) > 0 {
 			found = append(found, finding{

@@ -8,15 +8,13 @@ import (
 
 func (in *inspection) forwardPorts() (found []finding) {
 	for _, c := range in.changes {
-		if len(in.mainlines) == 0 || c.LandedAt != 0 || in.isChore(c) || !in.isRecent(c) || !in.mainlineLacks(c) {
+		if !slices.ContainsFunc(in.mainlines, c.isLostIn) || !in.isRecent(c) {
 			continue
 		}
 		branches := refsWhere(in.chosenBranches, func(ref query.TrackedRef) bool {
 			return c.InEffectIn(ref) && c.inHistoryOf(ref)
 		})
-		if len(branches) == 0 || slices.ContainsFunc(in.mainlines, func(ref query.TrackedRef) bool {
-			return in.hasNamesake(c, branches[0], ref)
-		}) {
+		if len(branches) == 0 {
 			continue
 		}
 		at := in.copyIn(c, branches[0])
@@ -36,12 +34,4 @@ func (in *inspection) forwardPorts() (found []finding) {
 		found = append(found, f)
 	}
 	return found
-}
-
-// mainlineLacks asks every mainline, since one can trail another. A revert is missed only while what it undoes stands.
-func (in *inspection) mainlineLacks(c *change) bool {
-	if len(c.reverts) > 0 {
-		return !slices.ContainsFunc(in.mainlines, c.HeldBy) && c.isMissedBy(in.mainlines[len(in.mainlines)-1])
-	}
-	return !slices.ContainsFunc(in.mainlines, func(ref query.TrackedRef) bool { return !c.isMissedBy(ref) })
 }

@@ -7,47 +7,36 @@ import (
 	"rocaudit/reports/internal/query"
 )
 
-// lost compares each release with the one before, and the newest with the first branch that has no release yet.
+// lost lists what each step loses.
 func (in *inspection) lost() (found []finding) {
-	upcoming := refsWhere(in.chosenBranches, func(branch query.TrackedRef) bool {
-		return !slices.ContainsFunc(in.releases, func(ref query.TrackedRef) bool {
-			return ref.Series() >= branch.Series()
-		})
-	})
-	for _, next := range slices.Concat(in.chosenReleases, upcoming[:min(1, len(upcoming))]) {
-		if before, ok := in.previous(next); ok {
-			for _, c := range in.lostBetween(before, next) {
-				found = append(found, in.lostFinding(c, before, next))
-			}
+	for _, s := range in.steps() {
+		for _, c := range in.between(query.LostBetween, s.before, s.next) {
+			found = append(found, in.lostFinding(c, s.before, s.next))
 		}
 	}
 	return found
 }
 
-func (in *inspection) lostBetween(before, next query.TrackedRef) []*change {
-	var lost []*change
-	var paths []string // of those in the release's own history
-	for _, c := range in.changes {
-		// What the mainline reverted was meant to go, even if the release was made without the revert.
-		if c.InEffectIn(before) && c.isMissedBy(next) && !c.Undone && !in.isChore(c) &&
-			!in.hasNamesake(c, before, next) {
-			if lost = append(lost, c); c.inHistoryOf(before) {
-				paths = append(paths, in.pathsOf(in.landedCopy(c))...)
-			}
+type step struct{ before, next query.TrackedRef }
+
+// steps lead to each chosen release from the one before, and in each stream to the first branch with no release yet.
+func (in *inspection) steps() (steps []step) {
+	ends := slices.Clone(in.chosenReleases)
+	isUpcoming := func(ref query.TrackedRef) bool { return ref.IsUpcoming }
+	for _, branches := range query.ByStream(refsWhere(in.chosenBranches, isUpcoming)) {
+		ends = append(ends, branches[0])
+	}
+	for _, next := range ends {
+		before, ok := in.previous(next)
+		// A range can start off the usual way: at a late patch release, or in another stream.
+		if in.start != nil && !slices.Contains(in.chosenReleases, before) {
+			before, ok = *in.start, true
+		}
+		if ok {
+			steps = append(steps, step{before, next})
 		}
 	}
-	// A backport made by hand is lost once, and not again as the change that it redid.
-	return slices.DeleteFunc(lost, func(c *change) bool {
-		return !c.inHistoryOf(before) && !before.IsDrop &&
-			slices.ContainsFunc(in.pathsOf(in.landedCopy(c)), func(p string) bool { return slices.Contains(paths, p) })
-	})
-}
-
-// hasNamesake reports whether a tracked ref has, in a change's place, another of its title: the same work, revised.
-func (in *inspection) hasNamesake(c *change, has, lacks query.TrackedRef) bool {
-	return slices.ContainsFunc(in.changes, func(o *change) bool {
-		return o.Title == c.Title && o.InEffectIn(lacks) && !o.HeldBy(has)
-	})
+	return steps
 }
 
 func (in *inspection) lostFinding(c *change, before, next query.TrackedRef) finding {
@@ -67,7 +56,7 @@ func (in *inspection) lostFinding(c *change, before, next query.TrackedRef) find
 			" has what it undid."
 	}
 	if later := refsWhere(in.releases, func(ref query.TrackedRef) bool {
-		return ref.SortKey > next.SortKey && c.InEffectIn(ref)
+		return ref.Stream == next.Stream && ref.IsAfter(next) && c.InEffectIn(ref)
 	}); len(later) > 0 {
 		f.Severity, f.Evidence = severityNote, append(f.Evidence, "it is back in "+later[0].Name)
 		f.Next = fmt.Sprintf("Point users of %s who need it to %s.", next.Name, later[0].Name)

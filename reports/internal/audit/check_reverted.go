@@ -26,7 +26,7 @@ func (in *inspection) reverted() (found []finding) {
 		f.Next = "If the reason for the revert holds there too, on the release branch: git cherry-pick -x " +
 			query.ShortSHA(undoing.sha)
 		if ofSeries := refsWhere(in.branches, func(ref query.TrackedRef) bool {
-			return ref.Series() == standing[len(standing)-1].Series()
+			return ref.Series == standing[len(standing)-1].Series
 		}); len(ofSeries) > 0 && !slices.ContainsFunc(ofSeries, c.InEffectIn) {
 			f.Severity, f.Next = severityNote,
 				"The release branch has the revert already; the next release from it will too."

@@ -55,7 +55,7 @@ func (in *inspection) rewrites() (found []finding) {
 
 func (in *inspection) takesRef(name string) bool {
 	release := in.releaseNamed(name)
-	return !in.isNamed || release.Name != "" && in.takesVersion(release.SortKey) ||
+	return !in.isNamed || release.Name != "" && in.takesRelease(release) ||
 		slices.Contains(refNames(in.chosenBranches), name) ||
 		!in.isClosed && slices.Contains(refNames(in.mainlines), name)
 }
@@ -159,7 +159,7 @@ func (in *inspection) missingReleases(rewrites []finding) (found []finding) {
 			slices.ContainsFunc(have, func(ref query.TrackedRef) bool { return ref.Component == in.name }) {
 			continue
 		}
-		if in.takesVersion(version) && !slices.ContainsFunc(rewrites, func(f finding) bool {
+		if in.takesRelease(have[0]) && !slices.ContainsFunc(rewrites, func(f finding) bool {
 			return f.subject == have[0].Name
 		}) {
 			found = append(found, missingRelease(have, releasing))

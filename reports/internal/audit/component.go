@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"rocaudit/reports/internal/query"
+	"rocaudit/store"
 )
 
 // component is one component's changes, and what holds each.
@@ -34,10 +35,6 @@ func (f *reader) componentNamed(name string) *component {
 	comp.loadRelation("derived_reverts", "reverted", func(c, other *change) {
 		c.reverts, other.revertedBy = append(c.reverts, other), append(other.revertedBy, c)
 	})
-	comp.loadRelation("derived_squashes", "contained", func(c, other *change) {
-		c.contains = append(c.contains, other)
-	})
-	comp.loadRelation("derived_relands", "original", func(c, other *change) { c.relands = append(c.relands, other) })
 	return comp
 }
 
@@ -45,6 +42,7 @@ func (f *reader) componentNamed(name string) *component {
 func (comp *component) loadChanges() {
 	var changes []*query.Change
 	var holdings map[query.ComponentChange]query.Holdings
+	var gaps map[query.ComponentChange]query.Gaps
 	selection := query.InComponent(comp.name)
 	if comp.err == nil {
 		changes, comp.err = query.LoadChanges(comp.tx, selection, query.Summary, query.Traits, query.ReleaseStatus)
@@ -52,22 +50,35 @@ func (comp *component) loadChanges() {
 	if comp.err == nil {
 		holdings, comp.err = query.LoadHoldings(comp.tx, selection)
 	}
+	if comp.err == nil {
+		gaps, comp.err = query.LoadGaps(comp.tx, selection)
+	}
 	for _, loaded := range changes {
 		if held := holdings[loaded.InItsComponent()]; held != nil {
-			c := &change{Change: loaded, Holdings: held}
+			c := &change{Change: loaded, Holdings: held, gaps: gaps[loaded.InItsComponent()]}
 			comp.byID[c.ID], comp.changes = c, append(comp.changes, c)
 		}
 	}
-	var id int64
-	var position int
-	comp.each([]any{&id, &position}, func() {
-		if c := comp.byID[id]; c != nil {
-			c.unneededIn = append(c.unneededIn, position)
-		}
-	}, `SELECT change, position FROM derived_unneeded_gaps WHERE component = ?`, comp.name)
-	slices.SortFunc(comp.changes, func(a, b *change) int {
-		return cmp.Or(cmp.Compare(a.LandedAt, b.LandedAt), cmp.Compare(a.Key, b.Key))
-	})
+	slices.SortFunc(comp.changes, landedEarlier)
+}
+
+func landedEarlier(a, b *change) int {
+	return cmp.Or(cmp.Compare(a.LandedAt, b.LandedAt), cmp.Compare(a.Key, b.Key))
+}
+
+// between returns the changes that query.NewBetween or query.LostBetween selects, as they landed.
+func (comp *component) between(
+	selects func(*store.Tx, query.TrackedRef, query.TrackedRef) ([]int64, error), from, to query.TrackedRef,
+) (changes []*change) {
+	var ids []int64
+	if comp.err == nil {
+		ids, comp.err = selects(comp.tx, from, to)
+	}
+	for _, id := range ids {
+		changes = append(changes, comp.byID[id])
+	}
+	slices.SortFunc(changes, landedEarlier)
+	return changes
 }
 
 func (comp *component) loadRelation(table, column string, link func(c, other *change)) {
@@ -96,12 +107,10 @@ func refNames(all []query.TrackedRef) (names []string) {
 	return names
 }
 
-// previous returns the newest release of a lower version.
+// previous returns the release before.
 func (comp *component) previous(ref query.TrackedRef) (query.TrackedRef, bool) {
-	for _, release := range slices.Backward(comp.releases) {
-		if release.SortKey < ref.SortKey {
-			return release, true
-		}
+	if before := ref.PreviousIn(comp.releases); before != nil {
+		return *before, true
 	}
 	return query.TrackedRef{}, false
 }

@@ -16,11 +16,12 @@ type inspection struct {
 
 	chosenReleases []query.TrackedRef // each is compared with the one before
 	chosenBranches []query.TrackedRef
-	portTo         []query.TrackedRef // the branches that should have the mainline's fixes
-	isNamed        bool               // by --release or --branch
-	isClosed       bool               // the mainline's unreleased changes are outside it
-	base           []query.TrackedRef // the release whose changes are old news, if there is one
-	takesVersion   func(sortKey query.Optional) bool
+	portTo         []query.TrackedRef          // the branches that should have the mainline's fixes
+	isNamed        bool                        // by --release or --branch
+	isClosed       bool                        // the mainline's unreleased changes are outside it
+	base           []query.TrackedRef          // the releases whose changes are old news: one for each stream at most
+	start          *query.TrackedRef           // of a range that names it
+	takesRelease   func(query.TrackedRef) bool // of any component
 }
 
 // everything looks at all of a component.
@@ -28,7 +29,7 @@ func (a *auditor) everything(comp *component) *inspection {
 	return &inspection{
 		component: comp, options: &a.Options, zone: a.scope.Period, of: a.inspect,
 		chosenReleases: comp.releases, chosenBranches: comp.branches, portTo: comp.branches,
-		takesVersion: func(query.Optional) bool { return true },
+		takesRelease: func(query.TrackedRef) bool { return true },
 	}
 }
 
@@ -45,52 +46,67 @@ func (a *auditor) inspect(comp *component) *inspection {
 	}
 	in.portTo = in.chosenBranches
 	if a.Branch == "" {
-		in.portTo = in.portTo[max(0, len(in.portTo)-1):]
+		in.portTo = newestOfEachStream(in.portTo)
 	}
 	return in
 }
 
-// chooseCurrent takes the newest series of releases, and the branches of that series or a later one.
-func (in *inspection) chooseCurrent() {
-	if len(in.releases) == 0 {
-		in.chosenBranches = in.branches[max(0, len(in.branches)-1):]
-		return
+func newestOfEachStream(refs []query.TrackedRef) (newest []query.TrackedRef) {
+	for _, stream := range query.ByStream(refs) {
+		newest = append(newest, stream[len(stream)-1])
 	}
-	series := in.releases[len(in.releases)-1].Series()
-	in.chooseVersions(func(key query.Optional) bool { return string(key) >= series })
-	in.chosenBranches = refsWhere(in.branches, func(ref query.TrackedRef) bool { return ref.Series() >= series })
+	return newest
 }
 
-func (in *inspection) chooseVersions(takes func(sortKey query.Optional) bool) {
-	in.takesVersion, in.base = takes, nil
-	in.chosenReleases = refsWhere(in.releases, func(ref query.TrackedRef) bool { return takes(ref.SortKey) })
-	if len(in.chosenReleases) > 0 {
-		if before, ok := in.previous(in.chosenReleases[0]); ok {
-			in.base = []query.TrackedRef{before}
+// chooseCurrent takes each stream's newest series of releases, and the branches of that series or a later one.
+// Of a stream with no release it takes the newest branch.
+func (in *inspection) chooseCurrent() {
+	current := map[string]string{} // series, by stream
+	for _, ref := range slices.Concat(newestOfEachStream(in.branches), newestOfEachStream(in.releases)) {
+		current[ref.Stream] = ref.Series
+	}
+	isCurrent := func(ref query.TrackedRef) bool { return ref.Series >= current[ref.Stream] }
+	in.chooseReleases(isCurrent)
+	in.chosenBranches = refsWhere(in.branches, isCurrent)
+}
+
+func (in *inspection) chooseReleases(takes func(query.TrackedRef) bool) {
+	in.takesRelease, in.chosenReleases, in.base = takes, refsWhere(in.releases, takes), nil
+	for _, stream := range query.ByStream(in.chosenReleases) {
+		if before, ok := in.previous(stream[0]); ok {
+			in.base = append(in.base, before)
 		}
 	}
 }
 
 // chooseRange takes the releases after the start and up to the end, and the branches of their series.
 func (in *inspection) chooseRange(r *query.ReleaseRange) {
-	from, to := in.releaseNamed(r.From), in.releaseNamed(r.To)
+	span := r.SpanOf(in.refs, in.name)
 	in.isNamed, in.isClosed = true, r.To != ""
-	in.chooseVersions(func(key query.Optional) bool {
-		if r.From == "" {
-			return key == to.SortKey
-		}
-		return key > from.SortKey && (r.To == "" || key <= to.SortKey)
-	})
-	if r.From != "" {
-		earlier := refsWhere(in.releases, func(ref query.TrackedRef) bool { return ref.SortKey <= from.SortKey })
-		in.base = earlier[max(0, len(earlier)-1):]
+	in.chooseReleases(r.Covers)
+	if in.isClosed && span.To != nil {
+		in.chosenReleases = in.wayTo(*span.To)
 	}
+	if r.From != "" {
+		if in.start, in.base = span.From, nil; in.start != nil {
+			in.base = []query.TrackedRef{*in.start}
+		}
+	}
+	from := in.releaseNamed(r.From)
 	in.chosenBranches = refsWhere(in.branches, func(branch query.TrackedRef) bool {
-		return r.To == "" && branch.Series() >= from.Series() ||
-			slices.ContainsFunc(in.chosenReleases, func(ref query.TrackedRef) bool {
-				return ref.Series() == branch.Series()
-			})
+		isOpen := branch.IsUpcoming || branch.Stream == from.Stream && branch.Series >= from.Series
+		return !in.isClosed && isOpen ||
+			slices.ContainsFunc(in.chosenReleases, func(ref query.TrackedRef) bool { return ref.Series == branch.Series })
 	})
+}
+
+// wayTo keeps the chosen releases that lead to one of them, each from the one before. A late patch release does not.
+func (in *inspection) wayTo(end query.TrackedRef) (way []query.TrackedRef) {
+	for ref, ok := end, true; ok && slices.Contains(in.chosenReleases, ref); ref, ok = in.previous(ref) {
+		way = append(way, ref)
+	}
+	slices.Reverse(way)
+	return way
 }
 
 // releaseNamed returns a release of any component.
@@ -110,10 +126,8 @@ func (in *inspection) chooseBranch(name string) {
 		return
 	}
 	in.isNamed, in.isClosed = true, true
-	in.chooseVersions(func(key query.Optional) bool {
-		return slices.ContainsFunc(in.chosenBranches, func(ref query.TrackedRef) bool {
-			return strings.HasPrefix(string(key), ref.Series())
-		})
+	in.chooseReleases(func(release query.TrackedRef) bool {
+		return slices.ContainsFunc(in.chosenBranches, func(ref query.TrackedRef) bool { return ref.Series == release.Series })
 	})
 	if len(in.base) == 0 && len(in.chosenBranches) > 0 {
 		if before, ok := in.previous(in.chosenBranches[0]); ok {
@@ -159,7 +173,8 @@ func (in *inspection) chosen() []query.TrackedRef {
 
 // isRecent reports whether a change is new in what was chosen.
 func (in *inspection) isRecent(c *change) bool {
-	if slices.ContainsFunc(in.base, c.HeldBy) {
+	isNewTo := func(base query.TrackedRef) bool { return !c.HeldBy(base) }
+	if len(in.base) > 0 && !slices.ContainsFunc(in.base, isNewTo) {
 		return false
 	}
 	mayHaveShipped := c.Status == query.Unknown && len(in.base) > 0 && c.LandedAt < in.base[0].DatedAt

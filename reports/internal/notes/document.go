@@ -74,7 +74,7 @@ func (n *Notes) origin(c *Component) render.Text {
 	case c.State == New && c.To == "":
 		return render.Plainf("New since %s, so all of its history is listed.", n.Release.From)
 	case c.State == New:
-		return render.Plainf("New: %s is its first release.", c.To)
+		return render.Plainf("%s is its oldest tag, so all of its history up to there is listed.", c.To)
 	case n.Release != nil && c.From != n.Release.From && c.From != "":
 		return render.Plainf("Since %s, as it has no %s.", c.From, n.Release.From)
 	}

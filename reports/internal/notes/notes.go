@@ -65,6 +65,8 @@ type Component struct {
 	From    string  `json:"from,omitempty"` // its own tags, which can differ from those of the range
 	To      string  `json:"to,omitempty"`
 	Surface Surface `json:"surface"`
+	// DataEnds is the day of its newest commit, if that is before the end of what the notes cover.
+	DataEnds string `json:"data_ends,omitempty"`
 
 	Sections  []Section `json:"-"`
 	Routine   []*Change `json:"-"` // bots' changes and version bumps

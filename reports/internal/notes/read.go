@@ -78,8 +78,23 @@ func (r reader) readPeriod(n *Notes) (err error) {
 			return err
 		}
 	}
-	n.Period, err = r.period(len(n.Changes)+len(n.Relanded) == 0)
+	fresh, err := r.scope.Freshness(r.tx)
+	if err != nil {
+		return err
+	}
+	r.markDataEnds(n.Components, fresh, query.Moment(p.End()))
+	n.Period, err = r.period(fresh, len(n.Changes)+len(n.Relanded) == 0)
 	return err
+}
+
+// markDataEnds notes the components whose data ends before some time, of which the notes must not say that
+// nothing happened. A time of 0 is an open end.
+func (r reader) markDataEnds(components []*Component, fresh query.Freshness, until query.Moment) {
+	for _, c := range components {
+		if end := fresh.EndOf(c.Name); end != 0 && (end < until || until == 0) {
+			c.DataEnds = r.scope.Period.Day(end)
+		}
+	}
 }
 
 // A backport is a commit that a release branch has and no mainline of its repository does.
@@ -139,7 +154,7 @@ func (r reader) tags() ([]Tag, error) {
 	return tags, err
 }
 
-func (r reader) period(isEmpty bool) (*Period, error) {
+func (r reader) period(fresh query.Freshness, isEmpty bool) (*Period, error) {
 	p := r.scope.Period
 	described := &Period{Timezone: p.Zone.String()}
 	if !p.From.IsZero() {
@@ -151,10 +166,6 @@ func (r reader) period(isEmpty bool) (*Period, error) {
 	if query.WeekOf(p.From) == p {
 		described.Week = p.Week()
 	}
-	fresh, err := query.LoadFreshness(r.tx)
-	if err != nil {
-		return nil, err
-	}
 	described.Unfinished = !p.To.IsZero() && fresh.SyncedAt != 0 && int64(fresh.SyncedAt) < p.End()
 	if described.Unfinished || isEmpty {
 		described.SyncedAt = fresh.SyncedAt.Time()
@@ -164,7 +175,8 @@ func (r reader) period(isEmpty bool) (*Period, error) {
 	}
 	var newest query.Moment
 	statement, args := r.allTime().With(`SELECT max(landed_at) FROM picked`)
-	if err = r.tx.Get([]any{&newest}, statement, args...); newest != 0 {
+	err := r.tx.Get([]any{&newest}, statement, args...)
+	if newest != 0 {
 		described.NewestAt, described.NewestWeek = newest.Time(), query.WeekOf(newest.In(p.Zone)).Week()
 		if p.First() > int64(newest) {
 			described.DaysBehind = int((p.First() - int64(newest)) / (24 * 60 * 60))
@@ -188,6 +200,11 @@ func (r reader) readRange(n *Notes) (err error) {
 		SELECT ` + pickedColumns + `, cc.reverted, NULL FROM picked cc`)); err != nil {
 		return err
 	}
+	fresh, err := r.scope.Freshness(r.tx)
+	if err != nil {
+		return err
+	}
+	r.markDataEnds(n.Components, fresh, releases.EndsAt())
 	if !r.scope.Period.Bounded() {
 		n.Lost, err = r.changes(r.allTime().With(lostQuery, releases.Positions()))
 	}
@@ -223,32 +240,8 @@ func spanComponent(s query.Span) *Component {
 	return c
 }
 
-// Lost is what was in effect at the start of a range, and is not even reverted at its end.
-// As in the audit, an empty commit is not missed, nor a change whose lines the end has from elsewhere.
-// A revert is missed only where what it undid has come into effect since.
 const lostQuery = `
-	, ranges AS MATERIALIZED (
-		SELECT value ->> 'Component' AS component, value ->> 'From' AS start, value ->> 'First' AS first,
-			value ->> 'Last' AS last FROM json_each(?)
-	)
-	SELECT ` + pickedColumns + `, 0, NULL
-	FROM derived_holdings a
-	CROSS JOIN ranges r ON r.component = a.component AND r.start BETWEEN a.first_position AND a.last_position
-	CROSS JOIN picked cc ON cc.change = a.change AND cc.component = a.component
-	WHERE NOT a.reverted AND a.last_position < r.first
-	AND NOT EXISTS (SELECT 1 FROM derived_holdings h
-		WHERE h.change = a.change AND h.component = a.component AND h.first_position <= r.last
-			AND h.last_position >= r.first)
-	AND NOT (SELECT is_drop OR files = 0 AND added IS NOT NULL FROM derived_changes ch WHERE ch.change = a.change)
-	AND NOT EXISTS (SELECT 1 FROM derived_unneeded_gaps m
-		WHERE m.component = a.component AND m.change = a.change AND m.position = r.last)
-	AND (NOT EXISTS (SELECT 1 FROM derived_reverts v WHERE v.change = a.change)
-		OR EXISTS (SELECT 1 FROM derived_reverts v
-			JOIN derived_holdings h ON h.change = v.reverted AND h.component = a.component
-			WHERE v.change = a.change AND h.first_position <= r.last AND h.last_position >= r.first AND NOT h.reverted
-			AND NOT EXISTS (SELECT 1 FROM derived_holdings was
-				WHERE was.change = v.reverted AND was.component = a.component
-					AND r.start BETWEEN was.first_position AND was.last_position AND NOT was.reverted)))`
+	SELECT ` + pickedColumns + `, 0, NULL FROM ` + query.LostInRelease + ` CROSS JOIN picked cc USING (change, component)`
 
 func (r reader) markFirstTimers(people []Contributor) error {
 	arrivals := map[string]query.Moment{}

@@ -17,7 +17,7 @@ func (n *Notes) summary() []render.Block {
 		keys[c.Key], components[c.Component] = true, true
 	}
 	if len(keys) == 0 && n.Period != nil {
-		return []render.Block{render.Paragraph(n.Period.emptiness(len(n.Changes) > 0, n.Narrowed))}
+		return []render.Block{render.Paragraph(n.emptiness())}
 	}
 	count := render.Plain("No changes")
 	if n.Narrowed {
@@ -37,8 +37,11 @@ func (n *Notes) summary() []render.Block {
 		return []render.Block{render.Paragraph(render.Line(count, render.Plain("."))), n.absences()}
 	}
 	sentences := []render.Text{render.Line(count, render.Plain("."))}
-	if quiet := n.inState(Unchanged); len(quiet) > 0 && !n.Narrowed {
+	if quiet := n.quiet(); len(quiet) > 0 && !n.Narrowed {
 		sentences = append(sentences, render.Plainf("Nothing landed in %s.", render.InWords(quiet)))
+	}
+	if !n.Narrowed {
+		sentences = append(sentences, n.dataEnds()...)
 	}
 	if n.Period.Unfinished {
 		sentences = append(sentences, render.Warn("The data ends early, at the sync of "+minute(n.Period.SyncedAt)+"."))
@@ -59,8 +62,9 @@ func (p *Period) words() string {
 }
 
 // emptiness measures the data's age against the period, not the clock, so that it always reads the same.
-func (p *Period) emptiness(allHidden, narrowed bool) render.Text {
-	if allHidden {
+func (n *Notes) emptiness() render.Text {
+	p, narrowed := n.Period, n.Narrowed
+	if len(n.Changes) > 0 { // all are hidden
 		return render.Plainf("No changes to list %s.", p.words())
 	}
 	changes := "changes"
@@ -68,6 +72,9 @@ func (p *Period) emptiness(allHidden, narrowed bool) render.Text {
 		changes = "such changes"
 	}
 	sentences := []render.Text{render.Plainf("No %s landed %s.", changes, p.words())}
+	if ends := n.dataEnds(); len(ends) > 0 {
+		sentences = append([]render.Text{render.Plainf("No %s are known %s.", changes, p.words())}, ends...)
+	}
 	if p.NewestWeek != "" {
 		sentences = append(sentences, render.Plainf("The newest week with %s is %s.", changes, p.NewestWeek))
 	}
@@ -81,14 +88,28 @@ func (p *Period) emptiness(allHidden, narrowed bool) render.Text {
 
 func minute(t time.Time) string { return t.UTC().Format("2006-01-02 at 15:04 UTC") }
 
-func (n *Notes) inState(state State) []string {
-	var names []string
+// quiet returns the components that had no news, and whose data goes on past the period.
+func (n *Notes) quiet() (names []string) {
 	for _, c := range n.Components {
-		if c.State == state {
+		if c.State == Unchanged && c.DataEnds == "" {
 			names = append(names, c.Name)
 		}
 	}
 	return names
+}
+
+// dataEnds is a sentence on the components that may have had news after their newest commit, or none.
+func (n *Notes) dataEnds() []render.Text {
+	var ends []string
+	for _, c := range n.Components {
+		if c.State == Unchanged && c.DataEnds != "" {
+			ends = append(ends, c.Name+" ("+c.DataEnds+")")
+		}
+	}
+	if len(ends) == 0 {
+		return nil
+	}
+	return []render.Text{render.Plainf("The data ends with the newest commit of %s.", render.InWords(ends))}
 }
 
 // absences gives a line to each component of a range that has no section.
@@ -105,6 +126,9 @@ func (n *Notes) absences() render.List {
 			why = " has never been tagged for a release."
 		default:
 			continue
+		}
+		if c.DataEnds != "" && (c.State == NotTagged || c.State == Unchanged && n.Release.To == "") {
+			why += " Its data ends on " + c.DataEnds + "."
 		}
 		list = append(list, render.Item{Text: render.Line(render.Strong(c.Name), render.Plain(why))})
 	}

@@ -35,7 +35,8 @@ func Changes(tx *store.Tx, filter query.Filter) (*render.Document, error) {
 		if e.Reverted && e.Status != query.Reverted {
 			title = render.Line(render.Warn("(reverted) "), title)
 		}
-		table.Add(landed, query.CommitLink(e.SHA, e.RepoURL), render.Plain(e.Component), e.Status.Text(e.FirstRelease),
+		table.Add(landed, query.CommitLink(e.SHA, e.RepoURL), render.Plain(e.Component),
+			e.Status.Text(e.FirstRelease, e.OrEarlier),
 			render.Plain(e.Author), query.LinesText(e.Added, e.Deleted), title)
 	}
 	doc.Add(table, render.Paragraph(changeTotal(len(distinct), len(entries))))

@@ -69,11 +69,13 @@ func (o *Overview) componentBlocks() []render.Block {
 	}
 	spareRows := fewComponents - len(slices.DeleteFunc(slices.Clone(all), (*componentSummary).isIdle))
 	var rows []*componentSummary
-	var smaller, idle []string
+	var smaller, idle, ended []string
 	for _, c := range all {
 		switch {
 		case c.isIdle() && c.Changes > 0 && spareRows > 0:
 			rows, spareRows = append(rows, c), spareRows-1
+		case c.isIdle() && o.endsBeforeWeeks(c.Component):
+			ended = append(ended, c.Component)
 		case c.isIdle():
 			idle = append(idle, c.Component)
 		case len(rows) < mostComponents:
@@ -89,10 +91,19 @@ func (o *Overview) componentBlocks() []render.Block {
 	if len(idle) > 0 {
 		rest.Add("Idle", render.Few(idle), o.idleSince())
 	}
+	if len(ended) > 0 {
+		rest.Add("No data", render.Few(ended), render.Dim(", whose newest commits are from before "+o.Weeks[0].Week))
+	}
 	if len(rest) > 0 {
 		rest.Add("", render.Dim("--format csv lists every component."))
 	}
 	return []render.Block{o.componentTable(rows), rest}
+}
+
+// endsBeforeWeeks tells a component of which nothing is known lately from one that is known to be idle.
+func (o *Overview) endsBeforeWeeks(component string) bool {
+	end := o.Freshness.EndOf(component)
+	return len(o.Weeks) > 0 && end != 0 && query.WeekOf(end.In(o.scope.Period.Zone)).Week() < o.Weeks[0].Week
 }
 
 func (o *Overview) idleSince() render.Text {

@@ -65,7 +65,7 @@ func (o *Overview) load(tx *store.Tx) error {
 	if o.Shared, err = loadSharing(tx, changes, names); err != nil {
 		return err
 	}
-	o.Freshness, err = query.LoadFreshness(tx)
+	o.Freshness, err = o.scope.Freshness(tx)
 	return err
 }
 

@@ -26,6 +26,7 @@ type Entry struct {
 	Copies       int       `json:"copies"`
 	Status       Status    `json:"status"`
 	FirstRelease Optional  `json:"first_release"`
+	OrEarlier    bool      `json:"or_earlier"`
 
 	Change  int64    `json:"-"` // row id
 	RepoURL Optional `json:"-"`
@@ -45,7 +46,7 @@ func (s *Scope) Entries(tx *store.Tx) ([]Entry, error) {
 			Key: c.Key, SHA: c.SHA, Component: c.Component, Title: c.Title, Category: c.Category,
 			Reverted: c.Reverted, Hidden: c.Hidden, Author: c.Author, PersonKey: c.PersonKey, IsBot: c.IsBot,
 			LandedAt: c.LandedAt, Tickets: c.Tickets, Added: c.Added, Deleted: c.Deleted, Copies: c.Copies,
-			Status: c.Status, FirstRelease: c.FirstRelease, Change: c.ID, RepoURL: c.RepoURL,
+			Status: c.Status, FirstRelease: c.FirstRelease, OrEarlier: c.OrEarlier, Change: c.ID, RepoURL: c.RepoURL,
 		}
 	}
 	return entries, err

@@ -1,6 +1,9 @@
 package query
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -9,22 +12,77 @@ import (
 
 // Freshness is how old the data is.
 type Freshness struct {
-	SyncedAt     Moment   `json:"synced_at"` // of the repository that has waited longest
-	NewestCommit Moment   `json:"newest_commit"`
-	Failed       []string `json:"failed"`
-	NeverSynced  []string `json:"never_synced"`
+	SyncedAt     Moment    `json:"synced_at"` // of the repository that has waited longest
+	NewestCommit Moment    `json:"newest_commit"`
+	Failed       []string  `json:"failed"`
+	NeverSynced  []string  `json:"never_synced"`
+	Components   []DataEnd `json:"components"`
 }
 
-func LoadFreshness(tx *store.Tx) (f Freshness, err error) {
-	err = tx.Get([]any{&f.SyncedAt, (*LineList)(&f.Failed), (*LineList)(&f.NeverSynced), &f.NewestCommit}, `
-		SELECT min(synced_at),
-			group_concat(name, char(10) ORDER BY position) FILTER (WHERE error IS NOT NULL),
-			group_concat(name, char(10) ORDER BY position) FILTER (WHERE error IS NULL AND synced_at IS NULL),
-			(SELECT max(c.committed_at) FROM derived_refs JOIN fact_refs r USING (repo_id, ref)
-				JOIN fact_commits c ON c.id = r.commit_id)
-		FROM fact_repos WHERE position IS NOT NULL`)
-	return f, err
+// DataEnd is where a component's data ends: at the newest commit of the repositories that have its branches.
+// A clone that is never updated looks the same as a project at rest, so nothing is said of any later time.
+type DataEnd struct {
+	Component    string `json:"component"`
+	NewestCommit Moment `json:"newest_commit"`
+
+	isConfigured bool
 }
+
+// A commit from after its own sync has a wrong date; a day allows for clocks and time zones.
+const dataEndsQuery = `
+	WITH newest AS MATERIALIZED (
+		SELECT r.id AS repo_id, max(c.committed_at) FILTER (WHERE c.committed_at <= r.synced_at + 86400) AS plausible,
+			min(max(c.committed_at), r.synced_at) AS at_most
+		FROM fact_repos r CROSS JOIN fact_refs f ON f.repo_id = r.id CROSS JOIN fact_commits c ON c.id = f.commit_id
+		WHERE r.position IS NOT NULL GROUP BY r.id)
+	SELECT k.name, k.position IS NOT NULL, (
+		SELECT max(ifnull(plausible, at_most)) FROM newest
+		WHERE repo_id = k.repo_id OR repo_id IN (SELECT repo_id FROM derived_tracked_refs WHERE component = k.name))
+	FROM derived_components k ORDER BY k.position NULLS LAST, k.name`
+
+// LoadFreshness covers every component. For narrows it.
+func LoadFreshness(tx *store.Tx) (f Freshness, err error) {
+	// A predecessor that was never there is no news: sync says so.
+	err = tx.Get([]any{&f.SyncedAt, (*LineList)(&f.Failed), (*LineList)(&f.NeverSynced)}, `
+		SELECT ifnull(min(synced_at) FILTER (WHERE part_of IS NULL), min(synced_at)),
+			group_concat(name, char(10) ORDER BY position) FILTER (WHERE error IS NOT NULL),
+			group_concat(name, char(10) ORDER BY position)
+				FILTER (WHERE error IS NULL AND synced_at IS NULL AND part_of IS NULL)
+		FROM fact_repos WHERE position IS NOT NULL`)
+	if err != nil {
+		return f, err
+	}
+	f.Components, err = store.Select(tx,
+		func(end *DataEnd) []any { return []any{&end.Component, &end.isConfigured, &end.NewestCommit} }, dataEndsQuery)
+	return f.where(func(end DataEnd) bool { return end.NewestCommit != 0 }), err
+}
+
+// For keeps some components. With no names it keeps the configured ones.
+func (f Freshness) For(components []string) Freshness {
+	return f.where(func(end DataEnd) bool {
+		return slices.Contains(components, end.Component) || len(components) == 0 && end.isConfigured
+	})
+}
+
+func (f Freshness) where(keep func(DataEnd) bool) Freshness {
+	all := f.Components
+	f.Components, f.NewestCommit = []DataEnd{}, 0
+	for _, end := range all {
+		if keep(end) {
+			f.Components, f.NewestCommit = append(f.Components, end), max(f.NewestCommit, end.NewestCommit)
+		}
+	}
+	return f
+}
+
+// Freshness is that of the scope's components.
+func (s *Scope) Freshness(tx *store.Tx) (Freshness, error) {
+	f, err := LoadFreshness(tx)
+	return f.For(ComponentNames(s.Components)), err
+}
+
+// EndOf returns where a component's data ends, or 0 if it has none.
+func (f Freshness) EndOf(component string) Moment { return f.For([]string{component}).NewestCommit }
 
 // Describe gives ages only when it is told the time, so that a report can stay the same from day to day.
 func (f Freshness) Describe(now time.Time) string {
@@ -32,7 +90,14 @@ func (f Freshness) Describe(now time.Time) string {
 	if !now.IsZero() && f.SyncedAt != 0 {
 		text += " (" + f.SyncedAt.Age(now) + ")"
 	}
-	text += "; the newest commit is from " + UTCDay(f.NewestCommit) + "."
+	switch len(f.Components) {
+	case 0:
+		text += "."
+	case 1:
+		text += "; the newest commit of " + f.Components[0].Component + " is from " + UTCDay(f.NewestCommit) + "."
+	default:
+		text += "; the newest commit is from " + UTCDay(f.NewestCommit) + "." + f.describeEarlierEnds()
+	}
 	if len(f.Failed) > 0 {
 		text += " The last sync of " + strings.Join(f.Failed, ", ") + " failed."
 	}
@@ -40,4 +105,27 @@ func (f Freshness) Describe(now time.Time) string {
 		text += " Never synced: " + strings.Join(f.NeverSynced, ", ") + "."
 	}
 	return text
+}
+
+const (
+	// usualPause is how long an active component can go without a commit. One that trails by more is named.
+	usualPause = 14 * 24 * 60 * 60
+	// mostEndsNamed is enough for the default components, and keeps the sentence short for all of ROCm.
+	mostEndsNamed = 7
+)
+
+func (f Freshness) describeEarlierEnds() string {
+	ends := f.where(func(end DataEnd) bool { return end.NewestCommit < f.NewestCommit-usualPause }).Components
+	if len(ends) == 0 {
+		return ""
+	}
+	slices.SortStableFunc(ends, func(a, b DataEnd) int { return cmp.Compare(a.NewestCommit, b.NewestCommit) })
+	var named []string
+	for _, end := range ends[:min(len(ends), mostEndsNamed)] {
+		named = append(named, fmt.Sprintf("%s (%s)", end.Component, UTCDay(end.NewestCommit)))
+	}
+	if more := len(ends) - len(named); more > 0 {
+		named = append(named, fmt.Sprintf("and %d more, which --format json lists", more))
+	}
+	return " The data ends earlier for " + strings.Join(named, ", ") + "."
 }

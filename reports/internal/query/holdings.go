@@ -7,6 +7,7 @@ type Holding struct {
 	First, Last int // positions
 	Evidence    Evidence
 	Reverted    bool // held together with its revert, and so not in effect
+	IsFirst     bool // First is the change's first release in its stream
 }
 
 // Holdings are all the runs of a change in one component, by position.
@@ -49,10 +50,10 @@ func LoadHoldings(tx *store.Tx, selection Selection) (map[ComponentChange]Holdin
 	var key ComponentChange
 	var run Holding
 	statement, args := selection.With(`
-		SELECT change, component, h.first_position, h.last_position, h.evidence, h.reverted
+		SELECT change, component, h.first_position, h.last_position, h.evidence, h.reverted, h.is_first
 		FROM picked CROSS JOIN derived_holdings h USING (change, component)
 		ORDER BY change, component, h.first_position`)
-	err := tx.Each([]any{&key.ID, &key.Component, &run.First, &run.Last, &run.Evidence, &run.Reverted},
+	err := tx.Each([]any{&key.ID, &key.Component, &run.First, &run.Last, &run.Evidence, &run.Reverted, &run.IsFirst},
 		func() { holdings[key] = append(holdings[key], run) }, statement, args...)
 	return holdings, err
 }

@@ -14,10 +14,10 @@ const (
 )
 
 // Text shows the first release of a change that shipped, else its status.
-func (s Status) Text(firstRelease Optional) render.Text {
+func (s Status) Text(firstRelease Optional, orEarlier bool) render.Text {
 	switch s {
 	case Shipped:
-		return render.Good(string(firstRelease))
+		return ReleaseText(firstRelease, orEarlier)
 	case Reverted:
 		return render.Bad(string(s))
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rocaudit/reports/internal/render"
 	"rocaudit/store"
 )
 
@@ -16,10 +17,17 @@ type TrackedRef struct {
 	Position     int    // in its component: releases by version, then release branches, then mainlines
 	Version      Optional
 	SortKey      Optional // the version in a form that sorts as text, across components
+	Series       string   // SortKey without the patch level: 6.2.1 and the branch 6.2.x are one series
+	Stream       string   // empty for a mainline
+	IsUpcoming   bool     // a release branch whose series has no release yet
 	SHA          string
 	DatedAt      Moment
 	IsDrop       bool
 	Repo, Commit int64 // row ids
+	// OfPredecessor marks a release that only retired repositories have. Its commit has a part of the code at most.
+	OfPredecessor bool
+
+	previous int // the position of the release before; -1 if there is none
 }
 
 // LoadTrackedRefs returns the tracked refs of every component, each component's by position.
@@ -27,10 +35,12 @@ func LoadTrackedRefs(tx *store.Tx) ([]TrackedRef, error) {
 	return store.Select(tx, func(ref *TrackedRef) []any {
 		return []any{
 			&ref.Component, &ref.Kind, &ref.Name, &ref.Position, &ref.Version, &ref.SortKey, &ref.SHA, &ref.DatedAt,
-			&ref.IsDrop, &ref.Repo, &ref.Commit,
+			&ref.IsDrop, &ref.Repo, &ref.Commit, &ref.Series, &ref.Stream, &ref.IsUpcoming, &ref.previous,
+			&ref.OfPredecessor,
 		}
 	}, `SELECT t.component, t.kind, t.name, t.position, t.version, t.sort_key, c.sha, t.dated_at, t.base_id IS NOT NULL,
-			t.repo_id, t.commit_id
+			t.repo_id, t.commit_id, ifnull(t.series, ''), ifnull(t.stream, ''), t.upcoming, ifnull(t.previous, -1),
+			t.repo_id IN (SELECT id FROM fact_repos WHERE part_of IS NOT NULL)
 		FROM derived_tracked_refs t JOIN fact_commits c ON c.id = t.commit_id ORDER BY t.component, t.position`)
 }
 
@@ -41,10 +51,43 @@ func RefsOf(refs []TrackedRef, component string, kind RefKind) []TrackedRef {
 	})
 }
 
-// Series is a version without its patch level: 6.2.1 and the branch 6.2.x are one series.
-func (ref TrackedRef) Series() string {
-	parts := strings.Split(string(ref.SortKey), ".")
-	return strings.Join(parts[:min(len(parts), 2)], ".")
+// Follows reports whether another ref of the same component is the release before.
+func (ref TrackedRef) Follows(other TrackedRef) bool { return other.Position == ref.previous }
+
+// PreviousIn returns the release before a release or a release branch, from its component's releases, or nil.
+func (ref TrackedRef) PreviousIn(releases []TrackedRef) *TrackedRef {
+	if i := slices.IndexFunc(releases, ref.Follows); i >= 0 {
+		return &releases[i]
+	}
+	return nil
+}
+
+// IsAfter compares the releases of any components: by version within a stream, and by date across streams.
+func (ref TrackedRef) IsAfter(other TrackedRef) bool {
+	if ref.Stream == other.Stream {
+		return ref.SortKey > other.SortKey
+	}
+	return ref.DatedAt > other.DatedAt
+}
+
+// ByStream groups refs by their streams, and keeps their order.
+func ByStream(refs []TrackedRef) (streams [][]TrackedRef) {
+	for _, ref := range refs {
+		i := slices.IndexFunc(streams, func(stream []TrackedRef) bool { return stream[0].Stream == ref.Stream })
+		if i < 0 {
+			i, streams = len(streams), append(streams, nil)
+		}
+		streams[i] = append(streams[i], ref)
+	}
+	return streams
+}
+
+// ReleaseText shows a first release.
+func ReleaseText(tag Optional, orEarlier bool) render.Text {
+	if orEarlier {
+		return render.Line(render.Good(string(tag)), render.Plain(" or earlier"))
+	}
+	return render.Good(string(tag))
 }
 
 // IsBranchNamed takes a branch's name, with or without the folder before it, or its version.

@@ -3,7 +3,6 @@ package show
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"rocaudit/reports/internal/query"
@@ -36,7 +35,7 @@ func (s *answerer) sentence(a *answer) render.Text {
 		return render.Line(lead, render.Warn("unknown"),
 			render.Plain(", since it changes only binary files or modes; give its SHA."))
 	case a.Upstream != nil && !*a.Upstream:
-		return render.Line(lead, render.Warn("not found upstream"), render.Plain("; keep it."))
+		return render.Line(lead, render.Warn("not found upstream"), render.Plain(s.dataEnds()+"; keep it."))
 	case len(a.changes) == 0:
 		return render.Line(lead, render.Plain("a merge that brought in no change."))
 	case len(parts) == 0:
@@ -50,6 +49,15 @@ func (s *answerer) sentence(a *answer) render.Text {
 		lead = render.Line(lead, render.Plain(render.Plural(len(a.changes), "change", "changes")+"; "))
 	}
 	return render.Line(lead, render.Join("; ", parts...), render.Plain("."))
+}
+
+// dataEnds qualifies an answer that something is not there.
+func (s *answerer) dataEnds() string {
+	fresh := s.freshness.For(s.components)
+	if len(fresh.Components) != 1 {
+		return "" // the footer gives each end
+	}
+	return " in the data of " + fresh.Components[0].Component + ", which ends on " + query.UTCDay(fresh.NewestCommit)
 }
 
 func statusOfOne(st *releaseStatus) render.Text {
@@ -73,15 +81,7 @@ func statusOfOne(st *releaseStatus) render.Text {
 func statusSentence(st *releaseStatus) render.Text {
 	switch {
 	case st.Status == query.Shipped:
-		text := render.Line(render.Plain("shipped in "), render.Good(string(st.FirstRelease)))
-		if st.isGone() {
-			return render.Line(text, render.Plain(", but "), render.Bad("not in effect in "+st.own[len(st.own)-1].Name))
-		} else if st.Undone {
-			return render.Line(text, render.Plain(", but "), render.Bad("since reverted on the mainline"))
-		} else if gap := st.lastGap(); gap != "" {
-			return render.Line(text, render.Plain(", but "), render.Warn("not in effect in "+gap))
-		}
-		return text
+		return st.shippedSentence()
 	case st.Status == query.Reverted:
 		return render.Line(render.Bad("reverted"), render.Plain(", and in effect in no release"))
 	case st.Status == query.Unknown:
@@ -95,15 +95,12 @@ func statusSentence(st *releaseStatus) render.Text {
 
 // statusOfMany says from which release on a component has all that shipped.
 func (s *answerer) statusOfMany(statuses []*releaseStatus) render.Text {
-	counts, verdicts, newest := map[query.Status]int{}, map[verdict]int{}, -1
+	counts, verdicts := map[query.Status]int{}, map[verdict]int{}
 	for _, st := range statuses {
 		counts[st.Status]++
 		if st.Asked != nil {
 			verdicts[st.Asked.Holds]++
 		}
-		newest = max(newest, slices.IndexFunc(st.own, func(ref query.TrackedRef) bool {
-			return ref.Name == string(st.FirstRelease)
-		}))
 	}
 	some := func(count int) string {
 		if count == len(statuses) && count > 1 {
@@ -121,11 +118,7 @@ func (s *answerer) statusOfMany(statuses []*releaseStatus) render.Text {
 		}
 		return render.Plain(text)
 	}
-	var parts []render.Text
-	if counts[query.Shipped] > 0 {
-		parts = append(parts, render.Line(render.Plain(some(counts[query.Shipped])+" shipped by "),
-			render.Good(statuses[0].own[newest].Name)))
-	}
+	parts := shippedBy(statuses, some)
 	for _, status := range []query.Status{query.Unreleased, query.Reverted, query.Unknown} {
 		if counts[status] > 0 {
 			parts = append(parts, render.Warn(some(counts[status])+" "+string(status)))

@@ -3,7 +3,6 @@ package show
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"rocaudit/reports/internal/query"
@@ -20,23 +19,20 @@ func (s *answerer) document(answers []*answer) render.Document {
 		Answers   []*answer       `json:"answers"`
 		Changes   []*shownChange  `json:"changes"`
 		Freshness query.Freshness `json:"freshness"`
-	}{answers, []*shownChange{}, s.freshness}
+	}{answers, []*shownChange{}, s.freshness.For(s.components)}
 	doc := render.Document{Records: showRecords(answers)}
 	var lines render.List
-	seen, waiting := map[int64]bool{}, false
+	seen := map[int64]bool{}
 	for _, a := range answers {
 		text := a.text
 		if a.how != "" && len(answers) > 1 && a.Rule != "patch" {
 			text = render.Line(text, render.Dim(" ("+a.how+")"))
 		}
-		lines, waiting = append(lines, render.Item{Text: text}), waiting || len(a.changes) == 0
+		lines = append(lines, render.Item{Text: text})
 		for _, c := range a.changes {
 			if !seen[c.id] {
 				seen[c.id], data.Changes = true, append(data.Changes, c)
 			}
-			waiting = waiting || slices.ContainsFunc(c.Releases, func(st *releaseStatus) bool {
-				return st.Status == query.Unreleased
-			})
 		}
 	}
 	if len(answers) > 1 {
@@ -51,11 +47,29 @@ func (s *answerer) document(answers []*answer) render.Document {
 			doc.Add(render.Section(c.Title), c.facts(), c.statusTable(), c.copyTable())
 		}
 	}
-	if waiting { // the answer may only be old
-		doc.Add(render.Paragraph(render.Dim(s.freshness.Describe(s.options.Now))))
+	if fresh, matters := s.freshnessOf(answers); matters {
+		doc.Add(render.Paragraph(render.Dim(fresh.Describe(s.options.Now))))
 	}
 	doc.Data = data
 	return doc
+}
+
+// freshnessOf returns the freshness of the components for which an answer may only be old, if there are any.
+func (s *answerer) freshnessOf(answers []*answer) (fresh query.Freshness, matters bool) {
+	var components []string
+	for _, a := range answers {
+		if len(a.changes) == 0 { // it could be of any component
+			return s.freshness.For(s.components), true
+		}
+		for _, c := range a.changes {
+			for _, st := range c.Releases {
+				if st.mayBeOld() {
+					components = append(components, st.Component)
+				}
+			}
+		}
+	}
+	return s.freshness.For(components), len(components) > 0
 }
 
 func (c *shownChange) link() render.Text { return c.Copies[0].link() }
@@ -107,9 +121,17 @@ func (c *shownChange) statusTable() render.Table {
 	table := render.NewTable(render.Left("Component"), render.Left("Landed"), render.Left("Status"),
 		render.Left("First release"), render.Left("Evidence"), render.Wide("In effect in"))
 	for _, st := range c.Releases {
-		table.Add(render.Plain(st.Component), landedText(st.LandedAt), st.Status.Text("shipped"),
-			render.Plain(cmp.Or(string(st.FirstRelease), "-")), render.Plain(cmp.Or(string(st.Evidence), "-")),
-			render.Plain(cmp.Or(st.spans(), "-")))
+		lead := []render.Text{render.Plain(st.Component), landedText(st.LandedAt), st.Status.Text("shipped", false)}
+		if st.Status != query.Shipped {
+			table.Add(append(lead, render.Plain("-"), render.Plain("-"), render.Plain("-"))...)
+		}
+		for _, s := range st.Streams {
+			if s.isShipped() {
+				inEffect := render.Plain(strings.Join(s.inEffect(), ", "))
+				table.Add(append(lead, s.firstText(), render.Plain(string(s.Evidence)), inEffect)...)
+				lead = make([]render.Text, len(lead))
+			}
+		}
 	}
 	return table
 }
@@ -146,8 +168,8 @@ func (s *answerer) changeTable(changes []*shownChange) render.Table {
 	for _, c := range changes {
 		for _, st := range c.Releases {
 			row := []render.Text{
-				c.link(), landedText(st.LandedAt), render.Plain(st.Component), st.Status.Text(st.FirstRelease),
-				render.Plain(string(st.Evidence)),
+				c.link(), landedText(st.LandedAt), render.Plain(st.Component),
+				st.Status.Text(st.FirstRelease, st.OrEarlier), render.Plain(string(st.Evidence)),
 			}
 			if st.Asked != nil {
 				row = append(row, render.Plain(string(st.Asked.Holds)))

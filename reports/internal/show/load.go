@@ -137,6 +137,10 @@ func (s *shownSet) loadChanges(ids query.ByID, refs []query.TrackedRef) error {
 		return err
 	}
 	holdings, err := query.LoadHoldings(s.tx, ids)
+	if err != nil {
+		return err
+	}
+	gaps, err := query.LoadGaps(s.tx, ids)
 	releases := map[string][]query.TrackedRef{}
 	for _, c := range changes {
 		if _, known := releases[c.Component]; !known {
@@ -146,8 +150,8 @@ func (s *shownSet) loadChanges(ids query.ByID, refs []query.TrackedRef) error {
 		shown.Key, shown.Title, shown.Category = query.Optional(c.Key), c.Title, c.Category
 		shown.ChangeID, shown.Tickets = cmp.Or(c.ChangeID, shown.ChangeID), c.Tickets
 		shown.Added, shown.Deleted = c.TotalAdded, c.TotalDeleted
-		status := newReleaseStatus(c, releases[c.Component], holdings[c.InItsComponent()])
-		shown.Releases = append(shown.Releases, status)
+		key := c.InItsComponent()
+		shown.Releases = append(shown.Releases, newReleaseStatus(c, releases[c.Component], holdings[key], gaps[key]))
 	}
 	return err
 }

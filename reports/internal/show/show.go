@@ -64,7 +64,8 @@ func Build(tx *store.Tx, subjects []Subject, options Options) (*render.Document,
 	for _, subject := range subjects {
 		switch a, err := s.answer(subject); {
 		case errors.As(err, &query.NotFoundError{}):
-			unanswered = append(unanswered, fmt.Errorf("%w. %s", err, s.freshness.Describe(options.Now)))
+			fresh := s.freshness.For(s.components).Describe(options.Now)
+			unanswered = append(unanswered, fmt.Errorf("%w. %s", err, fresh))
 		case errors.Is(err, query.ErrUsage):
 			unanswered = append(unanswered, err)
 		case err != nil:

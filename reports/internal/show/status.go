@@ -2,34 +2,46 @@ package show
 
 import (
 	"slices"
-	"strings"
 
 	"rocaudit/reports/internal/query"
 )
 
 // releaseStatus is a change's release status in one component.
 type releaseStatus struct {
-	Component    string         `json:"component"`
-	Status       query.Status   `json:"status"`
-	FirstRelease query.Optional `json:"first_release"`
-	Evidence     query.Evidence `json:"evidence"`
-	LandedAt     query.Moment   `json:"landed_at"`
-	Undone       bool           `json:"reverted_on_mainline"`
-	InEffect     []string       `json:"in_effect_in"`
-	Asked        *inRelease     `json:"release,omitempty"`
+	Component    string          `json:"component"`
+	Status       query.Status    `json:"status"`
+	FirstRelease query.Optional  `json:"first_release"`
+	OrEarlier    bool            `json:"or_earlier"`
+	Evidence     query.Evidence  `json:"evidence"`
+	LandedAt     query.Moment    `json:"landed_at"`
+	Undone       bool            `json:"reverted_on_mainline"`
+	InEffect     []string        `json:"in_effect_in"`
+	Streams      []*streamStatus `json:"streams"` // the one that had it first comes first
+	Asked        *inRelease      `json:"release,omitempty"`
 
 	own      []query.TrackedRef // the component's releases
 	holdings query.Holdings
+	gaps     query.Gaps
 }
 
-func newReleaseStatus(c *query.Change, releases []query.TrackedRef, holdings query.Holdings) *releaseStatus {
+func newReleaseStatus(
+	c *query.Change, releases []query.TrackedRef, holdings query.Holdings, gaps query.Gaps,
+) *releaseStatus {
 	st := &releaseStatus{
 		Component: c.Component, Status: c.Status, FirstRelease: c.FirstRelease, Evidence: c.Evidence,
-		LandedAt: c.LandedAt, Undone: c.Undone, InEffect: []string{}, own: releases, holdings: holdings,
+		LandedAt: c.LandedAt, Undone: c.Undone, InEffect: []string{}, Streams: []*streamStatus{},
+		OrEarlier: c.OrEarlier, own: releases, holdings: holdings, gaps: gaps,
 	}
 	for _, release := range releases {
 		if holdings.InEffectIn(release) {
 			st.InEffect = append(st.InEffect, release.Name)
+		}
+	}
+	for _, stream := range query.ByStream(releases) {
+		if s := st.inStream(stream); s.isShipped() && s.FirstRelease == st.FirstRelease {
+			st.Streams = slices.Insert(st.Streams, 0, s)
+		} else {
+			st.Streams = append(st.Streams, s)
 		}
 	}
 	return st
@@ -59,48 +71,24 @@ func (st *releaseStatus) ask(release query.TrackedRef) {
 		st.Asked = &inRelease{Tag: release.Name, Holds: holdsUntagged}
 		return
 	}
-	st.Asked = &inRelease{Tag: own.Name, Holds: holdsNo}
-	if run, held := st.holdings.At(*own); held {
-		st.Asked.Holds, st.Asked.Evidence = holdsYes, run.Evidence
-		if run.Reverted {
-			st.Asked.Holds = holdsReverted
-		}
-	} else if st.Status == query.Unknown && own.IsDrop && st.LandedAt <= own.DatedAt {
-		st.Asked.Holds = holdsUnknown
-	}
+	run, _ := st.holdings.At(*own)
+	st.Asked = &inRelease{Tag: own.Name, Holds: st.verdictAt(*own), Evidence: run.Evidence}
 }
 
-// spans names the releases in which the change is in effect, as runs: "rocm-6.0.2, rocm-6.1.0 to rocm-6.2.2".
-func (st *releaseStatus) spans() string {
-	var spans []string
-	has := func(i int) bool { return i < len(st.own) && slices.Contains(st.InEffect, st.own[i].Name) }
-	for i := 0; i < len(st.own); i++ {
-		if first := i; has(i) {
-			for has(i + 1) {
-				i++
-			}
-			spans = append(spans, strings.Join(slices.Compact([]string{st.own[first].Name, st.own[i].Name}), " to "))
-		}
+func (st *releaseStatus) verdictAt(release query.TrackedRef) verdict {
+	switch {
+	case st.holdings.InEffectIn(release):
+		return holdsYes
+	case st.holdings.HeldBy(release):
+		return holdsReverted
+	case st.gaps.Is(query.Uncertain, release):
+		return holdsUnknown
 	}
-	return strings.Join(spans, ", ")
+	return holdsNo
 }
 
-// isGone reports whether it shipped, and the newest release does not have it in effect.
-func (st *releaseStatus) isGone() bool {
-	return len(st.InEffect) > 0 && !slices.Contains(st.InEffect, st.own[len(st.own)-1].Name)
-}
-
-// lastGap names the last releases that lack it between two that have it, or is "".
-func (st *releaseStatus) lastGap() string {
-	has := func(ref query.TrackedRef) bool { return slices.Contains(st.InEffect, ref.Name) }
-	first := slices.IndexFunc(st.own, has)
-	for end := len(st.own) - 1; first >= 0 && end > first; end-- {
-		if start := end; !has(st.own[end]) {
-			for !has(st.own[start-1]) {
-				start--
-			}
-			return strings.Join(slices.Compact([]string{st.own[start].Name, st.own[end].Name}), " to ")
-		}
-	}
-	return ""
+// mayBeOld reports whether newer data could change the answer.
+func (st *releaseStatus) mayBeOld() bool {
+	return st.Status == query.Unreleased || st.Asked != nil && st.Asked.Holds == holdsUntagged ||
+		st.Status == query.Shipped && st.ofStreams((*streamStatus).nameIfLacking) != ""
 }

@@ -4,11 +4,17 @@ SELECT
     t.component, -- The component
     t.name AS tag, -- Such as rocm-6.2.0
     c.sha, -- The tagged commit
-    CAST(strftime('%Y-%m-%dT%H:%M:%SZ', t.dated_at, 'unixepoch') AS TEXT) AS released_at, -- Date of an annotated tag, else of its commit
+    CAST(strftime('%Y-%m-%dT%H:%M:%SZ', t.dated_at, 'unixepoch') AS TEXT)
+        AS released_at, -- Date of an annotated tag, else of its commit
     t.version, -- Such as 6.2.0
-    t.position -- Rises with the version within a component: sort by this, not by tag
+    t.position, -- Rises with the version within a component: sort by this, not by tag
+    t.stream, -- Such as rocm or therock
+    b.name AS previous_tag, -- The release before, which its notes start from; NULL for the component's first
+    iif(r.part_of IS NULL, NULL, r.name) AS predecessor -- The retired repository that has the tag, if only such do
 FROM derived_tracked_refs t
 JOIN fact_commits c ON c.id = t.commit_id
+JOIN fact_repos r ON r.id = t.repo_id
+LEFT JOIN derived_tracked_refs b ON b.component = t.component AND b.position = t.previous
 WHERE t.kind = 'release';
 
 DROP VIEW IF EXISTS release_changes;
@@ -23,3 +29,81 @@ FROM derived_holdings h
 JOIN derived_tracked_refs t ON t.component = h.component AND t.position BETWEEN h.first_position AND h.last_position
 JOIN derived_changes ch USING (change)
 WHERE t.kind = 'release';
+
+DROP VIEW IF EXISTS first_releases;
+CREATE VIEW first_releases AS -- rocaudit: One row per change, component and stream in which it shipped.
+SELECT
+    ch.key AS change_key, -- The change
+    h.component, -- The component
+    t.stream, -- Such as rocm or therock
+    t.name AS tag, -- The stream's first release that has the change in effect
+    h.evidence, -- ancestor, copy, squash or content
+    cc.or_earlier AND cc.first_release = t.name AS or_earlier -- 1 if nothing is known of the release before that
+FROM derived_change_components cc
+JOIN derived_holdings h USING (component, change)
+JOIN derived_tracked_refs t ON t.component = h.component AND t.position = h.first_position
+JOIN derived_changes ch USING (change)
+WHERE h.is_first;
+
+-- The next three views are private. They read any range of releases from the stored runs, so release_deltas and
+-- every --release A..B are the same selection. CROSS JOIN makes SQLite choose the range before it reads the runs.
+
+DROP VIEW IF EXISTS derived_ranges;
+CREATE VIEW derived_ranges AS -- rocaudit: Each pair of a component's tracked refs. A NULL start is the beginning.
+SELECT b.component, nullif(a.position, b.position) AS start, b.position AS finish, b.kind, b.name, b.previous
+FROM derived_tracked_refs b
+CROSS JOIN derived_tracked_refs a ON a.component = b.component;
+
+DROP VIEW IF EXISTS derived_new;
+CREATE VIEW derived_new AS -- rocaudit: What the finish of a range lists and its start did not have for good.
+SELECT r.*, b.change,
+    -- One that was in effect at the start comes as reverted, so that it cancels out with its revert.
+    b.reverted OR ifnull(NOT a.reverted, 0) AS reverted
+FROM derived_ranges r
+CROSS JOIN derived_holdings b ON b.component = r.component AND r.finish BETWEEN b.first_position AND b.last_position
+LEFT JOIN derived_holdings a ON a.component = r.component AND a.change = b.change
+    AND r.start BETWEEN a.first_position AND a.last_position
+WHERE b.listed AND ifnull(r.start, -1) NOT BETWEEN b.first_position AND b.last_position
+    AND (a.change IS NULL OR a.provisional AND NOT b.provisional);
+
+DROP VIEW IF EXISTS derived_lost;
+CREATE VIEW derived_lost AS -- rocaudit: What the start of a range has in effect and its finish has lost.
+SELECT r.*, b.change
+FROM derived_ranges r
+CROSS JOIN derived_gaps b ON b.component = r.component AND r.finish BETWEEN b.first_position AND b.last_position
+CROSS JOIN derived_holdings a ON a.component = r.component AND a.change = b.change
+    AND r.start BETWEEN a.first_position AND a.last_position
+WHERE b.gap = 'lost' AND NOT a.reverted;
+
+DROP VIEW IF EXISTS release_deltas;
+CREATE VIEW release_deltas AS -- rocaudit: One row per change that is new or lost in a release, against the one before.
+SELECT
+    d.component, -- The component
+    d.name AS tag, -- The release; previous_tag in releases names the one before
+    ch.key AS change_key, -- The change
+    'new' AS what, -- new, as the notes list it; or lost, as the notes and the audit do
+    d.reverted -- 1 if it is new and the release holds a revert of it too
+FROM derived_new d
+CROSS JOIN derived_changes ch USING (change)
+WHERE d.kind = 'release' AND d.start IS d.previous
+UNION ALL
+SELECT d.component, d.name, ch.key, 'lost', 0
+FROM derived_lost d
+CROSS JOIN derived_changes ch USING (change)
+WHERE d.kind = 'release' AND d.start IS d.previous;
+
+DROP VIEW IF EXISTS branch_changes;
+CREATE VIEW branch_changes AS -- rocaudit: One row per change that a mainline or a release branch holds.
+SELECT
+    t.component, -- The component
+    t.name AS branch, -- Such as amd-staging or release/rocm-rel-6.2
+    ch.key AS change_key, -- The change
+    h.evidence, -- ancestor, copy, squash or content, strongest first
+    h.reverted, -- 1 if the branch also holds a revert, so that the change is not in effect
+    t.kind, -- mainline or release-branch
+    r.name AS repo -- Where the branch is: a component and its monorepo can each have a mainline called develop
+FROM derived_holdings h
+JOIN derived_tracked_refs t ON t.component = h.component AND t.position BETWEEN h.first_position AND h.last_position
+JOIN derived_changes ch USING (change)
+JOIN fact_repos r ON r.id = t.repo_id
+WHERE t.kind <> 'release';

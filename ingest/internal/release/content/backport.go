@@ -69,20 +69,39 @@ func (f *Files) findForwardPorts(branchOnly []*tracked.Change) {
 	mainline := f.FullestMainline(component.NoRepo)
 	for _, c := range branchOnly {
 		c.ByContent = c.ByContent.Union(f.redoneBy(c).Without(c.ByHistory))
-		last, isReleased := c.ByHistory.Intersect(f.Releases).Last()
-		switch next := last + 1; {
-		case isReleased && f.Releases.Has(next) && shows(c, next):
-			c.ByContent = c.ByContent.Union(f.from(next))
-		case shows(c, mainline):
+		isInNextRelease := false
+		for next := range f.releasesAfter(c.ByHistory).All() {
+			if shows(c, next) {
+				c.ByContent, isInNextRelease = c.ByContent.Union(f.from(next)), true
+			}
+		}
+		if !isInNextRelease && shows(c, mainline) {
 			c.ByContent = c.ByContent.With(mainline)
 		}
 	}
 }
 
-// from returns a release and the releases and release branches that come after it.
+// releasesAfter returns, for each stream, the release after the last of some refs. In a stream that has none of
+// them, it is the one that follows such a ref of another stream.
+func (f *Files) releasesAfter(refs history.Set) (after history.Set) {
+	for _, stream := range f.Streams {
+		last, hasAny := refs.Intersect(stream.Releases).Last()
+		for position := range stream.Releases.All() {
+			previous := f.Refs[position].Previous
+			if hasAny && position > last || !hasAny && previous != tracked.None && refs.Has(previous) {
+				after = after.With(position)
+				break
+			}
+		}
+	}
+	return after
+}
+
+// from returns a release, and the releases and release branches that come after it in its stream.
 func (f *Files) from(release int) (positions history.Set) {
-	for position := range f.Releases.Union(f.ReleaseBranches).All() {
-		if position >= release && f.Refs[position].SortKey >= f.Refs[release].SortKey {
+	first := f.Refs[release]
+	for position := release; position < len(f.Refs); position++ {
+		if ref := f.Refs[position]; ref.Stream == first.Stream && ref.SortKey >= first.SortKey {
 			positions = positions.With(position)
 		}
 	}

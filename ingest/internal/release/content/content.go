@@ -5,6 +5,7 @@ package content
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"rocaudit/ingest/internal/component"
 	"rocaudit/ingest/internal/fingerprint"
@@ -74,6 +75,16 @@ func (f *Files) lines(blob history.OID) (lines fingerprint.Marks, readable bool)
 		return nil, true
 	}
 	return f.Contents.Lines(blob)
+}
+
+// PathsOf returns the paths that a change edits, within the project.
+func (f *Files) PathsOf(c *tracked.Change) (paths []string) {
+	for _, changed := range f.History.Commits[c.Commit].Files {
+		if path, inside := strings.CutPrefix(changed.Path.Name, c.Folder); inside {
+			paths = append(paths, path)
+		}
+	}
+	return paths
 }
 
 // editsOf returns what a change did to each file.

@@ -38,7 +38,7 @@ type dropComparison struct {
 // compareDrop returns nil where there is nothing to compare.
 func (f *Files) compareDrop(position int, isBeforeBase func(*tracked.Change) bool) *dropComparison {
 	ref := f.Refs[position]
-	if ref.Base == 0 {
+	if !ref.IsDrop() {
 		return nil
 	}
 	base := f.snapshot(ref.Base, ref.BaseRepo)

@@ -38,7 +38,7 @@ func (f *Files) snapshot(commit history.ID, repo int) snapshot {
 func (f *Files) filesOf(position int) snapshot {
 	ref := f.Refs[position]
 	files := f.snapshot(ref.Commit, ref.Repo)
-	if ref.Base != 0 {
+	if ref.IsDrop() {
 		files = files.inLayoutOf(f.snapshot(ref.Base, ref.BaseRepo))
 	}
 	return files

@@ -1,86 +1,52 @@
-// Package gaps finds what a ref lacks, and whether that matters.
+// Package gaps says what is new in a ref, what it lacks, and whether that matters.
+//
+// Its answers are about one change and one ref, and never about a pair of refs. So any range A..B can be read from
+// them: new is what B lists and A did not have, and lost is what A had in effect and B has lost.
 package gaps
 
 import (
 	"slices"
 
-	"rocaudit/ingest/internal/change"
 	"rocaudit/ingest/internal/release/content"
 	"rocaudit/ingest/internal/release/tracked"
 )
 
-// Unneeded is a change that a ref lacks and, by its files, does not miss.
-type Unneeded struct {
-	Change   change.ID
-	Position int
-}
-
-// FindUnneeded looks only at the gaps that an audit would report: from a release to what follows
-// it, from a release branch to the mainline, and from the mainline to a maintained branch.
-func FindUnneeded(files *content.Files) (found []Unneeded) {
-	if files.IsMonorepo || files.Releases == "" && files.ReleaseBranches == "" {
-		return nil
-	}
-	steps, maintained := findSteps(files.Project), maintainedBranches(files.Project)
+// Find fills in the Gaps of each change of a project whose holdings are known.
+func Find(files *content.Files) {
 	for _, c := range files.Changes {
-		if c.IsDrop {
-			continue
-		}
-		held, judged := c.Held(), c.Held()
-		judge := func(position int, isNeeded func() bool) {
-			if !judged.Has(position) && !isNeeded() {
-				found = append(found, Unneeded{c.ID, position})
-			}
-			judged = judged.With(position)
-		}
-		for _, s := range steps {
-			if held.Has(s.from) && !held.Has(s.to) {
-				judge(s.to, func() bool { return files.ShowsMissing(c, s.from, s.to) })
-			}
-		}
-		if c.Landed() {
-			for _, branch := range maintained {
-				judge(branch, func() bool { return files.HasCodeFor(c, branch) })
-			}
-		} else if branch, ok := c.ByHistory.Intersect(files.ReleaseBranches).Last(); ok {
-			for mainline := range files.Mainlines.All() {
-				judge(mainline, func() bool { return files.ShowsMissing(c, branch, mainline) })
-			}
-		}
+		markListed(c, files.Project)
+		markProvisional(c, files.Project)
+		markCovered(c, files.Project)
 	}
-	return found
+	findLosses(files)
+	for _, stream := range files.Streams {
+		judgeBackports(files, stream)
+	}
 }
 
-// step leads from a release to the next, or to a branch that has no release yet.
-type step struct{ from, to int }
-
-func findSteps(p *tracked.Project) (steps []step) {
-	newest, isReleased := p.Releases.Last()
-	if !isReleased {
-		return nil
+// markCovered looks at the refs that should have a landed change: every mainline, and for a fix the release branches.
+func markCovered(c *tracked.Change, p *tracked.Project) {
+	if !c.Landed() || len(c.Reverts)+len(c.Contains)+len(c.Relands) == 0 {
+		return
 	}
-	for to := range p.Releases.Union(p.ReleaseBranches).All() {
-		if to > newest && p.Refs[to].Series() <= p.Refs[newest].Series() {
-			continue
-		}
-		for from := min(to-1, newest); from >= 0; from-- {
-			if p.Refs[from].SortKey < p.Refs[to].SortKey {
-				steps = append(steps, step{from, to})
-				break
-			}
+	expected := p.Mainlines
+	if c.IsFix {
+		expected = expected.Union(p.ReleaseBranches)
+	}
+	for position := range expected.Without(c.Held()).All() {
+		if isCovered(c, position) {
+			c.Covered = c.Covered.With(position)
 		}
 	}
-	return steps
 }
 
-// maintainedBranches returns the release branches from the newest release's series on, and the one before them.
-func maintainedBranches(p *tracked.Project) (positions []int) {
-	newest, isReleased := p.Releases.Last()
-	for _, branch := range slices.Backward(slices.Collect(p.ReleaseBranches.All())) {
-		positions = append(positions, branch)
-		if !isReleased || p.Refs[branch].Series() < p.Refs[newest].Series() {
-			break
-		}
-	}
-	return positions
+// isCovered reports whether the history of a ref that lacks a change has it in another form, or has no use for it.
+func isCovered(c *tracked.Change, position int) bool {
+	isInEffect := func(other *tracked.Change) bool { return other.InEffect.Has(position) }
+	isLacking := func(other *tracked.Change) bool { return !other.Held().Has(position) }
+
+	revertsNothingThere := len(c.Reverts) > 0 && !slices.ContainsFunc(c.Reverts, isInEffect)
+	hasEveryPart := len(c.Contains) > 0 && !slices.ContainsFunc(c.Contains, isLacking)
+	hasFirstAttempt := slices.ContainsFunc(c.Relands, isInEffect)
+	return revertsNothingThere || hasEveryPart || hasFirstAttempt
 }

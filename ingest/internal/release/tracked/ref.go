@@ -46,14 +46,23 @@ type Ref struct {
 	Name    string // short, such as rocm-6.2.0
 	Version Version
 	SortKey string // of Version
+	Stream  string // "" for a mainline
 	Repo    int
 	Commit  history.ID
-	DatedAt int64 // of an annotated tag, else of the commit
+
+	CommittedAt int64
+	DatedAt     int64 // of an annotated tag, else CommittedAt
+	IsAnnotated bool
+	Previous    int  // the position of the release before, or None
+	IsUpcoming  bool // a release branch whose series has no release yet in its stream
 
 	// For a squashed drop: the mainline commit nearest to it, and that mainline's repository.
 	Base     history.ID
 	BaseRepo int
 }
+
+// IsDrop reports whether the ref is a squashed drop that could be compared with a mainline.
+func (r Ref) IsDrop() bool { return r.Base != 0 }
 
 // Series is the version without its patch level, in a form that sorts: 6.2.1 and the branch 6.2.x are one series.
 func (r Ref) Series() string {

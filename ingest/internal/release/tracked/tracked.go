@@ -1,14 +1,15 @@
 // Package tracked is what the release rules work on: one component's refs and changes, and which refs hold which.
-// Package release fills in what history shows, and package content what only files show.
+// Package release fills in what history shows, package content what only files show, and package gaps what follows.
 package tracked
 
 import (
+	"rocaudit/ingest/internal/category"
 	"rocaudit/ingest/internal/change"
 	"rocaudit/ingest/internal/component"
 	"rocaudit/ingest/internal/history"
 )
 
-// Project is a component as its own repository and the monorepos have it.
+// Project is a component as its own repository and the monorepos have it, or as one of its predecessors did.
 type Project struct {
 	History  *history.History
 	Contents history.Contents
@@ -19,9 +20,17 @@ type Project struct {
 
 	Refs                                 Refs
 	Releases, ReleaseBranches, Mainlines history.Set // the positions of each kind of ref
+	Streams                              []Stream
 
 	Changes []*Change // earliest first
 	ByID    map[change.ID]*Change
+}
+
+// SetRefs takes refs that are in order, and links each to the release before it.
+func (p *Project) SetRefs(refs Refs) {
+	refs.linkPrevious()
+	p.Refs, p.Streams = refs, refs.streams()
+	p.Releases, p.ReleaseBranches, p.Mainlines = refs.OfKind(Release), refs.OfKind(ReleaseBranch), refs.OfKind(Mainline)
 }
 
 // Evidence is why a ref is said to hold a change.
@@ -62,11 +71,28 @@ func (h *Holding) Evidence(position int) Evidence {
 	return ""
 }
 
+// Gaps is what package gaps says of a change, as sets of refs.
+type Gaps struct {
+	Listed      history.Set // they hold it, and bring it as news after a release that does not
+	Provisional history.Set // they hold it, yet another ref can bring it as news after them
+	Lost        history.Set // they miss it, though an earlier ref has it in effect
+	Covered     history.Set // branches that lack it, and whose history has it in another form
+	Unneeded    history.Set // release branches whose files have this fix's lines, or nothing that it would mend
+}
+
 // Change is a change in one project.
 type Change struct {
 	ID change.ID
 	component.Home
 	Holding
+	Gaps
+
+	Title    string
+	Category category.Category
+	IsFix    bool
+
+	// The related changes that some ref of the project has in its history or its files.
+	Reverts, RevertedBy, Relands, RelandedBy, Contains []*Change
 
 	Commits    []history.ID // its copies, and the project's commits that squashed it
 	SquashedBy []change.ID  // the squashes that name it

@@ -1,0 +1,48 @@
+package conclude
+
+import (
+	"rocaudit/ingest/internal/facts"
+	"rocaudit/ingest/internal/release/tracked"
+)
+
+func (c *drawing) saveTrackedRefs() error {
+	const columns = `component, position, kind, name, version, sort_key, series, stream, previous, upcoming,
+		repo_id, commit_id, dated_at, base_id`
+	return c.writeComponents("derived_tracked_refs", columns, func(add func(...any)) {
+		for _, each := range c.releases.Components {
+			for position, ref := range each.Refs {
+				var sortKey, series string
+				if ref.Version != "" {
+					sortKey, series = ref.SortKey, ref.Series()
+				}
+				add(each.Name, position, string(ref.Kind), ref.Name, facts.OrNull(string(ref.Version)),
+					facts.OrNull(sortKey), facts.OrNull(series), facts.OrNull(ref.Stream),
+					facts.NullUnless(ref.Previous != tracked.None, int64(ref.Previous)),
+					ref.IsUpcoming, c.h.Repos[ref.Repo].ID, ref.Commit, facts.OrNull(ref.DatedAt), facts.OrNull(ref.Base))
+			}
+		}
+	})
+}
+
+func (c *drawing) saveHoldings() error {
+	const columns = "change, component, first_position, last_position, evidence, reverted, listed, provisional, is_first"
+	return c.writeComponents("derived_holdings", columns, func(add func(...any)) {
+		for id, home := range c.homesToRedo() {
+			for _, run := range c.releases.Status(id, home.Component).Holdings {
+				add(int64(id), home.Component.Name, int64(run.First), int64(run.Last),
+					string(run.Is.Evidence), run.Is.Reverted, run.Is.Listed, run.Is.Provisional, run.Is.IsFirst)
+			}
+		}
+	})
+}
+
+func (c *drawing) saveGaps() error {
+	const columns = "change, component, gap, first_position, last_position"
+	return c.writeComponents("derived_gaps", columns, func(add func(...any)) {
+		for id, home := range c.homesToRedo() {
+			for _, run := range c.releases.Status(id, home.Component).Gaps {
+				add(int64(id), home.Component.Name, string(run.Is), int64(run.First), int64(run.Last))
+			}
+		}
+	})
+}

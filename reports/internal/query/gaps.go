@@ -1,0 +1,47 @@
+package query
+
+import (
+	"slices"
+
+	"rocaudit/store"
+)
+
+// GapKind is what there is to say of a tracked ref that does not hold a change.
+type GapKind string
+
+// The kinds of gap.
+const (
+	Lost      GapKind = "lost"     // it misses the change, which an earlier ref has in effect
+	Covered   GapKind = "covered"  // a branch's history has it in another form
+	Unneeded  GapKind = "unneeded" // its files have this fix's lines, or nothing that it would mend
+	Uncertain GapKind = "unknown"  // it may hold the change after all
+)
+
+// Gap is a run of a component's tracked refs that lack a change in the same way.
+type Gap struct {
+	First, Last int // positions
+	Kind        GapKind
+}
+
+// Gaps are all those of a change in one component.
+type Gaps []Gap
+
+// Is reports whether a tracked ref has a gap of some kind.
+func (gaps Gaps) Is(kind GapKind, ref TrackedRef) bool {
+	return slices.ContainsFunc(gaps, func(gap Gap) bool {
+		return gap.Kind == kind && gap.First <= ref.Position && ref.Position <= gap.Last
+	})
+}
+
+// LoadGaps returns the gaps of the selected changes. Most have none.
+func LoadGaps(tx *store.Tx, selection Selection) (map[ComponentChange]Gaps, error) {
+	gaps := map[ComponentChange]Gaps{}
+	var key ComponentChange
+	var gap Gap
+	statement, args := selection.With(`
+		SELECT change, component, g.first_position, g.last_position, g.gap
+		FROM picked JOIN derived_gaps g USING (change, component)`)
+	err := tx.Each([]any{&key.ID, &key.Component, &gap.First, &gap.Last, &gap.Kind},
+		func() { gaps[key] = append(gaps[key], gap) }, statement, args...)
+	return gaps, err
+}

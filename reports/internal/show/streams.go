@@ -1,0 +1,156 @@
+package show
+
+import (
+	"slices"
+	"strings"
+
+	"rocaudit/reports/internal/query"
+	"rocaudit/reports/internal/render"
+)
+
+// streamStatus is what became of a change in one stream of a component's releases.
+type streamStatus struct {
+	Stream       string         `json:"stream"`
+	FirstRelease query.Optional `json:"first_release"`
+	Evidence     query.Evidence `json:"evidence"`
+
+	releases  []query.TrackedRef // by version
+	verdicts  []verdict          // for each of them
+	previous  []int              // for each of them: the index of the release before, or -1
+	first     int                // an index of releases, or -1
+	orEarlier bool
+}
+
+func (st *releaseStatus) inStream(releases []query.TrackedRef) *streamStatus {
+	s := &streamStatus{Stream: releases[0].Stream, releases: releases, first: -1}
+	for i, release := range releases {
+		s.verdicts = append(s.verdicts, st.verdictAt(release))
+		s.previous = append(s.previous, slices.IndexFunc(releases, release.Follows))
+		if run, held := st.holdings.At(release); held && run.IsFirst && run.First == release.Position {
+			s.first, s.FirstRelease, s.Evidence = i, query.Optional(release.Name), run.Evidence
+			s.orEarlier = st.OrEarlier && s.FirstRelease == st.FirstRelease
+		}
+	}
+	return s
+}
+
+func (s *streamStatus) isShipped() bool { return s.first >= 0 }
+
+func (s *streamStatus) firstText() render.Text { return query.ReleaseText(s.FirstRelease, s.orEarlier) }
+
+// runs names the stretches of releases that meet a condition, as in "rocm-6.1.0 to rocm-6.2.2".
+func (s *streamStatus) runs(meets func(index int) bool) (runs []string) {
+	for i := 0; i < len(s.releases); i++ {
+		if !meets(i) {
+			continue
+		}
+		from := s.releases[i].Name
+		for i+1 < len(s.releases) && meets(i+1) {
+			i++
+		}
+		runs = append(runs, strings.Join(slices.Compact([]string{from, s.releases[i].Name}), " to "))
+	}
+	return runs
+}
+
+// inEffect names the releases that have the change.
+func (s *streamStatus) inEffect() []string {
+	return s.runs(func(i int) bool { return s.verdicts[i] == holdsYes })
+}
+
+// followsOneWithIt reports whether a release comes, in any number of steps, after one that has the change.
+// A release does not come after a late patch release of a lower version.
+func (s *streamStatus) followsOneWithIt(i int) bool {
+	return s.previous[i] >= 0 && (s.verdicts[s.previous[i]] == holdsYes || s.followsOneWithIt(s.previous[i]))
+}
+
+// hasLost reports whether a release lacks the change, though one that leads to it has it.
+func (s *streamStatus) hasLost(i int) bool {
+	return (s.verdicts[i] == holdsNo || s.verdicts[i] == holdsReverted) && s.followsOneWithIt(i)
+}
+
+// goneFrom names the stream's newest release if that has lost the change.
+func (s *streamStatus) goneFrom() []string {
+	return s.runs(func(i int) bool { return i == len(s.releases)-1 && s.hasLost(i) })
+}
+
+// lastGap names the last releases that have lost the change.
+func (s *streamStatus) lastGap() []string {
+	gaps := s.runs(s.hasLost)
+	return gaps[max(0, len(gaps)-1):]
+}
+
+// shippedText names the first release. Where that is a late patch release, the higher versions did not get the change
+// from it, so it also says where they have it.
+func (s *streamStatus) shippedText() render.Text {
+	for i := s.first + 1; i < len(s.releases); i++ {
+		isHigher := s.releases[i].Series > s.releases[s.first].Series
+		if isHigher && s.verdicts[i] == holdsYes && !s.followsOneWithIt(i) {
+			return render.Line(s.firstText(), render.Plain(", and from "), render.Good(s.releases[i].Name),
+				render.Plain(" on"))
+		}
+	}
+	if newest := len(s.releases) - 1; s.verdicts[newest] == holdsNo && !s.followsOneWithIt(newest) {
+		return render.Line(s.firstText(), render.Plain(", and not yet in "+s.releases[newest].Name))
+	}
+	return s.firstText()
+}
+
+// ofStreams gathers the names that each stream gives.
+func (st *releaseStatus) ofStreams(names func(*streamStatus) []string) string {
+	var all []string
+	for _, s := range st.Streams {
+		all = append(all, names(s)...)
+	}
+	return strings.Join(all, " or ")
+}
+
+// shippedSentence names the first release of each stream, and then the worst that has happened since.
+func (st *releaseStatus) shippedSentence() render.Text {
+	var firsts []render.Text
+	for _, s := range st.Streams {
+		if s.isShipped() {
+			firsts = append(firsts, s.shippedText())
+		}
+	}
+	text := render.Line(render.Plain("shipped in "), render.Join(" and in ", firsts...))
+	if lacking := st.ofStreams((*streamStatus).nameIfLacking); lacking != "" {
+		text = render.Line(text, render.Plain(", and in no "+lacking+" release"))
+	}
+	but := render.Plain(", but ")
+	switch gone, gap := st.ofStreams((*streamStatus).goneFrom), st.ofStreams((*streamStatus).lastGap); {
+	case gone != "":
+		return render.Line(text, but, render.Bad("not in effect in "+gone))
+	case st.Undone:
+		return render.Line(text, but, render.Bad("since reverted on the mainline"))
+	case gap != "":
+		return render.Line(text, but, render.Warn("not in effect in "+gap))
+	}
+	return text
+}
+
+// nameIfLacking names the stream if it is certain that none of its releases has the change.
+func (s *streamStatus) nameIfLacking() []string {
+	if s.isShipped() || slices.Contains(s.verdicts, holdsUnknown) {
+		return nil
+	}
+	return []string{s.Stream}
+}
+
+// shippedBy says for each stream from which release on a component has those of some changes that shipped there.
+func shippedBy(statuses []*releaseStatus, some func(count int) string) (parts []render.Text) {
+	for _, stream := range query.ByStream(statuses[0].own) {
+		count, newest := 0, 0
+		for _, st := range statuses {
+			for _, s := range st.Streams {
+				if s.Stream == stream[0].Stream && s.isShipped() {
+					count, newest = count+1, max(newest, s.first)
+				}
+			}
+		}
+		if count > 0 {
+			parts = append(parts, render.Line(render.Plain(some(count)+" shipped by "), render.Good(stream[newest].Name)))
+		}
+	}
+	return parts
+}
