@@ -120,15 +120,15 @@ func TestChangesInEachFormat(t *testing.T) {
 Changes
 ═══════
 
-Landed      Commit      Component     Release     Author           Lines  Title
-──────────  ──────────  ────────────  ──────────  ───────────────  ─────  ───────────────
-2024-09-24  0123456789  clr           unreleased  Ada Example      +0 -0  Move the tracer
-2024-09-23  0123456789  rocm_smi_lib  unreleased  dependabot[bot]  +1 -0  Report leaks
-2024-09-22  0123456789  rocm_smi_lib  unreleased  Grace Example    +2 -0  Add a tracer
-2024-09-16  0123456789  clr           rocm-6.2.0  Grace Example    +2 -0  Add a tracer
-2024-09-15  0123456789  clr           rocm-6.1.1  Ada Example      +1 -0  Fix a leak
-2024-09-02  0123456789  clr           rocm-6.1.0  Ada Example      +1 -0  Start
-not landed  0123456789  clr           unreleased  Ada Example      +1 -0  Try an idea
+Landed      Commit      Component     Release                Author           Lines  Title
+──────────  ──────────  ────────────  ─────────────────────  ───────────────  ─────  ───────────────
+2024-09-24  0123456789  clr           unreleased             Ada Example      +0 -0  Move the tracer
+2024-09-23  0123456789  rocm_smi_lib  unreleased             dependabot[bot]  +1 -0  Report leaks
+2024-09-22  0123456789  rocm_smi_lib  unreleased             Grace Example    +2 -0  Add a tracer
+2024-09-16  0123456789  clr           rocm-6.2.0             Grace Example    +2 -0  Add a tracer
+2024-09-15  0123456789  clr           rocm-6.1.1             Ada Example      +1 -0  Fix a leak
+2024-09-02  0123456789  clr           rocm-6.1.0 or earlier  Ada Example      +1 -0  Start
+not landed  0123456789  clr           unreleased             Ada Example      +1 -0  Try an idea
 
 6 changes in 7 rows: a change is listed once for each of its components.
 `)
@@ -163,7 +163,8 @@ LEAK,LEAK,clr,Fix a leak,fixed,false,false,Ada Example,2024-09-15T23:59:00Z,SWDE
       "deleted": 0,
       "copies": 2,
       "status": "shipped",
-      "first_release": "rocm-6.1.1"
+      "first_release": "rocm-6.1.1",
+      "or_earlier": false
     }
   ]
 }

@@ -123,7 +123,8 @@ func TestShowAnswersFirstInOneLine(t *testing.T) {
 
 func TestShowSaysWhatItCannotFind(t *testing.T) {
 	s := newShowStory(t)
-	s.try("show", "0000000").exits(1, "no commit starts with 0000000", "Synced", "the newest commit is from 2024-01-01")
+	s.try("show", "0000000").exits(1, "no commit starts with 0000000", "Synced",
+		"the newest commit of clr is from 2024-01-01")
 	s.try("show", "SWDEV-9").exits(1, "no change has the ticket SWDEV-9")
 	s.try("show", "clr#7").exits(1, "no merged pull request clr#7")
 	s.try("show", "hip#7").exits(1, `no synced repository is called "hip"`)
@@ -240,7 +241,8 @@ func TestShowAnswersForEachPatchOfASeries(t *testing.T) {
 	out := s.try("show", "series.mbox", "notes.txt", "cut.patch", "gone.patch").
 		exits(1, "notes.txt: it is no patch", "cut.patch: patch 1 is damaged", "gone.patch: no such file").stdout
 	contains(t, out, "series.mbox [1/2]: upstream as "+s.fix[:10],
-		"series.mbox [2/2] A packager's own words: not found upstream; keep it.")
+		"series.mbox [2/2] A packager's own words: not found upstream in the data of clr, "+
+			"which ends on 2024-01-01; keep it.")
 }
 
 func TestShowGivesAPatchInEachComponentThatHasIt(t *testing.T) {
@@ -255,7 +257,7 @@ func TestShowGivesAPatchInEachComponentThatHasIt(t *testing.T) {
 	u.run("sync")
 	patch := u.write("p.patch", addition("trace.c", numbered("trace", 5)))
 	contains(t, u.run("show", patch), "1 shipped by rocm-6.0.0 (amdsmi); 1 unreleased (rocm_smi_lib).")
-	contains(t, u.run("show", patch, "--component", "amdsmi"), "shipped in rocm-6.0.0 (amdsmi).")
+	contains(t, u.run("show", patch, "--component", "amdsmi"), "shipped in rocm-6.0.0 or earlier (amdsmi).")
 }
 
 func TestShowNamesTheReleasesThatLackAChangeBetweenTwoThatHaveIt(t *testing.T) {
