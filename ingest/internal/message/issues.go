@@ -29,25 +29,34 @@ func (i Issue) CurrentRepo() string {
 // issueMention is an address, or GitHub's short form owner/name#18. A bare #18 could be of any repository that the
 // commit has passed through.
 var issueMention = regexp.MustCompile(
-	`(?:/([\w-]+/[\w.-]+)/(?:issues|pull)/|(?:^|[\s(\[,:])([\w-]+/[\w.-]+)#)(\d{1,9})\b`)
+	`(?:/([\w-]+/[\w.-]+)/(?:issues|pull)/|(?:^|[(\[,:])([\w-]+/[\w.-]+)#)(\d{1,9})\b`)
 
 func findIssues(text string) (issues []Issue) {
 	for line := range strings.Lines(text) {
 		if !mayMentionIssue(line) {
 			continue
 		}
-		for _, match := range issueMention.FindAllStringSubmatch(line, -1) {
-			number, _ := strconv.Atoi(match[3]) // digits, and few enough
-			issues = appendNew(issues, Issue{match[1] + match[2], number})
+		for word := range strings.FieldsSeq(line) {
+			if mayMentionIssue(word) {
+				issues = appendNew(issues, issuesIn(word)...)
+			}
 		}
 	}
 	return issues
 }
 
-// mayMentionIssue is a cheap test that spares most lines the pattern.
-func mayMentionIssue(line string) bool {
-	return strings.Contains(line, "/") &&
-		(strings.Contains(line, "#") || strings.Contains(line, "/issues/") || strings.Contains(line, "/pull/"))
+func issuesIn(word string) (issues []Issue) {
+	for _, match := range issueMention.FindAllStringSubmatch(word, -1) {
+		number, _ := strconv.Atoi(match[3]) // digits, and few enough
+		issues = append(issues, Issue{match[1] + match[2], number})
+	}
+	return issues
+}
+
+// mayMentionIssue is a cheap test that spares most text the pattern.
+func mayMentionIssue(text string) bool {
+	return strings.Contains(text, "/") &&
+		(strings.Contains(text, "#") || strings.Contains(text, "/issues/") || strings.Contains(text, "/pull/"))
 }
 
 // lastPullNumber returns the last "(#N)" of a subject, or 0. GitHub appends that one; any other came with the title.

@@ -58,13 +58,22 @@ func continues(line, next string) bool {
 
 func (p *Parser) clean(line string) string {
 	line = shorten(strings.TrimSpace(line))
-	if strings.Contains(line, "(#") {
-		line = pullNumber.ReplaceAllString(line, "")
+	if before, _, has := strings.Cut(line, "(#"); has { // the pattern is slow over all that comes before
+		before = strings.TrimRight(before, " \t")
+		line = before + pullNumber.ReplaceAllString(line[len(before):], "")
 	}
 	if strings.Contains(line, " (commit ") {
 		line = pushBackMarker.ReplaceAllString(line, "")
 	}
 	line = strings.TrimPrefix(p.stripTickets(line), ": ") // as where a template's ticket was left out
+	return withSingleSpaces(line)
+}
+
+func withSingleSpaces(line string) string {
+	isOddSpace := func(r rune) bool { return r != ' ' && unicode.IsSpace(r) }
+	if !strings.Contains(line, "  ") && !strings.ContainsFunc(line, isOddSpace) {
+		return strings.Trim(line, " ")
+	}
 	return strings.Join(strings.Fields(line), " ")
 }
 

@@ -61,10 +61,10 @@ func (p *Parser) mayHaveTicket(title string) bool {
 }
 
 func (p *Parser) stripTickets(title string) string {
-	if p.mayHaveTicket(title) {
-		title = title[len(p.inTitle.leading.FindString(title)):]
+	if !p.mayHaveTicket(title) {
+		return withoutTags(title)
 	}
-	title = withoutTags(title)
+	title = withoutTags(title[len(p.inTitle.leading.FindString(title)):])
 	if p.mayHaveTicket(title) {
 		title = title[len(p.inTitle.leading.FindString(title)):]
 		title = p.inTitle.quoted.ReplaceAllString(title, `"`)
