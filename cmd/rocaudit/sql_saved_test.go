@@ -25,7 +25,8 @@ func queriedHistory(u *user) map[string]string {
 		sample.Append("src/b.c", "cache\n"))
 	sha["undo"] = alpha.Revert("develop", sha["try"], ann, sample.At("2024-02-14"))
 	alpha.AnnotatedTag("rocm-1.1.0", "develop", sample.At("2024-03-01"))
-	sha["late"] = alpha.Commit("develop", "Add a flag", cy, sample.At("2024-04-02"), sample.Append("src/a.c", "flag\n"))
+	sha["late"] = alpha.Commit("develop", "Add a flag", cy, sample.At("2024-04-02"), sample.Append("src/a.c", "flag\n"),
+		sample.CommittedBy("Ann Lee <ann@amd.com>"))
 	sha["backport"] = alpha.Backport("release/rocm-rel-1.1", sha["fix"], sample.At("2024-04-03"),
 		sample.Write("src/a.c", "fix\n"))
 	sha["use"] = beta.Commit("develop", "SWDEV-7 - Use the fix", bob, sample.At("2024-04-05"),
@@ -56,6 +57,7 @@ func TestEverySavedQueryGivesTheRightAnswer(t *testing.T) {
 			"<fix>,alpha,2024-02-01,rocm-1.1.0,Fix a leak"},
 		"recent-reverts":         {"<try>,alpha,2024-02-14,3,Try a cache"},
 		"release-sizes":          {"alpha,rocm-1.1.0,2024-03-01,2,2", "alpha,rocm-1.0.0,2024-01-01,1,1"},
+		"committers":             {"Ann Lee,Cy Orr,1,2024-04-02"},
 		"reviewers":              {"Ann Lee,1,2024-02-01"},
 		"search words=doorbell":  {"<fix>,2024-02-01,Fix a leak"},
 		"shared-tickets":         {`SWDEV-7,2,2024-04-05,"alpha, beta"`},
