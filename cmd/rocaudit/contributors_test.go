@@ -251,6 +251,8 @@ func TestReportsMentionTheDoubtfulPairsInThem(t *testing.T) {
 	u.run("sync")
 	const mention = `Bo Chen and bchen2 may be one person; see "rocaudit people --suggest".`
 	for args, want := range map[string]bool{
+		"report":                              true,
+		"report --since 2024":                 false,
 		"report contributors":                 true,
 		"report contributors --by org":        true,
 		"report contributors --author bchen2": true,

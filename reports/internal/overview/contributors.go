@@ -71,6 +71,19 @@ func (o *Overview) sumContributors(changes []*query.Change, names humans) {
 	o.Contributors, o.Top = len(o.everybody), o.everybody[:min(len(o.everybody), topContributors)]
 }
 
+func (o *Overview) findDoubts(tx *store.Tx) (err error) {
+	changes := map[string]int{}
+	for _, p := range o.everybody {
+		changes[p.PersonKey] = p.Changes
+	}
+	var shown []string
+	for _, p := range o.Top {
+		shown = append(shown, p.PersonKey)
+	}
+	o.Doubts, err = query.LoadDoubtfulPairs(tx, shown, changes)
+	return err
+}
+
 func (o *Overview) contributorTable(people []*topContributor) render.Table {
 	table := render.NewTable(render.Left("Person"), render.Right("Changes"), render.Left("Newest"),
 		render.Wide("Components"))

@@ -22,6 +22,9 @@ func (o *Overview) document() render.Document {
 	if len(o.Top) > 0 {
 		doc.Add(render.Section("Top contributors"), o.contributorTable(o.Top))
 	}
+	if len(o.Doubts) > 0 {
+		doc.Add(render.Paragraph(render.Dim(o.Doubts.Describe())))
+	}
 	if o.Shared.Changes+o.Shared.Tickets > 0 {
 		doc.Add(render.Section(fmt.Sprintf("Across components: %s and %s, newest first",
 			render.Plural(o.Shared.Changes, "change", "changes"),

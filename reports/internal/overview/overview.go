@@ -16,6 +16,7 @@ type Overview struct {
 	Components   []*componentSummary `json:"components"`
 	Weeks        []weekCount         `json:"weeks"`
 	Top          []*topContributor   `json:"top_contributors"`
+	Doubts       query.DoubtfulPairs `json:"doubtful_pairs"` // that would change a figure of Top
 	Shared       sharing             `json:"across_components"`
 	Elsewhere    int                 `json:"changes_in_other_projects"`
 	Freshness    query.Freshness     `json:"freshness"`
@@ -59,6 +60,9 @@ func (o *Overview) load(tx *store.Tx) error {
 	o.sumComponents(changes)
 	o.sumWeeks(changes, lastWeeks(changes, o.scope.Period, horizon))
 	o.sumContributors(changes, names)
+	if err := o.findDoubts(tx); err != nil {
+		return err
+	}
 	if err := o.countCommits(tx); err != nil {
 		return err
 	}
