@@ -5,13 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
+	"rocaudit/ingest/internal/conclude"
 	"rocaudit/ingest/internal/facts"
 	"rocaudit/ingest/internal/github"
-	"rocaudit/ingest/internal/history"
 	"rocaudit/ingest/internal/person"
 	"rocaudit/store"
 )
@@ -66,11 +65,13 @@ func (s *syncer) concludeAgain(ctx context.Context, db *store.DB) error {
 	if stale, err := IsStale(ctx, db, s.rules.Settings); err != nil || !stale {
 		return err
 	}
-	s.history = nil // Rebuild loads its own
+	s.history = nil // drawing has left its marks on it
 	s.Progress(Step{Doing: "joining pull requests and logins"})
-	warnings, err := Rebuild(ctx, db, s.rules.Settings)
-	s.summary.Warnings = append(s.summary.Warnings, warnings...)
-	return err
+	return db.Transact(ctx, func(tx *store.Tx) error {
+		warnings, err := redraw(tx, s.rules)
+		s.summary.Warnings = append(s.summary.Warnings, warnings...)
+		return err
+	})
 }
 
 // newInquiry leaves out what is read in place, which needs no network, unless the configuration names an API.
@@ -185,7 +186,7 @@ func (in *inquiry) save(tx *store.Tx, result github.Result, now time.Time) (*Git
 			from+int64(result.Wait.Seconds())))
 	}
 	if news {
-		errs = append(errs, tx.Exec(`DELETE FROM meta WHERE key = 'settings'`))
+		errs = append(errs, conclude.MarkBehind(tx))
 	}
 	return summary, errors.Join(append(errs, tx.Get([]any{&summary.Pulls, &summary.Logins},
 		`SELECT (SELECT count(*) FROM fact_pulls), (SELECT count(login) FROM fact_logins)`))...)
@@ -211,32 +212,4 @@ func savePullFacts(tx *store.Tx, id int64, repo *github.Repo) error {
 			facts.OrNull(pull.MergeSHA)))
 	}
 	return errors.Join(errs...)
-}
-
-// savePulls goes by the commit that GitHub names. A "(#123)" in a subject often means another repository's.
-func (c *conclusions) savePulls(tx *store.Tx) error {
-	type merged struct {
-		repo, number int64
-		commit       history.ID
-	}
-	pulls, err := store.Select(tx, func(m *merged) []any { return []any{&m.repo, &m.number, &m.commit} },
-		`SELECT repo_id, number, c.id FROM fact_pulls JOIN fact_commits c ON c.sha = merge_sha`)
-	if err != nil {
-		return err
-	}
-	return tx.Replace("derived_pulls", "repo_id, number, change", func(add func(...any)) {
-		for _, pull := range pulls {
-			if !c.h.Commits[pull.commit].Reachable {
-				continue
-			}
-			var changes []history.ID
-			for _, commit := range c.h.BroughtIn(pull.commit) {
-				changes = append(changes, c.changes.Of[commit])
-			}
-			slices.Sort(changes)
-			for _, change := range slices.Compact(changes) {
-				add(pull.repo, pull.number, int64(change))
-			}
-		}
-	})
 }

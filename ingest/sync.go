@@ -140,7 +140,12 @@ func (s *syncer) findNews(tx *store.Tx) (n news, err error) {
 
 func (s *syncer) draw(tx *store.Tx, n news) (err error) {
 	s.Progress(Step{Doing: "finding changes, people and releases"})
-	if n.reconfigured || n.upstreamMoved || n.diffsBack || n.contentsBack {
+	// What is missing may be in a repository that this sync does not name, and that is open only now.
+	contentsBack, err := facts.CanReadMissing(tx, gitrepo.NewReader(s.repos...))
+	if err != nil {
+		return err
+	}
+	if n.reconfigured || n.upstreamMoved || n.diffsBack || contentsBack {
 		if err := conclude.Discard(tx); err != nil {
 			return err
 		}

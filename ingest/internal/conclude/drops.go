@@ -9,7 +9,6 @@ var dropsStage = stage{saves: []step{(*drawing).saveDrops, (*drawing).loadDrops}
 
 func (c *drawing) loadDrops() error {
 	c.drops = map[change.ID]bool{}
-	c.releases.Drops = c.drops
 	var id change.ID
 	return c.tx.Each([]any{&id}, func() { c.drops[id] = true }, `SELECT change FROM derived_drops`)
 }

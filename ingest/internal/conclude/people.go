@@ -85,7 +85,7 @@ func (c *drawing) saveCredits() error {
 func (c *drawing) saveImports() error {
 	return c.write("derived_imports", "change", func(add func(...any)) {
 		for _, id := range c.changes.All {
-			if c.releases.Drops[id] || person.IsImport(&c.h.Commits[id]) {
+			if c.drops[id] || person.IsImport(&c.h.Commits[id]) {
 				add(int64(id))
 			}
 		}
