@@ -105,8 +105,17 @@ func (f *finder) overlap(a, b *history.Commit) (common, inA, inB int) {
 	if max(len(a.Files), len(b.Files)) > maxComparedFiles {
 		return 0, 0, 0
 	}
-	x, y := f.lines(a), f.lines(b)
-	return x.Common(y), len(x), len(y)
+	count := func() history.Overlap {
+		x, y := f.lines(a), f.lines(b)
+		return history.Overlap{Common: x.Common(y), InA: len(x), InB: len(y)}
+	}
+	var o history.Overlap
+	if memory, ok := f.contents.(history.OverlapMemory); ok {
+		o = memory.RememberOverlap(a, b, count)
+	} else {
+		o = count()
+	}
+	return o.Common, o.InA, o.InB
 }
 
 func (f *finder) lines(c *history.Commit) fingerprint.Marks {

@@ -21,7 +21,9 @@ func MarkBehind(tx *store.Tx) error {
 }
 
 // Discard has the next Draw rely on nothing that earlier ones stored.
-func Discard(tx *store.Tx) error { return tx.Exec(`DELETE FROM meta WHERE key = 'settings'`) }
+func Discard(tx *store.Tx) error {
+	return tx.Exec(`DELETE FROM meta WHERE key IN ('settings', 'packed_by')`)
+}
 
 func wereDrawnBy(tx *store.Tx, digest string) (same bool, err error) {
 	err = tx.Get([]any{&same}, `SELECT value = ? FROM meta WHERE key = 'settings'`, digest)
@@ -35,7 +37,7 @@ func (c *drawing) begin() error {
 		return err
 	}
 	c.afresh = true
-	return c.tx.Exec(`DELETE FROM meta_blocks; DELETE FROM fact_missing`)
+	return c.tx.Exec(`DELETE FROM meta_blocks; DELETE FROM meta_overlaps; DELETE FROM fact_missing`)
 }
 
 func (c *drawing) finish() error {

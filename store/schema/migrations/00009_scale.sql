@@ -38,6 +38,20 @@ CREATE TABLE meta_inputs (
     digest    INTEGER NOT NULL
 ) WITHOUT ROWID;
 
+-- The parsed messages and the files of a block of commits, in a form that loads fast: see facts/packed.go.
+CREATE TABLE meta_packed_commits (
+    block INTEGER PRIMARY KEY,
+    data  BLOB NOT NULL
+);
+
+-- How many changed lines two commits have in common, and how many each has.
+CREATE TABLE meta_overlaps (
+    pair   INTEGER PRIMARY KEY, -- a digest of the two
+    common INTEGER NOT NULL,
+    in_a   INTEGER NOT NULL,
+    in_b   INTEGER NOT NULL
+);
+
 -- The squashed drops among a component's changes.
 CREATE TABLE derived_drops (
     change    INTEGER NOT NULL,
