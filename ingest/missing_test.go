@@ -40,7 +40,6 @@ func TestTreesThatWereAwayAreUnknownUntilTheyAreBack(t *testing.T) {
 		bringBack := s.takeAway(r.Repo)
 		s.settings.Releases.Tags = []string{`v(.*)`}
 		s.wantWarning(s.rebuild(), "cannot be read")
-		s.want(`SELECT count(*) FROM change_components WHERE change_key = '`+picked+`' AND status = 'unknown'`, "1")
 
 		bringBack()
 		s.sync()

@@ -155,7 +155,7 @@ func (s *syncer) draw(tx *store.Tx, n news) (err error) {
 }
 
 func (s *syncer) readFacts(ctx context.Context, tx *store.Tx, n news) (err error) {
-	if s.history, err = facts.Load(tx, s.rules.parser); err != nil {
+	if s.history, err = facts.Load(tx, s.rules.parser, s.rules.digest()); err != nil {
 		return err
 	}
 	others, err := openStored(tx, s.sources)

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 
 	"rocaudit/ingest/internal/conclude"
-	"rocaudit/ingest/internal/facts"
 	"rocaudit/store"
 )
 
@@ -29,10 +28,7 @@ func Verify(ctx context.Context, db *store.DB, settings Settings) (differences [
 		} else if stale {
 			return ErrStale
 		}
-		h, err := facts.Load(tx, rules.parser)
-		if err == nil {
-			differences, err = conclude.Compare(tx, h, rules.forConclusions())
-		}
+		differences, err = conclude.Compare(tx, rules.forConclusions())
 		return err
 	})
 	return differences, err

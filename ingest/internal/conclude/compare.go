@@ -3,12 +3,12 @@ package conclude
 import (
 	"fmt"
 
-	"rocaudit/ingest/internal/history"
+	"rocaudit/ingest/internal/facts"
 	"rocaudit/store"
 )
 
 // Compare draws all conclusions afresh, with no repository, and describes each table that this changed.
-func Compare(tx *store.Tx, h *history.History, rules Rules) (differences []string, err error) {
+func Compare(tx *store.Tx, rules Rules) (differences []string, err error) {
 	// Warnings are left out: one about a missing file stays until the file is back, needed or not.
 	tables, err := store.Column[string](tx, `
 		SELECT name FROM sqlite_schema
@@ -22,6 +22,10 @@ func Compare(tx *store.Tx, h *history.History, rules Rules) (differences []strin
 		}
 	}
 	if err := Discard(tx); err != nil {
+		return nil, err
+	}
+	h, err := facts.Load(tx, rules.Parser, rules.Digest)
+	if err != nil {
 		return nil, err
 	}
 	if _, err := Draw(tx, h, rules, nil); err != nil {

@@ -61,6 +61,9 @@ func Draw(tx *store.Tx, h *history.History, rules Rules, repos []*gitrepo.Repo) 
 	}
 	h.MarkReachable()
 	h.ParseMessages(rules.Parser)
+	if err := facts.SavePacked(tx, h, rules.Digest); err != nil {
+		return nil, err
+	}
 	c := &drawing{Rules: rules, tx: tx, h: h, contents: facts.NewContents(tx, repos)}
 	if err := c.begin(); err != nil {
 		return nil, err

@@ -2,7 +2,6 @@ package facts
 
 import (
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -15,12 +14,6 @@ import (
 )
 
 func TestAVersionOfAStoredFileTakesLittleRoomAndNeedsNoRepository(t *testing.T) {
-	must := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
 	var first strings.Builder
 	for i := range 500 {
 		fmt.Fprintf(&first, "run_step(%d);\n}\n", i)
@@ -29,18 +22,15 @@ func TestAVersionOfAStoredFileTakesLittleRoomAndNeedsNoRepository(t *testing.T) 
 	written := sample.NewFolder(t.TempDir(), t.Fatal).Repo("clr")
 	sha := written.Commit("develop", "Start", sample.Write("a.c", texts[0]), sample.Write("b.c", texts[1]))
 	repo, err := gitrepo.Open(written.Dir())
-	must(err)
+	must(t, err)
 	defer repo.Close()
 	id, err := gitrepo.ParseOID(sha)
-	must(err)
+	must(t, err)
 	commit, err := gitrepo.NewReader(repo).Commit(id)
-	must(err)
-	db, err := store.Create(t.Context(), filepath.Join(t.TempDir(), "rocaudit.db"))
-	must(err)
-	defer func() { must(db.Close()) }()
+	must(t, err)
 
 	var size int
-	must(db.Transact(t.Context(), func(tx *store.Tx) error {
+	inNewDatabase(t, func(tx *store.Tx) {
 		for _, repos := range [][]*gitrepo.Repo{{repo}, nil} {
 			contents := NewContents(tx, repos)
 			entries, _ := contents.Entries(history.OID(commit.Tree))
@@ -50,8 +40,8 @@ func TestAVersionOfAStoredFileTakesLittleRoomAndNeedsNoRepository(t *testing.T) 
 				}
 			}
 		}
-		return tx.Get([]any{&size}, `SELECT length(content) FROM fact_contents ORDER BY rowid DESC LIMIT 1`)
-	}))
+		must(t, tx.Get([]any{&size}, `SELECT length(content) FROM fact_contents ORDER BY rowid DESC LIMIT 1`))
+	})
 	if size > 100 {
 		t.Errorf("the edit of one line takes %d bytes", size)
 	}

@@ -10,7 +10,8 @@ import (
 )
 
 // Parsing the messages and reading the files row by row would be most of a sync with little news. So both are also
-// kept packed, for each full block of commits. The table is only a cache: a block that it lacks is read the slow way.
+// kept packed, for each full block of commits. The table is only a cache: a block that it lacks is read the slow way,
+// and a trigger takes out the block of a commit that is diffed again.
 
 // packedBlock is how many commits are packed together. Those after the last full block are never packed.
 const packedBlock = 512
@@ -32,7 +33,8 @@ func SavePacked(tx *store.Tx, h *history.History, rules string) error {
 	}
 	var block int
 	stored := map[int]bool{}
-	if err := tx.Each([]any{&block}, func() { stored[block] = true }, `SELECT block FROM meta_packed_commits`); err != nil {
+	err = tx.Each([]any{&block}, func() { stored[block] = true }, `SELECT block FROM meta_packed_commits`)
+	if err != nil {
 		return err
 	}
 	for block := range (len(h.Commits) - 1) / packedBlock {
@@ -41,16 +43,13 @@ func SavePacked(tx *store.Tx, h *history.History, rules string) error {
 		}
 		first, end := blockIDs(block)
 		data := packCommits(h.Commits[first:end])
-		if err := tx.Exec(`INSERT INTO meta_packed_commits (block, data) VALUES (?, ?)`, block, data); err != nil {
+		err := tx.Exec(`INSERT INTO meta_packed_commits (block, first_id, end_id, data) VALUES (?, ?, ?, ?)`,
+			block, first, end, data)
+		if err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-// forgetPacked is for a commit whose files have changed.
-func forgetPacked(tx *store.Tx, id history.ID) error {
-	return tx.Exec(`DELETE FROM meta_packed_commits WHERE block = ?`, (int64(id)-1)/packedBlock)
 }
 
 // loadPacked returns the blocks that the rules with this digest packed, by their numbers.

@@ -177,7 +177,7 @@ func (h *History) ParseMessages(parser *message.Parser) {
 	for worker := range workers {
 		group.Go(func() {
 			for id := h.parsed + worker; id < len(h.Commits); id += workers {
-				if c := &h.Commits[id]; !c.Undiffed {
+				if c := &h.Commits[id]; !c.Undiffed && c.Message.Title == "" {
 					c.Message = parser.Parse(c.Text)
 				}
 			}

@@ -40,9 +40,16 @@ CREATE TABLE meta_inputs (
 
 -- The parsed messages and the files of a block of commits, in a form that loads fast: see facts/packed.go.
 CREATE TABLE meta_packed_commits (
-    block INTEGER PRIMARY KEY,
-    data  BLOB NOT NULL
+    block    INTEGER PRIMARY KEY,
+    first_id INTEGER NOT NULL,
+    end_id   INTEGER NOT NULL, -- the one after its last
+    data     BLOB NOT NULL
 );
+-- +goose StatementBegin
+CREATE TRIGGER meta_packed_commits_outdated AFTER UPDATE ON fact_commits BEGIN
+    DELETE FROM meta_packed_commits WHERE new.id >= first_id AND new.id < end_id;
+END;
+-- +goose StatementEnd
 
 -- How many changed lines two commits have in common, and how many each has.
 CREATE TABLE meta_overlaps (

@@ -1,0 +1,20 @@
+package store
+
+import (
+	"cmp"
+	"fmt"
+)
+
+// WithoutCache runs work that reads much of the database once, and would only fill the page cache in vain.
+func (tx *Tx) WithoutCache(work func() error) error {
+	const fewPages = 64
+	var usual int
+	if err := tx.Get([]any{&usual}, `SELECT cache_size FROM pragma_cache_size`); err != nil {
+		return err
+	}
+	setSize := func(size int) error { return tx.Exec(fmt.Sprintf(`PRAGMA cache_size = %d`, size)) }
+	if err := setSize(fewPages); err != nil {
+		return err
+	}
+	return cmp.Or(work(), setSize(usual))
+}
