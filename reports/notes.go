@@ -20,6 +20,13 @@ func Notes(ctx context.Context, db *store.DB, filter Filter, settings NotesSetti
 	})
 }
 
+// BriefNotes are Notes cut down for a mail or an announcement: breaks, what users would notice, and counts.
+func BriefNotes(ctx context.Context, db *store.DB, filter Filter, settings NotesSettings) (*Report, error) {
+	return read(ctx, db, func(tx *store.Tx) (*render.Document, error) {
+		return notes.BuildBrief(tx, query.Filter(filter), settings)
+	})
+}
+
 // Template is a user's own layout for notes.
 type Template struct{ parsed *notes.Template }
 

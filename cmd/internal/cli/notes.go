@@ -24,13 +24,20 @@ they cover the last full week, Monday to Sunday.`,
   rocaudit notes --release 6.2.0                  since the release before it
   rocaudit notes --release rocm-6.1.2..rocm-6.2.0 --component clr
   rocaudit notes --release 6.2.0..                what 6.2.0 does not have yet
+  rocaudit notes --release 6.2.0 --brief          for an announcement
+  rocaudit notes --quarter 2024-Q3 --category fixed
   rocaudit notes --template mail.tmpl`,
 		Args: flagsOnly("--week 2024-W38 or --release 6.2.0"),
 	}
 	filter, out := a.addFilterFlags(command), addOutputFlags(command, reports.Markdown)
+	addCategoryFlag(command, filter)
+	brief := command.Flags().Bool("brief", false, "only breaks and what users would notice, for a mail")
 	templateFile := command.Flags().String("template", "", "lay the notes out with the Go template in this `file`")
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		build := func(ctx context.Context, db *store.DB, settings *config.Config) (*reports.Report, error) {
+			if *brief {
+				return reports.BriefNotes(ctx, db, *filter, settings.Notes)
+			}
 			return reports.Notes(ctx, db, *filter, settings.Notes)
 		}
 		if command.Flags().Changed("template") {

@@ -26,7 +26,8 @@ func NullUnless(known bool, count int64) any {
 
 // Save stores a batch of new commits.
 func Save(tx *store.Tx, batch *scan.Batch) error {
-	return inOrder(tx, batch, saveCommits, saveParents, saveTrailers, savePaths, saveDiffs, saveMarks, saveSymbols, saveFiles)
+	return inOrder(tx, batch, saveCommits, saveParents, saveTrailers,
+		savePaths, saveDiffs, saveMarks, saveSymbols, saveDefaults, saveFiles)
 }
 
 // SaveMended replaces the files of commits that were diffed again.
@@ -44,7 +45,7 @@ func SaveMended(tx *store.Tx, batch *scan.Batch) error {
 			return err
 		}
 	}
-	return inOrder(tx, batch, savePaths, saveDiffs, saveMarks, saveSymbols, saveFiles)
+	return inOrder(tx, batch, savePaths, saveDiffs, saveMarks, saveSymbols, saveDefaults, saveFiles)
 }
 
 func inOrder(tx *store.Tx, batch *scan.Batch, steps ...func(*store.Tx, *scan.Batch) error) error {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 
+	"rocaudit/ingest/internal/defaults"
 	"rocaudit/ingest/internal/fingerprint"
 	"rocaudit/ingest/internal/gitrepo"
 	"rocaudit/ingest/internal/history"
@@ -14,8 +15,9 @@ import (
 // Diff is a pair of blobs with all that was read from them.
 type Diff struct {
 	history.Diff
-	Marks   fingerprint.Marks
-	Symbols []surface.Symbol
+	Marks    fingerprint.Marks
+	Symbols  []surface.Symbol
+	Defaults []defaults.Edit
 
 	name      string
 	submodule bool
@@ -60,6 +62,7 @@ func (d *Diff) compare(before, after []byte) {
 	deleted, added := lines.Changed()
 	d.Kind, d.Deleted, d.Added = history.Text, int32(len(deleted)), int32(len(added))
 	d.Patch, d.Marks = fingerprint.OfDiff(lines)
+	d.Defaults = defaults.Find(deleted, added)
 	d.Symbols = surface.Changes(surface.Role(d.Role), before, after, deleted, added)
 }
 

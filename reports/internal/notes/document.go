@@ -15,6 +15,7 @@ func (n *Notes) Document() render.Document {
 	doc.Add(n.summary()...)
 	doc.Add(section("Interfaces and packaging", n.surfaceList())...)
 	doc.Add(n.longRemovals()...)
+	doc.Add(section("Changed defaults", n.defaultsList())...)
 	for _, component := range n.Components {
 		if component.State == Changed || component.State == New {
 			doc.Add(n.component(component)...)
@@ -25,6 +26,7 @@ func (n *Notes) Document() render.Document {
 	}
 	doc.Add(section("Backports", n.byComponent(shown(n.Backports)))...)
 	doc.Add(section("New tags", tagList(n.Tags))...)
+	doc.Add(section("Tags of an unknown day, on commits of this period", tagList(n.UndatedTags))...)
 	doc.Add(n.thanks()...)
 	return doc
 }
@@ -46,14 +48,17 @@ func section(title string, list render.List) []render.Block {
 
 func (n *Notes) component(c *Component) []render.Block {
 	blocks := []render.Block{render.Section(c.Name), render.Paragraph(n.origin(c))}
+	blocks = append(blocks, c.changelogBlocks()...)
 	var folded render.List
 	var kinds []string
 	for _, s := range c.Sections {
-		if s.Folded {
-			folded = append(folded, render.Item{Text: render.Strong(s.Heading), Children: entryList(s.Entries)})
-			kinds = append(kinds, s.Heading+" ("+strconv.Itoa(len(s.Entries))+")")
-		} else {
-			blocks = append(blocks, render.Subsection(s.Heading), entryList(s.Entries))
+		switch list := entryList(slices.DeleteFunc(slices.Clone(s.Entries), Entry.isInChangelog)); {
+		case len(list) == 0:
+		case s.Folded:
+			folded = append(folded, render.Item{Text: render.Strong(s.Heading), Children: list})
+			kinds = append(kinds, s.Heading+" ("+strconv.Itoa(len(list))+")")
+		default:
+			blocks = append(blocks, render.Subsection(s.Heading), list)
 		}
 	}
 	if again := shown(of(c.Name, n.Relanded)); len(again) > 0 {
@@ -65,7 +70,9 @@ func (n *Notes) component(c *Component) []render.Block {
 	return append(blocks, render.SubsectionEnd{},
 		render.Folded{Summary: strings.Join(kinds, ", "), Blocks: []render.Block{folded}},
 		render.Paragraph(routine(c.Routine)),
-		footnote(c.Cancelled))
+		c.earlierEntries(),
+		supersededFold(c.Superseded),
+		cancelledFold(c.Cancelled))
 }
 
 // origin says where a component's changes start, if that is not where the range does.
@@ -105,7 +112,7 @@ func routine(changes []*Change) render.Text {
 	return render.Line(render.Plain("Routine: "), render.Join("; ", parts...), render.Plain("."))
 }
 
-func footnote(cancelled []*Change) render.Folded {
+func cancelledFold(cancelled []*Change) render.Folded {
 	var list render.List
 	for _, c := range cancelled {
 		outcome := render.Dim(", but the change landed again")
@@ -114,11 +121,13 @@ func footnote(cancelled []*Change) render.Folded {
 		} else if c.Reverted {
 			outcome = render.Dim(", reverted")
 		}
-		list = append(list, render.Item{Text: render.Line(brief(c), outcome)})
+		list = append(list, render.Item{Text: render.Line(mention(c), outcome)})
 	}
-	return render.Folded{
-		Summary: "Cancelled out by reverts (" + strconv.Itoa(len(list)) + ")", Blocks: []render.Block{list},
-	}
+	return fold("Cancelled out by reverts", list)
+}
+
+func fold(summary string, list render.List) render.Folded {
+	return render.Folded{Summary: summary + " (" + strconv.Itoa(len(list)) + ")", Blocks: []render.Block{list}}
 }
 
 func (n *Notes) byComponent(changes []*Change) render.List {
@@ -131,20 +140,6 @@ func (n *Notes) byComponent(changes []*Change) render.List {
 		}
 		if len(items) > 0 {
 			list = append(list, render.Item{Text: render.Strong(component.Name), Children: items})
-		}
-	}
-	return list
-}
-
-// tagList expects the tags of one name to stand together.
-func tagList(tags []Tag) render.List {
-	var list render.List
-	for i, tag := range tags {
-		component := render.Link(render.Plain(tag.Component), tag.URL)
-		if i > 0 && tags[i-1].Name == tag.Name {
-			list[len(list)-1].Text = render.Join(", ", list[len(list)-1].Text, component)
-		} else {
-			list = append(list, render.Item{Text: render.Join(": ", render.Mono(tag.Name), component)})
 		}
 	}
 	return list
@@ -185,7 +180,7 @@ func (n *Notes) records() render.Records {
 			if !c.LandedAt.IsZero() {
 				landed = c.LandedAt.Format(time.RFC3339)
 			}
-			records.Add(list, c.Component, c.Category, c.Title, c.Author.Name, strings.Join(tickets, " "), landed,
+			records.Add(list, c.Component, string(c.Category), c.Title, c.Author.Name, strings.Join(tickets, " "), landed,
 				string(c.Listing), strconv.FormatBool(c.Reverted), c.Key, c.SHA, c.URL)
 		}
 	}

@@ -5,46 +5,88 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/collate"
-	"golang.org/x/text/language"
+	"rocaudit/reports/internal/query"
 )
 
 // The headings of ROCm's own changelogs, and then those that are folded away.
 var headings = []Section{
-	{Category: "added", Heading: "Added"},
-	{Category: "changed", Heading: "Changed"},
-	{Category: "removed", Heading: "Removed"},
-	{Category: "optimized", Heading: "Optimized"},
-	{Category: "fixed", Heading: "Resolved issues"},
-	{Category: "other", Heading: "Other"},
-	{Category: "docs", Heading: "Documentation", Folded: true},
-	{Category: "build", Heading: "Build", Folded: true},
-	{Category: "ci", Heading: "CI", Folded: true},
-	{Category: "tests", Heading: "Tests", Folded: true},
-	{Category: "cleanup", Heading: "Cleanups", Folded: true},
+	{Category: query.Added, Heading: "Added"},
+	{Category: query.Changed, Heading: "Changed"},
+	{Category: query.Removed, Heading: "Removed"},
+	{Category: query.Optimized, Heading: "Optimized"},
+	{Category: query.Fixed, Heading: "Resolved issues"},
+	{Category: query.Other, Heading: "Other"},
+	{Category: query.Docs, Heading: "Documentation", Folded: true},
+	{Category: query.Build, Heading: "Build", Folded: true},
+	{Category: query.CI, Heading: "CI", Folded: true},
+	{Category: query.Tests, Heading: "Tests", Folded: true},
+	{Category: query.Cleanup, Heading: "Cleanups", Folded: true},
 }
 
-const versionBump = "version"
+func isForUsers(category query.Category) bool {
+	i := headingIndex(category)
+	return i < len(headings) && !headings[i].Folded
+}
 
-func isForUsers(category string) bool {
-	return slices.ContainsFunc(headings, func(s Section) bool { return s.Category == category && !s.Folded })
+// headingIndex puts version bumps, which have no heading, after all others.
+func headingIndex(category query.Category) int {
+	if i := slices.IndexFunc(headings, func(s Section) bool { return s.Category == category }); i >= 0 {
+		return i
+	}
+	return len(headings)
 }
 
 // Edit decides where each change goes, and fills in the components and the contributors.
 func (n *Notes) Edit(settings Settings) {
-	for _, changes := range [][]*Change{n.Changes, n.Backports, n.Relanded, n.Lost} {
-		n.sort(changes)
-		for _, c := range changes {
+	lists := []*[]*Change{&n.Changes, &n.Backports, &n.Relanded, &n.Lost}
+	for _, changes := range lists {
+		n.sort(*changes)
+		for _, c := range *changes {
 			c.Text, c.Tickets, c.Listing = polish(c.Title, c.Component), settings.tickets(c.Tickets), listingOf(c)
 		}
 	}
 	for _, component := range n.Components {
-		component.edit(of(component.Name, n.Changes), settings)
+		n.editComponent(component, settings)
+	}
+	for _, changes := range lists {
+		*changes = where(*changes, n.takes)
+	}
+	for _, component := range n.Components {
 		if component.State == Changed && !component.hasNews() && len(shown(of(component.Name, n.Relanded))) == 0 {
 			component.State = Unchanged
 		}
 	}
 	n.Contributors = contributors(n.Changes)
+}
+
+// editComponent first finds what holds at the end, among all changes, and only then narrows to some categories.
+func (n *Notes) editComponent(c *Component, settings Settings) {
+	changes := of(c.Name, n.Changes)
+	cancel(changes)
+	c.Surface = surfaceOf(shown(changes), settings)
+	c.supersede(changes)
+	c.netDefaults(changes)
+	if n.Period != nil {
+		c.Changelog = entriesWritten(counted(changes))
+	}
+	if n.categories != nil {
+		changes = where(changes, n.takes)
+		c.Surface = surfaceOf(shown(changes), settings)
+		c.Defaults = slices.DeleteFunc(c.Defaults, func(d *Default) bool { return !n.takes(d.Change) })
+		c.Changelog = slices.DeleteFunc(c.Changelog, func(e *ChangelogEntry) bool {
+			return !slices.Contains(n.categories, e.Category)
+		})
+	}
+	c.linkChangelog(changes)
+	if n.ofSomeChanges {
+		c.Changelog = slices.DeleteFunc(c.Changelog, func(e *ChangelogEntry) bool { return len(e.Changes) == 0 })
+	}
+	c.sortIntoSections(changes, settings)
+}
+
+// takes reports whether a change is of the categories that were asked for.
+func (n *Notes) takes(c *Change) bool {
+	return n.categories == nil || slices.Contains(n.categories, c.Category)
 }
 
 // sort orders changes by component, and then as they landed.
@@ -67,45 +109,64 @@ func listingOf(c *Change) Listing {
 		return Squashed
 	case c.Reverted:
 		return Cancelled
-	case c.credited().IsBot, c.Category == versionBump:
+	case c.credited().IsBot, c.Category == query.Version:
 		return Routine
 	}
 	return Listed
 }
 
-func (c *Component) edit(changes []*Change, settings Settings) {
-	cancel(changes)
-	c.Surface = surfaceOf(shown(changes), settings)
-	c.Routine = listedAs(Routine, changes)
-	for _, change := range listedAs(Cancelled, changes) {
-		// A pair is noted once, by the change that was reverted.
-		if change.Reverted || !slices.ContainsFunc(changes, func(other *Change) bool {
-			return slices.Contains(other.RevertedBy, change)
-		}) {
-			c.Cancelled = append(c.Cancelled, change)
+func (c *Component) sortIntoSections(changes []*Change, settings Settings) {
+	for _, change := range listedAs(Routine, changes) {
+		if c.changesAPI(change) {
+			change.Listing = Listed
 		}
 	}
-	listed := listedAs(Listed, changes)
+	c.Routine, c.Superseded = listedAs(Routine, changes), listedAs(Superseded, changes)
+	c.Cancelled = oncePerPair(listedAs(Cancelled, changes))
+	byCategory := map[query.Category][]*Change{}
+	for _, change := range listedAs(Listed, changes) {
+		category := c.headingFor(change)
+		byCategory[category] = append(byCategory[category], change)
+	}
 	for _, section := range headings {
-		within := where(listed, func(change *Change) bool { return change.Category == section.Category })
-		if section.Entries = entries(byTicket(within, settings)); len(section.Entries) > 0 {
+		byTicket := slices.Concat(groupBy(byCategory[section.Category], settings.groupingTickets)...)
+		if section.Entries = entries(byTicket); len(section.Entries) > 0 {
 			c.Sections = append(c.Sections, section)
 		}
 	}
 }
 
-func (c *Component) hasNews() bool { return len(c.Sections)+len(c.Routine)+len(c.Cancelled) > 0 }
+// oncePerPair leaves out the reverts, since the change that each undid names it.
+func oncePerPair(cancelled []*Change) []*Change {
+	named := map[*Change]bool{}
+	for _, c := range cancelled {
+		markAll(named, c.RevertedBy)
+	}
+	return where(cancelled, func(c *Change) bool { return c.Reverted || !named[c] })
+}
 
-// byTicket moves each change up to the first one with which it shares a ticket. A catch-all ticket
-// says nothing of what belongs together, so it moves none.
-func byTicket(changes []*Change, settings Settings) []*Change {
-	var groups [][]*Change
+// headingFor never folds away a change to the public interface, whatever its title made of it.
+func (c *Component) headingFor(change *Change) query.Category {
+	switch {
+	case isForUsers(change.Category), !c.changesAPI(change):
+		return change.Category
+	case c.breaksAPI(change):
+		return query.Changed
+	}
+	return query.Added
+}
+
+func (c *Component) hasNews() bool {
+	return len(c.Sections)+len(c.Routine)+len(c.Cancelled)+len(c.Superseded)+len(c.Changelog) > 0
+}
+
+// groupBy puts each change into the first group with which it shares a key.
+func groupBy(changes []*Change, keysOf func(*Change) []string) (groups [][]*Change) {
 	groupOf := map[string]int{}
 	for _, c := range changes {
-		tickets := slices.DeleteFunc(slices.Clone(c.Tickets), settings.isCatchAll)
-		group := len(groups)
-		for _, ticket := range tickets {
-			if earlier, known := groupOf[ticket.ID]; known {
+		keys, group := keysOf(c), len(groups)
+		for _, key := range keys {
+			if earlier, known := groupOf[key]; known {
 				group = min(group, earlier)
 			}
 		}
@@ -113,13 +174,13 @@ func byTicket(changes []*Change, settings Settings) []*Change {
 			groups = append(groups, nil)
 		}
 		groups[group] = append(groups[group], c)
-		for _, ticket := range tickets {
-			if _, known := groupOf[ticket.ID]; !known {
-				groupOf[ticket.ID] = group
+		for _, key := range keys {
+			if _, known := groupOf[key]; !known {
+				groupOf[key] = group
 			}
 		}
 	}
-	return slices.Concat(groups...)
+	return groups
 }
 
 // entries gives one line to the changes that would read the same.
@@ -136,40 +197,6 @@ func entries(changes []*Change) []Entry {
 		list = append(list, Entry{Change: c})
 	}
 	return list
-}
-
-// contributors credits a change once, however many components it is in.
-func contributors(changes []*Change) []Contributor {
-	people := []Contributor{}
-	position, credited := map[string]int{}, map[[2]string]bool{}
-	for _, c := range counted(changes) {
-		for _, person := range append([]Person{c.Author}, c.CoAuthors...) {
-			if person.IsBot {
-				continue
-			}
-			i, known := position[person.Key]
-			if !known {
-				i, position[person.Key] = len(people), len(people)
-				people = append(people, Contributor{Person: person, Since: c.at()})
-			}
-			if credit := [2]string{c.Key, person.Key}; !credited[credit] {
-				credited[credit] = true
-				people[i].Changes++
-			}
-		}
-	}
-	for _, c := range changes { // to hide somebody's first change does not make them an old hand
-		for _, person := range append([]Person{c.Author}, c.CoAuthors...) {
-			if i, known := position[person.Key]; known && c.at().Before(people[i].Since) {
-				people[i].Since = c.at()
-			}
-		}
-	}
-	alphabet := collate.New(language.Und)
-	slices.SortFunc(people, func(a, b Contributor) int {
-		return cmp.Or(alphabet.CompareString(a.Name, b.Name), strings.Compare(a.Key, b.Key))
-	})
-	return people
 }
 
 func where(changes []*Change, keep func(*Change) bool) []*Change {

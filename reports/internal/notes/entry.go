@@ -17,44 +17,80 @@ const manyFunctions = 20
 func entryList(entries []Entry) render.List {
 	list := make(render.List, len(entries))
 	for i, entry := range entries {
-		list[i].Text = entry.line()
+		changes := entry.changes()
+		list[i] = render.Item{Text: render.Join(" ", title(entry.Text), sources(changes)), Children: details(changes)}
 	}
 	return list
 }
 
-// line is "Title (tickets; author; commits)", and then what else a reader should know.
-func (e Entry) line() render.Text {
-	var tickets, authors, links, reverted, branches, releases, flags []render.Text
-	for _, c := range append([]*Change{e.Change}, e.Repeats...) {
-		for _, ticket := range c.Tickets {
-			tickets = appendNew(tickets, render.Link(render.Dim(ticket.ID), ticket.URL))
-		}
-		authors = appendNew(authors, render.Dim(c.credited().Name))
-		links = append(links, commit(c.SHA, c.URL))
-		for _, pull := range c.Pulls {
-			links = appendNew(links, pullLink(pull, c.Component))
-		}
-		for _, undone := range c.Reverts {
-			reverted = appendNew(reverted, commit(undone.SHA, undone.URL))
-		}
-		for _, branch := range c.Branches {
-			branches = appendNew(branches, render.Mono(branch))
-		}
-		if c.ShippedIn != "" {
-			releases = appendNew(releases, render.Mono(c.ShippedIn))
-		}
-		for _, flag := range c.Flags {
-			flags = appendNew(flags, render.Warn("["+string(flag)+"]"))
-		}
-	}
-	details := render.Join("; ", render.Join(", ", tickets...), render.Join(" and ", authors...),
-		render.Join(", ", links...),
-		labelled("reverts ", reverted), labelled("on ", branches), labelled("already in ", releases))
-	return render.Join(" ", title(e.Text), inParentheses(details), render.Join(" ", flags...))
+func (e Entry) changes() []*Change { return append([]*Change{e.Change}, e.Repeats...) }
+
+func (e Entry) isInChangelog() bool {
+	return !slices.ContainsFunc(e.changes(), func(c *Change) bool { return !c.InChangelog })
 }
 
-// brief is the line of a change that has its entry elsewhere.
-func brief(c *Change) render.Text {
+// details are the lines under an entry: what its body adds, and the defaults that hold at the end of the notes.
+func details(changes []*Change) (list render.List) {
+	var lines []render.Text
+	for _, c := range changes {
+		for _, line := range c.Gist {
+			lines = appendNew(lines, title(capitalize(line)))
+		}
+		for _, d := range c.Defaults {
+			lines = appendNew(lines, d.text())
+		}
+	}
+	for _, line := range lines {
+		list = append(list, render.Item{Text: line})
+	}
+	return list
+}
+
+// sources is "(tickets; authors; commits)", and then what else a reader should know of some changes.
+func sources(changes []*Change) render.Text {
+	var s sourceLists
+	for _, c := range changes {
+		s.add(c)
+	}
+	return render.Join(" ", inParentheses(render.Join("; ",
+		render.Join(", ", s.tickets...), render.Join(" and ", s.authors...), render.Join(", ", s.links...),
+		labelled("reverts ", s.reverted), labelled("replaces ", s.replaced),
+		labelled("on ", s.branches), labelled("already in ", s.releases),
+	)), render.Join(" ", s.flags...))
+}
+
+type sourceLists struct {
+	tickets, authors, links, reverted, replaced, branches, releases, flags []render.Text
+}
+
+func (s *sourceLists) add(c *Change) {
+	for _, ticket := range c.Tickets {
+		s.tickets = appendNew(s.tickets, render.Link(render.Dim(ticket.ID), ticket.URL))
+	}
+	s.authors = appendNew(s.authors, render.Dim(c.credited().Name))
+	s.links = append(s.links, commit(c.SHA, c.URL))
+	for _, pull := range c.Pulls {
+		s.links = appendNew(s.links, pullLink(pull, c.Component))
+	}
+	for _, undone := range c.Reverts {
+		s.reverted = appendNew(s.reverted, commit(undone.SHA, undone.URL))
+	}
+	for _, replaced := range c.Supersedes {
+		s.replaced = append(s.replaced, commit(replaced.SHA, replaced.URL))
+	}
+	for _, branch := range c.Branches {
+		s.branches = appendNew(s.branches, render.Mono(branch))
+	}
+	if c.ShippedIn != "" {
+		s.releases = appendNew(s.releases, render.Mono(c.ShippedIn))
+	}
+	for _, flag := range c.Flags {
+		s.flags = appendNew(s.flags, render.Warn("["+string(flag)+"]"))
+	}
+}
+
+// mention is the line of a change that has its entry elsewhere.
+func mention(c *Change) render.Text {
 	return render.Join(" ", title(c.Text), inParentheses(commit(c.SHA, c.URL)))
 }
 
@@ -102,6 +138,13 @@ func commits(changes []*Change) render.Text {
 
 func inParentheses(text render.Text) render.Text {
 	return render.Line(render.Dim("("), text, render.Dim(")"))
+}
+
+func aside(text string) render.Text {
+	if text == "" {
+		return nil
+	}
+	return render.Dim("(" + text + ")")
 }
 
 func labelled(label string, texts []render.Text) render.Text {

@@ -15,14 +15,18 @@ type Notes struct {
 	Period       *Period       `json:"period,omitempty"`
 	Release      *Range        `json:"release,omitempty"`
 	Components   []*Component  `json:"components"`
-	Changes      []*Change     `json:"changes"`   // all of them, whether or not the notes show them
-	Backports    []*Change     `json:"backports"` // of a period
-	Relanded     []*Change     `json:"relanded"`  // of a period: older changes that are back after a revert
-	Lost         []*Change     `json:"lost"`      // of a range: what its start had and its end lacks
-	Tags         []Tag         `json:"tags"`      // of a period
+	Changes      []*Change     `json:"changes"`                // all of them, whether or not the notes show them
+	Backports    []*Change     `json:"backports"`              // of a period
+	Relanded     []*Change     `json:"relanded"`               // of a period: older changes that are back after a revert
+	Lost         []*Change     `json:"lost"`                   // of a range: what its start had and its end lacks
+	Tags         []Tag         `json:"tags"`                   // of a period
+	UndatedTags  []Tag         `json:"undated_tags,omitempty"` // lightweight ones, on commits of a period
 	Contributors []Contributor `json:"contributors"`
 
 	Narrowed bool `json:"-"` // by author or path, so that silence does not mean that nothing landed
+
+	ofSomeChanges bool             // narrowed by more than a category
+	categories    []query.Category // nil for all
 }
 
 // Period is whole days in a time zone. An open end is "".
@@ -68,14 +72,24 @@ type Component struct {
 	// DataEnds is the day of its newest commit, if that is before the end of what the notes cover.
 	DataEnds string `json:"data_ends,omitempty"`
 
-	Sections  []Section `json:"-"`
-	Routine   []*Change `json:"-"` // bots' changes and version bumps
-	Cancelled []*Change `json:"-"` // reverted within the notes, or reverts that did not last
+	Changelog  []*ChangelogEntry `json:"changelog,omitempty"`  // what it gained
+	Defaults   []*Default        `json:"defaults,omitempty"`   // those that changed
+	Highlights []*Highlight      `json:"highlights,omitempty"` // in the brief notes alone
+	// These are set while a sync has still to read something.
+	ChangelogUnknown bool `json:"changelog_unknown,omitempty"`
+	DefaultsUnknown  bool `json:"defaults_unknown,omitempty"`
+
+	Sections   []Section `json:"-"`
+	Routine    []*Change `json:"-"` // bots' changes and version bumps
+	Cancelled  []*Change `json:"-"` // reverted within the notes, or reverts that did not last
+	Superseded []*Change `json:"-"`
+
+	isPatchRelease bool // both ends of the range are of one series
 }
 
 // Section is the changes under one heading. An entry is one change, or several that read the same.
 type Section struct {
-	Category string
+	Category query.Category
 	Heading  string
 	Folded   bool
 	Entries  []Entry
@@ -92,34 +106,41 @@ type Listing string
 
 // The listings.
 const (
-	Listed    Listing = "listed"
-	Routine   Listing = "routine"
-	Cancelled Listing = "cancelled"
-	Squashed  Listing = "squashed" // the notes have its work under other changes
-	Hidden    Listing = "hidden"
+	Listed     Listing = "listed"
+	Routine    Listing = "routine"
+	Cancelled  Listing = "cancelled"
+	Superseded Listing = "superseded" // a later change of the notes replaced its edit
+	Squashed   Listing = "squashed"   // the notes have its work under other changes
+	Hidden     Listing = "hidden"
 )
 
 // Change is a change in one component.
 type Change struct {
-	Key       string    `json:"change_key"`
-	SHA       string    `json:"sha"` // of the copy that stands in the component
-	Component string    `json:"component"`
-	Title     string    `json:"title"`
-	Category  string    `json:"category"`
-	Reverted  bool      `json:"reverted"` // within the period or range
-	Hidden    bool      `json:"hidden"`
-	Listing   Listing   `json:"listing"`
-	Text      string    `json:"text"` // the title as the notes print it
-	Author    Person    `json:"author"`
-	CoAuthors []Person  `json:"co_authors,omitempty"`
-	Tickets   []Ticket  `json:"tickets"`
-	URL       string    `json:"url,omitempty"`
-	Pulls     []Pull    `json:"pull_requests,omitempty"`
-	LandedAt  time.Time `json:"landed_at,omitzero"`
-	Flags     []Flag    `json:"flags,omitempty"`
-	Reverts   []Undone  `json:"reverts,omitempty"`
-	Branches  []string  `json:"branches,omitempty"`   // of a backport
-	ShippedIn string    `json:"shipped_in,omitempty"` // in a range with no end: the later release that has it already
+	Key       string         `json:"change_key"`
+	SHA       string         `json:"sha"` // of the copy that stands in the component
+	Component string         `json:"component"`
+	Title     string         `json:"title"`
+	Category  query.Category `json:"category"`
+	Reverted  bool           `json:"reverted"` // within the period or range
+	Hidden    bool           `json:"hidden"`
+	Listing   Listing        `json:"listing"`
+	Text      string         `json:"text"` // the title as the notes print it
+	Author    Person         `json:"author"`
+	CoAuthors []Person       `json:"co_authors,omitempty"`
+	Tickets   []Ticket       `json:"tickets"`
+	URL       string         `json:"url,omitempty"`
+	Pulls     []Pull         `json:"pull_requests,omitempty"`
+	LandedAt  time.Time      `json:"landed_at,omitzero"`
+	Flags     []Flag         `json:"flags,omitempty"`
+	Reverts   []Undone       `json:"reverts,omitempty"`
+	Branches  []string       `json:"branches,omitempty"`   // of a backport
+	ShippedIn string         `json:"shipped_in,omitempty"` // in a range with no end: the later release that has it already
+
+	Gist         []string   `json:"gist,omitempty"`          // what its body adds to a title that says little
+	InChangelog  bool       `json:"in_changelog,omitempty"`  // a new entry of the changelog stands for it
+	SupersededBy string     `json:"superseded_by,omitempty"` // the key of the change whose edit holds
+	Supersedes   []*Change  `json:"-"`
+	Defaults     []*Default `json:"-"` // those that it altered, as they are at the end of the notes
 
 	// What the editing goes by.
 	CommittedAt time.Time `json:"-"`
@@ -127,6 +148,14 @@ type Change struct {
 	IsSquashed  bool      `json:"-"`
 	Redoes      []string  `json:"-"` // keys of the changes that it lands again
 	RevertedBy  []*Change `json:"-"`
+
+	subject           string
+	fix               query.Symptom
+	replacement       *Change  // the one that SupersededBy names
+	laterKeys         []string // of the changes that replaced its edit, in these notes or not
+	defaultEdits      []Default
+	hasUnreadDefaults bool
+	changelogEdits    []changelogEdit
 }
 
 // Short returns the SHA as the notes print it.
@@ -185,15 +214,6 @@ type Undone struct {
 	SHA       string `json:"sha"`
 	URL       string `json:"url,omitempty"`
 	BackAgain bool   `json:"back_again,omitempty"` // in effect at the end, in spite of the revert
-}
-
-// Tag is a release that was tagged in the period.
-type Tag struct {
-	Name      string    `json:"tag"`
-	Component string    `json:"component"`
-	SHA       string    `json:"sha"`
-	URL       string    `json:"url,omitempty"`
-	At        time.Time `json:"released_at"`
 }
 
 // File is a file of a change, by its path within the component.

@@ -10,25 +10,42 @@ import (
 
 // Build writes up a period or a range of releases. With neither, it takes the last full week before filter.Now.
 func Build(tx *store.Tx, filter query.Filter, settings Settings) (*render.Document, error) {
-	if !filter.NamesPeriod() && filter.Release == "" {
-		open, err := filter.Period()
-		if err != nil {
-			return nil, err
-		}
-		filter.Week = query.WeekOf(filter.Now.In(open.Zone)).Previous().Week()
+	n, err := read(tx, filter, settings)
+	if err != nil {
+		return nil, err
 	}
-	s, err := filter.Resolve(tx)
+	return new(n.Document()), nil
+}
+
+// BuildBrief is Build for a mail or an announcement.
+func BuildBrief(tx *store.Tx, filter query.Filter, settings Settings) (*render.Document, error) {
+	n, err := read(tx, filter, settings)
+	if err != nil {
+		return nil, err
+	}
+	return new(n.briefDocument(settings)), nil
+}
+
+func read(tx *store.Tx, filter query.Filter, settings Settings) (*Notes, error) {
+	s, err := resolve(tx, filter)
 	if err != nil {
 		return nil, err
 	}
 	n := &Notes{Backports: []*Change{}, Relanded: []*Change{}, Lost: []*Change{}, Tags: []Tag{}}
 	n.Title = s.Title("Release notes")
-	n.Narrowed = s.Author+s.Grep != "" || len(s.Paths) > 0 || s.Releases != nil && s.Period.Bounded()
-	r, read := reader{tx, s}, reader.readPeriod
+	n.ofSomeChanges = s.Author+s.Grep != "" || len(s.Paths) > 0 || s.Orgs != nil ||
+		s.Releases != nil && s.Period.Bounded()
+	n.Narrowed = n.ofSomeChanges || s.Categories != nil
+	// Every category is read, since a change of one can revert or supersede a change of another.
+	n.categories, s.Categories = s.Categories, nil
+	r, readChanges := reader{tx, s}, reader.readPeriod
 	if s.Releases != nil {
-		read = reader.readRange
+		readChanges = reader.readRange
 	}
-	if err := read(r, n); err != nil {
+	if err := readChanges(r, n); err != nil {
+		return nil, err
+	}
+	if err := r.readChangelogs(n); err != nil {
 		return nil, err
 	}
 	n.Edit(settings)
@@ -39,10 +56,18 @@ func Build(tx *store.Tx, filter query.Filter, settings Settings) (*render.Docume
 			}
 		}
 	}
-	if err := r.markFirstTimers(n.Contributors); err != nil {
-		return nil, err
+	return n, r.markFirstTimers(n.Contributors)
+}
+
+func resolve(tx *store.Tx, filter query.Filter) (*query.Scope, error) {
+	if !filter.NamesPeriod() && filter.Release == "" {
+		open, err := filter.Period()
+		if err != nil {
+			return nil, err
+		}
+		filter.Week = query.WeekOf(filter.Now.In(open.Zone)).Previous().Week()
 	}
-	return new(n.Document()), nil
+	return filter.Resolve(tx)
 }
 
 // reader reads what the notes of a scope need.
@@ -74,7 +99,7 @@ func (r reader) readPeriod(n *Notes) (err error) {
 		return err
 	}
 	if !n.Narrowed { // a tag has no author and no path
-		if n.Tags, err = r.tags(); err != nil {
+		if err := r.readTags(n); err != nil {
 			return err
 		}
 	}
@@ -128,31 +153,6 @@ const relandedQuery = `
 		AND p.repo_id = revert.repo_id
 	WHERE p.landed_at >= ? AND p.landed_at < ? AND revert.landed_at < ? AND revert.landed_at >= cc.landed_at
 	GROUP BY cc.change, cc.component`
-
-func (r reader) tags() ([]Tag, error) {
-	type row struct {
-		Tag
-		at      query.Moment
-		repoURL query.Optional
-	}
-	rows, err := store.Select(r.tx, func(t *row) []any {
-		return []any{&t.Name, &t.Component, &t.SHA, &t.at, &t.repoURL}
-	}, `
-		SELECT t.name, t.component, c.sha, t.dated_at, r.web_url
-		FROM derived_tracked_refs t
-		JOIN json_each(?) wanted ON wanted.value = t.component
-		JOIN fact_commits c ON c.id = t.commit_id
-		JOIN fact_repos r ON r.id = t.repo_id
-		WHERE t.kind = 'release' AND t.dated_at >= ? AND t.dated_at < ?
-		ORDER BY t.sort_key, t.name, wanted.key`, query.JSONList(query.ComponentNames(r.scope.Components)),
-		r.scope.Period.First(), r.scope.Period.End())
-	tags := make([]Tag, len(rows))
-	for i, t := range rows {
-		t.At, t.URL = t.at.Time(), query.PageOf(t.repoURL, "tree", t.Name)
-		tags[i] = t.Tag
-	}
-	return tags, err
-}
 
 func (r reader) period(fresh query.Freshness, isEmpty bool) (*Period, error) {
 	p := r.scope.Period
@@ -228,6 +228,7 @@ func spanComponent(s query.Span) *Component {
 	}
 	if s.To != nil && s.To.Kind == query.Release {
 		c.To = s.To.Name
+		c.isPatchRelease = s.From != nil && s.From.Series == s.To.Series
 	}
 	switch {
 	case !s.Tagged:

@@ -49,7 +49,8 @@ func (r reader) changes(statement string, args []any) ([]*Change, error) {
 	details := changeDetails{r, query.JSONList(copies), changes}
 	for _, read := range []func() error{
 		details.copyDetails, details.coAuthors, details.tickets, details.pulls, details.files, details.reverts,
-		details.relands,
+		details.relands, details.gists, details.laterChanges, details.defaults, details.unreadDefaults,
+		details.changelogEdits,
 	} {
 		if err := read(); err != nil {
 			return nil, err
@@ -76,7 +77,7 @@ func (r reader) newChanges(copies []listedCopy) ([]*Change, error) {
 	for i, listed := range copies {
 		c := byID[listed.Change]
 		changes[i] = &Change{
-			Key: c.Key, Title: c.Title, Category: string(c.Category), Hidden: c.Hidden,
+			Key: c.Key, Title: c.Title, Category: c.Category, Hidden: c.Hidden, fix: c.Fix,
 			Author:    Person{Key: c.PersonKey, Name: c.Author, Login: string(c.Login), IsBot: c.IsBot},
 			Component: listed.Component, LandedAt: listed.landedAt.Time(), Reverted: listed.reverted,
 			Branches: listed.branches,
@@ -112,19 +113,19 @@ func (d changeDetails) each(fields []any, visit func(*Change), statement string,
 
 // copyDetails describes the listed copy. Of a squash and what it contains, the notes list the side on the mainline.
 func (d changeDetails) copyDetails() error {
-	var sha string
+	var sha, subject string
 	var isSquashed bool
 	var committedAt query.Moment
 	var repoURL, firstRelease query.Optional
 	isOpen := d.scope.Releases != nil && d.scope.Releases.To == ""
-	return d.each([]any{&sha, &isSquashed, &committedAt, &repoURL, &firstRelease}, func(c *Change) {
-		c.SHA, c.IsSquashed = sha, isSquashed
+	return d.each([]any{&sha, &subject, &isSquashed, &committedAt, &repoURL, &firstRelease}, func(c *Change) {
+		c.SHA, c.subject, c.IsSquashed = sha, subject, isSquashed
 		c.CommittedAt, c.URL = committedAt.Time(), query.PageOf(repoURL, "commit", sha)
 		if isOpen {
 			c.ShippedIn = string(firstRelease)
 		}
 	}, `
-		SELECT l.position, c.sha,
+		SELECT l.position, c.sha, c.subject,
 			l.first >= 0 AND cc.landed_at IS NULL AND (
 				EXISTS (SELECT 1 FROM derived_squashes s WHERE s.change = l.change)
 				OR (l.change, l.component) IN (SELECT s.contained, o.component FROM derived_squashes s

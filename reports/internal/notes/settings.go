@@ -49,8 +49,14 @@ func (s Settings) tickets(all []Ticket) []Ticket {
 	return kept
 }
 
-func (s Settings) isCatchAll(ticket Ticket) bool {
-	return s.CatchAll > 0 && ticket.Changes > s.CatchAll
+// groupingTickets leaves out a catch-all ticket, which says nothing of what belongs together.
+func (s Settings) groupingTickets(c *Change) (ids []string) {
+	for _, ticket := range c.Tickets {
+		if s.CatchAll == 0 || ticket.Changes <= s.CatchAll {
+			ids = append(ids, ticket.ID)
+		}
+	}
+	return ids
 }
 
 // IsPrivate reports whether a pattern matches consecutive parts of the path, at any depth.

@@ -185,12 +185,12 @@ func (s Surface) items() render.List {
 		}
 		list = append(list, render.Item{
 			Text: render.Line(render.Strong("Removed "), functions(removed, manyFunctions), render.Plain(cause),
-				brief(removed[0].Change)),
+				mention(removed[0].Change)),
 		})
 	}
 	for _, c := range s.Flagged {
 		if c.has(Breaking) && !slices.ContainsFunc(s.Removed, func(f Function) bool { return f.Change == c }) {
-			list = append(list, render.Item{Text: render.Line(render.Strong("Breaking: "), brief(c))})
+			list = append(list, render.Item{Text: render.Line(render.Strong("Breaking: "), mention(c))})
 		}
 	}
 	if len(s.Added) > 0 {
@@ -228,7 +228,7 @@ func (s Surface) flagged(flag Flag, label render.Text) render.List {
 	}
 	item := render.Item{Text: label}
 	for _, c := range changes {
-		item.Children = append(item.Children, render.Item{Text: brief(c)})
+		item.Children = append(item.Children, render.Item{Text: mention(c)})
 	}
 	return render.List{item}
 }

@@ -58,7 +58,7 @@ func surfaceOf(changes []*Change, settings Settings) Surface {
 	t := tally{declarations: map[string]int{}, last: map[declaration]Function{}, headers: map[string]bool{}}
 	for _, c := range changes {
 		c.flag(Breaking, breakingTitle.MatchString(c.Title))
-		c.flag(Packaging, c.Category == "build" && packagingTitle.MatchString(c.Title))
+		c.flag(Packaging, c.Category == query.Build && packagingTitle.MatchString(c.Title))
 		for _, file := range c.Files {
 			c.flag(Packaging, file.Class == query.PackagingFile)
 			if (file.IsHeader || len(file.Symbols) > 0) && !settings.IsPrivate(file.Path) {
@@ -135,7 +135,7 @@ type declaration struct {
 func (t *tally) add(c *Change, file File) {
 	// A header that only takes a new version number or better comments has no news of its own.
 	changesFunctions := slices.ContainsFunc(file.Symbols, func(s Symbol) bool { return !s.IsVersion })
-	if changesFunctions || file.IsHeader && c.Category != versionBump && c.Category != "docs" {
+	if changesFunctions || file.IsHeader && c.Category != query.Version && c.Category != query.Docs {
 		c.flag(Header, true)
 		t.headers[file.Path] = true
 	}

@@ -16,11 +16,12 @@ type Template struct{ parsed *template.Template }
 
 // ParseTemplate reads a Go text template. The name is for error messages.
 func ParseTemplate(name, text string) (*Template, error) {
+	// They take any value, since a template cannot turn a category or a listing into a string.
 	parsed, err := template.New(name).Funcs(template.FuncMap{
 		"markdown": markdownText,
 		"join":     func(separator string, words []string) string { return strings.Join(words, separator) },
-		"lower":    strings.ToLower,
-		"upper":    strings.ToUpper,
+		"lower":    func(text any) string { return strings.ToLower(fmt.Sprint(text)) },
+		"upper":    func(text any) string { return strings.ToUpper(fmt.Sprint(text)) },
 	}).Parse(strings.ReplaceAll(text, "\r\n", "\n"))
 	if err != nil {
 		return nil, fmt.Errorf("%w; docs/reference/notes.md shows a template", err)
@@ -38,10 +39,10 @@ func (t *Template) Write(w io.Writer, doc *render.Document) error {
 	return err
 }
 
-func markdownText(text string) (string, error) {
+func markdownText(text any) (string, error) {
 	var escaped strings.Builder
 	err := render.WriteMarkdown(&escaped, &render.Document{
-		Blocks: []render.Block{render.Paragraph(render.Plain(text))},
+		Blocks: []render.Block{render.Paragraph(render.Plain(fmt.Sprint(text)))},
 	})
 	return strings.TrimSuffix(escaped.String(), "\n"), err
 }

@@ -39,14 +39,21 @@ func polish(title, component string) string {
 	if text = bullet.ReplaceAllString(text, ""); text == "" {
 		return title
 	}
-	if leadingVerb.MatchString(text) {
-		text = strings.ToUpper(text[:1]) + text[1:]
-	}
+	text = capitalize(text)
 	if scope != "" && !names(scope, component) {
 		return scope + ": " + text
 	}
 	return text
 }
+
+func capitalize(text string) string {
+	if leadingVerb.MatchString(text) {
+		return strings.ToUpper(text[:1]) + text[1:]
+	}
+	return text
+}
+
+func opensWithVerb(text string) bool { return leadingVerb.MatchString(strings.ToLower(text)) }
 
 // names reports whether a tag only repeats the component's name, as "rocr" and "ROCm/amd_smi_lib" do.
 func names(tag, component string) bool {
@@ -55,12 +62,12 @@ func names(tag, component string) bool {
 	}
 	first, _, _ := strings.Cut(component, "-")
 	if _, repo, hasOwner := strings.Cut(tag, "/"); hasOwner {
-		return fold(repo) == fold(component)
+		return foldName(repo) == foldName(component)
 	}
-	return fold(tag) == fold(component) || fold(tag) == fold(first) && strings.HasSuffix(fold(component), "runtime")
+	return foldName(tag) == foldName(component) || foldName(tag) == foldName(first) && strings.HasSuffix(foldName(component), "runtime")
 }
 
-func fold(name string) string {
+func foldName(name string) string {
 	return strings.TrimSuffix(strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return unicode.ToLower(r)

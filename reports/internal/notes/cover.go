@@ -1,0 +1,84 @@
+package notes
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"rocaudit/reports/internal/query"
+)
+
+// coverFinder finds the changelog entry that tells of a change, where another change wrote that entry.
+// To miss one only repeats a line, while a wrong match hides one, so it asks for much.
+type coverFinder struct {
+	entries []*ChangelogEntry
+	words   []map[string]bool // of each entry
+}
+
+func newCoverFinder(entries []*ChangelogEntry) coverFinder {
+	f := coverFinder{entries: entries}
+	for _, entry := range entries {
+		words := map[string]bool{}
+		for _, word := range keyWords(entry.Text + " " + strings.Join(entry.Items, " ")) {
+			words[strings.ToLower(word)] = true
+		}
+		f.words = append(f.words, words)
+	}
+	return f
+}
+
+// entriesAbout returns the first entry that cites a change's pull request, or that says what its title says.
+func (f coverFinder) entriesAbout(c *Change) []*ChangelogEntry {
+	if len(f.entries) == 0 || !isForUsers(c.Category) || len(c.Reverts) > 0 {
+		return nil
+	}
+	words, pull := keyWords(c.Text), pullNumber.FindStringSubmatch(c.subject)
+	for i, entry := range f.entries {
+		citesPull := pull != nil && f.words[i][pull[1]]
+		if citesPull || entry.Category != query.Other && saysTheSame(words, c.Category, f.words[i], entry.Category) {
+			return f.entries[i : i+1]
+		}
+	}
+	return nil
+}
+
+var pullNumber = regexp.MustCompile(`\((#\d+)\)\s*$`)
+
+func saysTheSame(title []string, category query.Category, entry map[string]bool, heading query.Category) bool {
+	const (
+		leastWords = 3    // two words name an area, and not what was done to it
+		mostShare  = 0.75 // of the title's words, which is enough by itself
+		halfShare  = 0.5  // which is enough where one of them is a name from the code
+	)
+	shared, sharesName := 0, false
+	for _, word := range title {
+		if entry[strings.ToLower(word)] {
+			shared++
+			sharesName = sharesName || codeName.MatchString(word)
+		}
+	}
+	share := float64(shared) / float64(max(1, len(title)))
+	switch {
+	case (category == query.Fixed) != (heading == query.Fixed), shared == 0:
+		return false
+	case sharesName && category == heading:
+		return category == query.Added || share >= halfShare && shared > 1 // a function is added only once
+	}
+	return shared >= leastWords && share >= mostShare
+}
+
+var (
+	word     = regexp.MustCompile(`#?[\pL\d_]+`)
+	codeName = regexp.MustCompile(`^\w{2,}_\w{3,}|^[a-z]+[A-Z][a-z]+[A-Z]`)
+
+	// commonWords stand in any title or entry. The heading tells what their verbs do.
+	commonWords = strings.Fields(`a an and as at by for from in is new now of on the to when with
+		add added adding adds change changed changes enable enabled fix fixed fixes fixing implement implemented
+		implementation initial introduce introduced remove removed support update updated updates`)
+)
+
+func keyWords(text string) []string {
+	return slices.DeleteFunc(word.FindAllString(text, -1), func(word string) bool {
+		return slices.Contains(commonWords, strings.ToLower(word))
+	})
+}
