@@ -15,7 +15,8 @@ const (
 	// anyKey is a ticket of any project. It is one only where something says so: UTF-8 has that form too.
 	anyKey = `[A-Z][A-Z0-9]*-\d+\b`
 	// keyOrLink is X-1, a tracker's link to it, or a Markdown link.
-	keyOrLink = `(?:HTTPS?://\S*/)?` + anyKey + `(?:\]\(\S*\))?`
+	keyOrLink = linkStart + anyKey + `(?:\]\([^\s()]*\))?`
+	linkStart = `(?:HTTPS?://[^\s:]*/)?`
 	// afterLabel is what follows "JIRA ID": punctuation or the end of a heading, then one ticket or a list.
 	afterLabel = `[^\pL\pN]*(?:(?:RESOLVE|FIXE|CLOSE)[SD]?:? +)?(` + keyList + `)`
 	keyList    = keyOrLink + `(?:` + listSeparator + keyOrLink + `)*`
@@ -35,7 +36,7 @@ var (
 		regexp.MustCompile(`TICKET[ _-]?IDS?` + afterLabel),
 		regexp.MustCompile(`/BROWSE/(` + anyKey + `)`),
 	}
-	listedKey = regexp.MustCompile(`(?:HTTPS?://\S*/)?(` + anyKey + `)`)
+	listedKey = regexp.MustCompile(linkStart + `(` + anyKey + `)`)
 )
 
 // findTickets returns the distinct tickets of a message, sorted and in upper case.
