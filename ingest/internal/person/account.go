@@ -21,6 +21,8 @@ const (
 	wholeFirstName = 5
 	// commonLastName is how many people of the history must share a last name for it to say little.
 	commonLastName = 3
+	// longestName, in bytes, keeps a text that was pasted as a name from costing quadratic time.
+	longestName = 100
 )
 
 // account is a name that somebody goes by in an organisation.
@@ -47,6 +49,9 @@ func (f fit) isCut() bool {
 
 // fitsOf returns the accounts that the convention can make of a full name, and those that spell the name out.
 func fitsOf(id *identity, n name) (fits []fit) {
+	if len(n.display) > longestName {
+		return nil
+	}
 	firstName := n.words[0]
 	for start := 1; start < len(n.words); start++ { // a middle name may be the start of the last name
 		lastName := strings.Join(n.words[start:], "")
@@ -70,18 +75,36 @@ type colleagues struct {
 
 func indexColleagues(ids []*identity) colleagues {
 	x := colleagues{byAccount: map[string][]fit{}, byLastName: map[string][]*identity{}, firstNames: firstNames(ids)}
+	isNew := newNames()
 	for _, id := range ids {
 		for _, n := range []name{id.name, id.spelt} {
-			if !n.isFull() || id.isBot {
+			if !n.isFull() || id.isBot || !isNew(id.group, n) {
 				continue
 			}
 			x.byLastName[n.lastName()] = append(x.byLastName[n.lastName()], id)
 			for _, f := range fitsOf(id, n) {
-				x.byAccount[f.account()] = append(x.byAccount[f.account()], f)
+				text := f.account()
+				x.byAccount[text] = append(x.byAccount[text], f)
 			}
 		}
 	}
 	return x
+}
+
+// newNames returns a function that is true only the first time that it is given a name of a group.
+// Most people have one name at several addresses.
+func newNames() func(*group, name) bool {
+	type groupsName struct {
+		group *group
+		words string
+	}
+	seen := map[groupsName]bool{}
+	return func(g *group, n name) bool {
+		key := groupsName{g, strings.Join(n.words, " ")}
+		isNew := !seen[key]
+		seen[key] = true
+		return isNew
+	}
 }
 
 // joinAccounts goes on while it finds something, since one join can leave another account with a single colleague.
@@ -216,10 +239,12 @@ func (d *Directory) cutOrg(login string) account {
 	}
 	text := lettersAndDigits(login)
 	for _, org := range d.orgs {
-		for _, cut := range []func(s, affix string) (string, bool){strings.CutPrefix, strings.CutSuffix} {
-			if rest, ok := cut(text, strings.ToLower(org.Name)); ok && len(rest) >= shortestAccount {
-				return account{rest, org.Name}
-			}
+		switch rest := len(text) - len(org.Name); {
+		case rest < shortestAccount:
+		case strings.EqualFold(text[:len(org.Name)], org.Name):
+			return account{text[len(org.Name):], org.Name}
+		case strings.EqualFold(text[rest:], org.Name):
+			return account{text[:rest], org.Name}
 		}
 	}
 	return account{text: text}

@@ -65,9 +65,9 @@ func (d *Directory) clues() (names, accounts []clue) {
 	reachable := slices.DeleteFunc(slices.Clone(d.identities), func(id *identity) bool {
 		return !id.reachable || id.person.IsBot
 	})
-	first := firstNames(reachable)
+	first, isNew := firstNames(reachable), newNames()
 	for _, id := range reachable {
-		if id.name.isFull() {
+		if id.name.isFull() && isNew(id.group, id.name) {
 			names = append(names, clue{person: id.person, text: id.name.display, name: id.name})
 		}
 		texts := []string{id.name.handle}
@@ -75,7 +75,7 @@ func (d *Directory) clues() (names, accounts []clue) {
 			if a.kind != placeholder && a.kind != gitHub && !ownDomainMailboxes[a.local] {
 				texts = append(texts, a.local)
 			}
-			if spelt := parseName(a.local); spelt.isFull() && a.kind != gitHub {
+			if spelt := parseName(a.local); spelt.isFull() && a.kind != gitHub && isNew(id.group, spelt) {
 				names = append(names, clue{person: id.person, text: a.local + "@", name: spelt})
 			}
 			texts = append(texts, a.login)
