@@ -1,0 +1,55 @@
+package manifest
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"rocaudit/ingest"
+)
+
+// knownUpstreams are the projects that ROCm's forks follow, by name in lower case. The default configuration has
+// those of its own repositories.
+var knownUpstreams = map[string]string{
+	"amdgpu":                "https://github.com/torvalds/linux",
+	"flang":                 "https://github.com/flang-compiler/flang",
+	"llvm-project":          "https://github.com/llvm/llvm-project",
+	"mesa-fork":             "https://gitlab.freedesktop.org/mesa/mesa.git",
+	"rccl":                  "https://github.com/NVIDIA/nccl",
+	"rocgdb":                "https://sourceware.org/git/binutils-gdb.git",
+	"rock-kernel-driver":    "https://github.com/torvalds/linux",
+	"spirv-llvm-translator": "https://github.com/KhronosGroup/SPIRV-LLVM-Translator",
+}
+
+// Complete adds what a manifest does not say: the monorepo, predecessors and upstreams.
+func Complete(listed, defaults []ingest.Repo) []ingest.Repo {
+	repos := slices.Concat(listed, missingComponents(listed, defaults))
+	for _, known := range defaults {
+		if known.PartOf != "" && find(repos, known.PartOf) == nil {
+			continue // an old manifest lists ROCclr and no clr, and then ROCclr is the component
+		}
+		if repo := find(repos, known.Name); repo != nil {
+			known.Name, known.URL = repo.Name, repo.URL
+			*repo = known
+		} else if known.PartOf != "" || isMonorepo(known) {
+			repos = append(repos, known)
+		}
+	}
+	for i, repo := range repos {
+		repos[i].Upstream = cmp.Or(repo.Upstream, knownUpstreams[strings.ToLower(repo.Name)])
+	}
+	return repos
+}
+
+// missingComponents returns the default components that a manifest lists only as part of their monorepo. Their own
+// repositories have their releases from before the move.
+func missingComponents(listed, defaults []ingest.Repo) []ingest.Repo {
+	if !slices.ContainsFunc(defaults, func(r ingest.Repo) bool { return isMonorepo(r) && find(listed, r.Name) != nil }) {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(defaults), func(r ingest.Repo) bool {
+		return r.PartOf != "" || find(listed, r.Name) != nil
+	})
+}
+
+func isMonorepo(repo ingest.Repo) bool { return repo.Monorepo != nil && *repo.Monorepo }

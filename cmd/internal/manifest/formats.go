@@ -1,0 +1,84 @@
+package manifest
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/xml"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	gitconfig "github.com/go-git/go-git/v5/plumbing/format/config"
+)
+
+type repoManifest struct {
+	XMLName  xml.Name
+	Remotes  []element `xml:"remote"`
+	Default  element   `xml:"default"`
+	Projects []element `xml:"project"`
+	Removed  []element `xml:"remove-project"`
+	Includes []element `xml:"include"`
+}
+
+// element has the attributes that matter here, of any of a manifest's elements.
+type element struct {
+	Name     string    `xml:"name,attr"`
+	Fetch    string    `xml:"fetch,attr"`
+	Remote   string    `xml:"remote,attr"`
+	Projects []element `xml:"project"` // a project's submodules
+}
+
+func readRepoManifest(text []byte) ([]string, error) {
+	var m repoManifest
+	decoder := xml.NewDecoder(bytes.NewReader(text))
+	// The text is decoded already, whatever its first line says.
+	decoder.CharsetReader = func(_ string, text io.Reader) (io.Reader, error) { return text, nil }
+	switch err := decoder.Decode(&m); {
+	case m.XMLName.Local != "manifest":
+		return nil, errNeither
+	case err != nil:
+		return nil, err
+	case len(m.Includes) > 0:
+		return nil, fmt.Errorf(`it includes %s; make one file of them with "repo manifest -o FILE"`, m.Includes[0].Name)
+	}
+	return m.addresses(m.Projects, element{Remote: m.Default.Remote})
+}
+
+// addresses returns those of some projects and their submodules, whose names go on from their parent's.
+func (m *repoManifest) addresses(projects []element, parent element) (all []string, err error) {
+	for _, project := range projects {
+		if project.Name == "" {
+			return nil, fmt.Errorf("the project after %d others has no name", len(all))
+		}
+		project.Name = strings.TrimPrefix(parent.Name+"/"+project.Name, "/")
+		project.Remote = cmp.Or(project.Remote, parent.Remote)
+		if slices.ContainsFunc(m.Removed, func(e element) bool { return e.Name == project.Name }) {
+			continue
+		}
+		remote := slices.IndexFunc(m.Remotes, func(e element) bool { return e.Name == project.Remote })
+		if remote < 0 {
+			return nil, fmt.Errorf("the project %s needs the remote %q, which is not defined", project.Name, project.Remote)
+		}
+		below, err := m.addresses(project.Projects, project)
+		if err != nil {
+			return nil, err
+		}
+		all = append(append(all, strings.TrimRight(m.Remotes[remote].Fetch, "/")+"/"+project.Name), below...)
+	}
+	return all, nil
+}
+
+func readGitmodules(text []byte) (addresses []string, err error) {
+	file := gitconfig.New()
+	if err := gitconfig.NewDecoder(bytes.NewReader(text)).Decode(file); err != nil {
+		return nil, fmt.Errorf("line %w", err)
+	}
+	for _, submodule := range file.Section("submodule").Subsections {
+		if submodule.Option("url") == "" {
+			return nil, fmt.Errorf("the submodule %s has no url", submodule.Name)
+		}
+		addresses = append(addresses, submodule.Option("url"))
+	}
+	return addresses, nil
+}
