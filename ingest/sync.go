@@ -145,7 +145,7 @@ func (s *syncer) draw(tx *store.Tx, n news) (err error) {
 	if err != nil {
 		return err
 	}
-	if n.reconfigured || n.upstreamMoved || n.diffsBack || contentsBack {
+	if n.reconfigured || n.diffsBack || contentsBack {
 		if err := conclude.Discard(tx); err != nil {
 			return err
 		}

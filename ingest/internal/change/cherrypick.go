@@ -16,7 +16,7 @@ func (f *finder) joinCherryPicks() {
 			if !picked.IsMerge() && sameWay(c, picked) {
 				f.link(id, source, CherryPick, "names it")
 			}
-			if !picked.Reachable && isSafe {
+			if isSafe && (!picked.Reachable || picked.Upstream) { // either way, no change joins its picks
 				absent.add(sha[:safePrefix], id)
 			}
 		}

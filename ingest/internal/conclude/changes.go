@@ -16,7 +16,6 @@ var changesStage = stage{
 		(*drawing).saveTickets,
 		(*drawing).saveLinks,
 		(*drawing).saveAbsentOrigins,
-		(*drawing).saveSquashes,
 		(*drawing).saveRelands,
 		(*drawing).saveReverts,
 	},
@@ -105,13 +104,16 @@ func (c *drawing) saveReverts() error {
 var changeRowsStage = stage{saves: []step{(*drawing).saveCommits, (*drawing).saveChanges, (*drawing).saveImports}}
 
 func (c *drawing) saveCommits() error {
-	const columns = "commit_id, reachable, change, rule, gerrit_id, is_mirror, person_key"
+	const columns = "commit_id, reachable, change, rule, gerrit_id, is_mirror, person_key, upstream_id"
 	return c.write("derived_commits", columns, func(add func(...any)) {
 		for id := change.ID(1); int(id) < len(c.h.Commits); id++ {
-			commit := &c.h.Commits[id]
+			commit, author := &c.h.Commits[id], ""
+			if !commit.Upstream {
+				author = c.people.Author(id).Key
+			}
 			add(int64(id), commit.Reachable, facts.OrNull(int64(c.changes.Of[id])),
 				facts.OrNull(string(c.changes.JoinedBy[id])), facts.OrNull(change.OwnID(commit)),
-				commit.Message.Origin.SHA != "", c.people.Author(id).Key)
+				commit.Message.Origin.SHA != "", facts.OrNull(author), facts.OrNull(int64(c.h.InUpstream(id))))
 		}
 	})
 }

@@ -51,6 +51,7 @@ type drawing struct {
 	releases *release.Releases
 	notes    []componentNotes
 	gaps     []gaps.InSibling
+	forks    []*fork
 }
 
 // Draw brings the stored conclusions up to date with a history, and returns the warnings that are new.
@@ -64,6 +65,7 @@ func Draw(tx *store.Tx, h *history.History, rules Rules, repos []*gitrepo.Repo) 
 	if err := facts.SavePacked(tx, h, rules.Digest); err != nil {
 		return nil, err
 	}
+	h.MarkUpstream()
 	c := &drawing{Rules: rules, tx: tx, h: h, contents: facts.NewContents(tx, repos)}
 	if err := c.begin(); err != nil {
 		return nil, err

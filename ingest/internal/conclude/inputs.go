@@ -11,7 +11,7 @@ import (
 // inputsStage lists in redo the components whose conclusions must be drawn again. The inputs of a component are:
 //
 //   - the rules and the list of repositories, a change of which has everything drawn afresh;
-//   - the refs of each repository that has commits of it, and so all that they reach;
+//   - the refs of each repository that has commits of it, and of its upstream, and so all that they reach;
 //   - its changes, with their copies, and the changes that are tied to those by squashes, reverts and re-lands;
 //   - the inputs of its forks.
 var inputsStage = stage{draw: (*drawing).chooseComponents, saves: []step{(*drawing).saveInputs}}
@@ -88,8 +88,10 @@ func digestOfComponent(each *component.Component) digest {
 
 func (c *drawing) digestOfRefs(repo int) digest {
 	var h hasher
-	h.number(c.h.Repos[repo].ID)
-	for _, ref := range slices.Concat(c.h.Repos[repo].Refs, c.layout.Mainlines[repo]) {
+	r := &c.h.Repos[repo]
+	h.number(r.ID)
+	h.text(r.Upstream.Head)
+	for _, ref := range slices.Concat(r.Refs, c.layout.Mainlines[repo], r.Upstream.Refs) {
 		h.text(ref.Name)
 		h.number(int64(ref.Commit))
 		h.number(ref.TaggedAt)

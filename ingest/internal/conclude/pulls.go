@@ -28,7 +28,9 @@ func (c *drawing) savePulls() error {
 			}
 			var changes []history.ID
 			for _, commit := range c.h.BroughtIn(pull.commit) {
-				changes = append(changes, c.changes.Of[commit])
+				if change := c.changes.Of[commit]; change != 0 { // an upstream's commit is in none
+					changes = append(changes, change)
+				}
 			}
 			slices.Sort(changes)
 			for _, change := range slices.Compact(changes) {

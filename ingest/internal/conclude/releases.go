@@ -28,15 +28,15 @@ func (c *drawing) findReleases() error {
 }
 
 func (c *drawing) saveChangeComponents() error {
-	const columns = `change, component, commit_id, repo_id, folder, landed_at,
+	const columns = `change, component, commit_id, repo_id, folder, landed_at, stage,
 		undone, status, first_release, or_earlier, evidence, added, deleted`
 	return c.writeComponents("derived_change_components", columns, func(add func(...any)) {
 		for id, home := range c.homesToRedo() {
 			status := c.releases.Status(id, home.Component)
 			added, deleted, known := c.h.Commits[home.Commit].Lines(home.Folder)
 			add(int64(id), home.Component.Name, int64(home.Commit), c.h.Repos[home.Repo].ID, home.Folder,
-				facts.OrNull(home.LandedAt), status.Undone, string(status.State), facts.OrNull(status.FirstRelease),
-				status.OrEarlier, facts.OrNull(string(status.Evidence)),
+				facts.OrNull(home.LandedAt), string(status.Stage), status.Undone, string(status.State),
+				facts.OrNull(status.FirstRelease), status.OrEarlier, facts.OrNull(string(status.Evidence)),
 				facts.NullUnless(known, added), facts.NullUnless(known, deleted))
 		}
 	})

@@ -19,6 +19,7 @@ var wholeStages = []stage{
 	layoutStage,
 	branchesStage,
 	changesStage,
+	pullHeadsStage,
 	pathClassesStage,
 	categoriesStage,
 	peopleStage,
@@ -32,6 +33,7 @@ var wholeStages = []stage{
 var componentStages = []stage{
 	releasesStage,
 	siblingsStage,
+	upstreamStage,
 	notesStage,
 }
 

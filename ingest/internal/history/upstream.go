@@ -18,13 +18,21 @@ func (u Upstream) Tip() ID {
 	return 0
 }
 
+// Tips returns the commits of its refs.
+func (u Upstream) Tips() []ID {
+	tips := make([]ID, len(u.Refs))
+	for i, ref := range u.Refs {
+		tips[i] = ref.Commit
+	}
+	return tips
+}
+
 // UpstreamReach returns, by commit, the indexes of the forks whose upstream reaches it; nil if there is no fork.
 func (h *History) UpstreamReach() []Set {
 	tips, hasFork := make([][]ID, len(h.Repos)), false
 	for index, repo := range h.Repos {
-		for _, ref := range repo.Upstream.Refs {
-			tips[index], hasFork = append(tips[index], ref.Commit), true
-		}
+		tips[index] = repo.Upstream.Tips()
+		hasFork = hasFork || len(tips[index]) > 0
 	}
 	if !hasFork {
 		return nil
@@ -47,4 +55,15 @@ func (h *History) MarkUpstream() {
 			c.Upstream = reach[h.WithSHA(c.Message.Origin.SHA)] != ""
 		}
 	}
+}
+
+// InUpstream returns the upstream's commit that a commit is or mirrors, or 0 if it is neither.
+func (h *History) InUpstream(id ID) ID {
+	switch c := &h.Commits[id]; {
+	case !c.Upstream:
+		return 0
+	case c.Message.Origin.SHA != "":
+		return h.WithSHA(c.Message.Origin.SHA)
+	}
+	return id
 }

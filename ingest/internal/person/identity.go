@@ -74,6 +74,9 @@ func authorOf(c *history.Commit) message.Identity {
 func (d *Directory) collect() {
 	for i := 1; i < len(d.history.Commits); i++ {
 		c := &d.history.Commits[i]
+		if c.Upstream {
+			continue
+		}
 		author := d.see(c.Author, c)
 		if c.Message.PerforceUser != "" {
 			if author = d.see(authorOf(c), c); c.Reachable || !author.reachable {

@@ -52,6 +52,7 @@ type Component struct {
 	Drops    []change.ID // squashed drops, which stand for the changes that they hold
 
 	files *content.Files
+	whole *tracked.Project // with its predecessors
 }
 
 // Status returns what became of a change in one of its components.
@@ -116,7 +117,8 @@ func (t *tracker) follow(c *component.Component) *Component {
 		whole = t.join(t.changesOf[c], whole, predecessors)
 	}
 	followed := &Component{
-		Component: c, Refs: whole.Refs, Folders: files.Folders, Statuses: statusesOf(whole), files: files,
+		Component: c, Refs: whole.Refs, Folders: files.Folders, Statuses: statusesOf(whole),
+		files: files, whole: whole,
 	}
 	for _, each := range whole.Changes {
 		if each.IsDrop {

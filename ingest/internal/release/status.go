@@ -19,11 +19,13 @@ const (
 
 // Status is a change's release status: what became of it in one component.
 type Status struct {
+	Stage        Stage
 	State        State
 	FirstRelease string           // of the stream that had it first
 	Evidence     tracked.Evidence // for FirstRelease
 	OrEarlier    bool             // nothing is known of the release before FirstRelease
 	Undone       bool             // reverted on the mainline and not landed again
+	InEffect     history.Set      // the positions of the refs
 	Holdings     []Run[Holding]
 	Gaps         []Run[Gap]
 }
@@ -69,7 +71,10 @@ func statusesOf(p *tracked.Project) map[change.ID]Status {
 
 func statusOf(c *tracked.Change, p *tracked.Project, first firstReleases) Status {
 	unsure := c.Unsure.Without(c.Held())
-	status := Status{Undone: c.Undone, Holdings: holdingRuns(c, first.byStream), Gaps: gapRuns(c, unsure)}
+	status := Status{
+		Stage: stageOf(c), Undone: c.Undone, InEffect: c.InEffect,
+		Holdings: holdingRuns(c, first.byStream), Gaps: gapRuns(c, unsure),
+	}
 	switch {
 	case first.ofAll != tracked.None:
 		release := p.Refs[first.ofAll]
@@ -89,6 +94,23 @@ func statusOf(c *tracked.Change, p *tracked.Project, first firstReleases) Status
 type firstReleases struct {
 	byStream history.Set // one for each stream that has it
 	ofAll    int         // that of the stream which had it first, or None
+}
+
+// First is where something that is no change, such as an upstream's commit, first shipped.
+type First struct {
+	Name      string // "" if it has not
+	OrEarlier bool
+	ByStream  history.Set
+}
+
+// FirstAmong returns the first releases among the refs that have something in effect.
+func (c *Component) FirstAmong(inEffect history.Set) First {
+	first := findFirstReleases(c.whole, inEffect)
+	if first.ofAll == tracked.None {
+		return First{}
+	}
+	release := c.Refs[first.ofAll]
+	return First{Name: release.Name, OrEarlier: release.Previous == tracked.None, ByStream: first.byStream}
 }
 
 // findFirstReleases takes the lowest version of each stream that has a change.

@@ -25,6 +25,7 @@ var allChecks = []checkKind{
 	{"copies-differ", "Copies of one change whose patches differ.", (*inspection).differingCopies},
 	{"mirror", "Changes that a monorepo and a component's own repository do not share.", (*inspection).mirrorGaps},
 	{"sibling", "Fixes to code that another component carries a copy of, and lacks.", (*inspection).siblingGaps},
+	{"upstream", "How far a fork is behind its upstream, and the fixes that it lacks.", (*inspection).upstreamGaps},
 	{"rewritten", "Release tags that moved or are missing, and branches that were force-pushed.",
 		(*inspection).rewrites},
 	{"changelog", "Releases that changed the public interface and not the changelog.", (*inspection).silentReleases},

@@ -15,6 +15,9 @@ func Changes(tx *store.Tx, filter query.Filter) (*render.Document, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(filter.Stages) == 0 {
+		s = s.AtEveryStage()
+	}
 	entries, err := s.Entries(tx)
 	if err != nil {
 		return nil, err
@@ -30,7 +33,7 @@ func Changes(tx *store.Tx, filter query.Filter) (*render.Document, error) {
 		distinct[e.Change] = true
 		landed, title := render.Plain(s.Period.Day(e.LandedAt)), render.Plain(e.Title)
 		if e.LandedAt == 0 {
-			landed = render.Dim("not landed")
+			landed = render.Dim(string(e.Stage))
 		}
 		if e.Reverted && e.Status != query.Reverted {
 			title = render.Line(render.Warn("(reverted) "), title)
@@ -57,13 +60,13 @@ func changeTotal(changes, rows int) render.Text {
 func changeRecords(entries []query.Entry) render.Records {
 	records := render.Records{Columns: []string{"change_key", "sha", "component", "title", "category",
 		"reverted", "hidden",
-		"author", "landed_at", "tickets", "added", "deleted", "copies", "status", "first_release"}}
+		"author", "landed_at", "tickets", "added", "deleted", "copies", "status", "first_release", "stage"}}
 	for _, e := range entries {
 		records.Add(e.Key, e.SHA, e.Component, e.Title, string(e.Category), strconv.FormatBool(e.Reverted),
 			strconv.FormatBool(e.Hidden),
 			e.Author, e.LandedAt.String(), strings.Join(e.Tickets, " "), e.Added.String(), e.Deleted.String(),
 			strconv.Itoa(e.Copies),
-			string(e.Status), string(e.FirstRelease))
+			string(e.Status), string(e.FirstRelease), string(e.Stage))
 	}
 	return records
 }

@@ -14,7 +14,7 @@ import (
 func (o *Overview) document() render.Document {
 	doc := render.Document{Title: o.scope.Title("Overview"), Data: o, Records: o.records()}
 	if o.Changes == 0 {
-		doc.Add(render.Paragraph(render.Plain("No change matches.")))
+		doc.Add(render.Paragraph(o.Uncounted.NoMatch()))
 	} else {
 		doc.Add(o.totals())
 		doc.Add(o.componentBlocks()...)
@@ -39,6 +39,7 @@ func (o *Overview) totals() render.Facts {
 	facts.Add("Changes", render.Strong(humanize.Comma(int64(o.Changes))),
 		render.Plainf(" from %s, by %s", render.Plural(o.Commits, "commit", "commits"),
 			render.Plural(o.Contributors, "person", "people")))
+	o.Uncounted.AddTo(&facts)
 	if o.Elsewhere > 0 {
 		more := humanize.Comma(int64(o.Elsewhere))
 		facts.Add("", render.Dim(more+" more in the monorepo's other projects (--component all)"))

@@ -19,6 +19,7 @@ type Overview struct {
 	Doubts       query.DoubtfulPairs `json:"doubtful_pairs"` // that would change a figure of Top
 	Shared       sharing             `json:"across_components"`
 	Elsewhere    int                 `json:"changes_in_other_projects"`
+	Uncounted    query.Uncounted     `json:"not_counted"`
 	Freshness    query.Freshness     `json:"freshness"`
 
 	scope     *query.Scope
@@ -66,6 +67,9 @@ func (o *Overview) load(tx *store.Tx) error {
 	if err := o.countCommits(tx); err != nil {
 		return err
 	}
+	if o.Uncounted, err = o.scope.Uncounted(tx); err != nil {
+		return err
+	}
 	if o.Shared, err = loadSharing(tx, changes, names); err != nil {
 		return err
 	}
@@ -88,5 +92,7 @@ func (o *Overview) countCommits(tx *store.Tx) error {
 	if err != nil || o.scope.Describe() != "" {
 		return err
 	}
-	return tx.Get([]any{&o.Elsewhere}, `SELECT count(*) - ? FROM derived_changes`, o.Changes)
+	return tx.Get([]any{&o.Elsewhere}, `
+		SELECT count(DISTINCT change) - ? FROM derived_change_components WHERE instr(?, stage)`,
+		o.Changes, query.JSONList(o.scope.Stages))
 }

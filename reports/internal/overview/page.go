@@ -30,7 +30,16 @@ func (o *Overview) Illustrate(tx *store.Tx) (extras page.Extras, err error) {
 		extras.Figures = append(extras.Figures, figure(waiting, "awaits a release", "await a release"))
 	}
 	extras.Charts, extras.Blocks = c.Charts(), o.pageBlocks()
-	extras.Index, err = index.Load(tx, c.Keys())
+	// The search answers for every change, whether it counts or not.
+	changes, err := query.LoadChanges(tx, o.scope.AtEveryStage(), query.Summary)
+	if err != nil {
+		return extras, err
+	}
+	keys := make([]string, len(changes))
+	for i, change := range changes {
+		keys[i] = change.Key
+	}
+	extras.Index, err = index.Load(tx, keys)
 	return extras, err
 }
 
@@ -39,8 +48,11 @@ func (o *Overview) pageBlocks() []render.Block {
 	blocks := []render.Block{
 		render.Paragraph(o.componentNames()),
 		render.Paragraph(render.Plain(o.Freshness.Describe(time.Time{}))),
-		render.Section("Components"), o.componentTable(o.ordered()),
 	}
+	if rest := o.Uncounted.Sentence(); rest != nil {
+		blocks = append(blocks, render.Paragraph(rest))
+	}
+	blocks = append(blocks, render.Section("Components"), o.componentTable(o.ordered()))
 	if len(o.everybody) > 0 {
 		blocks = append(blocks, render.Section("Contributors"), o.contributorTable(o.everybody))
 	}

@@ -28,6 +28,7 @@ type contributors struct {
 	Changes    int                 `json:"changes"`
 	Authors    int                 `json:"authors"`
 	BotChanges int                 `json:"changes_by_bots_left_out"`
+	Uncounted  query.Uncounted     `json:"not_counted"`
 	Imports    int                 `json:"imports"`
 	Origin     changeOrigin        `json:"origin"`
 	People     []*contributor      `json:"contributors"`
@@ -86,6 +87,9 @@ func (o *ContributorsOptions) normalise() error {
 
 func (c *contributors) load(tx *store.Tx) (err error) {
 	if c.scope, err = c.options.Resolve(tx); err != nil {
+		return err
+	}
+	if c.Uncounted, err = c.scope.Uncounted(tx); err != nil {
 		return err
 	}
 	everybodys, err := loadCredits(tx, c.scope, c.options)

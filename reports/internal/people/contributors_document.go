@@ -18,8 +18,11 @@ func (c *contributors) document() render.Document {
 	switch {
 	case c.Profile != nil:
 		c.addProfile(&doc)
+		if rest := c.Uncounted.Sentence(); rest != nil {
+			doc.Add(render.Paragraph(rest))
+		}
 	case len(c.People) == 0:
-		doc.Add(render.Paragraph(render.Plain("No change matches.")))
+		doc.Add(render.Paragraph(c.Uncounted.NoMatch()))
 	default:
 		doc.Add(c.totals())
 		c.addExperts(&doc)
@@ -37,6 +40,7 @@ func (c *contributors) totals() render.Facts {
 	var facts render.Facts
 	facts.Add("Changes", render.Strong(humanize.Comma(int64(c.Changes))),
 		render.Plain(" by "+countPeople(c.Authors)))
+	c.Uncounted.AddTo(&facts)
 	if others := c.listed - c.Authors; others > 0 {
 		who := render.Plural(others, "other is", "others are")
 		facts.Add("", render.Dim(who+" credited only as co-author or reviewer"))

@@ -47,6 +47,7 @@ type Change struct {
 	Added, Deleted LineCount
 
 	// ReleaseStatus
+	Stage        Stage
 	Status       Status
 	FirstRelease Optional
 	OrEarlier    bool     // nothing is known of the release before FirstRelease
@@ -88,9 +89,9 @@ var (
 		`CROSS JOIN fact_commits c ON c.id = cc.commit_id CROSS JOIN fact_repos r ON r.id = cc.repo_id`,
 		func(c *Change) []any { return []any{&c.SHA, &c.RepoURL, &c.CopyAuthoredAt, &c.CopyCommittedAt} }}
 	Lines         = Detail{`cc.added, cc.deleted`, "", func(c *Change) []any { return []any{&c.Added, &c.Deleted} }}
-	ReleaseStatus = Detail{`cc.status, cc.first_release, cc.or_earlier, cc.evidence, cc.undone, cc.reverted`, "",
+	ReleaseStatus = Detail{`cc.stage, cc.status, cc.first_release, cc.or_earlier, cc.evidence, cc.undone, cc.reverted`, "",
 		func(c *Change) []any {
-			return []any{&c.Status, &c.FirstRelease, &c.OrEarlier, &c.Evidence, &c.Undone, &c.Reverted}
+			return []any{&c.Stage, &c.Status, &c.FirstRelease, &c.OrEarlier, &c.Evidence, &c.Undone, &c.Reverted}
 		}}
 	Tickets = Detail{`(SELECT group_concat(ticket, char(10)) FROM derived_tickets WHERE change = cc.change)`, "",
 		func(c *Change) []any { return []any{&c.Tickets} }}

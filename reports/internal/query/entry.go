@@ -24,6 +24,7 @@ type Entry struct {
 	Added        LineCount `json:"added"`
 	Deleted      LineCount `json:"deleted"`
 	Copies       int       `json:"copies"`
+	Stage        Stage     `json:"stage"`
 	Status       Status    `json:"status"`
 	FirstRelease Optional  `json:"first_release"`
 	OrEarlier    bool      `json:"or_earlier"`
@@ -46,6 +47,7 @@ func (s *Scope) Entries(tx *store.Tx) ([]Entry, error) {
 			Key: c.Key, SHA: c.SHA, Component: c.Component, Title: c.Title, Category: c.Category,
 			Reverted: c.Reverted, Hidden: c.Hidden, Author: c.Author, PersonKey: c.PersonKey, IsBot: c.IsBot,
 			LandedAt: c.LandedAt, Tickets: c.Tickets, Added: c.Added, Deleted: c.Deleted, Copies: c.Copies,
+			Stage:  c.Stage,
 			Status: c.Status, FirstRelease: c.FirstRelease, OrEarlier: c.OrEarlier, Change: c.ID, RepoURL: c.RepoURL,
 		}
 	}

@@ -62,6 +62,7 @@ type Evidence string
 // The evidence that a report treats in a way of its own.
 const (
 	ByAncestor Evidence = "ancestor"
+	ByCopy     Evidence = "copy"
 	ByContent  Evidence = "content"
 )
 

@@ -178,6 +178,9 @@ func lookUpPull(tx *store.Tx, repoName, digits string) (f Found, err error) {
 		repo, number); err != nil || len(f.Commits) > 0 {
 		return f, err
 	}
+	if f, err = lookUpHead(tx, repo, number); err != nil || len(f.Commits) > 0 {
+		return f, err
+	}
 	const (
 		mentions = `c.id IN (SELECT docid FROM message_search WHERE message MATCH ?2) AND `
 		inRepo   = ` AND EXISTS (SELECT 1 FROM derived_repo_commits r WHERE r.commit_id = c.id AND r.repo_id = ?1)`
@@ -196,7 +199,7 @@ func lookUpPull(tx *store.Tx, repoName, digits string) (f Found, err error) {
 			return commitsOf(tx, all, way.how)
 		}
 	}
-	return f, NotFoundError{fmt.Sprintf("no merged pull request %s#%s is known", name, digits)}
+	return lookUpOpenPull(tx, repo, number, name+"#"+digits)
 }
 
 func commitsOf(tx *store.Tx, all []candidate, how string) (Found, error) {

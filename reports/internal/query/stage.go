@@ -19,6 +19,9 @@ const (
 	InProgress  Stage = "in-progress"
 )
 
+// MarshalJSON writes null for a commit that is in no change.
+func (s Stage) MarshalJSON() ([]byte, error) { return Optional(s).MarshalJSON() }
+
 // EveryStage stands for all of them in a Filter.
 const EveryStage = "all"
 
@@ -46,7 +49,8 @@ func ParseStages(names []string) ([]Stage, error) {
 	if len(wanted) == 0 {
 		return countedStages, nil
 	}
-	return slices.DeleteFunc(slices.Clone(allStages), func(s Stage) bool { return !wanted[s] && !wanted[EveryStage] }), nil
+	isUnwanted := func(s Stage) bool { return !wanted[s] && !wanted[EveryStage] }
+	return slices.DeleteFunc(slices.Clone(allStages), isUnwanted), nil
 }
 
 // Uncounted is how many changes a scope leaves out for their stage alone. A change with several
@@ -67,7 +71,7 @@ func (s *Scope) AtEveryStage() *Scope {
 
 // Uncounted counts what "--stage all" would add.
 func (s *Scope) Uncounted(tx *store.Tx) (u Uncounted, err error) {
-	if len(s.Stages) == len(allStages) {
+	if len(s.Stages) == len(allStages) || s.Period.Bounded() && slices.Contains(s.Stages, Landed) {
 		return u, nil
 	}
 	statement, args := s.AtEveryStage().With(`
@@ -75,15 +79,16 @@ func (s *Scope) Uncounted(tx *store.Tx) (u Uncounted, err error) {
 			count(*) FILTER (WHERE furthest = 2), count(*) FILTER (WHERE furthest = 3)
 		FROM (SELECT min(CASE stage WHEN 'landed' THEN 0 WHEN 'release-only' THEN 1 WHEN 'squashed' THEN 2 ELSE 3 END)
 			AS furthest FROM picked GROUP BY change HAVING NOT max(instr(?, stage)))`, JSONList(s.Stages))
-	return u, tx.Get([]any{&u.Landed, &u.ReleaseOnly, &u.Squashed, &u.InProgress}, statement, args...)
+	err = tx.Get([]any{&u.Landed, &u.ReleaseOnly, &u.Squashed, &u.InProgress}, statement, args...)
+	return u, err
 }
 
-// Line says how much else there is. It is empty if there is nothing.
-func (u Uncounted) Line() render.Text {
-	var parts []render.Text
+// String says how much else there is. It is empty if there is nothing.
+func (u Uncounted) String() string {
+	var parts []string
 	add := func(count int, what string) {
 		if count > 0 {
-			parts = append(parts, render.Line(render.Count(count), render.Plain(" "+what)))
+			parts = append(parts, render.Count(count).String()+" "+what)
 		}
 	}
 	add(u.Landed, "landed")
@@ -91,16 +96,30 @@ func (u Uncounted) Line() render.Text {
 	add(u.Squashed, "squashed")
 	add(u.InProgress, "in progress")
 	if len(parts) == 0 {
-		return nil
+		return ""
 	}
-	return render.Dim("not counted: " + render.Join(", ", parts...).String() + " (--stage all)")
+	return "not counted: " + strings.Join(parts, ", ") + " (--stage all)"
 }
 
-// Sentence is the Line where it stands alone.
+// AddTo puts the line under a report's total.
+func (u Uncounted) AddTo(facts *render.Facts) {
+	if line := u.String(); line != "" {
+		facts.Add("", render.Dim(line))
+	}
+}
+
+// Sentence is the line where it stands alone, or nil.
 func (u Uncounted) Sentence() render.Text {
-	line := u.Line().String()
-	if line == "" {
+	if u.String() == "" {
 		return nil
 	}
-	return render.Dim("Changes " + line + ".")
+	return render.Dim("Changes " + u.String() + ".")
+}
+
+// NoMatch is all that a report says if it counts nothing.
+func (u Uncounted) NoMatch() render.Text {
+	if u.String() == "" {
+		return render.Plain("No change matches.")
+	}
+	return render.Line(render.Plain("No change matches. "), u.Sentence())
 }

@@ -41,12 +41,15 @@ func (s *answerer) sentence(a *answer) render.Text {
 	case len(parts) == 0:
 		return render.Line(lead, render.Warn("on no branch or tag any more"), render.Plain(", and so in no release."))
 	case a.Upstream != nil && len(a.changes) == 1:
-		lead = render.Line(lead, render.Plain("upstream as "), render.Mono(query.ShortSHA(a.Keys[0])),
+		lead = render.Line(lead, render.Plain("upstream as "), render.Mono(query.ShortSHA(a.changes[0].sha())),
 			render.Plain(", "))
 	case a.Upstream != nil:
 		lead = render.Line(lead, render.Plainf("upstream as %d changes, ", len(a.changes)))
 	case len(a.changes) > 1:
 		lead = render.Line(lead, render.Plain(render.Plural(len(a.changes), "change", "changes")+"; "))
+	}
+	if len(a.changes) == 1 && a.Upstream == nil {
+		lead = render.Line(lead, a.changes[0].origin())
 	}
 	return render.Line(lead, render.Join("; ", parts...), render.Plain("."))
 }
@@ -87,6 +90,10 @@ func statusSentence(st *releaseStatus) render.Text {
 	case st.Status == query.Unknown:
 		return render.Line(render.Plain("release "), render.Warn("unknown"),
 			render.Plain(", since the drops' files cannot tell"))
+	case st.Stage == query.Squashed:
+		return render.Line(render.Warn("unreleased"), render.Plain(", as that is"))
+	case st.isPicked:
+		return render.Line(render.Warn("unreleased"), render.Plain(", though it was picked"))
 	case st.LandedAt == 0:
 		return render.Line(render.Warn("unreleased"), render.Plain(", and on no mainline"))
 	}

@@ -72,6 +72,8 @@ func (s *answerer) freshnessOf(answers []*answer) (fresh query.Freshness, matter
 	return s.freshness.For(components), len(components) > 0
 }
 
+func (c *shownChange) sha() string { return cmp.Or(string(c.Key), c.Copies[0].SHA) }
+
 func (c *shownChange) link() render.Text { return c.Copies[0].link() }
 
 func (c *shownCopy) link() render.Text {
@@ -87,6 +89,9 @@ func (c *shownChange) facts() render.Facts {
 	if c.Key != "" {
 		facts.Add("Change", c.link(), render.Plain(", "+string(c.Category)+", lines "),
 			query.LinesText(c.Added, c.Deleted))
+	}
+	if c.Upstream != "" {
+		facts.Add("Upstream", render.Plain(string(c.Upstream)))
 	}
 	if c.ChangeID != "" {
 		facts.Add("Change-Id", render.Mono(string(c.ChangeID)))
@@ -146,7 +151,7 @@ func (c *shownChange) copyTable() render.Table {
 		}
 		first := []render.Text{each.link(), render.Plain(query.UTCDay(each.CommittedAt)), rule}
 		if len(each.Branches) == 0 {
-			table.Add(append(first, render.Dim("none"), render.Warn("no longer on any"))...)
+			table.Add(append(first, render.Dim("none"), c.standing())...)
 		}
 		for _, inRepo := range each.Branches {
 			table.Add(append(first, render.Plain(inRepo.Repo), render.Plain(branchNames(inRepo.names)))...)

@@ -23,6 +23,7 @@ type shownChange struct {
 	Releases   []*releaseStatus `json:"releases"`
 	Related    []relatedShown   `json:"related"`
 	Pulls      []shownPull      `json:"pull_requests"`
+	Upstream   query.Optional   `json:"upstream"` // the address of the upstream whose commit it is
 
 	id int64
 }
@@ -78,7 +79,8 @@ func loadShown(tx *store.Tx, commits []int64, refs []query.TrackedRef) ([]*shown
 		return nil, err
 	}
 	s.ids = query.JSONList(ids)
-	return s.changes, cmp.Or(s.loadChanges(ids, refs), s.loadCopies(), s.loadRelated(), s.loadPulls())
+	return s.changes, cmp.Or(s.loadChanges(ids, refs), s.loadCopies(), s.loadRelated(), s.loadPulls(),
+		s.loadUpstream(refs))
 }
 
 // loadOriginals starts each change from its original commit, which is all there is of a commit in no change.
@@ -179,6 +181,12 @@ func (s *shownSet) loadPulls() error {
 	return s.tx.Each([]any{&change, &p.Repo, &p.Number, &p.Title, &p.url}, func() {
 		s.byID[change].Pulls = append(s.byID[change].Pulls, p)
 	}, `
-		SELECT change, r.name, number, p.title, r.web_url FROM derived_pulls JOIN fact_pulls p USING (repo_id, number)
-		JOIN fact_repos r ON r.id = repo_id WHERE change`+amongShown+` ORDER BY p.merged_at, r.position, number`, s.ids)
+		WITH pulls AS (
+			SELECT change, repo_id, number, title, merged_at FROM derived_pulls JOIN fact_pulls USING (repo_id, number)
+			WHERE change`+amongShown+`
+			UNION ALL SELECT change, repo_id, number, iif(evidence = 'lines', '', 'by ' || author_name || ': ' || subject), 0
+			FROM derived_commits CROSS JOIN derived_pull_landings USING (commit_id)
+			CROSS JOIN fact_pull_heads USING (repo_id, number) WHERE change`+amongShown+` AND evidence <> 'github')
+		SELECT change, r.name, number, title, r.web_url FROM pulls JOIN fact_repos r ON r.id = repo_id
+		ORDER BY merged_at, r.position, number`, s.ids)
 }

@@ -104,12 +104,16 @@ func (s *answerer) prepare(tx *store.Tx) (err error) {
 // noLines stands in place of a rule for a patch that cannot be looked up.
 const noLines = "no-lines"
 
+// inUpstream is the rule of a patch that is an upstream's commit, and so no change.
+const inUpstream = "upstream"
+
 var patchRules = map[string]string{
-	"patch":   "the same patch",
-	"header":  "its header names that change, but its lines differ",
-	"near":    "a near patch, so compare the two",
-	"part":    "it is a part of that change",
-	"several": "it combines them",
+	"patch":    "the same patch",
+	"header":   "its header names that change, but its lines differ",
+	"near":     "a near patch, so compare the two",
+	"part":     "it is a part of that change",
+	"several":  "it combines them",
+	inUpstream: "by its header or its subject, in the upstream of a fork, whose lines are not stored",
 }
 
 func (s *answerer) answer(subject Subject) (*answer, error) {
@@ -120,7 +124,7 @@ func (s *answerer) answer(subject Subject) (*answer, error) {
 		if subject.Rule != noLines {
 			a.Upstream, f.How = new(len(subject.Changes) > 0), patchRules[subject.Rule]
 		}
-		f.Commits, err = query.ChangesWithKeys(s.tx, subject.Changes)
+		f.Commits, err = query.CommitsWithSHAs(s.tx, subject.Changes)
 	} else {
 		f, err = query.LookUp(s.tx, subject.Name)
 	}

@@ -9,6 +9,7 @@ import (
 // releaseStatus is a change's release status in one component.
 type releaseStatus struct {
 	Component    string          `json:"component"`
+	Stage        query.Stage     `json:"stage"`
 	Status       query.Status    `json:"status"`
 	FirstRelease query.Optional  `json:"first_release"`
 	OrEarlier    bool            `json:"or_earlier"`
@@ -20,6 +21,7 @@ type releaseStatus struct {
 	Asked        *inRelease      `json:"release,omitempty"`
 
 	own      []query.TrackedRef // the component's releases
+	isPicked bool               // an upstream's commit that the fork has only as a cherry-pick
 	holdings query.Holdings
 	gaps     query.Gaps
 }
@@ -30,7 +32,7 @@ func newReleaseStatus(
 	st := &releaseStatus{
 		Component: c.Component, Status: c.Status, FirstRelease: c.FirstRelease, Evidence: c.Evidence,
 		LandedAt: c.LandedAt, Undone: c.Undone, InEffect: []string{}, Streams: []*streamStatus{},
-		OrEarlier: c.OrEarlier, own: releases, holdings: holdings, gaps: gaps,
+		Stage: c.Stage, OrEarlier: c.OrEarlier, own: releases, holdings: holdings, gaps: gaps,
 	}
 	for _, release := range releases {
 		if holdings.InEffectIn(release) {

@@ -47,6 +47,7 @@ CREATE TABLE derived_pull_landings (
     credited  INTEGER NOT NULL, -- whether its author counts as a co-author
     PRIMARY KEY (repo_id, number)
 ) WITHOUT ROWID;
+CREATE INDEX derived_pull_landings_commit ON derived_pull_landings (commit_id);
 
 -- The commits of a repository's branches that a squash took in without naming them.
 CREATE TABLE derived_pull_squashes (
@@ -77,24 +78,37 @@ CREATE TABLE fact_upstream_refs (
 
 -- An upstream's commit is stored without its files.
 ALTER TABLE fact_commits ADD COLUMN undiffed INTEGER NOT NULL DEFAULT 0;
-ALTER TABLE derived_commits ADD COLUMN upstream INTEGER NOT NULL DEFAULT 0;
+
+-- The upstream's commit that a commit is, or is a mirror of; NULL for a fork's own.
+ALTER TABLE derived_commits ADD COLUMN upstream_id INTEGER;
 
 -- An upstream's commit, as one fork has it or lacks it.
 CREATE TABLE derived_upstream_commits (
-    commit_id INTEGER NOT NULL,
-    component TEXT NOT NULL,
-    landed_at INTEGER,          -- when it reached one of the fork's mainlines; NULL if it has not
-    ref_set   INTEGER,          -- in derived_upstream_ref_sets; NULL if no tracked ref has it
+    commit_id  INTEGER NOT NULL,
+    component  TEXT NOT NULL,
+    is_merge   INTEGER NOT NULL,
+    landed_at  INTEGER,          -- when it reached one of the fork's mainlines; NULL if it has not
+    merged_set INTEGER NOT NULL, -- the tracked refs that have it in their history, in derived_upstream_sets
+    effect_set INTEGER NOT NULL, -- those in which it is in effect, given the fork's picks and reverts
     PRIMARY KEY (commit_id, component)
 ) WITHOUT ROWID;
-CREATE INDEX derived_upstream_commits_landed ON derived_upstream_commits (component, landed_at);
+CREATE INDEX derived_upstream_commits_landed ON derived_upstream_commits (component, landed_at) WHERE NOT is_merge;
 
--- The tracked refs that have some commits of an upstream. Few sets serve any number of commits.
-CREATE TABLE derived_upstream_ref_sets (
+-- A set of a fork's tracked refs. Few sets serve any number of commits.
+CREATE TABLE derived_upstream_sets (
+    component     TEXT NOT NULL,
+    ref_set       INTEGER NOT NULL,
+    commits       INTEGER NOT NULL, -- how many have it as their merged_set, merges aside
+    first_release TEXT,
+    or_earlier    INTEGER NOT NULL,
+    PRIMARY KEY (component, ref_set)
+) WITHOUT ROWID;
+
+CREATE TABLE derived_upstream_set_refs (
     component TEXT NOT NULL,
     ref_set   INTEGER NOT NULL,
     position  INTEGER NOT NULL,
-    commits   INTEGER NOT NULL, -- how many have this set, merges aside
+    is_first  INTEGER NOT NULL, -- the set's first release in its stream
     PRIMARY KEY (component, ref_set, position)
 ) WITHOUT ROWID;
 
@@ -104,7 +118,7 @@ CREATE TABLE derived_upstream_links (
     component TEXT NOT NULL,
     change    INTEGER NOT NULL,
     kind      TEXT NOT NULL,    -- pick, revert
-    PRIMARY KEY (commit_id, component, change)
+    PRIMARY KEY (commit_id, component, change, kind)
 ) WITHOUT ROWID;
 
 -- A commit on the upstream's default branch that the fork's mainlines have neither merged nor picked.

@@ -2,19 +2,20 @@ DROP VIEW IF EXISTS commits;
 CREATE VIEW commits AS -- rocaudit: One row per commit, in however many repositories.
 SELECT
     c.sha, -- All 40 hex digits
-    ch.key AS change_key, -- The change that it is a copy of; NULL for a merge
+    ch.key AS change_key, -- The change that it is a copy of; NULL for a merge or an upstream's commit
     d.gerrit_id AS change_id, -- Its own Gerrit Change-Id; NULL if it has none
     c.is_merge, -- 1 if it has several parents
     c.author_name, -- As git has it
     c.author_email, -- As git has it
-    d.person_key, -- The real author, in people
+    d.person_key, -- The real author, in people; NULL for an upstream's commit
     CAST(strftime('%Y-%m-%dT%H:%M:%SZ', c.authored_at, 'unixepoch') AS TEXT) AS authored_at, -- Author date; NULL if git's is invalid
     CAST(strftime('%Y-%m-%dT%H:%M:%SZ', c.committed_at, 'unixepoch') AS TEXT) AS committed_at, -- Committer date; NULL likewise
     c.committer_name, -- As git has it
     c.committer_email, -- As git has it
     c.subject, -- Start of the message
     c.message, -- The whole message
-    d.reachable -- 0 once no branch or tag leads to it, as after a force-push
+    d.reachable, -- 0 if no branch or tag leads to it: after a force-push, or if only an upstream has it
+    d.upstream_id IS NOT NULL AS upstream -- 1 if a fork's upstream has it, or it is a mirror of such a commit
 FROM fact_commits c
 JOIN derived_commits d ON d.commit_id = c.id
 LEFT JOIN derived_changes ch ON ch.change = d.change;
@@ -30,7 +31,7 @@ JOIN fact_commits c ON c.id = e.commit_id
 JOIN fact_commits p ON p.id = e.parent_id;
 
 DROP VIEW IF EXISTS commit_files;
-CREATE VIEW commit_files AS -- rocaudit: One row per file that a non-merge commit touches.
+CREATE VIEW commit_files AS -- rocaudit: One row per file that a commit touches, but for merges and an upstream's.
 SELECT
     c.sha, -- The commit
     p.path, -- Path within the repository
@@ -41,7 +42,8 @@ FROM fact_files f
 JOIN fact_commits c ON c.id = f.commit_id
 JOIN fact_paths p ON p.id = f.path_id
 JOIN fact_diffs d ON d.id = f.diff_id
-LEFT JOIN fact_paths o ON o.id = f.old_path_id;
+LEFT JOIN fact_paths o ON o.id = f.old_path_id
+WHERE (SELECT upstream_id FROM derived_commits WHERE commit_id = c.id) IS NULL;
 
 DROP VIEW IF EXISTS trailers;
 CREATE VIEW trailers AS -- rocaudit: One row per trailer of a commit message.

@@ -1,0 +1,60 @@
+package query
+
+import (
+	"fmt"
+
+	"rocaudit/store"
+)
+
+// byEvidence says how a head was tied to a commit. The author is that of the pull request.
+var byEvidence = map[string]string{
+	"lines": "its squash, which has its number and the lines of its head, by %s",
+	"patch": "a commit with the same patch landed in place of this pull request by %s",
+	"title": "a commit with the same title and most of its lines landed in place of this pull request by %s",
+}
+
+// lookUpHead finds the commit that a pull request became, where its head had to tell.
+func lookUpHead(tx *store.Tx, repo, number int64) (Found, error) {
+	var commit int64
+	var evidence, author string
+	err := tx.Get([]any{&commit, &evidence, &author}, `
+		SELECT commit_id, evidence, author_name FROM derived_pull_landings JOIN fact_pull_heads USING (repo_id, number)
+		WHERE repo_id = ? AND number = ? AND evidence <> 'github'`, repo, number)
+	if err != nil || commit == 0 {
+		return Found{}, err
+	}
+	return Found{Commits: []int64{commit}, How: fmt.Sprintf(byEvidence[evidence], author)}, nil
+}
+
+// lookUpOpenPull answers for a pull request with no sign of a merge: by its last commit if a branch
+// has that, and else by saying what is known of it.
+func lookUpOpenPull(tx *store.Tx, repo, number int64, name string) (Found, error) {
+	var sha, author, subject string
+	var isOutdated bool
+	err := tx.Get([]any{&isOutdated, &sha, &author, &subject}, `
+		SELECT outdated AND pull_heads, lower(hex(sha)), ifnull(author_name, ''), ifnull(subject, '') FROM fact_repos
+		LEFT JOIN fact_pull_heads ON repo_id = id AND number = ? AND pull_heads WHERE id = ?`, number, repo)
+	switch {
+	case err != nil:
+		return Found{}, err
+	case sha == "" && isOutdated:
+		return Found{}, NotFoundError{"what became of " + name + ` is unknown; run "rocaudit sync", which reads its head`}
+	case sha == "":
+		return Found{}, NotFoundError{"no merged pull request " + name + " is known"}
+	}
+	heads, err := candidates(tx, `c.sha = ? AND d.reachable AND NOT c.is_merge`, sha)
+	if err != nil {
+		return Found{}, err
+	}
+	if len(heads) > 0 {
+		return Found{Commits: []int64{heads[0].id}, How: "as the last commit of its head"}, nil
+	}
+	return Found{}, NotFoundError{fmt.Sprintf(
+		"%s (%q, by %s) shows no sign of a merge, and no commit was found in its place", name, subject, author)}
+}
+
+// CommitsWithSHAs returns the row ids of commits. That of a change's key is the change's own.
+func CommitsWithSHAs(tx *store.Tx, shas []string) ([]int64, error) {
+	return store.Column[int64](tx,
+		`SELECT id FROM fact_commits WHERE sha IN (SELECT value FROM json_each(?))`, JSONList(shas))
+}
