@@ -40,6 +40,7 @@ func TestTreesThatWereAwayAreUnknownUntilTheyAreBack(t *testing.T) {
 		bringBack := s.takeAway(r.Repo)
 		s.settings.Releases.Tags = []string{`v(.*)`}
 		s.wantWarning(s.rebuild(), "cannot be read")
+		s.want(`SELECT tag, or_earlier FROM first_releases WHERE change_key = '`+picked+`'`, "v6.2.0 1")
 
 		bringBack()
 		s.sync()

@@ -1,13 +1,17 @@
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/url"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"rocaudit/ingest/internal/gitrepo"
 	"rocaudit/ingest/internal/history"
@@ -74,7 +78,8 @@ func (s *syncer) chosen() ([]Repo, error) {
 	if len(names) == 0 {
 		return nil, errors.New("the configuration lists no repository; add a [[repo]]")
 	}
-	return slices.DeleteFunc(slices.Clone(s.rules.Repos), func(r Repo) bool { return len(s.Only) > 0 && !among(s.Only, r.Name) }), nil
+	isLeftOut := func(r Repo) bool { return len(s.Only) > 0 && !among(s.Only, r.Name) }
+	return slices.DeleteFunc(slices.Clone(s.rules.Repos), isLeftOut), nil
 }
 
 // openSources does all that needs no database: it finds or fetches each repository, and lists its refs.
@@ -88,26 +93,32 @@ func (s *syncer) openSources(ctx context.Context) error {
 	for _, repo := range repos {
 		src := &source{RepoSummary: RepoSummary{Name: repo.Name}, config: repo, path: repo.URL}
 		s.sources, names = append(s.sources, src), append(names, repo.Name)
-		if s.From != "" {
-			if src.path, err = gitrepo.Find(s.From, repo.Name); err != nil {
-				return fmt.Errorf("--from: %w; name a folder that holds the repositories", err)
-			}
-			src.Skipped = src.path == ""
-		} else if !repo.IsLocal() {
-			src.Err = s.fetch(ctx, src, offline)
-		}
-		if src.usable() {
-			src.fail(s.open(src))
-		}
-		if src.usable() && repo.Upstream != "" {
-			s.openUpstream(ctx, src, offline)
-		}
-		if err := ctx.Err(); err != nil {
+		if err := cmp.Or(s.locate(ctx, src, offline), ctx.Err()); err != nil {
 			return err
 		}
 	}
 	if !slices.ContainsFunc(s.sources, func(src *source) bool { return !src.Skipped }) {
-		return fmt.Errorf("%s holds none of %s; name the folder above the repositories, or add a [[repo]] to the configuration", s.From, strings.Join(names, ", "))
+		return fmt.Errorf("%s holds none of %s; name the folder above the repositories, "+
+			"or add a [[repo]] to the configuration", s.From, strings.Join(names, ", "))
+	}
+	s.open(s.sources...)
+	for _, src := range s.sources {
+		if src.usable() && src.config.Upstream != "" && ctx.Err() == nil {
+			s.openUpstream(ctx, src, offline)
+		}
+	}
+	return ctx.Err()
+}
+
+// locate sets a source's path, and fetches it there if need be. Only a fault of the whole sync is returned.
+func (s *syncer) locate(ctx context.Context, src *source, offline map[string]error) (err error) {
+	if s.From != "" {
+		if src.path, err = gitrepo.Find(s.From, src.Name); err != nil {
+			return fmt.Errorf("--from: %w; name a folder that holds the repositories", err)
+		}
+		src.Skipped = src.path == ""
+	} else if !src.config.IsLocal() {
+		src.Err = s.fetch(ctx, src, offline)
 	}
 	return nil
 }
@@ -145,23 +156,43 @@ func (w detailWriter) Write(line []byte) (int, error) {
 	return len(line), nil
 }
 
-func (s *syncer) open(src *source) (err error) {
-	if src.path, err = filepath.Abs(src.path); err != nil {
+// open opens those of some sources that have not failed, on all cores.
+func (s *syncer) open(sources ...*source) {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, src := range sources {
+		group.Go(func() error {
+			if src.usable() {
+				src.fail(src.open())
+			}
+			return nil
+		})
+	}
+	_ = group.Wait() // each source has its own error
+	for _, src := range sources {
+		if src.repo != nil {
+			s.repos = append(s.repos, src.repo)
+		}
+	}
+}
+
+func (s *source) open() (err error) {
+	if s.path, err = filepath.Abs(s.path); err != nil {
 		return err
 	}
-	if src.repo, err = gitrepo.Open(src.path); err != nil {
+	if s.repo, err = gitrepo.Open(s.path); err != nil {
 		return err
 	}
-	s.repos = append(s.repos, src.repo)
-	src.listPullHeads()
-	src.refs, src.head, err = src.repo.Refs()
+	s.listPullHeads()
+	s.refs, s.head, err = s.repo.Refs()
 	return err
 }
 
 // openStored opens the other repositories where they were last read, so that the facts do not depend
 // on which of them a sync names. One that is gone is no fault.
 func openStored(tx *store.Tx, except []*source) ([]*gitrepo.Repo, error) {
-	paths, err := store.Column[string](tx, `SELECT source FROM fact_repos WHERE source IS NOT NULL AND position IS NOT NULL ORDER BY position`)
+	paths, err := store.Column[string](tx,
+		`SELECT source FROM fact_repos WHERE source IS NOT NULL AND position IS NOT NULL ORDER BY position`)
 	var repos []*gitrepo.Repo
 	for _, path := range paths {
 		if slices.ContainsFunc(except, func(src *source) bool { return src.path == path }) {

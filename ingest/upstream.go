@@ -49,9 +49,7 @@ func (s *syncer) openUpstream(ctx context.Context, fork *source, offline map[str
 	if src.usable() && isSameFolder(src.path, fork.path) {
 		src.Err = errors.New("it is the fork itself")
 	}
-	if src.usable() {
-		src.fail(s.open(src))
-	}
+	s.open(src)
 }
 
 func isSameFolder(a, b string) bool {

@@ -96,7 +96,7 @@ func newFinder(h *history.History, contents history.Contents) *finder {
 			f.commits = append(f.commits, history.ID(id))
 		}
 	}
-	slices.SortFunc(f.commits, f.moreOriginal)
+	f.commits = f.mostOriginalFirst(f.commits)
 	f.index = newIndex(h, f.commits)
 	return f
 }
@@ -109,23 +109,25 @@ func (f *finder) warn(format string, args ...any) {
 	}
 }
 
-// moreOriginal puts reachable commits first, then those that are no mirrors, then the earliest.
-func (f *finder) moreOriginal(a, b history.ID) int {
-	x, y := f.commit(a), f.commit(b)
-	switch {
-	case x.Reachable != y.Reachable:
-		return firstIf(x.Reachable)
-	case isMirror(x) != isMirror(y):
-		return firstIf(!isMirror(x))
-	}
-	return f.h.Earlier(a, b)
+// mostOriginalFirst puts reachable commits first, then those that are no mirrors, then the earliest.
+func (f *finder) mostOriginalFirst(commits []history.ID) []history.ID {
+	f.h.SortEarliestFirst(commits)
+	reachable, unreachable := split(commits, func(id history.ID) bool { return f.commit(id).Reachable })
+	isOriginal := func(id history.ID) bool { return !isMirror(f.commit(id)) }
+	originals, mirrors := split(reachable, isOriginal)
+	lostOriginals, lostMirrors := split(unreachable, isOriginal)
+	return slices.Concat(originals, mirrors, lostOriginals, lostMirrors)
 }
 
-func firstIf(first bool) int {
-	if first {
-		return -1
+func split(commits []history.ID, fits func(history.ID) bool) (fitting, others []history.ID) {
+	for _, id := range commits {
+		if fits(id) {
+			fitting = append(fitting, id)
+		} else {
+			others = append(others, id)
+		}
 	}
-	return 1
+	return fitting, others
 }
 
 // nameChanges makes a change of each group, numbered by its original.
@@ -144,7 +146,7 @@ func (f *finder) nameChanges() {
 		change := originals[leader]
 		f.Of[id], f.Copies[change] = change, append(f.Copies[change], id)
 	}
-	slices.SortFunc(f.All, f.h.Earlier)
+	f.h.SortEarliestFirst(f.All)
 	f.nameRules()
 	f.attachUnreachable()
 }

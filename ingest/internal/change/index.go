@@ -22,14 +22,20 @@ type buckets[Key comparable] struct {
 	of   map[Key][]history.ID
 }
 
+// newBuckets makes room at once, for an index of all commits.
+func newBuckets[Key comparable](keys int) buckets[Key] {
+	return buckets[Key]{make([]Key, 0, keys), make(map[Key][]history.ID, keys)}
+}
+
 func (b *buckets[Key]) add(key Key, id history.ID) {
 	if b.of == nil {
 		b.of = map[Key][]history.ID{}
 	}
-	if b.of[key] == nil {
+	bucket := b.of[key]
+	if bucket == nil {
 		b.keys = append(b.keys, key)
 	}
-	b.of[key] = append(b.of[key], id)
+	b.of[key] = append(bucket, id)
 }
 
 // bounded returns as much of a bucket as may be compared, and warns if that is none of it.
@@ -53,7 +59,7 @@ type index struct {
 }
 
 func newIndex(h *history.History, commits []history.ID) index {
-	x := index{h: h}
+	x := index{h: h, byPatch: newBuckets[fingerprint.Patch](len(commits))}
 	for _, id := range commits {
 		c := &h.Commits[id]
 		for _, changeID := range c.Message.ChangeIDs {
@@ -113,7 +119,7 @@ type titleKey struct {
 
 // titles indexes the reachable commits.
 func (f *finder) titles() buckets[titleKey] {
-	var titles buckets[titleKey]
+	titles := newBuckets[titleKey](len(f.All))
 	for _, id := range f.commits {
 		if c := f.commit(id); c.Reachable && c.Message.Revert.Of != "" {
 			titles.add(titleKey{c.Message.Revert.Of, c.Message.Revert.Depth}, id)

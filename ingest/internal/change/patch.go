@@ -33,7 +33,7 @@ func (f *finder) joinNearPatches() {
 		authoredAt int64
 		title      string
 	}
-	var namesakes buckets[datedTitle]
+	namesakes := newBuckets[datedTitle](len(f.commits))
 	for _, id := range f.commits {
 		if c := f.commit(id); c.Patch != 0 && c.Message.Key != "" {
 			namesakes.add(datedTitle{c.AuthoredAt, c.Message.Key}, id)

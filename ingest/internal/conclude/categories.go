@@ -73,8 +73,16 @@ var categoriesStage = stage{draw: (*drawing).categorize}
 func (c *drawing) categorize() error {
 	c.categories = make([]category.Category, len(c.h.Commits))
 	c.fixes = make([]category.Symptom, len(c.h.Commits))
+	inParallel(c.changesInKeyOrder(), c.categorizeSome)
+	for _, revert := range c.changes.Reverts {
+		c.fixes[revert.Change] = ""
+	}
+	return nil
+}
+
+func (c *drawing) categorizeSome(changes []change.ID) {
 	var files []category.File // reused
-	for _, id := range c.changes.All {
+	for _, id := range changes {
 		original, override := &c.h.Commits[id], c.override(id)
 		files = c.appendFiles(files[:0], id)
 		_, body, _ := strings.Cut(original.Text, "\n")
@@ -86,10 +94,6 @@ func (c *drawing) categorize() error {
 		}
 		c.fixes[id], _ = category.FixOf(seen, c.categories[id])
 	}
-	for _, revert := range c.changes.Reverts {
-		c.fixes[revert.Change] = ""
-	}
-	return nil
 }
 
 func (c *drawing) appendFiles(files []category.File, id change.ID) []category.File {

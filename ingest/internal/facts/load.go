@@ -107,9 +107,9 @@ func loadCommits(tx *store.Tx, h *history.History) error {
 		committer_name, committer_email, ifnull(committed_at, 0),
 		ifnull(patch, 0), ifnull(subtree, ''), oversized, undiffed, message`
 	into := []any{
-		&c.SHA, &tree, &c.Author.Name, &c.Author.Email, &c.AuthoredAt,
-		&c.Committer.Name, &c.Committer.Email, &c.CommittedAt,
-		(*int64)(&c.Patch), &c.Subtree, &c.Oversized, &c.Undiffed, &c.Text,
+		&c.SHA, &tree, &c.Author.Name, &c.Author.Email, (*integer)(&c.AuthoredAt),
+		&c.Committer.Name, &c.Committer.Email, (*integer)(&c.CommittedAt),
+		(*integer)(&c.Patch), &c.Subtree, &c.Oversized, &c.Undiffed, &c.Text,
 	}
 	return eachRow(tx, "fact_commits", len(h.Commits)-1, columns, into, func(id int) {
 		copy(c.Tree[:], tree)
@@ -118,7 +118,7 @@ func loadCommits(tx *store.Tx, h *history.History) error {
 }
 
 func loadParents(tx *store.Tx, h *history.History) error {
-	var child, parent int64
+	var child, parent integer
 	return tx.Each([]any{&child, &parent}, func() {
 		h.Commits[child].Parents = append(h.Commits[child].Parents, history.ID(parent))
 	}, `SELECT commit_id, parent_id FROM fact_parents WHERE commit_id < ? ORDER BY commit_id, position`, len(h.Commits))
@@ -134,7 +134,7 @@ func loadPaths(tx *store.Tx, h *history.History) error {
 // loadDiffs leaves out the usual kind, which would be a new string for each row.
 func loadDiffs(tx *store.Tx, h *history.History) error {
 	var before, after sql.RawBytes
-	var role, added, deleted, patch int64
+	var role, added, deleted, patch integer
 	var kind string
 	const columns = `old_blob, new_blob, role, iif(kind = 'text', '', kind),
 		ifnull(added, 0), ifnull(deleted, 0), patch`
@@ -151,7 +151,7 @@ func loadDiffs(tx *store.Tx, h *history.History) error {
 // loadFiles reads those of a block's commits. The paths must be loaded.
 func loadFiles(tx *store.Tx, h *history.History, block int) error {
 	first, end := blockIDs(block)
-	var commit, path, oldPath, diff int64
+	var commit, path, oldPath, diff integer
 	whole := true
 	err := tx.Each([]any{&commit, &path, &oldPath, &diff}, func() {
 		whole = whole && int(commit) < len(h.Commits) && int(max(path, oldPath)) < len(h.Paths) &&

@@ -1,6 +1,8 @@
 package history
 
 import (
+	"cmp"
+	"encoding/binary"
 	"slices"
 	"strings"
 	"sync"
@@ -37,14 +39,49 @@ func (h *History) sortedBySHA() []ID {
 	x := &h.bySHA
 	x.Lock()
 	defer x.Unlock()
-	if len(x.sorted) < len(h.Commits)-1 {
-		x.sorted = make([]ID, len(h.Commits)-1)
+	if count := max(0, len(h.Commits)-1); len(x.sorted) != count {
+		x.sorted = make([]ID, count)
 		for i := range x.sorted {
 			x.sorted[i] = ID(i + 1)
 		}
-		slices.SortFunc(x.sorted, func(a, b ID) int { return strings.Compare(h.Commits[a].SHA, h.Commits[b].SHA) })
+		SortByKey(x.sorted, func(id ID) uint64 { return headOf(h.Commits[id].SHA) },
+			func(a, b ID) int { return strings.Compare(h.Commits[a].SHA, h.Commits[b].SHA) })
 	}
 	return x.sorted
+}
+
+// headOf returns a number that sorts as the first eight bytes of a text do.
+func headOf(text string) uint64 {
+	var head [8]byte
+	copy(head[:], text)
+	return binary.BigEndian.Uint64(head[:])
+}
+
+// SortByKey sorts commits by a number, and those with the same number by compare. On a whole history that is several
+// times faster than compare alone, which has to fetch two commits from all over the memory each time.
+func SortByKey(ids []ID, key func(ID) uint64, compare func(a, b ID) int) {
+	type keyed struct {
+		key uint64
+		id  ID
+	}
+	all := make([]keyed, len(ids))
+	for i, id := range ids {
+		all[i] = keyed{key(id), id}
+	}
+	slices.SortFunc(all, func(a, b keyed) int {
+		if a.key != b.key {
+			return cmp.Compare(a.key, b.key)
+		}
+		return compare(a.id, b.id)
+	})
+	for i := range ids {
+		ids[i] = all[i].id
+	}
+}
+
+// SortEarliestFirst sorts commits in the order of Earlier.
+func (h *History) SortEarliestFirst(ids []ID) {
+	SortByKey(ids, func(id ID) uint64 { return uint64(h.Commits[id].CommittedAt) }, h.Earlier)
 }
 
 // File returns what a commit did to a path.
