@@ -12,12 +12,17 @@ func TestAMonorepoCommitBelongsToItsFolders(t *testing.T) {
 	s.project("rocm_smi_lib")
 	systems := s.monorepo()
 	day := sample.At("2024-03-01")
-	one := systems.Commit(mainline, "Add a queue", day, source("projects/rocr-runtime/a.c", "a"), sample.Append("README", "A queue\n"))
-	two := systems.Commit(mainline, "Add tracers", day, source("projects/rocr-runtime/b.c", "b"), source("projects/rocm-smi-lib/c.c", "c"))
-	moved := systems.Commit(mainline, "Move the queue", day, sample.Rename("projects/rocr-runtime/a.c", "projects/rocm-smi-lib/a.c"))
+	one := systems.Commit(mainline, "Add a queue", day, source("projects/rocr-runtime/a.c", "a"),
+		sample.Append("README", "A queue\n"))
+	two := systems.Commit(mainline, "Add tracers", day, source("projects/rocr-runtime/b.c", "b"),
+		source("projects/rocm-smi-lib/c.c", "c"))
+	moved := systems.Commit(mainline, "Move the queue", day,
+		sample.Rename("projects/rocr-runtime/a.c", "projects/rocm-smi-lib/a.c"))
 	other := systems.Commit(mainline, "Add a profiler", day, source("projects/rocprofiler/d.c", "d"))
-	marked := systems.Commit(mainline, "Add a workflow\n\n[ROCm/ROCR-Runtime commit: "+absent+"]", day, source(".github/ci.yml", "e"))
-	own := systems.Commit(mainline, "List the projects", day, source("projects/README", "f"), source("docs/index.md", "g"))
+	marked := systems.Commit(mainline, "Add a workflow\n\n[ROCm/ROCR-Runtime commit: "+absent+"]", day,
+		source(".github/ci.yml", "e"))
+	own := systems.Commit(mainline, "List the projects", day, source("projects/README", "f"),
+		source("docs/index.md", "g"))
 	s.sync()
 	s.wantLanded(one, "ROCR-Runtime 2024-03-01")
 	s.wantLanded(two, "ROCR-Runtime 2024-03-01", "rocm_smi_lib 2024-03-01")
@@ -31,7 +36,8 @@ func TestAMonorepoCommitBelongsToItsFolders(t *testing.T) {
 
 func TestAFolderCalledProjectsDoesNotMakeAMonorepo(t *testing.T) {
 	s := newStory(t)
-	sampleApp := s.project("clr").Commit(mainline, "Add a sample", sample.At("2024-03-01"), source("projects/hello/main.c", "hello"))
+	sampleApp := s.project("clr").Commit(mainline, "Add a sample", sample.At("2024-03-01"),
+		source("projects/hello/main.c", "hello"))
 	s.sync()
 	s.wantLanded(sampleApp, "clr 2024-03-01")
 
@@ -55,7 +61,8 @@ func TestASubtreeMergeGivesAComponentAndMovesNoDates(t *testing.T) {
 			clr.Branch("topic", mainline)
 			direct := clr.Commit(mainline, "Fix the memory", sample.At("2024-06-10"), edit("memory", 1, "direct"))
 			merged := clr.Commit("topic", "Fix a signal", sample.At("2024-06-11"), edit("signal", 1, "merged"))
-			systems.Subtree(mainline, clr.Merge(mainline, "topic", sample.At("2024-06-20")), "projects/clr", sample.At("2024-07-01"))
+			systems.Subtree(mainline, clr.Merge(mainline, "topic", sample.At("2024-06-20")), "projects/clr",
+				sample.At("2024-07-01"))
 			s.sync()
 			s.wantLanded(old, "clr 2024-02-01")
 			s.wantLanded(direct, "clr 2024-06-10")
@@ -87,7 +94,8 @@ func TestAnImportThatComesByPullRequestMovesNoDates(t *testing.T) {
 func TestAnOrdinaryMergeBesideALookAlikeFolderIsNoImport(t *testing.T) {
 	s := newStory(t)
 	clr := s.project("clr")
-	clr.Commit(mainline, "Add a sample", sample.Write("sample/README", "A sample\n"), source("sample/src/main.c", "main"))
+	clr.Commit(mainline, "Add a sample", sample.Write("sample/README", "A sample\n"),
+		source("sample/src/main.c", "main"))
 	clr.Commit(mainline, "Rename the README", sample.Rename("README", "README.md"))
 	fix := clr.Commit(stable, "Fix the queue", sample.At("2024-02-01"), edit("queue", 1, "fix"))
 	clr.Merge(mainline, stable, sample.At("2024-03-01"))
@@ -111,7 +119,8 @@ func TestAChangeLandsWhenACopyFirstReachesAMainline(t *testing.T) {
 	for _, branch := range []string{"topic", "subtopic", "waiting"} {
 		clr.Branch(branch, mainline)
 	}
-	direct := clr.Commit(mainline, "Fix the queue", sample.At("2024-02-01"), sample.AuthoredAt("2023-12-01"), edit("queue", 1, "a"))
+	direct := clr.Commit(mainline, "Fix the queue", sample.At("2024-02-01"), sample.AuthoredAt("2023-12-01"),
+		edit("queue", 1, "a"))
 	nested := clr.Commit("subtopic", "Fix the memory", sample.At("2024-02-02"), edit("memory", 1, "b"))
 	merged := clr.Commit("topic", "Fix a signal", sample.At("2024-02-03"), edit("signal", 1, "c"))
 	clr.Merge("topic", mainline, sample.At("2024-02-04"))
@@ -145,9 +154,12 @@ func TestMainlines(t *testing.T) {
 		branches, configured, want []string // HEAD is the first branch
 	}{
 		{"HEAD misleads", []string{"amd-mainline", "amd-staging"}, nil, []string{"amd-staging"}},
-		{"all that exist", []string{"main", "develop", "amd-staging_deprecated", "develop_deprecated"}, nil, []string{"develop", "amd-staging_deprecated", "develop_deprecated"}},
+		{"all that exist", []string{
+			"main", "develop", "amd-staging_deprecated", "develop_deprecated",
+		}, nil, []string{"develop", "amd-staging_deprecated", "develop_deprecated"}},
 		{"else HEAD", []string{"trunk", "main"}, nil, []string{"trunk"}},
-		{"the configuration's", []string{"develop", "main", "next"}, []string{"main", "next"}, []string{"main", "next"}},
+		{"the configuration's", []string{"develop", "main", "next"}, []string{"main", "next"},
+			[]string{"main", "next"}},
 	} {
 		t.Run(test.story, func(t *testing.T) {
 			s := newStory(t)
@@ -158,7 +170,8 @@ func TestMainlines(t *testing.T) {
 			}
 			s.sync()
 			s.want(`SELECT replace(ref, 'refs/heads/', '') FROM refs WHERE kind = 'mainline'`, test.want...)
-			s.want(`SELECT title FROM changes JOIN change_components USING (change_key) WHERE landed_at IS NOT NULL`, test.want...)
+			s.want(`SELECT title FROM changes JOIN change_components USING (change_key)
+				WHERE landed_at IS NOT NULL`, test.want...)
 		})
 	}
 }
@@ -167,6 +180,8 @@ func TestAMainlineThatDoesNotExistIsWarnedOf(t *testing.T) {
 	s := newStory(t)
 	s.project("clr")
 	s.settings.Repos[0].Mainline = []string{"mian"}
-	s.equal("warnings", s.sync().Warnings, []string{`clr has no branch "mian", which the configuration names as its mainline`})
+	s.equal("warnings", s.sync().Warnings, []string{
+		`clr has no branch "mian", which the configuration names as its mainline`,
+	})
 	s.want(`SELECT ref FROM refs WHERE kind = 'mainline'`, "refs/heads/develop")
 }

@@ -13,14 +13,15 @@ func TestABackportRedoneByHandIsFoundByContent(t *testing.T) {
 	before := clr.Commit(mainline, "Prepare the queue", edit("queue", 1, "before"))
 	fix := clr.Commit(mainline, "Fix the queue", edit("queue", 5, "fix"))
 	after := clr.Commit(mainline, "Tune the queue", edit("queue", 9, "after"))
-	redone := clr.Commit(stable, "Stop a hang", sample.By(grace), edit("queue", 5, "fix"), sample.Replace("src/queue.c", "fix_step(3)", "fix_step(old_api)"))
+	redone := clr.Commit(stable, "Stop a hang", sample.By(grace), edit("queue", 5, "fix"),
+		sample.Replace("src/queue.c", "fix_step(3)", "fix_step(old_api)"))
 	clr.Tag("rocm-6.1.1", stable)
 	clr.Tag("rocm-6.1.2", clr.Commit(stable, "Raise the version", sample.Append("README", "6.1.2\n")))
 	s.sync()
 	s.wantAlone(fix, redone)
 	s.wantHeld(fix, "rocm-6.1.1 content", "rocm-6.1.2 content")
-	s.wantFate(before, "unreleased")
-	s.wantFate(after, "unreleased")
+	s.wantStatus(before, "unreleased")
+	s.wantStatus(after, "unreleased")
 }
 
 func TestBackportsSquashedWithNoWordOfThemAreFoundByContent(t *testing.T) {
@@ -30,12 +31,13 @@ func TestBackportsSquashedWithNoWordOfThemAreFoundByContent(t *testing.T) {
 	left := clr.Commit(mainline, "Tune the queue", edit("queue", 5, "left"))
 	two := clr.Commit(mainline, "Fix the memory", edit("memory", 1, "two"), edit("queue", 9, "too"))
 	half := clr.Commit(mainline, "Fix two signals", edit("signal", 1, "half"), edit("signal", 9, "rest"))
-	clr.Tag("rocm-6.1.0", clr.Commit(stable, "Fixes for 6.1", edit("queue", 1, "one"), edit("memory", 1, "two"), edit("queue", 9, "too"), edit("signal", 1, "half")))
+	clr.Tag("rocm-6.1.0", clr.Commit(stable, "Fixes for 6.1", edit("queue", 1, "one"), edit("memory", 1, "two"),
+		edit("queue", 9, "too"), edit("signal", 1, "half")))
 	s.sync()
-	s.wantFate(one, "rocm-6.1.0 content")
-	s.wantFate(two, "rocm-6.1.0 content")
-	s.wantFate(left, "unreleased")
-	s.wantFate(half, "unreleased")
+	s.wantStatus(one, "rocm-6.1.0 content")
+	s.wantStatus(two, "rocm-6.1.0 content")
+	s.wantStatus(left, "unreleased")
+	s.wantStatus(half, "unreleased")
 }
 
 func TestTheSameLineInAnotherPlaceIsNoBackport(t *testing.T) {
@@ -48,8 +50,8 @@ func TestTheSameLineInAnotherPlaceIsNoBackport(t *testing.T) {
 	there := clr.Commit(mainline, "Check before the eighth step", check("run_queue_step(8)"))
 	clr.Tag("rocm-6.1.0", clr.Commit(stable, "Stop a crash", sample.By(grace), check("run_queue_step(8)")))
 	s.sync()
-	s.wantFate(here, "unreleased")
-	s.wantFate(there, "rocm-6.1.0 content")
+	s.wantStatus(here, "unreleased")
+	s.wantStatus(there, "rocm-6.1.0 content")
 }
 
 func TestAHandMadeBackportCanBeReverted(t *testing.T) {
@@ -60,7 +62,7 @@ func TestAHandMadeBackportCanBeReverted(t *testing.T) {
 	clr.Tag("rocm-6.1.0", clr.Revert(stable, redone))
 	clr.Tag("rocm-6.2.0", mainline)
 	s.sync()
-	s.wantFate(fix, "rocm-6.2.0 ancestor")
+	s.wantStatus(fix, "rocm-6.2.0 ancestor")
 }
 
 func TestARevertRedoneByHandUndoesABackport(t *testing.T) {
@@ -69,9 +71,10 @@ func TestARevertRedoneByHandUndoesABackport(t *testing.T) {
 	fix := clr.Commit(mainline, "Fix the queue", edit("queue", 5, "fix"))
 	clr.Revert(mainline, fix)
 	clr.Backport(stable, fix)
-	clr.Tag("rocm-6.1.0", clr.Commit(stable, "Fixes for 6.1", sample.By(grace), source("src/queue.c", "queue"), sample.Append("README", "6.1\n")))
+	clr.Tag("rocm-6.1.0", clr.Commit(stable, "Fixes for 6.1", sample.By(grace), source("src/queue.c", "queue"),
+		sample.Append("README", "6.1\n")))
 	s.sync()
-	s.wantFate(fix, "reverted")
+	s.wantStatus(fix, "reverted")
 }
 
 func TestAHotfixThatTheMainlineRedidIsInLaterReleases(t *testing.T) {
@@ -80,7 +83,8 @@ func TestAHotfixThatTheMainlineRedidIsInLaterReleases(t *testing.T) {
 	hotfix := clr.Commit(stable, "Stop a hang", sample.By(grace), edit("queue", 5, "fix"))
 	lost := clr.Commit(stable, "Stop a leak", sample.By(grace), edit("memory", 5, "lost"))
 	clr.Tag("rocm-6.1.0", stable)
-	clr.Tag("rocm-6.2.0", clr.Commit(mainline, "Rework the queue", edit("queue", 5, "fix"), edit("queue", 1, "more"), edit("queue", 9, "most")))
+	clr.Tag("rocm-6.2.0", clr.Commit(mainline, "Rework the queue", edit("queue", 5, "fix"), edit("queue", 1, "more"),
+		edit("queue", 9, "most")))
 	s.sync()
 	s.wantHeld(hotfix, "rocm-6.1.0 ancestor", "rocm-6.2.0 content")
 	s.wantHeld(lost, "rocm-6.1.0 ancestor")
@@ -114,12 +118,13 @@ func TestABackportByHandInAMonorepoIsFoundInItsComponent(t *testing.T) {
 	replace := func(step, word string) sample.Option {
 		return sample.Replace("projects/clr/src/queue.c", "run_queue_step("+step+");\n", code(word, 4))
 	}
-	fix, left := systems.Commit(mainline, "Fix the queue", replace("1", "fix")), systems.Commit(mainline, "Tune the queue", replace("9", "left"))
+	fix := systems.Commit(mainline, "Fix the queue", replace("1", "fix"))
+	left := systems.Commit(mainline, "Tune the queue", replace("9", "left"))
 	systems.Tag("rocm-6.1.0", systems.Commit(stable, "Stop a hang", sample.By(grace), replace("1", "fix")))
 	s.sync()
-	s.wantFate(imported, "rocm-6.1.0 ancestor")
-	s.wantFate(fix, "rocm-6.1.0 content")
-	s.wantFate(left, "unreleased")
+	s.wantStatus(imported, "rocm-6.1.0 ancestor")
+	s.wantStatus(fix, "rocm-6.1.0 content")
+	s.wantStatus(left, "unreleased")
 }
 
 func TestASquashOfAChangeItsRevertAndItsRelandLeavesItInEffect(t *testing.T) {

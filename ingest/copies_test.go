@@ -15,7 +15,8 @@ func TestAMirrorIsACopyOfTheCommitThatItNames(t *testing.T) {
 		t.Run(fmt.Sprint(digits, " digits"), func(t *testing.T) {
 			s := newStory(t)
 			fix := s.project("clr").Commit(mainline, "Fix the queue", edit("queue", 1, "fix"))
-			mirror := s.monorepo().Commit(mainline, "Other words\n\n[ROCm/clr commit: "+fix[:digits]+"]", sample.By(grace), source("projects/clr/other.c", "other"))
+			mirror := s.monorepo().Commit(mainline, "Other words\n\n[ROCm/clr commit: "+fix[:digits]+"]",
+				sample.By(grace), source("projects/clr/other.c", "other"))
 			s.sync()
 			s.wantChange(fix, mirror)
 			s.wantLink(fix, mirror, "mirror")
@@ -26,7 +27,8 @@ func TestAMirrorIsACopyOfTheCommitThatItNames(t *testing.T) {
 func TestAMarkerOfNineDigitsIsNoEvidence(t *testing.T) {
 	s := newStory(t)
 	fix := s.project("clr").Commit(mainline, "Fix the queue", edit("queue", 1, "fix"))
-	other := s.monorepo().Commit(mainline, "Other words\n\n[ROCm/clr commit: "+fix[:9]+"]", source("projects/clr/other.c", "other"))
+	other := s.monorepo().Commit(mainline, "Other words\n\n[ROCm/clr commit: "+fix[:9]+"]",
+		source("projects/clr/other.c", "other"))
 	s.sync()
 	s.wantAlone(fix, other)
 }
@@ -34,7 +36,8 @@ func TestAMarkerOfNineDigitsIsNoEvidence(t *testing.T) {
 func TestAChangeIDCountsAboveAMirrorMarker(t *testing.T) {
 	s := newStory(t)
 	fix := s.project("clr").Commit(mainline, withID("Fix the queue", 1), edit("queue", 1, "fix"))
-	mirror := s.monorepo().Commit(mainline, withID("Other words", 1)+"\n\n[ROCm/clr commit: "+absent+"]", source("projects/clr/other.c", "other"))
+	mirror := s.monorepo().Commit(mainline, withID("Other words", 1)+"\n\n[ROCm/clr commit: "+absent+"]",
+		source("projects/clr/other.c", "other"))
 	s.sync()
 	s.wantChange(fix, mirror)
 	s.wantLink(fix, mirror, "change-id")
@@ -44,7 +47,8 @@ func TestAChangeIDCountsAboveAMirrorMarker(t *testing.T) {
 func TestOneCommitOfAMonorepoComesBackAsOneForEachComponent(t *testing.T) {
 	s := newStory(t)
 	clr, smi, systems := s.project("clr"), s.project("amdsmi"), s.monorepo()
-	both := systems.Commit(mainline, "Add the tracers (#7)", source("projects/clr/trace.c", "clr"), source("projects/amdsmi/trace.c", "smi"))
+	both := systems.Commit(mainline, "Add the tracers (#7)", source("projects/clr/trace.c", "clr"),
+		source("projects/amdsmi/trace.c", "smi"))
 	inCLR, inSMI := clr.PushBack(mainline, both, "projects/clr", 7), smi.PushBack(mainline, both, "projects/amdsmi", 7)
 	s.sync()
 	s.wantChange(both, inCLR, inSMI)
@@ -61,8 +65,10 @@ func TestCommitsThatNameOneAbsentOriginAreOneChangeWithinAComponent(t *testing.T
 	second := clr.Commit(stable, "Trace"+pushedBack, source("trace.c", "two"))
 	elsewhere := smi.Commit(mainline, "Add a tracer"+pushedBack, source("trace.c", "three"))
 	long := systems.Commit(mainline, "Lock\n\n[ROCm/clr commit: "+absent+"]", source("projects/clr/lock.c", "four"))
-	short := systems.Commit(mainline, "Unlock\n\n[ROCm/clr commit: "+absent[:10]+"]", source("projects/clr/lock.c", "five"))
-	foreign := systems.Commit(mainline, "Lock\n\n[ROCm/amdsmi commit: "+absent+"]", source("projects/amdsmi/lock.c", "six"))
+	short := systems.Commit(mainline, "Unlock\n\n[ROCm/clr commit: "+absent[:10]+"]",
+		source("projects/clr/lock.c", "five"))
+	foreign := systems.Commit(mainline, "Lock\n\n[ROCm/amdsmi commit: "+absent+"]",
+		source("projects/amdsmi/lock.c", "six"))
 	s.sync()
 	s.wantChange(first, second)
 	s.wantChange(long, short)
@@ -89,8 +95,10 @@ func TestACherryPickLineJoinsWhateverElseDiffers(t *testing.T) {
 	s := newStory(t)
 	clr := s.project("clr")
 	fix := clr.Commit(mainline, "Fix the queue", edit("queue", 1, "fix"))
-	backport := clr.Commit(stable, "Other words\n\n(cherry picked from commit "+fix+")", sample.By(grace), edit("memory", 1, "other"))
-	mention := clr.Commit(stable, "Follow up\n\nThis goes with what was cherry picked from commit "+fix+".", edit("signal", 1, "more"))
+	backport := clr.Commit(stable, "Other words\n\n(cherry picked from commit "+fix+")", sample.By(grace),
+		edit("memory", 1, "other"))
+	mention := clr.Commit(stable, "Follow up\n\nThis goes with what was cherry picked from commit "+fix+".",
+		edit("signal", 1, "more"))
 	s.sync()
 	s.wantChange(fix, backport)
 	s.wantLink(fix, backport, "cherry-pick")
@@ -100,7 +108,8 @@ func TestACherryPickLineJoinsWhateverElseDiffers(t *testing.T) {
 func TestPatchesJoinOnlyWhenSomethingElseAgrees(t *testing.T) {
 	const title, date = "SWDEV-100 - Fix the queue (#12)", "2024-02-01"
 	fix, sameDate, byGrace := edit("queue", 1, "fix"), sample.AuthoredAt(date), sample.By(grace)
-	near, more := sample.Replace("src/queue.c", "run_fix_step(3)", "adapted()"), sample.Append("src/queue.c", code("extra", 20))
+	near := sample.Replace("src/queue.c", "run_fix_step(3)", "adapted()")
+	more := sample.Append("src/queue.c", code("extra", 20))
 	far := sample.Replace("src/queue.c", "run_fix_step(1);\nrun_fix_step(2)", "adapted(1);\nadapted(2)")
 	for _, test := range []struct {
 		story, message string
@@ -109,7 +118,8 @@ func TestPatchesJoinOnlyWhenSomethingElseAgrees(t *testing.T) {
 	}{
 		{"a cherry-pick with no Change-Id and no marker", title, []sample.Option{fix, sameDate}, true},
 		{"a cherry-pick that was reworded", "Other words", []sample.Option{fix, sameDate}, true},
-		{"a backport under the backporter's name, ticket and number", "SWDEV-200: Fix the queue (#34)", []sample.Option{fix, byGrace}, true},
+		{"a backport under the backporter's name, ticket and number", "SWDEV-200: Fix the queue (#34)",
+			[]sample.Option{fix, byGrace}, true},
 		{"a backport with both numbers", "Fix the queue (#12) (#34)", []sample.Option{fix, byGrace}, true},
 		{"a backport with a Change-Id of its own", withID(title, 2), []sample.Option{fix, sameDate}, true},
 		{"a near patch with author, date and title", title, []sample.Option{fix, near, sameDate}, true},
@@ -119,8 +129,10 @@ func TestPatchesJoinOnlyWhenSomethingElseAgrees(t *testing.T) {
 		{"a near patch by another author", title, []sample.Option{fix, near, sameDate, byGrace}, false},
 		{"a near patch under another title", "Other words", []sample.Option{fix, near, sameDate}, false},
 		{"an equal patch by the same author, later", "Other words", []sample.Option{fix}, false},
-		{"an equal patch by another author in the same second", "Other words", []sample.Option{fix, sameDate, byGrace}, false},
-		{"another patch with author, date and title", title, []sample.Option{edit("memory", 1, "other"), sameDate}, false},
+		{"an equal patch by another author in the same second", "Other words",
+			[]sample.Option{fix, sameDate, byGrace}, false},
+		{"another patch with author, date and title", title,
+			[]sample.Option{edit("memory", 1, "other"), sameDate}, false},
 		{"an empty commit with author, date and title", title, []sample.Option{sameDate}, false},
 	} {
 		t.Run(test.story, func(t *testing.T) {
@@ -147,7 +159,8 @@ func TestAPatchMatchesUnderAnyFolder(t *testing.T) {
 	add := clr.Commit(mainline, "Add a tracer", source("src/trace.c", "trace"))
 	move := clr.Commit(mainline, "Move the signals", sample.Rename("src/signal.c", "src/sync/events.c"))
 	addCopy := systems.Commit(mainline, "Add a tracer", source("projects/clr/src/trace.c", "trace"))
-	moveCopy := systems.Commit(mainline, "Move the signals", sample.Rename("projects/clr/src/signal.c", "projects/clr/src/sync/events.c"))
+	moveCopy := systems.Commit(mainline, "Move the signals",
+		sample.Rename("projects/clr/src/signal.c", "projects/clr/src/sync/events.c"))
 	s.sync()
 	s.wantChange(add, addCopy)
 	s.wantChange(move, moveCopy)
@@ -210,9 +223,10 @@ func TestTitlesThatAreOnlyTicketsDoNotAgree(t *testing.T) {
 
 func TestASquashContainsChangesAndNeverChainsThem(t *testing.T) {
 	for name, message := range map[string]string{
-		"GitHub's":         "Promote (#9)\n\n* {one}\n\n* {two}",
-		"GitHub's, ruled":  "Promote\n\n* {one}\n\n* {two}\n\n---------\n\nCo-authored-by: " + grace,
-		"git merge's":      "Squashed commit of the following:\n\ncommit " + absent + "\n\n    {one}\n\ncommit " + absent + "\n\n    {two}",
+		"GitHub's":        "Promote (#9)\n\n* {one}\n\n* {two}",
+		"GitHub's, ruled": "Promote\n\n* {one}\n\n* {two}\n\n---------\n\nCo-authored-by: " + grace,
+		"git merge's": "Squashed commit of the following:\n\ncommit " + absent + "\n\n    {one}\n\ncommit " +
+			absent + "\n\n    {two}",
 		"git rebase's":     "{one}\n\n{two}",
 		"with its own too": withID("Promote\n\n{one}\n\n{two}", 3),
 	} {
@@ -221,7 +235,8 @@ func TestASquashContainsChangesAndNeverChainsThem(t *testing.T) {
 			clr := s.project("clr")
 			one := clr.Commit(mainline, withID("Fix the queue", 1), edit("queue", 1, "one"))
 			two := clr.Commit(mainline, withID("Fix the memory", 2), edit("memory", 1, "two"))
-			squash := clr.Squash(stable, mainline, strings.NewReplacer("{one}", withID("Fix the queue", 1), "{two}", withID("Fix the memory", 2)).Replace(message))
+			squash := clr.Squash(stable, mainline, strings.NewReplacer("{one}", withID("Fix the queue", 1), "{two}",
+				withID("Fix the memory", 2)).Replace(message))
 			s.sync()
 			s.wantAlone(one, two, squash)
 			s.want(`SELECT * FROM squashes`, row(squash, one), row(squash, two))
@@ -263,7 +278,8 @@ func TestTwoCherryPickLinesChainNothing(t *testing.T) {
 	clr := s.project("clr")
 	one := clr.Commit(mainline, "Fix the queue", edit("queue", 1, "one"))
 	two := clr.Commit(mainline, "Fix the memory", edit("memory", 1, "two"))
-	squash := clr.Squash(stable, mainline, "Take two fixes\n\n(cherry picked from commit "+one+")\n(cherry picked from commit "+two+")")
+	squash := clr.Squash(stable, mainline,
+		"Take two fixes\n\n(cherry picked from commit "+one+")\n(cherry picked from commit "+two+")")
 	s.sync()
 	s.wantAlone(one, two, squash)
 	s.want(`SELECT * FROM squashes`, row(squash, one), row(squash, two))
@@ -297,7 +313,8 @@ func TestTheSameWorkSquashedAgainForAnotherBranchIsACopy(t *testing.T) {
 	clr.Commit("topic", withID("Fix the queue", 1), edit("queue", 1, "one"))
 	clr.Commit("topic", withID("Fix the memory", 2), edit("memory", 1, "two"))
 	body := "\n\n* " + withID("Fix the queue", 1) + "\n\n* " + withID("Fix the memory", 2)
-	first, second := clr.Squash(mainline, "topic", "Mend the runtime (#9)"+body), clr.Squash(stable, "topic", "Mend the runtime (#10)"+body)
+	first := clr.Squash(mainline, "topic", "Mend the runtime (#9)"+body)
+	second := clr.Squash(stable, "topic", "Mend the runtime (#10)"+body)
 	clr.Delete("topic")
 	s.sync()
 	s.wantChange(first, second)
@@ -307,7 +324,8 @@ func TestTheCherryPickOfAMergeContainsWhatThatBroughtIn(t *testing.T) {
 	s := newStory(t)
 	clr := s.project("clr")
 	clr.Branch("topic", mainline)
-	one, two := clr.Commit("topic", "Fix the queue", edit("queue", 1, "one")), clr.Commit("topic", "Fix the memory", edit("memory", 1, "two"))
+	one := clr.Commit("topic", "Fix the queue", edit("queue", 1, "one"))
+	two := clr.Commit("topic", "Fix the memory", edit("memory", 1, "two"))
 	merge := clr.Merge(mainline, "topic")
 	picked := clr.Backport(stable, merge)
 	s.sync()

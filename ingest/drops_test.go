@@ -24,12 +24,16 @@ func inEachStyle(t *testing.T, tell func(*story, runtime)) {
 		}
 		return text
 	}
-	for name, r := range map[string]runtime{"four lines": {lines: code, size: 4}, "one line": {lines: code, size: 1}, "tiny lines": {lines: tiny, size: 1}} {
+	for name, r := range map[string]runtime{
+		"four lines": {lines: code, size: 4}, "one line": {lines: code, size: 1}, "tiny lines": {lines: tiny, size: 1},
+	} {
 		t.Run(name, func(t *testing.T) {
 			s := newStory(t)
 			r.Repo = s.repo("ROCR-Runtime")
-			r.Commit(mainline, "Start", sample.Write("runtime/hsa/queue.c", r.lines("queue", 9)), sample.Write("runtime/hsa/memory.c", r.lines("memory", 9)),
-				sample.Write("runtime/hsa/core/signal.c", r.lines("signal", 9)), sample.Write("tests/test.c", r.lines("test", 9)))
+			r.Commit(mainline, "Start", sample.Write("runtime/hsa/queue.c", r.lines("queue", 9)),
+				sample.Write("runtime/hsa/memory.c", r.lines("memory", 9)),
+				sample.Write("runtime/hsa/core/signal.c", r.lines("signal", 9)),
+				sample.Write("tests/test.c", r.lines("test", 9)))
 			tell(s, r)
 		})
 	}
@@ -38,7 +42,8 @@ func inEachStyle(t *testing.T, tell func(*story, runtime)) {
 // edit replaces one of a file's first lines, under a folder.
 func (r runtime) edit(folder, file string, step int, word string) sample.Option {
 	name := file[strings.LastIndex(file, "/")+1:]
-	return sample.Replace(folder+file+".c", strings.TrimPrefix(r.lines(name, step+1), r.lines(name, step)), r.lines(word, r.size))
+	return sample.Replace(folder+file+".c", strings.TrimPrefix(r.lines(name, step+1), r.lines(name, step)),
+		r.lines(word, r.size))
 }
 
 func (r runtime) change(file string, step int, word string, options ...sample.Option) string {
@@ -46,7 +51,8 @@ func (r runtime) change(file string, step int, word string, options ...sample.Op
 }
 
 func (r runtime) drop(tag, revision string, options ...sample.Option) string {
-	drop := r.Drop("master", revision, "Update for "+tag, append([]sample.Option{sample.Remove("tests"), sample.Rename("runtime/hsa", "src")}, options...)...)
+	drop := r.Drop("master", revision, "Update for "+tag,
+		append([]sample.Option{sample.Remove("tests"), sample.Rename("runtime/hsa", "src")}, options...)...)
 	r.Tag(tag, drop)
 	return drop
 }
@@ -55,7 +61,8 @@ func TestADropHoldsWhatCameBeforeItsBase(t *testing.T) {
 	inEachStyle(t, func(s *story, r runtime) {
 		first := r.change("queue", 1, "first")
 		overwritten := r.change("memory", 1, "gone")
-		r.Commit(mainline, "Rewrite it", sample.Replace("runtime/hsa/memory.c", r.lines("gone", r.size), r.lines("anew", r.size)))
+		r.Commit(mainline, "Rewrite it",
+			sample.Replace("runtime/hsa/memory.c", r.lines("gone", r.size), r.lines("anew", r.size)))
 		drop := r.drop("rocm-6.1.0", mainline)
 		second, third := r.change("queue", 4, "second"), r.change("core/signal", 1, "third")
 		late := r.change("queue", 7, "late")
@@ -63,10 +70,10 @@ func TestADropHoldsWhatCameBeforeItsBase(t *testing.T) {
 		r.Tag("rocm-6.2.1", "master")
 		s.sync()
 		s.wantHeld(first, "rocm-6.1.0 content", "rocm-6.2.0 content", "rocm-6.2.1 content")
-		s.wantFate(overwritten, "rocm-6.1.0 content")
-		s.wantFate(second, "rocm-6.2.0 content")
-		s.wantFate(third, "rocm-6.2.0 content")
-		s.wantFate(late, "unreleased")
+		s.wantStatus(overwritten, "rocm-6.1.0 content")
+		s.wantStatus(second, "rocm-6.2.0 content")
+		s.wantStatus(third, "rocm-6.2.0 content")
+		s.wantStatus(late, "unreleased")
 		s.want(`SELECT change_key FROM changes WHERE is_drop`, drop, r.SHA("master"))
 	})
 }
@@ -79,16 +86,18 @@ func TestADropHoldsWhatWasPickedIntoIt(t *testing.T) {
 		r.drop("rocm-6.1.0", base)
 		r.drop("rocm-6.1.1", base, r.edit("src/", "queue", 7, "picked"))
 		s.sync()
-		s.wantFate(base, "rocm-6.1.0 content")
+		s.wantStatus(base, "rocm-6.1.0 content")
 		s.wantHeld(picked, "rocm-6.1.1 content")
-		s.wantFate(passedOver, "unreleased")
-		s.wantFate(other, "unreleased")
+		s.wantStatus(passedOver, "unreleased")
+		s.wantStatus(other, "unreleased")
 	})
 }
 
 func TestADropLacksWhatWasLeftOutOfIt(t *testing.T) {
 	inEachStyle(t, func(s *story, r runtime) {
-		before, left, after := r.change("queue", 1, "before"), r.change("queue", 4, "left"), r.change("queue", 7, "after")
+		before := r.change("queue", 1, "before")
+		left := r.change("queue", 4, "left")
+		after := r.change("queue", 7, "after")
 		last := []string{r.change("memory", 1, "next"), r.change("core/signal", 1, "final")}
 		r.Branch("candidate", mainline)
 		r.drop("rocm-6.1.0", r.Revert("candidate", left))
@@ -97,7 +106,7 @@ func TestADropLacksWhatWasLeftOutOfIt(t *testing.T) {
 		s.sync()
 		s.wantHeld(left, "rocm-6.2.0 content")
 		for _, held := range append(last, before, after) {
-			s.wantFate(held, "rocm-6.1.0 content")
+			s.wantStatus(held, "rocm-6.1.0 content")
 		}
 	})
 }
@@ -109,9 +118,9 @@ func TestADropWithAnEditOfItsOwnInEveryFile(t *testing.T) {
 		r.drop("rocm-6.1.0", mainline, sample.Append("src/queue.c", notice), sample.Append("src/memory.c", notice))
 		late := r.change("queue", 7, "late")
 		s.sync()
-		s.wantFate(first, "rocm-6.1.0 content")
-		s.wantFate(second, "rocm-6.1.0 content")
-		s.wantFate(late, "unreleased")
+		s.wantStatus(first, "rocm-6.1.0 content")
+		s.wantStatus(second, "rocm-6.1.0 content")
+		s.wantStatus(late, "unreleased")
 	})
 }
 
@@ -131,7 +140,7 @@ func TestRevertsAndRelandsCountInDrops(t *testing.T) {
 				r.drop("rocm-6.2.0", r.change("memory", 4, "last"))
 				s.sync()
 				s.wantHeld(fix, "rocm-6.1.0 content reverted", "rocm-6.2.0 content")
-				s.wantFate(never, "reverted")
+				s.wantStatus(never, "reverted")
 			})
 		})
 	}
@@ -145,8 +154,8 @@ func TestADropJustAfterARevertDoesNotShipTheChange(t *testing.T) {
 		r.Revert(mainline, never)
 		r.drop("rocm-6.2.0", r.Revert(mainline, shipped))
 		s.sync()
-		s.wantFate(never, "reverted")
-		s.wantFate(shipped, "rocm-6.1.0 content")
+		s.wantStatus(never, "reverted")
+		s.wantStatus(shipped, "rocm-6.1.0 content")
 		s.want(`SELECT tag FROM release_changes WHERE NOT reverted AND change_key = '`+shipped+`'`, "rocm-6.1.0")
 	})
 }
@@ -158,9 +167,9 @@ func TestAnOlderChangeToFilesThatNoDropShipsIsUnknown(t *testing.T) {
 		r.drop("rocm-6.1.0", mainline)
 		recent := r.Commit(mainline, "Test again", r.edit("tests/", "test", 7, "recent"))
 		s.sync()
-		s.wantFate(old, "unknown")
-		s.wantFate(both, "rocm-6.1.0 content")
-		s.wantFate(recent, "unreleased")
+		s.wantStatus(old, "unknown")
+		s.wantStatus(both, "rocm-6.1.0 content")
+		s.wantStatus(recent, "unreleased")
 	})
 }
 
@@ -173,12 +182,12 @@ func TestImportedHistoryThatShippedFromElsewhereIsUnknown(t *testing.T) {
 		r.Subtree(mainline, "thunk", "libhsakmt")
 		r.Delete("thunk")
 		s.sync()
-		s.wantFate(imported, "unknown")
-		s.wantFate(fix, "rocm-6.1.0 content")
+		s.wantStatus(imported, "unknown")
+		s.wantStatus(fix, "rocm-6.1.0 content")
 
 		r.Tag("rocm-6.3.0", mainline)
 		s.sync()
-		s.wantFate(imported, "rocm-6.3.0 ancestor")
+		s.wantStatus(imported, "rocm-6.3.0 ancestor")
 	})
 }
 
@@ -193,9 +202,9 @@ func TestADropFollowsFilesThatCameWentAndMoved(t *testing.T) {
 		late := r.Commit(mainline, "Add a lock", sample.Write("runtime/hsa/lock.c", r.lines("lock", 3)))
 		s.sync()
 		for _, held := range []string{fix, moved, added, removed} {
-			s.wantFate(held, "rocm-6.1.0 content")
+			s.wantStatus(held, "rocm-6.1.0 content")
 		}
-		s.wantFate(late, "unreleased")
+		s.wantStatus(late, "unreleased")
 	})
 }
 
@@ -207,9 +216,9 @@ func TestADropOfOneFileInTheSameLayout(t *testing.T) {
 	late := repo.Commit(mainline, "Add c", sample.Append("a.txt", "c\n"))
 	repo.Tag("rocm-6.1.0", repo.Drop("master", fix, "Release"))
 	s.sync()
-	s.wantFate(start, "rocm-6.1.0 content")
-	s.wantFate(fix, "rocm-6.1.0 content")
-	s.wantFate(late, "unreleased")
+	s.wantStatus(start, "rocm-6.1.0 content")
+	s.wantStatus(fix, "rocm-6.1.0 content")
+	s.wantStatus(late, "unreleased")
 }
 
 func TestADropThatSharesNoFileWithTheMainlineSaysNothing(t *testing.T) {
@@ -219,20 +228,21 @@ func TestADropThatSharesNoFileWithTheMainlineSaysNothing(t *testing.T) {
 	clr.Tag("rocm-6.1.0", clr.Commit("master", "Release", source("blob.c", "foreign")))
 	late := clr.Commit(mainline, "Fix the memory", edit("memory", 1, "late"))
 	s.sync()
-	s.wantFate(old, "unknown")
-	s.wantFate(late, "unreleased")
+	s.wantStatus(old, "unknown")
+	s.wantStatus(late, "unreleased")
 }
 
 func TestADropOnTopOfOldSharedHistory(t *testing.T) {
 	s := newStory(t)
 	clr := s.project("clr")
-	one, two := clr.Commit(mainline, "Fix the queue", edit("queue", 1, "one")), clr.Commit(mainline, "Fix the memory", edit("memory", 1, "two"))
+	one := clr.Commit(mainline, "Fix the queue", edit("queue", 1, "one"))
+	two := clr.Commit(mainline, "Fix the memory", edit("memory", 1, "two"))
 	late := clr.Commit(mainline, "Fix the queue again", edit("queue", 9, "late"))
 	clr.Tag("rocm-6.1.0", clr.Drop(stable, two, "Release", sample.Rename("src", "lib")))
 	s.sync()
-	s.wantFate(one, "rocm-6.1.0 content")
-	s.wantFate(two, "rocm-6.1.0 content")
-	s.wantFate(late, "unreleased")
+	s.wantStatus(one, "rocm-6.1.0 content")
+	s.wantStatus(two, "rocm-6.1.0 content")
+	s.wantStatus(late, "unreleased")
 }
 
 func TestWhatADropsMissingFileWouldTellIsUnknown(t *testing.T) {
@@ -242,8 +252,8 @@ func TestWhatADropsMissingFileWouldTellIsUnknown(t *testing.T) {
 		picked := r.change("queue", 7, "picked")
 		r.Lose(r.drop("rocm-6.1.0", base, r.edit("src/", "queue", 7, "picked")), "src/queue.c")
 		s.sync()
-		s.wantFate(base, "rocm-6.1.0 content")
-		s.wantFate(picked, "unknown")
+		s.wantStatus(base, "rocm-6.1.0 content")
+		s.wantStatus(picked, "unknown")
 	})
 }
 

@@ -14,7 +14,8 @@ import (
 func TestTheKeyIsTheFirstCommittedCopyThatIsNoMirror(t *testing.T) {
 	s := newStory(t)
 	clr, systems := s.project("clr"), s.monorepo()
-	later := clr.Commit(mainline, withID("Fix the queue", 1), sample.At("2024-03-01"), sample.AuthoredAt("2024-01-05"), source("trace.c", "trace"))
+	later := clr.Commit(mainline, withID("Fix the queue", 1), sample.At("2024-03-01"), sample.AuthoredAt("2024-01-05"),
+		source("trace.c", "trace"))
 	earlier := clr.Commit(stable, withID("Mend the queue", 1), sample.At("2024-02-01"), source("trace.c", "trace"))
 	mirror := systems.Mirror(mainline, later, "projects/clr", sample.At("2024-01-10"))
 	s.sync()
@@ -45,8 +46,10 @@ func TestTheKeyMovesWhenAnEarlierCopyTurnsUpAndTheConfigurationFollows(t *testin
 func TestTheConfigurationJoinsAndParts(t *testing.T) {
 	s := newStory(t)
 	clr := s.project("clr")
-	fix, redone := clr.Commit(mainline, withID("Fix the queue", 1), edit("queue", 1, "fix")), clr.Commit(stable, "Other words", edit("queue", 1, "other"))
-	first, reused := clr.Commit(mainline, withID("Fix the memory", 2), edit("memory", 1, "a")), clr.Commit(mainline, withID("Fix a signal", 2), edit("signal", 1, "b"))
+	fix := clr.Commit(mainline, withID("Fix the queue", 1), edit("queue", 1, "fix"))
+	redone := clr.Commit(stable, "Other words", edit("queue", 1, "other"))
+	first := clr.Commit(mainline, withID("Fix the memory", 2), edit("memory", 1, "a"))
+	reused := clr.Commit(mainline, withID("Fix a signal", 2), edit("signal", 1, "b"))
 	firstPick, reusedPick := clr.Backport(stable, first), clr.Backport(stable, reused)
 	s.settings.Changes = []change.Override{
 		{ID: changeID(1), SameAs: []string{strings.ToUpper(redone[:8])}},
@@ -65,7 +68,9 @@ func TestTheConfigurationNamesAChangeByAnyCopyItsChangeIDOrItsMerge(t *testing.T
 	clr := s.project("clr")
 	clr.Branch("topic", mainline)
 	fix := clr.Commit("topic", withID("Fix the queue", 1), edit("queue", 1, "fix"))
-	for _, name := range []string{fix, clr.Backport(stable, fix)[:7], changeID(1), changeID(1)[:10], clr.Merge(mainline, "topic")} {
+	for _, name := range []string{
+		fix, clr.Backport(stable, fix)[:7], changeID(1), changeID(1)[:10], clr.Merge(mainline, "topic"),
+	} {
 		s.settings.Changes = []change.Override{{ID: name, Title: "By " + name, Category: "optimized"}}
 		s.sync()
 		s.want(`SELECT change_key, title FROM changes WHERE category = 'optimized'`, row(fix, "By", name))
@@ -75,8 +80,11 @@ func TestTheConfigurationNamesAChangeByAnyCopyItsChangeIDOrItsMerge(t *testing.T
 func TestAnOverrideThatCannotApplyIsWarnedOf(t *testing.T) {
 	s := newStory(t)
 	clr := s.project("clr")
-	a, b := clr.Commit(mainline, "Fix the queue", edit("queue", 1, "a")), clr.Commit(mainline, "Fix the memory", edit("memory", 1, "b"))
-	s.settings.Changes = []change.Override{{ID: "abcdef1", Hide: true}, {ID: a, SameAs: []string{b}, ApartFrom: []string{b}}}
+	a := clr.Commit(mainline, "Fix the queue", edit("queue", 1, "a"))
+	b := clr.Commit(mainline, "Fix the memory", edit("memory", 1, "b"))
+	s.settings.Changes = []change.Override{
+		{ID: "abcdef1", Hide: true}, {ID: a, SameAs: []string{b}, ApartFrom: []string{b}},
+	}
 	s.equal("warnings", s.sync().Warnings, []string{
 		"the configuration has " + a[:10] + " and " + b[:10] + " both the same and apart; they stay apart",
 		"the configuration's change abcdef1 names no one commit of the synced repositories",
@@ -105,5 +113,5 @@ func TestConclusionsAreDrawnAgainWithoutTheRepositories(t *testing.T) {
 	s.must(err)
 	s.must(db.Close())
 	s.want(`SELECT title FROM changes WHERE change_key = '`+fix+`'`, "Mend the queue")
-	s.wantFate(fix, "rocm-6.1.0 content")
+	s.wantStatus(fix, "rocm-6.1.0 content")
 }

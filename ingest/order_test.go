@@ -125,7 +125,8 @@ func (s *story) conclusions() (all []string) {
 	db, err := sql.Open("sqlite3", "file:"+s.db+"?mode=ro")
 	s.must(err)
 	defer func() { s.must(db.Close()) }()
-	for _, table := range s.rowsOf(db, `SELECT name FROM sqlite_schema WHERE type = 'table' AND name GLOB 'derived_*'`) {
+	for _, table := range s.rowsOf(db, `
+		SELECT name FROM sqlite_schema WHERE type = 'table' AND name GLOB 'derived_*'`) {
 		values, conditions := []string{"'" + table + "'"}, []string{"true"}
 		if condition, ok := remembered[table]; ok {
 			conditions = append(conditions, condition)
@@ -147,7 +148,8 @@ func (s *story) conclusions() (all []string) {
 
 // nameOfID returns the start of a query for what a column's row id stands for, or "" if it holds none.
 func nameOfID(table, column string) string {
-	const sha = `SELECT sha FROM fact_commits c JOIN derived_commits d ON d.commit_id = c.id WHERE reachable AND c.id = `
+	const sha = `SELECT sha FROM fact_commits c JOIN derived_commits d ON d.commit_id = c.id
+		WHERE reachable AND c.id = `
 	otherCommits := []string{"derived_reverts.reverted", "derived_relands.original", "derived_squashes.contained"}
 	switch {
 	case column == "gerrit_id":

@@ -18,10 +18,12 @@ func (r Repo) validatePartOf(all []Repo) error {
 	case isMonorepo(r):
 		return fmt.Errorf("[[repo]] %s: a monorepo cannot be part_of a component; take one of the two keys out", r.Name)
 	case i >= 0 && all[i].PartOf != "":
-		return fmt.Errorf("[[repo]] %s: part_of names %s, which is retired too; name the component that has the code now",
+		return fmt.Errorf("[[repo]] %s: part_of names %s, which is retired too; "+
+			"name the component that has the code now",
 			r.Name, all[i].Name)
 	case i < 0 && !slices.ContainsFunc(all, isMonorepo):
-		return fmt.Errorf("[[repo]] %s: part_of names %q, and no [[repo]] has that name or is a monorepo", r.Name, r.PartOf)
+		return fmt.Errorf("[[repo]] %s: part_of names %q, and no [[repo]] has that name or is a monorepo",
+			r.Name, r.PartOf)
 	}
 	return nil
 }

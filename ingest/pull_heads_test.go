@@ -34,7 +34,8 @@ func reviewed(repo *sample.Repo, number int) (first string) {
 func (s *story) wantStage(sha string, want ...string) {
 	s.t.Helper()
 	s.equal("the stage of "+s.describe(sha), s.rows(`
-		SELECT stage FROM change_components JOIN commits USING (change_key) WHERE sha = ? ORDER BY component`, sha), want)
+		SELECT stage FROM change_components JOIN commits USING (change_key) WHERE sha = ?
+		ORDER BY component`, sha), want)
 }
 
 const coAuthors = `SELECT change_key, name FROM credits JOIN people USING (person_key) WHERE role = 'co-author'`

@@ -16,7 +16,8 @@ func TestEachMovementOfARefIsRecorded(t *testing.T) {
 	clr.Branch("rewound", draft)
 	clr.Tag("rocm-6.1.0", start)
 	s.sync()
-	s.want(`SELECT DISTINCT repo, event, old_sha, seen_at, count(*) FROM ref_events`, "clr appeared NULL 2025-01-02T00:00:00Z 5")
+	s.want(`SELECT DISTINCT repo, event, old_sha, seen_at, count(*) FROM ref_events`,
+		"clr appeared NULL 2025-01-02T00:00:00Z 5")
 
 	next := clr.Commit(mainline, "Fix the memory", edit("memory", 1, "fix"))
 	clr.Branch(stable, next)
@@ -45,7 +46,8 @@ func TestHistoryIsBranchesAndTagsAndNeverPullRefs(t *testing.T) {
 	clr.Delete("scratch")
 	s.sync()
 	s.want(`SELECT subject FROM commits`, "Start clr", "Only under a tag")
-	s.want(`SELECT ref, kind FROM refs`, "refs/heads/develop mainline", "refs/heads/"+stable+" release-branch", "refs/heads/topic branch",
+	s.want(`SELECT ref, kind FROM refs`, "refs/heads/develop mainline", "refs/heads/"+stable+" release-branch",
+		"refs/heads/topic branch",
 		"refs/tags/rocm-6.1.0 release", "refs/tags/rocm-test-09212024 tag")
 }
 
@@ -78,7 +80,8 @@ func TestAnUnreachableCommitStaysFindableAndLeavesTheCounts(t *testing.T) {
 	s.sync()
 	s.wantChange(amended)
 	s.want(`SELECT sha, change_key FROM commits WHERE NOT reachable`, row(draft, amended), row(lost, "NULL"))
-	s.want(`SELECT (SELECT count(*) FROM changes), (SELECT count(*) FROM repo_commits), (SELECT count(*) FROM tickets), (SELECT count(*) FROM credits)`, "2 2 0 2")
+	s.want(`SELECT (SELECT count(*) FROM changes), (SELECT count(*) FROM repo_commits), (SELECT count(*) FROM tickets),
+			(SELECT count(*) FROM credits)`, "2 2 0 2")
 
 	clr.Branch("rescue", lost)
 	s.sync()
@@ -89,7 +92,8 @@ func TestAnUnreachableCommitStaysFindableAndLeavesTheCounts(t *testing.T) {
 func TestAnUnreachableCommitJoinsNoOthers(t *testing.T) {
 	s := newStory(t)
 	clr := s.project("clr")
-	a, b := clr.Commit(mainline, withID("Fix the queue", 1), edit("queue", 1, "a")), clr.Commit(mainline, "Fix the memory", edit("memory", 1, "b"))
+	a := clr.Commit(mainline, withID("Fix the queue", 1), edit("queue", 1, "a"))
+	b := clr.Commit(mainline, "Fix the memory", edit("memory", 1, "b"))
 	bridge := clr.Backport(stable, b, sample.Message(withID("Fix the memory", 1)))
 	s.sync()
 	s.wantChange(a, b, bridge)

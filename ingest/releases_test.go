@@ -20,9 +20,12 @@ func TestReleasesOrderByVersionAndNotByNameOrDate(t *testing.T) {
 	clr.Tag("rocm-6.0.0-rc1", mainline)
 	clr.Branch("rocm-5.0.0", mainline)
 	s.sync()
-	s.equal("releases", s.rows(`SELECT tag, date(released_at), sha = ? FROM releases ORDER BY position`, fix), []string{"roc-2.10.0 2024-01-01 0",
-		"rocm-6.9.0 2024-09-01 1", "rocm-6.10.0 2024-02-01 1", "therock-7.9 2024-02-01 1", "rocm-7.10.1 2024-02-01 1", "therock-7.14 2024-02-01 1"})
-	s.wantFate(fix, "rocm-6.9.0 ancestor")
+	s.equal("releases", s.rows(`SELECT tag, date(released_at), sha = ? FROM releases ORDER BY position`, fix),
+		[]string{"roc-2.10.0 2024-01-01 0",
+			"rocm-6.9.0 2024-09-01 1", "rocm-6.10.0 2024-02-01 1", "therock-7.9 2024-02-01 1",
+			"rocm-7.10.1 2024-02-01 1",
+			"therock-7.14 2024-02-01 1"})
+	s.wantStatus(fix, "rocm-6.9.0 ancestor")
 }
 
 func TestReleaseTagsAreASetting(t *testing.T) {
@@ -33,11 +36,11 @@ func TestReleaseTagsAreASetting(t *testing.T) {
 	clr.Tag("x86-v4.10", mainline)
 	clr.Tag("x86-v4.9", mainline)
 	s.sync()
-	s.wantFate(fix, "unreleased")
+	s.wantStatus(fix, "unreleased")
 	s.settings.Releases.Tags = []string{`x86-v(\d+\.\d+)`}
 	s.sync()
 	s.want(`SELECT tag, version FROM releases`, "x86-v4.9 4.9", "x86-v4.10 4.10")
-	s.wantFate(fix, "x86-v4.9 ancestor")
+	s.wantStatus(fix, "x86-v4.9 ancestor")
 }
 
 func TestEachKindOfEvidenceAndEachStatus(t *testing.T) {
@@ -51,7 +54,8 @@ func TestEachKindOfEvidenceAndEachStatus(t *testing.T) {
 	reverted := clr.Commit(mainline, "Fix the memory again", edit("memory", 9, "reverted"))
 	clr.Revert(mainline, reverted)
 	clr.Backport(stable, copied)
-	clr.Commit(stable, "Promote (#9)\n\n* "+withID("Fix the memory", 1)+"\n\n* Say so", edit("memory", 1, "squashed"), sample.Append("README", "Fixed\n"))
+	clr.Commit(stable, "Promote (#9)\n\n* "+withID("Fix the memory", 1)+"\n\n* Say so", edit("memory", 1, "squashed"),
+		sample.Append("README", "Fixed\n"))
 	clr.Commit(stable, "Stop a hang", sample.By(grace), edit("signal", 1, "redone"))
 	clr.Tag("rocm-6.1.0", stable)
 	clr.Tag("rocm-6.2.0", mainline)
@@ -62,10 +66,10 @@ func TestEachKindOfEvidenceAndEachStatus(t *testing.T) {
 	s.wantHeld(copied, "rocm-6.1.0 copy", "rocm-6.2.0 ancestor")
 	s.wantHeld(squashed, "rocm-6.1.0 squash", "rocm-6.2.0 ancestor")
 	s.wantHeld(redone, "rocm-6.1.0 content", "rocm-6.2.0 ancestor")
-	s.wantFate(copied, "rocm-6.1.0 copy")
-	s.wantFate(passedOver, "rocm-6.2.0 ancestor")
-	s.wantFate(reverted, "reverted")
-	s.wantFate(waiting, "unreleased")
+	s.wantStatus(copied, "rocm-6.1.0 copy")
+	s.wantStatus(passedOver, "rocm-6.2.0 ancestor")
+	s.wantStatus(reverted, "reverted")
+	s.wantStatus(waiting, "unreleased")
 }
 
 func TestOneCommitShipsInEachComponentByItsOwnTags(t *testing.T) {
@@ -77,7 +81,7 @@ func TestOneCommitShipsInEachComponentByItsOwnTags(t *testing.T) {
 	smi.Branch(mainline, fix)
 	smi.Tag("rocm-6.0.0", mainline)
 	s.sync()
-	s.wantFate(fix, "rocm-6.0.0 ancestor", "rocm-6.1.0 ancestor")
+	s.wantStatus(fix, "rocm-6.0.0 ancestor", "rocm-6.1.0 ancestor")
 }
 
 func TestAMonorepoTagIsAReleaseOfEachComponentInIt(t *testing.T) {
@@ -88,17 +92,19 @@ func TestAMonorepoTagIsAReleaseOfEachComponentInIt(t *testing.T) {
 	systems.Tag("therock-7.9", mainline)
 	mirrored := smi.Commit(mainline, "Add a tracer", source("trace.c", "mirrored"))
 	systems.Mirror(mainline, mirrored, "projects/amdsmi")
-	native := systems.Commit(mainline, "Add locks", source("projects/clr/lock.c", "a"), source("projects/hip/lock.c", "b"))
+	native := systems.Commit(mainline, "Add locks", source("projects/clr/lock.c", "a"),
+		source("projects/hip/lock.c", "b"))
 	systems.Tag("therock-7.10", mainline)
 	clr.Tag("rocm-7.1.0", clr.PushBack(mainline, native, "projects/clr", 7))
 	left := clr.Commit(mainline, "Fix the memory", edit("memory", 1, "left"))
 	s.sync()
-	s.want(`SELECT component, tag FROM releases`, "clr rocm-7.1.0", "clr therock-7.9", "clr therock-7.10", "amdsmi therock-7.10",
+	s.want(`SELECT component, tag FROM releases`, "clr rocm-7.1.0", "clr therock-7.9", "clr therock-7.10",
+		"amdsmi therock-7.10",
 		"hip therock-7.10", "rocm-systems therock-7.9", "rocm-systems therock-7.10")
 	s.wantHeld(imported, "rocm-7.1.0 ancestor", "therock-7.9 ancestor", "therock-7.10 ancestor")
-	s.wantFate(mirrored, "therock-7.10 copy")
-	s.wantFate(native, "rocm-7.1.0 copy", "therock-7.10 ancestor")
-	s.wantFate(left, "unreleased")
+	s.wantStatus(mirrored, "therock-7.10 copy")
+	s.wantStatus(native, "rocm-7.1.0 copy", "therock-7.10 ancestor")
+	s.wantStatus(left, "unreleased")
 }
 
 func TestATagInBothARepositoryAndTheMonorepoIsOneRelease(t *testing.T) {
@@ -111,7 +117,7 @@ func TestATagInBothARepositoryAndTheMonorepoIsOneRelease(t *testing.T) {
 	systems.Tag("rocm-7.1.0", mainline)
 	s.sync()
 	s.want(`SELECT tag, sha FROM releases WHERE component = 'clr'`, "rocm-7.1.0 "+own)
-	s.wantFate(native, "rocm-7.1.0 ancestor")
+	s.wantStatus(native, "rocm-7.1.0 ancestor")
 }
 
 func TestASquashOfASquashStillHoldsAChange(t *testing.T) {
@@ -119,10 +125,12 @@ func TestASquashOfASquashStillHoldsAChange(t *testing.T) {
 	clr := s.project("clr")
 	clr.Branch("promotion", mainline)
 	fix := clr.Commit(mainline, withID("Fix the queue", 1), edit("queue", 1, "fix"))
-	inner := clr.Commit("promotion", "Promote (#9)\n\n* "+withID("Fix the queue", 1)+"\n\n* More", edit("queue", 1, "adapted"))
-	clr.Tag("rocm-6.1.0", clr.Squash(stable, "promotion", "Squashed commit of the following:\n\ncommit "+inner+"\n\n    Promote"))
+	inner := clr.Commit("promotion", "Promote (#9)\n\n* "+withID("Fix the queue", 1)+"\n\n* More",
+		edit("queue", 1, "adapted"))
+	clr.Tag("rocm-6.1.0", clr.Squash(stable, "promotion",
+		"Squashed commit of the following:\n\ncommit "+inner+"\n\n    Promote"))
 	s.sync()
-	s.wantFate(fix, "rocm-6.1.0 squash")
+	s.wantStatus(fix, "rocm-6.1.0 squash")
 }
 
 func TestABackportedRelandShipsTheOriginalToo(t *testing.T) {

@@ -12,13 +12,16 @@ func TestARevertIsAChangeOfItsOwnLinkedToWhatItUndoes(t *testing.T) {
 		{"git's", "Revert \"SWDEV-100 - Fix the queue\"\n\nThis reverts commit {sha}.", "sha"},
 		{"under a ticket", "SWDEV-1 - Revert \"SWDEV-100 - Fix the queue\"\n\nThis reverts commit {sha}.", "sha"},
 		{"reworded", "Unbreak the build\n\nThis reverts commit {sha}.", "sha"},
-		{"with the Change-Id of what it undoes", withID("Revert \"Fix the queue\"\n\nThis reverts commit {sha}.", 1), "sha"},
+		{"with the Change-Id of what it undoes",
+			withID("Revert \"Fix the queue\"\n\nThis reverts commit {sha}.", 1), "sha"},
 		{"reworded, with that Change-Id", withID("Unbreak the build\n\nThis reverts commit {sha}.", 1), "sha"},
-		{"citing a commit that does not exist", "Revert \"Fix the queue\"\n\nThis reverts commit " + absent + ".", "title"},
+		{"citing a commit that does not exist",
+			"Revert \"Fix the queue\"\n\nThis reverts commit " + absent + ".", "title"},
 		{"citing nothing", `SWDEV-1 - Revert "Fix the queue" (#13)`, "title"},
 		{"with the wrong title too", "Revert \"Other words\"\n\nThis reverts commit " + absent + ".", "inverse-patch"},
 		{"in free words", "Back out the work on the queue", "inverse-patch"},
-		{"of a submission", "Revert submission 1234\n\nReason for revert: hangs\n\nReverted Changes:\n" + changeID(1)[:10] + ":Fix the queue", "change-id"},
+		{"of a submission", "Revert submission 1234\n\nReason for revert: hangs\n\nReverted Changes:\n" +
+			changeID(1)[:10] + ":Fix the queue", "change-id"},
 		{"of a submission that lists nothing", "Revert submission 1234", "inverse-patch"},
 	} {
 		t.Run(test.story, func(t *testing.T) {
@@ -30,8 +33,8 @@ func TestARevertIsAChangeOfItsOwnLinkedToWhatItUndoes(t *testing.T) {
 			s.sync()
 			s.wantAlone(fix, revert)
 			s.want(`SELECT * FROM reverts`, row(revert, fix, test.rule))
-			s.wantFate(fix, "reverted")
-			s.wantFate(revert, "unreleased")
+			s.wantStatus(fix, "reverted")
+			s.wantStatus(revert, "unreleased")
 		})
 	}
 }
@@ -53,7 +56,8 @@ func TestWordsAloneRevertNothing(t *testing.T) {
 	fix := clr.Commit(mainline, "Fix the queue", edit("queue", 1, "fix"), edit("memory", 1, "too"))
 	smi.Commit(mainline, `Revert "Fix the queue"`, edit("queue", 1, "other"))
 	clr.Commit(mainline, "Revert to polling when the queue is full", edit("queue", 9, "poll"))
-	clr.Commit(mainline, "Partially revert \"Fix the queue\"\n\nThis reverts commit "+fix+".", source("src/memory.c", "memory"))
+	clr.Commit(mainline, "Partially revert \"Fix the queue\"\n\nThis reverts commit "+fix+".",
+		source("src/memory.c", "memory"))
 	s.sync()
 	s.want(`SELECT * FROM reverts`)
 }
@@ -74,12 +78,13 @@ func TestARelandIsAChangeOfItsOwnLinkedToWhatItRedoes(t *testing.T) {
 			fix := clr.Commit(mainline, withID("Fix the queue", 1), edit("queue", 1, "fix"))
 			revert := clr.Revert(mainline, fix)
 			clr.Tag("rocm-6.1.0", mainline)
-			reland := clr.Revert(mainline, revert, sample.Message(strings.NewReplacer("{revert}", revert, "{fix}", fix).Replace(message)))
+			reland := clr.Revert(mainline, revert,
+				sample.Message(strings.NewReplacer("{revert}", revert, "{fix}", fix).Replace(message)))
 			clr.Tag("rocm-6.2.0", mainline)
 			s.sync()
 			s.wantAlone(fix, revert, reland)
 			s.want(`SELECT * FROM relands`, row(reland, fix))
-			s.wantFate(fix, "rocm-6.2.0 ancestor")
+			s.wantStatus(fix, "rocm-6.2.0 ancestor")
 			s.wantHeld(fix, "rocm-6.1.0 ancestor reverted", "rocm-6.2.0 ancestor")
 			s.wantHeld(reland, "rocm-6.2.0 ancestor")
 		})
@@ -90,7 +95,8 @@ func TestARelandUnderTheOriginalsTitleIsNotACopyOnAnotherBranch(t *testing.T) {
 	s := newStory(t)
 	clr := s.project("clr")
 	fix := clr.Commit(stable, "Fix the queue", edit("queue", 1, "fix"))
-	reland := clr.Commit(mainline, "Fix the queue\n\nThis reverts commit "+absent+".", sample.By(grace), edit("queue", 1, "fix"))
+	reland := clr.Commit(mainline, "Fix the queue\n\nThis reverts commit "+absent+".", sample.By(grace),
+		edit("queue", 1, "fix"))
 	s.sync()
 	s.wantAlone(fix, reland)
 }
@@ -117,7 +123,7 @@ func TestARelandThatIsACopyIsJudgedCommitByCommit(t *testing.T) {
 			s.sync()
 			s.wantChange(fix, again)
 			s.wantHeld(fix, "rocm-6.1.0 ancestor reverted", "rocm-6.2.0 ancestor", "rocm-6.3.0 ancestor reverted")
-			s.wantFate(fix, "rocm-6.2.0 ancestor")
+			s.wantStatus(fix, "rocm-6.2.0 ancestor")
 		})
 	}
 }
@@ -126,7 +132,8 @@ func TestAPerforceChangeAppliedUndoneAndAppliedAgainIsThreeChanges(t *testing.T)
 	s := newStory(t)
 	clr := s.project("clr")
 	submit := func(number, title string, option sample.Option) string {
-		return clr.Commit(mainline, "P4 to Git Change "+number+" by ada@ada-desk on 2019/05/01 10:00:00\n\n\t"+title+"\n\nAffected files ...\n\n... //depot/queue.c#2 edit",
+		return clr.Commit(mainline, "P4 to Git Change "+number+" by ada@ada-desk on 2019/05/01 10:00:00\n\n\t"+title+
+			"\n\nAffected files ...\n\n... //depot/queue.c#2 edit",
 			sample.By("foreman <foreman@example.com>"), option)
 	}
 	first := submit("100", "SWDEV-100 - Fix the queue", edit("queue", 1, "fix"))
@@ -146,27 +153,29 @@ func TestAChainOfRevertsEndsAsItsLastLink(t *testing.T) {
 		clr.Tag(tag, clr.Revert(mainline, mainline))
 	}
 	s.sync()
-	s.wantHeld(fix, "rocm-6.1.0 ancestor reverted", "rocm-6.2.0 ancestor", "rocm-6.3.0 ancestor reverted", "rocm-6.4.0 ancestor")
+	s.wantHeld(fix, "rocm-6.1.0 ancestor reverted", "rocm-6.2.0 ancestor", "rocm-6.3.0 ancestor reverted",
+		"rocm-6.4.0 ancestor")
 }
 
 func TestARevertCountsOnlyWhereItStands(t *testing.T) {
 	s := newStory(t)
 	clr := s.project("clr")
-	kept, undone := clr.Commit(mainline, "Fix the queue", edit("queue", 1, "a")), clr.Commit(mainline, "Fix the memory", edit("memory", 1, "b"))
+	kept := clr.Commit(mainline, "Fix the queue", edit("queue", 1, "a"))
+	undone := clr.Commit(mainline, "Fix the memory", edit("memory", 1, "b"))
 	clr.Revert(stable, clr.Backport(stable, kept))
 	clr.Backport(stable, undone)
 	clr.Tag("rocm-6.1.0", stable)
 	revert := clr.Revert(mainline, undone)
 	s.sync()
 	s.wantHeld(kept, "rocm-6.1.0 copy reverted")
-	s.wantFate(kept, "unreleased")
-	s.wantFate(undone, "rocm-6.1.0 copy")
+	s.wantStatus(kept, "unreleased")
+	s.wantStatus(undone, "rocm-6.1.0 copy")
 
 	clr.Backport(stable, revert)
 	clr.Tag("rocm-6.1.1", stable)
 	clr.Tag("rocm-6.2.0", mainline)
 	s.sync()
-	s.wantFate(kept, "rocm-6.2.0 ancestor")
+	s.wantStatus(kept, "rocm-6.2.0 ancestor")
 	s.wantHeld(undone, "rocm-6.1.0 copy", "rocm-6.1.1 copy reverted", "rocm-6.2.0 ancestor reverted")
 }
 
@@ -178,24 +187,25 @@ func TestARevertInOneForkLeavesTheOther(t *testing.T) {
 	smi.Tag("rocm-6.1.0", smi.Revert(mainline, fix))
 	lib.Tag("rocm-6.1.0", mainline)
 	s.sync()
-	s.wantFate(fix, "reverted", "rocm-6.1.0 ancestor")
+	s.wantStatus(fix, "reverted", "rocm-6.1.0 ancestor")
 }
 
 func TestTheRevertOfAMergeUndoesWhatThatBroughtIn(t *testing.T) {
 	s := newStory(t)
 	clr := s.project("clr")
 	clr.Branch("topic", mainline)
-	one, two := clr.Commit("topic", "Fix the queue", edit("queue", 1, "one")), clr.Commit("topic", "Fix the memory", edit("memory", 1, "two"))
+	one := clr.Commit("topic", "Fix the queue", edit("queue", 1, "one"))
+	two := clr.Commit("topic", "Fix the memory", edit("memory", 1, "two"))
 	before := clr.Commit(mainline, "Fix a signal", edit("signal", 1, "three"))
 	revert := clr.Revert(mainline, clr.Merge(mainline, "topic"))
 	clr.Tag("rocm-6.1.0", mainline)
 	s.sync()
-	s.wantFate(one, "reverted")
-	s.wantFate(two, "reverted")
-	s.wantFate(before, "rocm-6.1.0 ancestor")
+	s.wantStatus(one, "reverted")
+	s.wantStatus(two, "reverted")
+	s.wantStatus(before, "rocm-6.1.0 ancestor")
 	clr.Tag("rocm-6.2.0", clr.Revert(mainline, revert))
 	s.sync()
-	s.wantFate(one, "rocm-6.2.0 ancestor")
+	s.wantStatus(one, "rocm-6.2.0 ancestor")
 }
 
 func TestTheRevertOfASquashUndoesWhatThatContains(t *testing.T) {
@@ -203,7 +213,8 @@ func TestTheRevertOfASquashUndoesWhatThatContains(t *testing.T) {
 	clr := s.project("clr")
 	one := clr.Commit(mainline, withID("Fix the queue", 1), edit("queue", 1, "one"))
 	clr.Commit(mainline, withID("Fix the memory", 2), edit("memory", 1, "two"))
-	squash := clr.Squash(stable, mainline, "Promote (#9)\n\n* "+withID("Fix the queue", 1)+"\n\n* "+withID("Fix the memory", 2))
+	squash := clr.Squash(stable, mainline,
+		"Promote (#9)\n\n* "+withID("Fix the queue", 1)+"\n\n* "+withID("Fix the memory", 2))
 	clr.Tag("rocm-6.1.0", clr.Revert(stable, squash))
 	clr.Tag("rocm-6.1.1", clr.Revert(stable, stable))
 	clr.Tag("rocm-6.2.0", mainline)
@@ -220,7 +231,7 @@ func TestARevertInTheMonorepoUndoesAMirroredChange(t *testing.T) {
 	systems.Tag("therock-7.9", mainline)
 	s.sync()
 	s.want(`SELECT change_key, reverted_key FROM reverts`, row(revert, fix))
-	s.wantFate(fix, "reverted")
+	s.wantStatus(fix, "reverted")
 
 	clr.Tag("rocm-7.1.0", clr.PushBack(mainline, revert, "projects/clr", 7))
 	s.sync()
@@ -233,10 +244,11 @@ func TestOneRevertOfSeveralCommitsUndoesThoseThatItDoesNotCite(t *testing.T) {
 	first := clr.Commit(mainline, "Fix the queue", edit("queue", 1, "first"))
 	between := clr.Commit(mainline, "Fix a signal", edit("signal", 1, "between"))
 	second := clr.Commit(mainline, "Fix it further", edit("queue", 9, "second"), edit("memory", 1, "too"))
-	revert := clr.Commit(mainline, "Revert \"Fix the queue\"\n\nThis reverts commit "+first+".", source("src/queue.c", "queue"), source("src/memory.c", "memory"))
+	revert := clr.Commit(mainline, "Revert \"Fix the queue\"\n\nThis reverts commit "+first+".",
+		source("src/queue.c", "queue"), source("src/memory.c", "memory"))
 	clr.Tag("rocm-6.2.0", mainline)
 	s.sync()
 	s.want(`SELECT * FROM reverts`, row(revert, first, "sha"), row(revert, second, "inverse-patch"))
-	s.wantFate(second, "reverted")
-	s.wantFate(between, "rocm-6.2.0 ancestor")
+	s.wantStatus(second, "reverted")
+	s.wantStatus(between, "rocm-6.2.0 ancestor")
 }

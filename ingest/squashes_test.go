@@ -20,9 +20,9 @@ func TestAPullRequestsCommitsShipWithItsSquash(t *testing.T) {
 	clr.Tag("rocm-6.2.0", mainline)
 	s.sync()
 	s.want(`SELECT * FROM squashes`, row(squash, one), row(squash, two))
-	s.wantFate(one, "rocm-6.2.0 squash")
-	s.wantFate(older, "rocm-6.2.0 ancestor")
-	s.wantFate(namesake, "unreleased")
+	s.wantStatus(one, "rocm-6.2.0 squash")
+	s.wantStatus(older, "rocm-6.2.0 ancestor")
+	s.wantStatus(namesake, "unreleased")
 }
 
 func TestASubtreesSquashContainsTheCommitsThatItTook(t *testing.T) {
@@ -34,13 +34,14 @@ func TestASubtreesSquashContainsTheCommitsThatItTook(t *testing.T) {
 		sample.Write("projects/clr/src/queue.c", code("first", 4)))
 	systems.Tag("therock-7.1", mainline)
 	second := clr.Commit(mainline, "Fix the memory", edit("memory", 1, "second"))
-	pull := systems.Commit(mainline, fmt.Sprintf("Squashed 'projects/clr/' changes from %.7s..%.7s%s%[2]s", first, second, trailers),
+	pull := systems.Commit(mainline,
+		fmt.Sprintf("Squashed 'projects/clr/' changes from %.7s..%.7s%s%[2]s", first, second, trailers),
 		sample.Write("projects/clr/src/memory.c", code("second", 4)))
 	systems.Tag("therock-7.2", mainline)
 	later := clr.Commit(mainline, "Fix a signal", edit("signal", 1, "later"))
 	s.sync()
 	s.want(`SELECT * FROM squashes WHERE change_key = '`+pull+`'`, row(pull, second))
-	s.wantFate(first, "therock-7.1 squash")
-	s.wantFate(second, "therock-7.2 squash")
-	s.wantFate(later, "unreleased")
+	s.wantStatus(first, "therock-7.1 squash")
+	s.wantStatus(second, "therock-7.2 squash")
+	s.wantStatus(later, "unreleased")
 }

@@ -114,7 +114,8 @@ func (s *story) sync(only ...string) *ingest.Summary {
 	s.must(err)
 	defer func() { s.must(db.Close()) }()
 	s.now = s.now.AddDate(0, 0, 1)
-	summary, err := ingest.Sync(s.outer.Context(), db, s.settings, ingest.Options{Only: only, NoGitHub: true, Now: s.now})
+	summary, err := ingest.Sync(s.outer.Context(), db, s.settings,
+		ingest.Options{Only: only, NoGitHub: true, Now: s.now})
 	s.must(err)
 	for _, repo := range summary.Repos {
 		s.must(repo.Err)
@@ -139,7 +140,9 @@ func (s *story) rowsOf(db *sql.DB, query string, args ...any) (all []string) {
 	columns, err := rows.Columns()
 	s.must(err)
 	for rows.Next() {
-		values, into, texts := make([]sql.NullString, len(columns)), make([]any, len(columns)), make([]string, len(columns))
+		values := make([]sql.NullString, len(columns))
+		into := make([]any, len(columns))
+		texts := make([]string, len(columns))
 		for i := range into {
 			into[i] = &values[i]
 		}
@@ -179,8 +182,10 @@ func (s *story) describe(sha string) string {
 func (s *story) wantChange(commits ...string) {
 	s.t.Helper()
 	s.equal("the copies of "+s.describe(commits[0]),
-		s.rows(`SELECT sha FROM commits WHERE change_key = ? AND reachable ORDER BY sha`, commits[0]), slices.Sorted(slices.Values(commits)))
-	s.equal("the number of copies", s.rows(`SELECT copies FROM changes WHERE change_key = ?`, commits[0]), []string{fmt.Sprint(len(commits))})
+		s.rows(`SELECT sha FROM commits WHERE change_key = ? AND reachable ORDER BY sha`, commits[0]),
+		slices.Sorted(slices.Values(commits)))
+	s.equal("the number of copies", s.rows(`SELECT copies FROM changes WHERE change_key = ?`, commits[0]),
+		[]string{fmt.Sprint(len(commits))})
 }
 
 // wantAlone requires that each commit is a change of its own.
@@ -194,7 +199,8 @@ func (s *story) wantAlone(commits ...string) {
 // wantLink requires the rules of the evidence between two commits, in alphabetical order.
 func (s *story) wantLink(a, b string, rules ...string) {
 	s.t.Helper()
-	s.equal("the links of "+s.describe(a), s.rows(`SELECT DISTINCT rule FROM links WHERE (sha, other_sha) IN (VALUES (?1, ?2), (?2, ?1)) ORDER BY rule`, a, b), rules)
+	s.equal("the links of "+s.describe(a), s.rows(`SELECT DISTINCT rule FROM links
+		WHERE (sha, other_sha) IN (VALUES (?1, ?2), (?2, ?1)) ORDER BY rule`, a, b), rules)
 }
 
 // wantLanded requires the components of a commit's change, each with the day on which it landed there.
@@ -204,13 +210,15 @@ func (s *story) wantLanded(sha string, want ...string) {
 		FROM change_components JOIN commits USING (change_key) WHERE sha = ? ORDER BY component`, sha), want)
 }
 
-// wantFate requires, for each component of a commit's change by name, a status; for one that shipped, its first release and the evidence.
-func (s *story) wantFate(sha string, want ...string) {
+// wantStatus requires, for each component of a commit's change by name, a status; for one that shipped, its first
+// release and the evidence.
+func (s *story) wantStatus(sha string, want ...string) {
 	s.t.Helper()
-	s.equal("the fate of "+s.describe(sha), s.rows(`
+	s.equal("the release status of "+s.describe(sha), s.rows(`
 		SELECT iif(status = 'shipped', first_release || ' ' || evidence, status || ifnull(first_release, ''))
 		FROM change_components cc JOIN commits c USING (change_key)
-		LEFT JOIN release_changes r ON (r.component, r.tag, r.change_key) = (cc.component, cc.first_release, cc.change_key)
+		LEFT JOIN release_changes r
+			ON (r.component, r.tag, r.change_key) = (cc.component, cc.first_release, cc.change_key)
 		WHERE c.sha = ? ORDER BY cc.component`, sha), want)
 }
 

@@ -56,8 +56,9 @@ func (c *drawing) warnOfCounts(applies func(*history.Commit) bool, reason string
 	}
 	for repo, count := range counts {
 		if count > 0 {
-			warnings = append(warnings, fmt.Sprintf("%s: line counts are unknown for %d of its commits, which change %s",
-				c.h.Repos[repo].Name, count, reason))
+			warnings = append(warnings,
+				fmt.Sprintf("%s: line counts are unknown for %d of its commits, which change %s",
+					c.h.Repos[repo].Name, count, reason))
 		}
 	}
 	return warnings

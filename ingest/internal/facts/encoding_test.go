@@ -13,7 +13,8 @@ func TestPackedMarksComeBackAsTheyWere(t *testing.T) {
 	for name, marks := range map[string]fingerprint.Marks{
 		"an empty file":               {},
 		"the lowest and highest mark": {0, 0, 1 << 16, math.MaxUint32, math.MaxUint32},
-		"a file with repeated lines":  fingerprint.OfFile([]byte(strings.Repeat("size: 1\nkind: tile\n", 300) + "end\n")),
+		"a file with repeated lines": fingerprint.OfFile(
+			[]byte(strings.Repeat("size: 1\nkind: tile\n", 300) + "end\n")),
 	} {
 		if got := unpackMarks(packMarks(marks)); got == nil || !slices.Equal(got, marks) {
 			t.Errorf("%s: got %v, want %v", name, got, marks)

@@ -27,7 +27,13 @@ func (d *Diff) read(reader *gitrepo.Reader) error {
 	oldID, newID := gitrepo.OID(d.Old), gitrepo.OID(d.New)
 	d.Patch = fingerprint.OfBlobs(hexOrNone(oldID), hexOrNone(newID))
 	if d.submodule { // git shows its commit as one line
-		d.Kind, d.Deleted, d.Added = history.Submodule, min(1, int32(len(hexOrNone(oldID)))), min(1, int32(len(hexOrNone(newID))))
+		d.Kind = history.Submodule
+		if !oldID.IsZero() {
+			d.Deleted = 1
+		}
+		if !newID.IsZero() {
+			d.Added = 1
+		}
 		return nil
 	}
 	if oldID == newID { // renamed, or given another mode

@@ -89,9 +89,9 @@ func pairAlike(reader *gitrepo.Reader, deleted, added []*file) error {
 	}
 	var candidates []candidate
 	for _, to := range added {
-		target := outlines[to]
+		wanted := outlines[to]
 		for _, from := range deleted {
-			score := outlines[from].likeness(target)
+			score := outlines[from].likeness(wanted)
 			if score >= (1+leastLikeness)/2 && path.Base(from.Path) == path.Base(to.Path) {
 				score++
 			}
