@@ -54,6 +54,7 @@ type Reader struct {
 	source          Source
 	public, private []string
 
+	compiler compile.Compiler
 	folders  recent[history.OID, []history.Entry]
 	commands recent[history.OID, []cmake.Command]
 	headers  recent[int64, *header]

@@ -83,7 +83,7 @@ func (r *Reader) compile(headers []*header) compile.Result {
 			inC, key = append(inC, h.Header), key+digest("code", h.Path, h.Installed)*int64(h.hash|1)
 		}
 	}
-	result, _ := r.compiled.get(key, func() (compile.Result, bool) { return compile.Headers(inC), true })
+	result, _ := r.compiled.get(key, func() (compile.Result, bool) { return r.compiler.Compile(inC), true })
 	return result
 }
 
@@ -112,7 +112,7 @@ func declarationsOf(headers []*header, result compile.Result) []decl.Declaration
 		if h.isCPlusPlus {
 			reason = reasonCPlusPlus
 		}
-		names := namesOf(h, reason == "", found)
+		names := namesOf(h, reason == "" || hasExact[h.Path], found)
 		isHidden := slices.ContainsFunc(names, func(d decl.Declaration) bool { return d.Kind != decl.Macro })
 		if reason == "" && isHidden && !hasExact[h.Path] { // all of it is under #ifdef __cplusplus, or the like
 			reason = reasonCPlusPlus
@@ -129,7 +129,8 @@ func declarationsOf(headers []*header, result compile.Result) []decl.Declaration
 // namesOf returns the names in a header that are not among those found.
 func namesOf(h *header, wasCompiled bool, found map[decl.Key]bool) (names []decl.Declaration) {
 	for _, entry := range h.Outline.Entries {
-		if found[entry.Key] {
+		isRenamed := wasCompiled && found[decl.Key{Kind: decl.Macro, Name: entry.Name}] // by a macro of that name
+		if found[entry.Key] || isRenamed {
 			continue
 		}
 		d := decl.Declaration{Key: entry.Key, File: h.Path, Standing: decl.Named}

@@ -1,15 +1,13 @@
 // Package compile reads a library's C headers as gcc would for x86-64 Linux, with no compiler and no file but
-// those it is given. It preprocesses them together, mends what their missing includes leave undeclared, and has
-// the C front end work out values and layouts. What does not compile is left out, and the rest still counts.
+// those it is given. It preprocesses them together, splits the result into statements, mends what their missing
+// includes leave undeclared, and has the C front end work out values and layouts. A statement that does not
+// compile is left out, and the rest still count.
 package compile
 
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
 	cc "modernc.org/cc/v4"
 
@@ -28,16 +26,15 @@ type Header struct {
 // Result is what a set of headers declares.
 type Result struct {
 	Declarations []decl.Declaration
-	// Problems gives, by path, why a header was left out.
+	// Problems gives, by path, why a header is known in part or not at all.
 	Problems map[string]string
 }
 
-const (
-	// maxAttempts bounds how often a pass starts again without what made it fail.
-	maxAttempts = 16
-	// maxSyntaxErrors is how many declarations of one header may fail to parse before it is taken not to be C.
-	maxSyntaxErrors = 2
-)
+// Compiler compiles one release after another. It remembers what each statement gave, so that the front end sees
+// only those that are new or that depend on something new. The zero value is ready for use.
+type Compiler struct {
+	outcomes map[uint64]*outcome // by a statement's key
+}
 
 // unit is headers that are compiled together. They go by their index in headers.
 type unit struct {
@@ -45,21 +42,30 @@ type unit struct {
 	problems map[string]string
 }
 
-// Headers compiles a library's headers as one translation unit.
-func Headers(headers []Header) Result {
+var (
+	errNotC      = errors.New("it does not compile as C")
+	errPartlyC   = errors.New("some of it does not compile as C")
+	errTooCostly = errors.New("the library's headers take too long to compile")
+)
+
+// Compile reads a library's headers as one translation unit.
+func (c *Compiler) Compile(headers []Header) Result {
+	if c.outcomes == nil {
+		c.outcomes = map[uint64]*outcome{}
+	}
 	u := &unit{headers: headers, problems: map[string]string{}}
-	var declarations []decl.Declaration
 	code, err := u.preprocess()
 	if err == nil {
-		declarations, err = u.translate(u.split(code))
-	}
-	if err != nil {
-		for index := range headers {
-			u.leaveOut(index, err)
+		statements := u.split(code)
+		link(statements)
+		if err = newTranslator(u, statements, c.outcomes, len(code)).run(); err == nil {
+			return u.collect(statements)
 		}
 	}
-	declarations = slices.DeleteFunc(declarations, func(d decl.Declaration) bool { return u.problems[d.File] != "" })
-	return Result{Declarations: declarations, Problems: u.problems}
+	for index := range headers {
+		u.leaveOut(index, err)
+	}
+	return Result{Problems: u.problems}
 }
 
 func (u *unit) isLeftOut(header int) bool {
@@ -72,66 +78,32 @@ func (u *unit) leaveOut(header int, why error) {
 	}
 }
 
-var (
-	errTooManyFailures = errors.New("too many of the library's headers do not compile")
-	errNotC            = errors.New("it does not compile as C")
-)
-
-// translate drops the statements that the front end refuses, until it takes the rest.
-func (u *unit) translate(p *program) ([]decl.Declaration, error) {
-	syntaxErrors := map[int]int{}
-	for range maxAttempts {
-		p.statements = slices.DeleteFunc(p.statements, func(s statement) bool {
-			return s.failed || u.isLeftOut(s.header)
-		})
-		source, standIns := p.source()
-		ast, err := translate(source)
-		if err == nil {
-			return u.describe(p, ast, standIns), nil
-		}
-		lines := failedLines(err, len(p.statements))
-		if len(lines) == 0 {
-			return nil, errNotC
-		}
-		if strings.Contains(err.Error(), "unexpected") { // after a syntax error, the others mean nothing
-			lines = lines[:1]
-			header := p.statements[lines[0]].header
-			if syntaxErrors[header]++; syntaxErrors[header] > maxSyntaxErrors {
-				u.leaveOut(header, errNotC)
-			}
-		}
-		for _, line := range lines {
-			p.statements[line].failed = true
+// collect lists a struct once, under its typedef name if it has one.
+func (u *unit) collect(statements []*statement) Result {
+	statements = slices.DeleteFunc(statements, func(s *statement) bool {
+		return s.header == inPrelude || u.isLeftOut(s.header)
+	})
+	all, hasTypedef := make([]decl.Declaration, 0, 2*len(statements)), map[string]bool{}
+	for _, s := range statements {
+		for _, d := range s.outcome.names {
+			d.File = u.headers[s.header].Path
+			all, hasTypedef[d.Spelled] = append(all, d), true
 		}
 	}
-	return nil, errTooManyFailures
-}
-
-const programName = "program"
-
-var errorLine = regexp.MustCompile(programName + `:(\d+):`)
-
-// failedLines returns the lines that an error names, counted from 0.
-func failedLines(err error, count int) (lines []int) {
-	for message := range strings.Lines(err.Error()) {
-		if match := errorLine.FindStringSubmatch(message); match != nil {
-			if line, _ := strconv.Atoi(match[1]); 1 <= line && line <= count {
-				lines = append(lines, line-1)
+	for _, s := range statements {
+		for _, d := range s.outcome.tags {
+			if d.File = u.headers[s.header].Path; !hasTypedef[d.Name] {
+				all = append(all, d)
 			}
 		}
+		if s.outcome.failure != nil {
+			u.leaveOut(s.header, s.outcome.failure)
+		}
 	}
-	return lines
+	return Result{Declarations: all, Problems: u.problems}
 }
 
-func translate(source string) (ast *cc.AST, err error) {
-	defer recoverInto(&err)
-	config := newConfig(files{}, len(source))
-	config.Header, config.EvalAllMacros, config.ABILayout, config.UnsignedEnums = true, true, true, true
-	config.IgnoreStaticAssert = true
-	return cc.Translate(config, []cc.Source{{Name: programName, Value: source}})
-}
-
-// The work that expanding macros may do, in the front end's count of tokens. ROCm's headers need about one per byte.
+// The work that expanding macros may do, in the front end's count of tokens. ROCm's headers need under one per byte.
 const (
 	baseWork    = 500_000
 	workPerByte = 4

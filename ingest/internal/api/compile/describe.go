@@ -15,93 +15,78 @@ import (
 
 // describer turns what the front end found into declarations.
 type describer struct {
-	*unit
-	*program
+	program  []*statement
+	outcomes []*outcome // by index in the program
 	standIns map[string]bool
-	tags     map[string]bool // those that a typedef names
 	opaque   map[*cc.Field]bool
-	work     int // members and parameters written so far
-	found    []decl.Declaration
+
+	current   int   // the statement being described
+	spent     []int // by statement
+	allowance *int  // of the whole unit
 }
 
-func (u *unit) describe(p *program, ast *cc.AST, standIns map[string]bool) []decl.Declaration {
-	d := describer{unit: u, program: p, standIns: standIns, tags: map[string]bool{}, opaque: map[*cc.Field]bool{}}
-	names := slices.Sorted(maps.Keys(ast.Scope.Nodes))
-	for _, name := range names {
-		for _, node := range ast.Scope.Nodes[name] {
-			d.describeName(name, node)
+// describe returns an outcome for each statement of a program. Those that had one already get an empty one.
+func describe(program []*statement, ast *cc.AST, standIns map[string]bool, allowance *int) []*outcome {
+	d := describer{
+		program: program, standIns: standIns, opaque: map[*cc.Field]bool{},
+		spent: make([]int, len(program)), allowance: allowance,
+	}
+	for i, s := range program {
+		d.outcomes = append(d.outcomes, &outcome{})
+		if s.macro != "" {
+			d.outcomes[i] = macroOutcome(s.macro, valueText(ast.Macros[valueName(i)].Value()))
 		}
 	}
-	for _, name := range names {
+	for _, name := range slices.Sorted(maps.Keys(ast.Scope.Nodes)) {
 		for _, node := range ast.Scope.Nodes[name] {
-			if !d.tags[name] {
-				d.describeTag(name, node)
+			if d.turnTo(node) && !standIns[name] {
+				d.describeName(strings.Clone(name), node)
 			}
 		}
 	}
-	for i, m := range p.macros {
-		d.describeMacro(m, ast.Macros[valueName(i)])
-	}
-	return d.found
+	return d.outcomes
 }
 
-// origin returns the statement that a node is from, or nil if that is from no header.
-func (d *describer) origin(node cc.Node) *statement {
-	line := node.Position().Line
-	if line < 1 || line > len(d.statements) || d.statements[line-1].header == inPrelude {
-		return nil
-	}
-	return &d.statements[line-1]
+// turnTo makes a node's statement the current one, and reports whether that is open.
+func (d *describer) turnTo(node cc.Node) bool {
+	position := node.Position()
+	d.current = (position.Line - 1) / linesPerStatement
+	return position.Filename == programName && d.current < len(d.program) && d.program[d.current].outcome == nil
 }
 
-func (d *describer) add(header int, kind decl.Kind, name string, found decl.Declaration) {
-	if d.work > maxWork {
-		d.leaveOut(header, errTooLarge)
+func (d *describer) add(list *[]decl.Declaration, kind decl.Kind, name string, found decl.Declaration) {
+	if !d.spend() {
+		d.outcomes[d.current].failure = errTooLarge
 		return
 	}
-	found.Key, found.File = decl.Key{Kind: kind, Name: name}, d.headers[header].Path
-	if found.Standing == "" {
-		found.Standing = decl.Exact
-	}
-	d.found = append(d.found, found)
+	found.Key, found.Standing = decl.Key{Kind: kind, Name: name}, decl.Exact
+	*list = append(*list, found)
 }
 
 func (d *describer) describeName(name string, node cc.Node) {
-	from := d.origin(node)
-	if from == nil || d.standIns[name] {
-		return
-	}
+	into := d.outcomes[d.current]
 	switch node := node.(type) {
 	case *cc.Enumerator:
 		if value := valueText(node.Value()); value != "" {
-			d.add(from.header, decl.Enumerator, name, decl.Declaration{Text: value, Binary: value})
+			d.add(&into.names, decl.Enumerator, name, decl.Declaration{Text: value, Binary: value})
 		}
-	case *cc.Declarator:
-		if node.IsTypename() {
-			d.add(from.header, decl.Type, name, d.typedef(node))
-		} else if function, isFunction := node.Type().(*cc.FunctionType); isFunction {
-			found := d.function(name, function)
-			if from.hasBody || node.IsStatic() {
-				found.Binary = ""
-			}
-			d.add(from.header, decl.Function, name, found)
-		}
-	}
-}
-
-func (d *describer) describeTag(name string, node cc.Node) {
-	from := d.origin(node)
-	if from == nil {
-		return
-	}
-	switch node := node.(type) {
 	case *cc.StructOrUnionSpecifier:
 		if node.Case == cc.StructOrUnionSpecifierDef && isRecord(node.Type()) {
-			d.add(from.header, decl.Type, name, d.layout(node.Type()))
+			d.add(&into.tags, decl.Type, name, d.layout(node.Type()))
 		}
 	case *cc.EnumSpecifier:
 		if node.Case == cc.EnumSpecifierDef {
-			d.add(from.header, decl.Type, name, d.scalar(node.Type()))
+			d.add(&into.tags, decl.Type, name, d.scalar(node.Type()))
+		}
+	case *cc.Declarator:
+		if node.IsTypename() {
+			d.add(&into.names, decl.Type, name, d.typedef(node))
+		} else if function, isFunction := node.Type().(*cc.FunctionType); isFunction {
+			found := d.function(name, function)
+			if d.program[d.current].hasBody || node.IsStatic() {
+				found.Binary = ""
+			}
+			d.add(&into.names, decl.Function, name, found)
 		}
 	}
 }
@@ -114,9 +99,7 @@ func (d *describer) typedef(name *cc.Declarator) decl.Declaration {
 	} else {
 		found = d.scalar(t)
 	}
-	if tag := tagOf(t); tag != "" {
-		d.tags[tag], found.Spelled = true, tag
-	}
+	found.Spelled = strings.Clone(tagOf(t))
 	return found
 }
 
@@ -137,17 +120,22 @@ func (d *describer) function(name string, t *cc.FunctionType) decl.Declaration {
 	}
 }
 
-// describeMacro keeps a macro that is no constant as an alias, since source may use it in place of another name.
-func (d *describer) describeMacro(m macro, evaluated *cc.Macro) {
-	value := literalValue(m.tokens)
-	if value == "" && evaluated != nil {
-		value = valueText(evaluated.Value())
-	}
-	found := decl.Declaration{Text: value, Binary: value}
+// macroOutcome keeps a macro that has no value as an alias, since source may use it in place of another name.
+func macroOutcome(name, value string) *outcome {
+	key := decl.Key{Kind: decl.Macro, Name: strings.Clone(name)}
+	found := decl.Declaration{Key: key, Standing: decl.Exact, Text: value, Binary: value}
 	if value == "" {
 		found.Standing = decl.Aliased
 	}
-	d.add(m.header, decl.Macro, m.name, found)
+	return &outcome{names: []decl.Declaration{found}}
+}
+
+// plainMacro returns nil for a macro that takes the front end to evaluate.
+func plainMacro(m *statement) *outcome {
+	if value := literalValue(m.tokens); value != "" || len(m.tokens) == 0 || !isExpression(m.tokens) {
+		return macroOutcome(m.macro, value)
+	}
+	return nil
 }
 
 // literalValue spares the front end the commonest macros, which are one number or one string.

@@ -19,28 +19,29 @@ type mender struct {
 	standIns map[string]bool   // the types that were made up
 }
 
-// valueName names the macro by which the front end evaluates the one with this index.
-func valueName(macro int) string { return fmt.Sprint(markerPrefix, "value", macro) }
+// valueName names the macro by which the front end evaluates the statement at this index.
+func valueName(index int) string { return fmt.Sprint(markerPrefix, "value", index) }
 
-// source writes each statement on a line of its own, so that an error's line names the statement.
-func (p *program) source() (source string, standIns map[string]bool) {
+// linesPerStatement are one for its packing and one for itself, so that a line's number names a statement.
+const linesPerStatement = 2
+
+// write returns a program's source, and the types that it had to make up.
+func write(program []*statement) (source string, standIns map[string]bool) {
 	m := mender{types: map[string]bool{}, tags: map[string]string{}, standIns: map[string]bool{}}
-	for _, s := range p.statements {
-		if s.isPack {
-			m.text.WriteString("#pragma pack")
+	var pack packing
+	for i, s := range program {
+		if s.pack != pack {
+			pack = s.pack
+			m.text.WriteString("#pragma pack(" + pack.String() + ")")
+		}
+		if m.text.WriteByte('\n'); s.macro != "" {
+			m.text.WriteString("#define " + valueName(i) + " ")
 			m.write(s.tokens)
 		} else {
-			m.write(m.mend(s.tokens))
+			m.write(m.mend(s))
 			m.text.WriteByte(';')
 		}
 		m.text.WriteByte('\n')
-	}
-	for i, macro := range p.macros {
-		if len(macro.tokens) > 0 && literalValue(macro.tokens) == "" && isExpression(macro.tokens) {
-			m.text.WriteString("#define " + valueName(i) + " ")
-			m.write(macro.tokens)
-			m.text.WriteByte('\n')
-		}
 	}
 	return m.text.String(), m.standIns
 }
@@ -72,7 +73,8 @@ func isAttribute(word string) bool {
 }
 
 // mend returns a statement without unknown macros, having written the stand-ins that it needs.
-func (m *mender) mend(tokens []lex.Token) []lex.Token {
+func (m *mender) mend(s *statement) []lex.Token {
+	tokens := s.tokens
 	kept := make([]lex.Token, 0, len(tokens))
 	hasType, parentheses := false, 0 // in the current declaration, member or parameter
 	for i := 0; i < len(tokens); i++ {
@@ -110,7 +112,7 @@ func (m *mender) mend(tokens []lex.Token) []lex.Token {
 		}
 		kept, i = append(kept, tokens[i:end+1]...), end
 	}
-	if slices.ContainsFunc(kept, func(t lex.Token) bool { return t.Text == "typedef" }) {
+	if s.isTypedef() {
 		for _, name := range outline.TypedefNames(kept) {
 			m.types[name] = true
 		}
@@ -141,13 +143,9 @@ func (m *mender) isUnknownMacro(tokens []lex.Token, i int, hasType bool) bool {
 
 // tagEnd returns the last index of "struct name", or of a whole enum, which has no types in it.
 func (m *mender) tagEnd(tokens []lex.Token, keyword int) int {
-	end := keyword
-	for isAttribute(lex.At(tokens, end+1).Text) {
-		end = lex.Closing(tokens, end+2)
-	}
-	if tag := lex.At(tokens, end+1); tag.Kind == lex.Word {
-		m.tags[tag.Text] = tokens[keyword].Text
-		end++
+	tag, end, isDefined := readTag(tokens, keyword)
+	if isDefined {
+		m.tags[tag] = tokens[keyword].Text
 	}
 	if tokens[keyword].Text == "enum" && lex.At(tokens, end+1).Kind == '{' {
 		end = lex.Closing(tokens, end+1)
@@ -164,7 +162,7 @@ func expressionEnd(tokens []lex.Token, start int) int {
 		switch tokens[i].Kind {
 		case '(', '[', '{':
 			i = lex.Closing(tokens, i)
-		case ',', ';', ')':
+		case ',', ';', ')', '}':
 			return i - 1
 		}
 	}

@@ -60,10 +60,9 @@
 #define PATH_MAX 4096
 #define __user
 
-int __predefined_declarator;
-typedef unsigned long __predefined_size_t, size_t, uintptr_t, uintmax_t, uint64_t, pthread_t, dev_t;
-typedef long __predefined_ptrdiff_t, ptrdiff_t, ssize_t, intptr_t, intmax_t, int64_t, off_t, time_t;
-typedef int __predefined_wchar_t, wchar_t, int32_t, pid_t, __s32;
+typedef unsigned long size_t, uintptr_t, uintmax_t, uint64_t, pthread_t, dev_t;
+typedef long ptrdiff_t, ssize_t, intptr_t, intmax_t, int64_t, off_t, time_t;
+typedef int wchar_t, int32_t, pid_t, __s32;
 typedef unsigned int uint32_t, uint, uid_t, gid_t, mode_t, __u32;
 typedef short int16_t, __s16;
 typedef unsigned short uint16_t, __u16;

@@ -1,29 +1,13 @@
 package compile
 
 import (
-	"errors"
 	"fmt"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"rocaudit/ingest/internal/api/lex"
-)
-
-// The front end bounds the tokens that it expands, but neither its own recursion nor the length of a token.
-// These bounds do. Each is many times what ROCm's headers need.
-const (
-	maxCode      = 4 << 20  // bytes in a header, without comments
-	maxDirective = 32 << 10 // bytes
-	maxToken     = 4 << 10  // bytes
-	maxPasted    = 128      // bytes that one ## adds to an argument
-	maxNesting   = 64       // of brackets, and of conditionals
-)
-
-var (
-	errTooLarge = errors.New("it is too large")
-	errTooDeep  = errors.New("it nests too deeply")
-	errUnpaired = errors.New("a macro's parentheses do not pair up")
 )
 
 // Words that stand in the preprocessor's output for what it would lose.
@@ -31,6 +15,7 @@ const (
 	markerPrefix = "__rocaudit_"
 	fileMarker   = markerPrefix + "file"  // then the index of the header that the next tokens are from
 	macroMarker  = markerPrefix + "macro" // then a macro's name as a string, and its expansion
+	plainMarker  = markerPrefix + "plain" // with the index of a stretch of code that has no macro
 	packMarker   = markerPrefix + "pack"  // then the arguments of a #pragma pack
 	pasteMarker  = markerPrefix + "paste" // between two tokens that are to be one
 	// stringized stands for any #argument. Its content shapes no layout, and nesting it doubles its length.
@@ -39,51 +24,123 @@ const (
 
 const loopMessage = "it includes itself, and has no guard"
 
-// prepared is a header made safe for the preprocessor.
-type prepared struct {
-	text     string
-	includes []int
+// preparer makes headers safe and short for the preprocessor, which is slow for each token that it passes on.
+type preparer struct {
+	*unit
+	macros   map[string]bool // every name that some header defines
+	plain    []string        // the stretches of code that were taken out, because no macro is in them
+	included map[int]bool
+}
+
+func (u *unit) newPreparer() *preparer {
+	p := &preparer{unit: u, macros: map[string]bool{}, included: map[int]bool{}}
+	for _, name := range strings.Fields("_Pragma __FILE__ __LINE__ __COUNTER__ __DATE__ __TIME__ __STDC_VERSION__") {
+		p.macros[name] = true
+	}
+	for _, header := range append([]Header{{Code: prelude}}, u.headers...) {
+		for line := range strings.Lines(header.Code) {
+			if line[0] != '#' {
+				continue
+			}
+			if directive, rest := lex.SplitDirective(line); directive == "define" {
+				name, _ := lex.CutWord(rest)
+				p.macros[name] = true
+			}
+		}
+	}
+	return p
 }
 
 // prepare has a header include others by their index, and be read once however often it is included.
-func (u *unit) prepare(index int) (prepared, error) {
-	header := u.headers[index]
-	if err := checkBounds(header.Code); err != nil {
-		return prepared{}, err
+func (p *preparer) prepare(index int) (string, error) {
+	header := p.headers[index]
+	if len(header.Code) > maxCode {
+		return "", errTooLarge
 	}
-	var p prepared
 	var text strings.Builder
-	text.Grow(len(header.Code) + 256)
 	if !header.Outline.Guarded {
 		fmt.Fprintf(&text, "#if defined %[1]sin%[2]d && !defined %[1]sdone%[2]d\n#error %[3]s\n#endif\n",
 			markerPrefix, index, loopMessage)
 	}
 	fmt.Fprintf(&text, "#ifndef %[1]sin%[2]d\n#define %[1]sin%[2]d\n%[3]s %[2]d\n", markerPrefix, index, fileMarker)
-	for line := range strings.Lines(header.Code) {
-		if line[0] != '#' {
-			text.WriteString(line)
+	err := p.shorten(&text, index, header.Code)
+	fmt.Fprintf(&text, "\n#define %sdone%d\n#endif\n", markerPrefix, index)
+	return text.String(), err
+}
+
+// shorten writes the directives, the macros and their arguments, and a marker for each stretch between those.
+func (p *preparer) shorten(text *strings.Builder, index int, code string) error {
+	var depth nesting
+	lexer, plainStart := lex.Lexer{Code: code}, 0
+	followsMacro, arguments := false, 0 // how deep within a macro's parentheses
+	for {
+		start := lexer.At
+		token := lexer.Next()
+		if err := depth.check(token); err != nil {
+			return err
+		}
+		isMacro := token.Kind == lex.Word && p.macros[token.Text]
+		isKept := isMacro || arguments > 0 || followsMacro && token.Kind == '('
+		if followsMacro = isMacro || isKept && token.Kind == ')'; !isKept && token.Kind != lex.Directive &&
+			token.Kind != lex.End {
 			continue
 		}
-		switch name, rest := lex.SplitDirective(line); name {
-		case "include":
-			if other := u.resolve(header.Path, rest); other >= 0 {
-				p.includes = append(p.includes, other)
-				fmt.Fprintf(&text, "#include <%d>\n%s %d\n", other, fileMarker, index)
-			}
-		case "define":
-			text.WriteString(tame(line, rest))
-		case "if", "ifdef", "ifndef", "elif", "else", "endif", "undef":
-			text.WriteString(line)
-		case "pragma":
-			if word, _ := lex.CutWord(rest); word == "pack" || word == "push_macro" || word == "pop_macro" {
-				text.WriteString(line)
-			}
+		if plainStart < start {
+			p.plain = append(p.plain, code[plainStart:start])
+			text.WriteString(" " + plainMarker + strconv.Itoa(len(p.plain)-1) + " ")
 		}
-		// An #error is dropped with the rest: most only complain of a header that is included by itself.
+		switch plainStart = lexer.At; token.Kind {
+		case lex.End:
+			return nil
+		case lex.Directive:
+			text.WriteString("\n" + p.directive(index, token.Text) + "\n")
+			continue
+		case '(':
+			arguments++
+		case ')':
+			arguments--
+		}
+		text.WriteString(code[start:lexer.At])
 	}
-	fmt.Fprintf(&text, "#define %sdone%d\n#endif\n", markerPrefix, index)
-	p.text = text.String()
-	return p, nil
+}
+
+// directive drops an #error with the rest: most only complain of a header that is included by itself.
+func (p *preparer) directive(index int, line string) string {
+	switch name, rest := lex.SplitDirective(line); name {
+	case "include":
+		if other := p.resolve(p.headers[index].Path, rest); other >= 0 {
+			p.included[other] = true
+			return fmt.Sprintf("#include <%d>\n%s %d", other, fileMarker, index)
+		}
+	case "define":
+		return tame(line, rest)
+	case "if", "ifdef", "ifndef", "elif", "else", "endif", "undef":
+		return line
+	case "pragma":
+		if word, _ := lex.CutWord(rest); word == "pack" || word == "push_macro" || word == "pop_macro" {
+			return line
+		}
+	}
+	return ""
+}
+
+// restore puts the stretches that were taken out back into the preprocessor's output.
+func (p *preparer) restore(output string) (string, error) {
+	var code strings.Builder
+	code.Grow(len(output))
+	for i, piece := range strings.Split(output, plainMarker) {
+		if number, rest := lex.CutWord(piece); i > 0 {
+			if index, err := strconv.Atoi(number); err == nil && index < len(p.plain) {
+				code.WriteString(p.plain[index])
+				code.WriteByte(' ')
+			}
+			piece = rest
+		}
+		if code.WriteString(piece); code.Len() > maxOutput {
+			return "", errExpansion
+		}
+	}
+	return code.String(), nil
 }
 
 // resolve returns the header that an #include names, or -1 for one that is not the library's.
@@ -104,101 +161,4 @@ func (u *unit) resolve(from, argument string) int {
 		}
 	}
 	return best
-}
-
-func checkBounds(code string) error {
-	if len(code) > maxCode {
-		return errTooLarge
-	}
-	parentheses, conditionals := 0, 0
-	lexer := lex.Lexer{Code: code}
-	for token := lexer.Next(); token.Kind != lex.End; token = lexer.Next() {
-		switch token.Kind {
-		case '(':
-			parentheses++
-		case ')':
-			parentheses = max(parentheses-1, 0)
-		case lex.Directive:
-			if err := checkDirective(token.Text); err != nil {
-				return err
-			}
-			if name, _ := lex.SplitDirective(token.Text); strings.HasPrefix(name, "if") {
-				conditionals++
-			} else if name == "endif" {
-				conditionals--
-			}
-			continue
-		}
-		if len(token.Text) > maxToken {
-			return errTooLarge
-		}
-		if parentheses > maxNesting || conditionals > maxNesting {
-			return errTooDeep
-		}
-	}
-	return nil
-}
-
-// checkDirective refuses a macro that opens more parentheses than it closes, as a few such can nest without end.
-func checkDirective(line string) error {
-	if len(line) > maxDirective {
-		return errTooLarge
-	}
-	depth := 0
-	lexer := lex.Lexer{Code: line, At: 1}
-	for token := lexer.Next(); token.Kind != lex.End; token = lexer.Next() {
-		switch {
-		case len(token.Text) > maxToken:
-			return errTooLarge
-		case token.Kind == ')':
-			depth = max(depth-1, 0)
-		case token.Kind == '(':
-			if depth++; depth > maxNesting {
-				return errTooDeep
-			}
-		}
-	}
-	if name, _ := lex.SplitDirective(line); name == "define" && depth > 0 {
-		return errUnpaired
-	}
-	return nil
-}
-
-// tame rewrites the two operators with which a macro can double the length of a token. A ## that joins two
-// arguments is put off until the preprocessor is done, when its result can no longer be an argument itself.
-func tame(line, definition string) string {
-	name, rest := lex.CutWord(definition)
-	list, body, closed := strings.Cut(rest, ")")
-	if !strings.HasPrefix(rest, "(") || !closed || !strings.Contains(body, "#") {
-		return line
-	}
-	parameters := map[string]bool{"__VA_ARGS__": true}
-	for _, token := range lex.Tokens(list) {
-		parameters[token.Text] = token.Kind == lex.Word
-	}
-	var text strings.Builder
-	text.WriteString("#define " + name + list + ") ")
-	hasArgument, pasted := false, 0 // of the token being pasted together
-	for lexer := (lex.Lexer{Code: " " + body}); ; {
-		start := lexer.At
-		switch token := lexer.Next(); {
-		case token.Kind == lex.End:
-			return text.String() + "\n"
-		case token.Kind != '#':
-			hasArgument, pasted = parameters[token.Text], len(token.Text)
-			text.WriteString(lexer.Code[start:lexer.At])
-		case !strings.HasPrefix(lexer.Code[lexer.At:], "#"):
-			lexer.Next()
-			text.WriteString(" " + stringized)
-		default:
-			lexer.At++
-			right := lexer.Next()
-			operator := "##"
-			if pasted += len(right.Text); hasArgument && parameters[right.Text] || pasted > maxPasted {
-				operator = pasteMarker
-			}
-			hasArgument = hasArgument || parameters[right.Text]
-			text.WriteString(" " + operator + " " + right.Text)
-		}
-	}
 }

@@ -24,21 +24,21 @@ const inPrelude = -1
 // maxOutput bounds the preprocessed code, in bytes.
 const maxOutput = 16 << 20
 
+// maxAttempts bounds how often the preprocessor starts again without a header that made it fail.
+const maxAttempts = 16
+
 var errExpansion = errors.New("its macros expand without bound")
 
 // preprocess leaves out each header at which the preprocessor fails, until it gets through the rest.
 func (u *unit) preprocess() (string, error) {
-	sources, included, size := files{}, map[int]bool{}, 0
-	for index := range u.headers {
-		p, err := u.prepare(index)
+	p, sources, size := u.newPreparer(), files{}, 0
+	for index, header := range u.headers {
+		text, err := p.prepare(index)
 		if err != nil {
 			u.leaveOut(index, err)
 		}
-		sources[strconv.Itoa(index)], sources[probesName(index)] = p.text, probes(index, u.headers[index])
-		size += len(p.text)
-		for _, other := range p.includes {
-			included[other] = true
-		}
+		sources[strconv.Itoa(index)], sources[probesName(index)] = text, probes(index, header)
+		size += len(header.Code)
 	}
 	for range maxAttempts {
 		for index := range u.headers {
@@ -46,9 +46,9 @@ func (u *unit) preprocess() (string, error) {
 				sources[strconv.Itoa(index)], sources[probesName(index)] = "", ""
 			}
 		}
-		code, err := runPreprocessor(sources, u.mainFile(included), size)
+		code, err := runPreprocessor(sources, u.mainFile(p.included), size)
 		if err == nil {
-			return code, nil
+			return p.restore(code)
 		}
 		culprit, why := blame(code, err)
 		if culprit < 0 || culprit >= len(u.headers) || u.isLeftOut(culprit) {
@@ -56,7 +56,7 @@ func (u *unit) preprocess() (string, error) {
 		}
 		u.leaveOut(culprit, why)
 	}
-	return "", errTooManyFailures
+	return "", errTooCostly
 }
 
 // mainFile starts with the headers that no other includes, since those are the ones that users include.

@@ -8,26 +8,28 @@ import (
 	"rocaudit/ingest/internal/api/lex"
 )
 
-// program is the preprocessor's output, in pieces that can be dropped one by one.
-type program struct {
-	statements []statement
-	macros     []macro
-}
-
-// statement is one declaration at file scope, or a #pragma pack.
+// statement is one declaration at file scope, or the full expansion of an object-like macro.
 type statement struct {
 	header  int
 	tokens  []lex.Token
-	isPack  bool
+	macro   string // its name, if it is one
+	pack    packing
 	hasBody bool // it was a function's definition
-	failed  bool
+
+	index   int
+	needs   []*statement
+	key     uint64
+	outcome *outcome // nil while it is open
 }
 
-// macro is an object-like macro with its full expansion.
-type macro struct {
-	header int
-	name   string
-	tokens []lex.Token
+// packing is the alignment that a #pragma pack asks for, or 0.
+type packing int
+
+func (p packing) String() string {
+	if p == 0 {
+		return ""
+	}
+	return strconv.Itoa(int(p))
 }
 
 // maxRun bounds the tokens between two commas or semicolons, over which the front end may recurse.
@@ -36,35 +38,47 @@ const maxRun = 500
 // splitter reads the preprocessor's output.
 type splitter struct {
 	lex.Lexer
-	program
-	headers int // how many there are
-	header  int // the current one
+	headers   int // how many there are
+	header    int // the current one
+	hasPastes bool
+	pack      packing
+	packs     []packing   // those that were pushed
+	tokens    []lex.Token // of all statements, one after another
 }
 
-func (u *unit) split(code string) *program {
+// bytesPerToken is about what headers have, and saves growing the list of tokens.
+const bytesPerToken = 8
+
+func (u *unit) split(code string) (statements []*statement) {
 	s := splitter{Lexer: lex.Lexer{Code: code}, headers: len(u.headers), header: inPrelude}
+	s.hasPastes = strings.Contains(code, pasteMarker)
+	s.tokens = make([]lex.Token, 0, min(len(code)/bytesPerToken, maxDirective))
 	token := s.next()
 	for ; token.Kind != lex.End && token.Text != macroMarker; token = s.next() {
 		next := s.readStatement(token)
 		switch {
+		case next == nil:
 		case isTooDeep(next.tokens):
 			u.leaveOut(next.header, errTooDeep)
-		case len(next.tokens) > 1 && !isCPlusPlus(next.tokens) && next.tokens[0].Text != "_Static_assert":
-			s.statements = append(s.statements, next)
+		case isCPlusPlus(next.tokens):
+			next.outcome, next.tokens = &outcome{failure: errPartlyC}, nil
+			statements = append(statements, next)
+		case len(next.tokens) > 1 && next.tokens[0].Text != "_Static_assert":
+			statements = append(statements, next)
 		}
 	}
 	for token.Kind != lex.End {
-		name := strings.Trim(s.next().Text, `"`)
-		m := macro{header: s.header, name: name}
+		m, start := &statement{macro: strings.Trim(s.next().Text, `"`), header: s.header}, len(s.tokens)
 		for token = s.next(); token.Kind != lex.End && token.Text != macroMarker; token = s.next() {
-			m.tokens = append(m.tokens, token)
+			s.tokens = append(s.tokens, token)
 		}
-		isUndefined := len(m.tokens) == 1 && m.tokens[0].Text == name
-		if !isUndefined && m.header != inPrelude && !isTooDeep(m.tokens) {
-			s.macros = append(s.macros, m)
+		m.tokens = s.tokens[start:]
+		isUndefined := len(m.tokens) == 1 && m.tokens[0].Text == m.macro
+		if m.macro != "" && !isUndefined && !isTooDeep(m.tokens) {
+			m.outcome, statements = plainMacro(m), append(statements, m)
 		}
 	}
-	return &s.program
+	return statements
 }
 
 // next returns the next token, and acts on the markers before it.
@@ -88,14 +102,15 @@ func (s *splitter) next() lex.Token {
 // nextJoined returns an operator such as << whole, and does the pasting that tame put off.
 func (s *splitter) nextJoined() lex.Token {
 	token := s.Next()
-	if token.Kind < lex.End && strings.Contains(operatorBytes, token.Text) {
+	if token.Kind < lex.End && strings.IndexByte(operatorBytes, byte(token.Kind)) >= 0 {
 		start := s.At - 1
-		for s.At < len(s.Code) && strings.IndexByte(operatorBytes, s.Code[s.At]) >= 0 {
+		for s.At < min(len(s.Code), start+len("<<=")) && strings.IndexByte(operatorBytes, s.Code[s.At]) >= 0 {
 			s.At++
 		}
 		token.Text = s.Code[start:s.At]
 	}
-	for len(token.Text) < maxToken && strings.HasPrefix(strings.TrimLeft(s.Code[s.At:], " "), pasteMarker) {
+	for s.hasPastes && len(token.Text) < maxToken &&
+		strings.HasPrefix(strings.TrimLeft(s.Code[s.At:], " "), pasteMarker) {
 		s.Next()
 		token.Text += s.Next().Text
 	}
@@ -105,28 +120,42 @@ func (s *splitter) nextJoined() lex.Token {
 // operatorBytes are those that can follow one another within a token.
 const operatorBytes = "<>=!&|+-."
 
+// readPack follows pack(N), pack(), pack(push, N) and pack(pop).
 func (s *splitter) readPack() {
-	pack := statement{header: inPrelude, isPack: true}
-	for token := s.Next(); token.Kind != lex.End; token = s.Next() {
-		if pack.tokens = append(pack.tokens, token); token.Kind == ')' {
-			break
+	isReset := true
+	for token := s.Next(); token.Kind != lex.End && token.Kind != ')'; token = s.Next() {
+		switch last := len(s.packs) - 1; {
+		case token.Kind == '(':
+			continue
+		case token.Text == "push":
+			s.packs = append(s.packs, s.pack)
+		case token.Text == "pop" && last >= 0:
+			s.pack, s.packs = s.packs[last], s.packs[:last]
+		case token.Kind == lex.Number:
+			number, _ := strconv.Atoi(token.Text)
+			s.pack = packing(number)
 		}
+		isReset = false
 	}
-	s.statements = append(s.statements, pack)
+	if isReset {
+		s.pack = 0
+	}
 }
 
-// readStatement reads up to a semicolon. It drops a function's body, and an extern "C" that no #if hid.
-func (s *splitter) readStatement(token lex.Token) statement {
-	next := statement{header: s.header}
+// readStatement reads up to a semicolon, and returns nil if there is none. It drops a function's body, and an
+// extern "C" that no #if hid.
+func (s *splitter) readStatement(token lex.Token) *statement {
+	next, start := &statement{header: s.header, pack: s.pack}, len(s.tokens)
 	for depth := 0; token.Kind != lex.End; token = s.next() {
-		switch last := lex.At(next.tokens, len(next.tokens)-1); {
+		next.tokens = s.tokens[start:]
+		switch followsExtern := lex.At(next.tokens, len(next.tokens)-1).Text == "extern"; {
 		case token.Text == macroMarker:
 			s.At -= len(token.Text)
-			return statement{}
-		case token.Kind == lex.Literal && last.Text == "extern":
+			return nil
+		case token.Kind == lex.Literal && followsExtern:
 			continue
-		case token.Kind == '{' && last.Text == "extern", token.Kind == '}' && depth == 0:
-			return statement{}
+		case token.Kind == '{' && followsExtern, token.Kind == '}' && depth == 0:
+			return nil
 		case token.Kind == '{' && depth == 0 && startsBody(next.tokens):
 			s.skipBody()
 			next.hasBody = true
@@ -138,9 +167,9 @@ func (s *splitter) readStatement(token lex.Token) statement {
 		case token.Kind == '}':
 			depth--
 		}
-		next.tokens = append(next.tokens, token)
+		s.tokens = append(s.tokens, token)
 	}
-	return statement{}
+	return nil
 }
 
 // startsBody tells a function's or a namespace's brace from that of a type or an initializer.
@@ -163,7 +192,7 @@ func startsBody(head []lex.Token) bool {
 
 func (s *splitter) skipBody() {
 	for depth := 1; depth > 0; {
-		switch s.next().Kind {
+		switch s.Next().Kind {
 		case lex.End:
 			return
 		case '{':

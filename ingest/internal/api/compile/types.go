@@ -21,13 +21,19 @@ const (
 	asCalled                   // as passed, and with the size of each struct
 )
 
-const (
-	// maxTypeDepth is how many pointers, arrays and parameter lists deep a type is spelled.
-	maxTypeDepth = 6
-	// maxWork bounds the members and parameters written for one unit. Each level of a type can repeat the one
-	// below, so a few lines could otherwise make billions.
-	maxWork = 1_000_000
-)
+// maxTypeDepth is how many pointers, arrays and parameter lists deep a type is spelled.
+const maxTypeDepth = 6
+
+// maxParts bounds the members and parameters written for one statement. Each level of a type can repeat the
+// one below, so a few lines could otherwise make billions.
+const maxParts = 50_000
+
+// spend counts one member or parameter, and reports whether the current statement may have that.
+func (d *describer) spend() bool {
+	d.spent[d.current]++
+	*d.allowance--
+	return d.spent[d.current] <= maxParts && *d.allowance > 0
+}
 
 type record interface {
 	NumFields() int
@@ -67,7 +73,7 @@ func (d *describer) spell(t cc.Type, how spelling, depth int) string {
 
 // definition writes what a type is made of, whatever typedef name it has.
 func (d *describer) definition(t cc.Type, how spelling, depth int) string {
-	if d.work++; d.work > maxWork || depth > maxTypeDepth {
+	if !d.spend() || depth > maxTypeDepth {
 		return "..."
 	}
 	switch t := t.(type) {
@@ -91,7 +97,7 @@ func (d *describer) array(t *cc.ArrayType, how spelling, depth int) string {
 	for {
 		fmt.Fprintf(&lengths, "[%d]", max(t.Len(), 0))
 		inner, isArray := t.Elem().(*cc.ArrayType)
-		if d.work++; !isArray || d.work > maxWork {
+		if !isArray || !d.spend() {
 			return d.spell(t.Elem(), how, depth+1) + lengths.String()
 		}
 		t = inner
@@ -128,10 +134,15 @@ func builtIn(t cc.Type, how spelling) string {
 func (d *describer) parameters(t *cc.FunctionType, how spelling, depth int) string {
 	var list []string
 	for _, parameter := range t.Parameters() {
-		if d.work++; d.work > maxWork {
+		if !d.spend() {
 			break
 		}
-		list = append(list, d.spell(parameter.Type().Decay(), how, depth))
+		passed := parameter.Type().Decay()
+		if how == asResolved && depth == 0 && cc.IsIntegerType(passed) && passed.Kind() != cc.Enum {
+			list = append(list, "integer") // the compiler converts an argument
+		} else {
+			list = append(list, d.spell(passed, how, depth))
+		}
 	}
 	if t.IsVariadic() {
 		list = append(list, "...")
@@ -160,8 +171,7 @@ func (d *describer) layout(t cc.Type) decl.Declaration {
 
 func (d *describer) members(t cc.Type, prefix string, base int64, visit func(decl.Member, cc.Type)) {
 	fields, _ := t.(record)
-	for i := 0; fields != nil && i < fields.NumFields() && d.work <= maxWork; i++ {
-		d.work++
+	for i := 0; fields != nil && i < fields.NumFields() && d.spend(); i++ {
 		field := fields.FieldByIndex(i)
 		if field == nil {
 			continue

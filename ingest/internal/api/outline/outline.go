@@ -116,7 +116,7 @@ func (r *reader) declaration(head []lex.Token) {
 }
 
 func (r *reader) function(head []lex.Token, isTemplate bool) {
-	name := functionName(head)
+	name := FunctionName(head)
 	switch {
 	case name < 0 || head[name].Text == r.scope().tag:
 	case isTemplate || r.scope().cPlusPlus:
@@ -172,7 +172,7 @@ func (r *reader) closeBrace() {
 	}
 	closed, end := *r.scope(), r.At
 	r.scopes = r.scopes[:len(r.scopes)-1]
-	if !closed.isRecord || r.scope().isRecord && !closed.cPlusPlus {
+	if !closed.isRecord || r.scope().isRecord && closed.tag == "" {
 		return
 	}
 	body := ""

@@ -78,8 +78,8 @@ func isFunctionName(token lex.Token) bool {
 	return token.Kind == lex.Word && !lex.IsTypeKeyword(token.Text) && !lex.LooksLikeMacro(token.Text)
 }
 
-// functionName returns the index of the name of the function that a statement declares, or -1.
-func functionName(head []lex.Token) int {
+// FunctionName returns the index of the name of the function that a statement declares, or -1.
+func FunctionName(head []lex.Token) int {
 	for i := 0; i < len(head); i++ {
 		switch token := head[i]; {
 		case token.Kind == '=' || token.Text == "operator":

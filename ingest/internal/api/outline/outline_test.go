@@ -1,0 +1,61 @@
+package outline
+
+import (
+	"strings"
+	"testing"
+
+	"rocaudit/ingest/internal/api/lex"
+)
+
+func of(source string) Outline { return Of(string(lex.Strip([]byte(source)))) }
+
+func TestWhatAHeaderDeclaresAsWritten(t *testing.T) {
+	for _, test := range []struct{ story, source, want string }{
+		{"a signature has no macros and no names of parameters",
+			"OLD(\"no; f()\") extern status_t API\nf(const char *name, int n[], void (*done)(int), size_t) NONNULL(1);",
+			"f = status_t f(const char*, int[], void(*)(int), size_t)"},
+		{"a comment declares nothing", "/* call\n reset() first */\n// int f(); \\\nint g();\n", ""},
+		{"nor does code under #if 0", "#if 0\nint f();\n#else\nint g();\n#endif\n", "g = int g(void)"},
+		{"nor a call", "inline int f() {\n  Lock guard(m);\n g();\n}\n", "f = int f(void)"},
+		{"nor a pointer to a function", "status_t (*hook)(int);\nstatus_t (CALL *p)(int);\n", ""},
+		{"C linkage adds no scope", "extern \"C\" {\nint f();\n}\nextern \"C\" int g() { h(); }",
+			"f = int f(void), g = int g(void)"},
+		{"both branches open one brace", "int f() {\n#if A\nif (a) {\n#else\nif (b) {\n#endif\n}\n}\nint g();",
+			"f = int f(void), g = int g(void)"},
+		{"enumerators count on", "typedef enum { A, B = 0x10, C, D = X | 1, E } e_t;",
+			"A = 0, B = 16, C = 17, D = X|1, E = X|1 + 1, e_t = enum"},
+		{"a struct goes by its typedef names", "typedef struct s { int  a;\n enum { IN } k; } s_t, *s_p;",
+			"IN = 0, s_t = { int a; enum{IN}k; }, s_p = { int a; enum{IN}k; }"},
+		{"a callback is a type", "typedef int (*cb)(int);", "cb = typedef int(* cb)(int)"},
+		{"a guard is no macro", "#ifndef G\n#define G 1\n#define N (1 << 2)\n#endif", "N = (1<<2)"},
+		{"only public members count",
+			"namespace a::b { class C : public B { int hidden(); public: explicit C(int); ~C(); " +
+				"int size() const { return n(); } private: int n(); }; }", "a::b::C::size, a::b::C"},
+		{"a detail namespace is not public",
+			"namespace detail { int f(); } template <class T = int> std::function<int(T)> g(T);", "g"},
+		{"a scoped enum and an alias", "namespace a { inline namespace v1 { enum class E : int { X }; using U = int; } }",
+			"a::E::X, a::E, a::U"},
+	} {
+		t.Run(test.story, func(t *testing.T) {
+			var lines []string
+			for _, entry := range of(test.source).Entries {
+				lines = append(lines, strings.TrimSuffix(entry.Name+" = "+entry.Text, " = "))
+			}
+			if got := strings.Join(lines, ", "); got != test.want {
+				t.Errorf("got  %s\nwant %s", got, test.want)
+			}
+		})
+	}
+}
+
+func TestCPlusPlusUnderAConditionLeavesAHeaderC(t *testing.T) {
+	const guarded = "#ifndef G\n#define G\n%\n#endif"
+	for source, want := range map[string]bool{
+		"int f(void);": false, "#ifdef __cplusplus\ntemplate <class T> T f();\n#endif": false,
+		"template <class T> T f();": true, "class C {};": true, "std::string f();": true,
+	} {
+		if got := of(strings.Replace(guarded, "%", source, 1)).CPlusPlus; got != want {
+			t.Errorf("%q: got %t, want %t", source, got, want)
+		}
+	}
+}
