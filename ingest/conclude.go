@@ -58,5 +58,6 @@ func (r *rules) forConclusions() conclude.Rules {
 		Classifier: r.classifier,
 		Overrides:  r.Changes,
 		People:     r.People,
+		API:        r.API,
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"rocaudit/ingest/internal/api"
 	"rocaudit/ingest/internal/category"
 	"rocaudit/ingest/internal/change"
 	"rocaudit/ingest/internal/github"
@@ -30,6 +31,7 @@ type Settings struct {
 	Tickets    tickets           `toml:"tickets"`
 	Changes    []change.Override `toml:"change,omitempty"`
 	Categories []category.Rule   `toml:"category,omitempty"`
+	API        []api.Rule        `toml:"api,omitempty"`
 	People     person.Settings   `toml:"people"`
 	GitHub     github.Settings   `toml:"github" json:"-"`
 }
@@ -91,6 +93,9 @@ func (s Settings) Validate() error {
 				faults = append(faults, fmt.Errorf("[[change]]: %q is neither a SHA of 7 digits or more nor a Change-Id", name))
 			}
 		}
+	}
+	for _, rule := range s.API {
+		faults = append(faults, rule.Validate())
 	}
 	_, err := s.compile()
 	return errors.Join(append(faults, err, s.People.Validate(), s.GitHub.Validate())...)

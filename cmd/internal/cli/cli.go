@@ -99,6 +99,7 @@ Exit codes: 0 done, 1 failed, 2 wrong usage, 3 findings under "audit --strict".`
 		a.reportCommand(),
 		a.showCommand(),
 		a.notesCommand(),
+		a.apiCommand(),
 		a.auditCommand(),
 		a.sqlCommand(),
 		a.statusCommand(),

@@ -4,6 +4,7 @@ package conclude
 import (
 	"cmp"
 
+	"rocaudit/ingest/internal/api"
 	"rocaudit/ingest/internal/category"
 	"rocaudit/ingest/internal/change"
 	"rocaudit/ingest/internal/component"
@@ -26,6 +27,7 @@ type Rules struct {
 	Classifier *category.Classifier
 	Overrides  []change.Override
 	People     person.Settings
+	API        []api.Rule
 }
 
 // drawing is one run of the stages: what they start from, and what each leaves for those after it.
@@ -49,6 +51,7 @@ type drawing struct {
 	// The fields below hold nothing of a component that is not in redo.
 	redo     []*component.Component // those whose inputs differ from the last run's
 	releases *release.Releases
+	apis     []componentAPI
 	notes    []componentNotes
 	gaps     []gaps.InSibling
 	forks    []*fork

@@ -35,6 +35,7 @@ var componentStages = []stage{
 	siblingsStage,
 	upstreamStage,
 	notesStage,
+	apiStage,
 }
 
 var stages = slices.Concat(wholeStages, []stage{inputsStage}, componentStages, []stage{dropsStage, changeRowsStage})

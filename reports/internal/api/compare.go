@@ -1,0 +1,198 @@
+package api
+
+import (
+	"cmp"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"rocaudit/reports/internal/query"
+	"rocaudit/store"
+)
+
+// Compare returns a comparison for each component of a scope: of the two ends of its range of releases,
+// or else over its period.
+func Compare(tx *store.Tx, scope *query.Scope) ([]*Comparison, error) {
+	if scope.Releases == nil {
+		return comparePeriod(tx, scope)
+	}
+	var all []*Comparison
+	for _, span := range scope.Releases.Spans {
+		c, err := compareSpan(tx, span)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, c)
+	}
+	return all, nil
+}
+
+func compareSpan(tx *store.Tx, span query.Span) (*Comparison, error) {
+	c := newComparison(span.Component)
+	switch {
+	case !span.Tagged:
+		c.Skipped = "it has no release"
+	case span.To == nil:
+		c.Skipped = "it lacks that tag or branch"
+	case span.From == nil:
+		c.To, c.Skipped = query.Optional(span.To.Name), "it has no earlier release"
+	default:
+		return Between(tx, *span.From, *span.To)
+	}
+	return c, nil
+}
+
+// Between compares two tracked refs of one component.
+func Between(tx *store.Tx, from, to query.TrackedRef) (*Comparison, error) {
+	c, err := loadDifferences(tx, from, to)
+	if err != nil {
+		return nil, err
+	}
+	return c, errors.Join(c.findCauses(tx, from, to), c.describeEnds(tx, from, to))
+}
+
+const runSync = "its interface has not been read; run sync"
+
+func loadDifferences(tx *store.Tx, from, to query.TrackedRef) (c *Comparison, err error) {
+	c = newComparison(to.Component)
+	c.From, c.To = query.Optional(from.Name), query.Optional(to.Name)
+	for _, end := range []query.TrackedRef{from, to} {
+		problem := query.Optional(runSync)
+		err := tx.Get([]any{&problem}, `SELECT problem FROM derived_api_refs WHERE component = ? AND position = ?`,
+			end.Component, end.Position)
+		if err != nil || problem != "" {
+			c.Unknown = query.Optional("at "+end.Name+", ") + problem
+			return c, err
+		}
+	}
+	var before, after form
+	var what What
+	var breaks Breaks
+	var detail query.Optional
+	err = tx.Each(slices.Concat(before.fields(), after.fields(), []any{&what, &breaks, &detail}), func() {
+		d := newDifference(c.Component, before, after, what, breaks)
+		d.Detail = detail
+		c.Differences = append(c.Differences, d)
+	}, `SELECT `+formColumns("old")+`, `+formColumns("new")+`, d.what, d.breaks, d.detail
+		FROM derived_api_differences d
+		LEFT JOIN fact_declarations old ON old.hash = d.before
+		LEFT JOIN fact_declarations new ON new.hash = d.after
+		WHERE d.component = ? AND d.start = ? AND d.finish = ?`, to.Component, from.Position, to.Position)
+	slices.SortFunc(c.Differences, compareDifferences)
+	return c, err
+}
+
+// describeEnds says how far the headers were read, which of them are gone, and what the libraries are called.
+func (c *Comparison) describeEnds(tx *store.Tx, from, to query.TrackedRef) error {
+	if c.Unknown != "" {
+		return nil
+	}
+	type row struct {
+		form
+		atStart, atEnd bool
+	}
+	rows, err := store.Select(tx, func(r *row) []any { return append(r.fields(), &r.atStart, &r.atEnd) }, `
+		SELECT `+formColumns("d")+`, ?2 BETWEEN first_position AND last_position AS at_start,
+			?3 BETWEEN first_position AND last_position AS at_end
+		FROM derived_api_forms f CROSS JOIN fact_declarations d ON d.hash = f.form
+		WHERE f.component = ?1 AND (at_start OR at_end)
+		AND d.kind IN ('header', 'soname') ORDER BY d.file, d.name, at_end DESC`,
+		c.Component, from.Position, to.Position)
+	stays := map[string]bool{}
+	for _, r := range rows {
+		if r.kind != Soname && r.atEnd {
+			c.Headers++
+			stays[path.Base(string(r.name))] = true
+		}
+	}
+	for _, r := range rows {
+		switch {
+		case r.kind != Soname:
+			c.noteHeader(r.form)
+			if !stays[path.Base(string(r.name))] {
+				c.RemovedHeaders = append(c.RemovedHeaders, string(r.name))
+			}
+		case r.atEnd:
+			c.libraries = append(c.libraries, library{string(r.name), string(r.file), string(r.text)})
+			c.Sonames = append(c.Sonames, words(r.text)...)
+		}
+	}
+	return err
+}
+
+// reasonCPlusPlus is what a header's form says if nothing is wrong with it.
+const reasonCPlusPlus = "C++"
+
+func (c *Comparison) noteHeader(f form) {
+	list := &c.UnknownHeaders
+	if f.text == reasonCPlusPlus {
+		list = &c.NamesOnly
+	}
+	header := Header{string(f.file), string(f.text)}
+	if !f.isKnownInFull() && (len(*list) == 0 || (*list)[len(*list)-1].File != header.File) {
+		*list = append(*list, header)
+	}
+}
+
+// comparePeriod holds each declaration as it was written before the first change of the period that edits it
+// against how the last one leaves it.
+func comparePeriod(tx *store.Tx, scope *query.Scope) (all []*Comparison, err error) {
+	statement, args := scope.With(`SELECT change, component, false AS lost, false AS reverted FROM picked`)
+	edits, err := loadEdits(tx, statement, args...)
+	if err != nil {
+		return nil, err
+	}
+	for _, component := range scope.Components {
+		c := newComparison(component.Name)
+		for _, history := range edits.of(c.Component).byKey {
+			if d := netDifference(c.Component, history); d != nil {
+				c.Differences = append(c.Differences, d)
+			}
+		}
+		slices.SortFunc(c.Differences, compareDifferences)
+		unread := true
+		err = tx.Get([]any{&unread}, `SELECT count(problem) = count(*) AND count(*) > 0 FROM derived_api_refs
+			WHERE component = ?`, c.Component)
+		if unread || edits.of(c.Component).incomplete {
+			c.Unknown = "some of its files could not be read; run sync"
+		}
+		if err = errors.Join(err, c.assignCauses(tx, edits.of(c.Component))); err != nil {
+			return nil, err
+		}
+		all = append(all, c)
+	}
+	return all, nil
+}
+
+// netDifference returns nil if a name's edits leave it as it was, or if only a compiler could tell.
+func netDifference(component string, history []edit) *Difference {
+	before, after := history[0].before, history[len(history)-1].after
+	breaks := func(what What) (sum Breaks) {
+		for _, e := range history {
+			if e.what == what {
+				sum |= e.breaks
+			}
+		}
+		return sum
+	}
+	did := func(what What) bool {
+		return slices.ContainsFunc(history, func(e edit) bool { return e.what == what })
+	}
+	switch {
+	case !before.isDeclared() && after.isDeclared() && did(Added):
+		return newDifference(component, before, after, Added, 0)
+	case before.isDeclared() && !after.isDeclared() && did(Removed):
+		return newDifference(component, before, after, Removed, breaks(Removed))
+	case before.isKnownInFull() && after.isKnownInFull() && before.text != after.text:
+		return newDifference(component, before, after, Changed, cmp.Or(breaks(Changed), breaks(Removed)))
+	}
+	return nil
+}
+
+func words(lists ...query.Optional) (all []string) {
+	for _, list := range lists {
+		all = append(all, strings.Fields(string(list))...)
+	}
+	return all
+}

@@ -1,0 +1,65 @@
+package api
+
+import (
+	"slices"
+	"strings"
+)
+
+// library is a shared library at the end of a comparison.
+type library struct {
+	name, file string
+	soname     string // empty if it is unknown
+}
+
+// Unannounced is the breaks of binaries that no new soname tells the linker of.
+type Unannounced struct {
+	Breaks  []*Difference
+	Sonames []string // those that stayed; none if the component's files do not tell them
+}
+
+// Unannounced takes each break to be in the libraries that are built nearest to its file.
+func (c *Comparison) Unannounced() (u Unannounced) {
+	isNew := map[string]bool{}
+	for _, d := range c.Differences {
+		if d.Kind == Soname {
+			isNew[d.Name] = true
+		}
+	}
+	for _, d := range c.Differences {
+		if !d.BreaksBinaries || d.Kind == Soname {
+			continue
+		}
+		nearest := c.librariesNear(d.File)
+		if slices.ContainsFunc(nearest, func(l library) bool { return isNew[l.name] }) {
+			continue
+		}
+		u.Breaks = append(u.Breaks, d)
+		for _, l := range nearest {
+			if l.soname != "" && !slices.Contains(u.Sonames, l.soname) {
+				u.Sonames = append(u.Sonames, l.soname)
+			}
+		}
+	}
+	return u
+}
+
+func (c *Comparison) librariesNear(file string) (nearest []library) {
+	most := 0
+	for _, l := range c.libraries {
+		switch shared := sharedFolders(file, l.file); {
+		case shared > most:
+			most, nearest = shared, []library{l}
+		case shared == most:
+			nearest = append(nearest, l)
+		}
+	}
+	return nearest
+}
+
+func sharedFolders(a, b string) (count int) {
+	as, bs := strings.Split(a, "/"), strings.Split(b, "/")
+	for count < min(len(as), len(bs))-1 && as[count] == bs[count] {
+		count++
+	}
+	return count
+}

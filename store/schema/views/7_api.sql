@@ -1,0 +1,59 @@
+-- How any two tracked refs of a component differ. Ask it about one pair: it has rows for every pair.
+DROP VIEW IF EXISTS derived_api_differences;
+CREATE VIEW derived_api_differences AS
+SELECT a.component, a.position AS start, b.position AS finish, old.form AS before, new.form AS after,
+    ifnull(v.what, 'removed') AS what, ifnull(v.breaks, old.removal_breaks) AS breaks, v.detail
+FROM derived_api_refs a
+CROSS JOIN derived_api_refs b ON b.component = a.component AND a.problem IS NULL AND b.problem IS NULL
+CROSS JOIN derived_api_forms old ON old.component = a.component
+    AND a.position BETWEEN old.first_position AND old.last_position
+    AND b.position NOT BETWEEN old.first_position AND old.last_position
+LEFT JOIN derived_api_forms new ON new.component = a.component AND new.name_hash = old.name_hash
+    AND b.position BETWEEN new.first_position AND new.last_position
+LEFT JOIN derived_api_verdicts v ON v.component = a.component AND v.before = old.form AND v.after = new.form
+WHERE v.what IS NOT NULL OR new.form IS NULL AND old.removal_breaks IS NOT NULL
+UNION ALL
+SELECT a.component, a.position, b.position, NULL, new.form, 'added', 0, NULL
+FROM derived_api_refs a
+CROSS JOIN derived_api_refs b ON b.component = a.component AND a.problem IS NULL AND b.problem IS NULL
+CROSS JOIN derived_api_forms new ON new.component = a.component AND new.removal_breaks IS NOT NULL
+    AND b.position BETWEEN new.first_position AND new.last_position
+    AND a.position NOT BETWEEN new.first_position AND new.last_position
+WHERE NOT EXISTS (
+    SELECT 1 FROM derived_api_forms old WHERE old.component = a.component AND old.name_hash = new.name_hash
+    AND a.position BETWEEN old.first_position AND old.last_position);
+
+DROP VIEW IF EXISTS api_declarations;
+CREATE VIEW api_declarations AS -- rocaudit: One row per name that a release declares to those who build on it.
+SELECT
+    t.component, -- The component
+    t.name AS tag, -- The release
+    d.kind, -- function, enumerator, type, macro, export, soname, requirement, licence or header
+    d.name, -- A type goes by its typedef name, and a header by the name that users include
+    d.file, -- Where the repository declares it
+    nullif(d.text, '') AS definition, -- Its signature, value or layout; for a header, why it was not compiled
+    d.standing <> 'exact' AS by_name -- 1 if only its name is known, as for C++
+FROM derived_tracked_refs t
+CROSS JOIN derived_api_forms f
+    ON f.component = t.component AND t.position BETWEEN f.first_position AND f.last_position
+CROSS JOIN fact_declarations d ON d.hash = f.form
+WHERE t.kind = 'release' AND (f.removal_breaks IS NOT NULL OR d.kind = 'header');
+
+DROP VIEW IF EXISTS api_differences;
+CREATE VIEW api_differences AS -- rocaudit: One row per difference in a release's interface from the release before.
+SELECT
+    t.component, -- The component
+    t.name AS tag, -- The release
+    ifnull(new.kind, old.kind) AS kind, -- function, enumerator, type, macro, export, soname, requirement or licence
+    ifnull(new.name, old.name) AS name, -- What is declared
+    d.what, -- added, removed or changed
+    d.breaks & 1 <> 0 AS breaks_source, -- 1 if code that uses it may no longer compile
+    d.breaks & 2 <> 0 AS breaks_binaries, -- 1 if programs that are not rebuilt may no longer work
+    iif(d.what <> 'added', nullif(old.text, ''), NULL) AS before, -- Its signature, value or layout
+    iif(d.what <> 'removed', nullif(new.text, ''), NULL) AS after, -- Likewise
+    nullif(d.detail, '') AS detail -- Such as which members of a struct moved
+FROM derived_tracked_refs t
+CROSS JOIN derived_api_differences d ON d.component = t.component AND d.start = t.previous AND d.finish = t.position
+LEFT JOIN fact_declarations old ON old.hash = d.before
+LEFT JOIN fact_declarations new ON new.hash = d.after
+WHERE t.kind = 'release';
