@@ -109,3 +109,6 @@ func Select[Row any](tx *Tx, fields func(*Row) []any, query string, args ...any)
 func Column[Value any](tx *Tx, query string, args ...any) ([]Value, error) {
 	return Select(tx, func(v *Value) []any { return []any{v} }, query, args...)
 }
+
+// Err returns why the transaction's context ended, or nil. Long work between two statements should ask.
+func (tx *Tx) Err() error { return tx.ctx.Err() }

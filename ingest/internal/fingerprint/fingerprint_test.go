@@ -37,18 +37,21 @@ func TestWhichPatchesAreEqual(t *testing.T) {
 	}{
 		{"under another folder", fix, patch("projects/clr/src/queue.c", before, after), true},
 		{"among other lines", fix, patch("src/queue.c", text("p q b r"), text("p q x r")), true},
-		{"with other spaces and line ends", fix, patch("src/queue.c", before, text("a")+"\t call( the_x );\r\n\n"+text("c")), true},
+		{"with other spaces and line ends", fix,
+			patch("src/queue.c", before, text("a")+"\t call( the_x );\r\n\n"+text("c")), true},
 		{"the negative of its revert", fix, -patch("src/queue.c", after, before), true},
 		{"in a file of another name", fix, patch("src/memory.c", before, after), false},
 		{"another line added", fix, patch("src/queue.c", before, text("a y c")), false},
 		{"the line added twice", fix, patch("src/queue.c", before, text("a x x c")), false},
-		{"a rename under another folder", move, Patch(0).InFile("projects/clr/src/a.c", "projects/clr/src/sub/b.c"), true},
+		{"a rename under another folder", move,
+			Patch(0).InFile("projects/clr/src/a.c", "projects/clr/src/sub/b.c"), true},
 		{"a rename and the negative of its revert", move, -Patch(0).InFile("src/sub/b.c", "src/a.c"), true},
 		{"a rename to elsewhere", move, Patch(0).InFile("src/a.c", "src/other/b.c"), false},
-		{"moves of different lines", patch("a.c", text("a b c d"), text("b c d a")), patch("a.c", text("a b c d"), text("d a b c")), false},
+		{"moves of different lines",
+			patch("a.c", text("a b c d"), text("b c d a")), patch("a.c", text("a b c d"), text("d a b c")), false},
 		{"new modes of different files", Patch(0).InFile("", "a.sh"), Patch(0).InFile("", "b.sh"), false},
-		{"a binary file and the negative of its revert", OfBlobs([]byte("1"), []byte("2")), -OfBlobs([]byte("2"), []byte("1")), true},
-		{"lines from a patch file", fix, OfLines([][]byte{[]byte(text("b"))}, [][]byte{[]byte(text("x"))}).InFile("", "queue.c"), true},
+		{"a binary file and the negative of its revert",
+			OfBlobs([]byte("1"), []byte("2")), -OfBlobs([]byte("2"), []byte("1")), true},
 	} {
 		if test.a == 0 || (test.a == test.b) != test.equal {
 			t.Errorf("%s: %x and %x", test.story, test.a, test.b)
@@ -57,14 +60,17 @@ func TestWhichPatchesAreEqual(t *testing.T) {
 }
 
 func TestAFileHasTheMarksThatAnEditAddedAndNotThoseThatItRemoved(t *testing.T) {
-	for _, texts := range [][2]string{{"a b c", "a x c"}, {"a c", "a x y c"}, {"a b c", "a c"}, {"a b c d", "b c a d"}, {"", "a"}} {
+	for _, texts := range [][2]string{
+		{"a b c", "a x c"}, {"a c", "a x y c"}, {"a b c", "a c"}, {"a b c d", "b c a d"}, {"", "a"},
+	} {
 		before, after := text(texts[0]), text(texts[1])
 		_, marks := diff(before, after)
 		if len(marks) == 0 || !slices.Equal(DecodeMarks(marks.Encode()), marks) {
 			t.Errorf("%q: marks %x", texts, marks)
 		}
 		for _, mark := range marks {
-			if had, has := OfFile([]byte(before)).Count(mark) > 0, OfFile([]byte(after)).Count(mark) > 0; had != mark.Removed() || has == mark.Removed() {
+			had, has := OfFile([]byte(before)).Count(mark) > 0, OfFile([]byte(after)).Count(mark) > 0
+			if had != mark.Removed() || has == mark.Removed() {
 				t.Errorf("%q: mark %x was there: %v; is there: %v", texts, mark, had, has)
 			}
 		}
@@ -102,7 +108,8 @@ func TestLargeDiffsThatAreAlikeKeepSamplesThatAreAlike(t *testing.T) {
 // Fingerprints are stored, so a change here needs a migration.
 func TestFingerprintsStayTheSame(t *testing.T) {
 	p, marks := diff(text("a b c"), text("a x c"))
-	if got := fmt.Sprintf("%x %x", p.InFile("a.c", "b.c"), marks.Encode()); got != "-2bb599a9619a4ed7 acc5b741e1a0fe8ca5ab0790edf071a5d04176c044f57ddd" {
+	got := fmt.Sprintf("%x %x", p.InFile("a.c", "b.c"), marks.Encode())
+	if got != "-2bb599a9619a4ed7 acc5b741e1a0fe8ca5ab0790edf071a5d04176c044f57ddd" {
 		t.Error(got)
 	}
 }

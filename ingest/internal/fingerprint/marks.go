@@ -9,7 +9,8 @@ import (
 	"rocaudit/ingest/internal/linediff"
 )
 
-// A diff keeps the marks with the lowest hashes, so similar diffs keep similar samples.
+// A large diff keeps only a sample, which bounds the size of the database. It keeps the marks with the lowest
+// hashes, so similar diffs keep similar samples.
 const (
 	maxLineMarks = 192
 	maxEdgeMarks = 48
@@ -71,11 +72,6 @@ func OfDiff(d linediff.Diff) (Patch, Marks) {
 	marks := slices.Concat(lineMarks(deleted, added), net(edges, maxEdgeMarks))
 	slices.Sort(marks)
 	return patchOf(deleted, added), marks
-}
-
-// MarksOfLines returns the marks of changed lines whose surroundings are not known.
-func MarksOfLines(deleted, added [][]byte) Marks {
-	return lineMarks(hashAll(deleted), hashAll(added))
 }
 
 func lineMarks(deleted, added []line) Marks {
@@ -210,6 +206,12 @@ func DecodeMarks(data []byte) Marks {
 		marks[i] = Mark(binary.LittleEndian.Uint32(data[4*i:]))
 	}
 	return marks
+}
+
+// IsSample reports whether a diff had too many marks to keep them all.
+func (ms Marks) IsSample() bool {
+	lines := len(ms.Lines())
+	return lines == maxLineMarks || len(ms)-lines == maxEdgeMarks
 }
 
 // Within drops the marks that another diff would not have kept, if it had too many to keep them all.

@@ -13,11 +13,6 @@ import (
 // pairs the lines, the patches of files add up, and the negative of a patch is its inverse.
 type Patch int64
 
-// OfLines returns the patch of one file's changed lines.
-func OfLines(deleted, added [][]byte) Patch {
-	return patchOf(hashAll(deleted), hashAll(added))
-}
-
 func patchOf(deleted, added []line) Patch {
 	var net, all uint64
 	for _, l := range added {
@@ -37,14 +32,16 @@ func OfBlobs(before, after []byte) Patch {
 	return Patch(hashLine(after).hash - hashLine(before).hash)
 }
 
-// InFile ties a patch to its file's name, but not to the folders above it. oldPath is empty unless the file was renamed.
+// InFile ties a patch to its file's name, but not to the folders above it, so that a mirror under a monorepo's folder
+// has the same fingerprint. oldPath is empty unless the file was renamed.
 func (p Patch) InFile(oldPath, newPath string) Patch {
 	if oldPath == "" {
 		oldPath = newPath
 		p = cmp.Or(p, 1) // an empty file or a new mode is a change too
 	}
+	// An odd factor loses no bits, and keeps the negative of a patch its inverse.
 	p *= Patch((hashText(path.Base(oldPath))+hashText(path.Base(newPath)))<<1 | 1)
-	for {
+	for { // a rename adds what differs in the two paths, below the folders that they share
 		oldFolder, oldRest, nested := strings.Cut(oldPath, "/")
 		newRest, same := strings.CutPrefix(newPath, oldFolder+"/")
 		if !nested || !same {
@@ -56,10 +53,14 @@ func (p Patch) InFile(oldPath, newPath string) Patch {
 
 type line struct {
 	hash uint64 // 0 for a blank line
-	weak bool   // too short to tell one place from another, such as "}" or "#endif"
+	weak bool   // too short to tell one spot in a file from another, such as "}" or "#endif"
 }
 
+// weakLength is the fewest characters, spaces aside, of a line that is evidence. "return;" and "#endif" have fewer.
 const weakLength = 8
+
+// IsWeakLine reports whether a line is too short to tell one spot in a file from another.
+func IsWeakLine(text string) bool { return hashLine([]byte(text)).weak }
 
 // hashLine is FNV-1a without white space.
 func hashLine(text []byte) line {

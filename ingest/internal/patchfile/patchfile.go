@@ -1,4 +1,4 @@
-// Package patchfile reads patch files into the fingerprints by which commits are stored.
+// Package patchfile reads patch files as packagers keep them, and tells which change a patch is.
 package patchfile
 
 import (
@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -18,101 +17,178 @@ import (
 
 // Patch is one patch of a file, which may hold a series.
 type Patch struct {
-	SHA     string // from its header
-	Title   string
-	Message string // the title and what follows it
-	Sum     fingerprint.Patch
-	Marks   map[string]fingerprint.Marks // by file name, without folders
+	Header
+	Files  []File
+	Unread string // the first line that looks like an edit and belongs to no hunk
+
+	Sum   fingerprint.Patch
+	Marks map[string]fingerprint.Marks // by file name, without folders
 
 	IsOpaque bool // it changes only binary files or modes, and all such changes to a file have one Sum
 }
 
-var (
-	// A mail starts with "From", which a list's archive may have escaped. "git log -p" starts with "commit".
-	start = regexp.MustCompile(`(?m)^(?:>?From (?:([0-9a-f]{40}) )?.*\d\d:\d\d:\d\d.*|commit ([0-9a-f]{40})\b.*)$`)
-	// Space at the end of a line is no part of a fingerprint, and would become part of a file's name.
-	lineEnd = regexp.MustCompile(`[ \t\r]*\n`)
-	subject = regexp.MustCompile(`(?m)^Subject:`)
-	// With no a/ and b/, the parser would take the first folder for one, and fail on a file that has none.
-	bareHeader = regexp.MustCompile(`(?m)^diff --git (\S+) (\S+)$`)
-)
+// File is what a patch does to one file. Its paths may start with folders that no repository has.
+type File struct {
+	Path             string
+	OldPath          string // Path, unless the file is renamed or copied
+	IsNew, IsDeleted bool
+	IsCopy, IsBinary bool
+	NewMode          uint32 // 0 unless the mode changes
+	OldBlob, NewBlob string // the start of their ids, where git wrote the patch
+	Hunks            []Hunk
+}
 
-// Parse reads a unified diff, a mail from "git format-patch", or a series of them.
+// Hunk is the lines under one "@@".
+type Hunk struct {
+	OldLine, NewLine int    // where it starts, from 1
+	Heading          string // the start of the function that it is in, where the patch says so
+	Edits            []Edit
+}
+
+// Edit is a run of changed lines with the context up to the next edit on each side. Lines keep their ends.
+type Edit struct{ Above, Deleted, Added, Below []string }
+
+// Old returns the lines that the hunk expects.
+func (h Hunk) Old() []string { return h.lines(func(e Edit) []string { return e.Deleted }) }
+
+// New returns the lines that the hunk leaves.
+func (h Hunk) New() []string { return h.lines(func(e Edit) []string { return e.Added }) }
+
+func (h Hunk) lines(side func(Edit) []string) []string {
+	lines := slices.Clone(h.Edits[0].Above)
+	for _, edit := range h.Edits {
+		lines = append(append(lines, side(edit)...), edit.Below...)
+	}
+	return lines
+}
+
+// ErrNoPatch reports a text that holds no diff.
+var ErrNoPatch = errors.New(`it is no patch: it holds no diff, as "git format-patch", "diff -u" and "diff -c" write`)
+
+// Parse reads a unified or context diff, a mail that holds one, or a series of them.
 func Parse(text string) ([]Patch, error) {
-	text = lineEnd.ReplaceAllString(text, "\n")
-	text = bareHeader.ReplaceAllStringFunc(text, func(line string) string {
-		if names := strings.Fields(line); names[2] == names[3] {
-			return ""
-		}
-		return line
-	})
+	pieces, err := split(text)
+	if err != nil {
+		return nil, err
+	}
 	var patches []Patch
-	from := 0
-	for _, next := range append(start.FindAllStringIndex(text, -1), []int{len(text)}) {
-		files, preamble, err := gitdiff.Parse(strings.NewReader(text[from:next[0]]))
+	for _, piece := range pieces {
+		patch, err := parseOne(piece)
 		if err != nil {
-			return nil, fmt.Errorf("patch %d is damaged: %s", len(patches)+1, strings.TrimPrefix(err.Error(), "gitdiff: "))
+			return nil, fmt.Errorf("patch %d is damaged: %s",
+				len(patches)+1, strings.TrimPrefix(err.Error(), "gitdiff: "))
 		}
-		if from = next[0]; len(files) > 0 { // a cover letter has none
-			patch := readHeader(preamble)
-			patch.readFiles(files)
+		if len(patch.Files) > 0 { // a cover letter has none
 			patches = append(patches, patch)
 		}
 	}
 	if len(patches) == 0 {
-		return nil, errors.New(`it is no patch: it holds no unified diff, as "git format-patch" and "diff -u" write`)
+		return nil, ErrNoPatch
 	}
 	return patches, nil
 }
 
-func readHeader(preamble string) Patch {
-	p := Patch{Message: "\n" + preamble}
-	if match := start.FindStringSubmatch(preamble); match != nil {
-		p.SHA = match[1] + match[2]
+func parseOne(text string) (Patch, error) {
+	text, unread, err := toUnified(text)
+	if err != nil {
+		return Patch{}, err
 	}
-	if at := subject.FindStringIndex(preamble); at != nil {
-		// The author and the date are not needed, and archives write them in ways that the parser refuses.
-		preamble = "From: author@example.com\n" + preamble[at[0]:]
+	files, preamble, err := gitdiff.Parse(strings.NewReader(text))
+	if err != nil {
+		return Patch{}, err
 	}
-	if header, err := gitdiff.ParsePatchHeader(preamble); err == nil && header.Title != "" {
-		p.Title, p.Message = header.Title, header.Message()
-	}
-	return p
-}
-
-func (p *Patch) readFiles(files []*gitdiff.File) {
-	p.Marks = map[string]fingerprint.Marks{}
-	p.IsOpaque = !slices.ContainsFunc(files, func(f *gitdiff.File) bool { return f.IsRename || len(f.TextFragments) > 0 })
+	p := Patch{Header: readHeader(preamble), Unread: unread, Marks: map[string]fingerprint.Marks{}, IsOpaque: true}
 	for _, file := range files {
-		name, oldName := cmp.Or(file.NewName, file.OldName), ""
-		if file.IsRename {
-			oldName = file.OldName
-		}
-		sum, marks := fingerprint.OfDiff(diffOf(file.TextFragments))
-		p.Sum += sum.InFile(oldName, name)
-		name = path.Base(name)
-		p.Marks[name] = append(p.Marks[name], marks...)
-		slices.Sort(p.Marks[name])
+		p.add(fileOf(file))
 	}
+	return p, nil
 }
 
-func diffOf(fragments []*gitdiff.TextFragment) (d linediff.Diff) {
-	for _, fragment := range fragments {
-		inHunk := false
-		for _, line := range fragment.Lines {
-			if line.Op != gitdiff.OpContext && !inHunk {
-				d.Hunks = append(d.Hunks, linediff.Hunk{OldStart: len(d.Old), NewStart: len(d.New)})
-			}
-			if line.Old() {
-				d.Old = append(d.Old, []byte(line.Line))
-			}
-			if line.New() {
-				d.New = append(d.New, []byte(line.Line))
-			}
-			if inHunk = line.Op != gitdiff.OpContext; inHunk {
-				hunk := &d.Hunks[len(d.Hunks)-1]
-				hunk.OldEnd, hunk.NewEnd = len(d.Old), len(d.New)
-			}
+func fileOf(parsed *gitdiff.File) File {
+	f := File{
+		Path:  cmp.Or(parsed.NewName, parsed.OldName),
+		IsNew: parsed.IsNew || parsed.OldName == devNull, IsDeleted: parsed.IsDelete || parsed.NewName == devNull,
+		IsCopy: parsed.IsCopy, IsBinary: parsed.IsBinary,
+		OldBlob: parsed.OldOIDPrefix, NewBlob: parsed.NewOIDPrefix,
+	}
+	if f.Path == devNull {
+		f.Path = parsed.OldName
+	}
+	if f.OldPath = f.Path; parsed.IsRename || parsed.IsCopy {
+		f.OldPath = parsed.OldName
+	}
+	if !f.IsNew && parsed.NewMode != parsed.OldMode {
+		f.NewMode = uint32(parsed.NewMode)
+	}
+	for _, fragment := range parsed.TextFragments {
+		f.Hunks = append(f.Hunks, hunkOf(fragment))
+	}
+	if len(f.Hunks) == 1 && f.OldBlob == "" { // "diff -N" tells of a missing file only by a time and a range
+		only := f.Hunks[0]
+		f.IsNew = f.IsNew || only.OldLine == 0 && len(only.Old()) == 0
+		f.IsDeleted = f.IsDeleted || only.NewLine == 0 && len(only.New()) == 0
+	}
+	return f
+}
+
+func hunkOf(fragment *gitdiff.TextFragment) Hunk {
+	h := Hunk{OldLine: int(fragment.OldPosition), NewLine: int(fragment.NewPosition), Heading: fragment.Comment}
+	var edit Edit
+	for _, line := range fragment.Lines {
+		if line.Op != gitdiff.OpContext && len(edit.Below) > 0 {
+			h.Edits, edit = append(h.Edits, edit), Edit{Above: edit.Below}
+		}
+		switch {
+		case line.Op == gitdiff.OpDelete:
+			edit.Deleted = append(edit.Deleted, line.Line)
+		case line.Op == gitdiff.OpAdd:
+			edit.Added = append(edit.Added, line.Line)
+		case len(edit.Deleted)+len(edit.Added) == 0:
+			edit.Above = append(edit.Above, line.Line)
+		default:
+			edit.Below = append(edit.Below, line.Line)
+		}
+	}
+	h.Edits = append(h.Edits, edit)
+	return h
+}
+
+// IsRenamed reports whether the file leaves OldPath.
+func (f File) IsRenamed() bool { return f.OldPath != f.Path && !f.IsCopy }
+
+// add takes a file into the fingerprints by which commits are stored.
+func (p *Patch) add(f File) {
+	renamedFrom := ""
+	if f.IsRenamed() {
+		renamedFrom = f.OldPath
+	}
+	sum, marks := fingerprint.OfDiff(f.diff())
+	name := path.Base(f.Path)
+	p.Files = append(p.Files, f)
+	p.Sum += sum.InFile(renamedFrom, f.Path)
+	p.Marks[name] = append(p.Marks[name], marks...)
+	slices.Sort(p.Marks[name])
+	p.IsOpaque = p.IsOpaque && !f.IsRenamed() && len(f.Hunks) == 0
+}
+
+func (f File) diff() (d linediff.Diff) {
+	write := func(oldLines, newLines []string) {
+		for _, line := range oldLines {
+			d.Old = append(d.Old, []byte(line))
+		}
+		for _, line := range newLines {
+			d.New = append(d.New, []byte(line))
+		}
+	}
+	for _, hunk := range f.Hunks {
+		write(hunk.Edits[0].Above, hunk.Edits[0].Above)
+		for _, edit := range hunk.Edits {
+			d.Hunks = append(d.Hunks, linediff.Hunk{
+				OldStart: len(d.Old), OldEnd: len(d.Old) + len(edit.Deleted),
+				NewStart: len(d.New), NewEnd: len(d.New) + len(edit.Added),
+			})
+			write(edit.Deleted, edit.Added)
+			write(edit.Below, edit.Below)
 		}
 	}
 	return d

@@ -1,0 +1,189 @@
+package apply
+
+import (
+	"slices"
+
+	"github.com/agnivade/levenshtein"
+
+	"rocaudit/ingest/internal/fingerprint"
+	"rocaudit/ingest/internal/patchfile"
+	"rocaudit/store/trial"
+)
+
+const (
+	// nearLines is how far from an edit's context its lines are still taken to be in that spot: about a screen.
+	nearLines = 25
+	// alikeLines is the share of its characters that a line keeps when it is reworded and not replaced.
+	alikeLines = 0.7
+	// longestAlike bounds the quadratic work of comparing two lines.
+	longestAlike = 500
+)
+
+// spot is where a text has the deleted or the added lines of an edit, with some of its context around them.
+type spot struct {
+	Span
+	above, below bool // the context agrees on that side, for a line at least
+	evidence     int  // significant lines of context that agree
+}
+
+// tryEdit judges one edit of a hunk whose context has changed.
+func (t *Text) tryEdit(h patchfile.Hunk, e patchfile.Edit) Outcome {
+	same := comparisonFor(h)
+	done, isDone := t.bestSpot(e, e.Added, same, func(s spot) bool { return t.showsDone(h, e, s) })
+	toDo, isToDo := t.bestSpot(e, e.Deleted, same, func(s spot) bool {
+		return s.above && s.below && (s.evidence > 0 || t.isUnique(e.Deleted))
+	})
+	if isDone && isToDo && done.evidence == toDo.evidence {
+		isDone = done.touches(toDo.Span) && len(e.Added) > len(e.Deleted)
+	} else if isDone && isToDo {
+		isDone = done.evidence > toDo.evidence
+	}
+	switch {
+	case isDone:
+		return Outcome{State: trial.Present, Line: done.Start + 1}
+	case isToDo && !t.hasNear(toDo.Span, onlyIn(e.Added, h.Old())):
+		return Outcome{trial.Fuzzy, toDo.Start + 1, []splice{{toDo.Span, e.Added}}}
+	}
+	return t.tellWhatBecameOf(h, e)
+}
+
+// showsDone takes context on one side as enough only for lines that the text has nowhere else.
+func (t *Text) showsDone(h patchfile.Hunk, e patchfile.Edit, s spot) bool {
+	isUnique := t.isUnique(e.Added)
+	isAnchored := s.above && s.below && s.evidence > 0 || isUnique && (s.evidence > 0 || s.above && s.below)
+	if !isAnchored || len(e.Above)+len(e.Below) == 0 || t.isInOtherFunction(h, s.Start) {
+		return false
+	}
+	// Upstream may have added the new lines and kept the old ones, as in another branch of an "if".
+	return !slices.ContainsFunc(onlyIn(e.Deleted, h.New()), func(line string) bool {
+		return t.hasNear(s.Span, []string{line})
+	})
+}
+
+func (t *Text) isUnique(lines []string) bool {
+	return len(significant(lines)) > 0 && len(t.find(lines, ignoringSpace)) == 1
+}
+
+// onlyIn returns the significant lines that the others lack.
+func onlyIn(lines, others []string) []string {
+	other := newText(others, false)
+	return slices.DeleteFunc(significant(lines), other.has)
+}
+
+// hasNear reports whether all of some lines stand in or around a span.
+func (t *Text) hasNear(s Span, lines []string) bool {
+	isNear := func(index int) bool { return s.Start-nearLines <= index && index < s.End+nearLines }
+	return len(lines) > 0 && !slices.ContainsFunc(lines, func(line string) bool {
+		return !slices.ContainsFunc(t.indexes[bare(line)], isNear)
+	})
+}
+
+// bestSpot returns the acceptable spot that has some lines and the most of an edit's context. No lines are anywhere.
+func (t *Text) bestSpot(
+	e patchfile.Edit, lines []string, same comparison, accept func(spot) bool,
+) (best spot, found bool) {
+	spans := t.find(lines, same)
+	for i := 0; len(lines) == 0 && i <= len(t.lines); i++ {
+		spans = append(spans, Span{i, i})
+	}
+	above := slices.Clone(e.Above)
+	slices.Reverse(above)
+	for _, span := range spans {
+		agreeAbove, evidenceAbove := t.agreement(above, span.Start-1, -1)
+		agreeBelow, evidenceBelow := t.agreement(e.Below, span.End, +1)
+		s := spot{span, agreeAbove, agreeBelow, evidenceAbove + evidenceBelow}
+		if (!found || s.evidence > best.evidence) && accept(s) {
+			best, found = s, true
+		}
+	}
+	return best, found
+}
+
+// agreement follows some context through the text, up or down from an index. Blank lines come and go, and do not count.
+// No context at all stands for the edge of the file.
+func (t *Text) agreement(context []string, index, step int) (agrees bool, evidence int) {
+	inText := func() bool { return 0 <= index && index < len(t.lines) }
+	if len(context) == 0 {
+		return !inText(), 0
+	}
+	isBlank := true
+	for _, line := range context {
+		if bare(line) == "" {
+			continue
+		}
+		for inText() && bare(t.lines[index]) == "" {
+			index += step
+		}
+		if isBlank = false; !inText() || !ignoringSpace(t.lines[index], line) {
+			break
+		}
+		if agrees, index = true, index+step; !fingerprint.IsWeakLine(line) {
+			evidence++
+		}
+	}
+	return agrees || isBlank && inText() && bare(t.lines[index]) == "", evidence
+}
+
+// tellWhatBecameOf tells lines that are gone from lines that were changed in another way.
+func (t *Text) tellWhatBecameOf(h patchfile.Hunk, e patchfile.Edit) Outcome {
+	deleted := onlyIn(e.Deleted, slices.Concat(e.Above, e.Below))
+	around, isFound := t.surroundings(e)
+	conflict := Outcome{State: trial.Conflicts}
+	if isFound {
+		conflict.Line = around.Start + 1
+	}
+	for _, line := range slices.Concat(deleted, onlyIn(e.Added, h.Old())) {
+		if at := t.indexes[bare(line)]; len(at) == 1 || isFound && t.hasNear(around, []string{line}) {
+			return Outcome{State: trial.Conflicts, Line: max(conflict.Line, at[0]+1)}
+		}
+	}
+	if len(deleted) == 0 { // an addition is needless only once all that stood around it is gone
+		if t.Share(h.Old()) > 0 || len(significant(h.Old())) == 0 {
+			return conflict
+		}
+		return Outcome{State: trial.Gone}
+	}
+	candidates := t.lines
+	if isFound {
+		candidates = t.lines[around.Start:around.End]
+	}
+	for _, line := range onlyIn(candidates, h.Old()) {
+		if isFound || slices.ContainsFunc(deleted, func(other string) bool { return areAlike(line, other) }) {
+			return conflict
+		}
+	}
+	return Outcome{State: trial.Gone, Line: conflict.Line}
+}
+
+// surroundings returns the lines between the nearest significant context above an edit and below it.
+func (t *Text) surroundings(e patchfile.Edit) (Span, bool) {
+	occurrences := func(context []string, edgeOfFile int) (indexes [][]int) {
+		if len(context) == 0 {
+			return [][]int{{edgeOfFile}}
+		}
+		for _, line := range significant(context) {
+			indexes = append(indexes, t.indexes[bare(line)])
+		}
+		return indexes
+	}
+	widest := nearLines + len(e.Deleted) + len(e.Added)
+	for _, starts := range slices.Backward(occurrences(e.Above, -1)) {
+		for _, ends := range occurrences(e.Below, len(t.lines)) {
+			for _, start := range starts {
+				if next, _ := slices.BinarySearch(ends, start+1); next < len(ends) && ends[next]-start <= widest {
+					return Span{start + 1, ends[next]}, true
+				}
+			}
+		}
+	}
+	return Span{}, false
+}
+
+func areAlike(a, b string) bool {
+	a, b = bare(a), bare(b)
+	shorter, longer := float64(min(len(a), len(b))), float64(max(len(a), len(b)))
+	if shorter < alikeLines*longer || longer > longestAlike {
+		return false
+	}
+	return float64(levenshtein.ComputeDistance(a, b)) <= (1-alikeLines)*longer
+}
