@@ -7,6 +7,7 @@ import (
 	"rocaudit/reports/internal/render"
 	"rocaudit/reports/internal/show"
 	"rocaudit/store"
+	"rocaudit/store/trial"
 )
 
 // Subject is one thing that Show is asked about.
@@ -17,6 +18,8 @@ type Subject struct {
 	IsPatch bool
 	Changes []string
 	Rule    string
+	// Try, where a patch has it, looks the patch up and tries it on the releases.
+	Try trial.PatchTrier
 }
 
 // ShowOptions narrow what Show says.

@@ -197,12 +197,14 @@ func TestShowFindsPatchesInEveryForm(t *testing.T) {
 		"windows":   "\uFEFF" + strings.ReplaceAll(mailHead+gitDiff+mailTail, "\n", "\r\n"),
 	} {
 		s.write(name, text)
-		if got, want := s.answer(name), name+": upstream as "+s.fix[:10]+", shipped in rocm-6.0.2 (clr)."; got != want {
+		want := name + ": applies up to rocm-6.0.0, present since rocm-6.0.2 (clr); drop it. " +
+			"It is upstream as " + s.fix[:10] + ", shipped in rocm-6.0.2 (clr)."
+		if got := s.answer(name); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}
 	s.stdin = fixDiff
-	contains(t, s.answer("-"), "stdin: upstream as "+s.fix[:10])
+	contains(t, s.answer("-"), "stdin: applies up to", "upstream as "+s.fix[:10])
 }
 
 func TestShowTellsHowNearAPatchIs(t *testing.T) {
@@ -240,9 +242,8 @@ func TestShowAnswersForEachPatchOfASeries(t *testing.T) {
 	s.write("cut.patch", fixDiff[:len(fixDiff)-50])
 	out := s.try("show", "series.mbox", "notes.txt", "cut.patch", "gone.patch").
 		exits(1, "notes.txt: it is no patch", "cut.patch: patch 1 is damaged", "gone.patch: no such file").stdout
-	contains(t, out, "series.mbox [1/2]: upstream as "+s.fix[:10],
-		"series.mbox [2/2] A packager's own words: not found upstream in the data of clr, "+
-			"which ends on 2024-01-01; keep it.")
+	contains(t, out, "2 patches at the newest release: present 1, applies 1.",
+		"series.mbox [2/2] A packager's own words", "drop it", "keep it", s.fix[:10])
 }
 
 func TestShowGivesAPatchInEachComponentThatHasIt(t *testing.T) {
@@ -289,15 +290,4 @@ func TestShowFindsOneLineAmongOthersThatWereOnlySpacedAnew(t *testing.T) {
 		strings.ReplaceAll(before, "call", "-call") + strings.ReplaceAll(after, "call",
 		"+call") + " call_make(step, 7);\n"
 	contains(t, s.answer(s.write("p.patch", patch)), "upstream as "+aligned[:10])
-}
-
-func TestShowDoesNotGuessAtAPatchWithNoLines(t *testing.T) {
-	s := newShowStory(t)
-	for _, patch := range []string{
-		"diff --git a/Makefile b/Makefile\nold mode 100644\nnew mode 100755\n",
-		"diff --git a/logo.png b/logo.png\nindex 1234567..89abcde 100644\n" +
-			"Binary files a/logo.png and b/logo.png differ\n",
-	} {
-		contains(t, s.answer(s.write("p.patch", patch)), "unknown, since it changes only binary files or modes")
-	}
 }

@@ -98,6 +98,7 @@ Exit codes: 0 done, 1 failed, 2 wrong usage, 3 findings under "audit --strict".`
 		a.syncCommand(),
 		a.reportCommand(),
 		a.showCommand(),
+		a.backportCommand(),
 		a.notesCommand(),
 		a.apiCommand(),
 		a.auditCommand(),

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"rocaudit/cmd/internal/config"
+	"rocaudit/ingest"
 	"rocaudit/reports"
 	"rocaudit/store"
 )
@@ -37,16 +38,23 @@ func (a *app) changesCommand() *cobra.Command {
 		Short: "List changes, newest first, once for each component",
 		Example: `  rocaudit report changes --week 2024-W38
   rocaudit report changes --component clr --path hipamd/src --format csv
-  rocaudit report changes --grep "memory leak" --release 6.2.0`,
+  rocaudit report changes --grep "memory leak" --release 6.2.0
+  rocaudit report changes --code hipGraphLaunch --release 6.1.2..6.2.0`,
 		Args: cobra.NoArgs,
 	}
 	filter, out := a.addFilterFlags(command), addOutputFlags(command, reports.Text)
 	addCategoryFlag(command, filter)
+	code := command.Flags().String("code", "", "changes whose lines, or the function that they edit, have this `text`")
 	addStageFlag(command, &filter.Stages, "all")
 	command.Flags().StringVar(&filter.Grep, "grep", "", "changes whose message has all these `words`; leak* matches any ending")
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		return a.print(command.Context(), out, func(ctx context.Context, db *store.DB, _ *config.Config) (*reports.Report, error) {
-			return reports.Changes(ctx, db, *filter)
+			if !command.Flags().Changed("code") {
+				return reports.Changes(ctx, db, *filter)
+			}
+			trials := ingest.NewTrials()
+			defer trials.Close()
+			return reports.ChangesToCode(ctx, db, *filter, *code, trials.SearchCode)
 		})
 	}
 	return command

@@ -25,6 +25,13 @@ func Changes(tx *store.Tx, filter query.Filter) (*render.Document, error) {
 	doc := render.Document{Title: s.Title("Changes"), Records: changeRecords(entries), Data: struct {
 		Changes []query.Entry `json:"changes"`
 	}{entries}}
+	table, total := changeTable(s, entries)
+	doc.Add(table, render.Paragraph(total))
+	return &doc, nil
+}
+
+// changeTable has a row for each entry. The text below it counts them.
+func changeTable(s *query.Scope, entries []query.Entry) (render.Table, render.Text) {
 	table := render.NewTable(render.Left("Landed"), render.Left("Commit"), render.Left("Component"),
 		render.Left("Release"),
 		render.Wide("Author"), render.Right("Lines"), render.Wide("Title"))
@@ -42,8 +49,7 @@ func Changes(tx *store.Tx, filter query.Filter) (*render.Document, error) {
 			e.Status.Text(e.FirstRelease, e.OrEarlier),
 			render.Plain(e.Author), query.LinesText(e.Added, e.Deleted), title)
 	}
-	doc.Add(table, render.Paragraph(changeTotal(len(distinct), len(entries))))
-	return &doc, nil
+	return table, changeTotal(len(distinct), len(entries))
 }
 
 func changeTotal(changes, rows int) render.Text {

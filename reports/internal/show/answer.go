@@ -9,7 +9,7 @@ import (
 	"rocaudit/reports/internal/render"
 )
 
-// sentence is the answer in one line.
+// sentence is the answer in one line, which follows the subject's name.
 func (s *answerer) sentence(a *answer) render.Text {
 	var components []string
 	statuses := map[string][]*releaseStatus{}
@@ -29,34 +29,34 @@ func (s *answerer) sentence(a *answer) render.Text {
 		}
 		parts = append(parts, render.Line(part, render.Plain(" ("+name+")")))
 	}
-	lead := render.Plain(a.Subject + ": ")
+	var lead render.Text
 	switch {
 	case a.Rule == noLines:
-		return render.Line(lead, render.Warn("unknown"),
+		return render.Line(render.Warn("unknown"),
 			render.Plain(", since it changes only binary files or modes; give its SHA."))
 	case a.Upstream != nil && !*a.Upstream:
-		return render.Line(lead, render.Warn("not found upstream"), render.Plain(s.dataEnds()+"; keep it."))
+		return render.Line(render.Warn("not found upstream"), render.Plain(s.dataEnds(s.components)+"; keep it."))
 	case len(a.changes) == 0:
-		return render.Line(lead, render.Plain("a merge that brought in no change."))
+		return render.Plain("a merge that brought in no change.")
 	case len(parts) == 0:
-		return render.Line(lead, render.Warn("on no branch or tag any more"), render.Plain(", and so in no release."))
+		return render.Line(render.Warn("on no branch or tag any more"), render.Plain(", and so in no release."))
 	case a.Upstream != nil && len(a.changes) == 1:
-		lead = render.Line(lead, render.Plain("upstream as "), render.Mono(query.ShortSHA(a.changes[0].sha())),
+		lead = render.Line(render.Plain("upstream as "), render.Mono(query.ShortSHA(a.changes[0].sha())),
 			render.Plain(", "))
 	case a.Upstream != nil:
-		lead = render.Line(lead, render.Plainf("upstream as %d changes, ", len(a.changes)))
+		lead = render.Plainf("upstream as %d changes, ", len(a.changes))
 	case len(a.changes) > 1:
-		lead = render.Line(lead, render.Plain(render.Plural(len(a.changes), "change", "changes")+"; "))
+		lead = render.Plain(render.Plural(len(a.changes), "change", "changes") + "; ")
 	}
 	if len(a.changes) == 1 && a.Upstream == nil {
-		lead = render.Line(lead, a.changes[0].origin())
+		lead = a.changes[0].origin()
 	}
 	return render.Line(lead, render.Join("; ", parts...), render.Plain("."))
 }
 
 // dataEnds qualifies an answer that something is not there.
-func (s *answerer) dataEnds() string {
-	fresh := s.freshness.For(s.components)
+func (s *answerer) dataEnds(components []string) string {
+	fresh := s.freshness.For(components)
 	if len(fresh.Components) != 1 {
 		return "" // the footer gives each end
 	}
@@ -115,7 +115,7 @@ func (s *answerer) statusOfMany(statuses []*releaseStatus) render.Text {
 		}
 		return fmt.Sprint(count)
 	}
-	if s.release != nil {
+	if statuses[0].Asked != nil {
 		if verdicts[holdsUntagged] > 0 {
 			return render.Warn("no tag " + s.release.Name)
 		}

@@ -3,10 +3,12 @@ package show
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
+	"rocaudit/store/trial"
 )
 
 const (
@@ -21,28 +23,20 @@ func (s *answerer) document(answers []*answer) render.Document {
 		Freshness query.Freshness `json:"freshness"`
 	}{answers, []*shownChange{}, s.freshness.For(s.components)}
 	doc := render.Document{Records: showRecords(answers)}
-	var lines render.List
 	seen := map[int64]bool{}
 	for _, a := range answers {
-		text := a.text
-		if a.how != "" && len(answers) > 1 && a.Rule != "patch" {
-			text = render.Line(text, render.Dim(" ("+a.how+")"))
-		}
-		lines = append(lines, render.Item{Text: text})
 		for _, c := range a.changes {
 			if !seen[c.id] {
 				seen[c.id], data.Changes = true, append(data.Changes, c)
 			}
 		}
 	}
-	if len(answers) > 1 {
-		doc.Add(lines)
-	} else if doc.Add(render.Paragraph(answers[0].text)); answers[0].how != "" {
-		doc.Add(render.Paragraph(render.Dim("Found so: " + answers[0].how + ".")))
-	}
-	if len(data.Changes) > mostInFull {
+	doc.Add(s.summary(answers)...)
+	switch {
+	case len(answers) > 1 && len(triedAmong(answers)) == len(answers): // their table names the changes
+	case len(data.Changes) > mostInFull:
 		doc.Add(s.changeTable(data.Changes))
-	} else {
+	default:
 		for _, c := range data.Changes {
 			doc.Add(render.Section(c.Title), c.facts(), c.statusTable(), c.copyTable())
 		}
@@ -54,11 +48,39 @@ func (s *answerer) document(answers []*answer) render.Document {
 	return doc
 }
 
+// summary gives one answer as a sentence. Of several, the patches make a table and the others a list.
+func (s *answerer) summary(answers []*answer) (blocks []render.Block) {
+	if a := answers[0]; len(answers) == 1 {
+		if blocks = append(blocks, render.Paragraph(a.text)); a.how != "" {
+			blocks = append(blocks, render.Paragraph(render.Dim("Found so: "+a.how+".")))
+		}
+		if a.triedPatch != nil {
+			blocks = append(blocks, a.patchDetails()...)
+		}
+		return blocks
+	}
+	var lines render.List
+	for _, a := range answers {
+		text := a.text
+		if a.how != "" && a.Rule != samePatch {
+			text = render.Line(text, render.Dim(" ("+a.how+")"))
+		}
+		if a.triedPatch == nil {
+			lines = append(lines, render.Item{Text: text})
+		}
+	}
+	return append([]render.Block{lines}, s.patchTable(triedAmong(answers))...)
+}
+
 // freshnessOf returns the freshness of the components for which an answer may only be old, if there are any.
 func (s *answerer) freshnessOf(answers []*answer) (fresh query.Freshness, matters bool) {
 	var components []string
 	for _, a := range answers {
-		if len(a.changes) == 0 { // it could be of any component
+		if a.triedPatch != nil && len(a.components()) > 0 {
+			if a.verdict() != trial.Present {
+				components = append(components, a.components()...)
+			}
+		} else if len(a.changes) == 0 { // it could be of any component
 			return s.freshness.For(s.components), true
 		}
 		for _, c := range a.changes {
@@ -188,17 +210,24 @@ func (s *answerer) changeTable(changes []*shownChange) render.Table {
 func showRecords(answers []*answer) render.Records {
 	records := render.Records{Columns: []string{
 		"subject", "change_key", "title", "component", "status", "first_release", "evidence", "in_release", "rule",
+		"tag", "verdict", "verdict_change_keys",
 	}}
 	for _, a := range answers {
-		rows := len(records.Rows)
+		var listed []string // components
+		add := func(component string, fields ...string) {
+			records.Add(append(fields, a.verdictFields(component)...)...)
+			listed = append(listed, component)
+		}
 		for _, c := range a.changes {
 			for _, st := range c.Releases {
-				records.Add(a.Subject, string(c.Key), c.Title, st.Component, string(st.Status),
+				add(st.Component, a.Subject, string(c.Key), c.Title, st.Component, string(st.Status),
 					string(st.FirstRelease), string(st.Evidence), string(cmp.Or(st.Asked, &inRelease{}).Holds), a.Rule)
 			}
 		}
-		if len(records.Rows) == rows {
-			records.Add(a.Subject, "", "", "", "", "", "", "", a.Rule)
+		for _, component := range a.componentsToList() {
+			if !slices.Contains(listed, component) && (component != "" || len(listed) == 0) {
+				add(component, a.Subject, "", "", component, "", "", "", "", a.Rule)
+			}
 		}
 	}
 	return records

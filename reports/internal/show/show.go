@@ -11,6 +11,7 @@ import (
 	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
 	"rocaudit/store"
+	"rocaudit/store/trial"
 )
 
 // Subject is one thing that Show is asked about.
@@ -21,6 +22,8 @@ type Subject struct {
 	IsPatch bool
 	Changes []string
 	Rule    string
+	// Try, where a patch has it, looks the patch up and tries it on the releases.
+	Try trial.PatchTrier
 }
 
 // Options narrow what Show says.
@@ -37,6 +40,8 @@ type answer struct {
 	Upstream *bool    `json:"upstream,omitempty"` // of a patch
 	Rule     string   `json:"rule,omitempty"`
 	Keys     []string `json:"change_keys"`
+
+	*triedPatch // nil for anything else
 
 	how     string
 	changes []*shownChange
@@ -101,14 +106,17 @@ func (s *answerer) prepare(tx *store.Tx) (err error) {
 	return err
 }
 
-// noLines stands in place of a rule for a patch that cannot be looked up.
-const noLines = "no-lines"
+const (
+	samePatch = "patch"
+	// noLines stands in place of a rule for a patch that cannot be looked up.
+	noLines = "no-lines"
+)
 
 // inUpstream is the rule of a patch that is an upstream's commit, and so no change.
 const inUpstream = "upstream"
 
 var patchRules = map[string]string{
-	"patch":    "the same patch",
+	samePatch:  "the same patch",
 	"header":   "its header names that change, but its lines differ",
 	"near":     "a near patch, so compare the two",
 	"part":     "it is a part of that change",
@@ -117,9 +125,15 @@ var patchRules = map[string]string{
 }
 
 func (s *answerer) answer(subject Subject) (*answer, error) {
-	a := &answer{Subject: subject.Name, Rule: subject.Rule, Keys: []string{}}
+	a := &answer{Subject: subject.Name, Keys: []string{}}
 	var f query.Found
 	var err error
+	if subject.Try != nil {
+		if a.triedPatch, err = s.tryPatch(&subject); err != nil {
+			return nil, err
+		}
+	}
+	a.Rule = subject.Rule
 	if subject.IsPatch {
 		if subject.Rule != noLines {
 			a.Upstream, f.How = new(len(subject.Changes) > 0), patchRules[subject.Rule]
@@ -135,10 +149,16 @@ func (s *answerer) answer(subject Subject) (*answer, error) {
 		return nil, err
 	}
 	if s.components != nil && len(a.changes) > 0 {
-		if a.changes = slices.DeleteFunc(a.changes, s.isElsewhere); len(a.changes) == 0 {
+		if a.changes = slices.DeleteFunc(a.changes, s.isElsewhere); len(a.changes) == 0 && a.triedPatch != nil {
+			a.Upstream, a.Rule, f.How = new(false), "", ""
+		} else if len(a.changes) == 0 {
 			return nil, query.Usagef("%s is in other components than %s", subject.Name,
 				strings.Join(s.components, ", "))
 		}
+	}
+	var upstream render.Text
+	if a.triedPatch != nil { // the files answer for the release, so this tells only where the change shipped
+		upstream = s.sentence(a)
 	}
 	for _, c := range a.changes {
 		if c.Key != "" {
@@ -149,6 +169,10 @@ func (s *answerer) answer(subject Subject) (*answer, error) {
 		}
 	}
 	a.how, a.text = f.How, s.sentence(a)
+	if a.triedPatch != nil {
+		a.text = s.patchSentence(a, upstream)
+	}
+	a.text = render.Line(render.Plain(a.Subject+": "), a.text)
 	a.Answer = a.text.String()
 	return a, nil
 }

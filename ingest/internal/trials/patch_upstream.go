@@ -1,23 +1,21 @@
-package ingest
+package trials
 
 import (
 	"slices"
 	"strings"
 
 	"rocaudit/ingest/internal/message"
+	"rocaudit/ingest/internal/patchfile"
 	"rocaudit/store"
 )
 
-// upstreamRule is the PatchMatch.Rule of a patch that a fork's upstream has. Changes then holds SHAs of commits.
-const upstreamRule = "upstream"
-
 // inUpstreams returns the SHAs of the upstreams' commits that a mailed patch is. Their lines are not
 // stored, so it goes by the SHAs that the mail names, and else by its subject.
-func inUpstreams(tx *store.Tx, sha, text string, parser *message.Parser) ([]string, error) {
+func inUpstreams(tx *store.Tx, patch patchfile.Patch, parser *message.Parser) ([]string, error) {
 	const commits = `FROM fact_commits c CROSS JOIN derived_commits d ON d.commit_id = c.id AND d.upstream_id = c.id`
-	said := parser.Parse(text)
-	for _, named := range append(slices.Clone(said.Picks), sha) {
-		found, err := store.Column[string](tx, `SELECT sha `+commits+` WHERE sha = ?`, named)
+	said := parser.Parse(patch.Message)
+	for _, named := range slices.Concat(said.Picks, patch.SHAs) {
+		found, err := store.Column[string](tx, `SELECT sha `+commits+` WHERE sha BETWEEN ?1 AND ?1 || 'g'`, named)
 		if err != nil || len(found) > 0 {
 			return found, err
 		}

@@ -1,0 +1,47 @@
+package cli
+
+import (
+	"context"
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"rocaudit/ingest"
+	"rocaudit/reports"
+	"rocaudit/store"
+)
+
+func (a *app) backportCommand() *cobra.Command {
+	options := reports.BackportOptions{Now: a.now}
+	command := &cobra.Command{
+		Use:   "backport CHANGE... --onto BRANCH",
+		Short: "Find the cherry-picks that make a fix apply to a branch",
+		Long: `Try each change on a branch, in memory, and print the "git cherry-pick -x" commands that
+bring it there. The answer is clean, present, needs (with the prerequisites) or conflict
+(with the files and lines). A change is anything that "rocaudit show" takes.
+
+It reads the repositories where the last sync did, and writes to none.`,
+		Example: `  rocaudit backport SWDEV-485179 --onto 6.2
+  rocaudit backport bc9cac97 clr#12 --onto release/rocm-rel-7.0 --format json`,
+		Args: cobra.MinimumNArgs(1),
+	}
+	out := addOutputFlags(command, reports.Text)
+	command.Flags().StringVar(&options.Onto, "onto", "", "the `branch` to pick onto, by name or version (required)")
+	a.addComponentFlag(command, &options.Components)
+	command.PreRunE = func(*cobra.Command, []string) error {
+		if options.Onto == "" {
+			return usageError(errors.New("name the branch with --onto, as in --onto 6.2"))
+		}
+		return nil
+	}
+	command.RunE = func(command *cobra.Command, args []string) error {
+		trials := ingest.NewTrials()
+		defer trials.Close()
+		options.Plan = trials.PlanBackport
+		return a.printOnSubjects(command.Context(), out, trials, args,
+			func(ctx context.Context, db *store.DB, subjects []reports.Subject) (*reports.Report, error) {
+				return reports.Backport(ctx, db, subjects, options)
+			})
+	}
+	return command
+}

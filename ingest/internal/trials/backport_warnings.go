@@ -1,0 +1,150 @@
+package trials
+
+import (
+	"cmp"
+	"slices"
+
+	"rocaudit/ingest/internal/fingerprint"
+	"rocaudit/store/trial"
+)
+
+// maxChangesOfATicket is the most changes that a ticket may have and still tie two of them together.
+// Some tickets serve a whole team for years.
+const maxChangesOfATicket = 10
+
+// warnings covers the picks, and also the wanted commits that must be ported by hand or that the branch has.
+func (b *backport) warnings(picks []int, wanted []int64) (warnings []trial.Warning, err error) {
+	covered := map[int64]bool{} // by change
+	var subjects []*pickable
+	for index, p := range b.history {
+		if slices.Contains(picks, index) || slices.Contains(wanted, p.id) {
+			subjects, covered[p.change] = append(subjects, p), true
+		}
+	}
+	for _, p := range subjects {
+		followers, err := b.followersOf(p)
+		if err != nil {
+			return nil, err
+		}
+		warned := map[int64]bool{}
+		for _, f := range followers {
+			if !covered[f.change] && !warned[f.change] && (!b.held[f.change] || f.Kind == trial.RevertedLater) {
+				f.Pick, warned[f.change] = p.SHA, true
+				warnings = append(warnings, f.Warning)
+			}
+		}
+	}
+	missing, err := b.missingNames(picks)
+	return append(missing, warnings...), err
+}
+
+// follower is a later change that has to do with a pick.
+type follower struct {
+	trial.Warning
+	change int64
+}
+
+// laterQuery follows a table "tied" of changes. ?1 is the pick's change and ?2 its component.
+const laterQuery = `
+	SELECT ch.change, c.sha, ch.key, ch.title, ifnull(r.web_url, ''), tied.detail FROM tied
+	CROSS JOIN derived_changes ch USING (change)
+	CROSS JOIN derived_change_components cc ON cc.change = ch.change AND cc.component = ?2
+	CROSS JOIN derived_change_components own ON own.change = ?1 AND own.component = ?2
+	CROSS JOIN fact_commits c ON c.id = cc.commit_id CROSS JOIN fact_repos r ON r.id = cc.repo_id
+	WHERE ch.change <> ?1 AND NOT ch.is_drop AND `
+
+const (
+	// A revert counts wherever it is in effect, on the mainline or on any release branch.
+	revertsQuery = `WITH tied AS (SELECT change, '' AS detail FROM derived_reverts WHERE reverted = ?1)` + laterQuery + `
+		NOT cc.undone AND EXISTS (
+			SELECT 1 FROM derived_holdings h WHERE h.change = ch.change AND h.component = ?2 AND NOT h.reverted)
+		ORDER BY c.committed_at, c.sha`
+
+	isLater = `NOT cc.undone AND cc.landed_at >= ifnull(own.landed_at, 0)
+		AND c.committed_at > (SELECT committed_at FROM derived_changes WHERE change = ?1)
+		AND ch.change NOT IN (SELECT change FROM derived_reverts WHERE reverted = ?1)
+		ORDER BY c.committed_at, c.sha, tied.detail`
+
+	citingQuery = `
+		WITH names (name) AS (
+			SELECT substr(sha, 1, 8) FROM derived_commits JOIN fact_commits ON id = commit_id WHERE change = ?1
+			UNION SELECT substr(gerrit_id, 1, 9) FROM derived_commits WHERE change = ?1 AND gerrit_id IS NOT NULL
+		), tied AS (
+			SELECT DISTINCT change, 'its message names the pick' AS detail FROM names
+			CROSS JOIN message_search ON message MATCH name || '*' CROSS JOIN derived_commits ON commit_id = docid
+			WHERE change NOT IN (SELECT change FROM derived_squashes WHERE contained = ?1)
+		)` + laterQuery + isLater
+
+	ticketQuery = `
+		WITH tied AS (
+			SELECT other.change, 'a fix under the same ticket, ' || ticket AS detail
+			FROM derived_tickets own CROSS JOIN derived_tickets other USING (ticket)
+			WHERE own.change = ?1 AND (SELECT count(*) FROM derived_tickets WHERE ticket = own.ticket) <= ?3
+		)` + laterQuery + `ch.fix IS NOT NULL AND ` + isLater
+
+	rewritingQuery = `
+		WITH tied AS (SELECT value AS change, 'a fix to lines that the pick adds' AS detail FROM json_each(?3))` +
+		laterQuery + isLater
+)
+
+// followersOf returns a pick's reverts and then its later fixes, those with the best evidence first.
+func (b *backport) followersOf(p *pickable) (followers []follower, err error) {
+	rewriting, err := b.fixesToLinesOf(p)
+	for _, source := range []struct {
+		kind  trial.WarningKind
+		query string
+		more  []any
+	}{
+		{trial.RevertedLater, revertsQuery, nil},
+		{trial.FixedLater, citingQuery, nil},
+		{trial.FixedLater, ticketQuery, []any{maxChangesOfATicket}},
+		{trial.FixedLater, rewritingQuery, []any{jsonList(rewriting)}},
+	} {
+		if err != nil {
+			break
+		}
+		f := follower{Warning: trial.Warning{Kind: source.kind}}
+		err = b.tx.Each([]any{&f.change, &f.Other.SHA, &f.Other.ChangeKey, &f.Other.Title, &f.Other.WebURL, &f.Detail},
+			func() { followers = append(followers, f) },
+			source.query, append([]any{p.change, b.onto.Component}, source.more...)...)
+	}
+	return followers, err
+}
+
+// fixesToLinesOf returns the fixes that delete or change a line which a pick adds. A line that the file had
+// elsewhere already does not count.
+func (b *backport) fixesToLinesOf(p *pickable) (fixes []int64, err error) {
+	type row struct {
+		change       int64
+		before       oid
+		added, later []byte
+	}
+	var rows []row
+	var r row
+	err = b.tx.Each([]any{&r.change, &r.before, &r.added, &r.later}, func() { rows = append(rows, r) }, `
+		SELECT ch.change, diff.old_blob, own_marks.marks, later_marks.marks FROM fact_files own
+		CROSS JOIN fact_diffs diff ON diff.id = own.diff_id
+		CROSS JOIN fact_files later ON later.path_id = own.path_id
+		CROSS JOIN fact_commits c ON c.id = later.commit_id `+commitJoins+`
+		CROSS JOIN fact_marks own_marks ON own_marks.diff_id = own.diff_id
+		CROSS JOIN fact_marks later_marks ON later_marks.diff_id = later.diff_id
+		WHERE own.commit_id = ?1 AND ch.fix IS NOT NULL
+			AND c.committed_at > (SELECT committed_at FROM derived_changes WHERE change = ?2)`, p.id, p.change)
+	linesBefore := map[oid]fingerprint.Marks{}
+	for _, r := range rows {
+		later := fingerprint.DecodeMarks(r.later)
+		for _, mark := range fingerprint.DecodeMarks(r.added).Lines() {
+			if _, isUndone := slices.BinarySearch(later, mark.Inverse()); mark.Removed() || mark.IsWeak() || !isUndone {
+				continue
+			}
+			if _, isRead := linesBefore[r.before]; !isRead {
+				content, readErr := b.readIfThere(r.before)
+				linesBefore[r.before], err = fingerprint.OfFile(content), cmp.Or(err, readErr)
+			}
+			if linesBefore[r.before].Count(mark) == 0 {
+				fixes = appendNew(fixes, r.change)
+			}
+		}
+	}
+	return fixes, err
+}

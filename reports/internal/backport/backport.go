@@ -1,0 +1,214 @@
+// Package backport says which picks bring a change to a branch.
+package backport
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"rocaudit/reports/internal/query"
+	"rocaudit/reports/internal/render"
+	"rocaudit/store"
+	"rocaudit/store/trial"
+)
+
+// Options say where the changes are to go.
+type Options struct {
+	Onto       string // a branch, by name or version
+	Components []string
+	Plan       trial.Planner
+	Now        time.Time
+}
+
+// Subject is a name that show takes, or a patch.
+type Subject struct {
+	Name string
+	Try  trial.PatchTrier // nil unless it is a patch
+}
+
+// branchPlan is all that goes to the branch of one component.
+type branchPlan struct {
+	trial.Backport
+	branch  query.TrackedRef
+	commits []int64
+}
+
+// Build plans the backport of whatever the subjects stand for. If it can plan only some of them, it returns the report
+// on those together with the error on the others.
+func Build(tx *store.Tx, subjects []Subject, options Options) (*render.Document, error) {
+	p := &planner{tx: tx, Options: options}
+	if err := p.prepare(); err != nil {
+		return nil, err
+	}
+	var unanswered []error
+	for _, subject := range subjects {
+		switch err := p.add(subject); {
+		case errors.As(err, &query.NotFoundError{}):
+			unanswered = append(unanswered, fmt.Errorf("%w. %s", err, p.freshness.Describe(options.Now)))
+		case errors.Is(err, query.ErrUsage):
+			unanswered = append(unanswered, err)
+		case err != nil:
+			return nil, err
+		}
+	}
+	if len(p.plans) == 0 {
+		return nil, errors.Join(unanswered...)
+	}
+	for _, plan := range p.plans {
+		var err error
+		onto := trial.Ref{Component: plan.branch.Component, Position: plan.branch.Position}
+		if plan.commits, err = oldestFirst(tx, plan.commits); err != nil {
+			return nil, err
+		}
+		if plan.Backport, err = options.Plan(tx, plan.commits, onto); err != nil {
+			return nil, err
+		}
+	}
+	return document(p.plans), errors.Join(unanswered...)
+}
+
+type planner struct {
+	Options
+	tx        *store.Tx
+	refs      []query.TrackedRef
+	chosen    []string // components; nil for all
+	freshness query.Freshness
+	plans     []*branchPlan
+	seen      map[query.ComponentChange]bool
+}
+
+func (p *planner) prepare() (err error) {
+	p.seen = map[query.ComponentChange]bool{}
+	if p.refs, err = query.LoadTrackedRefs(p.tx); err != nil {
+		return err
+	}
+	if len(p.Components) > 0 {
+		components, err := query.FindComponents(p.tx, p.Components)
+		if p.chosen = query.ComponentNames(components); err != nil {
+			return err
+		}
+	}
+	p.freshness, err = query.LoadFreshness(p.tx)
+	return err
+}
+
+// lookUp takes a patch for the changes that it is upstream.
+func (p *planner) lookUp(subject Subject) (commits []int64, err error) {
+	if subject.Try == nil {
+		found, err := query.LookUp(p.tx, subject.Name)
+		return found.Commits, err
+	}
+	answer, err := subject.Try(p.tx, trial.PatchQuestion{Components: p.chosen})
+	if err != nil {
+		return nil, err
+	} else if len(answer.Changes) == 0 {
+		return nil, query.Usagef("%s is not upstream, so there is no commit to pick", subject.Name)
+	}
+	return query.ChangesWithKeys(p.tx, answer.Changes)
+}
+
+// add files each change that a subject stands for under the branches of its components.
+func (p *planner) add(subject Subject) error {
+	name := subject.Name
+	commits, err := p.lookUp(subject)
+	if err != nil {
+		return err
+	}
+	type row struct {
+		commit int64
+		query.ComponentChange
+	}
+	rows, err := store.Select(p.tx, func(r *row) []any { return []any{&r.commit, &r.ID, &r.Component} }, `
+		SELECT d.commit_id, d.change, cc.component FROM derived_commits d
+		JOIN fact_commits c ON c.id = d.commit_id
+		JOIN derived_change_components cc USING (change) JOIN derived_components k ON k.name = cc.component
+		WHERE d.commit_id IN (SELECT value FROM json_each(?))
+		ORDER BY k.position NULLS LAST, k.name,
+			(SELECT min(landed_at) FROM derived_commit_components WHERE commit_id = c.id) NULLS LAST, c.sha`,
+		query.JSONList(commits))
+	if err != nil {
+		return err
+	} else if len(rows) == 0 {
+		return query.Usagef("%s stands for no change that is on a branch or in a release", name)
+	}
+	var refusal error
+	isPlanned := false
+	for _, r := range rows {
+		if p.chosen != nil && !slices.Contains(p.chosen, r.Component) {
+			continue
+		}
+		branch, err := p.findBranch(r.Component)
+		if err != nil {
+			refusal = cmp.Or(refusal, err)
+			continue
+		}
+		if isPlanned = true; !p.seen[r.ComponentChange] {
+			p.seen[r.ComponentChange] = true
+			p.file(r.commit, branch)
+		}
+	}
+	if isPlanned {
+		return nil
+	}
+	return cmp.Or(refusal, query.Usagef("%s is in other components than %s", name, strings.Join(p.chosen, ", ")))
+}
+
+// file leaves out a commit that is already bound for the same branch of a monorepo, for another of its components.
+func (p *planner) file(commit int64, branch query.TrackedRef) {
+	var own *branchPlan
+	for _, plan := range p.plans {
+		if plan.branch.Repo == branch.Repo && plan.branch.Name == branch.Name && slices.Contains(plan.commits, commit) {
+			return
+		} else if plan.branch == branch {
+			own = plan
+		}
+	}
+	if own == nil {
+		own = &branchPlan{branch: branch}
+		p.plans = append(p.plans, own)
+	}
+	own.commits = append(own.commits, commit)
+}
+
+// branchesSuggested is how many of a component's branches a message names, from the newest.
+const branchesSuggested = 6
+
+// findBranch takes a release branch by its name or version, or else a mainline or a release by its name.
+func (p *planner) findBranch(component string) (query.TrackedRef, error) {
+	name := strings.TrimPrefix(strings.TrimPrefix(strings.TrimSpace(p.Onto), "refs/heads/"), "origin/")
+	branches := query.RefsOf(p.refs, component, query.ReleaseBranch)
+	mainlines := query.RefsOf(p.refs, component, query.Mainline)
+	releases := query.RefsOf(p.refs, component, query.Release)
+	slices.Reverse(mainlines) // where two repositories have the name, the newer one
+	for _, ref := range slices.Concat(branches, mainlines, releases) {
+		if strings.EqualFold(ref.Name, name) {
+			return ref, nil
+		}
+	}
+	for _, ref := range branches { // the lowest version first, so that 6.3 is not its side branch 6.3.0.1
+		if ref.IsBranchNamed(name) || ref.IsBranchNamed(strings.TrimLeft(name, "abcdefghijklmnopqrstuvwxyz-")) {
+			return ref, nil
+		}
+	}
+	if release, err := query.FindRelease(releases, name); err == nil {
+		isOfSeries := func(ref query.TrackedRef) bool { return ref.Series == release.Series }
+		if at := slices.IndexFunc(branches, isOfSeries); at >= 0 {
+			return branches[at], nil
+		}
+	}
+	var known []string
+	for _, ref := range slices.Concat(branches[max(len(branches)-branchesSuggested, 0):], mainlines) {
+		known = append(known, ref.Name)
+	}
+	return query.TrackedRef{}, query.Usagef("%s has no branch %q; choose one such as %s",
+		component, p.Onto, strings.Join(known, ", "))
+}
+
+func oldestFirst(tx *store.Tx, commits []int64) ([]int64, error) {
+	return store.Column[int64](tx, `
+		SELECT id FROM fact_commits WHERE id IN (SELECT value FROM json_each(?)) ORDER BY committed_at, sha`,
+		query.JSONList(commits))
+}
