@@ -25,7 +25,8 @@ SELECT
     ch.key AS change_key, -- The change
     h.evidence, -- ancestor, copy, squash or content, strongest first
     h.reverted -- 1 if the release also holds a revert, so that the change is not in effect
-FROM derived_holdings h
+FROM derived_change_components cc -- so that a change leads to its runs by an index
+JOIN derived_holdings h USING (component, change)
 JOIN derived_tracked_refs t ON t.component = h.component AND t.position BETWEEN h.first_position AND h.last_position
 JOIN derived_changes ch USING (change)
 WHERE t.kind = 'release';
@@ -84,12 +85,12 @@ SELECT
     'new' AS what, -- new, as the notes list it; or lost, as the notes and the audit do
     d.reverted -- 1 if it is new and the release holds a revert of it too
 FROM derived_new d
-CROSS JOIN derived_changes ch USING (change)
+JOIN derived_changes ch USING (change)
 WHERE d.kind = 'release' AND d.start IS d.previous
 UNION ALL
 SELECT d.component, d.name, ch.key, 'lost', 0
 FROM derived_lost d
-CROSS JOIN derived_changes ch USING (change)
+JOIN derived_changes ch USING (change)
 WHERE d.kind = 'release' AND d.start IS d.previous;
 
 DROP VIEW IF EXISTS branch_changes;
@@ -102,7 +103,8 @@ SELECT
     h.reverted, -- 1 if the branch also holds a revert, so that the change is not in effect
     t.kind, -- mainline or release-branch
     r.name AS repo -- Where the branch is: a component and its monorepo can each have a mainline called develop
-FROM derived_holdings h
+FROM derived_change_components cc -- so that a change leads to its runs by an index
+JOIN derived_holdings h USING (component, change)
 JOIN derived_tracked_refs t ON t.component = h.component AND t.position BETWEEN h.first_position AND h.last_position
 JOIN derived_changes ch USING (change)
 JOIN fact_repos r ON r.id = t.repo_id

@@ -37,7 +37,13 @@ func (f *Files) findBackportsIn(backport *tracked.Change, refs history.Set) {
 		return
 	}
 	diff.start()
-	held, _ := diff.gained(candidates, func(*tracked.Change) bool { return false })
+	held, unreadable := diff.gained(candidates, func(*tracked.Change) bool { return false })
+	// A binary file never has lines to read. Text that cannot be read now may show the change once it is back.
+	if !slices.ContainsFunc(f.editsOf(backport), func(e edit) bool { return e.diff.Kind != history.Text }) {
+		for _, c := range unreadable {
+			c.Unsure = c.Unsure.Union(refs)
+		}
+	}
 	for _, c := range held {
 		c.ByContent, c.RedoneIn = c.ByContent.Union(refs), append(c.RedoneIn, backport.ID)
 	}
