@@ -36,12 +36,12 @@ const (
 
 // Story is the repositories, and the commits that are worth looking at.
 type Story struct {
-	dir                                   string
-	folder                                *sample.Folder
-	runtime, gauge, smi, driver, monorepo *repo
-	relanded, dropped                     string
-	redone                                [2]string // one change that only the configuration can join
-	err                                   error
+	dir                                          string
+	folder                                       *sample.Folder
+	runtime, gauge, smi, driver, thunk, monorepo *repo
+	relanded, dropped, retired, inTwoStreams     string
+	redone                                       [2]string // one change that only the configuration can join
+	err                                          error
 }
 
 // Build writes the repositories, their configuration and a patch file into dir.
@@ -54,8 +54,10 @@ func Build(dir string) (*Story, error) {
 	s.gauge = s.newRepo("demo-gauge", true)
 	s.smi = s.newRepo("demo-smi", false)
 	s.driver, s.monorepo = s.newRepo("demo-driver", false), s.newRepo("demo-systems", false)
+	s.thunk = s.newRepo("demo-thunk", false)
 	for _, chapter := range []func(){
-		s.runtime10, s.runtime11, s.runtimeSince, s.gauge10, s.gauge11, s.forkOfGauge, s.driverDrops, s.migration,
+		s.runtime10, s.runtime11, s.runtimeSince, s.gauge10, s.gauge11, s.forkOfGauge, s.driverDrops,
+		s.retiredThunk, s.migration,
 	} {
 		chapter()
 	}

@@ -25,6 +25,8 @@ func (s *Story) Tour() []Stop {
 		{"A change that was reverted before one release, and landed again for the next",
 			[]string{"show", s.relanded[:10]}},
 		{"A change that shipped inside a squashed drop", []string{"show", s.dropped[:10]}},
+		{"A fix in two streams of releases, which has a first release in each", []string{"show", s.inTwoStreams[:10]}},
+		{"A fix that shipped from a repository which has since been retired", []string{"show", s.retired[:10]}},
 		{"Can a packager drop this patch?", []string{"show", filepath.Join(s.dir, patchFile)}},
 		{"Release notes", []string{"notes", "--release", "1.0.1..1.1.0"}},
 		{"What fell between branches and repositories", []string{"audit"}},
@@ -39,6 +41,7 @@ func (s *Story) writeFiles() error {
 	for _, r := range []*repo{s.runtime, s.gauge, s.smi, s.driver, s.monorepo} {
 		config += fmt.Sprintf("\n[[repo]]\nname = %q\nurl = \"repos/%[1]s\"\n", filepath.Base(r.Dir()))
 	}
+	config += "\n[[repo]]\nname = \"demo-thunk\"\nurl = \"repos/demo-thunk\"\npart_of = \"demo-driver\"\n"
 	config += fmt.Sprintf(settings, s.redone[0], s.redone[1])
 	return errors.Join(
 		os.WriteFile(filepath.Join(s.dir, ConfigFile), []byte(config), 0o644),

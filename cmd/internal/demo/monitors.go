@@ -59,6 +59,9 @@ func (s *Story) forkOfGauge() {
 		guard("cli/json.c", "json_print", "needs_quotes"))
 	r.Pick(branch11, quoting, on("04-30"), sample.CommittedBy(ines),
 		sample.Message(r.signed(priya, "Fix quoting of names in JSON (#12)")))
+	// A second stream of releases comes straight from the mainline.
+	r.AnnotatedTag("therock-1.9", mainline, on("05-01"), sample.By(ines))
+	s.inTwoStreams = quoting
 	empty := r.land("05-05", sam, "Fix the list command with no devices (#13)",
 		guard("cli/list.c", "list_devices", "is_empty"))
 	r.Backport(branch11, empty, on("05-08"), sample.CommittedBy(ines))

@@ -32,6 +32,17 @@ func (s *Story) driverDrops() {
 	r.land("05-15", amara, "SWDEV-132 - Add a reset of one agent", function("driver/core/agent.c", "agent_reset"))
 }
 
+// retiredThunk has releases of its own until the driver takes over its code. The driver's drops never ship it.
+func (s *Story) retiredThunk() {
+	r := s.thunk
+	r.land("01-09", kenji, "Start the thunk", function("src/device.c", "device_open"))
+	r.release("03-04", "1.0.0", mainline)
+	s.retired = r.land("04-10", kenji, "Fix opening a device that is being reset",
+		guard("src/device.c", "device_open", "is_resetting"))
+	r.release("05-13", "1.1.0", mainline)
+	s.driver.Subtree(mainline, r.SHA(mainline), "thunk", on("05-21"), sample.By(ines))
+}
+
 // migration imports the driver as a subtree and mirrors the runtime. Not all of it goes well.
 func (s *Story) migration() {
 	const (
