@@ -1,12 +1,12 @@
--- How many changes and authors each release shipped first.
+-- How many changes and authors each release shipped first in its stream.
 -- :component =
 -- :stage = landed,release-only
 -- :limit = 20
 WITH firsts AS (
-    SELECT component, first_release AS tag, count(*) AS changes, count(DISTINCT person_key) AS authors
-    FROM change_components JOIN changes USING (change_key)
+    SELECT component, tag, count(*) AS changes, count(DISTINCT person_key) AS authors
+    FROM first_releases JOIN change_components USING (change_key, component) JOIN changes USING (change_key)
     WHERE NOT is_drop AND (:stage = 'all' OR instr(:stage, stage))
-    GROUP BY component, first_release
+    GROUP BY component, tag
 )
 SELECT component, tag, date(released_at) AS released, coalesce(changes, 0) AS changes, coalesce(authors, 0) AS authors
 FROM releases
