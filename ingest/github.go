@@ -157,8 +157,9 @@ func loadQuestions(tx *store.Tx, id int64, repo *github.Repo) ([]github.Question
 		} else if person.IsPersonal(q.Email) && person.Login(q.Email) == "" {
 			indexes[q.Email], questions = len(questions), append(questions, q)
 		}
-	}, `SELECT author_email, sha, ifnull(authored_at, 0) FROM derived_repo_commits JOIN fact_commits ON id = commit_id
-		WHERE repo_id = ? ORDER BY authored_at, sha`, id)
+	}, `SELECT author_email, sha, ifnull(authored_at, 0)
+		FROM derived_repo_commits JOIN derived_commits USING (commit_id) JOIN fact_commits ON id = commit_id
+		WHERE repo_id = ? AND upstream_id IS NULL ORDER BY authored_at, sha`, id)
 	return questions, err
 }
 

@@ -196,3 +196,14 @@ func TestAPullRequestToAnotherBranchTakesNoneOfThatBranchAlong(t *testing.T) {
 	s.want(coAuthors, row(landed, "Grace Example"))
 	s.wantStage(public, "in-progress")
 }
+
+func TestASquashedCommitShipsWhereOnlyContentShowsItsSquash(t *testing.T) {
+	s := newStory(t)
+	clr := s.project("clr")
+	first := reviewed(clr, 7)
+	clr.Squash(mainline, "refs/pull/7/head", "Add a probe (#7)")
+	clr.Drop("master", mainline, "Release 6.2")
+	clr.Tag("rocm-6.2.0", "master")
+	s.sync()
+	s.want(`SELECT stage, first_release FROM change_components WHERE change_key = '`+first+`'`, "squashed rocm-6.2.0")
+}

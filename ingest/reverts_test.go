@@ -1,10 +1,15 @@
 package ingest_test
 
 import (
+	"cmp"
+	"errors"
+	"path/filepath"
 	"strings"
 	"testing"
 
+	"rocaudit/ingest"
 	"rocaudit/ingest/sample"
+	"rocaudit/store"
 )
 
 func TestARevertIsAChangeOfItsOwnLinkedToWhatItUndoes(t *testing.T) {
@@ -251,4 +256,42 @@ func TestOneRevertOfSeveralCommitsUndoesThoseThatItDoesNotCite(t *testing.T) {
 	s.want(`SELECT * FROM reverts`, row(revert, first, "sha"), row(revert, second, "inverse-patch"))
 	s.wantStatus(second, "reverted")
 	s.wantStatus(between, "rocm-6.2.0 ancestor")
+}
+
+// flipFlop makes one edit and reverts it, many times, and tags the last time that it stands.
+func flipFlop(repo *sample.Repo, times int) (first string) {
+	for range times {
+		made := repo.Commit(mainline, "Enable the feature", edit("queue", 1, "feature"))
+		first = cmp.Or(first, made)
+		repo.Tag("rocm-6.2.0", made)
+		repo.Revert(mainline, made, sample.Message(`Revert "Enable the feature"`))
+	}
+	repo.Tag("rocm-6.3.0", mainline)
+	return first
+}
+
+func TestAnEditThatIsMadeAndRevertedOftenIsJudgedByItsLastTime(t *testing.T) {
+	s := newStory(t)
+	first := flipFlop(s.project("clr"), 40)
+	s.sync()
+	s.wantHeld(first, "rocm-6.2.0 ancestor", "rocm-6.3.0 ancestor reverted")
+	s.want(`SELECT count(*), count(DISTINCT reverted_key) FROM reverts`, "40 40")
+}
+
+func BenchmarkAnEditThatIsMadeAndReverted150Times(b *testing.B) {
+	dir := b.TempDir()
+	repo := sample.NewFolder(dir, b.Fatal).Repo("clr")
+	repo.Commit(mainline, "Start", source("src/queue.c", "queue"))
+	flipFlop(repo, 150)
+	settings := ingest.Settings{Repos: []ingest.Repo{{Name: "clr", URL: repo.Dir()}}}
+	for b.Loop() {
+		db, err := store.Create(b.Context(), filepath.Join(b.TempDir(), "rocaudit.db"))
+		if err != nil {
+			b.Fatal(err)
+		}
+		_, err = ingest.Sync(b.Context(), db, settings, ingest.Options{NoGitHub: true})
+		if err = errors.Join(err, db.Close()); err != nil {
+			b.Fatal(err)
+		}
+	}
 }

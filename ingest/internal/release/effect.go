@@ -1,6 +1,7 @@
 package release
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 
 // findEffects is the one place that decides where a change is in effect.
 func (p *project) findEffects() {
+	p.creditSquashed()
 	p.creditRelands()
 	for _, c := range p.Changes {
 		c.InEffect = p.inEffect(c).Intersect(c.Held())
@@ -21,14 +23,37 @@ func (p *project) findEffects() {
 	}
 }
 
-// creditRelands lets a ref hold a change where only its re-land was backported.
-func (p *project) creditRelands() {
-	for _, c := range slices.Backward(p.Changes) {
-		for _, id := range p.tracker.relandedBy[c.ID] {
-			if reland := p.ByID[id]; reland != nil {
-				c.ByContent = c.ByContent.Union(p.inEffect(reland).Intersect(reland.Held()).Without(c.ByHistory))
+// creditSquashed gives a squashed change what only files show of its squash, as in a release that was dropped.
+func (p *project) creditSquashed() {
+	for _, c := range p.Changes {
+		if stageOf(c) != Squashed {
+			continue
+		}
+		for _, id := range p.tracker.squashedBy.closure(c.ID) {
+			if squash := p.ByID[id]; squash != nil {
+				c.ByContent = c.ByContent.Union(squash.ByContent.Without(c.ByHistory))
+				c.Unsure = c.Unsure.Union(squash.Unsure)
 			}
 		}
+	}
+}
+
+// creditRelands lets a ref hold a change where only its re-land was backported.
+func (p *project) creditRelands() {
+	// An edit that was made and reverted many times has each attempt as a re-land of all before it.
+	effects := map[change.ID]history.Set{}
+	for _, c := range slices.Backward(p.Changes) {
+		for _, id := range p.tracker.relandedBy[c.ID] {
+			reland := p.ByID[id]
+			if reland == nil {
+				continue
+			}
+			if _, known := effects[id]; !known {
+				effects[id] = p.inEffect(reland).Intersect(reland.Held())
+			}
+			c.ByContent = c.ByContent.Union(effects[id].Without(c.ByHistory))
+		}
+		delete(effects, c.ID) // it may just have gained refs
 	}
 }
 
@@ -40,18 +65,25 @@ func (p *project) inEffect(c *tracked.Change) (refs history.Set) {
 	if len(reverts) == 0 {
 		return c.Held()
 	}
+	// The last revert mostly settles it for all the attempts, so it is tried first.
+	slices.SortFunc(reverts, func(a, b application) int { return cmp.Compare(b.commit, a.commit) })
 	for _, attempt := range attempts {
 		for _, applied := range p.applications(attempt) {
-			left := applied.refs
-			for _, revert := range reverts {
-				if left.Intersect(revert.refs) != "" && p.follows(revert, applied) {
-					left = left.Without(revert.refs)
-				}
-			}
-			refs = refs.Union(left)
+			refs = refs.Union(p.unreverted(applied, reverts))
 		}
 	}
 	return refs
+}
+
+// unreverted returns the refs of an application that have none of the reverts after it.
+func (p *project) unreverted(applied application, reverts []application) history.Set {
+	left := applied.refs
+	for i := 0; i < len(reverts) && left != ""; i++ {
+		if left.Intersect(reverts[i].refs) != "" && p.follows(reverts[i], applied) {
+			left = left.Without(reverts[i].refs)
+		}
+	}
+	return left
 }
 
 // revertsOf returns the applications of all that reverts some changes, or reverts what carries them.

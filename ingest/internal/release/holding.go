@@ -12,12 +12,19 @@ type relation map[change.ID][]change.ID
 
 // closure returns all that a relation leads to from a change, in any number of steps.
 func (r relation) closure(id change.ID) (found []change.ID) {
-	for queue := slices.Clone(r[id]); len(queue) > 0; queue = queue[1:] {
-		if next := queue[0]; next != id && !slices.Contains(found, next) {
-			found, queue = append(found, next), append(queue, r[next]...)
+	if len(r[id]) == 0 {
+		return nil
+	}
+	seen := map[change.ID]bool{id: true}
+	found = []change.ID{id}
+	for i := 0; i < len(found); i++ {
+		for _, next := range r[found[i]] {
+			if !seen[next] {
+				seen[next], found = true, append(found, next)
+			}
 		}
 	}
-	return found
+	return found[1:]
 }
 
 // relations are the links between changes, in the directions that change.Changes does not index.

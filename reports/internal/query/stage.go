@@ -60,6 +60,8 @@ type Uncounted struct {
 	ReleaseOnly int `json:"release_only"`
 	Squashed    int `json:"squashed"`
 	InProgress  int `json:"in_progress"`
+
+	lacksHeads bool // an older version synced last, so some that seem in progress may be squashed
 }
 
 // AtEveryStage returns the same scope with no regard to stages.
@@ -76,10 +78,11 @@ func (s *Scope) Uncounted(tx *store.Tx) (u Uncounted, err error) {
 	}
 	statement, args := s.AtEveryStage().With(`
 		SELECT count(*) FILTER (WHERE furthest = 0), count(*) FILTER (WHERE furthest = 1),
-			count(*) FILTER (WHERE furthest = 2), count(*) FILTER (WHERE furthest = 3)
+			count(*) FILTER (WHERE furthest = 2), count(*) FILTER (WHERE furthest = 3),
+			EXISTS (SELECT 1 FROM fact_repos WHERE outdated AND pull_heads AND position IS NOT NULL)
 		FROM (SELECT min(CASE stage WHEN 'landed' THEN 0 WHEN 'release-only' THEN 1 WHEN 'squashed' THEN 2 ELSE 3 END)
 			AS furthest FROM picked GROUP BY change HAVING NOT max(instr(?, stage)))`, JSONList(s.Stages))
-	err = tx.Get([]any{&u.Landed, &u.ReleaseOnly, &u.Squashed, &u.InProgress}, statement, args...)
+	err = tx.Get([]any{&u.Landed, &u.ReleaseOnly, &u.Squashed, &u.InProgress, &u.lacksHeads}, statement, args...)
 	return u, err
 }
 
@@ -94,7 +97,11 @@ func (u Uncounted) String() string {
 	add(u.Landed, "landed")
 	add(u.ReleaseOnly, "release-only")
 	add(u.Squashed, "squashed")
-	add(u.InProgress, "in progress")
+	if u.lacksHeads {
+		add(u.InProgress, "in progress or squashed, which is unknown until the next sync")
+	} else {
+		add(u.InProgress, "in progress")
+	}
 	if len(parts) == 0 {
 		return ""
 	}

@@ -42,10 +42,10 @@ var invariants = []invariant{
 	{"A commit is reachable if and only if a repository holds it", `
 		SELECT sha FROM fact_commits c LEFT JOIN derived_commits d ON d.commit_id = c.id
 		WHERE d.reachable IS NOT EXISTS (SELECT 1 FROM derived_repo_commits WHERE commit_id = c.id)`},
-	{"Every reachable commit but a merge belongs to a change", `
+	{"Every reachable commit but a merge or an upstream's belongs to a change", `
 		SELECT sha FROM fact_commits c JOIN derived_commits d ON d.commit_id = c.id
 		LEFT JOIN derived_changes ch USING (change)
-		WHERE d.reachable AND c.is_merge <> (ch.key IS NULL)`},
+		WHERE d.reachable AND (c.is_merge OR d.upstream_id IS NOT NULL) <> (ch.key IS NULL)`},
 	{"A change has its original's SHA as its key, and counts its copies", `
 		SELECT key FROM derived_changes ch
 		WHERE key IS NOT (SELECT sha FROM fact_commits c JOIN derived_commits d ON d.commit_id = c.id
