@@ -16,6 +16,7 @@ type world struct {
 	names   []string
 	repos   map[string]*sample.Repo
 	exists  map[[2]string]bool // by repository and ref
+	nccl    *sample.Repo       // which rccl follows, if the configuration says so
 	commits []work
 	tags    []string // the usual patterns of release tags
 }
@@ -32,6 +33,8 @@ func newWorld(s *story, seed uint64) *world {
 	smi.Branch(mainline, clr.SHA(mainline))
 	systems.Subtree(mainline, clr.SHA(mainline), "projects/clr")
 	w.repos = map[string]*sample.Repo{"clr": clr, "amdsmi": smi, "rocm-systems": systems, "rccl": rccl}
+	w.nccl = s.folder.Repo("nccl")
+	w.nccl.Branch("master", rccl.SHA(mainline))
 	w.commits = []work{{clr.SHA(mainline), "README", "clr\n"}}
 	return w
 }
@@ -56,6 +59,7 @@ func (w *world) step() {
 	}
 	actions := map[string]func(){
 		"commit":    func() { write(w.title(), w.path(), w.content(), w.author(), w.date()) },
+		"changelog": func() { write(w.title(), "CHANGELOG.md", "# 6.2.0\n\n## Fixed\n\n- "+w.title()+"\n") },
 		"review":    func() { write(w.reviewed(), w.path(), w.content(), w.author()) },
 		"squash":    func() { write(w.squashed(), old.path, old.content) },
 		"backport":  copyAs("%[2]s\n\n(cherry picked from commit %[1]s)"),
@@ -71,6 +75,24 @@ func (w *world) step() {
 			side := repo.Commit("side", w.title(), sample.Write(folder+old.path, old.content))
 			repo.Merge(branch, side)
 			repo.Delete("side")
+		},
+		"pull request": func() {
+			number := draw(w, 2, 9)
+			if !w.exists[[2]string{name, "topic"}] {
+				repo.Branch("topic", mainline)
+				w.exists[[2]string{name, "topic"}] = true
+			}
+			repo.Commit("topic", w.title(), sample.Write(folder+old.path, old.content), w.author())
+			openPull(repo, number, "topic")
+			write(fmt.Sprintf("Land it (#%d)", number), old.path, old.content)
+		},
+		"upstream": func() {
+			path, content := "src/ring.c", w.content()
+			sha := w.nccl.Commit("master", w.title(), sample.Write(path, content), w.author())
+			w.commits = append(w.commits, work{sha, path, content})
+			if draw(w, true, false) {
+				w.repos["rccl"].Branch("imported", sha)
+			}
 		},
 		"tag":        func() { repo.Tag(tag, branch) },
 		"drop":       func() { repo.Tag(tag, repo.Drop("master", branch, "Release", sample.Rename("", "release"))) },
@@ -104,7 +126,7 @@ func (w *world) squashed() string {
 }
 
 func (w *world) path() string {
-	return draw(w, "src/queue.c", "src/memory.c", "src/trace.c")
+	return draw(w, "src/queue.c", "src/memory.c", "src/trace.c", "include/queue.h")
 }
 
 func (w *world) content() string {
@@ -125,9 +147,11 @@ func (w *world) date() sample.Option {
 func (w *world) reconfigure() {
 	settings := &w.settings
 	changes := map[string]func(){
-		"tags":     func() { settings.Releases.Tags = draw(w, w.tags, []string{`rocm-(6\.1\.\d+)`}) },
-		"mainline": func() { settings.Repos[w.random.IntN(2)].Mainline = draw(w, nil, []string{stable}) },
-		"tickets":  func() { settings.Tickets.Patterns = draw(w, nil, []string{`queue`}) },
+		"tags":        func() { settings.Releases.Tags = draw(w, w.tags, []string{`rocm-(6\.1\.\d+)`}) },
+		"mainline":    func() { settings.Repos[w.random.IntN(2)].Mainline = draw(w, nil, []string{stable}) },
+		"tickets":     func() { settings.Tickets.Patterns = draw(w, nil, []string{`queue`}) },
+		"predecessor": func() { settings.Repos[1].PartOf = draw(w, "", "clr") },
+		"upstream":    func() { settings.Repos[len(settings.Repos)-1].Upstream = draw(w, "", w.nccl.Dir()) },
 		"repositories": func() {
 			settings.Repos = settings.Repos[:draw(w, len(w.names)-1, len(w.names))]
 		},

@@ -63,7 +63,7 @@ func (c *drawing) digestComponents() []digest {
 	return forks.share(digests)
 }
 
-// standing says that a repository has commits of a component.
+// standing says that a repository is a component's own, or has commits of it.
 type standing struct {
 	component *component.Component
 	repo      int
@@ -71,6 +71,11 @@ type standing struct {
 
 func (c *drawing) standings() map[standing]bool {
 	found := map[standing]bool{}
+	for _, each := range c.layout.Components {
+		if each.Repo != component.NoRepo { // all its commits may be an upstream's
+			found[standing{each, each.Repo}] = true
+		}
+	}
 	for _, components := range c.layout.OfCommit {
 		for _, in := range components {
 			found[standing{in.Component, in.Repo}] = true
