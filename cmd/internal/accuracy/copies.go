@@ -26,7 +26,7 @@ func measureCopies(ctx context.Context, out io.Writer, scratch, folder string) e
 		return err
 	}
 	defer func() { _ = db.Close() }()
-	copies, err := pairs(ctx, db, knownCopies)
+	copies, err := selectLabelled(ctx, db, knownCopies)
 	if err != nil {
 		return err
 	}
@@ -38,41 +38,44 @@ func measureCopies(ctx context.Context, out io.Writer, scratch, folder string) e
 		return err
 	}
 	after, err := changeKeys(ctx, db)
-	found, strangers := 0, 0
-	for _, p := range copies {
-		if after[p.a] == after[p.b] {
+	if err != nil {
+		return err
+	}
+	found, wronglyJoined := 0, 0
+	for _, pair := range copies {
+		if after[pair.sha] == after[pair.label] {
 			found++
 		}
 	}
 	for sha, key := range after {
 		if before[sha] != before[key] {
-			strangers++
+			wronglyJoined++
 		}
 	}
 	fmt.Fprintf(out, "%d of %d pairs of copies are found with no Change-Id: %s\n", found, len(copies),
 		percent(found, len(copies)))
-	fmt.Fprintf(out, "%d commits join a change that they are no copy of with Change-Ids\n", strangers)
-	return err
+	fmt.Fprintf(out, "%d commits join a change that they are no copy of with Change-Ids\n", wronglyJoined)
+	return nil
 }
 
 func changeKeys(ctx context.Context, db *store.DB) (map[string]string, error) {
-	rows, err := pairs(ctx, db, `SELECT sha, change_key FROM commits WHERE change_key IS NOT NULL`)
+	rows, err := selectLabelled(ctx, db, `SELECT sha, change_key FROM commits WHERE change_key IS NOT NULL`)
 	keys := map[string]string{}
 	for _, row := range rows {
-		keys[row.a] = row.b
+		keys[row.sha] = row.label
 	}
 	return keys, err
 }
 
 func eraseChangeIDs(ctx context.Context, db *store.DB) error {
-	messages, err := pairs(ctx, db, `SELECT sha, message FROM commits WHERE message LIKE '%Change-Id:%'`)
+	messages, err := selectLabelled(ctx, db, `SELECT sha, message FROM commits WHERE message LIKE '%Change-Id:%'`)
 	if err != nil {
 		return err
 	}
 	err = db.Transact(ctx, func(tx *store.Tx) error {
 		for _, m := range messages {
-			if err := tx.Exec(`UPDATE fact_commits SET message = ? WHERE sha = ?`,
-				changeIDLine.ReplaceAllString(m.b, ""), m.a); err != nil {
+			erased := changeIDLine.ReplaceAllString(m.label, "")
+			if err := tx.Exec(`UPDATE fact_commits SET message = ? WHERE sha = ?`, erased, m.sha); err != nil {
 				return err
 			}
 		}

@@ -80,17 +80,18 @@ func scoreRepo(ctx context.Context, scratch, repo string) (all, fresh score, err
 	previous := ""
 	for _, release := range truth.releases {
 		for _, commit := range answers.landed {
-			key := pair{release.a, commit.a}
-			one := score{}
-			if one.add(truth.held[key], answers.held[key]); one.wrong > 0 &&
-				unapplies(ctx, rebuilt, release.b, commit.a) {
+			inRelease := labelled{commit.sha, release.label}
+			var one score
+			one.add(truth.held[inRelease], answers.held[inRelease])
+			if one.wrong > 0 && unapplies(ctx, rebuilt, release.sha, commit.sha) {
 				one.confirmed++
 			}
-			if all = all.plus(one); previous != "" && !truth.held[pair{previous, commit.a}] {
+			all = all.plus(one)
+			if previous != "" && !truth.held[labelled{commit.sha, previous}] {
 				fresh = fresh.plus(one)
 			}
 		}
-		previous = release.a
+		previous = release.label
 	}
 	return all, fresh, nil
 }
@@ -109,10 +110,10 @@ func unapplies(ctx context.Context, repo, release, commit string) bool {
 }
 
 type holdings struct {
-	releases  []pair // tag and SHA, by version
-	mainlines []pair // ref and SHA
-	landed    []pair // the original of each change on a mainline
-	held      map[pair]bool
+	releases  []labelled        // with their tags, by version
+	mainlines []labelled        // with their refs
+	landed    []labelled        // the original of each change on a mainline
+	held      map[labelled]bool // commits, with the tags of the releases that hold them
 }
 
 func readHoldings(ctx context.Context, scratch, repo, condition string) (h holdings, err error) {
@@ -121,23 +122,23 @@ func readHoldings(ctx context.Context, scratch, repo, condition string) (h holdi
 		return h, err
 	}
 	defer func() { _ = db.Close() }()
-	var held []pair
-	err = readAll(ctx, db, map[*[]pair]string{
-		&h.releases:  `SELECT tag, sha FROM releases ORDER BY position`,
-		&h.mainlines: `SELECT ref, sha FROM refs WHERE kind = 'mainline'`,
+	var held []labelled
+	err = readAll(ctx, db, map[*[]labelled]string{
+		&h.releases:  `SELECT sha, tag FROM releases ORDER BY position`,
+		&h.mainlines: `SELECT sha, ref FROM refs WHERE kind = 'mainline'`,
 		&h.landed:    `SELECT change_key, '' FROM change_components WHERE landed_at IS NOT NULL`,
-		&held:        `SELECT tag, sha FROM release_changes JOIN commits USING (change_key) WHERE ` + condition,
+		&held:        `SELECT sha, tag FROM release_changes JOIN commits USING (change_key) WHERE ` + condition,
 	})
-	h.held = map[pair]bool{}
-	for _, p := range held {
-		h.held[p] = true
+	h.held = map[labelled]bool{}
+	for _, each := range held {
+		h.held[each] = true
 	}
 	return h, err
 }
 
-func readAll(ctx context.Context, db *store.DB, queries map[*[]pair]string) (err error) {
+func readAll(ctx context.Context, db *store.DB, queries map[*[]labelled]string) (err error) {
 	for into, query := range queries {
-		if *into, err = pairs(ctx, db, query); err != nil {
+		if *into, err = selectLabelled(ctx, db, query); err != nil {
 			return err
 		}
 	}
@@ -163,16 +164,16 @@ func rebuild(ctx context.Context, scratch, repo string, truth holdings) (string,
 	objects := git(repo, "", "rev-parse", "--path-format=absolute", "--git-path", "objects")
 	err = cmp.Or(err, os.WriteFile(filepath.Join(dir, "objects", "info", "alternates"), []byte(objects+"\n"), 0o644))
 	for _, mainline := range truth.mainlines {
-		git(dir, "", "update-ref", mainline.a, mainline.b)
-		git(dir, "", "symbolic-ref", "HEAD", mainline.a)
+		git(dir, "", "update-ref", mainline.label, mainline.sha)
+		git(dir, "", "symbolic-ref", "HEAD", mainline.label)
 	}
 	var parent []string
 	for _, release := range truth.releases {
-		tree, date, _ := strings.Cut(git(dir, "", "show", "--no-patch", "--format=%T %cI", release.b), " ")
+		tree, date, _ := strings.Cut(git(dir, "", "show", "--no-patch", "--format=%T %cI", release.sha), " ")
 		env = []string{"GIT_AUTHOR_DATE=" + date, "GIT_COMMITTER_DATE=" + date}
 		moved := git(dir, "040000 tree "+tree+"\tsrc\n", "mktree")
-		drop := git(dir, "Drop for "+release.a, append([]string{"commit-tree", moved}, parent...)...)
-		git(dir, "", "update-ref", "refs/tags/"+release.a, drop)
+		drop := git(dir, "Drop for "+release.label, append([]string{"commit-tree", moved}, parent...)...)
+		git(dir, "", "update-ref", "refs/tags/"+release.label, drop)
 		parent = []string{"-p", drop}
 	}
 	return dir, err

@@ -63,11 +63,13 @@ func synced(ctx context.Context, scratch, folder string, repos ...ingest.Repo) (
 	return db, nil
 }
 
-type pair struct{ a, b string }
+// labelled is a commit's SHA with something that is said of it: a ref's name, another SHA or its message.
+type labelled struct{ sha, label string }
 
-func pairs(ctx context.Context, db *store.DB, query string) (rows []pair, err error) {
+// selectLabelled runs a query of those two columns.
+func selectLabelled(ctx context.Context, db *store.DB, query string) (rows []labelled, err error) {
 	err = db.Transact(ctx, func(tx *store.Tx) (err error) {
-		rows, err = store.Select(tx, func(p *pair) []any { return []any{&p.a, &p.b} }, query)
+		rows, err = store.Select(tx, func(row *labelled) []any { return []any{&row.sha, &row.label} }, query)
 		return err
 	})
 	return rows, err
