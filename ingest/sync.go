@@ -171,6 +171,9 @@ func (s *syncer) readFacts(ctx context.Context, tx *store.Tx, n news) (err error
 			}
 		}
 	}
+	if err := facts.ReadSkippedDefaults(ctx, tx, s.repos); err != nil {
+		return err
+	}
 	if err := s.scanAll(ctx, tx, scanner); err != nil {
 		return err
 	}
