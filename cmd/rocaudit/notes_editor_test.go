@@ -98,7 +98,7 @@ func TestNotesWaitForASyncToKnowTheDefaultsOfAnOlderDatabase(t *testing.T) {
 		INSERT INTO fact_diffs_without_defaults SELECT id FROM fact_diffs`) // as the migration leaves it
 	s.must(err)
 	s.must(db.Close())
-	contains(t, s.notes("--release", "6.2.0"), "## Changed defaults\n\n- Unknown for gpu; run sync.\n")
+	contains(t, s.notes("--release", "6.2.0"), "## Changed defaults\n\n- The defaults of gpu are unknown; run sync.\n")
 	s.run("sync")
 	s.want(s.notes("--release", "6.2.0"), want)
 }

@@ -148,6 +148,7 @@ func TestFixes(t *testing.T) {
 		{"and what a new compiler needs", "Include cstdint for GCC 15", "", "a.c", OtherSymptom},
 		{"a fix of a test is none", "Fix a crash", "", "tests/a.c", ""},
 		{"nor is a revert of a fix", `Revert "Fix a crash"`, "", "a.c", ""},
+		{"a feature about hangs is no fix", "Add an event for a hang", "", "a.c", ""},
 		{"a prefix is no fix", "Add a prefix option", "", "a.c", ""},
 		{"the title names the symptom", "Fix seg-fault on resume", "", "a.c", Crash},
 		{"or else the body does", "Fix the order of locks", "Two queues could deadlock.", "a.c", Hang},

@@ -27,7 +27,7 @@ func FixOf(change Change, category Category) (symptom Symptom, isFix bool) {
 		return "", false
 	case slices.Contains([]Category{Version, CI, Docs, Tests, Cleanup}, category):
 		return "", false
-	case category != Fixed && !mentionsFix(change.Title):
+	case category != Fixed && !mentionsFix(change.Title, category):
 		return "", false
 	}
 	if symptom = symptomIn(change.Title); symptom == OtherSymptom && category != Build {
@@ -36,18 +36,14 @@ func FixOf(change Change, category Category) (symptom Symptom, isFix bool) {
 	return symptom, true
 }
 
-func mentionsFix(title string) bool {
-	return slices.ContainsFunc(plainWords(title), isFixWord) || namesNewPlatform(title)
+// mentionsFix takes a symptom alone for a fix, unless it is what a feature is about: "Add an event for hangs".
+func mentionsFix(title string, category Category) bool {
+	return namesNewPlatform(title) || slices.ContainsFunc(plainWords(title), func(word string) bool {
+		return slices.Contains(fixWords, word) || category != Added && symptomOf[word] != ""
+	})
 }
 
-func isFixWord(word string) bool {
-	switch word {
-	case "fix", "fixes", "fixed", "fixing", "hotfix", "hotfixes", "bugfix", "bugfixes", "regression", "regressions",
-		"segfault", "segfaults", "leak", "leaks", "hang", "hangs", "deadlock", "deadlocks":
-		return true
-	}
-	return strings.HasPrefix(word, "crash")
-}
+var fixWords = strings.Fields("fix fixes fixed fixing hotfix hotfixes bugfix bugfixes regression regressions")
 
 var newPlatform = regexp.MustCompile(`\b(?:cve-\d+|(?:gcc|clang|glibc)[ -]?\d+)\b`)
 

@@ -84,7 +84,7 @@ func byAddition(s subject) Category {
 		return Added
 	case s.actsOn(cosmetic) && !s.actsOn(iface):
 		return Cleanup
-	case s.actsOn(safeguard | fixing | defect), s.actsOn(missing) && !s.has(iface), s.has(fixing) && s.has(defect):
+	case s.actsOn(safeguard | fixing), s.actsOn(missing) && !s.has(iface), s.has(fixing) && s.has(defect):
 		return Fixed
 	case s.actsOn(speed) && s.actsOn(optimizing):
 		return Optimized

@@ -62,8 +62,8 @@ type paragraph struct {
 var (
 	bullet = regexp.MustCompile(`^(?:[-*+]|\d{1,2}[.)])\s+`)
 	// Trailers, the marks of mirrors, picks and reviews, and the headings of a pull request's template.
-	apparatus = regexp.MustCompile(
-		`^(?:\w+(?:-\w+)+:\s|\[\S+ commit: |\(cherry picked|This reverts|Review(?:Board)?\w*(?: URL)? ?[=:]|#|---|\.\.\. )`)
+	apparatus = regexp.MustCompile(`^(?:\w+(?:-\w+)+:\s|\[\S+ commit: |\(cherry picked|This reverts|` +
+		`Review(?:Board)?\w*(?: URL)? ?[=:]|#|---|\.\.\. )`)
 )
 
 // paragraphs reads up to the first block of code.

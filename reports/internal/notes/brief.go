@@ -16,8 +16,11 @@ const (
 	briefShare = 3
 	// leastRoom keeps the notes of a quiet week from being cut to their title.
 	leastRoom = 12
-	// mostHighlights is as many lines of commits as a reader takes for one component.
-	mostHighlights = 15
+	// mostEntries and mostHighlights are as many lines as a reader takes for one component, from its changelog and
+	// from its commits. Where the maintainers have made their own choice, fewer commits are added to it.
+	mostEntries         = 25
+	mostHighlights      = 12
+	mostBesideChangelog = 8
 )
 
 // briefLine is a line that a component can have in the brief notes.
@@ -54,11 +57,15 @@ func (n *Notes) briefLines(settings Settings) []briefLine {
 		if c.State != Changed {
 			continue
 		}
-		for turn, entry := range c.briefEntries() {
+		all, most := c.briefEntries(), mostHighlights
+		for turn, entry := range usersFirst(all)[:min(len(all), mostEntries)] {
 			entries = append(entries, briefLine{component: c, entry: entry, turn: turn})
 		}
+		if len(all) > few {
+			most = mostBesideChangelog
+		}
 		own := c.highlights(settings)
-		for turn, highlight := range own[:min(len(own), mostHighlights)] {
+		for turn, highlight := range own[:min(len(own), most)] {
 			highlights = append(highlights, briefLine{component: c, highlight: highlight, turn: turn})
 		}
 	}
@@ -71,8 +78,21 @@ func (n *Notes) briefLines(settings Settings) []briefLine {
 
 func (c *Component) briefEntries() []*ChangelogEntry {
 	return slices.DeleteFunc(slices.Concat(byHeading(c.changelogNews())...), func(e *ChangelogEntry) bool {
-		return !isForUsers(e.Category)
+		return !isForUsers(e.Category) || e.isBreak() && c.State != New
 	})
+}
+
+// usersFirst moves the entries about tests and other inner work to the end, where they are the first to go.
+func usersFirst(entries []*ChangelogEntry) []*ChangelogEntry {
+	var first, last []*ChangelogEntry
+	for _, entry := range entries {
+		if forDevelopers.MatchString(entry.Text) {
+			last = append(last, entry)
+		} else {
+			first = append(first, entry)
+		}
+	}
+	return append(first, last...)
 }
 
 func (n *Notes) layOutBrief(lines []briefLine, settings Settings) render.Document {
@@ -120,7 +140,7 @@ func (n *Notes) briefReleases() render.Text {
 	return render.Join(" ", sentence("New tags: ", slices.Compact(tags)), sentence("Backports: ", backports))
 }
 
-// breaks is what stops working on an upgrade: a line for each component's interface, and for each change that is lost.
+// breaks is what stops working on an upgrade, by the interface, by the changelog, or because a change is lost.
 func (n *Notes) breaks() (list render.List) {
 	for _, c := range n.Components {
 		if c.State == New {
@@ -131,6 +151,11 @@ func (n *Notes) breaks() (list render.List) {
 		}
 		for _, text := range c.Surface.breaks() {
 			add(text)
+		}
+		for _, entry := range c.changelogNews() {
+			if entry.isBreak() {
+				add(entry.briefText())
+			}
 		}
 		for _, lost := range listedAs(Listed, of(c.Name, n.Lost)) {
 			if isForUsers(lost.Category) || lost.has(Packaging) {
@@ -144,12 +169,22 @@ func (n *Notes) breaks() (list render.List) {
 // briefList also keeps the chosen highlights, for JSON and templates.
 func (c *Component) briefList(lines []briefLine) (list render.List) {
 	c.Highlights = nil
+	chosen := map[*ChangelogEntry]bool{}
 	for _, line := range lines {
 		if line.entry != nil {
-			list = append(list, render.Item{Text: line.entry.briefText()})
+			chosen[line.entry] = true
 		} else {
 			c.Highlights = append(c.Highlights, line.highlight)
 		}
+	}
+	entries := c.briefEntries()
+	for _, entry := range entries {
+		if chosen[entry] {
+			list = append(list, render.Item{Text: entry.briefText()})
+		}
+	}
+	if more := len(entries) - len(list); more > 0 && len(list) > 0 {
+		list = append(list, render.Item{Text: render.Dim(fmt.Sprintf("And %d more in its changelog.", more))})
 	}
 	slices.SortStableFunc(c.Highlights, func(a, b *Highlight) int {
 		return headingIndex(a.Changes[0].Category) - headingIndex(b.Changes[0].Category)
@@ -175,48 +210,6 @@ func (c *Component) unnamedAdditions(list render.List) (names []string) {
 		}
 	}
 	return names
-}
-
-// briefText is the headline, with the start of each item of the list inside the entry.
-func (e *ChangelogEntry) briefText() render.Text {
-	text := title(strings.TrimRight(e.Text, ".:"))
-	if !opensWithVerb(e.Text) || e.Category == query.Other {
-		text = render.Join(": ", render.Plain(e.Heading), text)
-	}
-	var items []render.Text
-	for _, item := range e.Items[:min(len(e.Items), 2*few)] {
-		items = append(items, title(itemStart(item)))
-	}
-	if more := len(e.Items) - len(items); more > 0 {
-		items = append(items, render.Plainf("and %d more", more))
-	}
-	return render.Join(": ", text, render.Join("; ", items...))
-}
-
-// itemStart returns the name that an item opens with, or else its first sentence.
-func itemStart(item string) string {
-	if name, _, found := strings.Cut(strings.TrimPrefix(item, "`"), "`"); found && strings.HasPrefix(item, "`") {
-		return "`" + name + "`"
-	}
-	first, _, _ := strings.Cut(item, ". ")
-	return strings.TrimRight(first, ".:")
-}
-
-func (h *Highlight) text() render.Text {
-	lead := h.Changes[0]
-	text := title(lead.Text)
-	if len(lead.Gist) > 0 {
-		text = render.Join(": ", text, title(lead.Gist[0]))
-	}
-	if h.Topic != "" && !strings.Contains(strings.ToLower(lead.Text[:min(len(lead.Text), len(h.Topic)+1)]),
-		strings.ToLower(h.Topic)) {
-		text = render.Join(": ", render.Plain(h.Topic), text)
-	}
-	source := commit(lead.SHA, lead.URL)
-	if others := len(h.Changes) - 1; others > 0 {
-		source = render.Line(source, render.Dim(" and "+render.Plural(others, "related change", "related changes")))
-	}
-	return render.Join(" ", text, inParentheses(source))
 }
 
 // untold returns the changes for which no line stands.

@@ -65,7 +65,7 @@ func (c *Component) linkChangelog(changes []*Change) {
 	for _, change := range shown(changes) {
 		covering := slices.DeleteFunc(slices.Clone(news), func(e *ChangelogEntry) bool { return !change.wrote(e) })
 		if len(covering) == 0 {
-			covering = finder.entriesAbout(change)
+			covering = finder.entriesAbout(change, c.functionsOf(change))
 		}
 		for _, entry := range covering {
 			entry.Changes, change.InChangelog = append(entry.Changes, change), true
@@ -77,6 +77,18 @@ func (c *Component) linkChangelog(changes []*Change) {
 			entry.Keys = append(entry.Keys, change.Key)
 		}
 	}
+}
+
+// functionsOf returns the public functions that a change adds or removes.
+func (c *Component) functionsOf(change *Change) (names []string) {
+	for _, list := range [][]Function{c.Surface.Added, c.Surface.Removed} {
+		for _, f := range list {
+			if f.Key == change.Key {
+				names = append(names, f.Name)
+			}
+		}
+	}
+	return names
 }
 
 func (c *Change) wrote(entry *ChangelogEntry) bool {

@@ -27,19 +27,51 @@ func newCoverFinder(entries []*ChangelogEntry) coverFinder {
 	return f
 }
 
-// entriesAbout returns the first entry that cites a change's pull request, or that says what its title says.
-func (f coverFinder) entriesAbout(c *Change) []*ChangelogEntry {
-	if len(f.entries) == 0 || !isForUsers(c.Category) || len(c.Reverts) > 0 {
+// entriesAbout returns the first entry that cites a change's pull request, names a function that the change adds
+// or removes, or says what its title says.
+func (f coverFinder) entriesAbout(c *Change, functions []string) []*ChangelogEntry {
+	if len(f.entries) == 0 || !isForUsers(c.Category) && functions == nil || len(c.Reverts) > 0 {
 		return nil
 	}
-	words, pull := keyWords(c.Text), pullNumber.FindStringSubmatch(c.subject)
+	if pull := pullNumber.FindStringSubmatch(c.subject); pull != nil {
+		functions = append(functions, pull[1])
+	}
+	words := keyWords(c.Text)
 	for i, entry := range f.entries {
-		citesPull := pull != nil && f.words[i][pull[1]]
-		if citesPull || entry.Category != query.Other && saysTheSame(words, c.Category, f.words[i], entry.Category) {
+		isNamed := slices.ContainsFunc(functions, func(name string) bool { return f.words[i][strings.ToLower(name)] })
+		if entry.Category != query.Other && (isNamed || saysTheSame(words, c.Category, f.words[i], entry.Category)) {
 			return f.entries[i : i+1]
 		}
 	}
 	return nil
+}
+
+// mayTellOf asks for less than entriesAbout. It is for the brief notes, where to repeat is worse than to leave out.
+func (f coverFinder) mayTellOf(c *Change) bool {
+	const leastWords, leastShare = 2, 0.4
+	words := keyWords(c.Text)
+	for i, entry := range f.entries {
+		shared, sharesName := overlap(words, f.words[i])
+		isSameKind := (c.Category == query.Fixed) == (entry.Category == query.Fixed)
+		if shared > leastWords && 2*shared >= len(words) {
+			return true // under whichever heading
+		}
+		if isSameKind && (sharesName || shared >= leastWords && float64(shared) >= leastShare*float64(len(words))) {
+			return true
+		}
+	}
+	return false
+}
+
+// overlap counts the words of a title that an entry has, and tells whether one is a name from the code.
+func overlap(title []string, entry map[string]bool) (shared int, sharesName bool) {
+	for _, word := range title {
+		if entry[strings.ToLower(word)] {
+			shared++
+			sharesName = sharesName || codeName.MatchString(word)
+		}
+	}
+	return shared, sharesName
 }
 
 var pullNumber = regexp.MustCompile(`\((#\d+)\)\s*$`)
@@ -50,13 +82,7 @@ func saysTheSame(title []string, category query.Category, entry map[string]bool,
 		mostShare  = 0.75 // of the title's words, which is enough by itself
 		halfShare  = 0.5  // which is enough where one of them is a name from the code
 	)
-	shared, sharesName := 0, false
-	for _, word := range title {
-		if entry[strings.ToLower(word)] {
-			shared++
-			sharesName = sharesName || codeName.MatchString(word)
-		}
-	}
+	shared, sharesName := overlap(title, entry)
 	share := float64(shared) / float64(max(1, len(title)))
 	switch {
 	case (category == query.Fixed) != (heading == query.Fixed), shared == 0:
@@ -69,12 +95,12 @@ func saysTheSame(title []string, category query.Category, entry map[string]bool,
 
 var (
 	word     = regexp.MustCompile(`#?[\pL\d_]+`)
-	codeName = regexp.MustCompile(`^\w{2,}_\w{3,}|^[a-z]+[A-Z][a-z]+[A-Z]`)
+	codeName = regexp.MustCompile(`^\w{2,}_\w+_\w+|^\w{5,}_\w{4,}|^[a-z]+[A-Z][a-z]+[A-Z]`)
 
 	// commonWords stand in any title or entry. The heading tells what their verbs do.
-	commonWords = strings.Fields(`a an and as at by for from in is new now of on the to when with
+	commonWords = strings.Fields(`a amd an and api apis as at by for from in is new now of on the to when with
 		add added adding adds change changed changes enable enabled fix fixed fixes fixing implement implemented
-		implementation initial introduce introduced remove removed support update updated updates`)
+		implementation initial introduce introduced lib remove removed rocm support update updated updates`)
 )
 
 func keyWords(text string) []string {

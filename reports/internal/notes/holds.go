@@ -93,6 +93,14 @@ func (d *Default) apply(edit Default, by *Change) {
 	d.Key, d.Change = by.Key, by
 }
 
+// textUnder gives the credit for a default to the change that set it last.
+func (d *Default) textUnder(c *Change) render.Text {
+	if c == d.Change {
+		return d.text()
+	}
+	return render.Line(render.Mono(d.Name), render.Plain(" was changed again, and defaults to "), render.Mono(d.To))
+}
+
 func (d *Default) text() render.Text {
 	if !d.isChanged() {
 		return render.Line(render.Mono(d.Name), render.Plain(" defaults to "), render.Mono(d.To))
@@ -118,7 +126,8 @@ func (n *Notes) defaultsList() (list render.List) {
 		}
 	}
 	if len(unknown) > 0 {
-		list = append(list, render.Item{Text: render.Warn("Unknown for " + render.InWords(unknown) + "; run sync.")})
+		warning := "The defaults of " + render.InWords(unknown) + " are unknown; run sync."
+		list = append(list, render.Item{Text: render.Warn(warning)})
 	}
 	return list
 }

@@ -39,13 +39,15 @@ var (
 			`\b(?:amdsmi|rsmi|hsa|roc[a-z]+|rdc|migraphx)_[a-z]+_\w+|(?:^|[^\w-])--[a-z]{2}|\b(?:amd|rocm)-smi [a-z]|` +
 			`\b(?:HIP|HSA|ROC[A-Z]*|AMD|GPU|[NR]CCL|MI[A-Z]+)_[A-Z_]{4,}`)},
 		{2, hardware},
-		{2, regexp.MustCompile(`(?i)\b(?:support(?:s|ed)?|apis?|cli|commands?|deprecat\w+|by default|regression|` +
+		{2, regexp.MustCompile(`(?i)\b(?:support(?:s|ed)?|apis?|cli|deprecat\w+|by default|regression|` +
 			`github|security|cve|performance|faster|incorrect(?:ly)?|wrong|corrupt\w*)\b`)},
-		// What only developers see.
-		{-3, regexp.MustCompile(`(?i)\b(?:debug\w*|logs?|logging|asserts?|warnings?|coverity|refactor\w*|internal|` +
-			`temporar\w+|wip|class|variables?|members?|helpers?|wrappers?|typos?|tests?|comments?|todo|` +
-			`null(?:ptr)? ?checks?|rename[sd]?|header)\b|\.(?:c|cc|cpp|h|hpp|py|sh|s)\b|\w_(?:\s|$)`)},
+		{-3, forDevelopers},
 	}
+
+	forDevelopers = regexp.MustCompile(`(?i)\b(?:debug\w*|print|logs?|logging|asserts?|warnings?|coverity|cleanup|` +
+		`refactor\w*|internal|temporar\w+|wip|class|(?:local|unused|global) variables?|members?|helpers?|` +
+		`wrappers?|typos?|tests?|ci|comments?|todo|null(?:ptr)? ?(?:checks?|validation)|rename[sd]?|header)\b|` +
+		`\.(?:c|cc|cpp|h|hpp|py|sh|s)\b|\w_(?:\s|$)`) // a file, or a private member_
 )
 
 // weightOf sums the signs that a user would notice a change.
@@ -68,6 +70,7 @@ func (c *Component) weightOf(change *Change) int {
 		{3, len(change.Reverts) > 0}, // it takes back what users have had
 		{2, c.isPatchRelease},        // somebody asked for each of its changes
 		{-2, change.Category == query.Other},
+		{-4, change.fix != "" && c.namesNewFunction(change)}, // no user has seen that fault
 	} {
 		if s.holds {
 			weight += s.weight
@@ -76,10 +79,16 @@ func (c *Component) weightOf(change *Change) int {
 	return weight
 }
 
+func (c *Component) namesNewFunction(change *Change) bool {
+	return slices.ContainsFunc(c.Surface.Added, func(f Function) bool {
+		return codeName.MatchString(f.Name) && strings.Contains(change.Text, f.Name)
+	})
+}
+
 // highlights returns the lines that a component's changes deserve, the weightiest first.
 func (c *Component) highlights(settings Settings) (lines []*Highlight) {
 	const manyChanges = 3 // so much work on one thing is a sign in itself
-	changes := c.openChanges()
+	changes, changelog := c.openChanges(), newCoverFinder(c.changelogNews())
 	weights := map[*Change]int{}
 	for _, change := range changes {
 		weights[change] = c.weightOf(change)
@@ -95,7 +104,8 @@ func (c *Component) highlights(settings Settings) (lines []*Highlight) {
 		for _, change := range line.Changes {
 			line.Keys = append(line.Keys, change.Key)
 		}
-		if line.weight >= noticeable && !slices.ContainsFunc(line.Changes, isToldElsewhere) {
+		if line.weight >= noticeable && !slices.ContainsFunc(line.Changes, isToldElsewhere) &&
+			!changelog.mayTellOf(line.Changes[0]) {
 			lines = append(lines, line)
 		}
 	}

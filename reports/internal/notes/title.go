@@ -64,7 +64,8 @@ func names(tag, component string) bool {
 	if _, repo, hasOwner := strings.Cut(tag, "/"); hasOwner {
 		return foldName(repo) == foldName(component)
 	}
-	return foldName(tag) == foldName(component) || foldName(tag) == foldName(first) && strings.HasSuffix(foldName(component), "runtime")
+	isRuntime := strings.HasSuffix(foldName(component), "runtime")
+	return foldName(tag) == foldName(component) || isRuntime && foldName(tag) == foldName(first)
 }
 
 func foldName(name string) string {

@@ -1,5 +1,5 @@
 DROP VIEW IF EXISTS fixes;
-CREATE VIEW fixes AS -- rocaudit: One row per change that is a fix, as the audit counts them: of the product or its build.
+CREATE VIEW fixes AS -- rocaudit: One row per change that fixes the product or its build.
 SELECT
     key AS change_key, -- The change
     fix AS symptom -- What its message says that it cures: crash, hang, leak or other
