@@ -107,14 +107,15 @@ func without(rows, others []string) []string {
 	return slices.DeleteFunc(slices.Clone(rows), func(row string) bool { return slices.Contains(others, row) })
 }
 
-// remembered leaves out what only earlier syncs can tell: tags that vanished, and the identities that only
+// remembered leaves out what only earlier syncs can tell: rewritten refs, and the identities that only
 // unreachable commits name.
 var remembered = map[string]string{
-	"derived_vanished_releases": `false`,
-	"derived_identities":        `commits > 0`,
-	"derived_placeholders":      `(name, email) IN (SELECT name, email FROM derived_identities WHERE commits > 0)`,
-	"derived_people":            `person_key IN ` + activePeople,
-	"derived_suggestions":       `person_key IN ` + activePeople + ` AND other_key IN ` + activePeople,
+	"derived_rewrites":     `false`,
+	"derived_lost_commits": `false`,
+	"derived_identities":   `commits > 0`,
+	"derived_placeholders": `(name, email) IN (SELECT name, email FROM derived_identities WHERE commits > 0)`,
+	"derived_people":       `person_key IN ` + activePeople,
+	"derived_suggestions":  `person_key IN ` + activePeople + ` AND other_key IN ` + activePeople,
 }
 
 const activePeople = `(SELECT person_key FROM derived_identities WHERE commits > 0)`

@@ -140,12 +140,10 @@ func TestAuditBackport(t *testing.T) {
 	r.Branch("rocm-1.0.x", "develop")
 	r.Commit("develop", "Add a timer", routine("timer"))
 	r.Branch("rocm-1.1.x", "develop")
-	// One push lands these three in the same second, so only history gives their order.
-	at := sample.At("2024-03-01")
-	first := r.Commit("develop", "SWDEV-1 - Fix the queue", mend("queue"), at)
-	second := r.Commit("develop", "SWDEV-700 - Fix the event", mend("event"), at)
-	third := r.Commit("develop", "Fix the pool\n\nFixes: "+pool[:12]+` ("Add a pool")`, mend("pool"), at)
-	timer := r.Commit("develop", "Fix the timer", mend("timer"))
+	r.Commit("develop", "SWDEV-1 - Fix the queue", mend("queue"))
+	r.Commit("develop", "SWDEV-700 - Fix the event", mend("event"))
+	poolFix := r.Commit("develop", "Fix the pool\n\nFixes: "+pool[:12]+` ("Add a pool")`, mend("pool"))
+	r.Commit("develop", "Fix the timer", mend("timer"))
 
 	r.Backport("rocm-1.1.x", r.Commit("develop", "Fix the graph", mend("graph")))
 	r.Revert("develop", r.Commit("develop", "Fix the link", mend("link")))
@@ -162,9 +160,11 @@ func TestAuditBackport(t *testing.T) {
 		"note clr: Fix the timer", "note clr: Fix the queue")
 	found[0].says(t, "follows up "+pool[:10])
 	found[1].says(t, "shares SWDEV-700 with")
-	lines := strings.Join(strings.Fields(u.run("audit", "backport")), " ")
-	contains(t, lines, "git cherry-pick -x "+strings.Join([]string{first, second, third, timer},
-		" git cherry-pick -x "))
+	found[0].says(t, "rocaudit backport "+poolFix[:10]+" --onto rocm-1.1.x -c clr")
+	text := u.run("audit", "backport")
+	if contains(t, text, "rocaudit backport COMMIT --onto rocm-1.1.x -c clr"); strings.Contains(text, "cherry-pick") {
+		t.Errorf("it offers picks that it has not tried:\n%s", text)
+	}
 	for _, branch := range []string{"rocm-1.0.x", "1.0", "origin/rocm-1.0.x"} {
 		u.wantFindings("backport --branch "+branch, "warning clr: Fix the pool", "warning clr: Fix the event",
 			"note clr: Fix the graph", "note clr: Fix the queue")
@@ -326,8 +326,9 @@ func TestAuditRewritten(t *testing.T) {
 func TestAuditMissingRelease(t *testing.T) {
 	u := newUser(t)
 	for name, versions := range map[string]string{
-		"full": "1.0.0 1.0.1 1.1.0 1.1.1 1.1.2", "also": "1.0.0 1.0.1 1.1.0 1.1.1", "third": "1.0.0 1.0.1 1.1.0 1.1.1",
-		"gappy": "1.0.0 1.1.0 1.1.1", "retired": "1.0.0 1.0.1", "young": "1.1.1", "untagged": "",
+		"full": "1.0.0 1.0.1 1.1.0 1.1.1 1.1.2", "also": "1.0.0 1.0.1 1.1.0 1.1.1",
+		"poolFix": "1.0.0 1.0.1 1.1.0 1.1.1",
+		"gappy":   "1.0.0 1.1.0 1.1.1", "retired": "1.0.0 1.0.1", "young": "1.1.1", "untagged": "",
 	} {
 		r := started(u, name, name)
 		for version := range strings.FieldsSeq(versions) {

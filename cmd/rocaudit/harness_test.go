@@ -214,7 +214,8 @@ func (u *user) conclusions() []string {
 	defer func() { u.must(db.Close()) }()
 	var all []string
 	for _, view := range u.rowsOf(db, `
-		SELECT name FROM sqlite_schema WHERE type = 'view' AND name <> 'ref_events' AND name NOT GLOB 'derived_*'
+		SELECT name FROM sqlite_schema WHERE type = 'view' AND name NOT IN ('ref_events', 'lost_commits')
+			AND name NOT GLOB 'derived_*'
 		ORDER BY name`) {
 		query := "SELECT * FROM " + view + " WHERE true"
 		for _, column := range u.rowsOf(db, `

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"os"
 	"testing"
 
@@ -55,5 +56,21 @@ func TestOutputKeepsAFilesMode(t *testing.T) {
 		if info.Mode() != mode || info.Size() <= int64(len("old")) {
 			t.Errorf("mode %v became %v, with %d bytes", mode, info.Mode(), info.Size())
 		}
+	}
+}
+
+func TestAnEarlierFormatIsDrawnAgainOnlyIfNoSettingsAreLostByIt(t *testing.T) {
+	u := oldDatabase(t, "format-1.db") // drawn with the demo's own configuration
+	u.try("report").exits(0, "an earlier rocaudit drew this database's conclusions")
+
+	old, err := os.ReadFile("testdata/format-1.db")
+	u.must(err)
+	u.db = u.write("defaults.db", string(old))
+	db := u.connect("rw")
+	_, err = db.Exec(`UPDATE meta SET value = '3:9edb60985788e9113efdf6bf4aab398da9a496d42e31598d57c7f4ea6c6cef2d'`)
+	u.must(errors.Join(err, db.Close()))
+	u.try("report").exits(0, "Applying")
+	if again := u.try("report").exits(0); again.stderr != "" {
+		t.Errorf("the second command says %q", again.stderr)
 	}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,17 +40,43 @@ func (a *app) open(ctx context.Context) (*store.DB, *config.Config, error) {
 
 func (a *app) openConfigured(ctx context.Context, path string, settings *config.Config) (*store.DB, error) {
 	db, err := openPinned(ctx, path)
-	if err != nil || settings.File == "" { // with no file, a database from elsewhere keeps its own settings
-		return db, err
-	}
-	stale, err := ingest.IsStale(ctx, db, settings.Settings)
-	if err == nil && !stale {
-		return db, nil
-	}
-	if err := errors.Join(err, db.Close()); err != nil {
+	if err != nil {
 		return nil, err
 	}
-	return a.applyConfiguration(ctx, path, settings)
+	drawnWith, err := ingest.DrawnWith(ctx, db, settings.Settings)
+	stale, staleErr := ingest.IsStale(ctx, db, settings.Settings)
+	if err := cmp.Or(err, staleErr); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	// With no file, a database from elsewhere keeps its own settings.
+	keepsOwn := settings.File == "" && (drawnWith == ingest.OtherSettings || drawnWith == ingest.EarlierSettings)
+	if keepsOwn && drawnWith == ingest.EarlierSettings {
+		a.warn("an earlier rocaudit drew this database's conclusions, so some answers are incomplete; " +
+			`give its configuration with --config, or run "rocaudit sync"`)
+	}
+	if keepsOwn || !stale {
+		return db, nil
+	}
+	if err := db.Close(); err != nil {
+		return nil, err
+	}
+	db, err = a.applyConfiguration(ctx, path, settings)
+	if errors.Is(err, store.ErrLocked) && drawnWith == ingest.TheseSettings {
+		return openBehindSync(ctx, path, settings, err)
+	}
+	return db, err
+}
+
+// openBehindSync takes conclusions that a running sync is about to bring up to date, if they follow the settings.
+func openBehindSync(ctx context.Context, path string, settings *config.Config, locked error) (*store.DB, error) {
+	db, err := openPinned(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	if drawnWith, err := ingest.DrawnWith(ctx, db, settings.Settings); err != nil || drawnWith != ingest.TheseSettings {
+		return nil, errors.Join(cmp.Or(err, locked), db.Close())
+	}
+	return db, nil
 }
 
 // applyConfiguration draws the conclusions again. It pins the result before it gives up the writer's lock,

@@ -7,7 +7,7 @@ import (
 
 func (c *drawing) saveTrackedRefs() error {
 	const columns = `component, position, kind, name, version, sort_key, series, stream, previous, upcoming,
-		repo_id, commit_id, dated_at, base_id`
+		repo_id, commit_id, dated_at, base_id, is_side, annotated`
 	return c.writeComponents("derived_tracked_refs", columns, func(add func(...any)) {
 		for _, each := range c.releases.Components {
 			for position, ref := range each.Refs {
@@ -18,14 +18,17 @@ func (c *drawing) saveTrackedRefs() error {
 				add(each.Name, position, string(ref.Kind), ref.Name, facts.OrNull(string(ref.Version)),
 					facts.OrNull(sortKey), facts.OrNull(series), facts.OrNull(ref.Stream),
 					facts.NullUnless(ref.Previous != tracked.None, int64(ref.Previous)),
-					ref.IsUpcoming, c.h.Repos[ref.Repo].ID, ref.Commit, facts.OrNull(ref.DatedAt), facts.OrNull(ref.Base))
+					ref.IsUpcoming, c.h.Repos[ref.Repo].ID, ref.Commit, facts.OrNull(ref.DatedAt),
+					facts.OrNull(ref.Base),
+					ref.IsSide(), ref.IsAnnotated)
 			}
 		}
 	})
 }
 
 func (c *drawing) saveHoldings() error {
-	const columns = "change, component, first_position, last_position, evidence, reverted, listed, provisional, is_first"
+	const columns = "change, component, first_position, last_position, evidence, reverted, listed, " +
+		"provisional, is_first"
 	return c.writeComponents("derived_holdings", columns, func(add func(...any)) {
 		for id, home := range c.homesToRedo() {
 			for _, run := range c.releases.Status(id, home.Component).Holdings {

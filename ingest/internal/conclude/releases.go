@@ -2,10 +2,7 @@ package conclude
 
 import (
 	"rocaudit/ingest/internal/facts"
-	"rocaudit/ingest/internal/history"
 	"rocaudit/ingest/internal/release"
-	"rocaudit/ingest/internal/release/tracked"
-	"rocaudit/store"
 )
 
 // releasesStage finds a component's releases, release branches and mainlines, and the changes that each holds.
@@ -54,28 +51,6 @@ func (c *drawing) saveSiblingGaps() error {
 	return c.writeComponents("derived_sibling_gaps", "change, component, source, path", func(add func(...any)) {
 		for _, gap := range c.gaps {
 			add(int64(gap.Change), gap.Component.Name, gap.Source.Name, gap.Path)
-		}
-	})
-}
-
-// vanishedReleasesStage lists the release tags that an earlier sync saw and that are gone.
-var vanishedReleasesStage = stage{saves: []step{(*drawing).saveVanishedReleases}}
-
-func (c *drawing) saveVanishedReleases() error {
-	type formerRef struct {
-		history.Ref
-		repo int64
-	}
-	gone, err := store.Select(c.tx, func(r *formerRef) []any { return []any{&r.repo, &r.Name} }, `
-		SELECT repo_id, ref FROM fact_ref_events WHERE event = 'vanished' EXCEPT SELECT repo_id, ref FROM fact_refs`)
-	if err != nil {
-		return err
-	}
-	return c.write("derived_vanished_releases", "repo_id, ref", func(add func(...any)) {
-		for _, ref := range gone {
-			if kind, _ := c.Names.Classify(ref.Ref); kind == tracked.Release {
-				add(ref.repo, ref.Name)
-			}
 		}
 	})
 }

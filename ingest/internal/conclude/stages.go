@@ -25,7 +25,8 @@ var wholeStages = []stage{
 	peopleStage,
 	pullsStage,
 	quotedIssuesStage,
-	vanishedReleasesStage,
+	mergesStage,
+	rewritesStage,
 }
 
 // componentStages work on the components in drawing.redo alone, and store their rows with writeComponents.

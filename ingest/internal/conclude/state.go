@@ -3,7 +3,8 @@ package conclude
 import "rocaudit/store"
 
 // The table meta says how the stored conclusions stand. Under "settings" is the digest of the rules that they were
-// drawn by, and "behind" is there while some facts are newer than they are.
+// drawn by, and "behind" is there while some facts are newer than they are. "migrated" is there while they are
+// those of an earlier format.
 
 // IsStale reports whether the stored conclusions lag behind the facts, or were drawn by rules with another digest.
 func IsStale(tx *store.Tx, digest string) (bool, error) {
@@ -11,7 +12,7 @@ func IsStale(tx *store.Tx, digest string) (bool, error) {
 	if err := tx.Get([]any{&behind}, `SELECT true FROM meta WHERE key = 'behind'`); err != nil || behind {
 		return true, err
 	}
-	same, err := wereDrawnBy(tx, digest)
+	same, err := WereDrawnBy(tx, digest)
 	return !same, err
 }
 
@@ -25,14 +26,21 @@ func Discard(tx *store.Tx) error {
 	return tx.Exec(`DELETE FROM meta WHERE key IN ('settings', 'packed_by')`)
 }
 
-func wereDrawnBy(tx *store.Tx, digest string) (same bool, err error) {
+// WereMigrated reports whether the conclusions are still those of an earlier format, and if so, of its defaults.
+func WereMigrated(tx *store.Tx) (migrated, hadDefaults bool, err error) {
+	err = tx.Get([]any{&migrated, &hadDefaults}, `SELECT true, value = 'defaults' FROM meta WHERE key = 'migrated'`)
+	return migrated, hadDefaults, err
+}
+
+// WereDrawnBy reports whether the rules that drew the stored conclusions have this digest.
+func WereDrawnBy(tx *store.Tx, digest string) (same bool, err error) {
 	err = tx.Get([]any{&same}, `SELECT value = ? FROM meta WHERE key = 'settings'`, digest)
 	return same, err
 }
 
 // begin decides whether this run can build on the last.
 func (c *drawing) begin() error {
-	same, err := wereDrawnBy(c.tx, c.Digest)
+	same, err := WereDrawnBy(c.tx, c.Digest)
 	if err != nil || same {
 		return err
 	}
@@ -42,6 +50,6 @@ func (c *drawing) begin() error {
 
 func (c *drawing) finish() error {
 	return c.tx.Exec(`
-		DELETE FROM meta WHERE key = 'behind';
+		DELETE FROM meta WHERE key IN ('behind', 'migrated');
 		INSERT OR REPLACE INTO meta (key, value) VALUES ('settings', ?)`, c.Digest)
 }

@@ -148,6 +148,6 @@ func joinChange(id change.ID, parts []*part) *tracked.Change {
 func refSets(c *tracked.Change) []*history.Set {
 	return []*history.Set{
 		&c.ByAncestor, &c.ByCopy, &c.BySquash, &c.ByContent, &c.ByHistory, &c.InEffect,
-		&c.Listed, &c.Provisional, &c.Lost, &c.Covered, &c.Unneeded,
+		&c.Listed, &c.Provisional, &c.Lost, &c.Rewritten, &c.Covered, &c.Unneeded,
 	}
 }

@@ -50,6 +50,7 @@ type Gap string
 // The gaps, as in tracked.Gaps.
 const (
 	Lost      Gap = "lost"
+	Rewritten Gap = "rewritten" // comes beside Lost
 	Covered   Gap = "covered"
 	Unneeded  Gap = "unneeded"
 	Uncertain Gap = "unknown" // the ref may hold it after all
@@ -164,6 +165,7 @@ func gapRuns(c *tracked.Change, unsure history.Set) (runs []Run[Gap]) {
 	}
 	add(Covered, c.Covered)
 	add(Lost, c.Lost)
+	add(Rewritten, c.Rewritten)
 	add(Uncertain, unsure.Without(c.Lost))
 	add(Unneeded, c.Unneeded)
 	return runs

@@ -12,8 +12,7 @@ type change struct {
 	query.Holdings
 	gaps query.Gaps
 
-	reverts, revertedBy []*change
-	copies              []commitCopy // read on first use
+	copies []commitCopy // read on first use
 }
 
 func (c *change) inHistoryOf(ref query.TrackedRef) bool {
@@ -22,7 +21,9 @@ func (c *change) inHistoryOf(ref query.TrackedRef) bool {
 }
 
 // isRevert is true also where what it undoes is not known.
-func (c *change) isRevert() bool { return len(c.reverts) > 0 || strings.HasPrefix(c.Title, "Revert ") }
+func (comp *component) isRevert(c *change) bool {
+	return strings.HasPrefix(c.Title, "Revert ") || len(comp.undoneBy(c)) > 0
+}
 
 // isHousekeeping is true of what each branch does for itself.
 func (c *change) isHousekeeping() bool { return c.Category == query.Version || c.Category == query.CI }
@@ -39,7 +40,8 @@ func (c *change) isMissingFrom(ref query.TrackedRef) bool {
 	return !c.HeldBy(ref) && !c.IsDrop && c.Files > 0 && !c.gaps.Is(query.Covered, ref)
 }
 
-func (c *change) isLostIn(ref query.TrackedRef) bool { return c.gaps.Is(query.Lost, ref) }
+// isRewrittenIn reports whether a ref that lost a change has since changed the same lines in another way.
+func (c *change) isRewrittenIn(ref query.TrackedRef) bool { return c.gaps.Is(query.Rewritten, ref) }
 
 // severity lowers a level for a change that no user runs.
 func (c *change) severity(level severity) severity {
@@ -47,4 +49,12 @@ func (c *change) severity(level severity) severity {
 		return severityNote
 	}
 	return level
+}
+
+// lossSeverity lowers it for formatting and tidying too, which nobody misses.
+func (c *change) lossSeverity(level severity) severity {
+	if c.Category == query.Cleanup {
+		return severityNote
+	}
+	return c.severity(level)
 }

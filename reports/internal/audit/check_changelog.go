@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"rocaudit/reports/internal/query"
+	"rocaudit/reports/internal/render"
 )
 
 // changelogEdit is a change to a changelog.
@@ -20,29 +21,34 @@ func (in *inspection) silentReleases() (found []finding) {
 		return nil
 	}
 	edits := in.changelogEdits()
+	var ids []int64
+	for _, e := range edits {
+		ids = append(ids, e.change)
+	}
+	editors := in.changes(ids)
 	for _, release := range in.chosenReleases {
 		before, ok := in.previous(release)
-		isNew := func(c *change) bool { return c != nil && c.HeldBy(release) && !c.HeldBy(before) }
+		isNew := func(c *change) bool { return c.HeldBy(release) && !c.HeldBy(before) }
 		kept := in.changelogsOf(release, edits)
-		if !ok || len(kept) == 0 || slices.ContainsFunc(edits, func(e changelogEdit) bool {
-			return isNew(in.byID[e.change])
-		}) {
+		if !ok || len(kept) == 0 || slices.ContainsFunc(editors, isNew) {
 			continue
 		}
 		// A revert of what the release before never had changes nothing for its users.
 		news := slices.DeleteFunc(in.between(query.NewBetween, before, release), func(c *change) bool {
-			return len(c.reverts) > 0 &&
-				!slices.ContainsFunc(c.reverts, func(undone *change) bool { return undone.InEffectIn(before) })
+			undone := in.undoneBy(c)
+			return len(undone) > 0 && !slices.ContainsFunc(undone, func(c *change) bool { return c.InEffectIn(before) })
 		})
 		if evidence, level := in.publicChanges(news, release); len(evidence) > 0 {
-			found = append(found, finding{
+			f := finding{
 				Severity: level, Title: release.Name + " is not in the changelog", Ref: query.Optional(release.Name),
 				SHA: query.Optional(release.SHA), At: release.DatedAt,
 				Reason: fmt.Sprintf("the public interface changed since %s, and %s did not", before.Name,
 					inWords(kept)),
 				Evidence: firstOf(evidence), subject: release.Name, repoURL: in.repos[release.Repo].url,
-				Next: fmt.Sprintf("Start from: rocaudit notes --release %s --component %s", release.Name, in.name),
-			})
+			}
+			f.advise("Start from:", fmt.Sprintf("rocaudit notes --release %s --component %s",
+				render.ShellWord(release.Name), render.ShellWord(in.name)))
+			found = append(found, f)
 		}
 	}
 	return found
@@ -64,7 +70,7 @@ func (in *inspection) changelogEdits() []changelogEdit {
 
 func (in *inspection) changelogsOf(release query.TrackedRef, edits []changelogEdit) (kept []string) {
 	for _, e := range edits {
-		if c := in.byID[e.change]; c != nil && c.HeldBy(release) {
+		if c := in.change(e.change); c != nil && c.HeldBy(release) {
 			if kept = slices.DeleteFunc(kept, func(path string) bool { return path == e.path }); !e.deletes {
 				kept = append(kept, e.path)
 			}
@@ -81,30 +87,40 @@ func (in *inspection) publicChanges(changes []*change, release query.TrackedRef)
 			continue
 		}
 		at := in.copyIn(c, release)
-		var path, news string
-		var role int
-		var kind, name query.Optional
-		var removed bool
-		in.each([]any{&path, &role, &kind, &name, &removed}, func() {
-			switch {
-			case in.options.Notes.IsPrivate(path):
-			case kind == "function":
-				level, news = severityWarning, fmt.Sprintf("%s %s in %s",
-					map[bool]string{false: "adds", true: "removes"}[removed], name, path)
-			case kind == "version" && !removed:
-				news = cmp.Or(news, fmt.Sprintf("sets %s in %s", name, path))
-			case role == query.HeaderRole && kind == "":
-				news = cmp.Or(news, "changes "+path)
-			}
-		}, `
-			SELECT substr(p.path, length(?2) + 1), d.role, s.kind, s.name, coalesce(s.removed, 0)
-			FROM fact_files f CROSS JOIN fact_paths p ON p.id = f.path_id CROSS JOIN fact_diffs d ON d.id = f.diff_id
-			LEFT JOIN fact_symbols s ON s.diff_id = d.id
-			WHERE f.commit_id = ?1 AND d.role <> 0 AND instr(p.path, ?2) = 1
-			ORDER BY s.kind NULLS LAST, p.path, s.name, s.removed`, at.commit, at.folder)
+		news, changesFunctions := in.publicNews(at)
 		if news != "" {
 			evidence = append(evidence, query.ShortSHA(at.sha)+" "+news)
 		}
+		if changesFunctions {
+			level = severityWarning
+		}
 	}
 	return evidence, level
+}
+
+// publicNews says the weightiest thing that a commit does to the public interface, if anything.
+func (in *inspection) publicNews(at commitCopy) (news string, changesFunctions bool) {
+	var path string
+	var kind, name query.Optional
+	var isHeader, removed bool
+	in.each([]any{&path, &isHeader, &kind, &name, &removed}, func() {
+		switch {
+		case in.options.Notes.IsPrivate(path):
+		case kind == "function" && removed:
+			news, changesFunctions = fmt.Sprintf("removes %s in %s", name, path), true
+		case kind == "function":
+			news, changesFunctions = fmt.Sprintf("adds %s in %s", name, path), true
+		case kind == "version" && !removed:
+			news = cmp.Or(news, fmt.Sprintf("sets %s in %s", name, path))
+		case isHeader && kind == "":
+			news = cmp.Or(news, "changes "+path)
+		}
+	}, `
+		SELECT substr(p.path, length(?2) + 1), k.class IS 'public-header', s.kind, s.name, coalesce(s.removed, 0)
+		FROM fact_files f CROSS JOIN fact_paths p ON p.id = f.path_id
+		LEFT JOIN derived_path_classes k ON k.path_id = p.id
+		LEFT JOIN fact_symbols s ON s.diff_id = f.diff_id
+		WHERE f.commit_id = ?1 AND instr(p.path, ?2) = 1 AND (k.class = 'public-header' OR s.kind IS NOT NULL)
+		ORDER BY s.kind NULLS LAST, p.path, s.name, s.removed`, at.commit, at.folder)
+	return news, changesFunctions
 }

@@ -11,8 +11,8 @@ import (
 // differingCopies compares the copies on other lines of history with those where the change first landed. Two copies
 // on one mainline are a re-land, or the parts of a change to repositories that have since merged.
 func (in *inspection) differingCopies() (found []finding) {
-	for _, c := range in.changes {
-		if c.Copies < 2 || !in.isRecent(c) {
+	for _, c := range in.suspectsIn(withSeveralPatches) {
+		if !in.isRecent(c) {
 			continue
 		}
 		originals, others := in.splitCopies(c)
@@ -25,6 +25,12 @@ func (in *inspection) differingCopies() (found []finding) {
 	}
 	return found
 }
+
+const withSeveralPatches = `
+	SELECT component, change FROM derived_change_components WHERE change IN (
+		SELECT d.change FROM derived_commits d
+		CROSS JOIN fact_commits c ON c.id = d.commit_id CROSS JOIN fact_commits original ON original.id = d.change
+		WHERE +d.change <> d.commit_id AND c.patch IS NOT original.patch)`
 
 // splitCopies leaves out the copies on working branches, which are drafts.
 func (in *inspection) splitCopies(c *change) (originals, others []commitCopy) {
@@ -78,12 +84,11 @@ func (in *inspection) compareCopy(c *change, originals []commitCopy, other commi
 		f.Severity = c.severity(severityWarning)
 	}
 	f.Evidence = least.describe()
-	f.Next = fmt.Sprintf("See whether that was meant: git range-diff %s^! %s^!", query.ShortSHA(nearest.sha),
-		query.ShortSHA(other.sha))
+	nearestSHA, otherSHA := query.ShortSHA(nearest.sha), query.ShortSHA(other.sha)
+	f.advise("See whether that was meant:", fmt.Sprintf("git range-diff %s^! %s^!", nearestSHA, otherSHA))
 	if nearest.repo != other.repo {
-		f.Next = fmt.Sprintf("See whether that was meant: compare %s in %s with %s in %s.",
-			query.ShortSHA(nearest.sha), in.repos[nearest.repo].name, query.ShortSHA(other.sha),
-			in.repos[other.repo].name)
+		f.advise(fmt.Sprintf("See whether that was meant: compare %s in %s with %s in %s.",
+			nearestSHA, in.repos[nearest.repo].name, otherSHA, in.repos[other.repo].name), "")
 	}
 	return f, true
 }

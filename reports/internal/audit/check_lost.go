@@ -41,25 +41,27 @@ func (in *inspection) steps() (steps []step) {
 
 func (in *inspection) lostFinding(c *change, before, next query.TrackedRef) finding {
 	at := in.copyIn(c, before)
-	f := in.about(c, at, c.severity(severityError))
+	f := in.about(c, at, c.lossSeverity(severityError))
 	f.Ref, f.detail, f.At = query.Optional(next.Name), next.Name, next.DatedAt
 	f.Reason = fmt.Sprintf("%s had it and %s lacks it, with no revert", before.Name, next.Name)
 	f.Evidence = []string{in.filesLine(at)}
-	f.Next = "Say in the release notes that it is gone, or on the mainline and the release branch: " +
-		"git cherry-pick -x " + query.ShortSHA(at.sha)
+	f.advise("Say in the release notes that it is gone, or on the mainline and the release branch:", cherryPick(at))
 	if slices.ContainsFunc(in.mainlines, c.InEffectIn) {
 		f.Evidence = append(f.Evidence, "the mainline has it")
-		f.Next = "On the release branch: git cherry-pick -x " + query.ShortSHA(in.landedCopy(c).sha)
+		f.advise("On the release branch:", cherryPick(in.landedCopy(c)))
 	}
-	if c.isRevert() {
-		f.Severity, f.Next = severityNote, "Make sure that the reason for the revert is gone, since "+next.Name+
-			" has what it undid."
-	}
-	if later := refsWhere(in.releases, func(ref query.TrackedRef) bool {
+	later := refsWhere(in.releases, func(ref query.TrackedRef) bool {
 		return ref.Stream == next.Stream && ref.IsAfter(next) && c.InEffectIn(ref)
-	}); len(later) > 0 {
+	})
+	switch {
+	case len(later) > 0:
 		f.Severity, f.Evidence = severityNote, append(f.Evidence, "it is back in "+later[0].Name)
-		f.Next = fmt.Sprintf("Point users of %s who need it to %s.", next.Name, later[0].Name)
+		f.advise(fmt.Sprintf("Point users of %s who need it to %s.", next.Name, later[0].Name), "")
+	case in.isRevert(c):
+		f.Severity = severityNote
+		f.advise("Make sure that the reason for the revert is gone, since "+next.Name+" has what it undid.", "")
+	case c.isRewrittenIn(next):
+		f.doubt(next.Name, at)
 	}
 	return f
 }

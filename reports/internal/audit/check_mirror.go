@@ -12,7 +12,7 @@ import (
 type mirrorSide struct {
 	repository
 	mainlines []query.TrackedRef
-	landed    map[int64]query.Moment // by change
+	landed    landings
 }
 
 func (s mirrorSide) has(c *change) bool { return slices.ContainsFunc(s.mainlines, c.HeldBy) }
@@ -36,20 +36,40 @@ func (in *inspection) mirrorGaps() (found []finding) {
 }
 
 func (in *inspection) mirrorSide(repo int64) mirrorSide {
-	s := mirrorSide{
-		in.repos[repo], refsWhere(in.mainlines, func(ref query.TrackedRef) bool { return ref.Repo == repo }),
-		map[int64]query.Moment{},
+	mainlines := refsWhere(in.mainlines, func(ref query.TrackedRef) bool { return ref.Repo == repo })
+	if len(mainlines) == len(in.mainlines) {
+		return mirrorSide{in.repos[repo], mainlines, nil} // there is nothing to compare it with
 	}
-	if len(s.mainlines) == len(in.mainlines) {
-		return s // there is nothing to compare it with
+	if in.landings == nil {
+		in.loadLandings()
 	}
+	return mirrorSide{in.repos[repo], mainlines, in.landings[componentInRepo{in.name, repo}]}
+}
+
+// landings say when each change first landed in one repository.
+type landings map[int64]query.Moment
+
+type componentInRepo struct {
+	component string
+	repo      int64
+}
+
+// loadLandings reads those of all the components that have mainlines in several repositories.
+func (r *reader) loadLandings() {
+	r.landings = map[componentInRepo]landings{}
+	var key componentInRepo
 	var change int64
 	var at query.Moment
-	in.each([]any{&change, &at}, func() { s.landed[change] = at }, `
-		SELECT d.change, min(p.landed_at) FROM derived_commit_components p
-		CROSS JOIN derived_commits d USING (commit_id)
-		WHERE p.repo_id = ? AND p.component = ? AND p.landed_at IS NOT NULL GROUP BY d.change`, repo, in.name)
-	return s
+	r.each([]any{&key.component, &key.repo, &change, &at}, func() {
+		if r.landings[key] == nil {
+			r.landings[key] = landings{}
+		}
+		r.landings[key][change] = query.Earlier(r.landings[key][change], at)
+	}, `
+		SELECT p.component, p.repo_id, d.change, p.landed_at
+		FROM derived_commit_components p CROSS JOIN derived_commits d USING (commit_id)
+		WHERE p.landed_at IS NOT NULL AND p.component IN (SELECT component FROM derived_tracked_refs
+			WHERE kind = 'mainline' GROUP BY component HAVING min(repo_id) < max(repo_id))`)
 }
 
 // shortfall is what one side has and the other lacks.
@@ -63,20 +83,28 @@ type shortfall struct {
 func (in *inspection) compareSides(source, mirror mirrorSide) shortfall {
 	s := shortfall{source: source, mirror: mirror}
 	var first query.Moment
-	for _, c := range in.changes {
-		if at := source.landed[c.ID]; at != 0 && mirror.has(c) {
-			first, s.last = query.Earlier(first, at), max(s.last, at)
+	share := func(at query.Moment) { first, s.last = query.Earlier(first, at), max(s.last, at) }
+	var unmatched []int64
+	for id, at := range source.landed {
+		if mirror.landed[id] != 0 {
+			share(at)
+		} else {
+			unmatched = append(unmatched, id)
 		}
 	}
-	for _, c := range in.changes {
-		at := source.landed[c.ID]
-		if at == 0 || mirror.has(c) || at < first || s.last == 0 ||
-			!c.isMissingFrom(mirror.mainlines[len(mirror.mainlines)-1]) || !in.takesGap(c) {
-			continue
+	suspects := in.changes(unmatched)
+	for _, c := range suspects {
+		if mirror.has(c) { // in a squash, or by its content
+			share(source.landed[c.ID])
 		}
-		if at >= s.last {
+	}
+	for _, c := range suspects {
+		at := source.landed[c.ID]
+		switch {
+		case s.last == 0 || at < first || mirror.has(c) || !c.isMissingFrom(last(mirror.mainlines)) || !in.takesGap(c):
+		case at >= s.last:
 			s.tail = append(s.tail, c)
-		} else if !c.Undone {
+		case !c.Undone:
 			s.gaps = append(s.gaps, c)
 		}
 	}
@@ -135,11 +163,9 @@ func (in *inspection) skipped(source, mirror mirrorSide, gaps []*change, reporte
 }
 
 func (in *inspection) aboutMirror(source, mirror mirrorSide, lacking []*change, detail string, level severity) finding {
-	f := finding{Severity: level, subject: mirror.name, detail: detail}
-	for _, c := range slices.Backward(lacking) {
-		if f.At = max(f.At, source.landed[c.ID]); len(f.Evidence) < 3 {
-			f.Evidence = append(f.Evidence, "lacks "+in.label(c))
-		}
+	f := finding{Severity: level, Evidence: in.lacksLines(lacking), subject: mirror.name, detail: detail}
+	for _, c := range lacking {
+		f.At = max(f.At, source.landed[c.ID])
 	}
 	return f
 }
@@ -151,13 +177,15 @@ func (in *inspection) addAbsentOrigins(found []finding, reported map[int64]bool)
 		change, commit int64
 		repo, sha      string
 	}
-	for _, m := range selectRows(in.reader, func(m *marker) []any {
+	markers := selectRows(in.reader, func(m *marker) []any {
 		return []any{&m.change, &m.commit, &m.repo, &m.sha}
 	}, `
 		SELECT d.change, a.commit_id, a.repo, a.sha FROM derived_absent_origins a
 		CROSS JOIN derived_commits d USING (commit_id)
-		CROSS JOIN fact_commits c ON c.id = a.commit_id WHERE d.change IS NOT NULL ORDER BY c.sha`) {
-		c, origin := in.byID[m.change], in.homes[query.FoldName(m.repo)].repo
+		CROSS JOIN derived_change_components cc ON cc.change = d.change AND cc.component = ?
+		CROSS JOIN fact_commits c ON c.id = a.commit_id ORDER BY c.sha`, in.name)
+	for _, m := range markers {
+		c, origin := in.change(m.change), in.homes[query.FoldName(m.repo)].repo
 		if c == nil || origin == 0 || reported[c.ID] || !in.takesGap(c) {
 			continue
 		}
@@ -168,8 +196,10 @@ func (in *inspection) addAbsentOrigins(found []finding, reported map[int64]bool)
 			found[i].Evidence = append(found[i].Evidence, reason)
 		} else if at.commit == m.commit && len(at.branches) > 0 {
 			f := in.about(c, at, severityNote)
-			f.Reason, f.Next = reason, "Find out whether "+in.repos[origin].name+
-				" was force-pushed, or the commit came from a branch that is not public."
+			f.Reason = reason
+			f.Next = fmt.Sprintf("Find out whether %s was force-pushed, or the commit came from a branch that "+
+				"is not public.",
+				in.repos[origin].name)
 			found = append(found, f)
 		}
 	}

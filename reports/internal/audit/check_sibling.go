@@ -19,7 +19,7 @@ func (in *inspection) siblingGaps() (found []finding) {
 		SELECT change, source, group_concat(path, char(10) ORDER BY path) FROM derived_sibling_gaps
 		WHERE component = ? GROUP BY change, source ORDER BY source`, in.name) {
 		source := in.reader.componentNamed(g.source)
-		c := source.byID[g.change]
+		c := source.change(g.change)
 		if c == nil || !c.isFix() || in.isNamed && !in.of(source).isRecent(c) ||
 			slices.ContainsFunc(found, func(f finding) bool { return f.change == c.ID }) {
 			continue
@@ -33,7 +33,7 @@ func (in *inspection) siblingGaps() (found []finding) {
 		f.Evidence = []string{"still as before in " + inWords(g.paths)}
 		f.Next = fmt.Sprintf("Apply %s of %s to those files.", query.ShortSHA(at.sha), in.repos[at.repo].name)
 		if len(in.mainlines) > 0 {
-			if newest := in.mainlines[len(in.mainlines)-1].DatedAt; newest < c.LandedAt {
+			if newest := last(in.mainlines).DatedAt; newest < c.LandedAt {
 				f.Severity = severityNote
 				f.Evidence = append(f.Evidence,
 					fmt.Sprintf("%s has had no commit since %s, before the fix", in.name, in.zone.Day(newest)))

@@ -69,8 +69,11 @@ func (in *inspection) signOffs() (found []finding) {
 			return query.FoldName(name) == query.FoldName(in.name)
 		})
 	})
-	for _, c := range in.changes {
-		if len(rules) == 0 || c.IsDrop || !in.isRecent(c) {
+	if len(rules) == 0 {
+		return nil
+	}
+	for _, c := range in.changesFrom(`SELECT change FROM derived_holdings WHERE component = ?`, in.name) {
+		if c.IsDrop || !in.isRecent(c) {
 			continue
 		}
 		at := in.landedCopy(c)
@@ -87,9 +90,8 @@ func (in *inspection) signOffs() (found []finding) {
 		}
 		if s := in.signatureOf(at); !s.isBot && len(s.faults(required)) > 0 {
 			f := in.about(c, at, severityWarning)
-			f.Reason, f.Evidence = "it has "+inWords(s.faults(required)), []string{
-				fmt.Sprintf("by %s <%s>", s.name, s.email),
-			}
+			f.Reason = "it has " + inWords(s.faults(required))
+			f.Evidence = []string{fmt.Sprintf("by %s <%s>", s.name, s.email)}
 			for _, signer := range firstOf(s.signers) {
 				f.Evidence = append(f.Evidence, "signed off by "+signer)
 			}

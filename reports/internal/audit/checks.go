@@ -26,7 +26,7 @@ var allChecks = []checkKind{
 	{"mirror", "Changes that a monorepo and a component's own repository do not share.", (*inspection).mirrorGaps},
 	{"sibling", "Fixes to code that another component carries a copy of, and lacks.", (*inspection).siblingGaps},
 	{"upstream", "How far a fork is behind its upstream, and the fixes that it lacks.", (*inspection).upstreamGaps},
-	{"rewritten", "Release tags that moved or are missing, and branches that were force-pushed.",
+	{"rewritten", "Release tags that moved, are missing or are stale, and branches that were force-pushed.",
 		(*inspection).rewrites},
 	{"changelog", "Releases that changed the public interface and not the changelog.", (*inspection).silentReleases},
 	{"sign-off", "Changes without the trailers or the author that the configuration asks for.", (*inspection).signOffs},

@@ -2,7 +2,6 @@ package audit
 
 import (
 	"cmp"
-	"encoding/json"
 	"slices"
 
 	"rocaudit/reports/internal/query"
@@ -60,10 +59,21 @@ func (comp *component) landedCopy(c *change) commitCopy {
 	return comp.copyWhere(c, func(commitCopy) bool { return true })
 }
 
-// copyIn returns the copy in a tracked ref's history, else the first.
+// copyIn returns the copy that a tracked ref has. A release has its original, or else the copy on its branch.
 func (comp *component) copyIn(c *change, ref query.TrackedRef) commitCopy {
+	run, _ := c.At(ref)
+	branches := refNames(inSeriesOf(comp.branches, ref))
 	return comp.copyWhere(c, func(p commitCopy) bool {
-		return c.Copies > 1 && comp.commits().ancestors(ref.Commit).has(p.commit)
+		switch {
+		case run.Evidence == query.ByAncestor:
+			return p.commit == c.ID
+		case ref.Kind != query.Release:
+			return slices.Contains(p.branches, ref.Name)
+		}
+		isOnItsBranch := slices.ContainsFunc(p.branches, func(name string) bool {
+			return slices.Contains(branches, name)
+		})
+		return p.commit != c.ID && p.committedAt <= ref.DatedAt && (isOnItsBranch || len(p.tags) > 0)
 	})
 }
 
@@ -110,51 +120,15 @@ func (comp *component) whereIs(p commitCopy) string {
 	return inWords(refs)
 }
 
-// commitGraph is the parents of every commit, by row id.
-type commitGraph struct {
-	parents [][]int64
-	depth   []int
-	past    map[int64][]bool
-}
+// lacksShown is how many of the changes that a ref lacks stand for them all.
+const lacksShown = 3
 
-func (f *reader) commits() *commitGraph {
-	if f.graph != nil {
-		return f.graph
+// lacksLines is evidence that names the newest of some changes.
+func (comp *component) lacksLines(changes []*change) (lines []string) {
+	for _, c := range slices.Backward(changes[max(0, len(changes)-lacksShown):]) {
+		lines = append(lines, "lacks "+comp.label(c))
 	}
-	var count, child, parent int64
-	f.each([]any{&count}, func() {}, `SELECT coalesce(max(id), 0) FROM fact_commits`)
-	g := &commitGraph{make([][]int64, count+1), make([]int, count+1), map[int64][]bool{}}
-	f.each([]any{&child, &parent}, func() {
-		g.parents[child], g.depth[child] = append(g.parents[child], parent), max(g.depth[child], g.depth[parent]+1)
-	}, `SELECT commit_id, parent_id FROM fact_parents ORDER BY commit_id`) // parents come before their children
-	f.graph = g
-	return g
+	return lines
 }
 
-// rowIDs scans a JSON array.
-type rowIDs []int64
-
-func (r *rowIDs) Scan(value any) error {
-	text, _ := value.(string)
-	return json.Unmarshal([]byte(text), r)
-}
-
-// commitSet is a set of commits, by row id.
-type commitSet []bool
-
-func (s commitSet) has(commit int64) bool { return commit < int64(len(s)) && s[commit] }
-
-// ancestors returns a commit and its history. Commit 0 has none.
-func (g *commitGraph) ancestors(tip int64) commitSet {
-	if g.past[tip] == nil && tip > 0 && tip < int64(len(g.parents)) {
-		past := make([]bool, tip+1)
-		past[tip] = true
-		for commit := tip; commit > 0; commit-- {
-			for _, parent := range g.parents[commit] {
-				past[parent] = past[parent] || past[commit]
-			}
-		}
-		g.past[tip] = past
-	}
-	return g.past[tip]
-}
+func cherryPick(p commitCopy) string { return "git cherry-pick -x " + query.ShortSHA(p.sha) }

@@ -8,103 +8,104 @@ import (
 	"rocaudit/store"
 )
 
-// component is one component's changes, and what holds each.
+// component is one component's tracked refs, and those of its changes that a check has asked for.
+// A check selects its few suspects in SQL: to load all of history would take most of an audit's time.
 type component struct {
 	*reader
 	home
 	releases, branches, mainlines []query.TrackedRef // each by position
-	changes                       []*change
-	byID                          map[int64]*change
+	loaded                        map[int64]*change  // nil for a change that none of its tracked refs holds
 }
 
-func (f *reader) componentNamed(name string) *component {
-	if f.components[name] != nil {
-		return f.components[name]
-	}
-	comp := &component{reader: f, home: f.homes[query.FoldName(name)], byID: map[int64]*change{}}
-	f.components[name] = comp
-	kinds := map[query.RefKind]*[]query.TrackedRef{
-		query.Release: &comp.releases, query.ReleaseBranch: &comp.branches, query.Mainline: &comp.mainlines,
-	}
-	for _, ref := range f.refs {
-		if ref.Component == name {
-			*kinds[ref.Kind] = append(*kinds[ref.Kind], ref)
+func (r *reader) componentNamed(name string) *component {
+	if r.components[name] == nil {
+		r.components[name] = &component{
+			reader: r, home: r.homes[query.FoldName(name)], loaded: map[int64]*change{},
+			releases:  query.RefsOf(r.refs, name, query.Release),
+			branches:  query.RefsOf(r.refs, name, query.ReleaseBranch),
+			mainlines: query.RefsOf(r.refs, name, query.Mainline),
 		}
 	}
-	comp.loadChanges()
-	comp.loadRelation("derived_reverts", "reverted", func(c, other *change) {
-		c.reverts, other.revertedBy = append(c.reverts, other), append(other.revertedBy, c)
+	return r.components[name]
+}
+
+// changes returns changes by their ids, in the order in which they landed. It leaves out those that no
+// tracked ref holds, which stand on working branches or in other components.
+func (comp *component) changes(ids []int64) (changes []*change) {
+	var unread query.ByID
+	for _, id := range ids {
+		if _, isRead := comp.loaded[id]; !isRead {
+			comp.loaded[id], unread = nil, append(unread, id)
+		}
+	}
+	if len(unread) > 0 && comp.err == nil {
+		comp.err = comp.load(unread)
+	}
+	for _, id := range ids {
+		if c := comp.loaded[id]; c != nil {
+			changes = append(changes, c)
+		}
+	}
+	slices.SortFunc(changes, func(a, b *change) int {
+		return cmp.Or(cmp.Compare(a.LandedAt, b.LandedAt), cmp.Compare(a.Key, b.Key))
 	})
-	return comp
+	return slices.Compact(changes)
 }
 
-// loadChanges leaves out the changes that no tracked ref holds, which stand on working branches.
-func (comp *component) loadChanges() {
-	var changes []*query.Change
-	var holdings map[query.ComponentChange]query.Holdings
-	var gaps map[query.ComponentChange]query.Gaps
-	selection := query.InComponent(comp.name)
-	if comp.err == nil {
-		changes, comp.err = query.LoadChanges(comp.tx, selection, query.Summary, query.Traits, query.ReleaseStatus)
-	}
-	if comp.err == nil {
-		holdings, comp.err = query.LoadHoldings(comp.tx, selection)
-	}
-	if comp.err == nil {
-		gaps, comp.err = query.LoadGaps(comp.tx, selection)
-	}
-	for _, loaded := range changes {
-		if held := holdings[loaded.InItsComponent()]; held != nil {
-			c := &change{Change: loaded, Holdings: held, gaps: gaps[loaded.InItsComponent()]}
-			comp.byID[c.ID], comp.changes = c, append(comp.changes, c)
+func (comp *component) load(ids query.ByID) error {
+	changes, err := query.LoadChanges(comp.tx, ids, query.Summary, query.Traits, query.ReleaseStatus)
+	holdings, holdingsErr := query.LoadHoldings(comp.tx, ids)
+	gaps, gapsErr := query.LoadGaps(comp.tx, ids)
+	for _, c := range changes {
+		if held := holdings[c.InItsComponent()]; held != nil && c.Component == comp.name {
+			comp.loaded[c.ID] = &change{Change: c, Holdings: held, gaps: gaps[c.InItsComponent()]}
 		}
 	}
-	slices.SortFunc(comp.changes, landedEarlier)
+	return cmp.Or(err, holdingsErr, gapsErr)
 }
 
-func landedEarlier(a, b *change) int {
-	return cmp.Or(cmp.Compare(a.LandedAt, b.LandedAt), cmp.Compare(a.Key, b.Key))
+// change returns one change, or nil.
+func (comp *component) change(id int64) *change {
+	comp.changes([]int64{id})
+	return comp.loaded[id]
 }
 
-// between returns the changes that query.NewBetween or query.LostBetween selects, as they landed.
+// changesFrom returns the changes whose ids a statement selects.
+func (comp *component) changesFrom(statement string, args ...any) []*change {
+	return comp.changes(selectColumn[int64](comp.reader, statement, args...))
+}
+
+// heldAfter returns the changes that a ref with a higher position holds, and this one does not.
+func (comp *component) heldAfter(ref query.TrackedRef) []*change {
+	return comp.changesFrom(`SELECT change FROM derived_holdings WHERE component = ?1
+		GROUP BY change HAVING max(first_position) > ?2 AND NOT max(?2 BETWEEN first_position AND last_position)`,
+		comp.name, ref.Position)
+}
+
+// between returns the changes that query.NewBetween or query.LostBetween selects.
 func (comp *component) between(
 	selects func(*store.Tx, query.TrackedRef, query.TrackedRef) ([]int64, error), from, to query.TrackedRef,
-) (changes []*change) {
+) []*change {
 	var ids []int64
 	if comp.err == nil {
 		ids, comp.err = selects(comp.tx, from, to)
 	}
-	for _, id := range ids {
-		changes = append(changes, comp.byID[id])
-	}
-	slices.SortFunc(changes, landedEarlier)
-	return changes
+	return comp.changes(ids)
 }
 
-func (comp *component) loadRelation(table, column string, link func(c, other *change)) {
-	var from, to int64
-	comp.each([]any{&from, &to}, func() {
-		if comp.byID[from] != nil && comp.byID[to] != nil {
-			link(comp.byID[from], comp.byID[to])
-		}
-	}, `SELECT r.change, r.`+column+` FROM `+table+` r JOIN derived_changes a USING (change) JOIN derived_changes b `+
-		`ON b.change = r.`+column+` ORDER BY a.key, b.key`)
+// undoneBy returns what a change reverts.
+func (comp *component) undoneBy(c *change) []*change {
+	return comp.changesFrom(`SELECT reverted FROM derived_reverts WHERE change = ?`, c.ID)
+}
+
+// revertsOf returns the changes that revert one.
+func (comp *component) revertsOf(c *change) []*change {
+	return comp.changesFrom(`SELECT change FROM derived_reverts WHERE reverted = ?`, c.ID)
 }
 
 // label names a change in a line of evidence.
 func (comp *component) label(c *change) string {
 	return query.ShortSHA(comp.landedCopy(c).sha) + " " + c.Title
-}
-
-func refsWhere(all []query.TrackedRef, keep func(query.TrackedRef) bool) []query.TrackedRef {
-	return slices.DeleteFunc(slices.Clone(all), func(ref query.TrackedRef) bool { return !keep(ref) })
-}
-
-func refNames(all []query.TrackedRef) (names []string) {
-	for _, ref := range all {
-		names = append(names, ref.Name)
-	}
-	return names
 }
 
 // previous returns the release before.
@@ -113,4 +114,37 @@ func (comp *component) previous(ref query.TrackedRef) (query.TrackedRef, bool) {
 		return *before, true
 	}
 	return query.TrackedRef{}, false
+}
+
+func refsWhere(all []query.TrackedRef, keep func(query.TrackedRef) bool) (kept []query.TrackedRef) {
+	for _, ref := range all {
+		if keep(ref) {
+			kept = append(kept, ref)
+		}
+	}
+	return kept
+}
+
+// inSeriesOf returns the refs of the same series as one.
+func inSeriesOf(all []query.TrackedRef, one query.TrackedRef) []query.TrackedRef {
+	return refsWhere(all, func(ref query.TrackedRef) bool {
+		return ref.Stream == one.Stream && ref.Series == one.Series
+	})
+}
+
+// preferMain leaves out the side branches, unless there are no others.
+func preferMain(branches []query.TrackedRef) []query.TrackedRef {
+	if main := refsWhere(branches, func(ref query.TrackedRef) bool { return !ref.IsSide }); len(main) > 0 {
+		return main
+	}
+	return branches
+}
+
+func last(refs []query.TrackedRef) query.TrackedRef { return refs[len(refs)-1] }
+
+func refNames(all []query.TrackedRef) (names []string) {
+	for _, ref := range all {
+		names = append(names, ref.Name)
+	}
+	return names
 }

@@ -129,24 +129,31 @@ func (a *auditor) staleLine() render.Text {
 		render.Join(", ", ids...))
 }
 
-func (a *auditor) details(found []finding) []render.Block {
+func (a *auditor) details(found []finding) (blocks []render.Block) {
 	if found[0].Check == "backport" {
 		return a.backportBlocks(found)
 	}
-	var blocks []render.Block
 	for _, f := range found {
-		headline := render.Join(" ", f.Severity.text(), render.Plain(f.Component+":"), f.commitLink(),
-			render.Strong(f.Title))
-		reason := render.Item{Text: render.Line(render.Dim("why: "), render.Plain(f.Reason))}
-		for _, line := range f.Evidence {
-			reason.Children = append(reason.Children, render.Item{Text: render.Plain(line)})
-		}
-		blocks = append(blocks, render.List{{Text: headline, Children: render.List{
-			reason, {Text: render.Line(render.Dim("next: "), render.Plain(f.Next))},
-			{Text: render.Line(render.Dim("id: "), render.Mono(f.ID))},
-		}}})
+		blocks = append(blocks, render.List{f.item()})
 	}
 	return blocks
+}
+
+// item is a finding in full.
+func (f finding) item() render.Item {
+	reason := render.Item{Text: render.Line(render.Dim("why: "), render.Plain(f.Reason))}
+	for _, line := range f.Evidence {
+		reason.Children = append(reason.Children, render.Item{Text: render.Plain(line)})
+	}
+	next := render.Line(render.Dim("next: "), render.Plain(strings.TrimSuffix(f.Next, f.command)))
+	if f.command != "" {
+		next = render.Line(next, render.Command(f.command))
+	}
+	return render.Item{
+		Text: render.Join(" ", f.Severity.text(), render.Plain(f.Component+":"), f.commitLink(),
+			render.Strong(f.Title)),
+		Children: render.List{reason, {Text: next}, {Text: render.Line(render.Dim("id: "), render.Mono(f.ID))}},
+	}
 }
 
 func (f finding) commitLink() render.Text {
@@ -156,7 +163,8 @@ func (f finding) commitLink() render.Text {
 	return query.CommitLink(string(f.SHA), f.repoURL)
 }
 
-// backportBlocks gives each branch its ranked fixes, and then the commands in the order of history.
+// backportBlocks gives each branch a table of its fixes. Which picks a fix needs is known only once they are tried,
+// so it names the command that does that.
 func (a *auditor) backportBlocks(all []finding) (blocks []render.Block) {
 	for _, in := range a.focuses {
 		for _, branch := range in.portTo {
@@ -166,41 +174,26 @@ func (a *auditor) backportBlocks(all []finding) (blocks []render.Block) {
 			if len(found) == 0 {
 				continue
 			}
-			table := render.NewTable(render.Left("Severity"), render.Left("Commit"), render.Left("Landed"),
-				render.Wide("Title"))
-			for _, f := range found {
-				table.Add(f.Severity.text(), f.commitLink(), render.Plain(a.scope.Period.Day(f.At)),
-					render.Plain(f.Title))
-				if len(f.Evidence) > 0 {
-					table.Add(nil, nil, nil, render.Dim(f.Evidence[0]))
-				}
-				if f.pick == nil {
-					table.Add(nil, nil, nil, render.Dim(f.Next))
-				}
-			}
-			blocks = append(blocks, render.Subsection(in.name+": "+branch.Name), table,
-				render.Paragraph(render.Line(render.Dim("Ids: "),
-					render.Mono("backport:"+in.name+":COMMIT:"+branch.Name))),
-				render.Folded{
-					Summary: "On that branch of " + a.repos[branch.Repo].name + ", in this order:",
-					Blocks:  []render.Block{pickLines(found)},
-				})
+			var facts render.Facts
+			facts.Add("To port one", render.Command(backportCommand("COMMIT", branch)))
+			facts.Add("Ids", render.Mono("backport:"+in.name+":COMMIT:"+branch.Name))
+			blocks = append(blocks, render.Subsection(in.name+": "+branch.Name), a.fixTable(found), facts)
 		}
 	}
 	return blocks
 }
 
-func pickLines(found []finding) render.Code {
-	found = slices.DeleteFunc(slices.Clone(found), func(f finding) bool { return f.pick == nil })
-	slices.SortFunc(found, func(x, y finding) int {
-		return cmp.Or(cmp.Compare(x.pick.depth, y.pick.depth), cmp.Compare(x.At, y.At),
-			cmp.Compare(x.pick.sha, y.pick.sha))
-	})
-	lines := make([]string, len(found))
-	for i, f := range found {
-		lines[i] = f.Next
+func (a *auditor) fixTable(found []finding) render.Table {
+	table := render.NewTable(render.Left("Severity"), render.Left("Commit"), render.Left("Landed"),
+		render.Left("Cures"), render.Wide("Title"))
+	for _, f := range found {
+		table.Add(f.Severity.text(), f.commitLink(), render.Plain(a.scope.Period.Day(f.At)), render.Warn(f.cures),
+			render.Plain(f.Title))
+		if len(f.Evidence) > 0 {
+			table.Add(nil, nil, nil, nil, render.Dim(f.Evidence[0]))
+		}
 	}
-	return render.Code(strings.Join(lines, "\n"))
+	return table
 }
 
 func findingRecords(result result) render.Records {

@@ -53,7 +53,8 @@ type finding struct {
 	detail  string         // in the id: what tells two findings on one subject apart
 	weight  int            // orders the findings of one severity, the heaviest first
 	repoURL query.Optional // where SHA can be browsed
-	pick    *cherryPick
+	command string         // the end of Next, if that is something to run
+	cures   string         // of a backport: a crash, a hang or a leak
 }
 
 // about starts a finding on a change. Its id names the commit at fault and not the change's key,
@@ -63,6 +64,18 @@ func (in *inspection) about(c *change, at commitCopy, level severity) finding {
 		Severity: level, Key: query.Optional(c.Key), SHA: query.Optional(at.sha), Title: c.Title, At: at.arrivedAt(),
 		change: c.ID, subject: query.ShortSHA(at.sha), repoURL: in.repos[at.repo].url,
 	}
+}
+
+// advise sets the next step: some words, and perhaps a command.
+func (f *finding) advise(words, command string) {
+	f.Next, f.command = strings.TrimSpace(words+" "+command), command
+}
+
+// doubt lowers a loss to a note, where the side that lacks the change has rewritten the code that it edits.
+func (f *finding) doubt(side string, at commitCopy) {
+	f.Severity = severityNote
+	f.Evidence = append(f.Evidence, side+" has changed those lines in another way")
+	f.advise("See whether "+side+" has it in a newer form:", "git show "+query.ShortSHA(at.sha))
 }
 
 // findings runs a check, and completes what it finds.

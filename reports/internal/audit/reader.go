@@ -13,7 +13,8 @@ type reader struct {
 	homes      map[string]home // by component
 	refs       []query.TrackedRef
 	components map[string]*component
-	graph      *commitGraph // read on first use
+	suspects   map[string]map[string][]int64 // by statement and component
+	landings   map[componentInRepo]landings  // read on first use
 }
 
 type repository struct {
@@ -24,37 +25,61 @@ type repository struct {
 
 // home is a component's own repository; repo is 0 for a project that only a monorepo has.
 type home struct {
-	name       string
-	repo       int64
-	isMonorepo bool
+	name string
+	repo int64
 }
 
-func selectRows[Row any](f *reader, fields func(*Row) []any, statement string, args ...any) (rows []Row) {
-	if f.err == nil {
-		rows, f.err = store.Select(f.tx, fields, statement, args...)
+func newReader(tx *store.Tx) *reader {
+	r := &reader{
+		tx: tx, repos: map[int64]repository{}, homes: map[string]home{}, components: map[string]*component{},
+		suspects: map[string]map[string][]int64{},
+	}
+	var repo repository
+	r.each([]any{&repo.id, &repo.name, &repo.url}, func() { r.repos[repo.id] = repo },
+		`SELECT id, name, web_url FROM fact_repos`)
+	var h home
+	r.each([]any{&h.name, &h.repo}, func() { r.homes[query.FoldName(h.name)] = h },
+		`SELECT name, coalesce(repo_id, 0) FROM derived_components`)
+	if r.err == nil {
+		r.refs, r.err = query.LoadTrackedRefs(tx)
+	}
+	return r
+}
+
+func (r *reader) each(into []any, visit func(), statement string, args ...any) {
+	if r.err == nil {
+		r.err = r.tx.Each(into, visit, statement, args...)
+	}
+}
+
+func selectRows[Row any](r *reader, fields func(*Row) []any, statement string, args ...any) (rows []Row) {
+	if r.err == nil {
+		rows, r.err = store.Select(r.tx, fields, statement, args...)
 	}
 	return rows
 }
 
-func selectColumn[Value any](f *reader, statement string, args ...any) []Value {
-	return selectRows(f, func(v *Value) []any { return []any{v} }, statement, args...)
+func selectColumn[Value any](r *reader, statement string, args ...any) []Value {
+	return selectRows(r, func(v *Value) []any { return []any{v} }, statement, args...)
 }
 
-func (f *reader) each(into []any, visit func(), statement string, args ...any) {
-	if f.err == nil {
-		f.err = f.tx.Each(into, visit, statement, args...)
+// suspectsIn returns a component's changes among the rows (component, change) of a statement.
+// The statement runs once for all components, since it reads a whole table.
+func (comp *component) suspectsIn(statement string) []*change {
+	if comp.suspects[statement] == nil {
+		byComponent := map[string][]int64{}
+		var name string
+		var id int64
+		comp.each([]any{&name, &id}, func() { byComponent[name] = append(byComponent[name], id) }, statement)
+		comp.suspects[statement] = byComponent
 	}
+	return comp.changes(comp.suspects[statement][comp.name])
 }
 
-func newReader(tx *store.Tx) *reader {
-	f := &reader{tx: tx, repos: map[int64]repository{}, homes: map[string]home{}, components: map[string]*component{}}
-	var r repository
-	f.each([]any{&r.id, &r.name, &r.url}, func() { f.repos[r.id] = r }, `SELECT id, name, web_url FROM fact_repos`)
-	var h home
-	f.each([]any{&h.name, &h.repo, &h.isMonorepo}, func() { f.homes[query.FoldName(h.name)] = h }, `
-		SELECT name, coalesce(repo_id, 0), is_monorepo FROM derived_components`)
-	if f.err == nil {
-		f.refs, f.err = query.LoadTrackedRefs(tx)
+// changesNamed returns the changes with a copy whose SHA or Change-Id starts so.
+func (r *reader) changesNamed(prefix string) (ids []int64) {
+	if r.err == nil {
+		ids, r.err = query.ChangesNamed(r.tx, prefix)
 	}
-	return f
+	return ids
 }

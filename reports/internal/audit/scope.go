@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -46,14 +47,14 @@ func (a *auditor) inspect(comp *component) *inspection {
 	}
 	in.portTo = in.chosenBranches
 	if a.Branch == "" {
-		in.portTo = newestOfEachStream(in.portTo)
+		in.portTo = newestOfEachStream(preferMain(in.portTo))
 	}
 	return in
 }
 
 func newestOfEachStream(refs []query.TrackedRef) (newest []query.TrackedRef) {
 	for _, stream := range query.ByStream(refs) {
-		newest = append(newest, stream[len(stream)-1])
+		newest = append(newest, last(stream))
 	}
 	return newest
 }
@@ -62,7 +63,7 @@ func newestOfEachStream(refs []query.TrackedRef) (newest []query.TrackedRef) {
 // Of a stream with no release it takes the newest branch.
 func (in *inspection) chooseCurrent() {
 	current := map[string]string{} // series, by stream
-	for _, ref := range slices.Concat(newestOfEachStream(in.branches), newestOfEachStream(in.releases)) {
+	for _, ref := range slices.Concat(newestOfEachStream(preferMain(in.branches)), newestOfEachStream(in.releases)) {
 		current[ref.Stream] = ref.Series
 	}
 	isCurrent := func(ref query.TrackedRef) bool { return ref.Series >= current[ref.Stream] }
@@ -96,7 +97,9 @@ func (in *inspection) chooseRange(r *query.ReleaseRange) {
 	in.chosenBranches = refsWhere(in.branches, func(branch query.TrackedRef) bool {
 		isOpen := branch.IsUpcoming || branch.Stream == from.Stream && branch.Series >= from.Series
 		return !in.isClosed && isOpen ||
-			slices.ContainsFunc(in.chosenReleases, func(ref query.TrackedRef) bool { return ref.Series == branch.Series })
+			slices.ContainsFunc(in.chosenReleases, func(ref query.TrackedRef) bool {
+				return ref.Series == branch.Series
+			})
 	})
 }
 
@@ -110,24 +113,26 @@ func (in *inspection) wayTo(end query.TrackedRef) (way []query.TrackedRef) {
 }
 
 // releaseNamed returns a release of any component.
-func (f *reader) releaseNamed(name string) query.TrackedRef {
-	if i := slices.IndexFunc(f.refs, func(ref query.TrackedRef) bool {
-		return ref.Kind == query.Release && ref.Name == name
-	}); i >= 0 {
-		return f.refs[i]
+func (r *reader) releaseNamed(name string) query.TrackedRef {
+	for _, ref := range r.refs {
+		if ref.Kind == query.Release && ref.Name == name {
+			return ref
+		}
 	}
 	return query.TrackedRef{}
 }
 
 // chooseBranch takes one release branch and, unless others were named, the releases of its series.
 func (in *inspection) chooseBranch(name string) {
-	in.chosenBranches = refsWhere(in.branches, func(ref query.TrackedRef) bool { return ref.IsBranchNamed(name) })
+	in.chosenBranches = preferMain(branchesNamed(in.branches, name))
 	if in.isNamed {
 		return
 	}
 	in.isNamed, in.isClosed = true, true
 	in.chooseReleases(func(release query.TrackedRef) bool {
-		return slices.ContainsFunc(in.chosenBranches, func(ref query.TrackedRef) bool { return ref.Series == release.Series })
+		return slices.ContainsFunc(in.chosenBranches, func(ref query.TrackedRef) bool {
+			return ref.Series == release.Series
+		})
 	})
 	if len(in.base) == 0 && len(in.chosenBranches) > 0 {
 		if before, ok := in.previous(in.chosenBranches[0]); ok {
@@ -136,34 +141,34 @@ func (in *inspection) chooseBranch(name string) {
 	}
 }
 
+func branchesNamed(refs []query.TrackedRef, name string) []query.TrackedRef {
+	return refsWhere(refs, func(ref query.TrackedRef) bool { return ref.IsBranchNamed(name) })
+}
+
+// findBranch explains a --branch that none of the chosen components has.
 func (a *auditor) findBranch() error {
+	components := query.ComponentNames(a.scope.Components)
 	branches := refsWhere(a.refs, func(ref query.TrackedRef) bool {
-		return ref.Kind == query.ReleaseBranch &&
-			slices.Contains(query.ComponentNames(a.scope.Components), ref.Component)
+		return ref.Kind == query.ReleaseBranch && slices.Contains(components, ref.Component)
 	})
-	if a.Branch == "" || slices.ContainsFunc(branches, func(ref query.TrackedRef) bool {
-		return ref.IsBranchNamed(a.Branch)
-	}) {
+	const noMatch = "matches the patterns under [releases] in the configuration"
+	switch elsewhere := branchesNamed(a.refs, a.Branch); {
+	case a.Branch == "" || len(branchesNamed(branches, a.Branch)) > 0:
 		return nil
-	}
-	if i := slices.IndexFunc(a.refs, func(ref query.TrackedRef) bool { return ref.IsBranchNamed(a.Branch) }); i >= 0 {
+	case len(elsewhere) > 0:
 		return query.Usagef("%s has no release branch %q, though %s has; change --component or --branch",
-			inWords(query.ComponentNames(a.scope.Components)), a.Branch, a.refs[i].Component)
-	}
-	if len(branches) == 0 && len(a.Components) > 0 {
-		return query.Usagef("unknown release branch %q; no branch of %s matches the patterns under [releases] in the "+
-			"configuration", a.Branch, inWords(query.ComponentNames(a.scope.Components)))
-	}
-	if len(branches) == 0 {
-		return query.Usagef("unknown release branch %q; "+
-			"no branch matches the patterns under [releases] in the configuration", a.Branch)
+			inWords(components), a.Branch, elsewhere[0].Component)
+	case len(branches) == 0 && len(a.Components) > 0:
+		return query.Usagef("unknown release branch %q; no branch of %s %s", a.Branch, inWords(components), noMatch)
+	case len(branches) == 0:
+		return query.Usagef("unknown release branch %q; no branch %s", a.Branch, noMatch)
 	}
 	slices.SortFunc(branches, func(x, y query.TrackedRef) int {
-		return strings.Compare(string(y.SortKey)+y.Name, string(x.SortKey)+x.Name)
+		return cmp.Or(cmp.Compare(y.SortKey, x.SortKey), cmp.Compare(y.Name, x.Name))
 	})
 	newest := slices.Compact(refNames(branches))
 	return query.Usagef("unknown release branch %q; the newest are %s", a.Branch,
-		strings.Join(newest[:min(len(newest), 6)], ", "))
+		strings.Join(newest[:min(len(newest), mostShown)], ", "))
 }
 
 // chosen returns the releases and then the release branches.

@@ -28,9 +28,8 @@ func FindComponents(tx *store.Tx, names []string) ([]Component, error) {
 	wanted := map[string]bool{}
 	for _, name := range names {
 		wanted[FoldName(name)] = true
-		if FoldName(name) != "all" && !slices.ContainsFunc(all, func(c Component) bool {
-			return FoldName(c.Name) == FoldName(name)
-		}) {
+		isNamed := func(c Component) bool { return FoldName(c.Name) == FoldName(name) }
+		if FoldName(name) != "all" && !slices.ContainsFunc(all, isNamed) {
 			return nil, Usagef("unknown component %q; the components are %s", name,
 				strings.Join(ComponentNames(all), ", "))
 		}

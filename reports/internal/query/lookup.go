@@ -1,7 +1,6 @@
 package query
 
 import (
-	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -23,6 +22,9 @@ var (
 	releaseName = regexp.MustCompile(`(?i)^[a-z-]*\d+(?:\.\d+)+$`)
 	bareNumber  = regexp.MustCompile(`^#?\d+$`)
 )
+
+// shortestSHA is git's usual abbreviation. A marker is matched by no less, since it is not checked against a commit.
+const shortestSHA = 7
 
 // Found is the commits that a name stands for.
 type Found struct {
@@ -115,11 +117,11 @@ func ambiguous(name string, all []candidate) error {
 
 func lookUpSHA(tx *store.Tx, prefix string) (Found, error) {
 	how := ""
-	all, err := candidates(tx, `c.sha BETWEEN ?1 AND ?1 || 'g'`, prefix)
-	if err == nil && len(all) == 0 && len(prefix) >= 7 {
+	all, err := candidates(tx, store.StartsWith("c.sha", "?1"), prefix)
+	if err == nil && len(all) == 0 && len(prefix) >= shortestSHA {
 		how = "no repository has that commit, but a mirror names it"
-		all, err = candidates(tx, `c.id IN (SELECT commit_id FROM derived_absent_origins
-				WHERE sha GLOB ?1 || '*' OR ?1 GLOB sha || '*')`, prefix)
+		all, err = candidates(tx, `c.id IN (SELECT commit_id FROM derived_absent_origins WHERE `+
+			store.StartsWith("sha", "?1")+` OR `+store.StartsWith("?1", "sha")+`)`, prefix)
 	}
 	switch {
 	case err != nil:
@@ -135,16 +137,14 @@ func lookUpSHA(tx *store.Tx, prefix string) (Found, error) {
 }
 
 func lookUpChangeID(tx *store.Tx, prefix string) (Found, error) {
-	const trailer = `key = 'change-id' AND value LIKE ? || '%'`
-	ids, err := store.Column[string](tx, `
-		SELECT DISTINCT gerrit_id FROM derived_commits WHERE gerrit_id BETWEEN ?1 AND ?1 || 'g'`, prefix)
+	const quoted = `c.id IN (SELECT commit_id FROM fact_trailers WHERE key = 'change-id' AND value LIKE ? || '%')`
+	where, how := store.StartsWith("d.gerrit_id", "?1"), ""
+	ids, err := store.Column[string](tx, `SELECT DISTINCT gerrit_id FROM derived_commits d WHERE `+where, prefix)
 	if err != nil {
 		return Found{}, err
 	}
-	where, how := `d.gerrit_id BETWEEN ?1 AND ?1 || 'g'`, ""
 	if len(ids) == 0 {
-		where, how = `
-			c.id IN (SELECT commit_id FROM fact_trailers WHERE `+trailer+`)`, "its message quotes that Change-Id"
+		where, how = quoted, "its message quotes that Change-Id"
 	}
 	all, err := candidates(tx, where, prefix)
 	switch {
@@ -159,6 +159,20 @@ func lookUpChangeID(tx *store.Tx, prefix string) (Found, error) {
 		all = plain
 	}
 	return commitsOf(tx, all, how)
+}
+
+// ChangesNamed returns the changes with a copy whose SHA or Change-Id starts so, in any letter case.
+func ChangesNamed(tx *store.Tx, prefix string) (ids ByID, err error) {
+	column := "c.sha"
+	if prefix = strings.ToLower(prefix); strings.HasPrefix(prefix, "i") {
+		column, prefix = "d.gerrit_id", "I"+prefix[1:]
+	}
+	all, err := candidates(tx, store.StartsWith(column, "?1")+` AND +d.change IS NOT NULL`, prefix)
+	for _, c := range all {
+		ids = append(ids, c.group)
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids), err
 }
 
 // lookUpPull believes GitHub, then a merge commit or a marker, and last a "(#N)", which often means another
@@ -215,30 +229,4 @@ func commitsOf(tx *store.Tx, all []candidate, how string) (Found, error) {
 		}
 	}
 	return f, nil
-}
-
-// broughtIn returns the commits, merges aside, that a merge added to its first parent. Parents have lower
-// ids than their children, so it reads downwards, a page at a time, until nothing wanted is left.
-func broughtIn(tx *store.Tx, merge int64) (commits []int64, err error) {
-	const page, wanted, excluded = 2000, 1, 2
-	state, lowest := map[int64]uint8{merge: wanted}, merge
-	for top := merge; top >= lowest && err == nil; top -= page {
-		var id, parent, position int64
-		var isMerge bool
-		err = tx.Each([]any{&id, &isMerge, &parent, &position}, func() {
-			mark := state[id]
-			if mark == wanted && !isMerge {
-				commits = append(commits, id)
-			}
-			if id == merge && position == 0 {
-				mark = excluded
-			}
-			if state[parent] |= mark; state[parent] == wanted {
-				lowest = min(lowest, cmp.Or(parent, lowest))
-			}
-		}, `SELECT c.id, c.is_merge, ifnull(p.parent_id, 0), ifnull(p.position, 0) FROM fact_commits c
-			LEFT JOIN fact_parents p ON p.commit_id = c.id
-			WHERE c.id BETWEEN ? AND ? ORDER BY c.id DESC`, top-page+1, top)
-	}
-	return commits, err
 }

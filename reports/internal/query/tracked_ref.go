@@ -20,6 +20,8 @@ type TrackedRef struct {
 	Series       string   // SortKey without the patch level: 6.2.1 and the branch 6.2.x are one series
 	Stream       string   // empty for a mainline
 	IsUpcoming   bool     // a release branch whose series has no release yet
+	IsSide       bool     // a release branch for one build of a release, such as 6.3.0.1
+	IsAnnotated  bool     // DatedAt is the tag's own date
 	SHA          string
 	DatedAt      Moment
 	IsDrop       bool
@@ -36,11 +38,11 @@ func LoadTrackedRefs(tx *store.Tx) ([]TrackedRef, error) {
 		return []any{
 			&ref.Component, &ref.Kind, &ref.Name, &ref.Position, &ref.Version, &ref.SortKey, &ref.SHA, &ref.DatedAt,
 			&ref.IsDrop, &ref.Repo, &ref.Commit, &ref.Series, &ref.Stream, &ref.IsUpcoming, &ref.previous,
-			&ref.OfPredecessor,
+			&ref.OfPredecessor, &ref.IsSide, &ref.IsAnnotated,
 		}
 	}, `SELECT t.component, t.kind, t.name, t.position, t.version, t.sort_key, c.sha, t.dated_at, t.base_id IS NOT NULL,
 			t.repo_id, t.commit_id, ifnull(t.series, ''), ifnull(t.stream, ''), t.upcoming, ifnull(t.previous, -1),
-			t.repo_id IN (SELECT id FROM fact_repos WHERE part_of IS NOT NULL)
+			t.repo_id IN (SELECT id FROM fact_repos WHERE part_of IS NOT NULL), t.is_side, t.annotated
 		FROM derived_tracked_refs t JOIN fact_commits c ON c.id = t.commit_id ORDER BY t.component, t.position`)
 }
 

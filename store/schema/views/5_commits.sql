@@ -87,3 +87,27 @@ SELECT
     CAST(strftime('%Y-%m-%dT%H:%M:%SZ', e.seen_at, 'unixepoch') AS TEXT) AS seen_at -- Time of that sync
 FROM fact_ref_events e
 JOIN fact_repos r ON r.id = e.repo_id;
+
+DROP VIEW IF EXISTS merged_commits;
+CREATE VIEW merged_commits AS -- rocaudit: One row per merge and non-merge commit that it adds to its first parent.
+SELECT
+    merge.sha AS merge_sha, -- The merge
+    c.sha -- A commit that it brought in
+FROM fact_merges m
+JOIN fact_commits merge ON merge.id = m.merge_id
+JOIN fact_commits c ON c.id BETWEEN m.first_id AND m.last_id
+JOIN derived_commits d ON d.commit_id = m.merge_id
+WHERE d.reachable AND NOT c.is_merge;
+
+DROP VIEW IF EXISTS lost_commits;
+CREATE VIEW lost_commits AS -- rocaudit: One row per commit that a rewritten release, release branch or mainline lost.
+SELECT DISTINCT
+    r.name AS repo, -- The repository
+    e.ref, -- In full
+    e.old_sha, -- Where the ref pointed while it had the commit
+    c.sha, -- The commit
+    l.has_copy -- 1 if the ref has another copy of its change, as after a rebase
+FROM derived_lost_commits l
+JOIN fact_ref_events e ON e.id = l.event
+JOIN fact_repos r ON r.id = e.repo_id
+JOIN fact_commits c ON c.id = l.commit_id;

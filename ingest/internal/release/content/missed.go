@@ -24,7 +24,8 @@ func (f *Files) ShowsMissing(c *tracked.Change, has, lacks int) bool {
 		here, there := source.blob(e.file), other.blob(e.file)
 		marks := f.Contents.Marks(e.diff)
 		if len(marks) == 0 { // a binary file, or white space
-			if here == e.diff.New && here != there {
+			onlyModeOrName := e.diff.Old == e.diff.New
+			if !onlyModeOrName && here == e.diff.New && here != there {
 				return true
 			}
 			continue

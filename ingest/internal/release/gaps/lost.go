@@ -87,6 +87,10 @@ func (f *lossFinder) judgeRelease(position int) {
 		}
 	}
 	for _, each := range f.withoutDoubles(losses) {
+		wasLost := ref.Previous != tracked.None && each.Lost.Has(ref.Previous)
+		if wasLost && each.Rewritten.Has(ref.Previous) || !wasLost && f.hasRewritten(each, position) {
+			each.Rewritten = each.Rewritten.With(position)
+		}
 		each.Lost = each.Lost.With(position)
 	}
 }
@@ -111,8 +115,12 @@ func (f *lossFinder) judgeMainlines() {
 			if len(c.Reverts) > 0 { // a revert is missed only while what it undoes stands on the newest
 				mainlines = mainlines[len(mainlines)-1:]
 			}
-			if !slices.ContainsFunc(mainlines, func(mainline int) bool { return !f.misses(c, source, mainline) }) {
-				c.Lost = c.Lost.Union(f.Mainlines)
+			if slices.ContainsFunc(mainlines, func(mainline int) bool { return !f.misses(c, source, mainline) }) {
+				continue
+			}
+			c.Lost = c.Lost.Union(f.Mainlines)
+			if f.hasRewritten(loss{c, source}, mainlines[len(mainlines)-1]) {
+				c.Rewritten = c.Rewritten.Union(f.Mainlines)
 			}
 		}
 	}
@@ -120,7 +128,18 @@ func (f *lossFinder) judgeMainlines() {
 
 // misses reports whether a ref lacks a change that a source has, by its history and by its files.
 func (f *lossFinder) misses(c *tracked.Change, source, position int) bool {
-	return f.historyLacks(c, source, position) && (f.IsMonorepo || f.ShowsMissing(c, source, position))
+	if !f.historyLacks(c, source, position) {
+		return false
+	}
+	if f.IsMonorepo {
+		return true
+	}
+	// A ref with a third version of a dependency has moved past the pin.
+	return f.ShowsMissing(c, source, position) && (!f.OnlyPins(c) || !f.HasRewritten(c, source, position))
+}
+
+func (f *lossFinder) hasRewritten(l loss, position int) bool {
+	return !f.IsMonorepo && f.HasRewritten(l.Change, l.source, position)
 }
 
 func (f *lossFinder) historyLacks(c *tracked.Change, source, position int) bool {

@@ -64,6 +64,13 @@ type Ref struct {
 // IsDrop reports whether the ref is a squashed drop that could be compared with a mainline.
 func (r Ref) IsDrop() bool { return r.Base != 0 }
 
+// IsSide reports whether a release branch is for one build of a release, as rocm-rel-6.3.0.1 is. Such a branch is
+// cut for a trial or a customer, and then left. No release comes from it.
+func (r Ref) IsSide() bool {
+	const mostNumbers = 3 // major, minor and patch
+	return r.Kind == ReleaseBranch && len(strings.Split(string(r.Version), ".")) > mostNumbers
+}
+
 // Series is the version without its patch level, in a form that sorts: 6.2.1 and the branch 6.2.x are one series.
 func (r Ref) Series() string {
 	return strings.Join(strings.Split(r.SortKey, ".")[:2], ".")

@@ -70,7 +70,8 @@ func (refs Refs) linkPrevious() {
 		for position := range stream.Releases.Union(stream.ReleaseBranches).All() {
 			ref := &refs[position]
 			ref.Previous = refs.previous(*ref, stream, streams[:i])
-			ref.IsUpcoming = ref.Kind == ReleaseBranch && (!isReleased || ref.Series() > refs[newest].Series())
+			ref.IsUpcoming = ref.Kind == ReleaseBranch && !ref.IsSide() &&
+				(!isReleased || ref.Series() > refs[newest].Series())
 		}
 	}
 }

@@ -76,6 +76,7 @@ type Gaps struct {
 	Listed      history.Set // they hold it, and bring it as news after a release that does not
 	Provisional history.Set // they hold it, yet another ref can bring it as news after them
 	Lost        history.Set // they miss it, though an earlier ref has it in effect
+	Rewritten   history.Set // they have lost it, and changed the same lines in another way
 	Covered     history.Set // branches that lack it, and whose history has it in another form
 	Unneeded    history.Set // release branches whose files have this fix's lines, or nothing that it would mend
 }

@@ -1,0 +1,9 @@
+package store
+
+import "fmt"
+
+// StartsWith returns the SQL condition that a column of SHAs or Change-Ids starts with the value of an
+// expression. Unlike LIKE or GLOB it uses the column's index: "g" sorts after every hex digit.
+func StartsWith(column, prefix string) string {
+	return fmt.Sprintf("(%[1]s >= %[2]s AND %[1]s < %[2]s || 'g')", column, prefix)
+}
