@@ -134,6 +134,7 @@ func changelogStory(t *testing.T) *story {
 		sample.Replace(file, "Add support for one fan", "Support for one fan"),
 		sample.Replace(file, "Unreleased", "Gpu for ROCm 6.2"))
 	s.commit(gpu, "develop", "log", "Better log\n\nShow the speed of each fan. That took long.")
+	s.commit(gpu, "develop", "late", "Mend the changelog", sample.At("2024-04-01"), sample.Append(file, "- Sensors\n"))
 	gpu.AnnotatedTag("rocm-6.2.0", "develop")
 	s.run("sync")
 	return s
@@ -146,13 +147,14 @@ func TestNotesLeadWithTheChangelog(t *testing.T) {
 		" here (Ada Example; `@curves`, `@text`)\n  - `gpu_fan_curve` sets a curve\n",
 		"### Changelog: Changed\n\n- Power is in uW — It was in W. (Ada Example; `@power`)\n",
 		"- Better log (Ada Example; `@log`)\n  - Show the speed of each fan\n",
-		"earlier releases (1)</summary>\n\n- Support for one fan (Gpu for ROCm 6.1)\n")
+		"earlier releases (2)</summary>\n\n- Support for one fan (Gpu for ROCm 6.1)\n- Sensors (Gpu for ROCm 6.1)\n")
 	lacks(t, notes, "A plan", "Fix power set", "Implement gpu", " <script>", "javascript")
 	lacks(t, s.notes("--release", "6.2.0", "--format", "html"), "<script>alert")
 
 	week := s.notes("--week", "2024-W10")
 	contains(t, week, "- A plan (", "- Power is in uW", "- Implement gpu_fan_curve")
 	lacks(t, s.notes("--month", "2024-03"), "A plan", "one fan")
+	contains(t, s.notes("--month", "2024-04"), "earlier releases (1)</summary>\n\n- Sensors (Gpu for ROCm 6.1)\n")
 }
 
 func TestNotesNeverFoldAChangeToTheInterface(t *testing.T) {

@@ -16,8 +16,10 @@ var breakWords = regexp.MustCompile(`\bABI\b|(?i:\bbreaking\b|\bincompatib)`)
 
 // isBreak goes by the maintainers' own heading or words.
 func (e *ChangelogEntry) isBreak() bool {
-	return e.Category == query.Removed && !strings.HasPrefix(strings.ToLower(e.Heading), "deprecat") ||
-		e.Category != query.Other && breakWords.MatchString(e.Heading+" "+e.Text)
+	if e.Category == query.Removed && !strings.HasPrefix(strings.ToLower(e.Heading), "deprecat") {
+		return !forDevelopers.MatchString(e.Text)
+	}
+	return e.Category != query.Other && breakWords.MatchString(e.Heading+" "+e.Text)
 }
 
 var saysWhatIsNew = regexp.MustCompile(`(?i)^new | now | no longer |deprecated`)

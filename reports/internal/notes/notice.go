@@ -47,7 +47,7 @@ var (
 	forDevelopers = regexp.MustCompile(`(?i)\b(?:debug\w*|print|logs?|logging|asserts?|warnings?|coverity|cleanup|` +
 		`refactor\w*|internal|temporar\w+|wip|class|(?:local|unused|global) variables?|members?|helpers?|` +
 		`wrappers?|typos?|tests?|ci|comments?|todo|null(?:ptr)? ?(?:checks?|validation)|rename[sd]?|header)\b|` +
-		`\.(?:c|cc|cpp|h|hpp|py|sh|s)\b|\w_(?:\s|$)`) // a file, or a private member_
+		`\.(?:c|cc|cpp|h|hpp|py|sh|s)\b|\w_(?:\s|$)|\s_[a-z]`) // a file, or a private name
 )
 
 // weightOf sums the signs that a user would notice a change.

@@ -53,17 +53,19 @@ func (e *ChangelogEntry) fields() []any {
 	}
 }
 
+// changelogEdits marks an entry as earlier if the release that it is about was out before the period began.
 func (d changeDetails) changelogEdits() error {
 	var edit changelogEdit
-	return d.each(append(edit.entry.fields(), &edit.action), func(c *Change) {
+	return d.each(append(edit.entry.fields(), &edit.action, &edit.entry.Earlier), func(c *Change) {
 		c.changelogEdits = append(c.changelogEdits, edit)
 	}, `
-		SELECT l.position, `+entryColumns+`, w.action
+		SELECT l.position, `+entryColumns+`, w.action, EXISTS (SELECT 1 FROM derived_tracked_refs t
+			WHERE t.component = l.component AND t.kind = 'release' AND t.sort_key = x.sort_key AND t.dated_at < ?2)
 		FROM listed l
 		CROSS JOIN derived_changelog_edits w USING (component, change)
 		CROSS JOIN derived_changelog_entries x USING (component, entry)
 		CROSS JOIN fact_changelog_entries e USING (entry)
-		ORDER BY w.sequence, w.action, entry`)
+		ORDER BY w.sequence, w.action, entry`, d.scope.Period.First())
 }
 
 // readChangelogs takes a range's entries from the changelogs at its two ends. Edit finds those of a period.
