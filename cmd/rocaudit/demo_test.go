@@ -19,11 +19,14 @@ func demoUser(t *testing.T) *user {
 func TestTheDemoShowsEachKindOfCase(t *testing.T) {
 	u := demoUser(t)
 	u.wantRows(`SELECT DISTINCT rule FROM links ORDER BY 1`, "change-id", "cherry-pick", "config", "mirror", "patch")
-	u.wantRows(`SELECT DISTINCT evidence FROM release_changes ORDER BY 1`, "ancestor", "content", "copy")
+	u.wantRows(`SELECT DISTINCT evidence FROM release_changes ORDER BY 1`, "ancestor", "content", "copy",
+		"squash")
+	u.wantRows(`SELECT DISTINCT stage FROM change_components ORDER BY 1`,
+		"in-progress", "landed", "release-only", "squashed")
 	u.wantRows(`SELECT DISTINCT rule FROM identities WHERE rule IS NOT NULL ORDER BY 1`, "address", "handle",
 		"mailmap", "name")
 	u.wantRows(`SELECT (SELECT count(*) FROM reverts), (SELECT count(*) FROM relands),
-			(SELECT count(*) FROM squashes)`, "3|1|2")
+			(SELECT count(*) FROM squashes)`, "3|1|4")
 	contains(t, u.run("notes", "--release", "1.1.0"), "**Removed** `demoQueueFlushAll`")
 
 	var audit struct{ Findings []struct{ Check string } }
@@ -53,7 +56,7 @@ func TestTheDemosNextCommandsWorkAsPrinted(t *testing.T) {
 		}
 	}
 	wants := []string{
-		"shipped in rocm-1.0.1", "Re-landed by", "content",
+		"shipped in rocm-1.0.1", "Re-landed by", "content", "squashed into",
 		"shipped in therock-1.9 and in rocm-1.1.0 (demo-smi)", "shipped in rocm-1.1.0 (demo-driver)",
 		"upstream as", "Release notes", "forward-port",
 		"Zoë Martín", "mirror", "",

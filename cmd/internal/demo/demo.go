@@ -40,6 +40,7 @@ type Story struct {
 	folder                                       *sample.Folder
 	runtime, gauge, smi, driver, thunk, monorepo *repo
 	relanded, dropped, retired, inTwoStreams     string
+	squashed                                     string
 	redone                                       [2]string // one change that only the configuration can join
 	err                                          error
 }

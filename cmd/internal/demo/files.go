@@ -25,6 +25,7 @@ func (s *Story) Tour() []Stop {
 		{"A change that was reverted before one release, and landed again for the next",
 			[]string{"show", s.relanded[:10]}},
 		{"A change that shipped inside a squashed drop", []string{"show", s.dropped[:10]}},
+		{"A commit of a pull request that was squashed", []string{"show", s.squashed[:10]}},
 		{"A fix in two streams of releases, which has a first release in each", []string{"show", s.inTwoStreams[:10]}},
 		{"A fix that shipped from a repository which has since been retired", []string{"show", s.retired[:10]}},
 		{"Can a packager drop this patch?", []string{"show", filepath.Join(s.dir, patchFile)}},

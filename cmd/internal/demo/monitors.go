@@ -62,6 +62,7 @@ func (s *Story) forkOfGauge() {
 	// A second stream of releases comes straight from the mainline.
 	r.AnnotatedTag("therock-1.9", mainline, on("05-01"), sample.By(ines))
 	s.inTwoStreams = quoting
+	s.squashedPull()
 	empty := r.land("05-05", sam, "Fix the list command with no devices (#13)",
 		guard("cli/list.c", "list_devices", "is_empty"))
 	r.Backport(branch11, empty, on("05-08"), sample.CommittedBy(ines))
@@ -74,4 +75,23 @@ func (s *Story) forkOfGauge() {
 		"\n\n---------\n\nCo-authored-by: "+kenji,
 		sample.Append("gauge/"+gaugeHeader, "int gauge_clock(int device);\n"),
 		function("gauge/src/clock.c", "clock_current"), function("gauge/src/link.c", "link_bandwidth"))
+}
+
+// squashedPull leaves its branch behind, as today's ROCm does. Only the pull request's head ties the two,
+// since the review changed the code and the squash lists no titles. Another branch is still being worked on.
+func (s *Story) squashedPull() {
+	const branch, head = "users/priya/csv", "refs/pull/14/head"
+	r := s.smi
+	r.Branch(branch, mainline)
+	s.squashed = r.commit(branch, "05-02", priya, "First try at CSV", function("cli/csv.c", "csv_print"))
+	r.commit(branch, "05-02 15:00", priya, "Print a header too", function("cli/csv.c", "csv_header"))
+	r.Branch("review", branch)
+	r.commit("review", "05-03", priya, "Heed the review", guard("cli/csv.c", "csv_print", "has_comma"))
+	r.Branch(head, "review")
+	r.Delete("review")
+	r.Squash(mainline, head, r.signed(priya, "Add CSV output (#14)"), on("05-04"), sample.By(priya))
+	r.Pick(branch11, r.SHA(mainline), on("05-04 15:00"), sample.CommittedBy(ines))
+
+	r.Branch("users/sam/colours", mainline)
+	r.commit("users/sam/colours", "05-04 16:00", sam, "Try colours", function("cli/colour.c", "colour_pick"))
 }
