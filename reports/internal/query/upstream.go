@@ -15,12 +15,9 @@ func WebAddress(upstream string) Optional {
 }
 
 // MergedFromUpstream counts, by component, the upstream's commits that came in the scope's period
-// or range of releases, merges aside. It counts none under a filter that needs a change.
+// or range of releases, merges aside.
 func (s *Scope) MergedFromUpstream(tx *store.Tx) (map[string]int, error) {
 	counts := map[string]int{}
-	if s.People != nil || s.Categories != nil || len(s.Paths) > 0 || s.Grep != "" {
-		return counts, nil
-	}
 	var component string
 	var count int
 	into, keep := []any{&component, &count}, func() { counts[component] = count }
