@@ -26,7 +26,7 @@ func (p *project) findEffects() {
 // creditSquashed gives a squashed change what only files show of its squash, as in a release that was dropped.
 func (p *project) creditSquashed() {
 	for _, c := range p.Changes {
-		if stageOf(c) != Squashed {
+		if !c.IsSquashed() {
 			continue
 		}
 		for _, id := range p.tracker.squashedBy.closure(c.ID) {

@@ -17,9 +17,9 @@ func stageOf(c *tracked.Change) Stage {
 	switch {
 	case c.Landed():
 		return Landed
-	case c.ByAncestor != "" || c.ByCopy != "":
+	case c.IsBranchOnly():
 		return ReleaseOnly
-	case len(c.SquashedBy) > 0:
+	case c.IsSquashed():
 		return Squashed
 	}
 	return InProgress

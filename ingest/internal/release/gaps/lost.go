@@ -52,8 +52,11 @@ func findLosses(files *content.Files) {
 func (f *lossFinder) canBeLost(c *tracked.Change) bool {
 	// Each branch bumps its own version and keeps its own CI. A monorepo's own files hold little else.
 	isChore := c.Category == category.Version || c.Category == category.CI || f.IsMonorepo && !c.IsFix
+	if c.IsDrop || c.IsSquashed() { // other changes stand for its work
+		return false
+	}
 	// What the mainline reverted was meant to go, even if a release was made without the revert.
-	return !isChore && !c.Undone && !c.IsDrop && len(f.History.Commits[c.ID].Files) > 0
+	return !isChore && !c.Undone && len(f.History.Commits[c.ID].Files) > 0
 }
 
 // judgeRelease compares a ref with the release before it. What only another earlier release has, such as a late

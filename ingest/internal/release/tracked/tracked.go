@@ -106,7 +106,10 @@ type Change struct {
 func (c *Change) Landed() bool { return c.LandedAt != 0 }
 
 // IsBranchOnly reports whether a release or a release branch has the change in its history, and no mainline does.
-func (c *Change) IsBranchOnly() bool { return !c.Landed() && c.ByHistory != "" }
+func (c *Change) IsBranchOnly() bool { return !c.Landed() && (c.ByAncestor != "" || c.ByCopy != "") }
+
+// IsSquashed reports whether the change stands only on working branches, and a squash stands for it.
+func (c *Change) IsSquashed() bool { return !c.Landed() && !c.IsBranchOnly() && len(c.SquashedBy) > 0 }
 
 // FullestMainline returns the position of the mainline that holds most changes, or None. One in the given
 // repository goes before all others.
