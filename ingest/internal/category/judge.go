@@ -19,11 +19,11 @@ func productCategory(s subject, f files, body string) Category {
 	case f.areMostlyTuning() && !s.has(fixing|defect|symptom|cosmetic) && !s.does(removing|tidying):
 		return Optimized
 	}
+	if s.verb == 0 && s.words > 0 && f.areMostlyNew() && !s.actsOn(fixing|speed|tidying) && !s.has(defect) {
+		return Added // whatever else the title goes on to list
+	}
 	if category := byVerb(s, f, body); category != "" {
 		return category
-	}
-	if s.verb == 0 && s.words > 0 && f.areMostlyNew() && !s.has(defect) {
-		return Added
 	}
 	if category := byOtherWords(s); category != "" {
 		return category
@@ -108,6 +108,8 @@ func byRemoval(s subject, f files, body string) Category {
 		return Fixed
 	case s.actsOn(safeguard):
 		return Changed
+	case s.actsOn(routine) && f.headers > 0 && !f.areRewritten():
+		return Removed
 	case s.actsOn(private):
 		return Cleanup
 	case s.has(building):

@@ -5,6 +5,7 @@ func isVersionBump(s subject, f files) bool {
 	const (
 		shortTitle  = 3 // words: "Version 2.1", "New library version"
 		mostWords   = 6 // a longer title tells of more than a number
+		numberLines = 6 // deleted and added, for three numbers
 		mostSources = 3 // a number stands in few of the product's files
 	)
 	isOfTool := f.areSupporting() && f.build+f.version == f.pins
@@ -17,6 +18,8 @@ func isVersionBump(s subject, f files) bool {
 		return false
 	case s.does(bumping):
 		return s.actsOn(version) || f.product == 0 && s.has(version)
+	case s.has(publishing) && s.has(number) && s.verb == 0: // "Kiln release for ROCm 6.2"
+		return f.all > 0 && f.build+f.version == f.all && f.buildLines <= numberLines
 	case !s.actsOn(version), s.has(iface), s.words > mostWords, f.product > mostSources:
 		return false
 	}
@@ -93,13 +96,17 @@ func isTestWork(s subject, f files) bool {
 
 func isDocumentation(s subject, f files) bool {
 	switch {
-	case s.does(documenting), s.actsOn(description) && f.headers == f.product:
+	case s.does(documenting):
+		return true
+	case s.actsOn(description) && f.headers > 0 && !s.does(removing|guarding) && !s.has(fixing|defect):
 		return true
 	case s.isAbout(Docs, prose|specimen) && (2*f.docs >= f.product || f.dwarfProduct(f.docLines)):
 		return true
 	}
 	// What is left is in the comments of the code.
-	return s.isAbout(Docs, prose) && (f.docs == 0 || s.does(changing)) && !s.has(defect|feature)
+	const bareTitle = 2 // words: "License fix"
+	isOfCode := f.docs == 0 || s.does(changing) || s.words <= bareTitle
+	return s.isAbout(Docs, prose) && isOfCode && !s.has(defect|feature)
 }
 
 func isBuildWork(s subject, f files) bool {

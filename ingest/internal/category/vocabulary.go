@@ -43,6 +43,8 @@ const (
 	private
 	building
 	unbuildable
+	publishing
+	routine
 	compiler
 	linter
 	deprecation
@@ -104,7 +106,8 @@ var inflected = map[sense]string{
 	typo: "typo",
 	private: `variable member class namespace declaration definition code file header include helper macro
 		method function struct logic`,
-	building: `dependency build cmake makefile cmakelists cmakelists.txt package packaging install installation
+	building: `include+path wheel setup+script
+		dependency build cmake makefile cmakelists cmakelists.txt package packaging install installation
 		rpath runpath rpm deb debian cpack linker linking submodule`,
 	testware:    "benchmark bench testing test testcase unittest subtest dtest kfdtest rocrtst gtest ctest pytest",
 	prose:       "doc documentation readme readme.md changelog changelog.md doxygen release+note",
@@ -118,7 +121,9 @@ var inflected = map[sense]string{
 	showing:     "print show report display dump log",
 	linter:      "lint cppcheck codacy clang+tidy",
 	vague:       "issue problem",
-	description: "description docstring disclaimer",
+	description: "description docstring disclaimer comment",
+	publishing:  "release",
+	routine:     "function routine",
 }
 
 // Words that are taken as they stand.
