@@ -52,7 +52,7 @@ func wantFormat1Answers(u *user) {
 	contains(t, u.run("show", "557a7e9343"), "557a7e9343: shipped in rocm-1.1.0 (demo-runtime).")
 	contains(t, u.run("show", "b687ea3eda", "--format", "csv"), "demo-driver,shipped,rocm-1.1.0,content")
 	contains(t, u.run("notes", "--release", "1.1.0"), "15 changes in 4 components since rocm-1.0.1, by 6 people.",
-		"**Removed** `demoQueueFlushAll`")
+		"What changed in its interface is unknown", "run sync")
 	contains(t, u.run("audit", "lost", "rewritten"), "Fix loading of code objects with no symbols",
 		"release/rocm-rel-1.1 was force-pushed")
 }

@@ -131,7 +131,7 @@ func TestNotesOfAWeek(t *testing.T) {
 
 ### Removed
 
-- Remove the reset API (Ada Example; ´@reset´) [header]
+- Remove the reset API (Ada Example; ´@reset´) [breaking] [header]
 
 ### Optimized
 

@@ -13,10 +13,13 @@ import (
 func (a *app) showCommand() *cobra.Command {
 	options := reports.ShowOptions{Now: a.now}
 	command := &cobra.Command{
-		Use:   "show SHA | CHANGE-ID | TICKET | REPO#N | URL | PATCH | FOLDER ...",
+		Use:   "show SHA | CHANGE-ID | TICKET | REPO#N | URL | FUNCTION | PATCH | FOLDER ...",
 		Short: "Say which release has a change, or whether a patch can be dropped",
 		Long: `Say which release has a change, with its copies, reverts and evidence. A merge stands for
 the changes that it brought in.
+
+For a function, a type, an enumerator, a constant or an exported symbol, say which releases
+have it, and which changes added, changed or removed it.
 
 A patch is tried on the files of each release, or of the one that --release names. It is
 present, applies, is partly there, conflicts, or its lines are gone. Give a file ("-" is
@@ -24,6 +27,7 @@ stdin), a folder of patches, or a quilt series.`,
 		Example: `  rocaudit show bc9cac97
   rocaudit show SWDEV-485179 --release rocm-6.1.2
   rocaudit show https://github.com/ROCm/rocm_smi_lib/pull/12
+  rocaudit show amdsmi_get_soc_pstate
   rocaudit show fix.patch
   rocaudit show debian/patches --release 6.2.0`,
 		Args: cobra.MinimumNArgs(1),

@@ -17,6 +17,7 @@ func readBuild(t *tree, project cmake.Project) []decl.Declaration {
 	for _, library := range project.Libraries {
 		all = append(all, soname(library))
 	}
+	all = mergeVersions(all)
 	for _, needed := range project.Requirements {
 		all = append(all, requirement(needed, decl.Exact))
 	}
@@ -25,7 +26,7 @@ func readBuild(t *tree, project cmake.Project) []decl.Declaration {
 		text, _ := t.Text(file)
 		exports = append(exports, exportsOf(file, text)...)
 	}
-	all = append(all, mergeExports(exports)...)
+	all = append(all, mergeVersions(exports)...)
 	for _, file := range t.List("") {
 		if pathclass.IsLicence(file) {
 			text, _ := t.Text(file)
@@ -106,16 +107,17 @@ func writtenInCMake(file, text string) (all []decl.Declaration) {
 
 // majorVersion returns the first number of the version that a command sets, or "".
 func majorVersion(command string, args []string) string {
-	about := strings.ToLower(command)
-	for _, arg := range args {
+	mentions := func(before int, words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool {
+			return strings.Contains(command, word) || strings.Contains(strings.ToLower(args[before]), word)
+		})
+	}
+	for i, arg := range args {
 		major, rest, _ := strings.Cut(arg, ".")
 		if major == "" || strings.Trim(major, "0123456789") != "" {
-			about += " " + strings.ToLower(arg[:min(len(arg), maxShown)])
-			about = about[max(len(about)-maxShown, 0):]
 			continue
 		}
-		isMajor := strings.Contains(about, "major") || strings.Contains(about, "soversion")
-		if isMajor || rest != "" && strings.Contains(about, "version") {
+		if before := max(i-1, 0); mentions(before, "major", "soversion") || rest != "" && mentions(before, "version") {
 			return major
 		}
 	}
@@ -185,8 +187,8 @@ func endsSymbol(rest string) bool {
 	return rest[0] <= ' ' || strings.IndexByte("{};:#", rest[0]) >= 0 && !strings.HasPrefix(rest, "::")
 }
 
-// mergeExports makes one declaration of a symbol that is exported under several versions.
-func mergeExports(all []decl.Declaration) (merged []decl.Declaration) {
+// mergeVersions makes one declaration of a symbol, or a library, that comes in several versions.
+func mergeVersions(all []decl.Declaration) (merged []decl.Declaration) {
 	slices.SortStableFunc(all, func(a, b decl.Declaration) int {
 		return cmp.Or(a.Compare(b.Key), cmp.Compare(a.Text, b.Text))
 	})
@@ -194,6 +196,8 @@ func mergeExports(all []decl.Declaration) (merged []decl.Declaration) {
 		switch {
 		case i == 0 || d.Key != all[i-1].Key:
 			merged = append(merged, d)
+		case all[i-1].Text == "":
+			merged[len(merged)-1] = d
 		case d.Text != all[i-1].Text && len(merged[len(merged)-1].Text) < maxShown:
 			merged[len(merged)-1].Text += versionSeparator + d.Text
 		}

@@ -108,14 +108,14 @@ func changeBreaks(before, after decl.Declaration) Breaks {
 		if !isVersion && !strings.HasPrefix(after.Text, `"`) {
 			return BreaksBinaries
 		}
-	case decl.Export:
+	case decl.Export, decl.Soname:
 		kept := strings.Split(after.Text, versionSeparator)
 		for version := range strings.SplitSeq(before.Text, versionSeparator) {
 			if version != unversioned && !slices.Contains(kept, version) {
 				return BreaksBinaries
 			}
 		}
-	case decl.Type, decl.Soname:
+	case decl.Type:
 		return BreaksBinaries
 	}
 	return 0

@@ -79,6 +79,7 @@ func TestWhatAHeadersChangeBreaks(t *testing.T) {
 			"changed enumerator A_SHIFT [binaries]\nchanged enumerator BC [binaries]"},
 		{"C++ goes by names", "namespace a { int f(int); int g(); }", "namespace a { int f(long); struct S {}; }",
 			"removed function a::g [source]\nadded type a::S"},
+		{"a macro comes to open a namespace", "namespace a { int f(); }", "A_BEGIN\ntemplate <class T> int f();\nA_END", ""},
 		{"a header that turns to C++ loses nothing", "#define D(n) int n(void);\nD(f)\nint g(int);",
 			"#define D(n) int n(void);\nD(f)\nint g(int);\nnamespace detail {}", ""},
 		{"one bad declaration spoils no other", "int f(int);", "int ) x;\nint f(int, int);", "changed function f [both]"},

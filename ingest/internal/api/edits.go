@@ -151,7 +151,7 @@ func (r *Reader) written(v version) ([]decl.Declaration, bool) {
 		case roleCMake:
 			return writtenInCMake(v.path, string(content)), ok
 		case roleExports:
-			return mergeExports(exportsOf(v.path, string(content))), ok
+			return mergeVersions(exportsOf(v.path, string(content))), ok
 		}
 		return []decl.Declaration{licence(v.path, string(content))}, ok
 	})

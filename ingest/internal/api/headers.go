@@ -21,11 +21,8 @@ type header struct {
 	isCPlusPlus bool
 }
 
-// Why a header was compared by its names alone, besides the reasons that compile gives.
-const (
-	reasonCPlusPlus = "C++"
-	reasonUnread    = "the repository lacks it, or it is too large"
-)
+// reasonUnread is why nothing is known of a header.
+const reasonUnread = "the repository lacks it, or it is too large"
 
 func (h publicHeader) inputs() string {
 	return strings.Join(append([]string{string(h.blob[:]), h.Source, h.Destination}, h.Switches...), " ")
@@ -110,12 +107,12 @@ func declarationsOf(headers []*header, result compile.Result) []decl.Declaration
 	for _, h := range headers {
 		reason := result.Problems[h.Path]
 		if h.isCPlusPlus {
-			reason = reasonCPlusPlus
+			reason = compile.CPlusPlus
 		}
 		names := namesOf(h, reason == "" || hasExact[h.Path], found)
 		isHidden := slices.ContainsFunc(names, func(d decl.Declaration) bool { return d.Kind != decl.Macro })
 		if reason == "" && isHidden && !hasExact[h.Path] { // all of it is under #ifdef __cplusplus, or the like
-			reason = reasonCPlusPlus
+			reason = compile.CPlusPlus
 		}
 		standing := decl.Exact
 		if reason != "" {

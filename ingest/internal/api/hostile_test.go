@@ -106,7 +106,7 @@ func TestHostileCMakeIsUnknown(t *testing.T) {
 		"a function calls itself twice": "function(f)\nf()\nf()\nendfunction()\nf()",
 		"a file includes itself twice":  "include(./CMakeLists.txt)\ninclude(./CMakeLists.txt)",
 		"a variable doubles":            "set(A x)\n" + strings.Repeat("set(A ${A}${A})\n", 60),
-		"loops nest":                    nested("foreach(i a b c d)\n", "set(A 1)\n", "endforeach()\n", 40),
+		"loops nest":                    nested("foreach(i"+strings.Repeat(" a", 5000)+")\n", "", "endforeach()\n", 2),
 	} {
 		t.Run(story, func(t *testing.T) {
 			if got := readWithinBounds(t, files{"CMakeLists.txt": build}).Problem; got != problemExhausted {

@@ -21,8 +21,8 @@ type publicHeader struct {
 // They are sorted by path, and their Destination is the name by which users include them.
 func (r *Reader) publicHeaders(t *tree, project cmake.Project) []publicHeader {
 	files := slices.DeleteFunc(slices.Clone(project.Installed), func(file cmake.Installed) bool {
-		return !pathclass.IsHeader(file.Destination) || !t.IsOwn(path.Dir(file.Source)) ||
-			!t.IsOwn(path.Dir(file.Destination))
+		isHeader := pathclass.IsHeader(file.Destination) && path.Ext(file.Destination) != ".in"
+		return !isHeader || !t.IsOwn(path.Dir(file.Source)) || !t.IsOwn(path.Dir(file.Destination))
 	})
 	add := func(file string) {
 		if pathclass.IsHeader(file) {

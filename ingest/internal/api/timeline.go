@@ -67,16 +67,20 @@ func (t *Timeline) Runs() (all [][]Run) {
 type substitutes struct {
 	*Timeline
 	unread    map[string][]Run // by file: the headers that were not compiled
+	namesakes map[decl.Key][][]Run // by the name without its qualifiers
 	wildcards [][]Run          // the exports that are patterns
 }
 
 func (t *Timeline) substitutes() substitutes {
-	s := substitutes{Timeline: t, unread: map[string][]Run{}}
+	s := substitutes{Timeline: t, unread: map[string][]Run{}, namesakes: map[decl.Key][][]Run{}}
 	for key, runs := range t.runs {
 		for _, run := range runs {
 			if key.Kind == decl.Header && run.Standing != decl.Exact {
 				s.unread[run.File] = append(s.unread[run.File], run)
 			}
+		}
+		if slices.ContainsFunc(runs, func(r Run) bool { return r.Standing == decl.Named }) {
+			s.namesakes[unqualified(key)] = append(s.namesakes[unqualified(key)], runs)
 		}
 		if key.Kind == decl.Export && strings.Contains(key.Name, "*") {
 			s.wildcards = append(s.wildcards, runs)
@@ -99,9 +103,9 @@ func (s substitutes) fillGaps(runs []Run) (filled []Run) {
 	if key.Kind == decl.Header {
 		return nil
 	}
-	others, exports := s.sameName(key), s.exportsOf(key)
+	others, exports, twins := s.sameName(key), s.exportsOf(key), s.twinsOf(runs)
 	isAtRisk := slices.ContainsFunc(runs, func(r Run) bool { return s.unread[r.File] != nil })
-	if len(others)+len(exports) == 0 && !isAtRisk {
+	if len(others)+len(exports)+len(twins) == 0 && !isAtRisk {
 		return nil
 	}
 	for position := range s.Problems {
@@ -110,7 +114,7 @@ func (s substitutes) fillGaps(runs []Run) (filled []Run) {
 		}
 		d := decl.Declaration{Key: key}
 		switch other := at(others, position); {
-		case isAtRisk && s.couldHide(runs, position):
+		case isAtRisk && s.couldHide(runs, position), at(twins, position) != nil:
 			d.Standing = decl.Unknown
 		case other != nil:
 			d.Standing, d.Text, d.Binary = decl.Aliased, "it is now "+article[other.Kind], other.Binary
@@ -132,6 +136,36 @@ func (s substitutes) couldHide(runs []Run, position int) bool {
 		header := at(s.unread[r.File], position)
 		return header != nil && (header.Standing == decl.Unknown || r.Generated)
 	})
+}
+
+func unqualified(key decl.Key) decl.Key {
+	key.Name = key.Name[strings.LastIndexByte(key.Name, ':')+1:]
+	return key
+}
+
+// isRequalified reports whether two names in one file differ only by outer namespaces. Mostly a macro has come to
+// open those, or ceased to, which reading names alone cannot see.
+func isRequalified(a, b *decl.Declaration) bool {
+	return a.Kind == b.Kind && a.File == b.File &&
+		(strings.HasSuffix(a.Name, "::"+b.Name) || strings.HasSuffix(b.Name, "::"+a.Name))
+}
+
+// maxNamesakes bounds the search for twins. A name that more classes have is a common method.
+const maxNamesakes = 50
+
+// twinsOf returns the runs of the names that are this one requalified, and that never stand beside it.
+func (s substitutes) twinsOf(runs []Run) (twins []Run) {
+	namesakes := s.namesakes[unqualified(runs[0].Key)]
+	if len(namesakes) > maxNamesakes {
+		return nil
+	}
+	for _, others := range namesakes {
+		overlaps := func(r Run) bool { return at(others, r.First) != nil || at(others, r.Last) != nil }
+		if isRequalified(runs[0].Declaration, others[0].Declaration) && !slices.ContainsFunc(runs, overlaps) {
+			twins = append(twins, others...)
+		}
+	}
+	return twins
 }
 
 // sameName returns the runs of what source could use in place of a name.

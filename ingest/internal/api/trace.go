@@ -139,5 +139,23 @@ func (d declarers) net(edits []Edit) (netted []Edit) {
 			netted = append(netted, e)
 		}
 	}
-	return netted
+	return withoutRequalified(netted)
+}
+
+func withoutRequalified(edits []Edit) []Edit {
+	removed := map[decl.Key][]int{}
+	for i, e := range edits {
+		if key := unqualified(e.Key()); e.After.Standing == "" && len(removed[key]) < maxNamesakes {
+			removed[key] = append(removed[key], i)
+		}
+	}
+	for i := range edits {
+		for _, j := range removed[unqualified(edits[i].After.Key)] {
+			if edits[i].Before.Standing == "" && isRequalified(&edits[i].After, &edits[j].Before) {
+				edits[i], edits[j] = Edit{}, Edit{}
+				break
+			}
+		}
+	}
+	return slices.DeleteFunc(edits, func(e Edit) bool { return e == Edit{} })
 }

@@ -39,6 +39,7 @@ type componentAPI struct {
 }
 
 type apiForm struct {
+	kind        decl.Kind
 	name, form  decl.ID
 	first, last int
 	removal     api.Verdict
@@ -99,7 +100,7 @@ func (a *componentAPI) addName(runs []api.Run, stored *facts.Declarations) {
 	name := (&decl.Declaration{Key: runs[0].Key}).ID()
 	for _, run := range runs {
 		removal := api.Compare(*run.Declaration, decl.Declaration{})
-		a.forms = append(a.forms, apiForm{name, stored.ID(run.Declaration), run.First, run.Last, removal})
+		a.forms = append(a.forms, apiForm{run.Kind, name, stored.ID(run.Declaration), run.First, run.Last, removal})
 	}
 	for _, pair := range api.Pairs(runs) {
 		a.verdicts = append(a.verdicts, apiVerdict{stored.ID(pair.Before), stored.ID(pair.After), pair.Verdict})
@@ -186,11 +187,11 @@ func (c *drawing) saveAPIRefs() error {
 }
 
 func (c *drawing) saveAPIForms() error {
-	const columns = "component, name_hash, first_position, last_position, form, removal_breaks"
+	const columns = "component, kind, name_hash, first_position, last_position, form, removal_breaks"
 	return c.writeComponents("derived_api_forms", columns, func(add func(...any)) {
 		for _, each := range c.apis {
 			for _, f := range each.forms {
-				add(each.name, int64(f.name), f.first, f.last, int64(f.form),
+				add(each.name, string(f.kind), int64(f.name), f.first, f.last, int64(f.form),
 					facts.NullUnless(f.removal.What != api.Same, int64(f.removal.Breaks)))
 			}
 		}

@@ -27,7 +27,7 @@ func NullUnless(known bool, count int64) any {
 // Save stores a batch of new commits.
 func Save(tx *store.Tx, batch *scan.Batch) error {
 	return inOrder(tx, batch, saveCommits, saveParents, saveTrailers,
-		savePaths, saveDiffs, saveMarks, saveSymbols, saveDefaults, saveFiles)
+		savePaths, saveDiffs, saveMarks, saveBumps, saveDefaults, saveFiles)
 }
 
 // SaveMended replaces the files of commits that were diffed again.
@@ -45,7 +45,7 @@ func SaveMended(tx *store.Tx, batch *scan.Batch) error {
 			return err
 		}
 	}
-	return inOrder(tx, batch, savePaths, saveDiffs, saveMarks, saveSymbols, saveDefaults, saveFiles)
+	return inOrder(tx, batch, savePaths, saveDiffs, saveMarks, saveBumps, saveDefaults, saveFiles)
 }
 
 func inOrder(tx *store.Tx, batch *scan.Batch, steps ...func(*store.Tx, *scan.Batch) error) error {
@@ -128,11 +128,11 @@ func saveMarks(tx *store.Tx, batch *scan.Batch) error {
 	})
 }
 
-func saveSymbols(tx *store.Tx, batch *scan.Batch) error {
-	return tx.Insert("fact_symbols", "diff_id, kind, name, removed", func(add func(...any)) {
+func saveBumps(tx *store.Tx, batch *scan.Batch) error {
+	return tx.Insert("fact_bumps", "diff_id, name, old_version, new_version", func(add func(...any)) {
 		for _, d := range batch.Diffs {
-			for _, symbol := range d.Symbols {
-				add(int64(d.ID), string(symbol.Kind), symbol.Name, symbol.Removed)
+			for _, bump := range d.Bumps {
+				add(int64(d.ID), bump.Name, bump.From, bump.To)
 			}
 		}
 	})

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// The two tests in this file choose the files whose functions and version numbers a sync reads. What was read is
+// The two tests in this file choose the files whose version numbers a sync reads. What was read is
 // kept, so to change either takes a migration. They take a path with or without a monorepo's folder.
 
 // MayDeclareAPI reports whether a file is a C or C++ header under an include folder, and under no private one.

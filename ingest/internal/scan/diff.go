@@ -9,14 +9,14 @@ import (
 	"rocaudit/ingest/internal/gitrepo"
 	"rocaudit/ingest/internal/history"
 	"rocaudit/ingest/internal/linediff"
-	"rocaudit/ingest/internal/surface"
+	"rocaudit/ingest/internal/versions"
 )
 
 // Diff is a pair of blobs with all that was read from them.
 type Diff struct {
 	history.Diff
 	Marks    fingerprint.Marks
-	Symbols  []surface.Symbol
+	Bumps    []versions.Bump
 	Defaults []defaults.Edit
 
 	name      string
@@ -69,7 +69,7 @@ func (d *Diff) compare(before, after []byte) {
 	d.Kind, d.Deleted, d.Added = history.Text, int32(len(deleted)), int32(len(added))
 	d.Patch, d.Marks = fingerprint.OfDiff(lines)
 	d.Defaults = defaults.Find(deleted, added)
-	d.Symbols = surface.Changes(surface.Role(d.Role), before, after, deleted, added)
+	d.Bumps = versions.Find(versions.Role(d.Role), before, after, deleted, added)
 }
 
 // IsBinary is git's test: a NUL near the start.

@@ -10,7 +10,7 @@ import (
 
 	"rocaudit/ingest/internal/gitrepo"
 	"rocaudit/ingest/internal/history"
-	"rocaudit/ingest/internal/surface"
+	"rocaudit/ingest/internal/versions"
 )
 
 // edit is what a commit does to its parent's tree.
@@ -29,7 +29,7 @@ type file struct {
 }
 
 func (f file) pair() history.Pair {
-	return history.Pair{Old: history.OID(f.Old), New: history.OID(f.New), Role: uint8(surface.RoleOf(f.Path))}
+	return history.Pair{Old: history.OID(f.Old), New: history.OID(f.New), Role: uint8(versions.RoleOf(f.Path))}
 }
 
 func (e *edit) before() gitrepo.OID {

@@ -31,14 +31,12 @@ func Build(tx *store.Tx, options Options) (doc *render.Document, breaks int, err
 	if err != nil {
 		return nil, 0, err
 	}
-	r := &report{Differences: []*Difference{}, Components: []*Comparison{}}
-	for _, span := range spans {
-		c, err := compareSpan(tx, span)
-		if err != nil {
-			return nil, 0, err
-		}
-		c.Groups() // which finds the renamings
-		r.Components, r.Differences = append(r.Components, c), append(r.Differences, c.Differences...)
+	r := &report{Differences: []*Difference{}}
+	if r.Components, err = compareSpans(tx, spans); err != nil {
+		return nil, 0, err
+	}
+	for _, c := range r.Components {
+		r.Differences = append(r.Differences, c.Differences...)
 		r.Breaks += c.BreakCount()
 	}
 	slices.SortStableFunc(r.Differences, func(a, b *Difference) int {

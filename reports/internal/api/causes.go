@@ -108,6 +108,7 @@ func (c *Comparison) assignCauses(tx *store.Tx, all *edits) error {
 			}
 		}
 	}
+	c.group()
 	return err
 }
 
@@ -116,7 +117,7 @@ func loadChanges(tx *store.Tx, component string, ids query.ByID) (map[int64]*que
 		return nil, nil
 	}
 	slices.Sort(ids)
-	changes, err := query.LoadChanges(tx, slices.Compact(ids), query.Summary, query.Copy, query.ReleaseStatus)
+	changes, err := query.LoadChanges(tx, slices.Compact(ids), query.Summary, query.Traits, query.Copy)
 	byID := map[int64]*query.Change{}
 	for _, change := range changes {
 		if change.Component == component {

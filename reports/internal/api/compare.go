@@ -13,12 +13,24 @@ import (
 
 // Compare returns a comparison for each component of a scope: of the two ends of its range of releases,
 // or else over its period.
-func Compare(tx *store.Tx, scope *query.Scope) ([]*Comparison, error) {
+func Compare(tx *store.Tx, scope *query.Scope) (all []*Comparison, err error) {
 	if scope.Releases == nil {
-		return comparePeriod(tx, scope)
+		all, err = comparePeriod(tx, scope)
+	} else {
+		all, err = compareSpans(tx, scope.Releases.Spans)
 	}
-	var all []*Comparison
-	for _, span := range scope.Releases.Spans {
+	for _, c := range all {
+		var file string
+		c.publicHeaders = map[string]bool{}
+		err = cmp.Or(err, tx.Each([]any{&file}, func() { c.publicHeaders[file] = true }, `
+			SELECT d.file FROM derived_api_forms f CROSS JOIN fact_declarations d ON d.hash = f.form
+			WHERE f.component = ? AND f.kind = 'header'`, c.Component))
+	}
+	return all, err
+}
+
+func compareSpans(tx *store.Tx, spans []query.Span) (all []*Comparison, err error) {
+	for _, span := range spans {
 		c, err := compareSpan(tx, span)
 		if err != nil {
 			return nil, err
@@ -97,7 +109,7 @@ func (c *Comparison) describeEnds(tx *store.Tx, from, to query.TrackedRef) error
 			?3 BETWEEN first_position AND last_position AS at_end
 		FROM derived_api_forms f CROSS JOIN fact_declarations d ON d.hash = f.form
 		WHERE f.component = ?1 AND (at_start OR at_end)
-		AND d.kind IN ('header', 'soname') ORDER BY d.file, d.name, at_end DESC`,
+		AND f.kind IN ('header', 'soname') ORDER BY d.file, d.name, at_end DESC`,
 		c.Component, from.Position, to.Position)
 	stays := map[string]bool{}
 	for _, r := range rows {
@@ -115,7 +127,7 @@ func (c *Comparison) describeEnds(tx *store.Tx, from, to query.TrackedRef) error
 			}
 		case r.atEnd:
 			c.libraries = append(c.libraries, library{string(r.name), string(r.file), string(r.text)})
-			c.Sonames = append(c.Sonames, words(r.text)...)
+			c.Sonames = append(c.Sonames, strings.Fields(strings.ReplaceAll(string(r.text), ",", ""))...)
 		}
 	}
 	return err

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"rocaudit/reports/internal/query"
+	"rocaudit/reports/internal/render"
 )
 
 // Kind is what is declared.
@@ -167,9 +168,10 @@ type Comparison struct {
 	RemovedHeaders []string `json:"headers_removed"` // as users include them
 	Sonames        []string `json:"sonames"`         // those at the end that are known
 
-	Differences []*Difference `json:"-"` // breaks first
-	groups      []Group
-	libraries   []library
+	Differences   []*Difference `json:"-"` // breaks first
+	groups        []Group
+	publicHeaders map[string]bool
+	libraries     []library
 }
 
 func newComparison(component string) *Comparison {
@@ -179,10 +181,23 @@ func newComparison(component string) *Comparison {
 	}
 }
 
-// Keep drops the differences that do not pass a test.
-func (c *Comparison) Keep(passes func(*Difference) bool) {
-	c.Differences = slices.DeleteFunc(c.Differences, func(d *Difference) bool { return !passes(d) })
-	c.groups = nil
+// Only returns the comparison with just the differences that pass a test.
+func (c *Comparison) Only(passes func(*Difference) bool) *Comparison {
+	part := *c
+	part.Differences = slices.DeleteFunc(slices.Clone(c.Differences), func(d *Difference) bool { return !passes(d) })
+	part.group()
+	return &part
+}
+
+// IsPublicHeader reports whether any release or branch of the component installs a file as a header.
+func (c *Comparison) IsPublicHeader(file string) bool { return c.publicHeaders[file] }
+
+// Command returns the command that prints the whole comparison, or "" for a period.
+func (c *Comparison) Command() string {
+	if c.From == "" {
+		return ""
+	}
+	return "rocaudit api --release " + render.ShellWord(string(c.From+".."+c.To)) + " -c " + render.ShellWord(c.Component)
 }
 
 // BreakCount returns how many differences break something.
@@ -193,18 +208,4 @@ func (c *Comparison) BreakCount() (count int) {
 		}
 	}
 	return count
-}
-
-// Adds reports whether a change added something that code can use.
-func (c *Comparison) Adds(changeKey string) bool {
-	return slices.ContainsFunc(c.Differences, func(d *Difference) bool {
-		return d.What == Added && !d.Kind.ConcernsPackagers() && slices.Contains(d.ChangeKeys, changeKey)
-	})
-}
-
-// Breaks reports whether a change made a difference that breaks source or binaries.
-func (c *Comparison) Breaks(changeKey string) bool {
-	return slices.ContainsFunc(c.Differences, func(d *Difference) bool {
-		return d.Breaking && slices.Contains(d.ChangeKeys, changeKey)
-	})
 }

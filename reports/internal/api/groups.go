@@ -30,10 +30,10 @@ func (g Group) IsRenaming() bool { return len(g.renamedTo) > 0 }
 const maxApart = 5
 
 // Groups returns all the differences in groups, breaks first.
-func (c *Comparison) Groups() []Group {
-	if c.groups != nil {
-		return c.groups
-	}
+func (c *Comparison) Groups() []Group { return c.groups }
+
+// group also tells each renamed difference its new name.
+func (c *Comparison) group() {
 	c.groups = c.renamings()
 	grouped := map[*Difference]bool{}
 	for _, g := range c.groups {
@@ -60,7 +60,6 @@ func (c *Comparison) Groups() []Group {
 	slices.SortFunc(c.groups, func(a, b Group) int {
 		return cmp.Or(cmp.Compare(b.Breaks, a.Breaks), compareDifferences(a.Differences[0], b.Differences[0]))
 	})
-	return c.groups
 }
 
 // likeness is equal for differences that can share a line.
@@ -73,7 +72,7 @@ func (d *Difference) likeness() string {
 }
 
 func (c *Comparison) renamings() []Group {
-	groups := []Group{}
+	var groups []Group
 	for _, kind := range []Kind{Function, Export, Type, Enumerator, Macro} {
 		ofKind := slices.DeleteFunc(slices.Clone(c.Differences), func(d *Difference) bool { return d.Kind != kind })
 		for _, pairs := range findRenamings(ofKind) {

@@ -133,9 +133,13 @@ func (h *History) addEvent(tx *store.Tx, from *query.TrackedRef, to query.Tracke
 	}
 	d := c.Differences[i]
 	err = c.findCauses(tx, *from, to)
-	c.Groups() // which finds the renamings
 	h.Events = append(h.Events, Event{to.Name, isFirst && to.Kind == query.Release, d})
 	return err
+}
+
+// Repeats reports whether this is only the export of a function that has the same releases.
+func (h *History) Repeats(other *History) bool {
+	return h.Kind == Export && other.Kind == Function && h.Name == other.Name && slices.Equal(h.Releases, other.Releases)
 }
 
 // Sentence says which releases have the name or, given one, whether that has it.

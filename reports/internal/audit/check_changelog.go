@@ -1,10 +1,12 @@
 package audit
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
+	"strings"
+	"unicode"
 
+	"rocaudit/reports/internal/api"
 	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
 )
@@ -16,7 +18,8 @@ type changelogEdit struct {
 	deletes bool
 }
 
-func (in *inspection) silentReleases() (found []finding) {
+// changelogGaps looks only at releases that keep a changelog.
+func (in *inspection) changelogGaps() (found []finding) {
 	if len(in.chosenReleases) == 0 {
 		return nil
 	}
@@ -28,30 +31,80 @@ func (in *inspection) silentReleases() (found []finding) {
 	editors := in.changes(ids)
 	for _, release := range in.chosenReleases {
 		before, ok := in.previous(release)
-		isNew := func(c *change) bool { return c.HeldBy(release) && !c.HeldBy(before) }
 		kept := in.changelogsOf(release, edits)
-		if !ok || len(kept) == 0 || slices.ContainsFunc(editors, isNew) {
+		if !ok || len(kept) == 0 {
 			continue
 		}
-		// A revert of what the release before never had changes nothing for its users.
-		news := slices.DeleteFunc(in.between(query.NewBetween, before, release), func(c *change) bool {
-			undone := in.undoneBy(c)
-			return len(undone) > 0 && !slices.ContainsFunc(undone, func(c *change) bool { return c.InEffectIn(before) })
-		})
-		if evidence, level := in.publicChanges(news, release); len(evidence) > 0 {
-			f := finding{
-				Severity: level, Title: release.Name + " is not in the changelog", Ref: query.Optional(release.Name),
-				SHA: query.Optional(release.SHA), At: release.DatedAt,
-				Reason: fmt.Sprintf("the public interface changed since %s, and %s did not", before.Name,
-					inWords(kept)),
-				Evidence: firstOf(evidence), subject: release.Name, repoURL: in.repos[release.Repo].url,
-			}
-			f.advise("Start from:", fmt.Sprintf("rocaudit notes --release %s --component %s",
-				render.ShellWord(release.Name), render.ShellWord(in.name)))
+		find := in.silentRelease
+		if slices.ContainsFunc(editors, func(c *change) bool { return c.HeldBy(release) && !c.HeldBy(before) }) {
+			find = in.unmentionedBreaks
+		}
+		if f := find(before, release, inWords(kept)); len(f.Evidence) > 0 {
 			found = append(found, f)
 		}
 	}
 	return found
+}
+
+// silentRelease is for a release that did not touch its changelog. Breaks and new functions make it a warning.
+func (in *inspection) silentRelease(before, release query.TrackedRef, changelog string) finding {
+	f := in.aboutRef(release, release.Name+" is not in the changelog")
+	f.Reason = fmt.Sprintf("the public interface changed since %s, and %s did not", before.Name, changelog)
+	groups := in.interfaces(before, release).Groups()
+	if slices.ContainsFunc(groups, func(g api.Group) bool { return g.Breaking() || g.Kind == api.Function }) {
+		f.Severity = severityWarning
+	}
+	f.Evidence = firstOf(append(groupLines(groups), in.bumpLines(before, release)...))
+	f.advise("Start from:", fmt.Sprintf("rocaudit notes --release %s --component %s",
+		render.ShellWord(release.Name), render.ShellWord(in.name)))
+	return f
+}
+
+// unmentionedBreaks takes a break to be mentioned if an entry that the release gained has one of its names,
+// or was written by a change that made it.
+func (in *inspection) unmentionedBreaks(before, release query.TrackedRef, changelog string) finding {
+	comparison := in.interfaces(before, release)
+	if comparison.BreakCount() == 0 {
+		return finding{}
+	}
+	words, writers := in.gainedInChangelog(before, release)
+	silent := slices.DeleteFunc(slices.Clone(comparison.Groups()), func(g api.Group) bool {
+		return !g.Breaking() || slices.ContainsFunc(g.Differences, func(d *api.Difference) bool {
+			return words[d.Name[strings.LastIndex(d.Name, ":")+1:]] || words[string(d.RenamedTo)]
+		}) || len(g.Changes) > 0 && !slices.ContainsFunc(g.Changes, func(c api.Cause) bool { return !writers[c.ID] })
+	})
+	f := in.aboutRef(release, release.Name+" has breaks that its changelog does not mention")
+	f.Severity, f.detail, f.weight, f.Evidence = severityWarning, "breaks", len(silent), groupLines(silent)
+	f.Reason = fmt.Sprintf("nothing that %s gained since %s names them", changelog, before.Name)
+	if len(f.Evidence) > mostBreaksShown {
+		f.Evidence = append(f.Evidence[:mostBreaksShown], fmt.Sprintf("and %d more", len(silent)-mostBreaksShown))
+	}
+	f.advise("Add them, starting from:", comparison.Command())
+	return f
+}
+
+// mostBreaksShown is more than other evidence gets, since the list is what the finding is for.
+const mostBreaksShown = 20
+
+// gainedInChangelog returns the words of the entries that a release gained, and the changes that wrote those.
+func (in *inspection) gainedInChangelog(before, release query.TrackedRef) (map[string]bool, map[int64]bool) {
+	words, writers := map[string]bool{}, map[int64]bool{}
+	var text string
+	var writer int64
+	in.each([]any{&text, &writer}, func() {
+		writers[writer] = true
+		for word := range strings.FieldsFuncSeq(text, func(r rune) bool {
+			return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+		}) {
+			words[word] = true
+		}
+	}, `
+		SELECT concat_ws(' ', e.text, e.more, e.items), ifnull(w.change, 0)
+		FROM derived_changelog_runs r CROSS JOIN fact_changelog_entries e USING (entry)
+		LEFT JOIN derived_changelog_edits w ON w.component = r.component AND w.entry = r.entry AND w.action = 'wrote'
+		WHERE r.component = ?1 AND ?3 BETWEEN r.first_position AND r.last_position
+		AND ?2 NOT BETWEEN r.first_position AND r.last_position`, in.name, before.Position, release.Position)
+	return words, writers
 }
 
 // changelogEdits returns them in the order in which they came.
@@ -79,48 +132,25 @@ func (in *inspection) changelogsOf(release query.TrackedRef, edits []changelogEd
 	return kept
 }
 
-// publicChanges describes what some changes do to public headers and version numbers. New or removed functions make
-// it a warning.
-func (in *inspection) publicChanges(changes []*change, release query.TrackedRef) (evidence []string, level severity) {
-	for _, c := range changes {
-		if c.IsDrop || !c.isProduct() && c.Category != query.Version {
+// bumpLines names the version numbers that a release's new changes set.
+func (in *inspection) bumpLines(before, release query.TrackedRef) (lines []string) {
+	for _, c := range in.between(query.NewBetween, before, release) {
+		// A revert of what the release before never had changes nothing for its users.
+		undone := in.undoneBy(c)
+		isIdle := len(undone) > 0 && !slices.ContainsFunc(undone, func(c *change) bool { return c.InEffectIn(before) })
+		if c.IsDrop || isIdle || !c.isProduct() && c.Category != query.Version {
 			continue
 		}
 		at := in.copyIn(c, release)
-		news, changesFunctions := in.publicNews(at)
-		if news != "" {
-			evidence = append(evidence, query.ShortSHA(at.sha)+" "+news)
-		}
-		if changesFunctions {
-			level = severityWarning
-		}
+		var path, name, version string
+		in.each([]any{&path, &name, &version}, func() {
+			if !in.options.Notes.IsPrivate(path) {
+				lines = append(lines, fmt.Sprintf("%s sets %s=%s in %s", query.ShortSHA(at.sha), name, version, path))
+			}
+		}, `
+			SELECT substr(p.path, length(?2) + 1), b.name, b.new_version
+			FROM fact_files f CROSS JOIN fact_bumps b USING (diff_id) CROSS JOIN fact_paths p ON p.id = f.path_id
+			WHERE f.commit_id = ?1 AND instr(p.path, ?2) = 1 ORDER BY p.path, b.name`, at.commit, at.folder)
 	}
-	return evidence, level
-}
-
-// publicNews says the weightiest thing that a commit does to the public interface, if anything.
-func (in *inspection) publicNews(at commitCopy) (news string, changesFunctions bool) {
-	var path string
-	var kind, name query.Optional
-	var isHeader, removed bool
-	in.each([]any{&path, &isHeader, &kind, &name, &removed}, func() {
-		switch {
-		case in.options.Notes.IsPrivate(path):
-		case kind == "function" && removed:
-			news, changesFunctions = fmt.Sprintf("removes %s in %s", name, path), true
-		case kind == "function":
-			news, changesFunctions = fmt.Sprintf("adds %s in %s", name, path), true
-		case kind == "version" && !removed:
-			news = cmp.Or(news, fmt.Sprintf("sets %s in %s", name, path))
-		case isHeader && kind == "":
-			news = cmp.Or(news, "changes "+path)
-		}
-	}, `
-		SELECT substr(p.path, length(?2) + 1), k.class IS 'public-header', s.kind, s.name, coalesce(s.removed, 0)
-		FROM fact_files f CROSS JOIN fact_paths p ON p.id = f.path_id
-		LEFT JOIN derived_path_classes k ON k.path_id = p.id
-		LEFT JOIN fact_symbols s ON s.diff_id = f.diff_id
-		WHERE f.commit_id = ?1 AND instr(p.path, ?2) = 1 AND (k.class = 'public-header' OR s.kind IS NOT NULL)
-		ORDER BY s.kind NULLS LAST, p.path, s.name, s.removed`, at.commit, at.folder)
-	return news, changesFunctions
+	return lines
 }

@@ -28,7 +28,8 @@ var allChecks = []checkKind{
 	{"upstream", "How far a fork is behind its upstream, and the fixes that it lacks.", (*inspection).upstreamGaps},
 	{"rewritten", "Release tags that moved, are missing or are stale, and branches that were force-pushed.",
 		(*inspection).rewrites},
-	{"changelog", "Releases that changed the public interface and not the changelog.", (*inspection).silentReleases},
+	{"abi", "Releases that break binaries within a series, or with no new soname.", (*inspection).binaryBreaks},
+	{"changelog", "Releases whose changelog is silent on their interface, or on a break.", (*inspection).changelogGaps},
 	{"sign-off", "Changes without the trailers or the author that the configuration asks for.", (*inspection).signOffs},
 }
 

@@ -1,20 +1,22 @@
 package audit
 
 import (
+	"rocaudit/reports/internal/api"
 	"rocaudit/reports/internal/query"
 	"rocaudit/store"
 )
 
 // reader reads what the checks ask for, once. After an error it reads nothing, so that checks need not handle one.
 type reader struct {
-	tx         *store.Tx
-	err        error
-	repos      map[int64]repository
-	homes      map[string]home // by component
-	refs       []query.TrackedRef
-	components map[string]*component
-	suspects   map[string]map[string][]int64 // by statement and component
-	landings   map[componentInRepo]landings  // read on first use
+	tx          *store.Tx
+	err         error
+	repos       map[int64]repository
+	homes       map[string]home // by component
+	refs        []query.TrackedRef
+	components  map[string]*component
+	suspects    map[string]map[string][]int64 // by statement and component
+	comparisons map[step]*api.Comparison
+	landings    map[componentInRepo]landings // read on first use
 }
 
 type repository struct {
@@ -32,7 +34,7 @@ type home struct {
 func newReader(tx *store.Tx) *reader {
 	r := &reader{
 		tx: tx, repos: map[int64]repository{}, homes: map[string]home{}, components: map[string]*component{},
-		suspects: map[string]map[string][]int64{},
+		suspects: map[string]map[string][]int64{}, comparisons: map[step]*api.Comparison{},
 	}
 	var repo repository
 	r.each([]any{&repo.id, &repo.name, &repo.url}, func() { r.repos[repo.id] = repo },

@@ -3,29 +3,42 @@ package notes
 import (
 	"slices"
 
+	"rocaudit/reports/internal/api"
 	"rocaudit/reports/internal/render"
 )
 
 // changesAPI reports whether a change adds or breaks public API.
 func (c *Component) changesAPI(change *Change) bool {
-	return c.breaksAPI(change) ||
-		slices.ContainsFunc(c.Surface.Added, func(f Function) bool { return f.Change == change })
+	return c.breaksAPI(change) || c.Surface.adding[change.Key]
 }
 
-func (c *Component) breaksAPI(change *Change) bool {
-	return change.has(Breaking) ||
-		slices.ContainsFunc(c.Surface.Removed, func(f Function) bool { return f.Change == change })
-}
+func (c *Component) breaksAPI(change *Change) bool { return change.has(Breaking) }
+
+// maxBriefBreaks is how many of a component's breaks the brief notes spell out.
+const maxBriefBreaks = 3
 
 // breaks returns the lines that the brief notes open with.
 func (s Surface) breaks() (lines []render.Text) {
-	if len(s.Removed) > 0 {
-		lines = append(lines, render.Line(render.Plain("removed "), functions(s.Removed, few)))
+	if s.Unknown != "" {
+		lines = append(lines, s.unknownText())
 	}
-	for _, c := range s.Flagged {
-		if c.has(Breaking) {
-			lines = append(lines, mention(c))
-		}
+	if removed := slices.Concat(s.removals()...); len(removed) > 0 {
+		lines = append(lines, render.Line(render.Plain("removed "), functions(removed, few)))
+	}
+	others := s.otherBreaks()
+	// What takes most names along is what most users will meet.
+	slices.SortStableFunc(others, func(a, b api.Group) int { return len(b.Differences) - len(a.Differences) })
+	for _, g := range others[:min(len(others), maxBriefBreaks)] {
+		lines = append(lines, g.Text())
+	}
+	if len(others) > maxBriefBreaks {
+		lines = append(lines, s.moreBreaks(others[maxBriefBreaks:]))
+	}
+	for _, g := range s.groupsWhere(func(g api.Group) bool { return g.Kind == api.Licence }) {
+		lines = append(lines, g.Text())
+	}
+	for _, c := range s.breakingByTitle() {
+		lines = append(lines, mention(c))
 	}
 	return lines
 }

@@ -63,7 +63,7 @@ func (n *Notes) Edit(settings Settings) {
 func (n *Notes) editComponent(c *Component, settings Settings) {
 	changes := of(c.Name, n.Changes)
 	cancel(changes)
-	c.Surface = surfaceOf(shown(changes), settings)
+	c.Surface = c.surfaceOf(shown(changes), n.ofSomeChanges, settings)
 	c.supersede(changes)
 	c.netDefaults(changes)
 	if n.Period != nil {
@@ -71,7 +71,7 @@ func (n *Notes) editComponent(c *Component, settings Settings) {
 	}
 	if n.categories != nil {
 		changes = where(changes, n.takes)
-		c.Surface = surfaceOf(shown(changes), settings)
+		c.Surface = c.surfaceOf(shown(changes), true, settings)
 		c.Defaults = slices.DeleteFunc(c.Defaults, func(d *Default) bool { return !n.takes(d.Change) })
 		c.Changelog = slices.DeleteFunc(c.Changelog, func(e *ChangelogEntry) bool {
 			return !slices.Contains(n.categories, e.Category)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"rocaudit/reports/internal/api"
 	"rocaudit/reports/internal/query"
 )
 
@@ -85,6 +86,8 @@ type Component struct {
 	Superseded []*Change `json:"-"`
 
 	isPatchRelease bool // both ends of the range are of one series
+
+	comparison *api.Comparison
 }
 
 // Section is the changes under one heading. An entry is one change, or several that read the same.
@@ -220,12 +223,5 @@ type Undone struct {
 type File struct {
 	Path     string
 	Class    query.PathClass
-	IsHeader bool
-	Symbols  []Symbol
-}
-
-// Symbol is a function, or a version as "SETTING=value", that a file gained or lost.
-type Symbol struct {
-	Name               string
-	IsVersion, Removed bool
+	Versions []Setting // with no File
 }

@@ -48,14 +48,10 @@ func read(tx *store.Tx, filter query.Filter, settings Settings) (*Notes, error) 
 	if err := r.readChangelogs(n); err != nil {
 		return nil, err
 	}
-	n.Edit(settings)
-	if s.Releases != nil {
-		for i, c := range n.Components {
-			if err := r.checkSurface(c, s.Releases.Spans[i], n.Lost, settings); err != nil {
-				return nil, err
-			}
-		}
+	if err := r.compareInterfaces(n.Components); err != nil {
+		return nil, err
 	}
+	n.Edit(settings)
 	return n, r.markFirstTimers(n.Contributors)
 }
 

@@ -179,32 +179,27 @@ func (d changeDetails) pulls() error {
 func (d changeDetails) files() error {
 	var path string
 	var class query.PathClass
-	var role int
-	var kind, name query.Optional
-	var removed bool
-	return d.each([]any{&path, &class, &role, &kind, &name, &removed}, func(c *Change) {
+	var bump Setting
+	return d.each([]any{&path, &class, &bump.Name, &bump.From, &bump.To}, func(c *Change) {
 		if len(c.Files) == 0 || c.Files[len(c.Files)-1].Path != path {
-			c.Files = append(c.Files, File{Path: path, Class: class, IsHeader: role == query.HeaderRole})
+			c.Files = append(c.Files, File{Path: path, Class: class})
 		}
-		if file := &c.Files[len(c.Files)-1]; name != "" {
-			file.Symbols = append(file.Symbols, Symbol{
-				Name: string(name), IsVersion: kind == "version", Removed: removed,
-			})
+		if file := &c.Files[len(c.Files)-1]; bump.Name != "" {
+			file.Versions = append(file.Versions, bump)
 		}
 	}, `
-		SELECT l.position, substr(p.path, length(l.folder) + 1), ifnull(k.class, ''), d.role,
-			s.kind, s.name, coalesce(s.removed, 0)
+		SELECT l.position, substr(p.path, length(l.folder) + 1), ifnull(k.class, ''),
+			ifnull(b.name, ''), ifnull(b.old_version, ''), ifnull(b.new_version, '')
 		FROM listed l
 		CROSS JOIN fact_files f USING (commit_id)
 		JOIN fact_paths p ON p.id = f.path_id
-		JOIN fact_diffs d ON d.id = f.diff_id
 		LEFT JOIN derived_path_classes k USING (path_id)
-		LEFT JOIN fact_symbols s ON s.diff_id = d.id
+		LEFT JOIN fact_bumps b ON b.diff_id = f.diff_id
 		WHERE instr(p.path, l.folder) = 1 AND NOT EXISTS (
 			SELECT 1 FROM derived_commit_components o
 			WHERE o.commit_id = l.commit_id AND o.repo_id = l.repo_id AND length(o.folder) > length(l.folder)
 				AND instr(p.path, o.folder) = 1)
-		ORDER BY l.position, p.path, s.name, s.removed`)
+		ORDER BY l.position, p.path, b.name`)
 }
 
 // reverts also finds whether what was undone is back: in effect at the end of a range,

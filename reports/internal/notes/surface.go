@@ -1,11 +1,11 @@
 package notes
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
+	"rocaudit/reports/internal/api"
 	"rocaudit/reports/internal/query"
 )
 
@@ -14,20 +14,27 @@ type Flag string
 
 // The flags.
 const (
-	Breaking  Flag = "breaking" // its title says so
+	Breaking  Flag = "breaking" // its title says so, or it made a difference that breaks
 	Header    Flag = "header"
 	Version   Flag = "version"
 	Packaging Flag = "packaging"
 )
 
-// Surface is what a component's changes do, taken together, to those who build on it.
+// Surface is what the notes cover of a component, as it bears on those who build on it.
 type Surface struct {
 	Removed  []Function `json:"removed_functions,omitempty"`
 	Added    []Function `json:"added_functions,omitempty"`
 	Versions []Setting  `json:"versions,omitempty"`
 	Headers  []string   `json:"headers,omitempty"`
+	// Differences are all that comparing its interface found, breaks first. Unknown says why that is not all.
+	Differences []*api.Difference `json:"differences,omitempty"`
+	Unknown     string            `json:"unknown,omitempty"`
 
 	Flagged []*Change `json:"-"`
+
+	comparison       *api.Comparison
+	changes          map[string]*Change // by key, like the next two
+	adding, breaking map[string]bool
 }
 
 // Function is a public function, with the change that last added or removed it.
@@ -36,7 +43,10 @@ type Function struct {
 	Header string  `json:"header"`
 	Key    string  `json:"change_key"`
 	Lost   bool    `json:"lost,omitempty"` // the change added it, and the end of the range lacks that change
-	Change *Change `json:"-"`
+	Change *Change `json:"-"`              // nil if it is not among those of the notes
+
+	causes    []api.Cause
+	isRenamed bool
 }
 
 // Setting is a version number that changed.
@@ -53,60 +63,84 @@ var (
 	packagingTitle = regexp.MustCompile(`(?i)\b(?:packag(?:es?|ed|ing)|cpack|rpm|deb|debian|soname|r(?:un)?path)\b`)
 )
 
-func surfaceOf(changes []*Change, settings Settings) Surface {
-	var s Surface
-	t := tally{declarations: map[string]int{}, last: map[declaration]Function{}, headers: map[string]bool{}}
-	for _, c := range changes {
-		c.flag(Breaking, breakingTitle.MatchString(c.Title))
-		c.flag(Packaging, c.Category == query.Build && packagingTitle.MatchString(c.Title))
-		for _, file := range c.Files {
-			c.flag(Packaging, file.Class == query.PackagingFile)
-			if (file.IsHeader || len(file.Symbols) > 0) && !settings.IsPrivate(file.Path) {
-				t.add(c, file)
-			}
-		}
-		if slices.Sort(c.Flags); len(c.Flags) > 0 {
-			s.Flagged = append(s.Flagged, c)
-		}
+// compareInterfaces gives each component what its two ends declare, or what the period did to that.
+func (r reader) compareInterfaces(components []*Component) error {
+	comparisons, err := api.Compare(r.tx, r.scope)
+	for i, comparison := range comparisons {
+		components[i].comparison = comparison
 	}
-	for _, name := range slices.Sorted(maps.Keys(t.declarations)) {
-		if gained := t.declarations[name]; gained < 0 {
-			s.Removed = append(s.Removed, t.last[declaration{name, true}])
-		} else if gained > 0 {
-			s.Added = append(s.Added, t.last[declaration{name, false}])
-		}
+	return err
+}
+
+// surfaceOf takes the changes that the notes may show. If those are only some of the component's, it keeps only
+// the differences that they made.
+func (c *Component) surfaceOf(changes []*Change, areOnlySome bool, settings Settings) Surface {
+	s := Surface{changes: map[string]*Change{}, adding: map[string]bool{}, breaking: map[string]bool{}}
+	for _, change := range changes {
+		s.changes[change.Key] = change
 	}
-	s.dropRequalified()
-	s.Versions = slices.DeleteFunc(t.versions, func(v Setting) bool { return v.From == v.To })
-	s.Headers = slices.Sorted(maps.Keys(t.headers))
+	s.comparison = c.comparison.Only(func(d *api.Difference) bool {
+		isShown := slices.ContainsFunc(d.Changes, func(cause api.Cause) bool {
+			return s.changes[cause.Key] != nil || !areOnlySome && !cause.Hidden
+		})
+		isPrivate := !d.Kind.ConcernsPackagers() && settings.IsPrivate(d.File)
+		return !isPrivate && (isShown || !areOnlySome && len(d.Changes) == 0)
+	})
+	s.Differences, s.Unknown = s.comparison.Differences, string(s.comparison.Unknown)
+	for _, d := range s.Differences {
+		s.addDifference(d)
+	}
+	for _, list := range [][]Function{s.Removed, s.Added} {
+		slices.SortFunc(list, func(a, b Function) int { return strings.Compare(a.Name, b.Name) })
+	}
+	for _, change := range changes {
+		s.addChange(change, settings)
+	}
+	s.Versions = slices.DeleteFunc(s.Versions, func(v Setting) bool { return v.From == v.To })
+	slices.Sort(s.Headers)
+	s.Headers = slices.Compact(s.Headers)
 	return s
 }
 
-// dropRequalified nets "ns::f" removed against "f" added by the same edit: a macro has come to open the namespace.
-func (s *Surface) dropRequalified() {
-	areOne := func(removed, added Function) bool {
-		return removed.Change == added.Change && removed.Header == added.Header &&
-			strings.HasSuffix(removed.Name, "::"+added.Name)
+func (s *Surface) addDifference(d *api.Difference) {
+	f := Function{Name: d.Name, Header: d.File, causes: d.Changes, isRenamed: d.RenamedTo != ""}
+	for _, cause := range d.Changes {
+		f.Key, f.Lost, f.Change = cause.Key, cause.Lost, s.changes[cause.Key]
+		s.breaking[cause.Key] = s.breaking[cause.Key] || d.Breaking
+		s.adding[cause.Key] = s.adding[cause.Key] || d.What == api.Added && !d.Kind.ConcernsPackagers()
+		if f.Change != nil {
+			f.Change.flag(Packaging, d.Kind.ConcernsPackagers())
+		}
 	}
-	removed := slices.Clone(s.Removed)
-	s.Removed = slices.DeleteFunc(s.Removed, func(r Function) bool {
-		return slices.ContainsFunc(s.Added, func(a Function) bool { return areOne(r, a) })
-	})
-	s.Added = slices.DeleteFunc(s.Added, func(a Function) bool {
-		return slices.ContainsFunc(removed, func(r Function) bool { return areOne(r, a) })
-	})
+	switch {
+	case d.Kind == api.Function && d.What == api.Added:
+		s.Added = append(s.Added, f)
+	case d.Kind == api.Function && d.What == api.Removed:
+		s.Removed = append(s.Removed, f)
+	}
 }
 
-// Lose counts as removed the functions that lost changes had added, where isGone confirms it.
-func (c *Component) Lose(lost []*Change, settings Settings, isGone func(Function) bool) {
-	s := &c.Surface
-	for _, f := range surfaceOf(shown(of(c.Name, lost)), settings).Added {
-		if isGone(f) && !slices.ContainsFunc(slices.Concat(s.Removed, s.Added), func(other Function) bool {
-			return other.Name == f.Name
-		}) {
-			f.Lost = true
-			s.Removed = append(s.Removed, f)
+func (s *Surface) addChange(c *Change, settings Settings) {
+	c.flag(Breaking, s.breaking[c.Key] || breakingTitle.MatchString(c.Title))
+	c.flag(Packaging, c.Category == query.Build && packagingTitle.MatchString(c.Title))
+	// A header that only takes a new version number or better comments has no news of its own.
+	hasNews := s.adding[c.Key] || s.breaking[c.Key] || c.Category != query.Version && c.Category != query.Docs
+	for _, file := range c.Files {
+		c.flag(Packaging, file.Class == query.PackagingFile)
+		isHeader := hasNews && s.comparison.IsPublicHeader(file.Path)
+		if !isHeader && len(file.Versions) == 0 || settings.IsPrivate(file.Path) {
+			continue
 		}
+		if c.flag(Header, isHeader); isHeader {
+			s.Headers = append(s.Headers, file.Path)
+		}
+		for _, version := range file.Versions {
+			c.flag(Version, true)
+			s.addVersion(file.Path, version)
+		}
+	}
+	if slices.Sort(c.Flags); len(c.Flags) > 0 {
+		s.Flagged = append(s.Flagged, c)
 	}
 }
 
@@ -118,53 +152,13 @@ func (c *Change) flag(flag Flag, applies bool) {
 
 func (c *Change) has(flag Flag) bool { return slices.Contains(c.Flags, flag) }
 
-// A tally nets the changes against each other: a function that moves to another header, or that comes and
-// goes within the notes, is neither added nor removed.
-type tally struct {
-	declarations map[string]int
-	last         map[declaration]Function
-	versions     []Setting
-	headers      map[string]bool
-}
-
-type declaration struct {
-	name    string
-	removed bool
-}
-
-func (t *tally) add(c *Change, file File) {
-	// A header that only takes a new version number or better comments has no news of its own.
-	changesFunctions := slices.ContainsFunc(file.Symbols, func(s Symbol) bool { return !s.IsVersion })
-	if changesFunctions || file.IsHeader && c.Category != query.Version && c.Category != query.Docs {
-		c.flag(Header, true)
-		t.headers[file.Path] = true
-	}
-	for _, symbol := range file.Symbols {
-		switch {
-		case symbol.IsVersion:
-			c.flag(Version, true)
-			t.addVersion(file.Path, symbol)
-			continue
-		case symbol.Removed:
-			t.declarations[symbol.Name]--
-		default:
-			t.declarations[symbol.Name]++
-		}
-		t.last[declaration{symbol.Name, symbol.Removed}] = Function{
-			Name: symbol.Name, Header: file.Path, Key: c.Key, Change: c,
-		}
-	}
-}
-
-func (t *tally) addVersion(file string, symbol Symbol) {
-	name, value, _ := strings.Cut(symbol.Name, "=")
-	i := slices.IndexFunc(t.versions, func(v Setting) bool { return v.Name == name && v.File == file })
+// addVersion nets a setting's bumps: it goes from where the first started to where the last ended.
+func (s *Surface) addVersion(file string, bump Setting) {
+	bump.File = file
+	i := slices.IndexFunc(s.Versions, func(v Setting) bool { return v.Name == bump.Name && v.File == file })
 	if i < 0 {
-		i, t.versions = len(t.versions), append(t.versions, Setting{Name: name, File: file})
-	}
-	if !symbol.Removed {
-		t.versions[i].To = value
-	} else if t.versions[i].From == "" {
-		t.versions[i].From = value
+		s.Versions = append(s.Versions, bump)
+	} else {
+		s.Versions[i].To = bump.To
 	}
 }

@@ -75,7 +75,7 @@ func unreadableName(name string) error {
 	case strings.Contains(name, "://"):
 		return Usagef("%q is the address of no commit, issue or pull request", name)
 	}
-	return Usagef("%q is no SHA, Change-Id, ticket, REPO#N, URL or file; "+
+	return Usagef("%q is no SHA, Change-Id, ticket, REPO#N, URL, file or declared name; "+
 		"to search messages, use \"rocaudit report changes --grep\"", name)
 }
 

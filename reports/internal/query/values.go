@@ -128,6 +128,3 @@ func Earlier(a, b Moment) Moment {
 	}
 	return min(a, b)
 }
-
-// HeaderRole is fact_diffs.role for a public header.
-const HeaderRole = 1

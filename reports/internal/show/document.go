@@ -57,7 +57,7 @@ func (s *answerer) summary(answers []*answer) (blocks []render.Block) {
 		if a.triedPatch != nil {
 			blocks = append(blocks, a.patchDetails()...)
 		}
-		return blocks
+		return append(blocks, a.declarationBlocks()...)
 	}
 	var lines render.List
 	for _, a := range answers {
@@ -80,8 +80,13 @@ func (s *answerer) freshnessOf(answers []*answer) (fresh query.Freshness, matter
 			if a.verdict() != trial.Present {
 				components = append(components, a.components()...)
 			}
-		} else if len(a.changes) == 0 { // it could be of any component
+		} else if len(a.changes)+len(a.Declarations) == 0 { // it could be of any component
 			return s.freshness.For(s.components), true
+		}
+		for _, history := range a.Declarations {
+			if len(history.Releases) == 0 {
+				components = append(components, history.Component)
+			}
 		}
 		for _, c := range a.changes {
 			for _, st := range c.Releases {
@@ -224,6 +229,7 @@ func showRecords(answers []*answer) render.Records {
 					string(st.FirstRelease), string(st.Evidence), string(cmp.Or(st.Asked, &inRelease{}).Holds), a.Rule)
 			}
 		}
+		a.declarationRecords(add)
 		for _, component := range a.componentsToList() {
 			if !slices.Contains(listed, component) && (component != "" || len(listed) == 0) {
 				add(component, a.Subject, "", "", component, "", "", "", "", a.Rule)

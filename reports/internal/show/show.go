@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"rocaudit/reports/internal/api"
 	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
 	"rocaudit/store"
@@ -40,6 +41,8 @@ type answer struct {
 	Upstream *bool    `json:"upstream,omitempty"` // of a patch
 	Rule     string   `json:"rule,omitempty"`
 	Keys     []string `json:"change_keys"`
+
+	Declarations []*api.History `json:"declarations,omitempty"` // of a function, a type and the like
 
 	*triedPatch // nil for anything else
 
@@ -141,6 +144,9 @@ func (s *answerer) answer(subject Subject) (*answer, error) {
 		f.Commits, err = query.CommitsWithSHAs(s.tx, subject.Changes)
 	} else {
 		f, err = query.LookUp(s.tx, subject.Name)
+		if errors.As(err, &query.NotFoundError{}) || errors.Is(err, query.ErrUsage) {
+			return s.answerDeclared(a, err)
+		}
 	}
 	if err != nil {
 		return nil, err

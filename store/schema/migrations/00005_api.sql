@@ -1,5 +1,21 @@
 -- +goose Up
 
+-- The version numbers that a diff changes.
+CREATE TABLE fact_bumps (
+    diff_id     INTEGER NOT NULL,
+    name        TEXT NOT NULL,
+    old_version TEXT NOT NULL,
+    new_version TEXT NOT NULL,
+    PRIMARY KEY (diff_id, name)
+) WITHOUT ROWID;
+
+-- Format 1 kept each as two symbols, NAME=old and NAME=new, beside the functions that a diff added and removed.
+INSERT INTO fact_bumps
+SELECT diff_id, substr(name, 1, instr(name, '=') - 1),
+    max(iif(removed, substr(name, instr(name, '=') + 1), '')), max(iif(removed, '', substr(name, instr(name, '=') + 1)))
+FROM fact_symbols WHERE kind = 'version' GROUP BY 1, 2;
+DROP TABLE fact_symbols;
+
 -- One form of one name. The hash is of all the other columns, so that equal forms are stored once.
 CREATE TABLE fact_declarations (
     hash      INTEGER PRIMARY KEY ON CONFLICT IGNORE,
@@ -39,12 +55,13 @@ CREATE TABLE derived_api_refs (
 -- A run of consecutive tracked refs at which a name has one form.
 CREATE TABLE derived_api_forms (
     component      TEXT NOT NULL,
-    name_hash      INTEGER NOT NULL, -- of its kind and name
+    kind           TEXT NOT NULL,
+    name_hash      INTEGER NOT NULL,
     first_position INTEGER NOT NULL,
     last_position  INTEGER NOT NULL,
     form           INTEGER NOT NULL,
     removal_breaks INTEGER,          -- NULL if its coming or going is no difference
-    PRIMARY KEY (component, name_hash, first_position)
+    PRIMARY KEY (component, kind, name_hash, first_position)
 ) WITHOUT ROWID;
 
 -- Each two forms of a name that differ.

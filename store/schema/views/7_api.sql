@@ -8,7 +8,7 @@ CROSS JOIN derived_api_refs b ON b.component = a.component AND a.problem IS NULL
 CROSS JOIN derived_api_forms old ON old.component = a.component
     AND a.position BETWEEN old.first_position AND old.last_position
     AND b.position NOT BETWEEN old.first_position AND old.last_position
-LEFT JOIN derived_api_forms new ON new.component = a.component AND new.name_hash = old.name_hash
+LEFT JOIN derived_api_forms new ON new.component = a.component AND (new.kind, new.name_hash) = (old.kind, old.name_hash)
     AND b.position BETWEEN new.first_position AND new.last_position
 LEFT JOIN derived_api_verdicts v ON v.component = a.component AND v.before = old.form AND v.after = new.form
 WHERE v.what IS NOT NULL OR new.form IS NULL AND old.removal_breaks IS NOT NULL
@@ -20,7 +20,8 @@ CROSS JOIN derived_api_forms new ON new.component = a.component AND new.removal_
     AND b.position BETWEEN new.first_position AND new.last_position
     AND a.position NOT BETWEEN new.first_position AND new.last_position
 WHERE NOT EXISTS (
-    SELECT 1 FROM derived_api_forms old WHERE old.component = a.component AND old.name_hash = new.name_hash
+    SELECT 1 FROM derived_api_forms old
+    WHERE old.component = a.component AND (old.kind, old.name_hash) = (new.kind, new.name_hash)
     AND a.position BETWEEN old.first_position AND old.last_position);
 
 DROP VIEW IF EXISTS api_declarations;

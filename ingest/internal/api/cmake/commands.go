@@ -1,6 +1,7 @@
 package cmake
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -31,7 +32,7 @@ func (r *run) callOfLanguage(name string, args []string) (known bool) {
 	case "string":
 		r.stringCommand(args)
 	case "math":
-		r.mathCommand(at(args, 1), at(args, 2))
+		r.set(at(args, 1), evaluate(at(args, 2)))
 	case "file":
 		r.fileCommand(args[0], args[1:])
 	case "get_filename_component":
@@ -61,10 +62,14 @@ func (r *run) include(name string) {
 }
 
 func (r *run) listCommand(verb, name string, args []string) {
+	if old := r.get(name); verb == "APPEND" && old != "" {
+		r.set(name, append([]string{old}, args...)...)
+		return
+	}
 	r.spend(len(r.get(name)))
 	switch items := r.list(name); verb {
 	case "APPEND":
-		r.set(name, append(items, args...)...)
+		r.set(name, args...)
 	case "PREPEND":
 		r.set(name, append(args, items...)...)
 	case "INSERT": // the order matters to nothing that is read here
@@ -129,7 +134,7 @@ func (r *run) regexCommand(verb, expression string, args []string) {
 
 // pattern returns nil for an expression that Go does not take, or that would cost too much on an input that long.
 func (r *run) pattern(expression string, inputLength int) *regexp.Regexp {
-	if r.spend(len(expression) * (inputLength + commandWork)); r.exhausted() {
+	if r.spend(len(expression)*inputLength + commandWork); r.exhausted() {
 		return nil
 	}
 	if _, known := r.patterns[expression]; !known {
@@ -149,22 +154,28 @@ func (r *run) match(expression, input string) (groups []string) {
 	return groups
 }
 
-// mathCommand knows sums of products, which is how projects make one number of a version.
-func (r *run) mathCommand(name, expression string) {
+// evaluate knows sums and products, which is how projects make one number of a version. For all else it returns "".
+func evaluate(expression string) string {
+	if len(expression) > maxConditionLength {
+		return ""
+	}
+	if open := strings.LastIndexByte(expression, '('); open >= 0 {
+		inner, rest, _ := strings.Cut(expression[open+1:], ")")
+		return evaluate(expression[:open] + cmp.Or(evaluate(inner), "unknown") + rest)
+	}
 	sum := 0
 	for term := range strings.SplitSeq(expression, "+") {
 		product := 1
 		for factor := range strings.SplitSeq(term, "*") {
 			number, err := strconv.Atoi(strings.TrimSpace(factor))
 			if err != nil {
-				r.set(name)
-				return
+				return ""
 			}
 			product *= number
 		}
 		sum += product
 	}
-	r.set(name, strconv.Itoa(sum))
+	return strconv.Itoa(sum)
 }
 
 func (r *run) parseArguments(args []string) {

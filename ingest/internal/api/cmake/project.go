@@ -55,7 +55,9 @@ type findings struct {
 
 type library struct {
 	Library
-	isShared, isVersioned bool
+	isShared bool
+	// setAt gives, by property, within how many branches that are not taken it was set. The fewest wins.
+	setAt map[string]int
 }
 
 func newFindings() findings {
@@ -115,7 +117,7 @@ func (r *run) addLibrary(target string, args []string) {
 		return arg == "STATIC" || arg == "OBJECT" || arg == "INTERFACE" || arg == "ALIAS" || arg == "IMPORTED"
 	})
 	if r.libraries[target] == nil {
-		r.libraries[target] = &library{Library: Library{Name: "lib" + target, File: r.file}}
+		r.libraries[target] = &library{Library: Library{Name: "lib" + target, File: r.file}, setAt: map[string]int{}}
 	}
 	r.libraries[target].isShared = r.libraries[target].isShared || isShared
 }
@@ -133,13 +135,19 @@ func (r *run) setProperties(parts map[string][]string) {
 var plainVersion = regexp.MustCompile(`^\d+(\.\d+)*$`)
 
 func (r *run) setProperty(target, property, text string) {
-	switch l := r.libraries[target]; {
-	case l == nil:
-	case property == "OUTPUT_NAME" && text != "" && (r.untaken == 0 || l.Name == "lib"+target):
-		l.Name = "lib" + text
-	case property == "SOVERSION" && (r.untaken == 0 || !l.isVersioned):
-		l.Version, l.isVersioned = plainVersion.FindString(text), true
-	case property == "PUBLIC_HEADER":
+	l := r.libraries[target]
+	if l == nil {
+		return
+	}
+	if untaken, isSet := l.setAt[property]; isSet && untaken < r.untaken {
+		return
+	}
+	switch l.setAt[property] = r.untaken; property {
+	case "OUTPUT_NAME":
+		l.Name = "lib" + cmp.Or(text, target)
+	case "SOVERSION":
+		l.Version = plainVersion.FindString(text)
+	case "PUBLIC_HEADER":
 		for _, header := range splitList(nil, text) {
 			r.installs = append(r.installs, install{from: r.inSource(header), to: "include/" + path.Base(header)})
 		}
@@ -199,7 +207,8 @@ func (r *run) project() Project {
 		r.resolve(install{from: script}, func(file Installed) { r.VersionScripts = append(r.VersionScripts, file.Source) })
 	}
 	for _, target := range slices.Sorted(maps.Keys(r.libraries)) {
-		if l := r.libraries[target]; l.isShared && l.isVersioned {
+		l := r.libraries[target]
+		if _, isVersioned := l.setAt["SOVERSION"]; isVersioned && l.isShared {
 			r.Libraries = append(r.Libraries, l.Library)
 		}
 	}

@@ -30,12 +30,14 @@ const (
 )
 
 const (
-	// maxWork bounds a run, in bytes handled. The largest of ROCm's projects needs a tenth of it.
-	maxWork = 64 << 20
+	// maxWork bounds a run, in bytes handled. ROCm's projects need a fraction of it.
+	maxWork = 128 << 20
 	// commandWork is what any command counts for, so that an empty loop ends too.
-	commandWork = 64
+	commandWork = 256
 	// maxDepth bounds the nesting of blocks, calls and files together.
 	maxDepth = 100
+	// maxLoops is how deep loops are followed. Deeper ones generate sources, by the thousand.
+	maxLoops = 2
 )
 
 // flow is how a list of commands ended.
@@ -65,9 +67,9 @@ type run struct {
 	patterns  map[string]*regexp.Regexp
 	file      string // of the command being run
 
-	untaken     int // how many of the enclosing branches are not taken
-	journal     []assignment
-	work, depth int
+	untaken            int // how many of the enclosing branches are not taken
+	journal            []assignment
+	work, depth, loops int
 }
 
 // Read runs the CMakeLists.txt in each of the folders.
@@ -217,7 +219,7 @@ func (r *run) runIf(opener Command, body []Command) flow {
 
 // noPackagerWords mark a condition under which nothing is built that users of a Linux package get.
 var noPackagerWords = []string{
-	"WIN32", "MSVC", "APPLE", "UNIX", "WINDOWS", "CUDA", "NVIDIA", "SHARED_LIBS", "STATIC", "BACKWARD_COMPAT",
+	"WIN32", "MSVC", "SIZEOF_VOID_P", "APPLE", "UNIX", "WINDOWS", "CUDA", "NVIDIA", "SHARED_LIBS", "STATIC", "BACKWARD_COMPAT",
 	"TEST", "BENCHMARK", "CLIENT", "SAMPLE", "EXAMPLE", "_DOC", "SANITIZ", "ASAN", "COVERAGE", "CODECOV", "TIDY",
 }
 
@@ -239,7 +241,15 @@ func (r *run) lookInto(body []Command) {
 }
 
 func (r *run) runLoop(args []string, body []Command) flow {
+	if r.loops == maxLoops {
+		return carryOn
+	}
+	r.loops++
+	defer func() { r.loops-- }()
 	for _, item := range r.loopItems(args[1:]) {
+		if r.spend(commandWork); r.exhausted() {
+			break
+		}
 		r.set(args[0], item)
 		if ended := r.runAll(body); ended == returnNow {
 			return ended
@@ -274,6 +284,7 @@ func (r *run) loopItems(args []string) (items []string) {
 
 // callFunction gives a macro its arguments as variables, which differs from CMake only where it tests for them.
 func (r *run) callFunction(f *function, args []string) {
+	r.spend(commandWork)
 	outerScope, outerFile := r.scope, r.file
 	if r.file = f.file; !f.isMacro {
 		r.scope = newScope(r.scope)

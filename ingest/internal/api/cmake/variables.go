@@ -42,7 +42,7 @@ func (r *run) set(name string, items ...string) {
 }
 
 func (r *run) assign(in *scope, name string, v value) {
-	if r.spend(len(v.text)); in == nil {
+	if r.spend(len(name) + len(v.text)); in == nil {
 		return
 	}
 	if r.untaken > 0 {

@@ -42,7 +42,11 @@ type unit struct {
 	problems map[string]string
 }
 
+// CPlusPlus is the problem of a header that has some C++ in it.
+const CPlusPlus = "C++"
+
 var (
+	errCPlusPlus = errors.New(CPlusPlus)
 	errNotC      = errors.New("it does not compile as C")
 	errPartlyC   = errors.New("some of it does not compile as C")
 	errTooCostly = errors.New("the library's headers take too long to compile")
@@ -112,6 +116,7 @@ const (
 // newConfig gives a front end that can open nothing but these files.
 func newConfig(only files, size int) *cc.Config {
 	abi, _ := cc.NewABI("linux", "amd64") // one that it knows
+	abi.Types[cc.Float16] = cc.AbiType{Size: 2, Align: 2, FieldAlign: 2}
 	return &cc.Config{
 		ABI: abi, FS: only, FSOnly: true, SysIncludePaths: []string{"."}, ExpansionLimit: baseWork + workPerByte*size,
 	}

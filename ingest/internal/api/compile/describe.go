@@ -17,7 +17,6 @@ import (
 type describer struct {
 	program  []*statement
 	outcomes []*outcome // by index in the program
-	standIns map[string]bool
 	opaque   map[*cc.Field]bool
 
 	current   int   // the statement being described
@@ -26,9 +25,9 @@ type describer struct {
 }
 
 // describe returns an outcome for each statement of a program. Those that had one already get an empty one.
-func describe(program []*statement, ast *cc.AST, standIns map[string]bool, allowance *int) []*outcome {
+func describe(program []*statement, ast *cc.AST, allowance *int) []*outcome {
 	d := describer{
-		program: program, standIns: standIns, opaque: map[*cc.Field]bool{},
+		program: program, opaque: map[*cc.Field]bool{},
 		spent: make([]int, len(program)), allowance: allowance,
 	}
 	for i, s := range program {
@@ -39,7 +38,7 @@ func describe(program []*statement, ast *cc.AST, standIns map[string]bool, allow
 	}
 	for _, name := range slices.Sorted(maps.Keys(ast.Scope.Nodes)) {
 		for _, node := range ast.Scope.Nodes[name] {
-			if d.turnTo(node) && !standIns[name] {
+			if d.turnTo(node) && !strings.HasPrefix(name, markerPrefix) {
 				d.describeName(strings.Clone(name), node)
 			}
 		}

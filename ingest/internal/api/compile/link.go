@@ -20,6 +20,9 @@ func link(statements []*statement) {
 	for i, s := range statements {
 		s.index = i
 		for _, name := range s.defines() {
+			if s.hasBody && slices.ContainsFunc(definers[name], func(other *statement) bool { return other.hasBody }) {
+				s.outcome = &outcome{failure: errCPlusPlus} // an overload
+			}
 			if len(definers[name]) < maxDefiners {
 				definers[name] = append(definers[name], s)
 			}

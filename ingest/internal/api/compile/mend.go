@@ -13,11 +13,15 @@ import (
 // another library's, or one that the build generates. What those would define shows as unknown words. The mender
 // drops each that stands where only an attribute can, such as LIB_EXPORT, and declares the others as types.
 type mender struct {
-	text     strings.Builder
-	types    map[string]bool
-	tags     map[string]string // the keyword of each
-	standIns map[string]bool   // the types that were made up
+	text        strings.Builder
+	types       map[string]bool
+	enumerators map[string]bool
+	tags        map[string]string // the keyword of each
+	standIns    map[string]bool
 }
+
+// standInPrefix keeps a type that is made up apart from a real one of that name, which a later header may define.
+const standInPrefix = markerPrefix + "type_"
 
 // valueName names the macro by which the front end evaluates the statement at this index.
 func valueName(index int) string { return fmt.Sprint(markerPrefix, "value", index) }
@@ -25,9 +29,11 @@ func valueName(index int) string { return fmt.Sprint(markerPrefix, "value", inde
 // linesPerStatement are one for its packing and one for itself, so that a line's number names a statement.
 const linesPerStatement = 2
 
-// write returns a program's source, and the types that it had to make up.
-func write(program []*statement) (source string, standIns map[string]bool) {
-	m := mender{types: map[string]bool{}, tags: map[string]string{}, standIns: map[string]bool{}}
+// write returns a program's source.
+func write(program []*statement) string {
+	m := mender{
+		types: map[string]bool{}, enumerators: map[string]bool{}, tags: map[string]string{}, standIns: map[string]bool{},
+	}
 	var pack packing
 	for i, s := range program {
 		if s.pack != pack {
@@ -43,7 +49,7 @@ func write(program []*statement) (source string, standIns map[string]bool) {
 		}
 		m.text.WriteByte('\n')
 	}
-	return m.text.String(), m.standIns
+	return m.text.String()
 }
 
 func (m *mender) write(tokens []lex.Token) {
@@ -72,43 +78,47 @@ func isAttribute(word string) bool {
 	return false
 }
 
+// progress is how much of a declaration, a member or a parameter has been read.
+type progress int
+
+const (
+	beforeType progress = iota
+	afterType
+	afterName
+)
+
 // mend returns a statement without unknown macros, having written the stand-ins that it needs.
 func (m *mender) mend(s *statement) []lex.Token {
-	tokens := s.tokens
-	kept := make([]lex.Token, 0, len(tokens))
-	hasType, parentheses := false, 0 // in the current declaration, member or parameter
+	tokens, kept := s.tokens, make([]lex.Token, 0, len(s.tokens))
+	at, parentheses := beforeType, 0
 	for i := 0; i < len(tokens); i++ {
 		token, end := tokens[i], i
 		switch {
 		case token.Kind == '[' || token.Kind == '=' || token.Kind == ':':
 			end = expressionEnd(tokens, i)
-		case token.Kind == '(':
-			parentheses++
-			hasType = lex.At(tokens, i+1).Kind == '*' || lex.At(tokens, lex.Closing(tokens, i)+1).Kind == '('
-		case token.Kind == ')':
-			parentheses--
-			hasType = true
-		case token.Kind == '}':
-			hasType = true
-		case token.Kind == '{' || token.Kind == ';' || token.Kind == ',' && parentheses > 0:
-			hasType = false
-		case token.Kind != lex.Word || lex.IsQualifier(token.Text):
+		case token.Kind != lex.Word:
+			at, parentheses = afterPunctuation(tokens, i, at, parentheses)
+		case lex.IsQualifier(token.Text):
 		case isAttribute(token.Text):
 			end = lex.Closing(tokens, i+1)
 		case token.Text == "typeof" || token.Text == "__typeof__":
-			end, hasType = lex.Closing(tokens, i+1), true
+			end, at = lex.Closing(tokens, i+1), afterType
 		case lex.IsTagKeyword(token.Text):
-			end, hasType = m.tagEnd(tokens, i), true
+			kept, i = m.appendTagged(kept, tokens, i)
+			at = afterType
+			continue
 		case m.isType(token):
-			hasType = true
-		case m.isUnknownMacro(tokens, i, hasType):
+			at = max(at, afterType)
+		case m.isUnknownMacro(tokens, i, at):
 			if lex.At(tokens, i+1).Kind == '(' && lex.At(tokens, i+2).Kind != '*' {
 				i = lex.Closing(tokens, i+1)
 			}
 			continue
-		case !hasType:
-			m.standIn(token.Text)
-			hasType = true
+		case at == beforeType:
+			kept, at = append(kept, m.standIn(token.Text)), afterType
+			continue
+		default:
+			at = afterName
 		}
 		kept, i = append(kept, tokens[i:end+1]...), end
 	}
@@ -120,37 +130,86 @@ func (m *mender) mend(s *statement) []lex.Token {
 	return kept
 }
 
+func afterPunctuation(tokens []lex.Token, i int, at progress, parentheses int) (progress, int) {
+	switch tokens[i].Kind {
+	case '(':
+		isAroundName := lex.At(tokens, i+1).Kind == '*' || lex.At(tokens, lex.Closing(tokens, i)+1).Kind == '('
+		if isAroundName && at == afterType {
+			return afterType, parentheses + 1
+		}
+		return beforeType, parentheses + 1
+	case ')':
+		return afterName, parentheses - 1
+	case '{', ';':
+		return beforeType, parentheses
+	case ',':
+		if parentheses > 0 {
+			return beforeType, parentheses
+		}
+		return afterType, parentheses
+	case '}':
+		return afterType, parentheses
+	}
+	return at, parentheses
+}
+
 func (m *mender) isType(token lex.Token) bool {
 	return m.types[token.Text] || lex.IsTypeKeyword(token.Text)
 }
 
 // isUnknownMacro reports whether the word at an index stands where neither a type nor a name can.
-func (m *mender) isUnknownMacro(tokens []lex.Token, i int, hasType bool) bool {
+func (m *mender) isUnknownMacro(tokens []lex.Token, i int, at progress) bool {
 	next, afterNext := lex.At(tokens, i+1), lex.At(tokens, i+2)
 	switch {
-	case !hasType && (m.isType(next) || lex.IsTagKeyword(next.Text)):
+	case at == afterName, at == beforeType && (m.isType(next) || lex.IsTagKeyword(next.Text)):
 		return true
 	case !lex.LooksLikeMacro(tokens[i].Text):
 		return false
-	case hasType:
-		return next.Kind == lex.Word && !isAttribute(next.Text) || next.Kind == '*' || tokens[i-1].Kind == ')' &&
-			lex.At(tokens, i-2).Kind != ')'
+	case at == afterType:
+		return next.Kind == lex.Word && !isAttribute(next.Text) || next.Kind == '*'
 	case next.Kind == '(':
 		return afterNext.Kind != '*'
 	}
 	return next.Kind == lex.Word && (afterNext.Kind == lex.Word || afterNext.Kind == '*')
 }
 
-// tagEnd returns the last index of "struct name", or of a whole enum, which has no types in it.
-func (m *mender) tagEnd(tokens []lex.Token, keyword int) int {
+// appendTagged adds "struct name" or a whole enum, and returns the last index of that.
+func (m *mender) appendTagged(kept, tokens []lex.Token, keyword int) ([]lex.Token, int) {
 	tag, end, isDefined := readTag(tokens, keyword)
 	if isDefined {
 		m.tags[tag] = tokens[keyword].Text
 	}
-	if tokens[keyword].Text == "enum" && lex.At(tokens, end+1).Kind == '{' {
-		end = lex.Closing(tokens, end+1)
+	kept = append(kept, tokens[keyword:end+1]...)
+	if tokens[keyword].Text != "enum" || lex.At(tokens, end+1).Kind != '{' {
+		return kept, end
 	}
-	return end
+	last := lex.Closing(tokens, end+1)
+	return append(m.appendEnumerators(append(kept, tokens[end+1]), tokens[:last], end+2), tokens[last]), last
+}
+
+// appendEnumerators leaves out each whose value is another library's, and those that count on from it.
+func (m *mender) appendEnumerators(kept, tokens []lex.Token, start int) []lex.Token {
+	isUnknown := func(t lex.Token) bool {
+		isKeyword := t.Text == "sizeof" || lex.IsTagKeyword(t.Text) || m.tags[t.Text] != ""
+		return t.Kind == lex.Word && !m.enumerators[t.Text] && !m.isType(t) && !isKeyword
+	}
+	before, isKnown := len(kept), true
+	for start < len(tokens) {
+		item := tokens[start : max(expressionEnd(tokens, start), start)+1]
+		if equals := slices.IndexFunc(item, func(t lex.Token) bool { return t.Kind == '=' }); equals >= 0 {
+			isKnown = !slices.ContainsFunc(item[equals:], isUnknown)
+		}
+		if isKnown {
+			m.enumerators[item[0].Text] = true
+			kept = append(append(kept, item...), lex.Token{Kind: ',', Text: ","})
+		}
+		start += len(item) + 1
+	}
+	if len(kept) == before { // an enum cannot be empty
+		name := fmt.Sprint(markerPrefix, len(m.enumerators))
+		m.enumerators[name], kept = true, append(kept, lex.Token{Kind: lex.Word, Text: name})
+	}
+	return kept
 }
 
 // expressionEnd returns the last index of an array's length, a bit-field's width or an initializer.
@@ -169,12 +228,14 @@ func expressionEnd(tokens []lex.Token, start int) int {
 	return len(tokens) - 1
 }
 
-func (m *mender) standIn(name string) {
-	m.types[name] = true
+// standIn returns what to write for an unknown type. It is a built-in one that no header for x86-64 uses.
+func (m *mender) standIn(name string) lex.Token {
 	if keyword, isTag := m.tags[name]; isTag { // C++ lets a tag stand alone
-		fmt.Fprintf(&m.text, "typedef %s %s %[2]s;", keyword, name)
-		return
+		return lex.Token{Kind: lex.Word, Text: keyword + " " + name}
 	}
-	m.standIns[name] = true
-	fmt.Fprintf(&m.text, "typedef _Decimal32 %s;", name)
+	if !m.standIns[name] {
+		m.standIns[name] = true
+		m.text.WriteString("typedef _Decimal32 " + standInPrefix + name + ";")
+	}
+	return lex.Token{Kind: lex.Word, Text: standInPrefix + name}
 }

@@ -27,17 +27,17 @@ const loopMessage = "it includes itself, and has no guard"
 // preparer makes headers safe and short for the preprocessor, which is slow for each token that it passes on.
 type preparer struct {
 	*unit
-	macros   map[string]bool // every name that some header defines
-	plain    []string        // the stretches of code that were taken out, because no macro is in them
-	included map[int]bool
+	macros             map[string]bool // every name that some header defines
+	plain              []string        // the stretches of code that were taken out, because no macro is in them
+	included, includes map[int]bool    // the headers that others include, and those that include others
 }
 
 func (u *unit) newPreparer() *preparer {
-	p := &preparer{unit: u, macros: map[string]bool{}, included: map[int]bool{}}
+	p := &preparer{unit: u, macros: map[string]bool{}, included: map[int]bool{}, includes: map[int]bool{}}
 	for _, name := range strings.Fields("_Pragma __FILE__ __LINE__ __COUNTER__ __DATE__ __TIME__ __STDC_VERSION__") {
 		p.macros[name] = true
 	}
-	for _, header := range append([]Header{{Code: prelude}}, u.headers...) {
+	for _, header := range append([]Header{{Code: prelude()}}, u.headers...) {
 		for line := range strings.Lines(header.Code) {
 			if line[0] != '#' {
 				continue
@@ -109,7 +109,7 @@ func (p *preparer) directive(index int, line string) string {
 	switch name, rest := lex.SplitDirective(line); name {
 	case "include":
 		if other := p.resolve(p.headers[index].Path, rest); other >= 0 {
-			p.included[other] = true
+			p.included[other], p.includes[index] = true, true
 			return fmt.Sprintf("#include <%d>\n%s %d", other, fileMarker, index)
 		}
 	case "define":
@@ -155,7 +155,7 @@ func (u *unit) resolve(from, argument string) int {
 	}
 	best, suffix := -1, "/"+name
 	for i, h := range u.headers {
-		matches := strings.HasSuffix("/"+h.Installed, suffix) || strings.HasSuffix("/"+h.Path, suffix)
+		matches := strings.HasSuffix("/"+h.Installed, suffix) || strings.HasSuffix("/"+strings.TrimSuffix(h.Path, ".in"), suffix)
 		if matches && h.Path != from && (best < 0 || len(h.Path) < len(u.headers[best].Path)) {
 			best = i
 		}

@@ -9,14 +9,18 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	cc "modernc.org/cc/v4"
 
 	"rocaudit/ingest/internal/api/decl"
+	"rocaudit/ingest/internal/api/lex"
 )
 
 //go:embed prelude.h
-var prelude string
+var preludeSource []byte
+
+var prelude = sync.OnceValue(func() string { return string(lex.Strip(preludeSource)) })
 
 // inPrelude is the index of the header for what is from none.
 const inPrelude = -1
@@ -40,13 +44,16 @@ func (u *unit) preprocess() (string, error) {
 		sources[strconv.Itoa(index)], sources[probesName(index)] = text, probes(index, header)
 		size += len(header.Code)
 	}
+	var start strings.Builder
+	_ = p.shorten(&start, inPrelude, prelude()) // it is within the bounds
+	main := start.String() + "\n" + p.mainFile()
 	for range maxAttempts {
 		for index := range u.headers {
 			if u.isLeftOut(index) {
 				sources[strconv.Itoa(index)], sources[probesName(index)] = "", ""
 			}
 		}
-		code, err := runPreprocessor(sources, u.mainFile(p.included), size)
+		code, err := runPreprocessor(sources, main, size)
 		if err == nil {
 			return p.restore(code)
 		}
@@ -59,18 +66,21 @@ func (u *unit) preprocess() (string, error) {
 	return "", errTooCostly
 }
 
-// mainFile starts with the headers that no other includes, since those are the ones that users include.
-func (u *unit) mainFile(included map[int]bool) string {
-	var roots, others, macros strings.Builder
-	for index := range u.headers {
-		list := &roots
-		if included[index] {
-			list = &others
+// mainFile starts with the headers that include others and that no other includes, since users include those.
+// One that has nothing to do with the others comes last, as it may expect them to be included first.
+func (p *preparer) mainFile() string {
+	var roots, included, loners, macros strings.Builder
+	for index := range p.headers {
+		list := &loners
+		if p.included[index] {
+			list = &included
+		} else if p.includes[index] {
+			list = &roots
 		}
 		fmt.Fprintf(list, "#include <%d>\n", index)
 		fmt.Fprintf(&macros, "#include <%s>\n", probesName(index))
 	}
-	return prelude + roots.String() + others.String() + macros.String()
+	return roots.String() + included.String() + loners.String() + macros.String()
 }
 
 func probesName(header int) string { return strconv.Itoa(header) + ".macros" }

@@ -61,7 +61,7 @@ func (u *unit) split(code string) (statements []*statement) {
 		case isTooDeep(next.tokens):
 			u.leaveOut(next.header, errTooDeep)
 		case isCPlusPlus(next.tokens):
-			next.outcome, next.tokens = &outcome{failure: errPartlyC}, nil
+			next.outcome, next.tokens = &outcome{failure: errCPlusPlus}, nil
 			statements = append(statements, next)
 		case len(next.tokens) > 1 && next.tokens[0].Text != "_Static_assert":
 			statements = append(statements, next)

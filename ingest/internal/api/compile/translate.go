@@ -1,10 +1,10 @@
 package compile
 
 import (
+	"errors"
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
 	cc "modernc.org/cc/v4"
 
@@ -58,7 +58,7 @@ func (t *translator) open(end int) (open []*statement) {
 		}
 		if s.outcome != nil && s.outcome.failure != nil {
 			if failures[s.header]++; failures[s.header] > maxFailures {
-				t.leaveOut(s.header, errNotC)
+				t.leaveOut(s.header, whole(s.outcome.failure))
 			}
 		}
 	}
@@ -69,6 +69,14 @@ func (t *translator) open(end int) (open []*statement) {
 		}
 	}
 	return open
+}
+
+// whole turns what is wrong with some of a header into what is wrong with all of it.
+func whole(failure error) error {
+	if errors.Is(failure, errPartlyC) {
+		return errNotC
+	}
+	return failure
 }
 
 // withNeeds adds all that some statements depend on, and returns them in their order.
@@ -93,11 +101,11 @@ func (t *translator) attempt(program []*statement) (end int) {
 	if len(program) == 0 {
 		return len(t.statements)
 	}
-	source, standIns := write(program)
+	source := write(program)
 	t.allowance -= len(source)
 	ast, err := translate(source)
 	if err == nil {
-		for i, found := range describe(program, ast, standIns, &t.allowance) {
+		for i, found := range describe(program, ast, &t.allowance) {
 			t.settle(program[i], found)
 		}
 		return len(t.statements)
@@ -127,8 +135,7 @@ var errorLine = regexp.MustCompile(programName + `:(\d+):`)
 
 // firstFailedLine counts from 0. Later errors may be only the consequences of the first.
 func firstFailedLine(err error) (line int, isNamed bool) {
-	first, _, _ := strings.Cut(err.Error(), "\n")
-	match := errorLine.FindStringSubmatch(first)
+	match := errorLine.FindStringSubmatch(err.Error())
 	if match == nil {
 		return 0, false
 	}

@@ -61,8 +61,8 @@ func typedefOf(t cc.Type) string {
 
 // spell writes a type where it is used.
 func (d *describer) spell(t cc.Type, how spelling, depth int) string {
-	text := typedefOf(t)
-	if text == "" || how != asWritten && !d.standIns[text] {
+	text, isMadeUp := strings.CutPrefix(typedefOf(t), standInPrefix)
+	if text == "" || how != asWritten && !isMadeUp {
 		text = d.definition(t, how, depth)
 	}
 	if how == asWritten && t.Attributes().IsConst() && depth > 0 && t.Kind() != cc.Ptr {
@@ -209,7 +209,7 @@ func elementOf(t cc.Type) cc.Type {
 func (d *describer) holdsStandIn(t cc.Type) bool {
 	t = elementOf(t)
 	fields, hasFields := t.(record)
-	if !hasFields || len(d.standIns) == 0 {
+	if !hasFields {
 		return isStandIn(t)
 	}
 	for i := range fields.NumFields() {
@@ -228,5 +228,5 @@ func (d *describer) holdsStandIn(t cc.Type) bool {
 	return false
 }
 
-// isStandIn knows a stand-in under any typedef name, by a built-in type that no header for x86-64 uses.
+// isStandIn knows a stand-in under any typedef name.
 func isStandIn(t cc.Type) bool { return t.Kind() == cc.Decimal32 }

@@ -1,0 +1,95 @@
+package audit
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"rocaudit/reports/internal/api"
+	"rocaudit/reports/internal/query"
+)
+
+// binaryBreaks finds the releases, and the branches that lead to one, that programs cannot tell from the release before.
+func (in *inspection) binaryBreaks() (found []finding) {
+	for _, next := range in.chosen() {
+		before, ok := in.previous(next)
+		if newest := refsWhere(in.releases, func(ref query.TrackedRef) bool {
+			return next.Kind == query.ReleaseBranch && isSameSeries(ref, next)
+		}); len(newest) > 0 {
+			before, ok = newest[len(newest)-1], true
+		}
+		if !ok {
+			continue
+		}
+		if f, isBroken := in.binaryBreak(before, next); isBroken {
+			found = append(found, f)
+		}
+	}
+	return found
+}
+
+func isSameSeries(a, b query.TrackedRef) bool { return a.Stream == b.Stream && a.Series == b.Series }
+
+func (in *inspection) binaryBreak(before, next query.TrackedRef) (f finding, isBroken bool) {
+	c := in.interfaces(before, next)
+	silent := c.Unannounced()
+	breaks := silent.Breaks
+	f = in.aboutRef(next, next.Name+" breaks binaries built against "+before.Name)
+	switch {
+	case c.Unknown != "":
+		f.Title, f.Reason = "Whether "+f.Title+" is unknown", string(c.Unknown)
+		f.advise("Read the repository again:", "rocaudit sync")
+		return f, true
+	case isSameSeries(before, next):
+		breaks = slices.DeleteFunc(slices.Clone(c.Differences), func(d *api.Difference) bool { return !d.BreaksBinaries })
+		f.Severity, f.Reason = severityError, "both are of one series, within which users do not rebuild"
+		if len(silent.Breaks) == 0 { // the linker at least refuses to mix them
+			f.Severity = severityWarning
+		}
+	case len(silent.Sonames) > 0:
+		f.Severity, f.Reason = severityWarning, "the soname did not change, so such programs load it and misbehave"
+	default:
+		f.Reason = "whether the soname changed is unknown, since its files do not tell it"
+	}
+	f.weight = len(breaks)
+	f.Evidence = firstOf(groupLines(c.Only(func(d *api.Difference) bool { return slices.Contains(breaks, d) }).Groups()))
+	if len(silent.Sonames) > 0 {
+		f.Evidence = append(f.Evidence, "the soname is still "+inWords(silent.Sonames))
+	}
+	f.advise("Rebuild what depends on it, or give it a new soname. To see all:", c.Command())
+	return f, len(breaks) > 0
+}
+
+// aboutRef starts a finding on a release or a branch as a whole.
+func (in *inspection) aboutRef(ref query.TrackedRef, title string) finding {
+	return finding{
+		Title: title, Ref: query.Optional(ref.Name), SHA: query.Optional(ref.SHA), At: ref.DatedAt,
+		subject: ref.Name, repoURL: in.repos[ref.Repo].url,
+	}
+}
+
+// interfaces compares two refs, less the paths that the notes take to be private.
+func (in *inspection) interfaces(before, next query.TrackedRef) *api.Comparison {
+	if in.comparisons[step{before, next}] != nil {
+		return in.comparisons[step{before, next}]
+	}
+	c, err := api.Between(in.tx, before, next)
+	if in.err = cmp.Or(in.err, err); in.err != nil {
+		return &api.Comparison{}
+	}
+	c = c.Only(func(d *api.Difference) bool { return d.Kind.ConcernsPackagers() || !in.options.Notes.IsPrivate(d.File) })
+	in.comparisons[step{before, next}] = c
+	return c
+}
+
+// groupLines gives each group as evidence, with the last change that made it.
+func groupLines(groups []api.Group) (lines []string) {
+	for _, g := range groups {
+		line := g.Text().String()
+		if len(g.Changes) > 0 {
+			line += fmt.Sprintf(" (%s)", query.ShortSHA(g.Changes[len(g.Changes)-1].SHA))
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
