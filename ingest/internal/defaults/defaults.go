@@ -22,6 +22,9 @@ func Find(deleted, added [][]byte) (edits []Edit) {
 		return nil
 	}
 	before, after := declared(deleted), declared(added)
+	if before == nil && after == nil {
+		return nil
+	}
 	names := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
@@ -30,15 +33,32 @@ func Find(deleted, added [][]byte) (edits []Edit) {
 			continue
 		}
 		edit := Edit{Name: name, Before: strings.Join(was, ""), After: strings.Join(is, "")}
-		if !strings.EqualFold(withoutSpelling.Replace(edit.Before), withoutSpelling.Replace(edit.After)) {
+		if meaning(edit.Before) != meaning(edit.After) {
 			edits = append(edits, edit)
 		}
 	}
 	return edits
 }
 
-// withoutSpelling makes (4 * 1024) equal to 4*1024.
-var withoutSpelling = strings.NewReplacer(" ", "", "(", "", ")", "")
+var (
+	punctuation  = strings.NewReplacer(" ", "", "(", "", ")", "")
+	numberSuffix = regexp.MustCompile(`\b(\d+)[ul]+\b`)
+)
+
+// meaning is the same for values that are only spelt differently: (4ul * 1024) and 4*1024, or "ON" and 1.
+func meaning(value string) string {
+	value = numberSuffix.ReplaceAllString(punctuation.Replace(strings.ToLower(value)), "$1")
+	switch bare := strings.Trim(value, `"'`); bare {
+	case "on", "true", "yes":
+		return "1"
+	case "off", "false", "no":
+		return "0"
+	case "":
+		return value // an empty text is a value
+	default:
+		return bare
+	}
+}
 
 // A form is one way to declare a default. Its last group is the value, and those before it make up the name.
 type form struct {
@@ -72,7 +92,7 @@ var forms = []form{
 }
 
 // notAChoice names what the build computes or pins, and no user picks.
-var notAChoice = regexp.MustCompile(`^CPACK_|(?i:VERSION|_TAG$|_COMMIT$|_URL$|_HASH$)`)
+var notAChoice = regexp.MustCompile(`^CPACK_|(?i:VERSION|_TAG$|_COMMIT$|_URL$|_HASH$|_SHA\d*$)`)
 
 func declared(lines [][]byte) (values map[string][]string) {
 	for _, line := range lines {
@@ -88,9 +108,27 @@ func declared(lines [][]byte) (values map[string][]string) {
 	return values
 }
 
-func parse(line []byte) (name, value string, found bool) {
+// mayDeclare turns away most lines of code at once, since a sync passes it every changed line. Each form has a quoted
+// text, the word "default", or a call that opens with a type or follows DEFINE_.
+func mayDeclare(line []byte) bool {
 	const longestLine = 400
-	if len(line) > longestLine || !bytes.ContainsAny(line, "(#;") {
+	if len(line) > longestLine {
+		return false
+	}
+	if call, arguments, isCall := bytes.Cut(line, []byte("(")); isCall {
+		first, _, _ := bytes.Cut(arguments, []byte(","))
+		hasText := bytes.IndexByte(arguments, '"') >= 0
+		if hasText || flagTypes[string(first)] || bytes.HasPrefix(call, []byte("DEFINE_")) {
+			return true
+		}
+	}
+	return bytes.Contains(line, []byte("fault")) || bytes.Contains(line, []byte("FAULT"))
+}
+
+var flagTypes = map[string]bool{"bool": true, "int": true, "uint": true, "size_t": true, "cstring": true}
+
+func parse(line []byte) (name, value string, found bool) {
+	if !mayDeclare(line) {
 		return "", "", false
 	}
 	text := string(bytes.TrimSpace(line))

@@ -34,7 +34,8 @@ func TestWhatIsAnEdit(t *testing.T) {
 		want                 []Edit
 	}{
 		{"a new description is none", `option(FANS "Fans" ON)`, `option(FANS "Build the fans" On)`, nil},
-		{"nor are new brackets", "#define DEFAULT_SIZE 4*1024", "#define DEFAULT_SIZE (4 * 1024)", nil},
+		{"nor are new brackets", "#define DEFAULT_SIZE 4*1024", "#define DEFAULT_SIZE (4UL * 1024)", nil},
+		{"nor is another word for on", `option(FANS "Fans" 1)`, `option(FANS "Fans" "ON")`, nil},
 		{"a new flag has no value before", "", `option(FANS "Fans" ON)`, []Edit{{"FANS", "", "ON"}}},
 		{"a version is no default", `set(FMT_VERSION 9 CACHE STRING "")`, `set(FMT_VERSION 10 CACHE STRING "")`, nil},
 		{"nor is what a program sets", `setenv("FANS", "2")`, `setenv("FANS", "4")`, nil},
