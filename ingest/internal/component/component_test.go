@@ -183,6 +183,29 @@ func TestWhenACommitLands(t *testing.T) {
 	}
 }
 
+func TestAnAbandonedDevelopGivesWayToHead(t *testing.T) {
+	const day = 24 * 60 * 60
+	for _, test := range []struct {
+		name, head string
+		daysAhead  int64
+		configured []string
+		want       string
+	}{
+		{"master went on for years", "master", 1500, nil, "master"},
+		{"master got a release some months later", "master", 200, nil, "develop"},
+		{"a checkout stands on a topic", "topic", 1500, nil, "develop"},
+		{"the configuration insists", "master", 1500, []string{"develop"}, "develop"},
+	} {
+		h := &history.History{Commits: []history.Commit{{}, {CommittedAt: day}, {CommittedAt: day * test.daysAhead}}}
+		repo := history.Repo{Mainline: test.configured, Head: "refs/heads/" + test.head, Refs: []history.Ref{
+			{Name: "refs/heads/develop", Commit: 1}, {Name: "refs/heads/" + test.head, Commit: 2},
+		}}
+		if got := component.Mainlines(h, repo); len(got) != 1 || got[0].Short() != test.want {
+			t.Errorf("%s: got %v, want %s", test.name, got, test.want)
+		}
+	}
+}
+
 func TestWhichBranchIsTheMainline(t *testing.T) {
 	for _, test := range []struct {
 		name, branches, head string

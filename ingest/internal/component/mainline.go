@@ -18,10 +18,26 @@ func Mainlines(h *history.History, repo history.Repo) []history.Ref {
 	for _, names := range [][]string{repo.Mainline, rocmMainlines, headOf(repo), usualMainlines} {
 		if found := branches(repo, names...); len(found) > 0 {
 			slices.SortStableFunc(found, func(a, b history.Ref) int { return h.Earlier(a.Commit, b.Commit) })
+			if head, ok := successor(h, repo, found); ok {
+				return []history.Ref{head}
+			}
 			return found
 		}
 	}
 	return nil
+}
+
+// abandonedAfter, in seconds, is far longer than a mainline trails any other branch while it is in use.
+const abandonedAfter = 365 * 24 * 60 * 60
+
+// successor returns HEAD's main or master, if work went on there long after the discovered mainlines were left.
+func successor(h *history.History, repo history.Repo, found []history.Ref) (head history.Ref, ok bool) {
+	heads := branches(repo, headOf(repo)...)
+	if len(heads) == 0 || !slices.Contains(usualMainlines, heads[0].Short()) || len(repo.Mainline) > 0 {
+		return head, false
+	}
+	leftAt := h.Commits[found[len(found)-1].Commit].CommittedAt
+	return heads[0], h.Commits[heads[0].Commit].CommittedAt > leftAt+abandonedAfter
 }
 
 // mainlines warns of a configured one that is not there, and of having none.

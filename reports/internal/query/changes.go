@@ -108,19 +108,10 @@ type ByID []int64
 
 // With makes it a Selection.
 func (ids ByID) With(statement string, args ...any) (string, []any) {
-	return pickedWhere(`change IN (SELECT value FROM json_each(?))`) + statement, append([]any{JSONList(ids)}, args...)
-}
-
-// InComponent selects every change of one component.
-type InComponent string
-
-// With makes it a Selection.
-func (name InComponent) With(statement string, args ...any) (string, []any) {
-	return pickedWhere(`component = ?`) + statement, append([]any{string(name)}, args...)
-}
-
-func pickedWhere(condition string) string {
-	return `WITH picked AS (SELECT *, undone AS reverted FROM derived_change_components WHERE ` + condition + ")\n"
+	const picked = `WITH picked AS (
+		SELECT *, undone AS reverted FROM derived_change_components WHERE change IN (SELECT value FROM json_each(?)))
+		`
+	return picked + statement, append([]any{JSONList(ids)}, args...)
 }
 
 // LoadChanges is the one loader of changes. The rows of one change are neighbours. Apart from that their order
