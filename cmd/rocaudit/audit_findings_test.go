@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -157,4 +158,15 @@ func TestWhatMergesBroughtAndRewritesLostIsInTheViews(t *testing.T) {
 	u.wantRows(`SELECT merge_sha, sha FROM merged_commits JOIN commits USING (sha) ORDER BY subject`,
 		merge+"|"+first, merge+"|"+second)
 	u.wantRows(`SELECT ref, sha, has_copy FROM lost_commits`, "refs/heads/rocm-1.0.x|"+fix+"|0")
+}
+
+func TestAMainlineThatTheReleasesDoNotComeFromIsOneFinding(t *testing.T) {
+	u := newUser(t)
+	r := started(u, "clr", "queue")
+	for i := range 100 {
+		r.Commit("rocm-1.0.x", fmt.Sprint("Add part ", i), routine(fmt.Sprint("part", i)))
+	}
+	u.run("sync")
+	found := u.wantFindings("forward-port", "warning clr: The releases are not made from develop")
+	found[0].says(t, "it lacks 100 changes", `mainline = ["BRANCH"]`)
 }

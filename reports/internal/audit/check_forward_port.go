@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"rocaudit/reports/internal/query"
+	"rocaudit/reports/internal/render"
 )
 
 func (in *inspection) forwardPorts() (found []finding) {
@@ -19,7 +20,29 @@ func (in *inspection) forwardPorts() (found []finding) {
 			found = append(found, in.forwardPort(c, preferMain(branches)))
 		}
 	}
+	if len(found) >= tooManyToPort {
+		return []finding{in.wrongMainline(found)}
+	}
 	return found
+}
+
+// tooManyToPort is more than release branches gather of their own in years. Then the mainline is at fault:
+// it is a branch that was abandoned, or one that only says where the project has gone.
+const tooManyToPort = 100
+
+func (in *inspection) wrongMainline(unported []finding) finding {
+	mainline := last(in.mainlines)
+	f := finding{
+		Severity: severityWarning, Ref: query.Optional(mainline.Name), subject: "mainline",
+		Title:    "The releases are not made from " + mainline.Name,
+		Reason:   "it lacks " + render.Plural(len(unported), "change", "changes") + " of the release branches",
+		Evidence: []string{"its last commit is from " + in.zone.Day(mainline.DatedAt)},
+		Next:     `If the work lands on another branch, name that in the [[repo]] as mainline = ["BRANCH"], and sync.`,
+	}
+	for _, each := range unported {
+		f.At = max(f.At, each.At)
+	}
+	return f
 }
 
 func (in *inspection) forwardPort(c *change, branches []query.TrackedRef) finding {
