@@ -79,6 +79,6 @@ type Warning struct {
 	Kind   WarningKind
 	Pick   string // its SHA
 	Other  Commit
-	Detail string   // what ties a later fix to the pick
+	Detail string   // what ties a later fix to the pick, or what became of a revert
 	Names  []string // that the pick uses, and Other introduced
 }

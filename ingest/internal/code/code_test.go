@@ -22,7 +22,8 @@ func TestFunctions(t *testing.T) {
 			"template <class T>\n__global__ __launch_bounds__(64) void sum(T* a) {\n}\n", "[{sum 0 3}]"},
 		{"a table is no function", "a.c", "int sizes[] = {max(1, 2)};\nauto x = make(1) {};\n", "[]"},
 		{"Python goes by indentation", "a.py", "class A:\n  def f(\n  ):\n    pass\n\n  x = 1\n", "[{f 1 4}]"},
-		{"CMake goes by its keywords", "CMakeLists.txt", "set(a)\nfunction(f x)\n  set(b)\nendfunction()\n", "[{f 1 4}]"},
+		{"CMake goes by its keywords", "CMakeLists.txt", "set(a)\nfunction(f x)\n  set(b)\nendfunction()\n",
+			"[{f 1 4}]"},
 		{"a file that breaks off", "a.c", "void f() {\n  \"", "[{f 0 2}]"},
 	} {
 		if got := fmt.Sprint(Functions(test.file, []byte(test.text))); got != test.want {

@@ -82,7 +82,8 @@ var (
 	// What takes parentheses in front of a function, and is not its name.
 	attribute = regexp.MustCompile(`\b(?:__attribute__|__declspec|__launch_bounds__|alignas|decltype)\s*` +
 		`\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)`)
-	scopeName    = regexp.MustCompile(`\b(?:namespace|class|struct|union)\s+([\w:\s]*?)\s*(?:final\s*)?(?::[^:][^(]*)?$`)
+	scopeName = regexp.MustCompile(
+		`\b(?:namespace|class|struct|union)\s+([\w:\s]*?)\s*(?:final\s*)?(?::[^:][^(]*)?$`)
 	functionName = regexp.MustCompile(`((?:\w+::)*(?:operator\s*(?:\(\)|[^\s(]+)|~?\w+))\s*\(`)
 )
 

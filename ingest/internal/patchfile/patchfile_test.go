@@ -91,7 +91,8 @@ func TestEveryFormOfAPatchHasTheSameHunks(t *testing.T) {
 		"attached in base64":         attached(encoded("base64", inBase64(mailed))),
 		"attached as it is":          attached("\n" + mailed),
 	} {
-		if got := parsed(t, text); !reflect.DeepEqual(got.Files, want.Files) || got.Sum != want.Sum || got.Unread != "" {
+		got := parsed(t, text)
+		if !reflect.DeepEqual(got.Files, want.Files) || got.Sum != want.Sum || got.Unread != "" {
 			t.Errorf("%s: left %q unread, and read\n%+v, want\n%+v", story, got.Unread, got.Files, want.Files)
 		}
 	}

@@ -144,7 +144,8 @@ func (b *backport) loadEdits(ids []int64, byID map[int64]*pickable) error {
 		ORDER BY new.path`, jsonList(ids))
 }
 
-// within returns an edit as it looks from inside a folder: a file that is moved in is new, and one moved out is deleted.
+// within returns an edit as it looks from inside a folder.
+// A file that is moved in is new, and one that is moved out is deleted.
 func within(edit apply.Edit, folder string) (inside apply.Edit, isInside bool) {
 	oldPath, wasInside := strings.CutPrefix(edit.OldPath, folder)
 	newPath, isInside := strings.CutPrefix(edit.Path, folder)

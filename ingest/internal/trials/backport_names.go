@@ -104,11 +104,15 @@ func (b *backport) dropNamesOnBranch(names nameSet) error {
 		return unlessUnreadable(err)
 	}
 	users := slices.Collect(maps.Values(names))
-	isUser := func(f gitrepo.FileChange) bool {
-		return slices.Contains(users, f.Path) || slices.Contains(users, b.folder+f.Path)
+	var first, others []gitrepo.FileChange
+	for _, file := range files {
+		if slices.Contains(users, file.Path) || slices.Contains(users, b.folder+file.Path) {
+			first = append(first, file)
+		} else {
+			others = append(others, file)
+		}
 	}
-	others := slices.DeleteFunc(slices.Clone(files), isUser)
-	for _, file := range append(slices.DeleteFunc(files, func(f gitrepo.FileChange) bool { return !isUser(f) }), others...) {
+	for _, file := range append(first, others...) {
 		if code.LanguageOf(file.Path) == code.Other || len(names) == 0 {
 			continue
 		}

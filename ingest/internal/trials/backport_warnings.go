@@ -54,21 +54,25 @@ const laterQuery = `
 	WHERE ch.change <> ?1 AND NOT ch.is_drop AND `
 
 const (
-	// A revert counts wherever it is in effect, on the mainline or on any release branch.
-	revertsQuery = `WITH tied AS (SELECT change, '' AS detail FROM derived_reverts WHERE reverted = ?1)` + laterQuery + `
-		NOT cc.undone AND EXISTS (
-			SELECT 1 FROM derived_holdings h WHERE h.change = ch.change AND h.component = ?2 AND NOT h.reverted)
+	// A revert counts on any mainline, release branch or release, but not as work in progress.
+	revertsQuery = `
+		WITH tied AS (
+			SELECT change, iif(EXISTS (SELECT 1 FROM derived_relands WHERE original = ?1), 'it landed again since', '')
+				AS detail
+			FROM derived_reverts WHERE reverted = ?1
+		)` + laterQuery + `EXISTS (SELECT 1 FROM derived_holdings h WHERE h.change = ch.change AND h.component = ?2)
 		ORDER BY c.committed_at, c.sha`
 
 	isLater = `NOT cc.undone AND cc.landed_at >= ifnull(own.landed_at, 0)
 		AND c.committed_at > (SELECT committed_at FROM derived_changes WHERE change = ?1)
 		AND ch.change NOT IN (SELECT change FROM derived_reverts WHERE reverted = ?1)
+		AND ch.change NOT IN (SELECT change FROM derived_relands WHERE original = ?1)
 		ORDER BY c.committed_at, c.sha, tied.detail`
 
 	citingQuery = `
 		WITH names (name) AS (
-			SELECT substr(sha, 1, 8) FROM derived_commits JOIN fact_commits ON id = commit_id WHERE change = ?1
-			UNION SELECT substr(gerrit_id, 1, 9) FROM derived_commits WHERE change = ?1 AND gerrit_id IS NOT NULL
+			SELECT substr(sha, 1, ?3) FROM derived_commits JOIN fact_commits ON id = commit_id WHERE change = ?1
+			UNION SELECT substr(gerrit_id, 1, ?3 + 1) FROM derived_commits WHERE change = ?1 AND gerrit_id IS NOT NULL
 		), tied AS (
 			SELECT DISTINCT change, 'its message names the pick' AS detail FROM names
 			CROSS JOIN message_search ON message MATCH name || '*' CROSS JOIN derived_commits ON commit_id = docid
@@ -96,7 +100,7 @@ func (b *backport) followersOf(p *pickable) (followers []follower, err error) {
 		more  []any
 	}{
 		{trial.RevertedLater, revertsQuery, nil},
-		{trial.FixedLater, citingQuery, nil},
+		{trial.FixedLater, citingQuery, []any{shortestSHA}},
 		{trial.FixedLater, ticketQuery, []any{maxChangesOfATicket}},
 		{trial.FixedLater, rewritingQuery, []any{jsonList(rewriting)}},
 	} {

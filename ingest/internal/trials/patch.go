@@ -228,7 +228,8 @@ func (t *patchTrial) tryFileAt(p *part, r *ref, index int, explain bool) ([]tria
 		}
 	}
 	verdict := apply.Combine(statesOf(hunks))
-	if verdict != trial.Present && slices.ContainsFunc(hunks, func(h trial.Hunk) bool { return h.State != trial.Applies }) {
+	needsMore := func(h trial.Hunk) bool { return h.State != trial.Applies }
+	if verdict != trial.Present && slices.ContainsFunc(hunks, needsMore) {
 		later, err := t.tryAfterEarlier(r, file, at)
 		if err != nil {
 			return nil, err

@@ -108,7 +108,8 @@ func (b *branchPlan) planData(plan trial.Plan) planData {
 	for _, w := range b.Warnings {
 		if w.Pick == plan.SHA || slices.Contains(d.Picks, w.Pick) {
 			d.Warnings = append(d.Warnings, warningData{
-				w.Kind, w.Pick, w.Other.SHA, w.Other.ChangeKey, append([]string{}, w.Names...), b.warningText(w).String(),
+				w.Kind, w.Pick, w.Other.SHA, w.Other.ChangeKey, append([]string{}, w.Names...),
+				b.warningText(w).String(),
 			})
 		}
 	}

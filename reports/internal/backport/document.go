@@ -146,7 +146,8 @@ func (b *branchPlan) warningText(w trial.Warning) render.Text {
 	other := render.Line(link(w.Other), render.Plain(` "`+w.Other.Title+`"`))
 	switch w.Kind {
 	case trial.RevertedLater:
-		return render.Line(short(w.Pick), render.Plain(" was later reverted by "), other, render.Plain("."))
+		return render.Line(short(w.Pick), render.Plain(" was later reverted by "),
+			render.Join("; ", other, render.Plain(w.Detail)), render.Plain("."))
 	case trial.FixedLater:
 		return render.Line(short(w.Pick), render.Plain(" has a later fix, "), other, render.Plain(": "+w.Detail+"."))
 	}
@@ -154,8 +155,8 @@ func (b *branchPlan) warningText(w trial.Warning) render.Text {
 	if more := len(w.Names) - len(names); more > 0 {
 		names = append(names, fmt.Sprintf("%d more", more))
 	}
-	return render.Line(short(w.Pick), render.Plainf(" uses %s, which %s lacks and ", render.InWords(names), b.branch.Name),
-		other, render.Plain(" introduced."))
+	uses := render.Plainf(" uses %s, which %s lacks and ", render.InWords(names), b.branch.Name)
+	return render.Line(short(w.Pick), uses, other, render.Plain(" introduced."))
 }
 
 // commands are to be run on the branch, in a clone of its repository.

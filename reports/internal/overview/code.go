@@ -21,7 +21,9 @@ type codeEntry struct {
 }
 
 // ChangesToCode lists the changes whose lines, or the function that they edit, have a text.
-func ChangesToCode(tx *store.Tx, filter query.Filter, text string, search trial.CodeSearcher) (*render.Document, error) {
+func ChangesToCode(
+	tx *store.Tx, filter query.Filter, text string, search trial.CodeSearcher,
+) (*render.Document, error) {
 	if strings.TrimSpace(text) == "" || strings.Contains(text, "\n") {
 		return nil, query.Usagef("--code takes a part of one line, such as a function's name or an error message")
 	}
