@@ -3,8 +3,6 @@ package apply
 import (
 	"slices"
 
-	"github.com/agnivade/levenshtein"
-
 	"rocaudit/ingest/internal/fingerprint"
 	"rocaudit/ingest/internal/patchfile"
 	"rocaudit/store/trial"
@@ -14,9 +12,7 @@ const (
 	// nearLines is how far from an edit's context its lines are still taken to be in that spot: about a screen.
 	nearLines = 25
 	// alikeLines is the share of its characters that a line keeps when it is reworded and not replaced.
-	alikeLines = 0.7
-	// longestAlike bounds the quadratic work of comparing two lines.
-	longestAlike = 500
+	alikeLines = 0.6
 )
 
 // spot is where a text has the deleted or the added lines of an edit, with some of its context around them.
@@ -179,11 +175,15 @@ func (t *Text) surroundings(e patchfile.Edit) (Span, bool) {
 	return Span{}, false
 }
 
+// areAlike reports whether two lines differ only in a short stretch.
 func areAlike(a, b string) bool {
 	a, b = bare(a), bare(b)
-	shorter, longer := float64(min(len(a), len(b))), float64(max(len(a), len(b)))
-	if shorter < alikeLines*longer || longer > longestAlike {
-		return false
+	shorter, head, tail := min(len(a), len(b)), 0, 0
+	for head < shorter && a[head] == b[head] {
+		head++
 	}
-	return float64(levenshtein.ComputeDistance(a, b)) <= (1-alikeLines)*longer
+	for head+tail < shorter && a[len(a)-1-tail] == b[len(b)-1-tail] {
+		tail++
+	}
+	return float64(head+tail) >= alikeLines*float64(max(len(a), len(b)))
 }

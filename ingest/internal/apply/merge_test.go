@@ -109,7 +109,7 @@ func TestMergeAgreesWithGitMergeFile(t *testing.T) {
 		mayDisagree int
 	}{
 		{"all lines differ", 0, 0},
-		// Two diffs can then be equally short, and git's search does not always find the same one.
+		// merge-file takes a minimal diff and cherry-pick a histogram diff, and here those can differ.
 		{"a third of the lines are braces or blank", 0.33, rounds / 50},
 	} {
 		t.Run(test.story, func(t *testing.T) {

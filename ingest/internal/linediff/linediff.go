@@ -39,18 +39,18 @@ func (d Diff) Changed() (deleted, added [][]byte) {
 
 // Compare returns a minimal diff, or false if the texts are past the limits.
 func Compare(before, after []byte) (Diff, bool) {
-	return compare(trim(before, after))
+	before, after = trim(before, after)
+	return compare(before, after, func(m *matcher) bool { return m.match(shared(m.diff.Old, m.diff.New)) })
 }
 
-func compare(before, after []byte) (Diff, bool) {
+func compare(before, after []byte, keepEqualLines func(*matcher) bool) (Diff, bool) {
 	oldLines, newLines := bytes.Count(before, newline), bytes.Count(after, newline)
 	if oldLines+newLines > MaxLines {
 		return Diff{}, false
 	}
 	d := Diff{Old: split(before, oldLines), New: split(after, newLines)}
-	a, b := shared(d.Old, d.New)
 	m := matcher{diff: &d}
-	if !m.match(a, b) {
+	if !keepEqualLines(&m) {
 		return Diff{}, false
 	}
 	m.keep(len(d.Old), len(d.New))

@@ -90,8 +90,8 @@ func TestHunksAreMinimalAndTurnOneTextIntoTheOther(t *testing.T) {
 			most = 4 * manyEdits // about half of these are tangled
 		}
 		a, b := lines(most), lines(most)
-		compare := Compare
-		if round%2 == 1 {
+		compare, isMinimal := Compare, round%2 == 0
+		if !isMinimal {
 			compare = CompareWhole
 		}
 		d, _ := compare([]byte(strings.Join(a, "")), []byte(strings.Join(b, "")))
@@ -100,7 +100,10 @@ func TestHunksAreMinimalAndTurnOneTextIntoTheOther(t *testing.T) {
 			patched = slices.Replace(patched, h.OldStart, h.OldEnd, d.New[h.NewStart:h.NewEnd]...)
 		}
 		deleted, added := d.Changed()
-		kept := longestCommon(a, b)
+		kept := len(a) - len(deleted)
+		if isMinimal {
+			kept = longestCommon(a, b)
+		}
 		if len(deleted) != len(a)-kept || len(added) != len(b)-kept || !slices.EqualFunc(patched, d.New, bytes.Equal) {
 			t.Fatalf("%q to %q: hunks %v, though %d lines can stay", a, b, d.Hunks, kept)
 		}
@@ -114,6 +117,8 @@ func TestAHunkThatCouldStandInSeveralPlacesStandsWhereGitPutsIt(t *testing.T) {
 	}{
 		{"a repeated line is added last", "a b b c", "a b b b c", Hunk{3, 3, 3, 4}},
 		{"a block is added after its twin's end", "a } c", "a } b } c", Hunk{2, 2, 2, 4}},
+		{"with only common lines, the diff is minimal", strings.Repeat("} ", 70) + "a", strings.Repeat("} ", 71) + "a",
+			Hunk{70, 70, 70, 71}},
 		{"a deletion stays beside the line that replaces it", "a b b c", "a x b c", Hunk{1, 2, 1, 2}},
 	} {
 		lines := func(words string) []byte { return []byte(strings.ReplaceAll(words, " ", "\n") + "\n") }

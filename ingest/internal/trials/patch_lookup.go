@@ -45,9 +45,9 @@ func (s *Session) LookUp(tx *store.Tx, patch patchfile.Patch) ([]string, patchfi
 }
 
 // namedQuery finds the commits that a header names, by SHA or Change-Id, even through a mirror's marker.
-const namedQuery = `
+var namedQuery = `
 	WITH named (id) AS (
-		SELECT c.id FROM json_each(?1) s JOIN fact_commits c ON c.sha BETWEEN s.value AND s.value || 'g'
+		SELECT c.id FROM json_each(?1) s JOIN fact_commits c ON ` + store.StartsWith("c.sha", "s.value") + `
 		UNION SELECT commit_id FROM json_each(?1) s
 			JOIN derived_absent_origins a ON s.value GLOB a.sha || '*' OR a.sha GLOB s.value || '*'
 		UNION SELECT commit_id FROM derived_commits WHERE gerrit_id IN (SELECT value FROM json_each(?2)))

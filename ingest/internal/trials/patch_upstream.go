@@ -15,7 +15,7 @@ func inUpstreams(tx *store.Tx, patch patchfile.Patch, parser *message.Parser) ([
 	const commits = `FROM fact_commits c CROSS JOIN derived_commits d ON d.commit_id = c.id AND d.upstream_id = c.id`
 	said := parser.Parse(patch.Message)
 	for _, named := range slices.Concat(said.Picks, patch.SHAs) {
-		found, err := store.Column[string](tx, `SELECT sha `+commits+` WHERE sha BETWEEN ?1 AND ?1 || 'g'`, named)
+		found, err := store.Column[string](tx, `SELECT sha `+commits+` WHERE `+store.StartsWith("sha", "?1"), named)
 		if err != nil || len(found) > 0 {
 			return found, err
 		}

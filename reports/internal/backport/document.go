@@ -2,7 +2,6 @@ package backport
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -165,10 +164,10 @@ func (b *branchPlan) commands() (commands []string) {
 	for _, pick := range b.Picks {
 		command := "git cherry-pick -x "
 		if pick.Subtree != "" {
-			command += shellWord("-Xsubtree="+pick.Subtree) + " "
+			command += render.ShellWord("-Xsubtree="+pick.Subtree) + " "
 		}
 		if pick.FetchFrom != "" {
-			fetches = append(fetches, "git fetch "+shellWord(pick.FetchFrom)+" "+pick.SHA)
+			fetches = append(fetches, "git fetch "+render.ShellWord(pick.FetchFrom)+" "+pick.SHA)
 		}
 		commands = append(commands, command+pick.SHA)
 	}
@@ -176,13 +175,4 @@ func (b *branchPlan) commands() (commands []string) {
 		fetches = fetches[len(fetches)-1:]
 	}
 	return append(fetches, commands...)
-}
-
-var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
-func shellWord(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

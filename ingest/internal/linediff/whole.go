@@ -2,10 +2,11 @@ package linediff
 
 import "bytes"
 
-// CompareWhole is Compare for a merge: Old and New hold every line, and a hunk that could stand in several
-// places, such as one more of a repeated line, stands where git puts it. Whether two edits touch depends on that.
+// CompareWhole returns the diff that "git cherry-pick" merges with, since whether two edits touch depends on the diff.
+// It need not be minimal. Old and New hold every line, and a hunk that could stand in several places, such as one more
+// of a repeated line, stands where git puts it.
 func CompareWhole(before, after []byte) (Diff, bool) {
-	d, ok := compare(before, after)
+	d, ok := compare(before, after, func(m *matcher) bool { return m.histogram(every(m.diff.Old, m.diff.New)) })
 	if !ok {
 		return d, false
 	}
