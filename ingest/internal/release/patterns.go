@@ -21,7 +21,8 @@ func (n Names) IdlePatterns(repos []history.Repo) (warnings []string) {
 	for i, pattern := range n.tags {
 		if len(tags) > 0 && !slices.ContainsFunc(tags, pattern.MatchString) {
 			warnings = append(warnings, fmt.Sprintf("releases.tags: the pattern '%s' matches no tag, so it finds no "+
-				"release; write a regular expression for a whole name, such as %q", n.settings.Tags[i], slices.Min(tags)))
+				"release; write a regular expression for a whole name, such as %q",
+				n.settings.Tags[i], slices.Min(tags)))
 		}
 	}
 	return warnings

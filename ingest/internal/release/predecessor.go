@@ -122,7 +122,6 @@ func (p *part) unsure(c *tracked.Change) history.Set {
 func joinChange(id change.ID, parts []*part) *tracked.Change {
 	joined := &tracked.Change{ID: id}
 	var sure history.Set
-	isUndoneSettled := false
 	for _, p := range parts {
 		c := p.ByID[id]
 		if c == nil {
@@ -135,10 +134,10 @@ func joinChange(id change.ID, parts []*part) *tracked.Change {
 		unsure := p.unsure(c)
 		joined.Unsure = joined.Unsure.Union(unsure)
 		sure = sure.Union(p.translate(p.Releases).Without(unsure))
-		if c.Landed() && !isUndoneSettled {
-			joined.Undone, isUndoneSettled = c.Undone, true
+		if c.Landed() && !joined.Landed() {
+			joined.Home, joined.Undone = c.Home, c.Undone
 		}
-		joined.IsDrop = joined.IsDrop || c.IsDrop
+		joined.IsDrop, joined.SquashedBy = joined.IsDrop || c.IsDrop, c.SquashedBy
 	}
 	joined.Unsure, joined.Lost = joined.Unsure.Without(sure), joined.Lost.Without(joined.Held())
 	return joined

@@ -97,9 +97,35 @@ func TestAPredecessorsShareInEachRelease(t *testing.T) {
 }
 
 func TestAPredecessorIsNoComponent(t *testing.T) {
-	const question = `SELECT component FROM components UNION ALL SELECT DISTINCT repo || ' ' || branch FROM branch_changes`
+	const question = `
+		SELECT component FROM components UNION ALL SELECT DISTINCT repo || ' ' || branch FROM branch_changes`
 	check(t, question, []story{
 		{"and its branches are none of the component's", func(w *world) { w.burner().Branch(stable, develop) },
 			[]string{"kiln", "kiln develop"}},
+	})
+}
+
+func TestWhatAPredecessorNeverReleasedWaitsOnTheMainline(t *testing.T) {
+	const question = `
+		SELECT stage || ', ' || status || ', ' || iif(listed, 'listed', 'left out')
+		FROM derived_change_components JOIN derived_changes USING (change)
+		JOIN derived_holdings USING (component, change)
+		WHERE title = 'Add a timer'`
+	tell := func(isBurnerReleased bool) func(*world) {
+		return func(w *world) {
+			burner := w.repo("burner", "kiln")
+			first := w.addTo(burner, develop, "Start the burner")
+			w.addTo(burner, develop, "Add a timer")
+			if isBurnerReleased {
+				burner.AnnotatedTag("rocm-5.0.0", first, w.next())
+			}
+			w.add(develop, "Add a bell")
+			w.release("rocm-5.0.0", w.kiln.Drop("drops", develop, "Release 5.0", w.next()))
+			w.takeOver(burner)
+		}
+	}
+	check(t, question, []story{
+		{"where its own tag shows that", tell(true), []string{"landed, unreleased, listed"}},
+		{"but not where only a drop without its files could", tell(false), []string{"landed, unknown, left out"}},
 	})
 }

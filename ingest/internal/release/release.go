@@ -37,7 +37,6 @@ type Input struct {
 // Releases is the releases of some components.
 type Releases struct {
 	Components []*Component
-	Drops      map[change.ID]bool // set by the caller, for all components
 
 	homes       [][]component.Home
 	byComponent map[*component.Component]*Component

@@ -72,10 +72,8 @@ func statusesOf(p *tracked.Project) map[change.ID]Status {
 
 func statusOf(c *tracked.Change, p *tracked.Project, first firstReleases) Status {
 	unsure := c.Unsure.Without(c.Held())
-	status := Status{
-		Stage: stageOf(c), Undone: c.Undone, InEffect: c.InEffect,
-		Holdings: holdingRuns(c, first.byStream), Gaps: gapRuns(c, unsure),
-	}
+	status := Status{Stage: stageOf(c), Undone: c.Undone, InEffect: c.InEffect, Gaps: gapRuns(c, unsure)}
+	listed := c.Listed
 	switch {
 	case first.ofAll != tracked.None:
 		release := p.Refs[first.ofAll]
@@ -84,10 +82,12 @@ func statusOf(c *tracked.Change, p *tracked.Project, first firstReleases) Status
 	case c.Undone || c.Held() != "" && c.InEffect == "":
 		status.State = Reverted
 	case unsure.Intersect(p.Releases) != "":
-		status.State = Unknown
+		// It may have shipped, so the mainlines do not list it as waiting for a release.
+		status.State, listed = Unknown, listed.Without(p.Mainlines)
 	default:
 		status.State = Unreleased
 	}
+	status.Holdings = holdingRuns(c, listed, first.byStream)
 	return status
 }
 
@@ -134,13 +134,13 @@ func findFirstReleases(p *tracked.Project, inEffect history.Set) firstReleases {
 	return first
 }
 
-func holdingRuns(c *tracked.Change, firsts history.Set) (runs []Run[Holding]) {
+func holdingRuns(c *tracked.Change, listed, firsts history.Set) (runs []Run[Holding]) {
 	var holding Holding
 	for position := range c.Held().All() {
 		before := holding
 		holding = Holding{
 			Evidence: c.Evidence(position), Reverted: !c.InEffect.Has(position),
-			Listed: c.Listed.Has(position), Provisional: c.Provisional.Has(position),
+			Listed: listed.Has(position), Provisional: c.Provisional.Has(position),
 		}
 		if last := len(runs) - 1; holding == before && runs[last].Last+1 == position && !firsts.Has(position) {
 			runs[last].Last = position

@@ -56,13 +56,18 @@ func (a *auditor) describeScope() string {
 	slices.SortFunc(chosen, func(x, y query.TrackedRef) int {
 		return cmp.Or(cmp.Compare(x.Kind, y.Kind), cmp.Compare(x.SortKey, y.SortKey), cmp.Compare(x.Name, y.Name))
 	})
-	names := func(kind query.RefKind) []string {
-		return slices.Compact(refNames(refsWhere(chosen, func(ref query.TrackedRef) bool { return ref.Kind == kind })))
+	ofKind := func(kind query.RefKind) []query.TrackedRef {
+		return refsWhere(chosen, func(ref query.TrackedRef) bool { return ref.Kind == kind })
 	}
-	releases, branches := names(query.Release), names(query.ReleaseBranch)
-	if len(releases) > 2 {
-		releases = []string{releases[0] + " to " + releases[len(releases)-1]}
+	var releases []string
+	for _, stream := range query.ByStream(ofKind(query.Release)) {
+		own := slices.Compact(refNames(stream))
+		if len(own) > 2 {
+			own = []string{own[0] + " to " + own[len(own)-1]}
+		}
+		releases = append(releases, own...)
 	}
+	branches := slices.Compact(refNames(ofKind(query.ReleaseBranch)))
 	return "Releases: " + cmp.Or(inWords(releases), "none") + ". Branches: " + cmp.Or(inWords(branches), "none") + "."
 }
 

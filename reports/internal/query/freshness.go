@@ -34,7 +34,7 @@ const dataEndsQuery = `
 		SELECT r.id AS repo_id, max(c.committed_at) FILTER (WHERE c.committed_at <= r.synced_at + 86400) AS plausible,
 			min(max(c.committed_at), r.synced_at) AS at_most
 		FROM fact_repos r CROSS JOIN fact_refs f ON f.repo_id = r.id CROSS JOIN fact_commits c ON c.id = f.commit_id
-		WHERE r.position IS NOT NULL GROUP BY r.id)
+		WHERE r.position IS NOT NULL AND r.part_of IS NULL GROUP BY r.id)
 	SELECT k.name, k.position IS NOT NULL, (
 		SELECT max(ifnull(plausible, at_most)) FROM newest
 		WHERE repo_id = k.repo_id OR repo_id IN (SELECT repo_id FROM derived_tracked_refs WHERE component = k.name))

@@ -73,7 +73,7 @@ func statusOfOne(st *releaseStatus) render.Text {
 	case holdsReverted:
 		return render.Line(render.Bad("no"), render.Plain(", reverted in "+tag+"; "), statusSentence(st))
 	case holdsUnknown:
-		return render.Line(render.Warn("unknown"), render.Plain(", since the files of "+tag+" cannot tell"))
+		return render.Line(render.Warn("unknown"), render.Plain(", since "+st.Asked.whyUnknown()))
 	case holdsUntagged:
 		return render.Line(render.Warn("no tag "+tag), render.Plain("; "), statusSentence(st))
 	default:
@@ -87,6 +87,9 @@ func statusSentence(st *releaseStatus) render.Text {
 		return st.shippedSentence()
 	case st.Status == query.Reverted:
 		return render.Line(render.Bad("reverted"), render.Plain(", and in effect in no release"))
+	case st.Status == query.Unknown && !st.hasDrops():
+		return render.Line(render.Plain("release "), render.Warn("unknown"),
+			render.Plain(", since no tag shows its code"))
 	case st.Status == query.Unknown:
 		return render.Line(render.Plain("release "), render.Warn("unknown"),
 			render.Plain(", since the drops' files cannot tell"))

@@ -65,6 +65,19 @@ type inRelease struct {
 	Tag      string         `json:"tag"`
 	Holds    verdict        `json:"holds"`
 	Evidence query.Evidence `json:"evidence"`
+
+	isOfPredecessor bool
+}
+
+func (r *inRelease) whyUnknown() string {
+	if r.isOfPredecessor {
+		return r.Tag + " is a tag of other parts of the code"
+	}
+	return "the files of " + r.Tag + " cannot tell"
+}
+
+func (st *releaseStatus) hasDrops() bool {
+	return slices.ContainsFunc(st.own, func(ref query.TrackedRef) bool { return ref.IsDrop })
 }
 
 func (st *releaseStatus) ask(release query.TrackedRef) {
@@ -74,7 +87,9 @@ func (st *releaseStatus) ask(release query.TrackedRef) {
 		return
 	}
 	run, _ := st.holdings.At(*own)
-	st.Asked = &inRelease{Tag: own.Name, Holds: st.verdictAt(*own), Evidence: run.Evidence}
+	st.Asked = &inRelease{
+		Tag: own.Name, Holds: st.verdictAt(*own), Evidence: run.Evidence, isOfPredecessor: own.OfPredecessor,
+	}
 }
 
 func (st *releaseStatus) verdictAt(release query.TrackedRef) verdict {

@@ -149,7 +149,8 @@ func shippedBy(statuses []*releaseStatus, some func(count int) string) (parts []
 			}
 		}
 		if count > 0 {
-			parts = append(parts, render.Line(render.Plain(some(count)+" shipped by "), render.Good(stream[newest].Name)))
+			lead := render.Plain(some(count) + " shipped by ")
+			parts = append(parts, render.Line(lead, render.Good(stream[newest].Name)))
 		}
 	}
 	return parts

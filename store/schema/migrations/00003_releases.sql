@@ -82,7 +82,8 @@ SELECT DISTINCT component, change, 'covered', t.position, t.position
 FROM derived_reverts CROSS JOIN derived_change_components cc USING (change)
 CROSS JOIN derived_tracked_refs t USING (component)
 WHERE NOT EXISTS (SELECT 1 FROM derived_holdings h
-        WHERE h.component = cc.component AND h.change = cc.change AND t.position BETWEEN first_position AND last_position)
+        WHERE h.component = cc.component AND h.change = cc.change
+            AND t.position BETWEEN first_position AND last_position)
     AND NOT EXISTS (SELECT 1 FROM derived_reverts v CROSS JOIN derived_holdings h ON h.change = v.reverted
         WHERE v.change = cc.change AND h.component = cc.component AND NOT h.reverted
             AND t.position BETWEEN first_position AND last_position);

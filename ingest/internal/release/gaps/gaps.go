@@ -14,7 +14,7 @@ import (
 // Find fills in the Gaps of each change of a project whose holdings are known.
 func Find(files *content.Files) {
 	for _, c := range files.Changes {
-		markListed(c, files.Project)
+		markListed(c)
 		markProvisional(c, files.Project)
 		markCovered(c, files.Project)
 	}

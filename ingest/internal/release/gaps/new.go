@@ -7,7 +7,7 @@ import (
 
 // markListed finds the refs that bring a change as news, to somebody who comes from a release without it.
 // One piece of work is listed once, though a ref can hold it in two forms.
-func markListed(c *tracked.Change, p *tracked.Project) {
+func markListed(c *tracked.Change) {
 	if c.IsDrop { // the changes that it holds are listed in its place
 		return
 	}
@@ -18,10 +18,6 @@ func markListed(c *tracked.Change, p *tracked.Project) {
 			byContent = byContent.Without(reland.ByHistory)
 		}
 		c.Listed = c.Listed.Union(byContent)
-	}
-	// A change that may have shipped in a drop is not said to wait for a release.
-	if c.InEffect.Intersect(p.Releases) == "" && c.Unsure.Intersect(p.Releases) != "" && !c.Undone {
-		c.Listed = c.Listed.Without(p.Mainlines)
 	}
 }
 
