@@ -12,6 +12,14 @@ import (
 
 func (a *auditor) document() render.Document {
 	doc := render.Document{Title: a.title(), Data: a.result, Records: findingRecords(a.result)}
+	doc.Blocks, doc.Page = a.blocks(a.details), a.blocks(func(found []finding) []render.Block {
+		return []render.Block{itemsOf(found)} // one list of like items is what a page can narrow
+	})
+	return doc
+}
+
+func (a *auditor) blocks(details func([]finding) []render.Block) []render.Block {
+	var doc render.Document
 	doc.Add(render.Paragraph(render.Dim(a.describeScope() + " " + a.result.Freshness.Describe(time.Time{}))))
 	if a.Summary || len(a.checks) > 1 {
 		doc.Add(a.summaryTable())
@@ -20,7 +28,7 @@ func (a *auditor) document() render.Document {
 	for _, check := range a.checks {
 		if found := findingsOf(a.result.Findings, check.name); len(found) > 0 && !a.Summary {
 			doc.Add(render.Section(check.name), render.Paragraph(render.Dim(check.finds)))
-			doc.Add(a.details(found)...)
+			doc.Add(details(found)...)
 		}
 	}
 	if len(a.result.Waived) > 0 && !a.Summary {
@@ -30,7 +38,7 @@ func (a *auditor) document() render.Document {
 		}
 		doc.Add(render.Section("Waived"), table)
 	}
-	return doc
+	return doc.Blocks
 }
 
 func (a *auditor) title() string {
@@ -78,12 +86,6 @@ func findingsOf(all []finding, check string) []finding {
 func (a *auditor) summaryTable() render.Table {
 	table := render.NewTable(render.Left("Check"), render.Right("Errors"), render.Right("Warnings"),
 		render.Right("Notes"), render.Wide("First finding"))
-	count := func(n int, style func(string) render.Text) render.Text {
-		if n == 0 {
-			return render.Dim("-")
-		}
-		return style(render.Count(n).String())
-	}
 	for _, total := range a.result.Checks {
 		first := render.Good("none")
 		if found := findingsOf(a.result.Findings, total.Check); len(found) > 0 {
@@ -94,10 +96,28 @@ func (a *auditor) summaryTable() render.Table {
 		} else if total.Check == "sign-off" && len(a.Settings.SignOffs) == 0 {
 			first = render.Dim("not configured")
 		}
-		table.Add(render.Plain(total.Check), count(total.Errors, render.Bad), count(total.Warnings, render.Warn),
-			count(total.Notes, render.Plain), first)
+		table.Add(render.Plain(total.Check),
+			a.count(total.Errors, render.Bad, total.Check, severityError),
+			a.count(total.Warnings, render.Warn, total.Check, severityWarning),
+			a.count(total.Notes, render.Plain, total.Check, severityNote), first)
 	}
 	return table
+}
+
+// count is a number of the summary. On a page it leads to the findings that it counts.
+func (a *auditor) count(n int, style func(string) render.Text, check string, level severity) render.Text {
+	text := style(render.Count(n).String())
+	switch {
+	case n == 0:
+		return render.Dim("-")
+	case a.Summary:
+		return text
+	}
+	return render.Narrowing(text, labels(check, level)...)
+}
+
+func labels(check string, level severity) []render.Label {
+	return []render.Label{{Name: "check", Value: check}, {Name: "severity", Value: severityNames[level]}}
 }
 
 func (a *auditor) total() render.Text {
@@ -144,6 +164,13 @@ func (a *auditor) details(found []finding) (blocks []render.Block) {
 	return blocks
 }
 
+func itemsOf(found []finding) (list render.List) {
+	for _, f := range found {
+		list = append(list, f.item())
+	}
+	return list
+}
+
 // item is a finding in full.
 func (f finding) item() render.Item {
 	reason := render.Item{Text: render.Line(render.Dim("why: "), render.Plain(f.Reason))}
@@ -158,6 +185,7 @@ func (f finding) item() render.Item {
 		Text: render.Join(" ", f.Severity.text(), render.Plain(f.Component+":"), f.commitLink(),
 			render.Strong(f.Title)),
 		Children: render.List{reason, {Text: next}, {Text: render.Line(render.Dim("id: "), render.Mono(f.ID))}},
+		Labels:   append(labels(f.Check, f.Severity), render.Label{Name: "component", Value: f.Component}),
 	}
 }
 

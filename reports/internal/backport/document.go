@@ -11,7 +11,7 @@ import (
 )
 
 func document(plans []*branchPlan) *render.Document {
-	doc := &render.Document{Data: dataOf(plans), Records: recordsOf(plans)}
+	doc := &render.Document{Name: "Backport", Data: dataOf(plans), Records: recordsOf(plans)}
 	for _, plan := range plans {
 		if len(plans) > 1 {
 			doc.Add(render.Section(plan.branch.Component + ", " + plan.branch.Name))

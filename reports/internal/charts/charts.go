@@ -93,14 +93,6 @@ func (c *Plotter) Charts() (charts []page.Chart) {
 	return charts
 }
 
-func (c *Plotter) Keys() []string {
-	keys := make([]string, len(c.points))
-	for i, p := range c.points {
-		keys[i] = p.key
-	}
-	return keys
-}
-
 // Unreleased counts the changes that have landed in a component and wait for its next release.
 func (c *Plotter) Unreleased() int {
 	waiting := tally[bool]{}

@@ -64,15 +64,16 @@ func timeline(
 		series string
 		period int
 	}
-	counts := tally[cell]{}
+	counts, totals := tally[cell]{}, tally[int]{}
 	for _, p := range points {
 		after, _ := slices.BinarySearchFunc(starts, p.at.In(time.UTC).Add(time.Second), time.Time.Compare)
 		series, member := classify(p)
 		counts.add(cell{series, after - 1}, member)
+		totals.add(after-1, member)
 	}
 	plot := &page.Timeline{Unit: by.unit, Marks: axisMarks(starts)}
-	for _, start := range starts {
-		plot.Periods = append(plot.Periods, by.name(start))
+	for period, start := range starts {
+		plot.Periods, plot.Totals = append(plot.Periods, by.name(start)), append(plot.Totals, len(totals[period]))
 	}
 	for _, name := range names {
 		series := page.Series{Name: name, Rest: name == names[len(names)-1]}
@@ -128,7 +129,8 @@ func (c *Plotter) weeklyChanges() *page.Chart {
 		}
 		return others, p.key
 	})
-	caption := fmt.Sprintf("Changes that reached a mainline, %s to %s.", plot.Periods[0], plot.Periods[len(starts)-1])
+	caption := fmt.Sprintf("Changes that reached a mainline, %s to %s. A shared change is drawn in each of its "+
+		"components, and counts once in the total.", plot.Periods[0], plot.Periods[len(starts)-1])
 	return &page.Chart{Title: "Weekly changes by component", Caption: caption, Wide: true, Timeline: plot}
 }
 

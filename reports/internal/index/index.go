@@ -3,8 +3,9 @@ package index
 
 import (
 	"cmp"
+	"path"
 	"slices"
-	"strings"
+	"strconv"
 
 	"rocaudit/reports/internal/page"
 	"rocaudit/reports/internal/query"
@@ -12,26 +13,47 @@ import (
 	"rocaudit/store"
 )
 
+const (
+	// mostChanges keeps a page under the 10 MB that mail servers take.
+	mostChanges = 120_000
+	// searchableRows is the longest list that also gets the search. A longer one is a large page already, and its
+	// table has a filter.
+	searchableRows = 10_000
+)
+
 // indexer builds the search index of a page.
 type indexer struct {
 	page.Index
-	tx         *store.Tx
-	ids        query.ByID
-	loaded     []*query.Change // in the order of their components
-	changes    map[int64]*page.Change
-	components map[string]int // indexes in Components, by name
-	positions  [][]int        // of each component's releases
+	tx      *store.Tx
+	ids     query.ByID
+	indexes map[int64]int // in Changes, by row id
+}
+
+// ForDocument indexes the changes that a report lists. It returns nil where there are none, or too many.
+func ForDocument(tx *store.Tx, doc *render.Document) (*page.Index, error) {
+	column := slices.Index(doc.Records.Columns, "change_key")
+	if column < 0 || len(doc.Records.Rows) > searchableRows {
+		return nil, nil
+	}
+	var keys []string
+	for _, row := range doc.Records.Rows {
+		keys = append(keys, row[column])
+	}
+	ids, err := query.ChangesWithKeys(tx, keys)
+	if err != nil || len(ids) == 0 {
+		return nil, err
+	}
+	return Load(tx, ids)
 }
 
 // Load indexes some changes, with all their copies and components.
-func Load(tx *store.Tx, keys []string) (*page.Index, error) {
-	ids, err := query.ChangesWithKeys(tx, keys)
-	if err != nil {
-		return nil, err
+func Load(tx *store.Tx, ids query.ByID) (*page.Index, error) {
+	x := &indexer{tx: tx, ids: ids, indexes: map[int64]int{}}
+	x.Forms.Punctuation = query.PastedPunctuation
+	for _, form := range query.Forms() {
+		x.Forms.Patterns = append(x.Forms.Patterns, page.Form{Kind: string(form.Kind), Pattern: form.Pattern})
 	}
-	x := &indexer{tx: tx, ids: ids, changes: map[int64]*page.Change{}, components: map[string]int{}}
-	steps := []func() error{x.loadChanges, x.loadPeople, x.loadCopies, x.loadReleases, x.loadHoldings}
-	for _, load := range steps {
+	for _, load := range []func() error{x.loadChanges, x.loadPeople, x.loadCopies, x.loadIssues, x.loadMerges} {
 		if err := load(); err != nil {
 			return nil, err
 		}
@@ -39,58 +61,65 @@ func Load(tx *store.Tx, keys []string) (*page.Index, error) {
 	return &x.Index, nil
 }
 
-func (x *indexer) loadChanges() (err error) {
-	x.loaded, err = query.LoadChanges(x.tx, x.ids, query.Summary, query.Original, query.Tickets, query.ReleaseStatus)
+func (x *indexer) loadChanges() error {
+	loaded, err := query.LoadChanges(x.tx, x.ids, query.Summary, query.Original, query.Tickets, query.ReleaseStatus)
 	if err != nil {
 		return err
 	}
-	slices.SortFunc(x.loaded, func(a, b *query.Change) int {
+	slices.SortFunc(loaded, func(a, b *query.Change) int {
 		return cmp.Or(cmp.Compare(b.CommittedAt, a.CommittedAt), cmp.Compare(a.Key, b.Key))
 	})
-	for _, c := range x.loaded {
-		if x.changes[c.ID] == nil {
-			indexed := &page.Change{Title: render.Clean(c.Title)}
-			for _, ticket := range c.Tickets {
-				indexed.Tickets = append(indexed.Tickets, render.Clean(ticket))
-			}
-			x.changes[c.ID], x.Changes = indexed, append(x.Changes, indexed)
+	x.ids = nil
+	for _, c := range loaded {
+		if _, found := x.indexes[c.ID]; !found {
+			x.indexes[c.ID] = len(x.indexes)
+			x.addChange(c)
 		}
 	}
-	err = query.SortByComponent(x.tx, x.loaded)
-	for _, c := range x.loaded {
-		x.addComponent(c)
-	}
-	return err
+	slices.Sort(x.ids) // the order in which tables are read fastest
+	return x.loadStatuses(slices.DeleteFunc(loaded, func(c *query.Change) bool { return x.indexes[c.ID] >= mostChanges }))
 }
 
-// each visits the rows of a query whose first column is a change, and whose one parameter is the list of those indexed.
+func (x *indexer) addChange(c *query.Change) {
+	if len(x.Changes) == mostChanges {
+		x.Omitted++
+		return
+	}
+	indexed := &page.Change{Title: render.Clean(c.Title)}
+	for _, ticket := range c.Tickets {
+		indexed.Tickets = append(indexed.Tickets, render.Clean(ticket))
+	}
+	x.ids, x.Changes = append(x.ids, c.ID), append(x.Changes, indexed)
+}
+
+// each visits the rows of a query whose first column is a change. The table "indexed" lists the changes.
 func (x *indexer) each(into []any, visit func(*page.Change), statement string) error {
 	var id int64
-	return x.tx.Each(append([]any{&id}, into...), func() { visit(x.changes[id]) },
-		`WITH indexed AS (SELECT value FROM json_each(?)) `+statement, query.JSONList(x.ids))
+	return x.tx.Each(append([]any{&id}, into...), func() { visit(x.Changes[x.indexes[id]]) },
+		withIndexed+statement, query.JSONList(x.ids))
 }
+
+const withIndexed = `WITH indexed AS (SELECT value FROM json_each(?)) `
 
 func (x *indexer) loadPeople() error {
 	var key, name, aliases string
-	known := map[string]page.Person{}
+	indexes := map[string]int{}
 	err := x.tx.Each([]any{&key, &name, &aliases}, func() {
-		known[key] = page.Person{Name: render.Clean(name), Aliases: render.Clean(aliases)}
-	}, `
-		SELECT person_key, p.name, concat_ws(' ', p.login, group_concat(DISTINCT i.name
-			ORDER BY i.name) FILTER (WHERE i.name NOT IN (p.name) AND NOT instr(i.name, '@')))
-		FROM derived_people p LEFT JOIN derived_identities i USING (person_key) GROUP BY person_key`)
+		indexes[key] = len(x.People)
+		x.People = append(x.People, page.Person{Name: render.Clean(name), Aliases: render.Clean(aliases)})
+	}, withIndexed+`
+		SELECT person_key, p.name, concat_ws(' ', p.login,
+			group_concat(DISTINCT i.name ORDER BY i.name) FILTER (WHERE i.name <> p.name AND NOT instr(i.name, '@')))
+		FROM derived_people p LEFT JOIN derived_identities i USING (person_key)
+		WHERE person_key IN (SELECT person_key `+authorsOfIndexed+`) GROUP BY person_key`, query.JSONList(x.ids))
 	if err != nil {
 		return err
 	}
-	indexes := map[string]int{}
-	return x.each([]any{&key}, func(c *page.Change) {
-		if _, found := indexes[key]; !found {
-			indexes[key], x.People = len(x.People), append(x.People, known[key])
-		}
-		c.People = append(c.People, indexes[key])
-	}, `SELECT change, person_key FROM derived_credits WHERE change IN indexed AND role <> 'reviewer'
-		ORDER BY role, person_key`)
+	return x.each([]any{&key}, func(c *page.Change) { c.People = append(c.People, indexes[key]) },
+		`SELECT change, person_key `+authorsOfIndexed+` ORDER BY change, role, person_key`)
 }
+
+const authorsOfIndexed = `FROM derived_credits WHERE change IN indexed AND role IN ('author', 'co-author')`
 
 func (x *indexer) loadCopies() error {
 	var repoID int
@@ -104,15 +133,16 @@ func (x *indexer) loadCopies() error {
 		return err
 	}
 	return x.each([]any{&sha, &rule, &changeID, &repoID}, func(c *page.Change) {
-		if len(c.Copies) == 0 || c.Copies[len(c.Copies)-1].SHA != sha {
-			c.Copies = append(c.Copies, page.Copy{SHA: sha, Rule: string(rule)})
+		if len(c.Copies) == 0 || c.Copies[len(c.Copies)-1].SHA != shortID(sha) {
+			c.Copies = append(c.Copies, page.Copy{SHA: shortID(sha), Rule: string(rule)})
 		}
-		if entry, found := repos[repoID]; found {
+		if repo, found := repos[repoID]; found {
 			last := &c.Copies[len(c.Copies)-1]
-			last.Repos = slices.Sorted(slices.Values(append(last.Repos, entry)))
+			last.Repos = append(last.Repos, repo)
+			slices.Sort(last.Repos)
 		}
-		if changeID != "" && !slices.Contains(c.ChangeIDs, string(changeID)) {
-			c.ChangeIDs = append(c.ChangeIDs, string(changeID))
+		if id := shortID(string(changeID)); id != "" && !slices.Contains(c.ChangeIDs, id) {
+			c.ChangeIDs = append(c.ChangeIDs, id)
 		}
 	}, `SELECT change, sha, rule, gerrit_id, ifnull(repo_id, -1)
 		FROM derived_commits d JOIN fact_commits c ON c.id = d.commit_id
@@ -120,89 +150,34 @@ func (x *indexer) loadCopies() error {
 		WHERE change IN indexed ORDER BY change, c.id <> change, committed_at, sha`)
 }
 
-// addComponent leaves out the usual status and evidence, which keeps the page small.
-func (x *indexer) addComponent(c *query.Change) {
-	if _, found := x.components[c.Component]; !found {
-		x.components[c.Component] = len(x.Components)
-		x.Components = append(x.Components, page.Component{Name: render.Clean(c.Component), Releases: []string{}})
-	}
-	entry := page.InComponent{Component: x.components[c.Component], First: render.Clean(string(c.FirstRelease))}
-	if c.Status != query.Shipped {
-		entry.Status = string(c.Status)
-	}
-	if c.Evidence != query.ByAncestor {
-		entry.Evidence = string(c.Evidence)
-	}
-	if c.LandedAt != 0 {
-		entry.Landed = query.UTCDay(c.LandedAt)
-	}
-	x.changes[c.ID].Components = append(x.changes[c.ID].Components, entry)
+func shortID(id string) string { return id[:min(len(id), page.IDLength)] }
+
+func (x *indexer) loadIssues() error {
+	var repo string
+	var number int
+	return x.each([]any{&repo, &number}, func(c *page.Change) {
+		c.Issues = append(c.Issues, query.FoldName(path.Base(repo))+"#"+strconv.Itoa(number))
+	}, `SELECT change, name, number FROM derived_pulls JOIN fact_repos ON id = repo_id
+		WHERE change IN indexed
+		UNION SELECT change, repo, number FROM derived_quoted_issues WHERE change IN indexed ORDER BY 2, 3`)
 }
 
-func (x *indexer) loadReleases() error {
-	releases, err := query.LoadReleases(x.tx)
-	releases = slices.DeleteFunc(releases, func(r query.TrackedRef) bool {
-		_, indexed := x.components[r.Component]
-		return !indexed
-	})
-	x.Tags, x.positions = []string{}, make([][]int, len(x.Components))
-	for _, r := range releases {
-		x.Tags = append(x.Tags, render.Clean(r.Name))
-	}
-	x.Tags = slices.Compact(x.Tags)
-	slices.SortFunc(releases, func(a, b query.TrackedRef) int {
-		return cmp.Or(strings.Compare(a.Component, b.Component), a.Position-b.Position)
-	})
-	for _, r := range releases {
-		at := x.components[r.Component]
-		x.Components[at].Releases, x.positions[at] = append(x.Components[at].Releases,
-			render.Clean(r.Name)), append(x.positions[at], r.Position)
-	}
-	return err
-}
-
-func (x *indexer) loadHoldings() error {
-	holdings, err := query.LoadHoldings(x.tx, x.ids)
-	for _, c := range x.loaded {
-		at, entries := x.components[c.Component], x.changes[c.ID].Components
-		entry := &entries[slices.IndexFunc(entries, func(e page.InComponent) bool { return e.Component == at })]
-		for _, run := range holdings[c.InItsComponent()] {
-			first, _ := slices.BinarySearch(x.positions[at], run.First)
-			end, _ := slices.BinarySearch(x.positions[at], run.Last+1)
-			switch {
-			case first == end: // only branches hold it
-			case run.Reverted:
-				entry.Reverted = extendRuns(entry.Reverted, page.Run{first, end - 1})
-			default:
-				entry.InEffect = extendRuns(entry.InEffect, page.Run{first, end - 1})
-			}
+func (x *indexer) loadMerges() error {
+	var sha string
+	var change int64
+	x.Merges = []page.Merge{}
+	err := x.tx.Each([]any{&sha, &change}, func() {
+		if n := len(x.Merges); n == 0 || x.Merges[n-1].SHA != shortID(sha) {
+			x.Merges = append(x.Merges, page.Merge{SHA: shortID(sha)})
 		}
+		last := &x.Merges[len(x.Merges)-1]
+		last.Changes = append(last.Changes, x.indexes[change])
+	}, withIndexed+`SELECT c.sha, d.change FROM `+query.MergedCommits+` m
+		CROSS JOIN derived_commits d USING (commit_id) CROSS JOIN fact_commits c ON c.id = m.merge_id
+		WHERE +d.change IN indexed ORDER BY m.merge_id`, query.JSONList(x.ids))
+	for _, merge := range x.Merges {
+		slices.Sort(merge.Changes)
 	}
+	slices.SortFunc(x.Merges, func(a, b page.Merge) int { return cmp.Compare(a.SHA, b.SHA) })
 	return err
-}
-
-// extendRuns joins a run to the last if it follows on, as when only the evidence differs.
-func extendRuns(runs []page.Run, next page.Run) []page.Run {
-	if n := len(runs); n > 0 && runs[n-1][1]+1 == next[0] {
-		runs[n-1][1] = next[1]
-		return runs
-	}
-	return append(runs, next)
-}
-
-// searchableRows is the longest list that also gets the search. With it, a longer one would double an
-// already large page, and its table has a filter.
-const searchableRows = 10000
-
-// ForDocument indexes the changes that a report lists. It returns nil where there are none, or too many.
-func ForDocument(tx *store.Tx, doc *render.Document) (*page.Index, error) {
-	column := slices.Index(doc.Records.Columns, "change_key")
-	if column < 0 || len(doc.Records.Rows) == 0 || len(doc.Records.Rows) > searchableRows {
-		return nil, nil
-	}
-	var keys []string
-	for _, row := range doc.Records.Rows {
-		keys = append(keys, row[column])
-	}
-	return Load(tx, keys)
 }

@@ -16,6 +16,7 @@ func (o *Overview) document() render.Document {
 	if o.Changes == 0 {
 		doc.Add(render.Paragraph(o.Uncounted.NoMatch()))
 	} else {
+		doc.Page = o.pageBlocks()
 		doc.Add(o.totals())
 		doc.Add(o.componentBlocks()...)
 	}
@@ -30,7 +31,7 @@ func (o *Overview) document() render.Document {
 			render.Plural(o.Shared.Changes, "change", "changes"),
 			render.Plural(o.Shared.Tickets, "ticket", "tickets"))), o.sharedTable())
 	}
-	doc.Add(render.Closing(render.Dim(o.Freshness.Describe(o.scope.Now))))
+	doc.Add(render.Closing(o.Freshness.Footer(o.scope.Now)))
 	return doc
 }
 

@@ -29,17 +29,17 @@ func (o *Overview) Illustrate(tx *store.Tx) (extras page.Extras, err error) {
 	if waiting := c.Unreleased(); len(c.Releases) > 0 {
 		extras.Figures = append(extras.Figures, figure(waiting, "awaits a release", "await a release"))
 	}
-	extras.Charts, extras.Blocks = c.Charts(), o.pageBlocks()
+	extras.Charts = c.Charts()
 	// The search answers for every change, whether it counts or not.
-	changes, err := query.LoadChanges(tx, o.scope.AtEveryStage(), query.Summary)
+	changes, err := query.LoadChanges(tx, o.scope.AtEveryStage())
 	if err != nil {
 		return extras, err
 	}
-	keys := make([]string, len(changes))
+	ids := make(query.ByID, len(changes))
 	for i, change := range changes {
-		keys[i] = change.Key
+		ids[i] = change.ID
 	}
-	extras.Index, err = index.Load(tx, keys)
+	extras.Index, err = index.Load(tx, ids)
 	return extras, err
 }
 

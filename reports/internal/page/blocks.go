@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"fmt"
 	"html"
 	"html/template"
@@ -96,7 +97,11 @@ func (w *htmlWriter) list(list render.List) {
 	}
 	w.WriteString("<ul>\n")
 	for _, item := range list {
-		w.text("<li>", item.Text, "")
+		w.WriteString("<li")
+		for _, label := range item.Labels {
+			w.words(" data-"+label.Name+`="`, render.Clean(label.Value), `"`)
+		}
+		w.text(">", item.Text, "")
 		w.list(item.Children)
 		w.WriteString("</li>\n")
 	}
@@ -114,17 +119,28 @@ func (w *htmlWriter) facts(facts render.Facts) {
 	w.WriteString("</dl>\n")
 }
 
+// roomyColumns is how many columns fit the usual width of a page. A table with more widens it.
+const roomyColumns = 7
+
 // table leaves out the end tags that HTML allows it to, which are a tenth of a long page.
 func (w *htmlWriter) table(t render.Table) {
-	w.WriteString(`<div class="scroll" tabindex="0"><table class="data"><thead><tr>`)
+	class := "data"
+	if len(t.Columns) > roomyColumns {
+		class += " broad"
+	}
+	w.words(`<div class="scroll" tabindex="0"><table class="`, class, `"><thead><tr>`)
 	cells := make([]string, len(t.Columns))
 	for i, column := range t.Columns {
 		cells[i] = "<td" + columnClass(column) + ">"
 		w.text(`<th scope="col"`+columnClass(column)+">", render.Plain(column.Title), "")
 	}
 	w.WriteString("<tbody>\n")
-	for _, row := range t.Rows {
-		w.WriteString("<tr>")
+	for i, row := range t.Rows {
+		if i > 0 && len(render.Cell(row, 0)) == 0 {
+			w.WriteString("<tr class=more>")
+		} else {
+			w.WriteString("<tr>")
+		}
 		for i, cell := range cells {
 			w.text(cell, render.Cell(row, i), "")
 		}
@@ -157,14 +173,27 @@ var styleTags = [...][2]string{
 func (w *htmlWriter) text(before string, text render.Text, after string) {
 	w.WriteString(before)
 	for _, span := range text {
-		start, end := styleTags[span.Style][0], styleTags[span.Style][1]
-		if span.URL != "" {
-			w.words(`<a href="`, span.URL, `">`)
-			end += "</a>"
-		}
-		w.words(start, span.Text, end)
+		w.span(span)
 	}
 	w.WriteString(after)
+}
+
+func (w *htmlWriter) span(span render.Span) {
+	start, end := styleTags[span.Style][0], styleTags[span.Style][1]
+	if own := span.Page; own != nil {
+		span.Text = cmp.Or(own.Instead, span.Text)
+		if own.Copyable {
+			start = "<code class=command>"
+		}
+		if own.Query != "" {
+			span.URL = "#" + own.Query
+		}
+	}
+	if span.URL != "" {
+		w.words(`<a href="`, span.URL, `">`)
+		end += "</a>"
+	}
+	w.words(start, span.Text, end)
 }
 
 // words writes a string between two pieces of markup.

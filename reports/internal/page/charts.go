@@ -45,10 +45,8 @@ type Timeline struct {
 	Periods []string // their names
 	Marks   []string // for each period, what the axis says at its start; mostly ""
 	Series  []Series
+	Totals  []int // for each period; less than its column is high where something is in several series
 }
-
-// Total returns the height of a period's column.
-func (t Timeline) Total(period int) int { return t.below(len(t.Series), period) }
 
 func (t Timeline) below(series, period int) (sum int) {
 	for _, s := range t.Series[:series] {
@@ -61,7 +59,7 @@ func (t Timeline) below(series, period int) (sum int) {
 func (t Timeline) Scale() []int {
 	most := 1
 	for period := range t.Periods {
-		most = max(most, t.Total(period))
+		most = max(most, t.below(len(t.Series), period))
 	}
 	const maxSteps = 5
 	for power := 1; ; power *= 10 {
@@ -91,7 +89,7 @@ func (t Timeline) Path(series int) string {
 
 // Tip is what a pointer over a period's column reveals.
 func (t Timeline) Tip(period int) string {
-	tip := fmt.Sprintf("%s: %s", t.Periods[period], render.Count(t.Total(period)))
+	tip := fmt.Sprintf("%s: %s", t.Periods[period], render.Count(t.Totals[period]))
 	for _, s := range slices.Backward(t.Series) {
 		if s.Values[period] > 0 {
 			tip += fmt.Sprintf("\n%s: %s", render.Clean(s.Name), render.Count(s.Values[period]))

@@ -1,15 +1,42 @@
 package page
 
-import "strings"
+import (
+	"compress/gzip"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"html/template"
+	"strings"
+)
 
-// Index is what the search looks through. It goes into the page as JSON; what a whole history has
-// thousands of gets keys of one letter, and refers to the rest by index.
+// Index is what the search looks through. What a whole history has thousands of gets keys of one letter, and refers
+// to the rest by index.
 type Index struct {
-	Repos      []Repo      `json:"repos"`
-	Components []Component `json:"components"`
-	Tags       []string    `json:"tags"` // of every release, the highest version first
-	People     []Person    `json:"people"`
-	Changes    []*Change   `json:"changes"` // the latest first
+	Forms    Forms             `json:"forms"`
+	Repos    []Repo            `json:"repos"`
+	Tags     []string          `json:"tags"`     // of every release, the highest version first
+	TagNames map[string]string `json:"tagNames"` // what a reader may call each, in lower case
+	People   []Person          `json:"people"`
+	Statuses []Status          `json:"statuses"`
+	Changes  []*Change         `json:"changes"` // the latest first
+	Merges   []Merge           `json:"merges"`
+	Omitted  int               `json:"omitted"` // older changes, for which there is no room
+}
+
+// IDLength is how much of a SHA or Change-Id the page has. It is still unique among millions, and the rest of those
+// digits would be half of the page.
+const IDLength = 12
+
+// Forms are how to read a name that was pasted.
+type Forms struct {
+	Punctuation string `json:"punctuation"` // comes along at either end
+	Patterns    []Form `json:"patterns"`    // the first that matches decides
+}
+
+// Form is a regular expression, in any letter case, whose groups hold a name of some kind.
+type Form struct {
+	Kind    string `json:"kind"`
+	Pattern string `json:"pattern"`
 }
 
 // Repo is a repository. With a web address, its commits become links.
@@ -18,26 +45,43 @@ type Repo struct {
 	URL  string `json:"url,omitempty"`
 }
 
-// Component is a component with the tags of its releases, in order of version.
-type Component struct {
-	Name     string   `json:"name"`
-	Releases []string `json:"releases"`
-}
-
 // Person is someone who wrote a change. Addresses stay out of a page that is made to be passed around.
 type Person struct {
 	Name    string `json:"name"`
 	Aliases string `json:"aliases,omitempty"` // other names, and the login
 }
 
+// Status is what "rocaudit show" says of a change in one component. Many changes share one.
+type Status struct {
+	Component string `json:"component"`
+	Summary   string `json:"summary"`
+	Evidence  string `json:"evidence,omitempty"`
+	InEffect  string `json:"inEffect,omitempty"`
+	First     string `json:"first,omitempty"` // its first release
+	Answers   string `json:"answers"`         // an Answer for each of Index.Tags
+}
+
+// Answer is whether a release has a change in effect.
+type Answer byte
+
+// The answers.
+const (
+	Yes      Answer = 'y'
+	No       Answer = 'n'
+	Reverted Answer = 'r'
+	Unknown  Answer = 'u'
+	Untagged Answer = '-'
+)
+
 // Change is a change with all that the search matches or shows.
 type Change struct {
 	Title      string        `json:"t"`
-	People     []int         `json:"a"` // the author, then any co-authors
+	People     []int         `json:"a,omitempty"` // the author, then any co-authors
 	ChangeIDs  []string      `json:"i,omitempty"`
 	Tickets    []string      `json:"k,omitempty"`
-	Copies     []Copy        `json:"c"` // the original first
-	Components []InComponent `json:"p"`
+	Issues     []string      `json:"n,omitempty"` // its pull requests, and what it quotes: "rocm-smi-lib#12"
+	Copies     []Copy        `json:"c,omitempty"` // the original first
+	Components []InComponent `json:"p,omitempty"`
 }
 
 // Copy is a commit of a change.
@@ -49,17 +93,24 @@ type Copy struct {
 
 // InComponent is a change in one component.
 type InComponent struct {
-	Component int    `json:"c"`
-	Landed    string `json:"l,omitempty"` // a date
-	Status    string `json:"s,omitempty"` // left out where there is a first release
-	First     string `json:"f,omitempty"`
-	Evidence  string `json:"e,omitempty"` // for First; left out where it is "ancestor"
-	InEffect  []Run  `json:"y,omitempty"`
-	Reverted  []Run  `json:"n,omitempty"` // held together with its revert
+	Status int    `json:"s"`
+	Landed string `json:"l,omitempty"` // a date
 }
 
-// Run is the first and last of some consecutive releases, by their indexes in the component's list.
-type Run [2]int
+// Merge is a merge commit, which stands for the changes that it brought in.
+type Merge struct {
+	SHA     string `json:"s"`
+	Changes []int  `json:"c"`
+}
+
+// Packed returns the index as the page has it: JSON, compressed, in base64, which needs no escaping.
+func (x *Index) Packed() (template.HTML, error) {
+	var text strings.Builder
+	encoded := base64.NewEncoder(base64.StdEncoding, &text)
+	compressed := gzip.NewWriter(encoded)
+	err := errors.Join(json.NewEncoder(compressed).Encode(x), compressed.Close(), encoded.Close())
+	return template.HTML(text.String()), err
+}
 
 // FirstReleaseQuery is the search for the changes that a release of a component shipped first.
 func FirstReleaseQuery(component, tag string) string {

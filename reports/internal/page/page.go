@@ -4,6 +4,7 @@ package page
 
 import (
 	"bufio"
+	"cmp"
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
@@ -19,7 +20,6 @@ var assets embed.FS
 
 // Extras is what a page shows beyond its document. The zero value is nothing.
 type Extras struct {
-	Blocks  []render.Block // if set, shown in place of the document's
 	Figures []Figure
 	Charts  []Chart
 	Index   *Index // nil leaves the search out
@@ -29,6 +29,16 @@ type Extras struct {
 type Figure struct {
 	Value int
 	Label string
+}
+
+// view is what page.html shows.
+type view struct {
+	Title      string
+	Body       body
+	Extras     Extras
+	Style      template.CSS
+	Script     template.JS
+	ScriptHash string
 }
 
 // Write writes the page.
@@ -41,19 +51,23 @@ func Write(w io.Writer, d *render.Document, extras Extras) error {
 	if err != nil {
 		return err
 	}
-	if extras.Blocks == nil {
-		extras.Blocks = d.Blocks
+	blocks := d.Blocks
+	if d.Page != nil {
+		blocks = d.Page
 	}
-	script := asset("tables.js") + asset("search.js")
-	digest := sha256.Sum256([]byte(script))
+	var script strings.Builder
+	for _, name := range []string{"common.js", "tables.js", "narrow.js", "copying.js", "index.js", "search.js"} {
+		script.WriteString(asset(name))
+	}
+	digest := sha256.Sum256([]byte(script.String()))
 	out := bufio.NewWriter(w)
-	err = templates.ExecuteTemplate(out, "page.html", map[string]any{
-		"Title":      d.Title,
-		"Body":       layOut(extras.Blocks),
-		"Extras":     extras,
-		"Style":      template.CSS(asset("page.css")),
-		"Script":     template.JS(script),
-		"ScriptHash": base64.StdEncoding.EncodeToString(digest[:]),
+	err = templates.ExecuteTemplate(out, "page.html", view{
+		Title:      cmp.Or(d.Title, d.Name, "rocaudit"),
+		Body:       layOut(blocks),
+		Extras:     extras,
+		Style:      template.CSS(asset("page.css")),
+		Script:     template.JS(script.String()),
+		ScriptHash: base64.StdEncoding.EncodeToString(digest[:]),
 	})
 	if err != nil {
 		return err

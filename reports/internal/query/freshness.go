@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"rocaudit/reports/internal/render"
 	"rocaudit/store"
 )
 
@@ -83,6 +84,11 @@ func (s *Scope) Freshness(tx *store.Tx) (Freshness, error) {
 
 // EndOf returns where a component's data ends, or 0 if it has none.
 func (f Freshness) EndOf(component string) Moment { return f.For([]string{component}).NewestCommit }
+
+// Footer is Describe as a document's last line.
+func (f Freshness) Footer(now time.Time) render.Text {
+	return render.ForNow(render.Dim(f.Describe(now)), f.Describe(time.Time{}))
+}
 
 // Describe gives ages only when it is told the time, so that a report can stay the same from day to day.
 func (f Freshness) Describe(now time.Time) string {

@@ -39,7 +39,7 @@ func (e NotFoundError) Error() string { return e.what }
 
 // LookUp takes what people paste, with the brackets and punctuation that come along.
 func LookUp(tx *store.Tx, name string) (Found, error) {
-	name = strings.Trim(name, " \t\r\n[]()<>.,:;`'\"")
+	name = strings.Trim(name, PastedPunctuation)
 	if m := commitAddress.FindStringSubmatch(name); m != nil {
 		return lookUpSHA(tx, strings.ToLower(m[1]))
 	}

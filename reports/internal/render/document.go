@@ -7,6 +7,7 @@ type Document struct {
 	Title   string
 	Name    string  // of a document whose first line is its answer, and so has no Title: what a page is called
 	Blocks  []Block // what text, Markdown and HTML show
+	Page    []Block // if set, what HTML shows in their place
 	Data    any     // what JSON shows: a value that encodes as an object
 	Records Records // what CSV shows
 }

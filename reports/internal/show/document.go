@@ -22,7 +22,10 @@ func (s *answerer) document(answers []*answer) render.Document {
 		Changes   []*shownChange  `json:"changes"`
 		Freshness query.Freshness `json:"freshness"`
 	}{answers, []*shownChange{}, s.freshness.For(s.components)}
-	doc := render.Document{Records: showRecords(answers)}
+	doc := render.Document{Name: answers[0].Subject, Records: showRecords(answers)}
+	if len(answers) > 1 {
+		doc.Name += fmt.Sprintf(" and %d more", len(answers)-1)
+	}
 	seen := map[int64]bool{}
 	for _, a := range answers {
 		for _, c := range a.changes {
@@ -42,7 +45,7 @@ func (s *answerer) document(answers []*answer) render.Document {
 		}
 	}
 	if fresh, matters := s.freshnessOf(answers); matters {
-		doc.Add(render.Paragraph(render.Dim(fresh.Describe(s.options.Now))))
+		doc.Add(render.Paragraph(fresh.Footer(s.options.Now)))
 	}
 	doc.Data = data
 	return doc

@@ -191,6 +191,7 @@ func (r repoStatus) row(now time.Time) []render.Text {
 	} else if now.Sub(r.SyncedAt.In(time.UTC)) > oldSync {
 		age = render.Warn(r.SyncedAt.Age(now))
 	}
+	age = render.ForNow(age, r.SyncedAt.String())
 	switch r.State {
 	case repoFailed:
 		age = render.Line(age, render.Bad(" (failed)"))

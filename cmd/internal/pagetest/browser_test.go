@@ -1,4 +1,5 @@
-package page
+// Package pagetest tries rocaudit's pages in a browser, as their readers would.
+package pagetest
 
 import (
 	"context"
@@ -13,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
@@ -28,11 +30,7 @@ func findBrowser(t *testing.T) string {
 			return path
 		}
 	}
-	const missing = "no browser found; install Chromium, or name one in ROCAUDIT_BROWSER"
-	if os.Getenv("ROCAUDIT_REQUIRE_BROWSER") == "1" {
-		t.Fatal(missing)
-	}
-	t.Skip(missing)
+	t.Skip("no browser found; install Chromium, or name one in ROCAUDIT_BROWSER")
 	return ""
 }
 
@@ -55,21 +53,18 @@ func startBrowser(t *testing.T) context.Context {
 // tab is a browser tab that fails its test on any console message, exception or request.
 type tab struct {
 	*testing.T
-	ctx     context.Context
-	address string
+	ctx context.Context
 }
 
-func newTab(browser context.Context, t *testing.T, page string) tab {
-	path := filepath.Join(t.TempDir(), "the report.html")
+func newTab(browser context.Context, t *testing.T) *tab {
 	ctx, cancel := chromedp.NewContext(browser)
-	tab := tab{t, ctx, (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String()}
+	tab := &tab{T: t, ctx: ctx}
 	var mutex sync.Mutex
 	var troubles []string
-	tab.must(os.WriteFile(path, []byte(page), 0o644))
 	tab.must(chromedp.Listen(ctx, func(event any) {
 		mutex.Lock()
 		defer mutex.Unlock()
-		troubles = append(troubles, tab.trouble(event))
+		troubles = append(troubles, trouble(event))
 	}))
 	t.Cleanup(func() {
 		cancel()
@@ -82,10 +77,10 @@ func newTab(browser context.Context, t *testing.T, page string) tab {
 	return tab
 }
 
-func (t tab) trouble(event any) string {
+func trouble(event any) string {
 	switch event := event.(type) {
 	case *network.EventRequestWillBeSent:
-		if event.Request.URL != t.address && !strings.HasPrefix(event.Request.URL, "data:") {
+		if event.Type != network.ResourceTypeDocument && !strings.HasPrefix(event.Request.URL, "data:") {
 			return "a request for " + event.Request.URL
 		}
 	case *runtime.EventExceptionThrown:
@@ -98,21 +93,50 @@ func (t tab) trouble(event any) string {
 	return ""
 }
 
-func (t tab) must(err error) {
+func (t *tab) must(err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
 	}
 }
 
-func (t tab) do(steps ...chromedp.Action[chromedp.Void]) {
+func (t *tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	t.Helper()
 	t.must(chromedp.Do(t.ctx, steps...))
 }
 
-func (t tab) open(fragment string) { t.do(chromedp.Navigate(t.address + fragment)) }
+// open loads a page afresh, and waits until its search is ready.
+func (t *tab) open(path, fragment string) {
+	t.Helper()
+	address := url.URL{Scheme: "file", Path: filepath.ToSlash(path)}
+	t.do(chromedp.Navigate("about:blank"), chromedp.Navigate(address.String()+fragment))
+	t.await(`!document.querySelector("[aria-busy=true]")`)
+}
 
-func (t tab) eval(expression string) string {
+// await returns once an expression is true. The browser's deadline ends it otherwise.
+func (t *tab) await(expression string) {
+	t.Helper()
+	for t.eval(expression) != "true" {
+		time.Sleep(10 * time.Millisecond)
+	}
+}
+
+// is checks the value of an expression.
+func (t *tab) is(expression, want string) {
+	t.Helper()
+	if got := t.eval(expression); got != want {
+		t.Errorf("%s is %q, want %q", expression, got, want)
+	}
+}
+
+func (t *tab) emulate(media string, features ...*emulation.MediaFeature) {
+	t.Helper()
+	params := emulation.SetEmulatedMediaParams{Media: media, Features: features}
+	_, err := chromedp.Call(t.ctx, emulation.SetEmulatedMedia, params)
+	t.must(err)
+}
+
+func (t *tab) eval(expression string) string {
 	t.Helper()
 	value, err := chromedp.Run(t.ctx, chromedp.Evaluate[string]("String("+expression+")"))
 	t.must(err)
@@ -120,18 +144,24 @@ func (t tab) eval(expression string) string {
 }
 
 // press sends keys to an element, in place of any text that it has.
-func (t tab) press(selector, keys string) {
+func (t *tab) press(selector, keys string) {
 	t.Helper()
 	t.eval(fmt.Sprintf("(e => (e.focus(), e.select?.()))(document.querySelector(%q))", selector))
 	t.do(chromedp.KeyEvent(keys))
 }
 
-// shows checks the text of the visible elements that match a selector.
-func (t tab) shows(selector string, want ...string) {
+// texts returns the text of each visible element that matches a selector.
+func (t *tab) texts(selector string) []string {
 	t.Helper()
-	got := t.eval(fmt.Sprintf(`[...document.querySelectorAll(%q)].filter(e => e.checkVisibility()).map(e => `+
-		`e.textContent.trim()).join("\n")`, selector))
-	if got != strings.Join(want, "\n") {
-		t.Errorf("%s shows:\n%s\nwant:\n%s", selector, got, strings.Join(want, "\n"))
+	all := t.eval(fmt.Sprintf(`[...document.querySelectorAll(%q)].filter(e => e.checkVisibility())
+		.map(e => e.textContent.trim() + "\0").join("")`, selector))
+	texts := strings.Split(all, "\x00")
+	return texts[:len(texts)-1]
+}
+
+func (t *tab) shows(selector string, want ...string) {
+	t.Helper()
+	if got := t.texts(selector); !slices.Equal(got, want) {
+		t.Errorf("%s shows:\n%s\nwant:\n%s", selector, strings.Join(got, "\n"), strings.Join(want, "\n"))
 	}
 }

@@ -1,0 +1,117 @@
+package pagetest
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+)
+
+func (k kiln) searchTakesWhatIsPasted(t *tab) {
+	t.open(k.page(t, "report"), "")
+	for query, want := range map[string][]string{
+		strings.ToUpper(k.fix[:6]):                          {leak},
+		k.backport:                                          {leak},
+		"commit " + k.fix[:8]:                               {leak},
+		"(cherry picked from commit " + k.fix + ")":         {leak},
+		k.fix[:10] + " An older title":                      {leak},
+		"https://example.com/kiln/commit/" + k.fix + "?w=1": {leak},
+		"example.com/kiln/commit/" + k.fix[:12]:             {leak},
+		"github.com/example/kiln/issues/18":                 {leak},
+		"Change-Id: " + changeID:                            {leak},
+		changeID[:6]:                                        {leak},
+		"SWDEV-123: ruiz":                                   {leak},
+		"[swdev 123] ":                                      {leak},
+		"jose  Doorbell":                                    {leak},
+		k.merge[:9]:                                         {"Add a timer"},
+		"SWDEV-12":                                          nil,
+		"leak timer":                                        nil,
+	} {
+		t.eval(fmt.Sprintf(`query.value = %q, query.form.dispatchEvent(new Event("input"))`, query))
+		isRevert := func(title string) bool { return strings.HasPrefix(title, "Revert") }
+		if got := slices.DeleteFunc(t.texts("#results h3"), isRevert); !slices.Equal(got, want) {
+			t.Errorf("%q finds %q, want %q", query, got, want)
+		}
+	}
+	t.press("#query", "nonesuch")
+	t.shows("#found", "No match among the 34 changes of this page.")
+	t.press(`.grid a[href*="6.1.1"]`, kb.Enter)
+	t.await(`results.children.length > 0`)
+	t.shows("#results h3", leak)
+	t.shows("#results dd",
+		"shipped in rocm-6.1.1, but since reverted on the mainline · by copy · in effect in rocm-6.1.1 to rocm-6.2.0"+
+			" · landed 2024-01-01",
+		k.fix[:12]+" kiln · original", k.backport[:12]+" kiln · change-id")
+}
+
+func (k kiln) addressCarriesTheQuestion(t *tab) {
+	const answers = "#results dd > b"
+	page := k.page(t, "report")
+	for name, want := range map[string]string{
+		"rocm-6.1.0": "not in rocm-6.1.0", "6.1.1": "in rocm-6.1.1", "v6.2": "in rocm-6.2.0", "ROCM-6.2": "in rocm-6.2.0",
+	} {
+		t.open(page, "#q="+k.fix+"&in="+name)
+		t.shows(answers, want)
+	}
+	t.open(page, "#q="+k.fix+"&in=9.9")
+	t.shows("#found", "1 change This page knows no release 9.9.")
+
+	t.press("#release", kb.ArrowDown)
+	t.press("#query", "timer") // the reader stays in the field
+	t.is("location.hash", "#q=timer&in=rocm-6.2.0")
+	t.do(chromedp.Reload())
+	t.await(`results.children.length > 0`)
+	t.shows("#results h3, "+answers, "Add a timer", "in rocm-6.2.0")
+}
+
+type shown struct {
+	Answers []struct{ Answer string }
+	Changes []struct {
+		Key      string `json:"change_key"`
+		Releases []struct{ Release struct{ Holds string } }
+	}
+}
+
+func (d database) show(t *tab, args ...string) (answer shown) {
+	t.must(json.Unmarshal(d.output(t, "show.json", append([]string{"show"}, args...)...), &answer))
+	return answer
+}
+
+// agreesWithShow asks both of them about every change in every release.
+func (d database) agreesWithShow(t *tab) {
+	column := func(query string) []string { return strings.Fields(string(d.output(t, "rows.csv", "sql", query)))[1:] }
+	keys, tags := column("SELECT change_key FROM changes"), column("SELECT DISTINCT tag FROM releases")
+	words := map[string]string{
+		"yes": "in", "no": "not in", "reverted": "reverted in", "unknown": "unknown for", "untagged": "has no",
+	}
+	ask := func(key, tag string) {
+		t.eval(fmt.Sprintf(`query.value = %q, release.value = %q, query.form.oninput()`, key, tag))
+	}
+	t.open(d.page(t, "report --component all"), "")
+	t.eval(`history.replaceState = () => {}`) // a browser limits how often the address may change
+	seen := map[string]bool{}
+	for _, tag := range tags {
+		for _, change := range d.show(t, append(keys, "--release", tag)...).Changes {
+			var want []string
+			for _, in := range change.Releases {
+				want, seen[in.Release.Holds] = append(want, words[in.Release.Holds]+" "+tag), true
+			}
+			ask(change.Key, tag)
+			t.shows("#results dd > b", want...)
+		}
+	}
+	if !seen["yes"] || !seen["no"] || !seen["reverted"] || !seen["untagged"] {
+		t.Errorf("the demo gave only these answers: %v", seen)
+	}
+	for i, answer := range d.show(t, keys...).Answers {
+		ask(keys[i], "")
+		got := t.eval(`[...results.querySelectorAll("dd > span")]
+			.map(e => e.textContent + " (" + e.parentElement.previousElementSibling.textContent + ")").join("; ")`)
+		if !strings.HasSuffix(answer.Answer, ": "+got+".") {
+			t.Errorf("the page says %q, and show %q", got, answer.Answer)
+		}
+	}
+}

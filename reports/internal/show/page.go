@@ -1,0 +1,72 @@
+package show
+
+import (
+	"fmt"
+	"strings"
+
+	"rocaudit/reports/internal/page"
+	"rocaudit/reports/internal/query"
+	"rocaudit/reports/internal/render"
+	"rocaudit/store"
+)
+
+// PageStatuses answers for many changes and releases at once. Most changes share their answers with others, so each
+// distinct status is worked out once.
+type PageStatuses struct {
+	All []page.Status
+
+	asked, refs []query.TrackedRef
+	holdings    map[query.ComponentChange]query.Holdings
+	gaps        map[query.ComponentChange]query.Gaps
+	indexes     map[string]int // in All
+}
+
+// LoadPageStatuses prepares to answer, for some changes, whether each of the asked releases has them.
+func LoadPageStatuses(tx *store.Tx, ids query.ByID, asked []query.TrackedRef) (p *PageStatuses, err error) {
+	p = &PageStatuses{asked: asked, indexes: map[string]int{}}
+	if p.refs, err = query.LoadTrackedRefs(tx); err != nil {
+		return nil, err
+	}
+	if p.holdings, err = query.LoadHoldings(tx, ids); err != nil {
+		return nil, err
+	}
+	p.gaps, err = query.LoadGaps(tx, ids)
+	return p, err
+}
+
+// IndexOf returns where in All a change's status is. The change needs its ReleaseStatus.
+func (p *PageStatuses) IndexOf(c *query.Change) int {
+	holdings, gaps := p.holdings[c.InItsComponent()], p.gaps[c.InItsComponent()]
+	key := fmt.Sprintln(c.Component, c.Stage, c.Status, c.FirstRelease, c.OrEarlier, c.Evidence, c.Undone,
+		holdings, gaps)
+	if c.Status != query.Shipped { // then the sentence can give the day
+		key += query.UTCDay(c.LandedAt)
+	}
+	if _, known := p.indexes[key]; !known {
+		status := newReleaseStatus(c, query.RefsOf(p.refs, c.Component, query.Release), holdings, gaps)
+		p.indexes[key], p.All = len(p.All), append(p.All, status.forPage(p.asked))
+	}
+	return p.indexes[key]
+}
+
+var pageAnswers = map[verdict]page.Answer{
+	holdsYes: page.Yes, holdsNo: page.No, holdsReverted: page.Reverted, holdsUnknown: page.Unknown,
+	holdsUntagged: page.Untagged,
+}
+
+func (st *releaseStatus) forPage(asked []query.TrackedRef) page.Status {
+	var answers []page.Answer
+	for _, release := range asked {
+		st.ask(release)
+		answers = append(answers, pageAnswers[st.Asked.Holds])
+	}
+	var inEffect []string
+	for _, stream := range st.Streams {
+		inEffect = append(inEffect, stream.inEffect()...)
+	}
+	return page.Status{
+		Component: render.Clean(st.Component), Summary: statusSentence(st).String(), Answers: string(answers),
+		First: render.Clean(string(st.FirstRelease)), Evidence: string(st.Evidence),
+		InEffect: render.Clean(strings.Join(inEffect, ", ")),
+	}
+}
