@@ -78,6 +78,7 @@ func (s *Scanner) Scan(ctx context.Context, job Job) (int, error) {
 	if err != nil {
 		return 0, err
 	}
+	s.history.Commits = slices.Grow(s.history.Commits, len(commits)) // at once, since each step would copy them all
 	done := 0
 	for chunk := range slices.Chunk(commits, BatchSize) {
 		progress := func(share float64) { job.Progress(done+int(share*float64(len(chunk))), len(commits)) }
