@@ -85,6 +85,26 @@ func TestANumberFromAnotherRepositoryTiesNothing(t *testing.T) {
 	s.wantStage(first, "in-progress")
 }
 
+func TestAHeadTiesItsSquashThoughItsAuthorsClockIsAhead(t *testing.T) {
+	s := newStory(t)
+	clr := s.project("clr")
+	first := reviewed(clr, 7)
+	clr.Squash(mainline, "refs/pull/7/head", "Add a probe (#7)", sample.At("2023-06-01"))
+	s.sync()
+	s.wantStage(first, "squashed")
+}
+
+func TestTheSameBumpOfASubmoduleEarnsNoCredit(t *testing.T) {
+	s := newStory(t)
+	clr := s.project("clr")
+	bump := sample.Submodule("llvm", clr.SHA(mainline))
+	fromFork(clr, 7, "Bump LLVM", bump)
+	landed := clr.Commit(mainline, "Bump the compiler", bump)
+	s.sync()
+	s.want(`SELECT change_key FROM pull_heads`, landed)
+	s.want(coAuthors)
+}
+
 func TestABranchThatIsPushedAfterItsHeadWasReadIsTiedToo(t *testing.T) {
 	s := newStory(t)
 	clr := s.project("clr")

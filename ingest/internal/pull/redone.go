@@ -1,6 +1,7 @@
 package pull
 
 import (
+	"slices"
 	"strings"
 
 	"rocaudit/ingest/internal/history"
@@ -27,7 +28,8 @@ func (f *finder) redoneAs(head history.PullHead, b branch, base history.ID) Land
 			continue
 		}
 		c := f.commit(id)
-		landing := Landing{Number: head.Number, Commit: id, Evidence: Patch, Credited: cameFirst(head, c)}
+		credited := cameFirst(head, c) && !onlyMovesSubmodules(c)
+		landing := Landing{Number: head.Number, Commit: id, Evidence: Patch, Credited: credited}
 		if f.samePatch(edits, c.Files) {
 			return landing
 		}
@@ -42,6 +44,11 @@ func (f *finder) redoneAs(head history.PullHead, b branch, base history.ID) Land
 // dated at its merge, so its number has to tell.
 func cameFirst(head history.PullHead, c *history.Commit) bool {
 	return head.AuthoredAt <= c.AuthoredAt && (c.Message.PullNumber == 0 || c.Message.PullNumber >= head.Number)
+}
+
+// onlyMovesSubmodules is true of a bump, which is the same whoever makes it.
+func onlyMovesSubmodules(c *history.Commit) bool {
+	return !slices.ContainsFunc(c.Files, func(file history.File) bool { return file.Diff.Kind != history.Submodule })
 }
 
 // samePatch takes edits and files with the same paths.

@@ -11,6 +11,8 @@ const (
 	maxSquashedFiles = 2000
 	// sampledFiles of a squash are enough to tell its pull request from an unrelated one with its number.
 	sampledFiles = 5
+	// clockSlack, in seconds, allows for an author whose clock or time zone is set wrong.
+	clockSlack = 24 * 60 * 60
 )
 
 // squashOf returns the squash of a pull request that left commits on a branch. wasMerged also holds
@@ -23,13 +25,13 @@ func (f *finder) squashOf(head history.PullHead, b branch) (landing Landing, was
 		return landing, true
 	}
 	for _, id := range f.byNumber[head.Number] {
-		if f.commit(id).CommittedAt < head.AuthoredAt || f.has(b, id) {
-			continue // the number is another repository's
-		}
-		if len(f.newTo(id, b)) == 0 {
-			return Landing{}, true
-		}
-		if f.hasLinesOf(head, b, f.commit(id)) {
+		switch {
+		case f.has(b, id): // it is older than the pull request, so the number is another repository's
+		case len(f.newTo(id, b)) == 0:
+			if f.commit(id).CommittedAt+clockSlack >= head.AuthoredAt {
+				return Landing{}, true
+			}
+		case f.hasLinesOf(head, b, f.commit(id)):
 			return Landing{Number: head.Number, Commit: id, Evidence: Lines}, true
 		}
 	}
