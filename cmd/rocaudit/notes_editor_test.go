@@ -196,7 +196,9 @@ func TestBriefNotes(t *testing.T) {
 	gpu, tools := s.repo("gpu"), s.repo("tools")
 	const header = "include/gpu.h"
 	s.commit(gpu, "develop", "start", "Start", sample.At("2024-02-26"), sample.Write(header, "int gpu_old(void);\n"))
-	gpu.AnnotatedTag("rocm-6.1.0", "develop")
+	gpu.Branch("rocm-6.1.x", "develop")
+	s.commit(gpu, "rocm-6.1.x", "lost", "Bundle the old library", sample.Write("packaging/old.spec", "Provides: old\n"))
+	gpu.AnnotatedTag("rocm-6.1.0", "rocm-6.1.x")
 	s.commit(gpu, "develop", "break", "feat!: Start the fans first")
 	s.commit(gpu, "develop", "step", "SWDEV-70 - Add a table of curves")
 	s.commit(gpu, "develop", "curves", "SWDEV-70 - Add support for --curve")
@@ -218,6 +220,7 @@ func TestBriefNotes(t *testing.T) {
 ## Breaks and changed defaults
 
 - **gpu:** Start the fans first (´@break´)
+- **gpu:** lacks what rocm-6.1.0 had: Bundle the old library (´@lost´)
 
 ## gpu
 

@@ -59,7 +59,7 @@ func namesNewPlatform(title string) bool {
 // symptomOf goes by a word, or by two that are joined with "+".
 var symptomOf = byWord(map[Symptom]string{
 	Crash: `crash crashes crashed crashing segfault segfaults segfaulting segv sigsegv sigabrt sigbus sigfpe
-		seg+fault seg+faults segmentation coredump core+dumped bsod double+free after+free page+fault
+		seg+fault seg+faults segmentation core+dumped bsod double+free after+free page+fault
 		access+fault access+violation pointer+dereference null+dereference nullptr+dereference stack+overflow
 		buffer+overflow heap+corruption memory+corruption`,
 	Hang: `hang hangs hanging hung softhang deadlock deadlocks deadlocked dead+lock livelock freezes

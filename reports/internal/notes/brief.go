@@ -158,7 +158,7 @@ func (n *Notes) breaks() (list render.List) {
 			}
 		}
 		for _, lost := range listedAs(Listed, of(c.Name, n.Lost)) {
-			if isForUsers(lost.Category) || lost.has(Packaging) {
+			if isForUsers(lost.Category) || lost.Category == query.Build {
 				add(render.Line(render.Plain("lacks what "+c.From+" had: "), mention(lost)))
 			}
 		}

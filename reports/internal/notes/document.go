@@ -180,8 +180,8 @@ func (n *Notes) records() render.Records {
 			if !c.LandedAt.IsZero() {
 				landed = c.LandedAt.Format(time.RFC3339)
 			}
-			records.Add(list, c.Component, string(c.Category), c.Title, c.Author.Name, strings.Join(tickets, " "), landed,
-				string(c.Listing), strconv.FormatBool(c.Reverted), c.Key, c.SHA, c.URL)
+			records.Add(list, c.Component, string(c.Category), c.Title, c.Author.Name, strings.Join(tickets, " "),
+				landed, string(c.Listing), strconv.FormatBool(c.Reverted), c.Key, c.SHA, c.URL)
 		}
 	}
 	add("changes", n.Changes)

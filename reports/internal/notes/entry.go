@@ -37,7 +37,7 @@ func details(changes []*Change) (list render.List) {
 			lines = appendNew(lines, title(capitalize(line)))
 		}
 		for _, d := range c.Defaults {
-			lines = appendNew(lines, d.text())
+			lines = appendNew(lines, d.textUnder(c))
 		}
 	}
 	for _, line := range lines {
@@ -53,7 +53,7 @@ func sources(changes []*Change) render.Text {
 		s.add(c)
 	}
 	return render.Join(" ", inParentheses(render.Join("; ",
-		render.Join(", ", s.tickets...), render.Join(" and ", s.authors...), render.Join(", ", s.links...),
+		render.Join(", ", s.tickets...), inWords(s.authors), render.Join(", ", s.links...),
 		labelled("reverts ", s.reverted), labelled("replaces ", s.replaced),
 		labelled("on ", s.branches), labelled("already in ", s.releases),
 	)), render.Join(" ", s.flags...))
@@ -138,6 +138,15 @@ func commits(changes []*Change) render.Text {
 
 func inParentheses(text render.Text) render.Text {
 	return render.Line(render.Dim("("), text, render.Dim(")"))
+}
+
+// inWords gives "a, b and c".
+func inWords(texts []render.Text) render.Text {
+	if len(texts) == 0 {
+		return nil
+	}
+	last := len(texts) - 1
+	return render.Join(" and ", render.Join(", ", texts[:last]...), texts[last])
 }
 
 func aside(text string) render.Text {

@@ -18,7 +18,7 @@ type Notes struct {
 	Components   []*Component  `json:"components"`
 	Changes      []*Change     `json:"changes"`                // all of them, whether or not the notes show them
 	Backports    []*Change     `json:"backports"`              // of a period
-	Relanded     []*Change     `json:"relanded"`               // of a period: older changes that are back after a revert
+	Relanded     []*Change     `json:"relanded"`               // of a period: back after an earlier revert
 	Lost         []*Change     `json:"lost"`                   // of a range: what its start had and its end lacks
 	Tags         []Tag         `json:"tags"`                   // of a period
 	UndatedTags  []Tag         `json:"undated_tags,omitempty"` // lightweight ones, on commits of a period
@@ -137,7 +137,7 @@ type Change struct {
 	Flags     []Flag         `json:"flags,omitempty"`
 	Reverts   []Undone       `json:"reverts,omitempty"`
 	Branches  []string       `json:"branches,omitempty"`   // of a backport
-	ShippedIn string         `json:"shipped_in,omitempty"` // in a range with no end: the later release that has it already
+	ShippedIn string         `json:"shipped_in,omitempty"` // in a range with no end: a later release with it
 
 	Gist         []string   `json:"gist,omitempty"`          // what its body adds to a title that says little
 	InChangelog  bool       `json:"in_changelog,omitempty"`  // a new entry of the changelog stands for it

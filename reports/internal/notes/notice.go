@@ -45,13 +45,14 @@ var (
 	}
 
 	forDevelopers = regexp.MustCompile(`(?i)\b(?:debug\w*|print|logs?|logging|asserts?|warnings?|coverity|cleanup|` +
-		`refactor\w*|internal|temporar\w+|wip|class|(?:local|unused|global) variables?|members?|helpers?|` +
+		`refactor\w*|internal|temporar\w+|wip|nfc|class|(?:local|unused|global) variables?|members?|helpers?|` +
 		`wrappers?|typos?|tests?|ci|comments?|todo|null(?:ptr)? ?(?:checks?|validation)|rename[sd]?|header)\b|` +
 		`\.(?:c|cc|cpp|h|hpp|py|sh|s)\b|\w_(?:\s|$)|\s_[a-z]`) // a file, or a private name
 )
 
 // weightOf sums the signs that a user would notice a change.
 func (c *Component) weightOf(change *Change) int {
+	const manyFiles = 10 // an addition to so many is a feature, however plain its title
 	weight := 0
 	for _, s := range signs {
 		if s.pattern.MatchString(change.Text) {
@@ -65,11 +66,14 @@ func (c *Component) weightOf(change *Change) int {
 		{1, change.Category != query.Changed && change.Category != query.Other},
 		{2, change.Category == query.Optimized},
 		{3, change.fix.IsGrave()},
-		{4, c.changesAPI(change)},
-		{1, change.has(Header)},
+		{2, c.changesAPI(change)},
+		{2, c.changesAPI(change) && c.functionsOf(change) != nil},
+		{1, change.has(Header) && !c.changesAPI(change)},
+		{2, change.Category == query.Added && len(change.Files) >= manyFiles},
 		{3, len(change.Reverts) > 0}, // it takes back what users have had
 		{2, c.isPatchRelease},        // somebody asked for each of its changes
 		{-2, change.Category == query.Other},
+		{-3, !isForUsers(change.Category)}, // it is listed for the API that it touches, of which its title says nothing
 		{-4, change.fix != "" && c.namesNewFunction(change)}, // no user has seen that fault
 	} {
 		if s.holds {
@@ -115,7 +119,8 @@ func (c *Component) highlights(settings Settings) (lines []*Highlight) {
 
 // isToldElsewhere is true of a change that the changelog, the breaks or the changed defaults already stand for.
 func isToldElsewhere(c *Change) bool {
-	return c.InChangelog || c.has(Breaking) || slices.ContainsFunc(c.Defaults, (*Default).isChanged)
+	return c.InChangelog || breakingTitle.MatchString(c.Title) ||
+		slices.ContainsFunc(c.Defaults, (*Default).isChanged)
 }
 
 // openChanges returns those that the full notes do not fold away.

@@ -238,7 +238,8 @@ func spanComponent(s query.Span) *Component {
 }
 
 const lostQuery = `
-	SELECT ` + pickedColumns + `, 0, NULL FROM ` + query.LostInRelease + ` CROSS JOIN picked cc USING (change, component)`
+	SELECT ` + pickedColumns + `, 0, NULL
+	FROM ` + query.LostInRelease + ` CROSS JOIN picked cc USING (change, component)`
 
 func (r reader) markFirstTimers(people []Contributor) error {
 	arrivals := map[string]query.Moment{}
