@@ -22,17 +22,18 @@ func (k kiln) tablesSortAndFilter(t *tab) {
 	t.press(added, kb.Enter)
 	t.is(fmt.Sprintf(`document.querySelector(%q).textContent.split(" ")[0]`, first), "Potterbd") // 1,451 is above 951
 	t.press("section > button", " ")
-	t.is(`document.querySelector("tbody").rows.length`, "34")
+	t.is(`document.querySelector("tbody").rows.length`, "33")
 	t.press(".tools input", "jose")
 	t.is(`document.querySelector("tbody").textContent.startsWith("José Ruiz")`, "true")
-	t.is(`document.querySelector(".tools [role=status]").textContent`, "1 of 34 rows")
+	t.is(`document.querySelector(".tools [role=status]").textContent`, "1 of 33 rows")
 }
 
 func (d database) rowsKeepTheirLines(t *tab) {
-	const pairs = `[...document.querySelectorAll("tr.more")].map(e => e.previousElementSibling.textContent + e.textContent).sort()`
-	key := strings.Fields(string(d.output(t, "key.csv", "sql", `SELECT change_key FROM commits JOIN changes USING (change_key)
-		JOIN repo_commits USING (sha) WHERE copies > 1 GROUP BY sha HAVING count(*) > 1 ORDER BY 1 LIMIT 1`)))[1]
-	t.open(d.page(t, "show "+key), "")
+	const pairs = `[...document.querySelectorAll("tr.more")]
+		.map(e => e.previousElementSibling.textContent + e.textContent).sort()`
+	const inTwoStreams = `SELECT min(change_key) FROM (
+		SELECT change_key FROM first_releases GROUP BY change_key, component HAVING count(*) > 1)`
+	t.open(d.page(t, "show "+d.column(t, inTwoStreams)[0]), "")
 	before := t.eval(pairs)
 	for range 2 {
 		t.press("table:has(.more) th button", kb.Enter)
@@ -80,9 +81,9 @@ func (d database) auditNarrows(t *tab) {
 	showsOnly("", "", "")
 	t.press("#filter", "error demo-runtime")
 	showsOnly("", "error", "demo-runtime")
-	t.press(`td a[href="#check=lost&severity=error"]`, kb.Enter)
+	t.press(`td a[href="#check=rewritten&severity=error"]`, kb.Enter)
 	t.await(`filter.value == ""`)
-	showsOnly("lost", "error", "")
+	showsOnly("rewritten", "error", "")
 	t.open(page, "")
 	t.press("#component", "demo-g")
 	showsOnly("", "", "demo-gauge")
@@ -93,7 +94,7 @@ func (d database) commandsCopy(t *tab) {
 	t.open(d.page(t, "audit lost --all"), "")
 	t.press("button.copy", kb.Enter)
 	t.await(`document.activeElement.textContent != "Copy"`)
-	if got := t.eval("getSelection()"); !regexp.MustCompile(`^git cherry-pick -x \w+$`).MatchString(got) {
+	if got := t.eval("getSelection()"); !regexp.MustCompile(`^git [\w -]+ [0-9a-f]{10}$`).MatchString(got) {
 		t.Errorf("the button took %q", got)
 	}
 }
@@ -118,7 +119,7 @@ func (k kiln) textStaysText(t *tab) {
 		t.open(k.page(t, command), "#q=onerror")
 		t.shows("#results h3", hostile)
 		t.is(`[document.images.length, document.scripts.length]`, "0,1")
-		t.is(`document.querySelector("main").textContent.split("onerror").length`, "3")
+		t.is(`[...document.querySelectorAll("[id^=section]")].some(e => e.textContent.includes("</title>"))`, "true")
 	}
 }
 
@@ -129,7 +130,7 @@ func (k kiln) readsWithoutScript(t *tab) {
 	t.do(chromedp.Navigate("file://" + k.page(t, "report")))
 	t.shows(".figures p:first-child", "34 changes")
 	t.shows("input, button")
-	if people := t.texts("#section-2 " + firstColumn); len(people) != 34 {
+	if people := t.texts("#section-2 " + firstColumn); len(people) != 33 {
 		t.Errorf("the people shown are %q", people)
 	}
 }

@@ -3,6 +3,7 @@ package pagetest
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -80,10 +81,12 @@ func (d database) show(t *tab, args ...string) (answer shown) {
 	return answer
 }
 
+// squashName is what show adds before the status of a squashed change. The page gives its stage.
+var squashName = regexp.MustCompile(`squashed into \w+, `)
+
 // agreesWithShow asks both of them about every change in every release.
 func (d database) agreesWithShow(t *tab) {
-	column := func(query string) []string { return strings.Fields(string(d.output(t, "rows.csv", "sql", query)))[1:] }
-	keys, tags := column("SELECT change_key FROM changes"), column("SELECT DISTINCT tag FROM releases")
+	keys, tags := d.column(t, "SELECT change_key FROM changes"), d.column(t, "SELECT DISTINCT tag FROM releases")
 	words := map[string]string{
 		"yes": "in", "no": "not in", "reverted": "reverted in", "unknown": "unknown for", "untagged": "has no",
 	}
@@ -110,7 +113,7 @@ func (d database) agreesWithShow(t *tab) {
 		ask(keys[i], "")
 		got := t.eval(`[...results.querySelectorAll("dd > span")]
 			.map(e => e.textContent + " (" + e.parentElement.previousElementSibling.textContent + ")").join("; ")`)
-		if !strings.HasSuffix(answer.Answer, ": "+got+".") {
+		if !strings.HasSuffix(squashName.ReplaceAllString(answer.Answer, ""), ": "+got+".") {
 			t.Errorf("the page says %q, and show %q", got, answer.Answer)
 		}
 	}

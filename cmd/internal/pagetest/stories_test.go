@@ -41,6 +41,12 @@ func (d database) output(t *tab, name string, args ...string) []byte {
 	return text
 }
 
+// column returns the values of a query that has one column and no spaces.
+func (d database) column(t *tab, query string) []string {
+	t.Helper()
+	return strings.Fields(string(d.output(t, "rows.csv", "sql", query)))[1:]
+}
+
 func newDemo(t *testing.T) database {
 	cache := t.TempDir()
 	database{}.run(t, "demo", "--cache", cache)

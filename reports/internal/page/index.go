@@ -54,6 +54,7 @@ type Person struct {
 // Status is what "rocaudit show" says of a change in one component. Many changes share one.
 type Status struct {
 	Component string `json:"component"`
+	Stage     string `json:"stage"`
 	Summary   string `json:"summary"`
 	Evidence  string `json:"evidence,omitempty"`
 	InEffect  string `json:"inEffect,omitempty"`

@@ -67,6 +67,6 @@ func (st *releaseStatus) forPage(asked []query.TrackedRef) page.Status {
 	return page.Status{
 		Component: render.Clean(st.Component), Summary: statusSentence(st).String(), Answers: string(answers),
 		First: render.Clean(string(st.FirstRelease)), Evidence: string(st.Evidence),
-		InEffect: render.Clean(strings.Join(inEffect, ", ")),
+		Stage: string(st.Stage), InEffect: render.Clean(strings.Join(inEffect, ", ")),
 	}
 }

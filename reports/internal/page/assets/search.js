@@ -12,7 +12,7 @@ function describeComponent({ status, landed }, release) {
   const notes = [
     status.evidence && `by ${status.evidence}`,
     status.inEffect && `in effect in ${status.inEffect}`,
-    landed && `landed ${landed}`,
+    landed ? `landed ${landed}` : status.stage,
   ];
   return [
     make("dt", {}, status.component),
