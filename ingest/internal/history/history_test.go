@@ -45,7 +45,8 @@ func TestWalksAgreeWithPlainRecursionOnRandomGraphs(t *testing.T) {
 		}
 		var reaches func(tip, id ID) bool
 		reaches = func(tip, id ID) bool {
-			return tip == id || slices.ContainsFunc(h.Commits[tip].Parents, func(parent ID) bool { return reaches(parent, id) })
+			leadsThere := func(parent ID) bool { return reaches(parent, id) }
+			return tip == id || slices.ContainsFunc(h.Commits[tip].Parents, leadsThere)
 		}
 		reach := h.Reach(tips)
 		for tip := ID(1); tip < 20; tip++ {

@@ -89,12 +89,14 @@ func (f *finder) firstClaims() (first []Squashed) {
 	slices.SortFunc(f.claims, func(a, b Squashed) int {
 		return cmp.Or(cmp.Compare(a.Commit, b.Commit), cmp.Compare(a.Squash, b.Squash)) // ancestors first
 	})
-	var taken []history.ID // by which the current commit was
+	var taken []history.ID // the squashes that keep the current commit
 	for i, claim := range f.claims {
 		if i > 0 && claim.Commit != f.claims[i-1].Commit {
 			taken = nil
 		}
-		isEarlier := func(squash history.ID) bool { return squash == claim.Squash || f.h.Precedes(squash, claim.Squash) }
+		isEarlier := func(squash history.ID) bool {
+			return squash == claim.Squash || f.h.Precedes(squash, claim.Squash)
+		}
 		if !slices.ContainsFunc(taken, isEarlier) {
 			first, taken = append(first, claim), append(taken, claim.Squash)
 		}

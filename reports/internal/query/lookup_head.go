@@ -8,7 +8,7 @@ import (
 
 // byEvidence says how a head was tied to a commit. The author is that of the pull request.
 var byEvidence = map[string]string{
-	"lines": "its squash, which has its number and the lines of its head, by %s",
+	"lines": "its squash has its number and the lines of its head, whose last commit is by %s",
 	"patch": "a commit with the same patch landed in place of this pull request by %s",
 	"title": "a commit with the same title and most of its lines landed in place of this pull request by %s",
 }
@@ -38,7 +38,7 @@ func lookUpOpenPull(tx *store.Tx, repo, number int64, name string) (Found, error
 	case err != nil:
 		return Found{}, err
 	case sha == "" && isOutdated:
-		return Found{}, NotFoundError{"what became of " + name + ` is unknown; run "rocaudit sync", which reads its head`}
+		return Found{}, NotFoundError{"what became of " + name + ` is unknown; run "rocaudit sync"`}
 	case sha == "":
 		return Found{}, NotFoundError{"no merged pull request " + name + " is known"}
 	}

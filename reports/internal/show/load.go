@@ -184,7 +184,8 @@ func (s *shownSet) loadPulls() error {
 		WITH pulls AS (
 			SELECT change, repo_id, number, title, merged_at FROM derived_pulls JOIN fact_pulls USING (repo_id, number)
 			WHERE change`+amongShown+`
-			UNION ALL SELECT change, repo_id, number, iif(evidence = 'lines', '', 'by ' || author_name || ': ' || subject), 0
+			UNION ALL
+			SELECT change, repo_id, number, iif(evidence = 'lines', '', 'by ' || author_name || ': ' || subject), 0
 			FROM derived_commits CROSS JOIN derived_pull_landings USING (commit_id)
 			CROSS JOIN fact_pull_heads USING (repo_id, number) WHERE change`+amongShown+` AND evidence <> 'github')
 		SELECT change, r.name, number, title, r.web_url FROM pulls JOIN fact_repos r ON r.id = repo_id

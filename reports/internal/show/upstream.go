@@ -27,8 +27,11 @@ type forkRefSetKey struct {
 // loadUpstream gives an upstream's commits, which are in no change, their release status in each fork.
 func (s *shownSet) loadUpstream(refs []query.TrackedRef) error {
 	all, err := store.Select(s.tx, func(c *inFork) []any {
-		return []any{&c.ID, &c.Component, &c.LandedAt, &c.FirstRelease, &c.OrEarlier, &c.merged, &c.inEffect, &c.address}
-	}, `SELECT d.commit_id, u.component, u.landed_at, e.first_release, e.or_earlier, u.merged_set, u.effect_set, r.upstream
+		return []any{
+			&c.ID, &c.Component, &c.LandedAt, &c.FirstRelease, &c.OrEarlier, &c.merged, &c.inEffect, &c.address,
+		}
+	}, `SELECT d.commit_id, u.component, u.landed_at, e.first_release, e.or_earlier,
+			u.merged_set, u.effect_set, r.upstream
 		FROM derived_commits d
 		CROSS JOIN derived_upstream_commits u ON u.commit_id = d.upstream_id
 		CROSS JOIN derived_upstream_sets e ON e.component = u.component AND e.ref_set = u.effect_set
@@ -68,7 +71,8 @@ func (c inFork) status(refs []query.TrackedRef, merged, inEffect forkRefSet) *re
 		_, isMerged := merged[release.Position]
 		isFirst, isInEffect := inEffect[release.Position]
 		holding := query.Holding{
-			First: release.Position, Last: release.Position, Evidence: query.ByCopy, Reverted: !isInEffect, IsFirst: isFirst,
+			First: release.Position, Last: release.Position, Evidence: query.ByCopy,
+			Reverted: !isInEffect, IsFirst: isFirst,
 		}
 		if isMerged {
 			holding.Evidence = query.ByAncestor
