@@ -72,6 +72,8 @@ type Component struct {
 	Surface Surface `json:"surface"`
 	// DataEnds is the day of its newest commit, if that is before the end of what the notes cover.
 	DataEnds string `json:"data_ends,omitempty"`
+	// FromUpstream is how many commits a fork merged from its upstream.
+	FromUpstream int `json:"merged_from_upstream,omitempty"`
 
 	Changelog  []*ChangelogEntry `json:"changelog,omitempty"`  // what it gained
 	Defaults   []*Default        `json:"defaults,omitempty"`   // those that changed

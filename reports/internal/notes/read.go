@@ -45,6 +45,9 @@ func read(tx *store.Tx, filter query.Filter, settings Settings) (*Notes, error) 
 	if err := readChanges(r, n); err != nil {
 		return nil, err
 	}
+	if err := r.readMerged(n); err != nil {
+		return nil, err
+	}
 	if err := r.readChangelogs(n); err != nil {
 		return nil, err
 	}
@@ -192,7 +195,7 @@ func (r reader) readRange(n *Notes) (err error) {
 			releases.Spans[i].To = nil
 		}
 	}
-	if n.Changes, err = r.changes(r.scope.With(`
+	if n.Changes, err = r.changes(r.scope.AtEveryStage().With(`
 		SELECT ` + pickedColumns + `, cc.reverted, NULL FROM picked cc`)); err != nil {
 		return err
 	}

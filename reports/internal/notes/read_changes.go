@@ -127,7 +127,10 @@ func (d changeDetails) copyDetails() error {
 	}, `
 		SELECT l.position, c.sha, c.subject,
 			l.first >= 0 AND cc.landed_at IS NULL AND (
-				EXISTS (SELECT 1 FROM derived_squashes s WHERE s.change = l.change)
+				cc.stage = 'squashed'
+				OR EXISTS (SELECT 1 FROM derived_squashes s
+					JOIN derived_change_components part ON part.change = s.contained
+					WHERE s.change = l.change AND part.stage <> 'squashed')
 				OR (l.change, l.component) IN (SELECT s.contained, o.component FROM derived_squashes s
 					JOIN derived_change_components o USING (change) WHERE o.landed_at IS NOT NULL)),
 			c.committed_at, r.web_url,

@@ -14,7 +14,8 @@ func (n *Notes) summary() []render.Block {
 	for _, c := range counted(slices.Concat(n.Changes, n.Relanded)) {
 		keys[c.Key], components[c.Component] = true, true
 	}
-	if len(keys) == 0 && n.Period != nil {
+	merged := n.mergedSentences()
+	if len(keys)+len(merged) == 0 && n.Period != nil {
 		return []render.Block{render.Paragraph(n.emptiness())}
 	}
 	count := render.Plain("No changes")
@@ -31,10 +32,10 @@ func (n *Notes) summary() []render.Block {
 	if len(n.Contributors) > 0 {
 		count = render.Line(count, render.Plainf(", by %s", render.Plural(len(n.Contributors), "person", "people")))
 	}
+	sentences := append([]render.Text{render.Line(count, render.Plain("."))}, merged...)
 	if n.Period == nil {
-		return []render.Block{render.Paragraph(render.Line(count, render.Plain("."))), n.absences()}
+		return []render.Block{render.Paragraph(render.Join(" ", sentences...)), n.absences()}
 	}
-	sentences := []render.Text{render.Line(count, render.Plain("."))}
 	if quiet := n.quiet(); len(quiet) > 0 && !n.Narrowed {
 		sentences = append(sentences, render.Plainf("Nothing landed in %s.", render.InWords(quiet)))
 	}
@@ -89,7 +90,7 @@ func minute(t time.Time) string { return t.UTC().Format("2006-01-02 at 15:04 UTC
 // quiet returns the components that had no news, and whose data goes on past the period.
 func (n *Notes) quiet() (names []string) {
 	for _, c := range n.Components {
-		if c.State == Unchanged && c.DataEnds == "" {
+		if c.State == Unchanged && c.DataEnds == "" && c.FromUpstream == 0 {
 			names = append(names, c.Name)
 		}
 	}
@@ -116,7 +117,7 @@ func (n *Notes) absences() render.List {
 	for _, c := range n.Components {
 		var why string
 		switch {
-		case c.State == Unchanged && !n.Narrowed:
+		case c.State == Unchanged && !n.Narrowed && c.FromUpstream == 0:
 			why = " has nothing new since " + c.From + "."
 		case c.State == NotTagged:
 			why = " has no tag " + n.Release.To + "."
