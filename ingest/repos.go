@@ -124,7 +124,7 @@ func (s *syncer) saveSettingsFiles(tx *store.Tx, src *source, current map[string
 	if mainlines := component.Mainlines(s.history, repo); len(mainlines) > 0 {
 		mainline = mainlines[len(mainlines)-1].Commit
 	}
-	reader, commits := gitrepo.NewReader(s.repos...), s.history.Commits
+	reader, commits := gitrepo.NewGlancingReader(s.repos...), s.history.Commits
 	mailmap, mailmapLacks := readText(reader, commits[cmp.Or(current[src.head].commit, mainline)].Tree, ".mailmap")
 	projects, projectsLacks := readText(reader, commits[mainline].Tree, component.ProjectsFile)
 	return tx.Exec(`UPDATE fact_repos

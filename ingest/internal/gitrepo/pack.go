@@ -20,7 +20,7 @@ import (
 // pack is a pack file with its index, which all readers share.
 type pack struct {
 	file  *os.File
-	index idxfile.Index
+	index *idxfile.MemoryIndex
 	size  int64
 }
 
@@ -58,20 +58,23 @@ func (r *Repo) PackedSize() (size int64) {
 	return size
 }
 
-// forwardIndex cannot tell which object stands at an offset. go-git asks that only to look a delta's base up in
-// its cache, and to answer, it would first build a map of the whole pack.
+// newView returns an index with the same entries. To find the bases of deltas, go-git builds a map of the whole pack
+// in the index that it is given. In a view, that map is freed with the readers that used it.
+func (p *pack) newView() idxfile.Index {
+	x := p.index
+	return &idxfile.MemoryIndex{
+		Version: x.Version, Fanout: x.Fanout, FanoutMapping: x.FanoutMapping,
+		Names: x.Names, Offset32: x.Offset32, Offset64: x.Offset64, CRC32: x.CRC32,
+	}
+}
+
+// forwardIndex cannot tell which object stands at an offset, and so builds no such map. go-git asks that only to
+// look a delta's base up in its cache.
 type forwardIndex struct{ idxfile.Index }
 
 func (forwardIndex) FindHash(int64) (plumbing.Hash, error) { return plumbing.ZeroHash, nil }
 
-// newGlancingReader returns a reader that is quicker than NewReader's for a few small objects, and slower for many.
-func newGlancingReader(repo *Repo) *Reader {
-	r := NewReader(repo)
-	for i, p := range r.packs {
-		r.packs[i] = &pack{p.file, forwardIndex{p.index}, p.size}
-	}
-	return r
-}
+func (p *pack) newForwardView() idxfile.Index { return forwardIndex{p.newView()} }
 
 func readIndex(path string) (*idxfile.MemoryIndex, error) {
 	file, err := os.Open(path)
@@ -85,9 +88,9 @@ func readIndex(path string) (*idxfile.MemoryIndex, error) {
 
 // decoder is given no file system. With one, go-git inflates a large object once for its size and again for its
 // content.
-func (p *pack) decoder(objects cache.Object) *packfile.Packfile {
+func (p *pack) decoder(index idxfile.Index, objects cache.Object) *packfile.Packfile {
 	file := packView{view: io.NewSectionReader(p.file, 0, math.MaxInt64)}
-	return packfile.NewPackfileWithCache(p.index, nil, file, objects, 0)
+	return packfile.NewPackfileWithCache(index, nil, file, objects, 0)
 }
 
 // packView is one reader's position in a shared file. A decoder only reads and seeks.

@@ -9,9 +9,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/cache"
+	"github.com/go-git/go-git/v5/plumbing/format/idxfile"
 	"github.com/go-git/go-git/v5/plumbing/format/objfile"
 	"github.com/go-git/go-git/v5/plumbing/format/packfile"
 	"github.com/go-git/go-git/v5/plumbing/hash"
@@ -22,7 +24,7 @@ const MaxBlob = 32 << 20
 
 // cacheSize bounds the unpacked objects that are kept, mostly as the bases of deltas. Generated files of
 // some megabytes stand in chains of fifty, and a smaller cache has each unpacked several times.
-const cacheSize = 256 * cache.MiByte
+const cacheSize = 224 * cache.MiByte
 
 // The reasons why an object is not to be had.
 var (
@@ -39,16 +41,25 @@ func init() {
 // Reader reads objects from whichever of its repositories has them. It serves one goroutine.
 type Reader struct {
 	packs    []*pack
-	decoders []*packfile.Packfile // by pack, made on first use
+	indexes  []func() idxfile.Index // by pack, made on first use and shared with forks
+	decoders []*packfile.Packfile   // by pack, made on first use
 	folders  []string
 	cache    cache.Object
 }
 
 // NewReader returns a reader that tries the repositories in order.
-func NewReader(repos ...*Repo) *Reader {
+func NewReader(repos ...*Repo) *Reader { return newReader(repos, (*pack).newView) }
+
+// NewGlancingReader returns a reader that is quicker than NewReader's for a few objects, and slower for many.
+func NewGlancingReader(repos ...*Repo) *Reader { return newReader(repos, (*pack).newForwardView) }
+
+func newReader(repos []*Repo, viewOf func(*pack) idxfile.Index) *Reader {
 	r := &Reader{cache: sharedCache{cache.NewObjectLRU(cacheSize)}}
 	for _, repo := range repos {
 		r.packs, r.folders = append(r.packs, repo.packs...), append(r.folders, repo.folders...)
+	}
+	for _, p := range r.packs {
+		r.indexes = append(r.indexes, sync.OnceValue(func() idxfile.Index { return viewOf(p) }))
 	}
 	r.decoders = make([]*packfile.Packfile, len(r.packs))
 	return r
@@ -56,7 +67,7 @@ func NewReader(repos ...*Repo) *Reader {
 
 // Fork returns a reader for another goroutine. The two share their cache, so memory does not grow with the cores.
 func (r *Reader) Fork() *Reader {
-	return &Reader{r.packs, make([]*packfile.Packfile, len(r.packs)), r.folders, r.cache}
+	return &Reader{r.packs, r.indexes, make([]*packfile.Packfile, len(r.packs)), r.folders, r.cache}
 }
 
 type sharedCache struct{ cache.Object }
@@ -117,10 +128,13 @@ func (r *Reader) object(id OID) (kind plumbing.ObjectType, data []byte, err erro
 
 func (r *Reader) packed(id OID) (*packfile.Packfile, int64) {
 	for i, p := range r.packs {
-		if offset, err := p.index.FindOffset(plumbing.Hash(id)); err == nil {
-			if r.decoders[i] == nil {
-				r.decoders[i] = p.decoder(r.cache)
-			}
+		if has, _ := p.index.Contains(plumbing.Hash(id)); !has { // it never fails
+			continue
+		}
+		if r.decoders[i] == nil {
+			r.decoders[i] = p.decoder(r.indexes[i](), r.cache)
+		}
+		if offset, err := r.decoders[i].FindOffset(plumbing.Hash(id)); err == nil {
 			return r.decoders[i], offset
 		}
 	}
