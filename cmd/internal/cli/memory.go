@@ -1,27 +1,51 @@
 package cli
 
 import (
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 )
 
+// Left to itself, Go lets the heap grow to twice its live part, which for a sync is a whole history.
 const (
-	// firstCollection is the heap's size in MiB before which no garbage is collected. A sync with little news
-	// mostly loads what it keeps, so collecting early would only cost time.
+	// firstCollection is the heap's size in MiB before which no garbage is collected.
 	firstCollection = 256
-	// heapGrowth is by how many percent the heap may outgrow its live part from then on. Go's own 100 would double
-	// the memory that a large history takes.
-	heapGrowth = 40
+	// leanGrowth is by how many percent the heap may outgrow its live part while there is little garbage.
+	leanGrowth = 25
+	// muchGarbage is how many times its live part a sync has allocated once it counts as reading in earnest.
+	muchGarbage = 4
+	// ampleRoom is the bytes that such a sync may take beyond its live part, or it would collect all the time.
+	ampleRoom = 420 << 20
 )
 
-// limitMemory tunes the garbage collector for holding a whole history, unless the user has tuned it.
+// limitMemory tunes the garbage collector for a sync, unless the user has tuned it.
 func limitMemory() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
 	const usualFirstCollection = 4 // MiB, at 100 percent
 	debug.SetGCPercent(100 * firstCollection / usualFirstCollection)
-	// Nothing refers to this, so the cleanup runs after the next collection.
-	runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, heapGrowth)
+	retuneAfterCollection()
+}
+
+func retuneAfterCollection() {
+	// Nothing refers to this object, so its cleanup runs after the next collection.
+	runtime.AddCleanup(new(*int), func(struct{}) {
+		heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
+		metrics.Read(heap)
+		percent, limit := collectorSettings(int64(heap[0].Value.Uint64()), int64(heap[1].Value.Uint64()))
+		debug.SetMemoryLimit(limit)
+		debug.SetGCPercent(percent)
+		retuneAfterCollection()
+	}, struct{}{})
+}
+
+// collectorSettings returns the values of GOGC and GOMEMLIMIT that suit a heap.
+func collectorSettings(live, allocated int64) (percent int, limit int64) {
+	if allocated < muchGarbage*live {
+		return leanGrowth, math.MaxInt64
+	}
+	return 100, live + max(ampleRoom, live*leanGrowth/100)
 }

@@ -22,9 +22,13 @@ import (
 // MaxBlob is the size in bytes of the largest file that is read.
 const MaxBlob = 32 << 20
 
-// cacheSize bounds the unpacked objects that are kept, mostly as the bases of deltas. Generated files of
-// some megabytes stand in chains of fifty, and a smaller cache has each unpacked several times.
-const cacheSize = 224 * cache.MiByte
+// A reader keeps unpacked objects, mostly as the bases of deltas.
+const (
+	cacheSize = 48 * cache.MiByte
+	// scanCacheSize is for reading every version of each file. Generated files of some megabytes stand in chains
+	// of fifty, and a smaller cache has each unpacked several times.
+	scanCacheSize = 256 * cache.MiByte
+)
 
 // The reasons why an object is not to be had.
 var (
@@ -48,12 +52,19 @@ type Reader struct {
 }
 
 // NewReader returns a reader that tries the repositories in order.
-func NewReader(repos ...*Repo) *Reader { return newReader(repos, (*pack).newView) }
+func NewReader(repos ...*Repo) *Reader { return newReader(repos, (*pack).newView, cacheSize) }
+
+// NewScanningReader returns a reader for whole histories, which takes more memory than NewReader's.
+func NewScanningReader(repos ...*Repo) *Reader {
+	return newReader(repos, (*pack).newView, scanCacheSize)
+}
 
 // NewGlancingReader returns a reader that is quicker than NewReader's for a few objects, and slower for many.
-func NewGlancingReader(repos ...*Repo) *Reader { return newReader(repos, (*pack).newForwardView) }
+func NewGlancingReader(repos ...*Repo) *Reader {
+	return newReader(repos, (*pack).newForwardView, cacheSize)
+}
 
-func newReader(repos []*Repo, viewOf func(*pack) idxfile.Index) *Reader {
+func newReader(repos []*Repo, viewOf func(*pack) idxfile.Index, cacheSize cache.FileSize) *Reader {
 	r := &Reader{cache: sharedCache{cache.NewObjectLRU(cacheSize)}}
 	for _, repo := range repos {
 		r.packs, r.folders = append(r.packs, repo.packs...), append(r.folders, repo.folders...)

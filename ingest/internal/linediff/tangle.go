@@ -14,16 +14,18 @@ func isTangled(a, b []rune) bool {
 	if len(a)+len(b) < manyEdits {
 		return false
 	}
-	surplus := map[rune]int{}
+	// Symbols that share a slot can only make the count too low, and a map would cost more than the search saves.
+	const slots = 1024
+	var surplus [slots]int32
 	for _, symbol := range a {
-		surplus[symbol]++
+		surplus[symbol%slots]++
 	}
 	for _, symbol := range b {
-		surplus[symbol]--
+		surplus[symbol%slots]--
 	}
 	edits := 0
 	for _, count := range surplus {
-		edits += max(count, -count)
+		edits += int(max(count, -count))
 	}
 	return edits >= manyEdits
 }

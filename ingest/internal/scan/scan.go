@@ -95,7 +95,7 @@ func (s *Scanner) Scan(ctx context.Context, job Job) (int, error) {
 }
 
 func (s *Scanner) open(repos []*gitrepo.Repo) {
-	s.readers = []*gitrepo.Reader{gitrepo.NewReader(repos...)}
+	s.readers = []*gitrepo.Reader{gitrepo.NewScanningReader(repos...)}
 	for range min(runtime.GOMAXPROCS(0), maxWorkers) - 1 {
 		s.readers = append(s.readers, s.readers[0].Fork())
 	}
