@@ -127,7 +127,8 @@ func TestBackportFindsTheFewestPicks(t *testing.T) {
 func TestBackportWarnsOfWhatAMergeCannotSee(t *testing.T) {
 	u := newUser(t)
 	clr := u.repo("clr")
-	clr.Commit("develop", "Start", sample.Write("queue.c", numbered("queue", 60)), sample.Write("api.h", "void old();\n"))
+	clr.Commit("develop", "Start", sample.Write("queue.c", numbered("queue", 60)),
+		sample.Write("api.h", "void old();\n"))
 	clr.Branch(stable, "develop")
 	line := func(title string, n int, to string) string {
 		return clr.Commit("develop", title, sample.Replace("queue.c", step("queue", n), to+"\n"))

@@ -50,7 +50,8 @@ class Queue {
 			t.Errorf("%s: got %q, want %q", c.story, got, c.want)
 		}
 	}
-	contains(t, u.run("report", "changes", "--code", "busy"), "amd::Queue::close()", "its lines in queue.cpp", "3 changes")
+	contains(t, u.run("report", "changes", "--code", "busy"), "amd::Queue::close()",
+		"its lines in queue.cpp", "3 changes")
 	u.try("report", "changes", "--code", " ").exits(2, "--code takes")
 
 	clr.Lose("develop", "README")

@@ -24,9 +24,10 @@ func (a *app) reportCommand() *cobra.Command {
 	filter, out := a.addFilterFlags(command), addOutputFlags(command, reports.Text)
 	addStageFlag(command, &filter.Stages, countedStages)
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		return a.print(command.Context(), out, func(ctx context.Context, db *store.DB, _ *config.Config) (*reports.Report, error) {
-			return reports.Overview(ctx, db, *filter)
-		})
+		return a.print(command.Context(), out,
+			func(ctx context.Context, db *store.DB, _ *config.Config) (*reports.Report, error) {
+				return reports.Overview(ctx, db, *filter)
+			})
 	}
 	command.AddCommand(a.changesCommand(), a.contributorsCommand())
 	return command
@@ -46,16 +47,18 @@ func (a *app) changesCommand() *cobra.Command {
 	addCategoryFlag(command, filter)
 	code := command.Flags().String("code", "", "changes whose lines, or the function that they edit, have this `text`")
 	addStageFlag(command, &filter.Stages, "all")
-	command.Flags().StringVar(&filter.Grep, "grep", "", "changes whose message has all these `words`; leak* matches any ending")
+	command.Flags().StringVar(&filter.Grep, "grep", "",
+		"changes whose message has all these `words`; leak* matches any ending")
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		return a.print(command.Context(), out, func(ctx context.Context, db *store.DB, _ *config.Config) (*reports.Report, error) {
-			if !command.Flags().Changed("code") {
-				return reports.Changes(ctx, db, *filter)
-			}
-			trials := ingest.NewTrials()
-			defer trials.Close()
-			return reports.ChangesToCode(ctx, db, *filter, *code, trials.SearchCode)
-		})
+		return a.print(command.Context(), out,
+			func(ctx context.Context, db *store.DB, _ *config.Config) (*reports.Report, error) {
+				if !command.Flags().Changed("code") {
+					return reports.Changes(ctx, db, *filter)
+				}
+				trials := ingest.NewTrials()
+				defer trials.Close()
+				return reports.ChangesToCode(ctx, db, *filter, *code, trials.SearchCode)
+			})
 	}
 	return command
 }

@@ -41,7 +41,8 @@ func loadEdits(tx *store.Tx, changes string, args ...any) (editsByComponent, err
 	var component string
 	var incomplete bool
 	fields := []any{
-		&component, &incomplete, &e.change, &e.step, &e.isDrop, &e.lost, &e.reverted, (*query.Optional)(&e.what), &e.breaks,
+		&component, &incomplete, &e.change, &e.step, &e.isDrop, &e.lost, &e.reverted,
+		(*query.Optional)(&e.what), &e.breaks,
 	}
 	err := tx.Each(slices.Concat(fields, e.before.fields(), e.after.fields()), func() {
 		own := all.of(component)

@@ -197,7 +197,8 @@ func (c *Comparison) Command() string {
 	if c.From == "" {
 		return ""
 	}
-	return "rocaudit api --release " + render.ShellWord(string(c.From+".."+c.To)) + " -c " + render.ShellWord(c.Component)
+	return "rocaudit api --release " + render.ShellWord(string(c.From+".."+c.To)) + " -c " +
+		render.ShellWord(c.Component)
 }
 
 // BreakCount returns how many differences break something.

@@ -16,7 +16,9 @@ func (r *report) document(title string, abridged bool) *render.Document {
 	doc := &render.Document{Title: title, Data: r, Records: r.records()}
 	doc.Add(r.summary())
 	compared := slices.DeleteFunc(slices.Clone(r.Components), func(c *Comparison) bool { return !c.hasNews() })
-	slices.SortStableFunc(compared, func(a, b *Comparison) int { return min(b.BreakCount(), 1) - min(a.BreakCount(), 1) })
+	slices.SortStableFunc(compared, func(a, b *Comparison) int {
+		return min(b.BreakCount(), 1) - min(a.BreakCount(), 1)
+	})
 	hasMore := false
 	for _, c := range compared {
 		doc.Add(render.Section(c.Component + ": " + string(c.From) + " to " + string(c.To)))
@@ -164,7 +166,9 @@ func CausesText(causes []Cause) render.Text {
 func (c *Comparison) headerBlocks(abridged bool) []render.Block {
 	var list render.List
 	if len(c.RemovedHeaders) > 0 {
-		list = append(list, render.Item{Text: render.Line(render.Plain("No longer installed: "), few(c.RemovedHeaders))})
+		list = append(list, render.Item{
+			Text: render.Line(render.Plain("No longer installed: "), few(c.RemovedHeaders)),
+		})
 	}
 	for _, header := range c.UnknownHeaders {
 		list = append(list, render.Item{Text: render.Line(

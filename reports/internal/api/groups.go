@@ -118,7 +118,8 @@ func (g Group) IsAbridged() bool {
 	if len(g.Differences) == 1 {
 		return g.What == Changed && g.Kind == Type
 	}
-	return len(g.Differences) > maxNamed || g.IsRenaming() || g.What == Changed && (g.Kind == Type || g.Kind == Function)
+	return len(g.Differences) > maxNamed || g.IsRenaming() ||
+		g.What == Changed && (g.Kind == Type || g.Kind == Function)
 }
 
 // Text says in one line what happened.

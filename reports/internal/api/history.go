@@ -50,7 +50,8 @@ func LookUp(tx *store.Tx, name string, components []string, refs []query.Tracked
 	}
 	runs, err := store.Select(tx, func(r *run) []any { return append(r.fields(), &r.component, &r.first, &r.last) }, `
 		WITH named AS MATERIALIZED (
-			SELECT * FROM fact_declarations WHERE (name = ?1 OR name GLOB '*::' || ?1) AND kind NOT IN ('header', 'licence'))
+			SELECT * FROM fact_declarations
+			WHERE (name = ?1 OR name GLOB '*::' || ?1) AND kind NOT IN ('header', 'licence'))
 		SELECT `+formColumns("d")+`, f.component, f.first_position, f.last_position
 		FROM derived_api_forms f JOIN named d ON d.hash = f.form
 		WHERE EXISTS (SELECT 1 FROM named) ORDER BY f.component, d.name, d.kind`, name)
@@ -69,7 +70,9 @@ func LookUp(tx *store.Tx, name string, components []string, refs []query.Tracked
 			all[i].forms[position] = r.form
 		}
 	}
-	slices.SortStableFunc(all, func(a, b *History) int { return slices.Index(kinds, a.Kind) - slices.Index(kinds, b.Kind) })
+	slices.SortStableFunc(all, func(a, b *History) int {
+		return slices.Index(kinds, a.Kind) - slices.Index(kinds, b.Kind)
+	})
 	for _, h := range all {
 		err = cmp.Or(err, h.load(tx))
 	}
@@ -81,7 +84,9 @@ func newHistory(component string, name key, refs []query.TrackedRef) *History {
 		Component: component, Kind: name.kind, Name: name.name, Releases: []string{}, Events: []Event{},
 		forms: map[int]form{}, unknown: map[int]bool{},
 	}
-	h.refs = slices.DeleteFunc(slices.Clone(refs), func(ref query.TrackedRef) bool { return ref.Component != component })
+	h.refs = slices.DeleteFunc(slices.Clone(refs), func(ref query.TrackedRef) bool {
+		return ref.Component != component
+	})
 	return h
 }
 
@@ -139,7 +144,8 @@ func (h *History) addEvent(tx *store.Tx, from *query.TrackedRef, to query.Tracke
 
 // Repeats reports whether this is only the export of a function that has the same releases.
 func (h *History) Repeats(other *History) bool {
-	return h.Kind == Export && other.Kind == Function && h.Name == other.Name && slices.Equal(h.Releases, other.Releases)
+	return h.Kind == Export && other.Kind == Function && h.Name == other.Name &&
+		slices.Equal(h.Releases, other.Releases)
 }
 
 // Sentence says which releases have the name or, given one, whether that has it.
@@ -170,7 +176,8 @@ func (h *History) whereabouts() render.Text {
 	}
 	switch last := len(h.Events) - 1; {
 	case len(stretches) == 0 && h.OnMainline:
-		return render.Line(render.Plain(" is in "), render.Warn("no release yet"), render.Plain(", only on the mainline"))
+		return render.Line(render.Plain(" is in "), render.Warn("no release yet"),
+			render.Plain(", only on the mainline"))
 	case len(stretches) == 0:
 		return render.Line(render.Plain(" is in "), render.Warn("no release"), render.Plain(", only on a branch"))
 	case last >= 0 && h.Events[last].What == Removed:

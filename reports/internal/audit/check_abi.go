@@ -9,7 +9,8 @@ import (
 	"rocaudit/reports/internal/query"
 )
 
-// binaryBreaks finds the releases, and the branches that lead to one, that programs cannot tell from the release before.
+// binaryBreaks finds the releases, and the branches that lead to one, that programs cannot tell from the release
+// before.
 func (in *inspection) binaryBreaks() (found []finding) {
 	for _, next := range in.chosen() {
 		before, ok := in.previous(next)
@@ -41,7 +42,9 @@ func (in *inspection) binaryBreak(before, next query.TrackedRef) (f finding, isB
 		f.advise("Read the repository again:", "rocaudit sync")
 		return f, true
 	case isSameSeries(before, next):
-		breaks = slices.DeleteFunc(slices.Clone(c.Differences), func(d *api.Difference) bool { return !d.BreaksBinaries })
+		breaks = slices.DeleteFunc(slices.Clone(c.Differences), func(d *api.Difference) bool {
+			return !d.BreaksBinaries
+		})
 		f.Severity, f.Reason = severityError, "both are of one series, within which users do not rebuild"
 		if len(silent.Breaks) == 0 { // the linker at least refuses to mix them
 			f.Severity = severityWarning
@@ -52,7 +55,9 @@ func (in *inspection) binaryBreak(before, next query.TrackedRef) (f finding, isB
 		f.Reason = "whether the soname changed is unknown, since its files do not tell it"
 	}
 	f.weight = len(breaks)
-	f.Evidence = firstOf(groupLines(c.Only(func(d *api.Difference) bool { return slices.Contains(breaks, d) }).Groups()))
+	f.Evidence = firstOf(groupLines(c.Only(func(d *api.Difference) bool {
+		return slices.Contains(breaks, d)
+	}).Groups()))
 	if len(silent.Sonames) > 0 {
 		f.Evidence = append(f.Evidence, "the soname is still "+inWords(silent.Sonames))
 	}
@@ -77,7 +82,9 @@ func (in *inspection) interfaces(before, next query.TrackedRef) *api.Comparison 
 	if in.err = cmp.Or(in.err, err); in.err != nil {
 		return &api.Comparison{}
 	}
-	c = c.Only(func(d *api.Difference) bool { return d.Kind.ConcernsPackagers() || !in.options.Notes.IsPrivate(d.File) })
+	c = c.Only(func(d *api.Difference) bool {
+		return d.Kind.ConcernsPackagers() || !in.options.Notes.IsPrivate(d.File)
+	})
 	in.comparisons[step{before, next}] = c
 	return c
 }

@@ -69,13 +69,15 @@ func (in *inspection) missingFixes() []upstreamGap {
 		FROM derived_upstream_gaps g CROSS JOIN fact_commits c ON c.id = g.commit_id
 		LEFT JOIN fact_commits m ON m.id = g.mends_id
 		WHERE g.component = ? AND g.is_fix
-		ORDER BY m.id IS NULL, c.committed_at DESC, c.sha LIMIT iif(?, -1, ?)`, in.name, in.options.All, mostUpstreamFixes)
+		ORDER BY m.id IS NULL, c.committed_at DESC, c.sha
+		LIMIT iif(?, -1, ?)`, in.name, in.options.All, mostUpstreamFixes)
 }
 
 func (in *inspection) aboutDistance(fork forkState) finding {
 	f := finding{Severity: severityNote, At: fork.newest, subject: "behind", weight: 1}
 	f.Title = fmt.Sprintf("%s is %s behind its upstream", in.name, render.Plural(fork.behind, "commit", "commits"))
-	f.Reason = fmt.Sprintf("they date from %s to %s, and include %s", in.zone.Day(fork.oldest), in.zone.Day(fork.newest),
+	f.Reason = fmt.Sprintf("they date from %s to %s, and include %s", in.zone.Day(fork.oldest),
+		in.zone.Day(fork.newest),
 		render.Plural(fork.fixes, "fix", "fixes"))
 	f.Evidence = []string{"follows " + fork.address, "has merged nothing of it"}
 	if fork.lastMerged != 0 {
@@ -106,7 +108,9 @@ func (in *inspection) aboutMissingFix(fork forkState, gap upstreamGap) finding {
 	f.Reason = "the upstream fixed this on " + in.zone.Day(gap.at) + ", and no mainline has merged or picked it"
 	if gap.mendsSHA != "" {
 		f.Severity = severityWarning
-		f.Evidence = []string{"it fixes " + query.ShortSHA(gap.mendsSHA) + " " + gap.mendsSubject + ", which the fork has"}
+		f.Evidence = []string{
+			"it fixes " + query.ShortSHA(gap.mendsSHA) + " " + gap.mendsSubject + ", which the fork has",
+		}
 	}
 	f.Next = "If the fork has that code, pick it with git cherry-pick -x " + query.ShortSHA(gap.sha) + "."
 	return f

@@ -14,8 +14,8 @@ import (
 // mostCandidates is how many people an error names.
 const mostCandidates = 8
 
-// alias is something that a person can be asked for by.
-type alias struct{ Key, person, text string }
+// Alias is something that a person can be asked for by.
+type Alias struct{ Key, person, text string }
 
 // findAuthor returns the one person with a name, address or login, or else with a part of one.
 func findAuthor(tx *store.Tx, wanted string) ([]string, error) {
@@ -23,8 +23,8 @@ func findAuthor(tx *store.Tx, wanted string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, found := range [][]alias{
-		Matching(aliases, func(a alias) bool { return a.Key == wanted }),
+	for _, found := range [][]Alias{
+		Matching(aliases, func(a Alias) bool { return a.Key == wanted }),
 		Matching(aliases, goesBy(wanted)),
 		Matching(aliases, Mentions(wanted)),
 	} {
@@ -38,31 +38,32 @@ func findAuthor(tx *store.Tx, wanted string) ([]string, error) {
 }
 
 // LoadAliases leaves out whoever is named only by commits that are no longer reachable.
-func LoadAliases(tx *store.Tx) ([]alias, error) {
-	return store.Select(tx, func(a *alias) []any { return []any{&a.Key, &a.person, &a.text} }, `
+func LoadAliases(tx *store.Tx) ([]Alias, error) {
+	return store.Select(tx, func(a *Alias) []any { return []any{&a.Key, &a.person, &a.text} }, `
 		SELECT DISTINCT person_key, p.name, value FROM derived_people p JOIN derived_identities i USING (person_key),
 			json_each(json_array(p.name, p.email, i.name, i.email, i.login, i.name || ' <' || i.email || '>'))
 		WHERE i.commits > 0 AND value <> '' ORDER BY p.name, person_key`)
 }
 
 // Matching returns one alias for each person who has one that matches.
-func Matching(aliases []alias, matches func(alias) bool) []alias {
-	found := slices.DeleteFunc(slices.Clone(aliases), func(a alias) bool { return !matches(a) })
-	return slices.CompactFunc(found, func(a, b alias) bool { return a.Key == b.Key })
+func Matching(aliases []Alias, matches func(Alias) bool) []Alias {
+	found := slices.DeleteFunc(slices.Clone(aliases), func(a Alias) bool { return !matches(a) })
+	return slices.CompactFunc(found, func(a, b Alias) bool { return a.Key == b.Key })
 }
 
 // goesBy takes one word of a name too, so that somebody who signs as Ada does not hide every other Ada.
-func goesBy(name string) func(alias) bool {
+func goesBy(name string) func(Alias) bool {
 	name = FoldAlias(name)
-	return func(a alias) bool {
+	return func(a Alias) bool {
 		text := FoldAlias(a.text)
 		return text == name || slices.Contains(strings.Fields(text), name)
 	}
 }
 
-func Mentions(part string) func(alias) bool {
+// Mentions matches a name, an address or a login that has a part in it.
+func Mentions(part string) func(Alias) bool {
 	part = FoldAlias(part)
-	return func(a alias) bool { return strings.Contains(FoldAlias(a.text), part) }
+	return func(a Alias) bool { return strings.Contains(FoldAlias(a.text), part) }
 }
 
 // FoldAlias drops case, accents, extra spaces and the @ before a login.
@@ -76,7 +77,7 @@ func FoldAlias(text string) string {
 	return strings.TrimPrefix(strings.Join(strings.Fields(text), " "), "@")
 }
 
-func ambiguousAuthor(wanted string, found []alias) error {
+func ambiguousAuthor(wanted string, found []Alias) error {
 	var lines strings.Builder
 	for _, a := range found[:min(len(found), mostCandidates)] {
 		fmt.Fprintf(&lines, "\n  %s  (%s)", a.Key, a.person)

@@ -89,7 +89,8 @@ var (
 		`CROSS JOIN fact_commits c ON c.id = cc.commit_id CROSS JOIN fact_repos r ON r.id = cc.repo_id`,
 		func(c *Change) []any { return []any{&c.SHA, &c.RepoURL, &c.CopyAuthoredAt, &c.CopyCommittedAt} }}
 	Lines         = Detail{`cc.added, cc.deleted`, "", func(c *Change) []any { return []any{&c.Added, &c.Deleted} }}
-	ReleaseStatus = Detail{`cc.stage, cc.status, cc.first_release, cc.or_earlier, cc.evidence, cc.undone, cc.reverted`, "",
+	ReleaseStatus = Detail{`cc.stage, cc.status, cc.first_release, cc.or_earlier, cc.evidence, cc.undone, cc.reverted`,
+		"",
 		func(c *Change) []any {
 			return []any{&c.Stage, &c.Status, &c.FirstRelease, &c.OrEarlier, &c.Evidence, &c.Undone, &c.Reverted}
 		}}

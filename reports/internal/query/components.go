@@ -7,6 +7,7 @@ import (
 	"rocaudit/store"
 )
 
+// Component is a configured repository, or a project of a monorepo.
 type Component struct {
 	Name       string
 	configured bool
@@ -39,6 +40,7 @@ func FindComponents(tx *store.Tx, names []string) ([]Component, error) {
 	}), nil
 }
 
+// ComponentNames keeps the order.
 func ComponentNames(components []Component) []string {
 	names := make([]string, len(components))
 	for i, c := range components {

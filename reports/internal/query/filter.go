@@ -42,6 +42,7 @@ type Scope struct {
 	Releases   *ReleaseRange // nil without Filter.Release
 }
 
+// Resolve looks up the names that a filter gives, and explains one that the database lacks.
 func (f Filter) Resolve(tx *store.Tx) (s *Scope, err error) {
 	s = &Scope{Filter: f}
 	if s.Period, err = f.Period(); err != nil {

@@ -36,8 +36,10 @@ func (p Period) Week() string {
 	return fmt.Sprintf("%d-W%02d", year, week)
 }
 
+// Bounded reports whether the period has a start or an end.
 func (p Period) Bounded() bool { return !p.From.IsZero() || !p.To.IsZero() }
 
+// First is the period's first second, since the epoch.
 func (p Period) First() int64 {
 	if p.From.IsZero() {
 		return math.MinInt64
@@ -45,6 +47,7 @@ func (p Period) First() int64 {
 	return p.From.Unix()
 }
 
+// End is the second after the period's last.
 func (p Period) End() int64 {
 	if p.To.IsZero() {
 		return math.MaxInt64
@@ -73,4 +76,5 @@ func (p Period) String() string {
 	return first + " to " + last
 }
 
+// UTCDay shows a time as a date in UTC.
 func UTCDay(at Moment) string { return Period{Zone: time.UTC}.Day(at) }

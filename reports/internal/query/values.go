@@ -16,6 +16,7 @@ import (
 // Moment is a time in seconds since the epoch. 0 is unknown: NULL in the database, and null in JSON.
 type Moment int64
 
+// In returns the time in a zone.
 func (m Moment) In(zone *time.Location) time.Time { return time.Unix(int64(m), 0).In(zone) }
 
 // Time is the zero time for an unknown moment.
@@ -34,8 +35,10 @@ func (m Moment) String() string {
 	return m.In(time.UTC).Format(time.RFC3339)
 }
 
+// MarshalJSON writes null for an unknown moment.
 func (m Moment) MarshalJSON() ([]byte, error) { return Optional(m.String()).MarshalJSON() }
 
+// Scan takes NULL for an unknown moment.
 func (m *Moment) Scan(value any) error {
 	seconds, _ := value.(int64)
 	*m = Moment(seconds)
@@ -53,6 +56,7 @@ func (m Moment) Age(now time.Time) string {
 // Optional is text that may be unknown: "" is NULL in the database, and null in JSON.
 type Optional string
 
+// MarshalJSON writes null for no text.
 func (o Optional) MarshalJSON() ([]byte, error) {
 	if o == "" {
 		return []byte("null"), nil
@@ -60,6 +64,7 @@ func (o Optional) MarshalJSON() ([]byte, error) {
 	return json.Marshal(string(o))
 }
 
+// Scan takes NULL for no text.
 func (o *Optional) Scan(value any) error {
 	text, _ := value.(string)
 	*o = Optional(text)
@@ -69,6 +74,7 @@ func (o *Optional) Scan(value any) error {
 // LineCount is a number of lines that may be unknown.
 type LineCount struct{ sql.NullInt64 }
 
+// MarshalJSON writes null for an unknown count.
 func (c LineCount) MarshalJSON() ([]byte, error) {
 	if !c.Valid {
 		return []byte("null"), nil
@@ -84,6 +90,7 @@ func (c LineCount) String() string {
 	return strconv.FormatInt(c.Int64, 10)
 }
 
+// LinesText shows the size of a change, as +12 -3.
 func LinesText(added, deleted LineCount) render.Text {
 	if !added.Valid {
 		return render.Dim("unknown")
@@ -91,7 +98,11 @@ func LinesText(added, deleted LineCount) render.Text {
 	return render.Plain("+" + humanize.Comma(added.Int64) + " -" + humanize.Comma(deleted.Int64))
 }
 
-func ShortSHA(sha string) string { return sha[:min(len(sha), 10)] }
+// shownDigits tell apart the commits of all of ROCm, where git's seven do not.
+const shownDigits = 10
+
+// ShortSHA is a SHA as reports print it.
+func ShortSHA(sha string) string { return sha[:min(len(sha), shownDigits)] }
 
 // CommitLink shows a SHA, as a link where its repository has a web address.
 func CommitLink(sha string, repoURL Optional) render.Text {
@@ -115,6 +126,7 @@ func JSONList[T any](values []T) string {
 // LineList scans text with one value to a line. NULL is the empty list.
 type LineList []string
 
+// Scan splits the text at its line ends.
 func (l *LineList) Scan(value any) error {
 	text, _ := value.(string)
 	*l = strings.FieldsFunc(text, func(r rune) bool { return r == '\n' })
