@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
@@ -70,7 +71,7 @@ func TestListsKeepEveryChangeWithItsStage(t *testing.T) {
 	u.run("sync")
 	contains(t, u.run("report", "changes"), "squashed", "in-progress", "5 changes.")
 	contains(t, u.run("report", "changes", "--stage", "in-progress"), "Try an idea", "1 change.")
-	contains(t, u.run("report", "-f", "html"), "Draft a probe", p.draft[:7])
+	contains(t, u.searchIndex(u.run("report", "-f", "html")), "Draft a probe", p.draft[:7])
 }
 
 func TestShowFollowsPullRequests(t *testing.T) {
@@ -129,4 +130,20 @@ func TestAPullRequestToAReleaseBranchIsOneEntryAndOneFinding(t *testing.T) {
 			t.Errorf("audit %s finds %v, want only %s", check, audit.Findings, squash)
 		}
 	}
+}
+
+func TestHeadsAreUnknownAfterAnUpgradeUntilTheNextSyncReadsThem(t *testing.T) {
+	oldDatabase(t, "format-1.db").try("show", "demo-smi#99").exits(1, `is unknown; run "rocaudit sync"`)
+
+	u := newUser(t)
+	p := withPullRequests(u.repo("clr"))
+	u.run("sync")
+	db := u.connect("rw")
+	_, err := db.Exec(`DELETE FROM fact_pull_heads; DELETE FROM fact_pull_commits;
+		DELETE FROM meta WHERE key = 'settings';
+		UPDATE fact_repos SET outdated = true, pull_heads_digest = 0`) // as the migration leaves it
+	u.must(errors.Join(err, db.Close()))
+	contains(t, u.run("report"), "2 in progress or squashed, which is unknown until the next sync")
+	u.run("sync")
+	contains(t, u.run("show", p.draft), "squashed into")
 }
