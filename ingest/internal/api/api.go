@@ -13,6 +13,7 @@ import (
 	"rocaudit/ingest/internal/api/cmake"
 	"rocaudit/ingest/internal/api/compile"
 	"rocaudit/ingest/internal/api/decl"
+	"rocaudit/ingest/internal/api/lex"
 	"rocaudit/ingest/internal/history"
 	"rocaudit/ingest/internal/pathclass"
 )
@@ -27,6 +28,8 @@ type Source interface {
 	// Recall returns the list that Keep was given for these inputs, in this sync or an earlier one.
 	Recall(inputs int64) ([]decl.Declaration, bool)
 	Keep(inputs int64, list []decl.Declaration)
+	// KeepAgain keeps a list that was just kept or recalled for other inputs.
+	KeepAgain(inputs, same int64)
 }
 
 // Rule corrects what is found to be public. docs/reference/api.md explains it.
@@ -54,12 +57,13 @@ type Reader struct {
 	source          Source
 	public, private []string
 
+	stripper lex.Stripper
 	compiler compile.Compiler
 	folders  recent[history.OID, []history.Entry]
 	commands recent[history.OID, []cmake.Command]
 	headers  recent[int64, *header]
 	compiled recent[int64, compile.Result]
-	versions recent[version, []decl.Declaration]
+	versions recent[version, []writtenForm]
 }
 
 // NewReader returns a reader that follows those of the rules that concern the component.
@@ -118,13 +122,16 @@ func (r *Reader) Read(root history.OID, folder string) Interface {
 		case project.Exhausted:
 			return Interface{Problem: problemExhausted}
 		}
-		var complete bool
-		if headers, complete = r.readHeaders(public); complete {
+		key, complete := digestOfHeaders(public), true
+		if headers, known = r.source.Recall(key); !known {
+			headers, complete = r.readHeaders(key, public)
+		}
+		if complete {
 			r.source.Keep(buildKey, build)
-			r.source.Keep(headersKey, headers)
+			r.source.KeepAgain(headersKey, key)
 		}
 	}
-	return Interface{Declarations: r.withoutPrivate(slices.Concat(build, headers))}
+	return Interface{Declarations: r.withoutPrivate(append(headers, build...))}
 }
 
 func (r *Reader) isPrivate(file string) bool { return pathclass.MatchesAny(r.private, file) }

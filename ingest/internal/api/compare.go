@@ -3,6 +3,7 @@ package api
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"rocaudit/ingest/internal/api/decl"
@@ -88,11 +89,11 @@ func removal(before, after decl.Declaration) Verdict {
 	return v
 }
 
-// Constants that are meant to move: a version, or the end of a list.
+// Constants that are meant to move: a version, the end of a list, or the room that is left.
 var (
 	versionName  = regexp.MustCompile(`(?i)version|_(?:major|minor|patch|step)$`)
 	sizeName     = regexp.MustCompile(`(?i)(?:len|length|size)$`)
-	sentinelName = regexp.MustCompile(`(?:_|[a-z])(?:(?i:last|end|count|max|maximum|number|num)_*|Last|End)$|_LAST_|_NUM_`)
+	sentinelName = regexp.MustCompile(`(?:_|[a-z])(?:(?i:last|end|count|max|maximum|number|num)_*|Last|End)$|_LAST_|_NUM_|_RESERVED`)
 )
 
 func changeBreaks(before, after decl.Declaration) Breaks {
@@ -100,7 +101,7 @@ func changeBreaks(before, after decl.Declaration) Breaks {
 	case decl.Function:
 		return signatureBreaks(before, after)
 	case decl.Enumerator:
-		if !sentinelName.MatchString(name) {
+		if !sentinelName.MatchString(name) && !areSameBits(before.Text, after.Text) {
 			return BreaksBinaries
 		}
 	case decl.Macro:
@@ -119,6 +120,13 @@ func changeBreaks(before, after decl.Declaration) Breaks {
 		return BreaksBinaries
 	}
 	return 0
+}
+
+// areSameBits reports whether two values are one 32-bit number, with and without a sign: 1 << 31 and 0x80000000.
+func areSameBits(a, b string) bool {
+	x, errX := strconv.ParseInt(a, 10, 64)
+	y, errY := strconv.ParseInt(b, 10, 64)
+	return errX == nil && errY == nil && min(x, y) < 0 && max(x, y)-min(x, y) == 1<<32
 }
 
 func signatureBreaks(before, after decl.Declaration) (breaks Breaks) {

@@ -9,7 +9,6 @@ import (
 
 	"rocaudit/ingest/internal/api/cmake"
 	"rocaudit/ingest/internal/api/decl"
-	"rocaudit/ingest/internal/api/lex"
 	"rocaudit/ingest/internal/api/outline"
 	"rocaudit/ingest/internal/history"
 	"rocaudit/ingest/internal/pathclass"
@@ -51,6 +50,13 @@ var roleOf = map[decl.Kind]role{
 	decl.Export: roleExports, decl.Licence: roleLicence,
 }
 
+// writtenForm is a declaration as one version of a file has it. There are millions, so it is small.
+type writtenForm struct {
+	decl.Key
+	Standing decl.Standing
+	Text     string
+}
+
 // maxShown is how much of a definition an edit keeps. Large structs are edited hundreds of times.
 const maxShown = 240
 
@@ -67,7 +73,7 @@ func (r *Reader) editsBetween(before, after version) (edits []Edit, known bool) 
 		if !hasBefore || !hasAfter {
 			return nil, false
 		}
-		list = differing(old, now, before.path != after.path)
+		list = differing(old, now, before.path, after.path)
 		r.source.Keep(key, list)
 	}
 	for pair := range slices.Chunk(list, 2) {
@@ -77,10 +83,8 @@ func (r *Reader) editsBetween(before, after version) (edits []Edit, known bool) 
 }
 
 // differing lists the declarations that differ, each before its other form. A file that moved differs in all.
-func differing(before, after []decl.Declaration, moved bool) (pairs []decl.Declaration) {
-	isSame := func(a, b *decl.Declaration) bool {
-		return !moved && a.Key == b.Key && a.Standing == b.Standing && a.Text == b.Text
-	}
+func differing(before, after []writtenForm, oldFile, newFile string) (pairs []decl.Declaration) {
+	isSame := func(a, b *writtenForm) bool { return oldFile == newFile && *a == *b }
 	// Most edits are small, so only the keys between the equal ends need be looked up.
 	start, end := 0, 0
 	for start < min(len(before), len(after)) && isSame(&before[start], &after[start]) {
@@ -89,16 +93,16 @@ func differing(before, after []decl.Declaration, moved bool) (pairs []decl.Decla
 	for start+end < min(len(before), len(after)) && isSame(&before[len(before)-1-end], &after[len(after)-1-end]) {
 		end++
 	}
-	forms := map[decl.Key]*[2]*decl.Declaration{}
+	forms := map[decl.Key]*[2]*writtenForm{}
 	var keys []decl.Key
-	for _, middle := range [][]decl.Declaration{before[start : len(before)-end], after[start : len(after)-end]} {
+	for _, middle := range [][]writtenForm{before[start : len(before)-end], after[start : len(after)-end]} {
 		for i := range middle {
 			if key := middle[i].Key; forms[key] == nil {
-				forms[key], keys = &[2]*decl.Declaration{}, append(keys, key)
+				forms[key], keys = &[2]*writtenForm{}, append(keys, key)
 			}
 		}
 	}
-	for side, all := range [][]decl.Declaration{before, after} {
+	for side, all := range [][]writtenForm{before, after} {
 		for i := 0; i < len(all) && len(keys) > 0; i++ {
 			// Of a name that is declared twice, the first outside any #if counts.
 			if f := forms[all[i].Key]; f != nil && (f[side] == nil ||
@@ -109,19 +113,19 @@ func differing(before, after []decl.Declaration, moved bool) (pairs []decl.Decla
 	}
 	for _, key := range keys {
 		if f := forms[key]; f[0] == nil || f[1] == nil || !isSame(f[0], f[1]) {
-			pairs = append(pairs, forKeeping(f[0]), forKeeping(f[1]))
+			pairs = append(pairs, f[0].declaration(oldFile), f[1].declaration(newFile))
 		}
 	}
 	return pairs
 }
 
-// forKeeping returns a copy that is short, and holds on to none of the file's text.
-func forKeeping(form *decl.Declaration) (d decl.Declaration) {
+// declaration is short, and holds on to none of the file's text. For nil it is the zero value.
+func (form *writtenForm) declaration(file string) (d decl.Declaration) {
 	if form == nil {
 		return d
 	}
-	d = *form
-	d.Name, d.Text = strings.Clone(d.Name), strings.Clone(d.Text)
+	d.Kind, d.Name, d.File = form.Kind, strings.Clone(form.Name), file
+	d.Standing, d.Text = form.Standing, strings.Clone(form.Text)
 	if len(d.Text) > maxShown {
 		d.Text = fmt.Sprintf("%s... (%06x)", strings.ToValidUTF8(d.Text[:maxShown], ""), xxhash.Sum64String(d.Text)>>40)
 	}
@@ -135,7 +139,7 @@ func forKeeping(form *decl.Declaration) (d decl.Declaration) {
 
 // written returns what one version of a file declares by itself. It keeps the last few, since
 // a file's edits are read in a row, and each starts where another ends.
-func (r *Reader) written(v version) ([]decl.Declaration, bool) {
+func (r *Reader) written(v version) ([]writtenForm, bool) {
 	if v == (version{}) {
 		return nil, true
 	}
@@ -143,31 +147,37 @@ func (r *Reader) written(v version) ([]decl.Declaration, bool) {
 	if len(r.versions.current) >= kept {
 		r.versions.age()
 	}
-	return r.versions.get(v, func() ([]decl.Declaration, bool) {
+	return r.versions.get(v, func() ([]writtenForm, bool) {
 		content, ok := r.source.Blob(v.blob)
 		switch v.role {
 		case roleHeader:
-			return writtenInHeader(v.path, content), ok
+			return writtenInHeader(v.path, r.stripper.Strip(content)), ok
 		case roleCMake:
-			return writtenInCMake(v.path, string(content)), ok
+			return formsOf(writtenInCMake(v.path, string(content))...), ok
 		case roleExports:
-			return mergeVersions(exportsOf(v.path, string(content))), ok
+			return formsOf(mergeVersions(exportsOf(v.path, string(content)))...), ok
 		}
-		return []decl.Declaration{licence(v.path, string(content))}, ok
+		return formsOf(licence(v.path, string(content))), ok
 	})
 }
 
-func writtenInHeader(file string, content []byte) []decl.Declaration {
-	code := string(lex.Strip(content))
+func formsOf(all ...decl.Declaration) (forms []writtenForm) {
+	for _, d := range all {
+		forms = append(forms, writtenForm{d.Key, d.Standing, d.Text})
+	}
+	return forms
+}
+
+func writtenInHeader(file, code string) []writtenForm {
 	if strings.HasSuffix(file, ".in") {
 		code = cmake.Configure(code, nil)
 	}
 	o := outline.Of(code)
 	isCPlusPlus := o.CPlusPlus || pathclass.IsCPlusPlusHeader(file)
-	all := make([]decl.Declaration, len(o.Entries))
+	all := make([]writtenForm, len(o.Entries))
 	for i, entry := range o.Entries {
 		d := &all[i]
-		d.Key, d.File, d.Standing, d.Text = entry.Key, file, decl.Written, entry.Text
+		*d = writtenForm{entry.Key, decl.Written, entry.Text}
 		switch {
 		case entry.Kind == decl.Macro && !entry.Constant:
 			d.Standing = decl.Aliased

@@ -28,16 +28,16 @@ func (h publicHeader) inputs() string {
 	return strings.Join(append([]string{string(h.blob[:]), h.Source, h.Destination}, h.Switches...), " ")
 }
 
-// readHeaders returns what the headers declare, and whether all could be read.
-func (r *Reader) readHeaders(public []publicHeader) (all []decl.Declaration, complete bool) {
+func digestOfHeaders(public []publicHeader) int64 {
 	inputs := make([]string, len(public))
 	for i, file := range public {
 		inputs[i] = file.inputs()
 	}
-	key := digest("declarations", inputs...)
-	if all, known := r.source.Recall(key); known {
-		return all, true
-	}
+	return digest("declarations", inputs...)
+}
+
+// readHeaders returns what the headers declare, and keeps that under a key if all could be read.
+func (r *Reader) readHeaders(key int64, public []publicHeader) (all []decl.Declaration, complete bool) {
 	r.headers.age()
 	r.compiled.age()
 	var headers []*header
@@ -49,7 +49,7 @@ func (r *Reader) readHeaders(public []publicHeader) (all []decl.Declaration, com
 		}
 	}
 	complete = len(all) == 0
-	if all = decl.Distinct(append(all, declarationsOf(headers, r.compile(headers))...)); complete {
+	if all = decl.Distinct(append(declarationsOf(headers, r.compile(headers)), all...)); complete {
 		r.source.Keep(key, all)
 	}
 	return all, complete
@@ -58,7 +58,7 @@ func (r *Reader) readHeaders(public []publicHeader) (all []decl.Declaration, com
 func (r *Reader) openHeader(file publicHeader) (*header, bool) {
 	return r.headers.get(digest("header", file.inputs()), func() (*header, bool) {
 		content, ok := r.source.Blob(file.blob)
-		code := string(lex.Strip(content))
+		code := r.stripper.Strip(content)
 		if file.IsTemplate {
 			code = cmake.Configure(code, file.Switches)
 		}
@@ -90,7 +90,7 @@ func headerDeclaration(file, name string, standing decl.Standing, reason string)
 
 // declarationsOf returns what the compiler found, and then by name what it did not see. The first of a key counts.
 func declarationsOf(headers []*header, result compile.Result) []decl.Declaration {
-	written := map[decl.Key]string{}
+	written := make(map[decl.Key]string, len(result.Declarations))
 	for _, h := range headers {
 		for _, entry := range h.Outline.Entries {
 			if !h.isCPlusPlus && written[entry.Key] == "" {
@@ -99,7 +99,7 @@ func declarationsOf(headers []*header, result compile.Result) []decl.Declaration
 		}
 	}
 	all := withUses(slices.Clone(result.Declarations), written)
-	found, hasExact := map[decl.Key]bool{}, map[string]bool{}
+	found, hasExact := make(map[decl.Key]bool, len(all)), map[string]bool{}
 	for _, d := range all {
 		found[d.Key], found[decl.Key{Kind: decl.Type, Name: d.Spelled}] = true, true
 		hasExact[d.File] = hasExact[d.File] || d.Standing == decl.Exact && d.Kind != decl.Macro
@@ -147,7 +147,7 @@ func namesOf(h *header, wasCompiled bool, found map[decl.Key]bool) (names []decl
 
 // withUses notes, for each declaration, the constants and types that its text is written with.
 func withUses(all []decl.Declaration, written map[decl.Key]string) []decl.Declaration {
-	isUsable := map[string]bool{}
+	isUsable := make(map[string]bool, len(all))
 	for _, d := range all {
 		if d.Kind != decl.Function {
 			isUsable[d.Name], isUsable[d.Spelled] = true, true

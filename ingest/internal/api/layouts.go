@@ -20,6 +20,8 @@ func compareTypes(before, after decl.Declaration) Verdict {
 		return Verdict{Changed, 0, "it is no longer opaque"}
 	case after.Binary == "":
 		return Verdict{Changed, BreaksSource, "it is now opaque"}
+	case before.Text == after.Text && strings.HasPrefix(after.Text, "enum"):
+		return Verdict{Changed, BreaksBinaries, "its values took an " + before.Binary + ", and now an " + after.Binary}
 	}
 	return Verdict{What: Changed, Breaks: BreaksSource | BreaksBinaries}
 }

@@ -69,6 +69,8 @@ func (m *memory) Recall(inputs int64) ([]decl.Declaration, bool) {
 
 func (m *memory) Keep(inputs int64, list []decl.Declaration) { m.kept[inputs] = slices.Clone(list) }
 
+func (m *memory) KeepAgain(inputs, same int64) { m.kept[inputs] = m.kept[same] }
+
 func read(tree files, rules ...Rule) Interface {
 	m := newMemory()
 	return NewReader(m, "gpu", rules).Read(m.add(tree), "")
@@ -82,5 +84,6 @@ func (i Interface) listed(kind decl.Kind) string {
 			lines = append(lines, strings.TrimSuffix(d.Name+": "+d.Text, ": "))
 		}
 	}
+	slices.Sort(lines)
 	return strings.Join(lines, "\n")
 }

@@ -66,9 +66,9 @@ func (t *Timeline) Runs() (all [][]Run) {
 // substitutes knows what may stand in for a name that is absent.
 type substitutes struct {
 	*Timeline
-	unread    map[string][]Run // by file: the headers that were not compiled
+	unread    map[string][]Run     // by file: the headers that were not compiled
 	namesakes map[decl.Key][][]Run // by the name without its qualifiers
-	wildcards [][]Run          // the exports that are patterns
+	wildcards [][]Run              // the exports that are patterns
 }
 
 func (t *Timeline) substitutes() substitutes {

@@ -58,12 +58,16 @@ type apiChange struct {
 
 func (c *drawing) findInterfaces() error {
 	c.apis = make([]componentAPI, len(c.releases.Components))
+	hasStored, err := c.contents.HasDeclarations()
+	if err != nil {
+		return err
+	}
 	depths := c.depths()
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, each := range c.releases.Components {
 		group.Go(func() error {
-			stored := c.contents.Declarations()
+			stored := c.contents.Declarations(!hasStored)
 			c.apis[i] = c.findInterface(each, stored, depths)
 			return stored.Save()
 		})

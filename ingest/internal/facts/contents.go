@@ -103,6 +103,10 @@ func (c *Contents) content(id history.OID, read func(*gitrepo.Reader, gitrepo.OI
 func (c *Contents) read(id history.OID, work func(*gitrepo.Reader) error) bool {
 	reader := c.readers.Get().(*gitrepo.Reader)
 	defer c.readers.Put(reader)
+	return c.readWith(reader, id, work)
+}
+
+func (c *Contents) readWith(reader *gitrepo.Reader, id history.OID, work func(*gitrepo.Reader) error) bool {
 	err := work(reader)
 	if err != nil && !errors.Is(err, gitrepo.ErrTooLarge) {
 		// NewContents says why the error can wait.

@@ -18,6 +18,8 @@ import (
 // each distinct list of them is stored once, under a hash of itself. It serves one goroutine.
 type Declarations struct {
 	contents *Contents
+	reader   *gitrepo.Reader
+	isFirst  bool // nothing was stored before, so nothing need be looked up
 	byID     map[decl.ID]*decl.Declaration
 	lists    map[int64][]byte // by the digest of their inputs
 
@@ -26,14 +28,25 @@ type Declarations struct {
 	newInputs []int64
 }
 
+// HasDeclarations reports whether any sync has stored what it read of an interface.
+func (c *Contents) HasDeclarations() (has bool, err error) {
+	err = c.tx.Get([]any{&has}, `SELECT EXISTS (SELECT 1 FROM fact_api_readings)`)
+	return has, err
+}
+
 // Declarations returns an empty cache of the stored declarations.
-func (c *Contents) Declarations() *Declarations {
-	return &Declarations{contents: c, byID: map[decl.ID]*decl.Declaration{0: {}}, lists: map[int64][]byte{}}
+func (c *Contents) Declarations(isFirst bool) *Declarations {
+	shared := c.readers.Get().(*gitrepo.Reader)
+	defer c.readers.Put(shared)
+	return &Declarations{
+		contents: c, reader: shared.ForOneFileAtATime(), isFirst: isFirst,
+		byID: map[decl.ID]*decl.Declaration{0: {}}, lists: map[int64][]byte{},
+	}
 }
 
 // Folder lists a tree without storing it.
 func (d *Declarations) Folder(tree history.OID) (entries []history.Entry, ok bool) {
-	ok = d.contents.read(tree, func(reader *gitrepo.Reader) error {
+	ok = d.contents.readWith(d.reader, tree, func(reader *gitrepo.Reader) error {
 		found, err := reader.Entries(gitrepo.OID(tree))
 		entries = make([]history.Entry, len(found))
 		for i, entry := range found {
@@ -46,7 +59,7 @@ func (d *Declarations) Folder(tree history.OID) (entries []history.Entry, ok boo
 
 // Blob returns a file's content without storing it.
 func (d *Declarations) Blob(blob history.OID) (content []byte, ok bool) {
-	ok = d.contents.read(blob, func(reader *gitrepo.Reader) (err error) {
+	ok = d.contents.readWith(d.reader, blob, func(reader *gitrepo.Reader) (err error) {
 		content, err = reader.Blob(gitrepo.OID(blob))
 		return err
 	})
@@ -58,11 +71,14 @@ const hashSize = 8
 // Recall returns the list that was kept for these inputs.
 func (d *Declarations) Recall(inputs int64) (list []decl.Declaration, known bool) {
 	ids, known := d.lists[inputs]
-	if !known {
+	if !known && !d.isFirst {
 		// NewContents says why the error can wait.
 		_ = d.contents.tx.Get([]any{&ids, &known}, `
 			SELECT l.declarations, true FROM fact_api_readings r JOIN fact_api_lists l ON l.hash = r.list
 			WHERE r.inputs = ?`, inputs)
+	}
+	if known {
+		d.lists[inputs] = ids
 	}
 	list = make([]decl.Declaration, 0, len(ids)/hashSize)
 	for id := range slices.Chunk(ids, hashSize) {
@@ -92,6 +108,11 @@ func (d *Declarations) Keep(inputs int64, list []decl.Declaration) {
 		ids = binary.LittleEndian.AppendUint64(ids, uint64(d.ID(&list[i])))
 	}
 	d.lists[inputs], d.newInputs = ids, append(d.newInputs, inputs)
+}
+
+// KeepAgain has what one set of inputs gave stored for another too.
+func (d *Declarations) KeepAgain(inputs, same int64) {
+	d.lists[inputs], d.newInputs = d.lists[same], append(d.newInputs, inputs)
 }
 
 // ID has a declaration stored, and returns its id, which is 0 for the zero value.

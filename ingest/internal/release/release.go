@@ -136,7 +136,6 @@ func (t *tracker) followProject(c *component.Component, predecessor int) *conten
 	p.findEffects()
 	p.linkChanges()
 	gaps.Find(files)
-	files.KeepTrees()
 	files.Forget()
 	return files
 }

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"path"
 	"slices"
 	"strings"
 )
@@ -46,7 +47,7 @@ func (c *Comparison) Unannounced() (u Unannounced) {
 func (c *Comparison) librariesNear(file string) (nearest []library) {
 	most := 0
 	for _, l := range c.libraries {
-		switch shared := sharedFolders(file, l.file); {
+		switch shared := l.nearness(file); {
 		case shared > most:
 			most, nearest = shared, []library{l}
 		case shared == most:
@@ -56,10 +57,16 @@ func (c *Comparison) librariesNear(file string) (nearest []library) {
 	return nearest
 }
 
-func sharedFolders(a, b string) (count int) {
-	as, bs := strings.Split(a, "/"), strings.Split(b, "/")
-	for count < min(len(as), len(bs))-1 && as[count] == bs[count] {
-		count++
+// nearness counts a file's folders that are also those of the library's build, or that are named after the library.
+func (l library) nearness(file string) (count int) {
+	own := strings.Split(path.Dir(l.file), "/")
+	for folder := range strings.SplitSeq(path.Dir(file), "/") {
+		if slices.Contains(own, folder) {
+			count++
+		}
+		if strings.TrimSuffix(l.name, "64") == "lib"+folder {
+			count++
+		}
 	}
 	return count
 }

@@ -34,7 +34,11 @@ type Result struct {
 // only those that are new or that depend on something new. The zero value is ready for use.
 type Compiler struct {
 	outcomes map[uint64]*outcome // by a statement's key
+	sources  cc.SourceCache
 }
+
+// maxCachedSources is in bytes of source, each of which takes the front end some twenty to keep.
+const maxCachedSources = 2 << 20
 
 // unit is headers that are compiled together. They go by their index in headers.
 type unit struct {
@@ -55,10 +59,10 @@ var (
 // Compile reads a library's headers as one translation unit.
 func (c *Compiler) Compile(headers []Header) Result {
 	if c.outcomes == nil {
-		c.outcomes = map[uint64]*outcome{}
+		c.outcomes, c.sources.MaxBytes = map[uint64]*outcome{}, maxCachedSources
 	}
 	u := &unit{headers: headers, problems: map[string]string{}}
-	code, err := u.preprocess()
+	code, err := u.preprocess(&c.sources)
 	if err == nil {
 		statements := u.split(code)
 		link(statements)

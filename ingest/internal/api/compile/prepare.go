@@ -15,7 +15,7 @@ const (
 	markerPrefix = "__rocaudit_"
 	fileMarker   = markerPrefix + "file"  // then the index of the header that the next tokens are from
 	macroMarker  = markerPrefix + "macro" // then a macro's name as a string, and its expansion
-	plainMarker  = markerPrefix + "plain" // with the index of a stretch of code that has no macro
+	plainMarker  = markerPrefix + "plain" // with the name of a stretch of code that has no macro
 	packMarker   = markerPrefix + "pack"  // then the arguments of a #pragma pack
 	pasteMarker  = markerPrefix + "paste" // between two tokens that are to be one
 	// stringized stands for any #argument. Its content shapes no layout, and nesting it doubles its length.
@@ -27,13 +27,13 @@ const loopMessage = "it includes itself, and has no guard"
 // preparer makes headers safe and short for the preprocessor, which is slow for each token that it passes on.
 type preparer struct {
 	*unit
-	macros             map[string]bool // every name that some header defines
-	plain              []string        // the stretches of code that were taken out, because no macro is in them
-	included, includes map[int]bool    // the headers that others include, and those that include others
+	macros             map[string]bool   // every name that some header defines
+	plain              map[string]string // the stretches of code that were taken out, because no macro is in them
+	included, includes map[int]bool      // the headers that others include, and those that include others
 }
 
 func (u *unit) newPreparer() *preparer {
-	p := &preparer{unit: u, macros: map[string]bool{}, included: map[int]bool{}, includes: map[int]bool{}}
+	p := &preparer{unit: u, macros: map[string]bool{}, plain: map[string]string{}, included: map[int]bool{}, includes: map[int]bool{}}
 	for _, name := range strings.Fields("_Pragma __FILE__ __LINE__ __COUNTER__ __DATE__ __TIME__ __STDC_VERSION__") {
 		p.macros[name] = true
 	}
@@ -86,8 +86,10 @@ func (p *preparer) shorten(text *strings.Builder, index int, code string) error 
 			continue
 		}
 		if plainStart < start {
-			p.plain = append(p.plain, code[plainStart:start])
-			text.WriteString(" " + plainMarker + strconv.Itoa(len(p.plain)-1) + " ")
+			// A name that goes by nothing outside the header lets the front end know it again in the next release.
+			name := strconv.Itoa(index-inPrelude) + "_" + strconv.Itoa(plainStart)
+			p.plain[name] = code[plainStart:start]
+			text.WriteString(" " + plainMarker + name + " ")
 		}
 		switch plainStart = lexer.At; token.Kind {
 		case lex.End:
@@ -129,11 +131,9 @@ func (p *preparer) restore(output string) (string, error) {
 	var code strings.Builder
 	code.Grow(len(output))
 	for i, piece := range strings.Split(output, plainMarker) {
-		if number, rest := lex.CutWord(piece); i > 0 {
-			if index, err := strconv.Atoi(number); err == nil && index < len(p.plain) {
-				code.WriteString(p.plain[index])
-				code.WriteByte(' ')
-			}
+		if name, rest := lex.CutWord(piece); i > 0 {
+			code.WriteString(p.plain[name])
+			code.WriteByte(' ')
 			piece = rest
 		}
 		if code.WriteString(piece); code.Len() > maxOutput {

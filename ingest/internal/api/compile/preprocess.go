@@ -20,7 +20,7 @@ import (
 //go:embed prelude.h
 var preludeSource []byte
 
-var prelude = sync.OnceValue(func() string { return string(lex.Strip(preludeSource)) })
+var prelude = sync.OnceValue(func() string { return new(lex.Stripper).Strip(preludeSource) })
 
 // inPrelude is the index of the header for what is from none.
 const inPrelude = -1
@@ -34,7 +34,7 @@ const maxAttempts = 16
 var errExpansion = errors.New("its macros expand without bound")
 
 // preprocess leaves out each header at which the preprocessor fails, until it gets through the rest.
-func (u *unit) preprocess() (string, error) {
+func (u *unit) preprocess(cache *cc.SourceCache) (string, error) {
 	p, sources, size := u.newPreparer(), files{}, 0
 	for index, header := range u.headers {
 		text, err := p.prepare(index)
@@ -46,14 +46,14 @@ func (u *unit) preprocess() (string, error) {
 	}
 	var start strings.Builder
 	_ = p.shorten(&start, inPrelude, prelude()) // it is within the bounds
-	main := start.String() + "\n" + p.mainFile()
+	sources["prelude"], sources["main"] = start.String(), p.mainFile()
 	for range maxAttempts {
 		for index := range u.headers {
 			if u.isLeftOut(index) {
 				sources[strconv.Itoa(index)], sources[probesName(index)] = "", ""
 			}
 		}
-		code, err := runPreprocessor(sources, main, size)
+		code, err := runPreprocessor(sources, size, cache)
 		if err == nil {
 			return p.restore(code)
 		}
@@ -97,11 +97,12 @@ func probes(index int, header Header) string {
 	return text.String()
 }
 
-func runPreprocessor(sources files, main string, size int) (code string, err error) {
+func runPreprocessor(sources files, size int, cache *cc.SourceCache) (code string, err error) {
 	var output boundedText
 	defer func() { code = output.String() }()
 	defer recoverInto(&err)
 	config := newConfig(sources, size)
+	config.SourceCache = cache
 	config.PragmaHandler = func(pragma []cc.Token) error {
 		if len(pragma) > 0 && pragma[0].SrcStr() == "pack" {
 			output.WriteString(" " + packMarker)
@@ -112,7 +113,7 @@ func runPreprocessor(sources files, main string, size int) (code string, err err
 		return nil
 	}
 	return "", cc.Preprocess(config, []cc.Source{
-		{Name: "<predefined>", Value: predefined}, {Name: "main", Value: main},
+		{Name: "<predefined>", Value: predefined}, {Name: "prelude"}, {Name: "main"},
 	}, &output)
 }
 

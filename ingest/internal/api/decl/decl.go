@@ -4,6 +4,7 @@ package decl
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -83,28 +84,22 @@ type ID int64
 
 // ID returns a hash of all that the declaration holds.
 func (d *Declaration) ID() ID {
-	var hash xxhash.Digest
-	hash.Reset()
-	for _, field := range []string{
+	text := make([]byte, 0, 512) // which most fit in, on the stack
+	for _, field := range [...]string{
 		string(d.Kind), d.Name, d.File, string(d.Standing), d.Text, d.Binary, d.Source, d.Uses, d.Spelled,
 	} {
-		_, _ = hash.WriteString(field) // it never fails
-		_, _ = hash.WriteString("\x00")
+		text = append(append(text, field...), 0)
 	}
-	if d.Generated {
-		_, _ = hash.WriteString("generated")
-	}
-	return cmp.Or(ID(hash.Sum64()), 1)
+	text = strconv.AppendBool(text, d.Generated)
+	return cmp.Or(ID(xxhash.Sum64(text)), 1)
 }
 
-// Distinct sorts declarations by key, and keeps the first of each.
+// Distinct keeps the first declaration of each key.
 func Distinct(all []Declaration) []Declaration {
 	seen := make(map[Key]bool, len(all))
-	all = slices.DeleteFunc(all, func(d Declaration) bool {
+	return slices.DeleteFunc(all, func(d Declaration) bool {
 		repeated := seen[d.Key]
 		seen[d.Key] = true
 		return repeated
 	})
-	slices.SortFunc(all, func(a, b Declaration) int { return a.Compare(b.Key) })
-	return all
 }

@@ -7,11 +7,14 @@ var byteOrderMark = []byte("\ufeff")
 // endsPlainText marks the bytes at which Strip has something to decide.
 var endsPlainText = [256]bool{'/': true, '"': true, '\'': true, '\\': true, '\n': true, '\r': true}
 
+// Stripper strips one source after another. The zero value is ready for use.
+type Stripper struct{ buffer []byte }
+
 // Strip returns source without comments, blank lines and indentation, and with continued lines joined.
 // Most of a public header is comments, so all later work is done on what is left.
-func Strip(source []byte) []byte {
+func (s *Stripper) Strip(source []byte) string {
 	rest := bytes.TrimPrefix(source, byteOrderMark)
-	code := make([]byte, 0, len(rest)/4)
+	code := s.buffer[:0]
 	for len(rest) > 0 {
 		if len(code) == 0 || code[len(code)-1] == '\n' {
 			rest = skipBlanks(rest)
@@ -25,7 +28,8 @@ func Strip(source []byte) []byte {
 			code, rest = stripOne(code, rest)
 		}
 	}
-	return endLine(code)
+	s.buffer = endLine(code)
+	return string(s.buffer)
 }
 
 // stripOne deals with the comment, literal or line break at the start of rest.
@@ -35,7 +39,7 @@ func stripOne(code, rest []byte) (longer, shorter []byte) {
 		return endLine(code), rest[1:]
 	case c == '"' || c == '\'':
 		length := literalLength(rest)
-		return append(code, bytes.ReplaceAll(rest[:length], []byte("\r"), nil)...), rest[length:]
+		return append(code, bytes.TrimSuffix(rest[:length], []byte("\r"))...), rest[length:]
 	case c == '\\' && continuation(rest) > 0:
 		return code, rest[continuation(rest):]
 	case bytes.HasPrefix(rest, []byte("//")):

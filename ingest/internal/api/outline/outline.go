@@ -122,7 +122,7 @@ func (r *reader) function(head []lex.Token, isTemplate bool) {
 	case isTemplate || r.scope().cPlusPlus:
 		r.record(decl.Function, head[name].Text, "")
 	default:
-		r.record(decl.Function, head[name].Text, signature(head, name))
+		r.record(decl.Function, head[name].Text, r.signature(head, name))
 	}
 }
 

@@ -7,7 +7,7 @@ import (
 	"rocaudit/ingest/internal/api/lex"
 )
 
-func of(source string) Outline { return Of(string(lex.Strip([]byte(source)))) }
+func of(source string) Outline { return Of(new(lex.Stripper).Strip([]byte(source))) }
 
 func TestWhatAHeaderDeclaresAsWritten(t *testing.T) {
 	for _, test := range []struct{ story, source, want string }{

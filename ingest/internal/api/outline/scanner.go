@@ -12,6 +12,7 @@ type scanner struct {
 	lex.Lexer
 	Outline
 	buffer []lex.Token // of the current statement
+	spare  []lex.Token // for writing a signature
 
 	conditions int    // how many #if are open
 	guard      string // the macro that the first directive tests

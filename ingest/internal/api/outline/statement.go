@@ -167,8 +167,9 @@ func TypedefNames(tokens []lex.Token) (names []string) {
 }
 
 // signature writes a function's declaration without the macros around it and the names of its parameters.
-func signature(head []lex.Token, name int) string {
-	tokens := make([]lex.Token, 0, len(head))
+func (s *scanner) signature(head []lex.Token, name int) string {
+	tokens := s.spare[:0]
+	defer func() { s.spare = tokens }()
 	for i := 0; i < name; i++ {
 		switch token := head[i]; {
 		case token.Kind == '(':
@@ -189,7 +190,8 @@ func signature(head []lex.Token, name int) string {
 	if len(tokens) > 1 && tokens[len(tokens)-1].Kind == '(' {
 		tokens = append(tokens, lex.Token{Kind: lex.Word, Text: "void"})
 	}
-	return lex.Join(tokens) + ")"
+	tokens = append(tokens, lex.Token{Kind: ')', Text: ")"})
+	return lex.Join(tokens)
 }
 
 // appendType adds a parameter without its name and its default.

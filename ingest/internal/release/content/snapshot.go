@@ -44,32 +44,6 @@ func (f *Files) filesOf(position int) snapshot {
 	return files
 }
 
-// KeepTrees reads the folders of each release, which stores them: the notes look up a tag's headers there.
-func (f *Files) KeepTrees() {
-	if f.IsMonorepo {
-		return
-	}
-	seen := map[history.OID]bool{}
-	var read func(tree history.OID, folder string)
-	read = func(tree history.OID, folder string) {
-		if seen[tree] {
-			return
-		}
-		seen[tree] = true
-		entries, _ := f.Contents.Entries(tree)
-		next, rest, _ := strings.Cut(folder, "/")
-		for _, entry := range entries {
-			if entry.IsTree && (folder == "" || entry.Name == next) {
-				read(entry.OID, rest)
-			}
-		}
-	}
-	for position := range f.Releases.All() {
-		ref := f.Refs[position]
-		read(f.History.Commits[ref.Commit].Tree, f.Folders[ref.Repo])
-	}
-}
-
 // view is a ref's files, ready to be looked up.
 type view struct {
 	byFile map[*file]history.OID
