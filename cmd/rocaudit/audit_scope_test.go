@@ -175,7 +175,7 @@ func TestDemoHasACaseOfEachCheck(t *testing.T) {
 		checks = append(checks, f.Check)
 	}
 	if want := strings.Fields("lost forward-port backport reverted copies-differ mirror sibling rewritten " +
-		"changelog sign-off"); !slices.Equal(slices.Compact(checks), want) {
+		"abi changelog sign-off"); !slices.Equal(slices.Compact(checks), want) {
 		t.Errorf("the demo has findings of %q, want %q", checks, want)
 	}
 }

@@ -58,7 +58,7 @@ func TestTheDemosNextCommandsWorkAsPrinted(t *testing.T) {
 	wants := []string{
 		"shipped in rocm-1.0.1", "Re-landed by", "content", "squashed into",
 		"shipped in therock-1.9 and in rocm-1.1.0 (demo-smi)", "shipped in rocm-1.1.0 (demo-driver)",
-		"upstream as", "Release notes", "forward-port",
+		"upstream as", "Release notes", "same soname", "forward-port",
 		"Zoë Martín", "mirror", "",
 	}
 	if len(answers) != len(wants) {

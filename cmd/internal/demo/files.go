@@ -30,6 +30,7 @@ func (s *Story) Tour() []Stop {
 		{"A fix that shipped from a repository which has since been retired", []string{"show", s.retired[:10]}},
 		{"Can a packager drop this patch?", []string{"show", filepath.Join(s.dir, patchFile)}},
 		{"Release notes", []string{"notes", "--release", "1.0.1..1.1.0"}},
+		{"What will break my build?", []string{"api", "--release", "1.1.0"}},
 		{"What fell between branches and repositories", []string{"audit"}},
 		{"People, each with all their names and addresses joined", []string{"report", "contributors"}},
 		{"Any other question", []string{"sql", "select rule, count(*) from links group by rule"}},

@@ -2,7 +2,30 @@ package demo
 
 import "rocaudit/ingest/sample"
 
-const gaugeHeader = "include/gauge/gauge.h"
+const (
+	gaugeHeader    = "include/gauge/gauge.h"
+	readingsHeader = "include/gauge/readings.h"
+)
+
+const gaugeBuild = `cmake_minimum_required(VERSION 3.16)
+add_library(gauge SHARED src/sensor.c src/power.c src/fan.c)
+set_target_properties(gauge PROPERTIES SOVERSION 1)
+install(DIRECTORY include/gauge DESTINATION include)
+`
+
+const readings = `typedef enum {
+  GAUGE_TEMPERATURE,
+  GAUGE_POWER,
+  GAUGE_FAN,
+} gauge_sensor_t;
+
+typedef struct {
+  int temperature;
+  int power;
+} gauge_readings_t;
+
+int gauge_read_all(int device, gauge_readings_t *readings);
+`
 
 func (s *Story) gauge10() {
 	r := s.gauge
@@ -15,6 +38,8 @@ func (s *Story) gauge10() {
 	r.land("01-28", kenji, "Add fan speeds", function("src/fan.c", "fan_speed"),
 		sample.Append("CHANGELOG.md", "\n## 1.0\n\n- Temperature, power and fans.\n"))
 	s.smi.Branch(mainline, r.SHA(mainline))
+	r.land("02-16", amara, "Install a shared library that gives all readings at once",
+		sample.Write("CMakeLists.txt", gaugeBuild), sample.Write(readingsHeader, readings))
 	r.land("02-18", sam, "Document the sensors",
 		sample.Write("docs/sensors.md", "# Sensors\n\nAll readings are in SI units.\n"))
 	r.Branch(branch10, mainline)
@@ -22,11 +47,13 @@ func (s *Story) gauge10() {
 	r.release("03-27", "1.0.1", branch10)
 }
 
-// gauge11 changes the public header and forgets the changelog.
+// gauge11 breaks the programs that were built against 1.0, keeps the soname, and forgets the changelog.
 func (s *Story) gauge11() {
 	r := s.gauge
 	r.land("04-08", kenji, "SWDEV-122 - Add clock frequencies",
-		sample.Append(gaugeHeader, "int gauge_clock(int device);\n"), function("src/clock.c", "clock_current"))
+		sample.Append(gaugeHeader, "int gauge_clock(int device);\n"), function("src/clock.c", "clock_current"),
+		sample.Replace(readingsHeader, "  GAUGE_POWER,\n", "  GAUGE_CLOCK,\n  GAUGE_POWER,\n"),
+		sample.Replace(readingsHeader, "  int power;\n", "  long clock;\n  int power;\n"))
 	r.Branch(branch11, mainline)
 	r.commit(branch11, "05-07", ines, "Turn off debug output", sample.Write("debug.cmake", "set(GAUGE_DEBUG OFF)\n"))
 	r.release("05-13", "1.1.0", branch11)

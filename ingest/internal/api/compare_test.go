@@ -82,6 +82,10 @@ func TestWhatAHeadersChangeBreaks(t *testing.T) {
 		{"a macro comes to open a namespace", "namespace a { int f(); }", "A_BEGIN\ntemplate <class T> int f();\nA_END", ""},
 		{"a header that turns to C++ loses nothing", "#define D(n) int n(void);\nD(f)\nint g(int);",
 			"#define D(n) int n(void);\nD(f)\nint g(int);\nnamespace detail {}", ""},
+		{"a member has a type's name, and one has none", "typedef int id; struct s { long id; int; };",
+			"typedef int id; struct s { id id; };", "changed type s [binaries]: 8 → 4 bytes; retyped id"},
+		{"an enumerator's value is another library's", "enum { A = HSA_X, B, C = 1 };", "enum { A = HSA_Y, B, C = 2 };",
+			"changed enumerator C [binaries]"},
 		{"one bad declaration spoils no other", "int f(int);", "int ) x;\nint f(int, int);", "changed function f [both]"},
 	} {
 		t.Run(test.story, func(t *testing.T) {

@@ -3,8 +3,11 @@ package api
 import (
 	"crypto/sha1"
 	"maps"
+	"slices"
 	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"rocaudit/ingest/internal/api/decl"
 )
@@ -140,4 +143,23 @@ func TestAMissingHeaderIsUnknownUntilItIsBack(t *testing.T) {
 	if got := reader.Read(after, "").listed(decl.Function); got != "f: int f(long)" {
 		t.Errorf("with its header back, got %q", got)
 	}
+}
+
+// A reader compiles only the statements that differ from those of earlier releases, or that depend on such.
+func TestWhatWasReadBeforeMakesNoDifference(t *testing.T) {
+	lines := rapid.SliceOfN(rapid.SampledFrom([]string{
+		"#define N 2", "#define N 3", "#define M (N + A)", "enum { A = N, B };", "enum { A = 7 };", "#pragma pack(1)",
+		"typedef int id;", "typedef long id;", "typedef struct s t;", "struct s { char c; id i[B]; };",
+		"struct s { t *next; };", "struct outer { t inner; s *bare; };", "int f(id, t*);", "int f(void);", "int ) x;",
+	}), 0, 8)
+	rapid.Check(t, func(t *rapid.T) {
+		m := newMemory()
+		reader := NewReader(m, "gpu", nil)
+		for range 3 {
+			tree := files{"include/gpu.h": strings.Join(lines.Draw(t, "lines"), "\n")}
+			if got, want := reader.Read(m.add(tree), ""), read(tree); !slices.Equal(got.Declarations, want.Declarations) {
+				t.Fatalf("after other releases:\n%v\nby itself:\n%v", got, want)
+			}
+		}
+	})
 }

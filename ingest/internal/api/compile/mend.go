@@ -90,13 +90,18 @@ const (
 // mend returns a statement without unknown macros, having written the stand-ins that it needs.
 func (m *mender) mend(s *statement) []lex.Token {
 	tokens, kept := s.tokens, make([]lex.Token, 0, len(s.tokens))
-	at, parentheses := beforeType, 0
+	at, parentheses, memberStart := beforeType, 0, 0
 	for i := 0; i < len(tokens); i++ {
 		token, end := tokens[i], i
 		switch {
 		case token.Kind == '[' || token.Kind == '=' || token.Kind == ':':
-			end = expressionEnd(tokens, i)
+			end, at = expressionEnd(tokens, i), afterName
+		case token.Kind == ';' && at != afterName && memberStart >= 0:
+			// A member with no name declares nothing, and the front end would write of it on the terminal.
+			kept, at = kept[:memberStart], beforeType
+			continue
 		case token.Kind != lex.Word:
+			memberStart = nextMemberStart(token, memberStart, len(kept))
 			at, parentheses = afterPunctuation(tokens, i, at, parentheses)
 		case lex.IsQualifier(token.Text):
 		case isAttribute(token.Text):
@@ -107,8 +112,8 @@ func (m *mender) mend(s *statement) []lex.Token {
 			kept, i = m.appendTagged(kept, tokens, i)
 			at = afterType
 			continue
-		case m.isType(token):
-			at = max(at, afterType)
+		case lex.IsTypeKeyword(token.Text), at == beforeType && m.types[token.Text]:
+			at = afterType
 		case m.isUnknownMacro(tokens, i, at):
 			if lex.At(tokens, i+1).Kind == '(' && lex.At(tokens, i+2).Kind != '*' {
 				i = lex.Closing(tokens, i+1)
@@ -128,6 +133,17 @@ func (m *mender) mend(s *statement) []lex.Token {
 		}
 	}
 	return kept
+}
+
+// nextMemberStart returns where the current member starts, or -1 if it is a struct, which needs no name.
+func nextMemberStart(token lex.Token, start, index int) int {
+	switch token.Kind {
+	case '{', ';':
+		return index + 1
+	case '}':
+		return -1
+	}
+	return start
 }
 
 func afterPunctuation(tokens []lex.Token, i int, at progress, parentheses int) (progress, int) {

@@ -15,6 +15,7 @@
 #define __SIZEOF_POINTER__ 8
 #define __SIZEOF_LONG__ 8
 #define __extension__
+#define __builtin_choose_expr(test, yes, no) ((test) ? (yes) : (no))
 #define __has_attribute(name) 0
 #define __has_c_attribute(name) 0
 #define __has_cpp_attribute(name) 0
