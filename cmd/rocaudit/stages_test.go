@@ -132,9 +132,11 @@ func TestAPullRequestToAReleaseBranchIsOneEntryAndOneFinding(t *testing.T) {
 	}
 }
 
-func TestHeadsAreUnknownAfterAnUpgradeUntilTheNextSyncReadsThem(t *testing.T) {
+func TestADatabaseOfFormat1CannotTellWhatBecameOfAPullRequest(t *testing.T) {
 	oldDatabase(t, "format-1.db").try("show", "demo-smi#99").exits(1, `is unknown; run "rocaudit sync"`)
+}
 
+func TestHeadsAreUnknownAfterAnUpgradeUntilTheNextSyncReadsThem(t *testing.T) {
 	u := newUser(t)
 	p := withPullRequests(u.repo("clr"))
 	u.run("sync")
