@@ -11,13 +11,14 @@ import (
 	"testing"
 )
 
-var updateSQLDocs = flag.Bool("update-sql-docs", false,
-	"write the present answers into docs/reference/sql.md and docs/reference/schema.md")
+var updateDocs = flag.Bool("update-docs", false,
+	"write the present answers into the manual")
 
 var (
 	// An example is a block of commands and, after it, a block with what they print.
-	sqlExample  = regexp.MustCompile("(?s)```sh\n(.*?)```\n\n```text\n(.*?)```\n")
-	tomlExample = regexp.MustCompile("(?s)```toml\n(.*?)```\n")
+	shellExample = regexp.MustCompile("(?s)```sh\n(.*?)```\n\n```text\n(.*?)```\n")
+	dayOfSync    = regexp.MustCompile(`Synced [\d-]{10}(?: \([\w ]+\))?`) // differs from one run to the next
+	tomlExample  = regexp.MustCompile("(?s)```toml\n(.*?)```\n")
 )
 
 func (u *user) read(path string) string {
@@ -30,43 +31,50 @@ func (u *user) read(path string) string {
 // wantDoc requires a page of the manual to be up to date, and names its first line that is not.
 func (u *user) wantDoc(path, want string) {
 	u.t.Helper()
-	if *updateSQLDocs {
+	if *updateDocs {
 		u.must(os.WriteFile(path, []byte(want), 0o644))
 	}
 	have := strings.Split(u.read(path)+"\x00", "\n")
 	for i, line := range strings.Split(want+"\x00", "\n") {
 		if have[i] != line {
 			u.t.Fatalf("%s:%d has %q, but the answer is %q; if that is right, run: "+
-				"go test ./cmd/rocaudit -run SQLDocs -update-sql-docs",
+				"go test ./cmd/rocaudit -run Docs -update-docs",
 				path, i+1, have[i], line)
 		}
 	}
 }
 
-func TestSQLDocsHaveTheSchema(t *testing.T) {
+func TestDocsHaveTheSchema(t *testing.T) {
 	u, _ := withOneChange(t)
 	u.wantDoc("../../docs/reference/schema.md", u.run("sql", "--schema", "--format", "md"))
 }
 
-func TestSQLDocsShowTrueAnswers(t *testing.T) {
-	const path = "../../docs/reference/sql.md"
+func TestDocsShowTrueAnswers(t *testing.T) {
 	for _, program := range []string{"sh", "sqlite3"} {
 		if _, err := exec.LookPath(program); err != nil {
 			t.Skip(err)
 		}
 	}
-	u := newUser(t)
+	for _, page := range []string{"guide.md", "reference/sql.md"} {
+		t.Run(page, func(t *testing.T) { newUser(t).wantAnswersOnTheDemo("../../docs/" + page) })
+	}
+}
+
+func (u *user) wantAnswersOnTheDemo(path string) {
 	u.run("demo")
 	doc, demo := u.read(path), filepath.Join(u.cache, "rocaudit-demo")
-	u.db, u.config = filepath.Join(demo, "demo.db"), filepath.Join(demo, "config.toml")
-	u.write(u.config, u.read(u.config)+tomlExample.FindStringSubmatch(doc)[1])
-	if examples := len(sqlExample.FindAllString(doc, -1)); examples != strings.Count(doc, "```sh\n") ||
-		strings.Contains(doc, "```sql") {
-		t.Fatal("a documented query has no answer after it")
+	u.home, u.db, u.config = demo, filepath.Join(demo, "demo.db"), filepath.Join(demo, "config.toml")
+	if settings := tomlExample.FindStringSubmatch(doc); settings != nil {
+		u.write(u.config, u.read(u.config)+settings[1])
 	}
-	u.wantDoc(path, sqlExample.ReplaceAllStringFunc(doc, func(example string) string {
-		commands := sqlExample.FindStringSubmatch(example)[1]
-		return "```sh\n" + commands + "```\n\n```text\n" + u.inShell(commands) + "```\n"
+	if examples := len(shellExample.FindAllString(doc, -1)); examples != strings.Count(doc, "```sh\n") ||
+		strings.Contains(doc, "```sql") {
+		u.t.Fatal("an example has no answer after it")
+	}
+	u.wantDoc(path, shellExample.ReplaceAllStringFunc(doc, func(example string) string {
+		commands := shellExample.FindStringSubmatch(example)[1]
+		answer := dayOfSync.ReplaceAllString(strings.TrimRight(u.inShell(commands), "\n"), "Synced 2025-06-20")
+		return "```sh\n" + commands + "```\n\n```text\n" + answer + "\n```\n"
 	}))
 }
 
