@@ -93,6 +93,9 @@ func TestNothingIsSaidOfTheTimeAfterAComponentsData(t *testing.T) {
 	u.run("sync")
 	contains(t, u.run("notes", "--week", "2024-W23"),
 		"Nothing landed in resting. The data ends with the newest commit of old (2024-01-10).")
+	for _, report := range []string{"changes", "contributors"} {
+		contains(t, u.run("report", report, "--week", "2024-W23", "-c", "old"), "of old is from 2024-01-10.")
+	}
 	contains(t, u.run("show", unreleased), "the newest commit of old is from 2024-01-10.")
 	contains(t, u.run("report"),
 		"the newest commit is from 2024-06-20. The data ends earlier for old (2024-01-10), busy (2024-06-04).")

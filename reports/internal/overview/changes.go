@@ -27,7 +27,12 @@ func Changes(tx *store.Tx, filter query.Filter) (*render.Document, error) {
 	}{entries}}
 	table, total := changeTable(s, entries)
 	doc.Add(table, render.Paragraph(total))
-	return &doc, nil
+	if len(entries) > 0 {
+		return &doc, nil
+	}
+	ends, err := s.DataEndsEarly(tx)
+	doc.Add(render.Paragraph(ends))
+	return &doc, err
 }
 
 // changeTable has a row for each entry. The text below it counts them.

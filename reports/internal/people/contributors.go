@@ -63,7 +63,13 @@ func Contributors(tx *store.Tx, options ContributorsOptions) (*render.Document, 
 	if err := c.load(tx); err != nil {
 		return nil, err
 	}
-	return new(c.document()), nil
+	doc := c.document()
+	if len(c.People) > 0 {
+		return &doc, nil
+	}
+	ends, err := c.scope.DataEndsEarly(tx)
+	doc.Add(render.Paragraph(ends))
+	return &doc, err
 }
 
 func (o *ContributorsOptions) normalise() error {

@@ -82,6 +82,19 @@ func (s *Scope) Freshness(tx *store.Tx) (Freshness, error) {
 	return f.For(ComponentNames(s.Components)), err
 }
 
+// DataEndsEarly explains an empty report on a period that runs past some component's data. Otherwise it is nil.
+func (s *Scope) DataEndsEarly(tx *store.Tx) (render.Text, error) {
+	if !s.Period.Bounded() {
+		return nil, nil
+	}
+	f, err := s.Freshness(tx)
+	endsEarly := func(end DataEnd) bool { return int64(end.NewestCommit) < s.Period.End() }
+	if err != nil || !slices.ContainsFunc(f.Components, endsEarly) {
+		return nil, err
+	}
+	return render.Dim(f.Describe(time.Time{})), nil
+}
+
 // EndOf returns where a component's data ends, or 0 if it has none.
 func (f Freshness) EndOf(component string) Moment { return f.For([]string{component}).NewestCommit }
 
