@@ -100,3 +100,17 @@ func TestCheckFindsEachKindOfDamage(t *testing.T) {
 	u.write(u.db, string(sound[:third])+strings.Repeat("x", third)+string(sound[2*third:]))
 	u.try("status", "--check").exits(1, "move it aside")
 }
+
+func TestCheckComparesTheConclusionsWithARebuild(t *testing.T) {
+	const claim = "The conclusions are those of a full rebuild"
+	u := newUser(t)
+	smallHistory(u.repo("clr"))
+	u.run("sync")
+	contains(t, u.run("status", "--check"), claim, "The database is sound.")
+
+	u.tamper(`UPDATE derived_changes SET title = 'Altered' WHERE change = 1`)
+	contains(t, u.try("status", "--check").exits(1, "is damaged").stdout, "FAILED  "+claim, "derived_changes")
+
+	u.write(u.config, u.repos+"[tickets]\npatterns = ['queue']\n")
+	u.try("status", "--check").exits(0, "not compared with a rebuild")
+}

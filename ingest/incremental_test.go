@@ -1,0 +1,50 @@
+package ingest_test
+
+import (
+	"testing"
+
+	"rocaudit/ingest/sample"
+	"rocaudit/store"
+)
+
+// redone returns the components whose conclusions the next sync writes. It tells them by marks, which it puts on
+// the stored conclusions and their digests.
+func (s *story) redone() []string {
+	s.withDB(func(db *store.DB) {
+		s.must(db.Transact(s.outer.Context(), func(tx *store.Tx) error {
+			return tx.Exec(`
+				UPDATE derived_change_components SET evidence = 'marked';
+				UPDATE meta_blocks SET digest = 1 WHERE table_name = 'derived_change_components'`)
+		}))
+	})
+	s.sync()
+	return s.rows(`SELECT DISTINCT component FROM derived_change_components WHERE evidence IS NOT 'marked' ORDER BY 1`)
+}
+
+func TestASyncRedoesOnlyTheComponentsWithNews(t *testing.T) {
+	s := newStory(t)
+	clr, rccl, smi, fork := s.project("clr"), s.project("rccl"), s.project("amdsmi"), s.repo("rocm_smi_lib")
+	fork.Branch(mainline, smi.SHA(mainline))
+	fix := clr.Commit(mainline, withID("Fix the queue", 1), edit("queue", 1, "fix"))
+	s.sync()
+	for _, step := range []struct {
+		story  string
+		happen func()
+		want   []string
+	}{
+		{"nothing", func() {}, nil},
+		{"a commit", func() { rccl.Commit(mainline, "Tune it", edit("memory", 1, "tuned")) }, []string{"rccl"}},
+		{"a tag", func() { clr.Tag("rocm-6.1.0", fix) }, []string{"clr"}},
+		{"a copy of another's change", func() {
+			rccl.Commit(mainline, withID("Fix the queue", 1), sample.Write("queue.txt", "fixed\n"))
+		}, []string{"clr", "rccl"}},
+		{"a commit to a project that has a fork", func() {
+			smi.Commit(mainline, "Add a gauge", source("src/gauge.c", "gauge"))
+		}, []string{"amdsmi", "rocm_smi_lib"}},
+		{"another setting", func() { s.settings.Tickets.Patterns = []string{"queue"} },
+			[]string{"amdsmi", "clr", "rccl", "rocm_smi_lib"}},
+	} {
+		step.happen()
+		s.equal("redone after "+step.story, s.redone(), step.want)
+	}
+}
