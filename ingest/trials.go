@@ -37,7 +37,7 @@ func (t *Trials) ReadPatches(text []byte) ([]trial.Patch, error) {
 }
 
 // PlanBackport is a trial.Planner.
-func (t *Trials) PlanBackport(tx *store.Tx, commits []int64, onto trial.Ref) (trial.Backport, error) {
+func (t *Trials) PlanBackport(tx *store.Tx, commits []int64, onto trial.Branch) (trial.Backport, error) {
 	return t.session.PlanBackport(tx, commits, onto)
 }
 

@@ -74,6 +74,7 @@ func TestBackportFindsTheFewestPicks(t *testing.T) {
 	movedFolder := clr.Commit("develop", "Move the devices", sample.Rename("gpu", "device"))
 	inMovedFolder := clr.Commit("develop", "Add a device", sample.Write("device/b.c", numbered("device", 5)))
 	mode := clr.Commit("develop", "Run it", sample.Executable("queue.c"))
+	clr.Branch("ada/hotfix", first)
 	u.run("sync")
 
 	for _, c := range []struct {
@@ -116,6 +117,8 @@ func TestBackportFindsTheFewestPicks(t *testing.T) {
 	contains(t, u.run("backport", chained, "--onto", stable, "--format", "csv"), ",needs,1,"+first+",")
 	patch := u.write("p.patch", replacing("queue.c", "queue", 5, "clean();"))
 	contains(t, u.run("backport", patch, "--onto", "6.2.x"), clean[:10]+" onto "+stable+" (clr): clean.")
+
+	contains(t, u.run("backport", clean, chained, "--onto", "ada/hotfix"), "1 with prerequisites and 1 present")
 
 	u.try("backport", clean).exits(2, "--onto")
 	u.try("backport", clean, "--onto", "9.9").exits(2, `clr has no branch "9.9"`, stable)

@@ -3,7 +3,13 @@ package trial
 import "rocaudit/store"
 
 // Planner finds the picks that bring some commits to a branch, given their row ids.
-type Planner func(tx *store.Tx, commits []int64, onto Ref) (Backport, error)
+type Planner func(tx *store.Tx, commits []int64, onto Branch) (Backport, error)
+
+// Branch is where the changes of one component are to go. It need not be a tracked ref.
+type Branch struct {
+	Component, Name string
+	Repo, Commit    int64 // row ids
+}
 
 // Backport is some changes on their way to one branch.
 type Backport struct {

@@ -20,6 +20,7 @@ type spot struct {
 	Span
 	above, below bool // the context agrees on that side, for a line at least
 	evidence     int  // significant lines of context that agree
+	isPinned     bool // some do on each side that has any
 }
 
 // tryEdit judges one edit of a hunk whose context has changed.
@@ -46,7 +47,7 @@ func (t *Text) tryEdit(h patchfile.Hunk, e patchfile.Edit) Outcome {
 // showsDone takes context on one side as enough only for lines that the text has nowhere else.
 func (t *Text) showsDone(h patchfile.Hunk, e patchfile.Edit, s spot) bool {
 	isUnique := t.isUnique(e.Added)
-	isAnchored := s.above && s.below && s.evidence > 0 || isUnique && (s.evidence > 0 || s.above && s.below)
+	isAnchored := s.above && s.below && s.isPinned && s.evidence > 0 || isUnique && (s.evidence > 0 || s.above && s.below)
 	if !isAnchored || len(e.Above)+len(e.Below) == 0 || t.isInOtherFunction(h, s.Start) {
 		return false
 	}
@@ -84,10 +85,12 @@ func (t *Text) bestSpot(
 	}
 	above := slices.Clone(e.Above)
 	slices.Reverse(above)
+	needsAbove, needsBelow := HasSignificant(e.Above), HasSignificant(e.Below)
 	for _, span := range spans {
 		agreeAbove, evidenceAbove := t.agreement(above, span.Start-1, -1)
 		agreeBelow, evidenceBelow := t.agreement(e.Below, span.End, +1)
-		s := spot{span, agreeAbove, agreeBelow, evidenceAbove + evidenceBelow}
+		s := spot{span, agreeAbove, agreeBelow, evidenceAbove + evidenceBelow,
+			(evidenceAbove > 0 || !needsAbove) && (evidenceBelow > 0 || !needsBelow)}
 		if (!found || s.evidence > best.evidence) && accept(s) {
 			best, found = s, true
 		}

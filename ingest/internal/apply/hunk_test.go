@@ -75,6 +75,8 @@ func TestAHunkOnAFile(t *testing.T) {
 		{"upstream removed the whole block", replace, "p q", trial.Gone},
 		{"all that stood around an addition is gone", insert, "p q", trial.Gone},
 		{"upstream removed the line that the patch removes", remove, "a b d e", trial.Present},
+		{"the block to remove was reworded, and ends like the one above", "a } -c -} d e", "a } y } d e",
+			trial.Conflicts},
 		{"upstream made one edit of two", "a -b +x c d -e +y f", "a x c d e f", trial.Partly},
 		{"the added line stands somewhere else", insert, "p x q a b d e", trial.Applies},
 		{"the added line stands only somewhere else", insert, "p x q a b y d e", trial.Conflicts},

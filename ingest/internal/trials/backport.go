@@ -22,16 +22,39 @@ type backport struct {
 }
 
 // PlanBackport finds the picks that bring the changes of some commits to a branch. The commits come oldest first.
-func (s *Session) PlanBackport(tx *store.Tx, commits []int64, onto trial.Ref) (trial.Backport, error) {
+func (s *Session) PlanBackport(tx *store.Tx, commits []int64, onto trial.Branch) (trial.Backport, error) {
 	if err := s.start(tx); err != nil {
 		return trial.Backport{}, err
 	}
-	b := &backport{Session: s, onto: s.refs[onto]}
+	branch, err := s.refOf(onto)
+	if err != nil {
+		return trial.Backport{}, err
+	}
+	b := &backport{Session: s, onto: branch}
 	result, err := b.plan(commits)
 	if apply.IsUnreadable(err) {
 		err = b.onto.errAway()
 	}
 	return result, err
+}
+
+// refOf returns the tracked ref that a branch is. Nothing is stored of what a working branch holds, so for one of
+// those it goes by the changes that the branch reaches.
+func (s *Session) refOf(branch trial.Branch) (*ref, error) {
+	for _, r := range s.refs {
+		if r.Component == branch.Component && r.name == branch.Name && r.repo == branch.Repo {
+			return r, nil
+		}
+	}
+	r := &ref{name: branch.Name, repo: branch.Repo, commit: branch.Commit, held: map[int64]bool{}}
+	r.Component = branch.Component
+	var change int64
+	var isReverted bool
+	err := s.tx.Each([]any{&change, &isReverted}, func() { r.held[change] = !isReverted }, `
+		WITH RECURSIVE `+reached+`,
+		changes AS (SELECT change FROM reached CROSS JOIN derived_commits ON commit_id = id WHERE change IS NOT NULL)
+		SELECT change, change IN (SELECT reverted FROM derived_reverts WHERE change IN changes) FROM changes`, r.commit)
+	return r, errors.Join(err, s.tx.Get([]any{(*oid)(&r.root)}, `SELECT tree FROM fact_commits WHERE id = ?`, r.commit))
 }
 
 func (b *backport) plan(asked []int64) (result trial.Backport, err error) {

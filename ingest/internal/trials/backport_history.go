@@ -36,11 +36,13 @@ func (b *backport) copyToPick(asked int64) (id int64, err error) {
 	return id, err
 }
 
+// reached is the commit ?1 and its ancestors.
+const reached = `reached (id) AS (
+	SELECT ?1 UNION SELECT parent_id FROM reached CROSS JOIN fact_parents ON commit_id = id)`
+
 // lackingQuery gives the parents of some commits and of their ancestors, down to those that the branch reaches.
 const lackingQuery = `
-	WITH RECURSIVE reached (id) AS (
-		SELECT ?1 UNION SELECT parent_id FROM reached CROSS JOIN fact_parents ON commit_id = id
-	), lacking (id) AS (
+	WITH RECURSIVE ` + reached + `, lacking (id) AS (
 		SELECT value FROM json_each(?2)
 		UNION SELECT parent_id FROM lacking CROSS JOIN fact_parents ON commit_id = id WHERE parent_id NOT IN reached)
 	SELECT id, ifnull(parent_id, 0) FROM lacking LEFT JOIN fact_parents ON commit_id = id ORDER BY id, position`

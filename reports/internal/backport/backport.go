@@ -59,7 +59,9 @@ func Build(tx *store.Tx, subjects []Subject, options Options) (*render.Document,
 	}
 	for _, plan := range p.plans {
 		var err error
-		onto := trial.Ref{Component: plan.branch.Component, Position: plan.branch.Position}
+		onto := trial.Branch{
+			Component: plan.branch.Component, Name: plan.branch.Name, Repo: plan.branch.Repo, Commit: plan.branch.Commit,
+		}
 		if plan.commits, err = oldestFirst(tx, plan.commits); err != nil {
 			return nil, err
 		}
@@ -141,9 +143,11 @@ func (p *planner) add(subject Subject) error {
 			continue
 		}
 		branch, err := p.findBranch(r.Component)
-		if err != nil {
+		if errors.Is(err, query.ErrUsage) { // another of its components may have the branch
 			refusal = cmp.Or(refusal, err)
 			continue
+		} else if err != nil {
+			return err
 		}
 		if isPlanned = true; !p.seen[r.ComponentChange] {
 			p.seen[r.ComponentChange] = true
@@ -171,40 +175,6 @@ func (p *planner) file(commit int64, branch query.TrackedRef) {
 		p.plans = append(p.plans, own)
 	}
 	own.commits = append(own.commits, commit)
-}
-
-// branchesSuggested is how many of a component's branches a message names, from the newest.
-const branchesSuggested = 6
-
-// findBranch takes a release branch by its name or version, or else a mainline or a release by its name.
-func (p *planner) findBranch(component string) (query.TrackedRef, error) {
-	name := strings.TrimPrefix(strings.TrimPrefix(strings.TrimSpace(p.Onto), "refs/heads/"), "origin/")
-	branches := query.RefsOf(p.refs, component, query.ReleaseBranch)
-	mainlines := query.RefsOf(p.refs, component, query.Mainline)
-	releases := query.RefsOf(p.refs, component, query.Release)
-	slices.Reverse(mainlines) // where two repositories have the name, the newer one
-	for _, ref := range slices.Concat(branches, mainlines, releases) {
-		if strings.EqualFold(ref.Name, name) {
-			return ref, nil
-		}
-	}
-	for _, ref := range branches { // the lowest version first, so that 6.3 is not its side branch 6.3.0.1
-		if ref.IsBranchNamed(name) || ref.IsBranchNamed(strings.TrimLeft(name, "abcdefghijklmnopqrstuvwxyz-")) {
-			return ref, nil
-		}
-	}
-	if release, err := query.FindRelease(releases, name); err == nil {
-		isOfSeries := func(ref query.TrackedRef) bool { return ref.Series == release.Series }
-		if at := slices.IndexFunc(branches, isOfSeries); at >= 0 {
-			return branches[at], nil
-		}
-	}
-	var known []string
-	for _, ref := range slices.Concat(branches[max(len(branches)-branchesSuggested, 0):], mainlines) {
-		known = append(known, ref.Name)
-	}
-	return query.TrackedRef{}, query.Usagef("%s has no branch %q; choose one such as %s",
-		component, p.Onto, strings.Join(known, ", "))
 }
 
 func oldestFirst(tx *store.Tx, commits []int64) ([]int64, error) {

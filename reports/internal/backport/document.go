@@ -33,7 +33,7 @@ func (b *branchPlan) summary() []render.Block {
 	if len(b.Plans) == 1 {
 		plan := b.Plans[0]
 		sentence := render.Line(link(plan.Commit), render.Plain(" onto "+where+": "), verdictText(plan),
-			render.Plain(advice(plan)+"."))
+			render.Plain(advice(plan)+"."), b.warningCount())
 		if len(plan.Picks) > 0 { // the table of picks has its title
 			return []render.Block{render.Paragraph(sentence)}
 		}
@@ -54,13 +54,22 @@ func (b *branchPlan) summary() []render.Block {
 		}
 	}
 	blocks := []render.Block{
-		render.Paragraph(render.Plainf("%d changes onto %s: %s.", len(b.Plans), where, render.InWords(parts))), table,
+		render.Paragraph(render.Line(
+			render.Plainf("%d changes onto %s: %s.", len(b.Plans), where, render.InWords(parts)), b.warningCount())),
+		table,
 	}
 	if b.Clash != "" {
 		blocks = append(blocks, render.Paragraph(render.Line(render.Bad("They do not apply together"),
 			render.Plain(": "), short(b.Clash), render.Plain(" conflicts. Ask for fewer of them at a time."))))
 	}
 	return blocks
+}
+
+func (b *branchPlan) warningCount() render.Text {
+	if len(b.Warnings) == 0 {
+		return nil
+	}
+	return render.Warn(" Mind " + render.Plural(len(b.Warnings), "warning", "warnings") + ".")
 }
 
 var verdictInSum = map[trial.PlanVerdict]string{

@@ -1,0 +1,62 @@
+package backport
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"rocaudit/reports/internal/query"
+)
+
+// branchesSuggested is how many of a component's branches a message names, from the newest.
+const branchesSuggested = 6
+
+// beforeVersion lets rocm-6.2.x stand for release/rocm-rel-6.2, since components name their branches differently.
+var beforeVersion = regexp.MustCompile(`^\D+`)
+
+// findBranch takes a release branch by its name or version, or any other branch or a release by its name.
+func (p *planner) findBranch(component string) (query.TrackedRef, error) {
+	name := strings.TrimPrefix(strings.TrimPrefix(strings.TrimSpace(p.Onto), "refs/heads/"), "origin/")
+	branches := query.RefsOf(p.refs, component, query.ReleaseBranch)
+	mainlines := query.RefsOf(p.refs, component, query.Mainline)
+	releases := query.RefsOf(p.refs, component, query.Release)
+	slices.Reverse(mainlines) // where two repositories have the name, the newer one
+	for _, ref := range slices.Concat(branches, mainlines, releases) {
+		if strings.EqualFold(ref.Name, name) {
+			return ref, nil
+		}
+	}
+	if ref, err := p.workingBranch(component, name); err != nil || ref.Commit != 0 {
+		return ref, err
+	}
+	for _, ref := range branches { // the lowest version first, so that 6.3 is not its side branch 6.3.0.1
+		if ref.IsBranchNamed(name) || ref.IsBranchNamed(beforeVersion.ReplaceAllString(name, "")) {
+			return ref, nil
+		}
+	}
+	if release, err := query.FindRelease(releases, name); err == nil {
+		isOfSeries := func(ref query.TrackedRef) bool { return ref.Series == release.Series }
+		if at := slices.IndexFunc(branches, isOfSeries); at >= 0 {
+			return branches[at], nil
+		}
+	}
+	var known []string
+	for _, ref := range slices.Concat(branches[max(len(branches)-branchesSuggested, 0):], mainlines) {
+		known = append(known, ref.Name)
+	}
+	return query.TrackedRef{}, query.Usagef("%s has no branch %q; choose one such as %s",
+		component, p.Onto, strings.Join(known, ", "))
+}
+
+// workingBranch looks in the repositories that have the component, its own first. Without one, Commit stays 0.
+func (p *planner) workingBranch(component, name string) (query.TrackedRef, error) {
+	ref := query.TrackedRef{Component: component, Name: name}
+	err := p.tx.Get([]any{&ref.Repo, &ref.Commit, &ref.SHA}, `
+		SELECT r.id, c.id, c.sha FROM derived_refs d
+		JOIN fact_refs f USING (repo_id, ref) JOIN fact_commits c ON c.id = f.commit_id
+		JOIN fact_repos r ON r.id = d.repo_id
+		WHERE d.short_name = ?2 AND d.kind = 'branch'
+			AND r.id IN (SELECT repo_id FROM derived_commit_components WHERE component = ?1)
+		ORDER BY r.name = ?1 DESC, r.position, d.ref LIMIT 1`, component, name)
+	return ref, err
+}
