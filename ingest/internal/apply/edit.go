@@ -142,16 +142,27 @@ func (t *Text) tellWhatBecameOf(h patchfile.Hunk, e patchfile.Edit) Outcome {
 		}
 		return Outcome{State: trial.Gone}
 	}
-	candidates := t.lines
+	if t.hasReplacement(h, e, deleted) {
+		return conflict
+	}
+	return Outcome{State: trial.Gone, Line: conflict.Line}
+}
+
+// hasReplacement reports whether a new line stands for the deleted ones of an edit.
+func (t *Text) hasReplacement(h patchfile.Hunk, e patchfile.Edit, deleted []string) bool {
+	around, isFound := t.surroundings(e)
+	candidates, lostContext := t.lines, slices.DeleteFunc(significant(slices.Concat(e.Above, e.Below)), t.has)
 	if isFound {
 		candidates = t.lines[around.Start:around.End]
 	}
 	for _, line := range onlyIn(candidates, h.Old()) {
-		if isFound || slices.ContainsFunc(deleted, func(other string) bool { return areAlike(line, other) }) {
-			return conflict
+		isLike := func(other string) bool { return areAlike(line, other) }
+		// Between the context, any new line replaces the deleted ones, unless it is the context itself reworded.
+		if slices.ContainsFunc(deleted, isLike) || isFound && !slices.ContainsFunc(lostContext, isLike) {
+			return true
 		}
 	}
-	return Outcome{State: trial.Gone, Line: conflict.Line}
+	return false
 }
 
 // surroundings returns the lines between the nearest significant context above an edit and below it.

@@ -28,10 +28,12 @@ type step struct {
 	before, after           trial.Verdict
 	shareBefore, shareAfter float64 // of the lines that the hunk expects
 	isSameFile              bool    // as the origin or the ref's
+	makesEdit               bool    // it adds some of the hunk's added lines, or deletes some of its deleted ones
 }
 
 func (s step) brings() bool {
-	return hasSome(s.after) && s.before != s.after && s.before != trial.Present
+	// A change to the context alone can make a hunk look done whose lines were never there.
+	return hasSome(s.after) && s.before != s.after && s.before != trial.Present && (s.makesEdit || !isBroken(s.before))
 }
 func (s step) breaks() bool { return !isBroken(s.before) && isBroken(s.after) }
 func (s step) erodes() bool { return s.isSameFile && s.shareAfter < s.shareBefore }
@@ -140,6 +142,10 @@ func (b blame) causeOfWhole(touches []*touch, state trial.Verdict) []*touch {
 func (b blame) newest(touches []*touch, hunk patchfile.Hunk, sign func(step) bool) (*touch, error) {
 	expected := hunk.Old()
 	lines := marksOf(append(hunk.New(), expected...))
+	var added, deleted []string
+	for _, edit := range hunk.Edits {
+		added, deleted = append(added, edit.Added...), append(deleted, edit.Deleted...)
+	}
 	for _, t := range touches {
 		if !t.mayEdit(lines) {
 			continue
@@ -153,6 +159,7 @@ func (b blame) newest(touches []*touch, hunk patchfile.Hunk, sign func(step) boo
 		}
 		s := step{shareBefore: before.Share(expected), shareAfter: after.Share(expected)}
 		s.isSameFile = t.path == b.origin.path || t.path == b.at.path || s.shareBefore >= mostOfTheLines
+		s.makesEdit = after.Share(added) > before.Share(added) || after.Share(deleted) < before.Share(deleted)
 		if !s.isSameFile && s.shareAfter == 0 {
 			continue
 		}
