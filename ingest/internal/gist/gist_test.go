@@ -13,7 +13,7 @@ func TestOf(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, test := range []struct{ story, title, body, want string }{
-		{"a telling title stands alone", "Keep the second fan on after resume", "It stopped when the kiln woke.", ""},
+		{"a clear title stands alone", "Keep the second fan on after resume", "It stopped when the kiln woke.", ""},
 		{"prose gives its first sentence", "Better log", "Show the speed of each\nfan. That was hard.",
 			"Show the speed of each fan"},
 		{"a list gives the bullets that say something", "Fix fan set",
