@@ -11,7 +11,7 @@ import (
 const tove = "Tove Example <tove@example.org>"
 
 // pullRequests has one that was squashed, one that is open, and one that a maintainer redid.
-type pullRequests struct{ draft, squash, redone string }
+type pullRequests struct{ draft, squash, closed, redone string }
 
 func withPullRequests(repo *sample.Repo) (p pullRequests) {
 	repo.Commit("develop", "Start", sample.Write("queue.c", "int queue_size = 1;\n"))
@@ -27,7 +27,7 @@ func withPullRequests(repo *sample.Repo) (p pullRequests) {
 
 	repo.Branch("fork", "develop")
 	fix := sample.Replace("queue.c", "= 1", "= 2")
-	repo.Commit("fork", "Fix the size", fix, sample.By("Otto Outside <otto@example.net>"))
+	p.closed = repo.Commit("fork", "Fix the size", fix, sample.By("Otto Outside <otto@example.net>"))
 	repo.Branch("refs/pull/8/head", "fork")
 	repo.Delete("fork")
 	p.redone = repo.Commit("develop", "SWDEV-1 - Double the queue", fix)
@@ -81,6 +81,7 @@ func TestShowFollowsPullRequests(t *testing.T) {
 	contains(t, u.run("show", p.draft), "squashed into "+p.squash[:10], "shipped in rocm-6.2.0")
 	contains(t, u.run("show", "clr#7"), p.squash[:10], "the lines of its head")
 	contains(t, u.run("show", "https://github.com/ROCm/clr/pull/8"), p.redone[:10], "in place of", "Otto Outside")
+	contains(t, u.run("show", p.closed[:9]), p.redone[:10], "the head of clr#8")
 	contains(t, u.run("show", "clr#9"), "Try an idea", "on no mainline")
 	contains(t, u.run("report", "contributors", "--sort", "co-authored"), "Otto Outside")
 }

@@ -127,7 +127,7 @@ func lookUpSHA(tx *store.Tx, prefix string) (Found, error) {
 	case err != nil:
 		return Found{}, err
 	case len(all) == 0:
-		return Found{}, NotFoundError{"no commit starts with " + prefix}
+		return lookUpHeadSHA(tx, prefix)
 	case how == "" && slices.ContainsFunc(all, func(c candidate) bool { return c.group != all[0].group }):
 		return Found{}, ambiguous(prefix, all)
 	case all[0].isMerge:

@@ -2,6 +2,7 @@ package query
 
 import (
 	"fmt"
+	"strings"
 
 	"rocaudit/store"
 )
@@ -24,6 +25,23 @@ func lookUpHead(tx *store.Tx, repo, number int64) (Found, error) {
 		return Found{}, err
 	}
 	return Found{Commits: []int64{commit}, How: fmt.Sprintf(byEvidence[evidence], author)}, nil
+}
+
+// lookUpHeadSHA is the last resort for a SHA: it may be that of a pull request's head, which no branch has.
+func lookUpHeadSHA(tx *store.Tx, prefix string) (Found, error) {
+	var repo, number string
+	err := tx.Get([]any{&repo, &number}, `
+		SELECT name, number FROM fact_pull_heads JOIN fact_repos ON id = repo_id AND pull_heads AND position IS NOT NULL
+		WHERE `+store.StartsWith("lower(hex(sha))", "?1")+` ORDER BY position, number DESC LIMIT 1`, prefix)
+	if err != nil {
+		return Found{}, err
+	}
+	if repo == "" || len(prefix) < shortestSHA {
+		return Found{}, NotFoundError{"no commit starts with " + prefix}
+	}
+	found, err := lookUpPull(tx, repo, number)
+	found.How = strings.TrimSuffix("it is the head of "+repo+"#"+number+"; "+found.How, "; ")
+	return found, err
 }
 
 // lookUpOpenPull answers for a pull request with no sign of a merge: by its last commit if a branch
