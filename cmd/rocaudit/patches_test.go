@@ -137,6 +137,18 @@ func TestEqualLinesElsewhereAreNotThePatch(t *testing.T) {
 	}
 }
 
+func TestAPatchStaysInItsFolderThoughATwinHasItsLines(t *testing.T) {
+	u := newUser(t)
+	clr := u.repo("clr")
+	text := numbered("queue", 9)
+	clr.Commit("develop", "Start",
+		sample.Write("pal/src/queue.c", strings.Replace(text, step("queue", 5), "lock(queue);\n", 1)),
+		sample.Write("rocm/src/queue.c", strings.Replace(text, step("queue", 3), "other_context();\n", 1)))
+	clr.Tag("rocm-6.0.0", "develop")
+	u.run("sync")
+	u.wantVerdict("a twin", replacing("rocm/src/queue.c", "queue", 5, "lock(queue);"), "6.0.0", "applies")
+}
+
 func TestAPatchIsTriedOnASquashedDropInItsOwnLayout(t *testing.T) {
 	u := newUser(t)
 	repo := u.repo("ROCR-Runtime")

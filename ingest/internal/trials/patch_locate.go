@@ -58,7 +58,7 @@ func (s *Session) filesNamed(r *ref, names ...string) (found []location, err err
 // A squashed drop has other folders than the mainline, and files get renamed.
 func (s *Session) locate(r *ref, file patchfile.File, o *origin) (location, error) {
 	best, err := s.fileAt(r, o.path)
-	if err != nil || best.Exists() && (o.fit == samePath || best.ID == o.blob) {
+	if err != nil || best.Exists() && (o.fit >= samePath || best.ID == o.blob) {
 		return best, err
 	}
 	bestLikeness := 0.0
@@ -80,7 +80,7 @@ func (s *Session) locate(r *ref, file patchfile.File, o *origin) (location, erro
 		if err != nil {
 			return best, err
 		}
-		if fitOf(file.OldPath, other.path) == samePath || fitOf(file.Path, other.path) == samePath {
+		if fitOf(file.OldPath, other.path) >= samePath || fitOf(file.Path, other.path) >= samePath {
 			likeness++
 		}
 		isOnlyOne := len(others) == 1 && likeness > 0 && fitOf(o.path, other.path) >= mayBeSame
@@ -124,7 +124,7 @@ func (m folderMapping) covers(inPatch string) bool { return strings.HasPrefix(in
 func (s *Session) locateNew(r *ref, file patchfile.File, o *origin, mappings []folderMapping) (location, error) {
 	for _, m := range mappings {
 		if rest, isBelow := strings.CutPrefix(file.Path, m.from); isBelow {
-			if at, err := s.fileAt(r, m.to+rest); err != nil || at.Exists() || o == nil || o.fit != samePath {
+			if at, err := s.fileAt(r, m.to+rest); err != nil || at.Exists() || o == nil || o.fit < samePath {
 				return at, err
 			}
 		}

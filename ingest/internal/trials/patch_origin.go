@@ -32,6 +32,7 @@ const (
 	otherFolder         // only the names agree
 	mayBeSame           // one ends in the other, but is only a name; or they end in the same folder
 	samePath            // one ends in the other, with a folder, the patch's first folder aside
+	equalPath           // they are equal, and have a folder
 )
 
 func fitOf(inPatch, inComponent string) pathFit {
@@ -40,6 +41,8 @@ func fitOf(inPatch, inComponent string) pathFit {
 	switch {
 	case shared == 0:
 		return otherName
+	case shared > 1 && inPatch == inComponent:
+		return equalPath
 	case shared > 1 && (shared == len(ownParts) || shared >= len(patchParts)-1):
 		return samePath
 	case shared > 1 || shared == len(ownParts) || shared == len(patchParts):
@@ -87,7 +90,7 @@ func (o origin) isCredible(file patchfile.File, isChosen bool) bool {
 		return o.share >= nearlyAllLines && !file.IsNew
 	case pathclass.Of(o.path).IsProduct() && !file.IsNew:
 		return o.share > 0
-	case o.fit == samePath || isChosen || file.IsNew || len(file.Hunks) == 0:
+	case o.fit >= samePath || isChosen || file.IsNew || len(file.Hunks) == 0:
 		return o.share >= mostOfTheLines
 	}
 	return o.share >= nearlyAllLines
@@ -95,14 +98,14 @@ func (o origin) isCredible(file patchfile.File, isChosen bool) bool {
 
 // isBetterThan lets the path decide where it can, since two files of one name often have the same lines.
 func (o origin) isBetterThan(other origin) bool {
-	if isSure := o.isSure(); isSure != other.isSure() {
-		return isSure
+	if o.fit != other.fit && max(o.fit, other.fit) >= samePath {
+		return o.fit > other.fit
 	}
 	return cmp.Or(cmp.Compare(o.share, other.share), cmp.Compare(o.fit, other.fit),
 		cmp.Compare(len(other.path), len(o.path))) > 0
 }
 
-func (o origin) isSure() bool { return o.fit == samePath && o.share >= mostOfTheLines }
+func (o origin) isSure() bool { return o.fit >= samePath && o.share >= mostOfTheLines }
 
 // sides returns the lines that a file's hunks expect, and those that they leave.
 func sides(file patchfile.File) (before, after []string) {
@@ -138,7 +141,7 @@ func (t *patchTrial) findOrigin(file patchfile.File, component string, refs []*r
 	if err != nil {
 		return nil, err
 	}
-	isSamePath := func(t *touch) bool { return fitOf(file.OldPath, t.path) == samePath }
+	isSamePath := func(t *touch) bool { return fitOf(file.OldPath, t.path) >= samePath }
 	canBeSure, atRefs := slices.ContainsFunc(touches, isSamePath), len(versions)
 	var best *origin
 	for i, v := range slices.Concat(versions, likelyVersions(file, touches)) {
@@ -154,8 +157,9 @@ func (t *patchTrial) findOrigin(file patchfile.File, component string, refs []*r
 		}
 	}
 	if best != nil {
-		best.isLive = slices.ContainsFunc(versions, func(v version) bool { return v.path == best.path }) ||
-			slices.ContainsFunc(versions, func(v version) bool { return fitOf(best.path, v.path) == samePath })
+		best.isLive = slices.ContainsFunc(versions, func(v version) bool {
+			return v.path == best.path || fitOf(best.path, v.path) >= samePath
+		})
 	}
 	return best, nil
 }
@@ -184,7 +188,7 @@ func likelyVersions(file patchfile.File, touches []*touch) (versions []version) 
 	var likely []ranked
 	for _, t := range touches {
 		if r := (ranked{touch: t, hits: t.hits(lines)}); r.hits > 0 || t.marks.IsSample() || len(file.Hunks) == 0 {
-			if fitOf(file.OldPath, t.path) == samePath {
+			if fitOf(file.OldPath, t.path) >= samePath {
 				r.isSamePath = 1
 			}
 			likely = append(likely, r)
