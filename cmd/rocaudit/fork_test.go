@@ -130,3 +130,7 @@ func TestAnUpstreamThatIsNoAddressIsRefused(t *testing.T) {
 	u.followUpstream("rccl", "rccl")
 	u.try("config").exits(1, "its upstream is its own url")
 }
+
+func TestADatabaseOfFormat1CannotTellHowFarAForkIsBehind(t *testing.T) {
+	contains(t, oldDatabase(t, "format-1.db").run("audit", "upstream"), "is unknown", "Run rocaudit sync")
+}

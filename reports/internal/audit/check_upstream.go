@@ -22,13 +22,12 @@ type upstreamGap struct {
 func (in *inspection) upstreamGaps() []finding {
 	fork := in.loadFork()
 	switch {
-	case fork.address == "" || in.isClosed:
+	case fork.address == "" && !fork.isOutdated || in.isClosed:
 		return nil
 	case !fork.wasRead && len(in.options.Checks) > 0: // one who asks by name must not take silence for an answer
 		return []finding{{
 			Severity: severityNote, subject: "unknown", Title: "How far " + in.name + " is behind is unknown",
-			Reason: "no sync has read its upstream", Evidence: []string{"follows " + fork.address},
-			Next: "Run rocaudit sync where that can be reached.",
+			Reason: "no sync has read its upstream, if it has one", Next: "Run rocaudit sync, and heed its warnings.",
 		}}
 	case fork.behind == 0:
 		return nil
@@ -44,14 +43,15 @@ func (in *inspection) upstreamGaps() []finding {
 type forkState struct {
 	address        string
 	wasRead        bool
+	isOutdated     bool // its last sync was by a version that knew of no upstreams
 	behind, fixes  int
 	oldest, newest query.Moment // of the commits that it lacks
 	lastMerged     query.Moment
 }
 
 func (in *inspection) loadFork() (f forkState) {
-	in.each([]any{&f.address, &f.wasRead}, func() {},
-		`SELECT upstream, upstream_synced_at IS NOT NULL FROM fact_repos WHERE id = ?`, in.repo)
+	in.each([]any{&f.address, &f.wasRead, &f.isOutdated}, func() {},
+		`SELECT upstream, upstream_synced_at IS NOT NULL, outdated FROM fact_repos WHERE id = ?`, in.repo)
 	if f.wasRead {
 		in.each([]any{&f.behind, &f.fixes, &f.oldest, &f.newest, &f.lastMerged}, func() {}, `
 			SELECT count(*), ifnull(sum(is_fix), 0), min(committed_at), max(committed_at),

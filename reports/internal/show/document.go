@@ -145,6 +145,13 @@ func (c *shownChange) facts() render.Facts {
 	return facts
 }
 
+func (st *releaseStatus) landedText() render.Text {
+	if st.Stage == query.Squashed {
+		return render.Dim("squashed")
+	}
+	return landedText(st.LandedAt)
+}
+
 func landedText(at query.Moment) render.Text {
 	if at == 0 {
 		return render.Dim("not landed")
@@ -156,7 +163,7 @@ func (c *shownChange) statusTable() render.Table {
 	table := render.NewTable(render.Left("Component"), render.Left("Landed"), render.Left("Status"),
 		render.Left("First release"), render.Left("Evidence"), render.Wide("In effect in"))
 	for _, st := range c.Releases {
-		lead := []render.Text{render.Plain(st.Component), landedText(st.LandedAt), st.Status.Text("shipped", false)}
+		lead := []render.Text{render.Plain(st.Component), st.landedText(), st.Status.Text("shipped", false)}
 		if st.Status != query.Shipped {
 			table.Add(append(lead, render.Plain("-"), render.Plain("-"), render.Plain("-"))...)
 		}
@@ -203,7 +210,7 @@ func (s *answerer) changeTable(changes []*shownChange) render.Table {
 	for _, c := range changes {
 		for _, st := range c.Releases {
 			row := []render.Text{
-				c.link(), landedText(st.LandedAt), render.Plain(st.Component),
+				c.link(), st.landedText(), render.Plain(st.Component),
 				st.Status.Text(st.FirstRelease, st.OrEarlier), render.Plain(string(st.Evidence)),
 			}
 			if st.Asked != nil {
