@@ -192,7 +192,7 @@ func TestAnAbandonedDevelopGivesWayToHead(t *testing.T) {
 		want       string
 	}{
 		{"master went on for years", "master", 1500, nil, "master"},
-		{"master got a release some months later", "master", 200, nil, "develop"},
+		{"master got a release some months later", "master", 100, nil, "develop"},
 		{"a checkout stands on a topic", "topic", 1500, nil, "develop"},
 		{"the configuration insists", "master", 1500, []string{"develop"}, "develop"},
 	} {

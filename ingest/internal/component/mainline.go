@@ -27,8 +27,8 @@ func Mainlines(h *history.History, repo history.Repo) []history.Ref {
 	return nil
 }
 
-// abandonedAfter, in seconds, is far longer than a mainline trails any other branch while it is in use.
-const abandonedAfter = 365 * 24 * 60 * 60
+// abandonedAfter, in seconds, is half a year: far longer than a mainline in use goes without a commit.
+const abandonedAfter = 183 * 24 * 60 * 60
 
 // successor returns HEAD's main or master, if work went on there long after the discovered mainlines were left.
 func successor(h *history.History, repo history.Repo, found []history.Ref) (head history.Ref, ok bool) {
