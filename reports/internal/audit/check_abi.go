@@ -14,12 +14,11 @@ import (
 func (in *inspection) binaryBreaks() (found []finding) {
 	for _, next := range in.chosen() {
 		before, ok := in.previous(next)
-		if newest := refsWhere(in.releases, func(ref query.TrackedRef) bool {
-			return next.Kind == query.ReleaseBranch && isSameSeries(ref, next)
-		}); len(newest) > 0 {
-			before, ok = newest[len(newest)-1], true
+		if released := inSeriesOf(in.releases, next); next.Kind == query.ReleaseBranch && len(released) > 0 {
+			before, ok = last(released), true
 		}
-		if !ok {
+		leadsToNoRelease := next.IsSide && in.options.Branch == ""
+		if !ok || before.Commit == next.Commit || leadsToNoRelease {
 			continue
 		}
 		if f, isBroken := in.binaryBreak(before, next); isBroken {
@@ -55,9 +54,8 @@ func (in *inspection) binaryBreak(before, next query.TrackedRef) (f finding, isB
 		f.Reason = "whether the soname changed is unknown, since its files do not tell it"
 	}
 	f.weight = len(breaks)
-	f.Evidence = firstOf(groupLines(c.Only(func(d *api.Difference) bool {
-		return slices.Contains(breaks, d)
-	}).Groups()))
+	isBreak := func(d *api.Difference) bool { return slices.Contains(breaks, d) }
+	f.Evidence = firstOf(groupLines(c.Only(isBreak).Groups()))
 	if len(silent.Sonames) > 0 {
 		f.Evidence = append(f.Evidence, "the soname is still "+inWords(silent.Sonames))
 	}

@@ -32,7 +32,7 @@ func (in *inspection) changelogGaps() (found []finding) {
 	for _, release := range in.chosenReleases {
 		before, ok := in.previous(release)
 		kept := in.changelogsOf(release, edits)
-		if !ok || len(kept) == 0 {
+		if !ok || len(kept) == 0 || before.Commit == release.Commit {
 			continue
 		}
 		find := in.silentRelease

@@ -128,7 +128,7 @@ func refsWhere(all []query.TrackedRef, keep func(query.TrackedRef) bool) (kept [
 // inSeriesOf returns the refs of the same series as one.
 func inSeriesOf(all []query.TrackedRef, one query.TrackedRef) []query.TrackedRef {
 	return refsWhere(all, func(ref query.TrackedRef) bool {
-		return ref.Stream == one.Stream && ref.Series == one.Series
+		return isSameSeries(ref, one)
 	})
 }
 

@@ -57,7 +57,11 @@ func inListOrder(a, b *work) int {
 func newestFirst(a, b *work) int { return cmp.Or(cmp.Compare(b.at, a.at), cmp.Compare(a.name, b.name)) }
 
 func (w *work) add(components []string, at query.Moment, byHuman bool) {
-	w.components = slices.Compact(slices.Sorted(slices.Values(append(w.components, components...))))
+	for _, name := range components {
+		if i, has := slices.BinarySearch(w.components, name); !has {
+			w.components = slices.Insert(w.components, i, name)
+		}
+	}
 	w.at, w.byHuman = max(w.at, at), w.byHuman || byHuman
 }
 
@@ -84,6 +88,8 @@ func loadSharing(tx *store.Tx, rows []*query.Change, names humans) (sharing, err
 		return sharing{}, err
 	}
 	listed := tickets[:min(len(tickets), sharedRows)]
+	s := sharing{len(shared), len(tickets), []sharedChange{}, []sharedTicket{}}
+	shared = leading(shared)
 	named := slices.Clone(shared)
 	for _, ticket := range listed {
 		named = append(named, ticket.changes...)
@@ -91,7 +97,6 @@ func loadSharing(tx *store.Tx, rows []*query.Change, names humans) (sharing, err
 	if err := loadTitles(tx, named); err != nil {
 		return sharing{}, err
 	}
-	s := sharing{len(shared), len(tickets), []sharedChange{}, []sharedTicket{}}
 	slices.SortFunc(shared, inListOrder)
 	for _, w := range shared[:min(len(shared), sharedRows)] {
 		s.NewestChanges = append(s.NewestChanges, sharedChange{w.name, w.title, w.components})
@@ -101,6 +106,16 @@ func loadSharing(tx *store.Tx, rows []*query.Change, names humans) (sharing, err
 		s.NewestTickets = append(s.NewestTickets, sharedTicket{w.name, title, len(w.changes), w.components})
 	}
 	return s, nil
+}
+
+// leading returns the changes that can be listed, whichever way their keys, which are not yet read, break a tie.
+func leading(changes []*work) []*work {
+	if len(changes) <= sharedRows {
+		return changes
+	}
+	slices.SortFunc(changes, inListOrder)
+	lastListed := changes[sharedRows-1]
+	return slices.DeleteFunc(changes, func(w *work) bool { return inListOrder(w, lastListed) > 0 })
 }
 
 func loadSharedTickets(tx *store.Tx, changes map[int64]*work) (shared []*work, err error) {
