@@ -37,7 +37,8 @@ func readBuild(t *tree, project cmake.Project) []decl.Declaration {
 }
 
 func soname(library cmake.Library) decl.Declaration {
-	d := decl.Declaration{Key: decl.Key{Kind: decl.Soname, Name: library.Name}, File: library.File, Standing: decl.Named}
+	key := decl.Key{Kind: decl.Soname, Name: library.Name}
+	d := decl.Declaration{Key: key, File: library.File, Standing: decl.Named}
 	if library.Version != "" {
 		d.Standing, d.Text = decl.Exact, library.Name+".so."+library.Version
 		d.Spelled, _, _ = strings.Cut(library.Version, ".")
@@ -54,7 +55,7 @@ func requirement(needed cmake.Requirement, standing decl.Standing) decl.Declarat
 		text = needed.Version + " or later, " + text
 	}
 	key := decl.Key{Kind: decl.Requirement, Name: strings.Clone(needed.Name)}
-	return decl.Declaration{Key: key, File: needed.File, Standing: standing, Text: text}
+	return decl.Declaration{Key: key, File: needed.File, Standing: standing, Text: text, Spelled: needed.Version}
 }
 
 // versionScripts returns those that CMake gives the linker. Failing any, it goes by the names of files.
@@ -74,7 +75,7 @@ func (t *tree) versionScripts(project cmake.Project) []string {
 }
 
 // writtenInCMake returns what one CMake file says by itself, which is enough to tell the changes that made a
-// difference. A soname is mostly put together from several files, so it is traced by its major version.
+// difference. A soname or a required version is often set elsewhere, so it is traced by its number.
 func writtenInCMake(file, text string) (all []decl.Declaration) {
 	trace := func(kind decl.Kind, name string) {
 		key := decl.Key{Kind: kind, Name: strings.Clone(name)}
@@ -91,12 +92,16 @@ func writtenInCMake(file, text string) (all []decl.Declaration) {
 		if command.Name == "add_library" && len(args) > 0 {
 			trace(decl.Soname, "lib"+args[0])
 		}
-		if major := majorVersion(command.Name, args); major != "" && found == nil {
+		if version := versionSet(command.Name, args); version != "" && found == nil {
+			major, _, _ := strings.Cut(version, ".")
 			trace(decl.Soname, major)
+			trace(decl.Requirement, version)
 		}
 	}
 	// Of several looks for one package, the strictest counts.
-	slices.SortStableFunc(needs, func(a, b cmake.Requirement) int { return cmake.CompareVersions(b.Version, a.Version) })
+	slices.SortStableFunc(needs, func(a, b cmake.Requirement) int {
+		return cmake.CompareVersions(b.Version, a.Version)
+	})
 	for _, needed := range needs {
 		if needed.File = file; !strings.Contains(needed.Name, "$") {
 			all = append(all, requirement(needed, decl.Written))
@@ -105,8 +110,8 @@ func writtenInCMake(file, text string) (all []decl.Declaration) {
 	return all
 }
 
-// majorVersion returns the first number of the version that a command sets, or "".
-func majorVersion(command string, args []string) string {
+// versionSet returns the version that a command sets, or "".
+func versionSet(command string, args []string) string {
 	mentions := func(before int, words ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool {
 			return strings.Contains(command, word) || strings.Contains(strings.ToLower(args[before]), word)
@@ -118,7 +123,7 @@ func majorVersion(command string, args []string) string {
 			continue
 		}
 		if before := max(i-1, 0); mentions(before, "major", "soversion") || rest != "" && mentions(before, "version") {
-			return major
+			return arg
 		}
 	}
 	return ""
@@ -133,14 +138,14 @@ func exportsOf(file, script string) (all []decl.Declaration) {
 		switch piece {
 		case "{":
 			if depth++; depth == 1 {
-				node, isGlobal = cmp.Or(word, unversioned), true
+				node, isGlobal = cmp.Or(strings.Clone(word), unversioned), true
 			}
 		case ":":
 			isGlobal = word != "local"
 		case ";", "}":
 			if depth > 0 && isGlobal && word != "" && word != "*" {
 				key := decl.Key{Kind: decl.Export, Name: strings.Clone(strings.Trim(word, `"`))}
-				all = append(all, decl.Declaration{Key: key, File: file, Standing: decl.Exact, Text: strings.Clone(node)})
+				all = append(all, decl.Declaration{Key: key, File: file, Standing: decl.Exact, Text: node})
 			}
 			if piece == "}" {
 				depth--

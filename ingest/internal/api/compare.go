@@ -93,7 +93,9 @@ func removal(before, after decl.Declaration) Verdict {
 var (
 	versionName  = regexp.MustCompile(`(?i)version|_(?:major|minor|patch|step)$`)
 	sizeName     = regexp.MustCompile(`(?i)(?:len|length|size)$`)
-	sentinelName = regexp.MustCompile(`(?:_|[a-z])(?:(?i:last|end|count|max|maximum|number|num)_*|Last|End)$|_LAST_|_NUM_|_RESERVED`)
+	sentinelName = regexp.MustCompile(
+		`(?i:_(?:last|end|count|max|maximum|number|num)_*$)|[a-z](?:Last|End|Count|Max|Num[A-Z]\w*s)$|` +
+			`_LAST_|_NUM_|_RESERVED`)
 )
 
 func changeBreaks(before, after decl.Declaration) Breaks {
@@ -130,7 +132,12 @@ func areSameBits(a, b string) bool {
 }
 
 func signatureBreaks(before, after decl.Declaration) (breaks Breaks) {
-	if before.Source != after.Source || strings.Count(after.Text, "const ") < strings.Count(before.Text, "const ") {
+	oldType, oldWriting, isCompiled := strings.Cut(before.Source, writtenSeparator)
+	newType, newWriting, _ := strings.Cut(after.Source, writtenSeparator)
+	// If it is written as before, macros have given its types new names, and do so in users' code too.
+	isAliased := isCompiled && !before.Generated && oldWriting == newWriting && before.Binary == after.Binary
+	losesConst := strings.Count(after.Text, "const ") < strings.Count(before.Text, "const ")
+	if oldType != newType && !isAliased || losesConst {
 		breaks |= BreaksSource
 	}
 	if before.Binary != "" && before.Binary != after.Binary {

@@ -58,7 +58,7 @@ type writtenForm struct {
 }
 
 // maxShown is how much of a definition an edit keeps. Large structs are edited hundreds of times.
-const maxShown = 240
+const maxShown = 200
 
 // editsBetween returns the declarations that differ between two versions of a file.
 func (r *Reader) editsBetween(before, after version) (edits []Edit, known bool) {
@@ -131,7 +131,7 @@ func (form *writtenForm) declaration(file string) (d decl.Declaration) {
 	}
 	if d.Kind == decl.Function && d.Standing == decl.Written {
 		// With no types resolved, any change but that of a const is taken to break both.
-		d.Source = fmt.Sprintf("%x", xxhash.Sum64String(strings.ReplaceAll(form.Text, "const ", "")))
+		d.Source = fmt.Sprintf("%x", uint32(xxhash.Sum64String(strings.ReplaceAll(form.Text, "const ", ""))))
 		d.Binary = d.Source
 	}
 	return d
@@ -174,18 +174,20 @@ func writtenInHeader(file, code string) []writtenForm {
 	}
 	o := outline.Of(code)
 	isCPlusPlus := o.CPlusPlus || pathclass.IsCPlusPlusHeader(file)
-	all := make([]writtenForm, len(o.Entries))
-	for i, entry := range o.Entries {
-		d := &all[i]
-		*d = writtenForm{entry.Key, decl.Written, entry.Text}
-		switch {
-		case entry.Kind == decl.Macro && !entry.Constant:
+	all := make([]writtenForm, 0, len(o.Entries))
+	for _, entry := range o.Entries {
+		d := writtenForm{entry.Key, decl.Written, entry.Text}
+		switch isCode := entry.Kind == decl.Macro && !entry.Constant; {
+		case isCode && (entry.TakesArgs || isCPlusPlus): // no comparison has it
+			continue
+		case isCode:
 			d.Standing = decl.Aliased
 		case isCPlusPlus || entry.Text == "":
 			d.Standing, d.Text = decl.Named, ""
 		case entry.Conditional:
 			d.Standing = decl.Conditional
 		}
+		all = append(all, d)
 	}
 	return all
 }

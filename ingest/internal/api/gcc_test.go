@@ -33,7 +33,8 @@ func (g *generator) enum(n int) {
 	fmt.Fprintf(&g.header, "#define BASE_%d (%d << %d)\ntypedef enum {\n", n, 1+g.IntN(5), g.IntN(8))
 	for i := range 1 + g.IntN(4) {
 		name := fmt.Sprintf("E%d_%d", n, i)
-		value := pick(g, "", "", " = -3", fmt.Sprintf(" = BASE_%d | 1", n), " = 0x7000", " = sizeof(long) * 3", " = 'x'")
+		value := pick(g, "", "", " = -3", fmt.Sprintf(" = BASE_%d | 1", n), " = 0x7000", " = sizeof(long) * 3",
+			" = 'x'")
 		fmt.Fprintf(&g.header, "  %s%s, /* a comment; { */\n", name, value)
 		g.probes = append(g.probes, fmt.Sprintf(`printf("%s = %%lld\n", (long long)%[1]s);`, name))
 	}
@@ -110,7 +111,8 @@ int main(void) {
 func measureWithGCC(t *testing.T, header string, probes []string) []string {
 	t.Helper()
 	folder := t.TempDir()
-	for name, text := range map[string]string{"gpu.h": header, "main.c": probeProgram + strings.Join(probes, "\n") + "}"} {
+	program := probeProgram + strings.Join(probes, "\n") + "}"
+	for name, text := range map[string]string{"gpu.h": header, "main.c": program} {
 		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600); err != nil {
 			t.Fatal(err)
 		}

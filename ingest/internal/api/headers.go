@@ -1,6 +1,7 @@
 package api
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -62,10 +63,8 @@ func (r *Reader) openHeader(file publicHeader) (*header, bool) {
 		if file.IsTemplate {
 			code = cmake.Configure(code, file.Switches)
 		}
-		h := &header{
-			Header: compile.Header{Path: file.Source, Installed: file.Destination, Code: code, Outline: outline.Of(code)},
-			hash:   xxhash.Sum64String(code),
-		}
+		h := &header{hash: xxhash.Sum64String(code)}
+		h.Path, h.Installed, h.Code, h.Outline = file.Source, file.Destination, code, outline.Of(code)
 		h.isCPlusPlus = h.Outline.CPlusPlus || pathclass.IsCPlusPlusHeader(file.Destination)
 		return h, ok
 	})
@@ -133,6 +132,8 @@ func namesOf(h *header, wasCompiled bool, found map[decl.Key]bool) (names []decl
 		d := decl.Declaration{Key: entry.Key, File: h.Path, Standing: decl.Named}
 		d.Name = strings.Clone(d.Name) // or it would keep all of the code in memory
 		switch {
+		case entry.Kind == decl.Macro && !entry.Constant && h.isCPlusPlus:
+			continue
 		case entry.Kind == decl.Macro && !entry.Constant:
 			d.Standing = decl.Aliased
 		case entry.Kind == decl.Macro && wasCompiled:
@@ -144,6 +145,9 @@ func namesOf(h *header, wasCompiled bool, found map[decl.Key]bool) (names []decl
 	}
 	return names
 }
+
+// writtenSeparator stands in a function's Source before a hash of how it is written.
+const writtenSeparator = " #"
 
 // withUses notes, for each declaration, the constants and types that its text is written with.
 func withUses(all []decl.Declaration, written map[decl.Key]string) []decl.Declaration {
@@ -158,6 +162,7 @@ func withUses(all []decl.Declaration, written map[decl.Key]string) []decl.Declar
 		text, isWritten := written[d.Key]
 		d.Generated = !isWritten
 		if d.Kind == decl.Function {
+			d.Source += fmt.Sprintf("%s%x", writtenSeparator, uint32(xxhash.Sum64String(text)))
 			continue
 		}
 		if d.Spelled != "" && d.Spelled != d.Name {

@@ -57,7 +57,8 @@ func TestAHostileHeaderIsUnknownAndSpoilsNoOther(t *testing.T) {
 	} {
 		t.Run(test.story, func(t *testing.T) {
 			found := readWithinBounds(t, files{"include/bad.h": test.header, "include/good.h": "int f(int);"})
-			if got := found.listed(decl.Header); !strings.HasPrefix(got, "bad.h: ") || !strings.Contains(got, test.want) {
+			got := found.listed(decl.Header)
+			if !strings.HasPrefix(got, "bad.h: ") || !strings.Contains(got, test.want) {
 				t.Errorf("the headers are %q, want bad.h with %q", got, test.want)
 			}
 			if got := found.listed(decl.Function); !strings.Contains(got, "f: int f(int)") {
@@ -72,7 +73,8 @@ func TestWhatWouldGrowWithoutBoundDoesNot(t *testing.T) {
 		"a token doubles":  "#define P(x) x##x\n#define D(x) P(x)\nint " + nested("D(", "a", ")", 50) + ";",
 		"a string doubles": "#define Q(x) #x\n#define S(x) Q(x)\n#define TEXT " + nested("S(", `"a"`, ")", 50),
 		"structs double":   "typedef char t0;\n" + chain("typedef struct { t%[2]d a, b; } t%[1]d;", 50),
-		"callbacks double": "typedef int t0;\n" + chain("typedef void (*t%d)(t%d, t%[2]d);", 50) + "void g(t50);void g(t50);",
+		"callbacks double": "typedef int t0;\n" + chain("typedef void (*t%d)(t%d, t%[2]d);", 50) +
+			"void g(t50);void g(t50);",
 		"two headers loop": "#pragma once\n#include \"good.h\"\n",
 	} {
 		t.Run(story, func(t *testing.T) {
@@ -92,7 +94,8 @@ func TestNoFileOfTheHostIsRead(t *testing.T) {
 	}
 	up := strings.Repeat("../", 20) + secret
 	found := read(files{
-		"CMakeLists.txt": fmt.Sprintf("include(%s)\ninclude(%s)\ninstall(FILES %[1]s %s DESTINATION include)", secret, up),
+		"CMakeLists.txt": fmt.Sprintf("include(%s)\ninclude(%s)\ninstall(FILES %[1]s %s DESTINATION include)", secret,
+			up),
 		"include/gpu.h": fmt.Sprintf("#include %q\n#include <%s>\n#define P %[1]q\n#include P\n#include_next <%[2]s>\n"+
 			"#if __has_include(%[1]q)\nint seen(void);\n#else\nint f(void);\n#endif", secret, up),
 	})
@@ -118,9 +121,12 @@ func TestHostileCMakeIsUnknown(t *testing.T) {
 
 func TestAnyTextIsReadTheSameEveryTime(t *testing.T) {
 	text := func(pieces ...string) *rapid.Generator[string] {
-		return rapid.Map(rapid.SliceOf(rapid.SampledFrom(pieces)), func(all []string) string { return strings.Join(all, " ") })
+		return rapid.Map(rapid.SliceOf(rapid.SampledFrom(pieces)), func(all []string) string {
+			return strings.Join(all, " ")
+		})
 	}
-	header := text("int f(", "int g(void);", ")", "(", "{", "}", ";", ",", "\n", "/*", "*/", "//", `"`, `\`, "\n#if 0\n",
+	header := text("int f(", "int g(void);", ")", "(", "{", "}", ";", ",", "\n", "/*", "*/", "//", `"`, `\`,
+		"\n#if 0\n",
 		"\n#else\n", "\n#endif\n", "\n#define M(a)", "\n#define N", "#", "##", "class C", "private:", "<", "template",
 		"typedef", "struct", "enum", "T", "*", "[", "=", "extern", "__attribute__", fileMarkerOfCompile)
 	build := text("set(", "if(", "else()", "endif()", "foreach(", "function(", "list(", "string(", "file(", "install(",

@@ -16,6 +16,8 @@ func compareTypes(before, after decl.Declaration) Verdict {
 		return Verdict{}
 	case hadMembers && hasMembers:
 		return compareLayouts(old, now)
+	case before.Text == after.Text && !areOtherTypes(before.Binary, after.Binary):
+		return Verdict{}
 	case before.Binary == "":
 		return Verdict{Changed, 0, "it is no longer opaque"}
 	case after.Binary == "":
@@ -110,7 +112,7 @@ func compareMembers(before, after decl.Layout) (m memberChanges) {
 			delete(newcomers, unnamed(old))
 		case !stays:
 			m.removed = append(m.removed, old.Name)
-		case now.Type != old.Type || now.Bits != old.Bits && !isNest:
+		case areOtherTypes(old.Type, now.Type) || now.Bits != old.Bits && !isNest:
 			m.retyped = append(m.retyped, old.Name)
 		case now.Offset != old.Offset:
 			m.moved = append(m.moved, old.Name)
@@ -122,6 +124,11 @@ func compareMembers(before, after decl.Layout) (m memberChanges) {
 		}
 	}
 	return m
+}
+
+// areOtherTypes is false if that is unknown, because only one of the two has a part from another library.
+func areOtherTypes(a, b string) bool {
+	return a != b && strings.Count(a, decl.Foreign) == strings.Count(b, decl.Foreign)
 }
 
 func byName(l decl.Layout) map[string]decl.Member {

@@ -28,7 +28,8 @@ var knownLicences = []struct{ name, phrase string }{
 // licence names the licences in a file, in the order in which they stand there: the first is the
 // component's own, and others are mostly those of bundled code. Years and line breaks make no difference.
 func licence(file, text string) decl.Declaration {
-	words := strings.Join(strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) }), " ")
+	isGap := func(r rune) bool { return !unicode.IsLetter(r) }
+	words := strings.Join(strings.FieldsFunc(strings.ToLower(text), isGap), " ")
 	var names []string
 	starts := map[string]int{}
 	for _, known := range knownLicences {

@@ -50,14 +50,16 @@ func TestPublicIsWhatIsInstalled(t *testing.T) {
 			  install(FILES library/include/gpu.h DESTINATION include)
 			endif()`}, "queue.h"},
 		{"by a function of a module, and a glob", files{
-			"CMakeLists.txt": "list(APPEND CMAKE_MODULE_PATH ${CMAKE_SOURCE_DIR}/cmake)\ninclude(Utils)\nship(FROM src)",
+			"CMakeLists.txt": "list(APPEND CMAKE_MODULE_PATH ${CMAKE_SOURCE_DIR}/cmake)\n" +
+				"include(Utils)\nship(FROM src)",
 			"cmake/Utils.cmake": `function(ship)
 				  cmake_parse_arguments(ARG "" "FROM" "" ${ARGN})
 				  file(GLOB_RECURSE found ${ARG_FROM}/*.h)
 				  install(FILES ${found} DESTINATION include)
 				endfunction()`,
 		}, "queue.h"},
-		{"with no build, the include folder nearest the top", files{"include/top.h": "", "include/impl/own.h": ""}, "top.h"},
+		{"with no build, the include folder nearest the top", files{"include/top.h": "", "include/impl/own.h": ""},
+			"top.h"},
 		{"a program has none", files{"CMakeLists.txt": "install(FILES README DESTINATION share)", "README": ""}, ""},
 	} {
 		t.Run(test.story, func(t *testing.T) {
@@ -157,7 +159,8 @@ func TestWhatWasReadBeforeMakesNoDifference(t *testing.T) {
 		reader := NewReader(m, "gpu", nil)
 		for range 3 {
 			tree := files{"include/gpu.h": strings.Join(lines.Draw(t, "lines"), "\n")}
-			if got, want := reader.Read(m.add(tree), ""), read(tree); !slices.Equal(got.Declarations, want.Declarations) {
+			got, want := reader.Read(m.add(tree), ""), read(tree)
+			if !slices.Equal(got.Declarations, want.Declarations) {
 				t.Fatalf("after other releases:\n%v\nby itself:\n%v", got, want)
 			}
 		}

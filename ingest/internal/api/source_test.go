@@ -24,7 +24,8 @@ type memory struct {
 
 func newMemory() *memory {
 	return &memory{
-		folders: map[history.OID][]history.Entry{}, blobs: map[history.OID][]byte{}, kept: map[int64][]decl.Declaration{},
+		folders: map[history.OID][]history.Entry{}, blobs: map[history.OID][]byte{},
+		kept: map[int64][]decl.Declaration{},
 	}
 }
 

@@ -29,7 +29,7 @@ var apiStage = stage{
 	},
 }
 
-// componentAPI is the rows of one component. They name declarations by their ids, so that those need not stay in memory.
+// componentAPI is the rows of one component. They hold ids, so that the declarations need not stay in memory.
 type componentAPI struct {
 	name     string
 	problems []string // by position
@@ -165,8 +165,8 @@ func (c *drawing) trackedChanges(of *release.Component, depths []int32) (ids []c
 	for id, status := range of.Statuses {
 		for _, home := range c.homes[id] {
 			if home.Component == of.Component && len(status.Holdings) > 0 {
-				files := c.h.Commits[home.Commit].Files
-				all = append(all, traced{api.Change{Files: files, Folder: home.Folder, LandedAt: home.LandedAt}, id, home.Commit})
+				made := api.Change{Files: c.h.Commits[home.Commit].Files, Folder: home.Folder, LandedAt: home.LandedAt}
+				all = append(all, traced{made, id, home.Commit})
 			}
 		}
 	}

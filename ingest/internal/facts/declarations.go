@@ -1,11 +1,12 @@
 package facts
 
 import (
-	"cmp"
 	"encoding/binary"
 	"errors"
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -15,13 +16,14 @@ import (
 )
 
 // Declarations stores what was read from the files of one component's interface. Each distinct declaration and
-// each distinct list of them is stored once, under a hash of itself. It serves one goroutine.
+// each distinct stretch of a list is stored once, under a hash of itself. It serves one goroutine.
 type Declarations struct {
 	contents *Contents
 	reader   *gitrepo.Reader
 	isFirst  bool // nothing was stored before, so nothing need be looked up
 	byID     map[decl.ID]*decl.Declaration
 	lists    map[int64][]byte // by the digest of their inputs
+	chunks   map[int64][]byte // the stored ones that were loaded
 
 	// What Save has to write.
 	newIDs    []decl.ID
@@ -40,7 +42,7 @@ func (c *Contents) Declarations(isFirst bool) *Declarations {
 	defer c.readers.Put(shared)
 	return &Declarations{
 		contents: c, reader: shared.ForOneFileAtATime(), isFirst: isFirst,
-		byID: map[decl.ID]*decl.Declaration{0: {}}, lists: map[int64][]byte{},
+		byID: map[decl.ID]*decl.Declaration{0: {}}, lists: map[int64][]byte{}, chunks: map[int64][]byte{},
 	}
 }
 
@@ -72,33 +74,68 @@ const hashSize = 8
 func (d *Declarations) Recall(inputs int64) (list []decl.Declaration, known bool) {
 	ids, known := d.lists[inputs]
 	if !known && !d.isFirst {
+		var chunks []byte
 		// NewContents says why the error can wait.
-		_ = d.contents.tx.Get([]any{&ids, &known}, `
-			SELECT l.declarations, true FROM fact_api_readings r JOIN fact_api_lists l ON l.hash = r.list
-			WHERE r.inputs = ?`, inputs)
-	}
-	if known {
-		d.lists[inputs] = ids
+		_ = d.contents.tx.Get([]any{&chunks, &known},
+			`SELECT chunks, true FROM fact_api_readings WHERE inputs = ?`, inputs)
+		for hash := range slices.Chunk(chunks, hashSize) {
+			ids = append(ids, d.chunk(hashAt(hash))...)
+		}
+		if known {
+			d.lists[inputs] = ids
+		}
 	}
 	list = make([]decl.Declaration, 0, len(ids)/hashSize)
 	for id := range slices.Chunk(ids, hashSize) {
-		list = append(list, *d.load(decl.ID(binary.LittleEndian.Uint64(id))))
+		list = append(list, *d.byID[decl.ID(hashAt(id))])
 	}
 	return list, known
 }
 
+func hashAt(data []byte) int64 { return int64(binary.LittleEndian.Uint64(data)) }
+
 const declarationColumns = "kind, name, file, standing, text, binary, source, uses, spelled, generated"
 
-func (d *Declarations) load(id decl.ID) *decl.Declaration {
-	if d.byID[id] == nil {
-		f := &decl.Declaration{}
-		// NewContents says why the error can wait.
-		_ = d.contents.tx.Get([]any{
-			&f.Kind, &f.Name, &f.File, &f.Standing, &f.Text, &f.Binary, &f.Source, &f.Uses, &f.Spelled, &f.Generated,
-		}, `SELECT `+declarationColumns+` FROM fact_declarations WHERE hash = ?`, int64(id))
-		d.byID[id] = f
+// chunk returns a stored chunk's ids, having loaded their declarations. NewContents says why errors can wait.
+func (d *Declarations) chunk(hash int64) []byte {
+	ids, known := d.chunks[hash]
+	if known {
+		return ids
 	}
-	return d.byID[id]
+	_ = d.contents.tx.Get([]any{&ids}, `SELECT declarations FROM fact_api_chunks WHERE hash = ?`, hash)
+	var wanted []string
+	for id := range slices.Chunk(ids, hashSize) {
+		if d.byID[decl.ID(hashAt(id))] == nil {
+			d.byID[decl.ID(hashAt(id))] = &decl.Declaration{}
+			wanted = append(wanted, strconv.FormatInt(hashAt(id), 10))
+		}
+	}
+	var id decl.ID
+	var f decl.Declaration
+	if d.chunks[hash] = ids; len(wanted) > 0 {
+		_ = d.contents.tx.Each([]any{
+			&id, &f.Kind, &f.Name, &f.File, &f.Standing, &f.Text,
+			&f.Binary, &f.Source, &f.Uses, &f.Spelled, &f.Generated,
+		}, func() { *d.byID[id] = f },
+			`SELECT hash, `+declarationColumns+` FROM fact_declarations WHERE hash IN (`+strings.Join(wanted, ",")+`)`)
+	}
+	return ids
+}
+
+// meanChunk is about how many ids a chunk has. One ends at an id that this divides, wherever that stands in
+// its list, so two releases share every chunk in which they do not differ.
+const meanChunk = 32
+
+// split adds a list's chunks to a set, and returns their hashes.
+func split(ids []byte, chunks map[int64][]byte) []byte {
+	hashes := []byte{}
+	for start, end := 0, hashSize; end <= len(ids); end += hashSize {
+		if id := hashAt(ids[end-hashSize:]); id != 0 && id%meanChunk == 0 || end == len(ids) {
+			hash := xxhash.Sum64(ids[start:end])
+			chunks[int64(hash)], hashes, start = ids[start:end], binary.LittleEndian.AppendUint64(hashes, hash), end
+		}
+	}
+	return hashes
 }
 
 // Keep has a list stored as what these inputs gave.
@@ -130,19 +167,17 @@ func (d *Declarations) ID(declaration *decl.Declaration) decl.ID {
 
 // Save writes what is new, in the order of the tables' keys.
 func (d *Declarations) Save() error {
-	tx, lists := d.contents.tx, map[int64][]byte{}
+	tx, chunks := d.contents.tx, map[int64][]byte{}
 	slices.Sort(d.newIDs)
 	slices.Sort(d.newInputs)
-	err := tx.Insert("fact_api_readings", "inputs, list", func(add func(...any)) {
+	err := tx.Insert("fact_api_readings", "inputs, chunks", func(add func(...any)) {
 		for _, inputs := range d.newInputs {
-			hash := int64(xxhash.Sum64(d.lists[inputs]))
-			lists[hash] = d.lists[inputs]
-			add(inputs, hash)
+			add(inputs, split(d.lists[inputs], chunks))
 		}
 	})
-	return errors.Join(err, tx.Insert("fact_api_lists", "hash, declarations", func(add func(...any)) {
-		for _, hash := range slices.SortedFunc(maps.Keys(lists), cmp.Compare) {
-			add(hash, lists[hash])
+	return errors.Join(err, tx.Insert("fact_api_chunks", "hash, declarations", func(add func(...any)) {
+		for _, hash := range slices.Sorted(maps.Keys(chunks)) {
+			add(hash, chunks[hash])
 		}
 	}), tx.Insert("fact_declarations", "hash, "+declarationColumns, func(add func(...any)) {
 		for _, id := range d.newIDs {

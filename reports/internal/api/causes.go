@@ -158,7 +158,9 @@ func (t tracer) ownCauses(d *Difference) []edit {
 		switch others := t.byKey[key{d.Kind, name}]; {
 		case d.Kind == Soname && d.What == Changed: // the edits of a version number, in whichever file
 			return last(others, func(e edit) bool { return e.before == form{} })
-		case d.Kind != Soname && name != d.Name:
+		case d.Kind == Requirement && len(history) == 0:
+			return last(others, func(e edit) bool { return e.before == form{} })
+		case d.Kind == Type && name != d.Name:
 			history = append(history, others...)
 		}
 	}

@@ -34,17 +34,25 @@ func findRenamings(differences []*Difference) (found [][]renaming) {
 	candidates := map[rewrite][]renaming{}
 	for _, old := range removed {
 		for _, now := range added {
-			if how, isAlike := rewriteOf(old.Name, now.Name); isAlike {
+			if how, isAlike := rewriteOf(old.Name, now.Name); isAlike && couldReplace(old, now) {
 				candidates[how] = append(candidates[how], renaming{old, now})
 			}
 		}
 	}
-	maps.DeleteFunc(candidates, func(_ rewrite, pairs []renaming) bool {
-		return len(pairs) < minAlike && !slices.ContainsFunc(pairs, renaming.isPlain)
-	})
+	plain := map[rewrite]int{}
+	for how, pairs := range candidates {
+		for _, pair := range pairs {
+			if pair.isPlain() {
+				plain[how]++
+			}
+		}
+		if len(pairs) < minAlike && plain[how] == 0 {
+			delete(candidates, how)
+		}
+	}
 	taken := map[*Difference]bool{}
 	for _, how := range slices.SortedFunc(maps.Keys(candidates), func(a, b rewrite) int {
-		return cmp.Or(len(candidates[b])-len(candidates[a]), len(a.from+a.to)-len(b.from+b.to),
+		return cmp.Or(len(candidates[b])-len(candidates[a]), plain[b]-plain[a], len(a.from+a.to)-len(b.from+b.to),
 			cmp.Compare(a.from, b.from), cmp.Compare(a.to, b.to))
 	}) {
 		free := slices.DeleteFunc(candidates[how], func(r renaming) bool { return taken[r.old] || taken[r.new] })
@@ -59,6 +67,14 @@ func findRenamings(differences []*Difference) (found [][]renaming) {
 		}
 	}
 	return found
+}
+
+// couldReplace is false for a struct or a function with another number of members or parameters.
+func couldReplace(old, now *Difference) bool {
+	parts := func(text query.Optional) int {
+		return strings.Count(string(text), ";") + strings.Count(string(text), ",")
+	}
+	return parts(old.Before) == parts(now.After)
 }
 
 // isPlain reports whether one change removed the one name and added the other, with all else the same.

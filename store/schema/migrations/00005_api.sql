@@ -31,8 +31,8 @@ CREATE TABLE fact_declarations (
     generated INTEGER NOT NULL
 );
 
--- Each distinct list of declarations, as eight bytes for each hash.
-CREATE TABLE fact_api_lists (
+-- Each distinct stretch of a list of declarations, as eight bytes for each hash.
+CREATE TABLE fact_api_chunks (
     hash         INTEGER PRIMARY KEY ON CONFLICT IGNORE,
     declarations BLOB NOT NULL
 );
@@ -40,7 +40,7 @@ CREATE TABLE fact_api_lists (
 -- What was read from a tree, from a set of headers, or from two versions of a file.
 CREATE TABLE fact_api_readings (
     inputs INTEGER PRIMARY KEY ON CONFLICT IGNORE, -- a hash of them
-    list   INTEGER NOT NULL
+    chunks BLOB NOT NULL                           -- the list, as eight bytes for each chunk's hash
 );
 
 -- Below, "breaks" is 1 for source, 2 for binaries, or their sum. A form is the hash of a declaration.

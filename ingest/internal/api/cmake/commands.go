@@ -127,7 +127,8 @@ func (r *run) regexCommand(verb, expression string, args []string) {
 		r.set(at(args, 0), pattern.FindAllString(input(1), -1)...)
 	case verb == "REPLACE":
 		if r.spend(len(input(2)) * len(at(args, 0))); !r.exhausted() {
-			r.set(at(args, 1), pattern.ReplaceAllString(input(2), backReference.ReplaceAllString(at(args, 0), "$${$1}")))
+			replacement := backReference.ReplaceAllString(at(args, 0), "$${$1}")
+			r.set(at(args, 1), pattern.ReplaceAllString(input(2), replacement))
 		}
 	}
 }

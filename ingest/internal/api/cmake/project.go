@@ -204,7 +204,9 @@ func (r *run) project() Project {
 		r.resolve(i, func(file Installed) { r.Installed = append(r.Installed, file) })
 	}
 	for _, script := range r.scripts {
-		r.resolve(install{from: script}, func(file Installed) { r.VersionScripts = append(r.VersionScripts, file.Source) })
+		r.resolve(install{from: script}, func(file Installed) {
+			r.VersionScripts = append(r.VersionScripts, file.Source)
+		})
 	}
 	for _, target := range slices.Sorted(maps.Keys(r.libraries)) {
 		l := r.libraries[target]

@@ -65,7 +65,8 @@ type run struct {
 	cache     *scope // under all others
 	functions map[string]*function
 	patterns  map[string]*regexp.Regexp
-	file      string // of the command being run
+	idleWords map[string]bool // what concernsNoPackager said
+	file      string          // of the command being run
 
 	untaken            int // how many of the enclosing branches are not taken
 	journal            []assignment
@@ -75,7 +76,8 @@ type run struct {
 // Read runs the CMakeLists.txt in each of the folders.
 func Read(tree Tree, folders []string) Project {
 	r := &run{
-		findings: newFindings(), tree: tree, functions: map[string]*function{}, patterns: map[string]*regexp.Regexp{},
+		findings: newFindings(), tree: tree,
+		functions: map[string]*function{}, patterns: map[string]*regexp.Regexp{}, idleWords: map[string]bool{},
 	}
 	for _, folder := range folders {
 		r.cache = newScope(nil)
@@ -145,12 +147,22 @@ func (r *run) runAll(commands []Command) (ended flow) {
 			ended = breakLoop
 		case "continue":
 			ended = continueLoop
-		case "message":
 		default:
-			r.call(command.Name, r.expandAll(command.Args))
+			if r.matters(command) {
+				r.call(command.Name, r.expandAll(command.Args))
+			}
 		}
 	}
 	return ended
+}
+
+// matters spares expanding the commonest commands that bear on nothing in a Project.
+func (r *run) matters(command Command) bool {
+	isIdle := command.Name == "message" || command.Name == "add_executable" || command.Name == "add_dependencies" ||
+		command.Name == "set_source_files_properties" || strings.HasPrefix(command.Name, "target_")
+	return !isIdle || slices.ContainsFunc(command.Args, func(arg Argument) bool {
+		return strings.Contains(arg.Text, "--version-script")
+	})
 }
 
 // blockEnd returns the index of the command that closes a block, or the length of the list.
@@ -201,13 +213,15 @@ func (r *run) runIf(opener Command, body []Command) flow {
 		}
 	}
 	branches = append(branches, branch{opener, body[start:]})
-	taken := slices.IndexFunc(branches, func(b branch) bool { return b.opener.Name == "else" || r.holds(b.opener.Args) })
+	taken := slices.IndexFunc(branches, func(b branch) bool {
+		return b.opener.Name == "else" || r.holds(b.opener.Args)
+	})
 	for i, b := range branches {
 		decisive := b.opener
 		if decisive.Name == "else" && i > 0 {
 			decisive = branches[i-1].opener
 		}
-		if i != taken && !slices.ContainsFunc(decisive.Args, concernsNoPackager) {
+		if i != taken && !slices.ContainsFunc(decisive.Args, r.concernsNoPackager) {
 			r.lookInto(b.body)
 		}
 	}
@@ -219,13 +233,19 @@ func (r *run) runIf(opener Command, body []Command) flow {
 
 // noPackagerWords mark a condition under which nothing is built that users of a Linux package get.
 var noPackagerWords = []string{
-	"WIN32", "MSVC", "SIZEOF_VOID_P", "APPLE", "UNIX", "WINDOWS", "CUDA", "NVIDIA", "SHARED_LIBS", "STATIC", "BACKWARD_COMPAT",
+	"WIN32", "MSVC", "SIZEOF_VOID_P", "APPLE", "UNIX", "WINDOWS", "CUDA", "NVIDIA",
+	"SHARED_LIBS", "STATIC", "BACKWARD_COMPAT",
 	"TEST", "BENCHMARK", "CLIENT", "SAMPLE", "EXAMPLE", "_DOC", "SANITIZ", "ASAN", "COVERAGE", "CODECOV", "TIDY",
 }
 
-func concernsNoPackager(arg Argument) bool {
-	text := strings.ToUpper(arg.Text)
-	return slices.ContainsFunc(noPackagerWords, func(word string) bool { return strings.Contains(text, word) })
+func (r *run) concernsNoPackager(arg Argument) bool {
+	is, known := r.idleWords[arg.Text]
+	if !known {
+		text := strings.ToUpper(arg.Text)
+		is = slices.ContainsFunc(noPackagerWords, func(word string) bool { return strings.Contains(text, word) })
+		r.idleWords[arg.Text] = is
+	}
+	return is
 }
 
 // lookInto runs a branch that is not taken, for what it installs and requires, and then undoes what it has set.

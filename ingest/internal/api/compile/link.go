@@ -39,8 +39,8 @@ func link(statements []*statement) {
 				continue
 			}
 			for _, other := range definers[token.Text] {
-				isAhead := other.index >= s.index
-				if isNeededBy[other.index] != s && (!isAhead || other != s && lex.IsTagKeyword(lex.At(s.tokens, i-1).Text)) {
+				isInReach := other.index < s.index || other != s && lex.IsTagKeyword(lex.At(s.tokens, i-1).Text)
+				if isInReach && isNeededBy[other.index] != s {
 					isNeededBy[other.index], s.needs = s, append(s.needs, other)
 				}
 			}

@@ -32,7 +32,8 @@ const linesPerStatement = 2
 // write returns a program's source.
 func write(program []*statement) string {
 	m := mender{
-		types: map[string]bool{}, enumerators: map[string]bool{}, tags: map[string]string{}, standIns: map[string]bool{},
+		types: map[string]bool{}, enumerators: map[string]bool{},
+		tags: map[string]string{}, standIns: map[string]bool{},
 	}
 	var pack packing
 	for i, s := range program {

@@ -33,7 +33,10 @@ type preparer struct {
 }
 
 func (u *unit) newPreparer() *preparer {
-	p := &preparer{unit: u, macros: map[string]bool{}, plain: map[string]string{}, included: map[int]bool{}, includes: map[int]bool{}}
+	p := &preparer{
+		unit: u, macros: map[string]bool{}, plain: map[string]string{},
+		included: map[int]bool{}, includes: map[int]bool{},
+	}
 	for _, name := range strings.Fields("_Pragma __FILE__ __LINE__ __COUNTER__ __DATE__ __TIME__ __STDC_VERSION__") {
 		p.macros[name] = true
 	}
@@ -155,7 +158,8 @@ func (u *unit) resolve(from, argument string) int {
 	}
 	best, suffix := -1, "/"+name
 	for i, h := range u.headers {
-		matches := strings.HasSuffix("/"+h.Installed, suffix) || strings.HasSuffix("/"+strings.TrimSuffix(h.Path, ".in"), suffix)
+		source := strings.TrimSuffix(h.Path, ".in")
+		matches := strings.HasSuffix("/"+h.Installed, suffix) || strings.HasSuffix("/"+source, suffix)
 		if matches && h.Path != from && (best < 0 || len(h.Path) < len(u.headers[best].Path)) {
 			best = i
 		}

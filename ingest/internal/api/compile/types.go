@@ -64,6 +64,8 @@ func (d *describer) spell(t cc.Type, how spelling, depth int) string {
 	text, isMadeUp := strings.CutPrefix(typedefOf(t), standInPrefix)
 	if text == "" || how != asWritten && !isMadeUp {
 		text = d.definition(t, how, depth)
+	} else if how >= asPassed {
+		text = decl.Foreign + text
 	}
 	if how == asWritten && t.Attributes().IsConst() && depth > 0 && t.Kind() != cc.Ptr {
 		return "const " + text
@@ -122,7 +124,7 @@ func named(t cc.Type, how spelling) string {
 func builtIn(t cc.Type, how spelling) string {
 	switch {
 	case isStandIn(t):
-		return "a type from elsewhere"
+		return decl.Foreign
 	case how >= asPassed && cc.IsIntegerType(t):
 		return "int" + strconv.FormatInt(8*t.Size(), 10)
 	case t.VectorSize() > 0:

@@ -9,6 +9,9 @@ import (
 // UnknownSize stands for a size or an offset that depends on a type from another library.
 const UnknownSize = -1
 
+// Foreign stands, in a Binary, before the name of a type from another library.
+const Foreign = "?"
+
 // Layout is where a struct or a union keeps its members. As text it is the Binary of its declaration.
 type Layout struct {
 	Size, Align int64 // in bytes

@@ -33,7 +33,8 @@ func TestWhatAHeaderDeclaresAsWritten(t *testing.T) {
 				"int size() const { return n(); } private: int n(); }; }", "a::b::C::size, a::b::C"},
 		{"a detail namespace is not public",
 			"namespace detail { int f(); } template <class T = int> std::function<int(T)> g(T);", "g"},
-		{"a scoped enum and an alias", "namespace a { inline namespace v1 { enum class E : int { X }; using U = int; } }",
+		{"a scoped enum and an alias",
+			"namespace a { inline namespace v1 { enum class E : int { X }; using U = int; } }",
 			"a::E::X, a::E, a::U"},
 	} {
 		t.Run(test.story, func(t *testing.T) {
