@@ -44,16 +44,24 @@ func (t *Text) tryEdit(h patchfile.Hunk, e patchfile.Edit) Outcome {
 	return t.tellWhatBecameOf(h, e)
 }
 
-// showsDone takes context on one side as enough only for lines that the text has nowhere else.
+// showsDone takes little context as enough only for lines that the text has nowhere else.
 func (t *Text) showsDone(h patchfile.Hunk, e patchfile.Edit, s spot) bool {
-	isUnique := t.isUnique(e.Added)
-	isAnchored := s.above && s.below && s.isPinned && s.evidence > 0 || isUnique && (s.evidence > 0 || s.above && s.below)
-	if !isAnchored || len(e.Above)+len(e.Below) == 0 || t.isInOtherFunction(h, s.Start) {
-		return false
+	onBothSides := s.above && s.below
+	isAnchored := onBothSides && s.isPinned && s.evidence > 0 || (onBothSides || s.evidence > 0) && t.isUnique(e.Added)
+	return isAnchored && len(e.Above)+len(e.Below) > 0 && !t.isInOtherFunction(h, s.Start) && !t.keepsDeleted(h, e, s)
+}
+
+// keepsDeleted reports whether a line that an edit deletes still stands near a spot, as in another branch of an "if".
+// With no added lines to go by, a reworded one right beside the spot counts too.
+func (t *Text) keepsDeleted(h patchfile.Hunk, e patchfile.Edit, s spot) bool {
+	var beside []string
+	if !HasSignificant(e.Added) {
+		reach := len(e.Deleted)
+		beside = onlyIn(t.lines[max(s.Start-reach, 0):min(s.End+reach, len(t.lines))], h.New())
 	}
-	// Upstream may have added the new lines and kept the old ones, as in another branch of an "if".
-	return !slices.ContainsFunc(onlyIn(e.Deleted, h.New()), func(line string) bool {
-		return t.hasNear(s.Span, []string{line})
+	return slices.ContainsFunc(onlyIn(e.Deleted, h.New()), func(deleted string) bool {
+		return t.hasNear(s.Span, []string{deleted}) ||
+			slices.ContainsFunc(beside, func(line string) bool { return areAlike(line, deleted) })
 	})
 }
 

@@ -77,6 +77,8 @@ func TestAHunkOnAFile(t *testing.T) {
 		{"upstream removed the line that the patch removes", remove, "a b d e", trial.Present},
 		{"the block to remove was reworded, and ends like the one above", "a } -c -} d e", "a } y } d e",
 			trial.Conflicts},
+		{"the block to remove was reworded, and starts like the one below", "a } -d -cc -} d e", "a } d ccc } d e",
+			trial.Conflicts},
 		{"upstream made one edit of two", "a -b +x c d -e +y f", "a x c d e f", trial.Partly},
 		{"the added line stands somewhere else", insert, "p x q a b d e", trial.Applies},
 		{"the added line stands only somewhere else", insert, "p x q a b y d e", trial.Conflicts},

@@ -181,20 +181,17 @@ func (t *patchTrial) versionsAt(refs []*ref, file patchfile.File) (versions []ve
 func likelyVersions(file patchfile.File, touches []*touch) (versions []version) {
 	before, after := sides(file)
 	lines := marksOf(append(before, after...))
-	type ranked struct {
-		*touch
-		isSamePath, hits int
-	}
-	var likely []ranked
+	var likely []*touch
+	hits, fits := map[*touch]int{}, map[*touch]pathFit{}
 	for _, t := range touches {
-		if r := (ranked{touch: t, hits: t.hits(lines)}); r.hits > 0 || t.marks.IsSample() || len(file.Hunks) == 0 {
-			if fitOf(file.OldPath, t.path) >= samePath {
-				r.isSamePath = 1
-			}
-			likely = append(likely, r)
+		if count := t.hits(lines); count > 0 || t.marks.IsSample() || len(file.Hunks) == 0 {
+			// Below samePath a fit says too little to go before the lines.
+			likely, hits[t], fits[t] = append(likely, t), count, max(fitOf(file.OldPath, t.path), mayBeSame)
 		}
 	}
-	slices.SortStableFunc(likely, func(a, b ranked) int { return cmp.Or(b.isSamePath-a.isSamePath, b.hits-a.hits) })
+	slices.SortStableFunc(likely, func(a, b *touch) int {
+		return cmp.Or(cmp.Compare(fits[b], fits[a]), cmp.Compare(hits[b], hits[a]))
+	})
 	for _, t := range likely {
 		for _, blob := range []gitrepo.OID{t.before, t.after} {
 			if !blob.IsZero() && len(versions) < maxVersionsRead {

@@ -60,7 +60,8 @@ func Build(tx *store.Tx, subjects []Subject, options Options) (*render.Document,
 	for _, plan := range p.plans {
 		var err error
 		onto := trial.Branch{
-			Component: plan.branch.Component, Name: plan.branch.Name, Repo: plan.branch.Repo, Commit: plan.branch.Commit,
+			Component: plan.branch.Component, Name: plan.branch.Name,
+			Repo: plan.branch.Repo, Commit: plan.branch.Commit,
 		}
 		if plan.commits, err = oldestFirst(tx, plan.commits); err != nil {
 			return nil, err
