@@ -179,7 +179,7 @@ func (t *Text) surroundings(e patchfile.Edit) (Span, bool) {
 		if len(context) == 0 {
 			return [][]int{{edgeOfFile}}
 		}
-		for _, line := range significant(context) {
+		for _, line := range onlyIn(context, e.Deleted) { // one that is deleted too could be that other copy
 			indexes = append(indexes, t.indexes[bare(line)])
 		}
 		return indexes
