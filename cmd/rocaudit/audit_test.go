@@ -364,7 +364,7 @@ func TestAuditChangelog(t *testing.T) {
 
 	found := u.wantFindings("changelog", "warning clr: rocm-1.0.4 is not in the changelog",
 		"note clr: rocm-1.0.3 is not in the changelog")
-	found[0].says(t, "CHANGELOG.md did not", "adds untold in include/api.h")
+	found[0].says(t, "CHANGELOG.md did not", "Added function untold")
 	found[1].says(t, "1.0.3 in CMakeLists.txt")
 }
 
