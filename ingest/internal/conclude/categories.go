@@ -73,7 +73,9 @@ var categoriesStage = stage{draw: (*drawing).categorize}
 func (c *drawing) categorize() error {
 	c.categories = make([]category.Category, len(c.h.Commits))
 	c.fixes = make([]category.Symptom, len(c.h.Commits))
-	inParallel(c.changesInKeyOrder(), c.categorizeSome)
+	const partSize = 1024 // long enough to pay for a goroutine, and short enough to keep all cores busy to the end
+	parts := slices.Collect(slices.Chunk(c.changesInKeyOrder(), partSize))
+	inParallel(len(parts), func(i int) { c.categorizeSome(parts[i]) })
 	for _, revert := range c.changes.Reverts {
 		c.fixes[revert.Change] = ""
 	}

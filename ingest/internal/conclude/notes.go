@@ -42,15 +42,17 @@ type arrival struct {
 
 func (c *drawing) drawNotes() error {
 	arrivals, folders := c.arrivals(), c.foldersByRepo()
-	for _, each := range c.releases.Components {
+	c.notes = make([]componentNotes, len(c.releases.Components))
+	inParallel(len(c.notes), func(i int) {
+		each := c.releases.Components[i]
 		own := arrivals[each.Component]
-		c.notes = append(c.notes, componentNotes{
+		c.notes[i] = componentNotes{
 			name:       each.Name,
 			superseded: supersede.Find(c.editsOf(own), c.contents.Marks),
 			gists:      c.gistsOf(own),
 			changelog:  c.followChangelog(own, each.Refs, folders[each.Component]),
-		})
-	}
+		}
+	})
 	return nil
 }
 

@@ -80,7 +80,8 @@ func (c *Changelogs) read(blob history.OID) (entries []changelog.Listed, known b
 		}
 		entries, ids = append(entries, c.entries[id]), binary.LittleEndian.AppendUint64(ids, uint64(id))
 	}
-	_ = c.contents.tx.Exec(`INSERT INTO fact_changelogs (oid, entries) VALUES (?, ifnull(?, x''))`, blob[:], ids)
+	_ = c.contents.tx.Exec(`INSERT OR IGNORE INTO fact_changelogs (oid, entries) VALUES (?, ifnull(?, x''))`,
+		blob[:], ids)
 	return entries, true
 }
 
