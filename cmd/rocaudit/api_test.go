@@ -223,3 +223,18 @@ func TestAPIIsUnknownUntilTheRepositoryIsReadAgain(t *testing.T) {
 	s.run("sync")
 	contains(t, s.run("api", "--release", "6.2.0"), "Removed function bench")
 }
+
+func TestAProjectOfAMonorepoDeclaresOnlyWhatItsFolderHolds(t *testing.T) {
+	s := newStory(t)
+	systems := s.repo("systems")
+	s.commit(systems, "develop", "start", "Start", sample.Write("README.md", "Projects\n"))
+	for _, name := range []string{"core", "smi"} {
+		s.commit(systems, name, name, "Start "+name, sample.Write("include/"+name+".h", "int "+name+"_init(void);\n"))
+		systems.Subtree("develop", name, "projects/"+name)
+		systems.Delete(name)
+	}
+	systems.Tag("rocm-7.0.0", "develop")
+	s.run("sync")
+	s.wantRows("SELECT component, name, file FROM api_declarations WHERE kind = 'function' ORDER BY 1",
+		"core|core_init|include/core.h", "smi|smi_init|include/smi.h")
+}

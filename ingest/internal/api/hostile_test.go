@@ -75,6 +75,10 @@ func TestWhatWouldGrowWithoutBoundDoesNot(t *testing.T) {
 		"structs double":   "typedef char t0;\n" + chain("typedef struct { t%[2]d a, b; } t%[1]d;", 50),
 		"callbacks double": "typedef int t0;\n" + chain("typedef void (*t%d)(t%d, t%[2]d);", 50) +
 			"void g(t50);void g(t50);",
+		"a typedef has many names": "typedef struct { " + chain("int m%d_%d;", 2000) +
+			"} " + chain("t%d_%d,", 20_000) + "t;",
+		"a namespace's name is long": "namespace " + strings.Repeat("n", 1<<20) +
+			" {" + chain("int f%d_%d();", 5000) + "}",
 		"two headers loop": "#pragma once\n#include \"good.h\"\n",
 	} {
 		t.Run(story, func(t *testing.T) {

@@ -1,6 +1,7 @@
 package release
 
 import (
+	"path"
 	"slices"
 
 	"rocaudit/ingest/internal/change"
@@ -98,11 +99,15 @@ func (p *project) translate(set repoRefSet) history.Set {
 // findFolders takes, in each monorepo, the folder of the newest change that landed there, else of the newest of all.
 func (p *project) findFolders() {
 	p.Folders = map[int]string{}
-	isSettled := map[int]bool{p.OwnRepo: true}
+	isSettled, isImported := map[int]bool{p.OwnRepo: true}, map[int]bool{}
 	for _, c := range slices.Backward(p.Changes) {
 		for _, commit := range p.tracker.Changes.Copies[c.ID] {
 			for _, in := range p.tracker.Layout.OfCommit[commit] {
-				if !p.has(in) || in.Folder == "" || isSettled[in.Repo] {
+				if !p.has(in) || isSettled[in.Repo] {
+					continue
+				}
+				if in.Folder == "" {
+					isImported[in.Repo] = true
 					continue
 				}
 				if isSettled[in.Repo] = in.LandedAt != 0; isSettled[in.Repo] || p.Folders[in.Repo] == "" {
@@ -111,4 +116,26 @@ func (p *project) findFolders() {
 			}
 		}
 	}
+	for repo := range isImported {
+		if p.Folders[repo] == "" {
+			p.Folders[repo] = p.importedInto(repo)
+		}
+	}
+}
+
+// importedInto is for a project that has not changed since a monorepo merged its history in. It returns the folder
+// of the newest merge into a folder of its name, or "".
+func (p *project) importedInto(repo int) (folder string) {
+	var newest history.ID
+	name := history.Fold(p.component.Name)
+	for id := range p.History.Commits {
+		c := &p.History.Commits[id]
+		if c.Subtree == "" || !c.Repos.Has(repo) || history.Fold(path.Base(c.Subtree)) != name {
+			continue
+		}
+		if newest == 0 || p.History.Earlier(newest, history.ID(id)) < 0 {
+			newest, folder = history.ID(id), c.Subtree
+		}
+	}
+	return folder
 }

@@ -61,7 +61,7 @@ func Between(tx *store.Tx, from, to query.TrackedRef) (*Comparison, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c, errors.Join(c.findCauses(tx, from, to), c.describeEnds(tx, from, to))
+	return c, errors.Join(c.describeEnds(tx, from, to), c.findCauses(tx, from, to))
 }
 
 const runSync = "its interface has not been read; run sync"
@@ -111,7 +111,7 @@ func (c *Comparison) describeEnds(tx *store.Tx, from, to query.TrackedRef) error
 		WHERE f.component = ?1 AND (at_start OR at_end)
 		AND f.kind IN ('header', 'soname') ORDER BY d.file, d.name, at_end DESC`,
 		c.Component, from.Position, to.Position)
-	stays := map[string]bool{}
+	stays, gone := map[string]bool{}, map[string]bool{}
 	for _, r := range rows {
 		if r.kind != Soname && r.atEnd {
 			c.Headers++
@@ -123,11 +123,16 @@ func (c *Comparison) describeEnds(tx *store.Tx, from, to query.TrackedRef) error
 		case r.kind != Soname:
 			c.noteHeader(r.form)
 			if !stays[path.Base(string(r.name))] {
-				c.RemovedHeaders = append(c.RemovedHeaders, string(r.name))
+				c.RemovedHeaders, gone[string(r.file)] = append(c.RemovedHeaders, string(r.name)), true
 			}
 		case r.atEnd:
 			c.libraries = append(c.libraries, library{string(r.name), string(r.file), string(r.text)})
 			c.Sonames = append(c.Sonames, strings.Fields(strings.ReplaceAll(string(r.text), ",", ""))...)
+		}
+	}
+	for _, d := range c.Differences {
+		if d.What == Removed && gone[d.File] {
+			d.Detail = cmp.Or(d.Detail, "with a header that is no longer installed")
 		}
 	}
 	return err

@@ -13,6 +13,7 @@ const (
 	maxCode      = 4 << 20  // bytes in a header, without comments
 	maxDirective = 32 << 10 // bytes
 	maxToken     = 4 << 10  // bytes
+	maxWord      = 256      // bytes in a name
 	maxPasted    = 128      // bytes that one ## adds to an argument
 	maxNesting   = 64       // of brackets, and of conditionals
 )
@@ -45,10 +46,14 @@ func (n *nesting) check(token lex.Token) error {
 		return errTooDeep
 	case token.Kind == lex.Directive:
 		return checkDirective(token.Text)
-	case len(token.Text) > maxToken:
+	case isTooLong(token):
 		return errTooLarge
 	}
 	return nil
+}
+
+func isTooLong(token lex.Token) bool {
+	return len(token.Text) > maxToken || token.Kind == lex.Word && len(token.Text) > maxWord
 }
 
 // checkDirective refuses a macro that opens more parentheses than it closes, as a few such can nest without end.
@@ -60,7 +65,7 @@ func checkDirective(line string) error {
 	lexer := lex.Lexer{Code: line, At: 1}
 	for token := lexer.Next(); token.Kind != lex.End; token = lexer.Next() {
 		switch {
-		case len(token.Text) > maxToken:
+		case isTooLong(token):
 			return errTooLarge
 		case token.Kind == ')':
 			depth = max(depth-1, 0)

@@ -109,7 +109,7 @@ func (s *splitter) nextJoined() lex.Token {
 		}
 		token.Text = s.Code[start:s.At]
 	}
-	for s.hasPastes && len(token.Text) < maxToken &&
+	for s.hasPastes && len(token.Text) < maxWord &&
 		strings.HasPrefix(strings.TrimLeft(s.Code[s.At:], " "), pasteMarker) {
 		s.Next()
 		token.Text += s.Next().Text

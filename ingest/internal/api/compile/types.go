@@ -172,6 +172,9 @@ func (d *describer) layout(t cc.Type) decl.Declaration {
 }
 
 func (d *describer) members(t cc.Type, prefix string, base int64, visit func(decl.Member, cc.Type)) {
+	if len(prefix) > maxWord { // each member would repeat it
+		d.spent[d.current] = maxParts
+	}
 	fields, _ := t.(record)
 	for i := 0; fields != nil && i < fields.NumFields() && d.spend(); i++ {
 		field := fields.FieldByIndex(i)

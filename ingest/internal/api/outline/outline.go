@@ -30,8 +30,12 @@ type Entry struct {
 	TakesArgs   bool // it is a function-like macro
 }
 
-// maxScopes is far more than any real header nests, and keeps qualified names short.
-const maxScopes = 32
+// Both are far beyond any real header. Each name repeats those of its scopes, so without them a header could
+// take memory by the square of its size.
+const (
+	maxScopes = 32
+	maxName   = 512 // bytes, with its qualifiers
+)
 
 // Of outlines code that went through lex.Strip.
 func Of(code string) Outline {
@@ -74,7 +78,7 @@ func (r *reader) scope() *scope { return &r.scopes[len(r.scopes)-1] }
 
 func (r *reader) record(kind decl.Kind, name, text string) {
 	in := r.scope()
-	if name == "" || in.sealed || in.private {
+	if name == "" || in.sealed || in.private || len(in.prefix)+len(name) > maxName {
 		return
 	}
 	if in.cPlusPlus || in.isRecord && kind == decl.Function {
@@ -130,7 +134,7 @@ func (r *reader) openBrace(head []lex.Token) {
 	head, isTemplate := withoutTemplate(head)
 	keyword, name := opening(head)
 	switch {
-	case len(r.scopes) == maxScopes:
+	case len(r.scopes) == maxScopes || len(name) > maxName:
 		r.skipBody()
 	case keyword == "":
 		r.function(head, isTemplate)

@@ -58,7 +58,7 @@ func opening(head []lex.Token) (keyword, name string) {
 		case token.Kind == ':' || token.Kind == '<': // base classes, or a specialization
 			return keyword, name
 		case token.Kind != lex.Word || lex.At(head, i+1).Kind == '(':
-		case head[i-1].Kind == lex.Colons:
+		case head[i-1].Kind == lex.Colons && len(name) <= maxName:
 			name += "::" + token.Text
 		case token.Text != "final" && token.Text != "class" && token.Text != "struct":
 			name = token.Text
@@ -156,9 +156,13 @@ func splitList(tokens []lex.Token) (items [][]lex.Token) {
 	return append(items, tokens[start:])
 }
 
+// maxDeclarators bounds the names of one typedef, each of which has all of its text. Real ones have one or two.
+const maxDeclarators = 16
+
 // TypedefNames returns the names that a typedef declares, given all of it or what follows its closing brace.
 func TypedefNames(tokens []lex.Token) (names []string) {
-	for _, declarator := range splitList(tokens) {
+	declarators := splitList(tokens)
+	for _, declarator := range declarators[:min(len(declarators), maxDeclarators)] {
 		if name := declaredName(declarator); name >= 0 {
 			names = append(names, declarator[name].Text)
 		}
