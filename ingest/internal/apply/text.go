@@ -41,7 +41,7 @@ func (t *Text) has(line string) bool { return len(t.indexes[bare(line)]) > 0 }
 
 // significant returns the lines that are long enough to tell one spot from another.
 func significant(lines []string) []string {
-	return slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return fingerprint.IsWeakLine(line) })
+	return slices.DeleteFunc(slices.Clone(lines), fingerprint.IsWeakLine)
 }
 
 // Share returns how much of some lines the text has anywhere, from 0 to 1.

@@ -82,9 +82,10 @@ func proseLength(text []byte, start int) int {
 		}
 	case c == '"' || c == '\'':
 		for i := 1; i < len(rest) && rest[i] != '\n'; i++ {
-			if rest[i] == c {
+			switch rest[i] {
+			case c:
 				return i + 1
-			} else if rest[i] == '\\' {
+			case '\\':
 				i++
 			}
 		}
