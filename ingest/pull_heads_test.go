@@ -227,3 +227,17 @@ func TestASquashedCommitShipsWhereOnlyContentShowsItsSquash(t *testing.T) {
 	s.sync()
 	s.want(`SELECT stage, first_release FROM change_components WHERE change_key = '`+first+`'`, "squashed rocm-6.2.0")
 }
+
+func TestASquashTakesInNoChangeOfAnotherComponent(t *testing.T) {
+	s := newStory(t)
+	systems := s.monorepo()
+	s.settings.Repos[0].Monorepo = new(true)
+	systems.Branch("topic", mainline)
+	systems.Commit("topic", "Try a gauge", source("projects/amdsmi/gauge.c", "gauge"))
+	systems.Commit("topic", "Give the gauge up", sample.Remove("projects/amdsmi/gauge.c"))
+	own := systems.Commit("topic", "Try a probe", source("projects/clr/probe.c", "probe"))
+	openPull(systems, 7, "topic")
+	squash := systems.Squash(mainline, "topic", "Add a probe (#7)")
+	s.sync()
+	s.want(`SELECT * FROM squashes`, row(squash, own))
+}

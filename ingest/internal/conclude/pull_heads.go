@@ -105,7 +105,7 @@ func (c *drawing) addSquashed() error {
 	grown := map[history.ID]bool{}
 	for _, s := range all {
 		squash, taken := c.changes.Of[s.Squash], c.changes.Of[s.Commit]
-		if squash != taken && !slices.ContainsFunc(c.homes[taken], hasLanded) {
+		if squash != taken && !slices.ContainsFunc(c.homes[taken], hasLanded) && c.shareComponent(squash, taken) {
 			contains[squash], grown[squash] = append(contains[squash], taken), true
 		}
 	}
@@ -114,6 +114,13 @@ func (c *drawing) addSquashed() error {
 		contains[squash] = slices.Compact(contains[squash])
 	}
 	return err
+}
+
+// shareComponent is false where a monorepo's pull request carried another project's history along.
+func (c *drawing) shareComponent(a, b history.ID) bool {
+	return slices.ContainsFunc(c.homes[a], func(x component.Home) bool {
+		return slices.ContainsFunc(c.homes[b], func(y component.Home) bool { return x.Component == y.Component })
+	})
 }
 
 // addCoAuthors credits the author of a pull request as a Co-authored-by line would.
