@@ -5,9 +5,9 @@ import (
 	"fmt"
 )
 
-// WithoutCache runs work that reads much of the database once, and would only fill the page cache in vain.
-func (tx *Tx) WithoutCache(work func() error) error {
-	const fewPages = 64
+// WithSmallCache runs work that reads much of the database once, and would fill a large page cache in vain.
+func (tx *Tx) WithSmallCache(work func() error) error {
+	const fewPages = 512 // enough for the upper levels of every table
 	var usual int
 	if err := tx.Get([]any{&usual}, `SELECT cache_size FROM pragma_cache_size`); err != nil {
 		return err

@@ -73,13 +73,21 @@ func Draw(tx *store.Tx, h *history.History, rules Rules, repos []*gitrepo.Repo) 
 	if err := c.begin(); err != nil {
 		return nil, err
 	}
-	if err := c.run(stages); err != nil {
+	if err := c.runAll(); err != nil {
 		return nil, err
 	}
 	if err := c.finish(); err != nil {
 		return nil, err
 	}
 	return c.saveWarnings()
+}
+
+// runAll takes the large page cache only where it writes whole tables and builds their indexes.
+func (c *drawing) runAll() error {
+	if c.afresh {
+		return c.run(stages)
+	}
+	return c.tx.WithSmallCache(func() error { return c.run(stages) })
 }
 
 // run stores each stage's result while the next stages are drawn.

@@ -20,7 +20,7 @@ import (
 func Load(tx *store.Tx, parser *message.Parser, rules string) (*history.History, error) {
 	h, err := allocate(tx)
 	if err == nil {
-		err = tx.WithoutCache(func() error { return fill(tx, h, parser, rules) })
+		err = tx.WithSmallCache(func() error { return fill(tx, h, parser, rules) })
 	}
 	if err != nil {
 		return nil, fmt.Errorf("loading the history: %w", err)
