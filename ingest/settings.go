@@ -90,7 +90,8 @@ func (s Settings) Validate() error {
 		}
 		for _, name := range slices.Concat([]string{override.ID}, override.SameAs, override.ApartFrom) {
 			if !changeName.MatchString(name) {
-				faults = append(faults, fmt.Errorf("[[change]]: %q is neither a SHA of 7 digits or more nor a Change-Id", name))
+				faults = append(faults,
+					fmt.Errorf("[[change]]: %q is neither a SHA of 7 digits or more nor a Change-Id", name))
 			}
 		}
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -209,7 +210,8 @@ func TestARankingIsInTheOrderOfTheColumnThatItShows(t *testing.T) {
 	u.run("sync")
 	for _, args := range []string{"", "--by component"} {
 		data := u.contributors(args)
-		if got := append(data.Contributors, data.Components[0].Contributors...); got[len(got)-1].Name != "Ada Byron" {
+		got := slices.Concat(data.Contributors, data.Components[0].Contributors)
+		if got[len(got)-1].Name != "Ada Byron" {
 			t.Errorf("%s: got %s", args, got)
 		}
 	}

@@ -132,5 +132,5 @@ func TestAnUpstreamThatIsNoAddressIsRefused(t *testing.T) {
 }
 
 func TestADatabaseOfFormat1CannotTellHowFarAForkIsBehind(t *testing.T) {
-	contains(t, oldDatabase(t, "format-1.db").run("audit", "upstream"), "is unknown", "Run rocaudit sync")
+	contains(t, format1Database(t).run("audit", "upstream"), "is unknown", "Run rocaudit sync")
 }

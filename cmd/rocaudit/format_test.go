@@ -6,11 +6,11 @@ import (
 	"testing"
 )
 
-// oldDatabase gives a user a copy of a database that "rocaudit demo" made at an earlier format. Its
-// repositories and people are made up. These files are never made again: every version must open them.
-func oldDatabase(t *testing.T, name string) *user {
+// format1Database gives a user a copy of a database that "rocaudit demo" made at format 1. Its
+// repositories and people are made up. The file is never made again: every version must open it.
+func format1Database(t *testing.T) *user {
 	u := newUser(t)
-	content, err := os.ReadFile(filepath.Join("testdata", name))
+	content, err := os.ReadFile(filepath.Join("testdata", "format-1.db"))
 	u.must(err)
 	u.write(u.db, string(content))
 	u.env = append(u.env, "ROCAUDIT_CONFIG=")
@@ -18,7 +18,7 @@ func oldDatabase(t *testing.T, name string) *user {
 }
 
 func TestADatabaseOfFormat1OpensWhole(t *testing.T) {
-	u := oldDatabase(t, "format-1.db")
+	u := format1Database(t)
 	u.run("status", "--check")
 	for view, rows := range map[string]string{
 		"commits": "92", "commit_parents": "89", "commit_files": "132", "trailers": "158", "repo_commits": "102",
@@ -36,7 +36,7 @@ func TestADatabaseOfFormat1OpensWhole(t *testing.T) {
 }
 
 func TestADatabaseOfFormat1NeedsNoRepositoryForNewConclusions(t *testing.T) {
-	u := oldDatabase(t, "format-1.db")
+	u := format1Database(t)
 	u.env = nil
 	u.configure("[[change]]\nid = \"7e019f63f0\"\nsame_as = [\"b0bcacd76a\"]\n")
 	u.try("report").exits(0, "Applying the changed configuration")

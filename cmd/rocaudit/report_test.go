@@ -58,21 +58,22 @@ func TestTheOverview(t *testing.T) {
 Overview
 ════════
 
-Changes  6 from 9 commits, by 2 people
+Changes  5 from 8 commits, by 2 people
+         not counted: 1 in progress (--stage all)
          1 more in the monorepo's other projects (--component all)
 Copies   1 by cherry-pick, 1 by mirror, 1 by patch
 Weekly   0 0 0 0 0 0 0 0 1 1 1 2  (2024-W28 to 2024-W39)
 
 Component     Changes  People  Added  Deleted  Newest      Weekly
 ────────────  ───────  ──────  ─────  ───────  ──────────  ────────────
-clr                 5       2      5        0  2024-09-24  ▁▁▁▁▁▁▁▁████
+clr                 4       2      4        0  2024-09-24  ▁▁▁▁▁▁▁▁████
 rocm_smi_lib        2       1      3        0  2024-09-23  ▁▁▁▁▁▁▁▁▁▁██
 rocm-systems        0       0      0        0  none        ▁▁▁▁▁▁▁▁▁▁▁▁
 
 Top contributors
   Person         Changes  Newest      Components
   ─────────────  ───────  ──────────  ─────────────────
-  Ada Example          4  2024-09-24  clr
+  Ada Example          3  2024-09-24  clr
   Grace Example        1  2024-09-22  clr, rocm_smi_lib
 
 Across components: 1 change and 1 ticket, newest first
@@ -85,7 +86,7 @@ Synced today; the newest commit is from 2024-09-25.
 `)
 	wantText(t, u.run("report", "--format", "csv"), `
 component,changes,contributors,added,deleted,changes_with_unknown_lines,newest_change
-clr,5,2,5,0,0,2024-09-24T12:00:00Z
+clr,4,2,4,0,0,2024-09-24T12:00:00Z
 rocm_smi_lib,2,1,3,0,0,2024-09-23T00:00:00Z
 rocm-systems,0,0,0,0,0,
 `)
@@ -99,7 +100,7 @@ rocm-systems,0,0,0,0,0,
 	u.decode(&data, "report")
 	if got := []int{
 		data.Schema, data.Commits, data.Changes, data.Contributors, data.Elsewhere,
-	}; !slices.Equal(got, []int{1, 9, 6, 2, 1}) {
+	}; !slices.Equal(got, []int{1, 8, 5, 2, 1}) {
 		t.Errorf("the JSON has %+v", data)
 	}
 }
@@ -120,15 +121,15 @@ func TestChangesInEachFormat(t *testing.T) {
 Changes
 ═══════
 
-Landed      Commit      Component     Release                Author           Lines  Title
-──────────  ──────────  ────────────  ─────────────────────  ───────────────  ─────  ───────────────
-2024-09-24  0123456789  clr           unreleased             Ada Example      +0 -0  Move the tracer
-2024-09-23  0123456789  rocm_smi_lib  unreleased             dependabot[bot]  +1 -0  Report leaks
-2024-09-22  0123456789  rocm_smi_lib  unreleased             Grace Example    +2 -0  Add a tracer
-2024-09-16  0123456789  clr           rocm-6.2.0             Grace Example    +2 -0  Add a tracer
-2024-09-15  0123456789  clr           rocm-6.1.1             Ada Example      +1 -0  Fix a leak
-2024-09-02  0123456789  clr           rocm-6.1.0 or earlier  Ada Example      +1 -0  Start
-not landed  0123456789  clr           unreleased             Ada Example      +1 -0  Try an idea
+Landed       Commit      Component     Release                Author           Lines  Title
+───────────  ──────────  ────────────  ─────────────────────  ───────────────  ─────  ───────────────
+2024-09-24   0123456789  clr           unreleased             Ada Example      +0 -0  Move the tracer
+2024-09-23   0123456789  rocm_smi_lib  unreleased             dependabot[bot]  +1 -0  Report leaks
+2024-09-22   0123456789  rocm_smi_lib  unreleased             Grace Example    +2 -0  Add a tracer
+2024-09-16   0123456789  clr           rocm-6.2.0             Grace Example    +2 -0  Add a tracer
+2024-09-15   0123456789  clr           rocm-6.1.1             Ada Example      +1 -0  Fix a leak
+2024-09-02   0123456789  clr           rocm-6.1.0 or earlier  Ada Example      +1 -0  Start
+in-progress  0123456789  clr           unreleased             Ada Example      +1 -0  Try an idea
 
 6 changes in 7 rows: a change is listed once for each of its components.
 `)
@@ -137,8 +138,8 @@ not landed  0123456789  clr           unreleased             Ada Example      +1
 		"\n| 2024-09-15 | `"+leak[:10]+"` | clr | rocm-6.1.1 | Ada Example | +1 -0 | Fix a leak |\n\n1 change.\n")
 	wantText(t, strings.ReplaceAll(u.run(append(only, "csv")...), leak, "LEAK"), `
 change_key,sha,component,title,category,reverted,hidden,author,`+
-		`landed_at,tickets,added,deleted,copies,status,first_release
-LEAK,LEAK,clr,Fix a leak,fixed,false,false,Ada Example,2024-09-15T23:59:00Z,SWDEV-100,1,0,2,shipped,rocm-6.1.1
+		`landed_at,tickets,added,deleted,copies,status,first_release,stage
+LEAK,LEAK,clr,Fix a leak,fixed,false,false,Ada Example,2024-09-15T23:59:00Z,SWDEV-100,1,0,2,shipped,rocm-6.1.1,landed
 `)
 	wantText(t, strings.ReplaceAll(u.run(append(only, "json")...), leak, "LEAK"), `
 {
@@ -162,6 +163,7 @@ LEAK,LEAK,clr,Fix a leak,fixed,false,false,Ada Example,2024-09-15T23:59:00Z,SWDE
       "added": 1,
       "deleted": 0,
       "copies": 2,
+      "stage": "landed",
       "status": "shipped",
       "first_release": "rocm-6.1.1",
       "or_earlier": false

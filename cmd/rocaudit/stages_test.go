@@ -134,7 +134,7 @@ func TestAPullRequestToAReleaseBranchIsOneEntryAndOneFinding(t *testing.T) {
 }
 
 func TestADatabaseOfFormat1CannotTellWhatBecameOfAPullRequest(t *testing.T) {
-	oldDatabase(t, "format-1.db").try("show", "demo-smi#99").exits(1, `is unknown; run "rocaudit sync"`)
+	format1Database(t).try("show", "demo-smi#99").exits(1, `is unknown; run "rocaudit sync"`)
 }
 
 func TestHeadsAreUnknownAfterAnUpgradeUntilTheNextSyncReadsThem(t *testing.T) {

@@ -44,7 +44,8 @@ func Complete(listed, defaults []ingest.Repo) []ingest.Repo {
 // missingComponents returns the default components that a manifest lists only as part of their monorepo. Their own
 // repositories have their releases from before the move.
 func missingComponents(listed, defaults []ingest.Repo) []ingest.Repo {
-	if !slices.ContainsFunc(defaults, func(r ingest.Repo) bool { return isMonorepo(r) && find(listed, r.Name) != nil }) {
+	isListedMonorepo := func(r ingest.Repo) bool { return isMonorepo(r) && find(listed, r.Name) != nil }
+	if !slices.ContainsFunc(defaults, isListedMonorepo) {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(defaults), func(r ingest.Repo) bool {

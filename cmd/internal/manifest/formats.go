@@ -58,7 +58,7 @@ func (m *repoManifest) addresses(projects []element, parent element) (all []stri
 		}
 		remote := slices.IndexFunc(m.Remotes, func(e element) bool { return e.Name == project.Remote })
 		if remote < 0 {
-			return nil, fmt.Errorf("the project %s needs the remote %q, which is not defined", project.Name, project.Remote)
+			return nil, fmt.Errorf("%s needs the remote %q, which is not defined", project.Name, project.Remote)
 		}
 		below, err := m.addresses(project.Projects, project)
 		if err != nil {

@@ -108,7 +108,8 @@ func (d database) foldsPrintAndCopy(t *tab) {
 	t.emulate("print")
 	folded := t.texts("details li")
 	t.emulate("screen")
-	t.eval(`getSelection().selectAllChildren(document.body), document.dispatchEvent(new Event("copy", {bubbles: true}))`)
+	t.eval(`getSelection().selectAllChildren(document.body)`)
+	t.eval(`document.dispatchEvent(new Event("copy", {bubbles: true}))`)
 	if copied := t.eval("getSelection()"); len(folded) == 0 || !strings.Contains(copied, folded[len(folded)-1]) {
 		t.Errorf("printed %q, and copied:\n%s", folded, copied)
 	}
@@ -119,7 +120,7 @@ func (k kiln) textStaysText(t *tab) {
 		t.open(k.page(t, command), "#q=onerror")
 		t.shows("#results h3", hostile)
 		t.is(`[document.images.length, document.scripts.length]`, "0,1")
-		t.is(`[...document.querySelectorAll("[id^=section]")].some(e => e.textContent.includes("</title>"))`, "true")
+		t.is(`[...document.querySelectorAll("[id^=section]")].some(e => /<\/?script>/.test(e.textContent))`, "true")
 	}
 }
 

@@ -52,7 +52,8 @@ func (k kiln) addressCarriesTheQuestion(t *tab) {
 	const answers = "#results dd > b"
 	page := k.page(t, "report")
 	for name, want := range map[string]string{
-		"rocm-6.1.0": "not in rocm-6.1.0", "6.1.1": "in rocm-6.1.1", "v6.2": "in rocm-6.2.0", "ROCM-6.2": "in rocm-6.2.0",
+		"rocm-6.1.0": "not in rocm-6.1.0", "6.1.1": "in rocm-6.1.1",
+		"v6.2": "in rocm-6.2.0", "ROCM-6.2": "in rocm-6.2.0",
 	} {
 		t.open(page, "#q="+k.fix+"&in="+name)
 		t.shows(answers, want)

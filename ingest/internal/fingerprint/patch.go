@@ -78,8 +78,6 @@ func hashLine(text []byte) line {
 
 func hashText(text string) uint64 { return hashLine([]byte(text)).hash }
 
-func hashAll(texts [][]byte) []line { return appendHashes(make([]line, 0, len(texts)), texts) }
-
 func appendHashes(lines []line, texts [][]byte) []line {
 	for _, text := range texts {
 		lines = append(lines, hashLine(text))

@@ -18,7 +18,7 @@ func (in *inspection) siblingGaps() (found []finding) {
 	for _, g := range selectRows(in.reader, func(g *gap) []any { return []any{&g.change, &g.source, &g.paths} }, `
 		SELECT change, source, group_concat(path, char(10) ORDER BY path) FROM derived_sibling_gaps
 		WHERE component = ? GROUP BY change, source ORDER BY source`, in.name) {
-		source := in.reader.componentNamed(g.source)
+		source := in.componentNamed(g.source)
 		c := source.change(g.change)
 		if c == nil || !c.isFix() || in.isNamed && !in.of(source).isRecent(c) ||
 			slices.ContainsFunc(found, func(f finding) bool { return f.change == c.ID }) {

@@ -77,7 +77,8 @@ func (x *indexer) loadChanges() error {
 		}
 	}
 	slices.Sort(x.ids) // the order in which tables are read fastest
-	return x.loadStatuses(slices.DeleteFunc(loaded, func(c *query.Change) bool { return x.indexes[c.ID] >= mostChanges }))
+	isOmitted := func(c *query.Change) bool { return x.indexes[c.ID] >= mostChanges }
+	return x.loadStatuses(slices.DeleteFunc(loaded, isOmitted))
 }
 
 func (x *indexer) addChange(c *query.Change) {

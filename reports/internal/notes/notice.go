@@ -73,7 +73,7 @@ func (c *Component) weightOf(change *Change) int {
 		{3, len(change.Reverts) > 0}, // it takes back what users have had
 		{2, c.isPatchRelease},        // somebody asked for each of its changes
 		{-2, change.Category == query.Other},
-		{-3, !isForUsers(change.Category)},                   // it is listed for the API that it touches, of which its title says nothing
+		{-3, !isForUsers(change.Category)},                   // it is listed only for the API that it touches
 		{-4, change.fix != "" && c.namesNewFunction(change)}, // no user has seen that fault
 	} {
 		if s.holds {

@@ -56,7 +56,7 @@ func (s *answerer) refsToTry(component string) (all []query.TrackedRef, explaine
 		return nil, nil
 	}
 	mainlines := query.RefsOf(s.refs, component, query.Mainline)
-	if all = append(releases, mainlines[max(len(mainlines)-1, 0):]...); len(all) == 0 {
+	if all = slices.Concat(releases, mainlines[max(len(mainlines)-1, 0):]); len(all) == 0 {
 		return nil, nil
 	}
 	return all, &all[max(len(releases)-1, 0)]

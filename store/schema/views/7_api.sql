@@ -1,6 +1,6 @@
--- How any two tracked refs of a component differ. Ask it about one pair: it has rows for every pair.
+-- Ask this view about one pair: it has rows for every pair.
 DROP VIEW IF EXISTS derived_api_differences;
-CREATE VIEW derived_api_differences AS
+CREATE VIEW derived_api_differences AS -- rocaudit: How any two tracked refs of a component differ.
 SELECT a.component, a.position AS start, b.position AS finish, old.form AS before, new.form AS after,
     ifnull(v.what, 'removed') AS what, ifnull(v.breaks, old.removal_breaks) AS breaks, v.detail
 FROM derived_api_refs a

@@ -123,7 +123,7 @@ func (r *run) addLibrary(target string, args []string) {
 }
 
 func (r *run) setProperties(parts map[string][]string) {
-	properties := append(parts["PROPERTIES"], parts["PROPERTY"]...)
+	properties := slices.Concat(parts["PROPERTIES"], parts["PROPERTY"])
 	for _, target := range append(parts[""], parts["TARGET"]...) {
 		r.spend(len(properties))
 		for i := 0; i < len(properties) && !r.exhausted(); i++ {

@@ -63,7 +63,9 @@ func (m *mender) write(tokens []lex.Token) {
 	}
 }
 
-func isBracket(token lex.Token) bool { return strings.Contains("()[]{},;", token.Text) }
+const bracketsAndSeparators = "()[]{},;"
+
+func isBracket(token lex.Token) bool { return strings.Contains(bracketsAndSeparators, token.Text) }
 
 func isExpression(tokens []lex.Token) bool {
 	return !slices.ContainsFunc(tokens, func(t lex.Token) bool {

@@ -1,0 +1,12 @@
+package category
+
+import (
+	"flag"
+	"testing"
+)
+
+// TestMain makes every run try the same cases. -rapid.seed tries others.
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // rapid defines the flag
+	m.Run()
+}
