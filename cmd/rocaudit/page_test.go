@@ -94,7 +94,7 @@ func TestAnAuditsPageSearchesItsFindings(t *testing.T) {
 	repo.Tag("rocm-1.1.0", repo.Commit("develop", "Add more", sample.Write("c.c", "c\n")))
 	u.run("sync")
 	contains(t, u.searchIndex(u.run("audit", "lost", "--format", "html")), `"changes":[{"t":"Fix a crash"`,
-		`"summary":"shipped in rocm-1.0.0, but not in effect in rocm-1.1.0"`, `"answers":"ny"`)
+		`"summary":"shipped in rocm-1.0.0 or earlier, but not in effect in rocm-1.1.0"`, `"answers":"ny"`)
 }
 
 func TestCommitTextIsNoMarkupOnAPage(t *testing.T) {
