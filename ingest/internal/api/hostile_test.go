@@ -52,6 +52,13 @@ func TestAHostileHeaderIsUnknownAndSpoilsNoOther(t *testing.T) {
 		{"signs nest", "enum { A = " + strings.Repeat("!", 200_000) + "1 };", "nests too deeply"},
 		{"conditionals nest", nested("#if 1\n", "", "#endif\n", 10_000), "nests too deeply"},
 		{"members double at each level", "typedef " + nested("struct { ", "char c;", " } a, b;", 40), "too large"},
+		{"it ends at a pointer with no name", "int g(int); int *;", "does not compile"},
+		{"the same in a parameter", "int g(int, int *;", "does not compile"},
+		{"the same after an attribute", "int * __attribute__;", "does not compile"},
+		{"the same in an array's length", "int a[const;", "does not compile"},
+		{"an enum's list ends at a comma", "int a = enum e ,;", "does not compile"},
+		{"errors hide closing braces", strings.Repeat("struct { struct { int * } x };", 20_000), "does not compile"},
+		{"choices nest", "int x = " + strings.Repeat("1 ? 1, ", 200_000) + "1;", "nests too deeply"},
 		{"an #if is left open", "#if 1\n", "does not compile"},
 		{"it is no C at all", strings.Repeat("this is ) not ] code;\n", 10), "does not compile"},
 	} {
@@ -79,7 +86,8 @@ func TestWhatWouldGrowWithoutBoundDoesNot(t *testing.T) {
 			"} " + chain("t%d_%d,", 20_000) + "t;",
 		"a namespace's name is long": "namespace " + strings.Repeat("n", 1<<20) +
 			" {" + chain("int f%d_%d();", 5000) + "}",
-		"two headers loop": "#pragma once\n#include \"good.h\"\n",
+		"a macro ends at a pointer": "#define P (struct) *\n#define Q (int[) *\n#define R sizeof(int (]) ^",
+		"two headers loop":          "#pragma once\n#include \"good.h\"\n",
 	} {
 		t.Run(story, func(t *testing.T) {
 			good := "#ifndef GOOD\n#define GOOD\n#include \"odd.h\"\nint f(int);\n#endif"
@@ -109,7 +117,14 @@ func TestNoFileOfTheHostIsRead(t *testing.T) {
 }
 
 func TestHostileCMakeIsUnknown(t *testing.T) {
+	long := "set(A x)\n" + strings.Repeat("set(A ${A}${A})\n", 20)
+	many := strings.Repeat(" a.h", 5000)
 	for story, build := range map[string]string{
+		"a long list is searched often": long + strings.Repeat("if(a IN_LIST A)\nendif()\n", 5000),
+		"a long text is tested often":   long + strings.Repeat("if(A)\nendif()\n", 5000),
+		"many files go to a long path":  long + "install(FILES" + many + " DESTINATION ${A})",
+		"the same for a copy":           long + "file(COPY" + many + " DESTINATION ${A})",
+		"many come from a long path":    long + "set(CMAKE_CURRENT_SOURCE_DIR ${A})\ninstall(FILES" + many + ")",
 		"a function calls itself twice": "function(f)\nf()\nf()\nendfunction()\nf()",
 		"a file includes itself twice":  "include(./CMakeLists.txt)\ninclude(./CMakeLists.txt)",
 		"a variable doubles":            "set(A x)\n" + strings.Repeat("set(A ${A}${A})\n", 60),

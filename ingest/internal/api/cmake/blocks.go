@@ -133,8 +133,7 @@ func (r *run) loopItems(args []string) (items []string) {
 		switch {
 		case arg == "LISTS" || arg == "ITEMS":
 			areLists = arg == "LISTS"
-		case areLists && !r.exhausted():
-			r.spend(len(r.get(arg)))
+		case areLists:
 			items = append(items, r.list(arg)...)
 		default:
 			items = append(items, arg)

@@ -66,7 +66,6 @@ func (r *run) listCommand(verb, name string, args []string) {
 		r.set(name, append([]string{old}, args...)...)
 		return
 	}
-	r.spend(len(r.get(name)))
 	switch items := r.list(name); verb {
 	case "APPEND":
 		r.set(name, args...)

@@ -77,7 +77,7 @@ func (c *condition) unary() bool {
 	if len(c.args) > 0 && isOperator(c.args[0].Text) {
 		return c.binary(c.operand(left), c.take().Text, c.take())
 	}
-	return IsTrue(left.Text) && (isConstant(left.Text) || !left.Quoted && IsTrue(c.get(left.Text)))
+	return IsTrue(left.Text) && (isConstant(left.Text) || !left.Quoted && IsTrue(c.read(left.Text)))
 }
 
 func isOperator(word string) bool {
@@ -87,8 +87,8 @@ func isOperator(word string) bool {
 
 // operand takes a bare word for a variable, if there is one of that name.
 func (c *condition) operand(arg Argument) string {
-	if v := c.scope.lookUp(arg.Text); v.defined && !arg.Quoted {
-		return v.text
+	if c.scope.lookUp(arg.Text).defined && !arg.Quoted {
+		return c.read(arg.Text)
 	}
 	return arg.Text
 }

@@ -27,9 +27,9 @@ func absolute(folder, file string) string {
 	return path.Join(folder, file)
 }
 
-func (r *run) inSource(file string) string { return absolute(r.get("CMAKE_CURRENT_SOURCE_DIR"), file) }
+func (r *run) inSource(file string) string { return absolute(r.read("CMAKE_CURRENT_SOURCE_DIR"), file) }
 
-func (r *run) inBinary(file string) string { return absolute(r.get("CMAKE_CURRENT_BINARY_DIR"), file) }
+func (r *run) inBinary(file string) string { return absolute(r.read("CMAKE_CURRENT_BINARY_DIR"), file) }
 
 func (r *run) exists(file string) bool {
 	relative, inside := inTree(r.inSource(file))
@@ -64,8 +64,12 @@ func (r *run) fileCommand(verb string, args []string) {
 		r.glob(verb == "GLOB_RECURSE", at(args, 0), args[min(1, len(args)):])
 	case "COPY":
 		parts := sections(args, "DESTINATION", "FILES_MATCHING", "PATTERN", "REGEX", "FILE_PERMISSIONS")
+		to := r.inBinary(at(parts["DESTINATION"], 0))
+		if r.spend(len(to) * len(parts[""])); r.exhausted() {
+			return
+		}
 		for _, source := range parts[""] {
-			r.copy(r.inSource(source), path.Join(r.inBinary(at(parts["DESTINATION"], 0)), keptName(source)))
+			r.copy(r.inSource(source), path.Join(to, keptName(source)))
 		}
 	}
 }

@@ -28,13 +28,17 @@ func (r *run) installCommand(args []string) {
 	if at(parts["TYPE"], 0) == "INCLUDE" || slices.Contains(args, "TYPE") && parts["INCLUDE"] != nil {
 		to = "include"
 	}
+	if r.spend(len(args) * (len(to) + len(at(parts["RENAME"], 0)))); r.exhausted() { // each file repeats them
+		return
+	}
+	patterns, excluded := patternsOf(args)
 	for _, file := range parts["FILES"] {
 		name := at(append(parts["RENAME"], path.Base(file)), 0)
 		r.installs = append(r.installs, install{from: r.inSource(file), to: path.Join(to, name)})
 	}
 	for _, folder := range parts["DIRECTORY"] {
 		i := install{from: r.inSource(folder), to: path.Join(to, keptName(folder)), isFolder: true}
-		i.patterns, i.excluded = patternsOf(args)
+		i.patterns, i.excluded = patterns, excluded
 		r.installs = append(r.installs, i)
 	}
 	for _, folder := range parts["INCLUDE"] { // of rocm_install_targets
@@ -43,12 +47,13 @@ func (r *run) installCommand(args []string) {
 }
 
 func patternsOf(args []string) (patterns, excluded []string) {
+	isMatching := slices.Contains(args, "FILES_MATCHING")
 	for i, arg := range args {
 		switch {
 		case arg != "PATTERN":
 		case at(args, i+2) == "EXCLUDE":
 			excluded = append(excluded, at(args, i+1))
-		case slices.Contains(args, "FILES_MATCHING"):
+		case isMatching:
 			patterns = append(patterns, at(args, i+1))
 		}
 	}
@@ -87,7 +92,7 @@ func (r *run) resolve(i install, visit func(Installed)) {
 // resolveInTree visits a file, or each in a folder. It goes below the install's destination.
 func (r *run) resolveInTree(i install, c copied, below string, visit func(Installed)) {
 	take := func(file string) {
-		r.spend(len(i.patterns) + len(i.excluded))
+		r.spend(len(i.to) + len(i.patterns) + len(i.excluded))
 		if i.takes(path.Join(below, file)) {
 			visit(Installed{path.Join(c.source, file), path.Join(i.to, below, file), c.isTemplate, c.switches})
 		}

@@ -35,7 +35,16 @@ type assignment struct {
 
 func (r *run) get(name string) string { return r.scope.lookUp(name).text }
 
-func (r *run) list(name string) []string { return splitList(nil, r.get(name)) }
+// read is get for a caller that goes through all of the text. It gives nothing once the run is exhausted.
+func (r *run) read(name string) string {
+	text := r.get(name)
+	if r.spend(len(text)); r.exhausted() {
+		return ""
+	}
+	return text
+}
+
+func (r *run) list(name string) []string { return splitList(nil, r.read(name)) }
 
 func (r *run) set(name string, items ...string) {
 	r.assign(r.scope, name, value{strings.Join(items, ";"), true})

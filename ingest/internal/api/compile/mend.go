@@ -26,7 +26,7 @@ const standInPrefix = markerPrefix + "type_"
 // valueName names the macro by which the front end evaluates the statement at this index.
 func valueName(index int) string { return fmt.Sprint(markerPrefix, "value", index) }
 
-// linesPerStatement are one for its packing and one for itself, so that a line's number names a statement.
+// linesPerStatement are one for a pragma and one for itself, so that a line's number names a statement.
 const linesPerStatement = 2
 
 // write returns a program's source.
@@ -36,20 +36,27 @@ func write(program []*statement) string {
 		tags: map[string]string{}, standIns: map[string]bool{},
 	}
 	var pack packing
+	checked := 0 // the length of the text at the last checkpoint
 	for i, s := range program {
 		if s.pack != pack {
 			pack = s.pack
 			m.text.WriteString("#pragma pack(" + pack.String() + ")")
+		} else if m.text.Len()-checked > bytesPerCheckpoint {
+			checked = m.text.Len()
+			m.text.WriteString(checkpoint)
 		}
 		if m.text.WriteByte('\n'); s.macro != "" {
-			m.text.WriteString("#define " + valueName(i) + " ")
+			// No checkpoint can stand in a macro, but a closing parenthesis ends the parser's endless loop too.
+			m.text.WriteString("#define " + valueName(i) + " (")
 			m.write(s.tokens)
+			m.text.WriteByte(')')
 		} else {
 			m.write(m.mend(s))
 			m.text.WriteByte(';')
 		}
 		m.text.WriteByte('\n')
 	}
+	m.text.WriteString(finish)
 	return m.text.String()
 }
 
@@ -68,7 +75,7 @@ const bracketsAndSeparators = "()[]{},;"
 func isBracket(token lex.Token) bool { return strings.Contains(bracketsAndSeparators, token.Text) }
 
 func isExpression(tokens []lex.Token) bool {
-	return !slices.ContainsFunc(tokens, func(t lex.Token) bool {
+	return len(tokens) <= maxRun && isPaired(tokens) && !slices.ContainsFunc(tokens, func(t lex.Token) bool {
 		return t.Kind == '{' || t.Kind == ';' || t.Kind == '#' || isAttribute(t.Text) || t.Text == stringized
 	})
 }
@@ -233,7 +240,7 @@ func (m *mender) appendEnumerators(kept, tokens []lex.Token, start int) []lex.To
 
 // expressionEnd returns the last index of an array's length, a bit-field's width or an initializer.
 func expressionEnd(tokens []lex.Token, start int) int {
-	if tokens[start].Kind == '[' {
+	if lex.At(tokens, start).Kind == '[' {
 		return lex.Closing(tokens, start)
 	}
 	for i := start; i < len(tokens); i++ {

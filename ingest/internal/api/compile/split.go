@@ -32,8 +32,11 @@ func (p packing) String() string {
 	return strconv.Itoa(int(p))
 }
 
-// maxRun bounds the tokens between two commas or semicolons, over which the front end may recurse.
-const maxRun = 500
+// Both bound what the front end may recurse over within one statement.
+const (
+	maxRun    = 500    // tokens between two commas or semicolons
+	maxOpened = 10_000 // brackets and question marks in all, since after an error it may miss what closes them
+)
 
 // splitter reads the preprocessor's output.
 type splitter struct {
@@ -62,6 +65,9 @@ func (u *unit) split(code string) (statements []*statement) {
 			u.leaveOut(next.header, errTooDeep)
 		case isCPlusPlus(next.tokens):
 			next.outcome, next.tokens = &outcome{failure: errCPlusPlus}, nil
+			statements = append(statements, next)
+		case !isPaired(next.tokens):
+			next.outcome, next.tokens = &outcome{failure: errPartlyC}, nil
 			statements = append(statements, next)
 		case len(next.tokens) > 1 && next.tokens[0].Text != "_Static_assert":
 			statements = append(statements, next)
@@ -214,20 +220,37 @@ func isCPlusPlus(tokens []lex.Token) bool {
 }
 
 func isTooDeep(tokens []lex.Token) bool {
-	depth, run := 0, 0
+	depth, run, opened := 0, 0, 0
 	for _, token := range tokens {
 		run++
 		switch token.Kind {
 		case '(', '[', '{':
 			depth++
+			opened++
+		case '?':
+			opened++
 		case ')', ']', '}':
 			depth--
 		case ',', ';':
 			run = 0
 		}
-		if depth > maxNesting || run > maxRun {
+		if depth > maxNesting || run > maxRun || opened > maxOpened {
 			return true
 		}
 	}
 	return false
+}
+
+// isPaired reports whether each parenthesis has its partner. The front end would look for it in all that follows.
+func isPaired(tokens []lex.Token) bool {
+	depth := 0
+	for i := 0; i < len(tokens) && depth >= 0; i++ {
+		switch tokens[i].Kind {
+		case '(':
+			depth++
+		case ')':
+			depth--
+		}
+	}
+	return depth == 0
 }

@@ -154,7 +154,7 @@ func translate(source string) (ast *cc.AST, err error) {
 	defer recoverInto(&err)
 	config := newConfig(files{}, len(source))
 	config.Header, config.EvalAllMacros, config.ABILayout, config.UnsignedEnums = true, true, true, true
-	config.IgnoreStaticAssert = true
+	config.IgnoreStaticAssert, config.PragmaHandler = true, stopLostParser
 	return cc.Translate(config, []cc.Source{
 		{Name: "<builtin>", Value: frontEndNeeds}, {Name: programName, Value: source},
 	})
