@@ -17,7 +17,7 @@ const (
 	// muchGarbage is how many times its live part a sync has allocated once it counts as reading in earnest.
 	muchGarbage = 4
 	// ampleRoom is the bytes that such a sync may take beyond its live part, or it would collect all the time.
-	ampleRoom = 420 << 20
+	ampleRoom = 380 << 20
 )
 
 // limitMemory tunes the garbage collector for a sync, unless the user has tuned it.

@@ -155,9 +155,10 @@ func (d database) everyPageSuitsEveryReader(t *tab) {
 		t.eval(`document.querySelectorAll("details").forEach(e => e.open = true)`)
 		got := t.eval(fmt.Sprintf(`JSON.stringify({
 			tooWide: document.documentElement.scrollWidth - document.documentElement.clientWidth,
+			cutOff: [...document.querySelectorAll(".data")].filter(e => e.scrollWidth > innerWidth).length,
 			dark: %s != %q, outOfReach: %s, title: document.title != "rocaudit",
 			ages: /just now| ago\b/.test(document.body.innerText)})`, background, light, outOfReach))
-		if got != `{"tooWide":0,"dark":true,"outOfReach":0,"title":true,"ages":false}` {
+		if got != `{"tooWide":0,"cutOff":0,"dark":true,"outOfReach":0,"title":true,"ages":false}` {
 			t.Errorf("%s: %s", command, got)
 		}
 	}

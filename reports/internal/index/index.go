@@ -15,7 +15,7 @@ import (
 
 const (
 	// mostChanges keeps a page under the 10 MB that mail servers take.
-	mostChanges = 120_000
+	mostChanges = 100_000
 	// searchableRows is the longest list that also gets the search. A longer one is a large page already, and its
 	// table has a filter.
 	searchableRows = 10_000

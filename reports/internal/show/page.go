@@ -37,16 +37,29 @@ func LoadPageStatuses(tx *store.Tx, ids query.ByID, asked []query.TrackedRef) (p
 // IndexOf returns where in All a change's status is. The change needs its ReleaseStatus.
 func (p *PageStatuses) IndexOf(c *query.Change) int {
 	holdings, gaps := p.holdings[c.InItsComponent()], p.gaps[c.InItsComponent()]
-	key := fmt.Sprintln(c.Component, c.Stage, c.Status, c.FirstRelease, c.OrEarlier, c.Evidence, c.Undone,
-		holdings, gaps)
-	if c.Status != query.Shipped { // then the sentence can give the day
-		key += query.UTCDay(c.LandedAt)
-	}
+	key := statusKey(c, holdings, gaps)
 	if _, known := p.indexes[key]; !known {
 		status := newReleaseStatus(c, query.RefsOf(p.refs, c.Component, query.Release), holdings, gaps)
 		p.indexes[key], p.All = len(p.All), append(p.All, status.forPage(p.asked))
 	}
 	return p.indexes[key]
+}
+
+// statusKey is equal for changes of which show says the same.
+func statusKey(c *query.Change, holdings query.Holdings, gaps query.Gaps) string {
+	key := fmt.Appendln(nil, c.Component, c.Stage, c.Status, c.FirstRelease, c.OrEarlier, c.Evidence, c.Undone)
+	for _, run := range holdings {
+		key = fmt.Appendln(key, run.First, run.Last, run.Evidence, run.Reverted, run.IsFirst)
+	}
+	for _, gap := range gaps {
+		if gap.Kind == query.Uncertain { // the others are the audit's
+			key = fmt.Appendln(key, gap.First, gap.Last)
+		}
+	}
+	if c.Status == query.Unreleased { // its sentence gives the day
+		key = append(key, query.UTCDay(c.LandedAt)...)
+	}
+	return string(key)
 }
 
 var pageAnswers = map[verdict]page.Answer{

@@ -57,6 +57,9 @@ class Table {
     const shown = document.createDocumentFragment();
     this.body.replaceChildren();
     matching.slice(0, limit).forEach((row) => shown.append(...row.lines));
+    for (const cell of shown.querySelectorAll("td")) { // a phone has each title beside its value
+      cell.dataset.title = this.headers[cell.cellIndex].textContent;
+    }
     this.body.append(shown);
     this.more.hidden = matching.length <= limit;
     const some = terms.length ? `${matching.length.toLocaleString("en")} of ` : "";
