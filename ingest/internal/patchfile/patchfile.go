@@ -65,8 +65,21 @@ func (h Hunk) lines(side func(Edit) []string) []string {
 // ErrNoPatch reports a text that holds no diff.
 var ErrNoPatch = errors.New(`it is no patch: it holds no diff, as "git format-patch", "diff -u" and "diff -c" write`)
 
+var errCarriageReturns = errors.New(
+	`its lines end in a carriage return (CR) alone; save it with LF line ends, or convert it with: tr '\r' '\n'`)
+
+// hasOnlyCarriageReturns reports whether a diff is all on one line, but for the line end that an editor may add.
+func hasOnlyCarriageReturns(text string) bool {
+	text = strings.TrimRight(text, "\r\n")
+	return strings.Contains(text, "\r") && !strings.Contains(text, "\n") &&
+		diffLine.MatchString(strings.ReplaceAll(text, "\r", "\n"))
+}
+
 // Parse reads a unified or context diff, a mail that holds one, or a series of them.
 func Parse(text string) ([]Patch, error) {
+	if hasOnlyCarriageReturns(text) {
+		return nil, errCarriageReturns
+	}
 	pieces, err := split(text)
 	if err != nil {
 		return nil, err

@@ -125,6 +125,11 @@ func TestABadFileIsRefusedWithTheCause(t *testing.T) {
 		{"nothing", "", "it is no patch"},
 		{"a download that broke off", plain[:len(plain)-20], "patch 1 is damaged"},
 		{"a context diff that broke off", contextDiff[:len(contextDiff)-20], "context diff"},
+		{"a diff with CR line ends", strings.ReplaceAll(plain, "\n", "\r"), "carriage return"},
+		{"the same in git's form", strings.ReplaceAll(gitHeader+plain, "\n", "\r"), "carriage return"},
+		{"the same as a mail, with a last LF", strings.ReplaceAll(mailed, "\n", "\r") + "\n", "carriage return"},
+		{"the same as a context diff", strings.ReplaceAll(contextDiff, "\n", "\r"), "carriage return"},
+		{"prose with CR line ends", "Nothing\rto see.\r", "it is no patch"},
 		{"bad base64", mailHead + "Content-Transfer-Encoding: base64\n\n!!!\n", "cannot be decoded"},
 	} {
 		if _, err := Parse(test.text); err == nil || !strings.Contains(err.Error(), test.want) {
