@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"rocaudit/ingest/internal/fingerprint"
+	"rocaudit/store"
 	"rocaudit/store/trial"
 )
 
@@ -79,17 +80,16 @@ const (
 			WHERE change NOT IN (SELECT change FROM derived_squashes WHERE contained = ?1)
 		)` + laterQuery + isLater
 
-	ticketQuery = `
-		WITH tied AS (
-			SELECT other.change, 'a fix under the same ticket, ' || ticket AS detail
-			FROM derived_tickets own CROSS JOIN derived_tickets other USING (ticket)
-			WHERE own.change = ?1 AND (SELECT count(*) FROM derived_tickets WHERE ticket = own.ticket) <= ?3
-		)` + laterQuery + `ch.fix IS NOT NULL AND ` + isLater
-
 	rewritingQuery = `
 		WITH tied AS (SELECT value AS change, 'a fix to lines that the pick adds' AS detail FROM json_each(?3))` +
 		laterQuery + isLater
 )
+
+var ticketQuery = `
+	WITH tied AS (
+		SELECT change, 'a fix under the same ticket, ' || ticket AS detail
+		FROM (` + store.SharingTickets("?1", "?3") + `)
+	)` + laterQuery + `ch.fix IS NOT NULL AND ` + isLater
 
 // followersOf returns a pick's reverts and then its later fixes, those with the best evidence first.
 func (b *backport) followersOf(p *pickable) (followers []follower, err error) {

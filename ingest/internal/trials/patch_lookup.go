@@ -49,7 +49,7 @@ var namedQuery = `
 	WITH named (id) AS (
 		SELECT c.id FROM json_each(?1) s JOIN fact_commits c ON ` + store.StartsWith("c.sha", "s.value") + `
 		UNION SELECT commit_id FROM json_each(?1) s
-			JOIN derived_absent_origins a ON s.value GLOB a.sha || '*' OR a.sha GLOB s.value || '*'
+			JOIN derived_absent_origins a ON ` + store.EitherStartsWith("a.sha", "s.value") + `
 		UNION SELECT commit_id FROM derived_commits WHERE gerrit_id IN (SELECT value FROM json_each(?2)))
 	SELECT ` + commitColumns + `, (SELECT min(component) FROM derived_change_components WHERE change = ch.change)
 	FROM named CROSS JOIN fact_commits c USING (id) ` + commitJoins

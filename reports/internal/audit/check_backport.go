@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
+	"rocaudit/store"
 )
 
 // The weights order a branch's fixes: what brings a program down, then what mends a change that the branch has.
@@ -149,16 +149,14 @@ func (in *inspection) sharingTickets(c *change) (ties []tie) {
 	var other int64
 	var tickets []string
 	var others []int64
-	isTicket := func(placeholder string) bool { return strings.EqualFold(placeholder, ticket) }
 	in.each([]any{&ticket, &other}, func() {
-		if !slices.ContainsFunc(in.options.Notes.Placeholders, isTicket) {
+		if !in.options.Notes.IsPlaceholder(ticket) {
 			tickets, others = append(tickets, ticket), append(others, other)
 		}
 	}, `
-		SELECT t.ticket, o.change FROM derived_tickets t CROSS JOIN derived_tickets o USING (ticket)
-		CROSS JOIN derived_changes ch ON ch.change = o.change
-		WHERE t.change = ?1 AND (?2 = 0 OR (SELECT count(*) FROM derived_tickets WHERE ticket = t.ticket) <= ?2)
-		ORDER BY t.ticket, ch.committed_at DESC, ch.key`, c.ID, in.options.Notes.CatchAll)
+		SELECT ticket, change FROM (`+store.SharingTickets("?1", "?2")+`)
+		CROSS JOIN derived_changes ch USING (change)
+		ORDER BY ticket, ch.committed_at DESC, ch.key`, c.ID, in.options.Notes.CatchAll)
 	in.changes(others) // reads them all at once
 	for i, id := range others {
 		ties = append(ties, tie{in.change(id), "shares " + tickets[i] + " with", ticketWeight})

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// Settings are the [notes] table of the configuration. They shape the notes alone, so they need no sync.
+// Settings are the [notes] table of the configuration. Only reports read them, so they need no sync.
 type Settings struct {
 	TicketURL    string   `toml:"ticket_url"`
 	Placeholders []string `toml:"placeholder_tickets"`
@@ -37,11 +37,16 @@ func (s Settings) Check() error {
 	return nil
 }
 
+// IsPlaceholder reports whether a ticket is one that authors give when they have none.
+func (s Settings) IsPlaceholder(ticket string) bool {
+	return slices.ContainsFunc(s.Placeholders, func(id string) bool { return strings.EqualFold(id, ticket) })
+}
+
 // tickets drops the placeholders and links the rest.
 func (s Settings) tickets(all []Ticket) []Ticket {
 	kept := []Ticket{}
 	for _, ticket := range all {
-		if !slices.ContainsFunc(s.Placeholders, func(id string) bool { return strings.EqualFold(id, ticket.ID) }) {
+		if !s.IsPlaceholder(ticket.ID) {
 			ticket.URL = strings.ReplaceAll(s.TicketURL, ticketMark, url.PathEscape(ticket.ID))
 			kept = append(kept, ticket)
 		}

@@ -121,7 +121,7 @@ func lookUpSHA(tx *store.Tx, prefix string) (Found, error) {
 	if err == nil && len(all) == 0 && len(prefix) >= shortestSHA {
 		how = "no repository has that commit, but a mirror names it"
 		all, err = candidates(tx, `c.id IN (SELECT commit_id FROM derived_absent_origins WHERE `+
-			store.StartsWith("sha", "?1")+` OR `+store.StartsWith("?1", "sha")+`)`, prefix)
+			store.EitherStartsWith("sha", "?1")+`)`, prefix)
 	}
 	switch {
 	case err != nil:

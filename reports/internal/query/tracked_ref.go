@@ -65,11 +65,10 @@ func (ref TrackedRef) PreviousIn(releases []TrackedRef) *TrackedRef {
 }
 
 // IsAfter compares the releases of any components: by version within a stream, and by date across streams.
-func (ref TrackedRef) IsAfter(other TrackedRef) bool {
-	if ref.Stream == other.Stream {
-		return ref.SortKey > other.SortKey
-	}
-	return ref.DatedAt > other.DatedAt
+func (ref TrackedRef) IsAfter(other TrackedRef) bool { return ref.order().Compare(other.order()) > 0 }
+
+func (ref TrackedRef) order() store.ReleaseOrder {
+	return store.ReleaseOrder{Stream: ref.Stream, SortKey: string(ref.SortKey), DatedAt: int64(ref.DatedAt)}
 }
 
 // ByStream groups refs by their streams, and keeps their order.

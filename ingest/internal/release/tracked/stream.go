@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"rocaudit/ingest/internal/history"
+	"rocaudit/store"
 )
 
 // Stream is a line of releases that follow one another by version, such as rocm-7.0 to rocm-7.2. Another stream,
@@ -52,10 +53,12 @@ func (r Ref) IsLateFor(higher Ref) bool {
 
 // Precedes reports whether somebody could move on from a release to another ref.
 func (r Ref) Precedes(other Ref) bool {
-	if r.Stream == other.Stream {
-		return r.SortKey < other.SortKey
-	}
-	return r.DatedAt <= other.DatedAt
+	order := r.order().Compare(other.order())
+	return order < 0 || order == 0 && r.Stream != other.Stream // two streams can tag one commit
+}
+
+func (r Ref) order() store.ReleaseOrder {
+	return store.ReleaseOrder{Stream: r.Stream, SortKey: r.SortKey, DatedAt: r.DatedAt}
 }
 
 // linkPrevious gives each release and release branch the release before it. That is the highest lower version of
