@@ -7,6 +7,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"rocaudit/ingest/internal/pathclass"
 )
 
 // Language is a family of source files.
@@ -21,8 +23,8 @@ const (
 )
 
 var (
-	headerEndings = []string{".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl", ".inc"}
-	sourceEndings = []string{".c", ".cc", ".cpp", ".cxx", ".cu", ".hip", ".cl"}
+	fragmentEndings = []string{".inl", ".inc"} // included like headers, though they make no interface
+	sourceEndings   = []string{".c", ".cc", ".cpp", ".cxx", ".cu", ".hip", ".cl"}
 )
 
 func ending(file string) string { return path.Ext(strings.TrimSuffix(file, ".in")) }
@@ -30,18 +32,20 @@ func ending(file string) string { return path.Ext(strings.TrimSuffix(file, ".in"
 // LanguageOf goes by a file's name.
 func LanguageOf(file string) Language {
 	switch {
-	case IsHeader(file) || slices.Contains(sourceEndings, ending(file)):
+	case IsIncluded(file) || slices.Contains(sourceEndings, ending(file)):
 		return C
 	case ending(file) == ".py":
 		return Python
-	case ending(file) == ".cmake" || path.Base(file) == "CMakeLists.txt":
+	case pathclass.IsCMake(file) || ending(file) == ".cmake": // or the template of such a file
 		return CMake
 	}
 	return Other
 }
 
-// IsHeader reports whether other C files include the file.
-func IsHeader(file string) bool { return slices.Contains(headerEndings, ending(file)) }
+// IsIncluded reports whether a file is one that other C files include.
+func IsIncluded(file string) bool {
+	return pathclass.IsHeader(file) || slices.Contains(fragmentEndings, ending(file))
+}
 
 // withoutProse returns C text with spaces in place of its comments and literals. Lines keep their numbers.
 func withoutProse(text []byte) []byte {

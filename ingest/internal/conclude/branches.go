@@ -32,12 +32,7 @@ type branches struct {
 }
 
 func (c *drawing) findBranches() branches {
-	commits := make([][]history.ID, len(c.h.Repos))
-	for id := range c.h.Commits {
-		for repo := range c.h.Commits[id].Repos.All() {
-			commits[repo] = append(commits[repo], history.ID(id))
-		}
-	}
+	commits := c.h.CommitsByRepo()
 	b := branches{ids: map[branchSet]int64{}, byRepo: make([][]int64, len(c.h.Repos))}
 	sets := make([]branchSet, len(c.h.Commits)) // each repository leaves it empty for the next
 	for repo := range c.h.Repos {

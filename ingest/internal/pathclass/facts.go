@@ -7,25 +7,21 @@ import (
 )
 
 // The two tests in this file choose the files whose version numbers a sync reads. What was read is
-// kept, so to change either takes a migration. They take a path with or without a monorepo's folder.
+// kept, so to change either, or IsHeader or IsCMake, takes a migration. They take a path with or without a
+// monorepo's folder.
 
 // MayDeclareAPI reports whether a file is a C or C++ header under an include folder, and under no private one.
 func MayDeclareAPI(file string) bool {
 	folders, name := path.Split(file)
-	switch path.Ext(strings.TrimSuffix(name, ".in")) {
-	case ".h", ".hh", ".hpp", ".hxx", ".cuh":
-		return hasFolder(folders, includeFolders) && !hasFolder(folders, privateFolders)
-	}
-	return false
+	return IsHeader(name) && hasFolder(folders, includeFolders) && !hasFolder(folders, privateFolders)
 }
 
 // MaySetVersion reports whether a file is one of the library's own CMake or version files.
 func MaySetVersion(file string) bool {
 	folders, name := path.Split(file)
 	name = strings.TrimSuffix(name, ".in")
-	isCMake := name == "CMakeLists.txt" || path.Ext(name) == ".cmake"
 	isVersion := strings.EqualFold(strings.TrimSuffix(name, ".txt"), "version")
-	return (isCMake || isVersion) && !hasFolder(folders, privateFolders)
+	return (IsCMake(name) || isVersion) && !hasFolder(folders, privateFolders)
 }
 
 var (

@@ -173,7 +173,7 @@ func (b *backport) sourcesOf(names nameSet, pick *pickable) (map[string][]string
 	sources, users := map[string][]string{}, slices.Collect(maps.Values(names))
 	for _, p := range b.history {
 		for _, edit := range p.commit.Edits {
-			isShared := code.IsHeader(edit.Path) || code.LanguageOf(edit.Path) == code.Python
+			isShared := code.IsIncluded(edit.Path) || code.LanguageOf(edit.Path) == code.Python
 			if _, isRead := sources[edit.Path]; isRead || !isShared && !slices.Contains(users, edit.Path) {
 				continue
 			}
