@@ -145,7 +145,7 @@ func TestABackportedRelandShipsTheOriginalToo(t *testing.T) {
 	s.wantHeld(original, "rocm-6.0.2 content", "rocm-6.1.0 ancestor")
 }
 
-func TestAMonorepoDoesNotReleaseAnotherProjectsHistoryUnderAStrayTag(t *testing.T) {
+func TestAMonorepoDoesNotReleaseAnotherProjectsHistoryUnderAMistakenTag(t *testing.T) {
 	s := newStory(t)
 	clr, info, systems := s.project("clr"), s.repo("info"), s.monorepo()
 	foreign := info.Commit(mainline, "Start the info tool", source("info.c", "info"))

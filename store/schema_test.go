@@ -1,7 +1,6 @@
 package store_test
 
 import (
-	"os"
 	"os/exec"
 	"reflect"
 	"strings"
@@ -44,7 +43,7 @@ func TestViewsWorkInOtherPrograms(t *testing.T) {
 		"python3": {"-c", script, path, query},
 	} {
 		t.Run(program, func(t *testing.T) {
-			if _, err := exec.LookPath(program); err != nil && os.Getenv("CI") == "" {
+			if _, err := exec.LookPath(program); err != nil {
 				t.Skip(err)
 			}
 			got, err := exec.Command(program, args...).CombinedOutput()

@@ -142,11 +142,15 @@ func fillFile(path string, replaces fs.FileInfo, fill func(io.Writer) error) err
 // newFileMode leaves it to the umask who may read a report.
 const newFileMode fs.FileMode = 0o666
 
+// leastWidth is the narrowest that tables can be read in. It also serves a terminal that does not tell its size.
+const leastWidth = 40
+
 func terminalOf(w io.Writer) reports.Terminal {
 	file, ok := w.(*os.File)
 	if !ok || !term.IsTerminal(int(file.Fd())) {
 		return reports.Terminal{}
 	}
 	width, _, _ := term.GetSize(int(file.Fd()))
-	return reports.Terminal{Width: max(width, 40), Color: os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"}
+	color := os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	return reports.Terminal{Width: max(width, leastWidth), Color: color}
 }

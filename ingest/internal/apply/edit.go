@@ -44,7 +44,8 @@ func (t *Text) tryEdit(h patchfile.Hunk, e patchfile.Edit) Outcome {
 	return t.tellWhatBecameOf(h, e)
 }
 
-// showsDone takes little context as enough only for lines that the text has nowhere else.
+// showsDone reports whether the added lines at a spot prove that an edit was made. The context must agree on both
+// sides. Less will do if the text has those lines nowhere else.
 func (t *Text) showsDone(h patchfile.Hunk, e patchfile.Edit, s spot) bool {
 	onBothSides := s.above && s.below
 	isAnchored := onBothSides && s.isPinned && s.evidence > 0 || (onBothSides || s.evidence > 0) && t.isUnique(e.Added)
@@ -83,7 +84,8 @@ func (t *Text) hasNear(s Span, lines []string) bool {
 	})
 }
 
-// bestSpot returns the acceptable spot that has some lines and the most of an edit's context. No lines are anywhere.
+// bestSpot returns the acceptable spot that has some lines and the most of an edit's context.
+// If there are no lines to look for, every gap between two of the text's lines is a candidate.
 func (t *Text) bestSpot(
 	e patchfile.Edit, lines []string, same comparison, accept func(spot) bool,
 ) (best spot, found bool) {

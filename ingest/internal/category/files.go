@@ -63,6 +63,9 @@ func (f files) areSupporting() bool { return f.all > 0 && f.product == 0 }
 // areMostlyTuning reports whether at least half of the product's files are tables of kernels.
 func (f files) areMostlyTuning() bool { return f.tuning > 0 && 2*f.tuning >= f.product }
 
+// haveManyDocs reports whether there are at least half as many documents as files of the product.
+func (f files) haveManyDocs() bool { return 2*f.docs >= f.product }
+
 // areMostlyNew reports whether the change writes much more code than it replaces, as a feature does.
 func (f files) areMostlyNew() bool {
 	const (
@@ -74,14 +77,22 @@ func (f files) areMostlyNew() bool {
 
 // areAllNew reports whether the change writes some code and replaces next to none.
 func (f files) areAllNew() bool {
-	const leastLines, growth = 25, 10
+	const (
+		leastLines = 25 // about one function
+		growth     = 10 // new code still edits a few lines, to be called from
+	)
 	return f.added >= leastLines && f.added >= growth*f.deleted
 }
 
 // onlyExtend reports whether the change adds to a public header, or adds tested code, and replaces little.
 func (f files) onlyExtend() bool {
-	const leastTestLines = 100 // a new file of tests
-	return f.headers > 0 && f.added > 0 && f.deleted == 0 || f.testLines >= leastTestLines && f.added > 2*f.deleted
+	const (
+		leastTestLines = 100 // a new file of tests
+		growth         = 2   // with such tests, less growth is enough than in areMostlyNew
+	)
+	addsToHeader := f.headers > 0 && f.added > 0 && f.deleted == 0
+	addsTestedCode := f.testLines >= leastTestLines && f.added > growth*f.deleted
+	return addsToHeader || addsTestedCode
 }
 
 // areRewritten reports whether the change puts back at least half as many lines as it deletes.
@@ -89,6 +100,6 @@ func (f files) areRewritten() bool { return f.added > 0 && 2*f.added >= f.delete
 
 // dwarfProduct reports whether some supporting lines are so many that the product was only touched in passing.
 func (f files) dwarfProduct(lines int) bool {
-	const factor = 5
+	const factor = 5 // the tests of a real change are often a few times its size
 	return lines > factor*(f.added+f.deleted)
 }

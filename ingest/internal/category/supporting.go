@@ -100,7 +100,7 @@ func isDocumentation(s subject, f files) bool {
 		return true
 	case s.actsOn(description) && f.headers > 0 && !s.does(removing|guarding) && !s.has(fixing|defect):
 		return true
-	case s.isAbout(Docs, prose|specimen) && (2*f.docs >= f.product || f.dwarfProduct(f.docLines)):
+	case s.isAbout(Docs, prose|specimen) && (f.haveManyDocs() || f.dwarfProduct(f.docLines)):
 		return true
 	}
 	// What is left is in the comments of the code.

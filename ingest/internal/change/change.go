@@ -55,7 +55,7 @@ type finder struct {
 	*Changes
 	h        *history.History
 	contents history.Contents
-	commits  []history.ID // no merges and no upstream's, in the order of moreOriginal
+	commits  []history.ID // no merges and no upstream's, in the order of mostOriginalFirst
 	index    index
 	groups   groups
 	linked   map[Link]bool // without details
@@ -151,7 +151,7 @@ func (f *finder) nameChanges() {
 	f.attachUnreachable()
 }
 
-// nameRules gives each copy the rule of the link by which the way from the original reaches it.
+// nameRules follows the links outwards from each original, and gives each copy the rule of the link that reaches it.
 func (f *finder) nameRules() {
 	for queue := slices.Clone(f.All); len(queue) > 0; queue = queue[1:] {
 		for _, tie := range f.groups.ties[queue[0]] {

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// safePrefix is the length from which a SHA is taken at its word. A shorter one could name a stranger.
+	// safePrefix is the length from which a SHA needs no other evidence. A shorter one could match by chance.
 	safePrefix = 10
 	// maxBucket is the most commits that may share a Change-Id, a patch or a title and date. More than
 	// that is a tool's artefact, and comparing them would take quadratic time.

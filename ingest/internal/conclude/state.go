@@ -26,7 +26,8 @@ func Discard(tx *store.Tx) error {
 	return tx.Exec(`DELETE FROM meta WHERE key IN ('settings', 'packed_by')`)
 }
 
-// WereMigrated reports whether the conclusions are still those of an earlier format, and if so, of its defaults.
+// WereMigrated reports whether the conclusions are still those of an earlier format, and if so, whether they were
+// drawn with the default configuration of that time.
 func WereMigrated(tx *store.Tx) (migrated, hadDefaults bool, err error) {
 	err = tx.Get([]any{&migrated, &hadDefaults}, `SELECT true, value = 'defaults' FROM meta WHERE key = 'migrated'`)
 	return migrated, hadDefaults, err

@@ -119,7 +119,8 @@ type application struct {
 }
 
 // applications returns each way in which a change got into refs. A drop has it from the commits before its base.
-// Where else only content shows it, it is put down to the first copy and to those on the newest mainline.
+// A ref that holds it by content alone has no commit of it. Such a ref counts as having the first copy, and the
+// copies on the newest mainline, so that a revert of any of those undoes it there.
 func (p *project) applications(id change.ID) (all []application) {
 	c := p.ByID[id]
 	if c == nil {

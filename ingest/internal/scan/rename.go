@@ -17,7 +17,10 @@ const (
 	maxRenamePairs = 1000 * 1000
 	// maxRenameBytes bounds the content that one commit's renames are searched in.
 	maxRenameBytes = 128 << 20
-	leastLikeness  = 0.5
+	// leastLikeness is git's default for a rename.
+	leastLikeness = 0.5
+	// sameNameLikeness is where git takes a file of the same name at once, before any that is more alike.
+	sameNameLikeness = (1 + leastLikeness) / 2
 )
 
 // pairRenames joins deleted and added files as "git diff -M" does: equal ones, then the most alike.
@@ -92,7 +95,7 @@ func pairAlike(reader *gitrepo.Reader, deleted, added []*file) error {
 		wanted := outlines[to]
 		for _, from := range deleted {
 			score := outlines[from].likeness(wanted)
-			if score >= (1+leastLikeness)/2 && path.Base(from.Path) == path.Base(to.Path) {
+			if score >= sameNameLikeness && path.Base(from.Path) == path.Base(to.Path) {
 				score++
 			}
 			if score >= leastLikeness {

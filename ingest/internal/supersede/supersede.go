@@ -20,6 +20,9 @@ const (
 	replacedShare = 0.75
 	// moveWindow is how many changes back code is sought that was copied first, and deleted from its old file later.
 	moveWindow = 10
+	// removalFactor is how many times more an edit must delete than it writes, to be a removal. What little it
+	// writes then only closes the gap.
+	removalFactor = 2
 )
 
 // Change is a change in one component.
@@ -112,7 +115,7 @@ func (f *finder) remember(c Change) {
 		}
 	}
 	e := &edit{Change: c, lines: written, deleted: deleted}
-	if len(deleted) > 2*len(written) { // it is a removal, whatever it wrote to close the gap
+	if len(deleted) > removalFactor*len(written) {
 		e.lines, e.deleted = deleted, nil
 	}
 	for i, file := range c.Files {
@@ -171,7 +174,7 @@ func mayReplace(c Change, earlier *edit) bool {
 	return true
 }
 
-// hasMoved reports whether a recent change wrote an edit's lines again, in whichever file.
+// hasMoved reports whether a recent change wrote at least half of an edit's lines again, in whichever file.
 func (f *finder) hasMoved(e *edit, recent []Change) bool {
 	for _, c := range slices.Backward(recent) {
 		if c.ID == e.ID {

@@ -70,7 +70,8 @@ func (b *backport) inOrder(wanted []int64) (ordered []int64, err error) {
 	return ordered, err
 }
 
-// pickableQuery gives each commit's best row last. On a branch of a monorepo, other projects' commits count too.
+// pickableQuery has a row for each repository and component of a commit, with the branch's own last.
+// On a branch of a monorepo, other projects' commits count too.
 const pickableQuery = `
 	SELECT c.id, ch.change, c.sha, ch.key, ch.title, ifnull(r.web_url, ''), r.url, k.repo_id, k.folder, c.tree,
 		(SELECT tree FROM fact_parents p JOIN fact_commits ON id = parent_id WHERE p.commit_id = c.id AND position = 0)

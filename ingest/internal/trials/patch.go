@@ -158,7 +158,7 @@ func bestParts(all []*part, taken []bool) (best []*part) {
 	return best
 }
 
-// partsWithFolder places a patch that only adds files: in the one component that has their folder.
+// partsWithFolder gives a patch that only adds files to the one component that has their folder.
 func (t *patchTrial) partsWithFolder(all []*part, refs map[string][]*ref) (parts []*part, err error) {
 	folder, _ := path.Split(t.Files[0].Path)
 	for _, p := range all {

@@ -16,9 +16,9 @@ import (
 // So each of its files is first traced to its origin: the version of a component's file that has the most of its lines.
 
 const (
-	// mostOfTheLines of a patch in a file make it that file, even where many have its name, as with CMakeLists.txt.
+	// mostOfTheLines is the share of a patch's lines that identifies a file, even one named CMakeLists.txt.
 	mostOfTheLines = 0.6
-	// nearlyAllLines do so even in a folder that has nothing in common with the patch's.
+	// nearlyAllLines is the share that does so even in a folder that has nothing in common with the patch's.
 	nearlyAllLines = 0.9
 	// maxVersionsRead bounds the search of one component's history. The likeliest versions are read first.
 	maxVersionsRead = 16
@@ -185,7 +185,7 @@ func likelyVersions(file patchfile.File, touches []*touch) (versions []version) 
 	hits, fits := map[*touch]int{}, map[*touch]pathFit{}
 	for _, t := range touches {
 		if count := t.hits(lines); count > 0 || t.marks.IsSample() || len(file.Hunks) == 0 {
-			// Below samePath a fit says too little to go before the lines.
+			// The fits below samePath say little, so they count as equal and the lines decide.
 			likely, hits[t], fits[t] = append(likely, t), count, max(fitOf(file.OldPath, t.path), mayBeSame)
 		}
 	}

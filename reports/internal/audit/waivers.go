@@ -29,7 +29,7 @@ func (s Settings) Check() error {
 		parts := w.parts()
 		if _, err := findCheck(parts[0]); err != nil {
 			faults = append(faults, fmt.Errorf("[[audit.waive]] id %q: %s", w.ID, err.Error())) // not one of usage
-		} else if len(parts) > 4 || slices.Contains(parts, "") {
+		} else if len(parts) > mostIDParts || slices.Contains(parts, "") {
 			faults = append(faults, fmt.Errorf(
 				`[[audit.waive]] id %q is no finding's id; copy one from "rocaudit audit %s"`, w.ID, parts[0]))
 		} else if strings.TrimSpace(w.Reason) == "" {
@@ -41,6 +41,9 @@ func (s Settings) Check() error {
 	}
 	return errors.Join(faults...)
 }
+
+// mostIDParts are those of "check:component:subject:detail".
+const mostIDParts = 4
 
 func (w Waiver) parts() []string { return strings.Split(strings.TrimSpace(w.ID), ":") }
 

@@ -89,12 +89,16 @@ func timeline(
 
 // axisMarks names the days, the months or the years that begin, by how long the axis is.
 func axisMarks(starts []time.Time) []string {
-	const day = 24 * time.Hour
+	const (
+		day            = 24 * time.Hour
+		enoughByMonths = 90 * day      // a shorter axis would have under three marks
+		enoughByYears  = 3 * 365 * day // likewise
+	)
 	layout := "2006"
 	switch length := starts[len(starts)-1].Sub(starts[0]); {
-	case length < 90*day:
+	case length < enoughByMonths:
 		layout = "2 Jan 2006"
-	case length < 3*365*day:
+	case length < enoughByYears:
 		layout = "Jan 2006"
 	}
 	marks := make([]string, len(starts))

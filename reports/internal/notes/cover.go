@@ -48,13 +48,17 @@ func (f coverFinder) entriesAbout(c *Change, functions []string) []*ChangelogEnt
 
 // mayTellOf asks for less than entriesAbout. It is for the brief notes, where to repeat is worse than to leave out.
 func (f coverFinder) mayTellOf(c *Change) bool {
-	const leastWords, leastShare = 2, 0.4
+	const (
+		leastWords        = 2   // one word in common is chance
+		leastShare        = 0.4 // of the title's words, since an entry is written anew
+		shareInAnyHeading = 0.5 // more, where the heading does not agree
+	)
 	words := keyWords(c.Text)
 	for i, entry := range f.entries {
 		shared, sharesName := overlap(words, f.words[i])
 		isSameKind := (c.Category == query.Fixed) == (entry.Category == query.Fixed)
-		if shared > leastWords && 2*shared >= len(words) {
-			return true // under whichever heading
+		if shared > leastWords && float64(shared) >= shareInAnyHeading*float64(len(words)) {
+			return true
 		}
 		if isSameKind && (sharesName || shared >= leastWords && float64(shared) >= leastShare*float64(len(words))) {
 			return true

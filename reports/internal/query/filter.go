@@ -146,8 +146,10 @@ func (s *Scope) Describe() string {
 			parts = append(parts, text)
 		}
 	}
-	add(len(s.Filter.Components) > 0 && len(s.Components) <= 7, strings.Join(ComponentNames(s.Components), ", "))
-	add(len(s.Filter.Components) > 0 && len(s.Components) > 7, fmt.Sprintf("%d components", len(s.Components)))
+	const mostNamed = 7 // more would not fit in a heading
+	areChosen := len(s.Filter.Components) > 0
+	add(areChosen && len(s.Components) <= mostNamed, strings.Join(ComponentNames(s.Components), ", "))
+	add(areChosen && len(s.Components) > mostNamed, fmt.Sprintf("%d components", len(s.Components)))
 	if s.Releases != nil {
 		add(true, s.Releases.String())
 	}

@@ -76,7 +76,8 @@ func (t *timeline) nearest(files snapshot) history.ID {
 	return best
 }
 
-// appearances keeps the events at which the first file gets a blob, or the last loses it.
+// appearances keeps those of a blob's events at which it enters the tree or leaves it. Several files can have
+// one blob, so that is when the first of them gets it, and when the last loses it.
 func appearances(events []blobEvent) (kept []blobEvent) {
 	files := max(0, -events[0].files) // merges are not diffed, so a blob that one made is only ever seen to go
 	for _, event := range events {

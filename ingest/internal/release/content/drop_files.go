@@ -71,7 +71,8 @@ func (f *Files) compareDrop(position int, isBeforeBase func(*tracked.Change) boo
 	return c
 }
 
-// pairFiles identifies a drop's file by the blob that the base has at its path, since the mainline wrote that one.
+// pairFiles finds the mainline's file for each of a drop's. It looks up the blob that the base has at that path,
+// since the drop's own blob may never have been on the mainline.
 func (c *dropComparison) pairFiles(drop, base snapshot) {
 	files := c.lineage()
 	c.inBase, c.inDrop = files.blobsIn(base), map[*file]history.OID{}

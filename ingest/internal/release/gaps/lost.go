@@ -98,7 +98,8 @@ func (f *lossFinder) judgeRelease(position int) {
 	}
 }
 
-// lackedAlready reports whether a release was judged for the changes that some refs hold.
+// lackedAlready reports whether a release lacks the changes that some refs hold, though one before it had them in
+// effect. Their loss was then judged at that release.
 func (f *lossFinder) lackedAlready(refs holders, release int) bool {
 	return release != tracked.None && !refs.held.Has(release) && refs.inEffect.Intersect(f.earlier[release]) != ""
 }
