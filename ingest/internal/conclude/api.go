@@ -62,20 +62,19 @@ func (c *drawing) findInterfaces() error {
 	if err != nil {
 		return err
 	}
-	depths := c.depths()
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, each := range c.releases.Components {
 		group.Go(func() error {
 			stored := c.contents.Declarations(!hasStored)
-			c.apis[i] = c.findInterface(each, stored, depths)
+			c.apis[i] = c.findInterface(each, stored)
 			return stored.Save()
 		})
 	}
 	return group.Wait()
 }
 
-func (c *drawing) findInterface(of *release.Component, stored *facts.Declarations, depths []int32) componentAPI {
+func (c *drawing) findInterface(of *release.Component, stored *facts.Declarations) componentAPI {
 	reader := api.NewReader(stored, of.Name, c.API)
 	var timeline api.Timeline
 	dates := make([]int64, len(of.Refs))
@@ -91,7 +90,7 @@ func (c *drawing) findInterface(of *release.Component, stored *facts.Declaration
 	for _, runs := range timeline.Runs() {
 		found.addName(runs, stored)
 	}
-	ids, changes := c.trackedChanges(of, depths)
+	ids, changes := c.trackedChanges(of)
 	for i, trace := range reader.Trace(changes, &timeline, dates) {
 		if len(trace.Edits) > 0 || trace.Incomplete {
 			found.addChange(ids[i], trace, stored)
@@ -143,35 +142,25 @@ func (c *drawing) treesOf(of *release.Component, ref tracked.Ref) (trees []compo
 	return trees
 }
 
-// depths gives each commit a number above those of its parents. Unlike its id, that is the same in every database.
-func (c *drawing) depths() []int32 {
-	depths := make([]int32, len(c.h.Commits))
-	for id := range c.h.Commits {
-		for _, parent := range c.h.Commits[id].Parents {
-			depths[id] = max(depths[id], depths[parent]+1)
-		}
-	}
-	return depths
-}
-
 // trackedChanges returns the changes that some tracked ref holds, in the order in which they landed.
-func (c *drawing) trackedChanges(of *release.Component, depths []int32) (ids []change.ID, changes []api.Change) {
+func (c *drawing) trackedChanges(of *release.Component) (ids []change.ID, changes []api.Change) {
 	type traced struct {
 		api.Change
 		id     change.ID
 		commit history.ID
+		depth  int32 // unlike the commit's id, it is the same in every database
 	}
 	var all []traced
 	for id, status := range of.Statuses {
 		for _, home := range c.homes[id] {
 			if home.Component == of.Component && len(status.Holdings) > 0 {
 				made := api.Change{Files: c.h.Commits[home.Commit].Files, Folder: home.Folder, LandedAt: home.LandedAt}
-				all = append(all, traced{made, id, home.Commit})
+				all = append(all, traced{made, id, home.Commit, c.h.Depth(home.Commit)})
 			}
 		}
 	}
 	slices.SortFunc(all, func(a, b traced) int {
-		return cmp.Or(cmp.Compare(a.LandedAt, b.LandedAt), cmp.Compare(depths[a.commit], depths[b.commit]),
+		return cmp.Or(cmp.Compare(a.LandedAt, b.LandedAt), cmp.Compare(a.depth, b.depth),
 			strings.Compare(c.h.Commits[a.commit].SHA, c.h.Commits[b.commit].SHA))
 	})
 	for _, each := range all {
