@@ -97,7 +97,7 @@ var defectWords = strings.Fields(`fixes fix bug crash crashes segfault hang hang
 
 // opening returns the start of a body, where an author gives the reason. A list of squashed commits gives none.
 func opening(body string) string {
-	const mostBytes = 400
+	const mostBytes = 400 // about a paragraph; logs and test plans come after it
 	if body = strings.TrimSpace(body); strings.HasPrefix(body, "* ") {
 		return ""
 	}

@@ -10,7 +10,7 @@ func SaysLittle(title string) bool {
 // IsNews reports whether a line of a message tells users something. Most lines of a squash do not:
 // they are about tests, formatting or a review.
 func IsNews(line string) bool {
-	const leastWords = 3
+	const leastWords = 3 // fewer, as in "Small fix", tell nothing
 	s := readSubject(line)
 	isChore := s.has(testware|prose|cosmetic|typo|pipeline|tidying) || s.does(bumping|reverting)
 	return s.words >= leastWords && !isChore && !s.reverts

@@ -111,7 +111,7 @@ func declared(lines [][]byte) (values map[string][]string) {
 // mayDeclare turns away most lines of code at once, since a sync passes it every changed line. Each form has a quoted
 // text, the word "default", or a call that opens with a type or follows DEFINE_.
 func mayDeclare(line []byte) bool {
-	const longestLine = 400
+	const longestLine = 400 // bytes; a longer one is data or generated code
 	if len(line) > longestLine {
 		return false
 	}

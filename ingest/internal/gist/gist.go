@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	mostBullets = 5   // more would be a second set of notes
-	longestLine = 240 // bytes; a longer one is a log or a paragraph with no full stop
-	longestBody = 8 << 10
+	mostBullets = 5       // more would be a second set of notes
+	longestLine = 240     // bytes; a longer one is a log or a paragraph with no full stop
+	longestBody = 8 << 10 // bytes; the gist is near the top, and the rest can be a whole log
 )
 
 // Of returns the body's first sentence that says something or, where it opens with a list, the bullets that do.
@@ -46,7 +46,7 @@ func Of(parser *message.Parser, title, text string) (lines []string) {
 
 // repeats reports whether a line has hardly a word that an earlier one lacks.
 func repeats(key, earlier string) bool {
-	const leastNewWords = 3
+	const leastNewWords = 3 // one or two only reword it
 	known := strings.Fields(earlier)
 	return len(slices.DeleteFunc(strings.Fields(key), func(word string) bool {
 		return slices.Contains(known, word)

@@ -142,7 +142,7 @@ func (c *Plotter) commitsAgainstChanges() *page.Chart {
 }
 
 func (c *Plotter) organisations() *page.Chart {
-	const shown = 10
+	const shown = 10 // the rest are a long tail of one or two people each
 	people := c.peopleByOrg()
 	if len(people) == 0 {
 		return nil

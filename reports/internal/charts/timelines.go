@@ -15,8 +15,8 @@ import (
 const (
 	chartWeeks    = 104
 	chartPeriods  = 260 // also of weeks, where --since asks for them
-	monthlyUpTo   = 36
-	chartOrgCount = 4
+	monthlyUpTo   = 36  // months; more are drawn as quarters, to keep the bars wide
+	chartOrgCount = 4   // more colours in one bar are hard to tell apart
 )
 
 // calendar cuts time into periods.

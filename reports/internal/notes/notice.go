@@ -155,7 +155,7 @@ var featureTag = regexp.MustCompile(`^\[?([A-Z]\w+ \w+|\w+/\w+)(?:\] |: )`)
 // topicsOf finds features that took several changes, by a tag or by the family of GPUs that their titles name.
 // A grave fix keeps a line of its own.
 func topicsOf(changes []*Change) map[*Change]string {
-	const leastChanges = 3
+	const leastChanges = 3 // two can share a tag by chance, and take little room
 	topics, counts := map[*Change]string{}, map[string]int{}
 	for _, c := range changes {
 		if match := featureTag.FindStringSubmatch(c.Text); match != nil && !c.fix.IsGrave() {

@@ -106,7 +106,10 @@ type Tick struct {
 
 // Ticks returns as many of the marks as have room, evenly spaced.
 func (t Timeline) Ticks() (ticks []Tick) {
-	const maxTicks, lastRoom = 10, 96
+	const (
+		maxTicks = 10 // more labels would overlap
+		lastRoom = 96 // percent of the axis; a label beyond it would be cut off
+	)
 	for period, mark := range t.Marks {
 		if at := percent(period, len(t.Periods)); mark != "" && at < lastRoom {
 			ticks = append(ticks, Tick{mark, at})

@@ -104,7 +104,7 @@ func candidates(tx *store.Tx, where string, args ...any) ([]candidate, error) {
 }
 
 func ambiguous(name string, all []candidate) error {
-	const most = 10
+	const most = 10 // with more candidates, another digit is quicker than reading them
 	text := name + " could be any of these; give more of it"
 	for _, c := range all[:min(len(all), most)] {
 		text += fmt.Sprintf("\n  %.12s  %.70s", c.sha, render.Clean(c.subject))

@@ -135,8 +135,7 @@ func (c *shownChange) facts() render.Facts {
 			render.Plain(" "+p.Title))
 	}
 	for _, r := range c.Related[:min(len(c.Related), mostRelated)] {
-		label := strings.ToUpper(r.Relation[:1]) + strings.NewReplacer("-by", " by", "-into", " into").
-			Replace(r.Relation[1:])
+		label := r.Relation.label()
 		facts.Add(label, render.Mono(query.ShortSHA(r.Key)), render.Plain(" "+query.UTCDay(r.At)+" "+r.Title))
 	}
 	if more := len(c.Related) - mostRelated; more > 0 {

@@ -2,6 +2,7 @@ package show
 
 import (
 	"cmp"
+	"strings"
 
 	"rocaudit/reports/internal/query"
 	"rocaudit/store"
@@ -48,7 +49,7 @@ type copyInRepo struct {
 }
 
 type relatedShown struct {
-	Relation string       `json:"relation"`
+	Relation relation     `json:"relation"`
 	Key      string       `json:"change_key"`
 	Title    string       `json:"title"`
 	At       query.Moment `json:"committed_at"`
@@ -156,6 +157,17 @@ func (s *shownSet) loadChanges(ids query.ByID, refs []query.TrackedRef) error {
 		shown.Releases = append(shown.Releases, newReleaseStatus(c, releases[c.Component], holdings[key], gaps[key]))
 	}
 	return err
+}
+
+// relation is what a change is to another, such as "reverts" or "reverted-by".
+type relation string
+
+const squashedInto relation = "squashed-into"
+
+// label returns the relation as the start of a line: "Reverted by".
+func (r relation) label() string {
+	words := strings.NewReplacer("-by", " by", "-into", " into").Replace(string(r))
+	return strings.ToUpper(words[:1]) + words[1:]
 }
 
 func (s *shownSet) loadRelated() error {

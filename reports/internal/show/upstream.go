@@ -129,7 +129,7 @@ func (c *shownChange) origin() render.Text {
 	}
 	var squashes []render.Text
 	for _, r := range c.Related {
-		if r.Relation == "squashed-into" && len(squashes) < mostSquashesNamed {
+		if r.Relation == squashedInto && len(squashes) < mostSquashesNamed {
 			squashes = append(squashes, render.Mono(query.ShortSHA(r.Key)))
 		}
 	}

@@ -125,7 +125,7 @@ func allHold(results []checkResult) bool {
 }
 
 func (i invariant) check(tx *store.Tx) (checkResult, error) {
-	const examples = 3
+	const examples = 3 // enough to start looking; the rest are counted
 	result := checkResult{Claim: i.claim, Examples: []string{}}
 	var example string
 	err := tx.Each([]any{&example}, func() {
