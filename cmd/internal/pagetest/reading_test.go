@@ -116,7 +116,7 @@ func (d database) foldsPrintAndCopy(t *tab) {
 }
 
 func (k kiln) textStaysText(t *tab) {
-	for _, command := range []string{"report changes --grep onerror", "notes --since 2024-01-01 --grep onerror"} {
+	for _, command := range []string{"report changes --grep onerror", "notes --since 2024-01-01"} {
 		t.open(k.page(t, command), "#q=onerror")
 		t.shows("#results h3", hostile)
 		t.is(`[document.images.length, document.scripts.length]`, "0,1")
