@@ -218,7 +218,7 @@ type Undone struct {
 	Key       string `json:"change_key"`
 	SHA       string `json:"sha"`
 	URL       string `json:"url,omitempty"`
-	BackAgain bool   `json:"back_again,omitempty"` // in effect at the end, in spite of the revert
+	BackAgain bool   `json:"back_again,omitempty"` // in effect at a range's end, or landed again in a period
 }
 
 // File is a file of a change, by its path within the component.

@@ -205,8 +205,21 @@ func (d changeDetails) files() error {
 		ORDER BY l.position, p.path, b.name`)
 }
 
-// reverts also finds whether what was undone is back: in effect at the end of a range,
-// or landed again, as a copy, before the end of a period.
+// The two ways in which what a revert undid can be back.
+const (
+	// inEffectAtEnd is the stored answer for the refs at which a range of releases ends.
+	inEffectAtEnd = `EXISTS (
+		SELECT 1 FROM derived_holdings h WHERE h.change = v.reverted AND h.component = l.component
+			AND h.first_position <= l.last AND h.last_position >= l.first AND NOT h.reverted)`
+	// landedAgain is for a period, which ends at a time (?2) and at no ref, so that holdings cannot answer.
+	// It asks only whether another copy landed between the revert and that time.
+	landedAgain = `EXISTS (
+		SELECT 1 FROM derived_commits d JOIN derived_commit_components p USING (commit_id)
+		WHERE d.change = v.reverted AND NOT d.is_mirror AND p.repo_id = l.repo_id AND p.component = l.component
+			AND p.landed_at > revert.landed_at AND p.landed_at < ?2)`
+)
+
+// reverts finds what each change undid, and whether that is back.
 func (d changeDetails) reverts() error {
 	var undone Undone
 	var repoURL query.Optional
@@ -214,12 +227,7 @@ func (d changeDetails) reverts() error {
 		undone.URL = query.PageOf(repoURL, "commit", undone.SHA)
 		c.Reverts = append(c.Reverts, undone)
 	}, `
-		SELECT l.position, ch.key, c.sha, r.web_url, iif(l.first >= 0,
-			EXISTS (SELECT 1 FROM derived_holdings h WHERE h.change = v.reverted AND h.component = l.component
-				AND h.first_position <= l.last AND h.last_position >= l.first AND NOT h.reverted),
-			EXISTS (SELECT 1 FROM derived_commits d JOIN derived_commit_components p USING (commit_id)
-				WHERE d.change = v.reverted AND NOT d.is_mirror AND p.repo_id = l.repo_id AND p.component = l.component
-				AND p.landed_at > revert.landed_at AND p.landed_at < ?2))
+		SELECT l.position, ch.key, c.sha, r.web_url, iif(l.first >= 0, `+inEffectAtEnd+`, `+landedAgain+`)
 		FROM listed l
 		CROSS JOIN derived_reverts v USING (change)
 		JOIN derived_changes ch ON ch.change = v.reverted
