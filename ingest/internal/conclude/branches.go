@@ -31,6 +31,8 @@ type branches struct {
 	byRepo [][]int64 // the ids of the sets of a repository's commits, in the order of the commits' ids
 }
 
+// findBranches is not History.Reach: of the thousands of working branches that may reach a commit it keeps only
+// the first, and it visits only each repository's own commits.
 func (c *drawing) findBranches() branches {
 	commits := c.h.CommitsByRepo()
 	b := branches{ids: map[branchSet]int64{}, byRepo: make([][]int64, len(c.h.Repos))}

@@ -16,6 +16,7 @@ type branch struct {
 	last history.ID   // the last commit that it has of any other branch or tag, or 0
 }
 
+// branchOf is not History.Only: it also stops at an upstream's commits, and notes where it meets the mainlines.
 func (f *finder) branchOf(tips ...history.ID) (b branch) {
 	clear(f.seen)
 	for stack := slices.Clone(tips); len(stack) > 0; {

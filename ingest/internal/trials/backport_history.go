@@ -36,7 +36,8 @@ func (b *backport) copyToPick(asked int64) (id int64, err error) {
 	return id, err
 }
 
-// reached is the commit ?1 and its ancestors.
+// reached is the commit ?1 and its ancestors. The walks here are in SQL, since those of the package history need
+// the whole graph in memory, which only a sync loads.
 const reached = `reached (id) AS (
 	SELECT ?1 UNION SELECT parent_id FROM reached CROSS JOIN fact_parents ON commit_id = id)`
 
