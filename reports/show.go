@@ -34,7 +34,10 @@ type ShowOptions struct {
 func Show(ctx context.Context, db *store.DB, subjects []Subject, options ShowOptions) (*Report, error) {
 	var asked []show.Subject
 	for _, subject := range subjects {
-		asked = append(asked, show.Subject(subject))
+		asked = append(asked, show.Subject{
+			Name: subject.Name, IsPatch: subject.IsPatch, Changes: subject.Changes,
+			Rule: trial.PatchRule(subject.Rule), Try: subject.Try,
+		})
 	}
 	return read(ctx, db, func(tx *store.Tx) (*render.Document, error) {
 		return show.Build(tx, asked, show.Options(options))

@@ -43,9 +43,24 @@ type PatchQuestion struct {
 	Explain    []Ref // those of Refs for which the changes behind each hunk's state are wanted
 }
 
+// PatchRule is why a patch is taken for a change. It is empty for a patch that is not upstream.
+type PatchRule string
+
+// The rules, strongest first.
+const (
+	SamePatch      PatchRule = "patch"   // the same lines, at the same spots in files of the same names
+	NamedInHeader  PatchRule = "header"  // its header gives the SHA or the Change-Id, though its lines differ
+	NearPatch      PatchRule = "near"    // most of the lines of each are in the other
+	PartOfChange   PatchRule = "part"    // most of its lines are in a larger change
+	SeveralChanges PatchRule = "several" // it is made of several changes
+
+	InUpstream PatchRule = "upstream" // it is a commit of a fork's upstream, and so no change: a SHA stands for the key
+	NoLines    PatchRule = "no-lines" // no match, and nothing by which to look for one
+)
+
 // PatchAnswer is what a patch is upstream, and what each ref's files say of it.
 type PatchAnswer struct {
-	Rule    string   // patch, header, near, part or several; no-lines where it cannot be told
+	Rule    PatchRule
 	Changes []string // their keys; none if it is not upstream
 
 	Components []string // those that have its files

@@ -5,21 +5,7 @@ import (
 	"slices"
 
 	"rocaudit/ingest/internal/fingerprint"
-)
-
-// Rule is why a patch is taken for a change.
-type Rule string
-
-// The rules, strongest first.
-const (
-	Equal   Rule = "patch"   // the same lines, at the same spots in files of the same names
-	Named   Rule = "header"  // its header gives the SHA or the Change-Id, though its lines differ
-	Near    Rule = "near"    // most of the lines of each are in the other
-	Part    Rule = "part"    // most of its lines are in a larger change
-	Several Rule = "several" // it is made of several changes
-
-	InUpstream Rule = "upstream" // it is a commit of a fork's upstream, and so no change: a SHA stands for the key
-	NoLines    Rule = "no-lines" // no match, and nothing by which to look for one
+	"rocaudit/store/trial"
 )
 
 const (
@@ -124,7 +110,7 @@ func (p Patch) holdsMostOf(l likeness) bool {
 }
 
 // Match returns the keys of the changes that a patch is, or none. It calls inspect for the likely candidates.
-func (p Patch) Match(candidates []*Candidate, inspect func(*Candidate) Finding) ([]string, Rule) {
+func (p Patch) Match(candidates []*Candidate, inspect func(*Candidate) Finding) ([]string, trial.PatchRule) {
 	var likely []likeness
 	for _, c := range candidates {
 		l := p.compare(c)
@@ -143,15 +129,18 @@ func (p Patch) Match(candidates []*Candidate, inspect func(*Candidate) Finding) 
 			cmp.Compare(a.CommittedAt, b.CommittedAt), cmp.Compare(a.Change, b.Change))
 	})
 	for _, rule := range []struct {
-		name Rule
+		name trial.PatchRule
 		fits func(likeness) bool
-	}{{Equal, p.isEqual}, {Named, p.isNamed}, {Near, p.isNear}, {Part, p.isPart}} {
+	}{
+		{trial.SamePatch, p.isEqual}, {trial.NamedInHeader, p.isNamed},
+		{trial.NearPatch, p.isNear}, {trial.PartOfChange, p.isPart},
+	} {
 		if matches := keep(likely, rule.fits); len(matches) > 0 {
 			return oneForEachComponent(matches), rule.name
 		}
 	}
 	if p.IsOpaque {
-		return nil, NoLines
+		return nil, trial.NoLines
 	}
 	return p.madeOf(keep(likely, p.holdsMostOf))
 }
@@ -189,7 +178,7 @@ func oneForEachComponent(matches []likeness) (changes []string) {
 }
 
 // madeOf takes the pieces, largest first, for as long as each brings lines of its own.
-func (p Patch) madeOf(pieces []likeness) (changes []string, rule Rule) {
+func (p Patch) madeOf(pieces []likeness) (changes []string, rule trial.PatchRule) {
 	rest := Patch{Marks: map[string]fingerprint.Marks{}}
 	total, covered := 0, 0
 	for name, marks := range p.Marks {
@@ -209,5 +198,5 @@ func (p Patch) madeOf(pieces []likeness) (changes []string, rule Rule) {
 	if len(changes) < 2 || float64(covered) < mostLines*float64(total) {
 		return nil, ""
 	}
-	return changes, Several
+	return changes, trial.SeveralChanges
 }

@@ -39,7 +39,7 @@ func (s *Session) TryPatch(tx *store.Tx, patch patchfile.Patch, q trial.PatchQue
 	if err != nil {
 		return trial.PatchAnswer{}, err
 	}
-	answer := trial.PatchAnswer{Changes: changes, Rule: string(rule)}
+	answer := trial.PatchAnswer{Changes: changes, Rule: rule}
 	t := &patchTrial{Session: s, Patch: patch, question: q}
 	parts, err := t.findParts()
 	if err != nil {

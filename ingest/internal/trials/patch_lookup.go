@@ -15,7 +15,7 @@ import (
 )
 
 // LookUp returns the keys of the changes that a patch is upstream, and the rule that says so.
-func (s *Session) LookUp(tx *store.Tx, patch patchfile.Patch) ([]string, patchfile.Rule, error) {
+func (s *Session) LookUp(tx *store.Tx, patch patchfile.Patch) ([]string, trial.PatchRule, error) {
 	if err := s.start(tx); err != nil {
 		return nil, "", err
 	}
@@ -39,7 +39,7 @@ func (s *Session) LookUp(tx *store.Tx, patch patchfile.Patch) ([]string, patchfi
 	}
 	shas, err := inUpstreams(tx, patch, parser)
 	if len(shas) > 0 {
-		rule = patchfile.InUpstream
+		rule = trial.InUpstream
 	}
 	return shas, rule, err
 }

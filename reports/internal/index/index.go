@@ -125,7 +125,8 @@ const authorsOfIndexed = `FROM derived_credits WHERE change IN indexed AND role 
 func (x *indexer) loadCopies() error {
 	var repoID int
 	var name, sha string
-	var url, rule, changeID query.Optional
+	var url, changeID query.Optional
+	var rule query.CopyRule
 	repos := map[int]int{}
 	err := x.tx.Each([]any{&repoID, &name, &url}, func() {
 		repos[repoID], x.Repos = len(x.Repos), append(x.Repos, page.Repo{Name: render.Clean(name), URL: string(url)})
@@ -135,7 +136,7 @@ func (x *indexer) loadCopies() error {
 	}
 	return x.each([]any{&sha, &rule, &changeID, &repoID}, func(c *page.Change) {
 		if len(c.Copies) == 0 || c.Copies[len(c.Copies)-1].SHA != shortID(sha) {
-			c.Copies = append(c.Copies, page.Copy{SHA: shortID(sha), Rule: string(rule)})
+			c.Copies = append(c.Copies, page.Copy{SHA: shortID(sha), Rule: rule})
 		}
 		if repo, found := repos[repoID]; found {
 			last := &c.Copies[len(c.Copies)-1]

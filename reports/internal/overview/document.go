@@ -47,7 +47,7 @@ func (o *Overview) totals() render.Facts {
 	}
 	var rules []render.Text
 	for _, rule := range o.Rules {
-		rules = append(rules, render.Line(render.Count(rule.Commits), render.Plain(" by "+rule.Rule)))
+		rules = append(rules, render.Line(render.Count(rule.Commits), render.Plain(" by "+string(rule.Rule))))
 	}
 	if len(rules) > 0 {
 		facts.Add("Copies", render.Join(", ", rules...))

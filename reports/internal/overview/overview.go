@@ -28,8 +28,8 @@ type Overview struct {
 }
 
 type ruleCount struct {
-	Rule    string `json:"rule"`
-	Commits int    `json:"commits"` // that it folded into another's change
+	Rule    query.CopyRule `json:"rule"`
+	Commits int            `json:"commits"` // that it folded into another's change
 }
 
 // Build sums up changes, components and contributors on one screen.
@@ -78,7 +78,7 @@ func (o *Overview) load(tx *store.Tx) error {
 }
 
 func (o *Overview) countCommits(tx *store.Tx) error {
-	statement, args := o.scope.With(`SELECT ifnull(rule, ''), count(*) FROM derived_commits
+	statement, args := o.scope.With(`SELECT rule, count(*) FROM derived_commits
 		WHERE reachable AND change IN (SELECT change FROM picked) GROUP BY rule ORDER BY count(*) DESC, rule`)
 	counts, err := store.Select(tx, func(r *ruleCount) []any { return []any{&r.Rule, &r.Commits} }, statement, args...)
 	o.Rules = []ruleCount{}

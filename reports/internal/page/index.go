@@ -7,6 +7,8 @@ import (
 	"errors"
 	"html/template"
 	"strings"
+
+	"rocaudit/reports/internal/query"
 )
 
 // Index is what the search looks through. What a whole history has thousands of gets keys of one letter, and refers
@@ -53,13 +55,13 @@ type Person struct {
 
 // Status is what "rocaudit show" says of a change in one component. Many changes share one.
 type Status struct {
-	Component string `json:"component"`
-	Stage     string `json:"stage"`
-	Summary   string `json:"summary"`
-	Evidence  string `json:"evidence,omitempty"`
-	InEffect  string `json:"inEffect,omitempty"`
-	First     string `json:"first,omitempty"` // its first release
-	Answers   string `json:"answers"`         // an Answer for each of Index.Tags
+	Component string         `json:"component"`
+	Stage     query.Stage    `json:"stage"`
+	Summary   string         `json:"summary"`
+	Evidence  query.Evidence `json:"evidence,omitempty"`
+	InEffect  string         `json:"inEffect,omitempty"`
+	First     string         `json:"first,omitempty"` // its first release
+	Answers   string         `json:"answers"`         // an Answer for each of Index.Tags
 }
 
 // Answer is whether a release has a change in effect.
@@ -87,9 +89,9 @@ type Change struct {
 
 // Copy is a commit of a change.
 type Copy struct {
-	SHA   string `json:"s"`
-	Repos []int  `json:"r,omitempty"`
-	Rule  string `json:"u,omitempty"` // what joined it to the change
+	SHA   string         `json:"s"`
+	Repos []int          `json:"r,omitempty"`
+	Rule  query.CopyRule `json:"u,omitempty"` // what joined it to the change
 }
 
 // InComponent is a change in one component.

@@ -72,6 +72,15 @@ func (e Evidence) MarshalJSON() ([]byte, error) { return Optional(e).MarshalJSON
 // Scan takes NULL for no evidence.
 func (e *Evidence) Scan(value any) error { return (*Optional)(e).Scan(value) }
 
+// CopyRule is what joined a commit to its change. It is empty for the original.
+type CopyRule string
+
+// MarshalJSON writes null for the original.
+func (r CopyRule) MarshalJSON() ([]byte, error) { return Optional(r).MarshalJSON() }
+
+// Scan takes NULL for the original.
+func (r *CopyRule) Scan(value any) error { return (*Optional)(r).Scan(value) }
+
 // Symptom is what a fix cures. It is empty for a change that is no fix.
 type Symptom string
 

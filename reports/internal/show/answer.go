@@ -7,6 +7,7 @@ import (
 
 	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
+	"rocaudit/store/trial"
 )
 
 // sentence is the answer in one line, which follows the subject's name.
@@ -31,7 +32,7 @@ func (s *answerer) sentence(a *answer) render.Text {
 	}
 	var lead render.Text
 	switch {
-	case a.Rule == noLines:
+	case a.Rule == trial.NoLines:
 		return render.Line(render.Warn("unknown"),
 			render.Plain(", since it changes only binary files or modes; give its SHA."))
 	case a.Upstream != nil && !*a.Upstream:

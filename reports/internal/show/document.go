@@ -65,7 +65,7 @@ func (s *answerer) summary(answers []*answer) (blocks []render.Block) {
 	var lines render.List
 	for _, a := range answers {
 		text := a.text
-		if a.how != "" && a.Rule != samePatch {
+		if a.how != "" && a.Rule != trial.SamePatch {
 			text = render.Line(text, render.Dim(" ("+a.how+")"))
 		}
 		if a.triedPatch == nil {
@@ -235,13 +235,14 @@ func showRecords(answers []*answer) render.Records {
 		for _, c := range a.changes {
 			for _, st := range c.Releases {
 				add(st.Component, a.Subject, string(c.Key), c.Title, st.Component, string(st.Status),
-					string(st.FirstRelease), string(st.Evidence), string(cmp.Or(st.Asked, &inRelease{}).Holds), a.Rule)
+					string(st.FirstRelease), string(st.Evidence), string(cmp.Or(st.Asked, &inRelease{}).Holds),
+					string(a.Rule))
 			}
 		}
 		a.declarationRecords(add)
 		for _, component := range a.componentsToList() {
 			if !slices.Contains(listed, component) && (component != "" || len(listed) == 0) {
-				add(component, a.Subject, "", "", component, "", "", "", "", a.Rule)
+				add(component, a.Subject, "", "", component, "", "", "", "", string(a.Rule))
 			}
 		}
 	}

@@ -33,7 +33,7 @@ type shownCopy struct {
 	SHA         string         `json:"sha"`
 	Repos       []string       `json:"repos"`
 	Branches    []copyInRepo   `json:"branches"`
-	Rule        query.Optional `json:"rule"` // null for the original
+	Rule        query.CopyRule `json:"rule"` // null for the original
 	Detail      query.Optional `json:"detail"`
 	CommittedAt query.Moment   `json:"committed_at"`
 

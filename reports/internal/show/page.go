@@ -79,7 +79,7 @@ func (st *releaseStatus) forPage(asked []query.TrackedRef) page.Status {
 	}
 	return page.Status{
 		Component: render.Clean(st.Component), Summary: statusSentence(st).String(), Answers: string(answers),
-		First: render.Clean(string(st.FirstRelease)), Evidence: string(st.Evidence),
-		Stage: string(st.Stage), InEffect: render.Clean(strings.Join(inEffect, ", ")),
+		First: render.Clean(string(st.FirstRelease)), Evidence: st.Evidence,
+		Stage: st.Stage, InEffect: render.Clean(strings.Join(inEffect, ", ")),
 	}
 }

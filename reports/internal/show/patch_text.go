@@ -119,7 +119,7 @@ func (a *answer) advice() string {
 
 // wasTakenIn reports whether the very patch is in effect in each release that it was tried on.
 func (a *answer) wasTakenIn() bool {
-	return a.Rule == samePatch && !slices.ContainsFunc(a.AtRelease, func(at *atRelease) bool {
+	return a.Rule == trial.SamePatch && !slices.ContainsFunc(a.AtRelease, func(at *atRelease) bool {
 		return !slices.ContainsFunc(a.changes, func(c *shownChange) bool {
 			return slices.ContainsFunc(c.Releases, func(st *releaseStatus) bool {
 				return st.Component == string(at.Component) && slices.Contains(st.InEffect, string(at.Tag))
@@ -235,10 +235,10 @@ func (a *answer) upstreamCell() render.Text {
 	for _, c := range a.changes {
 		links = append(links, c.link())
 	}
-	if len(links) == 0 || a.Rule == samePatch {
+	if len(links) == 0 || a.Rule == trial.SamePatch {
 		return render.Join(", ", links...)
 	}
-	return render.Line(render.Join(", ", links...), render.Dim(" ("+a.Rule+")"))
+	return render.Line(render.Join(", ", links...), render.Dim(" ("+string(a.Rule)+")"))
 }
 
 // verdictFields are the last fields of a row in CSV.

@@ -22,7 +22,7 @@ type Subject struct {
 	// IsPatch says that it has been looked up already, as the changes with these keys, by this rule.
 	IsPatch bool
 	Changes []string
-	Rule    string
+	Rule    trial.PatchRule
 	// Try, where a patch has it, looks the patch up and tries it on the releases.
 	Try trial.PatchTrier
 }
@@ -36,11 +36,11 @@ type Options struct {
 
 // answer is what Show says of one subject.
 type answer struct {
-	Subject  string   `json:"subject"`
-	Answer   string   `json:"answer"`
-	Upstream *bool    `json:"upstream,omitempty"` // of a patch
-	Rule     string   `json:"rule,omitempty"`
-	Keys     []string `json:"change_keys"`
+	Subject  string          `json:"subject"`
+	Answer   string          `json:"answer"`
+	Upstream *bool           `json:"upstream,omitempty"` // of a patch
+	Rule     trial.PatchRule `json:"rule,omitempty"`
+	Keys     []string        `json:"change_keys"`
 
 	Declarations []*api.History `json:"declarations,omitempty"` // of a function, a type and the like
 
@@ -109,22 +109,13 @@ func (s *answerer) prepare(tx *store.Tx) (err error) {
 	return err
 }
 
-const (
-	samePatch = "patch"
-	// noLines stands in place of a rule for a patch that cannot be looked up.
-	noLines = "no-lines"
-)
-
-// inUpstream is the rule of a patch that is an upstream's commit, and so no change.
-const inUpstream = "upstream"
-
-var patchRules = map[string]string{
-	samePatch:  "the same patch",
-	"header":   "its header names that change, but its lines differ",
-	"near":     "a near patch, so compare the two",
-	"part":     "it is a part of that change",
-	"several":  "it combines them",
-	inUpstream: "by its header or its subject, in the upstream of a fork, whose lines are not stored",
+var patchRules = map[trial.PatchRule]string{
+	trial.SamePatch:      "the same patch",
+	trial.NamedInHeader:  "its header names that change, but its lines differ",
+	trial.NearPatch:      "a near patch, so compare the two",
+	trial.PartOfChange:   "it is a part of that change",
+	trial.SeveralChanges: "it combines them",
+	trial.InUpstream:     "by its header or its subject, in the upstream of a fork, whose lines are not stored",
 }
 
 func (s *answerer) answer(subject Subject) (*answer, error) {
@@ -138,7 +129,7 @@ func (s *answerer) answer(subject Subject) (*answer, error) {
 	}
 	a.Rule = subject.Rule
 	if subject.IsPatch {
-		if subject.Rule != noLines {
+		if subject.Rule != trial.NoLines {
 			a.Upstream, f.How = new(len(subject.Changes) > 0), patchRules[subject.Rule]
 		}
 		f.Commits, err = query.CommitsWithSHAs(s.tx, subject.Changes)
