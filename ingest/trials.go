@@ -37,8 +37,10 @@ func (t *Trials) ReadPatches(text []byte) ([]trial.Patch, error) {
 }
 
 // PlanBackport is a trial.Planner.
-func (t *Trials) PlanBackport(tx *store.Tx, commits []int64, onto trial.Branch) (trial.Backport, error) {
-	return t.session.PlanBackport(tx, commits, onto)
+func (t *Trials) PlanBackport(
+	tx *store.Tx, commits []int64, onto trial.Branch, ties trial.TieFinder,
+) (trial.Backport, error) {
+	return t.session.PlanBackport(tx, commits, onto, ties)
 }
 
 // SearchCode is a trial.CodeSearcher.

@@ -15,6 +15,7 @@ type BackportOptions struct {
 	Onto       string // a branch, by name or version
 	Components []string
 	Plan       trial.Planner
+	Notes      NotesSettings // for its catch-all and placeholder tickets
 	Now        time.Time
 }
 
@@ -26,6 +27,9 @@ func Backport(ctx context.Context, db *store.DB, subjects []Subject, options Bac
 		asked = append(asked, backport.Subject{Name: subject.Name, Try: subject.Try})
 	}
 	return read(ctx, db, func(tx *store.Tx) (*render.Document, error) {
-		return backport.Build(tx, asked, backport.Options(options))
+		return backport.Build(tx, asked, backport.Options{
+			Onto: options.Onto, Components: options.Components, Plan: options.Plan,
+			Ties: options.Notes.TieRule(), Now: options.Now,
+		})
 	})
 }

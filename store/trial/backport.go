@@ -3,7 +3,18 @@ package trial
 import "rocaudit/store"
 
 // Planner finds the picks that bring some commits to a branch, given their row ids.
-type Planner func(tx *store.Tx, commits []int64, onto Branch) (Backport, error)
+type Planner func(tx *store.Tx, commits []int64, onto Branch, ties TieFinder) (Backport, error)
+
+// TieFinder returns the changes that a message or a ticket ties to a change, the best evidence first.
+// The planner warns of those that came later and that the branch lacks.
+type TieFinder func(change int64) ([]Tie, error)
+
+// Tie is a change that may mend a pick.
+type Tie struct {
+	Change    int64  // its row id
+	Detail    string // for the warning
+	OnlyIfFix bool   // the evidence is too weak for a change that is no fix
+}
 
 // Branch is where the changes of one component are to go. It need not be a tracked ref.
 type Branch struct {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rocaudit/cmd/internal/config"
 	"rocaudit/ingest"
 	"rocaudit/reports"
 	"rocaudit/store"
@@ -39,8 +40,11 @@ It reads the repositories where the last sync did, and writes to none.`,
 		defer trials.Close()
 		options.Plan = trials.PlanBackport
 		return a.printOnSubjects(command.Context(), out, trials, args,
-			func(ctx context.Context, db *store.DB, subjects []reports.Subject) (*reports.Report, error) {
-				return reports.Backport(ctx, db, subjects, options)
+			func(
+				ctx context.Context, db *store.DB, cfg *config.Config, asked []reports.Subject,
+			) (*reports.Report, error) {
+				options.Notes = cfg.Notes
+				return reports.Backport(ctx, db, asked, options)
 			})
 	}
 	return command

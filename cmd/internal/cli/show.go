@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rocaudit/cmd/internal/config"
 	"rocaudit/ingest"
 	"rocaudit/reports"
 	"rocaudit/store"
@@ -39,8 +40,10 @@ stdin), a folder of patches, or a quilt series.`,
 		trials := ingest.NewTrials()
 		defer trials.Close()
 		return a.printOnSubjects(command.Context(), out, trials, args,
-			func(ctx context.Context, db *store.DB, subjects []reports.Subject) (*reports.Report, error) {
-				return reports.Show(ctx, db, subjects, options)
+			func(
+				ctx context.Context, db *store.DB, _ *config.Config, asked []reports.Subject,
+			) (*reports.Report, error) {
+				return reports.Show(ctx, db, asked, options)
 			})
 	}
 	return command

@@ -29,16 +29,16 @@ var (
 )
 
 // subjectsBuilder makes a report on those of some subjects that it knows, and returns an error on the others.
-type subjectsBuilder func(context.Context, *store.DB, []reports.Subject) (*reports.Report, error)
+type subjectsBuilder func(context.Context, *store.DB, *config.Config, []reports.Subject) (*reports.Report, error)
 
 // printOnSubjects prints the answers that there are, and then fails for the arguments that have none.
 func (a *app) printOnSubjects(
 	ctx context.Context, out *output, trials *ingest.Trials, args []string, build subjectsBuilder,
 ) error {
 	var unanswered error
-	err := a.print(ctx, out, func(ctx context.Context, db *store.DB, _ *config.Config) (*reports.Report, error) {
+	err := a.print(ctx, out, func(ctx context.Context, db *store.DB, cfg *config.Config) (*reports.Report, error) {
 		subjects, unreadable := a.subjects(trials, args)
-		report, err := build(ctx, db, subjects)
+		report, err := build(ctx, db, cfg, subjects)
 		if err = errors.Join(unreadable, err); report == nil {
 			return nil, err
 		}

@@ -16,13 +16,16 @@ type backport struct {
 	folder string         // the component's on the branch
 	held   map[int64]bool // by change: whether the branch has it in effect
 	branch *apply.Branch
+	tiesOf trial.TieFinder
 
 	history []*pickable     // oldest first
 	commits []*apply.Commit // the same
 }
 
 // PlanBackport finds the picks that bring the changes of some commits to a branch. The commits come oldest first.
-func (s *Session) PlanBackport(tx *store.Tx, commits []int64, onto trial.Branch) (trial.Backport, error) {
+func (s *Session) PlanBackport(
+	tx *store.Tx, commits []int64, onto trial.Branch, ties trial.TieFinder,
+) (trial.Backport, error) {
 	if err := s.start(tx); err != nil {
 		return trial.Backport{}, err
 	}
@@ -30,7 +33,7 @@ func (s *Session) PlanBackport(tx *store.Tx, commits []int64, onto trial.Branch)
 	if err != nil {
 		return trial.Backport{}, err
 	}
-	b := &backport{Session: s, onto: branch}
+	b := &backport{Session: s, onto: branch, tiesOf: ties}
 	result, err := b.plan(commits)
 	if apply.IsUnreadable(err) {
 		err = b.onto.errAway()

@@ -2,16 +2,13 @@ package trials
 
 import (
 	"cmp"
+	"encoding/json"
+	"errors"
 	"slices"
 
 	"rocaudit/ingest/internal/fingerprint"
-	"rocaudit/store"
 	"rocaudit/store/trial"
 )
-
-// maxChangesOfATicket is the most changes that a ticket may have and still tie two of them together.
-// Some tickets serve a whole team for years.
-const maxChangesOfATicket = 10
 
 // warnings covers the picks, and also the wanted commits that must be ported by hand or that the branch has.
 func (b *backport) warnings(picks []int, wanted []int64) (warnings []trial.Warning, err error) {
@@ -64,55 +61,45 @@ const (
 		)` + laterQuery + `EXISTS (SELECT 1 FROM derived_holdings h WHERE h.change = ch.change AND h.component = ?2)
 		ORDER BY c.committed_at, c.sha`
 
-	isLater = `NOT cc.undone AND cc.landed_at >= ifnull(own.landed_at, 0)
+	// tiesQuery keeps those of the ties ?3 that landed after the pick and are in effect. A revert, a re-land or
+	// a squash of the pick names it without mending it; a squash counts only as a fix with other evidence.
+	tiesQuery = `
+		WITH tied AS (
+			SELECT value ->> 'Change' AS change, value ->> 'Detail' AS detail, value ->> 'OnlyIfFix' AS only_if_fix,
+				key AS position
+			FROM json_each(?3)
+		)` + laterQuery + `(ch.fix IS NOT NULL OR NOT tied.only_if_fix)
+		AND NOT cc.undone AND cc.landed_at >= ifnull(own.landed_at, 0)
 		AND c.committed_at > (SELECT committed_at FROM derived_changes WHERE change = ?1)
 		AND ch.change NOT IN (SELECT change FROM derived_reverts WHERE reverted = ?1)
 		AND ch.change NOT IN (SELECT change FROM derived_relands WHERE original = ?1)
-		ORDER BY c.committed_at, c.sha, tied.detail`
-
-	citingQuery = `
-		WITH names (name) AS (
-			SELECT substr(sha, 1, ?3) FROM derived_commits JOIN fact_commits ON id = commit_id WHERE change = ?1
-			UNION SELECT substr(gerrit_id, 1, ?3 + 1) FROM derived_commits WHERE change = ?1 AND gerrit_id IS NOT NULL
-		), tied AS (
-			SELECT DISTINCT change, 'its message names the pick' AS detail FROM names
-			CROSS JOIN message_search ON message MATCH name || '*' CROSS JOIN derived_commits ON commit_id = docid
-			WHERE change NOT IN (SELECT change FROM derived_squashes WHERE contained = ?1)
-		)` + laterQuery + isLater
-
-	rewritingQuery = `
-		WITH tied AS (SELECT value AS change, 'a fix to lines that the pick adds' AS detail FROM json_each(?3))` +
-		laterQuery + isLater
+		AND (tied.only_if_fix OR ch.change NOT IN (SELECT change FROM derived_squashes WHERE contained = ?1))
+		ORDER BY c.committed_at, c.sha, tied.position`
 )
 
-var ticketQuery = `
-	WITH tied AS (
-		SELECT change, 'a fix under the same ticket, ' || ticket AS detail
-		FROM (` + store.SharingTickets("?1", "?3") + `)
-	)` + laterQuery + `ch.fix IS NOT NULL AND ` + isLater
-
-// followersOf returns a pick's reverts and then its later fixes, those with the best evidence first.
-func (b *backport) followersOf(p *pickable) (followers []follower, err error) {
-	rewriting, err := b.fixesToLinesOf(p)
-	for _, source := range []struct {
-		kind  trial.WarningKind
-		query string
-		more  []any
-	}{
-		{trial.RevertedLater, revertsQuery, nil},
-		{trial.FixedLater, citingQuery, []any{shortestSHA}},
-		{trial.FixedLater, ticketQuery, []any{maxChangesOfATicket}},
-		{trial.FixedLater, rewritingQuery, []any{jsonList(rewriting)}},
-	} {
-		if err != nil {
-			break
-		}
-		f := follower{Warning: trial.Warning{Kind: source.kind}}
-		err = b.tx.Each([]any{&f.change, &f.Other.SHA, &f.Other.ChangeKey, &f.Other.Title, &f.Other.WebURL, &f.Detail},
-			func() { followers = append(followers, f) },
-			source.query, append([]any{p.change, b.onto.Component}, source.more...)...)
+// followersOf returns a pick's reverts and then its later fixes, oldest first. A fix with several ties to the pick
+// comes once for each, the best evidence first.
+func (b *backport) followersOf(p *pickable) ([]follower, error) {
+	ties, tiesErr := b.tiesOf(p.change)
+	rewriting, linesErr := b.fixesToLinesOf(p)
+	if err := errors.Join(tiesErr, linesErr); err != nil {
+		return nil, err
 	}
-	return followers, err
+	for _, fix := range rewriting {
+		ties = append(ties, trial.Tie{Change: fix, Detail: "a fix to lines that the pick adds", OnlyIfFix: true})
+	}
+	list, listErr := json.Marshal(ties)
+	reverts, revertsErr := b.followers(trial.RevertedLater, revertsQuery, p.change, b.onto.Component)
+	fixes, fixesErr := b.followers(trial.FixedLater, tiesQuery, p.change, b.onto.Component, string(list))
+	return append(reverts, fixes...), errors.Join(listErr, revertsErr, fixesErr)
+}
+
+func (b *backport) followers(kind trial.WarningKind, query string, args ...any) ([]follower, error) {
+	f := follower{Warning: trial.Warning{Kind: kind}}
+	var found []follower
+	err := b.tx.Each([]any{&f.change, &f.Other.SHA, &f.Other.ChangeKey, &f.Other.Title, &f.Other.WebURL, &f.Detail},
+		func() { found = append(found, f) }, query, args...)
+	return found, err
 }
 
 // fixesToLinesOf returns the fixes that delete or change a line which a pick adds. A line that the file had

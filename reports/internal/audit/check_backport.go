@@ -2,12 +2,10 @@ package audit
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 
 	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
-	"rocaudit/store"
 )
 
 // The weights order a branch's fixes: what brings a program down, then what mends a change that the branch has.
@@ -112,54 +110,26 @@ type tie struct {
 	weight int
 }
 
-// mostCited spares the look-ups for a message that quotes a whole log.
-const mostCited = 20
-
-var (
-	citedCommit = regexp.MustCompile(`\b(?:I[0-9a-f]{8,40}|[0-9a-f]{7,40})\b`)
-	// ownName matches the lines that name the fix itself.
-	ownName = regexp.MustCompile(`(?mi)^\s*(?:change-id:|\(cherry.picked from|\[\S+ commit:).*$|\(commit [0-9a-f]+\)`)
-)
-
 // tiesOf returns the earlier changes that a fix names, and then those that it shares a ticket with.
 func (in *inspection) tiesOf(c *change) (ties []tie) {
-	for _, t := range slices.Concat(in.citedBy(c), in.sharingTickets(c)) {
-		isKnown := slices.ContainsFunc(ties, func(earlier tie) bool { return earlier.other == t.other })
-		if t.other != nil && t.other != c && !isKnown {
-			ties = append(ties, t)
-		}
+	var found []query.Tie
+	if in.err == nil {
+		found, in.err = in.options.Notes.TieRule().FromLater(in.tx, c.ID)
 	}
-	return ties
-}
-
-func (in *inspection) citedBy(c *change) (ties []tie) {
-	for _, message := range selectColumn[string](in.reader, `SELECT message FROM fact_commits WHERE id = ?`, c.ID) {
-		for _, name := range citedCommit.FindAllString(ownName.ReplaceAllString(message, ""), mostCited) {
-			if named := in.changesNamed(name); len(named) == 1 {
-				ties = append(ties, tie{in.change(named[0]), "follows up", citedWeight})
-			}
-		}
-	}
-	return ties
-}
-
-// sharingTickets leaves out the placeholders and the catch-all tickets, which tie nothing together.
-func (in *inspection) sharingTickets(c *change) (ties []tie) {
-	var ticket string
-	var other int64
-	var tickets []string
 	var others []int64
-	in.each([]any{&ticket, &other}, func() {
-		if !in.options.Notes.IsPlaceholder(ticket) {
-			tickets, others = append(tickets, ticket), append(others, other)
-		}
-	}, `
-		SELECT ticket, change FROM (`+store.SharingTickets("?1", "?2")+`)
-		CROSS JOIN derived_changes ch USING (change)
-		ORDER BY ticket, ch.committed_at DESC, ch.key`, c.ID, in.options.Notes.CatchAll)
+	for _, t := range found {
+		others = append(others, t.Other)
+	}
 	in.changes(others) // reads them all at once
-	for i, id := range others {
-		ties = append(ties, tie{in.change(id), "shares " + tickets[i] + " with", ticketWeight})
+	for _, t := range found {
+		other := in.change(t.Other)
+		switch {
+		case other == nil || slices.ContainsFunc(ties, func(known tie) bool { return known.other == other }):
+		case t.Ticket == "":
+			ties = append(ties, tie{other, "follows up", citedWeight})
+		default:
+			ties = append(ties, tie{other, "shares " + t.Ticket + " with", ticketWeight})
+		}
 	}
 	return ties
 }

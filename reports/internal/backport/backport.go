@@ -20,6 +20,7 @@ type Options struct {
 	Onto       string // a branch, by name or version
 	Components []string
 	Plan       trial.Planner
+	Ties       query.TieRule
 	Now        time.Time
 }
 
@@ -66,7 +67,7 @@ func Build(tx *store.Tx, subjects []Subject, options Options) (*render.Document,
 		if plan.commits, err = oldestFirst(tx, plan.commits); err != nil {
 			return nil, err
 		}
-		if plan.Backport, err = options.Plan(tx, plan.commits, onto); err != nil {
+		if plan.Backport, err = options.Plan(tx, plan.commits, onto, p.tiesOf); err != nil {
 			return nil, err
 		}
 	}
@@ -96,6 +97,19 @@ func (p *planner) prepare() (err error) {
 	}
 	p.freshness, err = query.LoadFreshness(p.tx)
 	return err
+}
+
+// tiesOf is a trial.TieFinder.
+func (p *planner) tiesOf(change int64) (ties []trial.Tie, err error) {
+	found, err := p.Ties.FromEarlier(p.tx, change)
+	for _, t := range found {
+		tie := trial.Tie{Change: t.Other, Detail: "its message names the pick"}
+		if t.Ticket != "" {
+			tie.Detail, tie.OnlyIfFix = "a fix under the same ticket, "+t.Ticket, true
+		}
+		ties = append(ties, tie)
+	}
+	return ties, err
 }
 
 // lookUp takes a patch for the changes that it is upstream.

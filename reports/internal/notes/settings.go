@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"rocaudit/reports/internal/query"
 )
 
 // Settings are the [notes] table of the configuration. Only reports read them, so they need no sync.
@@ -40,6 +42,11 @@ func (s Settings) Check() error {
 // IsPlaceholder reports whether a ticket is one that authors give when they have none.
 func (s Settings) IsPlaceholder(ticket string) bool {
 	return slices.ContainsFunc(s.Placeholders, func(id string) bool { return strings.EqualFold(id, ticket) })
+}
+
+// TieRule returns the rule by which the audit and backport tie a fix to an earlier change.
+func (s Settings) TieRule() query.TieRule {
+	return query.TieRule{CatchAll: s.CatchAll, IsPlaceholder: s.IsPlaceholder}
 }
 
 // tickets drops the placeholders and links the rest.
