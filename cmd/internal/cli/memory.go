@@ -14,7 +14,7 @@ const (
 	firstCollection = 256
 	// leanGrowth is by how many percent the heap may outgrow its live part while there is little garbage.
 	leanGrowth = 25
-	// muchGarbage is how many times its live part a sync has allocated once it counts as reading in earnest.
+	// muchGarbage tells a sync that reads many commits: it has allocated this many times its live heap.
 	muchGarbage = 4
 	// ampleRoom is the bytes that such a sync may take beyond its live part, or it would collect all the time.
 	ampleRoom = 380 << 20

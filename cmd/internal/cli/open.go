@@ -67,7 +67,8 @@ func (a *app) openConfigured(ctx context.Context, path string, settings *config.
 	return db, err
 }
 
-// openBehindSync takes conclusions that a running sync is about to bring up to date, if they follow the settings.
+// openBehindSync opens a database that a running sync has locked, as it was before that sync. It fails unless the
+// conclusions were drawn with these settings.
 func openBehindSync(ctx context.Context, path string, settings *config.Config, locked error) (*store.DB, error) {
 	db, err := openPinned(ctx, path)
 	if err != nil {

@@ -67,7 +67,7 @@ A parameter is written :name in the query, and given with --param.`,
 	return command
 }
 
-// check lets one task through.
+// check refuses a command line that asks for more than one thing: a query, --file, --saved and so on.
 func (f *sqlFlags) check(command *cobra.Command, args []string) error {
 	if len(args) > 1 {
 		return errors.New("the query must be one argument; put quotes around it")

@@ -25,17 +25,18 @@ func (comp *component) isRevert(c *change) bool {
 	return strings.HasPrefix(c.Title, "Revert ") || len(comp.undoneBy(c)) > 0
 }
 
-// isHousekeeping is true of what each branch does for itself.
+// isHousekeeping is true of version bumps and CI changes, which each branch makes for itself.
 func (c *change) isHousekeeping() bool { return c.Category == query.Version || c.Category == query.CI }
 
-// isProduct is false for what no user runs.
+// isProduct is false for housekeeping, documents and tests, which no user runs.
 func (c *change) isProduct() bool {
 	return !c.isHousekeeping() && c.Category != query.Docs && c.Category != query.Tests
 }
 
 func (c *change) isFix() bool { return c.Fix != "" }
 
-// isMissingFrom reports whether the history of a mainline, or for a fix a release branch, lacks a change in every form.
+// isMissingFrom reports whether a ref has neither the change nor its lines from another change. Drops and empty
+// changes are never missing.
 func (c *change) isMissingFrom(ref query.TrackedRef) bool {
 	return !c.HeldBy(ref) && !c.IsDrop && c.Files > 0 && !c.gaps.Is(query.Covered, ref)
 }

@@ -28,7 +28,7 @@ func (in *inspection) steps() (steps []step) {
 	}
 	for _, next := range ends {
 		before, ok := in.previous(next)
-		// A range can start off the usual way: at a late patch release, or in another stream.
+		// The range's start need not be the release before: it can be a late patch release, or of another stream.
 		if in.start != nil && !slices.Contains(in.chosenReleases, before) {
 			before, ok = *in.start, true
 		}

@@ -111,7 +111,8 @@ func (in *inspection) compareSides(source, mirror mirrorSide) shortfall {
 	return s
 }
 
-// trailing makes one finding of a tail. A side is merely behind only if it has no tail of its own.
+// trailing makes one finding of the changes that landed after the last one that the mirror has. The mirror is merely
+// behind only if it has no such changes of its own.
 func (in *inspection) trailing(s, reverse shortfall, reported map[int64]bool) []finding {
 	if len(s.tail) == 0 {
 		return nil

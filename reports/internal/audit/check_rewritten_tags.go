@@ -9,8 +9,8 @@ import (
 	"rocaudit/reports/internal/render"
 )
 
-// missingReleases finds the releases that most components have and this one lacks. Only the
-// components that had begun to release count, and one that has stopped is told once.
+// missingReleases finds the releases that most components have and this one lacks. Only the components that had begun
+// to release count, and one that has stopped releasing gets one finding for all.
 func (in *inspection) missingReleases(rewrites []finding) (found []finding) {
 	byVersion, began := in.releasesByVersion()
 	isOwn := func(ref query.TrackedRef) bool { return ref.Component == in.name }

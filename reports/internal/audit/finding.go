@@ -92,7 +92,7 @@ func (in *inspection) findings(check checkKind) []finding {
 // mostShown keeps evidence short enough to read.
 const mostShown = 6
 
-// shortened counts the last of many items, in the words of more.
+// shortened cuts a long list, and ends it with the number left out, in the format given as more.
 func shortened(items []string, more string) []string {
 	if len(items) <= mostShown {
 		return items

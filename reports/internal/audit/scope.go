@@ -103,7 +103,8 @@ func (in *inspection) chooseRange(r *query.ReleaseRange) {
 	})
 }
 
-// wayTo keeps the chosen releases that lead to one of them, each from the one before. A late patch release does not.
+// wayTo follows "the release before" back from end through the chosen releases, and returns them oldest first. That
+// leaves out a late patch release, which no later series follows.
 func (in *inspection) wayTo(end query.TrackedRef) (way []query.TrackedRef) {
 	for ref, ok := end, true; ok && slices.Contains(in.chosenReleases, ref); ref, ok = in.previous(ref) {
 		way = append(way, ref)
@@ -187,5 +188,6 @@ func (in *inspection) isRecent(c *change) bool {
 		!in.isClosed && c.LandedAt != 0 && !mayHaveShipped
 }
 
-// takesGap is for a change that some mainline lacks. That is current however old the change is.
+// takesGap reports whether to list a change that a mainline lacks: at any age, unless releases or a branch were
+// named, and then only if it is new in those.
 func (in *inspection) takesGap(c *change) bool { return !in.isNamed || in.isRecent(c) }

@@ -112,7 +112,7 @@ func (p *planner) tiesOf(change int64) (ties []trial.Tie, err error) {
 	return ties, err
 }
 
-// lookUp takes a patch for the changes that it is upstream.
+// lookUp returns the commits that a subject stands for. A patch stands for the upstream changes that match it.
 func (p *planner) lookUp(subject Subject) (commits []int64, err error) {
 	if subject.Try == nil {
 		found, err := query.LookUp(p.tx, subject.Name)

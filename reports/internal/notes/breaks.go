@@ -26,7 +26,7 @@ func (s Surface) breaks() (lines []render.Text) {
 		lines = append(lines, render.Line(render.Plain("removed "), functions(removed, few)))
 	}
 	others := s.otherBreaks()
-	// What takes most names along is what most users will meet.
+	// The groups with the most names come first, since they break the most users.
 	slices.SortStableFunc(others, func(a, b api.Group) int { return len(b.Differences) - len(a.Differences) })
 	for _, g := range others[:min(len(others), maxBriefBreaks)] {
 		lines = append(lines, g.Text())

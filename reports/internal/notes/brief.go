@@ -37,7 +37,7 @@ func (n *Notes) briefDocument(settings Settings) render.Document {
 	lines := n.briefLines(settings)
 	doc := n.layOutBrief(lines, settings)
 	for over := countLines(doc) - room; over > 0 && len(lines) > 0; over = countLines(doc) - room {
-		// The last line of a component takes its heading along, so half may be enough.
+		// Dropping a component's last line drops its heading too, so drop half of the excess and measure again.
 		lines = lines[:max(0, len(lines)-(over+1)/2)]
 		doc = n.layOutBrief(lines, settings)
 	}
@@ -212,7 +212,7 @@ func (c *Component) unnamedAdditions(list render.List) (names []string) {
 	return names
 }
 
-// untold returns the changes for which no line stands.
+// untold returns the changes that none of the lines covers.
 func untold(changes []*Change, lines []briefLine) []*Change {
 	told := map[*Change]bool{}
 	for _, line := range lines {

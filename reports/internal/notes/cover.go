@@ -46,7 +46,8 @@ func (f coverFinder) entriesAbout(c *Change, functions []string) []*ChangelogEnt
 	return nil
 }
 
-// mayTellOf asks for less than entriesAbout. It is for the brief notes, where to repeat is worse than to leave out.
+// mayTellOf reports whether some entry seems to describe a change. It is looser than entriesAbout, since in the brief
+// notes a repeated line is worse than a missing one.
 func (f coverFinder) mayTellOf(c *Change) bool {
 	const (
 		leastWords        = 2   // one word in common is chance

@@ -8,7 +8,8 @@ import (
 	"rocaudit/reports/internal/render"
 )
 
-// This file keeps the notes true at their end: it follows edits that were replaced, and defaults that changed.
+// This file makes the notes describe the state at their end: it follows edits that a later change replaced, and
+// defaults that changed more than once.
 
 // supersede folds each change whose edit was replaced under the change whose edit holds.
 func (c *Component) supersede(changes []*Change) {
@@ -82,7 +83,8 @@ func (c *Component) netDefaults(changes []*Change) {
 	c.Defaults = slices.DeleteFunc(all, func(d *Default) bool { return !d.isChanged() || d.Change.Hidden })
 }
 
-// apply lets the two halves of a move between files come in either order.
+// apply records an edit of the default. A change that moves it to another file removes it and adds it, and those two
+// edits may come in either order.
 func (d *Default) apply(edit Default, by *Change) {
 	if d.Change == nil || d.Change == by && d.From == "" && edit.To == "" {
 		d.From = edit.From

@@ -166,7 +166,7 @@ type Change struct {
 // Short returns the SHA as the notes print it.
 func (c *Change) Short() string { return query.ShortSHA(c.SHA) }
 
-// credited is who the notes name: a bot that carried in a person's work gives way to them.
+// credited returns whom the notes name: the author or, where a bot carried in work for users, a human co-author.
 func (c *Change) credited() Person {
 	if i := slices.IndexFunc(c.CoAuthors, func(p Person) bool { return !p.IsBot }); c.Author.IsBot && i >= 0 &&
 		isForUsers(c.Category) {

@@ -60,7 +60,8 @@ func (p *Period) words() string {
 	return fmt.Sprintf("from %s to %s (%s)", p.Since, p.Until, p.Timezone)
 }
 
-// emptiness measures the data's age against the period, not the clock, so that it always reads the same.
+// emptiness says why a period has nothing to list. It compares the data's end with the period and not with the clock,
+// so that the text does not change from day to day.
 func (n *Notes) emptiness() render.Text {
 	p, narrowed := n.Period, n.Narrowed
 	if len(n.Changes) > 0 { // all are hidden

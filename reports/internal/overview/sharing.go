@@ -108,7 +108,8 @@ func loadSharing(tx *store.Tx, rows []*query.Change, names humans) (sharing, err
 	return s, nil
 }
 
-// leading returns the changes that can be listed, whichever way their keys, which are not yet read, break a tie.
+// leading returns the first sharedRows changes and all that tie with the last of them. Keys break such a tie, and are
+// read only for these.
 func leading(changes []*work) []*work {
 	if len(changes) <= sharedRows {
 		return changes

@@ -126,7 +126,8 @@ func (c *contributors) loadRankings(tx *store.Tx, credits []credit) (err error) 
 	return err
 }
 
-// isOfAnother applies --author and --org to a credit in any role. The other reports go by the change's author.
+// isOfAnother reports whether --author or --org rules out a credit, in any role. The other reports apply those flags
+// to the change's author alone.
 func (c *contributors) isOfAnother(cr credit) bool {
 	return c.scope.People != nil && !slices.Contains(c.scope.People, cr.person.Key) ||
 		c.scope.Orgs != nil && !slices.Contains(c.scope.Orgs, string(cr.org))

@@ -14,7 +14,7 @@ var byEvidence = map[string]string{
 	"title": "a commit with the same title and most of its lines landed in place of this pull request by %s",
 }
 
-// lookUpHead finds the commit that a pull request became, where its head had to tell.
+// lookUpHead finds the commit that a pull request became, where only a comparison with its head showed that.
 func lookUpHead(tx *store.Tx, repo, number int64) (Found, error) {
 	var commit int64
 	var evidence, author string

@@ -55,7 +55,7 @@ func (s *answerer) sentence(a *answer) render.Text {
 	return render.Line(lead, render.Join("; ", parts...), render.Plain("."))
 }
 
-// dataEnds qualifies an answer that something is not there.
+// dataEnds says where the data ends, for an answer that something is not there.
 func (s *answerer) dataEnds(components []string) string {
 	fresh := s.freshness.For(components)
 	if len(fresh.Components) != 1 {

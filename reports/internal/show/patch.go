@@ -79,7 +79,7 @@ func (s *answerer) patchQuestion() trial.PatchQuestion {
 	return question
 }
 
-// tryPatch also fills in what the subject is upstream.
+// tryPatch tries a patch on the releases, and records in the subject which changes it matches, by which rule.
 func (s *answerer) tryPatch(subject *Subject) (*triedPatch, error) {
 	answer, err := subject.Try(s.tx, s.patchQuestion())
 	if err != nil {
@@ -124,7 +124,8 @@ func (s *answerer) unknownAt(component, reason string) *atRelease {
 	return at
 }
 
-// tell adds a ref to the story. What comes before the first release that the patch fits is no part of it.
+// tell adds a ref's verdict to the patch's Story, and joins it to a run of releases with the same verdict. Releases
+// before the first that the patch fits are dropped.
 func (p *triedPatch) tell(ref query.TrackedRef, verdict trial.Verdict) {
 	own := p.storyOf(ref.Component)
 	next := chapter{ref.Component, verdict, ref.Name, ref.Name, ref.Kind == query.Mainline}

@@ -174,7 +174,7 @@ func (s *answerer) answer(subject Subject) (*answer, error) {
 	return a, nil
 }
 
-// isElsewhere also drops what the change has to say of other components.
+// isElsewhere drops a change's statuses in components that were not asked for, and reports whether none is left.
 func (s *answerer) isElsewhere(c *shownChange) bool {
 	c.Releases = slices.DeleteFunc(c.Releases, func(st *releaseStatus) bool {
 		return !slices.Contains(s.components, st.Component)

@@ -119,7 +119,7 @@ func (c *shownChange) standing() render.Text {
 	return render.Warn("no longer on any")
 }
 
-// origin introduces the answer for a commit that is not the component's own work as it stands.
+// origin opens the answer for an upstream's commit or a squashed one, whose releases need that explanation.
 func (c *shownChange) origin() render.Text {
 	if c.Upstream != "" {
 		return render.Plain("an upstream's commit, ")
