@@ -20,13 +20,13 @@ func fromFork(repo *sample.Repo, number int, message string, options ...sample.O
 	repo.Delete("fork")
 }
 
-// reviewed starts a branch, and returns its commit. The pull request goes on from there, and rewrites it all.
-func reviewed(repo *sample.Repo, number int) (first string) {
+// reviewed starts a branch, and returns its commit. Pull request 7 goes on from there, and rewrites it all.
+func reviewed(repo *sample.Repo) (first string) {
 	repo.Branch("topic", mainline)
 	first = repo.Commit("topic", "Try something", sample.Write("src/probe.c", code("draft", 6)))
 	repo.Branch("review", "topic")
 	repo.Commit("review", "Heed the review", sample.Write("src/probe.c", code("probe", 6)), edit("queue", 1, "probe"))
-	openPull(repo, number, "review")
+	openPull(repo, 7, "review")
 	repo.Delete("review")
 	return first
 }
@@ -48,7 +48,7 @@ func TestEachChangeHasAStage(t *testing.T) {
 	hotfix := clr.Commit(stable, "Mend the release", edit("signal", 1, "hotfix"))
 	clr.Branch("idea", mainline)
 	idea := clr.Commit("idea", "Try an idea", edit("memory", 1, "idea"))
-	squashed := reviewed(clr, 7)
+	squashed := reviewed(clr)
 	clr.Squash(mainline, "refs/pull/7/head", "Add a probe (#7)")
 	s.sync()
 	s.wantStage(landed, "landed")
@@ -60,7 +60,7 @@ func TestEachChangeHasAStage(t *testing.T) {
 func TestAHeadTiesABranchToItsSquash(t *testing.T) {
 	s := newStory(t)
 	clr := s.project("clr")
-	first := reviewed(clr, 7)
+	first := reviewed(clr)
 	clr.Commit(mainline, "Work elsewhere in that file", edit("queue", 9, "meanwhile"))
 	squash := clr.Squash(mainline, "refs/pull/7/head", "Add a probe (#7)")
 	clr.Tag("rocm-6.2.0", mainline)
@@ -79,7 +79,7 @@ func TestAHeadTiesABranchToItsSquash(t *testing.T) {
 func TestANumberFromAnotherRepositoryTiesNothing(t *testing.T) {
 	s := newStory(t)
 	clr := s.project("clr")
-	first := reviewed(clr, 7)
+	first := reviewed(clr)
 	clr.Commit(mainline, "Other work (#7)", edit("queue", 9, "other"))
 	s.sync()
 	s.wantStage(first, "in-progress")
@@ -88,7 +88,7 @@ func TestANumberFromAnotherRepositoryTiesNothing(t *testing.T) {
 func TestAHeadTiesItsSquashThoughItsAuthorsClockIsAhead(t *testing.T) {
 	s := newStory(t)
 	clr := s.project("clr")
-	first := reviewed(clr, 7)
+	first := reviewed(clr)
 	clr.Squash(mainline, "refs/pull/7/head", "Add a probe (#7)", sample.At("2023-06-01"))
 	s.sync()
 	s.wantStage(first, "squashed")
@@ -108,7 +108,7 @@ func TestTheSameBumpOfASubmoduleEarnsNoCredit(t *testing.T) {
 func TestABranchThatIsPushedAfterItsHeadWasReadIsTiedToo(t *testing.T) {
 	s := newStory(t)
 	clr := s.project("clr")
-	first := reviewed(clr, 7)
+	first := reviewed(clr)
 	clr.Delete("topic")
 	clr.Squash(mainline, "refs/pull/7/head", "Add a probe (#7)")
 	s.sync()
@@ -220,7 +220,7 @@ func TestAPullRequestToAnotherBranchTakesNoneOfThatBranchAlong(t *testing.T) {
 func TestASquashedCommitShipsWhereOnlyContentShowsItsSquash(t *testing.T) {
 	s := newStory(t)
 	clr := s.project("clr")
-	first := reviewed(clr, 7)
+	first := reviewed(clr)
 	clr.Squash(mainline, "refs/pull/7/head", "Add a probe (#7)")
 	clr.Drop("master", mainline, "Release 6.2")
 	clr.Tag("rocm-6.2.0", "master")
