@@ -80,7 +80,8 @@ type Change struct {
 type File struct {
 	Path           string // within the component, without a monorepo's folder
 	Class          pathclass.Class
-	Added, Deleted int  // lines
+	Added, Deleted int // lines
+	IsNew          bool
 	IsUnedited     bool // only renamed, or given another mode
 }
 
@@ -100,6 +101,9 @@ func (c *Classifier) Of(change Change) Category {
 	}
 	if category := bySupportingTitle(subject, files); category != "" {
 		return category
+	}
+	if namesOnlyAFile(change) {
+		return Other
 	}
 	return productCategory(subject, files, change.Body)
 }

@@ -1,15 +1,20 @@
 package category
 
-import "rocaudit/ingest/internal/pathclass"
+import (
+	"path"
+
+	"rocaudit/ingest/internal/pathclass"
+)
 
 // files sums up a change's files.
 type files struct {
 	// How many there are of each kind. Tuning tables and public headers count in product too.
 	all, product, tuning, headers, docs, build, pins, ci, tests, version int
-	unedited                                                             int
+	// How many there are of these, whatever their kind.
+	unedited, cmake, shell, changelogs int
 
 	// The lines of the product's files.
-	added, deleted int
+	added, deleted, inNewFiles int
 	// The lines, added or deleted, of the other kinds.
 	testLines, docLines, buildLines, ciLines int
 }
@@ -17,9 +22,7 @@ type files struct {
 func countFiles(list []File) files {
 	f := files{all: len(list)}
 	for _, file := range list {
-		if file.IsUnedited {
-			f.unedited++
-		}
+		f.countForm(file)
 		switch file.Class {
 		case pathclass.Docs, pathclass.Changelog, pathclass.OtherChangelog:
 			f.docs++
@@ -45,7 +48,24 @@ func countFiles(list []File) files {
 	return f
 }
 
+func (f *files) countForm(file File) {
+	if file.IsUnedited {
+		f.unedited++
+	}
+	switch {
+	case pathclass.IsCMake(file.Path):
+		f.cmake++
+	case path.Ext(file.Path) == ".sh":
+		f.shell++
+	case file.Class.IsChangelog():
+		f.changelogs++
+	}
+}
+
 func (f *files) countProduct(file File) {
+	if file.IsNew {
+		f.inNewFiles += file.Added
+	}
 	f.product++
 	f.added += file.Added
 	f.deleted += file.Deleted
@@ -59,6 +79,14 @@ func (f *files) countProduct(file File) {
 
 // areSupporting reports whether the change leaves the product's own code alone.
 func (f files) areSupporting() bool { return f.all > 0 && f.product == 0 }
+
+// changelogsInPassing counts the changelogs that only record what was done to the other files.
+func (f files) changelogsInPassing() int {
+	if f.changelogs == f.all {
+		return 0
+	}
+	return f.changelogs
+}
 
 // areMostlyTuning reports whether at least half of the product's files are tables of kernels.
 func (f files) areMostlyTuning() bool { return f.tuning > 0 && 2*f.tuning >= f.product }
@@ -84,6 +112,15 @@ func (f files) areAllNew() bool {
 	return f.added >= leastLines && f.added >= growth*f.deleted
 }
 
+// bringNewParts reports whether the change writes whole new files of the product, and not by moving code to them.
+func (f files) bringNewParts() bool {
+	const (
+		leastLines = 150 // more than a helper under a licence
+		growth     = 2   // with such files, less growth is enough than in areMostlyNew
+	)
+	return f.inNewFiles >= leastLines && f.added >= growth*f.deleted
+}
+
 // onlyExtend reports whether the change adds to a public header, or adds tested code, and replaces little.
 func (f files) onlyExtend() bool {
 	const (
@@ -97,6 +134,12 @@ func (f files) onlyExtend() bool {
 
 // areRewritten reports whether the change puts back at least half as many lines as it deletes.
 func (f files) areRewritten() bool { return f.added > 0 && 2*f.added >= f.deleted }
+
+// dwarfSupporting reports whether some lines are a negligible share of those in the supporting files.
+func (f files) dwarfSupporting(lines int) bool {
+	const factor = 20 // a title is good evidence, so it takes much to overrule it
+	return f.ciLines+f.testLines+f.buildLines+f.docLines > factor*lines
+}
 
 // dwarfProduct reports whether some supporting lines are so many that the product was only touched in passing.
 func (f files) dwarfProduct(lines int) bool {

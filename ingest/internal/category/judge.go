@@ -19,8 +19,8 @@ func productCategory(s subject, f files, body string) Category {
 	case f.areMostlyTuning() && !s.has(fixing|defect|symptom|cosmetic) && !s.does(removing|tidying):
 		return Optimized
 	}
-	if s.verb == 0 && s.words > 0 && f.areMostlyNew() && !s.actsOn(fixing|speed|tidying) && !s.has(defect) {
-		return Added // whatever else the title goes on to list
+	if isFeatureBySize(s, f) {
+		return Added
 	}
 	if category := byVerb(s, f, body); category != "" {
 		return category
@@ -29,6 +29,23 @@ func productCategory(s subject, f files, body string) Category {
 		return category
 	}
 	return byFilesAndBody(s, f, body)
+}
+
+// isFeatureBySize lets much new code outweigh a title that leads with no deed, whatever else it goes on to list.
+func isFeatureBySize(s subject, f files) bool {
+	switch {
+	case s.words == 0, s.has(defect), s.actsOn(speed | cosmetic), s.namesOnlyARelease():
+		return false
+	case f.bringNewParts() && (s.verb == 0 || s.does(adding|guarding|showing)):
+		return !s.has(speed)
+	}
+	return s.verb == 0 && f.areMostlyNew() && !s.actsOn(fixing|tidying)
+}
+
+// namesOnlyARelease finds "Kiln release v0.7", which may hold anything.
+func (s subject) namesOnlyARelease() bool {
+	const mostWords = 3 // "release", and the names of the product and of ROCm
+	return s.verb == 0 && s.has(publishing) && s.has(number) && s.words <= mostWords
 }
 
 func byVerb(s subject, f files, body string) Category {
@@ -122,6 +139,8 @@ func byRemoval(s subject, f files, body string) Category {
 
 func byOtherWords(s subject) Category {
 	switch {
+	case s.does(showing) && !s.has(fixing|condition): // it reports what is wrong, and mends nothing
+		return ""
 	case s.has(defect | reported):
 		return Fixed
 	case s.actsOn(cosmetic | typo), s.verb == 0 && (s.has(tidying) || s.actsOn(clutter) && s.actsOn(private)):
@@ -148,6 +167,8 @@ func byFilesAndBody(s subject, f files, body string) Category {
 		return Added
 	case tellsOfDefect(body), s.has(condition) && !s.does(changing):
 		return Fixed
+	case s.namesOnlyARelease():
+		return Other
 	case s.verb == 0 && s.words > 0 && f.onlyExtend(), s.has(iface) && f.areAllNew():
 		return Added
 	case s.does(renaming) && !s.has(iface) && f.headers == 0:

@@ -1,5 +1,15 @@
 package category
 
+import (
+	"path"
+	"strings"
+)
+
+// namesOnlyAFile finds the title that GitHub's editor proposes, whatever the kind of file.
+func namesOnlyAFile(change Change) bool {
+	return len(change.Files) == 1 && strings.EqualFold(change.Title, "Update "+path.Base(change.Files[0].Path))
+}
+
 // SaysLittle reports whether a title leaves a reader to guess, as "Fix powercap set" and "Update queue.cpp" do.
 func SaysLittle(title string) bool {
 	const mostWords = 3 // a verb, and two words that name an area at best

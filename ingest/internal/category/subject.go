@@ -25,7 +25,7 @@ func (s subject) actsOn(senses sense) bool { return s.object&senses != 0 }
 // Conventional Commits' types, and the tags that ROCm's authors use to the same end.
 var declaredBy = byWord(map[Category]string{
 	Added:     "feat feature",
-	Fixed:     "fix bugfix hotfix bug",
+	Fixed:     "fix bugfix hotfix bug workaround",
 	Optimized: "perf performance",
 	Cleanup:   "refactor style nfc cleanup chore",
 	Docs:      "doc docs documentation doxygen readme changelog",
@@ -50,6 +50,7 @@ func readSubject(title string) subject {
 		words[0] = "formatting"
 	}
 	s.readWords(words)
+	s.narrowObject(firstSentence(title))
 	if s.has(vague) && !s.actsOn(cosmetic) {
 		s.senses |= defect
 	}
@@ -57,6 +58,19 @@ func readSubject(title string) subject {
 		s.senses |= iface
 	}
 	return s
+}
+
+// narrowObject keeps the verb from acting on the other deeds that a title goes on to list.
+func (s *subject) narrowObject(title string) {
+	first, _, isList := strings.Cut(title, ", ")
+	if !isList {
+		return
+	}
+	var deed subject
+	deed.readWords(splitWords(first))
+	if deed.verb != 0 && deed.words > 1 {
+		s.object = deed.object
+	}
 }
 
 // firstSentence drops the explanation that some titles run on into.

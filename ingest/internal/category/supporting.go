@@ -8,14 +8,18 @@ func isVersionBump(s subject, f files) bool {
 		numberLines = 6 // deleted and added, for three numbers
 		mostSources = 3 // a number stands in few of the product's files
 	)
-	isOfTool := f.areSupporting() && f.build+f.version == f.pins
+	isOfTool := f.areSupporting() && f.version == 0 && (f.build == f.pins || f.shell == f.all)
 	switch {
 	case f.version > 0 && f.version == f.all:
 		return !s.does(adding | fixing | removing)
 	case f.version > 0 && s.actsOn(version) && !s.has(iface) && (s.verb == 0 || s.does(changing|bumping)):
 		return true
+	case f.version > 0 && s.has(number) && s.does(changing|bumping) && f.buildLines+f.added <= numberLines:
+		return true
 	case isOfTool:
 		return false
+	case s.has(bumping) && s.has(version) && f.cmake == f.all && f.build > 0 && f.buildLines <= numberLines:
+		return true
 	case s.does(bumping):
 		return s.actsOn(version) || f.product == 0 && s.has(version)
 	case s.has(publishing) && s.has(number) && s.verb == 0: // "Kiln release for ROCm 6.2"
@@ -30,10 +34,16 @@ func isVersionBump(s subject, f files) bool {
 }
 
 // supportingCategory chooses among the kinds of file that a change touches. A kind that the title names wins,
-// and else the one with the most files, or of those the most lines.
+// unless it was barely touched, and else the one with the most files, or of those the most lines.
 func supportingCategory(s subject, f files) Category {
-	if f.build == f.all && s.does(adding|enabling) && s.has(hardware) && s.has(feature) {
+	if f.build == f.all && s.does(adding|enabling) && s.has(hardware) && (s.has(feature) || s.actsOn(hardware)) {
 		return Added // a list of targets is all that support for a GPU takes in many libraries
+	}
+	if s.declared == "" && f.ci == 0 && f.cmake == f.all && s.has(compiler|unbuildable) && !s.has(testware|specimen) {
+		return Build // even if only tests and samples were affected
+	}
+	if s.actsOn(linter) && f.ci == 0 && f.build == 0 {
+		return Cleanup
 	}
 	kinds := []struct {
 		category     Category
@@ -43,7 +53,7 @@ func supportingCategory(s subject, f files) Category {
 		{CI, f.ci, f.ciLines, pipeline},
 		{Tests, f.tests, f.testLines, testware},
 		{Build, f.build + f.version, f.buildLines, building},
-		{Docs, f.docs, f.docLines, prose | specimen},
+		{Docs, f.docs - f.changelogsInPassing(), f.docLines, prose | specimen},
 	}
 	best, most, mostLines := Other, 0, 0
 	for _, kind := range kinds {
@@ -52,7 +62,7 @@ func supportingCategory(s subject, f files) Category {
 		case weight == 0:
 		case s.declared == kind.category:
 			return kind.category
-		case s.has(kind.words):
+		case s.has(kind.words) && !f.dwarfSupporting(kind.lines):
 			weight += f.all
 		}
 		if weight > most || weight == most && kind.lines > mostLines {
@@ -65,6 +75,8 @@ func supportingCategory(s subject, f files) Category {
 // bySupportingTitle finds work on tests, documentation or the build that had to touch the code as well.
 func bySupportingTitle(s subject, f files) Category {
 	switch {
+	case s.does(adding) && !s.actsOn(testware|prose|specimen|pipeline) && s.declared == "" && f.bringNewParts():
+		return "" // new parts bring their build files with them
 	case s.declared == CI, s.isAbout(CI, pipeline) && f.ci > 0:
 		return CI
 	case isTestWork(s, f):
@@ -86,7 +98,7 @@ func (s subject) isAbout(category Category, words sense) bool {
 
 func isTestWork(s subject, f files) bool {
 	if s.isAbout(Tests, testware) {
-		return f.tests >= f.product || s.declared == Tests && f.tests > 0 || f.dwarfProduct(f.testLines)
+		return f.tests >= f.product || s.declared == Tests || f.dwarfProduct(f.testLines)
 	}
 	if s.has(fixing|defect) || !f.dwarfProduct(f.testLines) {
 		return false
@@ -95,12 +107,17 @@ func isTestWork(s subject, f files) bool {
 }
 
 func isDocumentation(s subject, f files) bool {
+	const passingEdit = 4 // lines: a link or a name that stands in the code as well
 	switch {
 	case s.does(documenting):
 		return true
 	case s.actsOn(description) && f.headers > 0 && !s.does(removing|guarding) && !s.has(fixing|defect):
 		return true
 	case s.isAbout(Docs, prose|specimen) && (f.haveManyDocs() || f.dwarfProduct(f.docLines)):
+		return true
+	case s.has(prose) && f.docs > f.changelogs && f.added+f.deleted <= passingEdit && !s.has(fixing|defect):
+		return true
+	case s.declared == Docs && f.docs > 0, s.actsOn(description) && s.does(changing) && !s.has(cosmetic|defect):
 		return true
 	}
 	// What is left is in the comments of the code.
@@ -113,7 +130,7 @@ func isBuildWork(s subject, f files) bool {
 	if s.isAbout(Build, building) && (f.build > 0 || s.has(fixing|defect|symptom) || s.declared == Build) {
 		return true
 	}
-	if s.has(compiler) && s.has(fixing) && !s.has(defect|cosmetic) {
+	if s.has(compiler) && (s.has(fixing) || s.does(changing) && f.cmake > 0) && !s.has(defect|cosmetic) {
 		return true
 	}
 	return s.has(building) && (f.build > 0 && f.build >= f.product || s.has(unbuildable))

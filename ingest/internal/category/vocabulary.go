@@ -75,9 +75,9 @@ var inflected = map[sense]string{
 		destroy honor respect account+for take+into fail`,
 	avoiding: "avoid don't dont do+not skip stop no+need bypass",
 	optimizing: `tune retune autotune fuse vectorize unroll parallelize optimize optimise optimization optimisation
-		speed+up speedup accelerate`,
+		speed+up speedup accelerate fast+path`,
 	reducing: "reduce minimize cache reuse defer",
-	tidying: `streamline pacify clean+code cleanup clean+up cleaning refactor simplify tidy reformat reorganize
+	tidying: `streamline pacify clean clean+code cleanup clean+up cleaning refactor simplify tidy reformat reorganize
 		restructure rearrange consolidate factor+out silence quiet suppress lint indent deduplicate`,
 	moving:      "move rename split replace reorder separate unify",
 	bumping:     "bump increment",
@@ -94,8 +94,8 @@ var inflected = map[sense]string{
 		paramcheck protection`,
 	feature: "support implementation implement feature functionality capability interop introduce",
 	iface:   `api option flag support feature command argument interface extension field env environment abi cli`,
-	speed: `tuning fusion vectorization prefetch optimize optimization optimisation speedup speed+up overhead
-		performance+drop perf+drop`,
+	speed: `tuning tune fast+path fusion vectorization prefetch optimize optimization optimisation
+		speedup speed+up overhead performance+drop perf+drop`,
 	tuning:  "tuning",
 	cost:    "sync synchronization wait copy barrier lock marker flush allocation latency call",
 	clutter: "printout debug+print debug+code debug+output duplicate leftover todo remnant",
@@ -138,7 +138,7 @@ var literal = map[sense]string{
 		not+supported not+defined too`,
 	missing: "missing missed not+set not+initialized",
 	iface:   `deprecated error+code error+codes error+message error+messages error+string error+name`,
-	speed:   "lazy faster slow slower performance perf fast efficient",
+	speed:   "opt lazy faster slow slower performance perf fast efficient",
 	clutter: `unused dead redundant obsolete unnecessary unneeded useless stale orphaned superfluous extraneous
 		extra commented old trailing not+used longer+used longer+needed`,
 	cosmetic: "spaces licensing static+analysis tidy cosmetic cosmetics readability no+functional",

@@ -109,6 +109,7 @@ func (c *drawing) appendFiles(files []category.File, id change.ID) []category.Fi
 			Class:      c.classes[file.Path.ID],
 			Added:      int(file.Diff.Added),
 			Deleted:    int(file.Diff.Deleted),
+			IsNew:      file.Diff.Old == history.OID{},
 			IsUnedited: file.Diff.Old == file.Diff.New,
 		})
 	}

@@ -5,7 +5,7 @@ import "strings"
 // All names here are in lower case.
 var (
 	folderClass = byName(map[Class]string{
-		CI: `.github .azuredevops .azure .jenkins .gitlab .circleci .ci ci docker dockerfiles .devcontainer
+		CI: `.github .azuredevops .azure .jenkins .gitlab .circleci .ci ci docker dockerfile dockerfiles .devcontainer
 			.githooks github_actions`,
 		Tests:     "testing pytest catch kfdtest rocrtst ocltst googletest",
 		Docs:      "documentation doxygen .doxygen sphinx .sphinx issue_template tutorial tutorials notebooks",
@@ -26,18 +26,23 @@ var (
 		Docs:  "doc docs sample samples example examples",
 	})
 
+	dataWordClass = byName(map[Class]string{
+		Tuning: "tuned untuned",
+		Docs:   "example",
+	})
+
 	// By the whole name, or by the name up to its first dot.
 	nameClass = byName(map[Class]string{
 		CI: `jenkinsfile dockerfile codeowners .gitlab-ci.yml .travis.yml .pre-commit-config.yaml codecov run-ci.py
-			.dockerignore`,
+			run-ci.sh .dockerignore`,
 		Docs: `readme license licence copying notice notices authors contributing doxyfile citation
-			.readthedocs.yaml .wordlist.txt`,
+			.doxyfile .readthedocs.yaml .wordlist.txt`,
 		Tests: "rtest.py rtest.xml pytest.ini tox.ini conftest.py",
 		Build: `cmakelists cmakepresets makefile configure install install.sh build.sh rmake.py rdeps.py conanfile.py
 			cpplint cppchecksuppressions`,
 		Packaging: "setup.py setup.cfg pyproject.toml manifest",
 		Pin:       ".gitmodules go.mod go.sum rbuild.ini rdeps.xml package-lock.json",
-		Version:   "version version.txt versions.hpp",
+		Version:   "version version.txt versions.hpp chart.yaml",
 	})
 
 	extensionClass = byName(map[Class]string{

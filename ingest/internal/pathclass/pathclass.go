@@ -35,7 +35,7 @@ func (c Class) IsChangelog() bool { return c == Changelog || c == OtherChangelog
 // Of returns the class of a path within its component, which is without a monorepo's folder.
 func Of(file string) Class {
 	folders, name := path.Split(strings.ToLower(file))
-	name = strings.TrimSuffix(name, ".in") // a template is what it generates
+	name, isTemplate := strings.CutSuffix(name, ".in") // a template is what it generates
 	byFolder, byName := ofFolders(folders), ofName(name)
 	switch {
 	case byName == Changelog && (byFolder == Packaging || strings.Count(folders, "/") > 1):
@@ -44,6 +44,8 @@ func Of(file string) Class {
 		return byName
 	case byFolder == Build && byName != Code, byFolder == Tuning && !isData(name):
 		return byName
+	case byFolder == Build && isTemplate && path.Ext(name) == "": // a command that the build fills in and installs
+		return Code
 	case byFolder != Code:
 		return byFolder
 	case byName == Code && MayDeclareAPI(file):
@@ -116,8 +118,20 @@ func ofName(name string) Class {
 		return Tests
 	case nameClass[stem] != "":
 		return nameClass[stem]
+	case isData(name) && ofDataName(stem) != Code:
+		return ofDataName(stem)
 	case strings.HasPrefix(name, "."): // the settings of some tool
 		return Build
+	}
+	return Code
+}
+
+// ofDataName trusts any word in the name of a data file, such as tuned_gemm.csv or pod-example.yaml.
+func ofDataName(stem string) Class {
+	for word := range strings.FieldsFuncSeq(stem, isSeparator) {
+		if class, known := dataWordClass[word]; known {
+			return class
+		}
 	}
 	return Code
 }

@@ -35,6 +35,11 @@ func TestOf(t *testing.T) {
 		{"the manual's requirements are the manual's", "docs/sphinx/requirements.txt", Docs},
 		{"a version file", "VERSION", Version},
 		{"a table of kernels is tuning", "library/src/Logic/comet/gemm.yaml", Tuning},
+		{"so is one that only its name tells of", "configs/bf16_tuned_gemm.csv", Tuning},
+		{"a data file may be an example", "pod-example-gpu.yaml", Docs},
+		{"a script supports the build", "scripts/prepare", Build},
+		{"but the template of a command is the product", "scripts/run_kiln.in", Code},
+		{"a Helm chart's description holds its version", "helm/kiln/Chart.yaml", Version},
 		{"the tuner itself is code", "src/tuning/search.cpp", Code},
 	} {
 		if got := Of(test.path); got != test.want {

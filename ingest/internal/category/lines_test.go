@@ -1,0 +1,62 @@
+package category
+
+import (
+	"testing"
+
+	"rocaudit/ingest/internal/pathclass"
+)
+
+func edited(path string, added, deleted int) File {
+	return File{Path: path, Class: pathclass.Of(path), Added: added, Deleted: deleted}
+}
+
+func created(path string, lines int) File {
+	file := edited(path, lines, 0)
+	file.IsNew = true
+	return file
+}
+
+func TestTheTitleIsWeighedAgainstTheLines(t *testing.T) {
+	c := classifier(t)
+	code, cmake := edited("src/fan.c", 9, 9), edited("CMakeLists.txt", 1, 1)
+	for _, test := range []struct {
+		story, title string
+		files        []File
+		want         Category
+	}{
+		{"new files make a feature, whatever else is listed", "Fan curves, CUDA fixes",
+			[]File{created("src/curve.c", 300), code}, Added},
+		{"unless their code was moved there", "Fan curves",
+			[]File{created("src/curve.c", 300), edited("src/fan.c", 0, 290)}, Changed},
+		{"new parts bring their build files", "Add sources and a CMake file",
+			[]File{created("src/curve.c", 300), cmake}, Added},
+		{"a verb does not act on the rest of a list", "Fix the fan, cleanup", []File{code}, Fixed},
+		{"a tag may declare a workaround", "Workaround - add a pause", []File{code}, Fixed},
+		{"or work on tests", "[Tests] Fix the reference", []File{code}, Tests},
+		{"printing a failure mends none", "Print the name of a failure", []File{code}, Changed},
+		{"a fast path is for speed", "Add a fast path for copies", []File{code}, Optimized},
+		{"and so is what was tuned", "Add tuned sizes", []File{code}, Optimized},
+		{"to clean is to tidy", "Clean the queue", []File{code}, Cleanup},
+		{"so is to please a linter, in tests too", "Fix cppcheck issues", []File{edited("tests/a.c", 2, 2)}, Cleanup},
+		{"a release may hold anything", "Kiln release v0.7", []File{created("src/curve.c", 300)}, Other},
+		{"the name of any file says nothing", "Update kiln_probe", []File{edited("bin/kiln_probe", 1, 1)}, Other},
+		{"a document may touch the code in passing", "Add a badge to the README",
+			[]File{edited("main.go", 1, 1), edited("README.md", 1, 0)}, Docs},
+		{"a description is documentation", "Update the description of curves", []File{code}, Docs},
+		{"a changelog only records the rest", "Prepare for Comet Linux",
+			[]File{edited("install.sh", 9, 9), edited("CHANGELOG.md", 2, 2), edited("README.md", 1, 1)}, Build},
+		{"a kind that was barely touched loses", "Raise the build's timeout",
+			[]File{edited(".github/workflows/a.yml", 30, 30), cmake}, CI},
+		{"a compiler is the build's, in tests too", "Support clang 12",
+			[]File{edited("tests/CMakeLists.txt", 3, 1)}, Build},
+		{"a new target is a new GPU", "Add gfx1201", []File{cmake}, Added},
+		{"a version in a script is a tool's", "Bump the fmt version", []File{edited("install.sh", 1, 1)}, Build},
+		{"a bump may come late in the title", "Start 0.11 by bumping the version", []File{cmake}, Version},
+		{"a version file may bring a few lines along", "Update the chart to 0.10",
+			[]File{edited("helm/Chart.yaml", 2, 2), edited("helm/values.yaml", 2, 2)}, Version},
+	} {
+		if got := c.Of(Change{Title: test.title, Files: test.files}); got != test.want {
+			t.Errorf("%s: got %s, want %s", test.story, got, test.want)
+		}
+	}
+}
