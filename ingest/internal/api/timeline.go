@@ -36,7 +36,10 @@ func (t *Timeline) Add(next Interface) {
 		t.runs = map[decl.Key][]Run{}
 	}
 	for _, d := range next.Declarations {
-		t.runs[d.Key] = extend(t.runs[d.Key], d, position)
+		runs := t.runs[d.Key]
+		if longer := extend(runs, d, position); len(longer) > len(runs) {
+			t.runs[d.Key] = longer
+		}
 	}
 }
 

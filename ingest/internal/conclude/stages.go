@@ -36,7 +36,8 @@ var componentStages = []stage{
 	siblingsStage,
 	upstreamStage,
 	notesStage,
-	apiStage,
 }
 
-var stages = slices.Concat(wholeStages, []stage{inputsStage}, componentStages, []stage{dropsStage, changeRowsStage})
+// apiStage works on components too. It takes the longest and no other needs it, so all else is saved while it runs.
+var stages = slices.Concat(wholeStages, []stage{inputsStage}, componentStages,
+	[]stage{dropsStage, changeRowsStage, apiStage})

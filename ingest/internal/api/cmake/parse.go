@@ -1,6 +1,9 @@
 package cmake
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Command is one call in a CMake file, as it is written.
 type Command struct {
@@ -30,13 +33,16 @@ func Parse(source string) []Command {
 		name := strings.TrimPrefix(p.rest[:length], "\ufeff")
 		p.rest = p.rest[length:]
 		if p.skipSpace(); strings.HasPrefix(p.rest, "(") {
-			commands = append(commands, Command{strings.ToLower(name), p.arguments()})
+			commands = append(commands, Command{strings.ToLower(name), slices.Clone(p.arguments())})
 		}
 	}
 	return commands
 }
 
-type parser struct{ rest string }
+type parser struct {
+	rest   string
+	buffer []Argument // of the current command
+}
 
 func (p *parser) skipSpace() {
 	for p.rest != "" {
@@ -66,8 +72,10 @@ func (p *parser) bracket() (text string, found bool) {
 }
 
 // arguments keeps inner parentheses as arguments of their own, as conditions need them.
+// They are good until the next call.
 func (p *parser) arguments() (args []Argument) {
-	p.rest = p.rest[1:]
+	defer func() { p.buffer = args }()
+	args, p.rest = p.buffer[:0], p.rest[1:]
 	for depth := 1; ; {
 		if p.skipSpace(); p.rest == "" {
 			return args
@@ -106,9 +114,11 @@ func quoteEnd(text string, open int) int {
 	return len(text)
 }
 
+var endsArgument = [256]bool{'(': true, ')': true, '#': true}
+
 func (p *parser) unquoted() string {
 	end := 0
-	for ; end < len(p.rest) && p.rest[end] > ' ' && strings.IndexByte("()#", p.rest[end]) < 0; end++ {
+	for ; end < len(p.rest) && p.rest[end] > ' ' && !endsArgument[p.rest[end]]; end++ {
 		switch p.rest[end] {
 		case '\\':
 			end++

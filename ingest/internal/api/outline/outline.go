@@ -23,7 +23,7 @@ type Outline struct {
 type Entry struct {
 	decl.Key
 	// Text is a function's signature, an enumerator's or a macro's value, or a type's definition.
-	// It is empty for what only C++ can declare.
+	// It is empty for what only C++ can declare, and for a function in a header that has shown itself to be C++.
 	Text        string
 	Conditional bool // it stands under an #if other than the header's guard
 	Constant    bool // it is a macro whose value starts like a constant
@@ -123,7 +123,7 @@ func (r *reader) function(head []lex.Token, isTemplate bool) {
 	name := FunctionName(head)
 	switch {
 	case name < 0 || head[name].Text == r.scope().tag:
-	case isTemplate || r.scope().cPlusPlus:
+	case isTemplate || r.scope().cPlusPlus || r.CPlusPlus:
 		r.record(decl.Function, head[name].Text, "")
 	default:
 		r.record(decl.Function, head[name].Text, r.signature(head, name))
