@@ -64,6 +64,18 @@ func Between(tx *store.Tx, from, to query.TrackedRef) (*Comparison, error) {
 	return c, errors.Join(c.describeEnds(tx, from, to), c.findCauses(tx, from, to))
 }
 
+// MayBreakBinaries is false if two refs are known to differ in nothing that breaks binaries. It costs far less
+// than Between, since only a name that the first has can break.
+func MayBreakBinaries(tx *store.Tx, from, to query.TrackedRef) (may bool, err error) {
+	err = tx.Get([]any{&may}, `
+		SELECT (SELECT count(*) FROM derived_api_refs
+			WHERE component = ?1 AND position IN (?2, ?3) AND problem IS NULL) < 2
+		OR EXISTS (SELECT 1 FROM derived_api_differences
+			WHERE component = ?1 AND start = ?2 AND finish = ?3 AND breaks & ?4)`,
+		to.Component, from.Position, to.Position, int64(BreaksBinaries))
+	return may, err
+}
+
 const runSync = "its interface has not been read; run sync"
 
 func loadDifferences(tx *store.Tx, from, to query.TrackedRef) (c *Comparison, err error) {

@@ -185,7 +185,9 @@ func newComparison(component string) *Comparison {
 func (c *Comparison) Only(passes func(*Difference) bool) *Comparison {
 	part := *c
 	part.Differences = slices.DeleteFunc(slices.Clone(c.Differences), func(d *Difference) bool { return !passes(d) })
-	part.group()
+	if len(part.Differences) < len(c.Differences) {
+		part.group()
+	}
 	return &part
 }
 

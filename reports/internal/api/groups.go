@@ -44,7 +44,8 @@ func (c *Comparison) group() {
 	alike := map[string][]*Difference{}
 	for _, d := range c.Differences {
 		if !grouped[d] {
-			alike[d.likeness()] = append(alike[d.likeness()], d)
+			likeness := d.likeness()
+			alike[likeness] = append(alike[likeness], d)
 		}
 	}
 	for _, list := range alike {

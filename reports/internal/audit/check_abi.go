@@ -18,7 +18,7 @@ func (in *inspection) binaryBreaks() (found []finding) {
 			before, ok = last(released), true
 		}
 		leadsToNoRelease := next.IsSide && in.options.Branch == ""
-		if !ok || before.Commit == next.Commit || leadsToNoRelease {
+		if !ok || before.Commit == next.Commit || leadsToNoRelease || !in.mayBreakBinaries(before, next) {
 			continue
 		}
 		if f, isBroken := in.binaryBreak(before, next); isBroken {
@@ -26,6 +26,12 @@ func (in *inspection) binaryBreaks() (found []finding) {
 		}
 	}
 	return found
+}
+
+func (in *inspection) mayBreakBinaries(before, next query.TrackedRef) bool {
+	may, err := api.MayBreakBinaries(in.tx, before, next)
+	in.err = cmp.Or(in.err, err)
+	return may
 }
 
 func isSameSeries(a, b query.TrackedRef) bool { return a.Stream == b.Stream && a.Series == b.Series }

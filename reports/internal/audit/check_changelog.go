@@ -107,18 +107,27 @@ func (in *inspection) gainedInChangelog(before, release query.TrackedRef) (map[s
 	return words, writers
 }
 
-// changelogEdits returns them in the order in which they came.
+// changelogEdits returns them in the order in which they came. Those of all components are read at once, since
+// finding one's takes as long.
 func (in *inspection) changelogEdits() []changelogEdit {
-	return selectRows(in.reader, func(e *changelogEdit) []any { return []any{&e.change, &e.path, &e.deletes} }, `
-		SELECT d.change, substr(p.path, length(o.folder) + 1), x.new_blob IS NULL
+	if in.changelogs != nil {
+		return in.changelogs[in.name]
+	}
+	in.changelogs = map[string][]changelogEdit{}
+	var name string
+	var e changelogEdit
+	in.each([]any{&name, &e.change, &e.path, &e.deletes}, func() {
+		in.changelogs[name] = append(in.changelogs[name], e)
+	}, `
+		SELECT o.component, d.change, substr(p.path, length(o.folder) + 1), x.new_blob IS NULL
 		FROM derived_path_classes k CROSS JOIN fact_paths p ON p.id = k.path_id
 		CROSS JOIN fact_files f ON f.path_id = p.id
-		CROSS JOIN derived_commit_components o ON o.commit_id = f.commit_id AND o.component = ?
-			AND instr(p.path, o.folder) = 1
+		CROSS JOIN derived_commit_components o ON o.commit_id = f.commit_id AND instr(p.path, o.folder) = 1
 		CROSS JOIN derived_commits d ON d.commit_id = f.commit_id CROSS JOIN fact_diffs x ON x.id = f.diff_id
 		CROSS JOIN fact_commits c ON c.id = f.commit_id
 		WHERE k.class = 'changelog' AND d.change IS NOT NULL
-		ORDER BY coalesce(o.landed_at, c.committed_at), c.sha, p.path`, in.name)
+		ORDER BY coalesce(o.landed_at, c.committed_at), c.sha, p.path`)
+	return in.changelogs[in.name]
 }
 
 func (in *inspection) changelogsOf(release query.TrackedRef, edits []changelogEdit) (kept []string) {

@@ -16,6 +16,7 @@ type reader struct {
 	components  map[string]*component
 	suspects    map[string]map[string][]int64 // by statement and component
 	comparisons map[step]*api.Comparison
+	changelogs  map[string][]changelogEdit   // by component; read on first use
 	landings    map[componentInRepo]landings // read on first use
 }
 
