@@ -99,6 +99,16 @@ func TestWhatWouldGrowWithoutBoundDoesNot(t *testing.T) {
 	}
 }
 
+// Here only halving finds what fails, and the first half needs a struct from the second.
+func TestAFailureFoundByHalvingSpoilsNoOtherStatement(t *testing.T) {
+	const start = "typedef struct s t;\nint f(void);\nstruct outer { t inner; };\nstruct s { t *next; };\n"
+	for _, header := range []string{start, start + "struct s { char c; id i[B]; };"} {
+		if got := read(files{"include/gpu.h": header}).listed(decl.Function); got != "f: int f(void)" {
+			t.Errorf("%q gives %q", header, got)
+		}
+	}
+}
+
 func TestNoFileOfTheHostIsRead(t *testing.T) {
 	secret := filepath.Join(t.TempDir(), "secret.h")
 	if err := os.WriteFile(secret, []byte("int secret(void);\nfind_package(secret)\n"), 0o600); err != nil {

@@ -44,7 +44,7 @@ func (t *translator) run() error {
 		if len(open) == 0 && end == len(t.statements) {
 			return nil
 		}
-		end = t.attempt(t.withNeeds(open))
+		end = t.attempt(open)
 	}
 	return errTooCostly
 }
@@ -97,10 +97,11 @@ func (t *translator) withNeeds(wanted []*statement) []*statement {
 }
 
 // attempt settles either all the statements or the first that fails. It returns the index before which to go on.
-func (t *translator) attempt(program []*statement) (end int) {
-	if len(program) == 0 {
+func (t *translator) attempt(open []*statement) (end int) {
+	if len(open) == 0 {
 		return len(t.statements)
 	}
+	program := t.withNeeds(slices.Clone(open))
 	source := write(program)
 	t.allowance -= len(source)
 	ast, err := translate(source)
@@ -111,12 +112,11 @@ func (t *translator) attempt(program []*statement) (end int) {
 		return len(t.statements)
 	}
 	line, isNamed := firstFailedLine(err)
-	open := slices.DeleteFunc(slices.Clone(program), func(s *statement) bool { return s.outcome != nil })
 	switch {
 	case isNamed && line < len(program) && program[line].outcome == nil:
 		t.settle(program[line], &outcome{failure: errPartlyC})
 		return program[line].index
-	case len(open) > 1 && program[len(program)-1] == open[len(open)-1]: // only halving can tell which it was
+	case len(open) > 1: // only halving can tell which it was
 		return open[len(open)/2].index
 	}
 	t.settle(open[0], &outcome{failure: errPartlyC})
