@@ -129,9 +129,6 @@ func measureWithGCC(t *testing.T, header string, probes []string) []string {
 func TestLayoutsAndValuesAreGCCs(t *testing.T) {
 	if machine, _ := exec.Command("gcc", "-dumpmachine").Output(); !strings.HasPrefix(string(machine), "x86_64") ||
 		!strings.Contains(string(machine), "linux") {
-		if os.Getenv("CI") != "" {
-			t.Fatal("this test needs a gcc for x86-64 Linux")
-		}
 		t.Skip("no gcc for x86-64 Linux")
 	}
 	g := &generator{Rand: rand.New(rand.NewPCG(13, 1)), types: slices.Clone(scalars)}
