@@ -10,13 +10,14 @@ import (
 
 // edit is what one change did to the text of a declaration.
 type edit struct {
-	change         int64
-	step           int // rises in the order in which the component's changes landed
-	before, after  form
-	what           What // empty if only a compiler could tell
-	breaks         Breaks
-	isDrop         bool
-	lost, reverted bool
+	change        int64
+	step          int // rises in the order in which the component's changes landed
+	before, after form
+	what          What // empty if only a compiler could tell
+	breaks        Breaks
+	isDrop        bool
+	onlyInOld     bool // the older ref holds the change, and the newer does not
+	reverted      bool // in the newer ref
 }
 
 // edits are those of some changes in one component.
@@ -34,14 +35,14 @@ func (all editsByComponent) of(component string) *edits {
 	return all[component]
 }
 
-// loadEdits takes a query with the columns change, component, lost and reverted.
+// loadEdits takes a query with the columns change, component, only_in_old and reverted.
 func loadEdits(tx *store.Tx, changes string, args ...any) (editsByComponent, error) {
 	all := editsByComponent{}
 	var e edit
 	var component string
 	var incomplete bool
 	fields := []any{
-		&component, &incomplete, &e.change, &e.step, &e.isDrop, &e.lost, &e.reverted,
+		&component, &incomplete, &e.change, &e.step, &e.isDrop, &e.onlyInOld, &e.reverted,
 		(*query.Optional)(&e.what), &e.breaks,
 	}
 	err := tx.Each(slices.Concat(fields, e.before.fields(), e.after.fields()), func() {
@@ -50,7 +51,7 @@ func loadEdits(tx *store.Tx, changes string, args ...any) (editsByComponent, err
 		if key := cmp.Or(e.after, e.before).key(); key.name != "" {
 			own.byKey[key] = append(own.byKey[key], e)
 		}
-	}, `SELECT c.component, c.incomplete, c.change, c.step, ch.is_drop, wanted.lost, wanted.reverted, e.what,
+	}, `SELECT c.component, c.incomplete, c.change, c.step, ch.is_drop, wanted.only_in_old, wanted.reverted, e.what,
 			ifnull(e.breaks, 0), `+formColumns("old")+`, `+formColumns("new")+`
 		FROM (`+changes+`) wanted
 		CROSS JOIN derived_api_changes c USING (component, change)
@@ -67,12 +68,14 @@ func loadEdits(tx *store.Tx, changes string, args ...any) (editsByComponent, err
 }
 
 // findCauses gives each difference its changes, from those that one of the two refs holds and the other does not.
+// That is wider than what is new or lost (query.NewBetween, query.LostBetween), which leave out what notes need not
+// list: any change that a ref lacks can explain a declaration, and so can one whose revert was itself undone.
 func (c *Comparison) findCauses(tx *store.Tx, from, to query.TrackedRef) error {
 	if len(c.Differences) == 0 {
 		return nil
 	}
 	all, err := loadEdits(tx, `
-		SELECT a.change, a.component, b.change IS NULL AS lost, ifnull(b.reverted, false) AS reverted
+		SELECT a.change, a.component, b.change IS NULL AS only_in_old, ifnull(b.reverted, false) AS reverted
 		FROM derived_api_changes a
 		LEFT JOIN derived_holdings was ON was.component = a.component AND was.change = a.change
 			AND ?2 BETWEEN was.first_position AND was.last_position
@@ -105,7 +108,8 @@ func (c *Comparison) assignCauses(tx *store.Tx, all *edits) error {
 	for _, d := range c.Differences {
 		for _, e := range causes[d] {
 			if change := changes[e.change]; change != nil {
-				d.Changes, d.ChangeKeys = append(d.Changes, Cause{change, e.lost}), append(d.ChangeKeys, change.Key)
+				d.Changes = append(d.Changes, Cause{change, e.onlyInOld})
+				d.ChangeKeys = append(d.ChangeKeys, change.Key)
 			}
 		}
 	}
@@ -169,12 +173,21 @@ func (t tracer) ownCauses(d *Difference) []edit {
 	}
 	brings := func(e edit) bool { return e.before == form{} || e.what == Added }
 	takes := func(e edit) bool { return e.after == form{} || e.what == Removed }
+	// A change that only the older ref holds works in reverse: lacking a removal adds a declaration.
+	hasEffect := func(forward, reverse func(edit) bool) func(edit) bool {
+		return func(e edit) bool {
+			if e.onlyInOld {
+				return reverse(e)
+			}
+			return !e.reverted && forward(e)
+		}
+	}
 	var decisive []edit
 	switch d.What {
 	case Added:
-		decisive = last(history, func(e edit) bool { return !e.reverted && !e.lost && brings(e) || e.lost && takes(e) })
+		decisive = last(history, hasEffect(brings, takes))
 	case Removed:
-		decisive = last(history, func(e edit) bool { return !e.reverted && !e.lost && takes(e) || e.lost && brings(e) })
+		decisive = last(history, hasEffect(takes, brings))
 	}
 	if decisive != nil {
 		return decisive
@@ -196,7 +209,7 @@ func last(history []edit, passes func(edit) bool) []edit {
 func withoutUndone(history []edit) (kept []edit) {
 	for _, e := range history {
 		undone := slices.IndexFunc(kept, func(earlier edit) bool {
-			return earlier.lost == e.lost && earlier.before == e.after && earlier.after == e.before
+			return earlier.onlyInOld == e.onlyInOld && earlier.before == e.after && earlier.after == e.before
 		})
 		if undone >= 0 {
 			kept = slices.Delete(kept, undone, undone+1)

@@ -167,7 +167,7 @@ func (c *Comparison) noteHeader(f form) {
 // comparePeriod holds each declaration as it was written before the first change of the period that edits it
 // against how the last one leaves it.
 func comparePeriod(tx *store.Tx, scope *query.Scope) (all []*Comparison, err error) {
-	statement, args := scope.With(`SELECT change, component, false AS lost, false AS reverted FROM picked`)
+	statement, args := scope.With(`SELECT change, component, false AS only_in_old, false AS reverted FROM picked`)
 	edits, err := loadEdits(tx, statement, args...)
 	if err != nil {
 		return nil, err

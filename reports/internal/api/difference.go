@@ -31,7 +31,7 @@ var kinds = []Kind{Soname, Licence, Requirement, Function, Export, Type, Enumera
 // ConcernsPackagers reports whether the kind is about the package, and not about code that uses it.
 func (k Kind) ConcernsPackagers() bool { return k == Soname || k == Requirement || k == Licence }
 
-// What is what became of a name.
+// What says whether a name was added, changed or removed.
 type What string
 
 // What can become of a name.

@@ -63,7 +63,7 @@ func (c *Comparison) group() {
 	})
 }
 
-// likeness is equal for differences that can share a line.
+// likeness returns a key that is the same for differences which can share a line.
 func (d *Difference) likeness() string {
 	detail := d.Detail
 	if d.What == Changed {

@@ -27,7 +27,7 @@ type History struct {
 	unknown map[int]bool
 }
 
-// Event is a release, or the mainline, that has a name otherwise than the release before.
+// Event is a release, or the mainline, in which a name was added, changed or removed since the release before.
 type Event struct {
 	In        string `json:"in"`
 	OrEarlier bool   `json:"or_earlier"` // it is the oldest release that is known
