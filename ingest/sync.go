@@ -221,6 +221,7 @@ func (s *syncer) scanAll(ctx context.Context, tx *store.Tx, scanner *scan.Scanne
 		})
 		source.fail(err)
 	}
+	s.history.ParseMessages(s.rules.parser) // while the last batch is stored
 	return errors.Join(<-stored, ctx.Err())
 }
 

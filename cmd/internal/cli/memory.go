@@ -18,6 +18,11 @@ const (
 	muchGarbage = 4
 	// ampleRoom is the bytes that such a sync may take beyond its live part, or it would collect all the time.
 	ampleRoom = 380 << 20
+	// ampleGrowth is by how many percent its heap may grow within that limit.
+	ampleGrowth = 400
+	// steadyLimit is the least limit of such a sync. One that followed the live part down would give memory back
+	// to the system after each repository, only to ask for it again.
+	steadyLimit = 830 << 20
 )
 
 // limitMemory tunes the garbage collector for a sync, unless the user has tuned it.
@@ -47,5 +52,5 @@ func collectorSettings(live, allocated int64) (percent int, limit int64) {
 	if allocated < muchGarbage*live {
 		return leanGrowth, math.MaxInt64
 	}
-	return 100, live + max(ampleRoom, live*leanGrowth/100)
+	return ampleGrowth, max(steadyLimit, live+max(ampleRoom, live*leanGrowth/100))
 }

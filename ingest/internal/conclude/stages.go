@@ -1,6 +1,10 @@
 package conclude
 
-import "slices"
+import (
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+)
 
 // step is a part of a stage.
 type step func(*drawing) error
@@ -33,9 +37,22 @@ var wholeStages = []stage{
 // The rows of a component may depend on nothing but what inputs.go lists for it.
 var componentStages = []stage{
 	releasesStage,
-	siblingsStage,
-	upstreamStage,
-	notesStage,
+	together(siblingsStage, upstreamStage, notesStage),
+}
+
+// together draws stages at the same time. None may use another's result.
+func together(all ...stage) stage {
+	joined := stage{draw: func(c *drawing) error {
+		var group errgroup.Group
+		for _, s := range all {
+			group.Go(func() error { return s.draw(c) })
+		}
+		return group.Wait()
+	}}
+	for _, s := range all {
+		joined.saves = append(joined.saves, s.saves...)
+	}
+	return joined
 }
 
 // apiStage works on components too. It takes the longest and no other needs it, so all else is saved while it runs.

@@ -30,6 +30,10 @@ type Diff struct {
 
 // Changed returns the deleted and the added lines.
 func (d Diff) Changed() (deleted, added [][]byte) {
+	if len(d.Hunks) == 1 { // as in every new file, whose lines need no copy
+		h := d.Hunks[0]
+		return slices.Clip(d.Old[h.OldStart:h.OldEnd]), slices.Clip(d.New[h.NewStart:h.NewEnd])
+	}
 	for _, h := range d.Hunks {
 		deleted = append(deleted, d.Old[h.OldStart:h.OldEnd]...)
 		added = append(added, d.New[h.NewStart:h.NewEnd]...)
