@@ -19,11 +19,18 @@ type PageStatuses struct {
 	holdings    map[query.ComponentChange]query.Holdings
 	gaps        map[query.ComponentChange]query.Gaps
 	indexes     map[string]int // in All
+	components  map[string]componentReleases
+}
+
+// componentReleases are a component's releases, and which of them stands for each asked release, or nil.
+type componentReleases struct {
+	all   []query.TrackedRef
+	asked []*query.TrackedRef
 }
 
 // LoadPageStatuses prepares to answer, for some changes, whether each of the asked releases has them.
 func LoadPageStatuses(tx *store.Tx, ids query.ByID, asked []query.TrackedRef) (p *PageStatuses, err error) {
-	p = &PageStatuses{asked: asked, indexes: map[string]int{}}
+	p = &PageStatuses{asked: asked, indexes: map[string]int{}, components: map[string]componentReleases{}}
 	if p.refs, err = query.LoadTrackedRefs(tx); err != nil {
 		return nil, err
 	}
@@ -39,10 +46,23 @@ func (p *PageStatuses) IndexOf(c *query.Change) int {
 	holdings, gaps := p.holdings[c.InItsComponent()], p.gaps[c.InItsComponent()]
 	key := statusKey(c, holdings, gaps)
 	if _, known := p.indexes[key]; !known {
-		status := newReleaseStatus(c, query.RefsOf(p.refs, c.Component, query.Release), holdings, gaps)
-		p.indexes[key], p.All = len(p.All), append(p.All, status.forPage(p.asked))
+		releases := p.releasesOf(c.Component)
+		status := newReleaseStatus(c, releases.all, holdings, gaps)
+		p.indexes[key], p.All = len(p.All), append(p.All, status.forPage(releases.asked))
 	}
 	return p.indexes[key]
+}
+
+func (p *PageStatuses) releasesOf(component string) componentReleases {
+	releases, known := p.components[component]
+	if !known {
+		releases.all = query.RefsOf(p.refs, component, query.Release)
+		for _, release := range p.asked {
+			releases.asked = append(releases.asked, query.SameRelease(releases.all, release))
+		}
+		p.components[component] = releases
+	}
+	return releases
 }
 
 // statusKey is equal for changes of which show says the same.
@@ -64,14 +84,16 @@ func statusKey(c *query.Change, holdings query.Holdings, gaps query.Gaps) string
 
 var pageAnswers = map[verdict]page.Answer{
 	holdsYes: page.Yes, holdsNo: page.No, holdsReverted: page.Reverted, holdsUnknown: page.Unknown,
-	holdsUntagged: page.Untagged,
 }
 
-func (st *releaseStatus) forPage(asked []query.TrackedRef) page.Status {
+func (st *releaseStatus) forPage(asked []*query.TrackedRef) page.Status {
 	var answers []page.Answer
 	for _, release := range asked {
-		st.ask(release)
-		answers = append(answers, pageAnswers[st.Asked.Holds])
+		if release == nil {
+			answers = append(answers, page.Untagged)
+		} else {
+			answers = append(answers, pageAnswers[st.verdictAt(*release)])
+		}
 	}
 	var inEffect []string
 	for _, stream := range st.Streams {
