@@ -72,8 +72,8 @@ func (c *Contents) compareBlobs(oldBlob, newBlob history.OID) (answer []byte, ok
 	if scan.IsBinary(before) || scan.IsBinary(after) {
 		return nil, true
 	}
-	lines, comparable := linediff.Compare(before, after)
-	if !comparable {
+	lines, withinLimits := linediff.Compare(before, after)
+	if !withinLimits {
 		return nil, true
 	}
 	patch, marks := fingerprint.OfDiff(lines)
