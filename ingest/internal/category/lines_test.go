@@ -10,8 +10,8 @@ func edited(path string, added, deleted int) File {
 	return File{Path: path, Class: pathclass.Of(path), Added: added, Deleted: deleted}
 }
 
-func createdCurve(lines int) File {
-	file := edited("src/curve.c", lines, 0)
+func newSourceFile() File {
+	file := edited("src/curve.c", 300, 0)
 	file.IsNew = true
 	return file
 }
@@ -25,11 +25,11 @@ func TestTheTitleIsWeighedAgainstTheLines(t *testing.T) {
 		want         Category
 	}{
 		{"new files make a feature, whatever else is listed", "Fan curves, CUDA fixes",
-			[]File{createdCurve(300), code}, Added},
+			[]File{newSourceFile(), code}, Added},
 		{"unless their code was moved there", "Fan curves",
-			[]File{createdCurve(300), edited("src/fan.c", 0, 290)}, Changed},
+			[]File{newSourceFile(), edited("src/fan.c", 0, 290)}, Changed},
 		{"new parts bring their build files", "Add sources and a CMake file",
-			[]File{createdCurve(300), cmake}, Added},
+			[]File{newSourceFile(), cmake}, Added},
 		{"a verb does not act on the rest of a list", "Fix the fan, cleanup", []File{code}, Fixed},
 		{"a tag may declare a workaround", "Workaround - add a pause", []File{code}, Fixed},
 		{"or work on tests", "[Tests] Fix the reference", []File{code}, Tests},
@@ -38,7 +38,7 @@ func TestTheTitleIsWeighedAgainstTheLines(t *testing.T) {
 		{"and so is what was tuned", "Add tuned sizes", []File{code}, Optimized},
 		{"to clean is to tidy", "Clean the queue", []File{code}, Cleanup},
 		{"so is to please a linter, in tests too", "Fix cppcheck issues", []File{edited("tests/a.c", 2, 2)}, Cleanup},
-		{"a release may hold anything", "Kiln release v0.7", []File{createdCurve(300)}, Other},
+		{"a release may hold anything", "Kiln release v0.7", []File{newSourceFile()}, Other},
 		{"the name of any file says nothing", "Update kiln_probe", []File{edited("bin/kiln_probe", 1, 1)}, Other},
 		{"a document may touch the code in passing", "Add a badge to the README",
 			[]File{edited("main.go", 1, 1), edited("README.md", 1, 0)}, Docs},
