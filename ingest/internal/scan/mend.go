@@ -11,7 +11,7 @@ import (
 
 // Mend diffs again the commits that lacked a blob which one of the repositories now has.
 func (s *Scanner) Mend(ctx context.Context, repos []*gitrepo.Repo) (*Batch, error) {
-	s.open(repos)
+	s.workers = newWorkers(repos)
 	diffs := s.mendableDiffs()
 	var again []history.Pair
 	for _, diff := range s.history.Diffs[1:] {
@@ -24,7 +24,7 @@ func (s *Scanner) Mend(ctx context.Context, repos []*gitrepo.Repo) (*Batch, erro
 
 // DiffLater reads the files of commits that were stored without.
 func (s *Scanner) DiffLater(ctx context.Context, repos []*gitrepo.Repo, ids []history.ID) (*Batch, error) {
-	s.open(repos)
+	s.workers = newWorkers(repos)
 	return s.diffStored(ctx, ids)
 }
 
@@ -49,13 +49,13 @@ func (s *Scanner) diffStored(ctx context.Context, ids []history.ID, again ...his
 func (s *Scanner) mendableDiffs() map[*history.Diff]bool {
 	diffs := map[*history.Diff]bool{}
 	for _, diff := range s.history.Diffs[1:] {
-		if diff.Kind == history.Missing && Readable(s.readers[0], diff.Pair) {
+		if diff.Kind == history.Missing && Readable(s.workers.reader(), diff.Pair) {
 			diffs[diff] = true
 		}
 	}
 	for _, id := range s.commitsWith(diffs) {
 		e := s.editOf(id)
-		if _, err := s.readers[0].Changes(e.before(), e.tree); errors.Is(err, gitrepo.ErrMissing) {
+		if _, err := s.workers.reader().Changes(e.before(), e.tree); errors.Is(err, gitrepo.ErrMissing) {
 			for _, file := range s.history.Commits[id].Files {
 				delete(diffs, file.Diff)
 			}

@@ -3,24 +3,14 @@ package scan
 
 import (
 	"context"
-	"errors"
-	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"rocaudit/ingest/internal/gitrepo"
 	"rocaudit/ingest/internal/history"
 )
 
-const (
-	// BatchSize bounds the memory for commits that are read but not yet stored.
-	BatchSize = 20_000
-	// maxWorkers bounds the memory for the files that are being compared.
-	maxWorkers = 8
-	// A worker takes up to longestRun commits or diffs at once, but leaves runsAhead such runs for each worker.
-	longestRun, runsAhead = 256, 8
-)
+// BatchSize bounds the memory for commits that are read but not yet stored.
+const BatchSize = 20_000
 
 // Batch is what a scan added to the history, with the facts that the history does not hold.
 type Batch struct {
@@ -41,7 +31,7 @@ type Scanner struct {
 	commits *index[string]
 	paths   *index[string]
 	diffs   *index[history.Pair]
-	readers []*gitrepo.Reader // one for each worker
+	workers *workers
 }
 
 // New returns a scanner that continues a history.
@@ -73,8 +63,8 @@ type Job struct {
 
 // Scan reads the commits that are new, and returns how many there were.
 func (s *Scanner) Scan(ctx context.Context, job Job) (int, error) {
-	s.open(job.Repos)
-	commits, err := s.readers[0].Walk(ctx, job.Tips, func(id gitrepo.OID) bool { return s.ID(id) != 0 })
+	s.workers = newWorkers(job.Repos)
+	commits, err := s.workers.walk(ctx, job.Tips, func(id gitrepo.OID) bool { return s.ID(id) != 0 })
 	if err != nil {
 		return 0, err
 	}
@@ -92,13 +82,6 @@ func (s *Scanner) Scan(ctx context.Context, job Job) (int, error) {
 		done += len(chunk)
 	}
 	return len(commits), nil
-}
-
-func (s *Scanner) open(repos []*gitrepo.Repo) {
-	s.readers = []*gitrepo.Reader{gitrepo.NewScanningReader(repos...)}
-	for range min(runtime.GOMAXPROCS(0), maxWorkers) - 1 {
-		s.readers = append(s.readers, s.readers[0].Fork())
-	}
 }
 
 // read changes the history only once nothing can fail, so that a damaged repository leaves it whole.
@@ -149,33 +132,4 @@ func (s *Scanner) editsOf(commits []*gitrepo.Commit) []edit {
 		}
 	}
 	return edits
-}
-
-// each shares out the numbers below n in runs, since neighbours share their delta bases.
-func (s *Scanner) each(
-	ctx context.Context, n int, progress func(float64), work func(*gitrepo.Reader, int) error,
-) error {
-	runs := make(chan [2]int, n)
-	for start := 0; start < n; {
-		// Runs shorten towards the end, or one worker could be left alone with a run of large files.
-		end := start + min(longestRun, 1+(n-start)/(runsAhead*len(s.readers)))
-		runs <- [2]int{start, end}
-		start = end
-	}
-	close(runs)
-	group, ctx := errgroup.WithContext(ctx)
-	for _, reader := range s.readers {
-		group.Go(func() error {
-			for run := range runs {
-				progress(float64(run[0]) / float64(n))
-				for i := run[0]; i < run[1]; i++ {
-					if err := errors.Join(ctx.Err(), work(reader, i)); err != nil {
-						return err
-					}
-				}
-			}
-			return nil
-		})
-	}
-	return group.Wait()
 }

@@ -1,0 +1,68 @@
+package scan
+
+import (
+	"context"
+	"errors"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+
+	"rocaudit/ingest/internal/gitrepo"
+)
+
+const (
+	// maxWorkers bounds the memory for the files that are being compared.
+	maxWorkers = 8
+	// A worker takes up to longestRun commits or diffs at once, but leaves runsAhead such runs for each worker.
+	longestRun, runsAhead = 256, 8
+)
+
+// workers read from the same repositories, one on each core.
+type workers struct{ readers []*gitrepo.Reader }
+
+func newWorkers(repos []*gitrepo.Repo) *workers {
+	w := &workers{[]*gitrepo.Reader{gitrepo.NewScanningReader(repos...)}}
+	for range min(runtime.GOMAXPROCS(0), maxWorkers) - 1 {
+		w.readers = append(w.readers, w.reader().Fork())
+	}
+	return w
+}
+
+// reader lends a reader, for use while the workers are idle.
+func (w *workers) reader() *gitrepo.Reader { return w.readers[0] }
+
+// walk returns the commits that tips reach, parents first. It stops at those that are known.
+func (w *workers) walk(
+	ctx context.Context, tips []gitrepo.OID, known func(gitrepo.OID) bool,
+) ([]*gitrepo.Commit, error) {
+	return w.reader().Walk(ctx, tips, known)
+}
+
+// each shares out the numbers below n in runs, since neighbours share their delta bases.
+func (w *workers) each(
+	ctx context.Context, n int, progress func(float64), work func(*gitrepo.Reader, int) error,
+) error {
+	runs := make(chan [2]int, n)
+	for start := 0; start < n; {
+		// Runs shorten towards the end, or one worker could be left alone with a run of large files.
+		end := start + min(longestRun, 1+(n-start)/(runsAhead*len(w.readers)))
+		runs <- [2]int{start, end}
+		start = end
+	}
+	close(runs)
+	group, ctx := errgroup.WithContext(ctx)
+	for _, reader := range w.readers {
+		group.Go(func() error {
+			for run := range runs {
+				progress(float64(run[0]) / float64(n))
+				for i := run[0]; i < run[1]; i++ {
+					if err := errors.Join(ctx.Err(), work(reader, i)); err != nil {
+						return err
+					}
+				}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
