@@ -151,10 +151,16 @@ func (s *story) conclusions() (all []string) {
 func nameOfID(table, column string) string {
 	const sha = `SELECT sha FROM fact_commits c JOIN derived_commits d ON d.commit_id = c.id
 		WHERE reachable AND c.id = `
+	const form = `SELECT form FROM (SELECT 0 AS id, 'absent' AS form UNION ALL SELECT id,
+		json_array(kind, name, file, standing, text, binary, source, uses, spelled, generated)
+		FROM fact_declarations) WHERE id = `
+	forms := []string{"form", "first_form", "before", "after"}
 	otherCommits := []string{"derived_reverts.reverted", "derived_relands.original", "derived_squashes.contained"}
 	switch {
 	case column == "gerrit_id":
 		return ""
+	case strings.HasPrefix(table, "derived_api_") && slices.Contains(forms, column):
+		return form
 	case column == "repo_id":
 		return `SELECT name FROM fact_repos WHERE id = `
 	case column == "path_id":

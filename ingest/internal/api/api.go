@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
+	"strconv"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -25,9 +25,9 @@ const readerVersion = 1
 type Source interface {
 	Folder(tree history.OID) ([]history.Entry, bool)
 	Blob(blob history.OID) ([]byte, bool)
-	// Recall returns the list that Keep was given for these inputs, in this sync or an earlier one.
-	Recall(inputs int64) ([]decl.Declaration, bool)
-	Keep(inputs int64, list []decl.Declaration)
+	// Recall returns what Keep returned for these inputs, in this sync or an earlier one. It must not be changed.
+	Recall(inputs int64) ([]*decl.Form, bool)
+	Keep(inputs int64, list []decl.Declaration) []*decl.Form
 	// KeepAgain keeps a list that was just kept or recalled for other inputs.
 	KeepAgain(inputs, same int64)
 }
@@ -79,23 +79,19 @@ func NewReader(source Source, component string, rules []Rule) *Reader {
 
 // Interface is all that a component declares at one commit.
 type Interface struct {
-	Declarations []decl.Declaration
+	Declarations []*decl.Form // of several with one key, the first counts
 	// Problem says why nothing is known. If only some files could not be read, those are declared as unknown.
 	Problem string
 }
 
-// Join makes one interface of those of a component's parts. Where they have the same name, the first counts.
+// Join makes one interface of those of a component's parts.
 func Join(parts []Interface) (whole Interface) {
-	if len(parts) == 1 {
-		return parts[0]
-	}
 	for _, part := range parts {
 		if part.Problem != "" {
 			return part
 		}
 		whole.Declarations = append(whole.Declarations, part.Declarations...)
 	}
-	whole.Declarations = decl.Distinct(whole.Declarations)
 	return whole
 }
 
@@ -108,49 +104,53 @@ const (
 func (r *Reader) Read(root history.OID, folder string) Interface {
 	inputs := append([]string{string(root[:]), folder}, r.public...)
 	buildKey, headersKey := digest("build", inputs...), digest("headers", inputs...)
-	build, known := r.source.Recall(buildKey)
-	headers, _ := r.source.Recall(headersKey)
-	if !known {
-		r.forgetOld()
-		t := r.openTree(root, folder)
-		project := cmake.Read(t, t.projectFolders())
-		build = readBuild(t, project)
-		public := r.publicHeaders(t, project)
-		switch {
-		case t.incomplete:
-			return Interface{Problem: problemUnread}
-		case project.Exhausted:
-			return Interface{Problem: problemExhausted}
-		}
-		key, complete := digestOfHeaders(public), true
-		if headers, known = r.source.Recall(key); !known {
-			headers, complete = r.readHeaders(key, public)
-		}
-		if complete {
-			r.source.Keep(buildKey, build)
-			r.source.KeepAgain(headersKey, key)
-		}
+	build, hasBuild := r.source.Recall(buildKey)
+	if headers, hasHeaders := r.source.Recall(headersKey); hasBuild && hasHeaders {
+		return r.interfaceOf(headers, build)
 	}
-	return Interface{Declarations: r.withoutPrivate(append(headers, build...))}
-}
-
-func (r *Reader) isPrivate(file string) bool { return pathclass.MatchesAny(r.private, file) }
-
-func (r *Reader) withoutPrivate(all []decl.Declaration) []decl.Declaration {
-	if len(r.private) == 0 {
-		return all
-	}
-	return slices.DeleteFunc(all, func(d decl.Declaration) bool { return r.isPrivate(d.File) })
-}
-
-func (r *Reader) forgetOld() {
 	r.folders.age()
 	r.commands.age()
+	t := r.openTree(root, folder)
+	project := cmake.Read(t, t.projectFolders())
+	declared, public := readBuild(t, project), r.publicHeaders(t, project)
+	switch {
+	case t.incomplete:
+		return Interface{Problem: problemUnread}
+	case project.Exhausted:
+		return Interface{Problem: problemExhausted}
+	}
+	return r.interfaceOf(r.readHeaders(headersKey, public), r.source.Keep(buildKey, declared))
+}
+
+func (r *Reader) interfaceOf(headers, build []*decl.Form) Interface {
+	all := slices.Concat(headers, build)
+	if len(r.private) > 0 {
+		all = slices.DeleteFunc(all, func(f *decl.Form) bool { return pathclass.MatchesAny(r.private, f.File) })
+	}
+	return Interface{Declarations: all}
+}
+
+// formsOf keeps declarations that no inputs stand for, under a digest of themselves.
+func (r *Reader) formsOf(list ...decl.Declaration) []*decl.Form {
+	hashes := make([]string, len(list))
+	for i := range list {
+		hashes[i] = strconv.FormatUint(list[i].Hash(), 16)
+	}
+	key := digest("forms", hashes...)
+	if forms, known := r.source.Recall(key); known {
+		return forms
+	}
+	return r.source.Keep(key, list)
 }
 
 // digest stands for the inputs of one reading.
 func digest(what string, inputs ...string) int64 {
-	return int64(xxhash.Sum64String(fmt.Sprint(readerVersion, what, "\x00", strings.Join(inputs, "\x00"))))
+	text := append(make([]byte, 0, 512), readerVersion) // which most fit in, on the stack
+	text = append(text, what...)
+	for _, input := range inputs {
+		text = append(append(text, 0), input...)
+	}
+	return int64(xxhash.Sum64(text))
 }
 
 // recent keeps what the current and the last release needed. Releases are read in order, and

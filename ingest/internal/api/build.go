@@ -54,7 +54,7 @@ func requirement(needed cmake.Requirement, standing decl.Standing) decl.Declarat
 	if needed.Version != "" {
 		text = needed.Version + " or later, " + text
 	}
-	key := decl.Key{Kind: decl.Requirement, Name: strings.Clone(needed.Name)}
+	key := decl.Key{Kind: decl.Requirement, Name: needed.Name}
 	return decl.Declaration{Key: key, File: needed.File, Standing: standing, Text: text, Spelled: needed.Version}
 }
 
@@ -78,7 +78,7 @@ func (t *tree) versionScripts(project cmake.Project) []string {
 // difference. A soname or a required version is often set elsewhere, so it is traced by its number.
 func writtenInCMake(file, text string) (all []decl.Declaration) {
 	trace := func(kind decl.Kind, name string) {
-		key := decl.Key{Kind: kind, Name: strings.Clone(name)}
+		key := decl.Key{Kind: kind, Name: name}
 		all = append(all, decl.Declaration{Key: key, File: file, Standing: decl.Aliased})
 	}
 	var needs []cmake.Requirement
@@ -138,13 +138,13 @@ func exportsOf(file, script string) (all []decl.Declaration) {
 		switch piece {
 		case "{":
 			if depth++; depth == 1 {
-				node, isGlobal = cmp.Or(strings.Clone(word), unversioned), true
+				node, isGlobal = cmp.Or(word, unversioned), true
 			}
 		case ":":
 			isGlobal = word != "local"
 		case ";", "}":
 			if depth > 0 && isGlobal && word != "" && word != "*" {
-				key := decl.Key{Kind: decl.Export, Name: strings.Clone(strings.Trim(word, `"`))}
+				key := decl.Key{Kind: decl.Export, Name: strings.Trim(word, `"`)}
 				all = append(all, decl.Declaration{Key: key, File: file, Standing: decl.Exact, Text: node})
 			}
 			if piece == "}" {

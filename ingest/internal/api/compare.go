@@ -36,8 +36,8 @@ type Verdict struct {
 	Detail string // where the two texts do not show it at a glance
 }
 
-// Compare judges two forms of one name. Either may be the zero value, for a name that is absent.
-func Compare(before, after decl.Declaration) Verdict {
+// Compare judges two forms of one name. Either may be decl.Absent.
+func Compare(before, after *decl.Form) Verdict {
 	was, is := before.Standing, after.Standing
 	switch {
 	case was == decl.Unknown || is == decl.Unknown || before.Kind == decl.Header || after.Kind == decl.Header:
@@ -61,11 +61,11 @@ func Compare(before, after decl.Declaration) Verdict {
 }
 
 // isNoConstant reports whether a name is a macro still, but one whose value is not compared.
-func isNoConstant(d decl.Declaration) bool {
+func isNoConstant(d *decl.Form) bool {
 	return d.Kind == decl.Macro && d.Standing == decl.Aliased && d.Binary == ""
 }
 
-func removal(before, after decl.Declaration) Verdict {
+func removal(before, after *decl.Form) Verdict {
 	v := Verdict{What: Removed}
 	switch before.Kind {
 	case decl.Function:
@@ -98,7 +98,7 @@ var (
 			`_LAST_|_NUM_|_RESERVED`)
 )
 
-func changeBreaks(before, after decl.Declaration) Breaks {
+func changeBreaks(before, after *decl.Form) Breaks {
 	switch name := before.Name; before.Kind {
 	case decl.Function:
 		return signatureBreaks(before, after)
@@ -131,7 +131,7 @@ func areSameBits(a, b string) bool {
 	return errX == nil && errY == nil && min(x, y) < 0 && max(x, y)-min(x, y) == 1<<32
 }
 
-func signatureBreaks(before, after decl.Declaration) (breaks Breaks) {
+func signatureBreaks(before, after *decl.Form) (breaks Breaks) {
 	oldType, oldWriting, isCompiled := strings.Cut(before.Source, writtenSeparator)
 	newType, newWriting, _ := strings.Cut(after.Source, writtenSeparator)
 	// If it is written as before, macros have given its types new names, and do so in users' code too.

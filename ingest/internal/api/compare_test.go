@@ -14,11 +14,11 @@ func differences(before, after files) string {
 	timeline.Add(read(before))
 	timeline.Add(read(after))
 	var lines []string
-	for _, runs := range timeline.Runs() {
-		var ends [2]decl.Declaration
+	for _, runs := range NewReader(newMemory(), "gpu", nil).Runs(&timeline) {
+		ends := [2]*decl.Form{decl.Absent, decl.Absent}
 		for position := range ends {
 			if form := at(runs, position); form != nil {
-				ends[position] = *form
+				ends[position] = form
 			}
 		}
 		if v := Compare(ends[0], ends[1]); v.What != Same {

@@ -17,12 +17,12 @@ import (
 // Edit is what one change did to the text of one declaration. Compiling every commit would cost many times
 // the rest of a sync, so edits go by how each file is written.
 type Edit struct {
-	Before, After decl.Declaration // either may be the zero value
+	Before, After *decl.Form // either may be decl.Absent
 }
 
 // Key returns the key of what was edited.
 func (e Edit) Key() decl.Key {
-	if e.Before.Standing == "" {
+	if e.Before == decl.Absent {
 		return e.After.Key
 	}
 	return e.Before.Key
@@ -35,8 +35,10 @@ type version struct {
 	role role
 }
 
+func (v version) inputs() string { return string(v.role) + string(v.blob[:]) + v.path }
+
 // role is the way in which a file declares things.
-type role int
+type role byte
 
 const (
 	roleHeader role = iota + 1
@@ -65,7 +67,7 @@ func (r *Reader) editsBetween(before, after version) (edits []Edit, known bool) 
 	if before == after {
 		return nil, true
 	}
-	key := digest("edits", before.path, string(before.blob[:]), after.path, string(after.blob[:]))
+	key := digest("edits", before.inputs(), after.inputs())
 	list, known := r.source.Recall(key)
 	if !known {
 		now, hasAfter := r.written(after)
@@ -73,8 +75,7 @@ func (r *Reader) editsBetween(before, after version) (edits []Edit, known bool) 
 		if !hasBefore || !hasAfter {
 			return nil, false
 		}
-		list = differing(old, now, before.path, after.path)
-		r.source.Keep(key, list)
+		list = r.source.Keep(key, differing(old, now, before.path, after.path))
 	}
 	for pair := range slices.Chunk(list, 2) {
 		edits = append(edits, Edit{pair[0], pair[1]})
@@ -119,13 +120,12 @@ func differing(before, after []writtenForm, oldFile, newFile string) (pairs []de
 	return pairs
 }
 
-// declaration is short, and holds on to none of the file's text. For nil it is the zero value.
+// declaration is short. For nil it is the zero value.
 func (form *writtenForm) declaration(file string) (d decl.Declaration) {
 	if form == nil {
 		return d
 	}
-	d.Kind, d.Name, d.File = form.Kind, strings.Clone(form.Name), file
-	d.Standing, d.Text = form.Standing, strings.Clone(form.Text)
+	d = decl.Declaration{Key: form.Key, File: file, Standing: form.Standing, Text: form.Text}
 	if len(d.Text) > maxShown {
 		d.Text = fmt.Sprintf("%s... (%06x)", strings.ToValidUTF8(d.Text[:maxShown], ""), xxhash.Sum64String(d.Text)>>40)
 	}
@@ -153,15 +153,15 @@ func (r *Reader) written(v version) ([]writtenForm, bool) {
 		case roleHeader:
 			return writtenInHeader(v.path, r.stripper.Strip(content)), ok
 		case roleCMake:
-			return formsOf(writtenInCMake(v.path, string(content))...), ok
+			return asWritten(writtenInCMake(v.path, string(content))...), ok
 		case roleExports:
-			return formsOf(mergeVersions(exportsOf(v.path, string(content)))...), ok
+			return asWritten(mergeVersions(exportsOf(v.path, string(content)))...), ok
 		}
-		return formsOf(licence(v.path, string(content))), ok
+		return asWritten(licence(v.path, string(content))), ok
 	})
 }
 
-func formsOf(all ...decl.Declaration) (forms []writtenForm) {
+func asWritten(all ...decl.Declaration) (forms []writtenForm) {
 	for _, d := range all {
 		forms = append(forms, writtenForm{d.Key, d.Standing, d.Text})
 	}

@@ -37,23 +37,33 @@ func digestOfHeaders(public []publicHeader) int64 {
 	return digest("declarations", inputs...)
 }
 
-// readHeaders returns what the headers declare, and keeps that under a key if all could be read.
-func (r *Reader) readHeaders(key int64, public []publicHeader) (all []decl.Declaration, complete bool) {
+// readHeaders returns what the headers declare. If all could be read, that is kept under a tree's key too.
+func (r *Reader) readHeaders(treeKey int64, public []publicHeader) []*decl.Form {
+	key := digestOfHeaders(public)
+	forms, known := r.source.Recall(key)
+	if !known {
+		headers, unread := r.openHeaders(public)
+		all := decl.Distinct(append(declarationsOf(headers, r.compile(headers)), unread...))
+		if len(unread) > 0 {
+			return r.formsOf(all...)
+		}
+		forms = r.source.Keep(key, all)
+	}
+	r.source.KeepAgain(treeKey, key)
+	return forms
+}
+
+func (r *Reader) openHeaders(public []publicHeader) (headers []*header, unread []decl.Declaration) {
 	r.headers.age()
 	r.compiled.age()
-	var headers []*header
 	for _, file := range public {
 		if h, ok := r.openHeader(file); ok {
 			headers = append(headers, h)
 		} else {
-			all = append(all, headerDeclaration(file.Source, file.Destination, decl.Unknown, reasonUnread))
+			unread = append(unread, headerDeclaration(file.Source, file.Destination, decl.Unknown, reasonUnread))
 		}
 	}
-	complete = len(all) == 0
-	if all = decl.Distinct(append(declarationsOf(headers, r.compile(headers)), all...)); complete {
-		r.source.Keep(key, all)
-	}
-	return all, complete
+	return headers, unread
 }
 
 func (r *Reader) openHeader(file publicHeader) (*header, bool) {
@@ -130,7 +140,6 @@ func namesOf(h *header, wasCompiled bool, found map[decl.Key]bool) (names []decl
 			continue
 		}
 		d := decl.Declaration{Key: entry.Key, File: h.Path, Standing: decl.Named}
-		d.Name = strings.Clone(d.Name) // or it would keep all of the code in memory
 		switch {
 		case entry.Kind == decl.Macro && !entry.Constant && h.isCPlusPlus:
 			continue
@@ -176,7 +185,7 @@ func withUses(all []decl.Declaration, written map[decl.Key]string) []decl.Declar
 			}
 		}
 		slices.Sort(uses)
-		d.Uses = strings.Clone(strings.Join(slices.Compact(uses), " "))
+		d.Uses = strings.Join(slices.Compact(uses), " ")
 	}
 	return all
 }

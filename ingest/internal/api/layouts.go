@@ -8,7 +8,7 @@ import (
 	"rocaudit/ingest/internal/api/decl"
 )
 
-func compareTypes(before, after decl.Declaration) Verdict {
+func compareTypes(before, after *decl.Form) Verdict {
 	old, hadMembers := decl.ParseLayout(before.Binary)
 	now, hasMembers := decl.ParseLayout(after.Binary)
 	switch {

@@ -3,7 +3,7 @@ package api
 import (
 	"crypto/sha1"
 	"maps"
-	"slices"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -138,7 +138,7 @@ func TestAMissingHeaderIsUnknownUntilItIsBack(t *testing.T) {
 	var timeline Timeline
 	timeline.Add(reader.Read(before, ""))
 	timeline.Add(reader.Read(after, ""))
-	if form := at(timeline.Runs()[0], 1); form == nil || form.Standing != decl.Unknown {
+	if form := at(reader.Runs(&timeline)[0], 1); form == nil || form.Standing != decl.Unknown {
 		t.Errorf("without its header, f is %v", form)
 	}
 	m.add(files{"include/gpu.h": text})
@@ -160,7 +160,7 @@ func TestWhatWasReadBeforeMakesNoDifference(t *testing.T) {
 		for range 3 {
 			tree := files{"include/gpu.h": strings.Join(lines.Draw(t, "lines"), "\n")}
 			got, want := reader.Read(m.add(tree), ""), read(tree)
-			if !slices.Equal(got.Declarations, want.Declarations) {
+			if !reflect.DeepEqual(got, want) {
 				t.Fatalf("after other releases:\n%v\nby itself:\n%v", got, want)
 			}
 		}

@@ -18,14 +18,14 @@ type files map[string]string
 type memory struct {
 	folders map[history.OID][]history.Entry
 	blobs   map[history.OID][]byte
-	kept    map[int64][]decl.Declaration
+	kept    map[int64][]*decl.Form
 	reads   int // of blobs
 }
 
 func newMemory() *memory {
 	return &memory{
 		folders: map[history.OID][]history.Entry{}, blobs: map[history.OID][]byte{},
-		kept: map[int64][]decl.Declaration{},
+		kept: map[int64][]*decl.Form{},
 	}
 }
 
@@ -63,12 +63,18 @@ func (m *memory) Blob(id history.OID) ([]byte, bool) {
 	return content, ok
 }
 
-func (m *memory) Recall(inputs int64) ([]decl.Declaration, bool) {
-	list, ok := m.kept[inputs]
-	return slices.Clone(list), ok
+func (m *memory) Recall(inputs int64) ([]*decl.Form, bool) {
+	forms, ok := m.kept[inputs]
+	return forms, ok
 }
 
-func (m *memory) Keep(inputs int64, list []decl.Declaration) { m.kept[inputs] = slices.Clone(list) }
+func (m *memory) Keep(inputs int64, list []decl.Declaration) []*decl.Form {
+	m.kept[inputs] = make([]*decl.Form, len(list))
+	for i, d := range list {
+		m.kept[inputs][i] = decl.NewForm(d)
+	}
+	return m.kept[inputs]
+}
 
 func (m *memory) KeepAgain(inputs, same int64) { m.kept[inputs] = m.kept[same] }
 

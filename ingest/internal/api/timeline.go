@@ -1,7 +1,6 @@
 package api
 
 import (
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -11,13 +10,13 @@ import (
 
 // Run is consecutive tracked refs at which a name has one form.
 type Run struct {
-	*decl.Declaration
+	*decl.Form
 	First, Last int // positions
 }
 
 // Pair is two forms of one name that differ.
 type Pair struct {
-	Before, After *decl.Declaration
+	Before, After *decl.Form
 	Verdict
 }
 
@@ -25,43 +24,82 @@ type Pair struct {
 // a name's forms, any two refs can be compared by selecting the runs that hold one and not the other.
 type Timeline struct {
 	Problems []string // by position; empty where the interface is known
-	runs     map[decl.Key][]Run
+	names    map[decl.Key]*name
+	seen     map[*decl.Form]sighting // spares comparing texts at every ref
+}
+
+// name is the history of one key.
+type name struct {
+	forms []*decl.Form // no two are equal, and runs point to no others
+	runs  []Run
+}
+
+// sighting is a form's name, and the first form of that name that equals it.
+type sighting struct {
+	*name
+	first *decl.Form
 }
 
 // Add appends the interface of the next tracked ref.
 func (t *Timeline) Add(next Interface) {
 	position := len(t.Problems)
 	t.Problems = append(t.Problems, next.Problem)
-	if t.runs == nil {
-		t.runs = map[decl.Key][]Run{}
+	if t.names == nil {
+		t.names, t.seen = map[decl.Key]*name{}, map[*decl.Form]sighting{}
 	}
-	for _, d := range next.Declarations {
-		runs := t.runs[d.Key]
-		if longer := extend(runs, d, position); len(longer) > len(runs) {
-			t.runs[d.Key] = longer
+	for _, form := range next.Declarations {
+		if s := t.sight(form); len(s.runs) == 0 || s.runs[len(s.runs)-1].Last < position {
+			s.runs = extend(s.runs, s.first, position)
 		}
 	}
 }
 
-func extend(runs []Run, d decl.Declaration, position int) []Run {
-	if last := len(runs) - 1; last >= 0 && runs[last].Last == position-1 && *runs[last].Declaration == d {
+func (t *Timeline) sight(form *decl.Form) sighting {
+	s, known := t.seen[form]
+	if known {
+		return s
+	}
+	if t.names[form.Key] == nil {
+		t.names[form.Key] = &name{}
+	}
+	s = sighting{t.names[form.Key], form}
+	if i := slices.IndexFunc(s.forms, func(f *decl.Form) bool { return f.Declaration == form.Declaration }); i >= 0 {
+		s.first = s.forms[i]
+	} else {
+		s.forms = append(s.forms, form)
+	}
+	t.seen[form] = s
+	return s
+}
+
+func extend(runs []Run, form *decl.Form, position int) []Run {
+	if last := len(runs) - 1; last >= 0 && runs[last].Last == position-1 && runs[last].Form == form {
 		runs[last].Last = position
 		return runs
 	}
-	form := d // only a new form is put on the heap
-	return append(runs, Run{&form, position, position})
+	return append(runs, Run{form, position, position})
+}
+
+func (t *Timeline) runsOf(kind decl.Kind, name string) []Run {
+	if found := t.names[decl.Key{Kind: kind, Name: name}]; found != nil {
+		return found.runs
+	}
+	return nil
 }
 
 // Runs returns each name's runs, in the order of their keys. Where a name that other refs have is not simply
 // absent, a run says what stands in its place.
-func (t *Timeline) Runs() (all [][]Run) {
-	s := t.substitutes()
-	for _, key := range slices.SortedFunc(maps.Keys(t.runs), decl.Key.Compare) {
-		runs := t.runs[key]
-		if !slices.ContainsFunc(runs, func(r Run) bool { return r.Standing.IsDeclared() }) && key.Kind != decl.Header {
-			continue
+func (r *Reader) Runs(t *Timeline) (all [][]Run) {
+	s := r.substitutes(t)
+	for key, name := range t.names {
+		isDeclared := slices.ContainsFunc(name.runs, func(r Run) bool { return r.Standing.IsDeclared() })
+		if isDeclared || key.Kind == decl.Header {
+			all = append(all, name.runs)
 		}
-		all = append(all, slices.Concat(runs, s.fillGaps(runs)))
+	}
+	slices.SortFunc(all, func(a, b []Run) int { return a[0].Compare(b[0].Key) })
+	for i, runs := range all {
+		all[i] = append(slices.Clip(runs), s.fillGaps(runs)...)
 	}
 	return all
 }
@@ -69,14 +107,16 @@ func (t *Timeline) Runs() (all [][]Run) {
 // substitutes knows what may stand in for a name that is absent.
 type substitutes struct {
 	*Timeline
+	reader    *Reader
 	unread    map[string][]Run     // by file: the headers that were not compiled
 	namesakes map[decl.Key][][]Run // by the name without its qualifiers
 	wildcards [][]Run              // the exports that are patterns
 }
 
-func (t *Timeline) substitutes() substitutes {
-	s := substitutes{Timeline: t, unread: map[string][]Run{}, namesakes: map[decl.Key][][]Run{}}
-	for key, runs := range t.runs {
+func (r *Reader) substitutes(t *Timeline) substitutes {
+	s := substitutes{Timeline: t, reader: r, unread: map[string][]Run{}, namesakes: map[decl.Key][][]Run{}}
+	for key, name := range t.names {
+		runs := name.runs
 		for _, run := range runs {
 			if key.Kind == decl.Header && run.Standing != decl.Exact {
 				s.unread[run.File] = append(s.unread[run.File], run)
@@ -92,10 +132,10 @@ func (t *Timeline) substitutes() substitutes {
 	return s
 }
 
-func at(runs []Run, position int) *decl.Declaration {
+func at(runs []Run, position int) *decl.Form {
 	for _, run := range runs {
 		if run.First <= position && position <= run.Last {
-			return run.Declaration
+			return run.Form
 		}
 	}
 	return nil
@@ -126,7 +166,7 @@ func (s substitutes) fillGaps(runs []Run) (filled []Run) {
 		default:
 			continue
 		}
-		filled = extend(filled, d, position)
+		filled = extend(filled, s.reader.formsOf(d)[0], position)
 	}
 	return filled
 }
@@ -148,7 +188,7 @@ func unqualified(key decl.Key) decl.Key {
 
 // isRequalified reports whether two names in one file differ only by outer namespaces. Mostly a macro has come to
 // open those, or ceased to, which reading names alone cannot see.
-func isRequalified(a, b *decl.Declaration) bool {
+func isRequalified(a, b *decl.Form) bool {
 	return a.Kind == b.Kind && a.File == b.File &&
 		(strings.HasSuffix(a.Name, "::"+b.Name) || strings.HasSuffix(b.Name, "::"+a.Name))
 }
@@ -164,7 +204,7 @@ func (s substitutes) twinsOf(runs []Run) (twins []Run) {
 	}
 	for _, others := range namesakes {
 		overlaps := func(r Run) bool { return at(others, r.First) != nil || at(others, r.Last) != nil }
-		if isRequalified(runs[0].Declaration, others[0].Declaration) && !slices.ContainsFunc(runs, overlaps) {
+		if isRequalified(runs[0].Form, others[0].Form) && !slices.ContainsFunc(runs, overlaps) {
 			twins = append(twins, others...)
 		}
 	}
@@ -175,9 +215,9 @@ func (s substitutes) twinsOf(runs []Run) (twins []Run) {
 func (s substitutes) sameName(key decl.Key) []Run {
 	switch key.Kind {
 	case decl.Macro:
-		return s.runs[decl.Key{Kind: decl.Enumerator, Name: key.Name}]
+		return s.runsOf(decl.Enumerator, key.Name)
 	case decl.Function, decl.Enumerator, decl.Type:
-		return s.runs[decl.Key{Kind: decl.Macro, Name: key.Name}]
+		return s.runsOf(decl.Macro, key.Name)
 	}
 	return nil
 }
@@ -185,7 +225,7 @@ func (s substitutes) sameName(key decl.Key) []Run {
 // exportsOf returns the runs under which a function is exported, or the patterns that take in an exported symbol.
 func (s substitutes) exportsOf(key decl.Key) (runs []Run) {
 	if key.Kind == decl.Function {
-		return s.runs[decl.Key{Kind: decl.Export, Name: key.Name}]
+		return s.runsOf(decl.Export, key.Name)
 	}
 	for _, wildcard := range s.wildcards {
 		if matches, _ := path.Match(wildcard[0].Name, key.Name); matches && key.Kind == decl.Export {
@@ -197,11 +237,10 @@ func (s substitutes) exportsOf(key decl.Key) (runs []Run) {
 
 // Pairs returns a verdict on each two forms of a name that differ, either way round.
 func Pairs(runs []Run) (pairs []Pair) {
-	var forms []*decl.Declaration
+	var forms []*decl.Form
 	for _, run := range runs {
-		isKnown := slices.ContainsFunc(forms, func(form *decl.Declaration) bool { return *form == *run.Declaration })
-		if !isKnown && run.Kind != decl.Header {
-			forms = append(forms, run.Declaration)
+		if !slices.Contains(forms, run.Form) && run.Kind != decl.Header {
+			forms = append(forms, run.Form)
 		}
 	}
 	for _, before := range forms {
@@ -209,7 +248,7 @@ func Pairs(runs []Run) (pairs []Pair) {
 			if before == after {
 				continue
 			}
-			if verdict := Compare(*before, *after); verdict.What != Same {
+			if verdict := Compare(before, after); verdict.What != Same {
 				pairs = append(pairs, Pair{before, after, verdict})
 			}
 		}

@@ -2,7 +2,6 @@ package api
 
 import (
 	"cmp"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -35,9 +34,9 @@ type publicFile struct {
 func (t *Timeline) publicFiles(dates []int64) map[string]publicFile {
 	files := map[string]publicFile{}
 	newest := map[string]int64{}
-	for key, runs := range t.runs {
+	for key, name := range t.names {
 		if role := roleOf[key.Kind]; role != 0 {
-			for _, run := range runs {
+			for _, run := range name.runs {
 				files[run.File] = publicFile{role: max(role, files[run.File].role), until: math.MaxInt64}
 				newest[run.File] = max(newest[run.File], slices.Max(dates[run.First:run.Last+1]))
 			}
@@ -76,9 +75,11 @@ func (r *Reader) Trace(changes []Change, timeline *Timeline, dates []int64) []Tr
 	}
 	onMainline := declarers{}
 	for i := range traces {
-		if changes[i].LandedAt == 0 {
+		switch {
+		case len(traces[i].Edits) == 0:
+		case changes[i].LandedAt == 0:
 			traces[i].Edits = declarers{}.net(traces[i].Edits)
-		} else {
+		default:
 			traces[i].Edits = onMainline.net(traces[i].Edits)
 		}
 	}
@@ -96,6 +97,9 @@ func fileEdits(changes []Change, public map[string]publicFile) (edits []fileEdit
 		}
 		for _, file := range change.Files {
 			path, isInside := strings.CutPrefix(file.Path.Name, change.Folder)
+			if file.OldPath == nil && public[path].role == 0 { // as nearly all are
+				continue
+			}
 			oldPath, wasInside := strings.CutPrefix(file.From(), change.Folder)
 			if _, isKnown := public[oldPath]; !isKnown && wasInside && public[path].role != 0 {
 				public[oldPath] = public[path]
@@ -110,52 +114,64 @@ func fileEdits(changes []Change, public map[string]publicFile) (edits []fileEdit
 }
 
 // declarers gives, for each name, its form in each file that declares it.
-type declarers map[decl.Key][]decl.Declaration
+type declarers map[decl.Key][]*decl.Form
 
 // net makes one edit for each name of a change's edits to several files. It leaves out those that only move a
 // name, or that add or remove one of several declarations of it.
 func (d declarers) net(edits []Edit) (netted []Edit) {
-	byKey := map[decl.Key]Edit{}
-	for _, e := range edits {
-		key := e.Key()
-		sum, isKnown := byKey[key]
-		if !isKnown && len(d[key]) > 0 {
-			sum.Before = d[key][0]
+	slices.SortStableFunc(edits, func(a, b Edit) int { return a.Key().Compare(b.Key()) })
+	for len(edits) > 0 {
+		key, count := edits[0].Key(), 1
+		for count < len(edits) && edits[count].Key() == key {
+			count++
 		}
-		byKey[key] = Edit{cmp.Or(e.Before, sum.Before), cmp.Or(e.After, sum.After)}
-		d[key] = slices.DeleteFunc(d[key], func(form decl.Declaration) bool {
-			return form.File == e.Before.File || form.File == e.After.File
-		})
-		if e.After.Standing != "" {
-			d[key] = append(d[key], e.After)
+		sum := d.apply(key, edits[:count])
+		isStillDeclared := sum.After == decl.Absent && len(d[key]) > 0
+		if !isStillDeclared && (sum.Before.Standing != sum.After.Standing || sum.Before.Text != sum.After.Text) {
+			netted = append(netted, sum)
 		}
-	}
-	for _, key := range slices.SortedFunc(maps.Keys(byKey), decl.Key.Compare) {
-		e := byKey[key]
-		if e.After.Standing == "" && len(d[key]) > 0 {
-			continue
-		}
-		if e.Before.Standing != e.After.Standing || e.Before.Text != e.After.Text {
-			netted = append(netted, e)
-		}
+		edits = edits[count:]
 	}
 	return withoutRequalified(netted)
 }
 
+// apply follows one change's edits of one name, and returns their sum.
+func (d declarers) apply(key decl.Key, edits []Edit) Edit {
+	forms, sum := d[key], Edit{decl.Absent, decl.Absent}
+	if len(forms) > 0 {
+		sum.Before = forms[0]
+	}
+	for _, e := range edits {
+		forms = slices.DeleteFunc(forms, func(f *decl.Form) bool {
+			return f.File == e.Before.File || f.File == e.After.File
+		})
+		if e.Before != decl.Absent {
+			sum.Before = e.Before
+		}
+		if e.After != decl.Absent {
+			sum.After, forms = e.After, append(forms, e.After)
+		}
+	}
+	d[key] = forms
+	return sum
+}
+
+// withoutRequalified drops each removal and addition that together only give a name other namespaces.
 func withoutRequalified(edits []Edit) []Edit {
 	removed := map[decl.Key][]int{}
 	for i, e := range edits {
-		if key := unqualified(e.Key()); e.After.Standing == "" && len(removed[key]) < maxNamesakes {
+		if key := unqualified(e.Key()); e.After == decl.Absent && len(removed[key]) < maxNamesakes {
 			removed[key] = append(removed[key], i)
 		}
 	}
-	for i := range edits {
-		for _, j := range removed[unqualified(edits[i].After.Key)] {
-			if edits[i].Before.Standing == "" && isRequalified(&edits[i].After, &edits[j].Before) {
-				edits[i], edits[j] = Edit{}, Edit{}
+	dropped := Edit{decl.Absent, decl.Absent}
+	for i, e := range edits {
+		for _, j := range removed[unqualified(e.After.Key)] {
+			if e.Before == decl.Absent && isRequalified(e.After, edits[j].Before) {
+				edits[i], edits[j] = dropped, dropped
 				break
 			}
 		}
 	}
-	return slices.DeleteFunc(edits, func(e Edit) bool { return e == Edit{} })
+	return slices.DeleteFunc(edits, func(e Edit) bool { return e == dropped })
 }

@@ -2,6 +2,7 @@ package conclude
 
 import (
 	"cmp"
+	"errors"
 	"runtime"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"rocaudit/ingest/internal/history"
 	"rocaudit/ingest/internal/release"
 	"rocaudit/ingest/internal/release/tracked"
+	"rocaudit/store"
 )
 
 // apiStage finds what each tracked ref declares to those who build on it, and what each change did to that.
@@ -29,53 +31,56 @@ var apiStage = stage{
 	},
 }
 
-// componentAPI is the rows of one component. They hold ids, so that the declarations need not stay in memory.
+// componentAPI is the conclusions about one component. Its forms have their ids once all components are drawn.
 type componentAPI struct {
 	name     string
-	problems []string // by position
-	forms    []apiForm
-	verdicts []apiVerdict
+	problems []string    // by position
+	names    [][]api.Run // each name's runs
+	pairs    []api.Pair
 	changes  []apiChange // in the order in which they landed
-}
-
-type apiForm struct {
-	kind        decl.Kind
-	name, form  decl.ID
-	first, last int
-	removal     api.Verdict
-}
-
-type apiVerdict struct {
-	before, after decl.ID
-	api.Verdict
 }
 
 type apiChange struct {
 	id         change.ID
-	edits      []apiVerdict
+	edits      []api.Edit
 	incomplete bool
 }
 
 func (c *drawing) findInterfaces() error {
-	c.apis = make([]componentAPI, len(c.releases.Components))
-	hasStored, err := c.contents.HasDeclarations()
+	components := c.releases.Components
+	c.apis = make([]componentAPI, len(components))
+	stored, err := c.contents.Declarations()
 	if err != nil {
 		return err
 	}
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, each := range c.releases.Components {
+	for _, i := range longestFirst(components) {
 		group.Go(func() error {
-			stored := c.contents.Declarations(!hasStored)
-			c.apis[i] = c.findInterface(each, stored)
-			return stored.Save()
+			// No ref may ask for the mainline's last reading again, and its next will have most of the same forms.
+			last, err := store.Column[decl.ID](c.tx, `SELECT form FROM derived_api_forms WHERE component = ?`,
+				components[i].Name)
+			stored.Expect(last)
+			source := stored.Source()
+			c.apis[i] = c.findInterface(components[i], source)
+			return errors.Join(err, source.Save())
 		})
 	}
 	return group.Wait()
 }
 
-func (c *drawing) findInterface(of *release.Component, stored *facts.Declarations) componentAPI {
-	reader := api.NewReader(stored, of.Name, c.API)
+// longestFirst orders the indexes of components so that no core is left with a long one at the end.
+func longestFirst(components []*release.Component) []int {
+	order := make([]int, len(components))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return len(components[b].Statuses) - len(components[a].Statuses) })
+	return order
+}
+
+func (c *drawing) findInterface(of *release.Component, source api.Source) componentAPI {
+	reader := api.NewReader(source, of.Name, c.API)
 	var timeline api.Timeline
 	dates := make([]int64, len(of.Refs))
 	for position, ref := range of.Refs {
@@ -86,37 +91,17 @@ func (c *drawing) findInterface(of *release.Component, stored *facts.Declaration
 		timeline.Add(api.Join(parts))
 		dates[position] = ref.CommittedAt
 	}
-	found := componentAPI{name: of.Name, problems: timeline.Problems}
-	for _, runs := range timeline.Runs() {
-		found.addName(runs, stored)
+	found := componentAPI{name: of.Name, problems: timeline.Problems, names: reader.Runs(&timeline)}
+	for _, runs := range found.names {
+		found.pairs = append(found.pairs, api.Pairs(runs)...)
 	}
 	ids, changes := c.trackedChanges(of)
 	for i, trace := range reader.Trace(changes, &timeline, dates) {
 		if len(trace.Edits) > 0 || trace.Incomplete {
-			found.addChange(ids[i], trace, stored)
+			found.changes = append(found.changes, apiChange{ids[i], trace.Edits, trace.Incomplete})
 		}
 	}
 	return found
-}
-
-func (a *componentAPI) addName(runs []api.Run, stored *facts.Declarations) {
-	name := (&decl.Declaration{Key: runs[0].Key}).ID()
-	for _, run := range runs {
-		removal := api.Compare(*run.Declaration, decl.Declaration{})
-		a.forms = append(a.forms, apiForm{run.Kind, name, stored.ID(run.Declaration), run.First, run.Last, removal})
-	}
-	for _, pair := range api.Pairs(runs) {
-		a.verdicts = append(a.verdicts, apiVerdict{stored.ID(pair.Before), stored.ID(pair.After), pair.Verdict})
-	}
-}
-
-func (a *componentAPI) addChange(id change.ID, trace api.Trace, stored *facts.Declarations) {
-	traced := apiChange{id: id, incomplete: trace.Incomplete}
-	for _, edit := range trace.Edits {
-		traced.edits = append(traced.edits,
-			apiVerdict{stored.ID(&edit.Before), stored.ID(&edit.After), api.Compare(edit.Before, edit.After)})
-	}
-	a.changes = append(a.changes, traced)
 }
 
 type componentTree struct {
@@ -180,12 +165,16 @@ func (c *drawing) saveAPIRefs() error {
 }
 
 func (c *drawing) saveAPIForms() error {
-	const columns = "component, kind, name_hash, first_position, last_position, form, removal_breaks"
+	const columns = "component, is_file, first_form, first_position, last_position, form, removal_breaks"
 	return c.writeComponents("derived_api_forms", columns, func(add func(...any)) {
 		for _, each := range c.apis {
-			for _, f := range each.forms {
-				add(each.name, string(f.kind), int64(f.name), f.first, f.last, int64(f.form),
-					facts.NullUnless(f.removal.What != api.Same, int64(f.removal.Breaks)))
+			for _, runs := range each.names {
+				isFile := runs[0].Kind == decl.Header || runs[0].Kind == decl.Soname
+				for _, run := range runs {
+					removal := api.Compare(run.Form, decl.Absent)
+					add(each.name, isFile, int64(runs[0].ID), run.First, run.Last, int64(run.ID),
+						facts.NullUnless(removal.What != api.Same, int64(removal.Breaks)))
+				}
 			}
 		}
 	})
@@ -195,8 +184,8 @@ func (c *drawing) saveAPIVerdicts() error {
 	const columns = "component, before, after, what, breaks, detail"
 	return c.writeComponents("derived_api_verdicts", columns, func(add func(...any)) {
 		for _, each := range c.apis {
-			for _, v := range each.verdicts {
-				add(each.name, int64(v.before), int64(v.after), string(v.What), int64(v.Breaks), v.Detail)
+			for _, v := range each.pairs {
+				add(each.name, int64(v.Before.ID), int64(v.After.ID), string(v.What), int64(v.Breaks), v.Detail)
 			}
 		}
 	})
@@ -218,8 +207,9 @@ func (c *drawing) saveAPIEdits() error {
 		for _, each := range c.apis {
 			for _, traced := range each.changes {
 				for _, e := range traced.edits {
-					add(int64(traced.id), each.name, int64(e.before), int64(e.after), facts.OrNull(string(e.What)),
-						int64(e.Breaks))
+					v := api.Compare(e.Before, e.After)
+					add(int64(traced.id), each.name, int64(e.Before.ID), int64(e.After.ID),
+						facts.OrNull(string(v.What)), int64(v.Breaks))
 				}
 			}
 		}

@@ -1,54 +1,65 @@
 package facts
 
 import (
-	"encoding/binary"
-	"errors"
-	"maps"
-	"slices"
-	"strconv"
-	"strings"
-
-	"github.com/cespare/xxhash/v2"
+	"sync"
 
 	"rocaudit/ingest/internal/api/decl"
 	"rocaudit/ingest/internal/gitrepo"
 	"rocaudit/ingest/internal/history"
 )
 
-// Declarations stores what was read from the files of one component's interface. Each distinct declaration and
-// each distinct stretch of a list is stored once, under a hash of itself. It serves one goroutine.
+// Declarations holds what was read from the files of interfaces, in this sync and in earlier ones. A reading is a
+// list of forms, kept under a digest of its inputs. All components share them, since a component has the files of
+// its predecessors too. It is safe for concurrent use.
 type Declarations struct {
 	contents *Contents
-	reader   *gitrepo.Reader
-	isFirst  bool // nothing was stored before, so nothing need be looked up
-	byID     map[decl.ID]*decl.Declaration
-	lists    map[int64][]byte // by the digest of their inputs
-	chunks   map[int64][]byte // the stored ones that were loaded
-
-	// What Save has to write.
-	newIDs    []decl.ID
-	newInputs []int64
+	turn     sync.Mutex
+	tables   *formTables
+	readings map[int64][]*decl.Form
+	fresh    map[uint64]*decl.Form // those of this sync's new readings, by their hashes
 }
 
-// HasDeclarations reports whether any sync has stored what it read of an interface.
-func (c *Contents) HasDeclarations() (has bool, err error) {
-	err = c.tx.Get([]any{&has}, `SELECT EXISTS (SELECT 1 FROM fact_api_readings)`)
-	return has, err
-}
-
-// Declarations returns an empty cache of the stored declarations.
-func (c *Contents) Declarations(isFirst bool) *Declarations {
-	shared := c.readers.Get().(*gitrepo.Reader)
-	defer c.readers.Put(shared)
+// Declarations returns the stored declarations, of which none is loaded yet.
+func (c *Contents) Declarations() (*Declarations, error) {
+	tables, err := openFormTables(c.tx)
 	return &Declarations{
-		contents: c, reader: shared.ForOneFileAtATime(), isFirst: isFirst,
-		byID: map[decl.ID]*decl.Declaration{0: {}}, lists: map[int64][]byte{}, chunks: map[int64][]byte{},
+		contents: c, tables: tables, readings: map[int64][]*decl.Form{}, fresh: map[uint64]*decl.Form{},
+	}, err
+}
+
+// Expect loads stored forms that new readings are likely to have, so that they are not stored a second time.
+func (d *Declarations) Expect(ids []decl.ID) {
+	d.turn.Lock()
+	defer d.turn.Unlock()
+	for _, id := range ids {
+		d.tables.form(id)
 	}
 }
 
+// Source gives one component its files and its readings. It serves one goroutine.
+type Source struct {
+	*Declarations
+	reader  *gitrepo.Reader
+	unsaved []reading
+}
+
+// reading is a row of fact_api_readings.
+type reading struct {
+	inputs int64
+	forms  []*decl.Form
+	sameAs int64 // if it is not 0, the inputs of the reading that has the forms
+}
+
+// Source returns a source for another goroutine.
+func (d *Declarations) Source() *Source {
+	shared := d.contents.readers.Get().(*gitrepo.Reader)
+	defer d.contents.readers.Put(shared)
+	return &Source{Declarations: d, reader: shared.ForOneFileAtATime()}
+}
+
 // Folder lists a tree without storing it.
-func (d *Declarations) Folder(tree history.OID) (entries []history.Entry, ok bool) {
-	ok = d.contents.readWith(d.reader, tree, func(reader *gitrepo.Reader) error {
+func (s *Source) Folder(tree history.OID) (entries []history.Entry, ok bool) {
+	ok = s.contents.readWith(s.reader, tree, func(reader *gitrepo.Reader) error {
 		found, err := reader.Entries(gitrepo.OID(tree))
 		entries = make([]history.Entry, len(found))
 		for i, entry := range found {
@@ -60,130 +71,70 @@ func (d *Declarations) Folder(tree history.OID) (entries []history.Entry, ok boo
 }
 
 // Blob returns a file's content without storing it.
-func (d *Declarations) Blob(blob history.OID) (content []byte, ok bool) {
-	ok = d.contents.readWith(d.reader, blob, func(reader *gitrepo.Reader) (err error) {
+func (s *Source) Blob(blob history.OID) (content []byte, ok bool) {
+	ok = s.contents.readWith(s.reader, blob, func(reader *gitrepo.Reader) (err error) {
 		content, err = reader.Blob(gitrepo.OID(blob))
 		return err
 	})
 	return content, ok
 }
 
-const hashSize = 8
-
-// Recall returns the list that was kept for these inputs.
-func (d *Declarations) Recall(inputs int64) (list []decl.Declaration, known bool) {
-	ids, known := d.lists[inputs]
-	if !known && !d.isFirst {
-		var chunks []byte
-		// NewContents says why the error can wait.
-		_ = d.contents.tx.Get([]any{&chunks, &known},
-			`SELECT chunks, true FROM fact_api_readings WHERE inputs = ?`, inputs)
-		for hash := range slices.Chunk(chunks, hashSize) {
-			ids = append(ids, d.chunk(hashAt(hash))...)
-		}
-		if known {
-			d.lists[inputs] = ids
-		}
-	}
-	list = make([]decl.Declaration, 0, len(ids)/hashSize)
-	for id := range slices.Chunk(ids, hashSize) {
-		list = append(list, *d.byID[decl.ID(hashAt(id))])
-	}
-	return list, known
+// Recall returns the list that was kept for these inputs. The caller must not change it.
+func (s *Source) Recall(inputs int64) (forms []*decl.Form, known bool) {
+	s.turn.Lock()
+	defer s.turn.Unlock()
+	return s.recall(inputs)
 }
 
-func hashAt(data []byte) int64 { return int64(binary.LittleEndian.Uint64(data)) }
-
-const declarationColumns = "kind, name, file, standing, text, binary, source, uses, spelled, generated"
-
-// chunk returns a stored chunk's ids, having loaded their declarations. NewContents says why errors can wait.
-func (d *Declarations) chunk(hash int64) []byte {
-	ids, known := d.chunks[hash]
+func (d *Declarations) recall(inputs int64) (forms []*decl.Form, known bool) {
+	if forms, known = d.readings[inputs]; known {
+		return forms, true
+	}
+	stored, known := d.tables.loadReading(inputs)
+	if stored.sameAs != 0 {
+		stored.forms, known = d.recall(stored.sameAs)
+	}
 	if known {
-		return ids
+		d.readings[inputs] = stored.forms
 	}
-	_ = d.contents.tx.Get([]any{&ids}, `SELECT declarations FROM fact_api_chunks WHERE hash = ?`, hash)
-	var wanted []string
-	for id := range slices.Chunk(ids, hashSize) {
-		if d.byID[decl.ID(hashAt(id))] == nil {
-			d.byID[decl.ID(hashAt(id))] = &decl.Declaration{}
-			wanted = append(wanted, strconv.FormatInt(hashAt(id), 10))
-		}
-	}
-	var id decl.ID
-	var f decl.Declaration
-	if d.chunks[hash] = ids; len(wanted) > 0 {
-		_ = d.contents.tx.Each([]any{
-			&id, &f.Kind, &f.Name, &f.File, &f.Standing, &f.Text,
-			&f.Binary, &f.Source, &f.Uses, &f.Spelled, &f.Generated,
-		}, func() { *d.byID[id] = f },
-			`SELECT hash, `+declarationColumns+` FROM fact_declarations WHERE hash IN (`+strings.Join(wanted, ",")+`)`)
-	}
-	return ids
+	return stored.forms, known
 }
 
-// meanChunk is about how many ids a chunk has. One ends at an id that this divides, wherever that stands in
-// its list, so two releases share every chunk in which they do not differ.
-const meanChunk = 32
-
-// split adds a list's chunks to a set, and returns their hashes.
-func split(ids []byte, chunks map[int64][]byte) []byte {
-	hashes := []byte{}
-	for start, end := 0, hashSize; end <= len(ids); end += hashSize {
-		if id := hashAt(ids[end-hashSize:]); id != 0 && id%meanChunk == 0 || end == len(ids) {
-			hash := xxhash.Sum64(ids[start:end])
-			chunks[int64(hash)], hashes, start = ids[start:end], binary.LittleEndian.AppendUint64(hashes, hash), end
-		}
-	}
-	return hashes
-}
-
-// Keep has a list stored as what these inputs gave.
-func (d *Declarations) Keep(inputs int64, list []decl.Declaration) {
-	ids := make([]byte, 0, len(list)*hashSize)
+// Keep has a list stored as what these inputs gave, and returns it as Recall will.
+func (s *Source) Keep(inputs int64, list []decl.Declaration) []*decl.Form {
+	hashes := make([]uint64, len(list))
 	for i := range list {
-		ids = binary.LittleEndian.AppendUint64(ids, uint64(d.ID(&list[i])))
+		hashes[i] = list[i].Hash()
 	}
-	d.lists[inputs], d.newInputs = ids, append(d.newInputs, inputs)
+	s.turn.Lock()
+	defer s.turn.Unlock()
+	if forms, known := s.readings[inputs]; known { // another component was quicker
+		return forms
+	}
+	forms := make([]*decl.Form, len(list))
+	for i, hash := range hashes {
+		if forms[i] = s.fresh[hash]; forms[i] == nil {
+			forms[i] = decl.NewForm(list[i])
+			s.fresh[hash] = forms[i]
+		}
+	}
+	s.readings[inputs], s.unsaved = forms, append(s.unsaved, reading{inputs: inputs, forms: forms})
+	return forms
 }
 
 // KeepAgain has what one set of inputs gave stored for another too.
-func (d *Declarations) KeepAgain(inputs, same int64) {
-	d.lists[inputs], d.newInputs = d.lists[same], append(d.newInputs, inputs)
+func (s *Source) KeepAgain(inputs, same int64) {
+	s.turn.Lock()
+	defer s.turn.Unlock()
+	if _, known := s.readings[inputs]; !known {
+		s.readings[inputs], s.unsaved = s.readings[same], append(s.unsaved, reading{inputs: inputs, sameAs: same})
+	}
 }
 
-// ID has a declaration stored, and returns its id, which is 0 for the zero value.
-func (d *Declarations) ID(declaration *decl.Declaration) decl.ID {
-	if declaration.Standing == "" {
-		return 0
-	}
-	id := declaration.ID()
-	if d.byID[id] == nil {
-		kept := *declaration
-		d.byID[id], d.newIDs = &kept, append(d.newIDs, id)
-	}
-	return id
-}
-
-// Save writes what is new, in the order of the tables' keys.
-func (d *Declarations) Save() error {
-	tx, chunks := d.contents.tx, map[int64][]byte{}
-	slices.Sort(d.newIDs)
-	slices.Sort(d.newInputs)
-	err := tx.Insert("fact_api_readings", "inputs, chunks", func(add func(...any)) {
-		for _, inputs := range d.newInputs {
-			add(inputs, split(d.lists[inputs], chunks))
-		}
-	})
-	return errors.Join(err, tx.Insert("fact_api_chunks", "hash, declarations", func(add func(...any)) {
-		for _, hash := range slices.Sorted(maps.Keys(chunks)) {
-			add(hash, chunks[hash])
-		}
-	}), tx.Insert("fact_declarations", "hash, "+declarationColumns, func(add func(...any)) {
-		for _, id := range d.newIDs {
-			f := d.byID[id]
-			add(int64(id), string(f.Kind), f.Name, f.File, string(f.Standing), f.Text, f.Binary, f.Source, f.Uses,
-				f.Spelled, f.Generated)
-		}
-	}))
+// Save writes what this source was given to keep. Every form has its id once all sources are saved.
+func (s *Source) Save() error {
+	s.turn.Lock()
+	rows := s.tables.number(s.unsaved)
+	s.turn.Unlock()
+	return rows.save(s.contents.tx)
 }

@@ -57,8 +57,8 @@ func loadEdits(tx *store.Tx, changes string, args ...any) (editsByComponent, err
 		CROSS JOIN derived_api_changes c USING (component, change)
 		CROSS JOIN derived_changes ch USING (change)
 		LEFT JOIN derived_api_edits e ON e.change = c.change AND e.component = c.component
-		LEFT JOIN fact_declarations old ON old.hash = e.before
-		LEFT JOIN fact_declarations new ON new.hash = e.after`, args...)
+		LEFT JOIN fact_declarations old ON old.id = e.before
+		LEFT JOIN fact_declarations new ON new.id = e.after`, args...)
 	for _, own := range all {
 		for _, history := range own.byKey {
 			slices.SortFunc(history, func(a, b edit) int { return a.step - b.step })

@@ -23,8 +23,8 @@ func Compare(tx *store.Tx, scope *query.Scope) (all []*Comparison, err error) {
 		var file string
 		c.publicHeaders = map[string]bool{}
 		err = cmp.Or(err, tx.Each([]any{&file}, func() { c.publicHeaders[file] = true }, `
-			SELECT d.file FROM derived_api_forms f CROSS JOIN fact_declarations d ON d.hash = f.form
-			WHERE f.component = ? AND f.kind = 'header'`, c.Component))
+			SELECT d.file FROM derived_api_forms f CROSS JOIN fact_declarations d ON d.id = f.form
+			WHERE f.component = ? AND f.is_file = 1 AND d.kind = 'header'`, c.Component))
 	}
 	return all, err
 }
@@ -100,8 +100,8 @@ func loadDifferences(tx *store.Tx, from, to query.TrackedRef) (c *Comparison, er
 		c.Differences = append(c.Differences, d)
 	}, `SELECT `+formColumns("old")+`, `+formColumns("new")+`, d.what, d.breaks, d.detail
 		FROM derived_api_differences d
-		LEFT JOIN fact_declarations old ON old.hash = d.before
-		LEFT JOIN fact_declarations new ON new.hash = d.after
+		LEFT JOIN fact_declarations old ON old.id = d.before
+		LEFT JOIN fact_declarations new ON new.id = d.after
 		WHERE d.component = ? AND d.start = ? AND d.finish = ?`, to.Component, from.Position, to.Position)
 	slices.SortFunc(c.Differences, compareDifferences)
 	return c, err
@@ -119,9 +119,9 @@ func (c *Comparison) describeEnds(tx *store.Tx, from, to query.TrackedRef) error
 	rows, err := store.Select(tx, func(r *row) []any { return append(r.fields(), &r.atStart, &r.atEnd) }, `
 		SELECT `+formColumns("d")+`, ?2 BETWEEN first_position AND last_position AS at_start,
 			?3 BETWEEN first_position AND last_position AS at_end
-		FROM derived_api_forms f CROSS JOIN fact_declarations d ON d.hash = f.form
+		FROM derived_api_forms f CROSS JOIN fact_declarations d ON d.id = f.form
 		WHERE f.component = ?1 AND (at_start OR at_end)
-		AND f.kind IN ('header', 'soname') ORDER BY d.file, d.name, at_end DESC`,
+		AND f.is_file = 1 ORDER BY d.file, d.name, at_end DESC`,
 		c.Component, from.Position, to.Position)
 	stays, gone := map[string]bool{}, map[string]bool{}
 	for _, r := range rows {

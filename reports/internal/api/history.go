@@ -51,9 +51,10 @@ func LookUp(tx *store.Tx, name string, components []string, refs []query.Tracked
 	runs, err := store.Select(tx, func(r *run) []any { return append(r.fields(), &r.component, &r.first, &r.last) }, `
 		WITH named AS MATERIALIZED (
 			SELECT * FROM fact_declarations
-			WHERE (name = ?1 OR name GLOB '*::' || ?1) AND kind NOT IN ('header', 'licence'))
+			WHERE name_id IN (SELECT id FROM fact_api_words WHERE word = ?1 OR word GLOB '*::' || ?1)
+			AND kind NOT IN ('header', 'licence'))
 		SELECT `+formColumns("d")+`, f.component, f.first_position, f.last_position
-		FROM derived_api_forms f JOIN named d ON d.hash = f.form
+		FROM derived_api_forms f JOIN named d ON d.id = f.form
 		WHERE EXISTS (SELECT 1 FROM named) ORDER BY f.component, d.name, d.kind`, name)
 	var all []*History
 	for _, r := range runs {

@@ -362,13 +362,19 @@ SELECT diff_id, substr(name, 1, instr(name, '=') - 1),
 FROM fact_symbols WHERE kind = 'version' GROUP BY 1, 2;
 DROP TABLE fact_symbols;
 
--- One form of one name. The hash is of all the other columns, so that equal forms are stored once.
-CREATE TABLE fact_declarations (
-    hash      INTEGER PRIMARY KEY ON CONFLICT IGNORE,
-    kind      TEXT NOT NULL,    -- function, enumerator, type, macro, export, soname, requirement, licence, header
-    name      TEXT NOT NULL,
-    file      TEXT NOT NULL,    -- within the component
-    standing  TEXT NOT NULL,    -- declared: exact, written, named, conditional; not so: aliased, exported, unknown
+-- The kinds, names, files and standings of declarations.
+CREATE TABLE fact_api_words (
+    id   INTEGER PRIMARY KEY,
+    word TEXT NOT NULL
+);
+
+-- One form of one name. The view fact_declarations spells its words out. Equal forms are mostly stored once.
+CREATE TABLE fact_api_forms (
+    id        INTEGER PRIMARY KEY,
+    kind      INTEGER NOT NULL, -- function, enumerator, type, macro, export, soname, requirement, licence, header
+    name      INTEGER NOT NULL,
+    file      INTEGER NOT NULL, -- within the component
+    standing  INTEGER NOT NULL, -- declared: exact, written, named, conditional; not so: aliased, exported, unknown
     text      TEXT NOT NULL,    -- a signature, a value or a layout; for a header, why it was not compiled
     binary    TEXT NOT NULL,    -- this and source are in the encoding of ingest/internal/api
     source    TEXT NOT NULL,
@@ -377,19 +383,14 @@ CREATE TABLE fact_declarations (
     generated INTEGER NOT NULL
 );
 
--- Each distinct stretch of a list of declarations, as eight bytes for each hash.
-CREATE TABLE fact_api_chunks (
-    hash         INTEGER PRIMARY KEY ON CONFLICT IGNORE,
-    declarations BLOB NOT NULL
-);
-
 -- What was read from a tree, from a set of headers, or from two versions of a file.
 CREATE TABLE fact_api_readings (
-    inputs INTEGER PRIMARY KEY ON CONFLICT IGNORE, -- a hash of them
-    chunks BLOB NOT NULL                           -- the list, as eight bytes for each chunk's hash
+    inputs  INTEGER PRIMARY KEY, -- a hash of them
+    forms   BLOB NOT NULL,       -- their ids, in the encoding of ingest/internal/facts
+    same_as INTEGER              -- the inputs of another reading, if that has the forms
 );
 
--- Below, "breaks" is 1 for source, 2 for binaries, or their sum. A form is the hash of a declaration.
+-- Below, "breaks" is 1 for source, 2 for binaries, or their sum. A form is the id of one in fact_api_forms.
 
 CREATE TABLE derived_api_refs (
     component TEXT NOT NULL,
@@ -401,13 +402,13 @@ CREATE TABLE derived_api_refs (
 -- A run of consecutive tracked refs at which a name has one form.
 CREATE TABLE derived_api_forms (
     component      TEXT NOT NULL,
-    kind           TEXT NOT NULL,
-    name_hash      INTEGER NOT NULL,
+    is_file        INTEGER NOT NULL, -- 1 for a header or a soname
+    first_form     INTEGER NOT NULL, -- that of the name's first run, which stands for the name
     first_position INTEGER NOT NULL,
     last_position  INTEGER NOT NULL,
     form           INTEGER NOT NULL,
     removal_breaks INTEGER,          -- NULL if its coming or going is no difference
-    PRIMARY KEY (component, kind, name_hash, first_position)
+    PRIMARY KEY (component, is_file, first_form, first_position)
 ) WITHOUT ROWID;
 
 -- Each two forms of a name that differ.

@@ -1,3 +1,13 @@
+-- Subqueries, unlike joins, let SQLite flatten this view into a LEFT JOIN.
+DROP VIEW IF EXISTS fact_declarations;
+CREATE VIEW fact_declarations AS -- rocaudit: Each form of a name, with its words spelled out.
+SELECT f.id, f.name AS name_id, f.text, f.binary, f.source, f.uses, f.spelled, f.generated,
+    (SELECT word FROM fact_api_words WHERE id = f.kind) AS kind,
+    (SELECT word FROM fact_api_words WHERE id = f.name) AS name,
+    (SELECT word FROM fact_api_words WHERE id = f.file) AS file,
+    (SELECT word FROM fact_api_words WHERE id = f.standing) AS standing
+FROM fact_api_forms f;
+
 -- Ask this view about one pair: it has rows for every pair.
 DROP VIEW IF EXISTS derived_api_differences;
 CREATE VIEW derived_api_differences AS -- rocaudit: How any two tracked refs of a component differ.
@@ -8,7 +18,8 @@ CROSS JOIN derived_api_refs b ON b.component = a.component AND a.problem IS NULL
 CROSS JOIN derived_api_forms old ON old.component = a.component
     AND a.position BETWEEN old.first_position AND old.last_position
     AND b.position NOT BETWEEN old.first_position AND old.last_position
-LEFT JOIN derived_api_forms new ON new.component = a.component AND (new.kind, new.name_hash) = (old.kind, old.name_hash)
+LEFT JOIN derived_api_forms new ON new.component = a.component
+    AND (new.is_file, new.first_form) = (old.is_file, old.first_form)
     AND b.position BETWEEN new.first_position AND new.last_position
 LEFT JOIN derived_api_verdicts v ON v.component = a.component AND v.before = old.form AND v.after = new.form
 WHERE v.what IS NOT NULL OR new.form IS NULL AND old.removal_breaks IS NOT NULL
@@ -21,7 +32,7 @@ CROSS JOIN derived_api_forms new ON new.component = a.component AND new.removal_
     AND a.position NOT BETWEEN new.first_position AND new.last_position
 WHERE NOT EXISTS (
     SELECT 1 FROM derived_api_forms old
-    WHERE old.component = a.component AND (old.kind, old.name_hash) = (new.kind, new.name_hash)
+    WHERE old.component = a.component AND (old.is_file, old.first_form) = (new.is_file, new.first_form)
     AND a.position BETWEEN old.first_position AND old.last_position);
 
 DROP VIEW IF EXISTS api_declarations;
@@ -37,7 +48,7 @@ SELECT
 FROM derived_tracked_refs t
 CROSS JOIN derived_api_forms f
     ON f.component = t.component AND t.position BETWEEN f.first_position AND f.last_position
-CROSS JOIN fact_declarations d ON d.hash = f.form
+CROSS JOIN fact_declarations d ON d.id = f.form
 WHERE t.kind = 'release' AND (f.removal_breaks IS NOT NULL OR d.kind = 'header');
 
 DROP VIEW IF EXISTS api_differences;
@@ -55,6 +66,6 @@ SELECT
     nullif(d.detail, '') AS detail -- Such as which members of a struct moved
 FROM derived_tracked_refs t
 CROSS JOIN derived_api_differences d ON d.component = t.component AND d.start = t.previous AND d.finish = t.position
-LEFT JOIN fact_declarations old ON old.hash = d.before
-LEFT JOIN fact_declarations new ON new.hash = d.after
+LEFT JOIN fact_declarations old ON old.id = d.before
+LEFT JOIN fact_declarations new ON new.id = d.after
 WHERE t.kind = 'release';

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 )
@@ -79,19 +80,38 @@ type Declaration struct {
 	Generated bool
 }
 
-// ID is the same for equal declarations, in any database. 0 is kept for an absent name.
-type ID int64
-
-// ID returns a hash of all that the declaration holds.
-func (d *Declaration) ID() ID {
+// Hash returns a hash of all that the declaration holds.
+func (d *Declaration) Hash() uint64 {
 	text := make([]byte, 0, 512) // which most fit in, on the stack
 	for _, field := range [...]string{
 		string(d.Kind), d.Name, d.File, string(d.Standing), d.Text, d.Binary, d.Source, d.Uses, d.Spelled,
 	} {
 		text = append(append(text, field...), 0)
 	}
-	text = strconv.AppendBool(text, d.Generated)
-	return cmp.Or(ID(xxhash.Sum64(text)), 1)
+	return xxhash.Sum64(strconv.AppendBool(text, d.Generated))
+}
+
+// ID is the row of a form in one database. Equal forms may have different ones.
+type ID int64
+
+// Form is a declaration as it is kept. Lists and timelines share it, so nothing may change it.
+type Form struct {
+	Declaration
+	ID ID // 0 until it is saved
+}
+
+// Absent is the form of a name that is not there.
+var Absent = &Form{}
+
+// NewForm returns a form that keeps no file's text in memory.
+func NewForm(d Declaration) *Form {
+	if d.Standing == "" {
+		return Absent
+	}
+	for _, field := range [...]*string{&d.Name, &d.Text, &d.Uses, &d.Spelled} {
+		*field = strings.Clone(*field)
+	}
+	return &Form{Declaration: d}
 }
 
 // Distinct keeps the first declaration of each key.
