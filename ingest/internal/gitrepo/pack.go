@@ -5,16 +5,12 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"math"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"github.com/go-git/go-billy/v5"
 	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/cache"
 	"github.com/go-git/go-git/v5/plumbing/format/idxfile"
-	"github.com/go-git/go-git/v5/plumbing/format/packfile"
 )
 
 // pack is a pack file with its index, which all readers share.
@@ -58,6 +54,11 @@ func (r *Repo) PackedSize() (size int64) {
 	return size
 }
 
+func (p *pack) has(id OID) bool {
+	has, _ := p.index.Contains(plumbing.Hash(id)) // it never fails
+	return has
+}
+
 // newView returns an index with the same entries. To find the bases of deltas, go-git builds a map of the whole pack
 // in the index that it is given. In a view, that map is freed with the readers that used it.
 func (p *pack) newView() idxfile.Index {
@@ -85,19 +86,3 @@ func readIndex(path string) (*idxfile.MemoryIndex, error) {
 	index := idxfile.NewMemoryIndex()
 	return index, idxfile.NewDecoder(file).Decode(index)
 }
-
-// decoder is given no file system. With one, go-git inflates a large object once for its size and again for its
-// content.
-func (p *pack) decoder(index idxfile.Index, objects cache.Object) *packfile.Packfile {
-	file := packView{view: io.NewSectionReader(p.file, 0, math.MaxInt64)}
-	return packfile.NewPackfileWithCache(index, nil, file, objects, 0)
-}
-
-// packView is one reader's position in a shared file. A decoder only reads and seeks.
-type packView struct {
-	billy.File
-	view *io.SectionReader
-}
-
-func (v packView) Read(p []byte) (int, error)                   { return v.view.Read(p) }
-func (v packView) Seek(offset int64, whence int) (int64, error) { return v.view.Seek(offset, whence) }

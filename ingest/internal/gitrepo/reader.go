@@ -9,13 +9,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/cache"
 	"github.com/go-git/go-git/v5/plumbing/format/idxfile"
 	"github.com/go-git/go-git/v5/plumbing/format/objfile"
-	"github.com/go-git/go-git/v5/plumbing/format/packfile"
 	"github.com/go-git/go-git/v5/plumbing/hash"
 )
 
@@ -24,10 +23,10 @@ const MaxBlob = 32 << 20
 
 // A reader keeps unpacked objects, mostly as the bases of deltas.
 const (
-	cacheSize = 48 * cache.MiByte
+	cacheSize = 48 << 20
 	// scanCacheSize is for reading every version of each file. Generated files of some megabytes stand in chains
 	// of fifty, and a smaller cache has each unpacked several times.
-	scanCacheSize = 256 * cache.MiByte
+	scanCacheSize = 256 << 20
 )
 
 // The reasons why an object is not to be had.
@@ -38,7 +37,7 @@ var (
 )
 
 func init() {
-	// go-git hashes every object that it unpacks, and its collision-detecting SHA-1 is the larger part of that work.
+	// go-git hashes all that it reads from a pack, and its collision-detecting SHA-1 is several times slower.
 	_ = hash.RegisterHash(crypto.SHA1, sha1.New) // fails only for other algorithms
 }
 
@@ -46,9 +45,10 @@ func init() {
 type Reader struct {
 	packs    []*pack
 	indexes  []func() idxfile.Index // by pack, made on first use and shared with forks
-	decoders []*packfile.Packfile   // by pack, made on first use
+	decoders []*decoder             // by pack, made on first use
 	folders  []string
-	cache    cache.Object
+	cache    *objectCache
+	blocks   blocks
 }
 
 // NewReader returns a reader that tries the repositories in order.
@@ -64,35 +64,28 @@ func NewGlancingReader(repos ...*Repo) *Reader {
 	return newReader(repos, (*pack).newForwardView, cacheSize)
 }
 
-func newReader(repos []*Repo, viewOf func(*pack) idxfile.Index, cacheSize cache.FileSize) *Reader {
-	r := &Reader{cache: sharedCache{cache.NewObjectLRU(cacheSize)}}
+func newReader(repos []*Repo, viewOf func(*pack) idxfile.Index, cacheSize int64) *Reader {
+	r := &Reader{cache: newObjectCache(cacheSize)}
 	for _, repo := range repos {
 		r.packs, r.folders = append(r.packs, repo.packs...), append(r.folders, repo.folders...)
 	}
 	for _, p := range r.packs {
 		r.indexes = append(r.indexes, sync.OnceValue(func() idxfile.Index { return viewOf(p) }))
 	}
-	r.decoders = make([]*packfile.Packfile, len(r.packs))
+	r.decoders = make([]*decoder, len(r.packs))
 	return r
 }
 
 // Fork returns a reader for another goroutine. The two share their cache, so memory does not grow with the cores.
 func (r *Reader) Fork() *Reader {
-	return &Reader{r.packs, r.indexes, make([]*packfile.Packfile, len(r.packs)), r.folders, r.cache}
-}
-
-type sharedCache struct{ cache.Object }
-
-// Put has the object hashed before the cache takes its lock.
-func (c sharedCache) Put(object plumbing.EncodedObject) {
-	object.Hash()
-	c.Object.Put(object)
+	return &Reader{
+		packs: r.packs, indexes: r.indexes, decoders: make([]*decoder, len(r.packs)), folders: r.folders, cache: r.cache,
+	}
 }
 
 // Has reports whether any of the repositories has an object.
 func (r *Reader) Has(id OID) bool {
-	decoder, _ := r.packed(id)
-	return decoder != nil || r.loosePath(id) != ""
+	return r.packed(id) != nil || r.loosePath(id) != ""
 }
 
 // Blob returns a file's content, which the caller must not change. The zero id is an empty file.
@@ -100,11 +93,10 @@ func (r *Reader) Blob(id OID) ([]byte, error) {
 	if id.IsZero() {
 		return nil, nil
 	}
-	if _, cached := r.cache.Get(plumbing.Hash(id)); !cached {
-		if decoder, offset := r.packed(id); decoder != nil {
-			if size, err := decoder.GetSizeByOffset(offset); err == nil && size > MaxBlob {
-				return nil, ErrTooLarge
-			}
+	defer r.cache.wasRead(id)
+	if _, cached := r.cache.get(id); !cached {
+		if decoder := r.packed(id); decoder != nil && decoder.isKnownTooLarge(id) {
+			return nil, ErrTooLarge
 		}
 	}
 	data, err := r.raw(id)
@@ -120,12 +112,12 @@ func (r *Reader) raw(id OID) ([]byte, error) {
 }
 
 func (r *Reader) object(id OID) (kind plumbing.ObjectType, data []byte, err error) {
-	if object, cached := r.cache.Get(plumbing.Hash(id)); cached {
+	if object, cached := r.cache.get(id); cached {
 		data, err = contentOf(object)
 		return object.Type(), data, err
 	}
-	if decoder, _ := r.packed(id); decoder != nil {
-		kind, data, err = unpack(decoder, id)
+	if decoder := r.packed(id); decoder != nil {
+		kind, data, err = decoder.unpack(id)
 	} else if path := r.loosePath(id); path != "" {
 		kind, data, err = readLoose(path, id)
 	} else {
@@ -137,19 +129,16 @@ func (r *Reader) object(id OID) (kind plumbing.ObjectType, data []byte, err erro
 	return kind, data, err
 }
 
-func (r *Reader) packed(id OID) (*packfile.Packfile, int64) {
-	for i, p := range r.packs {
-		if has, _ := p.index.Contains(plumbing.Hash(id)); !has { // it never fails
-			continue
-		}
-		if r.decoders[i] == nil {
-			r.decoders[i] = p.decoder(r.indexes[i](), r.cache)
-		}
-		if offset, err := r.decoders[i].FindOffset(plumbing.Hash(id)); err == nil {
-			return r.decoders[i], offset
-		}
+// packed returns the decoder of the first pack that has an object, or nil.
+func (r *Reader) packed(id OID) *decoder {
+	i := slices.IndexFunc(r.packs, func(p *pack) bool { return p.has(id) })
+	if i < 0 {
+		return nil
 	}
-	return nil, 0
+	if r.decoders[i] == nil {
+		r.decoders[i] = r.packs[i].newDecoder(r.indexes[i](), r.cache, &r.blocks)
+	}
+	return r.decoders[i]
 }
 
 func (r *Reader) loosePath(id OID) string {
@@ -161,20 +150,6 @@ func (r *Reader) loosePath(id OID) string {
 		}
 	}
 	return ""
-}
-
-var errWrongContent = errors.New("its content does not match its id")
-
-func unpack(decoder *packfile.Packfile, id OID) (plumbing.ObjectType, []byte, error) {
-	object, err := decoder.Get(plumbing.Hash(id))
-	if err != nil {
-		return 0, nil, err
-	}
-	if object.Hash() != plumbing.Hash(id) {
-		return 0, nil, errWrongContent
-	}
-	data, err := contentOf(object)
-	return object.Type(), data, err
 }
 
 // contentOf borrows an object's bytes where a read would copy them.

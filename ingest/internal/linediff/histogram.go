@@ -71,18 +71,15 @@ func runAround(a, b []rune, i, j int) equalRun {
 }
 
 // every is like shared, but keeps all lines: one that only one text has still ends a run.
-func every(before, after [][]byte) (a, b sequence) {
-	table := newInterner(before)
-	for index, first := range table.firsts {
-		a.symbols, a.indexes = append(a.symbols, firstSymbol+first), append(a.indexes, index)
+func (c *Comparer) every() (a, b sequence) {
+	for index, name := range c.lines.oldNames {
+		a.symbols, a.indexes = append(a.symbols, firstSymbol+name), append(a.indexes, index)
 	}
-	onlyAfter := firstSymbol + rune(len(before))
-	for index, line := range after {
-		symbol := onlyAfter
-		if first := table.find(line); first >= 0 {
-			symbol = firstSymbol + first
+	for index, name := range c.lines.newNames {
+		if name == onlyNew {
+			name = int32(len(c.lines.old))
 		}
-		b.symbols, b.indexes = append(b.symbols, symbol), append(b.indexes, index)
+		b.symbols, b.indexes = append(b.symbols, firstSymbol+name), append(b.indexes, index)
 	}
 	return a, b
 }

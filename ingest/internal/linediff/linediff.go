@@ -28,12 +28,22 @@ type Diff struct {
 	Hunks    []Hunk
 }
 
+// Count returns how many lines were deleted and added.
+func (d Diff) Count() (deleted, added int) {
+	for _, h := range d.Hunks {
+		deleted, added = deleted+h.OldEnd-h.OldStart, added+h.NewEnd-h.NewStart
+	}
+	return deleted, added
+}
+
 // Changed returns the deleted and the added lines.
 func (d Diff) Changed() (deleted, added [][]byte) {
 	if len(d.Hunks) == 1 { // as in every new file, whose lines need no copy
 		h := d.Hunks[0]
 		return slices.Clip(d.Old[h.OldStart:h.OldEnd]), slices.Clip(d.New[h.NewStart:h.NewEnd])
 	}
+	deletedCount, addedCount := d.Count()
+	deleted, added = make([][]byte, 0, deletedCount), make([][]byte, 0, addedCount)
 	for _, h := range d.Hunks {
 		deleted = append(deleted, d.Old[h.OldStart:h.OldEnd]...)
 		added = append(added, d.New[h.NewStart:h.NewEnd]...)
@@ -42,34 +52,41 @@ func (d Diff) Changed() (deleted, added [][]byte) {
 }
 
 // Compare returns a minimal diff, or false if the texts are past the limits.
-func Compare(before, after []byte) (Diff, bool) {
-	before, after = trim(before, after)
-	return compare(before, after, func(m *matcher) bool { return m.match(shared(m.diff.Old, m.diff.New)) })
+func Compare(before, after []byte) (Diff, bool) { return new(Comparer).Compare(before, after) }
+
+// Comparer compares many texts in the same memory. Its zero value is ready for use.
+type Comparer struct {
+	lines interner
+	a, b  sequence
+	used  []bool
+	seen  []sighting
+	hunks []Hunk
 }
 
-func compare(before, after []byte, keepEqualLines func(*matcher) bool) (Diff, bool) {
+// Compare is like the function of that name, but the diff holds only until the next call.
+func (c *Comparer) Compare(before, after []byte) (Diff, bool) {
+	before, after = trim(before, after)
+	return c.compare(before, after, func(m *matcher) bool { return m.match(c.shared()) })
+}
+
+func (c *Comparer) compare(before, after []byte, keepEqualLines func(*matcher) bool) (Diff, bool) {
 	oldLines, newLines := bytes.Count(before, newline), bytes.Count(after, newline)
 	if oldLines+newLines > MaxLines {
 		return Diff{}, false
 	}
-	d := Diff{Old: split(before, oldLines), New: split(after, newLines)}
-	m := matcher{diff: &d}
+	c.lines.read(before, after, oldLines, newLines)
+	c.seen = zeroed(c.seen, len(c.lines.oldNames)+1) // one more for the symbol of new lines
+	d := Diff{Old: c.lines.old, New: c.lines.new, Hunks: c.hunks[:0]}
+	m := matcher{diff: &d, seen: c.seen}
 	if !keepEqualLines(&m) {
 		return Diff{}, false
 	}
 	m.keep(len(d.Old), len(d.New))
+	c.hunks = d.Hunks
 	return d, true
 }
 
 var newline = []byte{'\n'}
-
-func split(text []byte, count int) [][]byte {
-	lines := make([][]byte, 0, count+1)
-	for line := range bytes.Lines(text) {
-		lines = append(lines, line)
-	}
-	return lines
-}
 
 // trim cuts the whole lines that both texts start and end with. Most diffs touch little of a file.
 func trim(a, b []byte) ([]byte, []byte) {
@@ -112,26 +129,27 @@ func (s sequence) slice(from, to int) sequence {
 	return sequence{s.symbols[from:to], s.indexes[from:to]}
 }
 
-// shared interns the lines and drops those that only one text has, since they can match nothing.
-func shared(before, after [][]byte) (a, b sequence) {
-	if len(before) == 0 || len(after) == 0 {
-		return a, b
-	}
-	table := newInterner(before)
-	used := make([]bool, len(before))
-	b = sequence{make([]rune, 0, len(after)), make([]int, 0, len(after))}
-	for index, line := range after {
-		if first := table.find(line); first >= 0 {
-			used[first] = true
-			b.symbols, b.indexes = append(b.symbols, firstSymbol+first), append(b.indexes, index)
+// emptied returns a sequence with room for n symbols, in the same memory if that is enough.
+func (s sequence) emptied(n int) sequence {
+	return sequence{slices.Grow(s.symbols[:0], n), slices.Grow(s.indexes[:0], n)}
+}
+
+// shared drops the lines that only one text has, since they can match nothing.
+func (c *Comparer) shared() (a, b sequence) {
+	a, b = c.a.emptied(len(c.lines.oldNames)), c.b.emptied(len(c.lines.newNames))
+	used := zeroed(c.used, len(c.lines.oldNames))
+	for index, name := range c.lines.newNames {
+		if name != onlyNew {
+			used[name] = true
+			b.symbols, b.indexes = append(b.symbols, firstSymbol+name), append(b.indexes, index)
 		}
 	}
-	a = sequence{make([]rune, 0, len(before)), make([]int, 0, len(before))}
-	for index, first := range table.firsts {
-		if used[first] {
-			a.symbols, a.indexes = append(a.symbols, firstSymbol+first), append(a.indexes, index)
+	for index, name := range c.lines.oldNames {
+		if used[name] {
+			a.symbols, a.indexes = append(a.symbols, firstSymbol+name), append(a.indexes, index)
 		}
 	}
+	c.a, c.b, c.used = a, b, used
 	return a, b
 }
 
@@ -139,6 +157,8 @@ func shared(before, after [][]byte) (a, b sequence) {
 type matcher struct {
 	diff             *Diff
 	nextOld, nextNew int
+	seen             []sighting // by symbol
+	round            int32
 }
 
 func (m *matcher) keep(oldIndex, newIndex int) {
@@ -181,7 +201,7 @@ func (m *matcher) between(a, b sequence) bool {
 }
 
 func (m *matcher) search(a, b sequence) {
-	if len(a.symbols) == 0 || len(b.symbols) == 0 {
+	if len(a.symbols) == 0 || len(b.symbols) == 0 || m.keepIfObvious(a, b) {
 		return
 	}
 	if isTangled(a.symbols, b.symbols) {

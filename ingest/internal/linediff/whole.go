@@ -6,7 +6,8 @@ import "bytes"
 // It need not be minimal. Old and New hold every line, and a hunk that could stand in several places, such as one more
 // of a repeated line, stands where git puts it.
 func CompareWhole(before, after []byte) (Diff, bool) {
-	d, ok := compare(before, after, func(m *matcher) bool { return m.histogram(every(m.diff.Old, m.diff.New)) })
+	var c Comparer
+	d, ok := c.compare(before, after, func(m *matcher) bool { return m.histogram(c.every()) })
 	if !ok {
 		return d, false
 	}

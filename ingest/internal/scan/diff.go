@@ -23,7 +23,9 @@ type Diff struct {
 	submodule bool
 }
 
-func (d *Diff) read(reader *gitrepo.Reader) error {
+func (d *Diff) needsBlobs() bool { return !d.submodule && d.Old != d.New }
+
+func (d *Diff) read(reader *gitrepo.Reader, comparer *linediff.Comparer) error {
 	oldID, newID := gitrepo.OID(d.Old), gitrepo.OID(d.New)
 	d.Patch = fingerprint.OfBlobs(hexOrNone(oldID), hexOrNone(newID))
 	if d.submodule { // git shows its commit as one line
@@ -54,13 +56,13 @@ func (d *Diff) read(reader *gitrepo.Reader) error {
 	case IsBinary(before) || IsBinary(after):
 		d.Kind = history.Binary
 	default:
-		d.compare(before, after)
+		d.compare(comparer, before, after)
 	}
 	return nil
 }
 
-func (d *Diff) compare(before, after []byte) {
-	lines, ok := linediff.Compare(before, after)
+func (d *Diff) compare(comparer *linediff.Comparer, before, after []byte) {
+	lines, ok := comparer.Compare(before, after)
 	if !ok {
 		d.Kind = history.Oversized
 		return

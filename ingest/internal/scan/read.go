@@ -57,7 +57,7 @@ func (e *edit) read(reader *gitrepo.Reader) (err error) {
 // readEdits fills in what each edit does, given its trees.
 func (w *workers) readEdits(ctx context.Context, edits []edit, progress func(float64)) error {
 	return w.each(ctx, len(edits), func(done float64) { progress(treeShare * done) },
-		func(reader *gitrepo.Reader, i int) error { return edits[i].read(reader) })
+		func(one *worker, i int) error { return edits[i].read(one.reader) })
 }
 
 // newDiffs sorts by file name and then newest first, as packs order their deltas.
@@ -81,6 +81,14 @@ func newDiffs(edits []edit, again []history.Pair, isStored func(history.Pair) bo
 
 // readDiffs fills in the diffs that newDiffs returned.
 func (w *workers) readDiffs(ctx context.Context, diffs []*Diff, progress func(float64)) error {
+	var blobs []gitrepo.OID
+	for _, d := range diffs {
+		if d.needsBlobs() {
+			blobs = append(blobs, gitrepo.OID(d.Old), gitrepo.OID(d.New))
+		}
+	}
+	w.reader().Expect(blobs)
+	defer w.reader().Expect(nil)
 	return w.each(ctx, len(diffs), func(done float64) { progress(treeShare + (1-treeShare)*done) },
-		func(reader *gitrepo.Reader, i int) error { return diffs[i].read(reader) })
+		func(one *worker, i int) error { return diffs[i].read(one.reader, &one.comparer) })
 }

@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"rocaudit/ingest/internal/gitrepo"
+	"rocaudit/ingest/internal/linediff"
 )
 
 const (
@@ -18,18 +19,23 @@ const (
 )
 
 // workers read from the same repositories, one on each core.
-type workers struct{ readers []*gitrepo.Reader }
+type workers struct{ all []*worker }
+
+type worker struct {
+	reader   *gitrepo.Reader
+	comparer linediff.Comparer
+}
 
 func newWorkers(repos []*gitrepo.Repo) *workers {
-	w := &workers{[]*gitrepo.Reader{gitrepo.NewScanningReader(repos...)}}
+	w := &workers{[]*worker{{reader: gitrepo.NewScanningReader(repos...)}}}
 	for range min(runtime.GOMAXPROCS(0), maxWorkers) - 1 {
-		w.readers = append(w.readers, w.reader().Fork())
+		w.all = append(w.all, &worker{reader: w.reader().Fork()})
 	}
 	return w
 }
 
 // reader lends a reader, for use while the workers are idle.
-func (w *workers) reader() *gitrepo.Reader { return w.readers[0] }
+func (w *workers) reader() *gitrepo.Reader { return w.all[0].reader }
 
 // walk returns the commits that tips reach, parents first. It stops at those that are known.
 func (w *workers) walk(
@@ -40,23 +46,23 @@ func (w *workers) walk(
 
 // each shares out the numbers below n in runs, since neighbours share their delta bases.
 func (w *workers) each(
-	ctx context.Context, n int, progress func(float64), work func(*gitrepo.Reader, int) error,
+	ctx context.Context, n int, progress func(float64), work func(*worker, int) error,
 ) error {
 	runs := make(chan [2]int, n)
 	for start := 0; start < n; {
 		// Runs shorten towards the end, or one worker could be left alone with a run of large files.
-		end := start + min(longestRun, 1+(n-start)/(runsAhead*len(w.readers)))
+		end := start + min(longestRun, 1+(n-start)/(runsAhead*len(w.all)))
 		runs <- [2]int{start, end}
 		start = end
 	}
 	close(runs)
 	group, ctx := errgroup.WithContext(ctx)
-	for _, reader := range w.readers {
+	for _, worker := range w.all {
 		group.Go(func() error {
 			for run := range runs {
 				progress(float64(run[0]) / float64(n))
 				for i := run[0]; i < run[1]; i++ {
-					if err := errors.Join(ctx.Err(), work(reader, i)); err != nil {
+					if err := errors.Join(ctx.Err(), work(worker, i)); err != nil {
 						return err
 					}
 				}
