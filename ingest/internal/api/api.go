@@ -14,6 +14,7 @@ import (
 	"rocaudit/ingest/internal/api/compile"
 	"rocaudit/ingest/internal/api/decl"
 	"rocaudit/ingest/internal/api/lex"
+	"rocaudit/ingest/internal/api/outline"
 	"rocaudit/ingest/internal/history"
 	"rocaudit/ingest/internal/pathclass"
 )
@@ -58,10 +59,12 @@ type Reader struct {
 	public, private []string
 
 	stripper lex.Stripper
+	outliner outline.Outliner
 	compiler compile.Compiler
 	folders  recent[history.OID, []history.Entry]
 	commands recent[history.OID, []cmake.Command]
 	headers  recent[int64, *header]
+	outlines outlines
 	compiled recent[int64, compile.Result]
 	versions recent[version, []writtenForm]
 }

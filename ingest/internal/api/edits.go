@@ -7,9 +7,7 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"rocaudit/ingest/internal/api/cmake"
 	"rocaudit/ingest/internal/api/decl"
-	"rocaudit/ingest/internal/api/outline"
 	"rocaudit/ingest/internal/history"
 	"rocaudit/ingest/internal/pathclass"
 )
@@ -148,10 +146,11 @@ func (r *Reader) written(v version) ([]writtenForm, bool) {
 		r.versions.age()
 	}
 	return r.versions.get(v, func() ([]writtenForm, bool) {
+		if v.role == roleHeader {
+			return r.writtenInHeader(v)
+		}
 		content, ok := r.source.Blob(v.blob)
 		switch v.role {
-		case roleHeader:
-			return writtenInHeader(v.path, r.stripper.Strip(content)), ok
 		case roleCMake:
 			return asWritten(writtenInCMake(v.path, string(content))...), ok
 		case roleExports:
@@ -168,12 +167,14 @@ func asWritten(all ...decl.Declaration) (forms []writtenForm) {
 	return forms
 }
 
-func writtenInHeader(file, code string) []writtenForm {
-	if strings.HasSuffix(file, ".in") {
-		code = cmake.Configure(code, nil)
+func (r *Reader) writtenInHeader(v version) ([]writtenForm, bool) {
+	o, ok := r.outlines.byBlob[v.blob]
+	if isTemplate := strings.HasSuffix(v.path, ".in"); !ok || isTemplate {
+		var code string
+		code, ok = r.codeOf(v.blob, isTemplate, nil)
+		o = r.outliner.Of(code)
 	}
-	o := outline.Of(code)
-	isCPlusPlus := o.CPlusPlus || pathclass.IsCPlusPlusHeader(file)
+	isCPlusPlus := o.CPlusPlus || pathclass.IsCPlusPlusHeader(v.path)
 	all := make([]writtenForm, 0, len(o.Entries))
 	for _, entry := range o.Entries {
 		d := writtenForm{entry.Key, decl.Written, entry.Text}
@@ -189,5 +190,5 @@ func writtenInHeader(file, code string) []writtenForm {
 		}
 		all = append(all, d)
 	}
-	return all
+	return all, ok
 }

@@ -12,13 +12,14 @@ import (
 	"rocaudit/ingest/internal/api/decl"
 	"rocaudit/ingest/internal/api/lex"
 	"rocaudit/ingest/internal/api/outline"
+	"rocaudit/ingest/internal/history"
 	"rocaudit/ingest/internal/pathclass"
 )
 
 // header is a public header, read as far as names.
 type header struct {
 	compile.Header
-	hash        uint64 // of its code
+	hash        uint64 // of its code, which only one in C keeps
 	isCPlusPlus bool
 }
 
@@ -68,16 +69,45 @@ func (r *Reader) openHeaders(public []publicHeader) (headers []*header, unread [
 
 func (r *Reader) openHeader(file publicHeader) (*header, bool) {
 	return r.headers.get(digest("header", file.inputs()), func() (*header, bool) {
-		content, ok := r.source.Blob(file.blob)
-		code := r.stripper.Strip(content)
-		if file.IsTemplate {
-			code = cmake.Configure(code, file.Switches)
+		code, ok := r.codeOf(file.blob, file.IsTemplate, file.Switches)
+		h := &header{Header: compile.Header{Path: file.Source, Installed: file.Destination}}
+		h.Outline = r.outliner.Of(code)
+		h.Outline.Entries = slices.Clone(h.Outline.Entries)
+		if h.isCPlusPlus = h.Outline.CPlusPlus || pathclass.IsCPlusPlusHeader(file.Destination); !h.isCPlusPlus {
+			h.Code, h.hash = code, xxhash.Sum64String(code)
 		}
-		h := &header{hash: xxhash.Sum64String(code)}
-		h.Path, h.Installed, h.Code, h.Outline = file.Source, file.Destination, code, outline.Of(code)
-		h.isCPlusPlus = h.Outline.CPlusPlus || pathclass.IsCPlusPlusHeader(file.Destination)
+		if ok && !file.IsTemplate {
+			r.outlines.keep(file.blob, h.Outline)
+		}
 		return h, ok
 	})
+}
+
+func (r *Reader) codeOf(blob history.OID, isTemplate bool, switches []string) (string, bool) {
+	content, ok := r.source.Blob(blob)
+	code := r.stripper.Strip(content)
+	if isTemplate {
+		code = cmake.Configure(code, switches)
+	}
+	return code, ok
+}
+
+// outlines are those of the headers at tracked refs, which the changes that made them need again.
+type outlines struct {
+	byBlob  map[history.OID]outline.Outline
+	entries int
+}
+
+// maxOutlined is in entries, of some hundred bytes each.
+const maxOutlined = 300_000
+
+func (o *outlines) keep(blob history.OID, found outline.Outline) {
+	if o.byBlob == nil {
+		o.byBlob = map[history.OID]outline.Outline{}
+	}
+	if o.entries += len(found.Entries); o.entries <= maxOutlined {
+		o.byBlob[blob] = found
+	}
 }
 
 // compile does nothing if only comments or C++ headers differ from the last release's.

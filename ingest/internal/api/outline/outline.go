@@ -37,25 +37,6 @@ const (
 	maxName   = 512 // bytes, with its qualifiers
 )
 
-// Of outlines code that went through lex.Strip.
-func Of(code string) Outline {
-	r := reader{scanner: scanner{Lexer: lex.Lexer{Code: code}}, scopes: []scope{{}}}
-	r.Entries = make([]Entry, 0, len(code)/128)
-	for {
-		head, end := r.statement()
-		switch end {
-		case lex.End:
-			return r.Outline
-		case ';':
-			r.declaration(head)
-		case '{':
-			r.openBrace(head)
-		case '}':
-			r.closeBrace()
-		}
-	}
-}
-
 // scope is a pair of braces that holds declarations.
 type scope struct {
 	prefix    string // "outer::Inner::"
@@ -66,7 +47,7 @@ type scope struct {
 	isRecord  bool // it is a struct, a union or a class
 	tag       string
 	isTypedef bool
-	start     int // of its body in the code
+	start     int // of its body in the code, if it is a record of C
 }
 
 type reader struct {
@@ -85,6 +66,20 @@ func (r *reader) record(kind decl.Kind, name, text string) {
 		name, text = in.prefix+name, ""
 	}
 	r.add(Entry{Key: decl.Key{Kind: kind, Name: name}, Text: text})
+}
+
+// readOne reads a statement or a brace, and reports whether there was one.
+func (r *reader) readOne() bool {
+	head, end := r.statement()
+	switch end {
+	case ';':
+		r.declaration(head)
+	case '{':
+		r.openBrace(head)
+	case '}':
+		r.closeBrace()
+	}
+	return end != lex.End
 }
 
 // statement reads up to the next semicolon or brace, and follows the labels that make members private.
@@ -123,7 +118,7 @@ func (r *reader) function(head []lex.Token, isTemplate bool) {
 	name := FunctionName(head)
 	switch {
 	case name < 0 || head[name].Text == r.scope().tag:
-	case isTemplate || r.scope().cPlusPlus || r.CPlusPlus:
+	case isTemplate || r.scope().cPlusPlus || r.cPlusPlus:
 		r.record(decl.Function, head[name].Text, "")
 	default:
 		r.record(decl.Function, head[name].Text, r.signature(head, name))
@@ -160,12 +155,14 @@ func (r *reader) enter(head []lex.Token, keyword, name string, isTemplate bool) 
 			inner.prefix = outer.prefix
 		}
 	default:
-		inner.isRecord, inner.tag, inner.isTypedef, inner.start = true, name, has(head, "typedef"), r.At
+		inner.isRecord, inner.tag, inner.isTypedef = true, strings.Clone(name), has(head, "typedef")
 		inner.private = keyword == "class"
 		inner.cPlusPlus = inner.cPlusPlus || inner.private || isTemplate
 	}
 	if inner.cPlusPlus {
 		r.sawCPlusPlus()
+	} else if inner.isRecord {
+		inner.start = r.At
 	}
 	r.scopes = append(r.scopes, inner)
 }

@@ -10,24 +10,34 @@ import (
 // scanner hands out a header's tokens, and deals with its directives on the way.
 type scanner struct {
 	lex.Lexer
-	Outline
-	buffer []lex.Token // of the current statement
-	spare  []lex.Token // for writing a signature
+	progress
+	entries []Entry
+	buffer  []lex.Token // of the current statement
+	spare   []lex.Token // for writing a signature
+}
+
+// progress is what the directives and statements so far have shown.
+type progress struct {
+	cPlusPlus, guarded bool // as in Outline
 
 	conditions int    // how many #if are open
 	guard      string // the macro that the first directive tests
 	guardDepth int    // 1 within the guard
-	directives int    // how many have been read
+	directives int    // how many have been read, as far as that tells a guard
 }
+
+// guardDirectives are the #ifndef and the #define with which a guard starts.
+const guardDirectives = 2
 
 func (s *scanner) isConditional() bool { return s.conditions > s.guardDepth }
 
 func (s *scanner) add(entry Entry) {
+	entry.Name = strings.Clone(entry.Name) // or it would keep all of the code in memory
 	entry.Conditional = s.isConditional()
-	s.Entries = append(s.Entries, entry)
+	s.entries = append(s.entries, entry)
 }
 
-func (s *scanner) sawCPlusPlus() { s.CPlusPlus = s.CPlusPlus || !s.isConditional() }
+func (s *scanner) sawCPlusPlus() { s.cPlusPlus = s.cPlusPlus || !s.isConditional() }
 
 func (s *scanner) next() lex.Token {
 	token := s.Next()
@@ -106,12 +116,12 @@ func (s *scanner) skipBody() {
 // directive reads only the first branch of a conditional within a body, since each may open the same brace.
 func (s *scanner) directive(line string, inBody bool) {
 	name, rest := lex.SplitDirective(line)
-	s.directives++
+	s.directives = min(s.directives+1, guardDirectives+1)
 	switch name {
 	case "if", "ifdef", "ifndef":
 		s.conditions++
 		if s.directives == 1 && (name == "ifndef" || strings.Contains(rest, "!")) {
-			s.guard = rest
+			s.guard = strings.Clone(rest)
 		}
 		if name == "if" && strings.TrimSpace(rest) == "0" {
 			s.skipBranch(true)
@@ -127,7 +137,7 @@ func (s *scanner) directive(line string, inBody bool) {
 		s.define(rest)
 	case "pragma":
 		if strings.TrimSpace(rest) == "once" {
-			s.Guarded = true
+			s.guarded = true
 			s.directives-- // a guard may still follow
 		}
 	}
@@ -159,8 +169,8 @@ func (s *scanner) define(definition string) {
 	if name == "" {
 		return
 	}
-	if s.directives == 2 && strings.Contains(s.guard, name) {
-		s.Guarded, s.guardDepth = true, 1
+	if s.directives == guardDirectives && strings.Contains(s.guard, name) {
+		s.guarded, s.guardDepth = true, 1
 		return
 	}
 	entry := Entry{Key: decl.Key{Kind: decl.Macro, Name: name}, TakesArgs: strings.HasPrefix(value, "(")}
