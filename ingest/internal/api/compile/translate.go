@@ -37,14 +37,27 @@ func newTranslator(u *unit, statements []*statement, outcomes map[uint64]*outcom
 	return &translator{u, statements, outcomes, baseAllowance + allowancePerByte*size}
 }
 
+// batchAfterFailure is how many statements are tried next after one has failed. Failures come in crowds, and each
+// wastes the work on all that was tried with it. The number doubles with each attempt that succeeds.
+const batchAfterFailure = 16
+
 // run hands the front end all that is open. That stops at a syntax error, so what stood before one goes by itself next.
 func (t *translator) run() error {
-	for end := len(t.statements); t.allowance > 0; {
+	all := len(t.statements)
+	for end, batch := all, all; t.allowance > 0; {
 		open := t.open(end)
-		if len(open) == 0 && end == len(t.statements) {
+		if len(open) == 0 && end == all {
 			return nil
 		}
-		end = t.attempt(open)
+		if end == all {
+			open = open[:min(len(open), batch)]
+		}
+		wasAll := end == all
+		if end = t.attempt(open); end < all {
+			batch = batchAfterFailure
+		} else if wasAll {
+			batch = min(2*batch, all)
+		}
 	}
 	return errTooCostly
 }
