@@ -132,6 +132,7 @@ func TestHostileCMakeIsUnknown(t *testing.T) {
 	for story, build := range map[string]string{
 		"a long list is searched often": long + strings.Repeat("if(a IN_LIST A)\nendif()\n", 5000),
 		"a long text is tested often":   long + strings.Repeat("if(A)\nendif()\n", 5000),
+		"each match reads to the end":   long + `string(REGEX MATCHALL "x*y|x|` + strings.Repeat("z", 80) + `" B ${A})`,
 		"many files go to a long path":  long + "install(FILES" + many + " DESTINATION ${A})",
 		"the same for a copy":           long + "file(COPY" + many + " DESTINATION ${A})",
 		"many come from a long path":    long + "set(CMAKE_CURRENT_SOURCE_DIR ${A})\ninstall(FILES" + many + ")",

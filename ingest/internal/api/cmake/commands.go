@@ -122,14 +122,24 @@ func (r *run) regexCommand(verb, expression string, args []string) {
 	case pattern == nil:
 	case verb == "MATCH":
 		r.set(at(args, 0), at(r.match(expression, input(1)), 0))
-	case verb == "MATCHALL":
+	case verb == "MATCHALL" && r.affordsAll(pattern, input(1)):
 		r.set(at(args, 0), pattern.FindAllString(input(1), -1)...)
-	case verb == "REPLACE":
+	case verb == "REPLACE" && r.affordsAll(pattern, input(2)):
 		if r.spend(len(input(2)) * len(at(args, 0))); !r.exhausted() {
 			replacement := backReference.ReplaceAllString(at(args, 0), "$${$1}")
 			r.set(at(args, 1), pattern.ReplaceAllString(input(2), replacement))
 		}
 	}
+}
+
+// rescanDiscount allows for real expressions, which read little beyond the end of a match.
+const rescanDiscount = 16
+
+// affordsAll charges for finding every match. The search for each may read on to the end of the input.
+func (r *run) affordsAll(pattern *regexp.Regexp, input string) bool {
+	each := len(pattern.String())*len(input)/rescanDiscount + 1
+	r.spend(each * len(pattern.FindAllStringIndex(input, (maxWork-r.work)/each+1)))
+	return !r.exhausted()
 }
 
 // pattern returns nil for an expression that Go does not take, or that would cost too much on an input that long.

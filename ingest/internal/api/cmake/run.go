@@ -66,6 +66,7 @@ type run struct {
 	patterns  map[string]*regexp.Regexp
 	idleWords map[string]bool // what concernsNoPackager said
 	file      string          // of the command being run
+	expansion []byte          // a buffer for expand
 
 	untaken            int // how many of the enclosing branches are not taken
 	journal            []assignment

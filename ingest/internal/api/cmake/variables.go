@@ -86,38 +86,54 @@ var escapes = map[byte]string{'n': "\n", 't': "\t", 'r': "\r", '\n': ""}
 
 // expand replaces each ${NAME}, innermost first. The environment is empty.
 func (r *run) expand(text string) string {
-	if r.spend(len(text)); !strings.ContainsAny(text, `$\`) {
+	r.spend(len(text))
+	if plainLength(text) == len(text) {
 		return text
+	}
+	if name, opens := strings.CutPrefix(text, "${"); opens && name[plainLength(name):] == "}" {
+		return r.read(name[:len(name)-1]) // the commonest case needs no copy
 	}
 	type reference struct {
 		start int // of its name in out
 		isEnv bool
 	}
-	var out []byte
-	var open []reference
-	for i := 0; i < len(text) && !r.exhausted(); i++ {
-		switch rest := text[i:]; {
+	out, open := r.expansion[:0], make([]reference, 0, 4)
+	for rest := text; rest != "" && !r.exhausted(); {
+		length := 1
+		switch {
 		case rest[0] == '\\' && len(rest) > 1:
-			i++
-			if escaped, isEscape := escapes[rest[1]]; isEscape {
-				out = append(out, escaped...)
-			} else {
-				out = append(out, rest[1])
-			}
+			out, length = appendEscaped(out, rest[1]), 2
 		case strings.HasPrefix(rest, "${") || strings.HasPrefix(rest, "$ENV{"):
-			open, i = append(open, reference{len(out), rest[1] == 'E'}), i+strings.IndexByte(rest, '{')
+			open, length = append(open, reference{len(out), rest[1] == 'E'}), strings.IndexByte(rest, '{')+1
 		case rest[0] == '}' && len(open) > 0:
 			last, found := open[len(open)-1], ""
 			if !last.isEnv {
-				found = r.get(string(out[last.start:]))
+				found = r.read(string(out[last.start:]))
 			}
-			r.spend(len(found))
 			out, open = append(out[:last.start], found...), open[:len(open)-1]
 		default:
-			out = append(out, rest[0])
+			length += plainLength(rest[1:])
+			out = append(out, rest[:length]...)
 		}
+		rest = rest[length:]
 	}
+	r.expansion = out
 	return string(out)
+}
+
+// plainLength returns how many bytes at the start of a text mean nothing to expand.
+func plainLength(text string) (length int) {
+	for length < len(text) && text[length] != '$' && text[length] != '\\' && text[length] != '}' {
+		length++
+	}
+	return length
+}
+
+func appendEscaped(text []byte, c byte) []byte {
+	if escaped, isEscape := escapes[c]; isEscape {
+		return append(text, escaped...)
+	}
+	return append(text, c)
 }
 
 // setCommand takes a cache entry for a default, as it is in a fresh build folder.
