@@ -28,6 +28,7 @@ type Source interface {
 	Blob(blob history.OID) ([]byte, bool)
 	// Recall returns what Keep returned for these inputs, in this sync or an earlier one. It must not be changed.
 	Recall(inputs int64) ([]*decl.Form, bool)
+	// Keep copies the list.
 	Keep(inputs int64, list []decl.Declaration) []*decl.Form
 	// KeepAgain keeps a list that was just kept or recalled for other inputs.
 	KeepAgain(inputs, same int64)
@@ -61,6 +62,8 @@ type Reader struct {
 	stripper lex.Stripper
 	outliner outline.Outliner
 	compiler compile.Compiler
+	declared []decl.Declaration // a buffer for one release's
+
 	folders  recent[history.OID, []history.Entry]
 	commands recent[history.OID, []cmake.Command]
 	headers  recent[int64, *header]

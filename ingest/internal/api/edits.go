@@ -129,7 +129,7 @@ func (form *writtenForm) declaration(file string) (d decl.Declaration) {
 	}
 	if d.Kind == decl.Function && d.Standing == decl.Written {
 		// With no types resolved, any change but that of a const is taken to break both.
-		d.Source = fmt.Sprintf("%x", uint32(xxhash.Sum64String(strings.ReplaceAll(form.Text, "const ", ""))))
+		d.Source = shortHash(strings.ReplaceAll(form.Text, "const ", ""))
 		d.Binary = d.Source
 	}
 	return d

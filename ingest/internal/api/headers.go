@@ -1,8 +1,8 @@
 package api
 
 import (
-	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
@@ -44,11 +44,11 @@ func (r *Reader) readHeaders(treeKey int64, public []publicHeader) []*decl.Form 
 	forms, known := r.source.Recall(key)
 	if !known {
 		headers, unread := r.openHeaders(public)
-		all := decl.Distinct(append(declarationsOf(headers, r.compile(headers)), unread...))
+		r.declared = decl.Distinct(appendDeclared(r.declared[:0], headers, r.compile(headers)))
 		if len(unread) > 0 {
-			return r.formsOf(all...)
+			return r.formsOf(decl.Distinct(append(r.declared, unread...))...)
 		}
-		forms = r.source.Keep(key, all)
+		forms = r.source.Keep(key, r.declared)
 	}
 	r.source.KeepAgain(treeKey, key)
 	return forms
@@ -127,29 +127,26 @@ func headerDeclaration(file, name string, standing decl.Standing, reason string)
 	return decl.Declaration{Key: decl.Key{Kind: decl.Header, Name: name}, File: file, Standing: standing, Text: reason}
 }
 
-// declarationsOf returns what the compiler found, and then by name what it did not see. The first of a key counts.
-func declarationsOf(headers []*header, result compile.Result) []decl.Declaration {
-	written := make(map[decl.Key]string, len(result.Declarations))
-	for _, h := range headers {
-		for _, entry := range h.Outline.Entries {
-			if !h.isCPlusPlus && written[entry.Key] == "" {
-				written[entry.Key] = entry.Text
-			}
-		}
-	}
-	all := withUses(slices.Clone(result.Declarations), written)
+// appendDeclared adds what the compiler found, and then by name what it did not see. The first of a key counts.
+func appendDeclared(all []decl.Declaration, headers []*header, result compile.Result) []decl.Declaration {
+	all = append(all, result.Declarations...)
+	noteWriting(all, headers)
 	found, hasExact := make(map[decl.Key]bool, len(all)), map[string]bool{}
 	for _, d := range all {
-		found[d.Key], found[decl.Key{Kind: decl.Type, Name: d.Spelled}] = true, true
-		hasExact[d.File] = hasExact[d.File] || d.Standing == decl.Exact && d.Kind != decl.Macro
+		if found[d.Key] = true; d.Spelled != "" {
+			found[decl.Key{Kind: decl.Type, Name: d.Spelled}] = true
+		}
+		if d.Standing == decl.Exact && d.Kind != decl.Macro {
+			hasExact[d.File] = true
+		}
 	}
 	for _, h := range headers {
-		reason := result.Problems[h.Path]
+		reason, start := result.Problems[h.Path], len(all)
 		if h.isCPlusPlus {
 			reason = compile.CPlusPlus
 		}
-		names := namesOf(h, reason == "" || hasExact[h.Path], found)
-		isHidden := slices.ContainsFunc(names, func(d decl.Declaration) bool { return d.Kind != decl.Macro })
+		all = appendNames(all, h, reason == "" || hasExact[h.Path], found)
+		isHidden := slices.ContainsFunc(all[start:], func(d decl.Declaration) bool { return d.Kind != decl.Macro })
 		if reason == "" && isHidden && !hasExact[h.Path] { // all of it is under #ifdef __cplusplus, or the like
 			reason = compile.CPlusPlus
 		}
@@ -157,16 +154,16 @@ func declarationsOf(headers []*header, result compile.Result) []decl.Declaration
 		if reason != "" {
 			standing = decl.Named
 		}
-		all = append(append(all, names...), headerDeclaration(h.Path, h.Installed, standing, reason))
+		all = append(all, headerDeclaration(h.Path, h.Installed, standing, reason))
 	}
 	return all
 }
 
-// namesOf returns the names in a header that are not among those found.
-func namesOf(h *header, wasCompiled bool, found map[decl.Key]bool) (names []decl.Declaration) {
+// appendNames adds the names in a header that are not among those found.
+func appendNames(all []decl.Declaration, h *header, wasCompiled bool, found map[decl.Key]bool) []decl.Declaration {
 	for _, entry := range h.Outline.Entries {
-		isRenamed := wasCompiled && found[decl.Key{Kind: decl.Macro, Name: entry.Name}] // by a macro of that name
-		if found[entry.Key] || isRenamed {
+		// A macro of the same name may have renamed it.
+		if found[entry.Key] || wasCompiled && found[decl.Key{Kind: decl.Macro, Name: entry.Name}] {
 			continue
 		}
 		d := decl.Declaration{Key: entry.Key, File: h.Path, Standing: decl.Named}
@@ -180,17 +177,24 @@ func namesOf(h *header, wasCompiled bool, found map[decl.Key]bool) (names []decl
 		case entry.Conditional && wasCompiled:
 			d.Standing = decl.Conditional
 		}
-		names = append(names, d)
+		all = append(all, d)
 	}
-	return names
+	return all
 }
 
-// writtenSeparator stands in a function's Source before a hash of how it is written.
+// writtenSeparator stands in a function's Source between a hash of its type and one of how it is written.
 const writtenSeparator = " #"
 
-// withUses notes, for each declaration, the constants and types that its text is written with.
-func withUses(all []decl.Declaration, written map[decl.Key]string) []decl.Declaration {
-	isUsable := make(map[string]bool, len(all))
+// noteWriting adds to compiled declarations what only their text shows.
+func noteWriting(all []decl.Declaration, headers []*header) {
+	written, isUsable := make(map[decl.Key]string, len(all)), make(map[string]bool, len(all))
+	for _, h := range headers {
+		for _, entry := range h.Outline.Entries {
+			if !h.isCPlusPlus && written[entry.Key] == "" {
+				written[entry.Key] = entry.Text
+			}
+		}
+	}
 	for _, d := range all {
 		if d.Kind != decl.Function {
 			isUsable[d.Name], isUsable[d.Spelled] = true, true
@@ -201,21 +205,30 @@ func withUses(all []decl.Declaration, written map[decl.Key]string) []decl.Declar
 		text, isWritten := written[d.Key]
 		d.Generated = !isWritten
 		if d.Kind == decl.Function {
-			d.Source += fmt.Sprintf("%s%x", writtenSeparator, uint32(xxhash.Sum64String(text)))
+			d.Source = shortHash(d.Source) + writtenSeparator + shortHash(text)
 			continue
 		}
 		if d.Spelled != "" && d.Spelled != d.Name {
 			text += " " + written[decl.Key{Kind: decl.Type, Name: d.Spelled}]
 		}
-		var uses []string
-		lexer := lex.Lexer{Code: text}
-		for token := lexer.Next(); token.Kind != lex.End; token = lexer.Next() {
-			if token.Kind == lex.Word && isUsable[token.Text] && token.Text != d.Name {
-				uses = append(uses, token.Text)
-			}
-		}
-		slices.Sort(uses)
-		d.Uses = strings.Join(slices.Compact(uses), " ")
+		d.Uses = usesOf(d.Name, text, isUsable)
 	}
-	return all
+}
+
+// shortHash stands for a text that is only ever compared with the same name's at other times.
+func shortHash(text string) string {
+	return strconv.FormatUint(uint64(uint32(xxhash.Sum64String(text))), 16)
+}
+
+// usesOf lists the constants and types that a name's text is written with.
+func usesOf(name, text string, isUsable map[string]bool) string {
+	var uses []string
+	lexer := lex.Lexer{Code: text}
+	for token := lexer.Next(); token.Kind != lex.End; token = lexer.Next() {
+		if token.Kind == lex.Word && isUsable[token.Text] && token.Text != name {
+			uses = append(uses, token.Text)
+		}
+	}
+	slices.Sort(uses)
+	return strings.Join(slices.Compact(uses), " ")
 }

@@ -63,10 +63,13 @@ func (c *drawing) findInterfaces() error {
 			stored.Expect(last)
 			source := stored.Source()
 			c.apis[i] = c.findInterface(components[i], source)
-			return errors.Join(err, source.Save())
+			return errors.Join(err, source.Finish())
 		})
 	}
-	return group.Wait()
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	return stored.Save()
 }
 
 // longestFirst orders the indexes of components so that no core is left with a long one at the end.

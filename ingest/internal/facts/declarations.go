@@ -1,6 +1,8 @@
 package facts
 
 import (
+	"cmp"
+	"slices"
 	"sync"
 
 	"rocaudit/ingest/internal/api/decl"
@@ -17,6 +19,7 @@ type Declarations struct {
 	tables   *formTables
 	readings map[int64][]*decl.Form
 	fresh    map[uint64]*decl.Form // those of this sync's new readings, by their hashes
+	unsaved  []reading
 }
 
 // Declarations returns the stored declarations, of which none is loaded yet.
@@ -39,8 +42,8 @@ func (d *Declarations) Expect(ids []decl.ID) {
 // Source gives one component its files and its readings. It serves one goroutine.
 type Source struct {
 	*Declarations
-	reader  *gitrepo.Reader
-	unsaved []reading
+	reader *gitrepo.Reader
+	kept   []reading
 }
 
 // reading is a row of fact_api_readings.
@@ -118,7 +121,7 @@ func (s *Source) Keep(inputs int64, list []decl.Declaration) []*decl.Form {
 			s.fresh[hash] = forms[i]
 		}
 	}
-	s.readings[inputs], s.unsaved = forms, append(s.unsaved, reading{inputs: inputs, forms: forms})
+	s.readings[inputs], s.kept = forms, append(s.kept, reading{inputs: inputs, forms: forms})
 	return forms
 }
 
@@ -127,14 +130,25 @@ func (s *Source) KeepAgain(inputs, same int64) {
 	s.turn.Lock()
 	defer s.turn.Unlock()
 	if _, known := s.readings[inputs]; !known {
-		s.readings[inputs], s.unsaved = s.readings[same], append(s.unsaved, reading{inputs: inputs, sameAs: same})
+		s.readings[inputs], s.kept = s.readings[same], append(s.kept, reading{inputs: inputs, sameAs: same})
 	}
 }
 
-// Save writes what this source was given to keep. Every form has its id once all sources are saved.
-func (s *Source) Save() error {
+// Finish writes the forms that this source was given to keep. Every form has its id once all sources are finished.
+func (s *Source) Finish() error {
 	s.turn.Lock()
-	rows := s.tables.number(s.unsaved)
+	rows := s.tables.number(s.kept)
+	s.unsaved = append(s.unsaved, s.kept...)
 	s.turn.Unlock()
 	return rows.save(s.contents.tx)
+}
+
+// Save writes the readings of all sources, which must be finished. In the order of their keys they fill their pages.
+func (d *Declarations) Save() error {
+	slices.SortFunc(d.unsaved, func(a, b reading) int { return cmp.Compare(a.inputs, b.inputs) })
+	return d.contents.tx.Insert("fact_api_readings", "inputs, forms, same_as", func(add func(...any)) {
+		for _, r := range d.unsaved {
+			add(r.inputs, encodeIDs(r.forms), OrNull(r.sameAs))
+		}
+	})
 }

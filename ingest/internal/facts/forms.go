@@ -1,10 +1,8 @@
 package facts
 
 import (
-	"cmp"
 	"encoding/binary"
 	"errors"
-	"slices"
 
 	"rocaudit/ingest/internal/api/decl"
 	"rocaudit/store"
@@ -18,18 +16,21 @@ type formTables struct {
 	tx          *store.Tx
 	hasReadings bool
 	lastForm    decl.ID
-	lastWord    wordID
+	lastWord    int64
 
 	forms map[int64]*[rowsPerLoad]decl.Form // by the id divided by rowsPerLoad
 	words map[int64]*[rowsPerLoad]string
 
 	unindexed []int64 // the stretches of forms that byHash lacks. A sync that reads nothing new needs none of them.
 	byHash    map[uint64]decl.ID
-	wordIDs   map[string]wordID
+	wordIDs   map[string]int64
 }
 
-// wordID is the id of a kind, a name, a file or a standing.
-type wordID int64
+// formRow is a row of fact_api_forms.
+type formRow struct {
+	decl.Form
+	kind, name, file, standing int64 // the ids of words
+}
 
 // rowsPerLoad is how many neighbours are loaded together. A component's rows are written in one run.
 const rowsPerLoad = 64
@@ -37,7 +38,7 @@ const rowsPerLoad = 64
 func openFormTables(tx *store.Tx) (*formTables, error) {
 	t := &formTables{
 		tx: tx, forms: map[int64]*[rowsPerLoad]decl.Form{}, words: map[int64]*[rowsPerLoad]string{},
-		byHash: map[uint64]decl.ID{}, wordIDs: map[string]wordID{},
+		byHash: map[uint64]decl.ID{}, wordIDs: map[string]int64{},
 	}
 	return t, tx.Get([]any{&t.hasReadings, &t.lastForm, &t.lastWord}, `
 		SELECT EXISTS (SELECT 1 FROM fact_api_readings),
@@ -73,21 +74,18 @@ func (t *formTables) form(id decl.ID) *decl.Form {
 }
 
 func (t *formTables) loadForms(stretch int64) *[rowsPerLoad]decl.Form {
-	var forms [rowsPerLoad]decl.Form
-	var words [rowsPerLoad][4]int64
-	var f decl.Form
-	var id int64
-	var w [4]int64
-	_ = t.tx.Each(
-		[]any{&id, &w[0], &w[1], &w[2], &w[3], &f.Text, &f.Binary, &f.Source, &f.Uses, &f.Spelled, &f.Generated},
-		func() { f.ID = decl.ID(id); forms[id%rowsPerLoad], words[id%rowsPerLoad] = f, w },
-		`SELECT `+formColumns+` FROM fact_api_forms WHERE id >= ? AND id < ?`,
-		stretch*rowsPerLoad, (stretch+1)*rowsPerLoad)
-	for i, w := range words {
-		if f := &forms[i]; f.ID != 0 {
-			f.Kind, f.Name = decl.Kind(t.word(w[0])), t.word(w[1])
-			f.File, f.Standing = t.word(w[2]), decl.Standing(t.word(w[3]))
+	rows, _ := store.Select(t.tx, func(r *formRow) []any {
+		return []any{
+			(*int64)(&r.ID), &r.kind, &r.name, &r.file, &r.standing,
+			&r.Text, &r.Binary, &r.Source, &r.Uses, &r.Spelled, &r.Generated,
 		}
+	}, `SELECT `+formColumns+` FROM fact_api_forms WHERE id >= ? AND id < ?`,
+		stretch*rowsPerLoad, (stretch+1)*rowsPerLoad)
+	var forms [rowsPerLoad]decl.Form
+	for _, r := range rows {
+		r.Kind, r.Name = decl.Kind(t.word(r.kind)), t.word(r.name)
+		r.File, r.Standing = t.word(r.file), decl.Standing(t.word(r.standing))
+		forms[r.ID%rowsPerLoad] = r.Form
 	}
 	return &forms
 }
@@ -98,7 +96,7 @@ func (t *formTables) word(id int64) string {
 		var words [rowsPerLoad]string
 		var id int64
 		var word string
-		_ = t.tx.Each([]any{&id, &word}, func() { words[id%rowsPerLoad], t.wordIDs[word] = word, wordID(id) },
+		_ = t.tx.Each([]any{&id, &word}, func() { words[id%rowsPerLoad], t.wordIDs[word] = word, id },
 			`SELECT id, word FROM fact_api_words WHERE id >= ? AND id < ?`,
 			stretch*rowsPerLoad, (stretch+1)*rowsPerLoad)
 		t.words[stretch] = &words
@@ -106,26 +104,19 @@ func (t *formTables) word(id int64) string {
 	return t.words[stretch][id%rowsPerLoad]
 }
 
-// newRows is what the three tables lack of some readings.
+// newRows is what the two tables lack of some readings.
 type newRows struct {
-	readings []reading
-	forms    []newForm
-	words    []newWord
-}
-
-type newForm struct {
-	*decl.Form
-	kind, name, file, standing wordID
+	forms []formRow
+	words []newWord
 }
 
 type newWord struct {
-	id   wordID
+	id   int64
 	word string
 }
 
 // number gives an id to each form of some readings. New ones go in the order of the lists, which encodeIDs rewards.
-func (t *formTables) number(readings []reading) newRows {
-	rows := newRows{readings: readings}
+func (t *formTables) number(readings []reading) (rows newRows) {
 	for _, r := range readings {
 		for _, f := range r.forms {
 			if f.ID != 0 || f == decl.Absent {
@@ -134,8 +125,8 @@ func (t *formTables) number(readings []reading) newRows {
 			if f.ID = t.storedID(f); f.ID == 0 {
 				t.lastForm++
 				f.ID = t.lastForm
-				rows.forms = append(rows.forms, newForm{
-					f, t.wordID(string(f.Kind), &rows), t.wordID(f.Name, &rows),
+				rows.forms = append(rows.forms, formRow{
+					*f, t.wordID(string(f.Kind), &rows), t.wordID(f.Name, &rows),
 					t.wordID(f.File, &rows), t.wordID(string(f.Standing), &rows),
 				})
 			}
@@ -156,7 +147,7 @@ func (t *formTables) storedID(f *decl.Form) decl.ID {
 	return t.byHash[f.Hash()]
 }
 
-func (t *formTables) wordID(word string, rows *newRows) wordID {
+func (t *formTables) wordID(word string, rows *newRows) int64 {
 	if t.wordIDs[word] == 0 {
 		t.lastWord++
 		t.wordIDs[word], rows.words = t.lastWord, append(rows.words, newWord{t.lastWord, word})
@@ -165,32 +156,32 @@ func (t *formTables) wordID(word string, rows *newRows) wordID {
 }
 
 func (rows newRows) save(tx *store.Tx) error {
-	slices.SortFunc(rows.readings, func(a, b reading) int { return cmp.Compare(a.inputs, b.inputs) })
 	return errors.Join(tx.Insert("fact_api_words", "id, word", func(add func(...any)) {
 		for _, w := range rows.words {
-			add(int64(w.id), w.word)
+			add(w.id, w.word)
 		}
 	}), tx.Insert("fact_api_forms", formColumns, func(add func(...any)) {
 		for _, f := range rows.forms {
-			add(int64(f.ID), int64(f.kind), int64(f.name), int64(f.file), int64(f.standing),
+			add(int64(f.ID), f.kind, f.name, f.file, f.standing,
 				f.Text, f.Binary, f.Source, f.Uses, f.Spelled, f.Generated)
-		}
-	}), tx.Insert("fact_api_readings", "inputs, forms, same_as", func(add func(...any)) {
-		for _, r := range rows.readings {
-			add(r.inputs, encodeIDs(r.forms), OrNull(r.sameAs))
 		}
 	}))
 }
 
-// encodeIDs writes each run of consecutive ids as its distance from the run before, and its length.
+// encodeIDs writes each run of consecutive ids as its length and its distance from the run before. A length of 0
+// stands for decl.Absent, which is one side of most edits.
 func encodeIDs(forms []*decl.Form) []byte {
 	data, last := []byte{}, decl.ID(0)
 	for len(forms) > 0 {
+		if forms[0] == decl.Absent {
+			data, forms = append(data, 0), forms[1:]
+			continue
+		}
 		length := 1
 		for length < len(forms) && forms[length].ID == forms[length-1].ID+1 {
 			length++
 		}
-		data = binary.AppendUvarint(binary.AppendVarint(data, int64(forms[0].ID-last)), uint64(length))
+		data = binary.AppendVarint(binary.AppendUvarint(data, uint64(length)), int64(forms[0].ID-last))
 		last, forms = forms[length-1].ID, forms[length:]
 	}
 	return data
@@ -199,10 +190,14 @@ func encodeIDs(forms []*decl.Form) []byte {
 // decodeIDs stops at a run that no table with this highest id can have.
 func decodeIDs(data []byte, highest decl.ID) (ids []decl.ID) {
 	for last := decl.ID(0); len(data) > 0; {
-		distance, n := binary.Varint(data)
-		length, m := binary.Uvarint(data[max(n, 0):])
+		if data[0] == 0 {
+			ids, data = append(ids, 0), data[1:]
+			continue
+		}
+		length, n := binary.Uvarint(data)
+		distance, m := binary.Varint(data[max(n, 0):])
 		first := last + decl.ID(distance)
-		if n <= 0 || m <= 0 || first < 0 || first > highest || length > uint64(highest-first)+1 {
+		if n <= 0 || m <= 0 || first <= 0 || first > highest || length > uint64(highest-first)+1 {
 			break
 		}
 		for i := range decl.ID(length) {

@@ -70,7 +70,7 @@ type Declaration struct {
 	// Binary is what compiled code relies on, with no typedef names in it. It is empty for a function that
 	// has no symbol, such as an inline one.
 	Binary string
-	// Source is the type of a function as C++ tells types apart.
+	// Source stands for the type of a function, as C++ tells types apart.
 	Source string
 	// Uses lists, with spaces between, the names whose change would change this one.
 	Uses string
