@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"rocaudit/ingest/internal/linediff"
+	"rocaudit/ingest/internal/radix"
 )
 
 // A large diff keeps only a sample, which bounds the size of the database. It keeps the marks with the lowest
@@ -55,10 +56,7 @@ type Marks []Mark
 
 // OfDiff returns the patch and the marks of a file's diff.
 func OfDiff(d linediff.Diff) (Patch, Marks) {
-	deletedCount, addedCount := 0, 0
-	for _, h := range d.Hunks {
-		deletedCount, addedCount = deletedCount+h.OldEnd-h.OldStart, addedCount+h.NewEnd-h.NewStart
-	}
+	deletedCount, addedCount := d.Count()
 	deleted, added := make([]line, 0, deletedCount), make([]line, 0, addedCount)
 	var edges Marks
 	for _, h := range d.Hunks {
@@ -119,7 +117,7 @@ func appendEdges(edges Marks, above [][]byte, inside []line, below [][]byte, sid
 
 // net sorts marks, cancels each against its inverse, and keeps the lowest.
 func net(marks Marks, most int) Marks {
-	marks.sort()
+	radix.Sort(marks)
 	kept := marks[:0]
 	for _, m := range marks {
 		if last := len(kept) - 1; last >= 0 && kept[last] == m.Inverse() {
@@ -186,7 +184,7 @@ func OfFile(content []byte) Marks {
 		}
 		previous = l
 	}
-	marks.sort()
+	radix.Sort(marks)
 	return marks
 }
 

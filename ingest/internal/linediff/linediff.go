@@ -56,11 +56,12 @@ func Compare(before, after []byte) (Diff, bool) { return new(Comparer).Compare(b
 
 // Comparer compares many texts in the same memory. Its zero value is ready for use.
 type Comparer struct {
-	lines interner
-	a, b  sequence
-	used  []bool
-	seen  []sighting
-	hunks []Hunk
+	lines  interner
+	a, b   sequence
+	used   []bool
+	seen   []sighting
+	hunks  []Hunk
+	tangle tangle
 }
 
 // Compare is like the function of that name, but the diff holds only until the next call.
@@ -77,7 +78,7 @@ func (c *Comparer) compare(before, after []byte, keepEqualLines func(*matcher) b
 	c.lines.read(before, after, oldLines, newLines)
 	c.seen = zeroed(c.seen, len(c.lines.oldNames)+1) // one more for the symbol of new lines
 	d := Diff{Old: c.lines.old, New: c.lines.new, Hunks: c.hunks[:0]}
-	m := matcher{diff: &d, seen: c.seen}
+	m := matcher{diff: &d, seen: c.seen, tangle: &c.tangle}
 	if !keepEqualLines(&m) {
 		return Diff{}, false
 	}
@@ -158,6 +159,7 @@ type matcher struct {
 	diff             *Diff
 	nextOld, nextNew int
 	seen             []sighting // by symbol
+	tangle           *tangle
 	round            int32
 }
 

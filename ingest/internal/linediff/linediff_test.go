@@ -35,6 +35,7 @@ func TestChangedLines(t *testing.T) {
 		{"a deleted file", "a\nb\n", "", "a\nb\n", ""},
 		{"a line that grows at its start", "a\nb\n", "a\nab\n", "b\n", "ab\n"},
 		{"a line end appears", "a\nb", "a\nb\n", "b", "b\n"},
+		{"a last line with no end grows", "x\na\nb", "y\na\nbc\n", "x\nb", "y\nbc\n"},
 		{"a carriage return counts", "a\r\nb\n", "a\nb\n", "a\r\n", "a\n"},
 		{"one more of a repeated line", "a\na\n", "a\na\na\n", "", "a\n"},
 		{"a line moves", "a\nb\nc\nd\n", "b\nc\nd\na\n", "a\n", "a\n"},
@@ -84,13 +85,14 @@ func TestHunksAreMinimalAndTurnOneTextIntoTheOther(t *testing.T) {
 		}
 		return lines
 	}
+	var comparer Comparer // one for all, since nothing that it keeps may bear on the next diff
 	for round := range 4000 {
 		most := 30
 		if round < 100 {
 			most = 4 * manyEdits // about half of these are tangled
 		}
 		a, b := lines(most), lines(most)
-		compare, isMinimal := Compare, round%2 == 0
+		compare, isMinimal := comparer.Compare, round%2 == 0
 		if !isMinimal {
 			compare = CompareWhole
 		}

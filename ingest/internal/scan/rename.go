@@ -10,6 +10,7 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"rocaudit/ingest/internal/gitrepo"
+	"rocaudit/ingest/internal/radix"
 )
 
 const (
@@ -21,6 +22,8 @@ const (
 	leastLikeness = 0.5
 	// sameNameLikeness is where git takes a file of the same name at once, before any that is more alike.
 	sameNameLikeness = (1 + leastLikeness) / 2
+	// pieceSize is the most bytes of a line that git compares as one.
+	pieceSize = 64
 )
 
 // pairRenames joins deleted and added files as "git diff -M" does: equal ones, then the most alike.
@@ -112,21 +115,29 @@ func pairAlike(reader *gitrepo.Reader, deleted, added []*file) error {
 	return nil
 }
 
-// outline is a file as sorted pieces: lines, cut at 64 bytes. A piece is its hash, with its length in the low byte.
+// outline is a file as sorted pieces: lines, cut at pieceSize. A piece is its hash, with its length in the low byte.
 type outline struct {
 	pieces []uint32
 	size   int
 }
 
 func outlineOf(content []byte) outline {
-	o := outline{size: len(content)}
+	o := outline{make([]uint32, 0, bytes.Count(content, []byte("\n"))+len(content)/pieceSize+1), len(content)}
 	for line := range bytes.Lines(content) {
-		for piece := range slices.Chunk(line, 64) {
-			o.pieces = append(o.pieces, uint32(xxhash.Sum64(bytes.TrimRight(piece, "\r\n")))<<8|uint32(len(piece)))
+		for piece := range slices.Chunk(line, pieceSize) {
+			o.pieces = append(o.pieces, uint32(xxhash.Sum64(withoutLineEnd(piece)))<<8|uint32(len(piece)))
 		}
 	}
-	slices.Sort(o.pieces)
+	radix.Sort(o.pieces)
 	return o
+}
+
+// withoutLineEnd is several times faster than bytes.TrimRight.
+func withoutLineEnd(piece []byte) []byte {
+	for len(piece) > 0 && (piece[len(piece)-1] == '\n' || piece[len(piece)-1] == '\r') {
+		piece = piece[:len(piece)-1]
+	}
+	return piece
 }
 
 // likeness is the share of the larger file's bytes that both have.
