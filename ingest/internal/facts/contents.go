@@ -15,6 +15,7 @@ import (
 type Contents struct {
 	tx       *store.Tx
 	readers  sync.Pool
+	diffs    MarkReader
 	marks    memo[int32, fingerprint.Mark]
 	lines    memo[history.OID, fingerprint.Mark]
 	trees    memo[history.OID, history.Entry]
@@ -38,10 +39,8 @@ func (c *Contents) Marks(diff *history.Diff) fingerprint.Marks {
 		return nil
 	}
 	return c.marks.get(diff.ID, func() []fingerprint.Mark {
-		var data []byte
-		// NewContents says why the error can wait.
-		_ = c.tx.Get([]any{&data}, `SELECT marks FROM fact_marks WHERE diff_id = ?`, int64(diff.ID))
-		return fingerprint.DecodeMarks(data)
+		marks, _ := c.diffs.Read(c.tx, int64(diff.ID)) // NewContents says why the error can wait
+		return marks
 	})
 }
 

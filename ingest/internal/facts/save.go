@@ -118,16 +118,6 @@ func saveDiffs(tx *store.Tx, batch *scan.Batch) error {
 	})
 }
 
-func saveMarks(tx *store.Tx, batch *scan.Batch) error {
-	return tx.Insert("fact_marks", "diff_id, marks", func(add func(...any)) {
-		for _, d := range batch.Diffs {
-			if len(d.Marks) > 0 {
-				add(int64(d.ID), d.Marks.Encode())
-			}
-		}
-	})
-}
-
 func saveBumps(tx *store.Tx, batch *scan.Batch) error {
 	return tx.Insert("fact_bumps", "diff_id, name, old_version, new_version", func(add func(...any)) {
 		for _, d := range batch.Diffs {

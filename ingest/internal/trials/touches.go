@@ -55,6 +55,7 @@ type touch struct {
 	component     string
 	path          string // within the component
 	before, after gitrepo.OID
+	diff          int64
 	marks         fingerprint.Marks
 	isRepeated    bool // another touch has the same commit and file, in another component
 }
@@ -67,24 +68,26 @@ func (s *Session) touchesOf(name string) ([]*touch, error) {
 	var touches []*touch
 	var row touch
 	var folder string
-	var marks []byte
 	seen := map[[2]string]string{} // the component, by SHA and path
-	fields := append(row.fields(), &row.component, &folder, &row.path, (*oid)(&row.before), (*oid)(&row.after), &marks)
+	fields := append(row.fields(), &row.component, &folder, &row.path, (*oid)(&row.before), (*oid)(&row.after),
+		&row.diff)
 	err := s.tx.Each(fields, func() {
 		t, file := row, [2]string{row.sha, row.path}
 		inFolder := false
 		if t.path, inFolder = strings.CutPrefix(t.path, folder); inFolder && seen[file] != t.component {
-			t.marks, t.isRepeated = fingerprint.DecodeMarks(marks), seen[file] != ""
+			t.isRepeated = seen[file] != ""
 			touches, seen[file] = append(touches, &t), t.component
 		}
-	}, `SELECT `+commitColumns+`, k.component, k.folder, p.path, diff.old_blob, diff.new_blob, m.marks
+	}, `SELECT `+commitColumns+`, k.component, k.folder, p.path, diff.old_blob, diff.new_blob, diff.id
 		FROM fact_paths p
 		CROSS JOIN fact_files f ON f.path_id = p.id
 		CROSS JOIN fact_commits c ON c.id = f.commit_id `+commitJoins+`
 		CROSS JOIN derived_commit_components k ON k.commit_id = c.id
 		CROSS JOIN fact_diffs diff ON diff.id = f.diff_id
-		LEFT JOIN fact_marks m ON m.diff_id = f.diff_id
 		WHERE substr('/' || p.path, -length(?1) - 1) = '/' || ?1`, name)
+	for i := 0; err == nil && i < len(touches); i++ {
+		touches[i].marks, err = s.marks.Read(s.tx, touches[i].diff)
+	}
 	slices.SortFunc(touches, newestFirst)
 	s.touches[name] = touches
 	return touches, err
@@ -107,6 +110,9 @@ func (s *Session) touchesIn(component string, names ...string) (touches []*touch
 				touches = append(touches, t)
 			}
 		}
+	}
+	for i := 0; err == nil && i < len(touches); i++ {
+		touches[i].marks, err = s.marks.Read(s.tx, touches[i].diff)
 	}
 	slices.SortFunc(touches, newestFirst)
 	return touches, nil

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"rocaudit/ingest/internal/apply"
+	"rocaudit/ingest/internal/facts"
 	"rocaudit/ingest/internal/gitrepo"
 	"rocaudit/store"
 	"rocaudit/store/trial"
@@ -22,6 +23,7 @@ type Session struct {
 	repos  []*gitrepo.Repo
 	reader *gitrepo.Reader
 	files  *apply.Files
+	marks  facts.MarkReader
 
 	refs    map[trial.Ref]*ref
 	folders map[componentInRepo][]string

@@ -630,3 +630,11 @@ CREATE TABLE derived_drops (
     component TEXT NOT NULL,
     PRIMARY KEY (change, component)
 ) WITHOUT ROWID;
+
+-- The marks of some diffs, once each, at four bytes a mark.
+CREATE TABLE fact_mark_pools (
+    id    INTEGER PRIMARY KEY,
+    marks BLOB NOT NULL
+);
+-- With a pool, a diff's marks are places in it: see fingerprint/pool.go. Without, they take four bytes each.
+ALTER TABLE fact_marks ADD COLUMN pool_id INTEGER;
