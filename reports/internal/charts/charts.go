@@ -15,67 +15,65 @@ import (
 
 // Plotter draws the charts of an overview.
 type Plotter struct {
-	period     query.Period
-	points     []point
 	Components []string // those with a change, in the order of the configuration
-	commits    map[string]int
 	Releases   []query.TrackedRef
+
+	period           query.Period
+	points           []point        // the earliest first
+	changes, commits map[string]int // by component
 }
 
 // point is a change in a component.
 type point struct {
-	key, component    string
-	status            query.Status
-	person            string // "" for a bot
-	org, firstRelease query.Optional
-	at                query.Moment
+	*query.Change
+	person string       // "" for a bot
+	at     query.Moment // when it landed; 0 if it has not, or by a wrong clock, whose date belongs on no axis
 }
 
-func newPoint(c *query.Change) point {
-	p := point{
-		key: c.Key, component: c.Component, status: c.Status, org: c.Org, firstRelease: c.FirstRelease, at: c.LandedAt,
-	}
-	if !c.IsBot {
-		p.person = c.PersonKey
-	}
-	return p
-}
+// Details are what Load needs of each change.
+var Details = []query.Detail{query.Summary, query.CopyCount, query.AuthorKey, query.AuthorOrg, query.ReleaseStatus}
 
-// Load reads the changes of a scope.
-func Load(tx *store.Tx, s *query.Scope) (c *Plotter, err error) {
-	c = &Plotter{period: s.Period, commits: map[string]int{}}
-	changes, err := query.LoadChanges(tx, s, query.Summary, query.Author, query.AuthorOrg, query.ReleaseStatus)
-	if err != nil {
-		return nil, err
-	}
+// Load prepares the charts of a scope's changes.
+func Load(tx *store.Tx, s *query.Scope, changes []*query.Change, humans query.Humans) (*Plotter, error) {
 	horizon, err := query.LoadHorizon(tx)
 	if err != nil {
 		return nil, err
 	}
-	for _, change := range changes {
-		if change.LandedAt > horizon {
-			change.LandedAt = 0 // a wrong clock's date belongs on no axis
-		}
-		c.points = append(c.points, newPoint(change))
-	}
-	slices.SortFunc(c.points, func(a, b point) int {
-		return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.key, b.key))
-	})
-	var component string
-	var copies int
-	statement, args := s.With(`SELECT component, count(*) FROM picked JOIN derived_commits USING (change)
-		WHERE reachable GROUP BY component`)
-	if err := tx.Each([]any{&component, &copies}, func() {
-		c.commits[component] = copies
-	}, statement, args...); err != nil {
+	releases, err := query.LoadReleases(tx)
+	if err != nil {
 		return nil, err
 	}
+	c := &Plotter{period: s.Period, changes: map[string]int{}, commits: map[string]int{}}
+	c.points = pointsOf(changes, humans, horizon)
+	for _, change := range changes {
+		c.changes[change.Component]++
+		c.commits[change.Component] += change.Copies
+	}
 	c.Components = slices.DeleteFunc(query.ComponentNames(s.Components), func(name string) bool {
-		return c.commits[name] == 0
+		return c.changes[name] == 0
 	})
-	c.Releases, err = query.LoadReleases(tx)
-	c.Releases = slices.DeleteFunc(c.Releases, func(r query.TrackedRef) bool { return c.commits[r.Component] == 0 })
-	return c, err
+	c.Releases = slices.DeleteFunc(releases, func(r query.TrackedRef) bool { return c.changes[r.Component] == 0 })
+	return c, nil
+}
+
+func pointsOf(changes []*query.Change, humans query.Humans, horizon query.Moment) []point {
+	points := make([]point, len(changes))
+	for i, change := range changes {
+		points[i].Change = change
+		if humans.Wrote(change) {
+			points[i].person = change.PersonKey
+		}
+		if change.LandedAt <= horizon {
+			points[i].at = change.LandedAt
+		}
+	}
+	slices.SortFunc(points, func(a, b point) int {
+		if a.at != b.at {
+			return cmp.Compare(a.at, b.at)
+		}
+		return cmp.Compare(a.Key, b.Key)
+	})
+	return points
 }
 
 // Charts leaves out those that would have nothing to show.
@@ -83,7 +81,7 @@ func (c *Plotter) Charts() (charts []page.Chart) {
 	for _, chart := range []*page.Chart{
 		c.weeklyChanges(), c.contributors(), c.commitsAgainstChanges(), c.organisations(),
 		c.shared("Shared people", "Authors in both components.", func(p point) string { return p.person }),
-		c.shared("Shared changes", "Changes in both components.", func(p point) string { return p.key }),
+		c.shared("Shared changes", "Changes in both components.", func(p point) string { return p.Key }),
 		c.releaseGrid(),
 	} {
 		if chart != nil {
@@ -95,11 +93,13 @@ func (c *Plotter) Charts() (charts []page.Chart) {
 
 // Unreleased counts the changes that have landed in a component and wait for its next release.
 func (c *Plotter) Unreleased() int {
-	waiting := tally[bool]{}
+	waiting := map[int64]bool{}
 	for _, p := range c.points {
-		waiting.add(p.status == query.Unreleased && p.at != 0, p.key)
+		if p.Status == query.Unreleased && p.at != 0 {
+			waiting[p.ID] = true
+		}
 	}
-	return len(waiting[true])
+	return len(waiting)
 }
 
 // tally holds the distinct members of each group.
@@ -113,27 +113,18 @@ func (t tally[Group]) add(group Group, member string) {
 }
 
 // largest returns the names of at most n groups, the largest first.
-func largest(groups tally[string], n int) []string {
-	names := slices.SortedFunc(maps.Keys(groups), func(a, b string) int {
-		return cmp.Or(len(groups[b])-len(groups[a]), strings.Compare(a, b))
+func largest(sizes map[string]int, n int) []string {
+	names := slices.SortedFunc(maps.Keys(sizes), func(a, b string) int {
+		return cmp.Or(sizes[b]-sizes[a], strings.Compare(a, b))
 	})
 	return names[:min(n, len(names))]
 }
 
-func (c *Plotter) changesByComponent() tally[string] {
-	changes := tally[string]{}
-	for _, p := range c.points {
-		changes.add(p.component, p.key)
-	}
-	return changes
-}
-
 func (c *Plotter) commitsAgainstChanges() *page.Chart {
-	byComponent := c.changesByComponent()
 	commits, changes := page.Series{Name: "commits", Rest: true}, page.Series{Name: "changes"}
 	for _, name := range c.Components {
-		commits.Values, changes.Values = append(commits.Values, c.commits[name]), append(changes.Values,
-			len(byComponent[name]))
+		commits.Values = append(commits.Values, c.commits[name])
+		changes.Values = append(changes.Values, c.changes[name])
 	}
 	return &page.Chart{
 		Title: "Commits against changes", Caption: "Mirrors and cherry-picks multiply the commits.",
@@ -151,7 +142,7 @@ func (c *Plotter) organisations() *page.Chart {
 	grouped := tally[string]{}
 	for _, p := range c.points {
 		if p.person != "" {
-			grouped.add(group.of(p.org), p.person)
+			grouped.add(group.of(p.Org), p.person)
 		}
 	}
 	bars := &page.Bars{Series: []page.Series{{Name: "people"}}}
@@ -170,7 +161,7 @@ func (c *Plotter) peopleByOrg() tally[string] {
 	people := tally[string]{}
 	for _, p := range c.points {
 		if p.person != "" {
-			people.add(string(p.org), p.person)
+			people.add(string(p.Org), p.person)
 		}
 	}
 	return people
@@ -185,9 +176,12 @@ const (
 type orgGroups struct{ names []string }
 
 func orgGrouper(people tally[string], n int) orgGroups {
-	named := maps.Clone(people)
-	delete(named, "")
-	return orgGroups{append(largest(named, n), others, unknownOrg)}
+	sizes := map[string]int{}
+	for org, members := range people {
+		sizes[org] = len(members)
+	}
+	delete(sizes, "")
+	return orgGroups{append(largest(sizes, n), others, unknownOrg)}
 }
 
 func (g orgGroups) of(org query.Optional) string {
@@ -208,25 +202,27 @@ func (c *Plotter) shared(title, caption string, member func(point) string) *page
 	if len(c.Components) < 2 {
 		return nil
 	}
-	members := tally[string]{}
+	componentsOf := map[string][]int{} // indexes of Components, by member
 	for _, p := range c.points {
-		if member(p) != "" {
-			members.add(p.component, member(p))
+		m, component := member(p), slices.Index(c.Components, p.Component)
+		if m != "" && !slices.Contains(componentsOf[m], component) {
+			componentsOf[m] = append(componentsOf[m], component)
 		}
 	}
 	grid := &page.Grid{Columns: c.Components}
 	for _, a := range c.Components {
 		row := page.GridRow{Label: a}
 		for _, b := range c.Components {
-			cell := page.GridCell{Applies: true, Aside: a == b}
-			for m := range members[a] {
-				if members[b][m] {
-					cell.Value++
-				}
-			}
-			row.Cells = append(row.Cells, cell)
+			row.Cells = append(row.Cells, page.GridCell{Applies: true, Aside: a == b})
 		}
 		grid.Rows = append(grid.Rows, row)
+	}
+	for _, components := range componentsOf {
+		for _, a := range components {
+			for _, b := range components {
+				grid.Rows[a].Cells[b].Value++
+			}
+		}
 	}
 	return &page.Chart{
 		Title: title, Caption: caption + " Totals are on the diagonal.",
@@ -238,8 +234,8 @@ func (c *Plotter) shared(title, caption string, member func(point) string) *page
 func (c *Plotter) releaseGrid() *page.Chart {
 	shipped, isFirst := map[[2]string]int{}, map[string]bool{}
 	for _, p := range c.points {
-		shipped[[2]string{p.component, string(p.firstRelease)}]++
-		isFirst[string(p.firstRelease)] = true
+		shipped[[2]string{p.Component, string(p.FirstRelease)}]++
+		isFirst[string(p.FirstRelease)] = true
 	}
 	grid := &page.Grid{Corner: "Release",
 		Columns: slices.DeleteFunc(slices.Clone(c.Components), func(name string) bool {

@@ -47,9 +47,10 @@ func (c *Plotter) landed() []point {
 // starts returns the starts of the latest periods in which points landed, with the quiet ones between them.
 func (c *Plotter) starts(by calendar, points []point, limit int) (starts []time.Time) {
 	first := points[0].at.In(c.period.Zone)
-	for t := points[len(points)-1].at.In(c.period.Zone); !t.Before(first) &&
-		len(starts) < limit; t = by.start(t).Add(-time.Second) {
+	t := points[len(points)-1].at.In(c.period.Zone)
+	for !t.Before(first) && len(starts) < limit {
 		starts = append(starts, by.start(t))
+		t = by.start(t).Add(-time.Second)
 	}
 	slices.Reverse(starts)
 	return starts
@@ -67,6 +68,9 @@ func timeline(
 	counts, totals := tally[cell]{}, tally[int]{}
 	for _, p := range points {
 		after, _ := slices.BinarySearchFunc(starts, p.at.In(time.UTC).Add(time.Second), time.Time.Compare)
+		if after == 0 {
+			continue // before the first period
+		}
 		series, member := classify(p)
 		counts.add(cell{series, after - 1}, member)
 		totals.add(after-1, member)
@@ -123,15 +127,15 @@ func (c *Plotter) weeklyChanges() *page.Chart {
 		limit = chartPeriods
 	}
 	starts := c.starts(weekly, points, limit)
-	busiest := largest(c.changesByComponent(), page.Colors)
+	busiest := largest(c.changes, page.Colors)
 	names := slices.DeleteFunc(slices.Clone(c.Components), func(name string) bool {
 		return !slices.Contains(busiest, name)
 	})
 	plot := timeline(weekly, starts, points, append(names, others), func(p point) (string, string) {
-		if slices.Contains(names, p.component) {
-			return p.component, p.key
+		if slices.Contains(names, p.Component) {
+			return p.Component, p.Key
 		}
-		return others, p.key
+		return others, p.Key
 	})
 	caption := fmt.Sprintf("Changes that reached a mainline, %s to %s. A shared change is drawn in each of its "+
 		"components, and counts once in the total.", plot.Periods[0], plot.Periods[len(starts)-1])
@@ -155,8 +159,8 @@ func (c *Plotter) contributors() *page.Chart {
 	stayOf := func(p point) stay { return stay{p.person, by.start(p.at.In(c.period.Zone)).Unix()} }
 	orgs := map[stay]query.Optional{}
 	for _, p := range points {
-		if p.org != "" {
-			orgs[stayOf(p)] = p.org
+		if p.Org != "" {
+			orgs[stayOf(p)] = p.Org
 		}
 	}
 	group := orgGrouper(c.peopleByOrg(), chartOrgCount)

@@ -10,19 +10,20 @@ import (
 	"rocaudit/reports/internal/show"
 )
 
-// loadStatuses gives the page the answers of "rocaudit show" for every release, so that it needs no rule of its own.
-func (x *indexer) loadStatuses(changes []*query.Change) error {
+// loadStatuses reads what addStatuses needs, and puts the changes in the order in which it lists their components.
+func (x *indexer) loadStatuses(changes []*query.Change) (*show.PageStatuses, error) {
 	if err := query.SortByComponent(x.tx, changes); err != nil {
-		return err
+		return nil, err
 	}
 	releases, err := query.LoadReleases(x.tx)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	statuses, err := show.LoadPageStatuses(x.tx, x.ids, x.addTags(releases, changes))
-	if err != nil {
-		return err
-	}
+	return show.LoadPageStatuses(x.tx, x.ids, x.addTags(releases, changes))
+}
+
+// addStatuses gives the page the answers of "rocaudit show" for every release, so that it needs no rule of its own.
+func (x *indexer) addStatuses(statuses *show.PageStatuses, changes []*query.Change) {
 	for _, c := range changes {
 		entry, indexed := page.InComponent{Status: statuses.IndexOf(c)}, x.Changes[x.indexes[c.ID]]
 		if c.LandedAt != 0 {
@@ -31,7 +32,6 @@ func (x *indexer) loadStatuses(changes []*query.Change) error {
 		indexed.Components = append(indexed.Components, entry)
 	}
 	x.Statuses = statuses.All
-	return nil
 }
 
 // addTags lists the tags of the changes' components, and returns the release that --release takes each for.

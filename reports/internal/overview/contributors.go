@@ -22,32 +22,17 @@ type topContributor struct {
 	inComponent map[string]int
 }
 
-// humans are the names of everybody but the bots, by key.
-type humans map[string]string
-
-func loadHumans(tx *store.Tx) (humans, error) {
-	names := humans{}
-	var key, name string
-	return names, tx.Each([]any{&key, &name}, func() { names[key] = name },
-		`SELECT person_key, name FROM derived_people WHERE NOT is_bot`)
-}
-
-func (h humans) wrote(change *query.Change) bool {
-	_, isHuman := h[change.PersonKey]
-	return isHuman
-}
-
-func (o *Overview) sumContributors(changes []*query.Change, names humans) {
+func (o *Overview) sumContributors(changes []*query.Change) {
 	o.everybody = []*topContributor{}
 	byKey := map[string]*topContributor{}
 	for i, change := range changes {
-		if !names.wrote(change) {
+		if !o.humans.Wrote(change) {
 			continue
 		}
 		p := byKey[change.PersonKey]
 		if p == nil {
 			p = &topContributor{
-				PersonKey: change.PersonKey, Name: names[change.PersonKey], inComponent: map[string]int{},
+				PersonKey: change.PersonKey, Name: o.humans[change.PersonKey], inComponent: map[string]int{},
 			}
 			byKey[p.PersonKey], o.everybody = p, append(o.everybody, p)
 		}

@@ -2,6 +2,10 @@
 package overview
 
 import (
+	"cmp"
+
+	"golang.org/x/sync/errgroup"
+
 	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
 	"rocaudit/store"
@@ -23,6 +27,8 @@ type Overview struct {
 	Freshness    query.Freshness     `json:"freshness"`
 
 	scope     *query.Scope
+	counted   []query.ComponentChange // sorted
+	humans    query.Humans
 	byName    map[string]*componentSummary
 	everybody []*topContributor // Top, and all the rest
 }
@@ -50,27 +56,30 @@ func (o *Overview) load(tx *store.Tx) error {
 	if err != nil {
 		return err
 	}
-	names, err := loadHumans(tx)
-	if err != nil {
+	if o.humans, err = query.LoadHumans(tx); err != nil {
 		return err
 	}
 	horizon, err := query.LoadHorizon(tx)
 	if err != nil {
 		return err
 	}
+	var counting errgroup.Group // SQLite counts while the changes are summed up
+	counting.Go(func() error { return o.loadTotals(tx) })
 	o.sumComponents(changes)
 	o.sumWeeks(changes, lastWeeks(changes, o.scope.Period, horizon))
-	o.sumContributors(changes, names)
-	if err := o.findDoubts(tx); err != nil {
-		return err
+	o.sumContributors(changes)
+	for _, c := range changes {
+		o.counted = append(o.counted, c.InItsComponent())
 	}
+	o.Shared, err = loadSharing(tx, changes, o.humans)
+	return cmp.Or(err, o.findDoubts(tx), counting.Wait())
+}
+
+func (o *Overview) loadTotals(tx *store.Tx) (err error) {
 	if err := o.countCommits(tx); err != nil {
 		return err
 	}
 	if o.Uncounted, err = o.scope.Uncounted(tx); err != nil {
-		return err
-	}
-	if o.Shared, err = loadSharing(tx, changes, names); err != nil {
 		return err
 	}
 	o.Freshness, err = o.scope.Freshness(tx)

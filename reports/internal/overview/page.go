@@ -1,8 +1,12 @@
 package overview
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"rocaudit/reports/internal/charts"
 	"rocaudit/reports/internal/index"
@@ -17,30 +21,42 @@ func (o *Overview) Illustrate(tx *store.Tx) (extras page.Extras, err error) {
 	if o.Changes == 0 {
 		return extras, nil
 	}
-	c, err := charts.Load(tx, o.scope)
-	if err != nil {
-		return extras, err
-	}
-	extras.Figures = []page.Figure{
-		figure(o.Changes, "change", "changes"), figure(o.Commits, "commit", "commits"),
-		figure(o.Contributors, "person", "people"),
-		figure(len(c.Components), "component", "components"),
-	}
-	if waiting := c.Unreleased(); len(c.Releases) > 0 {
-		extras.Figures = append(extras.Figures, figure(waiting, "awaits a release", "await a release"))
-	}
-	extras.Charts = c.Charts()
 	// The search answers for every change, whether it counts or not.
-	changes, err := query.LoadChanges(tx, o.scope.AtEveryStage())
+	changes, err := query.LoadChanges(tx, query.InAllComponents{Of: o.scope.AtEveryStage()},
+		slices.Concat(index.Details, charts.Details)...)
 	if err != nil {
 		return extras, err
 	}
-	ids := make(query.ByID, len(changes))
-	for i, change := range changes {
-		ids[i] = change.ID
-	}
-	extras.Index, err = index.Load(tx, ids)
+	var drawing errgroup.Group
+	drawing.Go(func() error {
+		plotter, err := charts.Load(tx, o.scope, o.countedAmong(changes), o.humans)
+		if err == nil {
+			extras.Figures, extras.Charts = o.figures(plotter), plotter.Charts()
+		}
+		return err
+	})
+	extras.Index, err = index.Load(tx, changes)
+	err = cmp.Or(err, drawing.Wait())
 	return extras, err
+}
+
+// countedAmong returns those of some changes that the overview counts.
+func (o *Overview) countedAmong(changes []*query.Change) []*query.Change {
+	return slices.DeleteFunc(slices.Clone(changes), func(c *query.Change) bool {
+		_, isCounted := slices.BinarySearchFunc(o.counted, c.InItsComponent(), query.ComponentChange.Compare)
+		return !isCounted
+	})
+}
+
+func (o *Overview) figures(plotter *charts.Plotter) []page.Figure {
+	figures := []page.Figure{
+		figure(o.Changes, "change", "changes"), figure(o.Commits, "commit", "commits"),
+		figure(o.Contributors, "person", "people"), figure(len(plotter.Components), "component", "components"),
+	}
+	if len(plotter.Releases) > 0 {
+		figures = append(figures, figure(plotter.Unreleased(), "awaits a release", "await a release"))
+	}
+	return figures
 }
 
 // pageBlocks has room for every contributor. It gives no ages, since a page is read long after it is made.

@@ -66,14 +66,14 @@ func (w *work) add(components []string, at query.Moment, byHuman bool) {
 }
 
 // loadSharing counts a ticket only if it has several changes: one shared change is told already.
-func loadSharing(tx *store.Tx, rows []*query.Change, names humans) (sharing, error) {
+func loadSharing(tx *store.Tx, rows []*query.Change, humans query.Humans) (sharing, error) {
 	changes := map[int64]*work{}
 	for _, row := range rows {
 		if w := changes[row.ID]; w != nil {
 			w.add([]string{row.Component}, row.LandedAt, w.byHuman)
 		} else {
 			changes[row.ID] = &work{
-				id: row.ID, components: []string{row.Component}, at: row.LandedAt, byHuman: names.wrote(row),
+				id: row.ID, components: []string{row.Component}, at: row.LandedAt, byHuman: humans.Wrote(row),
 			}
 		}
 	}

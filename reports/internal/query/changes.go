@@ -1,7 +1,6 @@
 package query
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -21,12 +20,17 @@ type Change struct {
 
 	// Traits
 	Hidden, IsDrop bool
-	Files, Copies  int
+	Files          int
 	Fix            Symptom
+
+	// CopyCount
+	Copies int // those that a branch or a tag has, the original included
+
+	// CommitTime
+	CommittedAt Moment // of the original
 
 	// Original
 	ChangeID                 Optional
-	AuthoredAt, CommittedAt  Moment
 	TotalAdded, TotalDeleted LineCount // in all its components
 
 	// AuthorKey, and Author
@@ -72,12 +76,12 @@ const joinChange = `CROSS JOIN derived_changes ch ON ch.change = cc.change`
 var (
 	Summary = Detail{`ch.key, ch.title, ch.category`, joinChange,
 		func(c *Change) []any { return []any{&c.Key, &c.Title, &c.Category} }}
-	Traits = Detail{`ch.hidden, ch.is_drop, ch.files, ch.copies, ifnull(ch.fix, '')`, joinChange,
-		func(c *Change) []any { return []any{&c.Hidden, &c.IsDrop, &c.Files, &c.Copies, &c.Fix} }}
-	Original = Detail{`ch.gerrit_id, ch.authored_at, ch.committed_at, ch.added, ch.deleted`, joinChange,
-		func(c *Change) []any {
-			return []any{&c.ChangeID, &c.AuthoredAt, &c.CommittedAt, &c.TotalAdded, &c.TotalDeleted}
-		}}
+	Traits = Detail{`ch.hidden, ch.is_drop, ch.files, ifnull(ch.fix, '')`, joinChange,
+		func(c *Change) []any { return []any{&c.Hidden, &c.IsDrop, &c.Files, &c.Fix} }}
+	CopyCount  = Detail{`ch.copies`, joinChange, func(c *Change) []any { return []any{&c.Copies} }}
+	CommitTime = Detail{`ch.committed_at`, joinChange, func(c *Change) []any { return []any{&c.CommittedAt} }}
+	Original   = Detail{`ch.gerrit_id, ch.added, ch.deleted`, joinChange,
+		func(c *Change) []any { return []any{&c.ChangeID, &c.TotalAdded, &c.TotalDeleted} }}
 	AuthorKey = Detail{`ch.person_key`, joinChange, func(c *Change) []any { return []any{&c.PersonKey} }}
 	Author    = Detail{`p.person_key, p.name, p.login, p.is_bot`,
 		`CROSS JOIN derived_changes own ON own.change = cc.change
@@ -109,14 +113,25 @@ type ByID []int64
 
 // With makes it a Selection.
 func (ids ByID) With(statement string, args ...any) (string, []any) {
-	const picked = `WITH picked AS (
-		SELECT *, undone AS reverted FROM derived_change_components WHERE change IN (SELECT value FROM json_each(?)))
-		`
-	return picked + statement, append([]any{JSONList(ids)}, args...)
+	return pickedWhole(`SELECT value FROM json_each(?)`) + statement, append([]any{JSONList(ids)}, args...)
 }
 
-// LoadChanges is the one loader of changes. The rows of one change are neighbours. Apart from that their order
-// follows row ids, which differ from one database to the next, so a report must sort what it lists.
+// InAllComponents selects the changes of another selection, also in the components that it leaves out.
+type InAllComponents struct{ Of Selection }
+
+// With makes it a Selection.
+func (all InAllComponents) With(statement string, args ...any) (string, []any) {
+	ids, args := all.Of.With(`SELECT change FROM picked`, args...)
+	return pickedWhole(ids) + statement, args
+}
+
+// pickedWhole picks every row of the changes whose ids a query selects.
+func pickedWhole(ids string) string {
+	return `WITH picked AS (SELECT *, undone AS reverted FROM derived_change_components WHERE change IN (` + ids + `)) `
+}
+
+// LoadChanges is the one loader of changes. It returns them by row id and then by component. Row ids differ from one
+// database to the next, so a report must sort what it lists.
 func LoadChanges(tx *store.Tx, selection Selection, details ...Detail) ([]*Change, error) {
 	var row Change
 	columns, fields := []string{`cc.change, cc.component, cc.landed_at`}, []any{&row.ID, &row.Component, &row.LandedAt}
@@ -131,9 +146,7 @@ func LoadChanges(tx *store.Tx, selection Selection, details ...Detail) ([]*Chang
 		`SELECT ` + strings.Join(columns, ", ") + ` FROM picked cc ` + strings.Join(joins, " "))
 	var changes []*Change
 	err := tx.Each(fields, func() { changes = append(changes, new(row)) }, statement, args...)
-	slices.SortFunc(changes, func(a, b *Change) int {
-		return cmp.Or(cmp.Compare(a.ID, b.ID), strings.Compare(a.Component, b.Component))
-	})
+	slices.SortFunc(changes, func(a, b *Change) int { return a.InItsComponent().Compare(b.InItsComponent()) })
 	return changes, err
 }
 

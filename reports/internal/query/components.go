@@ -52,10 +52,12 @@ func ComponentNames(components []Component) []string {
 // SortByComponent puts changes in the order that the configuration gives their components.
 func SortByComponent(tx *store.Tx, changes []*Change) error {
 	components, err := FindComponents(tx, []string{"all"})
-	order := map[string]int{}
-	for i, c := range components {
-		order[c.Name] = i
+	byComponent := map[string][]*Change{}
+	for _, c := range changes {
+		byComponent[c.Component] = append(byComponent[c.Component], c)
 	}
-	slices.SortStableFunc(changes, func(a, b *Change) int { return order[a.Component] - order[b.Component] })
+	for _, c := range components {
+		changes = changes[copy(changes, byComponent[c.Name]):]
+	}
 	return err
 }

@@ -35,7 +35,7 @@ type Entry struct {
 
 // Entries lists the scope's changes, newest first; those that never landed come last.
 func (s *Scope) Entries(tx *store.Tx) ([]Entry, error) {
-	changes, err := LoadChanges(tx, s, Summary, Traits, Author, Copy, Lines, ReleaseStatus, Tickets)
+	changes, err := LoadChanges(tx, s, Summary, Traits, CopyCount, Author, Copy, Lines, ReleaseStatus, Tickets)
 	slices.SortFunc(changes, func(a, b *Change) int {
 		return cmp.Or(cmp.Compare(b.LandedAt, a.LandedAt),
 			cmp.Compare(b.CopyCommittedAt, a.CopyCommittedAt), cmp.Compare(b.CopyAuthoredAt, a.CopyAuthoredAt),

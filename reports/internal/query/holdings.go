@@ -1,6 +1,10 @@
 package query
 
-import "rocaudit/store"
+import (
+	"cmp"
+
+	"rocaudit/store"
+)
 
 // Holding is a run of a component's tracked refs that hold a change in the same way.
 type Holding struct {
@@ -39,6 +43,14 @@ func (h Holdings) InEffectIn(ref TrackedRef) bool {
 type ComponentChange struct {
 	ID        int64
 	Component string
+}
+
+// Compare orders by row id, and then by component.
+func (c ComponentChange) Compare(other ComponentChange) int {
+	if c.ID != other.ID {
+		return cmp.Compare(c.ID, other.ID)
+	}
+	return cmp.Compare(c.Component, other.Component)
 }
 
 // InItsComponent returns the key under which LoadHoldings files the change.

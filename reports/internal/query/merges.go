@@ -6,9 +6,17 @@ import (
 	"rocaudit/store"
 )
 
-// MergedCommits is a table of (merge_id, commit_id): each merge with the commits, merges aside, that it brought in.
-const MergedCommits = `(SELECT m.merge_id, c.id AS commit_id FROM fact_merges m
-	CROSS JOIN fact_commits c ON c.id BETWEEN m.first_id AND m.last_id AND NOT c.is_merge)`
+// MergedRange is a run of the commits that a merge brought in. Merges among them stand for nothing.
+type MergedRange struct {
+	MergeSHA    string
+	First, Last int64 // row ids
+}
+
+// LoadMergedRanges returns those of every merge.
+func LoadMergedRanges(tx *store.Tx) ([]MergedRange, error) {
+	return store.Select(tx, func(r *MergedRange) []any { return []any{&r.MergeSHA, &r.First, &r.Last} },
+		`SELECT sha, first_id, last_id FROM fact_merges CROSS JOIN fact_commits ON id = merge_id`)
+}
 
 // broughtIn returns the commits that a merge stands for. An upstream's merge stands for itself.
 func broughtIn(tx *store.Tx, merge int64) ([]int64, error) {
@@ -23,5 +31,6 @@ func broughtIn(tx *store.Tx, merge int64) ([]int64, error) {
 	case !isStored:
 		return []int64{merge}, nil
 	}
-	return store.Column[int64](tx, `SELECT commit_id FROM `+MergedCommits+` WHERE merge_id = ?`, merge)
+	return store.Column[int64](tx, `SELECT id FROM fact_merges
+		CROSS JOIN fact_commits ON id BETWEEN first_id AND last_id WHERE merge_id = ? AND NOT is_merge`, merge)
 }

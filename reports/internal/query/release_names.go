@@ -16,8 +16,6 @@ var versioned = regexp.MustCompile(`^(\pL*)[-_ ]?v?(\d+(?:\.\d+)*)$`)
 // FindRelease takes a tag in any letter case, or its version under any prefix or none: 7.9, therock-7.9 and
 // rocm-7.9.0 all find therock-7.9.0.
 func FindRelease(refs []TrackedRef, name string) (TrackedRef, error) {
-	releases := slices.DeleteFunc(slices.Clone(refs), func(ref TrackedRef) bool { return ref.Kind != Release })
-	slices.SortStableFunc(releases, func(a, b TrackedRef) int { return cmp.Compare(b.SortKey, a.SortKey) })
 	name = strings.TrimSpace(name)
 	var prefix, version string
 	if parts := versioned.FindStringSubmatch(strings.ToLower(name)); parts != nil {
@@ -34,19 +32,31 @@ func FindRelease(refs []TrackedRef, name string) (TrackedRef, error) {
 		func(ref TrackedRef) bool { return hasVersion(ref) && string(ref.Version) == version },
 		hasVersion,
 	} {
-		if i := slices.IndexFunc(releases, matches); i >= 0 {
-			return releases[i], nil
+		if found := releasesWhere(refs, matches); len(found) > 0 {
+			return found[0], nil
 		}
 	}
 	if i := slices.IndexFunc(refs, func(ref TrackedRef) bool { return strings.EqualFold(ref.Name, name) }); i >= 0 {
 		return TrackedRef{}, Usagef("%s is a branch, and --release takes tags; "+
 			"a range with no end, as in --release A.., reaches to the mainline", refs[i].Name)
 	}
+	releases := releasesWhere(refs, func(TrackedRef) bool { return true })
 	if len(releases) == 0 {
 		return TrackedRef{}, Usagef(
 			"unknown release %q; no tag matches the patterns under [releases] in the configuration", name)
 	}
 	return TrackedRef{}, Usagef("unknown release %q; the newest are %s", name, strings.Join(newest(releases), ", "))
+}
+
+// releasesWhere returns the releases that pass a test, the highest version first.
+func releasesWhere(refs []TrackedRef, passes func(TrackedRef) bool) (releases []TrackedRef) {
+	for _, ref := range refs {
+		if ref.Kind == Release && passes(ref) {
+			releases = append(releases, ref)
+		}
+	}
+	slices.SortStableFunc(releases, func(a, b TrackedRef) int { return cmp.Compare(b.SortKey, a.SortKey) })
+	return releases
 }
 
 // newest names the first of some releases, with an equal share for each stream.

@@ -47,10 +47,13 @@ func LoadTrackedRefs(tx *store.Tx) ([]TrackedRef, error) {
 }
 
 // RefsOf returns one component's tracked refs of one kind.
-func RefsOf(refs []TrackedRef, component string, kind RefKind) []TrackedRef {
-	return slices.DeleteFunc(slices.Clone(refs), func(ref TrackedRef) bool {
-		return ref.Component != component || ref.Kind != kind
-	})
+func RefsOf(refs []TrackedRef, component string, kind RefKind) (own []TrackedRef) {
+	for _, ref := range refs {
+		if ref.Kind == kind && ref.Component == component {
+			own = append(own, ref)
+		}
+	}
+	return own
 }
 
 // Follows reports whether another ref of the same component is the release before.

@@ -144,11 +144,8 @@ func (s *shownSet) loadChanges(ids query.ByID, refs []query.TrackedRef) error {
 		return err
 	}
 	gaps, err := query.LoadGaps(s.tx, ids)
-	releases := map[string][]query.TrackedRef{}
+	releases := releasesByComponent(refs)
 	for _, c := range changes {
-		if _, known := releases[c.Component]; !known {
-			releases[c.Component] = query.RefsOf(refs, c.Component, query.Release)
-		}
 		shown := s.byID[c.ID]
 		shown.Key, shown.Title, shown.Category = query.Optional(c.Key), c.Title, c.Category
 		shown.ChangeID, shown.Tickets = cmp.Or(c.ChangeID, shown.ChangeID), c.Tickets

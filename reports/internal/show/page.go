@@ -15,24 +15,23 @@ import (
 type PageStatuses struct {
 	All []page.Status
 
-	asked, refs []query.TrackedRef
-	holdings    map[query.ComponentChange]query.Holdings
-	gaps        map[query.ComponentChange]query.Gaps
-	indexes     map[string]int // in All
-	components  map[string]componentReleases
-}
-
-// componentReleases are a component's releases, and which of them stands for each asked release, or nil.
-type componentReleases struct {
-	all   []query.TrackedRef
-	asked []*query.TrackedRef
+	releases map[string]componentReleases
+	asked    []query.TrackedRef
+	own      map[string][]*query.TrackedRef // what askedIn returned
+	holdings map[query.ComponentChange]query.Holdings
+	gaps     map[query.ComponentChange]query.Gaps
+	indexes  map[statusKey]int // in All
 }
 
 // LoadPageStatuses prepares to answer, for some changes, whether each of the asked releases has them.
-func LoadPageStatuses(tx *store.Tx, ids query.ByID, asked []query.TrackedRef) (p *PageStatuses, err error) {
-	p = &PageStatuses{asked: asked, indexes: map[string]int{}, components: map[string]componentReleases{}}
-	if p.refs, err = query.LoadTrackedRefs(tx); err != nil {
+func LoadPageStatuses(tx *store.Tx, ids query.ByID, asked []query.TrackedRef) (*PageStatuses, error) {
+	refs, err := query.LoadTrackedRefs(tx)
+	if err != nil {
 		return nil, err
+	}
+	p := &PageStatuses{
+		releases: releasesByComponent(refs), asked: asked, own: map[string][]*query.TrackedRef{},
+		indexes: map[statusKey]int{},
 	}
 	if p.holdings, err = query.LoadHoldings(tx, ids); err != nil {
 		return nil, err
@@ -44,42 +43,56 @@ func LoadPageStatuses(tx *store.Tx, ids query.ByID, asked []query.TrackedRef) (p
 // IndexOf returns where in All a change's status is. The change needs its ReleaseStatus.
 func (p *PageStatuses) IndexOf(c *query.Change) int {
 	holdings, gaps := p.holdings[c.InItsComponent()], p.gaps[c.InItsComponent()]
-	key := statusKey(c, holdings, gaps)
-	if _, known := p.indexes[key]; !known {
-		releases := p.releasesOf(c.Component)
-		status := newReleaseStatus(c, releases.all, holdings, gaps)
-		p.indexes[key], p.All = len(p.All), append(p.All, status.forPage(releases.asked))
+	key := statusKeyOf(c, holdings, gaps)
+	index, known := p.indexes[key]
+	if !known {
+		status := newReleaseStatus(c, p.releases[c.Component], holdings, gaps)
+		index = len(p.All)
+		p.indexes[key], p.All = index, append(p.All, status.forPage(p.askedIn(c.Component)))
 	}
-	return p.indexes[key]
+	return index
 }
 
-func (p *PageStatuses) releasesOf(component string) componentReleases {
-	releases, known := p.components[component]
-	if !known {
-		releases.all = query.RefsOf(p.refs, component, query.Release)
+// askedIn returns a component's own release for each that is asked about, or nil.
+func (p *PageStatuses) askedIn(component string) []*query.TrackedRef {
+	if p.own[component] == nil {
 		for _, release := range p.asked {
-			releases.asked = append(releases.asked, query.SameRelease(releases.all, release))
+			p.own[component] = append(p.own[component], query.SameRelease(p.releases[component].all, release))
 		}
-		p.components[component] = releases
 	}
-	return releases
+	return p.own[component]
 }
 
 // statusKey is equal for changes of which show says the same.
-func statusKey(c *query.Change, holdings query.Holdings, gaps query.Gaps) string {
-	key := fmt.Appendln(nil, c.Component, c.Stage, c.Status, c.FirstRelease, c.OrEarlier, c.Evidence, c.Undone)
+type statusKey struct {
+	component         string
+	stage             query.Stage
+	status            query.Status
+	firstRelease      query.Optional
+	evidence          query.Evidence
+	orEarlier, undone bool
+	runs              string // of holdings and gaps
+	waitsSince        string // the day that the sentence of an unreleased change gives
+}
+
+func statusKeyOf(c *query.Change, holdings query.Holdings, gaps query.Gaps) statusKey {
+	var runs []byte
 	for _, run := range holdings {
-		key = fmt.Appendln(key, run.First, run.Last, run.Evidence, run.Reverted, run.IsFirst)
+		runs = fmt.Appendln(runs, run.First, run.Last, run.Evidence, run.Reverted, run.IsFirst)
 	}
 	for _, gap := range gaps {
 		if gap.Kind == query.Uncertain { // the others are the audit's
-			key = fmt.Appendln(key, gap.First, gap.Last)
+			runs = fmt.Appendln(runs, gap.First, gap.Last)
 		}
 	}
-	if c.Status == query.Unreleased { // its sentence gives the day
-		key = append(key, query.UTCDay(c.LandedAt)...)
+	key := statusKey{
+		component: c.Component, stage: c.Stage, status: c.Status, firstRelease: c.FirstRelease, evidence: c.Evidence,
+		orEarlier: c.OrEarlier, undone: c.Undone, runs: string(runs),
 	}
-	return string(key)
+	if c.Status == query.Unreleased {
+		key.waitsSince = query.UTCDay(c.LandedAt)
+	}
+	return key
 }
 
 var pageAnswers = map[verdict]page.Answer{

@@ -20,26 +20,26 @@ type releaseStatus struct {
 	Streams      []*streamStatus `json:"streams"` // the one that had it first comes first
 	Asked        *inRelease      `json:"release,omitempty"`
 
-	own      []query.TrackedRef // the component's releases
-	isPicked bool               // an upstream's commit that the fork has only as a cherry-pick
+	own      componentReleases
+	isPicked bool // an upstream's commit that the fork has only as a cherry-pick
 	holdings query.Holdings
 	gaps     query.Gaps
 }
 
 func newReleaseStatus(
-	c *query.Change, releases []query.TrackedRef, holdings query.Holdings, gaps query.Gaps,
+	c *query.Change, releases componentReleases, holdings query.Holdings, gaps query.Gaps,
 ) *releaseStatus {
 	st := &releaseStatus{
 		Component: c.Component, Status: c.Status, FirstRelease: c.FirstRelease, Evidence: c.Evidence,
 		LandedAt: c.LandedAt, Undone: c.Undone, InEffect: []string{}, Streams: []*streamStatus{},
 		Stage: c.Stage, OrEarlier: c.OrEarlier, own: releases, holdings: holdings, gaps: gaps,
 	}
-	for _, release := range releases {
+	for _, release := range releases.all {
 		if holdings.InEffectIn(release) {
 			st.InEffect = append(st.InEffect, release.Name)
 		}
 	}
-	for _, stream := range query.ByStream(releases) {
+	for _, stream := range releases.streams {
 		if s := st.inStream(stream); s.isShipped() && s.FirstRelease == st.FirstRelease {
 			st.Streams = slices.Insert(st.Streams, 0, s)
 		} else {
@@ -77,11 +77,11 @@ func (r *inRelease) whyUnknown() string {
 }
 
 func (st *releaseStatus) hasDrops() bool {
-	return slices.ContainsFunc(st.own, func(ref query.TrackedRef) bool { return ref.IsDrop })
+	return slices.ContainsFunc(st.own.all, func(ref query.TrackedRef) bool { return ref.IsDrop })
 }
 
 func (st *releaseStatus) ask(release query.TrackedRef) {
-	own := query.SameRelease(st.own, release)
+	own := query.SameRelease(st.own.all, release)
 	if own == nil {
 		st.Asked = &inRelease{Tag: release.Name, Holds: holdsUntagged}
 		return

@@ -8,24 +8,62 @@ import (
 	"rocaudit/reports/internal/render"
 )
 
+// componentReleases are the releases of one component.
+type componentReleases struct {
+	all     []query.TrackedRef
+	streams []stream
+}
+
+// stream is a component's releases of one stream.
+type stream struct {
+	releases []query.TrackedRef // by version
+	previous []int              // for each of them: the index of the release before, or -1
+}
+
+func (s stream) name() string { return s.releases[0].Stream }
+
+// releasesByComponent lacks a component that has no release.
+func releasesByComponent(refs []query.TrackedRef) map[string]componentReleases {
+	releases := map[string][]query.TrackedRef{}
+	for _, ref := range refs {
+		if ref.Kind == query.Release {
+			releases[ref.Component] = append(releases[ref.Component], ref)
+		}
+	}
+	byComponent := map[string]componentReleases{}
+	for component, all := range releases {
+		byComponent[component] = componentReleases{all, streamsOf(all)}
+	}
+	return byComponent
+}
+
+func streamsOf(all []query.TrackedRef) (streams []stream) {
+	for _, releases := range query.ByStream(all) {
+		s := stream{releases: releases}
+		for _, release := range releases {
+			s.previous = append(s.previous, slices.IndexFunc(releases, release.Follows))
+		}
+		streams = append(streams, s)
+	}
+	return streams
+}
+
 // streamStatus is what became of a change in one stream of a component's releases.
 type streamStatus struct {
 	Stream       string         `json:"stream"`
 	FirstRelease query.Optional `json:"first_release"`
 	Evidence     query.Evidence `json:"evidence"`
 
-	releases  []query.TrackedRef // by version
-	verdicts  []verdict          // for each of them
-	previous  []int              // for each of them: the index of the release before, or -1
-	first     int                // an index of releases, or -1
+	stream
+	verdicts  []verdict // for each of its releases
+	first     int       // an index of releases, or -1
 	orEarlier bool
 }
 
-func (st *releaseStatus) inStream(releases []query.TrackedRef) *streamStatus {
-	s := &streamStatus{Stream: releases[0].Stream, releases: releases, first: -1}
-	for i, release := range releases {
-		s.verdicts = append(s.verdicts, st.verdictAt(release))
-		s.previous = append(s.previous, slices.IndexFunc(releases, release.Follows))
+func (st *releaseStatus) inStream(stream stream) *streamStatus {
+	s := &streamStatus{Stream: stream.name(), stream: stream, verdicts: make([]verdict, len(stream.releases)), first: -1}
+	for i, release := range stream.releases {
+		s.verdicts[i] = st.verdictAt(release)
 		if run, held := st.holdings.At(release); held && run.IsFirst && run.First == release.Position {
 			s.first, s.FirstRelease, s.Evidence = i, query.Optional(release.Name), run.Evidence
 			s.orEarlier = st.OrEarlier && s.FirstRelease == st.FirstRelease
@@ -139,18 +177,18 @@ func (s *streamStatus) nameIfLacking() []string {
 
 // shippedBy says for each stream from which release on a component has those of some changes that shipped there.
 func shippedBy(statuses []*releaseStatus, some func(count int) string) (parts []render.Text) {
-	for _, stream := range query.ByStream(statuses[0].own) {
+	for _, stream := range statuses[0].own.streams {
 		count, newest := 0, 0
 		for _, st := range statuses {
 			for _, s := range st.Streams {
-				if s.Stream == stream[0].Stream && s.isShipped() {
+				if s.Stream == stream.name() && s.isShipped() {
 					count, newest = count+1, max(newest, s.first)
 				}
 			}
 		}
 		if count > 0 {
 			lead := render.Plain(some(count) + " shipped by ")
-			parts = append(parts, render.Line(lead, render.Good(stream[newest].Name)))
+			parts = append(parts, render.Line(lead, render.Good(stream.releases[newest].Name)))
 		}
 	}
 	return parts

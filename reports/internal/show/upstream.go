@@ -41,11 +41,12 @@ func (s *shownSet) loadUpstream(refs []query.TrackedRef) error {
 		return err
 	}
 	sets, err := s.loadForkRefSets()
+	releases := releasesByComponent(refs)
 	for _, c := range all {
 		shown := s.byID[c.ID]
 		shown.Upstream = query.Optional(c.address)
 		merged, inEffect := sets[forkRefSetKey{c.Component, c.merged}], sets[forkRefSetKey{c.Component, c.inEffect}]
-		shown.Releases = append(shown.Releases, c.status(refs, merged, inEffect))
+		shown.Releases = append(shown.Releases, c.status(releases[c.Component], merged, inEffect))
 	}
 	return cmp.Or(err, s.loadUpstreamLinks())
 }
@@ -64,10 +65,9 @@ func (s *shownSet) loadForkRefSets() (map[forkRefSetKey]forkRefSet, error) {
 }
 
 // status presents the stored sets as a change's holdings would be: merged is by ancestor, and picked by copy.
-func (c inFork) status(refs []query.TrackedRef, merged, inEffect forkRefSet) *releaseStatus {
-	releases := query.RefsOf(refs, c.Component, query.Release)
+func (c inFork) status(releases componentReleases, merged, inEffect forkRefSet) *releaseStatus {
 	var holdings query.Holdings
-	for _, release := range releases {
+	for _, release := range releases.all {
 		_, isMerged := merged[release.Position]
 		isFirst, isInEffect := inEffect[release.Position]
 		holding := query.Holding{
