@@ -3,8 +3,8 @@ package reports
 import (
 	"context"
 	"io"
-	"slices"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
 	"rocaudit/reports/internal/savedsql"
@@ -74,13 +74,13 @@ type Query struct{ parsed savedsql.Query }
 
 // Write runs the query, and writes its rows as they arrive.
 func (q *Query) Write(ctx context.Context, db *store.DB, w io.Writer, format Format, terminal Terminal) error {
-	writer, _ := findWriter(string(format)) // an unknown format cannot write rows either
-	if writer.writeRows == nil {
-		able := slices.DeleteFunc(slices.Clone(formats), isForDocumentsOnly)
+	chosen, _ := findWriter(string(format)) // an unknown format cannot write rows either
+	if chosen.writeRows == nil {
+		able := lists.Where(formats, func(w writer) bool { return w.writeRows != nil })
 		return query.Usagef("the rows of a query are written as %s; choose one with --format", choices(able))
 	}
 	return q.parsed.Run(ctx, db, func(rows render.Stream) error {
-		return writer.writeRows(rows, w, render.Terminal(terminal))
+		return chosen.writeRows(rows, w, render.Terminal(terminal))
 	})
 }
 
@@ -92,8 +92,6 @@ func (q *Query) Remark(ctx context.Context, db *store.DB) (remark string, err er
 	})
 	return remark, err
 }
-
-func isForDocumentsOnly(w writer) bool { return w.writeRows == nil }
 
 // Schema describes the SQL views and their columns, and then the user's own tables and views.
 func Schema(ctx context.Context, db *store.DB) (*Report, error) {

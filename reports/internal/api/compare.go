@@ -219,9 +219,9 @@ func netDifference(component string, history []edit) *Difference {
 	return nil
 }
 
-func words(lists ...query.Optional) (all []string) {
-	for _, list := range lists {
-		all = append(all, strings.Fields(string(list))...)
+func words(texts ...query.Optional) (all []string) {
+	for _, text := range texts {
+		all = append(all, strings.Fields(string(text))...)
 	}
 	return all
 }

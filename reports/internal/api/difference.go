@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
 )
@@ -184,7 +185,7 @@ func newComparison(component string) *Comparison {
 // Only returns the comparison with just the differences that pass a test.
 func (c *Comparison) Only(passes func(*Difference) bool) *Comparison {
 	part := *c
-	part.Differences = slices.DeleteFunc(slices.Clone(c.Differences), func(d *Difference) bool { return !passes(d) })
+	part.Differences = lists.Where(c.Differences, passes)
 	if len(part.Differences) < len(c.Differences) {
 		part.group()
 	}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
 )
@@ -15,7 +16,7 @@ import (
 func (r *report) document(title string, abridged bool) *render.Document {
 	doc := &render.Document{Title: title, Data: r, Records: r.records()}
 	doc.Add(r.summary())
-	compared := slices.DeleteFunc(slices.Clone(r.Components), func(c *Comparison) bool { return !c.hasNews() })
+	compared := lists.Where(r.Components, (*Comparison).hasNews)
 	slices.SortStableFunc(compared, func(a, b *Comparison) int {
 		return min(b.BreakCount(), 1) - min(a.BreakCount(), 1)
 	})
@@ -213,7 +214,7 @@ func byFolder(files []string) []string {
 
 func few(names []string) render.Text {
 	var texts []render.Text
-	for _, name := range names[:min(len(names), maxNamed)] {
+	for _, name := range lists.First(names, maxNamed) {
 		texts = append(texts, render.Mono(name))
 	}
 	if len(names) > maxNamed {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/render"
 )
 
@@ -75,7 +76,7 @@ func (d *Difference) likeness() string {
 func (c *Comparison) renamings() []Group {
 	var groups []Group
 	for _, kind := range []Kind{Function, Export, Type, Enumerator, Macro} {
-		ofKind := slices.DeleteFunc(slices.Clone(c.Differences), func(d *Difference) bool { return d.Kind != kind })
+		ofKind := lists.Where(c.Differences, func(d *Difference) bool { return d.Kind == kind })
 		for _, pairs := range findRenamings(ofKind) {
 			var old, now []*Difference
 			for _, pair := range pairs {
@@ -140,7 +141,7 @@ func (g Group) Text() render.Text {
 			g.renamingText(0))
 	}
 	var names []render.Text
-	for _, d := range g.Differences[:min(count, maxNamed)] {
+	for _, d := range lists.First(g.Differences, maxNamed) {
 		names = append(names, d.nameText(count == 1))
 	}
 	line := render.Line(render.Plain(g.verb()+" "+subject+separator(count)), render.Join(", ", names...))

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
 	"rocaudit/store"
@@ -85,9 +86,7 @@ func newHistory(component string, name key, refs []query.TrackedRef) *History {
 		Component: component, Kind: name.kind, Name: name.name, Releases: []string{}, Events: []Event{},
 		forms: map[int]form{}, unknown: map[int]bool{},
 	}
-	h.refs = slices.DeleteFunc(slices.Clone(refs), func(ref query.TrackedRef) bool {
-		return ref.Component != component
-	})
+	h.refs = lists.Where(refs, func(ref query.TrackedRef) bool { return ref.Component == component })
 	return h
 }
 

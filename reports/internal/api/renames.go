@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/query"
 )
 
@@ -25,7 +26,7 @@ const (
 // findRenamings returns those among differences of one kind, each rewrite's together and the commonest first.
 func findRenamings(differences []*Difference) (found [][]renaming) {
 	with := func(what What) []*Difference {
-		return slices.DeleteFunc(slices.Clone(differences), func(d *Difference) bool { return d.What != what })
+		return lists.Where(differences, func(d *Difference) bool { return d.What == what })
 	}
 	removed, added := with(Removed), with(Added)
 	if len(removed)*len(added) > maxPairs {

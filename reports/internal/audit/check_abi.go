@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"rocaudit/reports/internal/api"
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/query"
 )
 
@@ -47,9 +48,7 @@ func (in *inspection) binaryBreak(before, next query.TrackedRef) (f finding, isB
 		f.advise("Read the repository again:", "rocaudit sync")
 		return f, true
 	case isSameSeries(before, next):
-		breaks = slices.DeleteFunc(slices.Clone(c.Differences), func(d *api.Difference) bool {
-			return !d.BreaksBinaries
-		})
+		breaks = lists.Where(c.Differences, func(d *api.Difference) bool { return d.BreaksBinaries })
 		f.Severity, f.Reason = severityError, "both are of one series, within which users do not rebuild"
 		if len(silent.Breaks) == 0 { // the linker at least refuses to mix them
 			f.Severity = severityWarning

@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"rocaudit/reports/internal/api"
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
 )
@@ -68,10 +69,13 @@ func (in *inspection) unmentionedBreaks(before, release query.TrackedRef, change
 		return finding{}
 	}
 	words, writers := in.gainedInChangelog(before, release)
-	silent := slices.DeleteFunc(slices.Clone(comparison.Groups()), func(g api.Group) bool {
-		return !g.Breaking() || slices.ContainsFunc(g.Differences, func(d *api.Difference) bool {
-			return words[d.Name[strings.LastIndex(d.Name, ":")+1:]] || words[string(d.RenamedTo)]
-		}) || len(g.Changes) > 0 && !slices.ContainsFunc(g.Changes, func(c api.Cause) bool { return !writers[c.ID] })
+	isNamed := func(d *api.Difference) bool {
+		return words[d.Name[strings.LastIndex(d.Name, ":")+1:]] || words[string(d.RenamedTo)]
+	}
+	wroteEntry := func(c api.Cause) bool { return writers[c.ID] }
+	silent := lists.Where(comparison.Groups(), func(g api.Group) bool {
+		isMentioned := slices.ContainsFunc(g.Differences, isNamed) || len(g.Changes) > 0 && lists.All(g.Changes, wroteEntry)
+		return g.Breaking() && !isMentioned
 	})
 	f := in.aboutRef(release, release.Name+" has breaks that its changelog does not mention")
 	f.Severity, f.detail, f.weight, f.Evidence = severityWarning, "breaks", len(silent), groupLines(silent)

@@ -3,6 +3,7 @@ package audit
 import (
 	"slices"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
 )
@@ -13,7 +14,7 @@ func (in *inspection) forwardPorts() (found []finding) {
 	}
 	for _, c := range in.changesFrom(`SELECT change FROM derived_gaps
 		WHERE component = ? AND gap = ? AND last_position >= ?`, in.name, query.Lost, in.mainlines[0].Position) {
-		branches := refsWhere(in.chosenBranches, func(ref query.TrackedRef) bool {
+		branches := lists.Where(in.chosenBranches, func(ref query.TrackedRef) bool {
 			return c.InEffectIn(ref) && c.inHistoryOf(ref)
 		})
 		if len(branches) > 0 && in.isRecent(c) {
@@ -49,7 +50,7 @@ func (in *inspection) forwardPort(c *change, branches []query.TrackedRef) findin
 	at := in.copyIn(c, branches[0])
 	f := in.about(c, at, c.lossSeverity(severityWarning))
 	f.Ref = query.Optional(last(branches).Name)
-	f.Reason = "it is on " + inWords(refNames(branches)) + " and not on the mainline"
+	f.Reason = "it is on " + inWords(query.RefNames(branches)) + " and not on the mainline"
 	f.Evidence = []string{in.filesLine(at)}
 	f.advise("On the mainline:", cherryPick(at))
 	if undone := in.undoneBy(c); len(undone) > 0 {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/query"
 )
 
@@ -23,7 +24,7 @@ type step struct{ before, next query.TrackedRef }
 func (in *inspection) steps() (steps []step) {
 	ends := slices.Clone(in.chosenReleases)
 	isUpcoming := func(ref query.TrackedRef) bool { return ref.IsUpcoming }
-	for _, branches := range query.ByStream(refsWhere(in.chosenBranches, isUpcoming)) {
+	for _, branches := range query.ByStream(lists.Where(in.chosenBranches, isUpcoming)) {
 		ends = append(ends, branches[0])
 	}
 	for _, next := range ends {
@@ -50,7 +51,7 @@ func (in *inspection) lostFinding(c *change, before, next query.TrackedRef) find
 		f.Evidence = append(f.Evidence, "the mainline has it")
 		f.advise("On the release branch:", cherryPick(in.landedCopy(c)))
 	}
-	later := refsWhere(in.releases, func(ref query.TrackedRef) bool {
+	later := lists.Where(in.releases, func(ref query.TrackedRef) bool {
 		return ref.Stream == next.Stream && ref.IsAfter(next) && c.InEffectIn(ref)
 	})
 	switch {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
 )
@@ -36,7 +37,7 @@ func (in *inspection) mirrorGaps() (found []finding) {
 }
 
 func (in *inspection) mirrorSide(repo int64) mirrorSide {
-	mainlines := refsWhere(in.mainlines, func(ref query.TrackedRef) bool { return ref.Repo == repo })
+	mainlines := lists.Where(in.mainlines, func(ref query.TrackedRef) bool { return ref.Repo == repo })
 	if len(mainlines) == len(in.mainlines) {
 		return mirrorSide{in.repos[repo], mainlines, nil} // there is nothing to compare it with
 	}

@@ -4,12 +4,13 @@ import (
 	"fmt"
 	"slices"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/query"
 )
 
 func (in *inspection) reverted() (found []finding) {
 	for _, c := range in.suspectsIn(`SELECT component, change FROM derived_change_components WHERE undone`) {
-		standing := refsWhere(in.chosen(), c.InEffectIn)
+		standing := lists.Where(in.chosen(), c.InEffectIn)
 		// A revert that was itself reverted is a re-land, which a release may well go without.
 		if len(standing) == 0 || c.isHousekeeping() || len(in.undoneBy(c)) > 0 {
 			continue
@@ -24,7 +25,7 @@ func (in *inspection) reverted() (found []finding) {
 func (in *inspection) stillInEffect(c, revert *change, standing []query.TrackedRef) finding {
 	f := in.about(c, in.landedCopy(c), c.severity(severityWarning))
 	f.Ref, f.At = query.Optional(last(standing).Name), revert.LandedAt
-	f.Reason = "the mainline reverted it, and it is in effect in " + inWords(refNames(standing))
+	f.Reason = "the mainline reverted it, and it is in effect in " + inWords(query.RefNames(standing))
 	f.Evidence = []string{fmt.Sprintf("reverted on %s by %s", in.zone.Day(revert.LandedAt), in.label(revert))}
 	f.advise("If the reason for the revert holds there too, on the release branch:", cherryPick(in.landedCopy(revert)))
 	branches := preferMain(inSeriesOf(in.branches, last(standing)))

@@ -49,8 +49,8 @@ func (r rewrite) isOfSameRef(other rewrite) bool {
 func (in *inspection) takesRef(name string) bool {
 	release := in.releaseNamed(name)
 	return !in.isNamed || release.Name != "" && in.takesRelease(release) ||
-		slices.Contains(refNames(in.chosenBranches), name) ||
-		!in.isClosed && slices.Contains(refNames(in.mainlines), name)
+		slices.Contains(query.RefNames(in.chosenBranches), name) ||
+		!in.isClosed && slices.Contains(query.RefNames(in.mainlines), name)
 }
 
 // movedTag compares where a tag first stood with where it stands. Its id names the new commit, so that no waiver

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
 )
@@ -73,10 +74,10 @@ func missingRelease(have []query.TrackedRef, releasing int) finding {
 // To tag an unchanged component's old commit again is right, and so is a branch that moves after the release.
 func (in *inspection) staleTags() (found []finding) {
 	for _, tag := range in.chosenReleases {
-		older := refsWhere(slices.Concat(in.releases, in.branches), func(ref query.TrackedRef) bool {
+		older := lists.Where(slices.Concat(in.releases, in.branches), func(ref query.TrackedRef) bool {
 			return ref.Commit == tag.Commit && ref.Stream == tag.Stream && ref.Series < tag.Series
 		})
-		own := refsWhere(inSeriesOf(in.branches, tag), func(ref query.TrackedRef) bool { return !ref.IsSide })
+		own := lists.Where(inSeriesOf(in.branches, tag), func(ref query.TrackedRef) bool { return !ref.IsSide })
 		if len(older) == 0 || len(own) == 0 || own[0].Commit == tag.Commit {
 			continue
 		}

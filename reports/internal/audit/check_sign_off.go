@@ -9,6 +9,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/query"
 )
 
@@ -43,6 +44,10 @@ func (r SignOffRule) check() error {
 	return nil
 }
 
+func (r SignOffRule) covers(component string) bool {
+	return len(r.Components) == 0 || slices.Contains(lists.Map(r.Components, query.FoldName), query.FoldName(component))
+}
+
 // checkSignOffRules refuses a misspelt component, which would turn the check off without a word.
 func (a *auditor) checkSignOffRules() error {
 	for _, rule := range a.Settings.SignOffs {
@@ -64,11 +69,7 @@ type signature struct {
 }
 
 func (in *inspection) signOffs() (found []finding) {
-	rules := slices.DeleteFunc(slices.Clone(in.options.Settings.SignOffs), func(r SignOffRule) bool {
-		return len(r.Components) > 0 && !slices.ContainsFunc(r.Components, func(name string) bool {
-			return query.FoldName(name) == query.FoldName(in.name)
-		})
-	})
+	rules := lists.Where(in.options.Settings.SignOffs, func(r SignOffRule) bool { return r.covers(in.name) })
 	if len(rules) == 0 {
 		return nil
 	}

@@ -1,9 +1,9 @@
 package audit
 
 import (
-	"slices"
 	"strings"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/query"
 	"rocaudit/store"
 )
@@ -64,7 +64,5 @@ func chosenChecks(names []string) ([]checkKind, error) {
 		}
 		wanted[check.name] = true
 	}
-	return slices.DeleteFunc(slices.Clone(allChecks), func(c checkKind) bool {
-		return len(wanted) > 0 && !wanted[c.name]
-	}), nil
+	return lists.Where(allChecks, func(c checkKind) bool { return len(wanted) == 0 || wanted[c.name] }), nil
 }

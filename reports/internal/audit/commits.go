@@ -62,7 +62,7 @@ func (comp *component) landedCopy(c *change) commitCopy {
 // copyIn returns the copy that a tracked ref has. A release has its original, or else the copy on its branch.
 func (comp *component) copyIn(c *change, ref query.TrackedRef) commitCopy {
 	run, _ := c.At(ref)
-	branches := refNames(inSeriesOf(comp.branches, ref))
+	branches := query.RefNames(inSeriesOf(comp.branches, ref))
 	return comp.copyWhere(c, func(p commitCopy) bool {
 		switch {
 		case run.Evidence == query.ByAncestor:

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/query"
 	"rocaudit/store"
 )
@@ -116,35 +117,19 @@ func (comp *component) previous(ref query.TrackedRef) (query.TrackedRef, bool) {
 	return query.TrackedRef{}, false
 }
 
-func refsWhere(all []query.TrackedRef, keep func(query.TrackedRef) bool) (kept []query.TrackedRef) {
-	for _, ref := range all {
-		if keep(ref) {
-			kept = append(kept, ref)
-		}
-	}
-	return kept
-}
-
 // inSeriesOf returns the refs of the same series as one.
 func inSeriesOf(all []query.TrackedRef, one query.TrackedRef) []query.TrackedRef {
-	return refsWhere(all, func(ref query.TrackedRef) bool {
+	return lists.Where(all, func(ref query.TrackedRef) bool {
 		return isSameSeries(ref, one)
 	})
 }
 
 // preferMain leaves out the side branches, unless there are no others.
 func preferMain(branches []query.TrackedRef) []query.TrackedRef {
-	if main := refsWhere(branches, func(ref query.TrackedRef) bool { return !ref.IsSide }); len(main) > 0 {
+	if main := lists.Where(branches, func(ref query.TrackedRef) bool { return !ref.IsSide }); len(main) > 0 {
 		return main
 	}
 	return branches
 }
 
 func last(refs []query.TrackedRef) query.TrackedRef { return refs[len(refs)-1] }
-
-func refNames(all []query.TrackedRef) (names []string) {
-	for _, ref := range all {
-		names = append(names, ref.Name)
-	}
-	return names
-}

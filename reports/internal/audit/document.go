@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
 )
@@ -65,22 +66,22 @@ func (a *auditor) describeScope() string {
 		return cmp.Or(cmp.Compare(x.Kind, y.Kind), cmp.Compare(x.SortKey, y.SortKey), cmp.Compare(x.Name, y.Name))
 	})
 	ofKind := func(kind query.RefKind) []query.TrackedRef {
-		return refsWhere(chosen, func(ref query.TrackedRef) bool { return ref.Kind == kind })
+		return lists.Where(chosen, func(ref query.TrackedRef) bool { return ref.Kind == kind })
 	}
 	var releases []string
 	for _, stream := range query.ByStream(ofKind(query.Release)) {
-		own := slices.Compact(refNames(stream))
+		own := slices.Compact(query.RefNames(stream))
 		if len(own) > 2 {
 			own = []string{own[0] + " to " + own[len(own)-1]}
 		}
 		releases = append(releases, own...)
 	}
-	branches := slices.Compact(refNames(ofKind(query.ReleaseBranch)))
+	branches := slices.Compact(query.RefNames(ofKind(query.ReleaseBranch)))
 	return "Releases: " + cmp.Or(inWords(releases), "none") + ". Branches: " + cmp.Or(inWords(branches), "none") + "."
 }
 
 func findingsOf(all []finding, check string) []finding {
-	return slices.DeleteFunc(slices.Clone(all), func(f finding) bool { return f.Check != check })
+	return lists.Where(all, func(f finding) bool { return f.Check == check })
 }
 
 func (a *auditor) summaryTable() render.Table {
@@ -201,8 +202,8 @@ func (f finding) commitLink() render.Text {
 func (a *auditor) backportBlocks(all []finding) (blocks []render.Block) {
 	for _, in := range a.focuses {
 		for _, branch := range in.portTo {
-			found := slices.DeleteFunc(slices.Clone(all), func(f finding) bool {
-				return f.Component != in.name || string(f.Ref) != branch.Name
+			found := lists.Where(all, func(f finding) bool {
+				return f.Component == in.name && string(f.Ref) == branch.Name
 			})
 			if len(found) == 0 {
 				continue

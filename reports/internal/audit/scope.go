@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/query"
 )
 
@@ -68,11 +69,11 @@ func (in *inspection) chooseCurrent() {
 	}
 	isCurrent := func(ref query.TrackedRef) bool { return ref.Series >= current[ref.Stream] }
 	in.chooseReleases(isCurrent)
-	in.chosenBranches = refsWhere(in.branches, isCurrent)
+	in.chosenBranches = lists.Where(in.branches, isCurrent)
 }
 
 func (in *inspection) chooseReleases(takes func(query.TrackedRef) bool) {
-	in.takesRelease, in.chosenReleases, in.base = takes, refsWhere(in.releases, takes), nil
+	in.takesRelease, in.chosenReleases, in.base = takes, lists.Where(in.releases, takes), nil
 	for _, stream := range query.ByStream(in.chosenReleases) {
 		if before, ok := in.previous(stream[0]); ok {
 			in.base = append(in.base, before)
@@ -94,7 +95,7 @@ func (in *inspection) chooseRange(r *query.ReleaseRange) {
 		}
 	}
 	from := in.releaseNamed(r.From)
-	in.chosenBranches = refsWhere(in.branches, func(branch query.TrackedRef) bool {
+	in.chosenBranches = lists.Where(in.branches, func(branch query.TrackedRef) bool {
 		isOpen := branch.IsUpcoming || branch.Stream == from.Stream && branch.Series >= from.Series
 		return !in.isClosed && isOpen ||
 			slices.ContainsFunc(in.chosenReleases, func(ref query.TrackedRef) bool {
@@ -143,13 +144,13 @@ func (in *inspection) chooseBranch(name string) {
 }
 
 func branchesNamed(refs []query.TrackedRef, name string) []query.TrackedRef {
-	return refsWhere(refs, func(ref query.TrackedRef) bool { return ref.IsBranchNamed(name) })
+	return lists.Where(refs, func(ref query.TrackedRef) bool { return ref.IsBranchNamed(name) })
 }
 
 // findBranch explains a --branch that none of the chosen components has.
 func (a *auditor) findBranch() error {
 	components := query.ComponentNames(a.scope.Components)
-	branches := refsWhere(a.refs, func(ref query.TrackedRef) bool {
+	branches := lists.Where(a.refs, func(ref query.TrackedRef) bool {
 		return ref.Kind == query.ReleaseBranch && slices.Contains(components, ref.Component)
 	})
 	const noMatch = "matches the patterns under [releases] in the configuration"
@@ -167,9 +168,9 @@ func (a *auditor) findBranch() error {
 	slices.SortFunc(branches, func(x, y query.TrackedRef) int {
 		return cmp.Or(cmp.Compare(y.SortKey, x.SortKey), cmp.Compare(y.Name, x.Name))
 	})
-	newest := slices.Compact(refNames(branches))
+	newest := slices.Compact(query.RefNames(branches))
 	return query.Usagef("unknown release branch %q; the newest are %s", a.Branch,
-		strings.Join(newest[:min(len(newest), mostShown)], ", "))
+		strings.Join(lists.First(newest, mostShown), ", "))
 }
 
 // chosen returns the releases and then the release branches.

@@ -2,9 +2,9 @@ package backport
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
 	"rocaudit/store/trial"
@@ -159,7 +159,7 @@ func (b *branchPlan) warningText(w trial.Warning) render.Text {
 	case trial.FixedLater:
 		return render.Line(short(w.Pick), render.Plain(" has a later fix, "), other, render.Plain(": "+w.Detail+"."))
 	}
-	names := slices.Clone(w.Names[:min(len(w.Names), namesShown)])
+	names := lists.First(w.Names, namesShown)
 	if more := len(w.Names) - len(names); more > 0 {
 		names = append(names, fmt.Sprintf("%d more", more))
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/page"
 	"rocaudit/reports/internal/query"
 	"rocaudit/store"
@@ -117,7 +118,7 @@ func largest(sizes map[string]int, n int) []string {
 	names := slices.SortedFunc(maps.Keys(sizes), func(a, b string) int {
 		return cmp.Or(sizes[b]-sizes[a], strings.Compare(a, b))
 	})
-	return names[:min(n, len(names))]
+	return lists.First(names, n)
 }
 
 func (c *Plotter) commitsAgainstChanges() *page.Chart {
@@ -237,10 +238,10 @@ func (c *Plotter) releaseGrid() *page.Chart {
 		shipped[[2]string{p.Component, string(p.FirstRelease)}]++
 		isFirst[string(p.FirstRelease)] = true
 	}
-	grid := &page.Grid{Corner: "Release",
-		Columns: slices.DeleteFunc(slices.Clone(c.Components), func(name string) bool {
-			return !slices.ContainsFunc(c.Releases, func(r query.TrackedRef) bool { return r.Component == name })
-		})}
+	hasRelease := func(component string) bool {
+		return slices.ContainsFunc(c.Releases, func(r query.TrackedRef) bool { return r.Component == component })
+	}
+	grid := &page.Grid{Corner: "Release", Columns: lists.Where(c.Components, hasRelease)}
 	releases := c.Releases
 	for len(releases) > 0 && !isFirst[releases[len(releases)-1].Name] {
 		releases = releases[:len(releases)-1]

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/page"
 	"rocaudit/reports/internal/query"
 )
@@ -41,7 +42,7 @@ func startOfMonth(t time.Time, month time.Month) time.Time {
 
 // landed returns the points that have a date, the earliest first.
 func (c *Plotter) landed() []point {
-	return slices.DeleteFunc(slices.Clone(c.points), func(p point) bool { return p.at == 0 })
+	return lists.Where(c.points, func(p point) bool { return p.at != 0 })
 }
 
 // starts returns the starts of the latest periods in which points landed, with the quiet ones between them.
@@ -128,9 +129,7 @@ func (c *Plotter) weeklyChanges() *page.Chart {
 	}
 	starts := c.starts(weekly, points, limit)
 	busiest := largest(c.changes, page.Colors)
-	names := slices.DeleteFunc(slices.Clone(c.Components), func(name string) bool {
-		return !slices.Contains(busiest, name)
-	})
+	names := lists.Where(c.Components, func(name string) bool { return slices.Contains(busiest, name) })
 	plot := timeline(weekly, starts, points, append(names, others), func(p point) (string, string) {
 		if slices.Contains(names, p.Component) {
 			return p.Component, p.Key

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"rocaudit/reports/internal/api"
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/render"
 )
 
@@ -28,7 +29,7 @@ func (s Surface) breaks() (lines []render.Text) {
 	others := s.otherBreaks()
 	// The groups with the most names come first, since they break the most users.
 	slices.SortStableFunc(others, func(a, b api.Group) int { return len(b.Differences) - len(a.Differences) })
-	for _, g := range others[:min(len(others), maxBriefBreaks)] {
+	for _, g := range lists.First(others, maxBriefBreaks) {
 		lines = append(lines, g.Text())
 	}
 	if len(others) > maxBriefBreaks {

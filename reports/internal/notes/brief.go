@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
 )
@@ -58,14 +59,14 @@ func (n *Notes) briefLines(settings Settings) []briefLine {
 			continue
 		}
 		all, most := c.briefEntries(), mostHighlights
-		for turn, entry := range usersFirst(all)[:min(len(all), mostEntries)] {
+		for turn, entry := range lists.First(usersFirst(all), mostEntries) {
 			entries = append(entries, briefLine{component: c, entry: entry, turn: turn})
 		}
 		if len(all) > few {
 			most = mostBesideChangelog
 		}
 		own := c.highlights(settings)
-		for turn, highlight := range own[:min(len(own), most)] {
+		for turn, highlight := range lists.First(own, most) {
 			highlights = append(highlights, briefLine{component: c, highlight: highlight, turn: turn})
 		}
 	}
@@ -84,15 +85,8 @@ func (c *Component) briefEntries() []*ChangelogEntry {
 
 // usersFirst moves the entries about tests and other inner work to the end, where they are the first to go.
 func usersFirst(entries []*ChangelogEntry) []*ChangelogEntry {
-	var first, last []*ChangelogEntry
-	for _, entry := range entries {
-		if forDevelopers.MatchString(entry.Text) {
-			last = append(last, entry)
-		} else {
-			first = append(first, entry)
-		}
-	}
-	return append(first, last...)
+	isInner := func(e *ChangelogEntry) bool { return forDevelopers.MatchString(e.Text) }
+	return append(lists.Without(entries, isInner), lists.Where(entries, isInner)...)
 }
 
 func (n *Notes) layOutBrief(lines []briefLine, settings Settings) render.Document {
@@ -101,7 +95,7 @@ func (n *Notes) layOutBrief(lines []briefLine, settings Settings) render.Documen
 	doc.Add(section("Breaks and changed defaults", append(n.breaks(), n.defaultsList()...))...)
 	var quiet []string
 	for _, c := range n.Components {
-		own := slices.DeleteFunc(slices.Clone(lines), func(line briefLine) bool { return line.component != c })
+		own := lists.Where(lines, func(line briefLine) bool { return line.component == c })
 		switch list := c.briefList(own); {
 		case c.State == New:
 			doc.Add(render.Section(c.Name), render.Paragraph(n.introduction(c, settings)))
@@ -222,7 +216,7 @@ func untold(changes []*Change, lines []briefLine) []*Change {
 			markAll(told, line.highlight.Changes)
 		}
 	}
-	return where(changes, func(c *Change) bool { return !told[c] })
+	return lists.Where(changes, func(c *Change) bool { return !told[c] })
 }
 
 func markAll(set map[*Change]bool, changes []*Change) {
@@ -235,9 +229,9 @@ func markAll(set map[*Change]bool, changes []*Change) {
 func counts(changes []*Change) string {
 	var parts []string
 	count := func(one, many string, counts func(*Change) bool) {
-		if n := len(where(changes, counts)); n > 0 {
+		if n := len(lists.Where(changes, counts)); n > 0 {
 			parts = append(parts, render.Plural(n, one, many))
-			changes = where(changes, func(c *Change) bool { return !counts(c) })
+			changes = lists.Where(changes, func(c *Change) bool { return !counts(c) })
 		}
 	}
 	count("addition", "additions", func(c *Change) bool { return c.Category == query.Added })

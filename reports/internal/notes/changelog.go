@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
 )
@@ -63,7 +64,7 @@ func (c *Component) linkChangelog(changes []*Change) {
 	news := c.changelogNews()
 	finder := newCoverFinder(news)
 	for _, change := range shown(changes) {
-		covering := slices.DeleteFunc(slices.Clone(news), func(e *ChangelogEntry) bool { return !change.wrote(e) })
+		covering := lists.Where(news, change.wrote)
 		if len(covering) == 0 {
 			covering = finder.entriesAbout(change, c.functionsOf(change))
 		}
@@ -98,20 +99,12 @@ func (c *Change) wrote(entry *ChangelogEntry) bool {
 }
 
 func (c *Component) changelogNews() []*ChangelogEntry {
-	return slices.DeleteFunc(slices.Clone(c.Changelog), func(e *ChangelogEntry) bool { return e.Earlier })
+	return lists.Where(c.Changelog, func(e *ChangelogEntry) bool { return !e.Earlier })
 }
 
 // byHeading groups entries in the order of the notes' own headings.
-func byHeading(entries []*ChangelogEntry) (groups [][]*ChangelogEntry) {
-	for _, entry := range entries {
-		i := slices.IndexFunc(groups, func(group []*ChangelogEntry) bool {
-			return strings.EqualFold(group[0].Heading, entry.Heading)
-		})
-		if i < 0 {
-			i, groups = len(groups), append(groups, nil)
-		}
-		groups[i] = append(groups[i], entry)
-	}
+func byHeading(entries []*ChangelogEntry) [][]*ChangelogEntry {
+	groups := lists.GroupBy(entries, func(e *ChangelogEntry) string { return strings.ToLower(e.Heading) })
 	slices.SortStableFunc(groups, func(a, b []*ChangelogEntry) int {
 		return cmp.Compare(headingIndex(a[0].Category), headingIndex(b[0].Category))
 	})

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/render"
 )
 
@@ -52,7 +53,7 @@ func (n *Notes) component(c *Component) []render.Block {
 	var folded render.List
 	var kinds []string
 	for _, s := range c.Sections {
-		switch list := entryList(slices.DeleteFunc(slices.Clone(s.Entries), Entry.isInChangelog)); {
+		switch list := entryList(lists.Without(s.Entries, Entry.isInChangelog)); {
 		case len(list) == 0:
 		case s.Folded:
 			folded = append(folded, render.Item{Text: render.Strong(s.Heading), Children: list})
@@ -91,12 +92,12 @@ func (n *Notes) origin(c *Component) render.Text {
 // routine is the one line that bots and version bumps get.
 func routine(changes []*Change) render.Text {
 	var parts []render.Text
-	bumps := where(changes, func(c *Change) bool { return !c.Author.IsBot })
+	bumps := lists.Where(changes, func(c *Change) bool { return !c.Author.IsBot })
 	if len(bumps) > 0 {
 		parts = append(parts, render.Line(render.Plain(render.Plural(len(bumps), "version bump", "version bumps")),
 			fewCommits(bumps)))
 	}
-	if byBots := where(changes, func(c *Change) bool { return c.Author.IsBot }); len(byBots) > 0 {
+	if byBots := lists.Where(changes, func(c *Change) bool { return c.Author.IsBot }); len(byBots) > 0 {
 		var bots []string
 		for _, c := range byBots {
 			bots = append(bots, c.Author.Name)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/query"
 )
 
@@ -38,8 +39,8 @@ func headingIndex(category query.Category) int {
 
 // Edit decides where each change goes, and fills in the components and the contributors.
 func (n *Notes) Edit(settings Settings) {
-	lists := []*[]*Change{&n.Changes, &n.Backports, &n.Relanded, &n.Lost}
-	for _, changes := range lists {
+	all := []*[]*Change{&n.Changes, &n.Backports, &n.Relanded, &n.Lost}
+	for _, changes := range all {
 		n.sort(*changes)
 		for _, c := range *changes {
 			c.Text, c.Tickets, c.Listing = polish(c.Title, c.Component), settings.tickets(c.Tickets), listingOf(c)
@@ -48,8 +49,8 @@ func (n *Notes) Edit(settings Settings) {
 	for _, component := range n.Components {
 		n.editComponent(component, settings)
 	}
-	for _, changes := range lists {
-		*changes = where(*changes, n.takes)
+	for _, changes := range all {
+		*changes = lists.Where(*changes, n.takes)
 	}
 	for _, component := range n.Components {
 		if component.State == Changed && !component.hasNews() && len(shown(of(component.Name, n.Relanded))) == 0 {
@@ -70,7 +71,7 @@ func (n *Notes) editComponent(c *Component, settings Settings) {
 		c.Changelog = entriesWritten(counted(changes))
 	}
 	if n.categories != nil {
-		changes = where(changes, n.takes)
+		changes = lists.Where(changes, n.takes)
 		c.Surface = c.surfaceOf(shown(changes), true, settings)
 		c.Defaults = slices.DeleteFunc(c.Defaults, func(d *Default) bool { return !n.takes(d.Change) })
 		c.Changelog = slices.DeleteFunc(c.Changelog, func(e *ChangelogEntry) bool {
@@ -142,7 +143,7 @@ func oncePerPair(cancelled []*Change) []*Change {
 	for _, c := range cancelled {
 		markAll(named, c.RevertedBy)
 	}
-	return where(cancelled, func(c *Change) bool { return c.Reverted || !named[c] })
+	return lists.Where(cancelled, func(c *Change) bool { return c.Reverted || !named[c] })
 }
 
 // headingFor never folds away a change to the public interface, whatever its title made of it.
@@ -199,24 +200,20 @@ func entries(changes []*Change) []Entry {
 	return list
 }
 
-func where(changes []*Change, keep func(*Change) bool) []*Change {
-	return slices.DeleteFunc(slices.Clone(changes), func(c *Change) bool { return !keep(c) })
-}
-
 func of(component string, changes []*Change) []*Change {
-	return where(changes, func(c *Change) bool { return c.Component == component })
+	return lists.Where(changes, func(c *Change) bool { return c.Component == component })
 }
 
 func listedAs(listing Listing, changes []*Change) []*Change {
-	return where(changes, func(c *Change) bool { return c.Listing == listing })
+	return lists.Where(changes, func(c *Change) bool { return c.Listing == listing })
 }
 
 // shown returns the changes that the notes report as being in effect.
 func shown(changes []*Change) []*Change {
-	return where(changes, func(c *Change) bool { return c.Listing == Listed || c.Listing == Routine })
+	return lists.Where(changes, func(c *Change) bool { return c.Listing == Listed || c.Listing == Routine })
 }
 
 // counted returns the changes that the notes mention at all.
 func counted(changes []*Change) []*Change {
-	return where(changes, func(c *Change) bool { return c.Listing != Hidden && c.Listing != Squashed })
+	return lists.Where(changes, func(c *Change) bool { return c.Listing != Hidden && c.Listing != Squashed })
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
 )
@@ -26,7 +27,7 @@ func entryList(entries []Entry) render.List {
 func (e Entry) changes() []*Change { return append([]*Change{e.Change}, e.Repeats...) }
 
 func (e Entry) isInChangelog() bool {
-	return !slices.ContainsFunc(e.changes(), func(c *Change) bool { return !c.InChangelog })
+	return lists.All(e.changes(), func(c *Change) bool { return c.InChangelog })
 }
 
 // details are the lines under an entry: what its body adds, and the defaults that hold at the end of the notes.

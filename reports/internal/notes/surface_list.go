@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rocaudit/reports/internal/api"
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
 )
@@ -32,7 +33,7 @@ func (s Surface) items() (list render.List) {
 		add(s.unknownText())
 	}
 	removals := s.removals()
-	for _, removed := range removals[:min(len(removals), maxBreakLines)] {
+	for _, removed := range lists.First(removals, maxBreakLines) {
 		add(render.Strong("Removed "), functions(removed, manyFunctions), s.because(removed[0].causes))
 	}
 	if len(removals) > maxBreakLines {
@@ -40,7 +41,7 @@ func (s Surface) items() (list render.List) {
 			render.Plain(", by other changes"))
 	}
 	others := s.otherBreaks()
-	for _, g := range others[:min(len(others), maxBreakLines)] {
+	for _, g := range lists.First(others, maxBreakLines) {
 		add(render.Strong("Breaks "+g.Breaks.String()+". "), g.Text(), s.because(g.Changes))
 	}
 	if len(others) > maxBreakLines {
@@ -70,23 +71,15 @@ func (s Surface) groupsWhere(passes func(api.Group) bool) []api.Group {
 	if s.comparison == nil {
 		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(s.comparison.Groups()), func(g api.Group) bool { return !passes(g) })
+	return lists.Where(s.comparison.Groups(), passes)
 }
 
 // removals returns the removed functions that were not just renamed, in a list for each change.
-func (s Surface) removals() (lists [][]Function) {
-	for _, f := range s.Removed {
-		if f.isRenamed {
-			continue
-		}
-		i := slices.IndexFunc(lists, func(list []Function) bool { return list[0].Key == f.Key })
-		if i < 0 {
-			i, lists = len(lists), append(lists, nil)
-		}
-		lists[i] = append(lists[i], f)
-	}
-	slices.SortStableFunc(lists, func(a, b []Function) int { return len(b) - len(a) })
-	return lists
+func (s Surface) removals() [][]Function {
+	gone := lists.Where(s.Removed, func(f Function) bool { return !f.isRenamed })
+	byChange := lists.GroupBy(gone, func(f Function) string { return f.Key })
+	slices.SortStableFunc(byChange, func(a, b []Function) int { return len(b) - len(a) })
+	return byChange
 }
 
 // otherBreaks leaves out the removed functions, and their exports.
@@ -96,9 +89,7 @@ func (s Surface) otherBreaks() []api.Group {
 	}
 	return s.groupsWhere(func(g api.Group) bool {
 		isTold := g.Kind == api.Function && g.What == api.Removed && !g.IsRenaming() ||
-			g.Kind == api.Export && !slices.ContainsFunc(g.Differences, func(d *api.Difference) bool {
-				return !isRemovedFunction(d)
-			})
+			g.Kind == api.Export && lists.All(g.Differences, isRemovedFunction)
 		return g.Breaking() && !isTold
 	})
 }
@@ -117,7 +108,7 @@ func (s Surface) moreBreaks(groups []api.Group) render.Text {
 
 // breakingByTitle returns the changes that say that they break something which the comparison does not show.
 func (s Surface) breakingByTitle() []*Change {
-	return where(s.Flagged, func(c *Change) bool { return c.has(Breaking) && !s.breaking[c.Key] })
+	return lists.Where(s.Flagged, func(c *Change) bool { return c.has(Breaking) && !s.breaking[c.Key] })
 }
 
 // because names the last of the changes that made a difference.
@@ -193,7 +184,7 @@ func (s Surface) headerNames() render.Text {
 
 // flagged lists a few changes under a label. Many are only counted, since their entries carry the flag.
 func (s Surface) flagged(flag Flag, label render.Text) render.List {
-	changes := where(s.Flagged, func(c *Change) bool { return c.has(flag) })
+	changes := lists.Where(s.Flagged, func(c *Change) bool { return c.has(flag) })
 	if len(changes) == 0 {
 		return nil
 	}

@@ -3,6 +3,7 @@ package overview
 import (
 	"slices"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
 )
@@ -67,7 +68,7 @@ func (o *Overview) componentBlocks() []render.Block {
 	if len(all) <= fewComponents {
 		return []render.Block{o.componentTable(all)}
 	}
-	spareRows := fewComponents - len(slices.DeleteFunc(slices.Clone(all), (*componentSummary).isIdle))
+	spareRows := fewComponents - len(lists.Without(all, (*componentSummary).isIdle))
 	var rows []*componentSummary
 	var smaller, idle, ended []string
 	for _, c := range all {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
 	"rocaudit/store"
@@ -53,7 +54,7 @@ func (o *Overview) sumContributors(changes []*query.Change) {
 	slices.SortFunc(o.everybody, func(a, b *topContributor) int {
 		return cmp.Or(b.Changes-a.Changes, cmp.Compare(a.Name, b.Name), cmp.Compare(a.PersonKey, b.PersonKey))
 	})
-	o.Contributors, o.Top = len(o.everybody), o.everybody[:min(len(o.everybody), topContributors)]
+	o.Contributors, o.Top = len(o.everybody), lists.First(o.everybody, topContributors)
 }
 
 func (o *Overview) findDoubts(tx *store.Tx) (err error) {

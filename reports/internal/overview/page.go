@@ -10,6 +10,7 @@ import (
 
 	"rocaudit/reports/internal/charts"
 	"rocaudit/reports/internal/index"
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/page"
 	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
@@ -42,9 +43,9 @@ func (o *Overview) Illustrate(tx *store.Tx) (extras page.Extras, err error) {
 
 // countedAmong returns those of some changes that the overview counts.
 func (o *Overview) countedAmong(changes []*query.Change) []*query.Change {
-	return slices.DeleteFunc(slices.Clone(changes), func(c *query.Change) bool {
+	return lists.Where(changes, func(c *query.Change) bool {
 		_, isCounted := slices.BinarySearchFunc(o.counted, c.InItsComponent(), query.ComponentChange.Compare)
-		return !isCounted
+		return isCounted
 	})
 }
 

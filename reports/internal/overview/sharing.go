@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/query"
 	"rocaudit/store"
 )
@@ -87,7 +88,7 @@ func loadSharing(tx *store.Tx, rows []*query.Change, humans query.Humans) (shari
 	if err != nil {
 		return sharing{}, err
 	}
-	listed := tickets[:min(len(tickets), sharedRows)]
+	listed := lists.First(tickets, sharedRows)
 	s := sharing{len(shared), len(tickets), []sharedChange{}, []sharedTicket{}}
 	shared = leading(shared)
 	named := slices.Clone(shared)
@@ -98,7 +99,7 @@ func loadSharing(tx *store.Tx, rows []*query.Change, humans query.Humans) (shari
 		return sharing{}, err
 	}
 	slices.SortFunc(shared, inListOrder)
-	for _, w := range shared[:min(len(shared), sharedRows)] {
+	for _, w := range lists.First(shared, sharedRows) {
 		s.NewestChanges = append(s.NewestChanges, sharedChange{w.name, w.title, w.components})
 	}
 	for _, w := range listed {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
 	"rocaudit/store"
@@ -102,7 +103,7 @@ func (c *contributors) load(tx *store.Tx) (err error) {
 	if err != nil {
 		return err
 	}
-	credits := c.leaveOut(slices.DeleteFunc(slices.Clone(everybodys), c.isOfAnother))
+	credits := c.leaveOut(lists.Without(everybodys, c.isOfAnother))
 	c.sum(credits)
 	if c.scope.People != nil {
 		err = c.loadProfile(tx, credits, everybodys)
@@ -187,7 +188,7 @@ func limited[Row any](rows []Row, limit int) []Row {
 	if limit == 0 {
 		return rows
 	}
-	return rows[:min(len(rows), limit)]
+	return lists.First(rows, limit)
 }
 
 func (c *contributors) findNew(tx *store.Tx) error {
@@ -198,7 +199,7 @@ func (c *contributors) findNew(tx *store.Tx) error {
 		}
 	}
 	isNew, err := c.scope.Newcomers(tx, arrivals)
-	c.New = slices.DeleteFunc(slices.Clone(c.People), func(p *contributor) bool { return !isNew[p.Key] })
+	c.New = lists.Where(c.People, func(p *contributor) bool { return isNew[p.Key] })
 	slices.SortStableFunc(c.New, contributorOrders["changes"])
 	return err
 }

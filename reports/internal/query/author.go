@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/store"
 )
 
@@ -47,7 +48,7 @@ func LoadAliases(tx *store.Tx) ([]Alias, error) {
 
 // Matching returns one alias for each person who has one that matches.
 func Matching(aliases []Alias, matches func(Alias) bool) []Alias {
-	found := slices.DeleteFunc(slices.Clone(aliases), func(a Alias) bool { return !matches(a) })
+	found := lists.Where(aliases, matches)
 	return slices.CompactFunc(found, func(a, b Alias) bool { return a.Key == b.Key })
 }
 
@@ -79,7 +80,7 @@ func FoldAlias(text string) string {
 
 func ambiguousAuthor(wanted string, found []Alias) error {
 	var lines strings.Builder
-	for _, a := range found[:min(len(found), mostCandidates)] {
+	for _, a := range lists.First(found, mostCandidates) {
 		fmt.Fprintf(&lines, "\n  %s  (%s)", a.Key, a.person)
 	}
 	if rest := len(found) - mostCandidates; rest > 0 {

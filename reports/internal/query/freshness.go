@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/render"
 	"rocaudit/store"
 )
@@ -140,7 +141,7 @@ func (f Freshness) describeEarlierEnds() string {
 	}
 	slices.SortStableFunc(ends, func(a, b DataEnd) int { return cmp.Compare(a.NewestCommit, b.NewestCommit) })
 	var named []string
-	for _, end := range ends[:min(len(ends), mostEndsNamed)] {
+	for _, end := range lists.First(ends, mostEndsNamed) {
 		named = append(named, fmt.Sprintf("%s (%s)", end.Component, UTCDay(end.NewestCommit)))
 	}
 	if more := len(ends) - len(named); more > 0 {

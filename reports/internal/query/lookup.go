@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/render"
 	"rocaudit/store"
 )
@@ -106,7 +107,7 @@ func candidates(tx *store.Tx, where string, args ...any) ([]candidate, error) {
 func ambiguous(name string, all []candidate) error {
 	const most = 10 // with more candidates, another digit is quicker than reading them
 	text := name + " could be any of these; give more of it"
-	for _, c := range all[:min(len(all), most)] {
+	for _, c := range lists.First(all, most) {
 		text += fmt.Sprintf("\n  %.12s  %.70s", c.sha, render.Clean(c.subject))
 	}
 	if len(all) > most {
@@ -155,7 +156,7 @@ func lookUpChangeID(tx *store.Tx, prefix string) (Found, error) {
 	case len(ids) > 1:
 		return Found{}, ambiguous(prefix, all)
 	}
-	if plain := slices.DeleteFunc(slices.Clone(all), func(c candidate) bool { return c.isMerge }); len(plain) > 0 {
+	if plain := lists.Where(all, func(c candidate) bool { return !c.isMerge }); len(plain) > 0 {
 		all = plain
 	}
 	return commitsOf(tx, all, how)

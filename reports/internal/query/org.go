@@ -2,9 +2,9 @@ package query
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/store"
 )
 
@@ -20,7 +20,7 @@ func findOrgs(tx *store.Tx, names []string) ([]string, error) {
 	}
 	var orgs []string
 	for _, name := range names {
-		found := slices.DeleteFunc(slices.Clone(known), func(org string) bool { return foldOrg(org) != foldOrg(name) })
+		found := lists.Where(known, func(org string) bool { return foldOrg(org) == foldOrg(name) })
 		if foldOrg(name) == unknownOrg {
 			found = append(found, "")
 		}

@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"rocaudit/reports/internal/lists"
 )
 
 // mostSuggested is how many releases an error names.
@@ -49,12 +51,8 @@ func FindRelease(refs []TrackedRef, name string) (TrackedRef, error) {
 }
 
 // releasesWhere returns the releases that pass a test, the highest version first.
-func releasesWhere(refs []TrackedRef, passes func(TrackedRef) bool) (releases []TrackedRef) {
-	for _, ref := range refs {
-		if ref.Kind == Release && passes(ref) {
-			releases = append(releases, ref)
-		}
-	}
+func releasesWhere(refs []TrackedRef, passes func(TrackedRef) bool) []TrackedRef {
+	releases := lists.Where(refs, func(ref TrackedRef) bool { return ref.Kind == Release && passes(ref) })
 	slices.SortStableFunc(releases, func(a, b TrackedRef) int { return cmp.Compare(b.SortKey, a.SortKey) })
 	return releases
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/render"
 	"rocaudit/store"
 )
@@ -49,8 +50,7 @@ func ParseStages(names []string) ([]Stage, error) {
 	if len(wanted) == 0 {
 		return countedStages, nil
 	}
-	isUnwanted := func(s Stage) bool { return !wanted[s] && !wanted[EveryStage] }
-	return slices.DeleteFunc(slices.Clone(allStages), isUnwanted), nil
+	return lists.Where(allStages, func(s Stage) bool { return wanted[s] || wanted[EveryStage] }), nil
 }
 
 // Uncounted is how many changes a scope leaves out for their stage alone. A change with several

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/render"
 	"rocaudit/store"
 )
@@ -47,13 +48,8 @@ func LoadTrackedRefs(tx *store.Tx) ([]TrackedRef, error) {
 }
 
 // RefsOf returns one component's tracked refs of one kind.
-func RefsOf(refs []TrackedRef, component string, kind RefKind) (own []TrackedRef) {
-	for _, ref := range refs {
-		if ref.Kind == kind && ref.Component == component {
-			own = append(own, ref)
-		}
-	}
-	return own
+func RefsOf(refs []TrackedRef, component string, kind RefKind) []TrackedRef {
+	return lists.Where(refs, func(ref TrackedRef) bool { return ref.Kind == kind && ref.Component == component })
 }
 
 // Follows reports whether another ref of the same component is the release before.
@@ -75,15 +71,13 @@ func (ref TrackedRef) order() store.ReleaseOrder {
 }
 
 // ByStream groups refs by their streams, and keeps their order.
-func ByStream(refs []TrackedRef) (streams [][]TrackedRef) {
-	for _, ref := range refs {
-		i := slices.IndexFunc(streams, func(stream []TrackedRef) bool { return stream[0].Stream == ref.Stream })
-		if i < 0 {
-			i, streams = len(streams), append(streams, nil)
-		}
-		streams[i] = append(streams[i], ref)
-	}
-	return streams
+func ByStream(refs []TrackedRef) [][]TrackedRef {
+	return lists.GroupBy(refs, func(ref TrackedRef) string { return ref.Stream })
+}
+
+// RefNames keeps the order.
+func RefNames(refs []TrackedRef) []string {
+	return lists.Map(refs, func(ref TrackedRef) string { return ref.Name })
 }
 
 // ReleaseText shows a first release.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"rocaudit/reports/internal/api"
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
 )
@@ -30,7 +31,7 @@ func (s *answerer) answerDeclared(a *answer, nothingElse error) (_ *answer, err 
 			}
 		}
 	}
-	a.text = render.Join(" ", sentences[:min(len(sentences), mostSentences)]...)
+	a.text = render.Join(" ", lists.First(sentences, mostSentences)...)
 	if more := len(sentences) - mostSentences; more > 0 {
 		a.text = append(a.text, render.Plainf(" %d more have that name.", more)...)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
 	"rocaudit/store/trial"
@@ -134,7 +135,7 @@ func (c *shownChange) facts() render.Facts {
 		facts.Add("Pull request", render.Link(name, fmt.Sprintf("%s/pull/%d", p.url, p.Number)),
 			render.Plain(" "+p.Title))
 	}
-	for _, r := range c.Related[:min(len(c.Related), mostRelated)] {
+	for _, r := range lists.First(c.Related, mostRelated) {
 		label := r.Relation.label()
 		facts.Add(label, render.Mono(query.ShortSHA(r.Key)), render.Plain(" "+query.UTCDay(r.At)+" "+r.Title))
 	}

@@ -3,6 +3,7 @@ package show
 import (
 	"slices"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/query"
 	"rocaudit/store/trial"
 )
@@ -146,7 +147,7 @@ func fits(verdict trial.Verdict) bool {
 }
 
 func (p *triedPatch) storyOf(component string) []chapter {
-	return slices.DeleteFunc(slices.Clone(p.Story), func(c chapter) bool { return c.Component != component })
+	return lists.Where(p.Story, func(c chapter) bool { return c.Component == component })
 }
 
 func (s *answerer) atRelease(ref query.TrackedRef, result trial.PatchResult) (*atRelease, error) {

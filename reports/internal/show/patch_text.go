@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
 	"rocaudit/store/trial"
@@ -119,12 +120,16 @@ func (a *answer) advice() string {
 
 // wasTakenIn reports whether the very patch is in effect in each release that it was tried on.
 func (a *answer) wasTakenIn() bool {
-	return a.Rule == trial.SamePatch && !slices.ContainsFunc(a.AtRelease, func(at *atRelease) bool {
-		return !slices.ContainsFunc(a.changes, func(c *shownChange) bool {
-			return slices.ContainsFunc(c.Releases, func(st *releaseStatus) bool {
-				return st.Component == string(at.Component) && slices.Contains(st.InEffect, string(at.Tag))
-			})
+	return a.Rule == trial.SamePatch && lists.All(a.AtRelease, func(at *atRelease) bool {
+		return slices.ContainsFunc(a.changes, func(c *shownChange) bool {
+			return c.isInEffectIn(string(at.Component), string(at.Tag))
 		})
+	})
+}
+
+func (c *shownChange) isInEffectIn(component, tag string) bool {
+	return slices.ContainsFunc(c.Releases, func(st *releaseStatus) bool {
+		return st.Component == component && slices.Contains(st.InEffect, tag)
 	})
 }
 
@@ -262,5 +267,5 @@ func (a *answer) componentsToList() []string {
 }
 
 func triedAmong(answers []*answer) []*answer {
-	return slices.DeleteFunc(slices.Clone(answers), func(a *answer) bool { return a.triedPatch == nil })
+	return lists.Where(answers, func(a *answer) bool { return a.triedPatch != nil })
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
 )
@@ -24,15 +25,10 @@ func (s stream) name() string { return s.releases[0].Stream }
 
 // releasesByComponent lacks a component that has no release.
 func releasesByComponent(refs []query.TrackedRef) map[string]componentReleases {
-	releases := map[string][]query.TrackedRef{}
-	for _, ref := range refs {
-		if ref.Kind == query.Release {
-			releases[ref.Component] = append(releases[ref.Component], ref)
-		}
-	}
+	releases := lists.Where(refs, func(ref query.TrackedRef) bool { return ref.Kind == query.Release })
 	byComponent := map[string]componentReleases{}
-	for component, all := range releases {
-		byComponent[component] = componentReleases{all, streamsOf(all)}
+	for _, own := range lists.GroupBy(releases, func(ref query.TrackedRef) string { return ref.Component }) {
+		byComponent[own[0].Component] = componentReleases{own, streamsOf(own)}
 	}
 	return byComponent
 }

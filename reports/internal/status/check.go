@@ -2,10 +2,10 @@ package status
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/render"
 	"rocaudit/store"
 )
@@ -121,7 +121,7 @@ func Check(tx *store.Tx, rebuild func() ([]string, error)) (doc *render.Document
 }
 
 func allHold(results []checkResult) bool {
-	return !slices.ContainsFunc(results, func(r checkResult) bool { return r.Violations > 0 })
+	return lists.All(results, func(r checkResult) bool { return r.Violations == 0 })
 }
 
 func (i invariant) check(tx *store.Tx) (checkResult, error) {
