@@ -85,8 +85,7 @@ func (o Options) withBranchApart(refs []query.TrackedRef) (Options, error) {
 	isBranch := func(name string) bool {
 		return slices.ContainsFunc(refs, func(ref query.TrackedRef) bool { return isBranchNamed(ref, name) })
 	}
-	first, last, isRange := strings.Cut(o.Release, "..")
-	last = strings.TrimPrefix(last, ".")
+	first, last, isRange := query.CutRange(o.Release)
 	if _, err := query.FindRelease(refs, last); err != nil && first != "" && o.Branch == "" && isBranch(last) {
 		o.Release, o.Branch, last = first+"..", last, ""
 	}

@@ -212,16 +212,7 @@ func byFolder(files []string) []string {
 	return folders
 }
 
-func few(names []string) render.Text {
-	var texts []render.Text
-	for _, name := range lists.First(names, maxNamed) {
-		texts = append(texts, render.Mono(name))
-	}
-	if len(names) > maxNamed {
-		return render.Line(render.Join(", ", texts...), render.Plainf(" and %d more", len(names)-maxNamed))
-	}
-	return render.Join(", ", texts...)
-}
+func few(names []string) render.Text { return render.Abridged(lists.Map(names, render.Mono), maxNamed) }
 
 func allOf(what string, names []string) render.Block {
 	if len(names) <= maxNamed {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/render"
@@ -140,14 +139,8 @@ func (g Group) Text() render.Text {
 		return render.Line(render.Plainf("Renamed %s", subject), g.rewriteText(), render.Plain(", as in "),
 			g.renamingText(0))
 	}
-	var names []render.Text
-	for _, d := range lists.First(g.Differences, maxNamed) {
-		names = append(names, d.nameText(count == 1))
-	}
-	line := render.Line(render.Plain(g.verb()+" "+subject+separator(count)), render.Join(", ", names...))
-	if count > maxNamed {
-		line = append(line, render.Plainf(" and %d more", count-maxNamed)...)
-	}
+	names := lists.Map(g.Differences, func(d *Difference) render.Text { return d.nameText(count == 1) })
+	line := render.Line(render.Plain(g.verb()+" "+subject+separator(count)), render.Abridged(names, maxNamed))
 	if first.What != Changed && first.Detail != "" {
 		line = append(line, render.Plainf(" (%s)", first.Detail)...)
 	}
@@ -168,7 +161,7 @@ func (g Group) verb() string {
 	if g.What == Changed && g.Kind == Enumerator {
 		return "Renumbered"
 	}
-	return strings.ToUpper(string(g.What[:1])) + string(g.What[1:])
+	return render.Capitalized(g.What)
 }
 
 func (g Group) renamingText(i int) render.Text {

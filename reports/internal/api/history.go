@@ -172,7 +172,7 @@ func (h *History) Sentence(asked *query.TrackedRef) render.Text {
 func (h *History) whereabouts() render.Text {
 	var stretches []string
 	for _, stream := range query.ByStream(slices.DeleteFunc(h.releases(), h.isUnknownAt)) {
-		stretches = append(stretches, h.stretches(stream)...)
+		stretches = append(stretches, query.Stretches(stream, func(i int) bool { return h.has(stream[i]) })...)
 	}
 	switch last := len(h.Events) - 1; {
 	case len(stretches) == 0 && h.OnMainline:
@@ -185,25 +185,6 @@ func (h *History) whereabouts() render.Text {
 			render.Bad("gone from "+h.Events[last].In))
 	}
 	return render.Line(render.Plain(" is in "), render.Good(render.InWords(stretches)))
-}
-
-// stretches names each run of a stream's releases that have the name.
-func (h *History) stretches(stream []query.TrackedRef) (all []string) {
-	for start := 0; start < len(stream); start++ {
-		if !h.has(stream[start]) {
-			continue
-		}
-		end := start
-		for end+1 < len(stream) && h.has(stream[end+1]) {
-			end++
-		}
-		text := stream[start].Name
-		if end > start {
-			text += " to " + stream[end].Name
-		}
-		all, start = append(all, text), end
-	}
-	return all
 }
 
 // Blocks show the name's definition, and each event with its changes.

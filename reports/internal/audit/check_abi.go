@@ -35,8 +35,6 @@ func (in *inspection) mayBreakBinaries(before, next query.TrackedRef) bool {
 	return may
 }
 
-func isSameSeries(a, b query.TrackedRef) bool { return a.Stream == b.Stream && a.Series == b.Series }
-
 func (in *inspection) binaryBreak(before, next query.TrackedRef) (f finding, isBroken bool) {
 	c := in.interfaces(before, next)
 	silent := c.Unannounced()

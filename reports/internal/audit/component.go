@@ -119,10 +119,10 @@ func (comp *component) previous(ref query.TrackedRef) (query.TrackedRef, bool) {
 
 // inSeriesOf returns the refs of the same series as one.
 func inSeriesOf(all []query.TrackedRef, one query.TrackedRef) []query.TrackedRef {
-	return lists.Where(all, func(ref query.TrackedRef) bool {
-		return isSameSeries(ref, one)
-	})
+	return lists.Where(all, func(ref query.TrackedRef) bool { return isSameSeries(ref, one) })
 }
+
+func isSameSeries(a, b query.TrackedRef) bool { return a.Stream == b.Stream && a.Series == b.Series }
 
 // preferMain leaves out the side branches, unless there are no others.
 func preferMain(branches []query.TrackedRef) []query.TrackedRef {

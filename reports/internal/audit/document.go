@@ -107,7 +107,7 @@ func (a *auditor) summaryTable() render.Table {
 
 // count is a number of the summary. On a page it leads to the findings that it counts.
 func (a *auditor) count(n int, style func(string) render.Text, check string, level severity) render.Text {
-	text := style(render.Count(n).String())
+	text := style(render.Number(n))
 	switch {
 	case n == 0:
 		return render.Dim("-")

@@ -4,9 +4,7 @@ package backport
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"rocaudit/reports/internal/query"
@@ -40,26 +38,22 @@ type branchPlan struct {
 // Build plans the backport of whatever the subjects stand for. If it can plan only some of them, it returns the report
 // on those together with the error on the others.
 func Build(tx *store.Tx, subjects []Subject, options Options) (*render.Document, error) {
-	p := &planner{tx: tx, Options: options}
-	if err := p.prepare(); err != nil {
+	asking, err := query.NewAsking(tx, options.Components)
+	if err != nil {
 		return nil, err
 	}
-	var unanswered []error
+	p := &planner{Asking: asking, tx: tx, onto: options.Onto, ties: options.Ties, seen: map[query.ComponentChange]bool{}}
 	for _, subject := range subjects {
-		switch err := p.add(subject); {
-		case errors.As(err, &query.NotFoundError{}):
-			unanswered = append(unanswered, fmt.Errorf("%w. %s", err, p.freshness.Describe(options.Now)))
-		case errors.Is(err, query.ErrUsage):
-			unanswered = append(unanswered, err)
-		case err != nil:
+		if err := p.add(subject); query.IsUnanswerable(err) {
+			p.PassOver(err, p.Freshness, options.Now)
+		} else if err != nil {
 			return nil, err
 		}
 	}
 	if len(p.plans) == 0 {
-		return nil, errors.Join(unanswered...)
+		return nil, p.Unanswered()
 	}
 	for _, plan := range p.plans {
-		var err error
 		onto := trial.Branch{
 			Component: plan.branch.Component, Name: plan.branch.Name,
 			Repo: plan.branch.Repo, Commit: plan.branch.Commit,
@@ -71,37 +65,21 @@ func Build(tx *store.Tx, subjects []Subject, options Options) (*render.Document,
 			return nil, err
 		}
 	}
-	return document(p.plans), errors.Join(unanswered...)
+	return document(p.plans), p.Unanswered()
 }
 
 type planner struct {
-	Options
-	tx        *store.Tx
-	refs      []query.TrackedRef
-	chosen    []string // components; nil for all
-	freshness query.Freshness
-	plans     []*branchPlan
-	seen      map[query.ComponentChange]bool
-}
-
-func (p *planner) prepare() (err error) {
-	p.seen = map[query.ComponentChange]bool{}
-	if p.refs, err = query.LoadTrackedRefs(p.tx); err != nil {
-		return err
-	}
-	if len(p.Components) > 0 {
-		components, err := query.FindComponents(p.tx, p.Components)
-		if p.chosen = query.ComponentNames(components); err != nil {
-			return err
-		}
-	}
-	p.freshness, err = query.LoadFreshness(p.tx)
-	return err
+	*query.Asking
+	tx    *store.Tx
+	onto  string
+	ties  query.TieRule
+	plans []*branchPlan
+	seen  map[query.ComponentChange]bool
 }
 
 // tiesOf is a trial.TieFinder.
 func (p *planner) tiesOf(change int64) (ties []trial.Tie, err error) {
-	found, err := p.Ties.FromEarlier(p.tx, change)
+	found, err := p.ties.FromEarlier(p.tx, change)
 	for _, t := range found {
 		tie := trial.Tie{Change: t.Other, Detail: "its message names the pick"}
 		if t.Ticket != "" {
@@ -118,7 +96,7 @@ func (p *planner) lookUp(subject Subject) (commits []int64, err error) {
 		found, err := query.LookUp(p.tx, subject.Name)
 		return found.Commits, err
 	}
-	answer, err := subject.Try(p.tx, trial.PatchQuestion{Components: p.chosen})
+	answer, err := subject.Try(p.tx, trial.PatchQuestion{Components: p.Components})
 	if err != nil {
 		return nil, err
 	} else if len(answer.Changes) == 0 {
@@ -154,7 +132,7 @@ func (p *planner) add(subject Subject) error {
 	var refusal error
 	isPlanned := false
 	for _, r := range rows {
-		if p.chosen != nil && !slices.Contains(p.chosen, r.Component) {
+		if p.Components != nil && !slices.Contains(p.Components, r.Component) {
 			continue
 		}
 		branch, err := p.findBranch(r.Component)
@@ -164,7 +142,8 @@ func (p *planner) add(subject Subject) error {
 		} else if err != nil {
 			return err
 		}
-		if isPlanned = true; !p.seen[r.ComponentChange] {
+		isPlanned = true
+		if !p.seen[r.ComponentChange] {
 			p.seen[r.ComponentChange] = true
 			p.file(r.commit, branch)
 		}
@@ -172,7 +151,7 @@ func (p *planner) add(subject Subject) error {
 	if isPlanned {
 		return nil
 	}
-	return cmp.Or(refusal, query.Usagef("%s is in other components than %s", name, strings.Join(p.chosen, ", ")))
+	return cmp.Or(refusal, p.Elsewhere(name))
 }
 
 // file leaves out a commit that is already bound for the same branch of a monorepo, for another of its components.

@@ -16,10 +16,10 @@ var beforeVersion = regexp.MustCompile(`^\D+`)
 
 // findBranch takes a release branch by its name or version, or any other branch or a release by its name.
 func (p *planner) findBranch(component string) (query.TrackedRef, error) {
-	name := strings.TrimPrefix(strings.TrimPrefix(strings.TrimSpace(p.Onto), "refs/heads/"), "origin/")
-	branches := query.RefsOf(p.refs, component, query.ReleaseBranch)
-	mainlines := query.RefsOf(p.refs, component, query.Mainline)
-	releases := query.RefsOf(p.refs, component, query.Release)
+	name := strings.TrimPrefix(strings.TrimPrefix(strings.TrimSpace(p.onto), "refs/heads/"), "origin/")
+	branches := query.RefsOf(p.Refs, component, query.ReleaseBranch)
+	mainlines := query.RefsOf(p.Refs, component, query.Mainline)
+	releases := query.RefsOf(p.Refs, component, query.Release)
 	slices.Reverse(mainlines) // where two repositories have the name, the newer one
 	for _, ref := range slices.Concat(branches, mainlines, releases) {
 		if strings.EqualFold(ref.Name, name) {
@@ -45,7 +45,7 @@ func (p *planner) findBranch(component string) (query.TrackedRef, error) {
 		known = append(known, ref.Name)
 	}
 	return query.TrackedRef{}, query.Usagef("%s has no branch %q; choose one such as %s",
-		component, p.Onto, strings.Join(known, ", "))
+		component, p.onto, strings.Join(known, ", "))
 }
 
 // workingBranch looks in the repositories that have the component, its own first. Without one, Commit stays 0.

@@ -168,10 +168,7 @@ func (c *Plotter) peopleByOrg() tally[string] {
 	return people
 }
 
-const (
-	others     = "others"
-	unknownOrg = "unknown"
-)
+const others = "others"
 
 // orgGroups names the largest organisations, and then the groups of the rest.
 type orgGroups struct{ names []string }
@@ -182,13 +179,13 @@ func orgGrouper(people tally[string], n int) orgGroups {
 		sizes[org] = len(members)
 	}
 	delete(sizes, "")
-	return orgGroups{append(largest(sizes, n), others, unknownOrg)}
+	return orgGroups{append(largest(sizes, n), others, query.UnknownOrg)}
 }
 
 func (g orgGroups) of(org query.Optional) string {
 	switch {
 	case org == "":
-		return unknownOrg
+		return query.UnknownOrg
 	case slices.Contains(g.names, string(org)):
 		return string(org)
 	}

@@ -32,7 +32,7 @@ func (e *ChangelogEntry) briefText() render.Text {
 	case e.Category == query.Other, e.Category == query.Removed && needsHeading:
 		text = render.Join(": ", render.Plain(e.Heading), text)
 	case needsHeading && e.Category != query.Optimized:
-		text = render.Join(": ", render.Plain(strings.ToUpper(string(e.Category[:1]))+string(e.Category[1:])), text)
+		text = render.Join(": ", render.Plain(render.Capitalized(e.Category)), text)
 	}
 	return render.Join(": ", text, e.briefItems())
 }

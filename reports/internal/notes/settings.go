@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"rocaudit/reports/internal/query"
+	"rocaudit/reports/internal/render"
 )
 
 // Settings are the [notes] table of the configuration. Only reports read them, so they need no sync.
@@ -22,8 +23,7 @@ const ticketMark = "{ticket}"
 
 // Check returns what is wrong with the settings.
 func (s Settings) Check() error {
-	isWeb := strings.HasPrefix(s.TicketURL, "https://") || strings.HasPrefix(s.TicketURL, "http://")
-	if s.TicketURL != "" && (!isWeb || !strings.Contains(s.TicketURL, ticketMark)) {
+	if s.TicketURL != "" && (!render.IsWebAddress(s.TicketURL) || !strings.Contains(s.TicketURL, ticketMark)) {
 		return fmt.Errorf("notes.ticket_url %q must be a web address with %s in it, such as "+
 			"https://tracker.example.com/browse/%[2]s", s.TicketURL, ticketMark)
 	}

@@ -220,13 +220,10 @@ func functions(list []Function, most int) render.Text {
 	return codeList(names, most)
 }
 
+// codeList never says "and 1 more", since the name is as short.
 func codeList(names []string, most int) render.Text {
-	var texts []render.Text
-	for i, name := range names {
-		if i == most && len(names) > most+1 {
-			return render.Line(render.Join(", ", texts...), render.Plainf(" and %d more", len(names)-most))
-		}
-		texts = append(texts, render.Mono(name))
+	if len(names) == most+1 {
+		most++
 	}
-	return render.Join(", ", texts...)
+	return render.Abridged(lists.Map(names, render.Mono), most)
 }

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"rocaudit/reports/internal/render"
 )
 
 var (
@@ -48,7 +50,7 @@ func polish(title, component string) string {
 
 func capitalize(text string) string {
 	if leadingVerb.MatchString(text) {
-		return strings.ToUpper(text[:1]) + text[1:]
+		return render.Capitalized(text)
 	}
 	return text
 }

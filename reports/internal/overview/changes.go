@@ -11,12 +11,9 @@ import (
 
 // Changes lists changes, once for each component.
 func Changes(tx *store.Tx, filter query.Filter) (*render.Document, error) {
-	s, err := filter.Resolve(tx)
+	s, err := resolveForList(tx, filter)
 	if err != nil {
 		return nil, err
-	}
-	if len(filter.Stages) == 0 {
-		s = s.AtEveryStage()
 	}
 	entries, err := s.Entries(tx)
 	if err != nil {
@@ -33,6 +30,15 @@ func Changes(tx *store.Tx, filter query.Filter) (*render.Document, error) {
 	ends, err := s.DataEndsEarly(tx)
 	doc.Add(render.Paragraph(ends))
 	return &doc, err
+}
+
+// resolveForList takes every stage unless some are named, since a list counts nothing.
+func resolveForList(tx *store.Tx, filter query.Filter) (*query.Scope, error) {
+	s, err := filter.Resolve(tx)
+	if err == nil && len(filter.Stages) == 0 {
+		s = s.AtEveryStage()
+	}
+	return s, err
 }
 
 // changeTable has a row for each entry. The text below it counts them.

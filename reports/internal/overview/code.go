@@ -27,12 +27,9 @@ func ChangesToCode(
 	if strings.TrimSpace(text) == "" || strings.Contains(text, "\n") {
 		return nil, query.Usagef("--code takes a part of one line, such as a function's name or an error message")
 	}
-	s, err := filter.Resolve(tx)
+	s, err := resolveForList(tx, filter)
 	if err != nil {
 		return nil, err
-	}
-	if len(filter.Stages) == 0 {
-		s = s.AtEveryStage()
 	}
 	found, unreadable, err := findCode(tx, s, text, search)
 	if err != nil {

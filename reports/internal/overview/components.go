@@ -130,8 +130,5 @@ func (o *Overview) componentTable(components []*componentSummary) render.Table {
 
 // atLeast marks a number of lines that lacks those of some changes.
 func (c *componentSummary) atLeast(lines int64) render.Text {
-	if c.Uncounted > 0 {
-		return render.Line(render.Dim("≥"), render.Count(lines))
-	}
-	return render.Count(lines)
+	return render.LowerBound(lines, c.Uncounted > 0)
 }

@@ -5,8 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
 	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
 )
@@ -37,12 +35,12 @@ func (o *Overview) document() render.Document {
 
 func (o *Overview) totals() render.Facts {
 	var facts render.Facts
-	facts.Add("Changes", render.Strong(humanize.Comma(int64(o.Changes))),
+	facts.Add("Changes", render.Strong(render.Number(o.Changes)),
 		render.Plainf(" from %s, by %s", render.Plural(o.Commits, "commit", "commits"),
 			render.Plural(o.Contributors, "person", "people")))
 	o.Uncounted.AddTo(&facts)
 	if o.Elsewhere > 0 {
-		more := humanize.Comma(int64(o.Elsewhere))
+		more := render.Number(o.Elsewhere)
 		facts.Add("", render.Dim(more+" more in the monorepo's other projects (--component all)"))
 	}
 	var rules []render.Text

@@ -89,10 +89,10 @@ func (t Timeline) Path(series int) string {
 
 // Tip is what a pointer over a period's column reveals.
 func (t Timeline) Tip(period int) string {
-	tip := fmt.Sprintf("%s: %s", t.Periods[period], render.Count(t.Totals[period]))
+	tip := fmt.Sprintf("%s: %s", t.Periods[period], render.Number(t.Totals[period]))
 	for _, s := range slices.Backward(t.Series) {
 		if s.Values[period] > 0 {
-			tip += fmt.Sprintf("\n%s: %s", render.Clean(s.Name), render.Count(s.Values[period]))
+			tip += fmt.Sprintf("\n%s: %s", render.Clean(s.Name), render.Number(s.Values[period]))
 		}
 	}
 	return tip

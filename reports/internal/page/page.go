@@ -46,7 +46,7 @@ func Write(w io.Writer, d *render.Document, extras Extras) error {
 	// Parsed here, so that commands which write no page do not pay for it.
 	templates, err := template.New("").Funcs(template.FuncMap{
 		"clean": render.Clean,
-		"count": func(n int) string { return render.Count(n).String() },
+		"count": render.Number[int],
 	}).ParseFS(assets, "assets/*.html")
 	if err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
 	"rocaudit/store"
 )
@@ -28,20 +29,16 @@ func compareTallies(a, b tally) int {
 
 // loadCommitters sums up who committed the changes of these credits for their authors.
 func loadCommitters(tx *store.Tx, credits []credit) ([]*committer, error) {
-	type changeInComponent struct {
-		change    int64
-		component string
-	}
-	committerOf := map[changeInComponent]tally{}
-	var in changeInComponent
+	committerOf := map[query.ComponentChange]tally{}
+	var in query.ComponentChange
 	var who tally
-	err := tx.Each([]any{&in.change, &in.component, &who.Key, &who.Name}, func() { committerOf[in] = who },
+	err := tx.Each([]any{&in.ID, &in.Component, &who.Key, &who.Name}, func() { committerOf[in] = who },
 		`SELECT change, component, person_key, name FROM derived_committers JOIN derived_people USING (person_key)`)
 	counts := map[tally]map[*person]int{} // by committer, then by author
 	for _, cr := range credits {
 		var counted []tally // a change in several components counts once
 		for _, piece := range cr.pieces {
-			who, ok := committerOf[changeInComponent{cr.change, piece.component}]
+			who, ok := committerOf[query.ComponentChange{ID: cr.change, Component: piece.component}]
 			if !ok || cr.role != authorRole || slices.Contains(counted, who) {
 				continue
 			}
@@ -100,7 +97,7 @@ func (c *contributors) addCommitters(doc *render.Document) {
 func fewTallies(tallies []tally) render.Text {
 	var parts []string
 	for _, t := range tallies {
-		parts = append(parts, t.Name+" "+render.Count(t.Changes).String())
+		parts = append(parts, t.Name+" "+render.Number(t.Changes))
 	}
 	return render.Few(parts)
 }

@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
 	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
 )
@@ -38,7 +36,7 @@ func (c *contributors) document() render.Document {
 
 func (c *contributors) totals() render.Facts {
 	var facts render.Facts
-	facts.Add("Changes", render.Strong(humanize.Comma(int64(c.Changes))),
+	facts.Add("Changes", render.Strong(render.Number(c.Changes)),
 		render.Plain(" by "+countPeople(c.Authors)))
 	c.Uncounted.AddTo(&facts)
 	if others := c.listed - c.Authors; others > 0 {
@@ -46,7 +44,7 @@ func (c *contributors) totals() render.Facts {
 		facts.Add("", render.Dim(who+" credited only as co-author or reviewer"))
 	}
 	if o := c.Origin; o.Home != "" && c.Changes > 0 {
-		share := func(n int) string { return humanize.Comma(int64(n)) + " (" + percent(n, c.Changes) + ")" }
+		share := func(n int) string { return render.Number(n) + " (" + percent(n, c.Changes) + ")" }
 		outside := share(o.Outside)
 		if o.Unknown > 0 {
 			outside += "; the organisation is unknown for another " + share(o.Unknown)
@@ -81,7 +79,7 @@ func (c *contributors) addRankings(doc *render.Document) {
 	if c.options.By == "" {
 		doc.Add(render.Section("Ranking by "+c.options.Sort), c.ranking(c.People))
 		if rest := c.listed - len(c.People); rest > 0 {
-			doc.Add(render.Paragraph(render.Dim("And " + humanize.Comma(int64(rest)) + " more; --limit 0 lists all.")))
+			doc.Add(render.Paragraph(render.Dim("And " + render.Number(rest) + " more; --limit 0 lists all.")))
 		}
 		return
 	}
@@ -167,10 +165,7 @@ func orUnknown(text query.Optional) render.Text {
 
 // atLeast marks a number of lines that lacks those of some changes.
 func (p *contributor) atLeast(lines int64) render.Text {
-	if p.Uncounted > 0 {
-		return render.Line(render.Dim("≥"), render.Count(lines))
-	}
-	return render.Count(lines)
+	return render.LowerBound(lines, p.Uncounted > 0)
 }
 
 func (c *contributors) addNew(doc *render.Document) {
@@ -213,7 +208,7 @@ func (c *contributors) addHalves(doc *render.Document) {
 func (p *contributor) spread() render.Text {
 	var parts []string
 	for _, name := range p.Components {
-		parts = append(parts, name+" "+render.Count(p.inComponent[name]).String())
+		parts = append(parts, name+" "+render.Number(p.inComponent[name]))
 	}
 	return render.Few(parts)
 }

@@ -142,7 +142,7 @@ func (c *contributors) addActivity(facts *render.Facts) {
 	p := c.People[0]
 	var orgs []string
 	for _, set := range c.Orgs {
-		orgs = append(orgs, string(cmp.Or(set.Name, "unknown"))+" ("+countChanges(set.Changes)+")")
+		orgs = append(orgs, string(cmp.Or(set.Name, query.UnknownOrg))+" ("+countChanges(set.Changes)+")")
 	}
 	if len(orgs) == 1 {
 		facts.Add("Organisation", orUnknown(p.Org))
@@ -150,7 +150,7 @@ func (c *contributors) addActivity(facts *render.Facts) {
 		facts.Add("Organisation", render.Plain(strings.Join(orgs, ", ")))
 	}
 	facts.Add("Changes", render.Count(p.Changes),
-		render.Plainf(", and %s co-authored and %s reviewed", render.Count(p.CoAuthored), render.Count(p.Reviewed)))
+		render.Plainf(", and %s co-authored and %s reviewed", render.Number(p.CoAuthored), render.Number(p.Reviewed)))
 	facts.Add("Lines", p.atLeast(p.Added), render.Plain(" added, "), p.atLeast(p.Deleted), render.Plain(" deleted"))
 	facts.Add("Active", c.day(p.First), render.Plain(" to "), c.day(p.Last))
 }

@@ -30,10 +30,10 @@ type DataEnd struct {
 	isConfigured bool
 }
 
-// A commit from after its own sync has a wrong date; a day allows for clocks and time zones.
+// dataEndsQuery takes clockSlack, and passes over a commit dated so long after its own sync.
 const dataEndsQuery = `
 	WITH newest AS MATERIALIZED (
-		SELECT r.id AS repo_id, max(c.committed_at) FILTER (WHERE c.committed_at <= r.synced_at + 86400) AS plausible,
+		SELECT r.id AS repo_id, max(c.committed_at) FILTER (WHERE c.committed_at <= r.synced_at + ?) AS plausible,
 			min(max(c.committed_at), r.synced_at) AS at_most
 		FROM fact_repos r CROSS JOIN fact_refs f ON f.repo_id = r.id CROSS JOIN fact_commits c ON c.id = f.commit_id
 		WHERE r.position IS NOT NULL AND r.part_of IS NULL GROUP BY r.id)
@@ -55,7 +55,8 @@ func LoadFreshness(tx *store.Tx) (f Freshness, err error) {
 		return f, err
 	}
 	f.Components, err = store.Select(tx,
-		func(end *DataEnd) []any { return []any{&end.Component, &end.isConfigured, &end.NewestCommit} }, dataEndsQuery)
+		func(end *DataEnd) []any { return []any{&end.Component, &end.isConfigured, &end.NewestCommit} },
+		dataEndsQuery, clockSlack)
 	return f.where(func(end DataEnd) bool { return end.NewestCommit != 0 }), err
 }
 

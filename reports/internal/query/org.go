@@ -8,8 +8,8 @@ import (
 	"rocaudit/store"
 )
 
-// unknownOrg is what --org calls the changes that have none.
-const unknownOrg = "unknown"
+// UnknownOrg is what --org calls the changes that have none.
+const UnknownOrg = "unknown"
 
 // findOrgs returns organisations as the credits spell them, and "" for the unknown one.
 func findOrgs(tx *store.Tx, names []string) ([]string, error) {
@@ -21,7 +21,7 @@ func findOrgs(tx *store.Tx, names []string) ([]string, error) {
 	var orgs []string
 	for _, name := range names {
 		found := lists.Where(known, func(org string) bool { return foldOrg(org) == foldOrg(name) })
-		if foldOrg(name) == unknownOrg {
+		if foldOrg(name) == UnknownOrg {
 			found = append(found, "")
 		}
 		if len(found) == 0 {

@@ -26,13 +26,18 @@ type Span struct {
 	FirstPosition int         // of the tracked refs that count as the end: an open range takes every mainline
 }
 
+// CutRange splits "A..B" into its ends, and takes GitHub's three dots too.
+func CutRange(text string) (first, last string, isRange bool) {
+	first, last, isRange = strings.Cut(text, "..")
+	return first, strings.TrimPrefix(last, "."), isRange
+}
+
 func findReleaseRange(tx *store.Tx, text string, components []Component) (*ReleaseRange, error) {
 	refs, err := LoadTrackedRefs(tx)
 	if err != nil {
 		return nil, err
 	}
-	first, last, isRange := strings.Cut(text, "..")
-	last = strings.TrimPrefix(last, ".") // GitHub writes a range with three dots
+	first, last, isRange := CutRange(text)
 	if !isRange {
 		first, last = "", first
 	}

@@ -91,7 +91,7 @@ func (u Uncounted) String() string {
 	var parts []string
 	add := func(count int, what string) {
 		if count > 0 {
-			parts = append(parts, render.Count(count).String()+" "+what)
+			parts = append(parts, render.Number(count)+" "+what)
 		}
 	}
 	add(u.Landed, "landed")

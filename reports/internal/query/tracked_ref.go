@@ -80,6 +80,21 @@ func RefNames(refs []TrackedRef) []string {
 	return lists.Map(refs, func(ref TrackedRef) string { return ref.Name })
 }
 
+// Stretches names each run of releases whose indexes pass a test, as in "rocm-6.1.0 to rocm-6.2.2".
+func Stretches(releases []TrackedRef, passes func(index int) bool) (stretches []string) {
+	for i := 0; i < len(releases); i++ {
+		if !passes(i) {
+			continue
+		}
+		first := releases[i].Name
+		for i+1 < len(releases) && passes(i+1) {
+			i++
+		}
+		stretches = append(stretches, render.FromTo(first, releases[i].Name))
+	}
+	return stretches
+}
+
 // ReleaseText shows a first release.
 func ReleaseText(tag Optional, orEarlier bool) render.Text {
 	if orEarlier {

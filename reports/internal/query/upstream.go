@@ -3,12 +3,13 @@ package query
 import (
 	"strings"
 
+	"rocaudit/reports/internal/render"
 	"rocaudit/store"
 )
 
 // WebAddress returns where the commits of an upstream can be browsed. A local path has no such address.
 func WebAddress(upstream string) Optional {
-	if !strings.HasPrefix(upstream, "https://") && !strings.HasPrefix(upstream, "http://") {
+	if !render.IsWebAddress(upstream) {
 		return ""
 	}
 	return Optional(strings.TrimSuffix(strings.TrimRight(upstream, "/"), ".git"))

@@ -95,7 +95,7 @@ func LinesText(added, deleted LineCount) render.Text {
 	if !added.Valid {
 		return render.Dim("unknown")
 	}
-	return render.Plain("+" + humanize.Comma(added.Int64) + " -" + humanize.Comma(deleted.Int64))
+	return render.Plain("+" + render.Number(added.Int64) + " -" + render.Number(deleted.Int64))
 }
 
 // shownDigits tell apart the commits of all of ROCm, where git's seven do not.

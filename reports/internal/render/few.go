@@ -8,7 +8,15 @@ const fewNames = 4
 // Few names the first few of a list, and counts the rest.
 func Few(names []string) Text {
 	if more := len(names) - fewNames; more > 1 {
-		return Line(Plain(strings.Join(names[:fewNames], ", ")), Dim(" and "+Count(more).String()+" more"))
+		return Line(Plain(strings.Join(names[:fewNames], ", ")), Dim(" and "+Number(more)+" more"))
 	}
 	return Plain(strings.Join(names, ", "))
+}
+
+// Abridged lists the first n texts, and counts the rest.
+func Abridged(texts []Text, n int) Text {
+	if len(texts) > n {
+		return Line(Join(", ", texts[:n]...), Plainf(" and %d more", len(texts)-n))
+	}
+	return Join(", ", texts...)
 }

@@ -93,15 +93,26 @@ func Warn(s string) Text { return styled(s, StyleWarn) }
 // Bad is a state that needs action.
 func Bad(s string) Text { return styled(s, StyleBad) }
 
-// Count is a number with its thousands set apart: 22,139.
-func Count[N ~int | ~int64](n N) Text { return Plain(humanize.Comma(int64(n))) }
+// Number sets the thousands apart: 22,139.
+func Number[N ~int | ~int64](n N) string { return humanize.Comma(int64(n)) }
+
+// Count is a Number as text.
+func Count[N ~int | ~int64](n N) Text { return Plain(Number(n)) }
+
+// LowerBound is a Count that is marked if the true number may be higher.
+func LowerBound(n int64, mayBeHigher bool) Text {
+	if mayBeHigher {
+		return Line(Dim("≥"), Count(n))
+	}
+	return Count(n)
+}
 
 // Plural counts a noun: "1 change", "1,204 changes".
 func Plural[N ~int | ~int64](n N, one, many string) string {
 	if n == 1 {
 		return "1 " + one
 	}
-	return humanize.Comma(int64(n)) + " " + many
+	return Number(n) + " " + many
 }
 
 // InWords gives "a, b and c".
@@ -112,6 +123,19 @@ func InWords(words []string) string {
 	return strings.Join(words[:len(words)-1], ", ") + " and " + words[len(words)-1]
 }
 
+// Capitalized starts a word of ASCII with a capital.
+func Capitalized[Word ~string](word Word) string {
+	return strings.ToUpper(string(word[:1])) + string(word[1:])
+}
+
+// FromTo gives "a to b", or only "a" if both are the same.
+func FromTo(first, last string) string {
+	if first == last {
+		return first
+	}
+	return first + " to " + last
+}
+
 func styled(s string, style Style) Text {
 	if s == "" {
 		return nil
@@ -119,9 +143,14 @@ func styled(s string, style Style) Text {
 	return Text{{Text: Clean(s), Style: style}}
 }
 
+// IsWebAddress is false for a path, and for any scheme that is unsafe to link to.
+func IsWebAddress(address string) bool {
+	return strings.HasPrefix(address, "https://") || strings.HasPrefix(address, "http://")
+}
+
 // Link makes text a link. Anything but a web address, "" included, leaves the text as it is.
 func Link(text Text, address string) Text {
-	if !strings.HasPrefix(address, "https://") && !strings.HasPrefix(address, "http://") {
+	if !IsWebAddress(address) {
 		return text
 	}
 	linked := slices.Clone(text)

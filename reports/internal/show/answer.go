@@ -36,7 +36,7 @@ func (s *answerer) sentence(a *answer) render.Text {
 		return render.Line(render.Warn("unknown"),
 			render.Plain(", since it changes only binary files or modes; give its SHA."))
 	case a.Upstream != nil && !*a.Upstream:
-		return render.Line(render.Warn("not found upstream"), render.Plain(s.dataEnds(s.components)+"; keep it."))
+		return render.Line(render.Warn("not found upstream"), render.Plain(s.dataEnds(s.Components)+"; keep it."))
 	case len(a.changes) == 0:
 		return render.Plain("a merge that brought in no change.")
 	case len(parts) == 0:
@@ -57,7 +57,7 @@ func (s *answerer) sentence(a *answer) render.Text {
 
 // dataEnds says where the data ends, for an answer that something is not there.
 func (s *answerer) dataEnds(components []string) string {
-	fresh := s.freshness.For(components)
+	fresh := s.Freshness.For(components)
 	if len(fresh.Components) != 1 {
 		return "" // the footer gives each end
 	}

@@ -12,7 +12,7 @@ import (
 // answerDeclared answers for a name that some component declares. If none does, it returns the error that says
 // why the name is nothing else either.
 func (s *answerer) answerDeclared(a *answer, nothingElse error) (_ *answer, err error) {
-	if a.Declarations, err = api.LookUp(s.tx, a.Subject, s.components, s.refs); err != nil {
+	if a.Declarations, err = api.LookUp(s.tx, a.Subject, s.Components, s.Refs); err != nil {
 		return nil, err
 	}
 	if len(a.Declarations) == 0 {

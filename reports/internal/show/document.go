@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"rocaudit/reports/internal/lists"
@@ -22,7 +23,7 @@ func (s *answerer) document(answers []*answer) render.Document {
 		Answers   []*answer       `json:"answers"`
 		Changes   []*shownChange  `json:"changes"`
 		Freshness query.Freshness `json:"freshness"`
-	}{answers, []*shownChange{}, s.freshness.For(s.components)}
+	}{answers, []*shownChange{}, s.Freshness.For(s.Components)}
 	doc := render.Document{Name: answers[0].Subject, Records: showRecords(answers)}
 	if len(answers) > 1 {
 		doc.Name += fmt.Sprintf(" and %d more", len(answers)-1)
@@ -46,7 +47,7 @@ func (s *answerer) document(answers []*answer) render.Document {
 		}
 	}
 	if fresh, matters := s.freshnessOf(answers); matters {
-		doc.Add(render.Paragraph(fresh.Footer(s.options.Now)))
+		doc.Add(render.Paragraph(fresh.Footer(s.now)))
 	}
 	doc.Data = data
 	return doc
@@ -85,7 +86,7 @@ func (s *answerer) freshnessOf(answers []*answer) (fresh query.Freshness, matter
 				components = append(components, a.components()...)
 			}
 		} else if len(a.changes)+len(a.Declarations) == 0 { // it could be of any component
-			return s.freshness.For(s.components), true
+			return s.Freshness.For(s.Components), true
 		}
 		for _, history := range a.Declarations {
 			if len(history.Releases) == 0 {
@@ -100,7 +101,7 @@ func (s *answerer) freshnessOf(answers []*answer) (fresh query.Freshness, matter
 			}
 		}
 	}
-	return s.freshness.For(components), len(components) > 0
+	return s.Freshness.For(components), len(components) > 0
 }
 
 func (c *shownChange) sha() string { return cmp.Or(string(c.Key), c.Copies[0].SHA) }
@@ -132,7 +133,7 @@ func (c *shownChange) facts() render.Facts {
 	}
 	for _, p := range c.Pulls {
 		name := render.Plainf("%s#%d", p.Repo, p.Number)
-		facts.Add("Pull request", render.Link(name, fmt.Sprintf("%s/pull/%d", p.url, p.Number)),
+		facts.Add("Pull request", render.Link(name, query.PageOf(p.url, "pull", strconv.Itoa(p.Number))),
 			render.Plain(" "+p.Title))
 	}
 	for _, r := range lists.First(c.Related, mostRelated) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"rocaudit/reports/internal/query"
+	"rocaudit/reports/internal/render"
 	"rocaudit/store"
 )
 
@@ -163,8 +164,7 @@ const squashedInto relation = "squashed-into"
 
 // label returns the relation as the start of a line: "Reverted by".
 func (r relation) label() string {
-	words := strings.NewReplacer("-by", " by", "-into", " into").Replace(string(r))
-	return strings.ToUpper(words[:1]) + words[1:]
+	return render.Capitalized(strings.NewReplacer("-by", " by", "-into", " into").Replace(string(r)))
 }
 
 func (s *shownSet) loadRelated() error {

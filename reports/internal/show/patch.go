@@ -49,14 +49,14 @@ func trialRef(ref query.TrackedRef) trial.Ref {
 
 // refsToTry returns the one release that was asked about, or else all of a component's and its newest mainline.
 func (s *answerer) refsToTry(component string) (all []query.TrackedRef, explained *query.TrackedRef) {
-	releases := query.RefsOf(s.refs, component, query.Release)
+	releases := query.RefsOf(s.Refs, component, query.Release)
 	if s.release != nil {
 		if own := query.SameRelease(releases, *s.release); own != nil {
 			return []query.TrackedRef{*own}, own
 		}
 		return nil, nil
 	}
-	mainlines := query.RefsOf(s.refs, component, query.Mainline)
+	mainlines := query.RefsOf(s.Refs, component, query.Mainline)
 	if all = slices.Concat(releases, mainlines[max(len(mainlines)-1, 0):]); len(all) == 0 {
 		return nil, nil
 	}
@@ -64,9 +64,9 @@ func (s *answerer) refsToTry(component string) (all []query.TrackedRef, explaine
 }
 
 func (s *answerer) patchQuestion() trial.PatchQuestion {
-	question := trial.PatchQuestion{Components: s.components}
-	for i, ref := range s.refs {
-		if i > 0 && ref.Component == s.refs[i-1].Component {
+	question := trial.PatchQuestion{Components: s.Components}
+	for i, ref := range s.Refs {
+		if i > 0 && ref.Component == s.Refs[i-1].Component {
 			continue
 		}
 		all, explained := s.refsToTry(ref.Component)

@@ -139,7 +139,7 @@ func (a *answer) patchDetails() (blocks []render.Block) {
 		table := render.NewTable(render.Left("Component"), render.Left("Verdict"), render.Wide("In"))
 		for _, c := range a.Story {
 			table.Add(render.Plain(c.Component), verdictText(c.Verdict),
-				render.Plain(strings.Join(slices.Compact([]string{c.First, c.Last}), " to ")))
+				render.Plain(render.FromTo(c.First, c.Last)))
 		}
 		blocks = append(blocks, table)
 	}

@@ -2,10 +2,7 @@
 package show
 
 import (
-	"errors"
-	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"rocaudit/reports/internal/api"
@@ -52,30 +49,24 @@ type answer struct {
 }
 
 type answerer struct {
-	tx         *store.Tx
-	options    Options
-	refs       []query.TrackedRef
-	release    *query.TrackedRef
-	components []string // nil for all
-	freshness  query.Freshness
+	*query.Asking
+	tx      *store.Tx
+	now     time.Time
+	release *query.TrackedRef
 }
 
 // Build says which releases have each subject. If it knows only some of them, it returns the report
 // on those together with the error on the others.
 func Build(tx *store.Tx, subjects []Subject, options Options) (*render.Document, error) {
-	s := &answerer{options: options}
-	if err := s.prepare(tx); err != nil {
+	s, err := newAnswerer(tx, options)
+	if err != nil {
 		return nil, err
 	}
 	var answers []*answer
-	var unanswered []error
 	for _, subject := range subjects {
 		switch a, err := s.answer(subject); {
-		case errors.As(err, &query.NotFoundError{}):
-			fresh := s.freshness.For(s.components).Describe(options.Now)
-			unanswered = append(unanswered, fmt.Errorf("%w. %s", err, fresh))
-		case errors.Is(err, query.ErrUsage):
-			unanswered = append(unanswered, err)
+		case query.IsUnanswerable(err):
+			s.PassOver(err, s.Freshness.For(s.Components), s.now)
 		case err != nil:
 			return nil, err
 		default:
@@ -83,30 +74,25 @@ func Build(tx *store.Tx, subjects []Subject, options Options) (*render.Document,
 		}
 	}
 	if len(answers) == 0 {
-		return nil, errors.Join(unanswered...)
+		return nil, s.Unanswered()
 	}
-	return new(s.document(answers)), errors.Join(unanswered...)
+	return new(s.document(answers)), s.Unanswered()
 }
 
-func (s *answerer) prepare(tx *store.Tx) (err error) {
-	s.tx = tx
-	if s.refs, err = query.LoadTrackedRefs(tx); err != nil {
-		return err
+func newAnswerer(tx *store.Tx, options Options) (*answerer, error) {
+	asking, err := query.NewAsking(tx, options.Components)
+	if err != nil {
+		return nil, err
 	}
-	if s.options.Release != "" {
-		release, err := query.FindRelease(s.refs, s.options.Release)
-		if s.release = &release; err != nil {
-			return err
+	s := &answerer{Asking: asking, tx: tx, now: options.Now}
+	if options.Release != "" {
+		release, err := query.FindRelease(s.Refs, options.Release)
+		if err != nil {
+			return nil, err
 		}
+		s.release = &release
 	}
-	if len(s.options.Components) > 0 {
-		components, err := query.FindComponents(tx, s.options.Components)
-		if s.components = query.ComponentNames(components); err != nil {
-			return err
-		}
-	}
-	s.freshness, err = query.LoadFreshness(tx)
-	return err
+	return s, nil
 }
 
 var patchRules = map[trial.PatchRule]string{
@@ -120,39 +106,62 @@ var patchRules = map[trial.PatchRule]string{
 
 func (s *answerer) answer(subject Subject) (*answer, error) {
 	a := &answer{Subject: subject.Name, Keys: []string{}}
-	var f query.Found
-	var err error
+	commits, err := s.lookUp(a, subject)
+	if !subject.IsPatch && query.IsUnanswerable(err) {
+		return s.answerDeclared(a, err)
+	} else if err != nil {
+		return nil, err
+	}
+	if a.changes, err = loadShown(s.tx, commits, s.Refs); err != nil {
+		return nil, err
+	}
+	if err := s.narrowToComponents(a); err != nil {
+		return nil, err
+	}
+	s.conclude(a)
+	return a, nil
+}
+
+// lookUp returns the commits that a subject stands for, and notes in the answer how they were found.
+func (s *answerer) lookUp(a *answer, subject Subject) (commits []int64, err error) {
 	if subject.Try != nil {
 		if a.triedPatch, err = s.tryPatch(&subject); err != nil {
 			return nil, err
 		}
 	}
 	a.Rule = subject.Rule
-	if subject.IsPatch {
-		if subject.Rule != trial.NoLines {
-			a.Upstream, f.How = new(len(subject.Changes) > 0), patchRules[subject.Rule]
+	if !subject.IsPatch {
+		found, err := query.LookUp(s.tx, subject.Name)
+		if err != nil {
+			return nil, err
 		}
-		f.Commits, err = query.CommitsWithSHAs(s.tx, subject.Changes)
-	} else {
-		f, err = query.LookUp(s.tx, subject.Name)
-		if errors.As(err, &query.NotFoundError{}) || errors.Is(err, query.ErrUsage) {
-			return s.answerDeclared(a, err)
-		}
+		a.how = found.How
+		return found.Commits, nil
 	}
-	if err != nil {
-		return nil, err
+	if subject.Rule != trial.NoLines {
+		a.Upstream, a.how = new(len(subject.Changes) > 0), patchRules[subject.Rule]
 	}
-	if a.changes, err = loadShown(s.tx, f.Commits, s.refs); err != nil {
-		return nil, err
+	return query.CommitsWithSHAs(s.tx, subject.Changes)
+}
+
+// narrowToComponents fails if nothing is left, except for a patch that was tried: its verdict still stands.
+func (s *answerer) narrowToComponents(a *answer) error {
+	if s.Components == nil || len(a.changes) == 0 {
+		return nil
 	}
-	if s.components != nil && len(a.changes) > 0 {
-		if a.changes = slices.DeleteFunc(a.changes, s.isElsewhere); len(a.changes) == 0 && a.triedPatch != nil {
-			a.Upstream, a.Rule, f.How = new(false), "", ""
-		} else if len(a.changes) == 0 {
-			return nil, query.Usagef("%s is in other components than %s", subject.Name,
-				strings.Join(s.components, ", "))
-		}
+	a.changes = slices.DeleteFunc(a.changes, s.isElsewhere)
+	if len(a.changes) > 0 {
+		return nil
 	}
+	if a.triedPatch == nil {
+		return s.Elsewhere(a.Subject)
+	}
+	a.Upstream, a.Rule, a.how = new(false), "", ""
+	return nil
+}
+
+// conclude answers for the release that was asked about, and writes the answer's sentence.
+func (s *answerer) conclude(a *answer) {
 	var upstream render.Text
 	if a.triedPatch != nil { // the files answer for the release, so this tells only where the change shipped
 		upstream = s.sentence(a)
@@ -161,23 +170,24 @@ func (s *answerer) answer(subject Subject) (*answer, error) {
 		if c.Key != "" {
 			a.Keys = append(a.Keys, string(c.Key))
 		}
-		for i := 0; s.release != nil && i < len(c.Releases); i++ {
-			c.Releases[i].ask(*s.release)
+		if s.release != nil {
+			for _, st := range c.Releases {
+				st.ask(*s.release)
+			}
 		}
 	}
-	a.how, a.text = f.How, s.sentence(a)
+	text := s.sentence(a)
 	if a.triedPatch != nil {
-		a.text = s.patchSentence(a, upstream)
+		text = s.patchSentence(a, upstream)
 	}
-	a.text = render.Line(render.Plain(a.Subject+": "), a.text)
+	a.text = render.Line(render.Plain(a.Subject+": "), text)
 	a.Answer = a.text.String()
-	return a, nil
 }
 
 // isElsewhere drops a change's statuses in components that were not asked for, and reports whether none is left.
 func (s *answerer) isElsewhere(c *shownChange) bool {
 	c.Releases = slices.DeleteFunc(c.Releases, func(st *releaseStatus) bool {
-		return !slices.Contains(s.components, st.Component)
+		return !slices.Contains(s.Components, st.Component)
 	})
 	return len(c.Releases) == 0
 }

@@ -72,24 +72,9 @@ func (s *streamStatus) isShipped() bool { return s.first >= 0 }
 
 func (s *streamStatus) firstText() render.Text { return query.ReleaseText(s.FirstRelease, s.orEarlier) }
 
-// runs names the stretches of releases that meet a condition, as in "rocm-6.1.0 to rocm-6.2.2".
-func (s *streamStatus) runs(meets func(index int) bool) (runs []string) {
-	for i := 0; i < len(s.releases); i++ {
-		if !meets(i) {
-			continue
-		}
-		from := s.releases[i].Name
-		for i+1 < len(s.releases) && meets(i+1) {
-			i++
-		}
-		runs = append(runs, strings.Join(slices.Compact([]string{from, s.releases[i].Name}), " to "))
-	}
-	return runs
-}
-
 // inEffect names the releases that have the change.
 func (s *streamStatus) inEffect() []string {
-	return s.runs(func(i int) bool { return s.verdicts[i] == holdsYes })
+	return query.Stretches(s.releases, func(i int) bool { return s.verdicts[i] == holdsYes })
 }
 
 // followsOneWithIt reports whether a release comes, in any number of steps, after one that has the change.
@@ -105,12 +90,12 @@ func (s *streamStatus) hasLost(i int) bool {
 
 // goneFrom names the stream's newest release if that has lost the change.
 func (s *streamStatus) goneFrom() []string {
-	return s.runs(func(i int) bool { return i == len(s.releases)-1 && s.hasLost(i) })
+	return query.Stretches(s.releases, func(i int) bool { return i == len(s.releases)-1 && s.hasLost(i) })
 }
 
 // lastGap names the last releases that have lost the change.
 func (s *streamStatus) lastGap() []string {
-	gaps := s.runs(s.hasLost)
+	gaps := query.Stretches(s.releases, s.hasLost)
 	return gaps[max(0, len(gaps)-1):]
 }
 
