@@ -71,7 +71,8 @@ func findSpans(tx *store.Tx, options Options) (spans []query.Span, title string,
 		}
 		spans = append(spans, span)
 	}
-	if title = "since the newest release"; scope.Releases != nil {
+	title = "since the newest release"
+	if scope.Releases != nil {
 		title = scope.Releases.String()
 	}
 	if options.Branch != "" {

@@ -150,7 +150,7 @@ func (c *Comparison) describeEnds(tx *store.Tx, from, to query.TrackedRef) error
 	return err
 }
 
-// reasonCPlusPlus is what a header's form says if nothing is wrong with it.
+// reasonCPlusPlus is stored for a header that was read by names only because it is C++, and not for any fault.
 const reasonCPlusPlus = "C++"
 
 func (c *Comparison) noteHeader(f form) {
@@ -164,8 +164,8 @@ func (c *Comparison) noteHeader(f form) {
 	}
 }
 
-// comparePeriod holds each declaration as it was written before the first change of the period that edits it
-// against how the last one leaves it.
+// comparePeriod has no refs to compare. For each declaration, it compares the text before the period's first edit
+// with the text after its last.
 func comparePeriod(tx *store.Tx, scope *query.Scope) (all []*Comparison, err error) {
 	statement, args := scope.With(`SELECT change, component, false AS only_in_old, false AS reverted FROM picked`)
 	edits, err := loadEdits(tx, statement, args...)

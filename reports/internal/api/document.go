@@ -24,7 +24,7 @@ func (r *report) document(title string, abridged bool) *render.Document {
 	for _, c := range compared {
 		doc.Add(render.Section(c.Component + ": " + string(c.From) + " to " + string(c.To)))
 		doc.Add(c.blocks(abridged)...)
-		hasMore = hasMore || slices.ContainsFunc(c.Groups(), Group.IsAbridged) || len(c.NamesOnly) > maxNamed
+		hasMore = hasMore || slices.ContainsFunc(c.Groups(), Group.isAbridged) || len(c.NamesOnly) > maxNamed
 	}
 	if abridged && hasMore {
 		doc.Add(render.Closing(render.Dim("--details lists every name, with signatures and layouts before and after.")))
@@ -50,8 +50,8 @@ func (r *report) summary() render.Table {
 	return table
 }
 
-// Broken returns all that the differences break.
-func (c *Comparison) Broken() (sum Breaks) {
+// breaks returns all that the differences break.
+func (c *Comparison) breaks() (sum Breaks) {
 	for _, d := range c.Differences {
 		sum |= d.Breaks
 	}
@@ -59,7 +59,7 @@ func (c *Comparison) Broken() (sum Breaks) {
 }
 
 func (c *Comparison) verdict() render.Text {
-	switch broken := c.Broken(); {
+	switch broken := c.breaks(); {
 	case c.Skipped != "":
 		return render.Dim(string(c.Skipped))
 	case c.Unknown != "":
@@ -96,19 +96,19 @@ func (c *Comparison) blocks(abridged bool) (blocks []render.Block) {
 		sections[title] = append(sections[title], g)
 	}
 	for _, title := range titles {
-		blocks = append(blocks, render.Subsection(title), List(sections[title]))
+		blocks = append(blocks, render.Subsection(title), groupList(sections[title]))
 		if !abridged {
-			blocks = append(blocks, Details(sections[title])...)
+			blocks = append(blocks, detailFolds(sections[title])...)
 		}
 	}
 	return append(blocks, c.headerBlocks(abridged)...)
 }
 
-// List gives a line for each group, under the changes that made it.
-func List(groups []Group) (list render.List) {
+// groupList gives a line for each group, under the changes that made it.
+func groupList(groups []Group) (list render.List) {
 	indexes := map[string]int{} // of the items, by their changes
 	for _, g := range groups {
-		causes := CausesText(g.Changes)
+		causes := causesText(g.Changes)
 		i, isListed := indexes[causes.String()]
 		if !isListed {
 			i, indexes[causes.String()], list = len(list), len(list), append(list, render.Item{Text: causes})
@@ -122,10 +122,10 @@ func List(groups []Group) (list render.List) {
 	return list
 }
 
-// Details folds away, for each group, what its line leaves out.
-func Details(groups []Group) (blocks []render.Block) {
+// detailFolds folds away, for each group, what its line leaves out.
+func detailFolds(groups []Group) (blocks []render.Block) {
 	for _, g := range groups {
-		if !g.IsAbridged() {
+		if !g.isAbridged() {
 			continue
 		}
 		summary := g.Differences[0].Name + ", before and after"
@@ -133,7 +133,7 @@ func Details(groups []Group) (blocks []render.Block) {
 			verb := strings.ToLower(g.verb())
 			summary = "All " + g.Kind.Count(len(g.Differences)) + " " + verb + ", from " + g.Differences[0].Name + " on"
 		}
-		blocks = append(blocks, render.Folded{Summary: summary, Blocks: []render.Block{g.Details()}})
+		blocks = append(blocks, render.Folded{Summary: summary, Blocks: []render.Block{g.details()}})
 	}
 	return blocks
 }
@@ -141,8 +141,8 @@ func Details(groups []Group) (blocks []render.Block) {
 // maxCauses is how many changes a line names by their titles.
 const maxCauses = 2
 
-// CausesText names the changes that made a difference: the first few in full, and the others by their SHAs.
-func CausesText(causes []Cause) render.Text {
+// causesText names the changes that made a difference: the first few in full, and the others by their SHAs.
+func causesText(causes []Cause) render.Text {
 	if len(causes) == 0 {
 		return render.Dim("By no change that could be traced")
 	}

@@ -114,8 +114,8 @@ func (k Kind) Count(n int) string { return render.Plural(n, nouns[k][0], nouns[k
 // maxNamed is how many names a line gives.
 const maxNamed = 4
 
-// IsAbridged reports whether the group's line leaves something out.
-func (g Group) IsAbridged() bool {
+// isAbridged reports whether the group's line leaves something out.
+func (g Group) isAbridged() bool {
 	if len(g.Differences) == 1 {
 		return g.What == Changed && g.Kind == Type
 	}
@@ -211,8 +211,8 @@ func (d *Difference) packagersText() render.Text {
 	return render.Line(render.Plain("Requirement "), render.Mono(d.Name), render.Plainf(": %s → %s", before, after))
 }
 
-// Details lists all that the group's line leaves out.
-func (g Group) Details() (list render.List) {
+// details lists all that the group's line leaves out.
+func (g Group) details() (list render.List) {
 	for i, d := range g.Differences {
 		item := render.Item{Text: d.nameText(true)}
 		if g.IsRenaming() {

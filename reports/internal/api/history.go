@@ -204,7 +204,7 @@ func (h *History) Blocks() []render.Block {
 		if e.What == Changed && e.Kind == Function {
 			item.Children = e.beforeAndAfter()
 		}
-		item.Children = append(item.Children, render.Item{Text: CausesText(e.Changes)})
+		item.Children = append(item.Children, render.Item{Text: causesText(e.Changes)})
 		list = append(list, item)
 	}
 	return []render.Block{render.Section(h.Component + ": " + nouns[h.Kind][0] + " " + h.Name), facts, list}

@@ -47,11 +47,11 @@ type checkTotal struct {
 type auditor struct {
 	Options
 	*reader
-	scope   *query.Scope
-	checks  []checkKind
-	least   severity
-	focuses []*inspection
-	result  result
+	scope       *query.Scope
+	checks      []checkKind
+	least       severity
+	inspections []*inspection
+	result      result
 }
 
 // Build finds what fell between branches and repositories. It also returns how many findings no waiver covers.
@@ -85,7 +85,7 @@ func (a *auditor) run(tx *store.Tx) (err error) {
 		return err
 	}
 	for _, c := range a.scope.Components {
-		a.focuses = append(a.focuses, a.inspect(a.componentNamed(c.Name)))
+		a.inspections = append(a.inspections, a.inspect(a.componentNamed(c.Name)))
 	}
 	waivers := a.resolveWaivers()
 	for _, check := range a.checks {
@@ -97,7 +97,7 @@ func (a *auditor) run(tx *store.Tx) (err error) {
 
 func (a *auditor) runCheck(check checkKind, waivers []*waiver) {
 	var found []finding
-	for _, in := range a.focuses {
+	for _, in := range a.inspections {
 		found = append(found, in.findings(check)...)
 	}
 	slices.SortStableFunc(found, func(x, y finding) int {

@@ -6,7 +6,7 @@ import (
 	"rocaudit/reports/internal/query"
 )
 
-// change is a change in one component, with what holds it and the changes that it is related to.
+// change is a change in one component, with the refs that hold it and those that lack it.
 type change struct {
 	*query.Change
 	query.Holdings

@@ -10,8 +10,8 @@ import (
 	"rocaudit/reports/internal/query"
 )
 
-// binaryBreaks finds the releases, and the branches that lead to one, that programs cannot tell from the release
-// before.
+// binaryBreaks finds the releases, and the branches that lead to one, that break programs which were built against
+// the release before: within one series, or with no new soname.
 func (in *inspection) binaryBreaks() (found []finding) {
 	for _, next := range in.chosen() {
 		before, ok := in.previous(next)
@@ -80,7 +80,8 @@ func (in *inspection) interfaces(before, next query.TrackedRef) *api.Comparison 
 		return in.comparisons[step{before, next}]
 	}
 	c, err := api.Between(in.tx, before, next)
-	if in.err = cmp.Or(in.err, err); in.err != nil {
+	in.err = cmp.Or(in.err, err)
+	if in.err != nil {
 		return &api.Comparison{}
 	}
 	c = c.Only(func(d *api.Difference) bool {

@@ -137,7 +137,8 @@ func (in *inspection) changelogEdits() []changelogEdit {
 func (in *inspection) changelogsOf(release query.TrackedRef, edits []changelogEdit) (kept []string) {
 	for _, e := range edits {
 		if c := in.change(e.change); c != nil && c.HeldBy(release) {
-			if kept = slices.DeleteFunc(kept, func(path string) bool { return path == e.path }); !e.deletes {
+			kept = slices.DeleteFunc(kept, func(path string) bool { return path == e.path })
+			if !e.deletes {
 				kept = append(kept, e.path)
 			}
 		}

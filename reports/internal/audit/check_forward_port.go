@@ -37,7 +37,7 @@ func (in *inspection) wrongMainline(unported []finding) finding {
 		Severity: severityWarning, Ref: query.Optional(mainline.Name), subject: "mainline",
 		Title:    "The releases are not made from " + mainline.Name,
 		Reason:   "it lacks " + render.Plural(len(unported), "change", "changes") + " of the release branches",
-		Evidence: []string{"its last commit is from " + in.zone.Day(mainline.DatedAt)},
+		Evidence: []string{"its last commit is from " + in.period.Day(mainline.DatedAt)},
 		Next:     `If the work lands on another branch, name that in the [[repo]] as mainline = ["BRANCH"], and sync.`,
 	}
 	for _, each := range unported {

@@ -18,7 +18,7 @@ type mirrorSide struct {
 
 func (s mirrorSide) has(c *change) bool { return slices.ContainsFunc(s.mainlines, c.HeldBy) }
 
-// manyGaps is the number of gaps from which the mirror, and not each change, is at fault.
+// manyGaps is so many skipped changes that the mirror as a whole is at fault, and gets one finding.
 const manyGaps = 25
 
 func (in *inspection) mirrorGaps() (found []finding) {
@@ -122,7 +122,9 @@ func (in *inspection) trailing(s, reverse shortfall, reported map[int64]bool) []
 	for _, at := range s.mirror.landed {
 		newest = max(newest, at)
 	}
-	for _, c := range s.tail { // where the mirror has gone on since, its age does not explain a dead marker
+	// This finding also explains a marker that names a commit which the mirror lacks, unless the mirror has diverged
+	// and taken in something newer than that change.
+	for _, c := range s.tail {
 		reported[c.ID] = len(reverse.tail) == 0 || s.source.landed[c.ID] >= newest
 	}
 	lacks := render.Plural(len(s.tail), "change", "changes")
@@ -130,13 +132,13 @@ func (in *inspection) trailing(s, reverse shortfall, reported map[int64]bool) []
 		f := in.aboutMirror(s.source, s.mirror, s.tail, "diverged", severityWarning)
 		f.Title = s.mirror.name + " has diverged from " + s.source.name
 		f.Reason = fmt.Sprintf("it lacks %s that landed in %s after %s, and has %d of its own", lacks, s.source.name,
-			in.zone.Day(s.last), len(reverse.tail))
+			in.period.Day(s.last), len(reverse.tail))
 		f.Next = "Sync again. If that is not the cure, copy each side's changes to the other, and restart the mirror."
 		return []finding{f}
 	}
 	f := in.aboutMirror(s.source, s.mirror, s.tail, "behind", severityNote)
 	f.Title = s.mirror.name + " is behind " + s.source.name
-	f.Reason = fmt.Sprintf("it has nothing that landed after %s, and so lacks %s", in.zone.Day(s.last), lacks)
+	f.Reason = fmt.Sprintf("it has nothing that landed after %s, and so lacks %s", in.period.Day(s.last), lacks)
 	f.Next = "Sync again, or restart the mirror. If " + s.mirror.name +
 		" is retired for this component, waive this finding."
 	return []finding{f}
@@ -200,8 +202,7 @@ func (in *inspection) addAbsentOrigins(found []finding, reported map[int64]bool)
 			f := in.about(c, at, severityNote)
 			f.Reason = reason
 			f.Next = fmt.Sprintf("Find out whether %s was force-pushed, or the commit came from a branch that "+
-				"is not public.",
-				in.repos[origin].name)
+				"is not public.", in.repos[origin].name)
 			found = append(found, f)
 		}
 	}

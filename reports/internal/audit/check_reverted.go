@@ -26,7 +26,7 @@ func (in *inspection) stillInEffect(c, revert *change, standing []query.TrackedR
 	f := in.about(c, in.landedCopy(c), c.severity(severityWarning))
 	f.Ref, f.At = query.Optional(last(standing).Name), revert.LandedAt
 	f.Reason = "the mainline reverted it, and it is in effect in " + inWords(query.RefNames(standing))
-	f.Evidence = []string{fmt.Sprintf("reverted on %s by %s", in.zone.Day(revert.LandedAt), in.label(revert))}
+	f.Evidence = []string{fmt.Sprintf("reverted on %s by %s", in.period.Day(revert.LandedAt), in.label(revert))}
 	f.advise("If the reason for the revert holds there too, on the release branch:", cherryPick(in.landedCopy(revert)))
 	branches := preferMain(inSeriesOf(in.branches, last(standing)))
 	if len(branches) > 0 && !slices.ContainsFunc(branches, c.InEffectIn) {

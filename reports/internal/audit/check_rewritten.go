@@ -75,7 +75,7 @@ func (in *inspection) rewriteFinding(r rewrite) finding {
 	old := query.ShortSHA(string(r.oldSHA))
 	f := finding{
 		Severity: severityWarning, SHA: r.oldSHA, Ref: query.Optional(r.name), At: r.seenAt,
-		Reason:  fmt.Sprintf("it was at %s until the sync of %s", old, in.zone.Day(r.seenAt)),
+		Reason:  fmt.Sprintf("it was at %s until the sync of %s", old, in.period.Day(r.seenAt)),
 		Next:    "Every lost commit has a copy there. Clones that had the old history need a reset.",
 		subject: r.name, repoURL: in.repos[in.repo].url,
 	}
@@ -83,7 +83,8 @@ func (in *inspection) rewriteFinding(r rewrite) finding {
 		f.Reason += ", and is at " + query.ShortSHA(string(r.nowSHA))
 	}
 	lost, lacksCopy := in.lostCommits(r)
-	if f.Evidence = firstOf(lost); len(lost) > 0 {
+	f.Evidence = firstOf(lost)
+	if len(lost) > 0 {
 		f.Reason += "; it lost " + render.Plural(len(lost), "commit", "commits")
 	}
 	if lacksCopy {

@@ -20,7 +20,7 @@ func (in *inspection) siblingGaps() (found []finding) {
 		WHERE component = ? GROUP BY change, source ORDER BY source`, in.name) {
 		source := in.componentNamed(g.source)
 		c := source.change(g.change)
-		if c == nil || !c.isFix() || in.isNamed && !in.of(source).isRecent(c) ||
+		if c == nil || !c.isFix() || in.isNamed && !in.sameIn(source).isRecent(c) ||
 			slices.ContainsFunc(found, func(f finding) bool { return f.change == c.ID }) {
 			continue
 		}
@@ -36,7 +36,7 @@ func (in *inspection) siblingGaps() (found []finding) {
 			if newest := last(in.mainlines).DatedAt; newest < c.LandedAt {
 				f.Severity = severityNote
 				f.Evidence = append(f.Evidence,
-					fmt.Sprintf("%s has had no commit since %s, before the fix", in.name, in.zone.Day(newest)))
+					fmt.Sprintf("%s has had no commit since %s, before the fix", in.name, in.period.Day(newest)))
 			}
 		}
 		found = append(found, f)

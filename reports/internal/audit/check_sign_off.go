@@ -106,9 +106,9 @@ func (in *inspection) signOffs() (found []finding) {
 
 // signatureOf counts a Change-Id anywhere in the message, since a squash quotes those of its parts.
 func (in *inspection) signatureOf(at commitCopy) (s signature) {
-	in.each([]any{
+	in.get([]any{
 		&s.name, &s.email, &s.isBot, &s.isPlaceholder, &s.hasID, &s.signers, &s.ownNames, &s.ownAddresses,
-	}, func() {}, `
+	}, `
 		SELECT c.author_name, c.author_email, p.is_bot,
 			EXISTS (SELECT 1 FROM derived_placeholders WHERE name = c.author_name AND email = c.author_email),
 			EXISTS (SELECT 1 FROM fact_trailers WHERE commit_id = c.id AND key = 'change-id'),
@@ -142,11 +142,10 @@ func (s signature) faults(required []Requirement) (faults []string) {
 func (s signature) isAuthor(signer string) bool {
 	name, address, _ := strings.Cut(signer, "<")
 	address, _, _ = strings.Cut(address, ">")
-	return slices.ContainsFunc(s.ownNames, func(own string) bool {
-		return strings.EqualFold(own, strings.Trim(name, ` "`))
-	}) ||
-		slices.ContainsFunc(s.ownAddresses, func(own string) bool {
-			return strings.EqualFold(own, strings.TrimSpace(address)) ||
-				slices.Contains(strings.Fields(strings.ToLower(name)), strings.ToLower(own))
-		})
+	isOwnName := func(own string) bool { return strings.EqualFold(own, strings.Trim(name, ` "`)) }
+	isOwnAddress := func(own string) bool {
+		return strings.EqualFold(own, strings.TrimSpace(address)) ||
+			slices.Contains(strings.Fields(strings.ToLower(name)), strings.ToLower(own)) // with no brackets around it
+	}
+	return slices.ContainsFunc(s.ownNames, isOwnName) || slices.ContainsFunc(s.ownAddresses, isOwnAddress)
 }

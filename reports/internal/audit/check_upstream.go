@@ -50,10 +50,10 @@ type forkState struct {
 }
 
 func (in *inspection) loadFork() (f forkState) {
-	in.each([]any{&f.address, &f.wasRead, &f.isOutdated}, func() {},
+	in.get([]any{&f.address, &f.wasRead, &f.isOutdated},
 		`SELECT upstream, upstream_synced_at IS NOT NULL, outdated FROM fact_repos WHERE id = ?`, in.repo)
 	if f.wasRead {
-		in.each([]any{&f.behind, &f.fixes, &f.oldest, &f.newest, &f.lastMerged}, func() {}, `
+		in.get([]any{&f.behind, &f.fixes, &f.oldest, &f.newest, &f.lastMerged}, `
 			SELECT count(*), ifnull(sum(is_fix), 0), min(committed_at), max(committed_at),
 				(SELECT max(landed_at) FROM derived_upstream_commits WHERE component = ?1 AND NOT is_merge)
 			FROM derived_upstream_gaps CROSS JOIN fact_commits ON id = commit_id WHERE component = ?1`, in.name)
@@ -76,15 +76,14 @@ func (in *inspection) missingFixes() []upstreamGap {
 func (in *inspection) aboutDistance(fork forkState) finding {
 	f := finding{Severity: severityNote, At: fork.newest, subject: "behind", weight: 1}
 	f.Title = fmt.Sprintf("%s is %s behind its upstream", in.name, render.Plural(fork.behind, "commit", "commits"))
-	f.Reason = fmt.Sprintf("they date from %s to %s, and include %s", in.zone.Day(fork.oldest),
-		in.zone.Day(fork.newest),
-		render.Plural(fork.fixes, "fix", "fixes"))
+	f.Reason = fmt.Sprintf("they date from %s to %s, and include %s", in.period.Day(fork.oldest),
+		in.period.Day(fork.newest), render.Plural(fork.fixes, "fix", "fixes"))
 	f.Evidence = []string{"follows " + fork.address, "has merged nothing of it"}
 	if fork.lastMerged != 0 {
-		f.Evidence[1] = "last merged from it on " + in.zone.Day(fork.lastMerged)
+		f.Evidence[1] = "last merged from it on " + in.period.Day(fork.lastMerged)
 	}
 	if ends := in.mainlineEnds(); ends != 0 && ends < fork.newest {
-		f.Evidence = append(f.Evidence, "its own mainline ends on "+in.zone.Day(ends))
+		f.Evidence = append(f.Evidence, "its own mainline ends on "+in.period.Day(ends))
 	}
 	if fork.fixes > mostUpstreamFixes && !in.options.All {
 		f.Evidence = append(f.Evidence, fmt.Sprintf("%d of the fixes are listed; --all lists each", mostUpstreamFixes))
@@ -105,7 +104,7 @@ func (in *inspection) aboutMissingFix(fork forkState, gap upstreamGap) finding {
 		Severity: severityNote, SHA: query.Optional(gap.sha), Title: gap.subject, At: gap.at,
 		subject: query.ShortSHA(gap.sha), repoURL: query.WebAddress(fork.address),
 	}
-	f.Reason = "the upstream fixed this on " + in.zone.Day(gap.at) + ", and no mainline has merged or picked it"
+	f.Reason = "the upstream fixed this on " + in.period.Day(gap.at) + ", and no mainline has merged or picked it"
 	if gap.mendsSHA != "" {
 		f.Severity = severityWarning
 		f.Evidence = []string{

@@ -44,9 +44,10 @@ func Checks() (checks []string) {
 func findCheck(name string) (checkKind, error) {
 	var names []string
 	for _, check := range allChecks {
-		if names = append(names, check.name); check.name == query.FoldName(name) {
+		if check.name == query.FoldName(name) {
 			return check, nil
 		}
+		names = append(names, check.name)
 	}
 	if near := store.Nearest(name, names); len(near) > 0 && name != "" {
 		return checkKind{}, query.Usagef("unknown check %q; did you mean %s?", name, near[0])

@@ -59,7 +59,7 @@ func (a *auditor) describeScope() string {
 		return "Every release and release branch."
 	}
 	var chosen []query.TrackedRef
-	for _, in := range a.focuses {
+	for _, in := range a.inspections {
 		chosen = append(chosen, in.chosen()...)
 	}
 	slices.SortFunc(chosen, func(x, y query.TrackedRef) int {
@@ -200,7 +200,7 @@ func (f finding) commitLink() render.Text {
 // backportBlocks gives each branch a table of its fixes. Which picks a fix needs is known only once they are tried,
 // so it names the command that does that.
 func (a *auditor) backportBlocks(all []finding) (blocks []render.Block) {
-	for _, in := range a.focuses {
+	for _, in := range a.inspections {
 		for _, branch := range in.portTo {
 			found := lists.Where(all, func(f finding) bool {
 				return f.Component == in.name && string(f.Ref) == branch.Name
@@ -239,8 +239,8 @@ func findingRecords(result result) render.Records {
 	}
 	for _, f := range slices.Concat(result.Findings, result.Waived) {
 		records.Add(f.ID, f.Check, severityNames[f.Severity], f.Component, string(f.Key), string(f.SHA),
-			f.Title, f.Reason,
-			strings.Join(f.Evidence, "; "), f.Next, string(f.Ref), f.At.String(), string(f.Waiver))
+			f.Title, f.Reason, strings.Join(f.Evidence, "; "), f.Next,
+			string(f.Ref), f.At.String(), string(f.Waiver))
 	}
 	return records
 }

@@ -57,8 +57,8 @@ type finding struct {
 	cures   string         // of a backport: a crash, a hang or a leak
 }
 
-// about starts a finding on a change. Its id names the commit at fault and not the change's key,
-// which moves when an earlier copy turns up.
+// about starts a finding on a change. Its id names the commit at fault. The change's key would not do, since it
+// moves when an earlier copy turns up.
 func (in *inspection) about(c *change, at commitCopy, level severity) finding {
 	return finding{
 		Severity: level, Key: query.Optional(c.Key), SHA: query.Optional(at.sha), Title: c.Title, At: at.arrivedAt(),

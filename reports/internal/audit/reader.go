@@ -55,6 +55,13 @@ func (r *reader) each(into []any, visit func(), statement string, args ...any) {
 	}
 }
 
+// get scans the one row of a statement. With no row, the variables keep their values.
+func (r *reader) get(into []any, statement string, args ...any) {
+	if r.err == nil {
+		r.err = r.tx.Get(into, statement, args...)
+	}
+}
+
 func selectRows[Row any](r *reader, fields func(*Row) []any, statement string, args ...any) (rows []Row) {
 	if r.err == nil {
 		rows, r.err = store.Select(r.tx, fields, statement, args...)

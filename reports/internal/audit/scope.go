@@ -13,14 +13,14 @@ import (
 type inspection struct {
 	*component
 	options *Options
-	zone    query.Period                 // for dates
-	of      func(*component) *inspection // the same choice in another component
+	period  query.Period                 // for its time zone
+	sameIn  func(*component) *inspection // makes the same choice in another component
 
 	chosenReleases []query.TrackedRef // each is compared with the one before
 	chosenBranches []query.TrackedRef
 	portTo         []query.TrackedRef          // the branches that should have the mainline's fixes
 	isNamed        bool                        // by --release or --branch
-	isClosed       bool                        // the mainline's unreleased changes are outside it
+	isClosed       bool                        // it ends at a release or a branch, short of the mainline
 	base           []query.TrackedRef          // the releases whose changes are old news: one for each stream at most
 	start          *query.TrackedRef           // of a range that names it
 	takesRelease   func(query.TrackedRef) bool // of any component
@@ -29,7 +29,7 @@ type inspection struct {
 // everything looks at all of a component.
 func (a *auditor) everything(comp *component) *inspection {
 	return &inspection{
-		component: comp, options: &a.Options, zone: a.scope.Period, of: a.inspect,
+		component: comp, options: &a.Options, period: a.scope.Period, sameIn: a.inspect,
 		chosenReleases: comp.releases, chosenBranches: comp.branches, portTo: comp.branches,
 		takesRelease: func(query.TrackedRef) bool { return true },
 	}
@@ -90,18 +90,20 @@ func (in *inspection) chooseRange(r *query.ReleaseRange) {
 		in.chosenReleases = in.wayTo(*span.To)
 	}
 	if r.From != "" {
-		if in.start, in.base = span.From, nil; in.start != nil {
+		in.start, in.base = span.From, nil
+		if in.start != nil {
 			in.base = []query.TrackedRef{*in.start}
 		}
 	}
 	from := in.releaseNamed(r.From)
 	in.chosenBranches = lists.Where(in.branches, func(branch query.TrackedRef) bool {
 		isOpen := branch.IsUpcoming || branch.Stream == from.Stream && branch.Series >= from.Series
-		return !in.isClosed && isOpen ||
-			slices.ContainsFunc(in.chosenReleases, func(ref query.TrackedRef) bool {
-				return ref.Series == branch.Series
-			})
+		return !in.isClosed && isOpen || hasSeries(in.chosenReleases, branch.Series)
 	})
+}
+
+func hasSeries(refs []query.TrackedRef, series string) bool {
+	return slices.ContainsFunc(refs, func(ref query.TrackedRef) bool { return ref.Series == series })
 }
 
 // wayTo follows "the release before" back from end through the chosen releases, and returns them oldest first. That
@@ -131,11 +133,7 @@ func (in *inspection) chooseBranch(name string) {
 		return
 	}
 	in.isNamed, in.isClosed = true, true
-	in.chooseReleases(func(release query.TrackedRef) bool {
-		return slices.ContainsFunc(in.chosenBranches, func(ref query.TrackedRef) bool {
-			return ref.Series == release.Series
-		})
-	})
+	in.chooseReleases(func(release query.TrackedRef) bool { return hasSeries(in.chosenBranches, release.Series) })
 	if len(in.base) == 0 && len(in.chosenBranches) > 0 {
 		if before, ok := in.previous(in.chosenBranches[0]); ok {
 			in.base = []query.TrackedRef{before}

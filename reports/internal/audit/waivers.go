@@ -93,7 +93,7 @@ func (a *auditor) findStale(waivers []*waiver) {
 	for _, check := range a.checks {
 		searched := map[string]bool{}
 		for _, w := range waivers {
-			if w.check != check.name || len(a.Components) > 0 && !slices.ContainsFunc(a.focuses,
+			if w.check != check.name || len(a.Components) > 0 && !slices.ContainsFunc(a.inspections,
 				func(in *inspection) bool { return query.FoldName(in.name) == w.component }) {
 				continue
 			}

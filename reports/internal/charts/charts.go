@@ -139,15 +139,15 @@ func (c *Plotter) organisations() *page.Chart {
 	if len(people) == 0 {
 		return nil
 	}
-	group := orgGrouper(people, shown)
+	groups := newOrgGroups(people, shown)
 	grouped := tally[string]{}
 	for _, p := range c.points {
 		if p.person != "" {
-			grouped.add(group.of(p.Org), p.person)
+			grouped.add(groups.of(p.Org), p.person)
 		}
 	}
 	bars := &page.Bars{Series: []page.Series{{Name: "people"}}}
-	for _, name := range group.names {
+	for _, name := range groups {
 		if count := len(grouped[name]); count > 0 {
 			bars.Labels, bars.Series[0].Values = append(bars.Labels, name), append(bars.Series[0].Values, count)
 		}
@@ -171,22 +171,22 @@ func (c *Plotter) peopleByOrg() tally[string] {
 const others = "others"
 
 // orgGroups names the largest organisations, and then the groups of the rest.
-type orgGroups struct{ names []string }
+type orgGroups []string
 
-func orgGrouper(people tally[string], n int) orgGroups {
+func newOrgGroups(people tally[string], n int) orgGroups {
 	sizes := map[string]int{}
 	for org, members := range people {
 		sizes[org] = len(members)
 	}
 	delete(sizes, "")
-	return orgGroups{append(largest(sizes, n), others, query.UnknownOrg)}
+	return append(largest(sizes, n), others, query.UnknownOrg)
 }
 
-func (g orgGroups) of(org query.Optional) string {
+func (groups orgGroups) of(org query.Optional) string {
 	switch {
 	case org == "":
 		return query.UnknownOrg
-	case slices.Contains(g.names, string(org)):
+	case slices.Contains(groups, string(org)):
 		return string(org)
 	}
 	return others
@@ -246,9 +246,8 @@ func (c *Plotter) releaseGrid() *page.Chart {
 	var latest query.Moment
 	for _, r := range releases {
 		if n := len(grid.Rows); n == 0 || grid.Rows[n-1].Label != r.Name {
-			grid.Rows, latest = append(grid.Rows, page.GridRow{
-				Label: r.Name, Cells: make([]page.GridCell, len(grid.Columns)),
-			}), 0
+			grid.Rows = append(grid.Rows, page.GridRow{Label: r.Name, Cells: make([]page.GridCell, len(grid.Columns))})
+			latest = 0
 		}
 		row := &grid.Rows[len(grid.Rows)-1]
 		latest = max(latest, r.DatedAt)

@@ -162,9 +162,9 @@ func (c *Plotter) contributors() *page.Chart {
 			orgs[stayOf(p)] = p.Org
 		}
 	}
-	group := orgGrouper(c.peopleByOrg(), chartOrgCount)
-	plot := timeline(by, starts, points, group.names, func(p point) (string, string) {
-		return group.of(orgs[stayOf(p)]), p.person
+	groups := newOrgGroups(c.peopleByOrg(), chartOrgCount)
+	plot := timeline(by, starts, points, groups, func(p point) (string, string) {
+		return groups.of(orgs[stayOf(p)]), p.person
 	})
 	caption := fmt.Sprintf("People with a change that landed in each %s, by organisation.", strings.ToLower(by.unit))
 	return &page.Chart{Title: "Contributors over time", Caption: caption, Wide: true, Timeline: plot}

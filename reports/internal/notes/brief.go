@@ -27,9 +27,9 @@ const (
 // briefLine is a line that a component can have in the brief notes.
 type briefLine struct {
 	component *Component
-	entry     *ChangelogEntry // or else
+	entry     *ChangelogEntry // nil for a highlight
 	highlight *Highlight
-	turn      int // when the room is short, the lines of the last turns go
+	turn      int // its rank within its component; when room is short, the highest ranks are dropped
 }
 
 // briefDocument lays out what goes into a mail: breaks, what a user would notice, and counts for the rest.

@@ -29,7 +29,7 @@ func contributors(changes []*Change) []Contributor {
 			}
 		}
 	}
-	for _, c := range changes { // to hide somebody's first change does not make them an old hand
+	for _, c := range changes { // hidden ones too, or a newcomer whose first change is hidden would not seem new
 		for _, person := range append([]Person{c.Author}, c.CoAuthors...) {
 			if i, known := position[person.Key]; known && c.at().Before(people[i].Since) {
 				people[i].Since = c.at()

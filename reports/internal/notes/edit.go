@@ -137,7 +137,7 @@ func (c *Component) sortIntoSections(changes []*Change, settings Settings) {
 	}
 }
 
-// oncePerPair leaves out the reverts, since the change that each undid names it.
+// oncePerPair leaves out each revert, since the line of the change that it undid says "reverted by" and names it.
 func oncePerPair(cancelled []*Change) []*Change {
 	named := map[*Change]bool{}
 	for _, c := range cancelled {

@@ -168,9 +168,9 @@ func (c *Change) Short() string { return query.ShortSHA(c.SHA) }
 
 // credited returns whom the notes name: the author or, where a bot carried in work for users, a human co-author.
 func (c *Change) credited() Person {
-	if i := slices.IndexFunc(c.CoAuthors, func(p Person) bool { return !p.IsBot }); c.Author.IsBot && i >= 0 &&
-		isForUsers(c.Category) {
-		return c.CoAuthors[i]
+	human := slices.IndexFunc(c.CoAuthors, func(p Person) bool { return !p.IsBot })
+	if c.Author.IsBot && human >= 0 && isForUsers(c.Category) {
+		return c.CoAuthors[human]
 	}
 	return c.Author
 }

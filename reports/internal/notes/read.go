@@ -31,18 +31,17 @@ func read(tx *store.Tx, filter query.Filter, settings Settings) (*Notes, error) 
 	if err != nil {
 		return nil, err
 	}
-	n := &Notes{Backports: []*Change{}, Relanded: []*Change{}, Lost: []*Change{}, Tags: []Tag{}}
+	n := &Notes{
+		Components: []*Component{}, Backports: []*Change{}, Relanded: []*Change{}, Lost: []*Change{}, Tags: []Tag{},
+	}
 	n.Title = s.Title("Release notes")
 	n.ofSomeChanges = s.Author+s.Grep != "" || len(s.Paths) > 0 || s.Orgs != nil ||
 		s.Releases != nil && s.Period.Bounded()
 	n.Narrowed = n.ofSomeChanges || s.Categories != nil
 	// Every category is read, since a change of one can revert or supersede a change of another.
 	n.categories, s.Categories = s.Categories, nil
-	r, readChanges := reader{tx, s}, reader.readPeriod
-	if s.Releases != nil {
-		readChanges = reader.readRange
-	}
-	if err := readChanges(r, n); err != nil {
+	r := reader{tx, s}
+	if err := r.readChanges(n); err != nil {
 		return nil, err
 	}
 	if err := r.readMerged(n); err != nil {
@@ -82,9 +81,15 @@ func (r reader) allTime() *query.Scope {
 	return &s
 }
 
+func (r reader) readChanges(n *Notes) error {
+	if r.scope.Releases != nil {
+		return r.readRange(n)
+	}
+	return r.readPeriod(n)
+}
+
 func (r reader) readPeriod(n *Notes) (err error) {
 	p := r.scope.Period
-	n.Components = []*Component{}
 	for _, c := range r.scope.Components {
 		n.Components = append(n.Components, &Component{Name: c.Name, State: Changed})
 	}
@@ -186,9 +191,7 @@ func (r reader) period(fresh query.Freshness, isEmpty bool) (*Period, error) {
 
 func (r reader) readRange(n *Notes) (err error) {
 	releases := r.scope.Releases
-	n.Release, n.Components = &Range{
-		From: cmp.Or(releases.From, newestStart(releases.Spans)), To: releases.To,
-	}, []*Component{}
+	n.Release = &Range{From: cmp.Or(releases.From, newestStart(releases.Spans)), To: releases.To}
 	for i, s := range releases.Spans {
 		n.Components = append(n.Components, spanComponent(s))
 		if !s.Tagged { // its whole history would pass for what the next release brings

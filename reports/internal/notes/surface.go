@@ -131,7 +131,8 @@ func (s *Surface) addChange(c *Change, settings Settings) {
 		if !isHeader && len(file.Versions) == 0 || settings.IsPrivate(file.Path) {
 			continue
 		}
-		if c.flag(Header, isHeader); isHeader {
+		c.flag(Header, isHeader)
+		if isHeader {
 			s.Headers = append(s.Headers, file.Path)
 		}
 		for _, version := range file.Versions {
@@ -139,7 +140,8 @@ func (s *Surface) addChange(c *Change, settings Settings) {
 			s.addVersion(file.Path, version)
 		}
 	}
-	if slices.Sort(c.Flags); len(c.Flags) > 0 {
+	slices.Sort(c.Flags)
+	if len(c.Flags) > 0 {
 		s.Flagged = append(s.Flagged, c)
 	}
 }

@@ -44,8 +44,7 @@ func resolveForList(tx *store.Tx, filter query.Filter) (*query.Scope, error) {
 // changeTable has a row for each entry. The text below it counts them.
 func changeTable(s *query.Scope, entries []query.Entry) (render.Table, render.Text) {
 	table := render.NewTable(render.Left("Landed"), render.Left("Commit"), render.Left("Component"),
-		render.Left("Release"),
-		render.Wide("Author"), render.Right("Lines"), render.Wide("Title"))
+		render.Left("Release"), render.Wide("Author"), render.Right("Lines"), render.Wide("Title"))
 	distinct := map[int64]bool{}
 	for _, e := range entries {
 		distinct[e.Change] = true
@@ -75,15 +74,15 @@ func changeTotal(changes, rows int) render.Text {
 }
 
 func changeRecords(entries []query.Entry) render.Records {
-	records := render.Records{Columns: []string{"change_key", "sha", "component", "title", "category",
-		"reverted", "hidden",
-		"author", "landed_at", "tickets", "added", "deleted", "copies", "status", "first_release", "stage"}}
+	records := render.Records{Columns: []string{
+		"change_key", "sha", "component", "title", "category", "reverted", "hidden", "author", "landed_at", "tickets",
+		"added", "deleted", "copies", "status", "first_release", "stage",
+	}}
 	for _, e := range entries {
 		records.Add(e.Key, e.SHA, e.Component, e.Title, string(e.Category), strconv.FormatBool(e.Reverted),
-			strconv.FormatBool(e.Hidden),
-			e.Author, e.LandedAt.String(), strings.Join(e.Tickets, " "), e.Added.String(), e.Deleted.String(),
-			strconv.Itoa(e.Copies),
-			string(e.Status), string(e.FirstRelease), string(e.Stage))
+			strconv.FormatBool(e.Hidden), e.Author, e.LandedAt.String(), strings.Join(e.Tickets, " "),
+			e.Added.String(), e.Deleted.String(), strconv.Itoa(e.Copies), string(e.Status), string(e.FirstRelease),
+			string(e.Stage))
 	}
 	return records
 }

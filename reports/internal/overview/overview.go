@@ -92,7 +92,8 @@ func (o *Overview) countCommits(tx *store.Tx) error {
 	counts, err := store.Select(tx, func(r *ruleCount) []any { return []any{&r.Rule, &r.Commits} }, statement, args...)
 	o.Rules = []ruleCount{}
 	for _, count := range counts {
-		if o.Commits += count.Commits; count.Rule == "" {
+		o.Commits += count.Commits
+		if count.Rule == "" {
 			o.Changes = count.Commits
 		} else {
 			o.Rules = append(o.Rules, count)

@@ -65,11 +65,9 @@ func (o *Overview) pageBlocks() []render.Block {
 	blocks := []render.Block{
 		render.Paragraph(o.componentNames()),
 		render.Paragraph(render.Plain(o.Freshness.Describe(time.Time{}))),
+		render.Paragraph(o.Uncounted.Sentence()),
+		render.Section("Components"), o.componentTable(o.ordered()),
 	}
-	if rest := o.Uncounted.Sentence(); rest != nil {
-		blocks = append(blocks, render.Paragraph(rest))
-	}
-	blocks = append(blocks, render.Section("Components"), o.componentTable(o.ordered()))
 	if len(o.everybody) > 0 {
 		blocks = append(blocks, render.Section("Contributors"), o.contributorTable(o.everybody))
 	}

@@ -66,7 +66,7 @@ func (w *work) add(components []string, at query.Moment, byHuman bool) {
 	w.at, w.byHuman = max(w.at, at), w.byHuman || byHuman
 }
 
-// loadSharing counts a ticket only if it has several changes: one shared change is told already.
+// loadSharing counts a ticket only if it has several changes. With one, it would repeat that change's row.
 func loadSharing(tx *store.Tx, rows []*query.Change, humans query.Humans) (sharing, error) {
 	changes := map[int64]*work{}
 	for _, row := range rows {

@@ -16,9 +16,7 @@ func (c *contributors) document() render.Document {
 	switch {
 	case c.Profile != nil:
 		c.addProfile(&doc)
-		if rest := c.Uncounted.Sentence(); rest != nil {
-			doc.Add(render.Paragraph(rest))
-		}
+		doc.Add(render.Paragraph(c.Uncounted.Sentence()))
 	case len(c.People) == 0:
 		doc.Add(render.Paragraph(c.Uncounted.NoMatch()))
 	default:

@@ -118,7 +118,8 @@ func (r *roster) load(tx *store.Tx, match string) error {
 	}
 	r.people, r.suggestions = []*listedPerson{}, []suggestion{}
 	for _, p := range all {
-		if byKey[p.Key] = p; matches[p.Key] {
+		byKey[p.Key] = p
+		if matches[p.Key] {
 			r.people = append(r.people, p)
 		}
 	}

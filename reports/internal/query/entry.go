@@ -47,8 +47,8 @@ func (s *Scope) Entries(tx *store.Tx) ([]Entry, error) {
 			Key: c.Key, SHA: c.SHA, Component: c.Component, Title: c.Title, Category: c.Category,
 			Reverted: c.Reverted, Hidden: c.Hidden, Author: c.Author, PersonKey: c.PersonKey, IsBot: c.IsBot,
 			LandedAt: c.LandedAt, Tickets: c.Tickets, Added: c.Added, Deleted: c.Deleted, Copies: c.Copies,
-			Stage:  c.Stage,
-			Status: c.Status, FirstRelease: c.FirstRelease, OrEarlier: c.OrEarlier, Change: c.ID, RepoURL: c.RepoURL,
+			Stage: c.Stage, Status: c.Status, FirstRelease: c.FirstRelease, OrEarlier: c.OrEarlier,
+			Change: c.ID, RepoURL: c.RepoURL,
 		}
 	}
 	return entries, err

@@ -16,8 +16,8 @@ var (
 	commitAddress = regexp.MustCompile(`(?i)/commits?/([0-9a-f]{4,40})\b`)
 	changeIDName  = regexp.MustCompile(`(?i)^(?:change-id:\s*)?i([0-9a-f]{4,40})$`)
 	shaName       = regexp.MustCompile(`(?i)^(?:commit\s+)?([0-9a-f]{4,40})$`)
-	// A SHA as it stands in "Fixes:", a cherry-pick line, a mirror marker, GitHub's clr@SHA, "git describe" or "git
-	// log --oneline".
+	// A SHA as it stands in "Fixes:", a cherry-pick line, a mirror marker, GitHub's clr@SHA, "git describe" or
+	// "git log --oneline".
 	quotedSHA   = regexp.MustCompile(`(?i)(?:^|fixes: *|commit:? +|@|-\d+-g)([0-9a-f]{7,40})(?:$|[\s)\]])`)
 	ticketName  = regexp.MustCompile(`(?i)^(?:.*/)?([a-z][a-z0-9]*?)[-_ #]*(\d+)$`)
 	releaseName = regexp.MustCompile(`(?i)^[a-z-]*\d+(?:\.\d+)+$`)
@@ -165,7 +165,8 @@ func lookUpChangeID(tx *store.Tx, prefix string) (Found, error) {
 // ChangesNamed returns the changes with a copy whose SHA or Change-Id starts so, in any letter case.
 func ChangesNamed(tx *store.Tx, prefix string) (ids ByID, err error) {
 	column := "c.sha"
-	if prefix = strings.ToLower(prefix); strings.HasPrefix(prefix, "i") {
+	prefix = strings.ToLower(prefix)
+	if strings.HasPrefix(prefix, "i") {
 		column, prefix = "d.gerrit_id", "I"+prefix[1:]
 	}
 	all, err := candidates(tx, store.StartsWith(column, "?1")+` AND +d.change IS NOT NULL`, prefix)
@@ -225,9 +226,10 @@ func commitsOf(tx *store.Tx, all []candidate, how string) (Found, error) {
 			continue
 		}
 		brought, err := broughtIn(tx, c.id)
-		if f.Commits = append(f.Commits, brought...); err != nil {
+		if err != nil {
 			return f, err
 		}
+		f.Commits = append(f.Commits, brought...)
 	}
 	return f, nil
 }

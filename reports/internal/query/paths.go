@@ -43,7 +43,8 @@ func findFiles(tx *store.Tx, paths []string, components []Component) (*Files, er
 	}
 	files := &Files{patterns: PathPatterns(paths)}
 	for _, name := range paths {
-		if name = strings.TrimSuffix(name, "/"); strings.ContainsAny(name, "/*?") || strings.Trim(name, ".") == "" {
+		name = strings.TrimSuffix(name, "/")
+		if strings.ContainsAny(name, "/*?") || strings.Trim(name, ".") == "" {
 			continue
 		}
 		if isAtTop, err := standsAtTop(tx, name, folders); err != nil {

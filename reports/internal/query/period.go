@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// Period is whole days in a time zone. It ends before to, so consecutive periods neither share nor miss a second.
+// Period is whole days in a time zone. It ends before To, so consecutive periods neither share nor miss a second.
 type Period struct {
 	From, To time.Time // zero where it is open
 	Zone     *time.Location

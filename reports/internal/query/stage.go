@@ -39,7 +39,7 @@ func StageNames() []string { return append(namesOf(allStages), EveryStage) }
 func ParseStages(names []string) ([]Stage, error) {
 	wanted := map[Stage]bool{}
 	for _, name := range names {
-		switch stage := Stage(FoldName(strings.TrimSpace(name))); {
+		switch stage := Stage(FoldName(name)); {
 		case stage == "":
 		case stage == EveryStage || slices.Contains(allStages, stage):
 			wanted[stage] = true

@@ -82,7 +82,8 @@ func (s Stream) WriteMarkdown(w io.Writer) error {
 	return s.table(out.Writer, start, func(row []driver.Value) {
 		cells := make([]Text, len(row))
 		for i, value := range row {
-			if cells[i] = Mono("NULL"); value != nil {
+			cells[i] = Mono("NULL")
+			if value != nil {
 				cells[i] = Plain(valueText(value))
 			}
 		}

@@ -70,7 +70,8 @@ func (w *textWriter) tableHead(columns []Column, widths []int) {
 	}
 	titles, rules := make([]Text, len(columns)), make([]Text, len(columns))
 	for i, column := range columns {
-		if titles[i] = Strong(column.Title); column.Title != "" {
+		titles[i] = Strong(column.Title)
+		if column.Title != "" {
 			rules[i] = rule("─", widths[i])
 		}
 	}
@@ -91,7 +92,8 @@ func (w *textWriter) tableRow(columns []Column, widths []int, row []Text) {
 			owed, padding = owed+padding, 0
 		}
 		parts = append(parts, spaces(owed), cell)
-		if owed = padding + gutter; w.tight {
+		owed = padding + gutter
+		if w.tight {
 			owed--
 		}
 	}

@@ -21,11 +21,10 @@ var builtInQueries embed.FS
 
 // Saved is a query with a name.
 type Saved struct {
-	Name        string `toml:"name" json:"name"`
-	Description string `toml:"description" json:"description"`
-	SQL         string `toml:"sql,multiline" json:"sql"`
-
-	IsBuiltIn bool `toml:"-" json:"-"`
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	SQL         string `json:"sql"`
+	IsBuiltIn   bool   `json:"-"`
 }
 
 // Parse checks a query and its parameters, with no need of a database. A built-in one has its usual

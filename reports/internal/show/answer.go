@@ -95,7 +95,7 @@ func statusSentence(st *releaseStatus) render.Text {
 		return render.Line(render.Plain("release "), render.Warn("unknown"),
 			render.Plain(", since the drops' files cannot tell"))
 	case st.Stage == query.Squashed:
-		return render.Line(render.Warn("unreleased"), render.Plain(", as that is"))
+		return render.Line(render.Warn("unreleased"), render.Plain(", as that is")) // follows "squashed into SHA, "
 	case st.isPicked:
 		return render.Line(render.Warn("unreleased"), render.Plain(", though it was picked"))
 	case st.LandedAt == 0:

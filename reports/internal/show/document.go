@@ -56,7 +56,8 @@ func (s *answerer) document(answers []*answer) render.Document {
 // summary gives one answer as a sentence. Of several, the patches make a table and the others a list.
 func (s *answerer) summary(answers []*answer) (blocks []render.Block) {
 	if a := answers[0]; len(answers) == 1 {
-		if blocks = append(blocks, render.Paragraph(a.text)); a.how != "" {
+		blocks = append(blocks, render.Paragraph(a.text))
+		if a.how != "" {
 			blocks = append(blocks, render.Paragraph(render.Dim("Found so: "+a.how+".")))
 		}
 		if a.triedPatch != nil {
@@ -164,7 +165,8 @@ func (c *shownChange) statusTable() render.Table {
 	table := render.NewTable(render.Left("Component"), render.Left("Landed"), render.Left("Status"),
 		render.Left("First release"), render.Left("Evidence"), render.Wide("In effect in"))
 	for _, st := range c.Releases {
-		lead := []render.Text{render.Plain(st.Component), st.landedText(), st.Status.Text("shipped", false)}
+		status := st.Status.Text(query.Optional(query.Shipped), false) // the release has a column of its own
+		lead := []render.Text{render.Plain(st.Component), st.landedText(), status}
 		if st.Status != query.Shipped {
 			table.Add(append(lead, render.Plain("-"), render.Plain("-"), render.Plain("-"))...)
 		}
@@ -242,10 +244,18 @@ func showRecords(answers []*answer) render.Records {
 			}
 		}
 		a.declarationRecords(add)
-		for _, component := range a.componentsToList() {
-			if !slices.Contains(listed, component) && (component != "" || len(listed) == 0) {
-				add(component, a.Subject, "", "", component, "", "", "", "", string(a.Rule))
+		addWithoutChange := func(component string) {
+			add(component, a.Subject, "", "", component, "", "", "", "", string(a.Rule))
+		}
+		if a.triedPatch != nil {
+			for _, component := range a.components() {
+				if !slices.Contains(listed, component) {
+					addWithoutChange(component)
+				}
 			}
+		}
+		if len(listed) == 0 {
+			addWithoutChange("")
 		}
 	}
 	return records

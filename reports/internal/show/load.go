@@ -89,8 +89,8 @@ func loadShown(tx *store.Tx, commits []int64, refs []query.TrackedRef) ([]*shown
 func (s *shownSet) loadOriginals(commits []int64) (ids query.ByID, err error) {
 	c := shownChange{Tickets: []string{}, Releases: []*releaseStatus{}, Related: []relatedShown{}, Pulls: []shownPull{}}
 	err = s.tx.Each([]any{&c.id, &c.ChangeID, &c.Title, &c.Author, &c.AuthoredAt}, func() {
-		own := c
-		s.changes, s.byID[c.id], ids = append(s.changes, &own), &own, append(ids, c.id)
+		s.byID[c.id] = new(c)
+		s.changes, ids = append(s.changes, s.byID[c.id]), append(ids, c.id)
 	}, `SELECT c.id, d.gerrit_id, c.subject, ifnull(p.name, c.author_name), c.authored_at
 		FROM fact_commits c
 		JOIN derived_commits d ON d.commit_id = c.id

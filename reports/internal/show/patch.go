@@ -48,6 +48,7 @@ func trialRef(ref query.TrackedRef) trial.Ref {
 }
 
 // refsToTry returns the one release that was asked about, or else all of a component's and its newest mainline.
+// explained is the one of them whose hunks are shown: the newest release, if there is any.
 func (s *answerer) refsToTry(component string) (all []query.TrackedRef, explained *query.TrackedRef) {
 	releases := query.RefsOf(s.Refs, component, query.Release)
 	if s.release != nil {
@@ -92,26 +93,31 @@ func (s *answerer) tryPatch(subject *Subject) (*triedPatch, error) {
 		tried.AtRelease = append(tried.AtRelease, s.unknownAt("", answer.Unknown))
 	}
 	for _, component := range answer.Components {
-		refs, explained := s.refsToTry(component)
-		if explained == nil {
-			tried.AtRelease = append(tried.AtRelease, s.unknownAt(component, component+" has no such release"))
-		}
-		for _, ref := range refs {
-			result := answer.Results[slices.IndexFunc(answer.Results, func(r trial.PatchResult) bool {
-				return r.Ref == trialRef(ref)
-			})]
-			if s.release == nil {
-				tried.tell(ref, result.Verdict)
-			}
-			if ref == *explained {
-				at, err := s.atRelease(ref, result)
-				if tried.AtRelease = append(tried.AtRelease, at); err != nil {
-					return nil, err
-				}
-			}
+		if err := s.addResults(tried, component, answer.Results); err != nil {
+			return nil, err
 		}
 	}
 	return tried, nil
+}
+
+// addResults adds how a patch fared in one component.
+func (s *answerer) addResults(tried *triedPatch, component string, results []trial.PatchResult) error {
+	refs, explained := s.refsToTry(component)
+	if explained == nil {
+		tried.AtRelease = append(tried.AtRelease, s.unknownAt(component, component+" has no such release"))
+		return nil
+	}
+	resultAt := func(ref query.TrackedRef) trial.PatchResult {
+		return results[slices.IndexFunc(results, func(r trial.PatchResult) bool { return r.Ref == trialRef(ref) })]
+	}
+	if s.release == nil {
+		for _, ref := range refs {
+			tried.tell(ref, resultAt(ref).Verdict)
+		}
+	}
+	at, err := s.atRelease(*explained, resultAt(*explained))
+	tried.AtRelease = append(tried.AtRelease, at)
+	return err
 }
 
 func (s *answerer) unknownAt(component, reason string) *atRelease {

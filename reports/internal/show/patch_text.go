@@ -258,14 +258,6 @@ func (a *answer) verdictFields(component string) []string {
 	return []string{"", "", ""}
 }
 
-// componentsToList ends in "", for an answer that has no component at all.
-func (a *answer) componentsToList() []string {
-	if a.triedPatch == nil {
-		return []string{""}
-	}
-	return append(a.components(), "")
-}
-
 func triedAmong(answers []*answer) []*answer {
 	return lists.Where(answers, func(a *answer) bool { return a.triedPatch != nil })
 }

@@ -12,7 +12,7 @@ import (
 // inFork is an upstream's commit, as one fork has it.
 type inFork struct {
 	query.Change
-	merged, inEffect int // the numbers of sets of refs
+	merged, inEffect int // each the number of a forkRefSet
 	address          string
 }
 
@@ -64,7 +64,8 @@ func (s *shownSet) loadForkRefSets() (map[forkRefSetKey]forkRefSet, error) {
 	}, `SELECT component, ref_set, position, is_first FROM derived_upstream_set_refs`)
 }
 
-// status presents the stored sets as a change's holdings would be: merged is by ancestor, and picked by copy.
+// status answers as for a change. A release holds the commit by ancestor if it merged it, and by copy if it has only
+// a cherry-pick.
 func (c inFork) status(releases componentReleases, merged, inEffect forkRefSet) *releaseStatus {
 	var holdings query.Holdings
 	for _, release := range releases.all {

@@ -92,7 +92,7 @@ type checkResult struct {
 }
 
 // Check verifies the database file and the invariants of what it holds. sound is false if any is violated.
-// If all hold and rebuild is not nil, it also asks that which tables a full rebuild would change.
+// If all hold and rebuild is not nil, it also calls rebuild, which names the tables that a full rebuild would change.
 func Check(tx *store.Tx, rebuild func() ([]string, error)) (doc *render.Document, sound bool, err error) {
 	var results []checkResult
 	for i, invariant := range invariants {
@@ -129,7 +129,8 @@ func (i invariant) check(tx *store.Tx) (checkResult, error) {
 	result := checkResult{Claim: i.claim, Examples: []string{}}
 	var example string
 	err := tx.Each([]any{&example}, func() {
-		if result.Violations++; result.Violations <= examples {
+		result.Violations++
+		if result.Violations <= examples {
 			result.Examples = append(result.Examples, example)
 		}
 	}, i.violations)

@@ -128,7 +128,8 @@ func withConfigured(stored []repoStatus, configured []ConfiguredRepo) []repoStat
 		repos = append(repos, repo)
 	}
 	for _, repo := range stored {
-		if repo.State = repoRemoved; repo.SyncedAt != 0 {
+		repo.State = repoRemoved
+		if repo.SyncedAt != 0 {
 			repos = append(repos, repo)
 		}
 	}
