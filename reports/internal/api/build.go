@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
 	"rocaudit/store"
@@ -83,9 +84,7 @@ func findSpans(tx *store.Tx, options Options) (spans []query.Span, title string,
 
 // withBranchApart turns "A..BRANCH" into "A.." and a branch.
 func (o Options) withBranchApart(refs []query.TrackedRef) (Options, error) {
-	isBranch := func(name string) bool {
-		return slices.ContainsFunc(refs, func(ref query.TrackedRef) bool { return isBranchNamed(ref, name) })
-	}
+	isBranch := func(name string) bool { return len(branchesNamed(refs, name)) > 0 }
 	first, last, isRange := query.CutRange(o.Release)
 	if _, err := query.FindRelease(refs, last); err != nil && first != "" && o.Branch == "" && isBranch(last) {
 		o.Release, o.Branch, last = first+"..", last, ""
@@ -101,22 +100,27 @@ func (o Options) withBranchApart(refs []query.TrackedRef) (Options, error) {
 	return o, nil
 }
 
-func isBranchNamed(ref query.TrackedRef, name string) bool {
-	return ref.IsBranchNamed(name) || ref.Kind == query.Mainline && strings.EqualFold(ref.Name, name)
+// branchesNamed takes a mainline's name too.
+func branchesNamed(refs []query.TrackedRef, name string) []query.TrackedRef {
+	mainlines := lists.Where(refs, func(ref query.TrackedRef) bool {
+		return ref.Kind == query.Mainline && strings.EqualFold(ref.Name, name)
+	})
+	return append(query.BranchesNamed(refs, name), mainlines...)
 }
 
 // branchOf returns a component's newest branch of that name or, with no name, its newest mainline. It may be nil.
-func branchOf(refs []query.TrackedRef, component, name string) (found *query.TrackedRef) {
-	for i, ref := range refs {
-		switch {
-		case ref.Component != component:
-		case ref.Kind != query.Release && ref.Name == name:
-			return &refs[i]
-		case name == "" && ref.Kind == query.Mainline || name != "" && isBranchNamed(ref, name):
-			found = &refs[i]
-		}
+func branchOf(refs []query.TrackedRef, component, name string) *query.TrackedRef {
+	found := query.RefsOf(refs, component, query.Mainline)
+	if name != "" {
+		found = branchesNamed(append(query.RefsOf(refs, component, query.ReleaseBranch), found...), name)
 	}
-	return found
+	if i := slices.IndexFunc(found, func(ref query.TrackedRef) bool { return ref.Name == name }); i >= 0 {
+		return &found[i]
+	}
+	if len(found) == 0 {
+		return nil
+	}
+	return &found[len(found)-1]
 }
 
 // newestBefore returns the release that a branch goes on from, or nil.

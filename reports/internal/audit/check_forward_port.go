@@ -18,7 +18,7 @@ func (in *inspection) forwardPorts() (found []finding) {
 			return c.InEffectIn(ref) && c.inHistoryOf(ref)
 		})
 		if len(branches) > 0 && in.isRecent(c) {
-			found = append(found, in.forwardPort(c, preferMain(branches)))
+			found = append(found, in.forwardPort(c, query.PreferMain(branches)))
 		}
 	}
 	if len(found) >= tooManyToPort {

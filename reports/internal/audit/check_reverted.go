@@ -28,7 +28,7 @@ func (in *inspection) stillInEffect(c, revert *change, standing []query.TrackedR
 	f.Reason = "the mainline reverted it, and it is in effect in " + inWords(query.RefNames(standing))
 	f.Evidence = []string{fmt.Sprintf("reverted on %s by %s", in.period.Day(revert.LandedAt), in.label(revert))}
 	f.advise("If the reason for the revert holds there too, on the release branch:", cherryPick(in.landedCopy(revert)))
-	branches := preferMain(inSeriesOf(in.branches, last(standing)))
+	branches := query.PreferMain(inSeriesOf(in.branches, last(standing)))
 	if len(branches) > 0 && !slices.ContainsFunc(branches, c.InEffectIn) {
 		f.Severity = severityNote
 		f.advise("The release branch has the revert already; the next release from it will too.", "")

@@ -124,12 +124,4 @@ func inSeriesOf(all []query.TrackedRef, one query.TrackedRef) []query.TrackedRef
 
 func isSameSeries(a, b query.TrackedRef) bool { return a.Stream == b.Stream && a.Series == b.Series }
 
-// preferMain leaves out the side branches, unless there are no others.
-func preferMain(branches []query.TrackedRef) []query.TrackedRef {
-	if main := lists.Where(branches, func(ref query.TrackedRef) bool { return !ref.IsSide }); len(main) > 0 {
-		return main
-	}
-	return branches
-}
-
 func last(refs []query.TrackedRef) query.TrackedRef { return refs[len(refs)-1] }

@@ -48,7 +48,7 @@ func (a *auditor) inspect(comp *component) *inspection {
 	}
 	in.portTo = in.chosenBranches
 	if a.Branch == "" {
-		in.portTo = newestOfEachStream(preferMain(in.portTo))
+		in.portTo = newestOfEachStream(query.PreferMain(in.portTo))
 	}
 	return in
 }
@@ -64,7 +64,7 @@ func newestOfEachStream(refs []query.TrackedRef) (newest []query.TrackedRef) {
 // Of a stream with no release it takes the newest branch.
 func (in *inspection) chooseCurrent() {
 	current := map[string]string{} // series, by stream
-	for _, ref := range slices.Concat(newestOfEachStream(preferMain(in.branches)), newestOfEachStream(in.releases)) {
+	for _, ref := range slices.Concat(newestOfEachStream(query.PreferMain(in.branches)), newestOfEachStream(in.releases)) {
 		current[ref.Stream] = ref.Series
 	}
 	isCurrent := func(ref query.TrackedRef) bool { return ref.Series >= current[ref.Stream] }
@@ -128,7 +128,7 @@ func (r *reader) releaseNamed(name string) query.TrackedRef {
 
 // chooseBranch takes one release branch and, unless others were named, the releases of its series.
 func (in *inspection) chooseBranch(name string) {
-	in.chosenBranches = preferMain(branchesNamed(in.branches, name))
+	in.chosenBranches = query.BranchesNamed(in.branches, name)
 	if in.isNamed {
 		return
 	}
@@ -141,10 +141,6 @@ func (in *inspection) chooseBranch(name string) {
 	}
 }
 
-func branchesNamed(refs []query.TrackedRef, name string) []query.TrackedRef {
-	return lists.Where(refs, func(ref query.TrackedRef) bool { return ref.IsBranchNamed(name) })
-}
-
 // findBranch explains a --branch that none of the chosen components has.
 func (a *auditor) findBranch() error {
 	components := query.ComponentNames(a.scope.Components)
@@ -152,8 +148,8 @@ func (a *auditor) findBranch() error {
 		return ref.Kind == query.ReleaseBranch && slices.Contains(components, ref.Component)
 	})
 	const noMatch = "matches the patterns under [releases] in the configuration"
-	switch elsewhere := branchesNamed(a.refs, a.Branch); {
-	case a.Branch == "" || len(branchesNamed(branches, a.Branch)) > 0:
+	switch elsewhere := query.BranchesNamed(a.refs, a.Branch); {
+	case a.Branch == "" || len(query.BranchesNamed(branches, a.Branch)) > 0:
 		return nil
 	case len(elsewhere) > 0:
 		return query.Usagef("%s has no release branch %q, though %s has; change --component or --branch",

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/query"
 )
 
@@ -29,23 +30,23 @@ func (p *planner) findBranch(component string) (query.TrackedRef, error) {
 	if ref, err := p.workingBranch(component, name); err != nil || ref.Commit != 0 {
 		return ref, err
 	}
-	for _, ref := range branches { // the lowest version first, so that 6.3 is not its side branch 6.3.0.1
-		if ref.IsBranchNamed(name) || ref.IsBranchNamed(beforeVersion.ReplaceAllString(name, "")) {
-			return ref, nil
-		}
+	if found := branchesByVersion(branches, releases, name); len(found) > 0 {
+		return found[0], nil
 	}
-	if release, err := query.FindRelease(releases, name); err == nil {
-		isOfSeries := func(ref query.TrackedRef) bool { return ref.Series == release.Series }
-		if at := slices.IndexFunc(branches, isOfSeries); at >= 0 {
-			return branches[at], nil
-		}
-	}
-	var known []string
-	for _, ref := range slices.Concat(branches[max(len(branches)-branchesSuggested, 0):], mainlines) {
-		known = append(known, ref.Name)
-	}
+	known := query.RefNames(slices.Concat(branches[max(len(branches)-branchesSuggested, 0):], mainlines))
 	return query.TrackedRef{}, query.Usagef("%s has no branch %q; choose one such as %s",
 		component, p.onto, strings.Join(known, ", "))
+}
+
+// branchesByVersion returns the branches that a name gives the version of, or else those of a release's series.
+func branchesByVersion(branches, releases []query.TrackedRef, name string) []query.TrackedRef {
+	version := beforeVersion.ReplaceAllString(name, "")
+	named := query.PreferMain(append(query.BranchesNamed(branches, name), query.BranchesNamed(branches, version)...))
+	release, err := query.FindRelease(releases, name)
+	if len(named) > 0 || err != nil {
+		return named
+	}
+	return query.PreferMain(lists.Where(branches, func(ref query.TrackedRef) bool { return ref.Series == release.Series }))
 }
 
 // workingBranch looks in the repositories that have the component, its own first. Without one, Commit stays 0.

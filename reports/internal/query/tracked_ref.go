@@ -3,7 +3,6 @@ package query
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"rocaudit/reports/internal/lists"
 	"rocaudit/reports/internal/render"
@@ -101,14 +100,6 @@ func ReleaseText(tag Optional, orEarlier bool) render.Text {
 		return render.Line(render.Good(string(tag)), render.Plain(" or earlier"))
 	}
 	return render.Good(string(tag))
-}
-
-// IsBranchNamed takes a branch's name, with or without the folder before it, or its version.
-func (ref TrackedRef) IsBranchNamed(name string) bool {
-	name = strings.TrimPrefix(strings.ToLower(strings.TrimSpace(name)), "origin/")
-	return ref.Kind == ReleaseBranch && (strings.HasSuffix("/"+strings.ToLower(ref.Name), "/"+name) ||
-		ref.Version != "" && strings.HasPrefix(string(ref.Version)+".", strings.TrimSuffix(name, ".x")+".") &&
-			strings.Contains(name, "."))
 }
 
 // LoadReleases returns every component's releases, the highest version first.
