@@ -32,14 +32,7 @@ func findRenamings(differences []*Difference) (found [][]renaming) {
 	if len(removed)*len(added) > maxPairs {
 		return nil
 	}
-	candidates := map[rewrite][]renaming{}
-	for _, old := range removed {
-		for _, now := range added {
-			if how, isAlike := rewriteOf(old.Name, now.Name); isAlike && couldReplace(old, now) {
-				candidates[how] = append(candidates[how], renaming{old, now})
-			}
-		}
-	}
+	candidates := alikePairs(removed, added)
 	plain := map[rewrite]int{}
 	for how, pairs := range candidates {
 		for _, pair := range pairs {
@@ -70,12 +63,26 @@ func findRenamings(differences []*Difference) (found [][]renaming) {
 	return found
 }
 
-// couldReplace is false for a struct or a function with another number of members or parameters.
-func couldReplace(old, now *Difference) bool {
-	parts := func(text query.Optional) int {
+// alikePairs pairs the names that look alike. It leaves out a struct or a function with another number of members
+// or parameters.
+func alikePairs(removed, added []*Difference) map[rewrite][]renaming {
+	countParts := func(text query.Optional) int {
 		return strings.Count(string(text), ";") + strings.Count(string(text), ",")
 	}
-	return parts(old.Before) == parts(now.After)
+	addedByParts := map[int][]*Difference{}
+	for _, now := range added {
+		parts := countParts(now.After)
+		addedByParts[parts] = append(addedByParts[parts], now)
+	}
+	pairs := map[rewrite][]renaming{}
+	for _, old := range removed {
+		for _, now := range addedByParts[countParts(old.Before)] {
+			if how, isAlike := rewriteOf(old.Name, now.Name); isAlike {
+				pairs[how] = append(pairs[how], renaming{old, now})
+			}
+		}
+	}
+	return pairs
 }
 
 // isPlain reports whether one change removed the one name and added the other, with all else the same.

@@ -93,13 +93,14 @@ func (in *inspection) touchesFilesOf(c *change, branch query.TrackedRef) bool {
 				CROSS JOIN fact_paths bare ON bare.path = substr(p.path, length(?4) + 1) WHERE f.commit_id = ?1
 			UNION SELECT f.old_path_id FROM names CROSS JOIN fact_files f ON f.path_id = names.id
 				WHERE f.old_path_id IS NOT NULL)
-		SELECT 1 FROM names
+		SELECT true FROM names
 		CROSS JOIN fact_files f ON f.path_id = names.id
 		CROSS JOIN derived_commits d ON d.commit_id = f.commit_id
 		CROSS JOIN derived_holdings h ON h.change = d.change AND h.component = ?2
 		WHERE ?3 BETWEEN h.first_position AND h.last_position LIMIT 1`
-	return slices.ContainsFunc(in.copiesOf(c), func(p commitCopy) bool {
-		return len(selectColumn[int](in.reader, statement, p.commit, in.name, branch.Position, p.folder)) > 0
+	return slices.ContainsFunc(in.copiesOf(c), func(p commitCopy) (touches bool) {
+		in.get([]any{&touches}, statement, p.commit, in.name, branch.Position, p.folder)
+		return touches
 	})
 }
 

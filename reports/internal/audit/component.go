@@ -73,7 +73,7 @@ func (comp *component) change(id int64) *change {
 
 // changesFrom returns the changes whose ids a statement selects.
 func (comp *component) changesFrom(statement string, args ...any) []*change {
-	return comp.changes(selectColumn[int64](comp.reader, statement, args...))
+	return comp.changes(selectRows(comp.reader, func(id *int64) []any { return []any{id} }, statement, args...))
 }
 
 // heldAfter returns the changes that a ref with a higher position holds, and this one does not.

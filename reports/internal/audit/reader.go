@@ -69,10 +69,6 @@ func selectRows[Row any](r *reader, fields func(*Row) []any, statement string, a
 	return rows
 }
 
-func selectColumn[Value any](r *reader, statement string, args ...any) []Value {
-	return selectRows(r, func(v *Value) []any { return []any{v} }, statement, args...)
-}
-
 // suspectsIn returns a component's changes among the rows (component, change) of a statement.
 // The statement runs once for all components, since it reads a whole table.
 func (comp *component) suspectsIn(statement string) []*change {

@@ -3,6 +3,9 @@ package notes
 import (
 	"cmp"
 
+	"golang.org/x/sync/errgroup"
+
+	"rocaudit/reports/internal/api"
 	"rocaudit/reports/internal/query"
 	"rocaudit/reports/internal/render"
 	"rocaudit/store"
@@ -41,16 +44,7 @@ func read(tx *store.Tx, filter query.Filter, settings Settings) (*Notes, error) 
 	// Every category is read, since a change of one can revert or supersede a change of another.
 	n.categories, s.Categories = s.Categories, nil
 	r := reader{tx, s}
-	if err := r.readChanges(n); err != nil {
-		return nil, err
-	}
-	if err := r.readMerged(n); err != nil {
-		return nil, err
-	}
-	if err := r.readChangelogs(n); err != nil {
-		return nil, err
-	}
-	if err := r.compareInterfaces(n.Components); err != nil {
+	if err := r.read(n); err != nil {
 		return nil, err
 	}
 	n.Edit(settings)
@@ -65,7 +59,16 @@ func resolve(tx *store.Tx, filter query.Filter) (*query.Scope, error) {
 		}
 		filter.Week = query.WeekOf(filter.Now.In(open.Zone)).Previous().Week()
 	}
-	return filter.Resolve(tx)
+	s, err := filter.Resolve(tx)
+	if err != nil || s.Releases == nil {
+		return s, err
+	}
+	for i, span := range s.Releases.Spans {
+		if !span.Tagged { // its whole history would pass for what the next release brings
+			s.Releases.Spans[i].To = nil
+		}
+	}
+	return s, nil
 }
 
 // reader reads what the notes of a scope need.
@@ -79,6 +82,23 @@ func (r reader) allTime() *query.Scope {
 	s := *r.scope
 	s.Period, s.Releases = query.Period{Zone: s.Period.Zone}, nil
 	return &s
+}
+
+// read compares the interfaces meanwhile, since half of that work needs no database.
+func (r reader) read(n *Notes) error {
+	var comparisons []*api.Comparison
+	var comparing errgroup.Group
+	comparing.Go(func() (err error) {
+		comparisons, err = api.Compare(r.tx, r.scope)
+		return err
+	})
+	if err := cmp.Or(r.readChanges(n), r.readMerged(n), r.readChangelogs(n), comparing.Wait()); err != nil {
+		return err
+	}
+	for i, comparison := range comparisons {
+		n.Components[i].comparison = comparison
+	}
+	return nil
 }
 
 func (r reader) readChanges(n *Notes) error {
@@ -192,11 +212,8 @@ func (r reader) period(fresh query.Freshness, isEmpty bool) (*Period, error) {
 func (r reader) readRange(n *Notes) (err error) {
 	releases := r.scope.Releases
 	n.Release = &Range{From: cmp.Or(releases.From, newestStart(releases.Spans)), To: releases.To}
-	for i, s := range releases.Spans {
+	for _, s := range releases.Spans {
 		n.Components = append(n.Components, spanComponent(s))
-		if !s.Tagged { // its whole history would pass for what the next release brings
-			releases.Spans[i].To = nil
-		}
 	}
 	if n.Changes, err = r.changes(r.scope.AtEveryStage().With(`
 		SELECT ` + pickedColumns + `, cc.reverted, NULL FROM picked cc`)); err != nil {

@@ -63,15 +63,6 @@ var (
 	packagingTitle = regexp.MustCompile(`(?i)\b(?:packag(?:es?|ed|ing)|cpack|rpm|deb|debian|soname|r(?:un)?path)\b`)
 )
 
-// compareInterfaces gives each component what its two ends declare, or what the period did to that.
-func (r reader) compareInterfaces(components []*Component) error {
-	comparisons, err := api.Compare(r.tx, r.scope)
-	for i, comparison := range comparisons {
-		components[i].comparison = comparison
-	}
-	return err
-}
-
 // surfaceOf takes the changes that the notes may show. If those are only some of the component's, it keeps only
 // the differences that they made.
 func (c *Component) surfaceOf(changes []*Change, areOnlySome bool, settings Settings) Surface {

@@ -21,9 +21,18 @@ var (
 		"%60", "|", "%7C")
 )
 
+// Most text has none of these characters, and is spared the slower checks.
+const (
+	blockOpeners  = "#>-+*[0123456789"
+	inlineMarkers = "<&[]`\\*_~$("
+)
+
 // markdownLine is text that starts a line.
 func markdownLine(text Text) string {
 	line := strings.TrimSpace(markdownInline(text))
+	if line == "" || !strings.Contains(blockOpeners, line[:1]) {
+		return line
+	}
 	if blockStart.MatchString(line) {
 		return `\` + line
 	}
@@ -94,6 +103,9 @@ func backticksAround(code string, least int) string {
 
 // escapeMarkdown escapes s, which is a part of line.
 func escapeMarkdown(s, line string, inLink bool) string {
+	if !strings.ContainsAny(s, inlineMarkers) {
+		return s
+	}
 	var out strings.Builder
 	for i, r := range s {
 		before, after := s[:i], s[i+utf8.RuneLen(r):]
