@@ -74,8 +74,8 @@ func (in *inspection) unmentionedBreaks(before, release query.TrackedRef, change
 	}
 	wroteEntry := func(c api.Cause) bool { return writers[c.ID] }
 	silent := lists.Where(comparison.Groups(), func(g api.Group) bool {
-		isMentioned := slices.ContainsFunc(g.Differences, isNamed) || len(g.Changes) > 0 && lists.All(g.Changes, wroteEntry)
-		return g.Breaking() && !isMentioned
+		isByWriters := len(g.Changes) > 0 && lists.All(g.Changes, wroteEntry)
+		return g.Breaking() && !slices.ContainsFunc(g.Differences, isNamed) && !isByWriters
 	})
 	f := in.aboutRef(release, release.Name+" has breaks that its changelog does not mention")
 	f.Severity, f.detail, f.weight, f.Evidence = severityWarning, "breaks", len(silent), groupLines(silent)

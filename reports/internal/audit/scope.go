@@ -64,7 +64,8 @@ func newestOfEachStream(refs []query.TrackedRef) (newest []query.TrackedRef) {
 // Of a stream with no release it takes the newest branch.
 func (in *inspection) chooseCurrent() {
 	current := map[string]string{} // series, by stream
-	for _, ref := range slices.Concat(newestOfEachStream(query.PreferMain(in.branches)), newestOfEachStream(in.releases)) {
+	branches := newestOfEachStream(query.PreferMain(in.branches))
+	for _, ref := range slices.Concat(branches, newestOfEachStream(in.releases)) {
 		current[ref.Stream] = ref.Series
 	}
 	isCurrent := func(ref query.TrackedRef) bool { return ref.Series >= current[ref.Stream] }

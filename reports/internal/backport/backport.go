@@ -42,7 +42,9 @@ func Build(tx *store.Tx, subjects []Subject, options Options) (*render.Document,
 	if err != nil {
 		return nil, err
 	}
-	p := &planner{Asking: asking, tx: tx, onto: options.Onto, ties: options.Ties, seen: map[query.ComponentChange]bool{}}
+	p := &planner{
+		Asking: asking, tx: tx, onto: options.Onto, ties: options.Ties, seen: map[query.ComponentChange]bool{},
+	}
 	for _, subject := range subjects {
 		if err := p.add(subject); query.IsUnanswerable(err) {
 			p.PassOver(err, p.Freshness, options.Now)

@@ -46,7 +46,8 @@ func branchesByVersion(branches, releases []query.TrackedRef, name string) []que
 	if len(named) > 0 || err != nil {
 		return named
 	}
-	return query.PreferMain(lists.Where(branches, func(ref query.TrackedRef) bool { return ref.Series == release.Series }))
+	isOfSeries := func(ref query.TrackedRef) bool { return ref.Series == release.Series }
+	return query.PreferMain(lists.Where(branches, isOfSeries))
 }
 
 // workingBranch looks in the repositories that have the component, its own first. Without one, Commit stays 0.

@@ -57,7 +57,8 @@ type streamStatus struct {
 }
 
 func (st *releaseStatus) inStream(stream stream) *streamStatus {
-	s := &streamStatus{Stream: stream.name(), stream: stream, verdicts: make([]verdict, len(stream.releases)), first: -1}
+	s := &streamStatus{Stream: stream.name(), stream: stream, first: -1}
+	s.verdicts = make([]verdict, len(stream.releases))
 	for i, release := range stream.releases {
 		s.verdicts[i] = st.verdictAt(release)
 		if run, held := st.holdings.At(release); held && run.IsFirst && run.First == release.Position {
