@@ -36,6 +36,9 @@ func (c Category) IsForUsers() bool {
 	return slices.Contains([]Category{Added, Changed, Removed, Optimized, Fixed, Other}, c)
 }
 
+// isKindOfFile reports whether the category is that of a kind of supporting file.
+func (c Category) isKindOfFile() bool { return c == Docs || c == Build || c == CI || c == Tests }
+
 // Parse returns the category of a name in any letter case, or of its heading in the notes.
 func Parse(name string) (Category, error) {
 	switch category := Category(strings.ToLower(strings.TrimSpace(name))); {

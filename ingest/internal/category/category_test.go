@@ -37,10 +37,11 @@ func TestTitlesOfChangesToTheProduct(t *testing.T) {
 			"Enable PC sampling", "Implement lost sample count",
 		},
 		Fixed: {
-			"Add nullptr check", "Added missing include", "Fixes the fan speed on resume",
+			"Add nullptr check", "Added a missing lock", "Fixes the fan speed on resume",
 			"fix!: use the second queue", "Crash when no sensor exists", "Handle an empty queue",
 			"Queue teardown fix", "Fix typo in the fan opcode", "[CQE][Win] Colours are washed out",
 			"Remove the cast to fix an overflow", "Fixed an overflow. Also adds a faster path",
+			"Don't reset an idle fan", "Stop the fan before unloading", "Make the fan thread safe",
 		},
 		Changed: {
 			"Use the second queue for copies", "Deprecate gpuReset", `Revert "Fix the fan speed"`,
@@ -53,14 +54,16 @@ func TestTitlesOfChangesToTheProduct(t *testing.T) {
 		},
 		Optimized: {
 			"Optimize small copies", "perf: batch doorbells", "Improve launch performance",
-			"Avoid a redundant flush", "Remove the wait after a launch",
+			"Avoid a redundant flush", "Remove the wait after a launch", "feat: optimize small copies",
 		},
 		Cleanup: {
 			"Remove unused variables", "Refactor the queue", "Fix compiler warnings", "Fix typo",
-			"Correct formatting", "[NFC] Sort the members",
+			"Correct formatting", "[NFC] Sort the members", "Fix build warnings", "Copyright - new year",
+			"Re-format the queue", "chore: follow the layout",
 		},
 		Build: {
-			"Fix the build on Windows", "cmake: define the page size",
+			"Fix the build on Windows", "cmake: define the page size", "Add a missing header",
+			"chore(deps): follow fmt 11", "fix(build): define the page size",
 		},
 		Docs: {
 			"Document the fan API", "docs: explain queues",
@@ -123,7 +126,7 @@ func TestFilesAndBodyDecideWhatTheTitleLeavesOpen(t *testing.T) {
 		{"unless it is being mended", "Fix a wrong size", "", File{Class: pathclass.Tuning}, Fixed},
 		{"a removal that cures a hang is a fix", "Remove the second fan", "It hangs on resume.", code(0, 90), Fixed},
 		{"without that reason it is a removal", "Remove the second fan", "Nobody ships one.", code(0, 90), Removed},
-		{"a few lines less remove no feature", "Remove the second fan", "", code(0, 3), Changed},
+		{"a few lines less remove no feature", "Remove the second fan", "", code(0, 3), Cleanup},
 		{"the commits of a squash are no reason", "Use two fans", "* fix typo\n\n* wrong name", code(9, 9), Changed},
 		{"a new mode alone is a cleanup", "Remove -x", "", File{Class: pathclass.Code, IsUnedited: true}, Cleanup},
 		{"a version's macro names a version", "Bump KILN_VERSION_PATCH to 7", "", code(1, 1), Version},
@@ -146,6 +149,7 @@ func TestFixes(t *testing.T) {
 		{"a resolved issue is a fix", "Add nullptr check", "", "a.c", OtherSymptom},
 		{"so is a fix of the build", "Fix the static build", "The linker crashes.", "CMakeLists.txt", OtherSymptom},
 		{"and what a new compiler needs", "Include cstdint for GCC 15", "", "a.c", OtherSymptom},
+		{"or what any compiler does", "Add a missing include", "", "a.c", OtherSymptom},
 		{"a fix of a test is none", "Fix a crash", "", "tests/a.c", ""},
 		{"nor is a revert of a fix", `Revert "Fix a crash"`, "", "a.c", ""},
 		{"a feature about hangs is no fix", "Add an event for a hang", "", "a.c", ""},

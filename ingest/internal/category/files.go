@@ -11,7 +11,7 @@ type files struct {
 	// How many there are of each kind. Tuning tables and public headers count in product too.
 	all, product, tuning, headers, docs, build, pins, ci, tests, version int
 	// How many there are of these, whatever their kind.
-	unedited, cmake, shell, changelogs int
+	unedited, cmake, testCMake, shell, changelogs int
 
 	// The lines of the product's files.
 	added, deleted, inNewFiles int
@@ -55,6 +55,9 @@ func (f *files) countForm(file File) {
 	switch {
 	case pathclass.IsCMake(file.Path):
 		f.cmake++
+		if file.Class == pathclass.Tests {
+			f.testCMake++
+		}
 	case path.Ext(file.Path) == ".sh":
 		f.shell++
 	case file.Class.IsChangelog():
@@ -112,6 +115,12 @@ func (f files) areAllNew() bool {
 	return f.added >= leastLines && f.added >= growth*f.deleted
 }
 
+// onlyAdd reports whether the change writes more than a check, and replaces nothing.
+func (f files) onlyAdd() bool {
+	const mostLines = 10 // of a check and its message
+	return f.added > mostLines && f.deleted == 0
+}
+
 // bringNewParts reports whether the change writes whole new files of the product, and not by moving code to them.
 func (f files) bringNewParts() bool {
 	const (
@@ -130,6 +139,12 @@ func (f files) onlyExtend() bool {
 	addsToHeader := f.headers > 0 && f.added > 0 && f.deleted == 0
 	addsTestedCode := f.testLines >= leastTestLines && f.added > growth*f.deleted
 	return addsToHeader || addsTestedCode
+}
+
+// isSwitch reports whether the change is too small to do more than turn on what was there.
+func (f files) isSwitch() bool {
+	const mostLines = 3 // a value, and its comment
+	return f.added+f.deleted > 0 && f.added <= mostLines
 }
 
 // areRewritten reports whether the change puts back at least half as many lines as it deletes.

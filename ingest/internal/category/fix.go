@@ -38,7 +38,10 @@ func FixOf(change Change, category Category) (symptom Symptom, isFix bool) {
 
 // mentionsFix takes a symptom alone for a fix, unless it is what a feature is about: "Add an event for hangs".
 func mentionsFix(title string, category Category) bool {
-	return namesNewPlatform(title) || slices.ContainsFunc(plainWords(title), func(word string) bool {
+	if namesNewPlatform(title) || category == Build && readSubject(title).has(unbuildable) {
+		return true
+	}
+	return slices.ContainsFunc(plainWords(title), func(word string) bool {
 		return slices.Contains(fixWords, word) || category != Added && symptomOf[word] != ""
 	})
 }

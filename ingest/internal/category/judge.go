@@ -8,6 +8,8 @@ func productCategory(s subject, f files, body string) Category {
 		return Changed
 	case s.declared == Fixed && s.actsOn(cosmetic):
 		return byFix(s)
+	case s.declared == Added && s.does(optimizing):
+		return Optimized
 	case s.declared == Added, s.declared == Fixed, s.declared == Cleanup:
 		return s.declared
 	case s.has(deprecation) && !s.does(removing|fixing):
@@ -52,7 +54,7 @@ func byVerb(s subject, f files, body string) Category {
 	switch {
 	case s.does(fixing):
 		return byFix(s)
-	case s.does(optimizing), s.does(enabling) && s.has(speed), s.does(tidying) && s.has(speed) && !s.actsOn(speed):
+	case s.does(optimizing), s.does(enabling) && s.has(speed):
 		return Optimized
 	case s.does(tidying):
 		return Cleanup
@@ -60,7 +62,7 @@ func byVerb(s subject, f files, body string) Category {
 		return byAddition(s)
 	case s.does(removing):
 		return byRemoval(s, f, body)
-	case s.does(enabling) && s.has(qualifier|condition):
+	case s.does(enabling) && (s.has(qualifier|condition) || f.isSwitch()):
 		return Changed
 	case s.does(enabling):
 		return Added
@@ -70,10 +72,10 @@ func byVerb(s subject, f files, body string) Category {
 		return Optimized
 	case s.does(showing) && f.added > f.deleted && !s.has(defect|qualifier|condition):
 		return Added
-	case s.does(guarding) && !s.actsOn(cosmetic):
+	case s.does(guarding) && f.areMostlyNew() && !s.has(defect) && !tellsOfDefect(body): // "Handle two fans"
+		return Added
+	case s.does(guarding) && !s.actsOn(cosmetic), s.does(avoiding) && !s.has(qualifier|cosmetic):
 		return Fixed
-	case s.does(moving) && !s.has(iface|defect) && s.has(private|cosmetic):
-		return Cleanup
 	}
 	return ""
 }
@@ -101,7 +103,7 @@ func byAddition(s subject) Category {
 		return Added
 	case s.actsOn(cosmetic) && !s.actsOn(iface):
 		return Cleanup
-	case s.actsOn(safeguard | fixing), s.actsOn(missing) && !s.has(iface), s.has(fixing) && s.has(defect):
+	case s.actsOn(safeguard | fixing), s.actsOn(missing) && !s.has(iface):
 		return Fixed
 	case s.actsOn(speed) && s.actsOn(optimizing):
 		return Optimized
@@ -111,11 +113,11 @@ func byAddition(s subject) Category {
 
 // byRemoval keeps Removed for what a user could have relied on.
 func byRemoval(s subject, f files, body string) Category {
-	const smallEdit = 30 // lines: to take out a feature deletes more
+	const leastLines = 60 // to take out a feature deletes no fewer
 	switch {
 	case s.has(fixing | defect | symptom):
 		return Fixed
-	case s.actsOn(cost), s.has(speed):
+	case s.actsOn(cost):
 		return Optimized
 	case s.has(iface) && !s.actsOn(cosmetic|safeguard):
 		return Removed
@@ -127,14 +129,10 @@ func byRemoval(s subject, f files, body string) Category {
 		return Changed
 	case s.actsOn(routine) && f.headers > 0 && !f.areRewritten():
 		return Removed
-	case s.actsOn(private):
-		return Cleanup
-	case s.has(building):
-		return Build
-	case f.areRewritten(), f.deleted > 0 && f.deleted < smallEdit && f.headers == 0:
-		return Changed
+	case f.deleted >= leastLines && !f.areRewritten() && !s.actsOn(private):
+		return Removed
 	}
-	return Removed
+	return Cleanup
 }
 
 func byOtherWords(s subject) Category {
@@ -153,8 +151,6 @@ func byOtherWords(s subject) Category {
 		return Fixed
 	case s.actsOn(feature | adding | enabling):
 		return Added
-	case s.actsOn(removing):
-		return Removed
 	}
 	return ""
 }
@@ -163,17 +159,21 @@ func byOtherWords(s subject) Category {
 func byFilesAndBody(s subject, f files, body string) Category {
 	const leastWords = 2 // "WIP" and "Update queue.cpp" say nothing, but "Update kiln_open" names its subject
 	switch {
-	case s.has(feature) && f.areMostlyNew():
+	case s.has(feature) && f.added > f.deleted:
 		return Added
+	case s.words == 0:
+		return Other
 	case tellsOfDefect(body), s.has(condition) && !s.does(changing):
 		return Fixed
 	case s.namesOnlyARelease():
 		return Other
-	case s.verb == 0 && s.words > 0 && f.onlyExtend(), s.has(iface) && f.areAllNew():
+	case s.verb == 0 && f.onlyExtend(), s.has(iface) && f.areAllNew(), s.words >= leastWords && f.onlyAdd():
 		return Added
-	case s.does(renaming) && !s.has(iface) && f.headers == 0:
+	case s.does(moving) && s.has(private|cosmetic) && !s.has(iface), s.isChore:
 		return Cleanup
-	case s.words == 0, s.words < leastWords && !s.does(filler):
+	case s.does(renaming) && !s.has(iface) && f.docs == 0: // a name that users know is in the documents
+		return Cleanup
+	case s.words < leastWords && !s.does(filler):
 		return Other
 	}
 	return Changed

@@ -16,6 +16,7 @@ type subject struct {
 	senses   sense    // of all its words
 	words    int      // that say something
 	reverts  bool
+	isChore  bool // by its prefix, which is too vague to declare anything
 }
 
 func (s subject) has(senses sense) bool    { return s.senses&senses != 0 }
@@ -27,9 +28,9 @@ var declaredBy = byWord(map[Category]string{
 	Added:     "feat feature",
 	Fixed:     "fix bugfix hotfix bug workaround",
 	Optimized: "perf performance",
-	Cleanup:   "refactor style nfc cleanup chore",
-	Docs:      "doc docs documentation doxygen readme changelog",
-	Build:     "build cmake cmakelists packaging deps",
+	Cleanup:   "refactor style nfc cleanup",
+	Docs:      "doc docs documentation doxygen readme changelog sample samples",
+	Build:     "build cmake cmakelist cmakelists packaging package setup deps",
 	CI:        "ci",
 	Tests:     "test tests ctest gtest ut benchmark benchmarks dtest dtests kfdtest rocrtst ocltst",
 })
@@ -45,6 +46,7 @@ func readSubject(title string) subject {
 		s.readTag(splitWords(tag))
 		title = rest
 	}
+	title = strings.Replace(title, "re-", "re", 1) // "Re-order"
 	words := splitWords(firstSentence(title))
 	if len(words) == 1 && (words[0] == "clang" || words[0] == "format") { // short for a run of clang-format
 		words[0] = "formatting"
@@ -62,13 +64,16 @@ func readSubject(title string) subject {
 
 // narrowObject keeps the verb from acting on the other deeds that a title goes on to list.
 func (s *subject) narrowObject(title string) {
-	first, _, isList := strings.Cut(title, ", ")
-	if !isList {
+	first := title
+	for _, separator := range []string{", ", " and ", " & ", " + ", "; "} {
+		first, _, _ = strings.Cut(first, separator)
+	}
+	if first == title {
 		return
 	}
 	var deed subject
 	deed.readWords(splitWords(first))
-	if deed.verb != 0 && deed.words > 1 {
+	if deed.words > 1 {
 		s.object = deed.object
 	}
 }
@@ -124,9 +129,14 @@ func startsWithVerb(text string) bool {
 
 func (s *subject) readTag(words []string) {
 	for _, word := range words {
-		if s.declared == "" {
-			s.declared = declaredBy[word]
+		declared := declaredBy[word]
+		if vocabulary[word]&(cosmetic|linter) != 0 { // "Copyright - new year"
+			declared = Cleanup
 		}
+		if s.declared == "" || declared.isKindOfFile() && !s.declared.isKindOfFile() { // "fix(ci):"
+			s.declared = declared
+		}
+		s.isChore = s.isChore || word == "chore"
 		s.senses |= vocabulary[word] & (reported | iface)
 		s.object |= vocabulary[word] & feature // "Fan support - part 2"
 	}

@@ -6,7 +6,6 @@ func isVersionBump(s subject, f files) bool {
 		shortTitle  = 3 // words: "Version 2.1", "New library version"
 		mostWords   = 6 // a longer title tells of more than a number
 		numberLines = 6 // deleted and added, for three numbers
-		mostSources = 3 // a number stands in few of the product's files
 	)
 	isOfTool := f.areSupporting() && f.version == 0 && (f.build == f.pins || f.shell == f.all)
 	switch {
@@ -16,7 +15,7 @@ func isVersionBump(s subject, f files) bool {
 		return true
 	case f.version > 0 && s.has(number) && s.does(changing|bumping) && f.buildLines+f.added <= numberLines:
 		return true
-	case isOfTool:
+	case isOfTool, s.actsOn(building|compiler|linter|pipeline) && !s.does(bumping):
 		return false
 	case s.has(bumping) && s.has(version) && f.cmake == f.all && f.build > 0 && f.buildLines <= numberLines:
 		return true
@@ -24,7 +23,7 @@ func isVersionBump(s subject, f files) bool {
 		return s.actsOn(version) || f.product == 0 && s.has(version)
 	case s.has(publishing) && s.has(number) && s.verb == 0: // "Kiln release for ROCm 6.2"
 		return f.all > 0 && f.build+f.version == f.all && f.buildLines <= numberLines
-	case !s.actsOn(version), s.has(iface), s.words > mostWords, f.product > mostSources:
+	case !s.actsOn(version), s.has(iface), s.words > mostWords:
 		return false
 	}
 	isShort := s.words <= shortTitle || f.product == 0 // "Version for the develop branch"
@@ -39,11 +38,11 @@ func supportingCategory(s subject, f files) Category {
 	if f.build == f.all && s.does(adding|enabling) && s.has(hardware) && (s.has(feature) || s.actsOn(hardware)) {
 		return Added // a list of targets is all that support for a GPU takes in many libraries
 	}
-	if s.declared == "" && f.ci == 0 && f.cmake == f.all && s.has(compiler|unbuildable) && !s.has(testware|specimen) {
-		return Build // even if only tests and samples were affected
+	if s.declared == CI { // whose scripts stand in any folder
+		return CI
 	}
-	if s.actsOn(linter) && f.ci == 0 && f.build == 0 {
-		return Cleanup
+	if s.declared == "" && f.ci == 0 && isOfBuildFiles(s, f) {
+		return Build
 	}
 	kinds := []struct {
 		category     Category
@@ -72,6 +71,18 @@ func supportingCategory(s subject, f files) Category {
 	return best
 }
 
+// isOfBuildFiles finds work on the build that reaches into the folders of tests and samples, or is noted in documents.
+func isOfBuildFiles(s subject, f files) bool {
+	switch {
+	case f.build > 0 && s.actsOn(building):
+		return true
+	case s.has(compiler | unbuildable):
+		return f.cmake == f.all || f.tests > 0 && s.has(unbuildable)
+	}
+	isOfOthers := f.tests > f.testCMake || s.actsOn(testware|specimen|prose) || f.dwarfSupporting(f.buildLines)
+	return f.build > 0 && !isOfOthers
+}
+
 // bySupportingTitle finds work on tests, documentation or the build that had to touch the code as well.
 func bySupportingTitle(s subject, f files) Category {
 	switch {
@@ -98,40 +109,47 @@ func (s subject) isAbout(category Category, words sense) bool {
 
 func isTestWork(s subject, f files) bool {
 	if s.isAbout(Tests, testware) {
-		return f.tests >= f.product || s.declared == Tests || f.dwarfProduct(f.testLines)
+		return f.tests >= f.product || s.declared == Tests || f.testLines > f.added+f.deleted
 	}
 	if s.has(fixing|defect) || !f.dwarfProduct(f.testLines) {
 		return false
 	}
-	return s.has(testware) || f.added == 0 && !s.does(removing) || s.does(tidying|moving)
+	return s.has(testware) || f.added == 0 && f.deleted > 0 && !s.does(removing) || s.does(tidying|moving)
 }
 
 func isDocumentation(s subject, f files) bool {
-	const passingEdit = 4 // lines: a link or a name that stands in the code as well
+	const (
+		bareTitle   = 2 // words: "License fix"
+		passingEdit = 4 // lines: a link or a name that stands in the code as well
+	)
+	editsManual := f.docs > f.changelogs
 	switch {
-	case s.does(documenting):
+	case s.does(documenting), s.has(prose) && s.actsOn(typo|vague), s.declared == Docs && f.docs > 0:
 		return true
-	case s.actsOn(description) && f.headers > 0 && !s.does(removing|guarding) && !s.has(fixing|defect):
+	case s.actsOn(description) && (editsManual || s.does(changing) && !s.has(cosmetic|defect)):
+		return true
+	case s.has(prose) && editsManual && f.headers == f.product && !s.does(adding): // an API is described in its header
+		return true
+	case s.has(prose) && editsManual && f.added+f.deleted <= passingEdit && !s.has(fixing|defect):
 		return true
 	case s.isAbout(Docs, prose|specimen) && (f.haveManyDocs() || f.dwarfProduct(f.docLines)):
 		return true
-	case s.has(prose) && f.docs > f.changelogs && f.added+f.deleted <= passingEdit && !s.has(fixing|defect):
-		return true
-	case s.declared == Docs && f.docs > 0, s.actsOn(description) && s.does(changing) && !s.has(cosmetic|defect):
-		return true
 	}
 	// What is left is in the comments of the code.
-	const bareTitle = 2 // words: "License fix"
 	isOfCode := f.docs == 0 || s.does(changing) || s.words <= bareTitle
 	return s.isAbout(Docs, prose) && isOfCode && !s.has(defect|feature)
 }
 
 func isBuildWork(s subject, f files) bool {
-	if s.isAbout(Build, building) && (f.build > 0 || s.has(fixing|defect|symptom) || s.declared == Build) {
+	switch {
+	case s.declared == "" && s.has(cosmetic) && f.product > f.build: // "Fix build warnings"
+		return false
+	case s.declared == Build, s.has(unbuildable), s.isAbout(Build, compiler) && !s.does(adding):
+		return true
+	case s.isAbout(Build, building) && (f.build > 0 || s.has(fixing|defect|symptom)):
+		return true
+	case s.has(compiler) && (s.has(fixing) || s.does(changing) && f.cmake > 0) && !s.has(defect|cosmetic):
 		return true
 	}
-	if s.has(compiler) && (s.has(fixing) || s.does(changing) && f.cmake > 0) && !s.has(defect|cosmetic) {
-		return true
-	}
-	return s.has(building) && (f.build > 0 && f.build >= f.product || s.has(unbuildable))
+	return s.has(building) && f.build > 0 && (f.build >= f.product || f.buildLines > f.added+f.deleted)
 }

@@ -7,9 +7,10 @@ var (
 	folderClass = byName(map[Class]string{
 		CI: `.github .azuredevops .azure .jenkins .gitlab .circleci .ci ci docker dockerfile dockerfiles .devcontainer
 			.githooks github_actions`,
-		Tests:     "testing pytest catch kfdtest rocrtst ocltst googletest",
-		Docs:      "documentation doxygen .doxygen sphinx .sphinx issue_template tutorial tutorials notebooks",
-		Build:     "cmake cmake_modules cmakemodules makefiles build_tools deps",
+		Tests: "testing pytest catch kfdtest rocrtst ocltst googletest testdata testscripts testsuite e2e regression",
+		Docs: `documentation doxygen .doxygen sphinx .sphinx issue_template tutorial tutorials notebooks demo demos
+			.claude .cursor`,
+		Build:     "cmake cmake_modules cmakemodules makefiles deps patches external-builds",
 		Packaging: "packaging debian rpm",
 		Tuning:    "logic tuning tuned solution_map",
 	})
@@ -17,17 +18,17 @@ var (
 	// These folders hold several kinds of thing, so a folder inside them has the last word: clients/samples.
 	mixedFolderClass = byName(map[Class]string{
 		Tests: "clients",
-		Build: "script scripts",
+		Build: "script scripts build_tools",
 	})
 
 	// Words that give a folder its class wherever they stand in its name.
 	wordClass = byName(map[Class]string{
-		Tests: "test tests ctest unittest gtest benchmark benchmarks bench",
+		Tests: "test tests ctest unittest gtest benchmark benchmarks bench conformance",
 		Docs:  "doc docs sample samples example examples",
 	})
 
 	dataWordClass = byName(map[Class]string{
-		Tuning: "tuned untuned",
+		Tuning: "tuned untuned tuning pdb fdb",
 		Docs:   "example",
 	})
 
@@ -36,10 +37,11 @@ var (
 		CI: `jenkinsfile dockerfile codeowners .gitlab-ci.yml .travis.yml .pre-commit-config.yaml codecov run-ci.py
 			run-ci.sh .dockerignore`,
 		Docs: `readme license licence copying notice notices authors contributing doxyfile citation
-			.doxyfile .readthedocs.yaml .wordlist.txt`,
-		Tests: "rtest.py rtest.xml pytest.ini tox.ini conftest.py",
+			changes release_notes .doxyfile .readthedocs.yaml .wordlist.txt .spellcheck.yaml .zenodo.json .clinerules
+			.markdownlint.yaml .markdownlint-cli2.yaml third_party_notices`,
+		Tests: "rtest.py rtest.xml pytest.ini tox.ini conftest.py ctestconfig.cmake",
 		Build: `cmakelists cmakepresets makefile configure install install.sh build.sh rmake.py rdeps.py conanfile.py
-			cpplint cppchecksuppressions`,
+			cpplint cppchecksuppressions build.py build.rs meson.build cargo.toml`,
 		Packaging: "setup.py setup.cfg pyproject.toml manifest",
 		Pin:       ".gitmodules go.mod go.sum rbuild.ini rdeps.xml package-lock.json",
 		Version:   "version version.txt versions.hpp chart.yaml",
@@ -47,14 +49,15 @@ var (
 
 	extensionClass = byName(map[Class]string{
 		CI:        ".groovy .docker .dockerfile",
-		Docs:      ".md .rst .pdf .docx .dox .png .jpg .svg .ipynb",
-		Build:     ".cmake .mk",
+		Docs:      ".md .rst .tex .pdf .docx .dox .png .jpg .gif .svg .ipynb",
+		Build:     ".cmake .mk .bazel .bzl .sln .vcxproj .patch",
 		Packaging: ".spec .pc .postinst .prerm .rpm_post .rpm_postun",
 		Pin:       ".lock",
 		Tuning:    ".kdb .fdb",
 	})
 
-	sourceExtensions = strings.Fields(".c .cc .cpp .cu .hip .h .hpp .py .go")
+	sourceExtensions = strings.Fields(".c .cc .cpp .cxx .cu .cuh .cl .hip .h .hpp .inl .f90 .py .go .rs")
+	scriptExtensions = strings.Fields(".sh .bat .ps1")
 	dataExtensions   = strings.Fields(".yaml .yml .json .csv .dat .txt .xml")
 )
 

@@ -95,7 +95,7 @@ func ofName(name string) Class {
 	switch {
 	case nameClass[name] != "":
 		return nameClass[name]
-	case strings.HasSuffix(name, "-setup.py"): // installs what the build needs
+	case isBuildScript(name):
 		return Build
 	case IsSource(name): // license.cpp and version.h are code like any other
 		if isTestName(stem) {
@@ -106,9 +106,14 @@ func ofName(name string) Class {
 		return Changelog
 	case extension == ".cmake" && (strings.Contains(name, "packag") || strings.HasSuffix(stem, "-config")):
 		return Packaging
+	case strings.HasSuffix(name, "postinst"), strings.HasSuffix(name, "prerm"), strings.HasSuffix(name, "postun"):
+		return Packaging
 	case strings.HasPrefix(name, "bump") && strings.Contains(name, "version"): // a script that holds the next one
 		return Version
 	case extension == ".txt" && (strings.Contains(stem, "requirements") || strings.HasSuffix(stem, "_tag")):
+		if class := ofWords(stem); class != Code { // requirements-doc.txt
+			return class
+		}
 		return Pin
 	case extension == ".cmake" && strings.Contains(name, "dependenc"):
 		return Pin
@@ -118,8 +123,8 @@ func ofName(name string) Class {
 		return Tests
 	case nameClass[stem] != "":
 		return nameClass[stem]
-	case isData(name) && ofDataName(stem) != Code:
-		return ofDataName(stem)
+	case isData(name) && ofDataName(name) != Code:
+		return ofDataName(name)
 	case strings.HasPrefix(name, "."): // the settings of some tool
 		return Build
 	}
@@ -127,13 +132,22 @@ func ofName(name string) Class {
 }
 
 // ofDataName trusts any word in the name of a data file, such as tuned_gemm.csv or pod-example.yaml.
-func ofDataName(stem string) Class {
-	for word := range strings.FieldsFuncSeq(stem, isSeparator) {
+func ofDataName(name string) Class {
+	for word := range strings.FieldsFuncSeq(name, isSeparator) {
 		if class, known := dataWordClass[word]; known {
 			return class
 		}
 	}
 	return Code
+}
+
+// isBuildScript finds such names as build_deps.sh, install.ps1 and kiln-setup.py.
+func isBuildScript(name string) bool {
+	if strings.HasSuffix(name, "-setup.py") || strings.HasSuffix(name, "-requirements.py") {
+		return true
+	}
+	return slices.Contains(scriptExtensions, path.Ext(name)) &&
+		(strings.HasPrefix(name, "build") || strings.HasPrefix(name, "install"))
 }
 
 func isTestName(stem string) bool {
@@ -142,7 +156,12 @@ func isTestName(stem string) bool {
 			return true
 		}
 	}
-	return strings.HasPrefix(stem, "test_") || strings.HasPrefix(stem, "testing_")
+	for _, prefix := range []string{"test_", "test-", "testing_", "bench_", "benchmark_"} {
+		if strings.HasPrefix(stem, prefix) {
+			return true
+		}
+	}
+	return false
 }
 
 // IsSource reports whether a file's name is that of source code.

@@ -40,6 +40,14 @@ func TestOf(t *testing.T) {
 		{"a script supports the build", "scripts/prepare", Build},
 		{"but the template of a command is the product", "scripts/run_kiln.in", Code},
 		{"a Helm chart's description holds its version", "helm/kiln/Chart.yaml", Version},
+		{"a folder inside the build's tools has the last word", "build_tools/github_actions/matrix.py", CI},
+		{"a script may be named for the build", "bin/build_deps.sh", Build},
+		{"but a source file of such a name is code", "src/build_graph.cpp", Code},
+		{"patches to dependencies are the build's", "patches/fmt/0001-wide.patch", Build},
+		{"a list of requirements may say whose it is", "requirements-doc.txt", Docs},
+		{"a maintainer script may stand anywhere", "src/deb_prerm.in", Packaging},
+		{"a benchmark beside the code is a test", "ops/bench_fan.py", Tests},
+		{"a database of kernels is tuning", "src/kernels/comet.pdb.txt", Tuning},
 		{"the tuner itself is code", "src/tuning/search.cpp", Code},
 	} {
 		if got := Of(test.path); got != test.want {
