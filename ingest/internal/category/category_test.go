@@ -47,7 +47,7 @@ func TestTitlesOfChangesToTheProduct(t *testing.T) {
 			"Use the second queue for copies", "Deprecate gpuReset", `Revert "Fix the fan speed"`,
 			"Back out the new scheduler", "Enable large pages by default", "Use a fixed size pool",
 			"Rename the fan API", "Keep the order of nodes with graph optimizations",
-			"Raise the minimum driver version",
+			"Raise the minimum driver version", "feat: enable large pages by default",
 		},
 		Removed: {
 			"Remove support for Comet1", "Drop the --fan option", "Remove obsolete environment variables",
@@ -55,11 +55,12 @@ func TestTitlesOfChangesToTheProduct(t *testing.T) {
 		Optimized: {
 			"Optimize small copies", "perf: batch doorbells", "Improve launch performance",
 			"Avoid a redundant flush", "Remove the wait after a launch", "feat: optimize small copies",
+			"Queue and fan performance",
 		},
 		Cleanup: {
 			"Remove unused variables", "Refactor the queue", "Fix compiler warnings", "Fix typo",
 			"Correct formatting", "[NFC] Sort the members", "Fix build warnings", "Copyright - new year",
-			"Re-format the queue", "chore: follow the layout",
+			"Re-format the queue", "Add type hints", "chore: follow the layout",
 		},
 		Build: {
 			"Fix the build on Windows", "cmake: define the page size", "Add a missing header",

@@ -8,6 +8,8 @@ func productCategory(s subject, f files, body string) Category {
 		return Changed
 	case s.declared == Fixed && s.actsOn(cosmetic):
 		return byFix(s)
+	case s.declared == Added && s.does(enabling) && s.has(qualifier):
+		return Changed
 	case s.declared == Added && s.does(optimizing):
 		return Optimized
 	case s.declared == Added, s.declared == Fixed, s.declared == Cleanup:
@@ -141,12 +143,16 @@ func byOtherWords(s subject) Category {
 		return ""
 	case s.has(defect | reported):
 		return Fixed
-	case s.actsOn(cosmetic | typo), s.verb == 0 && (s.has(tidying) || s.actsOn(clutter) && s.actsOn(private)):
+	case s.actsOn(cosmetic | typo), s.verb == 0 && (s.actsOn(tidying) || s.actsOn(clutter) && s.actsOn(private)):
 		return Cleanup
 	case s.has(symptom) && (s.verb == 0 || s.does(avoiding)):
 		return Fixed
 	case s.verb != 0:
 		return ""
+	case s.has(speed):
+		return Optimized
+	case s.actsOn(removing):
+		return Removed
 	case s.has(safeguard | missing):
 		return Fixed
 	case s.actsOn(feature | adding | enabling):

@@ -53,6 +53,8 @@ func TestTheTitleIsWeighedAgainstTheLines(t *testing.T) {
 			[]File{edited("scripts/matrix.py", 3, 1)}, CI},
 		{"the build reaches into the tests", "Look for the runtime in lib64",
 			[]File{cmake, edited("tests/CMakeLists.txt", 4, 4), edited("README.md", 5, 5)}, Build},
+		{"many lines about a version set none", "Generate a version file",
+			[]File{edited("CMakeLists.txt", 20, 1)}, Build},
 		{"a tool's version is the build's", "Require gcc version 9", []File{cmake}, Build},
 		{"a release may hold anything", "Kiln release v0.7", []File{newSourceFile()}, Other},
 		{"the name of any file says nothing", "Update kiln_probe", []File{edited("bin/kiln_probe", 1, 1)}, Other},

@@ -26,7 +26,7 @@ func (s subject) actsOn(senses sense) bool { return s.object&senses != 0 }
 // Conventional Commits' types, and the tags that ROCm's authors use to the same end.
 var declaredBy = byWord(map[Category]string{
 	Added:     "feat feature",
-	Fixed:     "fix bugfix hotfix bug workaround",
+	Fixed:     "fix bugfix hotfix bug defect workaround",
 	Optimized: "perf performance",
 	Cleanup:   "refactor style nfc cleanup",
 	Docs:      "doc docs documentation doxygen readme changelog sample samples",

@@ -25,6 +25,8 @@ func isVersionBump(s subject, f files) bool {
 		return f.all > 0 && f.build+f.version == f.all && f.buildLines <= numberLines
 	case !s.actsOn(version), s.has(iface), s.words > mostWords:
 		return false
+	case f.version == 0 && f.buildLines > numberLines && !s.has(number|bumping):
+		return false
 	}
 	isShort := s.words <= shortTitle || f.product == 0 // "Version for the develop branch"
 	setsIt := s.does(changing) || s.verb == 0 && (s.has(bumping) || isShort)
@@ -114,7 +116,7 @@ func isTestWork(s subject, f files) bool {
 	if s.has(fixing|defect) || !f.dwarfProduct(f.testLines) {
 		return false
 	}
-	return s.has(testware) || f.added == 0 && f.deleted > 0 && !s.does(removing) || s.does(tidying|moving)
+	return s.has(testware) || f.added == 0 && f.deleted > 0 && !s.does(removing)
 }
 
 func isDocumentation(s subject, f files) bool {

@@ -67,7 +67,7 @@ const (
 // Words that are listed once and inflected. A "+" joins a pair of words, of which the first is inflected.
 var inflected = map[sense]string{
 	adding: `create add implement introduce support expose provide allow extend export initial new define addition
-		wire bring accept first+version first+pass draft`,
+		wire bring accept first+version first+pass draft finish`,
 	enabling: "enable",
 	removing: "remove delete drop eliminate purge retire get+rid removal",
 	fixing:   `fix correct correction solve repair workaround work+around hotfix bugfix fixup rectify unblock mitigate`,
@@ -80,19 +80,19 @@ var inflected = map[sense]string{
 	reducing: "reduce minimize cache reuse defer",
 	tidying: `streamline pacify clean clean+code cleanup clean+up cleaning refactor simplify tidy reformat reorganize
 		restructure rearrange consolidate factor+out silence quiet suppress lint indent deduplicate refine generalize
-		modularize modularization modernize decouple organize reorg reorganization polish dedupe unify inline
-		encapsulate prune`,
-	moving:      "move rename split replace reorder separate relocate",
+		modularize modularization modernize decouple organize reorg reorganization polish dedupe encapsulate
+		centralize decompose prune`,
+	moving:      "move rename split replace reorder separate relocate unify",
 	bumping:     "bump increment",
 	documenting: "document clarify describe",
 	reverting:   "revert back+out backout undo roll+back rollback",
 	changing: `migrate align lower raise combine hide restore change update use set switch modify adjust disable
 		deprecate improve increase limit return report force convert sync integrate merge upgrade reimplement rewrite
 		enhance revamp standardize rework pass print show wait turn+off remove+use reenable relax prefer require
-		restrict pin downgrade tweak revise overhaul`,
+		restrict pin downgrade tweak revise overhaul redesign`,
 
 	defect: `bug crash hang leak fault segfault seg+fault deadlock race regression failure fail corruption corrupt
-		breakage overflow underflow mismatch abort softhang bsod tdr collision violation inconsistency oob oom`,
+		breakage overflow underflow mismatch abort softhang bsod tdr collision violation inconsistency oob defect oom`,
 	safeguard: `check validation validate guard lock mutex fence workaround nullptr null+check error+handling
 		paramcheck protection`,
 	feature: `support implementation implement feature functionality capability interop introduce ability enablement
@@ -106,16 +106,17 @@ var inflected = map[sense]string{
 	clutter: "printout debug+print debug+code debug+output duplicate leftover todo remnant fixme duplication",
 	cosmetic: `cppcheck clang+tidy review+comment license+date license+year license+header license+annotation
 		name+change variable+name coding+convention naming newline whitespace white+space indentation comment warning
-		spelling copyright apply+format format+fix code+format format+import line+ending formatter fmt isort clippy
-		ruff pep8 nit indent formatting style cleanup clean+up refactor clang+format merge+conflict lint tab nfc`,
+		spelling copyright apply+format format+fix code+format format+import line+ending formatter fmt gofmt isort
+		pylint mypy yapf spacing type+hint typehint type+annotation clippy ruff pep8 nit indent formatting style
+		cleanup clean+up refactor clang+format merge+conflict lint tab nfc`,
 	typo: "typo",
 	private: `variable member class namespace declaration definition code file header include helper macro method
 		function struct logic structure enum folder directory typedef template module const private`,
 	building: `include+path wheel setup+script dependency build cmake makefile cmakelists cmakelists.txt package
 		packaging install installation rpath runpath rpm deb debian cpack linker linking submodule dep find_package
 		compilation toolchain sanitizer asan setup.py cmakelist pip gnuinstalldirs ccache`,
-	testware: `benchmark bench testing test testcase unittest subtest dtest kfdtest rocrtst gtest ctest pytest
-		unit_test coverage codecov fixture e2e`,
+	testware: `benchmark microbenchmark bench testing test testcase unittest subtest dtest kfdtest rocrtst gtest
+		ctest pytest unit_test coverage codecov fixture e2e`,
 	prose: `doc documentation readme readme.md changelog changelog.md doxygen release+note sphinx readthedocs rtd
 		guide tutorial markdown user+manual`,
 	pipeline: `ci jenkins workflow pipeline codeql codeowners runner jenkinsfile dependabot github+action gitlab
@@ -145,13 +146,13 @@ var literal = map[sense]string{
 		broken uninitialized negative stuck dangling undefined unable cannot can't observed not+working not+work
 		doesn't+work out+of correctly properly correct proper faulty intermittent inconsistent double+free after+free
 		should must segmentation gracefully coverity to+prevent not+supported not+defined thread+safe thread+safety
-		too needs+to need+to appropriate ensuring core+dumped`,
-	feature: "configurable",
+		robust robustness too needs+to need+to appropriate ensuring core+dumped`,
+	feature: "configurable optional",
 	missing: "missing missed not+set not+initialized",
 	iface:   "deprecated error+code error+codes error+message error+messages error+string error+name",
 	speed:   "opt lazy faster slow slower performance perf fast efficient efficiency",
 	clutter: `unused dead redundant obsolete unnecessary unneeded useless stale orphaned superfluous extraneous
-		pointless stray legacy extra commented old trailing not+used longer+used longer+needed`,
+		pointless bogus stray legacy extra commented old trailing not+used longer+used longer+needed`,
 	cosmetic: `space+alignment spaces licensing static+analysis tidy cosmetic cosmetics readability clarity
 		no+functional`,
 	building:  "built",

@@ -10,12 +10,13 @@ var (
 		Tests: "testing pytest catch kfdtest rocrtst ocltst googletest testdata testscripts testsuite e2e regression",
 		Docs: `documentation doxygen .doxygen sphinx .sphinx issue_template tutorial tutorials notebooks demo demos
 			.claude .cursor`,
-		Build:     "cmake cmake_modules cmakemodules makefiles deps patches external-builds",
+		Build:     "cmake cmake_modules cmakemodules makefiles deps vendor patches external-builds",
 		Packaging: "packaging debian rpm",
 		Tuning:    "logic tuning tuned solution_map",
 	})
 
 	// These folders hold several kinds of thing, so a folder inside them has the last word: clients/samples.
+	// Under src they are part of the product.
 	mixedFolderClass = byName(map[Class]string{
 		Tests: "clients",
 		Build: "script scripts build_tools",
@@ -23,7 +24,7 @@ var (
 
 	// Words that give a folder its class wherever they stand in its name.
 	wordClass = byName(map[Class]string{
-		Tests: "test tests ctest unittest gtest benchmark benchmarks bench conformance",
+		Tests: "test tests ctest unittest gtest benchmark benchmarks bench conformance tester",
 		Docs:  "doc docs sample samples example examples",
 	})
 
@@ -35,13 +36,13 @@ var (
 	// By the whole name, or by the name up to its first dot.
 	nameClass = byName(map[Class]string{
 		CI: `jenkinsfile dockerfile codeowners .gitlab-ci.yml .travis.yml .pre-commit-config.yaml codecov run-ci.py
-			run-ci.sh .dockerignore`,
+			run-ci.sh .dockerignore appveyor azure-pipelines renovate`,
 		Docs: `readme license licence copying notice notices authors contributing doxyfile citation
-			changes release_notes .doxyfile .readthedocs.yaml .wordlist.txt .spellcheck.yaml .zenodo.json .clinerules
-			.markdownlint.yaml .markdownlint-cli2.yaml third_party_notices`,
+			changes release_notes .doxyfile .readthedocs.yaml .wordlist.txt .spellcheck.yaml .zenodo.json
+			mkdocs .clinerules .markdownlint.yaml .markdownlint-cli2.yaml third_party_notices`,
 		Tests: "rtest.py rtest.xml pytest.ini tox.ini conftest.py ctestconfig.cmake",
 		Build: `cmakelists cmakepresets makefile configure install install.sh build.sh rmake.py rdeps.py conanfile.py
-			cpplint cppchecksuppressions build.py build.rs meson.build cargo.toml`,
+			cpplint cppchecksuppressions cmake-format build.py build.rs meson.build cargo.toml`,
 		Packaging: "setup.py setup.cfg pyproject.toml manifest",
 		Pin:       ".gitmodules go.mod go.sum rbuild.ini rdeps.xml package-lock.json",
 		Version:   "version version.txt versions.hpp chart.yaml",

@@ -42,6 +42,8 @@ func Of(file string) Class {
 		return OtherChangelog
 	case byName == Changelog, byName == Docs && (byFolder != CI || strings.HasPrefix(name, "contributing")):
 		return byName
+	case strings.HasPrefix(folders, "share/") && path.Ext(name) == ".cmake": // installed, for other projects to use
+		return Code
 	case byFolder == Build && byName != Code, byFolder == Tuning && !isData(name):
 		return byName
 	case byFolder == Build && isTemplate && path.Ext(name) == "": // a command that the build fills in and installs
@@ -67,8 +69,10 @@ func ofFolders(folders string) Class {
 		if class := ofWords(folder); class != Code {
 			return class
 		}
-		if class, known := mixedFolderClass[folder]; known {
+		if class, known := mixedFolderClass[folder]; known && !strings.HasPrefix(folders, "src/") {
 			fallback = class
+		} else if strings.HasPrefix(folder, ".") { // some tool's, and never shipped
+			fallback = CI
 		}
 	}
 	return fallback
@@ -151,7 +155,7 @@ func isBuildScript(name string) bool {
 }
 
 func isTestName(stem string) bool {
-	for _, suffix := range []string{"_test", "_tests", "_unittest", "_gtest"} {
+	for _, suffix := range []string{"_test", "_tests", "_unittest", "_gtest", "_bench", "benchmark"} {
 		if strings.HasSuffix(stem, suffix) {
 			return true
 		}

@@ -48,6 +48,9 @@ func TestOf(t *testing.T) {
 		{"a maintainer script may stand anywhere", "src/deb_prerm.in", Packaging},
 		{"a benchmark beside the code is a test", "ops/bench_fan.py", Tests},
 		{"a database of kernels is tuning", "src/kernels/comet.pdb.txt", Tuning},
+		{"a script among the sources is shipped", "src/kiln/scripts/trace.sh", Code},
+		{"and so is a CMake module under share", "share/kiln/cmake/KilnFans.cmake", Code},
+		{"a hidden folder is some tool's", ".cluster/submit.sh", CI},
 		{"the tuner itself is code", "src/tuning/search.cpp", Code},
 	} {
 		if got := Of(test.path); got != test.want {
