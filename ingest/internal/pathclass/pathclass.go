@@ -71,7 +71,7 @@ func ofFolders(folders string) Class {
 		}
 		if class, known := mixedFolderClass[folder]; known && !strings.HasPrefix(folders, "src/") {
 			fallback = class
-		} else if strings.HasPrefix(folder, ".") { // some tool's, and never shipped
+		} else if strings.HasPrefix(folder, ".") && folder != "." && folder != ".." { // some tool's, and never shipped
 			fallback = CI
 		}
 	}

@@ -58,3 +58,13 @@ func TestOf(t *testing.T) {
 		}
 	}
 }
+
+func TestIsProductFolder(t *testing.T) {
+	for folder, want := range map[string]bool{
+		".": true, "../include": true, "src/kiln": true, ".cache/include": false, "tests/include": false,
+	} {
+		if got := IsProductFolder(folder); got != want {
+			t.Errorf("%s: got %v, want %v", folder, got, want)
+		}
+	}
+}
