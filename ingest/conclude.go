@@ -36,7 +36,7 @@ func Rebuild(ctx context.Context, db *store.DB, settings Settings) (warnings []s
 
 // redraw brings the conclusions up to date with the stored facts.
 func redraw(tx *store.Tx, rules *rules) (warnings []string, err error) {
-	h, err := facts.Load(tx, rules.parser, rules.digest())
+	h, _, err := facts.Load(tx, rules.parser, rules.digest())
 	if err != nil {
 		return nil, err
 	}

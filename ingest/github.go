@@ -97,19 +97,17 @@ func (in *inquiry) load(tx *store.Tx, now time.Time) error {
 	if err != nil {
 		return err
 	}
+	questions, err := in.loadQuestions(tx)
 	for i, repo := range in.repos {
-		questions, err := loadQuestions(tx, in.ids[i], repo)
-		if err := errors.Join(err, loadCursor(tx, in.ids[i], repo)); err != nil {
-			return err
-		}
-		for _, q := range questions {
+		err = errors.Join(err, loadCursor(tx, in.ids[i], repo))
+		for _, q := range questions[in.ids[i]] {
 			if last, asked := answers[q.Email]; !asked || last.isWorthRepeating(q, now) {
-				q.Failures = last.failures
+				q.Repo, q.Failures = repo, last.failures
 				in.questions = append(in.questions, q)
 			}
 		}
 	}
-	return nil
+	return err
 }
 
 // answer is what came of the last question about an address.
@@ -145,21 +143,29 @@ func loadCursor(tx *store.Tx, id int64, repo *github.Repo) error {
 	return json.Unmarshal([]byte(gaps), &repo.Cursor.Gaps)
 }
 
-// loadQuestions asks by each address's oldest commit, which is the surest to have been pushed.
-func loadQuestions(tx *store.Tx, id int64, repo *github.Repo) ([]github.Question, error) {
-	var questions []github.Question
-	indexes := map[string]int{}
-	q := github.Question{Repo: repo}
-	err := tx.Each([]any{&q.Email, &q.SHA, &q.LastUsed}, func() {
+// loadQuestions returns them by repository. It asks by each address's oldest commit, which is the surest to have been
+// pushed, and passes over the addresses that have a login.
+func (in *inquiry) loadQuestions(tx *store.Tx) (map[int64][]github.Question, error) {
+	type repoEmail struct {
+		repo  int64
+		email string
+	}
+	questions, indexes := map[int64][]github.Question{}, map[repoEmail]int{}
+	var repo int64
+	var q github.Question
+	err := tx.Each([]any{&repo, &q.Email, &q.SHA, &q.LastUsed}, func() {
 		q.Email = strings.ToLower(strings.TrimSpace(q.Email))
-		if index, seen := indexes[q.Email]; seen {
-			questions[index].LastUsed = q.LastUsed
+		if index, seen := indexes[repoEmail{repo, q.Email}]; seen {
+			questions[repo][index].LastUsed = q.LastUsed
 		} else if person.IsPersonal(q.Email) && person.Login(q.Email) == "" {
-			indexes[q.Email], questions = len(questions), append(questions, q)
+			indexes[repoEmail{repo, q.Email}], questions[repo] = len(questions[repo]), append(questions[repo], q)
 		}
-	}, `SELECT author_email, sha, ifnull(authored_at, 0)
-		FROM derived_repo_commits JOIN derived_commits USING (commit_id) JOIN fact_commits ON id = commit_id
-		WHERE repo_id = ? AND upstream_id IS NULL ORDER BY authored_at, sha`, id)
+	}, `SELECT repo_id, author_email, sha, ifnull(authored_at, 0)
+		FROM derived_commits CROSS JOIN fact_commits ON id = commit_id CROSS JOIN derived_repo_commits USING (commit_id)
+		WHERE upstream_id IS NULL
+			AND lower(author_email) NOT IN (SELECT email FROM fact_logins WHERE login IS NOT NULL)
+			AND repo_id IN (SELECT value FROM json_each(?))
+		ORDER BY authored_at, sha`, store.JSONList(in.ids))
 	return questions, err
 }
 

@@ -48,3 +48,36 @@ func TestASyncRedoesOnlyTheComponentsWithNews(t *testing.T) {
 		s.equal("redone after "+step.story, s.redone(), step.want)
 	}
 }
+
+func TestAPushToAMonorepoRedoesOnlyTheProjectsThatItChanges(t *testing.T) {
+	s := newStory(t)
+	clr, rccl, systems := s.project("clr"), s.project("rccl"), s.monorepo()
+	systems.Subtree(mainline, clr.SHA(mainline), "projects/clr")
+	systems.Subtree(mainline, rccl.SHA(mainline), "projects/rccl")
+	s.sync()
+
+	tip := systems.Mirror(mainline, rccl.Commit(mainline, "Tune it", edit("memory", 1, "tuned")), "projects/rccl")
+	s.equal("redone after a mirror", s.redone(), []string{"rccl", "rocm-systems"})
+	s.want(`SELECT DISTINCT c.sha FROM derived_tracked_refs t JOIN fact_commits c ON c.id = t.commit_id
+		JOIN fact_repos r ON r.id = t.repo_id WHERE r.name = 'rocm-systems'`, tip)
+
+	systems.Tag("rocm-7.0.0", mainline)
+	s.equal("redone after a tag", s.redone(), []string{"clr", "rccl", "rocm-systems"})
+}
+
+func TestASyncFoldsOnlyWhatTheNewCommitsBearOn(t *testing.T) {
+	s := newStory(t)
+	clr := s.project("clr")
+	clr.Branch(stable, mainline)
+	fix := clr.Commit(mainline, withID("Fix the queue", 1), edit("queue", 1, "fix"))
+	clr.Commit(mainline, withID("Tune the memory", 2), edit("memory", 1, "tuned"))
+	s.sync()
+	s.withDB(func(db *store.DB) {
+		s.must(db.Transact(s.outer.Context(), func(tx *store.Tx) error {
+			return tx.Exec(`UPDATE derived_changes SET title = 'marked'`)
+		}))
+	})
+	clr.Pick(stable, fix)
+	s.sync()
+	s.want(`SELECT title FROM derived_changes WHERE title <> 'marked'`, "Fix the queue")
+}

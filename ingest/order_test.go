@@ -107,11 +107,13 @@ func without(rows, others []string) []string {
 	return slices.DeleteFunc(slices.Clone(rows), func(row string) bool { return slices.Contains(others, row) })
 }
 
-// remembered leaves out what only earlier syncs can tell: rewritten refs, and the identities that only
+// remembered leaves out what only earlier syncs can tell: rewritten refs, and the identities and paths that only
 // unreachable commits name.
 var remembered = map[string]string{
 	"derived_rewrites":     `false`,
 	"derived_lost_commits": `false`,
+	"derived_path_classes": `path_id IN (SELECT path_id FROM fact_files JOIN derived_commits USING (commit_id)
+		WHERE reachable AND upstream_id IS NULL)`,
 	"derived_identities":   `commits > 0`,
 	"derived_placeholders": `(name, email) IN (SELECT name, email FROM derived_identities WHERE commits > 0)`,
 	"derived_people":       `person_key IN ` + activePeople,

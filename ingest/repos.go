@@ -124,9 +124,9 @@ func (s *syncer) saveSettingsFiles(tx *store.Tx, src *source, current map[string
 	if mainlines := component.Mainlines(s.history, repo); len(mainlines) > 0 {
 		mainline = mainlines[len(mainlines)-1].Commit
 	}
-	reader, commits := gitrepo.NewGlancingReader(s.repos...), s.history.Commits
-	mailmap, mailmapLacks := readText(reader, commits[cmp.Or(current[src.head].commit, mainline)].Tree, ".mailmap")
-	projects, projectsLacks := readText(reader, commits[mainline].Tree, component.ProjectsFile)
+	reader, head := gitrepo.NewGlancingReader(s.repos...), cmp.Or(current[src.head].commit, mainline)
+	mailmap, mailmapLacks := readText(reader, s.history.Commit(head).Tree, ".mailmap")
+	projects, projectsLacks := readText(reader, s.history.Commit(mainline).Tree, component.ProjectsFile)
 	return tx.Exec(`UPDATE fact_repos
 		SET head = ?, mailmap = ?, mailmap_lacks = ?, projects = ?, projects_lacks = ?, outdated = false WHERE id = ?`,
 		src.head, mailmap, mailmapLacks, projects, projectsLacks, src.id)

@@ -155,14 +155,18 @@ func (s *syncer) draw(tx *store.Tx, n news) (err error) {
 }
 
 func (s *syncer) readFacts(ctx context.Context, tx *store.Tx, n news) (err error) {
-	if s.history, err = facts.Load(tx, s.rules.parser, s.rules.digest()); err != nil {
+	var stored *facts.Stored
+	if s.history, stored, err = facts.Load(tx, s.rules.parser, s.rules.digest()); err != nil {
 		return err
 	}
 	others, err := openStored(tx, s.sources)
 	if s.repos = append(s.repos, others...); err != nil {
 		return err
 	}
-	scanner := scan.New(s.history)
+	scanner, err := scan.New(s.history, stored)
+	if err != nil {
+		return err
+	}
 	if n.diffsBack {
 		// A damaged object must not stop the others; the repository that holds it will say so.
 		if batch, err := scanner.Mend(ctx, s.repos); err == nil {
@@ -221,7 +225,7 @@ func (s *syncer) scanAll(ctx context.Context, tx *store.Tx, scanner *scan.Scanne
 		})
 		source.fail(err)
 	}
-	s.history.ParseMessages(s.rules.parser) // while the last batch is stored
+	s.history.Outline() // while the last batch is stored
 	return errors.Join(<-stored, ctx.Err())
 }
 

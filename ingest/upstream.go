@@ -141,7 +141,7 @@ func forgetUpstream(tx *store.Tx, repo Repo) error {
 // diffFormerUpstream reads the files of the commits that were stored as an upstream's and no longer are.
 func (s *syncer) diffFormerUpstream(ctx context.Context, tx *store.Tx, scanner *scan.Scanner) (err error) {
 	h := s.history
-	if !slices.ContainsFunc(h.Commits, func(c history.Commit) bool { return c.Undiffed }) {
+	if !slices.ContainsFunc(h.Nodes, func(n *history.Node) bool { return n.Undiffed }) {
 		return nil
 	}
 	if h.Repos, err = facts.LoadRepos(tx); err != nil {
@@ -149,12 +149,9 @@ func (s *syncer) diffFormerUpstream(ctx context.Context, tx *store.Tx, scanner *
 	}
 	h.MarkReachable()
 	reach := h.UpstreamReach()
-	var commits []history.ID
-	for id := range h.Commits {
-		if c := &h.Commits[id]; c.Undiffed && c.Reachable && (reach == nil || reach[id] == "") {
-			commits, c.Message = append(commits, history.ID(id)), s.rules.parser.Parse(c.Text)
-		}
-	}
+	commits := h.Where(func(n *history.Node) bool {
+		return n.Undiffed && n.Reachable && (reach == nil || reach[n.ID] == "")
+	})
 	for chunk := range slices.Chunk(commits, scan.BatchSize) {
 		batch, readErr := scanner.DiffLater(ctx, s.repos, chunk)
 		if readErr != nil { // their lines stay unknown until a sync finds the repositories at hand

@@ -49,7 +49,7 @@ func (w *world) step() {
 		repo.Branch(branch, mainline)
 		w.exists[[2]string{name, branch}] = true
 	}
-	folder := map[string]string{"rocm-systems": "projects/clr/"}[name]
+	folder := map[string]string{"rocm-systems": draw(w, "projects/clr/", "projects/clr/", "shared/kiln/")}[name]
 	write := func(message, path, content string, options ...sample.Option) {
 		sha := repo.Commit(branch, message, append(options, sample.Write(folder+path, content))...)
 		w.commits = append(w.commits, work{sha, path, content})

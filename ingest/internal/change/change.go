@@ -3,7 +3,8 @@
 // Each kind of evidence that two commits are one change has a Rule, and a file with a join method:
 // config.go, mirror.go, changeid.go, cherrypick.go and patch.go. A new kind is one more of each: its
 // method finds pairs of commits and hands them to link, and Find calls it in the order of strength.
-// What the rules ask of two commits, such as sameTitle and near, is in compare.go.
+// What the rules ask of two commits, such as sameTitle and near, is in compare.go. Whatever it finds
+// its pairs by must be among joinKeys too, or a later sync would not look at the older of the two.
 package change
 
 import (
@@ -38,37 +39,65 @@ type Link struct {
 
 // Changes is the history's commits, grouped.
 type Changes struct {
-	All      []ID           // earliest first
-	Of       []ID           // by commit; 0 for a merge, an upstream's commit, or an unreachable one that is no copy
-	Copies   [][]history.ID // by change: the reachable ones, the original first
-	JoinedBy []Rule         // by commit; empty for an original
+	Relations
+	Of     []ID             // by commit; 0 for a merge, an upstream's commit, or an unreachable one that is no copy
+	Copies [][]history.ID   // by change: the reachable ones, the original first
+	Edits  map[ID]*Override // from the configuration
+
+	// Refolded are the commits that this run has folded, parents first. The fields below are of those alone.
+	Refolded []history.ID
+	JoinedBy map[history.ID]Rule // none for an original
 	Links    []Link
 	Absent   []history.ID // mirrors of a commit that no repository has
-	Contains map[ID][]ID  // by squash
-	Reverts  []Revert
-	Relands  map[ID][]ID      // what each re-land brings back
-	Edits    map[ID]*Override // from the configuration
-	Warnings []string
+	Keys     []CommitKey
+	Warnings []Warning
+}
+
+// Relations are the ties between changes.
+type Relations struct {
+	Contains map[ID][]ID // by squash; each list has the earliest first
+	Reverts  []Revert    // the earliest first
+	Relands  map[ID][]ID // what each re-land brings back, likewise
+}
+
+// Warning is about the commits that share a key with one, or with 0 about the configuration.
+type Warning struct {
+	Commit history.ID
+	Text   string
+}
+
+// Earlier is what the last run found, and what has happened since.
+type Earlier struct {
+	Relations
+	Of    []ID
+	Keys  StoredKeys
+	Dirty []history.ID // the commits that are new, or stand otherwise than they did
 }
 
 type finder struct {
 	*Changes
 	h        *history.History
 	contents history.Contents
-	commits  []history.ID // no merges and no upstream's, in the order of mostOriginalFirst
-	index    index
-	groups   groups
-	linked   map[Link]bool // without details
+	stored   StoredKeys // nil if all commits are folded
+
+	isRefolded []bool       // by commit
+	commits    []history.ID // the refolded that take part, the most original first
+	index      index
+	groups     groups
+	linked     map[Link]bool // without details
+	asker      ID            // the change whose relations are being found
 
 	recentLines map[*history.Commit]fingerprint.Marks // one commit is often compared with many
 }
 
-// Find applies the rules. The commits' messages are parsed and their reach is marked.
-func Find(h *history.History, contents history.Contents, overrides []Override) *Changes {
-	f := newFinder(h, contents)
-	if f.unmaskSquashes() {
-		f.index = newIndex(h, f.commits) // their Change-Ids are their own no more
+// Find applies the rules to a history whose reach is marked. It builds on an earlier run, or with nil on nothing.
+func Find(h *history.History, contents history.Contents, overrides []Override, earlier *Earlier) *Changes {
+	if earlier == nil {
+		earlier = &Earlier{Dirty: h.IDs()}
 	}
+	f := newFinder(h, contents, earlier)
+	f.findScope(earlier.Dirty, overrides)
+	f.indexScope()
 
 	f.joinConfigured(overrides)
 	f.joinMirrors()
@@ -76,117 +105,49 @@ func Find(h *history.History, contents history.Contents, overrides []Override) *
 	f.joinCherryPicks()
 	f.joinEqualPatches()
 	f.joinNearPatches()
-	f.nameChanges()
-
-	titles := f.titles()
-	f.findSquashes(titles)
-	f.findReverts(titles)
-	f.findRelands(titles)
+	changes := f.nameChanges()
 	f.findEdits(overrides)
+
+	f.findSquashes(changes, earlier.Contains)
+	f.findReverts(changes, earlier.Reverts)
+	f.findRelands(earlier.Relations)
 	return f.Changes
 }
 
-func newFinder(h *history.History, contents history.Contents) *finder {
+func newFinder(h *history.History, contents history.Contents, earlier *Earlier) *finder {
 	f := &finder{
-		Changes: &Changes{}, h: h, contents: contents, groups: newGroups(len(h.Commits)),
+		Changes: &Changes{Of: make([]ID, len(h.Nodes)), JoinedBy: map[history.ID]Rule{}},
+		h:       h, contents: contents, stored: earlier.Keys,
+		isRefolded: make([]bool, len(h.Nodes)), groups: newGroups(len(h.Nodes)),
 		linked: map[Link]bool{}, recentLines: map[*history.Commit]fingerprint.Marks{},
 	}
-	for id := 1; id < len(h.Commits); id++ {
-		if c := &h.Commits[id]; !c.IsMerge() && !c.Upstream {
-			f.commits = append(f.commits, history.ID(id))
-		}
-	}
-	f.commits = f.mostOriginalFirst(f.commits)
-	f.index = newIndex(h, f.commits)
+	copy(f.Of, earlier.Of)
 	return f
 }
 
-func (f *finder) commit(id history.ID) *history.Commit { return &f.h.Commits[id] }
+// indexScope takes the keys first, since they are of the messages as they were parsed.
+func (f *finder) indexScope() {
+	for _, id := range f.Refolded {
+		for _, key := range f.ownKeys(id) {
+			f.Keys = append(f.Keys, CommitKey{key, id})
+		}
+		if f.takesPart(id) {
+			f.commits = append(f.commits, id)
+		}
+	}
+	slices.SortFunc(f.commits, f.moreOriginal)
+	f.index = newIndex(f.h, f.commits)
+	if f.unmaskSquashes() {
+		f.index.byChangeID = byChangeID(f.h, f.commits) // their Change-Ids are their own no more
+	}
+}
 
-func (f *finder) warn(format string, args ...any) {
-	if warning := fmt.Sprintf(format, args...); !slices.Contains(f.Warnings, warning) {
+func (f *finder) commit(id history.ID) *history.Commit { return f.h.Commit(id) }
+
+func (f *finder) isReachable(id history.ID) bool { return f.h.Nodes[id].Reachable }
+
+func (f *finder) warn(about history.ID, format string, args ...any) {
+	if warning := (Warning{about, fmt.Sprintf(format, args...)}); !slices.Contains(f.Warnings, warning) {
 		f.Warnings = append(f.Warnings, warning)
 	}
-}
-
-// mostOriginalFirst puts reachable commits first, then those that are no mirrors, then the earliest.
-func (f *finder) mostOriginalFirst(commits []history.ID) []history.ID {
-	f.h.SortEarliestFirst(commits)
-	reachable, unreachable := split(commits, func(id history.ID) bool { return f.commit(id).Reachable })
-	isOriginal := func(id history.ID) bool { return !isMirror(f.commit(id)) }
-	originals, mirrors := split(reachable, isOriginal)
-	lostOriginals, lostMirrors := split(unreachable, isOriginal)
-	return slices.Concat(originals, mirrors, lostOriginals, lostMirrors)
-}
-
-func split(commits []history.ID, fits func(history.ID) bool) (fitting, others []history.ID) {
-	for _, id := range commits {
-		if fits(id) {
-			fitting = append(fitting, id)
-		} else {
-			others = append(others, id)
-		}
-	}
-	return fitting, others
-}
-
-// nameChanges makes a change of each group, numbered by its original.
-func (f *finder) nameChanges() {
-	n := len(f.h.Commits)
-	f.Of, f.Copies, f.JoinedBy = make([]ID, n), make([][]history.ID, n), make([]Rule, n)
-	originals := make([]ID, n) // by the group's leader
-	for _, id := range f.commits {
-		if !f.commit(id).Reachable {
-			continue
-		}
-		leader := f.groups.leader[id]
-		if originals[leader] == 0 {
-			originals[leader], f.All = id, append(f.All, id)
-		}
-		change := originals[leader]
-		f.Of[id], f.Copies[change] = change, append(f.Copies[change], id)
-	}
-	f.h.SortEarliestFirst(f.All)
-	f.nameRules()
-	f.attachUnreachable()
-}
-
-// nameRules follows the links outwards from each original, and gives each copy the rule of the link that reaches it.
-func (f *finder) nameRules() {
-	for queue := slices.Clone(f.All); len(queue) > 0; queue = queue[1:] {
-		for _, tie := range f.groups.ties[queue[0]] {
-			if isOriginal := f.Of[tie.to] == tie.to; !isOriginal && f.JoinedBy[tie.to] == "" {
-				f.JoinedBy[tie.to], queue = tie.rule, append(queue, tie.to)
-			}
-		}
-	}
-}
-
-// attachUnreachable lets a commit that was force-pushed away be found as a copy. It joins nothing
-// else, so the changes are those that a fresh sync would find.
-func (f *finder) attachUnreachable() {
-	attach := func(lost, kept history.ID, rule Rule) {
-		if f.Of[lost] == 0 && f.commit(kept).Reachable {
-			f.Of[lost], f.JoinedBy[lost] = f.Of[kept], rule
-		}
-	}
-	for _, link := range f.Links {
-		attach(link.Commit, link.Other, link.Rule)
-		attach(link.Other, link.Commit, link.Rule)
-	}
-	f.Links = slices.DeleteFunc(f.Links, func(l Link) bool {
-		return f.Of[l.Commit] == 0 || f.Of[l.Commit] != f.Of[l.Other]
-	})
-}
-
-// changesOf returns the distinct changes of the reachable commits, earliest first, but for one.
-func (f *finder) changesOf(commits []history.ID, except ID) []ID {
-	var changes []ID
-	for _, id := range commits {
-		if change := f.Of[id]; f.commit(id).Reachable && change != 0 && change != except {
-			changes = append(changes, change)
-		}
-	}
-	slices.SortFunc(changes, f.h.Earlier)
-	return slices.Compact(changes)
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"rocaudit/ingest/internal/change"
+	"rocaudit/ingest/internal/history"
 	"rocaudit/ingest/internal/history/historytest"
 	"rocaudit/ingest/sample"
 )
@@ -48,11 +49,13 @@ func changeID(digit string) string { return "\n\nChange-Id: I" + strings.Repeat(
 // conclusions says in words all that was found of the commits.
 func (s *story) conclusions(t *testing.T) (said []string) {
 	h := historytest.Read(t, s.clr, s.systems)
-	changes := change.Find(h.History, h, s.overrides)
+	changes := change.Find(h.History, h, s.overrides, nil)
 	say := func(a change.ID, verb string, b change.ID) {
-		said = append(said, s.names[h.Commits[a].SHA]+" "+verb+" "+s.names[h.Commits[b].SHA])
+		said = append(said, s.names[h.Nodes[a].SHA]+" "+verb+" "+s.names[h.Nodes[b].SHA])
 	}
-	for _, id := range changes.All {
+	all := h.Where(func(n *history.Node) bool { return changes.Of[n.ID] == n.ID })
+	h.SortEarliestFirst(all)
+	for _, id := range all {
 		for _, commit := range changes.Copies[id][1:] {
 			say(commit, "copies, by "+string(changes.JoinedBy[commit])+",", id)
 		}

@@ -18,7 +18,7 @@ func OwnID(c *history.Commit) string {
 // GerritID returns the first Change-Id that one of a change's copies calls its own, or "".
 func (c *Changes) GerritID(h *history.History, change ID) string {
 	for _, id := range c.Copies[change] {
-		if own := OwnID(&h.Commits[id]); own != "" {
+		if own := OwnID(h.Commit(id)); own != "" {
 			return own
 		}
 	}

@@ -9,7 +9,7 @@ func (f *finder) joinCherryPicks() {
 		c := f.commit(id)
 		for _, sha := range c.Message.Picks {
 			isSafe := len(sha) >= safePrefix
-			source := f.index.named(sha, func(o *history.Commit) bool {
+			source := f.named(sha, func(o *history.Commit) bool {
 				return isSafe || o.Message.Key == c.Message.Key
 			})
 			picked := f.commit(source)

@@ -56,7 +56,7 @@ func hasPrefixIn(sha string, prefixes []string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(sha, prefix) })
 }
 
-func shareRepo(a, b *history.Commit) bool {
+func shareRepo(a, b *history.Node) bool {
 	for repo := range a.Repos.All() {
 		if b.Repos.Has(repo) {
 			return true
@@ -105,17 +105,8 @@ func (f *finder) overlap(a, b *history.Commit) (common, inA, inB int) {
 	if max(len(a.Files), len(b.Files)) > maxComparedFiles {
 		return 0, 0, 0
 	}
-	count := func() history.Overlap {
-		x, y := f.lines(a), f.lines(b)
-		return history.Overlap{Common: x.Common(y), InA: len(x), InB: len(y)}
-	}
-	var o history.Overlap
-	if memory, ok := f.contents.(history.OverlapMemory); ok {
-		o = memory.RememberOverlap(a, b, count)
-	} else {
-		o = count()
-	}
-	return o.Common, o.InA, o.InB
+	x, y := f.lines(a), f.lines(b)
+	return x.Common(y), len(x), len(y)
 }
 
 func (f *finder) lines(c *history.Commit) fingerprint.Marks {

@@ -2,6 +2,7 @@ package change
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"rocaudit/ingest/internal/history"
@@ -25,7 +26,7 @@ func (f *finder) joinConfigured(overrides []Override) {
 	for _, override := range overrides {
 		for _, p := range f.pairs(override.ID, override.SameAs) {
 			if !f.link(p.a, p.b, Config, "same_as") {
-				f.warn("the configuration has %.10s and %.10s both the same and apart; they stay apart",
+				f.warn(0, "the configuration has %.10s and %.10s both the same and apart; they stay apart",
 					f.commit(p.a).SHA, f.commit(p.b).SHA)
 			}
 		}
@@ -49,13 +50,34 @@ func (f *finder) pairs(name string, others []string) (pairs []pair) {
 // lookUp returns the commits that a SHA or a Change-Id in the configuration stands for.
 func (f *finder) lookUp(name string) []history.ID {
 	var commits []history.ID
-	if digits, isChangeID := strings.CutPrefix(strings.ToLower(name), "i"); isChangeID {
-		commits = f.index.withChangeID("I" + digits)
-	} else if id := f.index.named(digits, anyCommit); id != 0 {
+	if changeID, sha := readName(name); changeID != "" {
+		commits = f.index.withChangeID(changeID)
+	} else if id := f.named(sha, anyCommit); id != 0 {
 		commits = f.h.BroughtIn(id)
 	}
 	if len(commits) == 0 {
-		f.warn("the configuration's change %s names no one commit of the synced repositories", name)
+		f.warn(0, "the configuration's change %s names no one commit of the synced repositories", name)
+	}
+	return commits
+}
+
+func readName(name string) (changeID, sha string) {
+	if digits, isChangeID := strings.CutPrefix(strings.ToLower(name), "i"); isChangeID {
+		return "I" + digits, ""
+	}
+	return "", strings.ToLower(name)
+}
+
+// mayBeConfigured returns each stored commit that a name in the configuration can stand for.
+func (f *finder) mayBeConfigured(overrides []Override) (commits []history.ID) {
+	for _, override := range overrides {
+		for _, name := range slices.Concat([]string{override.ID}, override.SameAs, override.ApartFrom) {
+			if changeID, sha := readName(name); changeID != "" {
+				commits = append(commits, f.stored.CommitsWith(keyOfChangeID(changeID))...)
+			} else {
+				commits = append(commits, f.mayStandFor(sha)...)
+			}
+		}
 	}
 	return commits
 }

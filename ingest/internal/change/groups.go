@@ -10,10 +10,10 @@ type pair struct{ a, b history.ID }
 
 // groups are disjoint sets of commits. Each becomes a change.
 type groups struct {
-	leader  []history.ID   // by commit: the member that stands for its group
-	members [][]history.ID // by leader; nil for a commit that stands alone
-	ties    [][]tie        // by commit: the links that joined two groups
-	apart   []pair         // as configured
+	leader  []history.ID                // by commit: the member that stands for its group
+	members map[history.ID][]history.ID // by leader; none for a commit that stands alone
+	ties    map[history.ID][]tie        // by commit: the links that joined two groups
+	apart   []pair                      // as configured
 }
 
 type tie struct {
@@ -24,8 +24,8 @@ type tie struct {
 func newGroups(commits int) groups {
 	g := groups{
 		leader:  make([]history.ID, commits),
-		members: make([][]history.ID, commits),
-		ties:    make([][]tie, commits),
+		members: map[history.ID][]history.ID{},
+		ties:    map[history.ID][]tie{},
 	}
 	for id := range g.leader {
 		g.leader[id] = history.ID(id)
@@ -64,7 +64,7 @@ func (g *groups) union(a, b history.ID, rule Rule) bool {
 		larger, smaller = smaller, larger
 	}
 	leader := g.leader[larger[0]]
-	g.members[g.leader[smaller[0]]] = nil
+	delete(g.members, g.leader[smaller[0]])
 	g.members[leader] = append(larger, smaller...)
 	for _, id := range smaller {
 		g.leader[id] = leader

@@ -41,8 +41,8 @@ func (b *buckets[Key]) add(key Key, id history.ID) {
 // bounded returns as much of a bucket as may be compared, and warns if that is none of it.
 // Unreachable commits come last, so they never crowd out the others.
 func (f *finder) bounded(bucket []history.ID, whatTheyShare string) []history.ID {
-	if len(bucket) > maxBucket && f.commit(bucket[maxBucket]).Reachable {
-		f.warn("more than %d commits have %s of %.10s; whether they are copies is unknown",
+	if len(bucket) > maxBucket && f.isReachable(bucket[maxBucket]) {
+		f.warn(bucket[0], "more than %d commits have %s of %.10s; whether they are copies is unknown",
 			maxBucket, whatTheyShare, f.commit(bucket[0]).SHA)
 		return nil
 	}
@@ -51,32 +51,42 @@ func (f *finder) bounded(bucket []history.ID, whatTheyShare string) []history.ID
 
 func firstFew(bucket []history.ID) []history.ID { return bucket[:min(len(bucket), maxBucket)] }
 
-// index finds commits by what other commits say of them.
+// index finds the refolded commits by what other commits say of them.
 type index struct {
-	h          *history.History
 	byChangeID buckets[string]
 	byPatch    buckets[fingerprint.Patch]
+	byTitle    buckets[title]
 }
 
 func newIndex(h *history.History, commits []history.ID) index {
-	x := index{h: h, byPatch: newBuckets[fingerprint.Patch](len(commits))}
+	x := index{byChangeID(h, commits), newBuckets[fingerprint.Patch](len(commits)), buckets[title]{}}
 	for _, id := range commits {
-		c := &h.Commits[id]
-		for _, changeID := range c.Message.ChangeIDs {
-			x.byChangeID.add(changeID, id)
-		}
+		c := h.Commit(id)
 		if c.Patch != 0 {
 			x.byPatch.add(c.Patch, id)
+		}
+		if t := titleOf(c); t.of != "" {
+			x.byTitle.add(t, id)
 		}
 	}
 	return x
 }
 
+func byChangeID(h *history.History, commits []history.ID) (owners buckets[string]) {
+	for _, id := range commits {
+		for _, changeID := range h.Commit(id).Message.ChangeIDs {
+			owners.add(changeID, id)
+		}
+	}
+	return owners
+}
+
 // named returns the one commit that a SHA names among those that fit, or 0. A reachable one goes first.
-func (x *index) named(prefix string, fits func(*history.Commit) bool) history.ID {
+func (f *finder) named(prefix string, fits func(*history.Commit) bool) history.ID {
+	f.ask(keyOfSHA(prefix))
 	var reachable, unreachable []history.ID
-	for _, id := range x.h.WithPrefix(prefix) {
-		switch c := &x.h.Commits[id]; {
+	for _, id := range f.h.WithPrefix(prefix) {
+		switch c := f.commit(id); {
 		case !fits(c):
 		case c.Reachable:
 			reachable = append(reachable, id)
@@ -111,19 +121,24 @@ func (x *index) withChangeID(prefix string) []history.ID {
 	return commits
 }
 
-// titleKey is a title with the number of reverts around it.
-type titleKey struct {
+// withPatch returns all commits that have a patch, the most original first.
+func (f *finder) withPatch(patch fingerprint.Patch) []history.ID {
+	return f.withOthers(f.index.byPatch.of[patch], keyOfPatch(patch))
+}
+
+// title is a title with the number of reverts around it.
+type title struct {
 	of    string
 	depth int
 }
 
-// titles indexes the reachable commits.
-func (f *finder) titles() buckets[titleKey] {
-	titles := newBuckets[titleKey](len(f.All))
-	for _, id := range f.commits {
-		if c := f.commit(id); c.Reachable && c.Message.Revert.Of != "" {
-			titles.add(titleKey{c.Message.Revert.Of, c.Message.Revert.Depth}, id)
-		}
+func titleOf(c *history.Commit) title { return title{c.Message.Revert.Of, c.Message.Revert.Depth} }
+
+// withTitle returns all reachable commits that have a title, the most original first.
+func (f *finder) withTitle(t title) []history.ID {
+	commits := f.withOthers(f.index.byTitle.of[t], t.key())
+	for len(commits) > 0 && !f.isReachable(commits[len(commits)-1]) {
+		commits = commits[:len(commits)-1]
 	}
-	return titles
+	return commits
 }

@@ -7,9 +7,6 @@ import (
 	"rocaudit/ingest/internal/history"
 )
 
-// shortestMarker is the fewest digits of a SHA that a mirror's marker has.
-const shortestMarker = 7
-
 // absentOrigin is a commit that markers name and that no repository has.
 type absentOrigin struct {
 	repo   string      // as the marker has it, folded
@@ -17,14 +14,12 @@ type absentOrigin struct {
 	backIn history.Set // for a push-back, the repositories that it went to
 }
 
-func isMirror(c *history.Commit) bool { return c.Message.Origin.SHA != "" }
-
 // joinMirrors links each mirror to the commit that its marker names, or to the other mirrors of an absent one.
 func (f *finder) joinMirrors() {
 	var absent buckets[absentOrigin]
 	for _, id := range f.commits {
 		c := f.commit(id)
-		if !isMirror(c) {
+		if !c.IsMirror() {
 			continue
 		}
 		origin := f.originOf(c)
@@ -47,7 +42,7 @@ func (f *finder) joinMirrors() {
 // originOf returns the commit that a mirror's marker names, or 0. A short SHA needs a second sign.
 func (f *finder) originOf(mirror *history.Commit) history.ID {
 	marker := mirror.Message.Origin
-	return f.index.named(marker.SHA, func(c *history.Commit) bool {
+	return f.named(marker.SHA, func(c *history.Commit) bool {
 		return len(marker.SHA) >= safePrefix || f.standsIn(c, marker.Repo) || c.Message.Key == mirror.Message.Key
 	})
 }
@@ -104,7 +99,7 @@ func (f *finder) standsIn(c *history.Commit, repo string) bool {
 
 func absentOriginOf(mirror *history.Commit) absentOrigin {
 	marker := mirror.Message.Origin
-	origin := absentOrigin{repo: history.Fold(marker.Repo), prefix: marker.SHA[:shortestMarker]}
+	origin := absentOrigin{repo: history.Fold(marker.Repo), prefix: marker.SHA[:history.ShortestSHA]}
 	if marker.PushedBack { // one commit of a monorepo comes back as another one for each component
 		origin.backIn = mirror.Repos
 	}

@@ -25,26 +25,33 @@ type revertRule struct {
 	find func(revert history.ID) []history.ID
 }
 
-func (f *finder) findReverts(titles buckets[titleKey]) {
+func (f *finder) findReverts(changes []ID, earlier []Revert) {
+	f.Reverts = slices.DeleteFunc(slices.Clone(earlier), func(r Revert) bool { return f.isRefolded[r.Change] })
+	for _, change := range changes {
+		if slices.ContainsFunc(f.Copies[change], f.speaksOfReverting) {
+			f.asker = change
+			f.addReverts(change)
+		}
+	}
+	slices.SortFunc(f.Reverts, func(a, b Revert) int {
+		return cmp.Or(f.h.Earlier(a.Change, b.Change), f.h.Earlier(a.Reverted, b.Reverted))
+	})
+}
+
+func (f *finder) addReverts(change ID) {
 	// One cited SHA in seven was never pushed, so the weaker rules are needed.
-	rules := []revertRule{
+	reverted, rule := f.revertedBy(change, []revertRule{
 		{"sha", f.citedCommits},
 		{"change-id", f.citedChangeIDs},
-		{"title", func(id history.ID) []history.ID { return f.quotedTitle(id, titles) }},
+		{"title", f.quotedTitle},
 		{inversePatchRule, f.inversePatch},
+	})
+	for _, other := range reverted {
+		f.Reverts = append(f.Reverts, Revert{change, other, rule})
 	}
-	for _, change := range f.All {
-		if !slices.ContainsFunc(f.Copies[change], f.speaksOfReverting) {
-			continue
-		}
-		reverted, rule := f.revertedBy(change, rules)
-		for _, other := range reverted {
-			f.Reverts = append(f.Reverts, Revert{change, other, rule})
-		}
-		for _, other := range f.changesOf(f.invertedTogether(change), change) {
-			if !slices.Contains(reverted, other) {
-				f.Reverts = append(f.Reverts, Revert{change, other, inversePatchRule})
-			}
+	for _, other := range f.changesOf(f.invertedTogether(change), change) {
+		if !slices.Contains(reverted, other) {
+			f.Reverts = append(f.Reverts, Revert{change, other, inversePatchRule})
 		}
 	}
 }
@@ -71,8 +78,8 @@ func (f *finder) speaksOfReverting(id history.ID) bool {
 func (f *finder) citedCommits(revert history.ID) (cited []history.ID) {
 	c := f.commit(revert)
 	for _, sha := range c.Message.Revert.Commits {
-		id := f.index.named(sha, func(o *history.Commit) bool {
-			return o.Reachable && (len(sha) >= safePrefix || shareRepo(c, o))
+		id := f.named(sha, func(o *history.Commit) bool {
+			return o.Reachable && (len(sha) >= safePrefix || shareRepo(c.Node, o.Node))
 		})
 		// "Reapply X" sometimes cites X itself, which it does not undo.
 		reapplies := f.commit(id).Message.Revert.Of == c.Message.Revert.Of && sameWay(c, f.commit(id))
@@ -92,13 +99,13 @@ func (f *finder) citedChangeIDs(revert history.ID) []history.ID {
 	return f.likeliest(revert, listed)
 }
 
-func (f *finder) quotedTitle(revert history.ID, titles buckets[titleKey]) []history.ID {
+func (f *finder) quotedTitle(revert history.ID) []history.ID {
 	r := f.commit(revert).Message.Revert
-	return f.likeliest(revert, titles.of[titleKey{r.Of, r.Depth - 1}])
+	return f.likeliest(revert, f.withTitle(title{r.Of, r.Depth - 1}))
 }
 
 func (f *finder) inversePatch(revert history.ID) []history.ID {
-	return f.likeliest(revert, f.index.byPatch.of[-f.commit(revert).Patch])
+	return f.likeliest(revert, f.withPatch(-f.commit(revert).Patch))
 }
 
 // likeliest picks one of a revert's ancestors among the candidates: the nearest with the inverse
@@ -109,7 +116,7 @@ func (f *finder) likeliest(revert history.ID, candidates []history.ID) []history
 	}
 	c := f.commit(revert)
 	candidates = slices.DeleteFunc(slices.Clone(candidates), func(id history.ID) bool {
-		return id >= revert || !shareRepo(c, f.commit(id))
+		return id >= revert || !shareRepo(c.Node, f.h.Nodes[id])
 	})
 	slices.SortStableFunc(candidates, func(a, b history.ID) int { return cmp.Compare(f.h.Depth(b), f.h.Depth(a)) })
 	inverts := func(a, b *history.Commit) bool { return a.Patch == -b.Patch }
@@ -128,15 +135,17 @@ func (f *finder) likeliest(revert history.ID, candidates []history.ID) []history
 func (f *finder) invertedTogether(revert history.ID) (run []history.ID) {
 	c := f.commit(revert)
 	sum := c.Patch
-	for at, steps := c, 0; sum != 0 && len(at.Parents) > 0 && steps < maxRun; steps++ {
-		id := at.Parents[0]
-		if at = f.commit(id); !sharePath(at, c) {
+	for at := range f.h.FirstParents(revert, maxRun) {
+		if sum == 0 {
+			break
+		}
+		if !sharePath(at, c) {
 			continue
 		}
-		if f.speaksOfReverting(id) { // it and what it undid would cancel out in the sum
+		if f.speaksOfReverting(at.ID) { // it and what it undid would cancel out in the sum
 			return nil
 		}
-		run, sum = append(run, id), sum+at.Patch
+		run, sum = append(run, at.ID), sum+at.Patch
 	}
 	if sum != 0 || len(run) < 2 {
 		return nil

@@ -22,7 +22,7 @@ func (f *finder) unmaskSquashes() bool {
 		m := &f.commit(id).Message
 		m.IsSquash = true
 		m.QuotedIDs, m.ChangeIDs = m.ChangeIDs, nil
-		m.QuotedCommits, m.Picks = m.Picks, nil
+		m.QuotedCommits, m.Picks = append(m.QuotedCommits, m.Picks...), nil
 	}
 	return len(squashes) > 0
 }
@@ -42,7 +42,7 @@ func (f *finder) soleOwners(changeIDs []string) (commits []*history.Commit) {
 
 func (f *finder) picked(shas []string) (commits []*history.Commit) {
 	for _, sha := range shas {
-		if id := f.index.named(sha, isReachable); id != 0 {
+		if id := f.named(sha, isReachable); id != 0 {
 			commits = append(commits, f.commit(id))
 		}
 	}
@@ -62,14 +62,20 @@ func (f *finder) mayBeCopies(a, b *history.Commit) bool {
 
 // findSquashes goes by what squashes say of themselves. Package pull adds those that only a branch
 // or a pull request's head shows.
-func (f *finder) findSquashes(titles buckets[titleKey]) {
+func (f *finder) findSquashes(changes []ID, earlier map[ID][]ID) {
 	f.Contains = map[ID][]ID{}
-	for _, change := range f.All {
+	for squash, contained := range earlier {
+		if !f.isRefolded[squash] {
+			f.Contains[squash] = contained
+		}
+	}
+	for _, change := range changes {
+		f.asker = change
 		var swallowed []history.ID
 		for _, id := range f.Copies[change] {
 			m := &f.commit(id).Message
 			swallowed = slices.Concat(swallowed,
-				f.quoted(m), f.inRange(m.QuotedRange), f.listed(id, titles), f.pushedBackTogether(id))
+				f.quoted(m), f.inRange(m.QuotedRange), f.listed(id), f.pushedBackTogether(id))
 		}
 		if contained := f.changesOf(swallowed, change); len(contained) > 0 {
 			f.Contains[change] = contained
@@ -84,7 +90,7 @@ func (f *finder) quoted(m *message.Message) (commits []history.ID) {
 		commits = append(commits, f.index.byChangeID.of[changeID]...)
 	}
 	for _, sha := range slices.Concat(m.QuotedCommits, m.Picks) {
-		if id := f.index.named(sha, isReachable); id != 0 && len(sha) >= safePrefix {
+		if id := f.named(sha, isReachable); id != 0 && len(sha) >= safePrefix {
 			commits = append(commits, f.h.BroughtIn(id)...)
 		}
 	}
@@ -96,14 +102,14 @@ func (f *finder) inRange(r message.Range) []history.ID {
 	if r.To == "" {
 		return nil
 	}
-	tip := f.index.named(r.To, isReachable)
+	tip := f.named(r.To, isReachable)
 	if tip == 0 {
 		return nil
 	}
 	var before history.ID
 	if r.From != "" {
-		before = f.index.named(r.From, func(c *history.Commit) bool {
-			return c.Reachable && shareRepo(c, f.commit(tip))
+		before = f.named(r.From, func(c *history.Commit) bool {
+			return c.Reachable && shareRepo(c.Node, f.h.Nodes[tip])
 		})
 	}
 	return f.h.WithoutMerges(f.h.Only(tip, before))
@@ -111,9 +117,9 @@ func (f *finder) inRange(r message.Range) []history.ID {
 
 // listed returns the commits that a squash names by title alone, as those of a pull request whose
 // branch still stands. Titles repeat, so the squash must also have most of their lines.
-func (f *finder) listed(squash history.ID, titles buckets[titleKey]) (listed []history.ID) {
-	for _, title := range f.commit(squash).Message.QuotedTitles {
-		namesakes := titles.of[titleKey{of: title}]
+func (f *finder) listed(squash history.ID) (listed []history.ID) {
+	for _, quoted := range f.commit(squash).Message.QuotedTitles {
+		namesakes := f.withTitle(title{of: quoted})
 		if len(namesakes) > maxBucket {
 			continue
 		}
@@ -128,8 +134,9 @@ func (f *finder) listed(squash history.ID, titles buckets[titleKey]) (listed []h
 
 // couldSwallow reports whether a commit was written before a squash, beside the squash's own history.
 func (f *finder) couldSwallow(squash, id history.ID) bool {
-	s, c := f.commit(squash), f.commit(id)
-	if f.Of[id] == f.Of[squash] || c.AuthoredAt > s.CommittedAt || !shareRepo(c, s) || !shareFileName(c, s) {
+	s, c := f.h.Nodes[squash], f.h.Nodes[id]
+	if f.Of[id] == f.Of[squash] || c.AuthoredAt > s.CommittedAt || !shareRepo(c, s) ||
+		!shareFileName(f.commit(id), f.commit(squash)) {
 		return false
 	}
 	precedesSquash := func(each history.ID) bool { return f.h.Precedes(each, squash) }

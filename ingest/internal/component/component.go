@@ -18,6 +18,10 @@ type Component struct {
 
 	// Predecessors are the indexes of the retired repositories whose code it took over.
 	Predecessors []int
+
+	Commits []history.ID     // those that belong to it in any repository, some more than once
+	Repos   history.Set      // where it has commits
+	Folders map[int][]string // by monorepo: where those commits have its files, sorted
 }
 
 // NoRepo marks a project of a monorepo that is not configured as a repository too.
@@ -47,13 +51,14 @@ type Layout struct {
 	imports []bool                // by commit: whether it merges in another history
 	byName  map[string]*Component // by folded name
 	ofRepo  []*Component          // by repository: the one of its name, or a predecessor's successor
+	tips    map[projectTip]history.ID
 }
 
-// Find lays out a history whose messages are parsed and whose reach is marked.
+// Find lays out a history whose commits have their outlines and whose reach is marked.
 func Find(h *history.History) *Layout {
 	l := &Layout{
-		OfCommit: make([][]CommitComponent, len(h.Commits)),
-		h:        h, imports: findImports(h), byName: map[string]*Component{},
+		OfCommit: make([][]CommitComponent, len(h.Nodes)),
+		h:        h, imports: findImports(h), byName: map[string]*Component{}, tips: map[projectTip]history.ID{},
 	}
 	for index, repo := range h.Repos {
 		if repo.PartOf == "" {
@@ -69,31 +74,48 @@ func Find(h *history.History) *Layout {
 			l.byName[history.Fold(repo.Name)] = c // as a mirror marker may name it
 		}
 	}
+	landedAt := make([]int64, len(h.Nodes)) // each repository leaves it empty for the next
 	for index, commits := range h.CommitsByRepo() {
-		l.assign(index, commits)
+		l.assign(index, commits, landedAt)
 	}
 	slices.SortFunc(l.Components[configured:], func(a, b *Component) int { return strings.Compare(a.Name, b.Name) })
 	return l
 }
 
 // assign gives the commits of one repository their components.
-func (l *Layout) assign(repo int, commits []history.ID) {
+func (l *Layout) assign(repo int, commits []history.ID, landedAt []int64) {
 	own := l.ofRepo[repo]
-	componentsOf := func(history.ID) []CommitComponent { return []CommitComponent{{Component: own}} }
+	onlyOwn := []CommitComponent{{Component: own}}
+	componentsOf := func(history.ID) []CommitComponent { return onlyOwn }
 	projects := l.projectsOf(repo)
 	if own.Repo == repo && l.isMonorepo(repo, projects, commits) {
 		own.IsMonorepo = true
 		componentsOf = l.newMonorepo(repo, projects).componentsOf
+		defer l.findTips(repo)
 	}
-	landedAt := l.Landings(repo)
+	l.fillLandings(repo, landedAt)
 	for _, id := range commits {
-		if c := &l.h.Commits[id]; c.IsMerge() || c.Upstream {
-			continue
+		if c := l.h.Nodes[id]; !c.IsMerge() && !c.Upstream {
+			for _, each := range componentsOf(id) {
+				each.Repo, each.LandedAt = repo, landedAt[id]
+				l.OfCommit[id] = append(l.OfCommit[id], each)
+				each.Component.note(id, each)
+			}
 		}
-		for _, each := range componentsOf(id) {
-			each.Repo, each.LandedAt = repo, landedAt[id]
-			l.OfCommit[id] = append(l.OfCommit[id], each)
-		}
+		landedAt[id] = 0
+	}
+}
+
+func (c *Component) note(commit history.ID, in CommitComponent) {
+	c.Commits = append(c.Commits, commit)
+	if !c.Repos.Has(in.Repo) {
+		c.Repos = c.Repos.With(in.Repo)
+	}
+	if in.Folder == "" {
+		return
+	}
+	if i, known := slices.BinarySearch(c.Folders[in.Repo], in.Folder); !known {
+		c.Folders[in.Repo] = slices.Insert(c.Folders[in.Repo], i, in.Folder)
 	}
 }
 
@@ -102,7 +124,7 @@ func (l *Layout) warn(format string, args ...any) {
 }
 
 func (l *Layout) add(name string) *Component {
-	c := &Component{Name: name, Repo: NoRepo}
+	c := &Component{Name: name, Repo: NoRepo, Folders: map[int][]string{}}
 	l.byName[history.Fold(name)], l.Components = c, append(l.Components, c)
 	return c
 }
@@ -121,46 +143,4 @@ func (l *Layout) configured(name string) *Component {
 		return c
 	}
 	return nil
-}
-
-// Home is the copy that stands for a change in one component.
-type Home struct {
-	CommitComponent
-	Commit history.ID
-}
-
-// Homes returns, for each component of a change, the copy that landed there first, else the earliest.
-func (l *Layout) Homes(copies []history.ID) []Home {
-	return l.HomesAmong(copies, func(CommitComponent) bool { return true })
-}
-
-// HomesAmong is Homes for some of the repositories and components.
-func (l *Layout) HomesAmong(copies []history.ID, counts func(CommitComponent) bool) []Home {
-	var homes []Home
-	for _, id := range copies {
-		for _, each := range l.OfCommit[id] {
-			if !counts(each) {
-				continue
-			}
-			i := slices.IndexFunc(homes, func(h Home) bool { return h.Component == each.Component })
-			if i < 0 {
-				homes = append(homes, Home{each, id})
-			} else if each.before(homes[i].CommitComponent) {
-				homes[i] = Home{each, id}
-			}
-		}
-	}
-	return homes
-}
-
-// before prefers the earlier landing, then the component's own repository. A predecessor's copy counts only where
-// no other landed, so that a change has today's paths and links.
-func (c CommitComponent) before(other CommitComponent) bool {
-	if c.InPredecessor() != other.InPredecessor() && (c.LandedAt == 0) == (other.LandedAt == 0) {
-		return other.InPredecessor()
-	}
-	if c.LandedAt != other.LandedAt {
-		return other.LandedAt == 0 || c.LandedAt != 0 && c.LandedAt < other.LandedAt
-	}
-	return c.Repo == c.Component.Repo && other.Repo != c.Repo
 }

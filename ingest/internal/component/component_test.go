@@ -196,7 +196,7 @@ func TestAnAbandonedDevelopGivesWayToHead(t *testing.T) {
 		{"a checkout stands on a topic", "topic", 1500, nil, "develop"},
 		{"the configuration insists", "master", 1500, []string{"develop"}, "develop"},
 	} {
-		h := &history.History{Commits: []history.Commit{{}, {CommittedAt: day}, {CommittedAt: day * test.daysAhead}}}
+		h := history.New([]*history.Node{{CommittedAt: day}, {CommittedAt: day * test.daysAhead}}, nil, nil)
 		repo := history.Repo{Mainline: test.configured, Head: "refs/heads/" + test.head, Refs: []history.Ref{
 			{Name: "refs/heads/develop", Commit: 1}, {Name: "refs/heads/" + test.head, Commit: 2},
 		}}
@@ -229,7 +229,9 @@ func TestWhichBranchIsTheMainline(t *testing.T) {
 			for _, name := range strings.Fields(test.branches) {
 				repo.Refs = append(repo.Refs, history.Ref{Name: "refs/heads/" + name, Commit: 1})
 			}
-			layout := component.Find(&history.History{Commits: make([]history.Commit, 2), Repos: []history.Repo{repo}})
+			h := history.New([]*history.Node{{ID: 1, Outline: &history.Outline{}}}, nil, nil)
+			h.Repos = []history.Repo{repo}
+			layout := component.Find(h)
 			got, warning := "", strings.Join(layout.Warnings, "\n")
 			for _, ref := range layout.Mainlines[0] {
 				got += ref.Short()

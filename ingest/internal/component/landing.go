@@ -12,11 +12,11 @@ const undated = 1
 
 // findImports marks the merges that bring in another history: one with another root, or under a folder.
 func findImports(h *history.History) []bool {
-	imports := make([]bool, len(h.Commits))
-	roots := make([]history.Set, len(h.Commits)) // by commit: those that it reaches, numbered as they come
+	imports := make([]bool, len(h.Nodes))
+	roots := make([]history.Set, len(h.Nodes)) // by commit: those that it reaches, numbered as they come
 	rootCount := 0
-	for id := 1; id < len(h.Commits); id++ {
-		c := &h.Commits[id]
+	for id := 1; id < len(h.Nodes); id++ {
+		c := h.Nodes[id]
 		if len(c.Parents) == 0 {
 			roots[id] = history.SetOf(rootCount)
 			rootCount++
@@ -32,17 +32,21 @@ func findImports(h *history.History) []bool {
 
 // Landings returns, by commit, when it first reached one of a repository's mainlines, or 0.
 func (l *Layout) Landings(repo int) []int64 {
-	first := make([]int64, len(l.h.Commits))
+	first := make([]int64, len(l.h.Nodes))
+	l.fillLandings(repo, first)
+	return first
+}
+
+func (l *Layout) fillLandings(repo int, first []int64) {
 	for _, mainline := range l.Mainlines[repo] {
 		for _, arrival := range l.Arrivals(mainline.Commit) {
-			via := &l.h.Commits[arrival.Via]
+			via := l.h.Nodes[arrival.Via]
 			at := cmp.Or(via.CommittedAt, via.AuthoredAt, undated)
 			if first[arrival.Commit] == 0 || at < first[arrival.Commit] {
 				first[arrival.Commit] = at
 			}
 		}
 	}
-	return first
 }
 
 // Arrival is a commit reaching a branch. Via is the branch's own merge that brought it, or the commit
@@ -57,7 +61,7 @@ func (l *Layout) Arrivals(tip history.ID) []Arrival {
 		parentsDone bool
 	}
 	var arrivals []Arrival
-	seen := make([]bool, len(l.h.Commits))
+	seen := make([]bool, len(l.h.Nodes))
 	for stack := []visit{{commit: tip}}; len(stack) > 0; {
 		v := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
@@ -71,7 +75,7 @@ func (l *Layout) Arrivals(tip history.ID) []Arrival {
 		seen[v.commit] = true
 		stack = append(stack, visit{v.commit, v.merge, true})
 		// The first parent goes on the stack last, so that it takes what the others reach too.
-		for position, parent := range slices.Backward(l.h.Commits[v.commit].Parents) {
+		for position, parent := range slices.Backward(l.h.Nodes[v.commit].Parents) {
 			switch {
 			case position == 0:
 				stack = append(stack, visit{commit: parent, merge: v.merge})

@@ -36,8 +36,8 @@ func successor(h *history.History, repo history.Repo, found []history.Ref) (head
 	if len(heads) == 0 || !slices.Contains(usualMainlines, heads[0].Short()) || len(repo.Mainline) > 0 {
 		return head, false
 	}
-	leftAt := h.Commits[found[len(found)-1].Commit].CommittedAt
-	return heads[0], h.Commits[heads[0].Commit].CommittedAt > leftAt+abandonedAfter
+	leftAt := h.Nodes[found[len(found)-1].Commit].CommittedAt
+	return heads[0], h.Nodes[heads[0].Commit].CommittedAt > leftAt+abandonedAfter
 }
 
 // mainlines warns of a configured one that is not there, and of having none.

@@ -12,23 +12,40 @@ func (l *Layout) isMonorepo(repo int, listed projects, commits []history.ID) boo
 	if configured := l.h.Repos[repo].Monorepo; configured != nil {
 		return *configured
 	}
-	isKnown := func(p project, c *history.Commit) bool {
+	isKnown := func(p project, c *history.Node) bool {
 		standalone := l.configured(p.name)
 		return slices.Contains(listed, p) || standalone != nil && standalone.Repo != repo ||
-			history.Fold(p.name) == history.Fold(c.Message.Origin.Repo)
+			history.Fold(p.name) == history.Fold(c.Outline.Origin.Repo)
 	}
 	for _, id := range commits {
-		c := &l.h.Commits[id]
+		c := l.h.Nodes[id]
 		if p, found := listed.holding(c.Subtree); found && (strings.HasPrefix(p.folder, "projects/") || isKnown(p, c)) {
 			return true
 		}
-		for _, file := range c.Files {
-			if p, found := listed.holding(file.Path.Name); found && isKnown(p, c) {
+		for _, path := range l.pathsOf(c, listed).edited {
+			if p, found := listed.holding(path); found && isKnown(p, c) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// paths are where a commit edits files, and from where it moves some.
+type paths struct{ edited, left []string }
+
+// pathsOf gives folders in the place of files, and so loads no commit, unless a project lies deeper than those tell.
+func (l *Layout) pathsOf(c *history.Node, listed projects) (found paths) {
+	folders := paths{c.Outline.Folders, c.Outline.LeftFolders}
+	if !slices.ContainsFunc(folders.edited, listed.lieDeepIn) && !slices.ContainsFunc(folders.left, listed.lieDeepIn) {
+		return folders
+	}
+	for _, file := range l.h.Commit(c.ID).Files {
+		if found.edited = append(found.edited, file.Path.Name); file.OldPath != nil {
+			found.left = append(found.left, file.OldPath.Name)
+		}
+	}
+	return found
 }
 
 // monorepo tells the components of one monorepo's commits. Those that a subtree merge imported have
@@ -45,13 +62,13 @@ type monorepo struct {
 func (l *Layout) newMonorepo(repo int, listed projects) *monorepo {
 	m := &monorepo{
 		Layout: l, own: l.ofRepo[repo], projects: listed, topLevel: map[string]*Component{},
-		importedAs: make([][]*Component, len(l.h.Commits)), native: make([]bool, len(l.h.Commits)),
+		importedAs: make([][]*Component, len(l.h.Nodes)), native: make([]bool, len(l.h.Nodes)),
 	}
 	for _, ref := range l.h.Repos[repo].Refs {
 		m.native[ref.Commit] = true
 	}
-	for id := len(l.h.Commits) - 1; id > 0; id-- {
-		c := &l.h.Commits[id]
+	for id := len(l.h.Nodes) - 1; id > 0; id-- {
+		c := l.h.Nodes[id]
 		// A subtree merge inside an imported history is that project's own affair.
 		imports := c.Subtree != "" && m.native[id] && m.importedAs[id] == nil
 		for position, parent := range c.Parents {
@@ -103,14 +120,14 @@ func (list *componentList) add(c *Component, folder string) {
 
 // componentsOf goes by a commit's files, else by its import, else by its mirror marker.
 func (m *monorepo) componentsOf(id history.ID) []CommitComponent {
-	c := &m.h.Commits[id]
-	var files []history.File // those with a monorepo's paths
+	c := m.h.Nodes[id]
+	var own paths // only those of a monorepo's own commit have its layout
 	if m.native[id] {
-		files = c.Files
+		own = m.pathsOf(c, m.projects)
 	}
 	var list componentList
-	for _, file := range files {
-		list.add(m.owner(file.Path.Name))
+	for _, path := range own.edited {
+		list.add(m.owner(path))
 	}
 	if len(list) == 0 {
 		for _, component := range m.importedAs[id] {
@@ -119,17 +136,15 @@ func (m *monorepo) componentsOf(id history.ID) []CommitComponent {
 	}
 	// A marker often only spells the name of the commit's folder otherwise. So beside a folder it
 	// counts only if it names a configured repository.
-	marker := c.Message.Origin
+	marker := c.Outline.Origin
 	if marker.SHA != "" && !marker.PushedBack && (len(list) == 0 || m.configured(marker.Repo) != nil) {
 		list.add(m.named(marker.Repo), "")
 	}
 	if len(list) == 0 {
 		list.add(m.own, "")
 	}
-	for _, file := range files {
-		if file.OldPath != nil { // the project that a file leaves changes too
-			list.add(m.owner(file.From()))
-		}
+	for _, path := range own.left { // the project that a file leaves changes too
+		list.add(m.owner(path))
 	}
 	return list
 }

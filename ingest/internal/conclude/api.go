@@ -118,12 +118,12 @@ func (c *drawing) treesOf(of *release.Component, ref tracked.Ref) (trees []compo
 	if of.IsMonorepo {
 		return nil
 	}
-	trees = append(trees, componentTree{c.h.Commits[ref.Commit].Tree, of.Folders[ref.Repo]})
+	trees = append(trees, componentTree{c.h.Commit(ref.Commit).Tree, of.Folders[ref.Repo]})
 	for _, repo := range of.Predecessors {
 		for _, other := range c.h.Repos[repo].Refs {
 			isTwin := other.Short() == ref.Name && other.IsTag() == (ref.Kind == tracked.Release)
 			if isTwin && repo != ref.Repo && ref.Kind != tracked.Mainline {
-				trees = append(trees, componentTree{tree: c.h.Commits[other.Commit].Tree})
+				trees = append(trees, componentTree{tree: c.h.Commit(other.Commit).Tree})
 			}
 		}
 	}
@@ -142,14 +142,14 @@ func (c *drawing) trackedChanges(of *release.Component) (ids []change.ID, change
 	for id, status := range of.Statuses {
 		for _, home := range c.homes[id] {
 			if home.Component == of.Component && len(status.Holdings) > 0 {
-				made := api.Change{Files: c.h.Commits[home.Commit].Files, Folder: home.Folder, LandedAt: home.LandedAt}
+				made := api.Change{Files: c.h.Commit(home.Commit).Files, Folder: home.Folder, LandedAt: home.LandedAt}
 				all = append(all, traced{made, id, home.Commit, c.h.Depth(home.Commit)})
 			}
 		}
 	}
 	slices.SortFunc(all, func(a, b traced) int {
 		return cmp.Or(cmp.Compare(a.LandedAt, b.LandedAt), cmp.Compare(a.depth, b.depth),
-			strings.Compare(c.h.Commits[a.commit].SHA, c.h.Commits[b.commit].SHA))
+			strings.Compare(c.h.Nodes[a.commit].SHA, c.h.Nodes[b.commit].SHA))
 	})
 	for _, each := range all {
 		ids, changes = append(ids, each.id), append(changes, each.Change)

@@ -7,8 +7,8 @@ import (
 	"rocaudit/ingest/internal/release/tracked"
 )
 
-// branchesStage says which repositories hold each commit, and on which branches.
-var branchesStage = stage{saves: []step{(*drawing).saveBranches}}
+// branchesStage says on which branches each repository holds each of its commits.
+var branchesStage = stage{draw: (*drawing).findBranches, saves: []step{(*drawing).saveBranchSets}}
 
 // branchSet is the refs that are shown for a commit: the mainlines and release branches that hold it, or failing
 // those, the first other ref that does.
@@ -33,10 +33,10 @@ type branches struct {
 
 // findBranches is not History.Reach: of the thousands of working branches that may reach a commit it keeps only
 // the first, and it visits only each repository's own commits.
-func (c *drawing) findBranches() branches {
-	commits := c.h.CommitsByRepo()
+func (c *drawing) findBranches() error {
+	commits := c.commitsByRepo
 	b := branches{ids: map[branchSet]int64{}, byRepo: make([][]int64, len(c.h.Repos))}
-	sets := make([]branchSet, len(c.h.Commits)) // each repository leaves it empty for the next
+	sets := make([]branchSet, len(c.h.Nodes)) // each repository leaves it empty for the next
 	for repo := range c.h.Repos {
 		c.markTips(repo, sets)
 		b.byRepo[repo] = make([]int64, len(commits[repo]))
@@ -45,7 +45,7 @@ func (c *drawing) findBranches() branches {
 			if set.repo = repo; set.tracked != "" {
 				set.other = 0
 			}
-			for _, parent := range c.h.Commits[id].Parents {
+			for _, parent := range c.h.Nodes[id].Parents {
 				sets[parent].add(set)
 			}
 			if b.ids[set] == 0 {
@@ -54,12 +54,13 @@ func (c *drawing) findBranches() branches {
 			b.byRepo[repo][i], sets[id] = b.ids[set], branchSet{}
 		}
 	}
-	return b
+	c.branches = b
+	return nil
 }
 
 func (c *drawing) markTips(repo int, sets []branchSet) {
 	for index, ref := range c.h.Repos[repo].Refs {
-		if kind := c.kindOf(repo, ref); kind == tracked.Mainline || kind == tracked.ReleaseBranch {
+		if kind := c.kinds[repo][index]; kind == tracked.Mainline || kind == tracked.ReleaseBranch {
 			sets[ref.Commit].add(branchSet{tracked: history.SetOf(index)})
 		} else {
 			sets[ref.Commit].add(branchSet{other: index + 1})
@@ -85,35 +86,12 @@ func (c *drawing) idOf(set branchSet) int64 {
 	return int64(h.sum() >> 1) // not negative
 }
 
-func (c *drawing) saveBranches() error {
-	b := c.findBranches()
-	err := c.write("derived_repo_commits", "commit_id, repo_id, branch_set", func(add func(...any)) {
-		next := make([]int, len(c.h.Repos))
-		for id := range c.h.Commits {
-			for repo := range c.h.Commits[id].Repos.All() {
-				add(int64(id), c.h.Repos[repo].ID, b.byRepo[repo][next[repo]])
-				next[repo]++
-			}
-		}
-	})
-	if err != nil {
-		return err
-	}
-	return c.saveBranchSets(b.ids)
-}
-
-func (c *drawing) saveBranchSets(ids map[branchSet]int64) error {
-	kinds := make([][]tracked.Kind, len(c.h.Repos))
-	for index, repo := range c.h.Repos {
-		for _, ref := range repo.Refs {
-			kinds[index] = append(kinds[index], c.kindOf(index, ref))
-		}
-	}
+func (c *drawing) saveBranchSets() error {
 	return c.write("derived_branch_sets", "id, ref, short_name, kind", func(add func(...any)) {
-		for set, id := range ids {
+		for set, id := range c.branches.ids {
 			for _, index := range set.indexes() {
 				ref := c.h.Repos[set.repo].Refs[index]
-				add(id, ref.Name, ref.Short(), string(kinds[set.repo][index]))
+				add(id, ref.Name, ref.Short(), string(c.kinds[set.repo][index]))
 			}
 		}
 	})

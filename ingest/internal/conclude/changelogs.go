@@ -7,7 +7,6 @@ import (
 
 	"rocaudit/ingest/internal/change"
 	"rocaudit/ingest/internal/changelog"
-	"rocaudit/ingest/internal/component"
 	"rocaudit/ingest/internal/facts"
 	"rocaudit/ingest/internal/history"
 	"rocaudit/ingest/internal/pathclass"
@@ -64,32 +63,13 @@ func (c *drawing) followChangelog(arrivals []arrival, refs tracked.Refs, folders
 	return r.changelogHistory
 }
 
-// foldersByRepo returns where each component stands in the monorepos that have it.
-func (c *drawing) foldersByRepo() map[*component.Component]map[int][]string {
-	folders := map[*component.Component]map[int][]string{}
-	for _, components := range c.layout.OfCommit {
-		for _, in := range components {
-			if in.Folder == "" || slices.Contains(folders[in.Component][in.Repo], in.Folder) {
-				continue
-			}
-			if folders[in.Component] == nil {
-				folders[in.Component] = map[int][]string{}
-			}
-			byRepo := folders[in.Component]
-			byRepo[in.Repo] = append(byRepo[in.Repo], in.Folder)
-			slices.Sort(byRepo[in.Repo])
-		}
-	}
-	return folders
-}
-
 func (c *drawing) changelogsAt(ref tracked.Ref, folders, paths []string) (blobs []history.OID, known bool) {
 	if len(folders) == 0 {
 		folders = []string{""}
 	}
 	for _, folder := range folders {
 		for _, path := range paths {
-			blob, known := c.blobAt(c.h.Commits[ref.Commit].Tree, folder+path)
+			blob, known := c.blobAt(c.h.Commit(ref.Commit).Tree, folder+path)
 			if !known {
 				return nil, false
 			}

@@ -24,7 +24,7 @@ func Compare(tx *store.Tx, rules Rules) (differences []string, err error) {
 	if err := Discard(tx); err != nil {
 		return nil, err
 	}
-	h, err := facts.Load(tx, rules.Parser, rules.Digest)
+	h, _, err := facts.Load(tx, rules.Parser, rules.Digest)
 	if err != nil {
 		return nil, err
 	}

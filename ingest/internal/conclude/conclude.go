@@ -16,6 +16,7 @@ import (
 	"rocaudit/ingest/internal/person"
 	"rocaudit/ingest/internal/release"
 	"rocaudit/ingest/internal/release/gaps"
+	"rocaudit/ingest/internal/release/tracked"
 	"rocaudit/store"
 )
 
@@ -38,23 +39,39 @@ type drawing struct {
 	contents *facts.Contents
 	afresh   bool // nothing that earlier runs stored is relied on
 
-	layout     *component.Layout
-	changes    *change.Changes
-	homes      [][]component.Home  // by change
-	classes    []pathclass.Class   // by path; "" where no commit of a component has it
-	categories []category.Category // by change
-	fixes      []category.Symptom  // by change; "" for what is no fix
-	people     *person.Directory
-	inputs     []digest           // by component
-	drops      map[change.ID]bool // the squashed drops; set for the saves that follow dropsStage
+	// Of all commits.
+	layout        *component.Layout
+	commitsByRepo [][]history.ID
+	kinds         [][]tracked.Kind // by repository and ref
+	branches      branches
+	people        *person.Directory
+	places        []digest      // by commit
+	states        []commitState // by commit, as the last run left them
+	changes       *change.Changes
+	unnamed       map[[2]change.ID]bool // the squashes that only heads and branches show, with what they contain
+	inputs        []digest              // by component
+
+	refolded []change.ID // the changes of the refolded commits, by number
+	working  []change.ID // those, and the changes of the components in redo, by number
+
+	// Of the changes in working.
+	homes      [][]component.Home        // by change
+	classes    map[int32]pathclass.Class // by path
+	categories []category.Category       // by change
+	fixes      []category.Symptom        // by change; "" for what is no fix
+
+	// These are set for the saves that follow dropsStage.
+	drops        map[change.ID]bool // the squashed drops
+	flippedDrops []change.ID        // not refolded, but a drop in only one of this run and the last
 
 	// The fields below hold nothing of a component that is not in redo.
-	redo     []*component.Component // those whose inputs differ from the last run's
-	releases *release.Releases
-	apis     []componentAPI
-	notes    []componentNotes
-	gaps     []gaps.InSibling
-	forks    []*fork
+	redo      []*component.Component               // those whose inputs differ from the last run's
+	changesOf map[*component.Component][]change.ID // earliest first
+	releases  *release.Releases
+	apis      []componentAPI
+	notes     []componentNotes
+	gaps      []gaps.InSibling
+	forks     []*fork
 }
 
 // Draw brings the stored conclusions up to date with a history, and returns the warnings that are new.
@@ -63,17 +80,19 @@ func Draw(tx *store.Tx, h *history.History, rules Rules, repos []*gitrepo.Repo) 
 	if h.Repos, err = facts.LoadRepos(tx); err != nil {
 		return nil, err
 	}
-	h.MarkReachable()
-	h.ParseMessages(rules.Parser)
-	if err := facts.SavePacked(tx, h, rules.Digest); err != nil {
+	if h.Outline(); h.Err() != nil {
+		return nil, h.Err()
+	}
+	if err := facts.SaveGraph(tx, h, rules.Digest); err != nil {
 		return nil, err
 	}
+	h.MarkReachable()
 	h.MarkUpstream()
 	c := &drawing{Rules: rules, tx: tx, h: h, contents: facts.NewContents(tx, repos)}
 	if err := c.begin(); err != nil {
 		return nil, err
 	}
-	if err := c.runAll(); err != nil {
+	if err := cmp.Or(c.runAll(), h.Err()); err != nil {
 		return nil, err
 	}
 	if err := c.finish(); err != nil {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 
 	"github.com/cespare/xxhash/v2"
+
+	"rocaudit/ingest/internal/history"
 )
 
 // digest stands for some values. Digests add up, so that of a set does not depend on its order.
@@ -29,6 +31,15 @@ func (h *hasher) flag(set bool) {
 	}
 }
 
+func (h *hasher) refs(refs []history.Ref) {
+	h.number(int64(len(refs)))
+	for _, ref := range refs {
+		h.text(ref.Name)
+		h.number(int64(ref.Commit))
+		h.number(ref.TaggedAt)
+	}
+}
+
 // value takes whatever a column can hold. A letter for the type keeps NULL, 0 and "" apart.
 func (h *hasher) value(value any) {
 	switch v := value.(type) {
@@ -37,6 +48,9 @@ func (h *hasher) value(value any) {
 	case int64:
 		h.data = append(h.data, 'i')
 		h.number(v)
+	case int:
+		h.data = append(h.data, 'i')
+		h.number(int64(v))
 	case bool:
 		h.data = append(h.data, 'i')
 		h.flag(v)

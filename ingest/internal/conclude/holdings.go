@@ -26,6 +26,25 @@ func (c *drawing) saveTrackedRefs() error {
 	})
 }
 
+// saveMonorepoTips gives each project the true end of its monorepo's mainlines. The rules read those at the last
+// commit that changed the project, and do not run for a project that has no news.
+func (c *drawing) saveMonorepoTips() error {
+	for _, each := range c.layout.Components {
+		if !each.IsMonorepo {
+			continue
+		}
+		for _, tip := range c.layout.Mainlines[each.Repo] {
+			err := c.tx.Exec(`UPDATE derived_tracked_refs SET commit_id = ?, dated_at = ?
+				WHERE (repo_id, kind, name) = (?, ?, ?)`, tip.Commit, facts.OrNull(c.h.Nodes[tip.Commit].CommittedAt),
+				c.h.Repos[each.Repo].ID, tracked.Mainline, tip.Short())
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 func (c *drawing) saveHoldings() error {
 	const columns = "change, component, first_position, last_position, evidence, reverted, listed, " +
 		"provisional, is_first"

@@ -1,17 +1,20 @@
 package conclude
 
 import (
-	"iter"
+	"cmp"
 	"slices"
 
 	"rocaudit/ingest/internal/change"
 	"rocaudit/ingest/internal/component"
+	"rocaudit/ingest/internal/history"
+	"rocaudit/ingest/internal/release/tracked"
 )
 
 // inputsStage lists in redo the components whose conclusions must be drawn again. The inputs of a component are:
 //
 //   - the rules and the list of repositories, a change of which has everything drawn afresh;
-//   - the refs of each repository that has commits of it, and of its upstream, and so all that they reach;
+//   - the refs of its own repositories and of its upstream, and so all that they reach;
+//   - the releases and release branches of each monorepo that has it, and its mainlines as far as they change it;
 //   - its changes, with their copies, and the changes that are tied to those by squashes, reverts and re-lands;
 //   - the inputs of its forks.
 var inputsStage = stage{draw: (*drawing).chooseComponents, saves: []step{(*drawing).saveInputs}}
@@ -42,64 +45,92 @@ func (c *drawing) saveInputs() error {
 // digestComponents returns the digests of the inputs, in the order of the layout's components.
 func (c *drawing) digestComponents() []digest {
 	indexes := map[*component.Component]int{}
-	digests := make([]digest, len(c.layout.Components))
 	for index, each := range c.layout.Components {
-		indexes[each], digests[index] = index, digestOfComponent(each)
+		indexes[each] = index
 	}
-	for where := range c.standings() {
-		digests[indexes[where.component]] += c.digestOfRefs(where.repo)
-	}
-	changes, forks := c.digestChanges(), newClusters(len(digests))
-	for _, id := range c.changes.All {
-		for i, home := range c.homes[id] {
-			digests[indexes[home.Component]] += changes[id]
-			for _, other := range c.homes[id][:i] {
-				if home.Commit == other.Commit && home.Folder == other.Folder {
-					forks.join(indexes[home.Component], indexes[other.Component])
-				}
+	digests := make([]digest, len(c.layout.Components))
+	changes, repos, forks := c.digestChanges(), c.digestRepos(), newClusters(len(digests))
+	for index, each := range c.layout.Components {
+		digests[index] = c.digestOfRefs(each, repos)
+		for _, commit := range each.Commits {
+			digests[index] += changes[c.changes.Of[commit]]
+			for _, other := range c.sharing(commit, each) {
+				forks.join(index, indexes[other])
 			}
 		}
 	}
 	return forks.share(digests)
 }
 
-// standing says that a repository is a component's own, or has commits of it.
-type standing struct {
-	component *component.Component
-	repo      int
-}
-
-func (c *drawing) standings() map[standing]bool {
-	found := map[standing]bool{}
-	for _, each := range c.layout.Components {
-		if each.Repo != component.NoRepo { // all its commits may be an upstream's
-			found[standing{each, each.Repo}] = true
+// sharing returns the other components that have a commit with the same paths.
+func (c *drawing) sharing(commit history.ID, own *component.Component) (others []*component.Component) {
+	all := c.layout.OfCommit[commit]
+	for _, in := range all {
+		isAlike := func(our component.CommitComponent) bool { return our.Component == own && our.Folder == in.Folder }
+		if in.Component != own && slices.ContainsFunc(all, isAlike) {
+			others = append(others, in.Component)
 		}
 	}
-	for _, components := range c.layout.OfCommit {
-		for _, in := range components {
-			found[standing{in.Component, in.Repo}] = true
-		}
-	}
-	return found
+	return others
 }
 
-func digestOfComponent(each *component.Component) digest {
+// repoDigests are of a repository's refs: of all, and of those that bear on every project of a monorepo.
+type repoDigests struct{ all, forProjects digest }
+
+func (c *drawing) digestRepos() []repoDigests {
+	var h hasher
+	digests := make([]repoDigests, len(c.h.Repos))
+	for index, repo := range c.h.Repos {
+		h.text(repo.Upstream.Head)
+		h.refs(slices.Concat(repo.Refs, repo.Upstream.Refs))
+		digests[index].all = h.sum()
+		for i, ref := range repo.Refs {
+			if kind := c.kinds[index][i]; kind == tracked.Release || kind == tracked.ReleaseBranch {
+				h.refs([]history.Ref{ref})
+			}
+		}
+		for _, id := range c.commitsByRepo[index] {
+			if c.h.Nodes[id].Subtree != "" { // it can tell a project's folder
+				h.number(int64(id))
+			}
+		}
+		digests[index].forProjects = h.sum()
+	}
+	return digests
+}
+
+func (c *drawing) digestOfRefs(each *component.Component, repos []repoDigests) digest {
 	var h hasher
 	h.text(each.Name)
 	h.flag(each.IsMonorepo)
-	return h.sum()
-}
-
-func (c *drawing) digestOfRefs(repo int) digest {
-	var h hasher
-	r := &c.h.Repos[repo]
-	h.number(r.ID)
-	h.text(r.Upstream.Head)
-	for _, ref := range slices.Concat(r.Refs, c.layout.Mainlines[repo], r.Upstream.Refs) {
-		h.text(ref.Name)
-		h.number(int64(ref.Commit))
-		h.number(ref.TaggedAt)
+	standsIn := each.Repos
+	if each.Repo != component.NoRepo { // all its commits may be an upstream's
+		standsIn = standsIn.With(each.Repo)
+	}
+	type mainline struct {
+		history.Ref
+		repo int
+	}
+	var mainlines []mainline
+	for repo := range standsIn.All() {
+		h.number(c.h.Repos[repo].ID)
+		if repo == each.Repo || slices.Contains(each.Predecessors, repo) {
+			h.number(int64(repos[repo].all))
+		} else {
+			h.number(int64(repos[repo].forProjects))
+		}
+		for _, ref := range c.layout.Mainlines[repo] {
+			mainlines = append(mainlines, mainline{ref, repo})
+		}
+	}
+	// Their positions go by their true dates, so the order is an input too, and so is a tie.
+	at := func(m mainline) int64 { return c.h.Nodes[m.Commit].CommittedAt }
+	slices.SortStableFunc(mainlines, func(a, b mainline) int { return cmp.Compare(at(a), at(b)) })
+	for i, m := range mainlines {
+		h.text(m.Name)
+		h.number(int64(m.repo))
+		h.number(int64(c.layout.TipFor(each, m.repo, m.Commit)))
+		h.flag(i > 0 && at(m) == at(mainlines[i-1]))
 	}
 	return h.sum()
 }
@@ -107,7 +138,19 @@ func (c *drawing) digestOfRefs(repo int) digest {
 // digestChanges returns a digest for each change, which covers all the changes that it is tied to.
 func (c *drawing) digestChanges() []digest {
 	var h hasher
-	digests, tied := make([]digest, len(c.h.Commits)), newClusters(len(c.h.Commits))
+	digests, tied := make([]digest, len(c.h.Nodes)), newClusters(len(c.h.Nodes))
+	for id, copies := range c.changes.Copies {
+		for _, commit := range copies {
+			h.number(int64(id))
+			h.number(int64(c.places[commit]))
+			digests[id] += h.sum()
+		}
+	}
+	for id, edit := range c.changes.Edits {
+		h.text(edit.Title)
+		h.text(edit.Category)
+		digests[id] += h.sum()
+	}
 	tie := func(how string, id change.ID, others ...change.ID) {
 		for _, other := range others {
 			h.text(how)
@@ -117,42 +160,14 @@ func (c *drawing) digestChanges() []digest {
 			tied.join(int(id), int(other))
 		}
 	}
-	for _, id := range c.changes.All {
-		digests[id] += c.digestOfChange(&h, id)
-		tie("contains", id, c.changes.Contains[id]...)
-		tie("re-lands", id, c.changes.Relands[id]...)
+	for id, contained := range c.changes.Contains {
+		tie("contains", id, contained...)
+	}
+	for id, originals := range c.changes.Relands {
+		tie("re-lands", id, originals...)
 	}
 	for _, revert := range c.changes.Reverts {
 		tie("reverts", revert.Change, revert.Reverted)
 	}
 	return tied.share(digests)
-}
-
-func (c *drawing) digestOfChange(h *hasher, id change.ID) digest {
-	h.text(string(c.categories[id]))
-	h.text(string(c.fixes[id]))
-	for _, commit := range c.changes.Copies[id] {
-		h.number(int64(commit))
-		h.text(string(c.changes.JoinedBy[commit]))
-		for _, in := range c.layout.OfCommit[commit] {
-			h.text(in.Component.Name)
-			h.number(int64(in.Repo))
-			h.text(in.Folder)
-			h.number(in.LandedAt)
-		}
-	}
-	return h.sum()
-}
-
-// homesToRedo yields each change once for each of its components that is in redo, in the order of their numbers.
-func (c *drawing) homesToRedo() iter.Seq2[change.ID, component.Home] {
-	return func(yield func(change.ID, component.Home) bool) {
-		for id, homes := range c.homes {
-			for _, home := range homes {
-				if slices.Contains(c.redo, home.Component) && !yield(change.ID(id), home) {
-					return
-				}
-			}
-		}
-	}
 }

@@ -12,9 +12,9 @@ import (
 var quotedIssuesStage = stage{saves: []step{(*drawing).saveQuotedIssues}}
 
 func (c *drawing) saveQuotedIssues() error {
-	return c.write("derived_quoted_issues", "change, number, repo, quoted_repo", func(add func(...any)) {
-		for id, copies := range c.changes.Copies {
-			for _, issue := range c.issuesQuotedBy(copies) {
+	return c.writeRefolded("derived_quoted_issues", "change, number, repo, quoted_repo", func(add func(...any)) {
+		for _, id := range c.refolded {
+			for _, issue := range c.issuesQuotedBy(c.changes.Copies[id]) {
 				add(int64(id), issue.Number, issue.CurrentRepo(), issue.Repo)
 			}
 		}
@@ -24,7 +24,7 @@ func (c *drawing) saveQuotedIssues() error {
 // issuesQuotedBy keeps the first spelling of each, since GitHub ignores letter case.
 func (c *drawing) issuesQuotedBy(copies []history.ID) (issues []message.Issue) {
 	for _, commit := range copies {
-		for _, issue := range c.h.Commits[commit].Message.Issues {
+		for _, issue := range c.h.Commit(commit).Message.Issues {
 			isSame := func(other message.Issue) bool {
 				return other.Number == issue.Number && strings.EqualFold(other.Repo, issue.Repo)
 			}

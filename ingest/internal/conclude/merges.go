@@ -14,17 +14,16 @@ func (c *drawing) saveNewMerges() error {
 	if err != nil {
 		return err
 	}
-	isStored := make([]bool, len(c.h.Commits))
+	isStored := make([]bool, len(c.h.Nodes))
 	for _, id := range stored {
 		isStored[id] = true
 	}
 	return c.tx.Insert("fact_merges", "merge_id, first_id, last_id", func(add func(...any)) {
-		for id := range c.h.Commits {
-			merge := &c.h.Commits[id]
+		for id, merge := range c.h.Nodes {
 			if !merge.IsMerge() || merge.Upstream || isStored[id] {
 				continue
 			}
-			for _, run := range runsOf(c.h.Only(history.ID(id), merge.Parents[0])) {
+			for _, run := range runsOf(c.h.Only(merge.ID, merge.Parents[0])) {
 				add(int64(id), int64(run.first), int64(run.last))
 			}
 		}

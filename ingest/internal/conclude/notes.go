@@ -9,6 +9,7 @@ import (
 	"rocaudit/ingest/internal/component"
 	"rocaudit/ingest/internal/gist"
 	"rocaudit/ingest/internal/history"
+	"rocaudit/ingest/internal/parallel"
 	"rocaudit/ingest/internal/pathclass"
 	"rocaudit/ingest/internal/supersede"
 )
@@ -41,16 +42,16 @@ type arrival struct {
 }
 
 func (c *drawing) drawNotes() error {
-	arrivals, folders := c.arrivals(), c.foldersByRepo()
+	arrivals := c.arrivals()
 	c.notes = make([]componentNotes, len(c.releases.Components))
-	inParallel(len(c.notes), func(i int) {
+	parallel.Each(len(c.notes), func(i int) {
 		each := c.releases.Components[i]
 		own := arrivals[each.Component]
 		c.notes[i] = componentNotes{
 			name:       each.Name,
 			superseded: supersede.Find(c.editsOf(own), c.contents.Marks),
 			gists:      c.gistsOf(own),
-			changelog:  c.followChangelog(own, each.Refs, folders[each.Component]),
+			changelog:  c.followChangelog(own, each.Refs, each.Component.Folders),
 		}
 	})
 	return nil
@@ -64,7 +65,7 @@ func (c *drawing) arrivals() map[*component.Component][]arrival {
 			arrivals[home.Component] = append(arrivals[home.Component], arrival{id, home})
 		}
 	}
-	at := func(a arrival) int64 { return cmp.Or(a.LandedAt, c.h.Commits[a.Commit].CommittedAt) }
+	at := func(a arrival) int64 { return cmp.Or(a.LandedAt, c.h.Nodes[a.Commit].CommittedAt) }
 	for _, list := range arrivals {
 		slices.SortFunc(list, func(a, b arrival) int {
 			if order := cmp.Compare(at(a), at(b)); order != 0 {
@@ -79,12 +80,12 @@ func (c *drawing) arrivals() map[*component.Component][]arrival {
 
 // filesOf returns those files of a change that are its component's, and of one of some classes.
 func (c *drawing) filesOf(a arrival, takes func(pathclass.Class) bool) (files []history.File) {
-	for _, file := range c.h.Commits[a.Commit].Files {
+	for _, file := range c.h.Commit(a.Commit).Files {
 		isOthers := func(other component.CommitComponent) bool {
 			return len(other.Folder) > len(a.Folder) && strings.HasPrefix(file.Path.Name, other.Folder) &&
 				other.Repo == a.Repo
 		}
-		if takes(c.classes[file.Path.ID]) && strings.HasPrefix(file.Path.Name, a.Folder) &&
+		if takes(c.classOf(file)) && strings.HasPrefix(file.Path.Name, a.Folder) &&
 			!slices.ContainsFunc(c.layout.OfCommit[a.Commit], isOthers) {
 			files = append(files, file)
 		}
@@ -116,7 +117,7 @@ func (c *drawing) editsOf(arrivals []arrival) (edits []supersede.Change) {
 func (c *drawing) gistsOf(arrivals []arrival) map[change.ID][]string {
 	gists := map[change.ID][]string{}
 	for _, a := range arrivals {
-		if original := &c.h.Commits[a.change]; c.categories[a.change].IsForUsers() && c.override(a.change).Title == "" {
+		if original := c.h.Commit(a.change); c.categories[a.change].IsForUsers() && c.override(a.change).Title == "" {
 			if lines := gist.Of(c.Parser, original.Message.Title, original.Text); len(lines) > 0 {
 				gists[a.change] = lines
 			}

@@ -1,12 +1,13 @@
 package conclude
 
 import (
+	"slices"
+
 	"rocaudit/ingest/internal/facts"
-	"rocaudit/ingest/internal/history"
 	"rocaudit/ingest/internal/person"
 )
 
-// peopleStage joins identities into people, and credits them with changes.
+// peopleStage joins identities into people.
 var peopleStage = stage{
 	draw: (*drawing).findPeople,
 	saves: []step{
@@ -14,10 +15,11 @@ var peopleStage = stage{
 		(*drawing).saveIdentities,
 		(*drawing).savePlaceholders,
 		(*drawing).saveSuggestions,
-		(*drawing).saveCredits,
-		(*drawing).saveCommitters,
 	},
 }
+
+// creditsStage credits people with changes.
+var creditsStage = stage{saves: []step{(*drawing).saveCredits, (*drawing).saveCommitters}}
 
 func (c *drawing) findPeople() error {
 	logins := map[string]string{}
@@ -72,9 +74,8 @@ func (c *drawing) saveSuggestions() error {
 }
 
 func (c *drawing) saveCredits() error {
-	changes := c.changesInKeyOrder()
-	return c.write("derived_credits", "change, role, person_key, org", func(add func(...any)) {
-		for _, id := range changes {
+	return c.writeRefolded("derived_credits", "change, role, person_key, org", func(add func(...any)) {
+		for _, id := range c.refolded {
 			for _, credit := range c.people.Credits(id, c.changes.Copies[id]) {
 				add(int64(id), string(credit.Role), credit.Person.Key, facts.OrNull(credit.Org))
 			}
@@ -83,9 +84,10 @@ func (c *drawing) saveCredits() error {
 }
 
 func (c *drawing) saveImports() error {
-	return c.write("derived_imports", "change", func(add func(...any)) {
-		for _, id := range c.changes.All {
-			if c.drops[id] || person.IsImport(&c.h.Commits[id]) {
+	commits := slices.Concat(c.changes.Refolded, c.flippedDrops)
+	return writeSome(c, "derived_imports", "change", commits, func(add func(...any)) {
+		for _, id := range slices.Concat(c.refolded, c.flippedDrops) {
+			if c.drops[id] || person.IsImport(c.h.Commit(id)) {
 				add(int64(id))
 			}
 		}
@@ -94,11 +96,11 @@ func (c *drawing) saveImports() error {
 
 // saveCommitters goes by the copy that landed first. Who picked it for a release branch did other work.
 func (c *drawing) saveCommitters() error {
-	return c.write("derived_committers", "change, component, person_key", func(add func(...any)) {
-		for id, homes := range c.homes {
-			for _, home := range homes {
+	return c.writeRefolded("derived_committers", "change, component, person_key", func(add func(...any)) {
+		for _, id := range c.refolded {
+			for _, home := range c.homes[id] {
 				committer := c.people.Committer(home.Commit)
-				if committer != nil && committer != c.people.Author(history.ID(id)) {
+				if committer != nil && committer != c.people.Author(id) {
 					add(int64(id), home.Component.Name, committer.Key)
 				}
 			}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"rocaudit/ingest/internal/change"
 	"rocaudit/ingest/internal/component"
 	"rocaudit/ingest/internal/facts"
 	"rocaudit/ingest/internal/history"
@@ -13,9 +14,12 @@ import (
 	"rocaudit/store"
 )
 
-// pullHeadsStage adds to the changes the squashes and the co-authors that only heads and branches show.
+// pullHeadsStage finds the squashes and the co-authors that only heads and branches show.
 // It reads files, so it keeps each repository's result for as long as that one's inputs stay the same.
-var pullHeadsStage = stage{draw: (*drawing).followPulls, saves: []step{(*drawing).saveSquashes}}
+var pullHeadsStage = stage{draw: (*drawing).followPulls}
+
+// pullSquashesStage adds those squashes to the changes.
+var pullSquashesStage = stage{draw: (*drawing).addSquashed, saves: []step{(*drawing).saveSquashes}}
 
 func (c *drawing) followPulls() error {
 	if c.afresh {
@@ -25,12 +29,12 @@ func (c *drawing) followPulls() error {
 			return err
 		}
 	}
-	for index, commits := range c.h.CommitsByRepo() {
+	for index, commits := range c.commitsByRepo {
 		if err := c.updatePulls(index, commits); err != nil {
 			return err
 		}
 	}
-	return cmp.Or(c.addSquashed(), c.addCoAuthors())
+	return c.addCoAuthors()
 }
 
 func (c *drawing) updatePulls(index int, commits []history.ID) (err error) {
@@ -54,8 +58,8 @@ func (c *drawing) updatePulls(index int, commits []history.ID) (err error) {
 		return err
 	}
 	repo.LandedAt = c.layout.Landings(index)
-	for _, ref := range c.h.Repos[index].Refs {
-		if c.kindOf(index, ref) == tracked.Branch {
+	for i, ref := range c.h.Repos[index].Refs {
+		if c.kinds[index][i] == tracked.Branch {
 			repo.Branches = append(repo.Branches, ref.Commit)
 		}
 	}
@@ -64,14 +68,16 @@ func (c *drawing) updatePulls(index int, commits []history.ID) (err error) {
 
 func (c *drawing) digestOfPulls(repo pull.Repo) digest {
 	var h hasher
-	sum := c.digestOfRefs(repo.Index)
+	h.refs(c.h.Repos[repo.Index].Refs)
+	h.refs(c.layout.Mainlines[repo.Index])
+	sum := h.sum()
 	for number, merged := range repo.Merged {
 		h.number(int64(number))
 		h.number(int64(merged))
 		sum += h.sum()
 	}
 	for _, id := range repo.Commits {
-		if c.h.Commits[id].Upstream {
+		if c.h.Nodes[id].Upstream {
 			sum += digest(id)
 		}
 	}
@@ -101,26 +107,27 @@ func (c *drawing) addSquashed() error {
 	all, err := store.Select(c.tx, func(s *pull.Squashed) []any { return []any{&s.Squash, &s.Commit} },
 		`SELECT squash_id, commit_id FROM derived_pull_squashes`)
 	contains := c.changes.Contains
-	hasLanded := func(home component.Home) bool { return home.LandedAt != 0 }
-	grown := map[history.ID]bool{}
+	c.unnamed = map[[2]change.ID]bool{}
 	for _, s := range all {
 		squash, taken := c.changes.Of[s.Squash], c.changes.Of[s.Commit]
-		if squash != taken && !slices.ContainsFunc(c.homes[taken], hasLanded) && c.shareComponent(squash, taken) {
-			contains[squash], grown[squash] = append(contains[squash], taken), true
+		if squash != taken && !slices.Contains(contains[squash], taken) && c.canTakeIn(squash, taken) {
+			contains[squash], c.unnamed[[2]change.ID{squash, taken}] = append(contains[squash], taken), true
 		}
 	}
-	for squash := range grown {
-		slices.SortFunc(contains[squash], c.h.Earlier)
-		contains[squash] = slices.Compact(contains[squash])
+	for _, contained := range contains {
+		slices.SortFunc(contained, c.h.Earlier)
 	}
 	return err
 }
 
-// shareComponent is false where a monorepo's pull request carried another project's history along.
-func (c *drawing) shareComponent(a, b history.ID) bool {
-	return slices.ContainsFunc(c.homes[a], func(x component.Home) bool {
-		return slices.ContainsFunc(c.homes[b], func(y component.Home) bool { return x.Component == y.Component })
-	})
+// canTakeIn is also false where a monorepo's pull request carried another project's history along.
+func (c *drawing) canTakeIn(squash, taken change.ID) bool {
+	ours, theirs := c.layout.Homes(c.changes.Copies[squash]), c.layout.Homes(c.changes.Copies[taken])
+	hasLanded := func(home component.Home) bool { return home.LandedAt != 0 }
+	isOurs := func(home component.Home) bool {
+		return slices.ContainsFunc(ours, func(our component.Home) bool { return our.Component == home.Component })
+	}
+	return !slices.ContainsFunc(theirs, hasLanded) && slices.ContainsFunc(theirs, isOurs)
 }
 
 // addCoAuthors credits the author of a pull request as a Co-authored-by line would.
@@ -128,9 +135,8 @@ func (c *drawing) addCoAuthors() error {
 	var commit history.ID
 	var author message.Identity
 	return c.tx.Each([]any{&commit, &author.Name, &author.Email}, func() {
-		landed := &c.h.Commits[commit]
-		if m := &landed.Message; author != landed.Author && !slices.Contains(m.CoAuthors, author) {
-			m.CoAuthors = append(m.CoAuthors, author)
+		if o := c.h.Nodes[commit].Outline; author != o.Author && !slices.Contains(o.CoAuthors, author) {
+			o.CoAuthors = append(slices.Clip(o.CoAuthors), author)
 		}
 	}, `SELECT commit_id, author_name, author_email
 		FROM derived_pull_landings JOIN fact_pull_heads USING (repo_id, number)

@@ -23,7 +23,7 @@ func (c *drawing) savePulls() error {
 	}
 	return c.write("derived_pulls", "repo_id, number, change", func(add func(...any)) {
 		for _, pull := range pulls {
-			if !c.h.Commits[pull.commit].Reachable {
+			if !c.h.Nodes[pull.commit].Reachable {
 				continue
 			}
 			var changes []history.ID

@@ -11,6 +11,7 @@ var releasesStage = stage{
 	saves: []step{
 		(*drawing).saveChangeComponents,
 		(*drawing).saveTrackedRefs,
+		(*drawing).saveMonorepoTips,
 		(*drawing).saveHoldings,
 		(*drawing).saveGaps,
 	},
@@ -19,7 +20,7 @@ var releasesStage = stage{
 func (c *drawing) findReleases() error {
 	c.releases = release.Find(release.Input{
 		History: c.h, Contents: c.contents, Changes: c.changes, Layout: c.layout, Names: c.Names,
-		Homes: c.homes, Categories: c.categories, Fixes: c.fixes,
+		ChangesOf: c.changesOf, Homes: c.homes, Categories: c.categories, Fixes: c.fixes,
 	}, c.redo)
 	return nil
 }
@@ -30,7 +31,7 @@ func (c *drawing) saveChangeComponents() error {
 	return c.writeComponents("derived_change_components", columns, func(add func(...any)) {
 		for id, home := range c.homesToRedo() {
 			status := c.releases.Status(id, home.Component)
-			added, deleted, known := c.h.Commits[home.Commit].Lines(home.Folder)
+			added, deleted, known := c.h.Commit(home.Commit).Lines(home.Folder)
 			add(int64(id), home.Component.Name, int64(home.Commit), c.h.Repos[home.Repo].ID, home.Folder,
 				facts.OrNull(home.LandedAt), string(status.Stage), status.Undone, string(status.State),
 				facts.OrNull(status.FirstRelease), status.OrEarlier, facts.OrNull(string(status.Evidence)),

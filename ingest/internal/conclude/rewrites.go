@@ -77,7 +77,7 @@ func (c *drawing) lostCommits(r rewrite) []history.ID {
 	if r.ref.Commit != 0 {
 		return c.h.Only(r.old, r.ref.Commit)
 	}
-	return slices.DeleteFunc(c.h.Only(r.old), func(id history.ID) bool { return c.h.Commits[id].Reachable })
+	return slices.DeleteFunc(c.h.Only(r.old), func(id history.ID) bool { return c.h.Nodes[id].Reachable })
 }
 
 // hasCopy reports whether the history of tip has another copy of a commit's change.

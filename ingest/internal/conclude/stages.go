@@ -17,20 +17,30 @@ type stage struct {
 	saves []step
 }
 
-// wholeStages see all of history, in every sync that has news, and store their rows with write.
-// So they must be cheap: a pass over the commits, with no file read.
-var wholeStages = []stage{
+// graphStages see all commits in every sync that has news, and store their rows with write. So they must be cheap:
+// a pass over the nodes and their outlines, which loads no commit that is no news.
+var graphStages = []stage{
 	layoutStage,
 	branchesStage,
-	changesStage,
 	pullHeadsStage,
-	pathClassesStage,
-	categoriesStage,
 	peopleStage,
+	mergesStage,
+}
+
+// changeStages fold the dirty commits again, with whatever those bear on. They store the rows of those commits and
+// their changes with writeRefolded.
+var changeStages = []stage{
+	changesStage,
+	pullSquashesStage,
+	placesStage,
 	pullsStage,
 	quotedIssuesStage,
-	mergesStage,
 	rewritesStage,
+	inputsStage,
+	homesStage,
+	creditsStage,
+	pathClassesStage,
+	categoriesStage,
 }
 
 // componentStages work on the components in drawing.redo alone, and store their rows with writeComponents.
@@ -38,9 +48,14 @@ var wholeStages = []stage{
 var componentStages = []stage{
 	releasesStage,
 	together(siblingsStage, upstreamStage, notesStage),
+	dropsStage,
+	changeRowsStage,
+	apiStage, // it takes the longest and no other needs it, so all else is saved while it runs
 }
 
-// together draws stages at the same time. None may use another's result.
+var stages = slices.Concat(graphStages, changeStages, componentStages)
+
+// together draws stages at the same time. Each must have a draw, and none may use another's result.
 func together(all ...stage) stage {
 	joined := stage{draw: func(c *drawing) error {
 		var group errgroup.Group
@@ -54,7 +69,3 @@ func together(all ...stage) stage {
 	}
 	return joined
 }
-
-// apiStage works on components too. It takes the longest and no other needs it, so all else is saved while it runs.
-var stages = slices.Concat(wholeStages, []stage{inputsStage}, componentStages,
-	[]stage{dropsStage, changeRowsStage, apiStage})

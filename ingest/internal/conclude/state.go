@@ -46,7 +46,7 @@ func (c *drawing) begin() error {
 		return err
 	}
 	c.afresh = true
-	return c.tx.Exec(`DELETE FROM meta_blocks; DELETE FROM meta_overlaps; DELETE FROM fact_missing`)
+	return c.tx.Exec(`DELETE FROM meta_blocks; DELETE FROM fact_missing`)
 }
 
 func (c *drawing) finish() error {

@@ -49,17 +49,15 @@ func (c *drawing) findFork(component *release.Component) *fork {
 		History: c.h, Parser: c.Parser, Classifier: c.Classifier, Refs: component.Refs,
 		Upstream: c.h.Repos[component.Repo].Upstream, LandedAt: c.layout.Landings(component.Repo),
 	}
-	for _, id := range c.changes.All {
-		if status, isOwn := component.Statuses[id]; isOwn {
-			own := upstream.Change{ID: id, Copies: c.changes.Copies[id], InEffect: status.InEffect}
-			in.Changes = append(in.Changes, own)
-		}
+	for _, id := range c.changesOf[component.Component] {
+		own := upstream.Change{ID: id, Copies: c.changes.Copies[id], InEffect: component.Statuses[id].InEffect}
+		in.Changes = append(in.Changes, own)
 	}
 	f := &fork{Fork: upstream.Find(in), component: component, counts: map[history.Set]int{}}
 	sets := map[history.Set]bool{}
 	for _, commit := range f.Commits {
 		sets[commit.Merged], sets[commit.InEffect] = true, true
-		if !c.h.Commits[commit.ID].IsMerge() {
+		if !c.h.Nodes[commit.ID].IsMerge() {
 			f.counts[commit.Merged]++
 		}
 	}
@@ -72,7 +70,7 @@ func (c *drawing) saveUpstreamCommits() error {
 	return c.writeComponents("derived_upstream_commits", columns, func(add func(...any)) {
 		for _, f := range c.forks {
 			for _, each := range f.Commits {
-				add(int64(each.ID), f.component.Name, c.h.Commits[each.ID].IsMerge(), facts.OrNull(each.LandedAt),
+				add(int64(each.ID), f.component.Name, c.h.Nodes[each.ID].IsMerge(), facts.OrNull(each.LandedAt),
 					f.numberOf(each.Merged), f.numberOf(each.InEffect))
 			}
 		}

@@ -15,8 +15,12 @@ func (c *drawing) saveWarnings() (fresh []string, err error) {
 	if err != nil {
 		return nil, err
 	}
+	folding, err := store.Column[string](c.tx, `SELECT warning FROM meta_folding_warnings`)
+	if err != nil {
+		return nil, err
+	}
 	warnings := slices.Concat(unread, c.unknownCounts(), c.Names.IdlePatterns(c.h.Repos),
-		c.layout.Warnings, c.changes.Warnings, c.people.Warnings)
+		c.layout.Warnings, folding, c.people.Warnings)
 	slices.Sort(warnings)
 	warnings = slices.Compact(warnings)
 	given, err := store.Column[string](c.tx, `SELECT warning FROM derived_warnings`)
@@ -33,22 +37,16 @@ func (c *drawing) saveWarnings() (fresh []string, err error) {
 
 // unknownCounts gives one warning for each repository and each reason why lines could not be counted.
 func (c *drawing) unknownCounts() []string {
-	hasDiff := func(kind history.DiffKind) func(*history.Commit) bool {
-		return func(commit *history.Commit) bool {
-			return slices.ContainsFunc(commit.Files, func(f history.File) bool { return f.Diff.Kind == kind })
-		}
-	}
-	isOversized := func(commit *history.Commit) bool { return commit.Oversized }
 	return slices.Concat(
-		c.warnOfCounts(hasDiff(history.Missing), "files that the repository lacks, as a partial clone does"),
-		c.warnOfCounts(hasDiff(history.Oversized), "files too large to compare"),
-		c.warnOfCounts(isOversized, fmt.Sprintf("more than %d files", gitrepo.MaxFiles)))
+		c.warnOfCounts(history.MissingFile, "files that the repository lacks, as a partial clone does"),
+		c.warnOfCounts(history.OversizedFile, "files too large to compare"),
+		c.warnOfCounts(history.TooManyFiles, fmt.Sprintf("more than %d files", gitrepo.MaxFiles)))
 }
 
-func (c *drawing) warnOfCounts(applies func(*history.Commit) bool, reason string) (warnings []string) {
+func (c *drawing) warnOfCounts(why history.Uncounted, reason string) (warnings []string) {
 	counts := make([]int, len(c.h.Repos))
-	for id := range c.h.Commits {
-		if commit := &c.h.Commits[id]; applies(commit) {
+	for _, commit := range c.h.Nodes {
+		if commit.Outline.Uncounted&why != 0 {
 			for repo := range commit.Repos.All() {
 				counts[repo]++
 			}

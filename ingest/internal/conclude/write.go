@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rocaudit/ingest/internal/component"
+	"rocaudit/store"
 )
 
 // rows passes each row of a table to add. It may be called more than once, and gives the same rows each time.
@@ -14,6 +15,24 @@ type rows func(add func(values ...any))
 // write makes a table hold these rows. The first of the columns should lead the table's primary key.
 func (c *drawing) write(name, columns string, fill rows) error {
 	return c.writeBlocks(newTable(name, columns), fill)
+}
+
+// writeRefolded replaces the rows of the refolded commits, or of their changes. The first column must be their id.
+func (c *drawing) writeRefolded(name, columns string, fill rows) error {
+	return writeSome(c, name, columns, c.changes.Refolded, fill)
+}
+
+// writeSome replaces the rows whose first column has one of some ids, or all rows if all commits were refolded.
+func writeSome[ID ~int32](c *drawing, name, columns string, ids []ID, fill rows) error {
+	if c.foldsAll() {
+		return c.tx.Replace(name, columns, fill)
+	}
+	first, _, _ := strings.Cut(columns, ",")
+	err := c.tx.Exec("DELETE FROM "+name+" WHERE "+first+" IN (SELECT value FROM json_each(?))", store.JSONList(ids))
+	if err != nil {
+		return err
+	}
+	return c.tx.Insert(name, columns, fill)
 }
 
 // writeComponents replaces the rows of the components in redo. The table must have a column named component.

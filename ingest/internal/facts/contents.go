@@ -13,24 +13,19 @@ import (
 // Contents answers from the database, and stores what it has to read from git, so that conclusions can be drawn
 // again without the repositories. What it cannot read it records as missing. It is safe for concurrent use.
 type Contents struct {
-	tx       *store.Tx
-	readers  sync.Pool
-	diffs    MarkReader
-	marks    memo[int32, fingerprint.Mark]
-	lines    memo[history.OID, fingerprint.Mark]
-	trees    memo[history.OID, history.Entry]
-	overlaps func() map[int64]history.Overlap // as they were stored at the first call
+	tx      *store.Tx
+	readers sync.Pool
+	diffs   MarkReader
+	marks   memo[int32, fingerprint.Mark]
+	lines   memo[history.OID, fingerprint.Mark]
+	trees   memo[history.OID, history.Entry]
 }
 
 // NewContents returns contents that fall back on whichever repositories are at hand. If the database
 // fails, its answers are wrong, and the transaction refuses all that follows.
 func NewContents(tx *store.Tx, repos []*gitrepo.Repo) *Contents {
 	reader := gitrepo.NewReader(repos...)
-	return &Contents{
-		tx:       tx,
-		readers:  sync.Pool{New: func() any { return reader.Fork() }},
-		overlaps: sync.OnceValue(func() map[int64]history.Overlap { return loadOverlaps(tx) }),
-	}
+	return &Contents{tx: tx, readers: sync.Pool{New: func() any { return reader.Fork() }}}
 }
 
 // Marks returns a diff's hunk fingerprints.

@@ -1,7 +1,6 @@
 package facts
 
 import (
-	"database/sql"
 	"errors"
 	"slices"
 
@@ -13,15 +12,8 @@ import (
 
 // CanMendDiffs reports whether a reader has both blobs of a diff that was left out for want of one.
 func CanMendDiffs(tx *store.Tx, reader *gitrepo.Reader) (bool, error) {
-	var pairs []history.Pair
-	var before, after sql.RawBytes
-	err := tx.Each([]any{&before, &after}, func() {
-		var pair history.Pair
-		copy(pair.Old[:], before)
-		copy(pair.New[:], after)
-		pairs = append(pairs, pair)
-	}, `SELECT old_blob, new_blob FROM fact_diffs WHERE kind = 'missing'`)
-	return slices.ContainsFunc(pairs, func(pair history.Pair) bool { return scan.Readable(reader, pair) }), err
+	diffs, err := loadDiffs(tx, missingDiffs)
+	return slices.ContainsFunc(diffs, func(diff *history.Diff) bool { return scan.Readable(reader, diff.Pair) }), err
 }
 
 // CanReadMissing reports whether a reader has a tree or a blob that the conclusions had to do without.

@@ -2,130 +2,87 @@ package facts
 
 import (
 	"encoding/binary"
-	"reflect"
-	"strings"
+	"encoding/hex"
+
+	"rocaudit/ingest/internal/history"
+	"rocaudit/ingest/internal/message"
 )
 
-// packer writes a parsed message field by field, whatever its fields are. Most of its strings are parts of the
-// commit's text, and are written as where they stand there, which a general encoding could not do.
+// packer writes nodes field by field. A general encoding would take twice the room, and several times as long to read.
 type packer struct {
-	data        []byte
-	text        string
-	lastLiteral string
+	data  []byte
+	words map[string]int // numbered as they first came
 }
 
-// A string is its length and, unless that is 0, one of these.
-const (
-	literal  = iota // its bytes follow
-	repeated        // it is the last literal again
-	inText          // and above: it stands in the text, this far from the start
-)
+func packNodes(nodes []*history.Node) []byte {
+	p := &packer{words: map[string]int{}}
+	for _, n := range nodes {
+		p.sha(n.SHA)
+		packList(p, n.Parents, func(parent history.ID) { p.number(int64(n.ID - parent)) })
+		p.number(n.CommittedAt)
+		p.number(n.CommittedAt - n.AuthoredAt)
+		p.word(n.Subtree)
+		if p.flag(n.Undiffed); !n.Undiffed {
+			p.outline(n.Outline)
+		}
+	}
+	return p.data
+}
 
-func (p *packer) number(n int) { p.data = binary.AppendUvarint(p.data, uint64(n)) }
+func (p *packer) outline(o *history.Outline) {
+	p.word(o.Origin.Repo)
+	p.sha(o.Origin.SHA)
+	p.flag(o.Origin.PushedBack)
+	p.identity(o.Author)
+	p.identity(o.Committer)
+	packList(p, o.CoAuthors, p.identity)
+	packList(p, o.Reviewers, p.identity)
+	p.word(o.PerforceUser)
+	p.flag(o.NamesVersion)
+	packList(p, o.Folders, p.word)
+	packList(p, o.LeftFolders, p.word)
+	p.number(int64(o.Uncounted))
+}
 
-func (p *packer) value(v reflect.Value) {
-	switch v.Kind() {
-	case reflect.String:
-		p.string(v.String())
-	case reflect.Bool:
-		if v.Bool() {
-			p.number(1)
-		} else {
-			p.number(0)
-		}
-	case reflect.Slice:
-		p.number(v.Len())
-		for i := range v.Len() {
-			p.value(v.Index(i))
-		}
-	case reflect.Struct:
-		for i := range v.NumField() {
-			p.value(v.Field(i))
-		}
-	default:
-		p.number(int(v.Int()))
+func (p *packer) number(n int64) { p.data = binary.AppendVarint(p.data, n) }
+
+func (p *packer) flag(set bool) {
+	if set {
+		p.number(1)
+	} else {
+		p.number(0)
 	}
 }
 
-func (p *packer) string(s string) {
-	if p.number(len(s)); s == "" {
+// word gives a text's number, and the first time the text too.
+func (p *packer) word(text string) {
+	number, known := p.words[text]
+	if known {
+		p.number(int64(number))
 		return
 	}
-	if start := strings.Index(p.text, s); start >= 0 {
-		p.number(inText + start)
-	} else if s == p.lastLiteral {
-		p.number(repeated)
-	} else {
-		p.number(literal)
-		p.data, p.lastLiteral = append(p.data, s...), s
-	}
+	p.number(int64(len(p.words)))
+	p.number(int64(len(text)))
+	p.words[text], p.data = len(p.words), append(p.data, text...)
 }
 
-// unpacker reads what a packer wrote. From anything else it gives zero values, and sets damaged.
-type unpacker struct {
-	data        []byte
-	text        string
-	lastLiteral string
-	damaged     bool
+// sha takes any number of digits, since a marker may abbreviate.
+func (p *packer) sha(digits string) {
+	p.number(int64(len(digits)))
+	if len(digits)%2 == 1 {
+		digits += "0"
+	}
+	p.data, _ = hex.AppendDecode(p.data, []byte(digits)) // git and the parser let no other through
 }
 
-func (u *unpacker) number() uint64 {
-	n, size := binary.Uvarint(u.data)
-	if size <= 0 {
-		u.damaged = true
-		return 0
-	}
-	u.data = u.data[size:]
-	return n
+func (p *packer) identity(id message.Identity) {
+	p.word(id.Name)
+	p.word(id.Email)
 }
 
-func (u *unpacker) below(bound int) int {
-	if n := u.number(); n < uint64(bound) {
-		return int(n)
+func packList[Item any](p *packer, items []Item, pack func(Item)) {
+	p.number(int64(len(items)))
+	for _, item := range items {
+		pack(item)
 	}
-	u.damaged = true
-	return 0
-}
-
-// count reads the length of a list, each of whose items takes a byte at least.
-func (u *unpacker) count() int { return u.below(len(u.data)) }
-
-func (u *unpacker) value(v reflect.Value) {
-	switch v.Kind() {
-	case reflect.String:
-		v.SetString(u.string())
-	case reflect.Bool:
-		v.SetBool(u.number() != 0)
-	case reflect.Slice:
-		count := u.count()
-		v.Grow(count)
-		v.SetLen(count)
-		for i := range count {
-			u.value(v.Index(i))
-		}
-	case reflect.Struct:
-		for i := range v.NumField() {
-			u.value(v.Field(i))
-		}
-	default:
-		v.SetInt(int64(u.number()))
-	}
-}
-
-func (u *unpacker) string() string {
-	length := u.below(len(u.text) + len(u.data) + len(u.lastLiteral) + 1)
-	if length == 0 {
-		return ""
-	}
-	switch where := u.below(inText + len(u.text)); {
-	case where == repeated:
-		return u.lastLiteral
-	case where == literal && length <= len(u.data):
-		u.lastLiteral, u.data = string(u.data[:length]), u.data[length:]
-		return u.lastLiteral
-	case where >= inText && where-inText+length <= len(u.text):
-		return u.text[where-inText:][:length]
-	}
-	u.damaged = true
-	return ""
 }

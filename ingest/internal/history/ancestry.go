@@ -1,49 +1,50 @@
 package history
 
 import (
-	"maps"
 	"slices"
+	"sync"
 )
 
-// Ancestry is Reach for tips that lead to a small part of the history: it costs only what they reach.
-// It returns, for each such commit, the indexes of the tips that have it in their history. A tip of 0 is none.
-func (h *History) Ancestry(tips []ID) map[ID]Set {
-	sets := map[ID]Set{}
-	for stack := slices.Clone(tips); len(stack) > 0; {
-		id := stack[len(stack)-1]
-		stack = stack[:len(stack)-1]
-		if _, seen := sets[id]; !seen {
-			sets[id] = ""
-			stack = append(stack, h.Commits[id].Parents...)
-		}
+// Ancestry says which of some tips have each commit in their history. Unlike the result of Reach, it takes memory
+// only for the commits that they reach. Its zero value has none.
+type Ancestry struct {
+	ids  []ID // rising
+	sets []Set
+}
+
+// Of returns the indexes of the tips that reach a commit.
+func (a Ancestry) Of(id ID) Set {
+	if i, found := slices.BinarySearch(a.ids, id); found {
+		return a.sets[i]
 	}
+	return ""
+}
+
+// emptySets holds lists with an empty set for each commit.
+var emptySets = sync.Pool{New: func() any { return new([]Set) }}
+
+// Ancestry walks from some tips. A tip of 0 is none.
+func (h *History) Ancestry(tips []ID) (a Ancestry) {
+	borrowed := emptySets.Get().(*[]Set)
+	defer emptySets.Put(borrowed)
+	if len(*borrowed) < len(h.Nodes) {
+		*borrowed = make([]Set, len(h.Nodes))
+	}
+	sets := *borrowed
 	for index, tip := range tips {
-		sets[tip] = sets[tip].Union(SetOf(index))
+		sets[tip] = sets[tip].With(index)
 	}
-	delete(sets, 0)
-	for _, id := range slices.Backward(slices.Sorted(maps.Keys(sets))) { // children before their parents
-		for _, parent := range h.Commits[id].Parents {
+	for id := len(h.Nodes) - 1; id > 0; id-- { // children before their parents
+		if sets[id] == "" {
+			continue
+		}
+		for _, parent := range h.Nodes[id].Parents {
 			sets[parent] = sets[parent].Union(sets[id])
 		}
+		a.ids, a.sets, sets[id] = append(a.ids, ID(id)), append(a.sets, sets[id]), ""
 	}
-	return sets
-}
-
-// With returns the set with one more member.
-func (s Set) With(n int) Set { return s.Union(SetOf(n)) }
-
-// First returns the lowest member, if there is any.
-func (s Set) First() (n int, ok bool) {
-	for n := range s.All() {
-		return n, true
-	}
-	return 0, false
-}
-
-// Last returns the highest member, if there is any.
-func (s Set) Last() (n int, ok bool) {
-	for member := range s.All() {
-		n, ok = member, true
-	}
-	return n, ok
+	sets[0] = ""
+	slices.Reverse(a.ids)
+	slices.Reverse(a.sets)
+	return a
 }

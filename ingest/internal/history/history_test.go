@@ -8,11 +8,20 @@ import (
 
 // graph takes the parents of commits 1, 2 and so on.
 func graph(parents ...[]ID) *History {
-	h := &History{Commits: make([]Commit, 1)}
+	h := New(nil, nil, nil)
 	for _, each := range parents {
-		h.Commits = append(h.Commits, Commit{Parents: each})
+		add(h, each...)
 	}
 	return h
+}
+
+func add(h *History, parents ...ID) { h.Add(&Commit{Node: &Node{Parents: parents}}) }
+
+func parentsIn(h *History) (all [][]ID) {
+	for _, n := range h.Nodes {
+		all = append(all, n.Parents)
+	}
+	return all
 }
 
 func TestAMergeStandsForWhatItBroughtIn(t *testing.T) {
@@ -39,25 +48,25 @@ func TestWalksAgreeWithPlainRecursionOnRandomGraphs(t *testing.T) {
 		h, tips := graph(nil), [][]ID{nil, {1}}
 		for id := ID(2); id < 20; id++ {
 			parents := []ID{1 + ID(random.IntN(int(id-1))), id - 1}
-			h.Commits = append(h.Commits, Commit{Parents: parents[:random.IntN(3)]})
+			add(h, parents[:random.IntN(3)]...)
 			h.Depth(id) // a sync walks while the history grows
 			tips = append(tips, []ID{id})
 		}
 		var reaches func(tip, id ID) bool
 		reaches = func(tip, id ID) bool {
 			leadsThere := func(parent ID) bool { return reaches(parent, id) }
-			return tip == id || slices.ContainsFunc(h.Commits[tip].Parents, leadsThere)
+			return tip == id || slices.ContainsFunc(h.Nodes[tip].Parents, leadsThere)
 		}
 		reach := h.Reach(tips)
 		for tip := ID(1); tip < 20; tip++ {
 			for id := ID(1); id < 20; id++ {
 				want := reaches(tip, id)
 				if reach[id].Has(int(tip)) != want || h.Precedes(id, tip) != (want && id != tip) {
-					t.Fatalf("whether %d reaches %d should be %v in %v", tip, id, want, h.Commits)
+					t.Fatalf("whether %d reaches %d should be %v in %v", tip, id, want, parentsIn(h))
 				}
 				other := ID(random.IntN(20))
 				if want = want && !reaches(other, id); slices.Contains(h.Only(tip, other), id) != want {
-					t.Fatalf("whether %d..%d has %d should be %v in %v", other, tip, id, want, h.Commits)
+					t.Fatalf("whether %d..%d has %d should be %v in %v", other, tip, id, want, parentsIn(h))
 				}
 			}
 		}
@@ -68,7 +77,8 @@ func TestWalksAgreeWithPlainRecursionOnRandomGraphs(t *testing.T) {
 func BenchmarkBroughtIn(b *testing.B) {
 	h := graph(nil)
 	for tip := ID(1); tip < 40_000; tip += 2 {
-		h.Commits = append(h.Commits, Commit{Parents: []ID{tip}}, Commit{Parents: []ID{tip, tip + 1}})
+		add(h, tip)
+		add(h, tip, tip+1)
 	}
 	for b.Loop() {
 		for merge := ID(3); merge < 40_000; merge += 2 {

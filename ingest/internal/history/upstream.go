@@ -40,30 +40,44 @@ func (h *History) UpstreamReach() []Set {
 	return h.Reach(tips)
 }
 
-// MarkUpstream sets Upstream on the commits that an upstream reaches, and on their mirrors. The
-// messages must be parsed.
+// MarkUpstream sets Upstream on the commits that an upstream reaches, and on their mirrors. One that was read as an
+// upstream's stays so until it is diffed. All commits must have their outlines.
 func (h *History) MarkUpstream() {
 	reach := h.UpstreamReach()
-	for id, forks := range reach {
-		if c := &h.Commits[id]; forks != "" {
-			// It was diffed if it was read before its upstream was. No conclusion may depend on that.
-			c.Upstream, c.Files, c.Patch, c.Subtree, c.Oversized, c.Message = true, nil, 0, "", false, message.Message{}
+	for id, n := range h.Nodes {
+		if n.Undiffed || reach != nil && reach[id] != "" {
+			n.Upstream, n.Subtree, n.Outline = true, "", &noOutline
+			if c := n.whole.Load(); c != nil {
+				c.forgetDiff()
+			}
 		}
 	}
 	for id := range reach {
-		if c := &h.Commits[id]; c.Message.Origin.SHA != "" {
-			c.Upstream = reach[h.WithSHA(c.Message.Origin.SHA)] != ""
+		if n := h.Nodes[id]; n.IsMirror() {
+			n.Upstream = reach[h.WithSHA(n.Outline.Origin.SHA)] != ""
 		}
 	}
 }
 
+// forgetDiff is for an upstream's commit, which was diffed if it was read before its upstream was.
+// No conclusion may depend on that.
+func (c *Commit) forgetDiff() {
+	c.Files, c.Patch, c.Oversized, c.Message = nil, 0, false, message.Message{}
+}
+
+// IsMirror reports whether a commit has a marker that names its origin.
+func (n *Node) IsMirror() bool { return n.Outline.Origin.SHA != "" }
+
+// IsUpstreamsOwn reports whether an upstream has the commit itself, which then has no files and no parsed message.
+func (n *Node) IsUpstreamsOwn() bool { return n.Upstream && !n.IsMirror() }
+
 // InUpstream returns the upstream's commit that a commit is or mirrors, or 0 if it is neither.
 func (h *History) InUpstream(id ID) ID {
-	switch c := &h.Commits[id]; {
-	case !c.Upstream:
+	switch n := h.Nodes[id]; {
+	case !n.Upstream:
 		return 0
-	case c.Message.Origin.SHA != "":
-		return h.WithSHA(c.Message.Origin.SHA)
+	case n.IsMirror():
+		return h.WithSHA(n.Outline.Origin.SHA)
 	}
 	return id
 }

@@ -24,15 +24,15 @@ type span struct{ first, end int32 }
 func (h *History) startWalk() *walker {
 	w := &h.walk
 	w.Lock()
-	if len(w.depth) < len(h.Commits) {
-		w.measure(h.Commits)
-		w.number(h.Commits)
+	if len(w.depth) < len(h.Nodes) {
+		w.measure(h.Nodes)
+		w.number(h.Nodes)
 	}
 	w.walks++
 	return w
 }
 
-func (w *walker) measure(commits []Commit) {
+func (w *walker) measure(commits []*Node) {
 	for id := len(w.depth); id < len(commits); id++ {
 		depth, root := int32(0), ID(id)
 		if parents := commits[id].Parents; len(parents) > 0 {
@@ -46,7 +46,7 @@ func (w *walker) measure(commits []Commit) {
 }
 
 // number sets the spans. The unused commit 0 stands in as the parent of the roots.
-func (w *walker) number(commits []Commit) {
+func (w *walker) number(commits []*Node) {
 	firstParent := func(id int) ID {
 		if len(commits[id].Parents) == 0 {
 			return 0
@@ -98,7 +98,7 @@ func (h *History) Precedes(older, newer ID) bool {
 		if w.leadsTo(id, older) {
 			return true
 		}
-		for _, parent := range h.Commits[id].Parents {
+		for _, parent := range h.Nodes[id].Parents {
 			mayLeadThere := parent >= older && w.depth[parent] >= w.depth[older]
 			if mayLeadThere && w.seen[parent] != w.walks {
 				w.seen[parent] = w.walks
@@ -141,7 +141,7 @@ func (h *History) Only(tip ID, others ...ID) []ID {
 			only = append(only, id)
 			wanted--
 		}
-		for _, parent := range h.Commits[id].Parents {
+		for _, parent := range h.Nodes[id].Parents {
 			reach(parent, excluded[id])
 		}
 	}
@@ -168,13 +168,13 @@ func (q *deepestFirst) Pop() any {
 
 // BroughtIn returns the non-merge commits that a commit stands for: itself, or what a merge added.
 func (h *History) BroughtIn(id ID) []ID {
-	if !h.Commits[id].IsMerge() {
+	if !h.Nodes[id].IsMerge() {
 		return []ID{id}
 	}
-	return h.WithoutMerges(h.Only(id, h.Commits[id].Parents[0]))
+	return h.WithoutMerges(h.Only(id, h.Nodes[id].Parents[0]))
 }
 
 // WithoutMerges removes the merges from a list.
 func (h *History) WithoutMerges(commits []ID) []ID {
-	return slices.DeleteFunc(commits, func(id ID) bool { return h.Commits[id].IsMerge() })
+	return slices.DeleteFunc(commits, func(id ID) bool { return h.Nodes[id].IsMerge() })
 }

@@ -3,8 +3,6 @@ package person
 import (
 	"slices"
 	"strings"
-
-	"rocaudit/ingest/internal/history"
 )
 
 var (
@@ -66,10 +64,6 @@ const (
 	fewestBumps   = 100
 	percentBumped = 95
 )
-
-func isBump(c *history.Commit) bool {
-	return strings.Contains(c.Message.Key, "version") && strings.ContainsAny(c.Message.Key, digits)
-}
 
 // onlyBumps knows a nightly script that runs under somebody's account.
 func (p *Person) onlyBumps() bool {

@@ -1,6 +1,7 @@
 package person
 
 import (
+	"iter"
 	"slices"
 
 	"rocaudit/ingest/internal/history"
@@ -27,7 +28,7 @@ type Credit struct {
 // Credits returns the author of a change, then each co-author and reviewer that a reachable copy
 // names, once. The author gets no second credit.
 func (d *Directory) Credits(original history.ID, copies []history.ID) []Credit {
-	first := &d.history.Commits[original]
+	first := d.history.Nodes[original]
 	author := d.bySpelling[authorOf(first)]
 	credits := []Credit{{author.person, Author, author.orgAt(first.AuthoredAt)}}
 	add := func(role Role, named []message.Identity) {
@@ -40,19 +41,33 @@ func (d *Directory) Credits(original history.ID, copies []history.ID) []Credit {
 		}
 	}
 	for _, commit := range d.withTrailers(original, copies) {
-		add(CoAuthor, d.history.Commits[commit].Message.CoAuthors)
-		add(Reviewer, d.history.Commits[commit].Message.Reviewers)
+		add(CoAuthor, d.history.Nodes[commit].Outline.CoAuthors)
+		add(Reviewer, d.history.Nodes[commit].Outline.Reviewers)
 	}
 	return credits
 }
 
+// Named yields each person whom one commit credits, with their organisation at some time.
+func (d *Directory) Named(commit history.ID, at int64) iter.Seq2[*Person, string] {
+	c := d.history.Nodes[commit]
+	return func(yield func(*Person, string) bool) {
+		for _, spellings := range [][]message.Identity{{authorOf(c)}, c.Outline.CoAuthors, c.Outline.Reviewers} {
+			for _, spelling := range spellings {
+				if id := d.bySpelling[spelling]; !yield(id.person, id.orgAt(at)) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // Committer returns who put a commit into the history, or nil if that was its author, a robot, or a nameless root.
 func (d *Directory) Committer(commit history.ID) *Person {
-	c := &d.history.Commits[commit]
+	c := d.history.Nodes[commit]
 	if !hasOwnCommitter(c) {
 		return nil
 	}
-	committer := d.bySpelling[c.Committer].person
+	committer := d.bySpelling[c.Outline.Committer].person
 	isNamed := func(id *identity) bool { return id.name.display != "" }
 	if committer == d.Author(commit) || committer.IsBot || !slices.ContainsFunc(committer.members, isNamed) {
 		return nil
@@ -61,16 +76,17 @@ func (d *Directory) Committer(commit history.ID) *Person {
 }
 
 // hasOwnCommitter is false for a mirror, whose committer only ran the tool, and where GitHub or Gerrit stands in.
-func hasOwnCommitter(c *history.Commit) bool {
-	return c.Committer != c.Author && c.Committer != message.Identity{} && c.Message.Origin.SHA == "" &&
-		!c.IsMerge() && !c.Upstream && !isBotName(c.Committer.Name)
+func hasOwnCommitter(c *history.Node) bool {
+	committer := c.Outline.Committer
+	return committer != c.Outline.Author && committer != message.Identity{} && !c.IsMirror() &&
+		!c.IsMerge() && !c.Upstream && !isBotName(committer.Name)
 }
 
 // withTrailers returns the commits that credit somebody. The earliest comes first, since its address for them
 // decides their organisation.
 func (d *Directory) withTrailers(original history.ID, copies []history.ID) (commits []history.ID) {
 	for _, commit := range append([]history.ID{original}, copies...) {
-		if c := &d.history.Commits[commit]; c.Reachable && len(c.Message.CoAuthors)+len(c.Message.Reviewers) > 0 {
+		if c := d.history.Nodes[commit]; c.Reachable && len(c.Outline.CoAuthors)+len(c.Outline.Reviewers) > 0 {
 			commits = append(commits, commit)
 		}
 	}

@@ -63,37 +63,37 @@ func (id *identity) last() int64 {
 }
 
 // authorOf returns who really wrote a commit.
-func authorOf(c *history.Commit) message.Identity {
-	if user := c.Message.PerforceUser; user != "" {
+func authorOf(c *history.Node) message.Identity {
+	if user := c.Outline.PerforceUser; user != "" {
 		return message.Identity{Name: user}
 	}
-	return c.Author
+	return c.Outline.Author
 }
 
 // collect finds every identity, and puts the most used first, in an order that owes nothing to that of the commits.
 func (d *Directory) collect() {
-	for i := 1; i < len(d.history.Commits); i++ {
-		c := &d.history.Commits[i]
+	for i := 1; i < len(d.history.Nodes); i++ {
+		c := d.history.Nodes[i]
 		if c.Upstream {
 			continue
 		}
-		author := d.see(c.Author, c)
-		if c.Message.PerforceUser != "" {
+		author := d.see(c.Outline.Author, c)
+		if c.Outline.PerforceUser != "" {
 			if author = d.see(authorOf(c), c); c.Reachable || !author.reachable {
-				author.perforce, author.via = true, max(author.via, c.Author.Email)
+				author.perforce, author.via = true, max(author.via, c.Outline.Author.Email)
 			}
 		}
-		if c.Reachable && isBump(c) {
+		if c.Reachable && c.Outline.NamesVersion {
 			author.bumps++
 		}
-		for _, other := range c.Message.CoAuthors {
+		for _, other := range c.Outline.CoAuthors {
 			d.see(other, c)
 		}
-		for _, other := range c.Message.Reviewers {
+		for _, other := range c.Outline.Reviewers {
 			d.see(other, c)
 		}
 		if hasOwnCommitter(c) {
-			if committer := d.know(c.Committer, c); c.Reachable {
+			if committer := d.know(c.Outline.Committer, c); c.Reachable {
 				committer.committed++
 			}
 		}
@@ -104,7 +104,7 @@ func (d *Directory) collect() {
 }
 
 // see counts a commit that credits an identity.
-func (d *Directory) see(spelling message.Identity, c *history.Commit) *identity {
+func (d *Directory) see(spelling message.Identity, c *history.Node) *identity {
 	id := d.know(spelling, c)
 	if c.Reachable {
 		id.uses = append(id.uses, c.AuthoredAt)
@@ -113,7 +113,7 @@ func (d *Directory) see(spelling message.Identity, c *history.Commit) *identity 
 }
 
 // know returns the identity of a spelling, and adds it if it is new.
-func (d *Directory) know(spelling message.Identity, c *history.Commit) *identity {
+func (d *Directory) know(spelling message.Identity, c *history.Node) *identity {
 	id := d.bySpelling[spelling]
 	if id == nil {
 		id = &identity{Identity: spelling}

@@ -11,7 +11,7 @@ import (
 )
 
 // randomCommits draws on few names and addresses, so that every rule meets every other.
-func randomCommits(r *rand.Rand, n int) (commits []history.Commit) {
+func randomCommits(r *rand.Rand, n int) (commits []*history.Commit) {
 	pick := func(choices ...string) string { return choices[r.IntN(len(choices))] }
 	for range n {
 		name := pick("Ada Byron", "Byron, Ada", "Ada B. Byron", "Ada C. Byron", "Al Byron", "abyron", "bchen",
@@ -29,7 +29,7 @@ func randomCommits(r *rand.Rand, n int) (commits []history.Commit) {
 }
 
 // conclusions describes the author of each reachable commit.
-func conclusions(t *testing.T, commits []history.Commit) map[string]string {
+func conclusions(t *testing.T, commits []*history.Commit) map[string]string {
 	t.Helper()
 	settings := Settings{
 		Apart: [][]string{{"bo@corp.example", "bchen@other.example"}}, Bots: []string{"root@corp.example"},
@@ -71,7 +71,7 @@ func TestNeitherOrderNorUnreachableCommitsChangeConclusions(t *testing.T) {
 func TestAnUnreachableIdentityStillFindsItsPerson(t *testing.T) {
 	h := byAuthors("Ada Byron <a@corp.example>", "Bo Chen <b@corp.example>", "Ada Byron <b@corp.example>",
 		"Cy Dunn <c@corp.example>")
-	h.Commits[3].Reachable, h.Commits[4].Reachable = false, false
+	h.Nodes[3].Reachable, h.Nodes[4].Reachable = false, false
 	if got := pattern(Resolve(h, Settings{}, nil)); got != "abbc" {
 		t.Errorf("people are %s, want abbc", got)
 	}

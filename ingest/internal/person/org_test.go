@@ -58,7 +58,7 @@ func TestOrganisations(t *testing.T) {
 	} {
 		h := historyOf()
 		for _, change := range changes {
-			h.Commits = append(h.Commits, commit(change[0], change[1]))
+			add(h, commit(change[0], change[1]))
 		}
 		d := Resolve(h, settingsOf(t, config), nil)
 		for i, change := range changes {

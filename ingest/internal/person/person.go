@@ -52,7 +52,7 @@ type Identity struct {
 	IsPlaceholder bool // its name or its address stands for nobody
 }
 
-// Resolve finds the people of a history whose messages are parsed and whose reachable commits are
+// Resolve finds the people of a history whose commits have their outlines and whose reach is
 // marked. logins holds what GitHub said of addresses, which are in lower case.
 func Resolve(h *history.History, settings Settings, logins map[string]string) *Directory {
 	d := &Directory{
@@ -78,7 +78,7 @@ func Resolve(h *history.History, settings Settings, logins map[string]string) *D
 
 // Author returns the person who really wrote a commit.
 func (d *Directory) Author(commit history.ID) *Person {
-	return d.bySpelling[authorOf(&d.history.Commits[commit])].person
+	return d.bySpelling[authorOf(d.history.Nodes[commit])].person
 }
 
 func newPerson(g *group) *Person {

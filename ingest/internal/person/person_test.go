@@ -12,30 +12,40 @@ import (
 )
 
 // commit is by "Name <address>", or by "p4:user" through a robot.
-func commit(author string, day string, trailers ...string) history.Commit {
+func commit(author string, day string, trailers ...string) *history.Commit {
 	text := "Fix it\n\n" + strings.Join(trailers, "\n")
 	if user, ok := strings.CutPrefix(author, "p4:"); ok {
 		author = "foreman <build@corp.example>"
 		text = "P4 to Git Change 7 by " + user + "@box on 2015/03/02 17:10:00\n\n\tFix it"
 	}
-	parser, _ := message.NewParser(nil)
 	name, email, _, _ := cutIdentity(author)
 	at, _ := time.Parse(time.DateOnly, day)
-	return history.Commit{
-		SHA: day + author, Author: message.Identity{Name: name, Email: email},
-		AuthoredAt: at.Unix(), CommittedAt: at.Unix(), Reachable: true, Message: parser.Parse(text),
+	return &history.Commit{
+		Node:   &history.Node{SHA: day + author, AuthoredAt: at.Unix(), CommittedAt: at.Unix(), Reachable: true},
+		Author: message.Identity{Name: name, Email: email}, Text: text,
 	}
 }
 
-func historyOf(commits ...history.Commit) *history.History {
-	return &history.History{Commits: append(make([]history.Commit, 1), commits...)}
+var parser, _ = message.NewParser(nil)
+
+func historyOf(commits ...*history.Commit) *history.History {
+	h := history.New(nil, nil, parser)
+	for _, c := range commits {
+		add(h, c)
+	}
+	return h
+}
+
+func add(h *history.History, c *history.Commit) {
+	h.Add(c)
+	h.Outline()
 }
 
 // byAuthors has a commit a day, by each author in turn.
 func byAuthors(authors ...string) *history.History {
 	h := historyOf()
 	for i, author := range authors {
-		h.Commits = append(h.Commits, commit(author, fmt.Sprintf("2024-01-%02d", i+1)))
+		add(h, commit(author, fmt.Sprintf("2024-01-%02d", i+1)))
 	}
 	return h
 }
@@ -43,7 +53,7 @@ func byAuthors(authors ...string) *history.History {
 // pattern gives each commit the letter of its author: "aab" is two commits by one person, then another's.
 func pattern(d *Directory) (letters string) {
 	var seen []*Person
-	for id := 1; id < len(d.history.Commits); id++ {
+	for id := 1; id < len(d.history.Nodes); id++ {
 		p := d.Author(history.ID(id))
 		if !slices.Contains(seen, p) {
 			seen = append(seen, p)
@@ -213,9 +223,9 @@ func TestAnAccountThatOnlyBumpsVersionsIsABot(t *testing.T) {
 	for i := range 300 {
 		c := commit([]string{"p4:nightly", "Ada Byron <ada@corp.example>"}[i%2], "2024-01-01")
 		if i%2 == 0 || i > 30 {
-			c.Message.Key = fmt.Sprint("change version number to ", i)
+			c.Text = strings.Replace(c.Text, "Fix it", fmt.Sprint("Change version number to ", i), 1)
 		}
-		h.Commits = append(h.Commits, c)
+		add(h, c)
 	}
 	if d := Resolve(h, Settings{}, nil); !d.Author(1).IsBot || d.Author(2).IsBot {
 		t.Errorf("the script is a bot: %v; Ada, who does other work too: %v", d.Author(1).IsBot, d.Author(2).IsBot)

@@ -10,6 +10,8 @@ import (
 const (
 	// A key that more people than this share points at none of them.
 	mostSharers = 4
+	// So does a name that more than this resemble, and comparing them all would take quadratic time.
+	mostNamesakes = 50
 	// A shorter account fits too many names.
 	shortestAccount = 4
 )
@@ -41,7 +43,7 @@ func (d *Directory) Suggestions() []Suggestion {
 	for _, bucket := range buckets(accounts, func(c clue) []string { return c.keys }) {
 		s.pair(bucket, bucket, func(a, _ clue) string { return "both go by " + a.keys[0] })
 	}
-	for _, bucket := range buckets(names, func(c clue) []string { return c.name.words }) {
+	for _, bucket := range buckets(names, nameClues) {
 		s.pairNames(bucket)
 	}
 	byAccount := map[string][]clue{}
@@ -105,8 +107,26 @@ func likelyAccounts(n name) []string {
 	return slices.Compact(accounts)
 }
 
-// pairNames takes names that have a word in common.
+// nameClues returns each word of a name with the start of each other word. Names that resemble share one of these.
+func nameClues(c clue) (keys []string) {
+	if len(c.name.display) > longestName {
+		return nil
+	}
+	for i, word := range c.name.words {
+		for j, other := range c.name.words {
+			if i != j {
+				keys = append(keys, word+" "+other[:min(len(other), shortestName)])
+			}
+		}
+	}
+	return keys
+}
+
+// pairNames takes names that have a clue in common.
 func (s *suggester) pairNames(clues []clue) {
+	if len(clues) > mostNamesakes {
+		return
+	}
 	for i, a := range clues {
 		for _, b := range clues[:i] {
 			if a.person != b.person && resemble(a.name, b.name) {

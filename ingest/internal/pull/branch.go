@@ -26,9 +26,9 @@ func (f *finder) branchOf(tips ...history.ID) (b branch) {
 		case f.seen[id]:
 		case f.isLanded(id):
 			b.base = f.deeper(id, b.base)
-		case !f.commit(id).Upstream:
-			stack = append(stack, f.commit(id).Parents...)
-			if f.commit(id).Repos.Has(f.Index) {
+		case !f.h.Nodes[id].Upstream:
+			stack = append(stack, f.h.Nodes[id].Parents...)
+			if f.h.Nodes[id].Repos.Has(f.Index) {
 				b.last = f.deeper(id, b.last)
 			}
 			if f.isOwn(id) {
@@ -42,7 +42,7 @@ func (f *finder) branchOf(tips ...history.ID) (b branch) {
 
 // deeper returns the commit with the longer history. b may be 0.
 func (f *finder) deeper(a, b history.ID) history.ID {
-	if cmp.Or(cmp.Compare(f.h.Depth(a), f.h.Depth(b)), strings.Compare(f.commit(a).SHA, f.commit(b).SHA)) > 0 {
+	if cmp.Or(cmp.Compare(f.h.Depth(a), f.h.Depth(b)), strings.Compare(f.h.Nodes[a].SHA, f.h.Nodes[b].SHA)) > 0 {
 		return a
 	}
 	return b
@@ -65,6 +65,10 @@ func (f *finder) newTo(squash history.ID, b branch) []history.ID {
 // changed after its last push here, but needs no head, which an ordinary clone lacks.
 func (f *finder) followBranch(tip history.ID) {
 	b := f.branchOf(tip)
+	if len(b.own) == 0 {
+		return
+	}
+	f.index()
 	var sum fingerprint.Patch
 	var written int64
 	for _, id := range b.own {

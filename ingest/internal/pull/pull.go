@@ -76,7 +76,6 @@ type finder struct {
 // Find reads a head's files only if they can change a conclusion.
 func Find(h *history.History, contents Contents, parser *message.Parser, repo Repo) Found {
 	f := &finder{Repo: repo, h: h, contents: contents, parser: parser, seen: map[history.ID]bool{}}
-	f.index()
 	for _, head := range repo.Heads {
 		if head.Commit == 0 || !f.isLanded(head.Commit) {
 			f.follow(head)
@@ -89,21 +88,26 @@ func Find(h *history.History, contents Contents, parser *message.Parser, repo Re
 	return f.found
 }
 
-func (f *finder) commit(id history.ID) *history.Commit { return &f.h.Commits[id] }
+func (f *finder) commit(id history.ID) *history.Commit { return f.h.Commit(id) }
 
 func (f *finder) isLanded(id history.ID) bool { return f.LandedAt[id] != 0 }
 
 // isOwn reports whether a commit is one of the repository's changes.
 func (f *finder) isOwn(id history.ID) bool {
-	c := f.commit(id)
+	c := f.h.Nodes[id]
 	return c.Repos.Has(f.Index) && !c.IsMerge() && !c.Upstream
 }
 
 // index lists the commits that a pull request may have become, those that landed first at the front.
+// It loads all of them, so it waits until a head or a branch needs it.
 func (f *finder) index() {
+	if f.byNumber != nil {
+		return
+	}
 	f.byNumber, f.byPatch = map[int][]history.ID{}, map[fingerprint.Patch][]history.ID{}
 	f.byPaths = map[string][]history.ID{}
 	commits := slices.DeleteFunc(slices.Clone(f.Commits), func(id history.ID) bool { return !f.isOwn(id) })
+	f.h.Load(commits)
 	slices.SortFunc(commits, f.landedEarlier)
 	for _, id := range commits {
 		c := f.commit(id)
@@ -129,6 +133,7 @@ func (f *finder) landedEarlier(a, b history.ID) int {
 
 // follow looks for a head's squash and, if there is no sign that it was merged, for a commit in its place.
 func (f *finder) follow(head history.PullHead) {
+	f.index()
 	b := f.branchOf(head.Meets...)
 	landing, wasMerged := f.squashOf(head, b)
 	if !wasMerged {

@@ -28,10 +28,10 @@ func TestGitHubConfirmsASquash(t *testing.T) {
 		t.Fatal(err)
 	}
 	id := h.WithSHA
-	landedAt := make([]int64, len(h.Commits))
+	landedAt := make([]int64, len(h.Nodes))
 	landedAt[id(start)], landedAt[id(squash)] = 1, 2
 	tip := id(second)
-	head := history.PullHead{Number: 7, Tree: h.Commits[tip].Tree, Commit: tip, Meets: []history.ID{tip}}
+	head := history.PullHead{Number: 7, Tree: h.Commit(tip).Tree, Commit: tip, Meets: []history.ID{tip}}
 
 	for _, c := range []struct {
 		story  string

@@ -129,7 +129,7 @@ func (p *project) applications(id change.ID) (all []application) {
 	unexplained := c.ByContent
 	for _, carrier := range append([]change.ID{id}, p.carriers(id)...) {
 		for _, commit := range p.copiesOf(carrier) {
-			refs := p.reach(commit).Union(p.beforeBase[commit].Intersect(c.ByContent))
+			refs := p.reach(commit).Union(p.beforeBase.Of(commit).Intersect(c.ByContent))
 			all, unexplained = append(all, application{id, commit, refs}), unexplained.Without(refs)
 		}
 	}
@@ -164,14 +164,14 @@ func (p *project) anyPrecedes(older, newer []history.ID) bool {
 
 // withMirrors returns a commit and its mirrors or its origin: the same step in another repository's history.
 func (p *project) withMirrors(commit history.ID) []history.ID {
-	changes, own := p.tracker.Changes, &p.History.Commits[commit]
+	changes, own := p.tracker.Changes, p.History.Nodes[commit]
 	return slices.DeleteFunc(slices.Clone(changes.Copies[changes.Of[commit]]), func(id history.ID) bool {
-		other := &p.History.Commits[id]
+		other := p.History.Nodes[id]
 		return id != commit && !mirrors(own, other) && !mirrors(other, own)
 	})
 }
 
-func mirrors(mirror, origin *history.Commit) bool {
-	sha := mirror.Message.Origin.SHA
+func mirrors(mirror, origin *history.Node) bool {
+	sha := mirror.Outline.Origin.SHA
 	return sha != "" && strings.HasPrefix(origin.SHA, sha)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"rocaudit/ingest/internal/change"
+	"rocaudit/ingest/internal/history"
 	"rocaudit/ingest/internal/release/tracked"
 )
 
@@ -30,21 +31,27 @@ func (r relation) closure(id change.ID) (found []change.ID) {
 // relations are the links between changes, in the directions that change.Changes does not index.
 type relations struct{ squashedBy, reverts, revertedBy, relandedBy relation }
 
-func relate(changes *change.Changes) relations {
-	r := relations{relation{}, relation{}, relation{}, relation{}}
-	for _, id := range changes.All {
-		for _, contained := range changes.Contains[id] {
-			r.squashedBy[contained] = append(r.squashedBy[contained], id)
-		}
-		for _, original := range changes.Relands[id] {
-			r.relandedBy[original] = append(r.relandedBy[original], id)
-		}
-	}
+func relate(h *history.History, changes change.Relations) relations {
+	r := relations{invert(h, changes.Contains), relation{}, relation{}, invert(h, changes.Relands)}
 	for _, revert := range changes.Reverts {
 		r.reverts[revert.Change] = append(r.reverts[revert.Change], revert.Reverted)
 		r.revertedBy[revert.Reverted] = append(r.revertedBy[revert.Reverted], revert.Change)
 	}
 	return r
+}
+
+// invert gives lists that have the earliest first.
+func invert(h *history.History, r relation) relation {
+	inverse := relation{}
+	for id, others := range r {
+		for _, other := range others {
+			inverse[other] = append(inverse[other], id)
+		}
+	}
+	for _, ids := range inverse {
+		slices.SortFunc(ids, h.Earlier)
+	}
+	return inverse
 }
 
 // findHoldings finds the refs whose history has each change: its original, a copy, or a squash that took it in,

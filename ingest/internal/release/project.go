@@ -19,7 +19,7 @@ type project struct {
 
 	positions  map[repoRef]int
 	translated map[repoRefSet]history.Set // sets of a repository's refs as positions; few of them differ
-	beforeBase map[history.ID]history.Set // by commit: the drops whose base has it in its history
+	beforeBase history.Ancestry           // by commit: the drops whose base has it in its history
 }
 
 // repoRef is an index of a repository's refs, and repoRefSet a set of them.
@@ -40,14 +40,15 @@ func (t *tracker) newProject(c *component.Component, predecessor int) *project {
 		tracker: t, component: c, predecessor: predecessor,
 		positions: map[repoRef]int{}, translated: map[repoRefSet]history.Set{},
 	}
+	p.Has = func(commit history.ID) bool { return slices.ContainsFunc(t.Layout.OfCommit[commit], p.has) }
 	if predecessor != component.NoRepo {
 		p.OwnRepo = predecessor
 	}
-	for _, id := range t.changesOf[c] {
+	for _, id := range t.ChangesOf[c] {
 		for _, home := range t.Layout.HomesAmong(t.Changes.Copies[id], p.has) {
 			p.ByID[id] = &tracked.Change{
 				ID: id, Home: home, SquashedBy: t.squashedBy[id],
-				Title: t.History.Commits[id].Message.Title, Category: t.Categories[id], IsFix: t.Fixes[id] != "",
+				Title: t.History.Commit(id).Message.Title, Category: t.Categories[id], IsFix: t.Fixes[id] != "",
 			}
 			p.Changes = append(p.Changes, p.ByID[id])
 		}
@@ -67,9 +68,7 @@ func (p *project) has(in component.CommitComponent) bool {
 
 // copiesOf returns the copies of a change that belong to the project.
 func (p *project) copiesOf(id change.ID) []history.ID {
-	return slices.DeleteFunc(slices.Clone(p.tracker.Changes.Copies[id]), func(commit history.ID) bool {
-		return !slices.ContainsFunc(p.tracker.Layout.OfCommit[commit], p.has)
-	})
+	return slices.DeleteFunc(slices.Clone(p.tracker.Changes.Copies[id]), func(commit history.ID) bool { return !p.Has(commit) })
 }
 
 // reach returns the refs that have a commit in their history. A monorepo's refs do not count where the monorepo
@@ -77,7 +76,7 @@ func (p *project) copiesOf(id change.ID) []history.ID {
 func (p *project) reach(commit history.ID) (refs history.Set) {
 	for _, in := range p.tracker.Layout.OfCommit[commit] {
 		if p.has(in) {
-			refs = refs.Union(p.translate(repoRefSet{in.Repo, p.tracker.repos[in.Repo]().reach[commit]}))
+			refs = refs.Union(p.translate(repoRefSet{in.Repo, p.tracker.repos[in.Repo]().reach.Of(commit)}))
 		}
 	}
 	return refs
@@ -128,13 +127,12 @@ func (p *project) findFolders() {
 func (p *project) importedInto(repo int) (folder string) {
 	var newest history.ID
 	name := history.Fold(p.component.Name)
-	for id := range p.History.Commits {
-		c := &p.History.Commits[id]
+	for _, c := range p.History.Nodes {
 		if c.Subtree == "" || !c.Repos.Has(repo) || history.Fold(path.Base(c.Subtree)) != name {
 			continue
 		}
-		if newest == 0 || p.History.Earlier(newest, history.ID(id)) < 0 {
-			newest, folder = history.ID(id), c.Subtree
+		if newest == 0 || p.History.Earlier(newest, c.ID) < 0 {
+			newest, folder = c.ID, c.Subtree
 		}
 	}
 	return folder

@@ -13,7 +13,7 @@ import (
 // repoRefs is a repository's releases, release branches and mainlines. A monorepo's serve all of its components.
 type repoRefs struct {
 	refs  []tracked.Ref
-	reach map[history.ID]history.Set // by commit: the indexes of the refs that have it in their history
+	reach history.Ancestry // by commit: the indexes of the refs that have it in their history
 }
 
 // KindOf returns what a ref is to its repository, and its version if it has one.
@@ -32,7 +32,7 @@ func (t *tracker) readRefs(repo int) *repoRefs {
 		if kind == tracked.Branch || kind == tracked.Tag {
 			continue
 		}
-		committedAt := t.History.Commits[ref.Commit].CommittedAt
+		committedAt := t.History.Nodes[ref.Commit].CommittedAt
 		found := tracked.Ref{
 			Kind: kind, Name: ref.Short(), Version: version, SortKey: version.SortKey(), Repo: repo, Commit: ref.Commit,
 			CommittedAt: committedAt, DatedAt: cmp.Or(ref.TaggedAt, committedAt), IsAnnotated: ref.TaggedAt != 0,
@@ -67,6 +67,10 @@ func (p *project) findRefs() {
 	for _, repo := range slices.Sorted(maps.Keys(holding)) {
 		for index := range holding[repo].All() {
 			ref := p.tracker.repos[repo]().refs[index]
+			if ref.Kind == tracked.Mainline {
+				ref.Commit = p.tracker.Layout.TipFor(p.component, repo, ref.Commit)
+				ref.CommittedAt = p.History.Nodes[ref.Commit].CommittedAt
+			}
 			if _, known := byKey[keyOf(ref)]; !known || repo == p.OwnRepo {
 				byKey[keyOf(ref)] = ref
 			}
@@ -124,7 +128,7 @@ func (p *project) refsWithCode() map[int]history.Set {
 			all := p.tracker.Layout.OfCommit[commit]
 			for _, in := range all {
 				if p.has(in) && (in.Repo == p.OwnRepo || !isShared(in, all)) {
-					found[in.Repo] = found[in.Repo].Union(p.tracker.repos[in.Repo]().reach[commit])
+					found[in.Repo] = found[in.Repo].Union(p.tracker.repos[in.Repo]().reach.Of(commit))
 				}
 			}
 		}

@@ -28,7 +28,9 @@ type Input struct {
 	Layout   *component.Layout
 	Names    Names
 
-	// By change.
+	ChangesOf map[*component.Component][]change.ID // earliest first
+
+	// By change, for those in ChangesOf.
 	Homes      [][]component.Home
 	Categories []category.Category
 	Fixes      []category.Symptom
@@ -85,17 +87,11 @@ func Find(in Input, components []*component.Component) *Releases {
 type tracker struct {
 	Input
 	relations
-	changesOf map[*component.Component][]change.ID // earliest first
-	repos     []func() *repoRefs                   // by repository; each is walked on first use
+	repos []func() *repoRefs // by repository; each is walked on first use
 }
 
 func newTracker(in Input) *tracker {
-	t := &tracker{Input: in, relations: relate(in.Changes), changesOf: map[*component.Component][]change.ID{}}
-	for _, id := range in.Changes.All {
-		for _, home := range in.Homes[id] {
-			t.changesOf[home.Component] = append(t.changesOf[home.Component], id)
-		}
-	}
+	t := &tracker{Input: in, relations: relate(in.History, in.Changes.Relations)}
 	for repo := range in.History.Repos {
 		t.repos = append(t.repos, sync.OnceValue(func() *repoRefs { return t.readRefs(repo) }))
 	}
@@ -113,7 +109,7 @@ func (t *tracker) follow(c *component.Component) *Component {
 		}
 	}
 	if len(predecessors) > 0 {
-		whole = t.join(t.changesOf[c], whole, predecessors)
+		whole = t.join(t.ChangesOf[c], whole, predecessors)
 	}
 	followed := &Component{
 		Component: c, Refs: whole.Refs, Folders: files.Folders, Statuses: statusesOf(whole),

@@ -7,6 +7,10 @@ import (
 	"rocaudit/ingest/internal/history"
 )
 
+// manyCommits is from how many a scan loads all stored diffs, so as not to read them again: a monorepo's are mostly
+// those of its projects. For fewer, that would take longer than reading the few that are stored already.
+const manyCommits = 2000
+
 // diff reads the edits, then the pairs of blobs that are new or are to be tried again.
 func (s *Scanner) diff(
 	ctx context.Context, edits []edit, progress func(float64), again ...history.Pair,
@@ -14,35 +18,62 @@ func (s *Scanner) diff(
 	if err := s.workers.readEdits(ctx, edits, progress); err != nil {
 		return nil, err
 	}
-	isStored := func(pair history.Pair) bool { return s.storedDiff(pair) != nil }
-	batch := &Batch{Diffs: newDiffs(edits, again, isStored)}
+	if err := s.meetStored(edits); err != nil {
+		return nil, err
+	}
+	batch := &Batch{Diffs: newDiffs(edits, again, func(pair history.Pair) bool { return s.diffs[pair] != nil })}
 	if err := s.workers.readDiffs(ctx, batch.Diffs, progress); err != nil {
 		return nil, err
 	}
 	for _, diff := range batch.Diffs {
-		stored := s.storedDiff(diff.Pair)
-		if stored == nil {
-			stored = &history.Diff{ID: int32(len(s.history.Diffs)), Pair: diff.Pair}
-			s.history.Diffs = append(s.history.Diffs, stored)
-			s.diffs.addNext()
+		if stored := s.diffs[diff.Pair]; stored != nil {
+			diff.ID = stored.ID
+		} else {
+			s.lastDiff++
+			diff.ID = s.lastDiff
 		}
-		diff.ID = stored.ID
-		*stored = diff.Diff
+		s.diffs[diff.Pair] = new(diff.Diff) // a copy, which does not hold on to the marks
 	}
 	return batch, nil
 }
 
-// storedDiff returns nil for a pair that has not been read.
-func (s *Scanner) storedDiff(pair history.Pair) *history.Diff {
-	return s.history.Diffs[s.diffs.find(pair)]
+// meetStored loads the stored paths that some edits have, and the stored diffs if that pays.
+func (s *Scanner) meetStored(edits []edit) error {
+	var unmet []string
+	for _, e := range edits {
+		for _, f := range e.files {
+			for _, name := range []string{f.Path, f.oldPath} {
+				if _, met := s.paths[name]; !met {
+					unmet, s.paths[name] = append(unmet, name), nil
+				}
+			}
+		}
+	}
+	paths, err := s.stored.PathsNamed(unmet)
+	for _, path := range paths {
+		s.paths[path.Name] = path
+	}
+	if err != nil || s.hasAllDiffs || len(edits) < manyCommits {
+		return err
+	}
+	s.hasAllDiffs = true
+	return s.meetDiffs(s.stored.AllDiffs)
+}
+
+func (s *Scanner) meetDiffs(load func() ([]*history.Diff, error)) error {
+	diffs, err := load()
+	for _, diff := range diffs {
+		s.diffs[diff.Pair] = cmp.Or(s.diffs[diff.Pair], diff)
+	}
+	return err
 }
 
 func (s *Scanner) apply(c *history.Commit, e edit, batch *Batch) {
-	c.Subtree, c.Oversized, c.Patch, c.Undiffed = e.subtree, e.oversized, 0, false
+	c.Subtree, c.Oversized, c.Patch, c.Undiffed, c.Outline = e.subtree, e.oversized, 0, false, nil
 	c.Files = make([]history.File, len(e.files))
 	for i, f := range e.files {
 		c.Files[i] = history.File{
-			Path: s.path(f.Path, batch), OldPath: s.path(f.oldPath, batch), Diff: s.storedDiff(f.pair()),
+			Path: s.path(f.Path, batch), OldPath: s.path(f.oldPath, batch), Diff: s.diffs[f.pair()],
 		}
 		c.Patch += c.Files[i].Diff.Patch.InFile(f.oldPath, f.Path)
 	}
@@ -53,11 +84,10 @@ func (s *Scanner) apply(c *history.Commit, e edit, batch *Batch) {
 
 // path returns nil for no name, and adds a path that is new.
 func (s *Scanner) path(name string, batch *Batch) *history.Path {
-	if id := s.paths.find(name); id != 0 || name == "" {
-		return s.history.Paths[id]
+	if s.paths[name] == nil && name != "" {
+		s.lastPath++
+		s.paths[name] = &history.Path{ID: s.lastPath, Name: name}
+		batch.Paths = append(batch.Paths, s.paths[name])
 	}
-	p := &history.Path{ID: int32(len(s.history.Paths)), Name: name}
-	s.history.Paths, batch.Paths = append(s.history.Paths, p), append(batch.Paths, p)
-	s.paths.addNext()
-	return p
+	return s.paths[name]
 }

@@ -12,14 +12,19 @@ import (
 // Mend diffs again the commits that lacked a blob which one of the repositories now has.
 func (s *Scanner) Mend(ctx context.Context, repos []*gitrepo.Repo) (*Batch, error) {
 	s.workers = newWorkers(repos)
-	diffs := s.mendableDiffs()
-	var again []history.Pair
-	for _, diff := range s.history.Diffs[1:] {
-		if diffs[diff] {
-			again = append(again, diff.Pair)
-		}
+	diffs, err := s.mendableDiffs()
+	if err != nil {
+		return nil, err
 	}
-	return s.diffStored(ctx, s.commitsWith(diffs), again...)
+	commits, err := s.stored.CommitsWith(diffs)
+	if err != nil {
+		return nil, err
+	}
+	var again []history.Pair
+	for _, diff := range diffs {
+		again = append(again, diff.Pair)
+	}
+	return s.diffStored(ctx, commits, again...)
 }
 
 // DiffLater reads the files of commits that were stored without.
@@ -29,54 +34,52 @@ func (s *Scanner) DiffLater(ctx context.Context, repos []*gitrepo.Repo, ids []hi
 }
 
 func (s *Scanner) diffStored(ctx context.Context, ids []history.ID, again ...history.Pair) (*Batch, error) {
+	s.history.Load(ids)
 	edits := make([]edit, len(ids))
 	for i, id := range ids {
 		edits[i] = s.editOf(id)
+	}
+	if err := s.history.Err(); err != nil {
+		return nil, err
 	}
 	batch, err := s.diff(ctx, edits, func(float64) {}, again...)
 	if err != nil {
 		return nil, err
 	}
 	for i, id := range ids {
-		s.apply(&s.history.Commits[id], edits[i], batch)
-		batch.Commits = append(batch.Commits, Commit{Commit: s.history.Commits[id], ID: id})
+		s.apply(s.history.Commit(id), edits[i], batch)
+		batch.Commits = append(batch.Commits, s.history.Commit(id))
 	}
 	return batch, nil
 }
 
 // mendableDiffs leaves a diff missing while the trees of a commit that has it are away: that commit's
 // patch and renames would not follow, and no later sync would know.
-func (s *Scanner) mendableDiffs() map[*history.Diff]bool {
-	diffs := map[*history.Diff]bool{}
-	for _, diff := range s.history.Diffs[1:] {
-		if diff.Kind == history.Missing && Readable(s.workers.reader(), diff.Pair) {
-			diffs[diff] = true
-		}
+func (s *Scanner) mendableDiffs() ([]*history.Diff, error) {
+	reader := s.workers.reader()
+	diffs, err := s.stored.MissingDiffs()
+	if err != nil {
+		return nil, err
 	}
-	for _, id := range s.commitsWith(diffs) {
+	diffs = slices.DeleteFunc(diffs, func(diff *history.Diff) bool { return !Readable(reader, diff.Pair) })
+	commits, err := s.stored.CommitsWith(diffs)
+	heldBack := map[int32]bool{}
+	for _, id := range commits {
 		e := s.editOf(id)
-		if _, err := s.workers.reader().Changes(e.before(), e.tree); errors.Is(err, gitrepo.ErrMissing) {
-			for _, file := range s.history.Commits[id].Files {
-				delete(diffs, file.Diff)
+		if _, err := reader.Changes(e.before(), e.tree); errors.Is(err, gitrepo.ErrMissing) {
+			for _, file := range s.history.Commit(id).Files {
+				heldBack[file.Diff.ID] = true
 			}
 		}
 	}
-	return diffs
-}
-
-func (s *Scanner) commitsWith(diffs map[*history.Diff]bool) (ids []history.ID) {
-	for id := range s.history.Commits {
-		if slices.ContainsFunc(s.history.Commits[id].Files, func(f history.File) bool { return diffs[f.Diff] }) {
-			ids = append(ids, history.ID(id))
-		}
-	}
-	return ids
+	return slices.DeleteFunc(diffs, func(diff *history.Diff) bool { return heldBack[diff.ID] }), err
 }
 
 func (s *Scanner) editOf(id history.ID) edit {
-	e := edit{tree: gitrepo.OID(s.history.Commits[id].Tree)}
-	for _, parent := range s.history.Commits[id].Parents {
-		e.parents = append(e.parents, gitrepo.OID(s.history.Commits[parent].Tree))
+	c := s.history.Commit(id)
+	e := edit{tree: gitrepo.OID(c.Tree)}
+	for _, parent := range c.Parents {
+		e.parents = append(e.parents, gitrepo.OID(s.history.Commit(parent).Tree))
 	}
 	return e
 }

@@ -14,39 +14,51 @@ const BatchSize = 20_000
 
 // Batch is what a scan added to the history, with the facts that the history does not hold.
 type Batch struct {
-	Commits []Commit
+	Commits []*history.Commit // those that were read, or diffed again
 	Diffs   []*Diff
 	Paths   []*history.Path
 }
 
-// Commit is a commit that was read, or diffed again.
-type Commit struct {
-	history.Commit
-	ID history.ID
+// Stored is the paths and the diffs of earlier scans.
+type Stored interface {
+	// LastIDs returns the highest ids that are taken.
+	LastIDs() (path, diff int32)
+	// PathsNamed returns the stored ones among some paths.
+	PathsNamed(names []string) ([]*history.Path, error)
+	// MissingDiffs returns those whose blobs were not to be had, and AllDiffs returns the others too.
+	MissingDiffs() ([]*history.Diff, error)
+	AllDiffs() ([]*history.Diff, error)
+	// CommitsWith returns those that have one of some diffs.
+	CommitsWith(diffs []*history.Diff) ([]history.ID, error)
 }
 
-// Scanner adds to one history. Each commit and each pair of blobs is read once, in whichever repositories it stands.
+// Scanner adds to one history. Each commit is read once, in whichever repositories it stands, and within one
+// sync so is each pair of blobs.
 type Scanner struct {
 	history *history.History
-	commits *index[string]
-	paths   *index[string]
-	diffs   *index[history.Pair]
+	stored  Stored
 	workers *workers
+
+	// The paths and the diffs that it has met.
+	paths              map[string]*history.Path
+	diffs              map[history.Pair]*history.Diff
+	hasAllDiffs        bool
+	lastPath, lastDiff int32
 }
 
 // New returns a scanner that continues a history.
-func New(h *history.History) *Scanner {
-	return &Scanner{
-		history: h,
-		commits: newIndex(len(h.Commits)-1, func(id int32) string { return h.Commits[id].SHA }),
-		paths:   newIndex(len(h.Paths)-1, func(id int32) string { return h.Paths[id].Name }),
-		diffs:   newIndex(len(h.Diffs)-1, func(id int32) history.Pair { return h.Diffs[id].Pair }),
+func New(h *history.History, stored Stored) (*Scanner, error) {
+	s := &Scanner{
+		history: h, stored: stored, paths: map[string]*history.Path{}, diffs: map[history.Pair]*history.Diff{},
 	}
+	s.lastPath, s.lastDiff = stored.LastIDs()
+	s.hasAllDiffs = s.lastDiff == 0
+	return s, s.meetDiffs(stored.MissingDiffs) // Mend would miss a second row for one of these
 }
 
 // ID returns a commit's number, or 0 if it has not been read.
 func (s *Scanner) ID(commit gitrepo.OID) history.ID {
-	return history.ID(s.commits.find(commit.String()))
+	return s.history.WithSHA(commit.String())
 }
 
 // Job is one repository to scan.
@@ -68,7 +80,6 @@ func (s *Scanner) Scan(ctx context.Context, job Job) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	s.history.Commits = slices.Grow(s.history.Commits, len(commits)) // at once, since each step would copy them all
 	done := 0
 	for chunk := range slices.Chunk(commits, BatchSize) {
 		progress := func(share float64) { job.Progress(done+int(share*float64(len(chunk))), len(commits)) }
@@ -87,49 +98,58 @@ func (s *Scanner) Scan(ctx context.Context, job Job) (int, error) {
 // read changes the history only once nothing can fail, so that a damaged repository leaves it whole.
 func (s *Scanner) read(
 	ctx context.Context, commits []*gitrepo.Commit, undiffed bool, progress func(float64),
-) (*Batch, error) {
+) (_ *Batch, err error) {
 	var edits []edit
 	if !undiffed {
-		edits = s.editsOf(commits)
+		if edits, err = s.editsOf(commits); err != nil {
+			return nil, err
+		}
 	}
 	progress(0)
 	batch, err := s.diff(ctx, edits, progress)
 	if err != nil {
 		return nil, err
 	}
-	batch.Commits = make([]Commit, 0, len(commits))
 	for i, commit := range commits {
-		c := history.Commit{
-			SHA: commit.ID.String(), Tree: history.OID(commit.Tree), Text: commit.Message,
-			AuthoredAt: commit.Author.At, CommittedAt: commit.Committer.At,
-		}
-		c.Author.Name, c.Author.Email = commit.Author.Name, commit.Author.Email
-		c.Committer.Name, c.Committer.Email = commit.Committer.Name, commit.Committer.Email
-		for _, parent := range commit.Parents {
-			c.Parents = append(c.Parents, s.ID(parent))
-		}
+		c := s.newCommit(commit)
 		if c.Undiffed = undiffed; !undiffed {
-			s.apply(&c, edits[i], batch)
+			s.apply(c, edits[i], batch)
 		}
-		batch.Commits = append(batch.Commits, Commit{c, history.ID(len(s.history.Commits))})
-		s.history.Commits = append(s.history.Commits, c)
-		s.commits.addNext()
+		s.history.Add(c)
+		batch.Commits = append(batch.Commits, c)
 	}
 	return batch, nil
 }
 
-func (s *Scanner) editsOf(commits []*gitrepo.Commit) []edit {
+func (s *Scanner) newCommit(read *gitrepo.Commit) *history.Commit {
+	c := &history.Commit{
+		Node: &history.Node{SHA: read.ID.String(), AuthoredAt: read.Author.At, CommittedAt: read.Committer.At},
+		Tree: history.OID(read.Tree), Text: read.Message,
+	}
+	c.Author.Name, c.Author.Email = read.Author.Name, read.Author.Email
+	c.Committer.Name, c.Committer.Email = read.Committer.Name, read.Committer.Email
+	for _, parent := range read.Parents {
+		c.Parents = append(c.Parents, s.ID(parent))
+	}
+	return c
+}
+
+// editsOf reads the parents that are not among the commits from git, since they may not be stored yet.
+func (s *Scanner) editsOf(commits []*gitrepo.Commit) ([]edit, error) {
 	trees := make(map[gitrepo.OID]gitrepo.OID, len(commits))
 	edits := make([]edit, len(commits))
 	for i, commit := range commits {
 		trees[commit.ID], edits[i].tree = commit.Tree, commit.Tree
 		for _, parent := range commit.Parents {
-			tree, isNew := trees[parent]
-			if !isNew {
-				tree = gitrepo.OID(s.history.Commits[s.ID(parent)].Tree)
+			if _, known := trees[parent]; !known {
+				read, err := s.workers.reader().Commit(parent)
+				if err != nil {
+					return nil, err
+				}
+				trees[parent] = read.Tree
 			}
-			edits[i].parents = append(edits[i].parents, tree)
+			edits[i].parents = append(edits[i].parents, trees[parent])
 		}
 	}
-	return edits
+	return edits, nil
 }

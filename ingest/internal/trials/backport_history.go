@@ -8,6 +8,7 @@ import (
 
 	"rocaudit/ingest/internal/apply"
 	"rocaudit/ingest/internal/gitrepo"
+	"rocaudit/store"
 	"rocaudit/store/trial"
 )
 
@@ -53,7 +54,7 @@ func (b *backport) inOrder(wanted []int64) (ordered []int64, err error) {
 	parents := map[int64][]int64{}
 	var id, parent int64
 	err = b.tx.Each([]any{&id, &parent}, func() { parents[id] = append(parents[id], parent) },
-		lackingQuery, b.onto.commit, jsonList(wanted))
+		lackingQuery, b.onto.commit, store.JSONList(wanted))
 	var visit func(id int64)
 	visit = func(id int64) {
 		own, isLacking := parents[id]
@@ -98,7 +99,7 @@ func (b *backport) loadHistory(wanted []int64) error {
 		if !b.held[row.change] || slices.Contains(wanted, row.id) {
 			byID[row.id] = new(row)
 		}
-	}, pickableQuery, jsonList(ordered), b.onto.Component, b.onto.repo, b.folder)
+	}, pickableQuery, store.JSONList(ordered), b.onto.Component, b.onto.repo, b.folder)
 	if err != nil {
 		return err
 	}
@@ -145,7 +146,7 @@ func (b *backport) loadEdits(ids []int64, byID map[int64]*pickable) error {
 		FROM json_each(?) wanted CROSS JOIN fact_files f ON f.commit_id = wanted.value
 		CROSS JOIN fact_diffs d ON d.id = f.diff_id
 		CROSS JOIN fact_paths new ON new.id = f.path_id LEFT JOIN fact_paths old ON old.id = f.old_path_id
-		ORDER BY new.path`, jsonList(ids))
+		ORDER BY new.path`, store.JSONList(ids))
 }
 
 // within returns an edit as it looks from inside a folder.

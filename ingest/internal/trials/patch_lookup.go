@@ -86,7 +86,7 @@ func (s *Session) candidates(patch patchfile.Patch, parser *message.Parser) ([]*
 	var row commitFacts
 	var component string
 	err := s.tx.Each(append(row.fields(), &component), func() { candidate(row, component).IsNamed = true },
-		namedQuery, jsonList(shas), jsonList(said.ChangeIDs))
+		namedQuery, store.JSONList(shas), store.JSONList(said.ChangeIDs))
 	return slices.Collect(maps.Values(bySHA)), err
 }
 

@@ -92,7 +92,7 @@ func (s *Session) diffsOf(commits []trial.CommitPart) ([]*searchedDiff, map[int6
 		CROSS JOIN fact_diffs d ON d.id = f.diff_id CROSS JOIN fact_paths p ON p.id = f.path_id
 		WHERE c.id IN (SELECT value FROM json_each(?)) AND d.kind NOT IN ('binary', 'submodule')
 			AND d.old_blob IS NOT d.new_blob
-		ORDER BY p.path`, jsonList(ids))
+		ORDER BY p.path`, store.JSONList(ids))
 	return slices.SortedFunc(maps.Values(diffs), func(a, b *searchedDiff) int {
 		return cmp.Or(strings.Compare(path.Base(a.path), path.Base(b.path)), cmp.Compare(b.newest, a.newest))
 	}), byCommit, err

@@ -2,7 +2,6 @@ package trials
 
 import (
 	"cmp"
-	"encoding/json"
 	"path"
 	"slices"
 	"strings"
@@ -202,10 +201,4 @@ func appendNew[T comparable](list []T, values ...T) []T {
 		}
 	}
 	return list
-}
-
-// jsonList passes a list to json_each.
-func jsonList[T string | int64](values []T) string {
-	text, _ := json.Marshal(append([]T{}, values...)) // plain data
-	return string(text)
 }

@@ -47,7 +47,7 @@ func (f *finder) findLinks() {
 // linked links a change to the upstream's commits that a rule finds for any of its copies, and returns them.
 func (f *finder) linked(own Change, kind Kind, rule func(*history.Commit) []history.ID) (commits []*Commit) {
 	for _, id := range own.Copies {
-		for _, other := range rule(&f.h.Commits[id]) {
+		for _, other := range rule(f.h.Commit(id)) {
 			if c := f.find(other); c != nil && !slices.Contains(commits, c) {
 				commits = append(commits, c)
 				f.fork.Links = append(f.fork.Links, Link{other, own.ID, kind})
@@ -77,7 +77,7 @@ func (f *finder) pickedBy(c *history.Commit, sameDate []history.ID) (picked []hi
 		picked = append(picked, f.h.WithSHA(match[1]+match[2]))
 	}
 	for _, id := range sameDate {
-		other := &f.h.Commits[id]
+		other := f.h.Commit(id)
 		if strings.EqualFold(other.Author.Email, c.Author.Email) && f.Parser.Parse(other.Text).Key == c.Message.Key {
 			picked = append(picked, id)
 		}
@@ -90,12 +90,12 @@ func (f *finder) byAuthorDate() map[int64][]history.ID {
 	byDate := map[int64][]history.ID{}
 	for _, own := range f.Changes {
 		for _, id := range own.Copies {
-			byDate[f.h.Commits[id].AuthoredAt] = nil
+			byDate[f.h.Nodes[id].AuthoredAt] = nil
 		}
 	}
 	delete(byDate, 0)
 	for _, each := range f.fork.Commits {
-		c := &f.h.Commits[each.ID]
+		c := f.h.Nodes[each.ID]
 		if commits, isShared := byDate[c.AuthoredAt]; isShared && !c.IsMerge() {
 			byDate[c.AuthoredAt] = append(commits, each.ID)
 		}

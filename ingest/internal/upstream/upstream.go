@@ -98,7 +98,7 @@ func (f *finder) find(id history.ID) *Commit {
 
 // addMirrors lets a monorepo's refs have what they have as a mirror.
 func (f *finder) addMirrors() {
-	for id := range f.h.Commits {
+	for id := range f.h.Nodes {
 		mirrored := f.h.InUpstream(history.ID(id))
 		if mirrored == 0 || mirrored == history.ID(id) {
 			continue
@@ -122,17 +122,20 @@ func (f *finder) findGaps() {
 	for position := range mainlines.All() {
 		tips = append(tips, f.Refs[position].Commit)
 	}
-	isTaken := func(c *Commit) bool { return c.Merged.Union(c.InEffect).Intersect(mainlines) != "" }
-	for _, id := range f.h.WithoutMerges(f.h.Only(f.Upstream.Tip(), tips...)) {
-		if !isTaken(f.find(id)) {
-			f.fork.Gaps = append(f.fork.Gaps, f.gap(id, mainlines))
-		}
+	isTaken := func(id history.ID) bool {
+		c := f.find(id)
+		return c.Merged.Union(c.InEffect).Intersect(mainlines) != ""
+	}
+	lacking := slices.DeleteFunc(f.h.WithoutMerges(f.h.Only(f.Upstream.Tip(), tips...)), isTaken)
+	f.h.Load(lacking)
+	for _, id := range lacking {
+		f.fork.Gaps = append(f.fork.Gaps, f.gap(id, mainlines))
 	}
 }
 
 // gap takes no commit for a fix that only mends another which the fork lacks too.
 func (f *finder) gap(id history.ID, mainlines history.Set) Gap {
-	text := f.h.Commits[id].Text
+	text := f.h.Commit(id).Text
 	mendsOthers := false
 	if strings.Contains(text, "Fixes: ") { // far cheaper than the pattern
 		for _, match := range fixesLine.FindAllStringSubmatch(text, -1) {

@@ -603,26 +603,39 @@ CREATE TABLE meta_inputs (
     digest    INTEGER NOT NULL
 ) WITHOUT ROWID;
 
--- The parsed messages and the files of a block of commits, in a form that loads fast: see facts/packed.go.
-CREATE TABLE meta_packed_commits (
-    block    INTEGER PRIMARY KEY,
-    first_id INTEGER NOT NULL,
-    end_id   INTEGER NOT NULL, -- the one after its last
+-- The graph and the outlines of a block of commits, in a form that loads fast: see ingest/internal/facts/graph.go.
+CREATE TABLE meta_graph (
+    first_id INTEGER PRIMARY KEY,
+    last_id  INTEGER NOT NULL,
     data     BLOB NOT NULL
 );
 -- +goose StatementBegin
-CREATE TRIGGER meta_packed_commits_outdated AFTER UPDATE ON fact_commits BEGIN
-    DELETE FROM meta_packed_commits WHERE new.id >= first_id AND new.id < end_id;
+CREATE TRIGGER meta_graph_outdated AFTER UPDATE ON fact_commits BEGIN
+    DELETE FROM meta_graph WHERE new.id BETWEEN first_id AND last_id;
 END;
 -- +goose StatementEnd
 
--- How many changed lines two commits have in common, and how many each has.
-CREATE TABLE meta_overlaps (
-    pair   INTEGER PRIMARY KEY, -- a digest of the two
-    common INTEGER NOT NULL,
-    in_a   INTEGER NOT NULL,
-    in_b   INTEGER NOT NULL
+-- What the last sync concluded of a block of commits, to tell which are dirty: see ingest/internal/conclude/dirty.go.
+CREATE TABLE meta_commit_states (
+    block  INTEGER PRIMARY KEY,
+    states BLOB NOT NULL
 );
+
+-- Hashes of what commits can share, such as a Change-Id, a patch or a title: see ingest/internal/change/keys.go.
+CREATE TABLE meta_keys (
+    key       INTEGER NOT NULL,
+    commit_id INTEGER NOT NULL,
+    PRIMARY KEY (key, commit_id) ON CONFLICT IGNORE
+) WITHOUT ROWID;
+
+-- What folding a commit warned of. The commit 0 stands for the configuration.
+CREATE TABLE meta_folding_warnings (
+    commit_id INTEGER NOT NULL,
+    warning   TEXT NOT NULL
+);
+
+-- The squash's own message shows it, and not only a branch or the head of a pull request.
+ALTER TABLE derived_squashes ADD COLUMN is_named INTEGER NOT NULL DEFAULT 1;
 
 -- The squashed drops among a component's changes.
 CREATE TABLE derived_drops (

@@ -33,17 +33,16 @@ func Read(t *testing.T, repos ...*sample.Repo) *History {
 			t.Fatal(err)
 		}
 	}
-	h := &History{marks: map[int32]fingerprint.Marks{}, History: &history.History{
-		Commits: make([]history.Commit, 1), Diffs: make([]*history.Diff, 1), Paths: make([]*history.Path, 1),
-	}}
-	scanner := scan.New(h.History)
+	parser, err := message.NewParser(nil)
+	must(err)
+	h := &History{marks: map[int32]fingerprint.Marks{}, History: history.New(nil, nil, parser)}
+	scanner, err := scan.New(h.History, nothingStored{})
+	must(err)
 	for _, repo := range repos {
 		must(h.add(t, scanner, repo.Dir()))
 	}
-	parser, err := message.NewParser(nil)
-	must(err)
+	h.Outline()
 	h.MarkReachable()
-	h.ParseMessages(parser)
 	return h
 }
 
@@ -78,3 +77,10 @@ func (h *History) keepMarks(batch *scan.Batch) error {
 	}
 	return nil
 }
+
+// nothingStored has what a first scan asks for.
+type nothingStored struct{ scan.Stored }
+
+func (nothingStored) LastIDs() (path, diff int32)                  { return 0, 0 }
+func (nothingStored) PathsNamed([]string) ([]*history.Path, error) { return nil, nil }
+func (nothingStored) MissingDiffs() ([]*history.Diff, error)       { return nil, nil }

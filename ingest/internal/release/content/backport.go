@@ -29,7 +29,7 @@ func (f *Files) findBackportsIn(backport *tracked.Change, refs history.Set) {
 	diff.hadBefore = func(c *tracked.Change) bool {
 		return refs.Without(c.ByHistory) == "" && !slices.Contains(c.SquashedBy, backport.ID)
 	}
-	at := f.History.Commits[backport.ID].CommittedAt
+	at := f.History.Nodes[backport.ID].CommittedAt
 	candidates := diff.candidates(func(c *tracked.Change) bool {
 		return !diff.hadBefore(c) && f.authoredAt(c) <= at+maxLead && c.LandedAt >= at-maxLag && !f.isMostlyChangelog(c)
 	})
@@ -117,7 +117,7 @@ func (f *Files) from(release int) (positions history.Set) {
 // redoneBy returns the refs whose mainline changes, between them, made the edits of a branch-only change.
 // That holds even where those lines have changed again since.
 func (f *Files) redoneBy(c *tracked.Change) (refs history.Set) {
-	at := f.History.Commits[c.ID].CommittedAt
+	at := f.History.Nodes[c.ID].CommittedAt
 	tallies := make([]tally, len(f.Refs))
 	for _, e := range f.editsOf(c) {
 		marks := slices.Collect(f.Contents.Marks(e.diff).Significant())

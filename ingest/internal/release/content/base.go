@@ -9,7 +9,7 @@ import (
 )
 
 // findBases gives each drop its base, and returns by commit the drops whose base has it in its history.
-func (f *Files) findBases(drops history.Set) map[history.ID]history.Set {
+func (f *Files) findBases(drops history.Set) history.Ancestry {
 	bases := make([]history.ID, len(f.Refs))
 	timelines := map[int]*timeline{} // by the drop's repository
 	for position := range drops.All() {
@@ -20,6 +20,9 @@ func (f *Files) findBases(drops history.Set) map[history.ID]history.Set {
 		mainline := timelines[drop.Repo]
 		drop.Base, drop.BaseRepo = mainline.nearest(f.snapshot(drop.Commit, drop.Repo)), mainline.repo
 		bases[position] = drop.Base
+	}
+	if drops == "" {
+		return history.Ancestry{}
 	}
 	return f.History.Ancestry(bases)
 }
@@ -40,8 +43,15 @@ type blobEvent struct {
 func (f *Files) timeline(mainline int) *timeline {
 	ref := f.Refs[mainline]
 	t := &timeline{repo: ref.Repo, arrivals: f.layout.Arrivals(ref.Commit), events: map[history.OID][]blobEvent{}}
+	// A monorepo has other projects too.
+	t.arrivals = slices.DeleteFunc(t.arrivals, func(a component.Arrival) bool { return !f.Has(a.Commit) })
+	commits := make([]history.ID, len(t.arrivals))
+	for i, arrival := range t.arrivals {
+		commits[i] = arrival.Commit
+	}
+	f.History.Load(commits)
 	for index, arrival := range t.arrivals {
-		for _, changed := range f.History.Commits[arrival.Commit].Files {
+		for _, changed := range f.History.Commit(arrival.Commit).Files {
 			if d := changed.Diff; d.Old != d.New {
 				t.events[d.Old] = append(t.events[d.Old], blobEvent{index, -1})
 				t.events[d.New] = append(t.events[d.New], blobEvent{index, +1})

@@ -38,13 +38,13 @@ func New(project *tracked.Project, layout *component.Layout) *Files {
 }
 
 // Judge adds the evidence of files to that of history. It sets each change's ByContent, Unsure, RedoneIn and IsDrop,
-// and each drop's Base. It returns, by commit, the drops whose base has that commit in its history.
+// and each drop's Base. It returns which drops' bases have each commit in their history.
 //
 // Only a ref with branch-only changes can hold more than its history shows, so no other is read.
-func (f *Files) Judge() (beforeBase map[history.ID]history.Set) {
+func (f *Files) Judge() (beforeBase history.Ancestry) {
 	branchOnly := slices.DeleteFunc(slices.Clone(f.Changes), func(c *tracked.Change) bool { return !c.IsBranchOnly() })
 	if len(branchOnly) == 0 || f.Mainlines == "" || f.IsMonorepo {
-		return nil
+		return beforeBase
 	}
 	drops := f.findDrops(branchOnly)
 	beforeBase = f.findBases(drops)
@@ -65,7 +65,7 @@ func (f *Files) Forget() {
 }
 
 func (f *Files) authoredAt(c *tracked.Change) int64 {
-	original := &f.History.Commits[c.ID]
+	original := f.History.Nodes[c.ID]
 	return cmp.Or(original.AuthoredAt, original.CommittedAt)
 }
 
@@ -79,7 +79,7 @@ func (f *Files) lines(blob history.OID) (lines fingerprint.Marks, readable bool)
 
 // PathsOf returns the paths that a change edits, within the project.
 func (f *Files) PathsOf(c *tracked.Change) (paths []string) {
-	for _, changed := range f.History.Commits[c.Commit].Files {
+	for _, changed := range f.History.Commit(c.Commit).Files {
 		if path, inside := strings.CutPrefix(changed.Path.Name, c.Folder); inside {
 			paths = append(paths, path)
 		}

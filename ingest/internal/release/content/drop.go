@@ -63,7 +63,7 @@ type landedChange struct {
 }
 
 // judgeDrops finds the changes that each drop holds, and marks the commits that brought them as drops.
-func (f *Files) judgeDrops(drops history.Set, beforeBase map[history.ID]history.Set, branchOnly []*tracked.Change) {
+func (f *Files) judgeDrops(drops history.Set, beforeBase history.Ancestry, branchOnly []*tracked.Change) {
 	if drops == "" {
 		return
 	}
@@ -71,7 +71,7 @@ func (f *Files) judgeDrops(drops history.Set, beforeBase map[history.ID]history.
 	inBases := map[*tracked.Change]history.Set{}
 	for _, c := range f.Changes {
 		for _, commit := range c.Commits {
-			inBases[c] = inBases[c].Union(beforeBase[commit])
+			inBases[c] = inBases[c].Union(beforeBase.Of(commit))
 		}
 		if c.Landed() {
 			landed = append(landed, landedChange{c, f.editsOf(c), inBases[c]})
@@ -98,7 +98,7 @@ func (f *Files) judgeDrops(drops history.Set, beforeBase map[history.ID]history.
 // judgeDrop records the verdicts for a drop, and for the refs that name the same commit. It returns the files of
 // the changes that no earlier ref holds by content. The comparison is nil for a drop that has no base.
 func (f *Files) judgeDrop(position int, alike history.Set, diff *dropComparison, landed []landedChange) map[*file]bool {
-	releasedAt := f.History.Commits[f.Refs[position].Commit].CommittedAt
+	releasedAt := f.History.Nodes[f.Refs[position].Commit].CommittedAt
 	var exceptions map[*tracked.Change]verdict
 	if diff != nil {
 		exceptions = diff.exceptions(position, releasedAt)

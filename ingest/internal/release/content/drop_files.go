@@ -50,7 +50,7 @@ func (f *Files) compareDrop(position int, isBeforeBase func(*tracked.Change) boo
 		comparison:   comparison{Files: f, differs: map[*file]sides{}, hadBefore: isBeforeBase},
 		shippedShare: shippedShares(drop, base),
 		shippedRoots: map[history.ID]bool{},
-		baseAt:       f.History.Commits[ref.Base].CommittedAt,
+		baseAt:       f.History.Nodes[ref.Base].CommittedAt,
 	}
 	c.isVisible = c.ships
 	c.pairFiles(drop, base)

@@ -53,7 +53,7 @@ func (f *Files) lineage() *lineage {
 	}
 	for index, c := range f.inOrderOfHistory() {
 		l.order[c] = index
-		for _, changed := range f.History.Commits[c.Commit].Files {
+		for _, changed := range f.History.Commit(c.Commit).Files {
 			if to, inside := strings.CutPrefix(changed.Path.Name, c.Folder); inside {
 				l.follow(c, strings.TrimPrefix(changed.From(), c.Folder), to, changed.Diff)
 			}

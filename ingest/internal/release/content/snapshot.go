@@ -17,7 +17,7 @@ func (f *Files) snapshot(commit history.ID, repo int) snapshot {
 		tree history.OID
 	}
 	files, prefix := snapshot{}, f.Folders[repo]
-	for queue := []folder{{tree: f.History.Commits[commit].Tree}}; len(queue) > 0; queue = queue[1:] {
+	for queue := []folder{{tree: f.History.Commit(commit).Tree}}; len(queue) > 0; queue = queue[1:] {
 		entries, ok := f.Contents.Entries(queue[0].tree)
 		if !ok {
 			return nil

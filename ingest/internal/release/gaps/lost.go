@@ -56,7 +56,7 @@ func (f *lossFinder) canBeLost(c *tracked.Change) bool {
 		return false
 	}
 	// What the mainline reverted was meant to go, even if a release was made without the revert.
-	return !isChore && !c.Undone && len(f.History.Commits[c.ID].Files) > 0
+	return !isChore && !c.Undone && len(f.History.Commit(c.ID).Files) > 0
 }
 
 // judgeRelease compares a ref with the release before it. What only another earlier release has, such as a late

@@ -14,9 +14,10 @@ type Project struct {
 	History  *history.History
 	Contents history.Contents
 
-	OwnRepo    int            // or component.NoRepo
-	IsMonorepo bool           // it stands for a monorepo's own files
-	Folders    map[int]string // by monorepo: where that keeps the component
+	Has        func(history.ID) bool // whether a commit belongs to it
+	OwnRepo    int                   // or component.NoRepo
+	IsMonorepo bool                  // it stands for a monorepo's own files
+	Folders    map[int]string        // by monorepo: where that keeps the component
 
 	Refs                                 Refs
 	Releases, ReleaseBranches, Mainlines history.Set // the positions of each kind of ref
