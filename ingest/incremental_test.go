@@ -54,6 +54,8 @@ func TestAPushToAMonorepoRedoesOnlyTheProjectsThatItChanges(t *testing.T) {
 	clr, rccl, systems := s.project("clr"), s.project("rccl"), s.monorepo()
 	systems.Subtree(mainline, clr.SHA(mainline), "projects/clr")
 	systems.Subtree(mainline, rccl.SHA(mainline), "projects/rccl")
+	// A project's first commit in the monorepo names a new folder, which the class of any path may go by.
+	systems.Mirror(mainline, rccl.Commit(mainline, "Fix it", edit("queue", 1, "fix")), "projects/rccl")
 	s.sync()
 
 	tip := systems.Mirror(mainline, rccl.Commit(mainline, "Tune it", edit("memory", 1, "tuned")), "projects/rccl")
