@@ -47,7 +47,7 @@ func (s scope) grow(commits []history.ID) {
 				named = append(named, s.h.WithPrefix(sha)...)
 			}
 		}
-		commits = append(named, s.stored.CommitsWith(s.notYetLooked(keys)...)...)
+		commits = slices.Concat(named, s.stored.CommitsWith(s.notYetLooked(keys)...))
 	}
 }
 

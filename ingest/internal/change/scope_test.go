@@ -144,7 +144,8 @@ func TestFoldingTheDirtyCommitsEqualsFoldingAll(t *testing.T) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		const size = 48
 		commits := randomGraph(r, size)
-		overrides := []change.Override{{ID: shaOf(3), SameAs: []string{shaOf(40)}, ApartFrom: []string{shaOf(7)}}}[:seed%2]
+		override := change.Override{ID: shaOf(3), SameAs: []string{shaOf(40)}, ApartFrom: []string{shaOf(7)}}
+		overrides := []change.Override{override}[:seed%2]
 		keys, kept := keysInMemory{}, evidence{}
 		var before *history.History
 		var earlier *change.Earlier

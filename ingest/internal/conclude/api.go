@@ -78,7 +78,9 @@ func longestFirst(components []*release.Component) []int {
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return len(components[b].Statuses) - len(components[a].Statuses) })
+	slices.SortStableFunc(order, func(a, b int) int {
+		return len(components[b].Statuses) - len(components[a].Statuses)
+	})
 	return order
 }
 

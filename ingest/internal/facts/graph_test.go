@@ -64,7 +64,8 @@ func talkativeBatch() *scan.Batch {
 
 func describe(h *history.History) (nodes []string) {
 	for _, n := range h.Nodes {
-		nodes = append(nodes, fmt.Sprintln(n.SHA, n.Parents, n.AuthoredAt, n.CommittedAt, n.Subtree, n.Undiffed, n.Outline))
+		line := fmt.Sprintln(n.SHA, n.Parents, n.AuthoredAt, n.CommittedAt, n.Subtree, n.Undiffed, n.Outline)
+		nodes = append(nodes, line)
 	}
 	return nodes
 }
@@ -85,7 +86,9 @@ func TestThePackedGraphIsThatOfTheFacts(t *testing.T) {
 		must(t, Save(tx, batch))
 		read, _ := load("rules")
 		for field := range reflect.TypeFor[history.Outline]().Fields() {
-			isSet := func(n *history.Node) bool { return !reflect.ValueOf(*n.Outline).FieldByIndex(field.Index).IsZero() }
+			isSet := func(n *history.Node) bool {
+				return !reflect.ValueOf(*n.Outline).FieldByIndex(field.Index).IsZero()
+			}
 			if !slices.ContainsFunc(read.Nodes, isSet) {
 				t.Errorf("no commit of this test has the field %s", field.Name)
 			}

@@ -79,7 +79,8 @@ func newReader(repos []*Repo, viewOf func(*pack) idxfile.Index, cacheSize int64)
 // Fork returns a reader for another goroutine. The two share their cache, so memory does not grow with the cores.
 func (r *Reader) Fork() *Reader {
 	return &Reader{
-		packs: r.packs, indexes: r.indexes, decoders: make([]*decoder, len(r.packs)), folders: r.folders, cache: r.cache,
+		packs: r.packs, indexes: r.indexes, folders: r.folders, cache: r.cache,
+		decoders: make([]*decoder, len(r.packs)),
 	}
 }
 

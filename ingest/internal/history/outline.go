@@ -75,9 +75,10 @@ func outlineOf(c *Commit) *Outline {
 		if file.OldPath != nil {
 			o.LeftFolders = appendFolder(o.LeftFolders, file.OldPath.Name)
 		}
-		if file.Diff.Kind == Missing {
+		switch file.Diff.Kind {
+		case Missing:
 			o.Uncounted |= MissingFile
-		} else if file.Diff.Kind == Oversized {
+		case Oversized:
 			o.Uncounted |= OversizedFile
 		}
 	}

@@ -68,7 +68,8 @@ func (p *project) has(in component.CommitComponent) bool {
 
 // copiesOf returns the copies of a change that belong to the project.
 func (p *project) copiesOf(id change.ID) []history.ID {
-	return slices.DeleteFunc(slices.Clone(p.tracker.Changes.Copies[id]), func(commit history.ID) bool { return !p.Has(commit) })
+	isElsewhere := func(commit history.ID) bool { return !p.Has(commit) }
+	return slices.DeleteFunc(slices.Clone(p.tracker.Changes.Copies[id]), isElsewhere)
 }
 
 // reach returns the refs that have a commit in their history. A monorepo's refs do not count where the monorepo

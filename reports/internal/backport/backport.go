@@ -125,7 +125,7 @@ func (p *planner) add(subject Subject) error {
 		WHERE d.commit_id IN (SELECT value FROM json_each(?))
 		ORDER BY k.position NULLS LAST, k.name,
 			(SELECT min(landed_at) FROM derived_commit_components WHERE commit_id = c.id) NULLS LAST, c.sha`,
-		query.JSONList(commits))
+		store.JSONList(commits))
 	if err != nil {
 		return err
 	} else if len(rows) == 0 {
@@ -176,5 +176,5 @@ func (p *planner) file(commit int64, branch query.TrackedRef) {
 func oldestFirst(tx *store.Tx, commits []int64) ([]int64, error) {
 	return store.Column[int64](tx, `
 		SELECT id FROM fact_commits WHERE id IN (SELECT value FROM json_each(?)) ORDER BY committed_at, sha`,
-		query.JSONList(commits))
+		store.JSONList(commits))
 }

@@ -116,7 +116,7 @@ func (x *indexer) addChange(c *query.Change) {
 func (x *indexer) each(into []any, visit func(change int), statement string) error {
 	var id int64
 	return x.tx.Each(append([]any{&id}, into...), func() { visit(x.indexes[id]) },
-		`WITH indexed AS (SELECT value FROM json_each(?)) `+statement, query.JSONList(x.ids))
+		`WITH indexed AS (SELECT value FROM json_each(?)) `+statement, store.JSONList(x.ids))
 }
 
 func (x *indexer) loadPeople() error {

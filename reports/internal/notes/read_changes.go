@@ -46,7 +46,7 @@ func (r reader) changes(statement string, args []any) ([]*Change, error) {
 	for i, c := range copies {
 		copies[i].Start, copies[i].First, copies[i].Last = r.positions(c.Component)
 	}
-	details := changeDetails{r, query.JSONList(copies), changes}
+	details := changeDetails{r, store.JSONList(copies), changes}
 	for _, read := range []func() error{
 		details.copyDetails, details.coAuthors, details.tickets, details.pulls, details.files, details.reverts,
 		details.relands, details.gists, details.laterChanges, details.defaults, details.unreadDefaults,

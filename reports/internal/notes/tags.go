@@ -52,7 +52,7 @@ func (r reader) readTags(n *Notes) error {
 		LEFT JOIN seen ON seen.repo_id = f.repo_id AND seen.ref = f.ref
 		WHERE t.kind = 'release' AND day >= ? AND day < ?
 		ORDER BY t.sort_key, t.name, wanted.key`,
-		query.JSONList(query.ComponentNames(r.scope.Components)), r.scope.Period.First(), r.scope.Period.End())
+		store.JSONList(query.ComponentNames(r.scope.Components)), r.scope.Period.First(), r.scope.Period.End())
 	for _, t := range rows {
 		t.At, t.URL = t.at.Time(), query.PageOf(t.repoURL, "tree", t.Name)
 		if t.DatedBy == ByCommit {

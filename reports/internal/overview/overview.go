@@ -104,5 +104,5 @@ func (o *Overview) countCommits(tx *store.Tx) error {
 	}
 	return tx.Get([]any{&o.Elsewhere}, `
 		SELECT count(DISTINCT change) - ? FROM derived_change_components WHERE instr(?, stage)`,
-		o.Changes, query.JSONList(o.scope.Stages))
+		o.Changes, store.JSONList(o.scope.Stages))
 }

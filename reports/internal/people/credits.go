@@ -91,7 +91,7 @@ func loadPieces(tx *store.Tx, s *query.Scope, exclude []string) (map[int64][]pie
 	statement, args := s.With(wholePieces)
 	if len(s.Paths)+len(exclude) > 0 {
 		statement, args = s.With(`, excluded AS MATERIALIZED (SELECT value FROM json_each(?))
-			`+fmt.Sprintf(filteredPieces, s.IsWantedFile()), query.JSONList(query.PathPatterns(exclude)))
+			`+fmt.Sprintf(filteredPieces, s.IsWantedFile()), store.JSONList(query.PathPatterns(exclude)))
 	}
 	pieces := map[int64][]piece{}
 	var p piece

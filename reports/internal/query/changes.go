@@ -113,7 +113,7 @@ type ByID []int64
 
 // With makes it a Selection.
 func (ids ByID) With(statement string, args ...any) (string, []any) {
-	return pickedWhole(`SELECT value FROM json_each(?)`) + statement, append([]any{JSONList(ids)}, args...)
+	return pickedWhole(`SELECT value FROM json_each(?)`) + statement, append([]any{store.JSONList(ids)}, args...)
 }
 
 // InAllComponents selects the changes of another selection, also in the components that it leaves out.
@@ -153,5 +153,5 @@ func LoadChanges(tx *store.Tx, selection Selection, details ...Detail) ([]*Chang
 // ChangesWithKeys returns the row ids of changes.
 func ChangesWithKeys(tx *store.Tx, keys []string) (ByID, error) {
 	return store.Column[int64](tx,
-		`SELECT change FROM derived_changes WHERE key IN (SELECT value FROM json_each(?))`, JSONList(keys))
+		`SELECT change FROM derived_changes WHERE key IN (SELECT value FROM json_each(?))`, store.JSONList(keys))
 }

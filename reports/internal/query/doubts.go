@@ -30,7 +30,7 @@ func LoadDoubtfulPairs(tx *store.Tx, shown []string, changes map[string]int) (Do
 	}, `SELECT s.person_key, a.name, s.other_key, b.name, s.reason FROM derived_suggestions s
 		JOIN derived_people a USING (person_key) JOIN derived_people b ON b.person_key = s.other_key
 		WHERE s.person_key IN (SELECT value FROM json_each(?1)) OR s.other_key IN (SELECT value FROM json_each(?1))
-		ORDER BY s.person_key, s.other_key`, JSONList(shown))
+		ORDER BY s.person_key, s.other_key`, store.JSONList(shown))
 	atStake := func(p DoubtfulPair) int { return min(changes[p.Key], changes[p.OtherKey]) }
 	pairs = slices.DeleteFunc(pairs, func(p DoubtfulPair) bool { return atStake(p) == 0 })
 	slices.SortStableFunc(pairs, func(a, b DoubtfulPair) int { return cmp.Compare(atStake(b), atStake(a)) })

@@ -92,24 +92,24 @@ func (s *Scope) With(statement string, args ...any) (string, []any) {
 		from, reverted, own = newInRelease+` n JOIN `+from+` USING (change, component)`, `n.reverted`,
 			[]any{s.Releases.Positions()}
 	}
-	add(`cc.component IN (SELECT value FROM json_each(?))`, JSONList(ComponentNames(s.Components)))
+	add(`cc.component IN (SELECT value FROM json_each(?))`, store.JSONList(ComponentNames(s.Components)))
 	if len(s.Stages) < len(allStages) {
-		add(`instr(?, cc.stage)`, JSONList(s.Stages)) // no stage's name is part of another's
+		add(`instr(?, cc.stage)`, store.JSONList(s.Stages)) // no stage's name is part of another's
 	}
 	if s.Period.Bounded() {
 		add(`cc.landed_at >= ? AND cc.landed_at < ?`, s.Period.First(), s.Period.End())
 	}
 	if s.People != nil {
 		add(`cc.change IN (SELECT change FROM derived_changes WHERE person_key IN (SELECT value FROM json_each(?)))`,
-			JSONList(s.People))
+			store.JSONList(s.People))
 	}
 	if s.Categories != nil {
 		add(`(SELECT category FROM derived_changes WHERE change = cc.change) IN (SELECT value FROM json_each(?))`,
-			JSONList(s.Categories))
+			store.JSONList(s.Categories))
 	}
 	if s.Orgs != nil {
 		add(`(SELECT ifnull(org, '') FROM derived_credits WHERE change = cc.change AND role = 'author')
-			IN (SELECT value FROM json_each(?))`, JSONList(s.Orgs))
+			IN (SELECT value FROM json_each(?))`, store.JSONList(s.Orgs))
 	}
 	tables := ""
 	if s.Files != nil {

@@ -86,7 +86,7 @@ func lookUpTicket(tx *store.Tx, name string) (f Found, err error) {
 		spellings = append(spellings, strings.ToUpper(m[1])+"-"+m[2])
 	}
 	f.Commits, err = store.Column[int64](tx, `
-		SELECT change FROM derived_tickets WHERE ticket IN (SELECT value FROM json_each(?))`, JSONList(spellings))
+		SELECT change FROM derived_tickets WHERE ticket IN (SELECT value FROM json_each(?))`, store.JSONList(spellings))
 	return f, err
 }
 

@@ -74,5 +74,5 @@ func lookUpOpenPull(tx *store.Tx, repo, number int64, name string) (Found, error
 // CommitsWithSHAs returns the row ids of commits. That of a change's key is the change's own.
 func CommitsWithSHAs(tx *store.Tx, shas []string) ([]int64, error) {
 	return store.Column[int64](tx,
-		`SELECT id FROM fact_commits WHERE sha IN (SELECT value FROM json_each(?))`, JSONList(shas))
+		`SELECT id FROM fact_commits WHERE sha IN (SELECT value FROM json_each(?))`, store.JSONList(shas))
 }

@@ -23,5 +23,5 @@ func (s *Scope) Newcomers(tx *store.Tx, arrivals map[string]Moment) (map[string]
 		SELECT value ->> 'Key' FROM json_each(?) WHERE NOT EXISTS (
 			SELECT 1 FROM derived_credits cr CROSS JOIN derived_change_components cc USING (change)
 			WHERE cr.person_key = value ->> 'Key' AND cr.role <> 'reviewer' AND cc.landed_at < value ->> 'At')`,
-		JSONList(list))
+		store.JSONList(list))
 }

@@ -37,7 +37,7 @@ func PathPatterns(paths []string) (patterns []string) {
 func findFiles(tx *store.Tx, paths []string, components []Component) (*Files, error) {
 	folders, err := store.Select(tx, func(f *componentFolder) []any { return []any{&f.Component, &f.Folder} }, `
 		SELECT DISTINCT component, folder FROM derived_change_components
-		WHERE component IN (SELECT value FROM json_each(?))`, JSONList(ComponentNames(components)))
+		WHERE component IN (SELECT value FROM json_each(?))`, store.JSONList(ComponentNames(components)))
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +89,7 @@ func standsAtTop(tx *store.Tx, name string, folders []componentFolder) (isAtTop 
 		) OR EXISTS (
 			SELECT 1 FROM events GROUP BY component
 			HAVING max(iif(stays, at, -1)) > max(iif(stays, -1, at))
-		)`, JSONList(folders), name)
+		)`, store.JSONList(folders), name)
 	return isAtTop, err
 }
 
@@ -120,7 +120,7 @@ func loadMoves(tx *store.Tx, patterns []string, components []Component) ([]move,
 		CROSS JOIN fact_paths o ON o.id = f.old_path_id CROSS JOIN fact_paths n ON n.id = f.path_id
 		WHERE f.old_path_id IS NOT NULL AND component IN (SELECT value FROM json_each(?2))
 			AND substr(o.path, 1, length(folder)) = folder AND substr(n.path, 1, length(folder)) = folder`,
-		JSONList(patterns), JSONList(ComponentNames(components)))
+		store.JSONList(patterns), store.JSONList(ComponentNames(components)))
 	return moves, err
 }
 
@@ -150,7 +150,7 @@ func (f *Files) tables() (string, []any) {
 			FROM json_each(?) CROSS JOIN fact_paths p ON p.path = (value ->> 'Folder') || (value ->> 'Path')
 			CROSS JOIN fact_files f ON f.path_id = p.id CROSS JOIN fact_commits c ON c.id = f.commit_id
 			WHERE ifnull(c.authored_at, 0) <= value ->> 'Until'
-		), `, []any{JSONList(f.patterns), JSONList(f.former)}
+		), `, []any{store.JSONList(f.patterns), store.JSONList(f.former)}
 }
 
 // touchesFiles is a condition on a row cc of derived_change_components.

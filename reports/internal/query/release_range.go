@@ -145,7 +145,7 @@ func (r *ReleaseRange) Positions() string {
 			all = append(all, each)
 		}
 	}
-	return JSONList(all)
+	return store.JSONList(all)
 }
 
 // The LIMIT keeps SQLite from parsing the JSON again for each row that it joins.

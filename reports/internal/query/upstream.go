@@ -22,7 +22,7 @@ func (s *Scope) MergedFromUpstream(tx *store.Tx) (map[string]int, error) {
 	var component string
 	var count int
 	into, keep := []any{&component, &count}, func() { counts[component] = count }
-	components := JSONList(ComponentNames(s.Components))
+	components := store.JSONList(ComponentNames(s.Components))
 	if s.Releases == nil {
 		return counts, tx.Each(into, keep, `
 			SELECT component, count(*) FROM derived_upstream_commits

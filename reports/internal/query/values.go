@@ -117,12 +117,6 @@ func PageOf(repoURL Optional, kind, name string) string {
 	return string(repoURL) + "/" + kind + "/" + strings.ReplaceAll(url.PathEscape(name), "%2F", "/")
 }
 
-// JSONList passes a list to json_each, so that a query's text never holds a user's.
-func JSONList[T any](values []T) string {
-	text, _ := json.Marshal(append([]T{}, values...)) // plain data
-	return string(text)
-}
-
 // LineList scans text with one value to a line. NULL is the empty list.
 type LineList []string
 

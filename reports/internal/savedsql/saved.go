@@ -53,7 +53,7 @@ func (q Saved) Parse(params map[string]string) (*Query, error) {
 		if err != nil {
 			return nil, err
 		}
-		parsed.values["stage"] = query.JSONList(stages)
+		parsed.values["stage"] = store.JSONList(stages)
 		if params["since"] == "" { // a period has only what landed
 			parsed.stages = stages
 		}

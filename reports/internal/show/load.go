@@ -80,7 +80,7 @@ func loadShown(tx *store.Tx, commits []int64, refs []query.TrackedRef) ([]*shown
 	if err != nil {
 		return nil, err
 	}
-	s.ids = query.JSONList(ids)
+	s.ids = store.JSONList(ids)
 	return s.changes, cmp.Or(s.loadChanges(ids, refs), s.loadCopies(), s.loadRelated(), s.loadPulls(),
 		s.loadUpstream(refs))
 }
@@ -96,7 +96,7 @@ func (s *shownSet) loadOriginals(commits []int64) (ids query.ByID, err error) {
 		JOIN derived_commits d ON d.commit_id = c.id
 		LEFT JOIN derived_people p ON p.person_key = d.person_key
 		WHERE c.id IN (SELECT ifnull(change, commit_id) FROM derived_commits WHERE commit_id`+amongShown+`)
-		ORDER BY c.committed_at, c.authored_at, c.sha`, query.JSONList(commits))
+		ORDER BY c.committed_at, c.authored_at, c.sha`, store.JSONList(commits))
 	return ids, err
 }
 
