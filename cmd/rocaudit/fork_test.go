@@ -114,7 +114,8 @@ func TestFromFindsAnUpstreamByItsNameButNeverTakesTheForkForIt(t *testing.T) {
 
 	u.followUpstream(server.URL+"/rccl", server.URL+"/others/rccl")
 	u.try("sync", "--from", u.folder.Dir()).exits(0, "there is no", "rccl-upstream")
-	u.wantRows(`SELECT count(*) FROM commits WHERE upstream`, "0")
+	// The three that only the former upstream had do not become the fork's.
+	u.wantRows(`SELECT reachable, upstream, count(*) FROM commits GROUP BY 1, 2`, "0|1|3", "1|0|7")
 	if again := u.try("sync", "--from", u.folder.Dir()).exits(0).stderr; strings.Contains(again, "upstream") {
 		t.Errorf("it says so again: %s", again)
 	}

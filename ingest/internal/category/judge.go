@@ -129,7 +129,7 @@ func byRemoval(s subject, f files, body string) Category {
 		return Fixed
 	case s.actsOn(safeguard):
 		return Changed
-	case s.actsOn(routine) && f.headers > 0 && !f.areRewritten():
+	case f.headers > 0 && (s.actsOn(routine) || f.headers == f.product) && !f.areRewritten():
 		return Removed
 	case f.deleted >= leastLines && !f.areRewritten() && !s.actsOn(private):
 		return Removed

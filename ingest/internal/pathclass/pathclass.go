@@ -61,6 +61,9 @@ func ofFolders(folders string) Class {
 	if strings.HasPrefix(folders, "scripts/perf") {
 		return Tests
 	}
+	if inside, isIncluded := strings.CutPrefix(folders, "include/"); isIncluded {
+		_, folders, _ = strings.Cut(inside, "/") // its first folder is the library's name
+	}
 	fallback := Code
 	for folder := range strings.SplitSeq(folders, "/") {
 		if class, known := folderClass[folder]; known {

@@ -11,6 +11,7 @@ func TestOf(t *testing.T) {
 		{"even if it is named like a licence", "src/license.cpp", Code},
 		{"or like a changelog", "src/changelog.py", Code},
 		{"a header under include is public", "include/kiln/kiln.h", PublicHeader},
+		{"whatever the library is called", "include/demo/kiln.h", PublicHeader},
 		{"and so is its template", "src/include/kiln.h.in", PublicHeader},
 		{"unless a folder says otherwise", "include/kiln/detail/pool.hpp", Code},
 		{"a test's header is a test", "clients/gtest/include/check.hpp", Tests},

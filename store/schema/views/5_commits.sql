@@ -15,7 +15,7 @@ SELECT
     c.subject, -- Start of the message
     c.message, -- The whole message
     d.reachable, -- 0 if no branch or tag leads to it: after a force-push, or if only an upstream has it
-    d.upstream_id IS NOT NULL AS upstream -- 1 if a fork's upstream has it, or it is a mirror of such a commit
+    d.upstream_id IS NOT NULL AS upstream -- 1 if a fork's upstream has it or alone had it, or it mirrors such a commit
 FROM fact_commits c
 JOIN derived_commits d ON d.commit_id = c.id
 LEFT JOIN derived_changes ch ON ch.change = d.change;
