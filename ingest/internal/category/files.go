@@ -2,6 +2,7 @@ package category
 
 import (
 	"path"
+	"strings"
 
 	"rocaudit/ingest/internal/pathclass"
 )
@@ -11,7 +12,7 @@ type files struct {
 	// How many there are of each kind. Tuning tables and public headers count in product too.
 	all, product, tuning, headers, docs, build, pins, ci, tests, version int
 	// How many there are of these, whatever their kind.
-	unedited, cmake, testCMake, shell, changelogs int
+	unedited, cmake, testCMake, shell, changelogs, settings, containers int
 
 	// The lines of the product's files.
 	added, deleted, inNewFiles int
@@ -62,6 +63,10 @@ func (f *files) countForm(file File) {
 		f.shell++
 	case file.Class.IsChangelog():
 		f.changelogs++
+	case file.Class == pathclass.CI && pathclass.IsContainer(file.Path):
+		f.containers++
+	case file.Class == pathclass.Build && strings.HasPrefix(path.Base(file.Path), "."): // .gitignore
+		f.settings++
 	}
 }
 
@@ -139,6 +144,12 @@ func (f files) onlyExtend() bool {
 	addsToHeader := f.headers > 0 && f.added > 0 && f.deleted == 0
 	addsTestedCode := f.testLines >= leastTestLines && f.added > growth*f.deleted
 	return addsToHeader || addsTestedCode
+}
+
+// areLarge reports whether the change edits more of the product than a number could take.
+func (f files) areLarge() bool {
+	const mostLines = 100 // a version may stand in many files
+	return f.added+f.deleted > mostLines
 }
 
 // isSwitch reports whether the change is too small to do more than turn on what was there.

@@ -95,8 +95,8 @@ func tellsOfDefect(body string) bool {
 	})
 }
 
-var defectWords = strings.Fields(`fixes fix bug crash crashes segfault hang hangs deadlock leak leaks race regression
-	fails failing failure failures incorrect incorrectly wrong broken breaks corruption`)
+var defectWords = strings.Fields(`fixes fix hotfix bug crash crashes segfault hang hangs deadlock leak leaks race
+	regression fails failing failure failures incorrect incorrectly wrong broken breaks corruption`)
 
 // opening returns the start of a body, where an author gives the reason. A list of squashed commits gives none.
 func opening(body string) string {

@@ -7,11 +7,13 @@ func productCategory(s subject, f files, body string) Category {
 	case s.reverts || s.does(reverting):
 		return Changed
 	case s.declared == Fixed && s.actsOn(cosmetic):
-		return byFix(s)
+		return byFix(s, f)
 	case s.declared == Added && s.does(enabling) && s.has(qualifier):
 		return Changed
 	case s.declared == Added && s.does(optimizing):
 		return Optimized
+	case s.declared == Added && !f.areMostlyNew() && s.does(fixing|tidying|removing|moving):
+		return byDeed(s, f, body)
 	case s.declared == Added, s.declared == Fixed, s.declared == Cleanup:
 		return s.declared
 	case s.has(deprecation) && !s.does(removing|fixing):
@@ -26,6 +28,11 @@ func productCategory(s subject, f files, body string) Category {
 	if isFeatureBySize(s, f) {
 		return Added
 	}
+	return byDeed(s, f, body)
+}
+
+// byDeed judges a change by what its title says was done, whatever its prefix.
+func byDeed(s subject, f files, body string) Category {
 	if category := byVerb(s, f, body); category != "" {
 		return category
 	}
@@ -55,13 +62,13 @@ func (s subject) namesOnlyARelease() bool {
 func byVerb(s subject, f files, body string) Category {
 	switch {
 	case s.does(fixing):
-		return byFix(s)
+		return byFix(s, f)
 	case s.does(optimizing), s.does(enabling) && s.has(speed):
 		return Optimized
 	case s.does(tidying):
 		return Cleanup
 	case s.does(adding):
-		return byAddition(s)
+		return byAddition(s, f, body)
 	case s.does(removing):
 		return byRemoval(s, f, body)
 	case s.does(enabling) && (s.has(qualifier|condition) || f.isSwitch()):
@@ -69,7 +76,7 @@ func byVerb(s subject, f files, body string) Category {
 	case s.does(enabling):
 		return Added
 	case s.has(fixing):
-		return byFix(s)
+		return byFix(s, f)
 	case !s.has(defect|symptom) && (s.isAboutSpeed() || s.does(avoiding|reducing) && s.has(clutter|cost)):
 		return Optimized
 	case s.does(showing) && f.added > f.deleted && !s.has(defect|qualifier|condition):
@@ -85,21 +92,25 @@ func byVerb(s subject, f files, body string) Category {
 // isAboutSpeed takes "to improve performance" for a purpose, but "with optimizations" for a circumstance.
 func (s subject) isAboutSpeed() bool { return s.actsOn(speed) || s.has(speed) && !s.has(optimizing) }
 
-func byFix(s subject) Category {
-	const bareTypo = 2 // words: "Fix typo" is in a comment, but "Fix typo in the opcode" is not
+func byFix(s subject, f files) Category {
+	const (
+		bareTypo  = 2 // words: "Fix typo" is in a comment, but "Fix typo in the opcode" is not
+		mostFiles = 2 // a typo that does harm is in one place, and its header
+	)
+	isHarmless := s.words <= bareTypo || s.has(cosmetic|prose) || f.product > mostFiles
 	switch {
 	case s.has(linter) && !s.actsOn(defect):
 		return Cleanup
-	case s.actsOn(cosmetic) && !s.has(defect), s.actsOn(typo) && (s.words <= bareTypo || s.has(cosmetic|prose)):
+	case s.actsOn(cosmetic) && !s.has(defect), s.actsOn(typo) && isHarmless:
 		return Cleanup
-	case s.actsOn(speed) && !s.actsOn(tuning):
+	case s.actsOn(slowness):
 		return Optimized
 	}
 	return Fixed
 }
 
 // byAddition knows that "Add nullptr check" is a fix.
-func byAddition(s subject) Category {
+func byAddition(s subject, f files, body string) Category {
 	switch {
 	case s.does(feature), s.actsOn(feature):
 		return Added
@@ -109,6 +120,8 @@ func byAddition(s subject) Category {
 		return Fixed
 	case s.actsOn(speed) && s.actsOn(optimizing):
 		return Optimized
+	case !f.areMostlyNew() && !s.has(iface) && tellsOfDefect(body):
+		return Fixed
 	}
 	return Added
 }

@@ -27,12 +27,12 @@ func (s subject) actsOn(senses sense) bool { return s.object&senses != 0 }
 var declaredBy = byWord(map[Category]string{
 	Added:     "feat feature",
 	Fixed:     "fix bugfix hotfix bug defect workaround",
-	Optimized: "perf performance",
+	Optimized: "perf performance opt optimize optimization",
 	Cleanup:   "refactor style nfc cleanup",
-	Docs:      "doc docs documentation doxygen readme changelog sample samples",
+	Docs:      "doc docs documentation doxygen readme changelog sample samples example examples",
 	Build:     "build cmake cmakelist cmakelists packaging package setup deps",
-	CI:        "ci",
-	Tests:     "test tests ctest gtest ut benchmark benchmarks dtest dtests kfdtest rocrtst ocltst",
+	CI:        "ci cicd",
+	Tests:     "test tests ctest gtest ut e2e bench benchmark benchmarks dtest dtests kfdtest rocrtst ocltst",
 })
 
 func readSubject(title string) subject {
@@ -110,6 +110,9 @@ func cutTag(title string) (tag, rest string, found bool) {
 	if strings.HasPrefix(title, "[") {
 		return strings.Cut(title[1:], "]")
 	}
+	if before, after, _ := strings.Cut(title, "/"); before == "feat" || before == "feature" { // a branch's name
+		return before, after, true
+	}
 	tag, rest, found = strings.Cut(title, ":")
 	if before, after, dashed := strings.Cut(title, " - "); dashed && len(before) < len(tag) {
 		tag, rest, found = before, after, true
@@ -118,7 +121,7 @@ func cutTag(title string) (tag, rest string, found bool) {
 	if !found || strings.HasPrefix(rest, ":") || strings.TrimSpace(rest) == "" || len(words) > mostWords {
 		return "", title, false
 	}
-	return tag, rest, len(words) < 2 || !startsWithVerb(tag)
+	return tag, rest, len(words) < 2 || strings.Contains(words[0], "(") || !startsWithVerb(tag) // "fix(fan, pump):"
 }
 
 func startsWithVerb(text string) bool {
@@ -136,6 +139,7 @@ func (s *subject) readTag(words []string) {
 		if s.declared == "" || declared.isKindOfFile() && !s.declared.isKindOfFile() { // "fix(ci):"
 			s.declared = declared
 		}
+		s.reverts = s.reverts || word == "revert"
 		s.isChore = s.isChore || word == "chore"
 		s.senses |= vocabulary[word] & (reported | iface)
 		s.object |= vocabulary[word] & feature // "Fan support - part 2"

@@ -9,6 +9,8 @@ func isVersionBump(s subject, f files) bool {
 	)
 	isOfTool := f.areSupporting() && f.version == 0 && (f.build == f.pins || f.shell == f.all)
 	switch {
+	case f.pins > 0 && f.pins == f.all:
+		return false
 	case f.version > 0 && f.version == f.all:
 		return !s.does(adding | fixing | removing)
 	case f.version > 0 && s.actsOn(version) && !s.has(iface) && (s.verb == 0 || s.does(changing|bumping)):
@@ -20,7 +22,7 @@ func isVersionBump(s subject, f files) bool {
 	case s.has(bumping) && s.has(version) && f.cmake == f.all && f.build > 0 && f.buildLines <= numberLines:
 		return true
 	case s.does(bumping):
-		return s.actsOn(version) || f.product == 0 && s.has(version)
+		return s.actsOn(version) && !f.areLarge() || f.product == 0 && s.has(version)
 	case s.has(publishing) && s.has(number) && s.verb == 0: // "Kiln release for ROCm 6.2"
 		return f.all > 0 && f.build+f.version == f.all && f.buildLines <= numberLines
 	case !s.actsOn(version), s.has(iface), s.words > mostWords:
@@ -34,18 +36,31 @@ func isVersionBump(s subject, f files) bool {
 	return setsIt && isOfNumber
 }
 
-// supportingCategory chooses among the kinds of file that a change touches. A kind that the title names wins,
-// unless it was barely touched, and else the one with the most files, or of those the most lines.
+// supportingCategory judges a change by its files that are not the product's.
 func supportingCategory(s subject, f files) Category {
-	if f.build == f.all && s.does(adding|enabling) && s.has(hardware) && (s.has(feature) || s.actsOn(hardware)) {
-		return Added // a list of targets is all that support for a GPU takes in many libraries
-	}
-	if s.declared == CI { // whose scripts stand in any folder
+	// A list of targets is all that support for a GPU takes in many libraries.
+	isOfGPU := f.build == f.all && s.has(hardware)
+	listsTests := s.actsOn(testware) || s.does(adding) && f.testCMake == f.all
+	switch {
+	case isOfGPU && s.does(adding|enabling) && (s.has(feature) || s.actsOn(hardware)):
+		return Added
+	case isOfGPU && s.does(removing) && s.actsOn(hardware):
+		return Removed
+	case s.declared == CI, s.declared == "" && s.has(pipeline) && f.ci > 0: // its scripts stand in any folder
 		return CI
-	}
-	if s.declared == "" && f.ci == 0 && isOfBuildFiles(s, f) {
+	case f.settings == f.all:
+		return Cleanup
+	case f.cmake == f.all && (s.has(building) || !listsTests): // in the folders of tests and samples too
+		return Build
+	case isOfBuildImage(s, f), s.declared == "" && f.ci == 0 && isOfBuildFiles(s, f):
 		return Build
 	}
+	return mainKindOfFile(s, f)
+}
+
+// mainKindOfFile prefers a kind that the title names, unless it was barely touched, and else the one with the most
+// files, or of those the most lines.
+func mainKindOfFile(s subject, f files) Category {
 	kinds := []struct {
 		category     Category
 		files, lines int
@@ -73,6 +88,12 @@ func supportingCategory(s subject, f files) Category {
 	return best
 }
 
+// isOfBuildImage finds a container that follows the build's dependencies, while no pipeline changes.
+func isOfBuildImage(s subject, f files) bool {
+	isOfBuild := s.declared == Build || f.build > 0 && !s.declared.isKindOfFile()
+	return f.containers > 0 && f.containers == f.ci && isOfBuild
+}
+
 // isOfBuildFiles finds work on the build that reaches into the folders of tests and samples, or is noted in documents.
 func isOfBuildFiles(s subject, f files) bool {
 	switch {
@@ -90,7 +111,7 @@ func bySupportingTitle(s subject, f files) Category {
 	switch {
 	case s.does(adding) && !s.actsOn(testware|prose|specimen|pipeline) && s.declared == "" && f.bringNewParts():
 		return "" // new parts bring their build files with them
-	case s.declared == CI, s.isAbout(CI, pipeline) && f.ci > 0:
+	case s.declared == CI, s.isAbout(CI, pipeline) && f.ci > 0, s.has(pipeline) && f.ciLines > f.added+f.deleted:
 		return CI
 	case isTestWork(s, f):
 		return Tests
@@ -98,7 +119,7 @@ func bySupportingTitle(s subject, f files) Category {
 		return Docs
 	case isBuildWork(s, f):
 		return Build
-	case f.dwarfProduct(f.ciLines+f.buildLines) && !s.has(fixing|defect|feature):
+	case f.dwarfProduct(f.ciLines+f.buildLines) && s.declared != Added && !s.has(fixing|defect|feature):
 		return supportingCategory(s, f)
 	}
 	return ""
@@ -136,6 +157,8 @@ func isDocumentation(s subject, f files) bool {
 		return true
 	case s.isAbout(Docs, prose|specimen) && (f.haveManyDocs() || f.dwarfProduct(f.docLines)):
 		return true
+	case s.has(specimen) && f.docLines > f.added+f.deleted:
+		return true
 	}
 	// What is left is in the comments of the code.
 	isOfCode := f.docs == 0 || s.does(changing) || s.words <= bareTitle
@@ -153,5 +176,6 @@ func isBuildWork(s subject, f files) bool {
 	case s.has(compiler) && (s.has(fixing) || s.does(changing) && f.cmake > 0) && !s.has(defect|cosmetic):
 		return true
 	}
-	return s.has(building) && f.build > 0 && (f.build >= f.product || f.buildLines > f.added+f.deleted)
+	isMostlyBuild := s.declared == "" && f.build >= f.product || f.buildLines > f.added+f.deleted
+	return s.has(building) && f.build > 0 && isMostlyBuild
 }

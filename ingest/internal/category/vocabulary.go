@@ -33,7 +33,7 @@ const (
 	feature
 	iface
 	speed
-	tuning
+	slowness
 	cost
 	clutter
 	cosmetic
@@ -67,21 +67,21 @@ const (
 // Words that are listed once and inflected. A "+" joins a pair of words, of which the first is inflected.
 var inflected = map[sense]string{
 	adding: `create add implement introduce support expose provide allow extend export initial new define addition
-		wire bring accept first+version first+pass draft finish`,
+		wire bring accept first+version first+pass draft finish port teach`,
 	enabling: "enable",
 	removing: "remove delete drop eliminate purge retire get+rid removal",
 	fixing:   `fix correct correction solve repair workaround work+around hotfix bugfix fixup rectify unblock mitigate`,
 	guarding: `early+return return+early address resolve plug return+error handle check validate guard prevent escape
 		patch ensure make+sure protect initialize init verify catch reset clear free release harden deal+with
-		sanitize destroy honor respect account+for take+into fail`,
+		sanitize destroy honor respect account+for take+into fail reject refuse tolerate preserve clamp recover`,
 	avoiding: "avoid don't dont do+not skip stop no+need bypass",
 	optimizing: `tune retune autotune fuse vectorize unroll parallelize optimize optimise optimization optimisation
-		speed+up speedup accelerate fast+path fold hoist coalesce`,
-	reducing: "reduce minimize cache reuse defer",
+		speed+up speedup accelerate fast+path fold hoist coalesce precompute memoize`,
+	reducing: "reduce minimize cache reuse defer cut shrink",
 	tidying: `streamline pacify clean clean+code cleanup clean+up cleaning refactor simplify tidy reformat reorganize
 		restructure rearrange consolidate factor+out silence quiet suppress lint indent deduplicate refine generalize
 		modularize modularization modernize decouple organize reorg reorganization polish dedupe encapsulate
-		centralize decompose prune`,
+		centralize decompose prune extract consolidation simplification dedup`,
 	moving:      "move rename split replace reorder separate relocate unify",
 	bumping:     "bump increment",
 	documenting: "document clarify describe",
@@ -92,16 +92,16 @@ var inflected = map[sense]string{
 		restrict pin downgrade tweak revise overhaul redesign`,
 
 	defect: `bug crash hang leak fault segfault seg+fault deadlock race regression failure fail corruption corrupt
-		breakage overflow underflow mismatch abort softhang bsod tdr collision violation inconsistency oob defect oom`,
+		breakage overflow underflow mismatch abort softhang bsod tdr collision violation inconsistency oob defect oom
+		corner+case edge+case work+again`,
 	safeguard: `check validation validate guard lock mutex fence workaround nullptr null+check error+handling
-		paramcheck protection`,
+		paramcheck protection fallback`,
 	feature: `support implementation implement feature functionality capability interop introduce ability enablement
 		prototype skeleton`,
 	iface: `api option flag support feature command argument interface extension field env environment abi cli metric
-		query`,
+		query help+text help+output`,
 	speed: `tuning tune fast+path fusion vectorization prefetch optimize optimization optimisation speedup speed+up
-		overhead performance+drop perf+drop throughput autotune optim`,
-	tuning:  "tuning",
+		overhead performance+drop perf+drop throughput autotune optim double+buffer binary+size`,
 	cost:    "sync synchronization wait copy barrier lock marker flush allocation latency call",
 	clutter: "printout debug+print debug+code debug+output duplicate leftover todo remnant fixme duplication",
 	cosmetic: `cppcheck clang+tidy review+comment license+date license+year license+header license+annotation
@@ -114,13 +114,13 @@ var inflected = map[sense]string{
 		function struct logic structure enum folder directory typedef template module const private`,
 	building: `include+path wheel setup+script dependency build cmake makefile cmakelists cmakelists.txt package
 		packaging install installation rpath runpath rpm deb debian cpack linker linking submodule dep find_package
-		compilation toolchain sanitizer asan setup.py cmakelist pip gnuinstalldirs ccache`,
+		compilation toolchain sanitizer asan setup.py cmakelist pip gnuinstalldirs ccache googletest`,
 	testware: `benchmark microbenchmark bench testing test testcase unittest subtest dtest kfdtest rocrtst gtest
-		ctest pytest unit_test coverage codecov fixture e2e`,
+		ctest pytest unit_test coverage codecov fixture e2e performance+test perf+test ut`,
 	prose: `doc documentation readme readme.md changelog changelog.md doxygen release+note sphinx readthedocs rtd
 		guide tutorial markdown user+manual`,
 	pipeline: `ci jenkins workflow pipeline codeql codeowners runner jenkinsfile dependabot github+action gitlab
-		nightly pre+commit`,
+		nightly pre+commit cicd cron`,
 	version:     "version soversion so+version",
 	filler:      "update change try+to attempt+to",
 	renaming:    "rename move",
@@ -133,7 +133,8 @@ var inflected = map[sense]string{
 	description: "description docstring disclaimer comment",
 	publishing:  "release",
 	building | unbuildable: `compile+error compiler+error compilation+error compilation+issue build+error
-		build+failure build+issue link+error missing+include missing+header`,
+		build+failure build+issue link+error missing+include missing+header undeclared
+		undefined+reference undefined+symbol linker+error build+break`,
 	routine: "function routine",
 }
 
@@ -147,17 +148,18 @@ var literal = map[sense]string{
 		doesn't+work out+of correctly properly correct proper faulty intermittent inconsistent double+free after+free
 		should must segmentation gracefully coverity to+prevent not+supported not+defined thread+safe thread+safety
 		robust robustness too needs+to need+to appropriate ensuring core+dumped`,
-	feature: "configurable optional",
-	missing: "missing missed not+set not+initialized",
-	iface:   "deprecated error+code error+codes error+message error+messages error+string error+name",
-	speed:   "opt lazy faster slow slower performance perf fast efficient efficiency",
+	feature:  "configurable optional",
+	missing:  "missing missed not+set not+initialized",
+	iface:    "deprecated error+code error+codes error+message error+messages error+string error+name",
+	slowness: "slow slowness slowdown performance perf performance+drop perf+drop overhead throughput",
+	speed:    "opt lazy faster slow slower performance perf fast efficient efficiency",
 	clutter: `unused dead redundant obsolete unnecessary unneeded useless stale orphaned superfluous extraneous
 		pointless bogus stray legacy extra commented old trailing not+used longer+used longer+needed`,
 	cosmetic: `space+alignment spaces licensing static+analysis tidy cosmetic cosmetics readability clarity
-		no+functional`,
+		no+functional iwyu constness for+consistency`,
 	building:  "built",
 	prose:     "example examples license licenses",
-	specimen:  "sample samples",
+	specimen:  "sample samples example examples",
 	reported:  "cqe qr blocker",
 	qualifier: "only by+default",
 	condition: "only+when only+if before",

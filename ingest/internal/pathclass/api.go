@@ -34,7 +34,7 @@ var bundledFolders = strings.Fields(`external extern third_party third-party thi
 // IsProductFolder reports whether a folder may hold the product, and not tests, samples, or code from elsewhere.
 func IsProductFolder(folder string) bool {
 	folder = strings.ToLower(folder)
-	class := ofFolders(folder)
+	class := ofFolders(folder, true)
 	return class != Tests && class != Docs && class != CI && !hasFolder(folder, bundledFolders)
 }
 

@@ -36,7 +36,7 @@ func (c Class) IsChangelog() bool { return c == Changelog || c == OtherChangelog
 func Of(file string) Class {
 	folders, name := path.Split(strings.ToLower(file))
 	name, isTemplate := strings.CutSuffix(name, ".in") // a template is what it generates
-	byFolder, byName := ofFolders(folders), ofName(name)
+	byFolder, byName := ofFolders(folders, IsSource(name)), ofName(name)
 	switch {
 	case byName == Changelog && (byFolder == Packaging || strings.Count(folders, "/") > 1):
 		return OtherChangelog
@@ -44,7 +44,8 @@ func Of(file string) Class {
 		return byName
 	case strings.HasPrefix(folders, "share/") && path.Ext(name) == ".cmake": // installed, for other projects to use
 		return Code
-	case byFolder == Build && byName != Code, byFolder == Tuning && !isData(name):
+	case byFolder == Build && byName != Code, byFolder == Tuning && !isData(name),
+		byFolder == Docs && byName == Tests && IsSource(name):
 		return byName
 	case byFolder == Build && isTemplate && path.Ext(name) == "": // a command that the build fills in and installs
 		return Code
@@ -57,7 +58,7 @@ func Of(file string) Class {
 }
 
 // ofFolders goes by the outermost folder that says something: tests/cmake holds tests.
-func ofFolders(folders string) Class {
+func ofFolders(folders string, isOfSource bool) Class {
 	if strings.HasPrefix(folders, "scripts/perf") {
 		return Tests
 	}
@@ -67,6 +68,9 @@ func ofFolders(folders string) Class {
 	fallback := Code
 	for folder := range strings.SplitSeq(folders, "/") {
 		if class, known := folderClass[folder]; known {
+			return class
+		}
+		if class, known := topFolderClass[folder]; known && (!isOfSource || strings.HasPrefix(folders, folder)) {
 			return class
 		}
 		if class := ofWords(folder); class != Code {
@@ -86,12 +90,7 @@ func ofWords(name string) Class {
 	if strings.HasSuffix(name, "tests") {
 		return Tests
 	}
-	for word := range strings.FieldsFuncSeq(name, isSeparator) {
-		if class, known := wordClass[word]; known {
-			return class
-		}
-	}
-	return Code
+	return ofAnyWord(name, wordClass)
 }
 
 func isSeparator(r rune) bool { return r == '_' || r == '-' || r == '.' }
@@ -104,11 +103,10 @@ func ofName(name string) Class {
 		return nameClass[name]
 	case isBuildScript(name):
 		return Build
-	case IsSource(name): // license.cpp and version.h are code like any other
-		if isTestName(stem) {
-			return Tests
-		}
-		return Code
+	case IsSource(name):
+		return ofSourceName(stem)
+	case slices.Contains(scriptExtensions, extension) && ofAnyWord(stem, scriptWordClass) != Code:
+		return ofAnyWord(stem, scriptWordClass)
 	case strings.HasPrefix(name, "changelog"):
 		return Changelog
 	case extension == ".cmake" && (strings.Contains(name, "packag") || strings.HasSuffix(stem, "-config")):
@@ -126,22 +124,33 @@ func ofName(name string) Class {
 		return Pin
 	case extensionClass[extension] != "":
 		return extensionClass[extension]
-	case isTestName(stem):
+	case isTestName(stem), strings.Contains(name, ".test."), strings.Contains(name, ".spec."):
 		return Tests
 	case nameClass[stem] != "":
 		return nameClass[stem]
-	case isData(name) && ofDataName(name) != Code:
-		return ofDataName(name)
+	case isData(name) && ofAnyWord(name, dataWordClass) != Code:
+		return ofAnyWord(name, dataWordClass)
 	case strings.HasPrefix(name, "."): // the settings of some tool
 		return Build
 	}
 	return Code
 }
 
-// ofDataName trusts any word in the name of a data file, such as tuned_gemm.csv or pod-example.yaml.
-func ofDataName(name string) Class {
+// ofSourceName trusts few names: license.cpp and version.h are code like any other.
+func ofSourceName(stem string) Class {
+	switch {
+	case isTestName(stem), stem == "tests", strings.HasPrefix(stem, "mock_"):
+		return Tests
+	case stem == "example", strings.HasPrefix(stem, "example_"), strings.HasSuffix(stem, "_example"):
+		return Docs
+	}
+	return Code
+}
+
+// ofAnyWord goes by the first word that has a class, as in tuned_gemm.csv or run-nightly.sh.
+func ofAnyWord(name string, classes map[string]Class) Class {
 	for word := range strings.FieldsFuncSeq(name, isSeparator) {
-		if class, known := dataWordClass[word]; known {
+		if class, known := classes[word]; known {
 			return class
 		}
 	}
@@ -169,6 +178,11 @@ func isTestName(stem string) bool {
 		}
 	}
 	return false
+}
+
+// IsContainer reports whether a file makes a container image, and stands in no folder that only CI reads.
+func IsContainer(file string) bool {
+	return !strings.HasPrefix(file, ".") && strings.Contains(strings.ToLower(file), "docker")
 }
 
 // IsSource reports whether a file's name is that of source code.

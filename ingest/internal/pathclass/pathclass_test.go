@@ -52,6 +52,14 @@ func TestOf(t *testing.T) {
 		{"a script among the sources is shipped", "src/kiln/scripts/trace.sh", Code},
 		{"and so is a CMake module under share", "share/kiln/cmake/KilnFans.cmake", Code},
 		{"a hidden folder is some tool's", ".cluster/submit.sh", CI},
+		{"a folder named build holds the build's scripts", "build/wheels.py", Build},
+		{"any word of a script's name may tell", "util/run-nightly.sh", CI},
+		{"patches further down may be a package", "kiln/patches/fan.py", Code},
+		{"and so may code for containers", "cmd/docker/fan.go", Code},
+		{"at the top it is for CI's images", "docker/start.py", CI},
+		{"a test among the samples is a test", "examples/test_fan.py", Tests},
+		{"a sample beside the code is a sample", "kiln/fan_example.py", Docs},
+		{"a mock is for tests", "internal/fan/mock_fan.go", Tests},
 		{"the tuner itself is code", "src/tuning/search.cpp", Code},
 	} {
 		if got := Of(test.path); got != test.want {
