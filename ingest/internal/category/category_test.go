@@ -128,6 +128,7 @@ func TestFilesAndBodyDecideWhatTheTitleLeavesOpen(t *testing.T) {
 		{"a removal that cures a hang is a fix", "Remove the second fan", "It hangs on resume.", code(0, 90), Fixed},
 		{"without that reason it is a removal", "Remove the second fan", "Nobody ships one.", code(0, 90), Removed},
 		{"a small addition that cures a hang is a fix", "Add a pause", "It hangs on resume.", code(4, 0), Fixed},
+		{"a reland's body is about the revert", `Reapply "Add fans"`, "The hang was elsewhere.", code(4, 0), Added},
 		{"a few lines less remove no feature", "Remove the second fan", "", code(0, 3), Cleanup},
 		{"the commits of a squash are no reason", "Use two fans", "* fix typo\n\n* wrong name", code(9, 9), Changed},
 		{"a new mode alone is a cleanup", "Remove -x", "", File{Class: pathclass.Code, IsUnedited: true}, Cleanup},

@@ -120,7 +120,7 @@ func byAddition(s subject, f files, body string) Category {
 		return Fixed
 	case s.actsOn(speed) && s.actsOn(optimizing):
 		return Optimized
-	case !f.areMostlyNew() && !s.has(iface) && tellsOfDefect(body):
+	case !f.areMostlyNew() && !s.has(iface) && !s.isQuoted && tellsOfDefect(body):
 		return Fixed
 	}
 	return Added

@@ -16,6 +16,7 @@ type subject struct {
 	senses   sense    // of all its words
 	words    int      // that say something
 	reverts  bool
+	isQuoted bool // by a revert or a reland, whose body tells why that was done
 	isChore  bool // by its prefix, which is too vague to declare anything
 }
 
@@ -37,7 +38,9 @@ var declaredBy = byWord(map[Category]string{
 
 func readSubject(title string) subject {
 	var s subject
-	title, s.reverts = unwrapReverts(strings.ToLower(title))
+	whole := strings.ToLower(title)
+	title, s.reverts = unwrapReverts(whole)
+	s.isQuoted = title != whole
 	for {
 		tag, rest, found := cutTag(title)
 		if !found {
