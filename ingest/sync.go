@@ -196,37 +196,41 @@ func (s *syncer) readFacts(ctx context.Context, tx *store.Tx, n news) (err error
 
 // scanAll stores each batch while the next is read.
 func (s *syncer) scanAll(ctx context.Context, tx *store.Tx, scanner *scan.Scanner) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
 	stored := make(chan error, 1)
 	stored <- nil
-	var storeErr error
 	save := func(batch *scan.Batch) error {
-		if storeErr = <-stored; storeErr != nil {
-			stored <- storeErr
+		err := <-stored
+		if err != nil {
+			stop()
+			stored <- err
 		} else {
 			go func() { stored <- facts.Save(tx, batch) }()
 		}
-		return storeErr
+		return err
 	}
 	upstreams := s.movedUpstreams()
 	sources := slices.DeleteFunc(slices.Concat(upstreams, s.sources), func(src *source) bool { return !src.moved })
 	s.round = readRound(sources)
 	defer func() { s.round = round{} }()
+	jobs := make([]scan.Job, len(sources))
 	for i, source := range sources {
-		if storeErr != nil || ctx.Err() != nil {
-			break
-		}
-		var err error
-		source.NewCommits, err = scanner.Scan(ctx, scan.Job{
+		jobs[i] = scan.Job{
 			Repos: append([]*gitrepo.Repo{source.repo}, s.repos...), Tips: source.tips(), Store: save,
 			Undiffed: i < len(upstreams),
 			Progress: func(done, total int) {
 				s.Progress(Step{Repo: source.Name, Doing: "reading commits", Done: done, Total: total})
 			},
-		})
-		source.fail(err)
+			Done: func(commits int, err error) {
+				source.NewCommits = commits
+				source.fail(err)
+			},
+		}
 	}
+	scanner.Scan(ctx, jobs...)
 	s.history.Outline() // while the last batch is stored
-	return errors.Join(<-stored, ctx.Err())
+	return cmp.Or(<-stored, ctx.Err())
 }
 
 func (s *syncer) count(tx *store.Tx) error {

@@ -17,12 +17,12 @@ const (
 	// muchGarbage tells a sync that reads many commits: it has allocated this many times its live heap.
 	muchGarbage = 4
 	// ampleRoom is the bytes that such a sync may take beyond its live part, or it would collect all the time.
-	ampleRoom = 380 << 20
+	ampleRoom = 330 << 20
 	// ampleGrowth is by how many percent its heap may grow within that limit.
 	ampleGrowth = 400
-	// steadyLimit is the least limit of such a sync. One that followed the live part down would give memory back
-	// to the system after each repository, only to ask for it again.
-	steadyLimit = 830 << 20
+	// firstLimit is the least limit of such a sync. The limit only rises: one that followed the live part down would
+	// give memory back to the system after each repository, only to ask for it again.
+	firstLimit = 830 << 20
 )
 
 // limitMemory tunes the garbage collector for a sync, unless the user has tuned it.
@@ -32,25 +32,23 @@ func limitMemory() {
 	}
 	const usualFirstCollection = 4 // MiB, at 100 percent
 	debug.SetGCPercent(100 * firstCollection / usualFirstCollection)
-	retuneAfterCollection()
+	retuneAfterCollection(firstLimit)
 }
 
-func retuneAfterCollection() {
+func retuneAfterCollection(limit int64) {
 	// Nothing refers to this object, so its cleanup runs after the next collection.
 	runtime.AddCleanup(new(*int), func(struct{}) {
 		heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
 		metrics.Read(heap)
-		percent, limit := collectorSettings(int64(heap[0].Value.Uint64()), int64(heap[1].Value.Uint64()))
-		debug.SetMemoryLimit(limit)
-		debug.SetGCPercent(percent)
-		retuneAfterCollection()
+		live, allocated := int64(heap[0].Value.Uint64()), int64(heap[1].Value.Uint64())
+		if allocated < muchGarbage*live {
+			debug.SetMemoryLimit(math.MaxInt64)
+			debug.SetGCPercent(leanGrowth)
+		} else {
+			limit = max(limit, live+max(ampleRoom, live*leanGrowth/100))
+			debug.SetMemoryLimit(limit)
+			debug.SetGCPercent(ampleGrowth)
+		}
+		retuneAfterCollection(limit)
 	}, struct{}{})
-}
-
-// collectorSettings returns the values of GOGC and GOMEMLIMIT that suit a heap.
-func collectorSettings(live, allocated int64) (percent int, limit int64) {
-	if allocated < muchGarbage*live {
-		return leanGrowth, math.MaxInt64
-	}
-	return ampleGrowth, max(steadyLimit, live+max(ampleRoom, live*leanGrowth/100))
 }

@@ -2,18 +2,15 @@ package conclude
 
 import (
 	"cmp"
-	"errors"
-	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"rocaudit/ingest/internal/api"
 	"rocaudit/ingest/internal/api/decl"
 	"rocaudit/ingest/internal/change"
 	"rocaudit/ingest/internal/facts"
 	"rocaudit/ingest/internal/history"
+	"rocaudit/ingest/internal/parallel"
 	"rocaudit/ingest/internal/release"
 	"rocaudit/ingest/internal/release/tracked"
 	"rocaudit/store"
@@ -49,39 +46,25 @@ type apiChange struct {
 func (c *drawing) findInterfaces() error {
 	components := c.releases.Components
 	c.apis = make([]componentAPI, len(components))
+	c.contents.Forget() // this stage needs none of it, and makes much garbage
 	stored, err := c.contents.Declarations()
 	if err != nil {
 		return err
 	}
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, i := range longestFirst(components) {
-		group.Go(func() error {
-			// No ref may ask for the mainline's last reading again, and its next will have most of the same forms.
-			last, err := store.Column[decl.ID](c.tx, `SELECT form FROM derived_api_forms WHERE component = ?`,
-				components[i].Name)
-			stored.Expect(last)
-			source := stored.Source()
-			c.apis[i] = c.findInterface(components[i], source)
-			return errors.Join(err, source.Finish())
-		})
-	}
-	if err := group.Wait(); err != nil {
+	errs := make([]error, len(components))
+	parallel.LargestFirst(len(components), func(i int) int { return len(components[i].Statuses) }, func(i int) {
+		// No ref may ask for the mainline's last reading again, and its next will have most of the same forms.
+		last, err := store.Column[decl.ID](c.tx, `SELECT form FROM derived_api_forms WHERE component = ?`,
+			components[i].Name)
+		stored.Expect(last)
+		source := stored.Source()
+		c.apis[i] = c.findInterface(components[i], source)
+		errs[i] = cmp.Or(err, source.Finish())
+	})
+	if err := cmp.Or(errs...); err != nil {
 		return err
 	}
 	return stored.Save()
-}
-
-// longestFirst orders the indexes of components so that no core is left with a long one at the end.
-func longestFirst(components []*release.Component) []int {
-	order := make([]int, len(components))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int {
-		return len(components[b].Statuses) - len(components[a].Statuses)
-	})
-	return order
 }
 
 func (c *drawing) findInterface(of *release.Component, source api.Source) componentAPI {

@@ -9,6 +9,7 @@ import (
 	"rocaudit/ingest/internal/facts"
 	"rocaudit/ingest/internal/history"
 	"rocaudit/ingest/internal/message"
+	"rocaudit/ingest/internal/parallel"
 	"rocaudit/ingest/internal/pull"
 	"rocaudit/ingest/internal/release/tracked"
 	"rocaudit/store"
@@ -29,10 +30,10 @@ func (c *drawing) followPulls() error {
 			return err
 		}
 	}
-	for index, commits := range c.commitsByRepo {
-		if err := c.updatePulls(index, commits); err != nil {
-			return err
-		}
+	errs := make([]error, len(c.commitsByRepo))
+	parallel.Each(len(errs), func(index int) { errs[index] = c.updatePulls(index, c.commitsByRepo[index]) })
+	if err := cmp.Or(errs...); err != nil {
+		return err
 	}
 	return c.addCoAuthors()
 }

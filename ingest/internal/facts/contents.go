@@ -14,6 +14,7 @@ import (
 // again without the repositories. What it cannot read it records as missing. It is safe for concurrent use.
 type Contents struct {
 	tx      *store.Tx
+	reader  *gitrepo.Reader // only to be forked
 	readers sync.Pool
 	diffs   MarkReader
 	marks   memo[int32, fingerprint.Mark]
@@ -25,7 +26,15 @@ type Contents struct {
 // fails, its answers are wrong, and the transaction refuses all that follows.
 func NewContents(tx *store.Tx, repos []*gitrepo.Repo) *Contents {
 	reader := gitrepo.NewReader(repos...)
-	return &Contents{tx: tx, readers: sync.Pool{New: func() any { return reader.Fork() }}}
+	return &Contents{tx: tx, reader: reader, readers: sync.Pool{New: func() any { return reader.Fork() }}}
+}
+
+// Forget frees what is held in memory only to be at hand.
+func (c *Contents) Forget() {
+	c.marks.forget()
+	c.lines.forget()
+	c.trees.forget()
+	c.reader.Forget()
 }
 
 // Marks returns a diff's hunk fingerprints.

@@ -55,9 +55,7 @@ type reading struct {
 
 // Source returns a source for another goroutine.
 func (d *Declarations) Source() *Source {
-	shared := d.contents.readers.Get().(*gitrepo.Reader)
-	defer d.contents.readers.Put(shared)
-	return &Source{Declarations: d, reader: shared.ForOneFileAtATime()}
+	return &Source{Declarations: d, reader: d.contents.reader.ForOneFileAtATime()}
 }
 
 // Folder lists a tree without storing it.

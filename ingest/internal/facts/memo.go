@@ -16,6 +16,12 @@ type memo[Key comparable, Item any] struct {
 	held  int
 }
 
+func (m *memo[Key, Item]) forget() {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	m.lists, m.held = nil, 0
+}
+
 func (m *memo[Key, Item]) get(key Key, fetch func() []Item) []Item {
 	m.mutex.Lock()
 	list, known := m.lists[key]

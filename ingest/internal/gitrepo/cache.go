@@ -128,6 +128,16 @@ func (c *objectCache) drop(element *list.Element) {
 	delete(c.held, entry.id)
 }
 
+// Forget empties the cache that a reader shares with its forks.
+func (r *Reader) Forget() {
+	c := r.cache
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	for _, element := range c.held {
+		c.drop(element)
+	}
+}
+
 // Expect announces the coming calls of Blob, on this reader and its forks, with one id for each. The cache then keeps
 // a blob only while a call, or a delta that a call will need, has a use for it. With no ids it keeps all again.
 func (r *Reader) Expect(blobs []OID) {

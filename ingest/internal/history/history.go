@@ -60,7 +60,10 @@ func New(stored []*Node, source Source, parser *message.Parser) *History {
 }
 
 // Add gives a new commit its id. One that was not diffed is left to the source, since few rules read those.
+// Other goroutines may look up SHAs meanwhile.
 func (h *History) Add(c *Commit) {
+	h.bySHA.Lock()
+	defer h.bySHA.Unlock()
 	c.ID = ID(len(h.Nodes))
 	h.Nodes = append(h.Nodes, c.Node)
 	if !c.Undiffed {

@@ -6,15 +6,13 @@
 package release
 
 import (
-	"runtime"
 	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"rocaudit/ingest/internal/category"
 	"rocaudit/ingest/internal/change"
 	"rocaudit/ingest/internal/component"
 	"rocaudit/ingest/internal/history"
+	"rocaudit/ingest/internal/parallel"
 	"rocaudit/ingest/internal/release/content"
 	"rocaudit/ingest/internal/release/gaps"
 	"rocaudit/ingest/internal/release/tracked"
@@ -68,15 +66,8 @@ func Find(in Input, components []*component.Component) *Releases {
 		homes:      in.Homes, byComponent: map[*component.Component]*Component{},
 	}
 	t := newTracker(in)
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, c := range components {
-		group.Go(func() error {
-			r.Components[i] = t.follow(c)
-			return nil
-		})
-	}
-	_ = group.Wait() // nothing fails
+	parallel.LargestFirst(len(components), func(i int) int { return len(in.ChangesOf[components[i]]) },
+		func(i int) { r.Components[i] = t.follow(components[i]) })
 	for _, c := range r.Components {
 		r.byComponent[c.Component] = c
 	}

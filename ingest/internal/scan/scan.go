@@ -4,6 +4,7 @@ package scan
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"rocaudit/ingest/internal/gitrepo"
 	"rocaudit/ingest/internal/history"
@@ -71,15 +72,55 @@ type Job struct {
 	// Progress is called from several goroutines, with the share of the new commits that is done.
 	Progress func(done, total int)
 	Store    func(*Batch) error
+	// Done is told how many commits were new, or why the repository could not be read.
+	Done func(commits int, err error)
 }
 
-// Scan reads the commits that are new, and returns how many there were.
-func (s *Scanner) Scan(ctx context.Context, job Job) (int, error) {
-	s.workers = newWorkers(job.Repos)
-	commits, err := s.workers.walk(ctx, job.Tips, func(id gitrepo.OID) bool { return s.ID(id) != 0 })
-	if err != nil {
-		return 0, err
+// Scan reads the new commits of each job in turn. A walk has work for only one core, so it runs beside the job before.
+func (s *Scanner) Scan(ctx context.Context, jobs ...Job) {
+	var next *walk
+	for i, job := range jobs {
+		this := next
+		if this == nil {
+			this = s.walk(ctx, job, nil)
+		}
+		var ahead sync.WaitGroup
+		if i+1 < len(jobs) {
+			ahead.Go(func() { next = s.walk(ctx, jobs[i+1], this.commits) })
+		}
+		count, err := s.readAll(ctx, job, this)
+		if ahead.Wait(); err != nil {
+			next = nil // it left out commits that were not added after all
+		}
+		job.Done(count, err)
 	}
+}
+
+// walk is the commits of a job that are new, parents first, and the workers that found them.
+type walk struct {
+	workers *workers
+	commits []*gitrepo.Commit
+	err     error
+}
+
+// walk stops at the commits that the history has, and at those that it is about to get.
+func (s *Scanner) walk(ctx context.Context, job Job, coming []*gitrepo.Commit) *walk {
+	isComing := make(map[gitrepo.OID]bool, len(coming))
+	for _, commit := range coming {
+		isComing[commit.ID] = true
+	}
+	isKnown := func(id gitrepo.OID) bool { return isComing[id] || s.ID(id) != 0 }
+	w := &walk{workers: newWorkers(job.Repos)}
+	w.commits, w.err = w.workers.reader().Walk(ctx, job.Tips, isKnown)
+	return w
+}
+
+func (s *Scanner) readAll(ctx context.Context, job Job, w *walk) (int, error) {
+	if w.err != nil {
+		return 0, w.err
+	}
+	s.workers = w.workers
+	commits := w.commits
 	done := 0
 	for chunk := range slices.Chunk(commits, BatchSize) {
 		progress := func(share float64) { job.Progress(done+int(share*float64(len(chunk))), len(commits)) }

@@ -37,13 +37,6 @@ func newWorkers(repos []*gitrepo.Repo) *workers {
 // reader lends a reader, for use while the workers are idle.
 func (w *workers) reader() *gitrepo.Reader { return w.all[0].reader }
 
-// walk returns the commits that tips reach, parents first. It stops at those that are known.
-func (w *workers) walk(
-	ctx context.Context, tips []gitrepo.OID, known func(gitrepo.OID) bool,
-) ([]*gitrepo.Commit, error) {
-	return w.reader().Walk(ctx, tips, known)
-}
-
 // each shares out the numbers below n in runs, since neighbours share their delta bases.
 func (w *workers) each(
 	ctx context.Context, n int, progress func(float64), work func(*worker, int) error,

@@ -60,7 +60,8 @@ func (h *History) add(t *testing.T, scanner *scan.Scanner, dir string) error {
 	for _, ref := range refs {
 		job.Tips = append(job.Tips, ref.Commit)
 	}
-	if _, err := scanner.Scan(t.Context(), job); err != nil {
+	job.Done = func(_ int, scanErr error) { err = scanErr }
+	if scanner.Scan(t.Context(), job); err != nil {
 		return err
 	}
 	read := history.Repo{Name: strings.TrimSuffix(filepath.Base(dir), ".git"), Head: head}
