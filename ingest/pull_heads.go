@@ -33,6 +33,17 @@ func (s *source) pullHeadsDigest() (digest int64) {
 	return digest
 }
 
+func (s *syncer) saveAllPullHeads(ctx context.Context, tx *store.Tx, scanner *scan.Scanner) error {
+	for _, src := range s.sources {
+		if src.usable() && src.moved {
+			if err := s.savePullHeads(ctx, tx, src, scanner); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 func (s *syncer) savePullHeads(ctx context.Context, tx *store.Tx, src *source, scanner *scan.Scanner) error {
 	s.Progress(Step{Repo: src.Name, Doing: "reading pull requests"})
 	heads := facts.PullHeads{

@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync"
 	"time"
 
 	"rocaudit/ingest/internal/conclude"
@@ -183,13 +184,19 @@ func (s *syncer) readFacts(ctx context.Context, tx *store.Tx, n news) (err error
 	}
 	for _, source := range s.sources {
 		if source.usable() && source.moved {
-			if err := cmp.Or(s.saveRefs(tx, source, scanner), s.savePullHeads(ctx, tx, source, scanner)); err != nil {
+			if err := s.saveRefs(tx, source, scanner); err != nil {
 				return err
 			}
 		}
 		if err := saveUpstreamRefs(tx, source, scanner); err != nil {
 			return err
 		}
+	}
+	var outlining sync.WaitGroup
+	outlining.Go(s.history.Outline) // the heads have work for only one core, and load no commit
+	err = s.saveAllPullHeads(ctx, tx, scanner)
+	if outlining.Wait(); err != nil {
+		return err
 	}
 	return s.diffFormerUpstream(ctx, tx, scanner)
 }
@@ -229,7 +236,6 @@ func (s *syncer) scanAll(ctx context.Context, tx *store.Tx, scanner *scan.Scanne
 		}
 	}
 	scanner.Scan(ctx, jobs...)
-	s.history.Outline() // while the last batch is stored
 	return cmp.Or(<-stored, ctx.Err())
 }
 

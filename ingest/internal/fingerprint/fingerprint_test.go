@@ -2,6 +2,7 @@ package fingerprint
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -106,6 +107,28 @@ func TestLargeDiffsThatAreAlikeKeepSamplesThatAreAlike(t *testing.T) {
 }
 
 // Fingerprints are stored, so a change here needs a migration.
+func TestALargeDiffKeepsTheLowestOfAllItsMarks(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	var taker Taker
+	for range 40 {
+		// With few kinds of line most marks cancel, and the first share of them is too small.
+		kinds, size := 1<<r.IntN(16), 1+r.IntN(3*largeDiff)
+		d := linediff.Diff{Hunks: []linediff.Hunk{{OldEnd: size, NewEnd: size}}}
+		var all Marks
+		var sum uint64
+		for range size {
+			before, after := []byte(text(fmt.Sprint(r.IntN(kinds)))), []byte(text(fmt.Sprint(r.IntN(kinds))))
+			d.Old, d.New = append(d.Old, before), append(d.New, after)
+			all = append(all, hashLine(before).mark().Inverse(), hashLine(after).mark())
+			sum += hashLine(after).hash - hashLine(before).hash
+		}
+		got, marks := taker.OfDiff(d)
+		if want := net(all, maxLineMarks); !slices.Equal(marks.Lines(), want) || sum != 0 && got != Patch(sum) {
+			t.Errorf("%d lines of %d kinds: got %d and %v, want %d and %v", size, kinds, got, marks, Patch(sum), want)
+		}
+	}
+}
+
 func TestFingerprintsStayTheSame(t *testing.T) {
 	p, marks := diff(text("a b c"), text("a x c"))
 	got := fmt.Sprintf("%x %x", p.InFile("a.c", "b.c"), marks.Encode())

@@ -6,7 +6,6 @@ import (
 	"iter"
 	"slices"
 
-	"rocaudit/ingest/internal/linediff"
 	"rocaudit/ingest/internal/radix"
 )
 
@@ -53,81 +52,6 @@ func edge(first, second line) Mark {
 
 // Marks is a sorted list of marks, in which a mark can repeat.
 type Marks []Mark
-
-// OfDiff returns the patch and the marks of a file's diff.
-func OfDiff(d linediff.Diff) (Patch, Marks) {
-	deletedCount, addedCount := d.Count()
-	deleted, added := make([]line, 0, deletedCount), make([]line, 0, addedCount)
-	var edges Marks
-	for _, h := range d.Hunks {
-		deleted = appendHashes(deleted, d.Old[h.OldStart:h.OldEnd])
-		added = appendHashes(added, d.New[h.NewStart:h.NewEnd])
-		was, is := deleted[len(deleted)-(h.OldEnd-h.OldStart):], added[len(added)-(h.NewEnd-h.NewStart):]
-		edges = appendEdges(edges, d.Old[:h.OldStart], was, d.Old[h.OldEnd:], removedBit)
-		edges = appendEdges(edges, d.New[:h.NewStart], is, d.New[h.NewEnd:], 0)
-	}
-	// A copy, since the few marks that are kept would hold on to the memory of all.
-	marks := slices.Concat(lineMarks(deleted, added), net(edges, maxEdgeMarks))
-	slices.Sort(marks)
-	return patchOf(deleted, added), marks
-}
-
-func lineMarks(deleted, added []line) Marks {
-	marks := make(Marks, 0, len(deleted)+len(added))
-	for _, l := range added {
-		if l.hash != 0 {
-			marks = append(marks, l.mark())
-		}
-	}
-	for _, l := range deleted {
-		if l.hash != 0 {
-			marks = append(marks, l.mark()|removedBit)
-		}
-	}
-	return net(marks, maxLineMarks)
-}
-
-// appendEdges adds the pairs of lines where one side of a hunk meets its context, blank lines aside.
-func appendEdges(edges Marks, above [][]byte, inside []line, below [][]byte, side Mark) Marks {
-	var before, after, first, last line
-	for i := len(above) - 1; i >= 0 && before.hash == 0; i-- {
-		before = hashLine(above[i])
-	}
-	for i := 0; i < len(below) && after.hash == 0; i++ {
-		after = hashLine(below[i])
-	}
-	for _, l := range inside {
-		if l.hash != 0 {
-			if last = l; first.hash == 0 {
-				first = l
-			}
-		}
-	}
-	pairs := [][2]line{{before, first}, {last, after}}
-	if first.hash == 0 {
-		pairs = [][2]line{{before, after}}
-	}
-	for _, pair := range pairs {
-		if pair[0].hash != 0 && pair[1].hash != 0 {
-			edges = append(edges, edge(pair[0], pair[1])|side)
-		}
-	}
-	return edges
-}
-
-// net sorts marks, cancels each against its inverse, and keeps the lowest.
-func net(marks Marks, most int) Marks {
-	radix.Sort(marks)
-	kept := marks[:0]
-	for _, m := range marks {
-		if last := len(kept) - 1; last >= 0 && kept[last] == m.Inverse() {
-			kept = kept[:last]
-		} else {
-			kept = append(kept, m)
-		}
-	}
-	return kept[:min(len(kept), most)]
-}
 
 // Lines returns the marks that are not edges.
 func (ms Marks) Lines() Marks {

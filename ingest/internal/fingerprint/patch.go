@@ -78,13 +78,6 @@ func hashLine(text []byte) line {
 
 func hashText(text string) uint64 { return hashLine([]byte(text)).hash }
 
-func appendHashes(lines []line, texts [][]byte) []line {
-	for _, text := range texts {
-		lines = append(lines, hashLine(text))
-	}
-	return lines
-}
-
 // mix spreads the bits, so that sums of hashes of similar lines do not collide.
 func mix(x uint64) uint64 {
 	x = (x ^ x>>32) * 0xd6e8feb86659fd93

@@ -4,7 +4,6 @@ package linediff
 import (
 	"bytes"
 	"slices"
-	"sort"
 	"unicode/utf8"
 
 	"github.com/sergi/go-diff/diffmatchpatch"
@@ -56,12 +55,13 @@ func Compare(before, after []byte) (Diff, bool) { return new(Comparer).Compare(b
 
 // Comparer compares many texts in the same memory. Its zero value is ready for use.
 type Comparer struct {
-	lines  interner
-	a, b   sequence
-	used   []bool
-	seen   []sighting
-	hunks  []Hunk
-	tangle tangle
+	lines    interner
+	a, b     sequence
+	used     []bool
+	seen     []sighting
+	hunks    []Hunk
+	tangle   tangle
+	anchorer anchorer
 }
 
 // Compare is like the function of that name, but the diff holds only until the next call.
@@ -78,7 +78,7 @@ func (c *Comparer) compare(before, after []byte, keepEqualLines func(*matcher) b
 	c.lines.read(before, after, oldLines, newLines)
 	c.seen = zeroed(c.seen, len(c.lines.oldNames)+1) // one more for the symbol of new lines
 	d := Diff{Old: c.lines.old, New: c.lines.new, Hunks: c.hunks[:0]}
-	m := matcher{diff: &d, seen: c.seen, tangle: &c.tangle}
+	m := matcher{diff: &d, seen: c.seen, tangle: &c.tangle, anchorer: &c.anchorer}
 	if !keepEqualLines(&m) {
 		return Diff{}, false
 	}
@@ -160,6 +160,7 @@ type matcher struct {
 	nextOld, nextNew int
 	seen             []sighting // by symbol
 	tangle           *tangle
+	anchorer         *anchorer
 	round            int32
 }
 
@@ -178,7 +179,7 @@ func (m *matcher) match(a, b sequence) bool {
 	}
 	i, j := 0, 0
 	end := anchor{len(a.symbols), len(b.symbols)}
-	for _, next := range append(anchors(a.symbols, b.symbols), end) {
+	for _, next := range append(m.anchorer.find(a.symbols, b.symbols), end) {
 		if !m.between(a.slice(i, next.a), b.slice(j, next.b)) {
 			return false
 		}
@@ -226,46 +227,4 @@ func (m *matcher) search(a, b sequence) {
 			j += length
 		}
 	}
-}
-
-type anchor struct{ a, b int }
-
-// anchors returns the longest run, in order on both sides, of symbols that each side has once.
-func anchors(a, b []rune) []anchor {
-	if len(a) == 0 {
-		return nil
-	}
-	type count struct{ inA, inB, indexInB int32 }
-	counts := make([]count, slices.Max(a)-firstSymbol+1) // every symbol of b is one of a
-	for _, symbol := range a {
-		counts[symbol-firstSymbol].inA++
-	}
-	for index, symbol := range b {
-		counts[symbol-firstSymbol].inB++
-		counts[symbol-firstSymbol].indexInB = int32(index)
-	}
-	type link struct {
-		anchor
-		previous *link
-	}
-	var piles []*link
-	for index, symbol := range a {
-		if c := counts[symbol-firstSymbol]; c.inA == 1 && c.inB == 1 {
-			pile := sort.Search(len(piles), func(i int) bool { return piles[i].b > int(c.indexInB) })
-			if pile == len(piles) {
-				piles = append(piles, nil)
-			}
-			piles[pile] = &link{anchor: anchor{index, int(c.indexInB)}}
-			if pile > 0 {
-				piles[pile].previous = piles[pile-1]
-			}
-		}
-	}
-	run := make([]anchor, len(piles))
-	if len(piles) > 0 {
-		for i, l := len(piles)-1, piles[len(piles)-1]; l != nil; i, l = i-1, l.previous {
-			run[i] = l.anchor
-		}
-	}
-	return run
 }

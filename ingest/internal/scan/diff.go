@@ -8,7 +8,6 @@ import (
 	"rocaudit/ingest/internal/fingerprint"
 	"rocaudit/ingest/internal/gitrepo"
 	"rocaudit/ingest/internal/history"
-	"rocaudit/ingest/internal/linediff"
 	"rocaudit/ingest/internal/versions"
 )
 
@@ -25,7 +24,7 @@ type Diff struct {
 
 func (d *Diff) needsBlobs() bool { return !d.submodule && d.Old != d.New }
 
-func (d *Diff) read(reader *gitrepo.Reader, comparer *linediff.Comparer) error {
+func (d *Diff) read(w *worker) error {
 	oldID, newID := gitrepo.OID(d.Old), gitrepo.OID(d.New)
 	d.Patch = fingerprint.OfBlobs(hexOrNone(oldID), hexOrNone(newID))
 	if d.submodule { // git shows its commit as one line
@@ -42,8 +41,8 @@ func (d *Diff) read(reader *gitrepo.Reader, comparer *linediff.Comparer) error {
 		d.Kind = history.Text
 		return nil
 	}
-	after, afterErr := reader.Blob(newID)
-	before, beforeErr := reader.Blob(oldID)
+	after, afterErr := w.reader.Blob(newID)
+	before, beforeErr := w.reader.Blob(oldID)
 	switch err := errors.Join(beforeErr, afterErr); {
 	case errors.Is(err, gitrepo.ErrCorrupt):
 		return err
@@ -56,20 +55,20 @@ func (d *Diff) read(reader *gitrepo.Reader, comparer *linediff.Comparer) error {
 	case IsBinary(before) || IsBinary(after):
 		d.Kind = history.Binary
 	default:
-		d.compare(comparer, before, after)
+		d.compare(w, before, after)
 	}
 	return nil
 }
 
-func (d *Diff) compare(comparer *linediff.Comparer, before, after []byte) {
-	lines, ok := comparer.Compare(before, after)
+func (d *Diff) compare(w *worker, before, after []byte) {
+	lines, ok := w.comparer.Compare(before, after)
 	if !ok {
 		d.Kind = history.Oversized
 		return
 	}
 	deleted, added := lines.Changed()
 	d.Kind, d.Deleted, d.Added = history.Text, int32(len(deleted)), int32(len(added))
-	d.Patch, d.Marks = fingerprint.OfDiff(lines)
+	d.Patch, d.Marks = w.fingerprints.OfDiff(lines)
 	d.Defaults = defaults.Find(deleted, added)
 	d.Bumps = versions.Find(versions.Role(d.Role), before, after, deleted, added)
 }

@@ -90,5 +90,5 @@ func (w *workers) readDiffs(ctx context.Context, diffs []*Diff, progress func(fl
 	w.reader().Expect(blobs)
 	defer w.reader().Expect(nil)
 	return w.each(ctx, len(diffs), func(done float64) { progress(treeShare + (1-treeShare)*done) },
-		func(one *worker, i int) error { return diffs[i].read(one.reader, &one.comparer) })
+		func(one *worker, i int) error { return diffs[i].read(one) })
 }

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"rocaudit/ingest/internal/fingerprint"
 	"rocaudit/ingest/internal/gitrepo"
 	"rocaudit/ingest/internal/linediff"
 )
@@ -22,8 +23,9 @@ const (
 type workers struct{ all []*worker }
 
 type worker struct {
-	reader   *gitrepo.Reader
-	comparer linediff.Comparer
+	reader       *gitrepo.Reader
+	comparer     linediff.Comparer
+	fingerprints fingerprint.Taker
 }
 
 func newWorkers(repos []*gitrepo.Repo) *workers {
