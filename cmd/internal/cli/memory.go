@@ -17,12 +17,14 @@ const (
 	// muchGarbage tells a sync that reads many commits: it has allocated this many times its live heap.
 	muchGarbage = 4
 	// ampleRoom is the bytes that such a sync may take beyond its live part, or it would collect all the time.
-	ampleRoom = 330 << 20
+	ampleRoom = 380 << 20
 	// ampleGrowth is by how many percent its heap may grow within that limit.
 	ampleGrowth = 400
 	// firstLimit is the least limit of such a sync. The limit only rises: one that followed the live part down would
 	// give memory back to the system after each repository, only to ask for it again.
 	firstLimit = 830 << 20
+	// ampleLimit is where it gets less room, down to leanGrowth.
+	ampleLimit = 1100 << 20
 )
 
 // limitMemory tunes the garbage collector for a sync, unless the user has tuned it.
@@ -45,7 +47,7 @@ func retuneAfterCollection(limit int64) {
 			debug.SetMemoryLimit(math.MaxInt64)
 			debug.SetGCPercent(leanGrowth)
 		} else {
-			limit = max(limit, live+max(ampleRoom, live*leanGrowth/100))
+			limit = max(limit, min(live+ampleRoom, ampleLimit), live+live*leanGrowth/100)
 			debug.SetMemoryLimit(limit)
 			debug.SetGCPercent(ampleGrowth)
 		}
