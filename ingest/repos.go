@@ -124,7 +124,7 @@ func (s *syncer) saveSettingsFiles(tx *store.Tx, src *source, current map[string
 	if mainlines := component.Mainlines(s.history, repo); len(mainlines) > 0 {
 		mainline = mainlines[len(mainlines)-1].Commit
 	}
-	reader, head := gitrepo.NewGlancingReader(s.repos...), cmp.Or(current[src.head].commit, mainline)
+	reader, head := gitrepo.NewReader(s.repos...), cmp.Or(current[src.head].commit, mainline)
 	mailmap, mailmapLacks := readText(reader, s.history.Commit(head).Tree, ".mailmap")
 	projects, projectsLacks := readText(reader, s.history.Commit(mainline).Tree, component.ProjectsFile)
 	return tx.Exec(`UPDATE fact_repos

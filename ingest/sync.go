@@ -128,7 +128,7 @@ type news struct {
 func (n news) any() bool { return n != news{} }
 
 func (s *syncer) findNews(tx *store.Tx) (n news, err error) {
-	reader := gitrepo.NewGlancingReader(s.repos...)
+	reader := gitrepo.NewReader(s.repos...)
 	var errs [6]error
 	n.reconfigured, errs[0] = saveConfiguredRepos(tx, s.rules.Repos)
 	n.stale, errs[1] = conclude.IsStale(tx, s.rules.digest())
@@ -142,7 +142,7 @@ func (s *syncer) findNews(tx *store.Tx) (n news, err error) {
 func (s *syncer) draw(tx *store.Tx, n news) (err error) {
 	s.Progress(Step{Doing: "finding changes, people and releases"})
 	// What is missing may be in a repository that this sync does not name, and that is open only now.
-	contentsBack, err := facts.CanReadMissing(tx, gitrepo.NewGlancingReader(s.repos...))
+	contentsBack, err := facts.CanReadMissing(tx, gitrepo.NewReader(s.repos...))
 	if err != nil {
 		return err
 	}

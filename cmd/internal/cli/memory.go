@@ -24,7 +24,7 @@ const (
 	// give memory back to the system after each repository, only to ask for it again.
 	firstLimit = 830 << 20
 	// ampleLimit is where it gets less room, down to leanGrowth.
-	ampleLimit = 1100 << 20
+	ampleLimit = 1050 << 20
 )
 
 // limitMemory tunes the garbage collector for a sync, unless the user has tuned it.

@@ -15,15 +15,15 @@ const maxSpare = 16 << 20
 type objectCache struct {
 	mutex         sync.Mutex
 	limit         int64
-	held          map[OID]*list.Element
+	held          map[place]*list.Element
 	wanted, spare shelf
-	plan          map[OID]use // nil if there is none, and then all is wanted
+	plan          map[place]use // nil if there is none, and then all is wanted
 }
 
 // use is what a plan still needs an object for.
 type use struct {
 	count int32 // reads of it, and deltas against it that have yet to be unpacked
-	base  OID   // if it is such a delta
+	base  place // if it is such a delta
 }
 
 // shelf has the most recently used at its front.
@@ -33,19 +33,19 @@ type shelf struct {
 }
 
 type cached struct {
-	id     OID
+	at     place
 	object plumbing.EncodedObject
 	shelf  *shelf
 }
 
 func newObjectCache(limit int64) *objectCache {
-	return &objectCache{limit: limit, held: map[OID]*list.Element{}}
+	return &objectCache{limit: limit, held: map[place]*list.Element{}}
 }
 
-func (c *objectCache) get(id OID) (plumbing.EncodedObject, bool) {
+func (c *objectCache) get(at place) (plumbing.EncodedObject, bool) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	element, found := c.held[id]
+	element, found := c.held[at]
 	if !found {
 		return nil, false
 	}
@@ -54,61 +54,61 @@ func (c *objectCache) get(id OID) (plumbing.EncodedObject, bool) {
 	return entry.object, true
 }
 
-func (c *objectCache) put(id OID, object plumbing.EncodedObject) {
+func (c *objectCache) put(at place, object plumbing.EncodedObject) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if u := c.plan[id]; !u.base.IsZero() {
-		c.plan[id] = use{count: u.count}
+	if u := c.plan[at]; u.base != (place{}) {
+		c.plan[at] = use{count: u.count}
 		c.countDown(u.base)
 	}
-	c.shelve(id, object)
+	c.shelve(at, object)
 	c.trim()
 }
 
 // wasRead tells the plan of a read that it expected.
-func (c *objectCache) wasRead(id OID) {
+func (c *objectCache) wasRead(at place) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	c.countDown(id)
+	c.countDown(at)
 	c.trim()
 }
 
 // follow takes a new plan, or nil for none.
-func (c *objectCache) follow(plan map[OID]use) {
+func (c *objectCache) follow(plan map[place]use) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	c.plan = plan
 	for _, s := range []*shelf{&c.wanted, &c.spare} {
 		for range s.Len() {
 			entry := s.Back().Value.(cached)
-			c.shelve(entry.id, entry.object)
+			c.shelve(entry.at, entry.object)
 		}
 	}
 	c.trim()
 }
 
-func (c *objectCache) countDown(id OID) {
-	u := c.plan[id]
+func (c *objectCache) countDown(at place) {
+	u := c.plan[at]
 	if u.count == 0 {
 		return
 	}
 	u.count--
-	c.plan[id] = u
-	if element, found := c.held[id]; found && u.count == 0 {
-		c.shelve(id, element.Value.(cached).object)
+	c.plan[at] = u
+	if element, found := c.held[at]; found && u.count == 0 {
+		c.shelve(at, element.Value.(cached).object)
 	}
 }
 
 // shelve puts an object at the front of the shelf where it now belongs.
-func (c *objectCache) shelve(id OID, object plumbing.EncodedObject) {
-	if element, found := c.held[id]; found {
+func (c *objectCache) shelve(at place, object plumbing.EncodedObject) {
+	if element, found := c.held[at]; found {
 		c.drop(element)
 	}
 	s := &c.wanted
-	if c.plan != nil && c.plan[id].count == 0 {
+	if c.plan != nil && c.plan[at].count == 0 {
 		s = &c.spare
 	}
-	c.held[id] = s.PushFront(cached{id, object, s})
+	c.held[at] = s.PushFront(cached{at, object, s})
 	s.size += object.Size()
 }
 
@@ -125,7 +125,7 @@ func (c *objectCache) drop(element *list.Element) {
 	entry := element.Value.(cached)
 	entry.shelf.Remove(element)
 	entry.shelf.size -= entry.object.Size()
-	delete(c.held, entry.id)
+	delete(c.held, entry.at)
 }
 
 // Forget empties the cache that a reader shares with its forks.
@@ -145,31 +145,27 @@ func (r *Reader) Expect(blobs []OID) {
 		r.cache.follow(nil)
 		return
 	}
-	plan := make(map[OID]use, len(blobs)/2)
+	plan := make(map[place]use, len(blobs)/2)
 	for _, id := range blobs {
-		for !id.IsZero() {
-			u, planned := plan[id]
+		for at, _ := r.locate(id); at != (place{}); { // reading it will tell of an error
+			u, planned := plan[at]
 			if u.count++; !planned {
-				u.base = r.baseToUnpack(id)
+				u.base = r.baseToUnpack(at)
 			}
-			if plan[id] = u; planned {
+			if plan[at] = u; planned {
 				break
 			}
-			id = u.base
+			at = u.base
 		}
 	}
 	r.cache.follow(plan)
 }
 
-// baseToUnpack returns the zero id for an object that is at hand, or is no delta.
-func (r *Reader) baseToUnpack(id OID) OID {
-	decoder := r.packed(id)
-	if _, cached := r.cache.get(id); cached || decoder == nil {
-		return OID{}
+// baseToUnpack returns nowhere for an object that is at hand, or is no delta.
+func (r *Reader) baseToUnpack(at place) place {
+	if _, cached := r.cache.get(at); cached {
+		return place{}
 	}
-	header, err := decoder.header(id)
-	if err != nil {
-		return OID{} // reading it will tell
-	}
-	return decoder.baseOf(header)
+	base, _ := r.decoders[at.pack].baseOf(at)
+	return base
 }

@@ -9,7 +9,7 @@ import (
 func TestACacheKeepsWhatItsPlanStillNeeds(t *testing.T) {
 	object := &plumbing.MemoryObject{}
 	object.SetSize(maxSpare + 1) // too large to be kept as a spare
-	base, delta, other := OID{1}, OID{2}, OID{3}
+	base, delta, other := place{offset: 1}, place{offset: 2}, place{offset: 3}
 	c := newObjectCache(2 * object.Size())
 	for _, step := range []struct {
 		story              string
@@ -18,7 +18,7 @@ func TestACacheKeepsWhatItsPlanStillNeeds(t *testing.T) {
 	}{
 		{"without a plan, all is kept", func() { c.put(base, object); c.put(other, object) }, true, false, true},
 		{"a plan drops what it does not name",
-			func() { c.follow(map[OID]use{base: {count: 2}, delta: {count: 2, base: base}}) }, true, false, false},
+			func() { c.follow(map[place]use{base: {count: 2}, delta: {count: 2, base: base}}) }, true, false, false},
 		{"a blob that was read stays for its delta", func() { c.wasRead(base) }, true, false, false},
 		{"and goes once that is unpacked", func() { c.put(delta, object) }, false, true, false},
 		{"a blob stays for its second read", func() { c.wasRead(delta) }, false, true, false},
@@ -28,9 +28,9 @@ func TestACacheKeepsWhatItsPlanStillNeeds(t *testing.T) {
 			false, true, true},
 	} {
 		step.do()
-		for id, want := range map[OID]bool{base: step.base, delta: step.delta, other: step.other} {
-			if _, held := c.held[id]; held != want {
-				t.Fatalf("%s: holds object %d: %t", step.story, id[0], held)
+		for at, want := range map[place]bool{base: step.base, delta: step.delta, other: step.other} {
+			if _, held := c.held[at]; held != want {
+				t.Fatalf("%s: holds object %d: %t", step.story, at.offset, held)
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unique"
 
 	"golang.org/x/text/encoding/htmlindex"
 )
@@ -68,9 +69,9 @@ func (r *Reader) Commit(id OID) (*Commit, error) {
 			parent, err = ParseOID(value)
 			commit.Parents = append(commit.Parents, parent)
 		case "author":
-			commit.Author = parseSignature(strings.Clone(value))
+			commit.Author = parseSignature(value)
 		case "committer":
-			commit.Committer = parseSignature(strings.Clone(value))
+			commit.Committer = parseSignature(value)
 		}
 		if err != nil {
 			break
@@ -101,7 +102,7 @@ func parseSignature(text string) Signature {
 	const year10000 = 253402300800
 	name, rest, _ := strings.Cut(text, "<")
 	email, _, _ := strings.Cut(rest, ">")
-	signature := Signature{Name: strings.TrimSpace(name), Email: strings.TrimSpace(email)}
+	signature := Signature{Name: shared(strings.TrimSpace(name)), Email: shared(strings.TrimSpace(email))}
 	if date := strings.Fields(rest[strings.LastIndexByte(rest, '>')+1:]); len(date) > 0 {
 		if at, err := strconv.ParseInt(date[0], 10, 64); err == nil && at > 0 && at < year10000 {
 			signature.At = at
@@ -109,3 +110,6 @@ func parseSignature(text string) Signature {
 	}
 	return signature
 }
+
+// shared returns a copy of a text that is mostly the same copy as before, since few people make many commits.
+func shared(text string) string { return unique.Make(text).Value() }

@@ -59,24 +59,6 @@ func (p *pack) has(id OID) bool {
 	return has
 }
 
-// newView returns an index with the same entries. To find the bases of deltas, go-git builds a map of the whole pack
-// in the index that it is given. In a view, that map is freed with the readers that used it.
-func (p *pack) newView() idxfile.Index {
-	x := p.index
-	return &idxfile.MemoryIndex{
-		Version: x.Version, Fanout: x.Fanout, FanoutMapping: x.FanoutMapping,
-		Names: x.Names, Offset32: x.Offset32, Offset64: x.Offset64, CRC32: x.CRC32,
-	}
-}
-
-// forwardIndex cannot tell which object stands at an offset, and so builds no such map. go-git asks that only to
-// look a delta's base up in its cache.
-type forwardIndex struct{ idxfile.Index }
-
-func (forwardIndex) FindHash(int64) (plumbing.Hash, error) { return plumbing.ZeroHash, nil }
-
-func (p *pack) newForwardView() idxfile.Index { return forwardIndex{p.newView()} }
-
 func readIndex(path string) (*idxfile.MemoryIndex, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -84,5 +66,7 @@ func readIndex(path string) (*idxfile.MemoryIndex, error) {
 	}
 	defer func() { _ = file.Close() }() // only read
 	index := idxfile.NewMemoryIndex()
-	return index, idxfile.NewDecoder(file).Decode(index)
+	err = idxfile.NewDecoder(file).Decode(index)
+	index.CRC32 = nil // only for copying objects from pack to pack
+	return index, err
 }

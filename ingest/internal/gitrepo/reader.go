@@ -10,10 +10,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
 
 	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/format/idxfile"
 	"github.com/go-git/go-git/v5/plumbing/format/objfile"
 	"github.com/go-git/go-git/v5/plumbing/hash"
 )
@@ -44,33 +42,22 @@ func init() {
 // Reader reads objects from whichever of its repositories has them. It serves one goroutine.
 type Reader struct {
 	packs    []*pack
-	indexes  []func() idxfile.Index // by pack, made on first use and shared with forks
-	decoders []*decoder             // by pack, made on first use
+	decoders []*decoder // by pack, made on first use
 	folders  []string
 	cache    *objectCache
 	blocks   blocks
 }
 
 // NewReader returns a reader that tries the repositories in order.
-func NewReader(repos ...*Repo) *Reader { return newReader(repos, (*pack).newView, cacheSize) }
+func NewReader(repos ...*Repo) *Reader { return newReader(repos, cacheSize) }
 
 // NewScanningReader returns a reader for whole histories, which takes more memory than NewReader's.
-func NewScanningReader(repos ...*Repo) *Reader {
-	return newReader(repos, (*pack).newView, scanCacheSize)
-}
+func NewScanningReader(repos ...*Repo) *Reader { return newReader(repos, scanCacheSize) }
 
-// NewGlancingReader returns a reader that is quicker than NewReader's for a few objects, and slower for many.
-func NewGlancingReader(repos ...*Repo) *Reader {
-	return newReader(repos, (*pack).newForwardView, cacheSize)
-}
-
-func newReader(repos []*Repo, viewOf func(*pack) idxfile.Index, cacheSize int64) *Reader {
+func newReader(repos []*Repo, cacheSize int64) *Reader {
 	r := &Reader{cache: newObjectCache(cacheSize)}
 	for _, repo := range repos {
 		r.packs, r.folders = append(r.packs, repo.packs...), append(r.folders, repo.folders...)
-	}
-	for _, p := range r.packs {
-		r.indexes = append(r.indexes, sync.OnceValue(func() idxfile.Index { return viewOf(p) }))
 	}
 	r.decoders = make([]*decoder, len(r.packs))
 	return r
@@ -78,29 +65,26 @@ func newReader(repos []*Repo, viewOf func(*pack) idxfile.Index, cacheSize int64)
 
 // Fork returns a reader for another goroutine. The two share their cache, so memory does not grow with the cores.
 func (r *Reader) Fork() *Reader {
-	return &Reader{
-		packs: r.packs, indexes: r.indexes, folders: r.folders, cache: r.cache,
-		decoders: make([]*decoder, len(r.packs)),
-	}
+	return &Reader{packs: r.packs, decoders: make([]*decoder, len(r.packs)), folders: r.folders, cache: r.cache}
 }
 
 // Has reports whether any of the repositories has an object.
-func (r *Reader) Has(id OID) bool {
-	return r.packed(id) != nil || r.loosePath(id) != ""
-}
+func (r *Reader) Has(id OID) bool { return r.packOf(id) >= 0 || r.loosePath(id) != "" }
 
 // Blob returns a file's content, which the caller must not change. The zero id is an empty file.
 func (r *Reader) Blob(id OID) ([]byte, error) {
 	if id.IsZero() {
 		return nil, nil
 	}
-	defer r.cache.wasRead(id)
-	if _, cached := r.cache.get(id); !cached {
-		if decoder := r.packed(id); decoder != nil && decoder.isKnownTooLarge(id) {
-			return nil, ErrTooLarge
-		}
+	at, err := r.locate(id)
+	if err != nil {
+		return nil, err
 	}
-	data, err := r.raw(id)
+	defer r.cache.wasRead(at)
+	if at != (place{}) && r.decoders[at.pack].isKnownTooLarge(at) {
+		return nil, ErrTooLarge
+	}
+	_, data, err := r.objectAt(id, at)
 	if len(data) > MaxBlob {
 		return nil, ErrTooLarge
 	}
@@ -112,34 +96,47 @@ func (r *Reader) raw(id OID) ([]byte, error) {
 	return data, err
 }
 
-func (r *Reader) object(id OID) (kind plumbing.ObjectType, data []byte, err error) {
-	if object, cached := r.cache.get(id); cached {
-		data, err = contentOf(object)
-		return object.Type(), data, err
+func (r *Reader) object(id OID) (plumbing.ObjectType, []byte, error) {
+	at, err := r.locate(id)
+	if err != nil {
+		return 0, nil, err
 	}
-	if decoder := r.packed(id); decoder != nil {
-		kind, data, err = decoder.unpack(id)
+	return r.objectAt(id, at)
+}
+
+func (r *Reader) objectAt(id OID, at place) (kind plumbing.ObjectType, data []byte, err error) {
+	if at != (place{}) {
+		kind, data, err = r.decoders[at.pack].unpack(id, at)
 	} else if path := r.loosePath(id); path != "" {
 		kind, data, err = readLoose(path, id)
 	} else {
 		return 0, nil, ErrMissing
 	}
-	if err != nil && !errors.Is(err, ErrTooLarge) && !errors.Is(err, fs.ErrPermission) {
-		err = fmt.Errorf("%w at object %s: %w", ErrCorrupt, id, err)
-	}
-	return kind, data, err
+	return kind, data, asCorrupt(id, err)
 }
 
-// packed returns the decoder of the first pack that has an object, or nil.
-func (r *Reader) packed(id OID) *decoder {
-	i := slices.IndexFunc(r.packs, func(p *pack) bool { return p.has(id) })
-	if i < 0 {
-		return nil
+func asCorrupt(id OID, err error) error {
+	if err == nil || errors.Is(err, ErrTooLarge) || errors.Is(err, fs.ErrPermission) {
+		return err
 	}
-	if r.decoders[i] == nil {
-		r.decoders[i] = r.packs[i].newDecoder(r.indexes[i](), r.cache, &r.blocks)
+	return fmt.Errorf("%w at object %s: %w", ErrCorrupt, id, err)
+}
+
+// locate returns an object's place in the first pack that has it, or nowhere. That pack then has its decoder.
+func (r *Reader) locate(id OID) (place, error) {
+	number := r.packOf(id)
+	if number < 0 {
+		return place{}, nil
 	}
-	return r.decoders[i]
+	if r.decoders[number] == nil {
+		r.decoders[number] = r.newDecoder(number)
+	}
+	at, err := r.decoders[number].cache.placeOf(plumbing.Hash(id))
+	return at, asCorrupt(id, err)
+}
+
+func (r *Reader) packOf(id OID) int {
+	return slices.IndexFunc(r.packs, func(p *pack) bool { return p.has(id) })
 }
 
 func (r *Reader) loosePath(id OID) string {

@@ -52,7 +52,7 @@ func TestEachReaderGivesEachVersionInAnyOrder(t *testing.T) {
 		expecting := gitrepo.NewScanningReader(repo)
 		expecting.Expect(ids[:len(ids)/2])
 		for story, reader := range map[string]*gitrepo.Reader{
-			"plain": gitrepo.NewReader(repo), "glancing": gitrepo.NewGlancingReader(repo), "expecting": expecting,
+			"plain": gitrepo.NewReader(repo), "expecting": expecting,
 		} {
 			for _, i := range slices.Concat(random.Perm(len(ids)), random.Perm(len(ids))) {
 				if got, err := reader.Blob(ids[i]); err != nil || string(got) != texts[i] {

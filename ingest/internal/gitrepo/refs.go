@@ -30,7 +30,7 @@ func (r *Repo) Refs() (refs []Ref, head string, err error) {
 		return nil, "", fmt.Errorf(`listing the refs of %s: %w; run "git fsck" there`, r.dir, r.listErr)
 	}
 	tips, head := r.branchesAndTags(r.listed)
-	reader := NewGlancingReader(r)
+	reader := NewReader(r)
 	for _, name := range slices.Sorted(maps.Keys(tips)) {
 		ref, isCommit, err := reader.peel(Ref{Name: text([]byte(name)), Commit: tips[name]})
 		if err != nil {

@@ -38,7 +38,6 @@ type Input struct {
 type Releases struct {
 	Components []*Component
 
-	homes       [][]component.Home
 	byComponent map[*component.Component]*Component
 }
 
@@ -50,8 +49,9 @@ type Component struct {
 	Statuses map[change.ID]Status
 	Drops    []change.ID // squashed drops, which stand for the changes that they hold
 
-	files *content.Files
-	whole *tracked.Project // with its predecessors
+	whole  *tracked.Project                     // with its predecessors
+	shared map[*component.Component][]change.ID // with its siblings
+	files  *content.Files                       // nil if it has no sibling
 }
 
 // Status returns what became of a change in one of its components.
@@ -62,8 +62,8 @@ func (r *Releases) Status(id change.ID, c *component.Component) Status {
 // Find follows some of the layout's components.
 func Find(in Input, components []*component.Component) *Releases {
 	r := &Releases{
-		Components: make([]*Component, len(components)),
-		homes:      in.Homes, byComponent: map[*component.Component]*Component{},
+		Components:  make([]*Component, len(components)),
+		byComponent: map[*component.Component]*Component{},
 	}
 	t := newTracker(in)
 	parallel.LargestFirst(len(components), func(i int) int { return len(in.ChangesOf[components[i]]) },
@@ -111,6 +111,9 @@ func (t *tracker) follow(c *component.Component) *Component {
 			followed.Drops = append(followed.Drops, each.ID)
 		}
 	}
+	if followed.shared = t.sharedChanges(followed); len(followed.shared) == 0 {
+		followed.files, whole.Changes, whole.ByID = nil, nil, nil // which take more memory than all the rest
+	}
 	return followed
 }
 
@@ -130,9 +133,8 @@ func (t *tracker) followProject(c *component.Component, predecessor int) *conten
 // SiblingGaps compares each component with those that were forked from it, or it from them.
 func (r *Releases) SiblingGaps() (found []gaps.InSibling) {
 	for _, source := range r.Components {
-		shared := r.sharedChanges(source)
 		for _, fork := range r.Components {
-			if ids := shared[fork.Component]; len(ids) > 0 && !source.IsMonorepo && !fork.IsMonorepo {
+			if ids := source.shared[fork.Component]; len(ids) > 0 && fork.files != nil {
 				found = append(found, gaps.Between(source.sibling(), fork.sibling(), ids)...)
 			}
 		}
@@ -145,13 +147,14 @@ func (c *Component) sibling() gaps.Sibling {
 }
 
 // sharedChanges returns, for each other component, the changes that both mainlines have from the very same commit.
-func (r *Releases) sharedChanges(source *Component) map[*component.Component][]change.ID {
+func (t *tracker) sharedChanges(source *Component) map[*component.Component][]change.ID {
 	shared := map[*component.Component][]change.ID{}
 	for _, c := range source.files.Changes {
-		for _, other := range r.homes[c.ID] {
+		for _, other := range t.Homes[c.ID] {
 			isSameCommit := other.Commit == c.Commit && other.Folder == c.Folder
 			isLanded := c.Landed() && other.LandedAt != 0 && !other.InPredecessor()
-			if other.Component != source.Component && isSameCommit && isLanded {
+			areProjects := !source.IsMonorepo && !other.Component.IsMonorepo
+			if other.Component != source.Component && areProjects && isSameCommit && isLanded {
 				shared[other.Component] = append(shared[other.Component], c.ID)
 			}
 		}
