@@ -174,6 +174,23 @@ func TestADamagedObjectStopsOnlyItsRepository(t *testing.T) {
 	}
 }
 
+func TestCommitsThatADamagedRepositorySharesAreReadFromTheNext(t *testing.T) {
+	u := newUser(t)
+	clr, other := smallHistory(u.repo("clr")), u.repo("other")
+	other.Branch("develop", clr.SHA("develop"))
+	other.Commit("develop", "Go on from there", sample.Write("other.c", "int other;\n"))
+	sha := u.git(clr.Dir(), "rev-parse", "topic:graph.c")
+	path := filepath.Join(clr.Dir(), "objects", sha[:2], sha[2:])
+	u.must(os.Rename(path, u.path("kept")))
+	u.write(path, "junk")
+
+	u.try("sync").exits(1, "clr: ", "corrupt")
+	u.wantRows(`SELECT repo, count(*) FROM repo_commits GROUP BY repo`, "other|4")
+	u.run("status", "--check")
+	u.must(os.Rename(u.path("kept"), path))
+	u.syncsAsFresh()
+}
+
 func TestADamagedPackIsNeverTakenForHistory(t *testing.T) {
 	u := newUser(t)
 	clr := smallHistory(u.repo("clr"))
