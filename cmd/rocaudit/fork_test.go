@@ -133,5 +133,5 @@ func TestAnUpstreamThatIsNoAddressIsRefused(t *testing.T) {
 }
 
 func TestADatabaseOfFormat1CannotTellHowFarAForkIsBehind(t *testing.T) {
-	contains(t, format1Database(t).run("audit", "upstream"), "is unknown", "Run rocaudit sync")
+	contains(t, releasedDatabase(t, 1).run("audit", "upstream"), "is unknown", "Run rocaudit sync")
 }

@@ -1,42 +1,63 @@
 package main
 
 import (
+	"fmt"
 	"os"
-	"path/filepath"
 	"testing"
 )
 
-// format1Database gives a user a copy of a database that "rocaudit demo" made at format 1. Its
-// repositories and people are made up. The file is never made again: every version must open it.
-func format1Database(t *testing.T) *user {
+// releasedDatabase gives a user a copy of a database that "rocaudit demo" made at some format. Its
+// repositories and people are made up. The files are never made again: every version must open them.
+func releasedDatabase(t *testing.T, format int) *user {
 	u := newUser(t)
-	content, err := os.ReadFile(filepath.Join("testdata", "format-1.db"))
+	content, err := os.ReadFile(fmt.Sprintf("testdata/format-%d.db", format))
 	u.must(err)
 	u.write(u.db, string(content))
 	u.env = append(u.env, "ROCAUDIT_CONFIG=")
 	return u
 }
 
-func TestADatabaseOfFormat1OpensWhole(t *testing.T) {
-	u := format1Database(t)
+func wantWhole(u *user, rowsByView map[string]int) {
 	u.run("status", "--check")
-	for view, rows := range map[string]string{
-		"commits": "92", "commit_parents": "89", "commit_files": "132", "trailers": "158", "repo_commits": "102",
-		"refs": "23", "ref_events": "25", "components": "5", "changes": "57", "change_components": "61",
-		"change_files": "97",
-		"links":        "55", "squashes": "2", "reverts": "3", "relands": "1", "tickets": "31", "people": "8",
-		"identities": "12",
-		"credits":    "62", "releases": "11", "release_changes": "90", "pull_requests": "0",
-	} {
-		if got := u.run("sql", "SELECT count(*) AS n FROM "+view, "--format", "csv"); got != "n\n"+rows+"\n" {
-			t.Errorf("%s: %q, want %s rows", view, got, rows)
+	for view, rows := range rowsByView {
+		got := u.run("sql", "SELECT count(*) AS n FROM "+view, "--format", "csv")
+		if got != fmt.Sprintf("n\n%d\n", rows) {
+			u.t.Errorf("%s: %q, want %d rows", view, got, rows)
 		}
 	}
+}
+
+func TestADatabaseOfFormat1OpensWhole(t *testing.T) {
+	u := releasedDatabase(t, 1)
+	wantWhole(u, map[string]int{
+		"commits": 92, "commit_parents": 89, "commit_files": 132, "trailers": 158, "repo_commits": 102,
+		"refs": 23, "ref_events": 25, "components": 5, "changes": 57, "change_components": 61, "change_files": 97,
+		"links": 55, "squashes": 2, "reverts": 3, "relands": 1, "tickets": 31, "people": 8, "identities": 12,
+		"credits": 62, "releases": 11, "release_changes": 90, "pull_requests": 0,
+	})
 	wantFormat1Answers(u)
 }
 
+func TestADatabaseOfFormat2OpensWhole(t *testing.T) {
+	u := releasedDatabase(t, 2)
+	wantWhole(u, map[string]int{
+		"commits": 101, "commit_parents": 98, "commit_files": 142, "trailers": 170, "repo_commits": 116,
+		"refs": 29, "ref_events": 31, "components": 5, "changes": 64, "change_components": 68, "change_files": 106,
+		"links": 56, "squashes": 4, "reverts": 3, "relands": 1, "tickets": 31, "people": 8, "identities": 12,
+		"credits": 69, "releases": 12, "release_changes": 109, "first_releases": 60, "release_deltas": 52,
+		"branch_changes": 159, "pull_heads": 1, "merged_commits": 13, "lost_commits": 2, "api_declarations": 53,
+		"api_differences": 7, "fixes": 14, "path_classes": 21, "superseded": 3, "gists": 1, "changelog_edits": 5,
+		"release_changelogs": 7,
+	})
+	contains(t, u.run("report"), "61 from 94 commits, by 7 people", "2 squashed, 1 in progress")
+	contains(t, u.run("show", "aec21130b1"), "shipped in therock-1.9 and in rocm-1.1.0 (demo-smi).")
+	contains(t, u.run("show", "5bbd0925f2"), "shipped in rocm-1.1.0 (demo-driver).")
+	contains(t, u.run("notes", "--release", "1.1.0"), "17 changes in 4 components since rocm-1.0.1, by 6 people.")
+	contains(t, u.run("api", "--release", "1.1.0"), "Removed function demoQueueFlushAll")
+}
+
 func TestADatabaseOfFormat1NeedsNoRepositoryForNewConclusions(t *testing.T) {
-	u := format1Database(t)
+	u := releasedDatabase(t, 1)
 	u.env = nil
 	u.configure("[[change]]\nid = \"7e019f63f0\"\nsame_as = [\"b0bcacd76a\"]\n")
 	u.try("report").exits(0, "Applying the changed configuration")

@@ -60,7 +60,7 @@ func TestOutputKeepsAFilesMode(t *testing.T) {
 }
 
 func TestAnEarlierFormatIsDrawnAgainOnlyIfNoSettingsAreLostByIt(t *testing.T) {
-	u := format1Database(t) // drawn with the demo's own configuration
+	u := releasedDatabase(t, 1) // drawn with the demo's own configuration
 	u.try("report").exits(0, "an earlier rocaudit drew this database's conclusions")
 
 	old, err := os.ReadFile("testdata/format-1.db")

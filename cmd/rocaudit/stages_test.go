@@ -134,7 +134,7 @@ func TestAPullRequestToAReleaseBranchIsOneEntryAndOneFinding(t *testing.T) {
 }
 
 func TestADatabaseOfFormat1CannotTellWhatBecameOfAPullRequest(t *testing.T) {
-	format1Database(t).try("show", "demo-smi#99").exits(1, `is unknown; run "rocaudit sync"`)
+	releasedDatabase(t, 1).try("show", "demo-smi#99").exits(1, `is unknown; run "rocaudit sync"`)
 }
 
 func TestHeadsAreUnknownAfterAnUpgradeUntilTheNextSyncReadsThem(t *testing.T) {
