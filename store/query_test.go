@@ -207,6 +207,26 @@ func TestLookUpsUseIndexes(t *testing.T) {
 	}
 }
 
+// Private views have rows for every pair of refs, which on a real history take minutes to work out.
+func TestNoViewWorksOutAPrivateOneWhole(t *testing.T) {
+	db, _ := writable(t)
+	var views []string
+	must(t, db.Transact(t.Context(), func(tx *store.Tx) (err error) {
+		views, err = store.Column[string](tx,
+			`SELECT name FROM sqlite_schema WHERE type = 'view' AND name NOT GLOB 'derived_*'`)
+		return err
+	}))
+	if !slices.Contains(views, "api_differences") {
+		t.Fatalf("the views are %q", views)
+	}
+	for _, view := range views {
+		plan, err := ask(t.Context(), db, "EXPLAIN QUERY PLAN SELECT * FROM "+view, nil)
+		if err != nil || strings.Contains(plan, "MATERIALIZE derived_") {
+			t.Errorf("%s: %s %v", view, plan, err)
+		}
+	}
+}
+
 func TestAMisspeltNameInDoubleQuotesIsNoText(t *testing.T) {
 	db, _ := writable(t)
 	for query, want := range map[string]string{

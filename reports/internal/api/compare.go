@@ -65,7 +65,7 @@ func Between(tx *store.Tx, from, to query.TrackedRef) (*Comparison, error) {
 }
 
 // MayBreakBinaries is false if two refs are known to differ in nothing that breaks binaries. It costs far less
-// than Between, since only a name that the first has can break.
+// than Between, since it reads no declaration and stops at the first break.
 func MayBreakBinaries(tx *store.Tx, from, to query.TrackedRef) (may bool, err error) {
 	err = tx.Get([]any{&may}, `
 		SELECT (SELECT count(*) FROM derived_api_refs

@@ -8,32 +8,28 @@ SELECT f.id, f.name AS name_id, f.text, f.binary, f.source, f.uses, f.spelled, f
     (SELECT word FROM fact_api_words WHERE id = f.standing) AS standing
 FROM fact_api_forms f;
 
--- Ask this view about one pair: it has rows for every pair.
+-- Ask this view about one pair: it has rows for every pair. It is no UNION, since SQLite would work out all of those
+-- for a join. f is a form that only one of the two refs has, and other is that of its name in the other ref.
 DROP VIEW IF EXISTS derived_api_differences;
 CREATE VIEW derived_api_differences AS -- rocaudit: How any two tracked refs of a component differ.
-SELECT a.component, a.position AS start, b.position AS finish, old.form AS before, new.form AS after,
-    ifnull(v.what, 'removed') AS what, ifnull(v.breaks, old.removal_breaks) AS breaks, v.detail
+SELECT a.component, a.position AS start, b.position AS finish,
+    iif(a.position BETWEEN f.first_position AND f.last_position, f.form, NULL) AS before,
+    iif(a.position BETWEEN f.first_position AND f.last_position, other.form, f.form) AS after,
+    ifnull(v.what, iif(a.position BETWEEN f.first_position AND f.last_position, 'removed', 'added')) AS what,
+    ifnull(v.breaks, iif(a.position BETWEEN f.first_position AND f.last_position, f.removal_breaks, 0)) AS breaks,
+    v.detail
 FROM derived_api_refs a
 CROSS JOIN derived_api_refs b ON b.component = a.component AND a.problem IS NULL AND b.problem IS NULL
-CROSS JOIN derived_api_forms old ON old.component = a.component
-    AND a.position BETWEEN old.first_position AND old.last_position
-    AND b.position NOT BETWEEN old.first_position AND old.last_position
-LEFT JOIN derived_api_forms new ON new.component = a.component
-    AND (new.is_file, new.first_form) = (old.is_file, old.first_form)
-    AND b.position BETWEEN new.first_position AND new.last_position
-LEFT JOIN derived_api_verdicts v ON v.component = a.component AND v.before = old.form AND v.after = new.form
-WHERE v.what IS NOT NULL OR new.form IS NULL AND old.removal_breaks IS NOT NULL
-UNION ALL
-SELECT a.component, a.position, b.position, NULL, new.form, 'added', 0, NULL
-FROM derived_api_refs a
-CROSS JOIN derived_api_refs b ON b.component = a.component AND a.problem IS NULL AND b.problem IS NULL
-CROSS JOIN derived_api_forms new ON new.component = a.component AND new.removal_breaks IS NOT NULL
-    AND b.position BETWEEN new.first_position AND new.last_position
-    AND a.position NOT BETWEEN new.first_position AND new.last_position
-WHERE NOT EXISTS (
-    SELECT 1 FROM derived_api_forms old
-    WHERE old.component = a.component AND (old.is_file, old.first_form) = (new.is_file, new.first_form)
-    AND a.position BETWEEN old.first_position AND old.last_position);
+CROSS JOIN derived_api_forms f ON f.component = a.component
+    AND (a.position BETWEEN f.first_position AND f.last_position)
+        <> (b.position BETWEEN f.first_position AND f.last_position)
+LEFT JOIN derived_api_forms other ON other.component = a.component
+    AND (other.is_file, other.first_form) = (f.is_file, f.first_form)
+    AND iif(a.position BETWEEN f.first_position AND f.last_position, b.position, a.position)
+        BETWEEN other.first_position AND other.last_position
+LEFT JOIN derived_api_verdicts v ON v.component = a.component AND v.before = f.form AND v.after = other.form
+    AND a.position BETWEEN f.first_position AND f.last_position
+WHERE v.what IS NOT NULL OR other.form IS NULL AND f.removal_breaks IS NOT NULL;
 
 DROP VIEW IF EXISTS api_declarations;
 CREATE VIEW api_declarations AS -- rocaudit: One row per name that a release declares to those who build on it.
