@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"testing"
 )
 
@@ -10,9 +9,7 @@ import (
 // repositories and people are made up. The files are never made again: every version must open them.
 func releasedDatabase(t *testing.T, format int) *user {
 	u := newUser(t)
-	content, err := os.ReadFile(fmt.Sprintf("testdata/format-%d.db", format))
-	u.must(err)
-	u.write(u.db, string(content))
+	u.write(u.db, u.read(fmt.Sprintf("testdata/format-%d.db", format)))
 	u.env = append(u.env, "ROCAUDIT_CONFIG=")
 	return u
 }

@@ -139,6 +139,17 @@ func TestWhatCannotBeReadIsRefusedByName(t *testing.T) {
 	}
 }
 
+// damage puts other content in the place of a loose object, or with none takes the object away.
+func (u *user) damage(repo *sample.Repo, object, content string) (restore func()) {
+	sha := u.git(repo.Dir(), "rev-parse", object)
+	path := filepath.Join(repo.Dir(), "objects", sha[:2], sha[2:])
+	u.must(os.Rename(path, u.path("kept")))
+	if content != "" {
+		u.write(path, content)
+	}
+	return func() { u.must(os.Rename(u.path("kept"), path)) }
+}
+
 func TestADamagedObjectStopsOnlyItsRepository(t *testing.T) {
 	for story, c := range map[string]struct{ object, content, cause string }{
 		"a missing tip":    {"develop", "", "object is missing"},
@@ -158,17 +169,12 @@ func TestADamagedObjectStopsOnlyItsRepository(t *testing.T) {
 			clr.Commit("develop", "Add a file", sample.Write("new.c", "int one;\n"))
 			clr.Commit("develop", "Change it", sample.Write("new.c", "int two;\n"))
 			other.Commit("main", "Stored all the same", sample.Write("other.c", "int other;\n"))
-			sha := u.git(clr.Dir(), "rev-parse", c.object)
-			path := filepath.Join(clr.Dir(), "objects", sha[:2], sha[2:])
-			u.must(os.Rename(path, u.path("kept")))
-			if c.content != "" {
-				u.write(path, c.content)
-			}
+			restore := u.damage(clr, c.object, c.content)
 
 			u.try("sync").exits(1, "clr: ", c.cause, "git fsck")
 			u.wantRows(`SELECT repo, count(*) FROM repo_commits GROUP BY repo`, "clr|5", "other|1")
 			u.run("status", "--check")
-			u.must(os.Rename(u.path("kept"), path))
+			restore()
 			u.syncsAsFresh()
 		})
 	}
@@ -179,15 +185,12 @@ func TestCommitsThatADamagedRepositorySharesAreReadFromTheNext(t *testing.T) {
 	clr, other := smallHistory(u.repo("clr")), u.repo("other")
 	other.Branch("develop", clr.SHA("develop"))
 	other.Commit("develop", "Go on from there", sample.Write("other.c", "int other;\n"))
-	sha := u.git(clr.Dir(), "rev-parse", "topic:graph.c")
-	path := filepath.Join(clr.Dir(), "objects", sha[:2], sha[2:])
-	u.must(os.Rename(path, u.path("kept")))
-	u.write(path, "junk")
+	restore := u.damage(clr, "topic:graph.c", "junk")
 
 	u.try("sync").exits(1, "clr: ", "corrupt")
 	u.wantRows(`SELECT repo, count(*) FROM repo_commits GROUP BY repo`, "other|4")
 	u.run("status", "--check")
-	u.must(os.Rename(u.path("kept"), path))
+	restore()
 	u.syncsAsFresh()
 }
 

@@ -63,11 +63,9 @@ func TestAnEarlierFormatIsDrawnAgainOnlyIfNoSettingsAreLostByIt(t *testing.T) {
 	u := releasedDatabase(t, 1) // drawn with the demo's own configuration
 	u.try("report").exits(0, "an earlier rocaudit drew this database's conclusions")
 
-	old, err := os.ReadFile("testdata/format-1.db")
-	u.must(err)
-	u.db = u.write("defaults.db", string(old))
+	u.db = u.write("defaults.db", u.read("testdata/format-1.db"))
 	db := u.connect("rw")
-	_, err = db.Exec(`UPDATE meta SET value = '3:9edb60985788e9113efdf6bf4aab398da9a496d42e31598d57c7f4ea6c6cef2d'`)
+	_, err := db.Exec(`UPDATE meta SET value = '3:9edb60985788e9113efdf6bf4aab398da9a496d42e31598d57c7f4ea6c6cef2d'`)
 	u.must(errors.Join(err, db.Close()))
 	u.try("report").exits(0, "Applying")
 	if again := u.try("report").exits(0); again.stderr != "" {
