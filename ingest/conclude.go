@@ -3,15 +3,15 @@ package ingest
 import (
 	"context"
 
-	"rocaudit/ingest/internal/conclude"
-	"rocaudit/ingest/internal/facts"
+	"rocaudit/ingest/derive"
+	"rocaudit/ingest/facts"
 	"rocaudit/store"
 )
 
 // IsStale reports whether a database's conclusions were drawn with other settings or by other rules.
 func IsStale(ctx context.Context, db *store.DB, settings Settings) (stale bool, err error) {
 	err = db.Transact(ctx, func(tx *store.Tx) (err error) {
-		stale, err = conclude.IsStale(tx, settings.digest())
+		stale, err = derive.IsStale(tx, settings.digest())
 		return err
 	})
 	return stale, err
@@ -25,7 +25,7 @@ func Rebuild(ctx context.Context, db *store.DB, settings Settings) (warnings []s
 		return nil, err
 	}
 	err = db.Transact(ctx, func(tx *store.Tx) error {
-		if err := conclude.Discard(tx); err != nil {
+		if err := derive.Discard(tx); err != nil {
 			return err
 		}
 		warnings, err = redraw(tx, rules)
@@ -47,11 +47,11 @@ func redraw(tx *store.Tx, rules *rules) (warnings []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return conclude.Draw(tx, h, rules.forConclusions(), repos)
+	return derive.Draw(tx, h, rules.forConclusions(), repos)
 }
 
-func (r *rules) forConclusions() conclude.Rules {
-	return conclude.Rules{
+func (r *rules) forConclusions() derive.Rules {
+	return derive.Rules{
 		Digest:     r.digest(),
 		Parser:     r.parser,
 		Names:      r.names,

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"rocaudit/ingest/sample"
+	"rocaudit/ingest/source/sample"
 )
 
 // runtime is a repository that develops in runtime/hsa/, and releases that folder as src/ in squashed drops.

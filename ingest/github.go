@@ -8,10 +8,10 @@ import (
 	"strings"
 	"time"
 
-	"rocaudit/ingest/internal/conclude"
-	"rocaudit/ingest/internal/facts"
-	"rocaudit/ingest/internal/github"
-	"rocaudit/ingest/internal/person"
+	"rocaudit/ingest/derive"
+	"rocaudit/ingest/facts"
+	"rocaudit/ingest/rules/person"
+	"rocaudit/ingest/source/github"
 	"rocaudit/store"
 )
 
@@ -193,7 +193,7 @@ func (in *inquiry) save(tx *store.Tx, result github.Result, now time.Time) (*Git
 			from+int64(result.Wait.Seconds())))
 	}
 	if news {
-		errs = append(errs, conclude.MarkBehind(tx))
+		errs = append(errs, derive.MarkBehind(tx))
 	}
 	return summary, errors.Join(append(errs, tx.Get([]any{&summary.Pulls, &summary.Logins},
 		`SELECT (SELECT count(*) FROM fact_pulls), (SELECT count(login) FROM fact_logins)`))...)

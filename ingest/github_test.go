@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"rocaudit/ingest/internal/github/githubtest"
-	"rocaudit/ingest/sample"
+	"rocaudit/ingest/source/github/githubtest"
+	"rocaudit/ingest/source/sample"
 	"rocaudit/store"
 )
 

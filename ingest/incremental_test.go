@@ -3,7 +3,7 @@ package ingest_test
 import (
 	"testing"
 
-	"rocaudit/ingest/sample"
+	"rocaudit/ingest/source/sample"
 	"rocaudit/store"
 )
 

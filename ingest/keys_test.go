@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"rocaudit/ingest"
-	"rocaudit/ingest/internal/change"
-	"rocaudit/ingest/sample"
+	"rocaudit/ingest/rules/change"
+	"rocaudit/ingest/source/sample"
 	"rocaudit/store"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"rocaudit/ingest/sample"
+	"rocaudit/ingest/source/sample"
 )
 
 // lose takes a file's content out of a repository, as a partial clone lacks it.

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"rocaudit/ingest"
-	"rocaudit/ingest/sample"
+	"rocaudit/ingest/source/sample"
 	"rocaudit/store"
 )
 

@@ -3,7 +3,7 @@ package ingest
 import (
 	"context"
 
-	"rocaudit/ingest/internal/patchfile"
+	patchfile "rocaudit/ingest/parse/patch"
 	"rocaudit/store"
 )
 

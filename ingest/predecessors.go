@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"rocaudit/ingest/internal/history"
+	"rocaudit/ingest/facts/history"
 )
 
 // validatePartOf requires that a predecessor names a component: a repository, or else a project of a monorepo.

@@ -3,7 +3,7 @@ package ingest
 import (
 	"context"
 
-	"rocaudit/ingest/internal/conclude"
+	"rocaudit/ingest/derive"
 	"rocaudit/store"
 )
 
@@ -21,11 +21,11 @@ const (
 // DrawnWith compares what a database's conclusions were drawn with to some settings.
 func DrawnWith(ctx context.Context, db *store.DB, settings Settings) (p Provenance, err error) {
 	err = db.Transact(ctx, func(tx *store.Tx) error {
-		migrated, hadDefaults, err := conclude.WereMigrated(tx)
+		migrated, hadDefaults, err := derive.WereMigrated(tx)
 		if err != nil {
 			return err
 		}
-		same, err := conclude.WereDrawnBy(tx, settings.digest())
+		same, err := derive.WereDrawnBy(tx, settings.digest())
 		switch {
 		case hadDefaults:
 			p = EarlierDefaults

@@ -7,9 +7,9 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"rocaudit/ingest/internal/facts"
-	"rocaudit/ingest/internal/gitrepo"
-	"rocaudit/ingest/internal/scan"
+	"rocaudit/ingest/facts"
+	"rocaudit/ingest/facts/scan"
+	"rocaudit/ingest/source/git"
 	"rocaudit/store"
 )
 
@@ -20,9 +20,9 @@ func (s *source) listPullHeads() {
 	if !s.config.wantsPullHeads() {
 		return
 	}
-	reader := gitrepo.NewReader(s.repo)
+	reader := git.NewReader(s.repo)
 	s.pullHeads = s.repo.PullHeads()
-	maps.DeleteFunc(s.pullHeads, func(_ int, head gitrepo.OID) bool { return !reader.Has(head) })
+	maps.DeleteFunc(s.pullHeads, func(_ int, head git.OID) bool { return !reader.Has(head) })
 }
 
 // pullHeadsDigest lets a sync with nothing new pass over thousands of heads. It is 0 for none.
@@ -47,8 +47,8 @@ func (s *syncer) saveAllPullHeads(ctx context.Context, tx *store.Tx, scanner *sc
 func (s *syncer) savePullHeads(ctx context.Context, tx *store.Tx, src *source, scanner *scan.Scanner) error {
 	s.Progress(Step{Repo: src.Name, Doing: "reading pull requests"})
 	heads := facts.PullHeads{
-		Repo: src.id, Reader: gitrepo.NewReader(src.repo), Heads: src.pullHeads,
-		InHistory: func(commit gitrepo.OID) bool { return scanner.ID(commit) != 0 },
+		Repo: src.id, Reader: git.NewReader(src.repo), Heads: src.pullHeads,
+		InHistory: func(commit git.OID) bool { return scanner.ID(commit) != 0 },
 	}
 	if err := heads.Save(ctx, tx); err != nil {
 		return err

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"rocaudit/ingest/sample"
+	"rocaudit/ingest/source/sample"
 )
 
 func TestEachMovementOfARefIsRecorded(t *testing.T) {

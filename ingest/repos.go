@@ -10,11 +10,11 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"rocaudit/ingest/internal/component"
-	"rocaudit/ingest/internal/facts"
-	"rocaudit/ingest/internal/gitrepo"
-	"rocaudit/ingest/internal/history"
-	"rocaudit/ingest/internal/scan"
+	"rocaudit/ingest/facts"
+	"rocaudit/ingest/facts/history"
+	"rocaudit/ingest/facts/scan"
+	"rocaudit/ingest/rules/component"
+	"rocaudit/ingest/source/git"
 	"rocaudit/store"
 )
 
@@ -52,7 +52,7 @@ type storedRef struct {
 }
 
 // compareRefs reports whether any repository differs from what the last sync saw.
-func (s *syncer) compareRefs(tx *store.Tx, reader *gitrepo.Reader) (moved bool, err error) {
+func (s *syncer) compareRefs(tx *store.Tx, reader *git.Reader) (moved bool, err error) {
 	for _, src := range s.sources {
 		var head string
 		var outdated bool
@@ -86,7 +86,7 @@ func loadRefs(tx *store.Tx, repo int64) (map[string]storedRef, error) {
 }
 
 func (s *source) refsDiffer() bool {
-	return len(s.refs) != len(s.stored) || slices.ContainsFunc(s.refs, func(ref gitrepo.Ref) bool {
+	return len(s.refs) != len(s.stored) || slices.ContainsFunc(s.refs, func(ref git.Ref) bool {
 		stored := s.stored[ref.Name]
 		return stored.sha != ref.Commit.String() || stored.taggedAt != ref.TaggedAt
 	})
@@ -124,7 +124,7 @@ func (s *syncer) saveSettingsFiles(tx *store.Tx, src *source, current map[string
 	if mainlines := component.Mainlines(s.history, repo); len(mainlines) > 0 {
 		mainline = mainlines[len(mainlines)-1].Commit
 	}
-	reader, head := gitrepo.NewReader(s.repos...), cmp.Or(current[src.head].commit, mainline)
+	reader, head := git.NewReader(s.repos...), cmp.Or(current[src.head].commit, mainline)
 	mailmap, mailmapLacks := readText(reader, s.history.Commit(head).Tree, ".mailmap")
 	projects, projectsLacks := readText(reader, s.history.Commit(mainline).Tree, component.ProjectsFile)
 	return tx.Exec(`UPDATE fact_repos
@@ -160,22 +160,22 @@ func refEvent(h *history.History, ref history.Ref, was history.ID) string {
 }
 
 // readText returns a file of a tree, or else the id of the tree or the blob that could not be read.
-func readText(reader *gitrepo.Reader, tree history.OID, path string) (text string, lacks []byte) {
-	id := gitrepo.OID(tree)
+func readText(reader *git.Reader, tree history.OID, path string) (text string, lacks []byte) {
+	id := git.OID(tree)
 	names := strings.Split(path, "/")
 	for depth, name := range names {
 		entries, err := reader.Entries(id)
 		if err != nil {
 			return "", id[:]
 		}
-		i := slices.IndexFunc(entries, func(e gitrepo.Entry) bool { return e.Name == name })
+		i := slices.IndexFunc(entries, func(e git.Entry) bool { return e.Name == name })
 		if isFolder := depth < len(names)-1; i < 0 || entries[i].IsTree != isFolder {
 			return "", nil
 		}
 		id = entries[i].ID
 	}
 	data, err := reader.Blob(id)
-	if err != nil && !errors.Is(err, gitrepo.ErrTooLarge) {
+	if err != nil && !errors.Is(err, git.ErrTooLarge) {
 		return "", id[:]
 	}
 	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // decoders replace what they cannot read

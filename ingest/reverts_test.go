@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"rocaudit/ingest"
-	"rocaudit/ingest/sample"
+	"rocaudit/ingest/source/sample"
 	"rocaudit/store"
 )
 

@@ -10,15 +10,15 @@ import (
 	"slices"
 	"strings"
 
-	"rocaudit/ingest/internal/api"
-	"rocaudit/ingest/internal/category"
-	"rocaudit/ingest/internal/change"
-	"rocaudit/ingest/internal/github"
-	"rocaudit/ingest/internal/gitrepo"
-	"rocaudit/ingest/internal/history"
-	"rocaudit/ingest/internal/message"
-	"rocaudit/ingest/internal/person"
-	"rocaudit/ingest/internal/release"
+	"rocaudit/ingest/facts/history"
+	"rocaudit/ingest/parse/message"
+	"rocaudit/ingest/rules/api"
+	"rocaudit/ingest/rules/category"
+	"rocaudit/ingest/rules/change"
+	"rocaudit/ingest/rules/person"
+	"rocaudit/ingest/rules/release"
+	"rocaudit/ingest/source/git"
+	"rocaudit/ingest/source/github"
 )
 
 // rulesVersion goes up whenever the same facts would give other conclusions, so that they are drawn again.
@@ -61,7 +61,7 @@ func (r Repo) Address() string {
 	if r.IsLocal() {
 		return r.URL
 	}
-	return gitrepo.Redact(r.URL)
+	return git.Redact(r.URL)
 }
 
 func (r Repo) webURL() string {

@@ -13,8 +13,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"rocaudit/ingest/internal/gitrepo"
-	"rocaudit/ingest/internal/history"
+	"rocaudit/ingest/facts/history"
+	"rocaudit/ingest/source/git"
 	"rocaudit/store"
 )
 
@@ -27,11 +27,11 @@ type source struct {
 	config  Repo
 	path    string
 	fetched bool
-	repo    *gitrepo.Repo
-	refs    []gitrepo.Ref
+	repo    *git.Repo
+	refs    []git.Ref
 	head    string
 
-	pullHeads map[int]gitrepo.OID
+	pullHeads map[int]git.OID
 	upstream  *source // of a fork
 
 	id     int64
@@ -41,8 +41,8 @@ type source struct {
 
 func (s *source) usable() bool { return !s.Skipped && s.Err == nil }
 
-func (s *source) tips() []gitrepo.OID {
-	tips := make([]gitrepo.OID, len(s.refs))
+func (s *source) tips() []git.OID {
+	tips := make([]git.OID, len(s.refs))
 	for i, ref := range s.refs {
 		tips[i] = ref.Commit
 	}
@@ -51,7 +51,7 @@ func (s *source) tips() []gitrepo.OID {
 
 // fail records a failure to read, with the next step.
 func (s *source) fail(err error) {
-	damaged := errors.Is(err, gitrepo.ErrCorrupt) || errors.Is(err, gitrepo.ErrMissing)
+	damaged := errors.Is(err, git.ErrCorrupt) || errors.Is(err, git.ErrMissing)
 	switch {
 	case damaged && s.fetched:
 		s.Err = fmt.Errorf("%w; delete %s and sync again", err, s.path)
@@ -113,7 +113,7 @@ func (s *syncer) openSources(ctx context.Context) error {
 // locate sets a source's path, and fetches it there if need be. Only a fault of the whole sync is returned.
 func (s *syncer) locate(ctx context.Context, src *source, offline map[string]error) (err error) {
 	if s.From != "" {
-		if src.path, err = gitrepo.Find(s.From, src.Name); err != nil {
+		if src.path, err = git.Find(s.From, src.Name); err != nil {
 			return fmt.Errorf("--from: %w; name a folder that holds the repositories", err)
 		}
 		src.Skipped = src.path == ""
@@ -131,14 +131,14 @@ func (s *syncer) fetch(ctx context.Context, src *source, offline map[string]erro
 	src.path, src.fetched = filepath.Join(s.Cache, src.Name+".git"), true
 	step := Step{Repo: src.Name, Doing: "fetching"}
 	s.Progress(step)
-	err := gitrepo.Fetch(ctx, src.path, src.config.URL, gitrepo.FetchOptions{
+	err := git.Fetch(ctx, src.path, src.config.URL, git.FetchOptions{
 		Token: s.Token, TokenHost: s.rules.GitHub.Host(), Progress: detailWriter{step, s.Progress},
 		PullHeads: src.config.wantsPullHeads(),
 	})
-	if errors.Is(err, gitrepo.ErrOffline) {
+	if errors.Is(err, git.ErrOffline) {
 		err = fmt.Errorf(`%w; read clones that you have with "rocaudit sync --from DIR", or try "rocaudit demo"`, err)
 	}
-	if errors.Is(err, gitrepo.ErrOffline) || errors.Is(err, gitrepo.ErrBackOff) {
+	if errors.Is(err, git.ErrOffline) || errors.Is(err, git.ErrBackOff) {
 		offline[address.Host] = err
 	}
 	return err
@@ -180,7 +180,7 @@ func (s *source) open() (err error) {
 	if s.path, err = filepath.Abs(s.path); err != nil {
 		return err
 	}
-	if s.repo, err = gitrepo.Open(s.path); err != nil {
+	if s.repo, err = git.Open(s.path); err != nil {
 		return err
 	}
 	s.listPullHeads()
@@ -190,15 +190,15 @@ func (s *source) open() (err error) {
 
 // openStored opens the other repositories where they were last read, so that the facts do not depend
 // on which of them a sync names. One that is gone is no fault.
-func openStored(tx *store.Tx, except []*source) ([]*gitrepo.Repo, error) {
+func openStored(tx *store.Tx, except []*source) ([]*git.Repo, error) {
 	paths, err := store.Column[string](tx,
 		`SELECT source FROM fact_repos WHERE source IS NOT NULL AND position IS NOT NULL ORDER BY position`)
-	var repos []*gitrepo.Repo
+	var repos []*git.Repo
 	for _, path := range paths {
 		if slices.ContainsFunc(except, func(src *source) bool { return src.path == path }) {
 			continue
 		}
-		if repo, err := gitrepo.Open(path); err == nil {
+		if repo, err := git.Open(path); err == nil {
 			repos = append(repos, repo)
 		}
 	}

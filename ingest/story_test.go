@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"rocaudit/ingest"
-	"rocaudit/ingest/internal/release"
-	"rocaudit/ingest/sample"
+	"rocaudit/ingest/rules/release"
+	"rocaudit/ingest/source/sample"
 	"rocaudit/store"
 )
 

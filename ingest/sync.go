@@ -10,11 +10,11 @@ import (
 	"sync"
 	"time"
 
-	"rocaudit/ingest/internal/conclude"
-	"rocaudit/ingest/internal/facts"
-	"rocaudit/ingest/internal/gitrepo"
-	"rocaudit/ingest/internal/history"
-	"rocaudit/ingest/internal/scan"
+	"rocaudit/ingest/derive"
+	"rocaudit/ingest/facts"
+	"rocaudit/ingest/facts/history"
+	"rocaudit/ingest/facts/scan"
+	"rocaudit/ingest/source/git"
 	"rocaudit/store"
 )
 
@@ -85,8 +85,8 @@ func Sync(ctx context.Context, db *store.DB, settings Settings, options Options)
 type syncer struct {
 	Options
 	rules   *rules
-	sources []*source       // those that this sync is about
-	repos   []*gitrepo.Repo // all that are open
+	sources []*source   // those that this sync is about
+	repos   []*git.Repo // all that are open
 	history *history.History
 	round   round // the one under way
 	summary Summary
@@ -128,10 +128,10 @@ type news struct {
 func (n news) any() bool { return n != news{} }
 
 func (s *syncer) findNews(tx *store.Tx) (n news, err error) {
-	reader := gitrepo.NewReader(s.repos...)
+	reader := git.NewReader(s.repos...)
 	var errs [6]error
 	n.reconfigured, errs[0] = saveConfiguredRepos(tx, s.rules.Repos)
-	n.stale, errs[1] = conclude.IsStale(tx, s.rules.digest())
+	n.stale, errs[1] = derive.IsStale(tx, s.rules.digest())
 	n.moved, errs[2] = s.compareRefs(tx, reader)
 	n.diffsBack, errs[3] = facts.CanMendDiffs(tx, reader)
 	n.contentsBack, errs[4] = facts.CanReadMissing(tx, reader)
@@ -142,16 +142,16 @@ func (s *syncer) findNews(tx *store.Tx) (n news, err error) {
 func (s *syncer) draw(tx *store.Tx, n news) (err error) {
 	s.Progress(Step{Doing: "finding changes, people and releases"})
 	// What is missing may be in a repository that this sync does not name, and that is open only now.
-	contentsBack, err := facts.CanReadMissing(tx, gitrepo.NewReader(s.repos...))
+	contentsBack, err := facts.CanReadMissing(tx, git.NewReader(s.repos...))
 	if err != nil {
 		return err
 	}
 	if n.reconfigured || n.diffsBack || contentsBack {
-		if err := conclude.Discard(tx); err != nil {
+		if err := derive.Discard(tx); err != nil {
 			return err
 		}
 	}
-	s.summary.Warnings, err = conclude.Draw(tx, s.history, s.rules.forConclusions(), s.repos)
+	s.summary.Warnings, err = derive.Draw(tx, s.history, s.rules.forConclusions(), s.repos)
 	return err
 }
 
@@ -224,7 +224,7 @@ func (s *syncer) scanAll(ctx context.Context, tx *store.Tx, scanner *scan.Scanne
 	jobs := make([]scan.Job, len(sources))
 	for i, source := range sources {
 		jobs[i] = scan.Job{
-			Repos: append([]*gitrepo.Repo{source.repo}, s.repos...), Tips: source.tips(), Store: save,
+			Repos: append([]*git.Repo{source.repo}, s.repos...), Tips: source.tips(), Store: save,
 			Undiffed: i < len(upstreams),
 			Progress: func(done, total int) {
 				s.Progress(Step{Repo: source.Name, Doing: "reading commits", Done: done, Total: total})

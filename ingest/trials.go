@@ -1,20 +1,20 @@
 package ingest
 
 import (
-	"rocaudit/ingest/internal/gitrepo"
-	"rocaudit/ingest/internal/patchfile"
-	"rocaudit/ingest/internal/trials"
+	"rocaudit/ingest/inspect"
+	patchfile "rocaudit/ingest/parse/patch"
+	"rocaudit/ingest/source/git"
 	"rocaudit/store"
 	"rocaudit/store/trial"
 )
 
 // Trials answers the questions that need the repositories' files. It reads them where the last sync did, and never
 // writes to them. It serves one report.
-type Trials struct{ session *trials.Session }
+type Trials struct{ session *inspect.Session }
 
 // NewTrials opens nothing yet.
 func NewTrials() *Trials {
-	return &Trials{trials.NewSession(func(tx *store.Tx) ([]*gitrepo.Repo, error) { return openStored(tx, nil) })}
+	return &Trials{inspect.NewSession(func(tx *store.Tx) ([]*git.Repo, error) { return openStored(tx, nil) })}
 }
 
 // Close closes the repositories.

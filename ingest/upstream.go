@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"rocaudit/ingest/internal/facts"
-	"rocaudit/ingest/internal/gitrepo"
-	"rocaudit/ingest/internal/history"
-	"rocaudit/ingest/internal/scan"
+	"rocaudit/ingest/facts"
+	"rocaudit/ingest/facts/history"
+	"rocaudit/ingest/facts/scan"
+	"rocaudit/ingest/source/git"
 	"rocaudit/store"
 )
 
@@ -70,7 +70,7 @@ func (s *syncer) upstreamFolders(fork Repo) []string {
 
 func (s *syncer) findUpstream(fork Repo) string {
 	for _, name := range s.upstreamFolders(fork) {
-		if found, _ := gitrepo.Find(s.From, name); found != "" { // the fork was just found there
+		if found, _ := git.Find(s.From, name); found != "" { // the fork was just found there
 			return found
 		}
 	}
@@ -96,7 +96,7 @@ func (s *syncer) compareUpstreams(tx *store.Tx) (moved bool, err error) {
 			return false, err
 		}
 		src.moved = head != src.head || len(stored) != len(src.refs) ||
-			slices.ContainsFunc(src.refs, func(ref gitrepo.Ref) bool { return stored[ref.Name] != ref.Commit.String() })
+			slices.ContainsFunc(src.refs, func(ref git.Ref) bool { return stored[ref.Name] != ref.Commit.String() })
 		moved = moved || src.moved
 	}
 	return moved, nil

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"rocaudit/ingest/sample"
+	"rocaudit/ingest/source/sample"
 )
 
 // fork is a project that follows another. It has merged the first two commits of that one.

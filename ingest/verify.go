@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"rocaudit/ingest/internal/conclude"
+	"rocaudit/ingest/derive"
 	"rocaudit/store"
 )
 
@@ -22,13 +22,13 @@ func Verify(ctx context.Context, db *store.DB, settings Settings) (differences [
 		return nil, err
 	}
 	err = inCopy(ctx, db, func(tx *store.Tx) error {
-		stale, err := conclude.IsStale(tx, rules.digest())
+		stale, err := derive.IsStale(tx, rules.digest())
 		if err != nil {
 			return err
 		} else if stale {
 			return ErrStale
 		}
-		differences, err = conclude.Compare(tx, rules.forConclusions())
+		differences, err = derive.Compare(tx, rules.forConclusions())
 		return err
 	})
 	return differences, err

@@ -3,8 +3,8 @@ package reports
 import (
 	"context"
 
-	"rocaudit/reports/internal/api"
-	"rocaudit/reports/internal/render"
+	"rocaudit/reports/api"
+	"rocaudit/reports/render"
 	"rocaudit/store"
 )
 

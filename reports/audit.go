@@ -5,8 +5,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
-	"rocaudit/reports/internal/audit"
-	"rocaudit/reports/internal/render"
+	"rocaudit/reports/audit"
+	"rocaudit/reports/render"
 	"rocaudit/store"
 )
 

@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"rocaudit/reports/internal/backport"
-	"rocaudit/reports/internal/render"
+	"rocaudit/reports/backport"
+	"rocaudit/reports/render"
 	"rocaudit/store"
 	"rocaudit/store/trial"
 )

@@ -3,9 +3,9 @@ package reports
 import (
 	"context"
 
-	"rocaudit/reports/internal/overview"
-	"rocaudit/reports/internal/query"
-	"rocaudit/reports/internal/render"
+	"rocaudit/reports/overview"
+	"rocaudit/reports/query"
+	"rocaudit/reports/render"
 	"rocaudit/store"
 	"rocaudit/store/trial"
 )

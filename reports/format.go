@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"rocaudit/reports/internal/page"
-	"rocaudit/reports/internal/render"
+	"rocaudit/reports/page"
+	"rocaudit/reports/render"
 )
 
 // Format is a way to write a report.

@@ -4,9 +4,9 @@ import (
 	"context"
 	"io"
 
-	"rocaudit/reports/internal/notes"
-	"rocaudit/reports/internal/query"
-	"rocaudit/reports/internal/render"
+	"rocaudit/reports/notes"
+	"rocaudit/reports/query"
+	"rocaudit/reports/render"
 	"rocaudit/store"
 )
 

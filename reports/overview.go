@@ -5,9 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"rocaudit/reports/internal/overview"
-	"rocaudit/reports/internal/query"
-	"rocaudit/reports/internal/render"
+	"rocaudit/reports/overview"
+	"rocaudit/reports/query"
+	"rocaudit/reports/render"
 	"rocaudit/store"
 )
 

@@ -3,9 +3,9 @@ package reports
 import (
 	"context"
 
-	"rocaudit/reports/internal/people"
-	"rocaudit/reports/internal/query"
-	"rocaudit/reports/internal/render"
+	"rocaudit/reports/people"
+	"rocaudit/reports/query"
+	"rocaudit/reports/render"
 	"rocaudit/store"
 )
 

@@ -8,11 +8,11 @@ package reports
 import (
 	"context"
 
-	"rocaudit/reports/internal/index"
-	"rocaudit/reports/internal/overview"
-	"rocaudit/reports/internal/page"
-	"rocaudit/reports/internal/query"
-	"rocaudit/reports/internal/render"
+	"rocaudit/reports/index"
+	"rocaudit/reports/overview"
+	"rocaudit/reports/page"
+	"rocaudit/reports/query"
+	"rocaudit/reports/render"
 	"rocaudit/store"
 )
 

@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"rocaudit/reports/internal/render"
-	"rocaudit/reports/internal/show"
+	"rocaudit/reports/render"
+	"rocaudit/reports/show"
 	"rocaudit/store"
 	"rocaudit/store/trial"
 )

@@ -4,10 +4,10 @@ import (
 	"context"
 	"io"
 
-	"rocaudit/reports/internal/lists"
-	"rocaudit/reports/internal/query"
-	"rocaudit/reports/internal/render"
-	"rocaudit/reports/internal/savedsql"
+	"rocaudit/reports/lists"
+	"rocaudit/reports/query"
+	"rocaudit/reports/render"
+	"rocaudit/reports/savedsql"
 	"rocaudit/store"
 )
 

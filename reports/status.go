@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"rocaudit/reports/internal/render"
-	"rocaudit/reports/internal/status"
+	"rocaudit/reports/render"
+	"rocaudit/reports/status"
 	"rocaudit/store"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"rocaudit/ingest/sample"
+	"rocaudit/ingest/source/sample"
 )
 
 // Each story makes one change on a release branch, and perhaps one on the mainline, from which the next release is cut.

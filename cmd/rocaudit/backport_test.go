@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"rocaudit/ingest/sample"
+	"rocaudit/ingest/source/sample"
 )
 
 const stable = "release/rocm-rel-6.2"

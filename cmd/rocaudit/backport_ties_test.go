@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"rocaudit/ingest/sample"
+	"rocaudit/ingest/source/sample"
 )
 
 func TestBackportAndAuditTieTheSameFixes(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"rocaudit/ingest/sample"
+	"rocaudit/ingest/source/sample"
 )
 
 // withContributors has two components. Ada works in both, Bo only helps and imports, and Cy joins late from outside.

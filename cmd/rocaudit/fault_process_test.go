@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"rocaudit/ingest/sample"
+	"rocaudit/ingest/source/sample"
 )
 
 // grow adds commits that take some work to read and some room to store.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"rocaudit/ingest/sample"
+	"rocaudit/ingest/source/sample"
 )
 
 func TestAFaultyServerCostsOnlyItsOwnRepository(t *testing.T) {

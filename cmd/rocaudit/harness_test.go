@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"rocaudit/ingest/sample"
+	"rocaudit/ingest/source/sample"
 )
 
 // asProgram in the environment makes the test binary be rocaudit, so that tests run real processes.

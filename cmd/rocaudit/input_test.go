@@ -7,7 +7,7 @@ import (
 	"testing"
 	"unicode/utf16"
 
-	"rocaudit/ingest/sample"
+	"rocaudit/ingest/source/sample"
 )
 
 const byteOrderMark = "\uFEFF"

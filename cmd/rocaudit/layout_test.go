@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"rocaudit/ingest/sample"
+	"rocaudit/ingest/source/sample"
 )
 
 // fingerprint lists every file under a folder, with its size and time.

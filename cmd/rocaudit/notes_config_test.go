@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"rocaudit/ingest/sample"
+	"rocaudit/ingest/source/sample"
 )
 
 func TestTheConfigurationEditsTheNotes(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"rocaudit/ingest/sample"
+	"rocaudit/ingest/source/sample"
 )
 
 func lacks(t *testing.T, text string, words ...string) {

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"rocaudit/ingest/sample"
+	"rocaudit/ingest/source/sample"
 )
 
 func releaseStory(t *testing.T) *story {

@@ -10,7 +10,7 @@ import (
 	"time"
 	_ "time/tzdata"
 
-	"rocaudit/ingest/sample"
+	"rocaudit/ingest/source/sample"
 )
 
 // The weeks span a new year and, in Toronto, a change of clocks.

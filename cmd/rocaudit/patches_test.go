@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"rocaudit/ingest/sample"
+	"rocaudit/ingest/source/sample"
 )
 
 // replacing is a patch to a numbered file that puts some text in place of one line.

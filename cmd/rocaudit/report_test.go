@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"rocaudit/ingest/sample"
+	"rocaudit/ingest/source/sample"
 )
 
 // withReports syncs two components and their monorepo. Changes land around 2024-W38, which is September 16 to 22.

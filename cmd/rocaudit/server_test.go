@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"rocaudit/ingest/sample"
+	"rocaudit/ingest/source/sample"
 )
 
 // gitServer serves a user's repositories through a real "git http-backend".

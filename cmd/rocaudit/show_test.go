@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"rocaudit/ingest/sample"
+	"rocaudit/ingest/source/sample"
 )
 
 const fixID = "I0123456789abcdef0123456789abcdef01234567"

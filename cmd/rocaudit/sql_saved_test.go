@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"rocaudit/ingest/sample"
+	"rocaudit/ingest/source/sample"
 )
 
 // queriedHistory is a history whose every figure can be worked out in the head. It returns the SHAs by their names.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"rocaudit/ingest/sample"
+	"rocaudit/ingest/source/sample"
 )
 
 const tove = "Tove Example <tove@example.org>"

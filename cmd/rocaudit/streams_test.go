@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"rocaudit/ingest/sample"
+	"rocaudit/ingest/source/sample"
 )
 
 // twoStreams has therock-7.10 come out between rocm-7.1.0 and rocm-7.2.0, and then a late rocm-7.1.5.

@@ -7,7 +7,7 @@ import (
 	"syscall"
 	"testing"
 
-	"rocaudit/ingest/sample"
+	"rocaudit/ingest/source/sample"
 )
 
 const owner, colleague = 61001, 61002

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"rocaudit/ingest/sample"
+	"rocaudit/ingest/source/sample"
 )
 
 // The people. Zoë and Kenji have several identities each, and a mailmap joins Sam's.

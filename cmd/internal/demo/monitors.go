@@ -1,6 +1,6 @@
 package demo
 
-import "rocaudit/ingest/sample"
+import "rocaudit/ingest/source/sample"
 
 const (
 	gaugeHeader    = "include/gauge/gauge.h"

@@ -1,6 +1,6 @@
 package demo
 
-import "rocaudit/ingest/sample"
+import "rocaudit/ingest/source/sample"
 
 const (
 	runtimeHeader = "include/demo/runtime.h"

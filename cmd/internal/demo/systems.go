@@ -3,7 +3,7 @@ package demo
 import (
 	"strings"
 
-	"rocaudit/ingest/sample"
+	"rocaudit/ingest/source/sample"
 )
 
 // driverDrops releases by copying files to a branch with no history in common, and in another layout.

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"rocaudit/cmd/internal/cli"
-	"rocaudit/ingest/sample"
+	"rocaudit/ingest/source/sample"
 )
 
 // database runs commands on one synced database.

@@ -104,7 +104,7 @@ CREATE TABLE fact_diffs (
 );
 CREATE INDEX fact_diffs_missing ON fact_diffs (id) WHERE kind = 'missing';
 
--- Hunk fingerprints, in the encoding of ingest/internal/fingerprint.
+-- Hunk fingerprints, in the encoding of ingest/parse/fingerprint.
 CREATE TABLE fact_marks (
     diff_id INTEGER PRIMARY KEY,
     marks   BLOB NOT NULL

@@ -249,7 +249,7 @@ CREATE TABLE fact_pull_commits (
 -- The differences of two trees or two blobs, as far as the heads have needed them.
 CREATE TABLE fact_comparisons (
     question BLOB NOT NULL UNIQUE, -- both ids and, for trees, the most files that were asked for
-    answer   BLOB NOT NULL         -- in the encoding of ingest/internal/facts
+    answer   BLOB NOT NULL         -- in the encoding of ingest/facts
 );
 
 -- The commit that a pull request became, where its head had to tell.
@@ -376,7 +376,7 @@ CREATE TABLE fact_api_forms (
     file      INTEGER NOT NULL, -- within the component
     standing  INTEGER NOT NULL, -- declared: exact, written, named, conditional; not so: aliased, exported, unknown
     text      TEXT NOT NULL,    -- a signature, a value or a layout; for a header, why it was not compiled
-    binary    TEXT NOT NULL,    -- this and source are in the encoding of ingest/internal/api
+    binary    TEXT NOT NULL,    -- this and source are in the encoding of ingest/rules/api
     source    TEXT NOT NULL,
     uses      TEXT NOT NULL,    -- the names that it is written with, with spaces between
     spelled   TEXT NOT NULL,    -- the name under which changes edit it, if that is another
@@ -386,7 +386,7 @@ CREATE TABLE fact_api_forms (
 -- What was read from a tree, from a set of headers, or from two versions of a file.
 CREATE TABLE fact_api_readings (
     inputs  INTEGER PRIMARY KEY, -- a hash of them
-    forms   BLOB NOT NULL,       -- their ids, in the encoding of ingest/internal/facts
+    forms   BLOB NOT NULL,       -- their ids, in the encoding of ingest/facts
     same_as INTEGER              -- the inputs of another reading, if that has the forms
 );
 
@@ -447,7 +447,7 @@ CREATE TABLE derived_api_edits (
 -- What a fix cures: crash, hang, leak or other. NULL for a change that is no fix.
 ALTER TABLE derived_changes ADD COLUMN fix TEXT;
 
--- What a file is for, as ingest/internal/pathclass has it. A path without a row is code.
+-- What a file is for, as ingest/parse/paths has it. A path without a row is code.
 CREATE TABLE derived_path_classes (
     path_id INTEGER PRIMARY KEY,
     class   TEXT NOT NULL
@@ -576,7 +576,7 @@ DELETE FROM meta WHERE key = 'settings';
 -- The tree or the blob for want of which the repository's .mailmap could not be read.
 ALTER TABLE fact_repos ADD COLUMN mailmap_lacks BLOB;
 
--- How content is encoded: see ingest/internal/facts/contents.go.
+-- How content is encoded: see ingest/facts/contents.go.
 ALTER TABLE fact_contents ADD COLUMN form INTEGER NOT NULL DEFAULT 0;
 -- A mark by which to find a blob that another can be stored as an edit of.
 ALTER TABLE fact_contents ADD COLUMN likeness INTEGER;
@@ -603,7 +603,7 @@ CREATE TABLE meta_inputs (
     digest    INTEGER NOT NULL
 ) WITHOUT ROWID;
 
--- The graph and the outlines of a block of commits, in a form that loads fast: see ingest/internal/facts/graph.go.
+-- The graph and the outlines of a block of commits, in a form that loads fast: see ingest/facts/graph.go.
 CREATE TABLE meta_graph (
     first_id INTEGER PRIMARY KEY,
     last_id  INTEGER NOT NULL,
@@ -615,13 +615,13 @@ CREATE TRIGGER meta_graph_outdated AFTER UPDATE ON fact_commits BEGIN
 END;
 -- +goose StatementEnd
 
--- What the last sync concluded of a block of commits, to tell which are dirty: see ingest/internal/conclude/dirty.go.
+-- What the last sync concluded of a block of commits, to tell which are dirty: see ingest/derive/dirty.go.
 CREATE TABLE meta_commit_states (
     block  INTEGER PRIMARY KEY,
     states BLOB NOT NULL
 );
 
--- Hashes of what commits can share, such as a Change-Id, a patch or a title: see ingest/internal/change/keys.go.
+-- Hashes of what commits can share, such as a Change-Id, a patch or a title: see ingest/rules/change/keys.go.
 CREATE TABLE meta_keys (
     key       INTEGER NOT NULL,
     commit_id INTEGER NOT NULL,

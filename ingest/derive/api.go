@@ -1,0 +1,205 @@
+package derive
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"rocaudit/ingest/facts"
+	"rocaudit/ingest/facts/history"
+	"rocaudit/ingest/parallel"
+	"rocaudit/ingest/parse/decl"
+	"rocaudit/ingest/rules/api"
+	"rocaudit/ingest/rules/change"
+	"rocaudit/ingest/rules/release"
+	"rocaudit/ingest/rules/release/tracked"
+	"rocaudit/store"
+)
+
+// apiStage finds what each tracked ref declares to those who build on it, and what each change did to that.
+var apiStage = stage{
+	draw: (*drawing).findInterfaces,
+	saves: []step{
+		(*drawing).saveAPIRefs,
+		(*drawing).saveAPIForms,
+		(*drawing).saveAPIVerdicts,
+		(*drawing).saveAPIChanges,
+		(*drawing).saveAPIEdits,
+	},
+}
+
+// componentAPI is the conclusions about one component. Its forms have their ids once all components are drawn.
+type componentAPI struct {
+	name     string
+	problems []string    // by position
+	names    [][]api.Run // each name's runs
+	pairs    []api.Pair
+	changes  []apiChange // in the order in which they landed
+}
+
+type apiChange struct {
+	id         change.ID
+	edits      []api.Edit
+	incomplete bool
+}
+
+func (c *drawing) findInterfaces() error {
+	components := c.releases.Components
+	c.apis = make([]componentAPI, len(components))
+	c.contents.Forget() // this stage needs none of it, and makes much garbage
+	stored, err := c.contents.Declarations()
+	if err != nil {
+		return err
+	}
+	errs := make([]error, len(components))
+	parallel.LargestFirst(len(components), func(i int) int { return len(components[i].Statuses) }, func(i int) {
+		// No ref may ask for the mainline's last reading again, and its next will have most of the same forms.
+		last, err := store.Column[decl.ID](c.tx, `SELECT form FROM derived_api_forms WHERE component = ?`,
+			components[i].Name)
+		stored.Expect(last)
+		source := stored.Source()
+		c.apis[i] = c.findInterface(components[i], source)
+		errs[i] = cmp.Or(err, source.Finish())
+	})
+	if err := cmp.Or(errs...); err != nil {
+		return err
+	}
+	return stored.Save()
+}
+
+func (c *drawing) findInterface(of *release.Component, source api.Source) componentAPI {
+	reader := api.NewReader(source, of.Name, c.API)
+	var timeline api.Timeline
+	dates := make([]int64, len(of.Refs))
+	for position, ref := range of.Refs {
+		var parts []api.Interface
+		for _, tip := range c.treesOf(of, ref) {
+			parts = append(parts, reader.Read(tip.tree, tip.folder))
+		}
+		timeline.Add(api.Join(parts))
+		dates[position] = ref.CommittedAt
+	}
+	found := componentAPI{name: of.Name, problems: timeline.Problems, names: reader.Runs(&timeline)}
+	for _, runs := range found.names {
+		found.pairs = append(found.pairs, api.Pairs(runs)...)
+	}
+	ids, changes := c.trackedChanges(of)
+	for i, trace := range reader.Trace(changes, &timeline, dates) {
+		if len(trace.Edits) > 0 || trace.Incomplete {
+			found.changes = append(found.changes, apiChange{ids[i], trace.Edits, trace.Incomplete})
+		}
+	}
+	return found
+}
+
+type componentTree struct {
+	tree   history.OID
+	folder string
+}
+
+// treesOf returns where a tracked ref has the component's code: in its commit, and in the refs of the same name
+// in retired repositories, each of which held a part. A monorepo's own files are no library, and have none.
+func (c *drawing) treesOf(of *release.Component, ref tracked.Ref) (trees []componentTree) {
+	if of.IsMonorepo {
+		return nil
+	}
+	trees = append(trees, componentTree{c.h.Commit(ref.Commit).Tree, of.Folders[ref.Repo]})
+	for _, repo := range of.Predecessors {
+		for _, other := range c.h.Repos[repo].Refs {
+			isTwin := other.Short() == ref.Name && other.IsTag() == (ref.Kind == tracked.Release)
+			if isTwin && repo != ref.Repo && ref.Kind != tracked.Mainline {
+				trees = append(trees, componentTree{tree: c.h.Commit(other.Commit).Tree})
+			}
+		}
+	}
+	return trees
+}
+
+// trackedChanges returns the changes that some tracked ref holds, in the order in which they landed.
+func (c *drawing) trackedChanges(of *release.Component) (ids []change.ID, changes []api.Change) {
+	type traced struct {
+		api.Change
+		id     change.ID
+		commit history.ID
+		depth  int32 // unlike the commit's id, it is the same in every database
+	}
+	var all []traced
+	for id, status := range of.Statuses {
+		for _, home := range c.homes[id] {
+			if home.Component == of.Component && len(status.Holdings) > 0 {
+				made := api.Change{Files: c.h.Commit(home.Commit).Files, Folder: home.Folder, LandedAt: home.LandedAt}
+				all = append(all, traced{made, id, home.Commit, c.h.Depth(home.Commit)})
+			}
+		}
+	}
+	slices.SortFunc(all, func(a, b traced) int {
+		return cmp.Or(cmp.Compare(a.LandedAt, b.LandedAt), cmp.Compare(a.depth, b.depth),
+			strings.Compare(c.h.Nodes[a.commit].SHA, c.h.Nodes[b.commit].SHA))
+	})
+	for _, each := range all {
+		ids, changes = append(ids, each.id), append(changes, each.Change)
+	}
+	return ids, changes
+}
+
+func (c *drawing) saveAPIRefs() error {
+	return c.writeComponents("derived_api_refs", "component, position, problem", func(add func(...any)) {
+		for _, each := range c.apis {
+			for position, problem := range each.problems {
+				add(each.name, position, facts.OrNull(problem))
+			}
+		}
+	})
+}
+
+func (c *drawing) saveAPIForms() error {
+	const columns = "component, is_file, first_form, first_position, last_position, form, removal_breaks"
+	return c.writeComponents("derived_api_forms", columns, func(add func(...any)) {
+		for _, each := range c.apis {
+			for _, runs := range each.names {
+				isFile := runs[0].Kind == decl.Header || runs[0].Kind == decl.Soname
+				for _, run := range runs {
+					removal := api.Compare(run.Form, decl.Absent)
+					add(each.name, isFile, int64(runs[0].ID), run.First, run.Last, int64(run.ID),
+						facts.NullUnless(removal.What != api.Same, int64(removal.Breaks)))
+				}
+			}
+		}
+	})
+}
+
+func (c *drawing) saveAPIVerdicts() error {
+	const columns = "component, before, after, what, breaks, detail"
+	return c.writeComponents("derived_api_verdicts", columns, func(add func(...any)) {
+		for _, each := range c.apis {
+			for _, v := range each.pairs {
+				add(each.name, int64(v.Before.ID), int64(v.After.ID), string(v.What), int64(v.Breaks), v.Detail)
+			}
+		}
+	})
+}
+
+func (c *drawing) saveAPIChanges() error {
+	return c.writeComponents("derived_api_changes", "component, change, step, incomplete", func(add func(...any)) {
+		for _, each := range c.apis {
+			for step, traced := range each.changes {
+				add(each.name, int64(traced.id), step, traced.incomplete)
+			}
+		}
+	})
+}
+
+func (c *drawing) saveAPIEdits() error {
+	const columns = "change, component, before, after, what, breaks"
+	return c.writeComponents("derived_api_edits", columns, func(add func(...any)) {
+		for _, each := range c.apis {
+			for _, traced := range each.changes {
+				for _, e := range traced.edits {
+					v := api.Compare(e.Before, e.After)
+					add(int64(traced.id), each.name, int64(e.Before.ID), int64(e.After.ID),
+						facts.OrNull(string(v.What)), int64(v.Breaks))
+				}
+			}
+		}
+	})
+}

@@ -1,0 +1,114 @@
+package derive
+
+import (
+	"encoding/binary"
+	"errors"
+	"slices"
+
+	"rocaudit/ingest/facts/history"
+	"rocaudit/ingest/parallel"
+	"rocaudit/ingest/rules/change"
+)
+
+// A commit is dirty if it is new, or if the graph stages say something else of it than they did in the last run.
+// So a force-push, a merge, a new branch and a new login need no rule of their own here.
+
+// commitState is what a run remembers of each commit, for the next to compare with.
+type commitState struct {
+	digest     digest // of what the graph stages said
+	change     change.ID
+	isUpstream bool
+}
+
+const (
+	// statesPerBlock is how many are stored in one row, and stateSize the bytes of each.
+	statesPerBlock = 1024
+	stateSize      = 8 + 4 + 1
+)
+
+// stateOf goes by the date of a change's original for the organisations, as its credits do.
+func (c *drawing) stateOf(h *hasher, id history.ID, original change.ID) commitState {
+	node := c.h.Nodes[id]
+	h.number(int64(c.places[id]))
+	if !node.Upstream {
+		for person, org := range c.people.Named(id, c.h.Nodes[original].AuthoredAt) {
+			h.text(person.Key)
+			h.text(org)
+		}
+		if committer := c.people.Committer(id); committer != nil {
+			h.text(committer.Key)
+		}
+	}
+	return commitState{h.sum(), original, node.Upstream}
+}
+
+// findEarlier returns what the last run found, and the dirty commits. It returns nil if all must be folded again.
+func (c *drawing) findEarlier() (earlier *change.Earlier, err error) {
+	if c.afresh {
+		return nil, nil
+	}
+	if c.states, err = c.loadStates(); err != nil {
+		return nil, err
+	}
+	earlier = &change.Earlier{Of: make([]change.ID, len(c.states)), Keys: storedKeys{c.tx}}
+	for id, state := range c.states {
+		// An upstream's commit has no keys, so what it was or would be joined to cannot be found.
+		if state.isUpstream != c.h.Nodes[id].Upstream {
+			return nil, nil
+		}
+		earlier.Of[id] = state.change
+	}
+	isClean := make([]bool, len(c.h.Nodes))
+	parallel.Chunks(c.h.Nodes[1:max(1, len(c.states))], statesPerBlock, func(nodes []*history.Node) {
+		var h hasher
+		for _, n := range nodes {
+			isClean[n.ID] = c.stateOf(&h, n.ID, earlier.Of[n.ID]) == c.states[n.ID]
+		}
+	})
+	earlier.Dirty = c.h.Where(func(n *history.Node) bool { return !isClean[n.ID] })
+	earlier.Relations, err = c.loadRelations()
+	return earlier, err
+}
+
+// loadStates returns them by commit.
+func (c *drawing) loadStates() (states []commitState, err error) {
+	states = make([]commitState, 0, len(c.h.Nodes))
+	var block []byte
+	err = c.tx.Each([]any{&block}, func() {
+		for data := range slices.Chunk(block[:len(block)-len(block)%stateSize], stateSize) {
+			sum, original := binary.LittleEndian.Uint64(data), binary.LittleEndian.Uint32(data[8:])
+			states = append(states, commitState{digest(sum), change.ID(original), data[12] != 0})
+		}
+	}, `SELECT states FROM meta_commit_states ORDER BY block`)
+	if len(states) > len(c.h.Nodes) {
+		return nil, errors.New("rows of fact_commits are missing; move the database aside and sync again")
+	}
+	return states, err
+}
+
+// saveStates writes the blocks that have a refolded commit.
+func (c *drawing) saveStates() error {
+	states := make([]commitState, len(c.h.Nodes))
+	copy(states, c.states)
+	var blocks []int32
+	var h hasher
+	for _, id := range c.changes.Refolded {
+		states[id], blocks = c.stateOf(&h, id, c.changes.Of[id]), append(blocks, int32(id/statesPerBlock))
+	}
+	blocks = slices.Compact(blocks)
+	return writeSome(c, "meta_commit_states", "block, states", blocks, func(add func(...any)) {
+		for _, block := range blocks {
+			first := int(block) * statesPerBlock
+			add(block, packStates(states[first:min(first+statesPerBlock, len(states))]))
+		}
+	})
+}
+
+func packStates(states []commitState) (data []byte) {
+	for _, state := range states {
+		data = binary.LittleEndian.AppendUint64(data, uint64(state.digest))
+		data = binary.LittleEndian.AppendUint32(data, uint32(state.change))
+		data, _ = binary.Append(data, binary.LittleEndian, state.isUpstream) // a bool cannot fail
+	}
+	return data
+}

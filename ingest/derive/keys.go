@@ -1,0 +1,39 @@
+package derive
+
+import (
+	"cmp"
+	"slices"
+
+	"rocaudit/ingest/facts/history"
+	"rocaudit/ingest/rules/change"
+	"rocaudit/store"
+)
+
+// storedKeys looks commits up in meta_keys.
+type storedKeys struct{ tx *store.Tx }
+
+// CommitsWith returns the commits that have any of some keys.
+func (s storedKeys) CommitsWith(keys ...change.Key) []history.ID {
+	// After an error the transaction refuses all that follows, so no wrong conclusion is stored.
+	commits, _ := store.Column[history.ID](s.tx,
+		`SELECT commit_id FROM json_each(?) wanted CROSS JOIN meta_keys k ON k.key = wanted.value`,
+		store.JSONList(keys))
+	return commits
+}
+
+// saveKeys only adds, unless all commits were folded. A key that no longer holds costs a later sync a little time.
+func (c *drawing) saveKeys() error {
+	keys := c.changes.Keys
+	slices.SortFunc(keys, func(a, b change.CommitKey) int {
+		return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Commit, b.Commit))
+	})
+	write := c.tx.Insert
+	if c.foldsAll() {
+		write = c.tx.Replace
+	}
+	return write("meta_keys", "key, commit_id", func(add func(...any)) {
+		for _, each := range slices.Compact(keys) {
+			add(int64(each.Key), int64(each.Commit))
+		}
+	})
+}

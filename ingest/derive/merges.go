@@ -1,0 +1,45 @@
+package derive
+
+import (
+	"rocaudit/ingest/facts/history"
+	"rocaudit/store"
+)
+
+// mergesStage stores what each merge brought in. That follows from the commit alone, so it is done once for each.
+var mergesStage = stage{saves: []step{(*drawing).saveNewMerges}}
+
+// saveNewMerges leaves out an upstream's merges, which can be tens of thousands and stand for no change.
+func (c *drawing) saveNewMerges() error {
+	stored, err := store.Column[history.ID](c.tx, `SELECT DISTINCT merge_id FROM fact_merges`)
+	if err != nil {
+		return err
+	}
+	isStored := make([]bool, len(c.h.Nodes))
+	for _, id := range stored {
+		isStored[id] = true
+	}
+	return c.tx.Insert("fact_merges", "merge_id, first_id, last_id", func(add func(...any)) {
+		for id, merge := range c.h.Nodes {
+			if !merge.IsMerge() || merge.Upstream || isStored[id] {
+				continue
+			}
+			for _, run := range runsOf(c.h.Only(merge.ID, merge.Parents[0])) {
+				add(int64(id), int64(run.first), int64(run.last))
+			}
+		}
+	})
+}
+
+// run is commits with consecutive ids. A branch's commits are numbered together, so a merge needs few.
+type run struct{ first, last history.ID }
+
+func runsOf(sorted []history.ID) (runs []run) {
+	for _, id := range sorted {
+		if n := len(runs); n > 0 && runs[n-1].last+1 == id {
+			runs[n-1].last = id
+		} else {
+			runs = append(runs, run{id, id})
+		}
+	}
+	return runs
+}

@@ -1,0 +1,74 @@
+package derive
+
+import (
+	"fmt"
+	"slices"
+
+	"rocaudit/ingest/facts/history"
+	"rocaudit/ingest/source/git"
+	"rocaudit/store"
+)
+
+// saveWarnings returns those that the last run did not give.
+func (c *drawing) saveWarnings() (fresh []string, err error) {
+	unread, err := c.unreadObjects()
+	if err != nil {
+		return nil, err
+	}
+	folding, err := store.Column[string](c.tx, `SELECT warning FROM meta_folding_warnings`)
+	if err != nil {
+		return nil, err
+	}
+	warnings := slices.Concat(unread, c.unknownCounts(), c.Names.IdlePatterns(c.h.Repos),
+		c.layout.Warnings, folding, c.people.Warnings)
+	slices.Sort(warnings)
+	warnings = slices.Compact(warnings)
+	given, err := store.Column[string](c.tx, `SELECT warning FROM derived_warnings`)
+	if err != nil {
+		return nil, err
+	}
+	err = c.tx.Replace("derived_warnings", "warning", func(add func(...any)) {
+		for _, warning := range warnings {
+			add(warning)
+		}
+	})
+	return slices.DeleteFunc(warnings, func(w string) bool { return slices.Contains(given, w) }), err
+}
+
+// unknownCounts gives one warning for each repository and each reason why lines could not be counted.
+func (c *drawing) unknownCounts() []string {
+	return slices.Concat(
+		c.warnOfCounts(history.MissingFile, "files that the repository lacks, as a partial clone does"),
+		c.warnOfCounts(history.OversizedFile, "files too large to compare"),
+		c.warnOfCounts(history.TooManyFiles, fmt.Sprintf("more than %d files", git.MaxFiles)))
+}
+
+func (c *drawing) warnOfCounts(why history.Uncounted, reason string) (warnings []string) {
+	counts := make([]int, len(c.h.Repos))
+	for _, commit := range c.h.Nodes {
+		if commit.Outline.Uncounted&why != 0 {
+			for repo := range commit.Repos.All() {
+				counts[repo]++
+			}
+		}
+	}
+	for repo, count := range counts {
+		if count > 0 {
+			warnings = append(warnings,
+				fmt.Sprintf("%s: line counts are unknown for %d of its commits, which change %s",
+					c.h.Repos[repo].Name, count, reason))
+		}
+	}
+	return warnings
+}
+
+// unreadObjects warns of the mailmaps, trees and blobs that the conclusions had to do without.
+func (c *drawing) unreadObjects() ([]string, error) {
+	return store.Column[string](c.tx, `
+		SELECT name || ': its .mailmap cannot be read, so who is who may be incomplete; a sync reads it once it is back'
+		FROM fact_repos WHERE mailmap_lacks IS NOT NULL AND position IS NOT NULL
+		UNION ALL
+		SELECT 'some files of releases cannot be read, so what depends on them is unknown; ' ||
+			'a sync reads them once they are back'
+		WHERE EXISTS (SELECT 1 FROM fact_missing)`)
+}

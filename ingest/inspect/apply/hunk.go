@@ -1,0 +1,135 @@
+package apply
+
+import (
+	"cmp"
+	"slices"
+
+	patchfile "rocaudit/ingest/parse/patch"
+	"rocaudit/store/trial"
+)
+
+// Outcome is a hunk on one text.
+type Outcome struct {
+	State trial.Verdict
+	Line  int // from 1; 0 if nothing of the hunk was found
+
+	splices []splice // what applying it would do
+}
+
+type splice struct {
+	Span
+	lines []string
+}
+
+// clearlyNearer decides between a spot that has a hunk and one that would take it: the first must be this many times
+// nearer to the line that the hunk names. In doubt the hunk applies, since a patch that is wrongly kept does no harm.
+const clearlyNearer = 4
+
+// Try looks for a hunk backwards and forwards with all its context, and then edit by edit with less.
+func (t *Text) Try(h patchfile.Hunk) Outcome {
+	isElsewhere := func(s Span) bool { return t.isInOtherFunction(h, s.Start) }
+	done := slices.DeleteFunc(t.findHunk(h, h.New(), h.NewLine), isElsewhere)
+	toDo := t.findHunk(h, h.Old(), h.OldLine)
+	toDoHere := slices.DeleteFunc(slices.Clone(toDo), isElsewhere)
+
+	if len(done) > 0 && (len(toDoHere) == 0 || isDoneRather(h, done[0], toDoHere[0])) {
+		return Outcome{State: trial.Present, Line: done[0].Start + 1}
+	}
+	if len(toDoHere) > 0 {
+		return applying(h, toDoHere[0])
+	}
+	if len(h.Old()) == 0 && len(h.Edits[0].Added) > 0 { // an addition with no context applies anywhere
+		at := min(h.OldLine, len(t.lines))
+		return applying(h, Span{at, at})
+	}
+	outcome := t.tryEdits(h)
+	if len(toDo) > 0 && outcome.State != trial.Present && outcome.State != trial.Partly {
+		return applying(h, toDo[0]) // as git would, though the function has another name
+	}
+	return outcome
+}
+
+func applying(h patchfile.Hunk, at Span) Outcome {
+	return Outcome{trial.Applies, at.Start + 1, []splice{{at, h.New()}}}
+}
+
+func isDoneRather(h patchfile.Hunk, done, toDo Span) bool {
+	if done.Start < toDo.End && toDo.Start < done.End { // one spot, of which the longer match tells more
+		return done.End-done.Start > toDo.End-toDo.Start
+	}
+	return clearlyNearer*distance(done, h.NewLine) < distance(toDo, h.OldLine)
+}
+
+func distance(s Span, line int) int { return max(s.Start+1-line, line-s.Start-1) }
+
+// findHunk returns where the text has one side of a hunk, the nearest to a line first.
+// As for git, a hunk with context on one side only stands at the start or the end of its file.
+func (t *Text) findHunk(h patchfile.Hunk, lines []string, line int) []Span {
+	above, below := len(h.Edits[0].Above), len(h.Edits[len(h.Edits)-1].Below)
+	spans := slices.DeleteFunc(t.find(lines, comparisonFor(h)), func(s Span) bool {
+		return above == 0 && below > 0 && h.OldLine <= 1 && s.Start > 0 ||
+			below == 0 && above > 0 && s.End < len(t.lines)
+	})
+	slices.SortStableFunc(spans, func(a, b Span) int { return cmp.Compare(distance(a, line), distance(b, line)) })
+	// With no context and no heading, only the line number tells a hunk from the same lines somewhere else.
+	if above+below == 0 && h.Heading == "" && len(h.Edits[0].Deleted) == 0 {
+		return slices.DeleteFunc(spans, func(s Span) bool { return distance(s, line) > 0 })
+	}
+	return spans
+}
+
+func (t *Text) tryEdits(h patchfile.Hunk) (all Outcome) {
+	var states []trial.Verdict
+	for _, edit := range h.Edits {
+		outcome := t.tryEdit(h, edit)
+		states = append(states, outcome.State)
+		all.Line, all.splices = cmp.Or(all.Line, outcome.Line), append(all.splices, outcome.splices...)
+	}
+	if all.State = Combine(states); all.State == trial.Applies {
+		all.State = trial.Fuzzy
+	}
+	return all
+}
+
+// Combine returns the verdict on a whole, given those on its parts. Only if every part is known to be needless is
+// the whole present or gone.
+func Combine(parts []trial.Verdict) trial.Verdict {
+	count := map[trial.Verdict]int{}
+	for _, part := range parts {
+		count[part]++
+	}
+	applying := count[trial.Applies] + count[trial.Fuzzy]
+	known := len(parts) - count[trial.Unknown]
+	switch {
+	case count[trial.Unknown] > 0 && (count[trial.Present] == known || count[trial.Gone] == known):
+		return trial.Unknown
+	case count[trial.Present] == known:
+		return trial.Present
+	case count[trial.Present]+count[trial.Partly] > 0:
+		return trial.Partly
+	case applying == known:
+		return trial.Applies
+	case count[trial.Gone] == known:
+		return trial.Gone
+	}
+	return trial.Conflicts
+}
+
+// Patched returns the text with those of the hunks that apply.
+func (t *Text) Patched(hunks []patchfile.Hunk) *Text {
+	var splices []splice
+	for _, h := range hunks {
+		if outcome := t.Try(h); outcome.State == trial.Applies || outcome.State == trial.Fuzzy {
+			splices = append(splices, outcome.splices...)
+		}
+	}
+	slices.SortStableFunc(splices, func(a, b splice) int { return cmp.Compare(a.Start, b.Start) })
+	var lines []string
+	done := 0
+	for _, s := range splices {
+		if s.Start >= done {
+			lines, done = append(append(lines, t.lines[done:s.Start]...), s.lines...), s.End
+		}
+	}
+	return newText(append(lines, t.lines[done:]...), t.hasFunctions)
+}

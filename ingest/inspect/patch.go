@@ -1,0 +1,277 @@
+package inspect
+
+import (
+	"maps"
+	"path"
+	"slices"
+
+	"rocaudit/ingest/inspect/apply"
+	patchfile "rocaudit/ingest/parse/patch"
+	"rocaudit/store"
+	"rocaudit/store/trial"
+)
+
+// patchTrial is one patch being tried.
+type patchTrial struct {
+	*Session
+	patchfile.Patch
+	question   trial.PatchQuestion
+	unreadable bool // some content was not to be had
+}
+
+// failsWith is false for content that is not to be had, which only leaves a part of the answer unknown.
+func (t *patchTrial) failsWith(err error) bool {
+	t.unreadable = t.unreadable || apply.IsUnreadable(err)
+	return err != nil && !apply.IsUnreadable(err)
+}
+
+// part is the files of a patch that are for one component.
+type part struct {
+	component string
+	origins   []*origin // by file; nil for one that the component never had
+	foreign   []bool    // by file: it is another part's
+	movedTo   []string  // the names of files that upstream moved some hunk's lines to
+}
+
+// TryPatch looks a patch up, and tries it on the refs of the components that have its files.
+func (s *Session) TryPatch(tx *store.Tx, patch patchfile.Patch, q trial.PatchQuestion) (trial.PatchAnswer, error) {
+	changes, rule, err := s.LookUp(tx, patch)
+	if err != nil {
+		return trial.PatchAnswer{}, err
+	}
+	answer := trial.PatchAnswer{Changes: changes, Rule: rule}
+	t := &patchTrial{Session: s, Patch: patch, question: q}
+	parts, err := t.findParts()
+	if err != nil {
+		return answer, err
+	}
+	for _, p := range parts {
+		results, err := t.tryPart(p)
+		if err != nil {
+			return answer, err
+		}
+		answer.Components, answer.Results = append(answer.Components, p.component), append(answer.Results, results...)
+	}
+	if len(parts) == 0 {
+		answer.Unknown = t.whyUnknown()
+	}
+	return answer, nil
+}
+
+func (t *patchTrial) whyUnknown() string {
+	subject, files := "no synced component", t.Files[0].OldPath
+	if t.question.Components != nil {
+		subject = "no chosen component"
+	}
+	if len(t.Files) > 1 {
+		files += " or its other files"
+	}
+	switch {
+	case t.unreadable:
+		return "the repositories cannot be read where the last sync found them; " + runSync
+	case t.onlyAddsFiles():
+		return "it only adds files, and " + subject + " has them or their folders"
+	case t.IsOpaque:
+		return subject + " has " + files
+	}
+	return subject + " has " + files + " with those lines"
+}
+
+func (t *patchTrial) onlyAddsFiles() bool {
+	return !slices.ContainsFunc(t.Files, func(f patchfile.File) bool { return !f.IsNew })
+}
+
+// components returns those that the patch may be for, each with the refs to look at first.
+func (t *patchTrial) components() map[string][]*ref {
+	newest := map[string]*ref{}
+	for _, r := range t.refs {
+		isChosen := t.question.Components == nil || slices.Contains(t.question.Components, r.Component)
+		if isChosen && (newest[r.Component] == nil || r.Position > newest[r.Component].Position) {
+			newest[r.Component] = r
+		}
+	}
+	refs := map[string][]*ref{}
+	for _, asked := range t.question.Explain {
+		if newest[asked.Component] != nil {
+			refs[asked.Component] = append(refs[asked.Component], t.refs[asked])
+		}
+	}
+	for component, r := range newest {
+		refs[component] = appendNew(refs[component], r)
+	}
+	return refs
+}
+
+// findParts gives the files to the components that have the most of their lines. Forks have the same, and all get
+// them. What is left goes to other components in turn: some packagers patch clr and HIP in one file.
+func (t *patchTrial) findParts() (parts []*part, err error) {
+	refs := t.components()
+	var all []*part
+	for _, component := range slices.Sorted(maps.Keys(refs)) {
+		p := &part{component: component, origins: make([]*origin, len(t.Files))}
+		for i, file := range t.Files {
+			if p.origins[i], err = t.findOrigin(file, component, refs[component]); err != nil {
+				return nil, err
+			}
+		}
+		all = append(all, p)
+	}
+	taken := make([]bool, len(t.Files))
+	for best := bestParts(all, taken); len(best) > 0; best = bestParts(all, taken) {
+		for _, p := range best {
+			p.foreign, parts = slices.Clone(taken), append(parts, p)
+		}
+		for _, p := range best {
+			for i, o := range p.origins {
+				taken[i] = taken[i] || o != nil
+			}
+		}
+	}
+	for _, p := range parts {
+		for i, o := range p.origins {
+			p.foreign[i] = p.foreign[i] || taken[i] && o == nil
+		}
+	}
+	if len(parts) == 0 && t.onlyAddsFiles() {
+		return t.partsWithFolder(all, refs)
+	}
+	return parts, nil
+}
+
+// bestParts asks more of a second component than of the first: the paths must agree too.
+func bestParts(all []*part, taken []bool) (best []*part) {
+	most, isFirst := 0.0, !slices.Contains(taken, true)
+	for _, p := range all {
+		total := 0.0
+		for i, o := range p.origins {
+			if o != nil && !taken[i] && (isFirst || o.isSure()) {
+				total += o.weight()
+			}
+		}
+		if total > most {
+			best, most = nil, total
+		}
+		if total == most && total > 0 {
+			best = append(best, p)
+		}
+	}
+	return best
+}
+
+// partsWithFolder gives a patch that only adds files to the one component that has their folder.
+func (t *patchTrial) partsWithFolder(all []*part, refs map[string][]*ref) (parts []*part, err error) {
+	folder, _ := path.Split(t.Files[0].Path)
+	for _, p := range all {
+		tree, _, err := t.treeOf(refs[p.component][0])
+		if err == nil {
+			tree, err = t.files.Folder(tree, folder)
+		}
+		if t.failsWith(err) {
+			return nil, err
+		}
+		if p.foreign = make([]bool, len(t.Files)); !tree.IsZero() || len(all) == 1 {
+			parts = append(parts, p)
+		}
+	}
+	if len(parts) > 1 {
+		return nil, nil
+	}
+	return parts, nil
+}
+
+// tryPart starts with the refs to explain, since what they show of moved lines holds for the others too.
+func (t *patchTrial) tryPart(p *part) ([]trial.PatchResult, error) {
+	var results []trial.PatchResult
+	for _, at := range appendNew(slices.Clone(t.question.Explain), t.question.Refs...) {
+		if at.Component != p.component {
+			continue
+		}
+		hunks, err := t.tryAt(p, t.refs[at], slices.Contains(t.question.Explain, at))
+		if err != nil {
+			return nil, err
+		}
+		if t.Unread != "" {
+			hunks = append(hunks, trial.Hunk{State: trial.Unknown, Note: "no hunk has the line " + t.Unread})
+		}
+		results = append(results, trial.PatchResult{Ref: at, Verdict: apply.Combine(statesOf(hunks)), Hunks: hunks})
+	}
+	slices.SortFunc(results, func(a, b trial.PatchResult) int { return a.Position - b.Position })
+	return results, nil
+}
+
+func (t *patchTrial) tryAt(p *part, r *ref, explain bool) (all []trial.Hunk, err error) {
+	for i, file := range t.Files {
+		if p.foreign[i] {
+			continue
+		}
+		hunks, err := t.tryFileAt(p, r, i, explain)
+		if t.failsWith(err) {
+			return nil, err
+		} else if err != nil {
+			hunks = eachHunk(file, file.Path, trial.Unknown, "the file cannot be read; "+runSync)
+		}
+		all = append(all, hunks...)
+	}
+	return all, nil
+}
+
+func (t *patchTrial) tryFileAt(p *part, r *ref, index int, explain bool) ([]trial.Hunk, error) {
+	file, o := t.Files[index], p.origins[index]
+	at, err := t.locateFile(p, r, index)
+	if err != nil {
+		return nil, err
+	}
+	hunks := eachHunk(file, file.Path, trial.Unknown, p.component+" never had this file")
+	if o != nil || file.IsNew || at.Exists() {
+		if hunks, err = t.tryFile(file, at); err != nil {
+			return nil, err
+		}
+	}
+	verdict := apply.Combine(statesOf(hunks))
+	needsMore := func(h trial.Hunk) bool { return h.State != trial.Applies }
+	if verdict != trial.Present && slices.ContainsFunc(hunks, needsMore) {
+		later, err := t.tryAfterEarlier(r, file, at)
+		if err != nil {
+			return nil, err
+		} else if later != nil {
+			hunks, verdict = later, trial.Applies
+		}
+	}
+	if verdict == trial.Applies {
+		t.remember(fileAtRef{r.Ref, at.path}, file)
+	}
+	if o == nil {
+		return hunks, nil
+	}
+	b := blame{t.Session, p, r, file, o, at}
+	if explain {
+		if err := b.explain(hunks); err != nil {
+			return nil, err
+		}
+	}
+	return hunks, b.followMoves(hunks)
+}
+
+// locateFile finds a file that has no origin by the folders of those that have one.
+func (t *patchTrial) locateFile(p *part, r *ref, index int) (location, error) {
+	file := t.Files[index]
+	if p.origins[index] != nil && !file.IsNew {
+		return t.locate(r, file, p.origins[index])
+	}
+	var mappings []folderMapping
+	for i, other := range t.Files {
+		if p.origins[i] == nil || p.foreign[i] || other.IsNew {
+			continue
+		}
+		at, err := t.locate(r, other, p.origins[i])
+		if err != nil {
+			return at, err
+		}
+		if mapping := mappingOf(other.OldPath, at.path); at.Exists() {
+			if mappings = appendNew(mappings, mapping); mapping.covers(file.Path) {
+				break
+			}
+		}
+	}
+	return t.locateNew(r, file, p.origins[index], mappings)
+}

@@ -1,0 +1,203 @@
+package inspect
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"rocaudit/ingest/inspect/apply"
+	patchfile "rocaudit/ingest/parse/patch"
+	"rocaudit/ingest/parse/paths"
+	"rocaudit/ingest/source/git"
+)
+
+// A patch does not say which component it is for, and its paths start wherever the packager unpacked the sources.
+// So each of its files is first traced to its origin: the version of a component's file that has the most of its lines.
+
+const (
+	// mostOfTheLines is the share of a patch's lines that identifies a file, even one named CMakeLists.txt.
+	mostOfTheLines = 0.6
+	// nearlyAllLines is the share that does so even in a folder that has nothing in common with the patch's.
+	nearlyAllLines = 0.9
+	// maxVersionsRead bounds the search of one component's history. The likeliest versions are read first.
+	maxVersionsRead = 16
+)
+
+// pathFit is how well a path in a patch agrees with one in a component.
+type pathFit int
+
+const (
+	otherName   pathFit = iota
+	otherFolder         // only the names agree
+	mayBeSame           // one ends in the other, but is only a name; or they end in the same folder
+	samePath            // one ends in the other, with a folder, the patch's first folder aside
+	equalPath           // they are equal, and have a folder
+)
+
+func fitOf(inPatch, inComponent string) pathFit {
+	patchParts, ownParts := strings.Split(inPatch, "/"), strings.Split(inComponent, "/")
+	shared := sharedEnd(patchParts, ownParts)
+	switch {
+	case shared == 0:
+		return otherName
+	case shared > 1 && inPatch == inComponent:
+		return equalPath
+	case shared > 1 && (shared == len(ownParts) || shared >= len(patchParts)-1):
+		return samePath
+	case shared > 1 || shared == len(ownParts) || shared == len(patchParts):
+		return mayBeSame
+	}
+	return otherFolder
+}
+
+func sharedEnd(a, b []string) (count int) {
+	for count < min(len(a), len(b)) && a[len(a)-1-count] == b[len(b)-1-count] {
+		count++
+	}
+	return count
+}
+
+// version is one content of a component's file.
+type version struct {
+	path string
+	blob git.OID
+}
+
+// origin is the version that a file of a patch was made for, as nearly as it can be told.
+type origin struct {
+	version
+	share float64 // of the patch's lines that it has
+	fit   pathFit
+
+	isLive bool // the component still has a file there
+}
+
+// weight compares components. One that has the file today beats one whose history once held a copy.
+func (o origin) weight() float64 {
+	const forBeingLive = 0.05 // less than one line of most hunks
+	if o.isLive {
+		return o.share + forBeingLive
+	}
+	return o.share
+}
+
+// isCredible asks less of a file whose name is its own than of a build file, whose name and lines every project has.
+// It asks less, too, where the user has named the component.
+func (o origin) isCredible(file patchfile.File, isChosen bool) bool {
+	switch {
+	case o.fit < mayBeSame:
+		return o.share >= nearlyAllLines && !file.IsNew
+	case paths.Of(o.path).IsProduct() && !file.IsNew:
+		return o.share > 0
+	case o.fit >= samePath || isChosen || file.IsNew || len(file.Hunks) == 0:
+		return o.share >= mostOfTheLines
+	}
+	return o.share >= nearlyAllLines
+}
+
+// isBetterThan lets the path decide where it can, since two files of one name often have the same lines.
+func (o origin) isBetterThan(other origin) bool {
+	if o.fit != other.fit && max(o.fit, other.fit) >= samePath {
+		return o.fit > other.fit
+	}
+	return cmp.Or(cmp.Compare(o.share, other.share), cmp.Compare(o.fit, other.fit),
+		cmp.Compare(len(other.path), len(o.path))) > 0
+}
+
+func (o origin) isSure() bool { return o.fit >= samePath && o.share >= mostOfTheLines }
+
+// sides returns the lines that a file's hunks expect, and those that they leave.
+func sides(file patchfile.File) (before, after []string) {
+	for _, hunk := range file.Hunks {
+		before, after = append(before, hunk.Old()...), append(after, hunk.New()...)
+	}
+	return before, after
+}
+
+// shareOf returns how much of a file's hunks a version has, before them or after.
+func (s *Session) shareOf(file patchfile.File, v version) (float64, error) {
+	before, after := sides(file)
+	if !apply.HasSignificant(before) && !apply.HasSignificant(after) { // the path alone must tell
+		if max(fitOf(file.OldPath, v.path), fitOf(file.Path, v.path)) >= mayBeSame {
+			return mostOfTheLines, nil
+		}
+		return 0, nil
+	}
+	text, err := s.text(v.path, v.blob)
+	if err != nil {
+		return 0, err
+	}
+	return max(text.Share(before), text.Share(after)), nil
+}
+
+// findOrigin looks at the given refs of a component, and then at its history. It returns nil if no version is credible.
+func (t *patchTrial) findOrigin(file patchfile.File, component string, refs []*ref) (*origin, error) {
+	touches, err := t.touchesIn(component, appendNew([]string{path.Base(file.OldPath)}, path.Base(file.Path))...)
+	if err != nil || len(touches) == 0 && !refs[0].isFork {
+		return nil, err
+	}
+	versions, err := t.versionsAt(refs, file)
+	if err != nil {
+		return nil, err
+	}
+	isSamePath := func(t *touch) bool { return fitOf(file.OldPath, t.path) >= samePath }
+	canBeSure, atRefs := slices.ContainsFunc(touches, isSamePath), len(versions)
+	var best *origin
+	for i, v := range slices.Concat(versions, likelyVersions(file, touches)) {
+		if i >= atRefs && best != nil && best.share == 1 && (best.isSure() || !canBeSure) {
+			break
+		}
+		o := origin{version: v, fit: max(fitOf(file.OldPath, v.path), fitOf(file.Path, v.path))}
+		if o.share, err = t.shareOf(file, v); t.failsWith(err) {
+			return nil, err
+		}
+		if o.isCredible(file, t.question.Components != nil) && (best == nil || o.isBetterThan(*best)) {
+			best = &o
+		}
+	}
+	if best != nil {
+		best.isLive = slices.ContainsFunc(versions, func(v version) bool {
+			return v.path == best.path || fitOf(best.path, v.path) >= samePath
+		})
+	}
+	return best, nil
+}
+
+func (t *patchTrial) versionsAt(refs []*ref, file patchfile.File) (versions []version, err error) {
+	for _, r := range refs {
+		found, err := t.filesNamed(r, path.Base(file.OldPath), path.Base(file.Path))
+		if t.failsWith(err) {
+			return nil, err
+		}
+		for _, at := range found {
+			versions = appendNew(versions, version{at.path, at.ID})
+		}
+	}
+	return versions, nil
+}
+
+// likelyVersions returns the versions around the commits that added or removed the most of a file's lines.
+func likelyVersions(file patchfile.File, touches []*touch) (versions []version) {
+	before, after := sides(file)
+	lines := marksOf(append(before, after...))
+	var likely []*touch
+	hits, fits := map[*touch]int{}, map[*touch]pathFit{}
+	for _, t := range touches {
+		if count := t.hits(lines); count > 0 || t.marks.IsSample() || len(file.Hunks) == 0 {
+			// The fits below samePath say little, so they count as equal and the lines decide.
+			likely, hits[t], fits[t] = append(likely, t), count, max(fitOf(file.OldPath, t.path), mayBeSame)
+		}
+	}
+	slices.SortStableFunc(likely, func(a, b *touch) int {
+		return cmp.Or(cmp.Compare(fits[b], fits[a]), cmp.Compare(hits[b], hits[a]))
+	})
+	for _, t := range likely {
+		for _, blob := range []git.OID{t.before, t.after} {
+			if !blob.IsZero() && len(versions) < maxVersionsRead {
+				versions = appendNew(versions, version{t.path, blob})
+			}
+		}
+	}
+	return versions
+}

@@ -1,0 +1,36 @@
+package inspect
+
+import (
+	"slices"
+	"strings"
+
+	"rocaudit/ingest/parse/message"
+	patchfile "rocaudit/ingest/parse/patch"
+	"rocaudit/store"
+)
+
+// inUpstreams returns the SHAs of the upstreams' commits that a mailed patch is. Their lines are not
+// stored, so it goes by the SHAs that the mail names, and else by its subject.
+func inUpstreams(tx *store.Tx, patch patchfile.Patch, parser *message.Parser) ([]string, error) {
+	const commits = `FROM fact_commits c CROSS JOIN derived_commits d ON d.commit_id = c.id AND d.upstream_id = c.id`
+	said := parser.Parse(patch.Message)
+	for _, named := range slices.Concat(said.Picks, patch.SHAs) {
+		found, err := store.Column[string](tx, `SELECT sha `+commits+` WHERE `+store.StartsWith("sha", "?1"), named)
+		if err != nil || len(found) > 0 {
+			return found, err
+		}
+	}
+	if said.Key == "" {
+		return nil, nil
+	}
+	var found []string
+	var candidate, subject string
+	words := `"` + strings.Join(strings.Fields(said.Key), `" "`) + `"`
+	err := tx.Each([]any{&candidate, &subject}, func() {
+		if parser.Parse(subject).Key == said.Key {
+			found = append(found, candidate)
+		}
+	}, `SELECT sha, subject `+commits+` WHERE EXISTS (SELECT 1 FROM fact_upstream_refs)
+		AND c.id IN (SELECT docid FROM message_search WHERE message MATCH ?) ORDER BY committed_at, sha`, words)
+	return found, err
+}

@@ -1,0 +1,204 @@
+package inspect
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"rocaudit/ingest/inspect/apply"
+	"rocaudit/ingest/parse/fingerprint"
+	"rocaudit/ingest/source/git"
+)
+
+// patchCaches make a second patch to the same files cheap.
+type patchCaches struct {
+	touches   map[string][]*touch // by file name
+	renames   map[string][]rename // by component
+	texts     map[git.OID]*apply.Text
+	titleKeys map[string]string
+	earlier   map[fileAtRef]*earlierPatches
+}
+
+func newPatchCaches() patchCaches {
+	return patchCaches{
+		touches: map[string][]*touch{}, texts: map[git.OID]*apply.Text{}, titleKeys: map[string]string{},
+		earlier: map[fileAtRef]*earlierPatches{},
+	}
+}
+
+// commitFacts is a commit with its change.
+type commitFacts struct {
+	sha, key, title string
+	change          int64
+	committedAt     int64
+	sum             fingerprint.Patch
+	files           int
+	isDrop          bool
+}
+
+const (
+	commitColumns = `c.sha, ch.key, ch.title, ch.change, ifnull(c.committed_at, 0), ifnull(c.patch, 0), ch.files,
+		ch.is_drop`
+	commitJoins = `CROSS JOIN derived_commits d ON d.commit_id = c.id
+		CROSS JOIN derived_changes ch ON ch.change = d.change`
+)
+
+func (c *commitFacts) fields() []any {
+	return []any{&c.sha, &c.key, &c.title, &c.change, &c.committedAt, (*int64)(&c.sum), &c.files, &c.isDrop}
+}
+
+// touch is what a commit did to one file of a component.
+type touch struct {
+	commitFacts
+	component     string
+	path          string // within the component
+	before, after git.OID
+	diff          int64
+	marks         fingerprint.Marks
+	isRepeated    bool // another touch has the same commit and file, in another component
+}
+
+// touchesOf returns all that commits did to the files of a name, the newest first.
+func (s *Session) touchesOf(name string) ([]*touch, error) {
+	if touches, known := s.touches[name]; known {
+		return touches, nil
+	}
+	var touches []*touch
+	var row touch
+	var folder string
+	seen := map[[2]string]string{} // the component, by SHA and path
+	fields := append(row.fields(), &row.component, &folder, &row.path, (*oid)(&row.before), (*oid)(&row.after),
+		&row.diff)
+	err := s.tx.Each(fields, func() {
+		t, file := row, [2]string{row.sha, row.path}
+		inFolder := false
+		if t.path, inFolder = strings.CutPrefix(t.path, folder); inFolder && seen[file] != t.component {
+			t.isRepeated = seen[file] != ""
+			touches, seen[file] = append(touches, &t), t.component
+		}
+	}, `SELECT `+commitColumns+`, k.component, k.folder, p.path, diff.old_blob, diff.new_blob, diff.id
+		FROM fact_paths p
+		CROSS JOIN fact_files f ON f.path_id = p.id
+		CROSS JOIN fact_commits c ON c.id = f.commit_id `+commitJoins+`
+		CROSS JOIN derived_commit_components k ON k.commit_id = c.id
+		CROSS JOIN fact_diffs diff ON diff.id = f.diff_id
+		WHERE substr('/' || p.path, -length(?1) - 1) = '/' || ?1`, name)
+	for i := 0; err == nil && i < len(touches); i++ {
+		touches[i].marks, err = s.marks.Read(s.tx, touches[i].diff)
+	}
+	slices.SortFunc(touches, newestFirst)
+	s.touches[name] = touches
+	return touches, err
+}
+
+func newestFirst(a, b *touch) int {
+	return cmp.Or(cmp.Compare(b.committedAt, a.committedAt), strings.Compare(a.sha, b.sha),
+		strings.Compare(a.path, b.path), strings.Compare(a.component, b.component))
+}
+
+// touchesIn returns what commits did to a component's files of some names, the newest first.
+func (s *Session) touchesIn(component string, names ...string) (touches []*touch, err error) {
+	for _, name := range names {
+		all, err := s.touchesOf(name)
+		if err != nil {
+			return nil, err
+		}
+		for _, t := range all {
+			if t.component == component {
+				touches = append(touches, t)
+			}
+		}
+	}
+	for i := 0; err == nil && i < len(touches); i++ {
+		touches[i].marks, err = s.marks.Read(s.tx, touches[i].diff)
+	}
+	slices.SortFunc(touches, newestFirst)
+	return touches, nil
+}
+
+// hits counts the marks that the touch shares with some lines, whether it added them or removed them.
+func (t *touch) hits(lines fingerprint.Marks) (count int) {
+	for _, mark := range t.marks {
+		if !mark.IsWeak() && lines.Count(mark) > 0 {
+			count++
+		}
+	}
+	return count
+}
+
+// mayEdit is false where the marks show that the touch left some lines alone, which spares reading its blobs.
+func (t *touch) mayEdit(lines fingerprint.Marks) bool {
+	if t.before == t.after {
+		return false
+	}
+	return len(t.marks.Lines()) == 0 || t.marks.IsSample() || t.hits(lines) > 0
+}
+
+func marksOf(lines []string) fingerprint.Marks {
+	return fingerprint.OfFile([]byte(strings.Join(lines, "")))
+}
+
+type rename struct{ from, to string }
+
+// namesOf returns the names that a component's file has had and has been given, its own first.
+func (s *Session) namesOf(component, filePath string) ([]string, error) {
+	if err := s.loadRenames(); err != nil {
+		return nil, err
+	}
+	paths, names := []string{filePath}, []string{path.Base(filePath)}
+	for i := 0; i < len(paths); i++ {
+		for _, r := range s.renames[component] {
+			for _, other := range []string{r.from, r.to} {
+				if (r.from == paths[i] || r.to == paths[i]) && !slices.Contains(paths, other) {
+					paths, names = append(paths, other), appendNew(names, path.Base(other))
+				}
+			}
+		}
+	}
+	return names, nil
+}
+
+func (s *Session) loadRenames() error {
+	if s.renames != nil {
+		return nil
+	}
+	s.renames = map[string][]rename{}
+	var component string
+	var r rename
+	return s.tx.Each([]any{&component, &r.from, &r.to},
+		func() { s.renames[component] = append(s.renames[component], r) }, `
+		SELECT DISTINCT k.component, substr(old.path, length(k.folder) + 1), substr(new.path, length(k.folder) + 1)
+		FROM fact_files f
+		CROSS JOIN fact_paths old ON old.id = f.old_path_id
+		CROSS JOIN fact_paths new ON new.id = f.path_id
+		CROSS JOIN derived_commit_components k ON k.commit_id = f.commit_id
+		WHERE f.old_path_id IS NOT NULL ORDER BY 1, 2, 3`)
+}
+
+// maxTexts bounds the memory of the texts that are kept. It is more than the files of one name in most components.
+const maxTexts = 512
+
+func (s *Session) text(filePath string, blob git.OID) (*apply.Text, error) {
+	if text, known := s.texts[blob]; known {
+		return text, nil
+	}
+	content, err := s.files.Blob(blob)
+	if err != nil {
+		return nil, err
+	}
+	if len(s.texts) >= maxTexts {
+		clear(s.texts)
+	}
+	s.texts[blob] = apply.NewText(filePath, content)
+	return s.texts[blob], nil
+}
+
+func appendNew[T comparable](list []T, values ...T) []T {
+	for _, value := range values {
+		if !slices.Contains(list, value) {
+			list = append(list, value)
+		}
+	}
+	return list
+}

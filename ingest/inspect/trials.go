@@ -1,0 +1,140 @@
+// Package inspect answers the questions of store/trial. The database says where to look, and the repositories'
+// files give the answer. It writes to neither.
+package inspect
+
+import (
+	"fmt"
+	"slices"
+
+	"rocaudit/ingest/facts"
+	"rocaudit/ingest/inspect/apply"
+	"rocaudit/ingest/source/git"
+	"rocaudit/store"
+	"rocaudit/store/trial"
+)
+
+// runSync ends each message on content that is not to be had.
+const runSync = `run "rocaudit sync"`
+
+// Session keeps what it has read from one question to the next. It serves one goroutine and one state of a database.
+type Session struct {
+	tx     *store.Tx
+	open   func(*store.Tx) ([]*git.Repo, error)
+	repos  []*git.Repo
+	reader *git.Reader
+	files  *apply.Files
+	marks  facts.MarkReader
+
+	refs    map[trial.Ref]*ref
+	folders map[componentInRepo][]string
+	patchCaches
+}
+
+// NewSession returns a session that opens the repositories when it is first asked.
+func NewSession(open func(*store.Tx) ([]*git.Repo, error)) *Session {
+	return &Session{open: open, patchCaches: newPatchCaches()}
+}
+
+// Close closes the repositories.
+func (s *Session) Close() {
+	for _, repo := range s.repos {
+		repo.Close()
+	}
+}
+
+func (s *Session) start(tx *store.Tx) (err error) {
+	if s.tx = tx; s.files != nil {
+		return nil
+	}
+	if s.repos, err = s.open(tx); err != nil {
+		return err
+	}
+	s.reader = git.NewReader(s.repos...)
+	s.files = apply.NewFiles(s.reader)
+	return s.loadRefs()
+}
+
+// ref is a tracked ref.
+type ref struct {
+	trial.Ref
+	name         string
+	repo, commit int64
+	isFork       bool // its upstream's commits are stored without their files
+	root         git.OID
+	predecessors []git.OID      // the trees of the tags of that name in the component's predecessors
+	held         map[int64]bool // by change: whether it is in effect; read on first use
+}
+
+type componentInRepo struct {
+	component string
+	repo      int64
+}
+
+// oid scans an object's id. NULL is the zero id.
+type oid git.OID
+
+func (id *oid) Scan(value any) error {
+	raw, _ := value.([]byte)
+	*id = oid{}
+	copy(id[:], raw)
+	return nil
+}
+
+func (s *Session) loadRefs() error {
+	s.refs, s.folders = map[trial.Ref]*ref{}, map[componentInRepo][]string{}
+	var r ref
+	err := s.tx.Each([]any{&r.Component, &r.Position, &r.name, &r.repo, &r.commit, (*oid)(&r.root), &r.isFork},
+		func() { s.refs[r.Ref] = new(r) }, `
+		SELECT t.component, t.position, t.name, t.repo_id, t.commit_id, c.tree, r.upstream <> ''
+		FROM derived_tracked_refs t JOIN fact_commits c ON c.id = t.commit_id JOIN fact_repos r ON r.id = t.repo_id`)
+	if err != nil {
+		return err
+	}
+	err = s.tx.Each([]any{&r.Component, &r.Position, (*oid)(&r.root)},
+		func() { s.refs[r.Ref].predecessors = append(s.refs[r.Ref].predecessors, r.root) }, `
+		SELECT t.component, t.position, c.tree FROM fact_repos r
+		CROSS JOIN derived_tracked_refs t ON t.component = r.part_of COLLATE NOCASE AND t.repo_id <> r.id
+		CROSS JOIN fact_refs tag ON tag.repo_id = r.id AND tag.ref = 'refs/tags/' || t.name
+		CROSS JOIN fact_commits c ON c.id = tag.commit_id
+		WHERE r.position IS NOT NULL ORDER BY r.position`)
+	if err != nil {
+		return err
+	}
+	var in componentInRepo
+	var folder string
+	return s.tx.Each([]any{&in.component, &in.repo, &folder},
+		func() { s.folders[in] = append(s.folders[in], folder) },
+		`SELECT DISTINCT component, repo_id, folder FROM derived_commit_components WHERE folder <> '' ORDER BY folder`)
+}
+
+// treeOf returns a ref's files of its component, and their folder in a monorepo.
+func (s *Session) treeOf(r *ref) (tree git.OID, folder string, err error) {
+	for _, folder := range slices.Backward(s.folders[componentInRepo{r.Component, r.repo}]) {
+		if tree, err := s.files.Folder(r.root, folder); err != nil || !tree.IsZero() {
+			return tree, folder, err
+		}
+	}
+	return r.root, "", nil
+}
+
+// heldBy returns the changes that a ref holds, and whether each is in effect. A branch of a monorepo holds those
+// of its other components too.
+func (s *Session) heldBy(r *ref) (map[int64]bool, error) {
+	if r.held != nil {
+		return r.held, nil
+	}
+	r.held = map[int64]bool{}
+	var change int64
+	var reverted bool
+	err := s.tx.Each([]any{&change, &reverted}, func() { r.held[change] = !reverted }, `
+		SELECT h.change, h.reverted FROM derived_tracked_refs t
+		CROSS JOIN derived_holdings h
+			ON h.component = t.component AND t.position BETWEEN h.first_position AND h.last_position
+		WHERE t.repo_id = ? AND t.name = ? AND t.commit_id = ?`, r.repo, r.name, r.commit)
+	return r.held, err
+}
+
+func (r *ref) errAway() error {
+	return fmt.Errorf("%s: the files of %s cannot be read where the last sync found them; %s",
+		r.Component, r.name, runSync)
+}

@@ -1,0 +1,75 @@
+package changelog
+
+import (
+	"cmp"
+	"hash/fnv"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"rocaudit/ingest/rules/category"
+)
+
+// Hash stands for a text. It is the same in every database.
+type Hash int64
+
+func hashOf(texts ...string) Hash {
+	h := fnv.New64a()
+	h.Write([]byte(strings.Join(texts, "\x00")))
+	return Hash(h.Sum64())
+}
+
+// ID tells an entry from every other, even from its own text under another heading.
+func (e Entry) ID() Hash { return hashOf(e.Release, e.Heading, e.Text, e.More, e.Items) }
+
+// Wording is the same for entries that differ only in their headings, punctuation or letter case.
+func (e Entry) Wording() Hash { return hashOf(e.words()...) }
+
+func (e Entry) words() []string { return wordsOf(e.Text + " " + e.More + " " + e.Items) }
+
+func wordsOf(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_'
+	})
+}
+
+// Category is that of the entry's heading.
+func (e Entry) Category() category.Category { return cmp.Or(kindOf(e.Heading), category.Other) }
+
+// kindOf returns "" for a heading that is none of the usual ones.
+func kindOf(heading string) category.Category {
+	const mostWords = 3 // "Change log for Kiln" is a title
+	words := wordsOf(heading)
+	if len(words) == 0 || len(words) > mostWords {
+		return ""
+	}
+	switch words[0] {
+	case "added", "additions", "addition", "new", "features":
+		return category.Added
+	case "changed", "changes", "updated", "updates", "breaking":
+		return category.Changed
+	case "removed", "removals", "deprecated", "deprecations":
+		return category.Removed
+	case "optimized", "optimizations", "optimization", "optimised", "improved", "improvements", "performance":
+		return category.Optimized
+	case "fixed", "fixes", "resolved", "bugfixes", "bug":
+		return category.Fixed
+	case "known", "upcoming":
+		return category.Other
+	case "documentation", "docs":
+		return category.Docs
+	case "tested", "tests":
+		return category.Tests
+	}
+	return ""
+}
+
+var rocmVersion = regexp.MustCompile(`(?i)\bROCm[ -]v?(\d+(?:\.\d+)+)`)
+
+// Version returns the version of ROCm that the entry's part is for, or "" if its heading names none.
+func (e Entry) Version() string {
+	if match := rocmVersion.FindStringSubmatch(e.Release); match != nil {
+		return match[1]
+	}
+	return ""
+}

@@ -1,0 +1,257 @@
+package api
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"rocaudit/ingest/parse/decl"
+)
+
+// Run is consecutive tracked refs at which a name has one form.
+type Run struct {
+	*decl.Form
+	First, Last int // positions
+}
+
+// Pair is two forms of one name that differ.
+type Pair struct {
+	Before, After *decl.Form
+	Verdict
+}
+
+// Timeline is the forms that a component's names have at each of its tracked refs. With a verdict on each pair of
+// a name's forms, any two refs can be compared by selecting the runs that hold one and not the other.
+type Timeline struct {
+	Problems []string // by position; empty where the interface is known
+	names    map[decl.Key]*name
+	seen     map[*decl.Form]sighting // spares comparing texts at every ref
+}
+
+// name is the history of one key.
+type name struct {
+	forms []*decl.Form // no two are equal, and runs point to no others
+	runs  []Run
+}
+
+// sighting is a form's name, and the first form of that name that equals it.
+type sighting struct {
+	*name
+	first *decl.Form
+}
+
+// Add appends the interface of the next tracked ref.
+func (t *Timeline) Add(next Interface) {
+	position := len(t.Problems)
+	t.Problems = append(t.Problems, next.Problem)
+	if t.names == nil {
+		t.names, t.seen = map[decl.Key]*name{}, map[*decl.Form]sighting{}
+	}
+	for _, form := range next.Declarations {
+		if s := t.sight(form); len(s.runs) == 0 || s.runs[len(s.runs)-1].Last < position {
+			s.runs = extend(s.runs, s.first, position)
+		}
+	}
+}
+
+func (t *Timeline) sight(form *decl.Form) sighting {
+	s, known := t.seen[form]
+	if known {
+		return s
+	}
+	if t.names[form.Key] == nil {
+		t.names[form.Key] = &name{}
+	}
+	s = sighting{t.names[form.Key], form}
+	if i := slices.IndexFunc(s.forms, func(f *decl.Form) bool { return f.Declaration == form.Declaration }); i >= 0 {
+		s.first = s.forms[i]
+	} else {
+		s.forms = append(s.forms, form)
+	}
+	t.seen[form] = s
+	return s
+}
+
+func extend(runs []Run, form *decl.Form, position int) []Run {
+	if last := len(runs) - 1; last >= 0 && runs[last].Last == position-1 && runs[last].Form == form {
+		runs[last].Last = position
+		return runs
+	}
+	return append(runs, Run{form, position, position})
+}
+
+func (t *Timeline) runsOf(kind decl.Kind, name string) []Run {
+	if found := t.names[decl.Key{Kind: kind, Name: name}]; found != nil {
+		return found.runs
+	}
+	return nil
+}
+
+// Runs returns each name's runs, in the order of their keys. Where a name that other refs have is not simply
+// absent, a run says what stands in its place.
+func (r *Reader) Runs(t *Timeline) (all [][]Run) {
+	s := r.substitutes(t)
+	for key, name := range t.names {
+		isDeclared := slices.ContainsFunc(name.runs, func(r Run) bool { return r.Standing.IsDeclared() })
+		if isDeclared || key.Kind == decl.Header {
+			all = append(all, name.runs)
+		}
+	}
+	slices.SortFunc(all, func(a, b []Run) int { return a[0].Compare(b[0].Key) })
+	for i, runs := range all {
+		all[i] = append(slices.Clip(runs), s.fillGaps(runs)...)
+	}
+	return all
+}
+
+// substitutes knows what may stand in for a name that is absent.
+type substitutes struct {
+	*Timeline
+	reader    *Reader
+	unread    map[string][]Run     // by file: the headers that were not compiled
+	namesakes map[decl.Key][][]Run // by the name without its qualifiers
+	wildcards [][]Run              // the exports that are patterns
+}
+
+func (r *Reader) substitutes(t *Timeline) substitutes {
+	s := substitutes{Timeline: t, reader: r, unread: map[string][]Run{}, namesakes: map[decl.Key][][]Run{}}
+	for key, name := range t.names {
+		runs := name.runs
+		for _, run := range runs {
+			if key.Kind == decl.Header && run.Standing != decl.Exact {
+				s.unread[run.File] = append(s.unread[run.File], run)
+			}
+		}
+		if slices.ContainsFunc(runs, func(r Run) bool { return r.Standing == decl.Named }) {
+			s.namesakes[unqualified(key)] = append(s.namesakes[unqualified(key)], runs)
+		}
+		if key.Kind == decl.Export && strings.Contains(key.Name, "*") {
+			s.wildcards = append(s.wildcards, runs)
+		}
+	}
+	return s
+}
+
+func at(runs []Run, position int) *decl.Form {
+	for _, run := range runs {
+		if run.First <= position && position <= run.Last {
+			return run.Form
+		}
+	}
+	return nil
+}
+
+func (s substitutes) fillGaps(runs []Run) (filled []Run) {
+	key := runs[0].Key
+	if key.Kind == decl.Header {
+		return nil
+	}
+	others, exports, twins := s.sameName(key), s.exportsOf(key), s.twinsOf(runs)
+	isAtRisk := slices.ContainsFunc(runs, func(r Run) bool { return s.unread[r.File] != nil })
+	if len(others)+len(exports)+len(twins) == 0 && !isAtRisk {
+		return nil
+	}
+	for position := range s.Problems {
+		if at(runs, position) != nil {
+			continue
+		}
+		d := decl.Declaration{Key: key}
+		switch other := at(others, position); {
+		case isAtRisk && s.couldHide(runs, position), at(twins, position) != nil:
+			d.Standing = decl.Unknown
+		case other != nil:
+			d.Standing, d.Text, d.Binary = decl.Aliased, "it is now "+article[other.Kind], other.Binary
+		case at(exports, position) != nil:
+			d.Standing, d.Text = decl.Exported, "the library still exports it"
+		default:
+			continue
+		}
+		filled = extend(filled, s.reader.formsOf(d)[0], position)
+	}
+	return filled
+}
+
+var article = map[decl.Kind]string{decl.Macro: "a macro", decl.Enumerator: "an enumerator"}
+
+// couldHide reports whether a name may be in a header that was not read far enough to show it.
+func (s substitutes) couldHide(runs []Run, position int) bool {
+	return slices.ContainsFunc(runs, func(r Run) bool {
+		header := at(s.unread[r.File], position)
+		return header != nil && (header.Standing == decl.Unknown || r.Generated)
+	})
+}
+
+func unqualified(key decl.Key) decl.Key {
+	key.Name = key.Name[strings.LastIndexByte(key.Name, ':')+1:]
+	return key
+}
+
+// isRequalified reports whether two names in one file differ only by outer namespaces. Mostly a macro has come to
+// open those, or ceased to, which reading names alone cannot see.
+func isRequalified(a, b *decl.Form) bool {
+	return a.Kind == b.Kind && a.File == b.File &&
+		(strings.HasSuffix(a.Name, "::"+b.Name) || strings.HasSuffix(b.Name, "::"+a.Name))
+}
+
+// maxNamesakes bounds the search for twins. A name that more classes have is a common method.
+const maxNamesakes = 50
+
+// twinsOf returns the runs of the names that are this one requalified, and that never stand beside it.
+func (s substitutes) twinsOf(runs []Run) (twins []Run) {
+	namesakes := s.namesakes[unqualified(runs[0].Key)]
+	if len(namesakes) > maxNamesakes {
+		return nil
+	}
+	for _, others := range namesakes {
+		overlaps := func(r Run) bool { return at(others, r.First) != nil || at(others, r.Last) != nil }
+		if isRequalified(runs[0].Form, others[0].Form) && !slices.ContainsFunc(runs, overlaps) {
+			twins = append(twins, others...)
+		}
+	}
+	return twins
+}
+
+// sameName returns the runs of what source could use in place of a name.
+func (s substitutes) sameName(key decl.Key) []Run {
+	switch key.Kind {
+	case decl.Macro:
+		return s.runsOf(decl.Enumerator, key.Name)
+	case decl.Function, decl.Enumerator, decl.Type:
+		return s.runsOf(decl.Macro, key.Name)
+	}
+	return nil
+}
+
+// exportsOf returns the runs under which a function is exported, or the patterns that take in an exported symbol.
+func (s substitutes) exportsOf(key decl.Key) (runs []Run) {
+	if key.Kind == decl.Function {
+		return s.runsOf(decl.Export, key.Name)
+	}
+	for _, wildcard := range s.wildcards {
+		if matches, _ := path.Match(wildcard[0].Name, key.Name); matches && key.Kind == decl.Export {
+			runs = append(runs, wildcard...)
+		}
+	}
+	return runs
+}
+
+// Pairs returns a verdict on each two forms of a name that differ, either way round.
+func Pairs(runs []Run) (pairs []Pair) {
+	var forms []*decl.Form
+	for _, run := range runs {
+		if !slices.Contains(forms, run.Form) && run.Kind != decl.Header {
+			forms = append(forms, run.Form)
+		}
+	}
+	for _, before := range forms {
+		for _, after := range forms {
+			if before == after {
+				continue
+			}
+			if verdict := Compare(before, after); verdict.What != Same {
+				pairs = append(pairs, Pair{before, after, verdict})
+			}
+		}
+	}
+	return pairs
+}

@@ -1,0 +1,97 @@
+package category
+
+import (
+	"testing"
+
+	"rocaudit/ingest/parse/paths"
+)
+
+func edited(path string, added, deleted int) File {
+	return File{Path: path, Class: paths.Of(path), Added: added, Deleted: deleted}
+}
+
+func newSourceFile() File {
+	file := edited("src/curve.c", 300, 0)
+	file.IsNew = true
+	return file
+}
+
+func TestTheTitleIsWeighedAgainstTheLines(t *testing.T) {
+	c := classifier(t)
+	code, cmake := edited("src/fan.c", 9, 9), edited("CMakeLists.txt", 1, 1)
+	for _, test := range []struct {
+		story, title string
+		files        []File
+		want         Category
+	}{
+		{"new files make a feature, whatever else is listed", "Fan curves, CUDA fixes",
+			[]File{newSourceFile(), code}, Added},
+		{"unless their code was moved there", "Fan curves",
+			[]File{newSourceFile(), edited("src/fan.c", 0, 290)}, Changed},
+		{"new parts bring their build files", "Add sources and a CMake file",
+			[]File{newSourceFile(), cmake}, Added},
+		{"a verb does not act on the rest of a list", "Fix the fan, cleanup", []File{code}, Fixed},
+		{"a tag may declare a workaround", "Workaround - add a pause", []File{code}, Fixed},
+		{"or work on tests", "[Tests] Fix the reference", []File{code}, Tests},
+		{"printing a failure mends none", "Print the name of a failure", []File{code}, Changed},
+		{"a fast path is for speed", "Add a fast path for copies", []File{code}, Optimized},
+		{"and so is what was tuned", "Add tuned sizes", []File{code}, Optimized},
+		{"to clean is to tidy", "Clean the queue", []File{code}, Cleanup},
+		{"so is to please a linter", "Fix cppcheck issues", []File{code}, Cleanup},
+		{"but tidied tests are tests", "Fix cppcheck issues", []File{edited("tests/a.c", 2, 2)}, Tests},
+		{"a feature may list its tests", "Add fan curves and tests", []File{code, edited("tests/a.c", 90, 0)}, Added},
+		{"tests may need a little code", "Add tests for fans",
+			[]File{code, edited("src/pump.c", 1, 1), edited("tests/a.c", 90, 0)}, Tests},
+		{"a binary is no small edit", "Give the kernel a second output",
+			[]File{edited("src/fan.co", 0, 0), edited("tests/a.c", 9, 9)}, Changed},
+		{"to flip a switch adds nothing", "Enable large pages", []File{edited("src/flags.h", 1, 1)}, Changed},
+		{"much code to handle a case is a feature", "Handle two fans", []File{edited("src/fan.c", 200, 9)}, Added},
+		{"code that replaces nothing is one too", "Use a second fan", []File{edited("src/fan.c", 40, 0)}, Added},
+		{"a private name is a cleanup", "Rename spin to turn", []File{code}, Cleanup},
+		{"one that the manual has is not", "Rename spin to turn", []File{code, edited("docs/fan.md", 1, 1)}, Changed},
+		{"the scripts of CI stand in any folder", "[ci] Use a larger machine",
+			[]File{edited("scripts/matrix.py", 3, 1)}, CI},
+		{"the build reaches into the tests", "Look for the runtime in lib64",
+			[]File{cmake, edited("tests/CMakeLists.txt", 4, 4), edited("README.md", 5, 5)}, Build},
+		{"many lines about a version set none", "Generate a version file",
+			[]File{edited("CMakeLists.txt", 20, 1)}, Build},
+		{"a tool's version is the build's", "Require gcc version 9", []File{cmake}, Build},
+		{"a release may hold anything", "Kiln release v0.7", []File{newSourceFile()}, Other},
+		{"the name of any file says nothing", "Update kiln_probe", []File{edited("bin/kiln_probe", 1, 1)}, Other},
+		{"a document may touch the code in passing", "Add a badge to the README",
+			[]File{edited("main.go", 1, 1), edited("README.md", 1, 0)}, Docs},
+		{"a description is documentation", "Update the description of curves", []File{code}, Docs},
+		{"a changelog only records the rest", "Prepare for Comet Linux",
+			[]File{edited("install.sh", 9, 9), edited("CHANGELOG.md", 2, 2), edited("README.md", 1, 1)}, Build},
+		{"a kind that was barely touched loses", "Raise the build's timeout",
+			[]File{edited(".github/workflows/a.yml", 30, 30), cmake}, CI},
+		{"a compiler is the build's, in tests too", "Support clang 12",
+			[]File{edited("tests/CMakeLists.txt", 3, 1)}, Build},
+		{"a new target is a new GPU", "Add gfx1201", []File{cmake}, Added},
+		{"and one less is a GPU less", "Drop gfx803", []File{cmake}, Removed},
+		{"how samples are compiled is the build's", "Samples - find the runtime",
+			[]File{edited("samples/CMakeLists.txt", 3, 1)}, Build},
+		{"an editor's settings change nothing", "Ignore swap files", []File{edited(".gitignore", 1, 0)}, Cleanup},
+		{"an image may follow the build", "Move to fmt 11",
+			[]File{cmake, edited("docker/a.dockerfile", 1, 1), edited("docker/b.dockerfile", 1, 1)}, Build},
+		{"a workflow's dependencies are CI's", "build(deps): bump an action",
+			[]File{edited(".github/workflows/docker.yml", 1, 1)}, CI},
+		{"a pin is never the product's version", "Bump fmt version", []File{edited("go.mod", 1, 1)}, Build},
+		{"a feature may vendor much", "feat: fan curves", []File{code, edited("vendor/fmt/a.go", 900, 0)}, Added},
+		{"a verb may overrule feat", "feat: simplify the queue", []File{code}, Cleanup},
+		{"a branch's name is a prefix", "Feature/fan curves", []File{code}, Added},
+		{"a prefix may have several scopes", "fix(fan, pump): use the second queue", []File{code}, Fixed},
+		{"a prefix may revert", "revert(fan): add curves", []File{code}, Changed},
+		{"a fast thing can be mended", "Fix the fast path", []File{code}, Fixed},
+		{"slowness is mended by speed", "Fix slow copies", []File{code}, Optimized},
+		{"typos in many files do no harm", "Fix typos all over the place", []File{code, code, code}, Cleanup},
+		{"a version in a script is a tool's", "Bump the fmt version", []File{edited("install.sh", 1, 1)}, Build},
+		{"a bump may come late in the title", "Start 0.11 by bumping the version", []File{cmake}, Version},
+		{"a version file may bring a few lines along", "Update the chart to 0.10",
+			[]File{edited("helm/Chart.yaml", 2, 2), edited("helm/values.yaml", 2, 2)}, Version},
+	} {
+		if got := c.Of(Change{Title: test.title, Files: test.files}); got != test.want {
+			t.Errorf("%s: got %s, want %s", test.story, got, test.want)
+		}
+	}
+}

@@ -1,0 +1,149 @@
+package content
+
+import (
+	"slices"
+
+	"rocaudit/ingest/facts/history"
+	"rocaudit/ingest/parse/paths"
+	"rocaudit/ingest/rules/component"
+	"rocaudit/ingest/rules/release/tracked"
+)
+
+const (
+	// leastDropSize is the number of changes from which one commit on a release branch is a drop, and no backport.
+	leastDropSize = 3
+	// changelogRatio is how many lines of changelog to each other line make a change one to the changelog.
+	changelogRatio = 9
+)
+
+// findBackportsIn finds the mainline's changes that a branch-only change redid by hand, or squashed with others.
+// The refs that have it then hold those too.
+func (f *Files) findBackportsIn(backport *tracked.Change, refs history.Set) {
+	diff := comparison{Files: f, differs: map[*file]sides{}, isVisible: isEvidence}
+	for _, e := range f.editsOf(backport) {
+		if isEvidence(e.file) {
+			diff.differs[e.file] = sides{e.diff.Old, e.diff.New}
+		}
+	}
+	// What the backport says that it squashed is judged too, since that excuses the lines that it overwrote.
+	diff.hadBefore = func(c *tracked.Change) bool {
+		return refs.Without(c.ByHistory) == "" && !slices.Contains(c.SquashedBy, backport.ID)
+	}
+	at := f.History.Nodes[backport.ID].CommittedAt
+	candidates := diff.candidates(func(c *tracked.Change) bool {
+		return !diff.hadBefore(c) && f.authoredAt(c) <= at+maxLead && c.LandedAt >= at-maxLag && !f.isMostlyChangelog(c)
+	})
+	if len(candidates) == 0 {
+		return
+	}
+	diff.start()
+	held, unreadable := diff.gained(candidates, func(*tracked.Change) bool { return false })
+	// A binary file never has lines to read. Text that cannot be read now may show the change once it is back.
+	if !slices.ContainsFunc(f.editsOf(backport), func(e edit) bool { return e.diff.Kind != history.Text }) {
+		for _, c := range unreadable {
+			c.Unsure = c.Unsure.Union(refs)
+		}
+	}
+	for _, c := range held {
+		c.ByContent, c.RedoneIn = c.ByContent.Union(refs), append(c.RedoneIn, backport.ID)
+	}
+	backport.IsDrop = backport.IsDrop || len(held) >= leastDropSize
+}
+
+// isEvidence is false for a changelog, which branches copy from each other whole, and which a backport words anew.
+func isEvidence(f *file) bool { return !paths.Of(f.path).IsChangelog() }
+
+// isMostlyChangelog keeps a change from being judged by the few lines that it has beside a changelog.
+func (f *Files) isMostlyChangelog(c *tracked.Change) bool {
+	var inChangelog, elsewhere int32
+	for _, e := range f.editsOf(c) {
+		if lines := e.diff.Added + e.diff.Deleted; isEvidence(e.file) {
+			elsewhere += lines
+		} else {
+			inChangelog += lines
+		}
+	}
+	return inChangelog > changelogRatio*elsewhere
+}
+
+// findForwardPorts finds the refs that have the work of a branch-only change from other commits: because
+// the mainline's changes made the same edits, or because the next release or the mainline has its lines.
+func (f *Files) findForwardPorts(branchOnly []*tracked.Change) {
+	shows := func(c *tracked.Change, position int) bool {
+		return !c.Held().Has(position) && f.weighPresence(f.editsOf(c), f.view(position).byFile, forwards).holds()
+	}
+	mainline := f.FullestMainline(component.NoRepo)
+	for _, c := range branchOnly {
+		c.ByContent = c.ByContent.Union(f.redoneBy(c).Without(c.ByHistory))
+		isInNextRelease := false
+		for next := range f.releasesAfter(c.ByHistory).All() {
+			if shows(c, next) {
+				c.ByContent, isInNextRelease = c.ByContent.Union(f.from(next)), true
+			}
+		}
+		if !isInNextRelease && shows(c, mainline) {
+			c.ByContent = c.ByContent.With(mainline)
+		}
+	}
+}
+
+// releasesAfter returns, for each stream, the release after the last of some refs. In a stream that has none of
+// them, it is the one that follows such a ref of another stream.
+func (f *Files) releasesAfter(refs history.Set) (after history.Set) {
+	for _, stream := range f.Streams {
+		last, hasAny := refs.Intersect(stream.Releases).Last()
+		for position := range stream.Releases.All() {
+			previous := f.Refs[position].Previous
+			if hasAny && position > last || !hasAny && previous != tracked.None && refs.Has(previous) {
+				after = after.With(position)
+				break
+			}
+		}
+	}
+	return after
+}
+
+// from returns a release, and the releases and release branches that come after it in its stream.
+func (f *Files) from(release int) (positions history.Set) {
+	first := f.Refs[release]
+	for position := release; position < len(f.Refs); position++ {
+		if ref := f.Refs[position]; ref.Stream == first.Stream && ref.SortKey >= first.SortKey {
+			positions = positions.With(position)
+		}
+	}
+	return positions
+}
+
+// redoneBy returns the refs whose mainline changes, between them, made the edits of a branch-only change.
+// That holds even where those lines have changed again since.
+func (f *Files) redoneBy(c *tracked.Change) (refs history.Set) {
+	at := f.History.Nodes[c.ID].CommittedAt
+	tallies := make([]tally, len(f.Refs))
+	for _, e := range f.editsOf(c) {
+		marks := slices.Collect(f.Contents.Marks(e.diff).Significant())
+		madeIn := make([]history.Set, len(marks))
+		for _, other := range e.file.edits {
+			isOnSameBranches := c.ByHistory.Without(other.change.ByHistory) == ""
+			if landed := other.change.LandedAt; isOnSameBranches || landed < at-maxLag || landed > at+maxLag {
+				continue
+			}
+			theirs := f.Contents.Marks(other.diff)
+			for i, mark := range marks {
+				if _, has := slices.BinarySearch(theirs, mark); has {
+					madeIn[i] = madeIn[i].Union(other.change.Held())
+				}
+			}
+		}
+		for i, mark := range marks {
+			for position := range tallies {
+				tallies[position].add(mark, madeIn[i].Has(position))
+			}
+		}
+	}
+	for position, sum := range tallies {
+		if sum.holds() {
+			refs = refs.With(position)
+		}
+	}
+	return refs
+}

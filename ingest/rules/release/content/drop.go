@@ -1,0 +1,131 @@
+package content
+
+import (
+	"slices"
+
+	"rocaudit/ingest/facts/history"
+	"rocaudit/ingest/rules/release/tracked"
+)
+
+// leastImportedShare is the share of its files that a ref must have copied from the mainline to be a drop.
+// Backports leave far fewer.
+const leastImportedShare = 0.25
+
+// findDrops returns the refs that are squashed drops: they share no commit with the mainline, or their branch-only
+// changes copy many files from it whole.
+func (f *Files) findDrops(branchOnly []*tracked.Change) (drops history.Set) {
+	var shareHistory, haveOwnChanges history.Set
+	for _, c := range f.Changes {
+		if c.Landed() {
+			shareHistory = shareHistory.Union(c.ByAncestor)
+		}
+	}
+	for _, c := range branchOnly {
+		haveOwnChanges = haveOwnChanges.Union(c.ByHistory)
+	}
+	imported := f.importedFiles(branchOnly)
+	for position := range haveOwnChanges.Without(f.Mainlines).All() {
+		ref, count := f.Refs[position], len(imported[position])
+		if !shareHistory.Has(position) ||
+			count > 1 && float64(count) >= leastImportedShare*float64(len(f.snapshot(ref.Commit, ref.Repo))) {
+			drops = drops.With(position)
+		}
+	}
+	return drops
+}
+
+// importedFiles returns, by position, the files that a ref has as the mainline wrote them, though it lacks the
+// change that did so.
+func (f *Files) importedFiles(branchOnly []*tracked.Change) map[int]map[*file]bool {
+	imported := map[int]map[*file]bool{}
+	for _, c := range branchOnly {
+		for _, e := range f.editsOf(c) {
+			writer := slices.IndexFunc(e.file.edits, func(other edit) bool { return other.diff.New == e.diff.New })
+			if writer < 0 || e.diff.New == noBlob {
+				continue
+			}
+			for position := range c.ByHistory.Without(e.file.edits[writer].change.ByHistory).All() {
+				if imported[position] == nil {
+					imported[position] = map[*file]bool{}
+				}
+				imported[position][e.file] = true
+			}
+		}
+	}
+	return imported
+}
+
+// landedChange has at hand what each drop asks of a change, since there can be hundreds of drops.
+type landedChange struct {
+	*tracked.Change
+	edits      []edit
+	beforeBase history.Set // the drops whose base has it
+}
+
+// judgeDrops finds the changes that each drop holds, and marks the commits that brought them as drops.
+func (f *Files) judgeDrops(drops history.Set, beforeBase history.Ancestry, branchOnly []*tracked.Change) {
+	if drops == "" {
+		return
+	}
+	var landed []landedChange
+	inBases := map[*tracked.Change]history.Set{}
+	for _, c := range f.Changes {
+		for _, commit := range c.Commits {
+			inBases[c] = inBases[c].Union(beforeBase.Of(commit))
+		}
+		if c.Landed() {
+			landed = append(landed, landedChange{c, f.editsOf(c), inBases[c]})
+		}
+	}
+	var judged history.Set
+	for position := range drops.All() {
+		if judged.Has(position) {
+			continue
+		}
+		commit := f.Refs[position].Commit
+		alike := f.Refs.Where(func(ref tracked.Ref) bool { return ref.Commit == commit }).Intersect(drops)
+		diff := f.compareDrop(position, func(c *tracked.Change) bool { return inBases[c].Has(position) })
+		newFiles := f.judgeDrop(position, alike, diff, landed)
+		for _, c := range branchOnly {
+			if first, _ := c.ByHistory.Intersect(drops).First(); first == position && c.ByHistory.Has(position) {
+				c.IsDrop = slices.ContainsFunc(f.editsOf(c), func(e edit) bool { return newFiles[e.file] })
+			}
+		}
+		judged = judged.Union(alike)
+	}
+}
+
+// judgeDrop records the verdicts for a drop, and for the refs that name the same commit. It returns the files of
+// the changes that no earlier ref holds by content. The comparison is nil for a drop that has no base.
+func (f *Files) judgeDrop(position int, alike history.Set, diff *dropComparison, landed []landedChange) map[*file]bool {
+	releasedAt := f.History.Nodes[f.Refs[position].Commit].CommittedAt
+	var exceptions map[*tracked.Change]verdict
+	if diff != nil {
+		exceptions = diff.exceptions(position, releasedAt)
+	}
+	newFiles := map[*file]bool{}
+	for _, c := range landed {
+		answer, isException := exceptions[c.Change]
+		switch {
+		case c.ByHistory.Has(position):
+			continue
+		case isException:
+		case c.beforeBase.Has(position) && diff != nil:
+			answer = diff.verdictBeforeBase(c)
+		case c.LandedAt <= releasedAt && (diff == nil || diff.cannotShow(c)):
+			answer = unsure
+		}
+		switch answer {
+		case unsure:
+			c.Unsure = c.Unsure.Union(alike)
+		case held:
+			if first, ok := c.ByContent.First(); !ok || f.Refs[first].SortKey >= f.Refs[position].SortKey {
+				for _, e := range c.edits {
+					newFiles[e.file] = true
+				}
+			}
+			c.ByContent = c.ByContent.Union(alike)
+		}
+	}
+	return newFiles
+}

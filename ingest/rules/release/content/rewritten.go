@@ -1,0 +1,99 @@
+package content
+
+import (
+	"slices"
+
+	"rocaudit/ingest/facts/history"
+	"rocaudit/ingest/parse/paths"
+	"rocaudit/ingest/rules/release/tracked"
+)
+
+// A ref is plainly without a change if it has nearly all the lines that the change took out, and few of those that
+// it put in. An insertion takes out none, so half of its spots must be as they were: neighbours change for many
+// reasons.
+const (
+	leastOldLines = 0.8
+	mostNewLines  = 0.25
+	leastOldSpots = 0.5
+)
+
+// HasRewritten reports whether a ref that lacks a change also lacks the code as it was before the change.
+// Then it has gone its own way there, and most often has the same work in a newer form.
+func (f *Files) HasRewritten(c *tracked.Change, has, lacks int) bool {
+	source, other := f.view(has), f.view(lacks)
+	var t traces
+	for _, e := range f.mainEdits(c) {
+		f.trace(&t, e, source.blob(e.file), other.blob(e.file))
+	}
+	switch {
+	case other.isUnreadable():
+		return false
+	case t.newLines.found > mostNewLines*t.newLines.all:
+		return true
+	case t.oldLines.all > 0:
+		return t.oldLines.found < leastOldLines*t.oldLines.all
+	}
+	return t.oldSpots.found < leastOldSpots*t.oldSpots.all
+}
+
+// traces is what a ref's files show of a change, and of the code before it.
+type traces struct{ oldLines, newLines, oldSpots share }
+
+type share struct{ found, all float64 }
+
+func (s *share) add(isFound bool) {
+	if s.all++; isFound {
+		s.found++
+	}
+}
+
+// trace looks for one edit in a file's content there, against its content here, in a ref that has the change.
+func (f *Files) trace(t *traces, e edit, here, there history.OID) {
+	marks := f.Contents.Marks(e.diff)
+	ours, _ := f.lines(here)
+	theirs, isReadable := f.lines(there)
+	isUntouched := there == e.diff.Old || !isReadable
+	if len(marks) == 0 || e.diff.Old == noBlob || there == noBlob { // the file is the spot
+		t.oldSpots.add(there == e.diff.Old)
+	}
+	for mark := range marks.Significant() {
+		hasMore := isUntouched || theirs.Count(mark) > ours.Count(mark)
+		switch {
+		case mark.Removed() && mark.IsEdge():
+			t.oldSpots.add(hasMore)
+		case mark.Removed():
+			t.oldLines.add(hasMore)
+		case !mark.IsEdge() && ours.Count(mark) > 0:
+			t.newLines.add(!isUntouched && theirs.Count(mark) >= ours.Count(mark))
+		}
+	}
+}
+
+// mainEdits returns a change's edits to the product, or else to its build, or else all. Changelogs and tests
+// get new entries at the same spot on every branch, and so say little.
+func (f *Files) mainEdits(c *tracked.Change) []edit {
+	isBuild := func(class paths.Class) bool { return class == paths.Build || class == paths.Packaging }
+	for _, isMain := range []func(paths.Class) bool{paths.Class.IsProduct, isBuild} {
+		main := slices.DeleteFunc(slices.Clone(f.editsOf(c)), func(e edit) bool {
+			return !isMain(paths.Of(e.file.path))
+		})
+		if len(main) > 0 {
+			return main
+		}
+	}
+	return f.editsOf(c)
+}
+
+// OnlyPins reports whether a change does no more than name other versions, its own or its dependencies'.
+func (f *Files) OnlyPins(c *tracked.Change) bool {
+	pins := false
+	for _, e := range f.editsOf(c) {
+		switch class := paths.Of(e.file.path); {
+		case class == paths.Pin || class == paths.Version || e.diff.Kind == history.Submodule:
+			pins = true
+		case !class.IsChangelog():
+			return false
+		}
+	}
+	return pins
+}

@@ -1,0 +1,75 @@
+package content
+
+import (
+	"path"
+	"strings"
+
+	"rocaudit/ingest/facts/history"
+)
+
+// snapshot is the files of a project at one commit, by path.
+type snapshot map[string]history.OID
+
+// snapshot returns nil if the trees cannot be read.
+func (f *Files) snapshot(commit history.ID, repo int) snapshot {
+	type folder struct {
+		path string
+		tree history.OID
+	}
+	files, prefix := snapshot{}, f.Folders[repo]
+	for queue := []folder{{tree: f.History.Commit(commit).Tree}}; len(queue) > 0; queue = queue[1:] {
+		entries, ok := f.Contents.Entries(queue[0].tree)
+		if !ok {
+			return nil
+		}
+		for _, entry := range entries {
+			name := queue[0].path + entry.Name
+			if inner, inside := strings.CutPrefix(name, prefix); inside && !entry.IsTree {
+				files[inner] = entry.OID
+			} else if entry.IsTree && (inside || strings.HasPrefix(prefix, name+"/")) {
+				queue = append(queue, folder{name + "/", entry.OID})
+			}
+		}
+	}
+	return files
+}
+
+// filesOf returns a ref's files in the layout of the mainline.
+func (f *Files) filesOf(position int) snapshot {
+	ref := f.Refs[position]
+	files := f.snapshot(ref.Commit, ref.Repo)
+	if ref.IsDrop() {
+		files = files.inLayoutOf(f.snapshot(ref.Base, ref.BaseRepo))
+	}
+	return files
+}
+
+// view is a ref's files, ready to be looked up.
+type view struct {
+	byFile map[*file]history.OID
+	byName map[string][]history.OID
+}
+
+func (f *Files) view(position int) *view {
+	if v := f.viewsAt[position]; v != nil {
+		return v
+	}
+	files := f.filesOf(position)
+	v := &view{f.lineage().blobsIn(files), map[string][]history.OID{}}
+	for name, blob := range files {
+		v.byName[path.Base(name)] = append(v.byName[path.Base(name)], blob)
+	}
+	f.viewsAt[position] = v
+	return v
+}
+
+func (v *view) isUnreadable() bool { return len(v.byName) == 0 }
+
+// blob falls back on the only file of that name, since a branch and the mainline can each have created it.
+func (v *view) blob(f *file) history.OID {
+	blob, known := v.byFile[f]
+	if namesakes := v.byName[path.Base(f.path)]; !known && len(namesakes) == 1 {
+		return namesakes[0]
+	}
+	return blob
+}

@@ -1,0 +1,41 @@
+package gaps
+
+import (
+	"rocaudit/ingest/facts/history"
+	"rocaudit/ingest/rules/release/tracked"
+)
+
+// markListed finds the refs that bring a change as news, to somebody who comes from a release without it.
+// One piece of work is listed once, though a ref can hold it in two forms.
+func markListed(c *tracked.Change) {
+	if c.IsDrop { // the changes that it holds are listed in its place
+		return
+	}
+	c.Listed = c.ByHistory
+	if c.Landed() { // else the mainline's change that redid it is listed
+		byContent := c.ByContent
+		for _, reland := range c.RelandedBy { // a backported re-land stands for the first attempt
+			byContent = byContent.Without(reland.ByHistory)
+		}
+		c.Listed = c.Listed.Union(byContent)
+	}
+}
+
+// markProvisional finds the refs that hold a change in such a way that a later one can still bring it as news:
+//
+//   - They hold it reverted, and a copy of it can bring it back. A re-land that is a change of its own is the news
+//     itself.
+//   - They hold only a backport of its re-land. The mainline later brings the first attempt and its revert, and
+//     those two must both be news to cancel out.
+func markProvisional(c *tracked.Change, p *tracked.Project) {
+	if len(c.RelandedBy) == 0 {
+		c.Provisional = c.Held().Without(c.InEffect)
+		return
+	}
+	var withRevert history.Set
+	for _, revert := range c.RevertedBy {
+		withRevert = withRevert.Union(revert.Held())
+	}
+	// A drop that holds it with no revert was simply made before that revert.
+	c.Provisional = c.InEffect.Without(c.ByHistory).Without(withRevert).Without(p.Refs.Where(tracked.Ref.IsDrop))
+}

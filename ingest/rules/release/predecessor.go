@@ -1,0 +1,152 @@
+package release
+
+import (
+	"slices"
+
+	"rocaudit/ingest/facts/history"
+	"rocaudit/ingest/rules/change"
+	"rocaudit/ingest/rules/release/tracked"
+)
+
+// join makes one project of a component's own and those of its predecessors. Each was followed alone, since its tags
+// and its files are its own. The result has the component's refs, and the releases that only predecessors have.
+func (t *tracker) join(ids []change.ID, own *tracked.Project, predecessors []*tracked.Project) *tracked.Project {
+	whole := &tracked.Project{}
+	whole.SetRefs(t.joinRefs(own, predecessors))
+	parts := []*part{newPart(own, whole, true)}
+	for _, predecessor := range predecessors {
+		parts = append(parts, newPart(predecessor, whole, false))
+	}
+	for _, id := range ids {
+		whole.Changes = append(whole.Changes, joinChange(id, parts))
+	}
+	return whole
+}
+
+func isSameRelease(a, b tracked.Ref) bool {
+	return a.Kind == tracked.Release && b.Kind == tracked.Release && a.Stream == b.Stream && a.SortKey == b.SortKey
+}
+
+func (t *tracker) joinRefs(own *tracked.Project, predecessors []*tracked.Project) tracked.Refs {
+	refs := slices.Clone(own.Refs)
+	for _, predecessor := range predecessors {
+		for position := range predecessor.Releases.All() {
+			release := predecessor.Refs[position]
+			i := slices.IndexFunc(refs, func(other tracked.Ref) bool { return isSameRelease(release, other) })
+			if i < 0 {
+				refs = append(refs, release)
+			} else if i >= len(own.Refs) && release.DatedAt > refs[i].DatedAt { // it was out once all were tagged
+				refs[i] = release
+			}
+		}
+	}
+	slices.SortFunc(refs, t.compareRefs)
+	return refs
+}
+
+// part is a project's share in the releases of the whole.
+type part struct {
+	*tracked.Project
+	whole      *tracked.Project
+	sources    []int       // by position in the whole: the part's ref that stands for it there, or None
+	silent     history.Set // the whole's releases for which it has none
+	translated map[history.Set]history.Set
+}
+
+func newPart(project, whole *tracked.Project, isOwn bool) *part {
+	p := &part{Project: project, whole: whole, translated: map[history.Set]history.Set{}}
+	for position, ref := range whole.Refs {
+		source := tracked.None
+		if isOwn {
+			source = slices.IndexFunc(p.Refs, func(own tracked.Ref) bool { return keyOf(own) == keyOf(ref) })
+		}
+		if source == tracked.None && ref.Kind == tracked.Release {
+			if source = p.releaseFor(ref); source == tracked.None {
+				p.silent = p.silent.With(position)
+			}
+		}
+		p.sources = append(p.sources, source)
+	}
+	return p
+}
+
+// releaseFor returns the part's tag of a release, or None. A release for which the part was not tagged shipped it as
+// the one before did, as long as the part lived: it has a later tag, or its last is of the same series.
+func (p *part) releaseFor(release tracked.Ref) int {
+	if same := slices.IndexFunc(p.Refs, func(own tracked.Ref) bool { return isSameRelease(own, release) }); same >= 0 {
+		return same
+	}
+	before, isAlive := tracked.None, false
+	for position := range p.Releases.All() {
+		switch own := p.Refs[position]; {
+		case own.Stream != release.Stream:
+		case own.SortKey > release.SortKey:
+			isAlive = true
+		case !own.IsLateFor(release):
+			before, isAlive = position, own.Series() == release.Series()
+		}
+	}
+	if !isAlive {
+		return tracked.None
+	}
+	return before
+}
+
+// translate turns a set of the part's refs into one of the whole's.
+func (p *part) translate(refs history.Set) history.Set {
+	positions, known := p.translated[refs]
+	if !known {
+		for position, source := range p.sources {
+			if source != tracked.None && refs.Has(source) {
+				positions = positions.With(position)
+			}
+		}
+		p.translated[refs] = positions
+	}
+	return positions
+}
+
+// unsure returns the releases of the whole that may have a change, for all that the part can tell: its drops that
+// do not show it, and those from before its first tag or after its last.
+func (p *part) unsure(c *tracked.Change) history.Set {
+	releases := p.translate(c.Unsure)
+	for position := range p.silent.All() {
+		if c.Landed() && c.LandedAt <= p.whole.Refs[position].DatedAt {
+			releases = releases.With(position)
+		}
+	}
+	return releases
+}
+
+// joinChange gathers what the parts say of a change. The component's own part comes first.
+func joinChange(id change.ID, parts []*part) *tracked.Change {
+	joined := &tracked.Change{ID: id}
+	var sure history.Set
+	for _, p := range parts {
+		c := p.ByID[id]
+		if c == nil {
+			continue
+		}
+		theirs := refSets(c)
+		for i, refs := range refSets(joined) {
+			*refs = refs.Union(p.translate(*theirs[i]))
+		}
+		unsure := p.unsure(c)
+		joined.Unsure = joined.Unsure.Union(unsure)
+		sure = sure.Union(p.translate(p.Releases).Without(unsure))
+		if c.Landed() && !joined.Landed() {
+			joined.Home, joined.Undone = c.Home, c.Undone
+		}
+		joined.IsDrop, joined.SquashedBy = joined.IsDrop || c.IsDrop, c.SquashedBy
+	}
+	joined.Unsure, joined.Lost = joined.Unsure.Without(sure), joined.Lost.Without(joined.Held())
+	return joined
+}
+
+// refSets lists what is known of a change as sets of refs, but for Unsure, which takes more than a union.
+func refSets(c *tracked.Change) []*history.Set {
+	return []*history.Set{
+		&c.ByAncestor, &c.ByCopy, &c.BySquash, &c.ByContent, &c.ByHistory, &c.InEffect,
+		&c.Listed, &c.Provisional, &c.Lost, &c.Rewritten, &c.Covered, &c.Unneeded,
+	}
+}

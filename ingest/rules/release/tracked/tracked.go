@@ -1,0 +1,134 @@
+// Package tracked is what the release rules work on: one component's refs and changes, and which refs hold which.
+// Package release fills in what history shows, package content what only files show, and package gaps what follows.
+package tracked
+
+import (
+	"rocaudit/ingest/facts/history"
+	"rocaudit/ingest/rules/category"
+	"rocaudit/ingest/rules/change"
+	"rocaudit/ingest/rules/component"
+)
+
+// Project is a component as its own repository and the monorepos have it, or as one of its predecessors did.
+type Project struct {
+	History  *history.History
+	Contents history.Contents
+
+	Has        func(history.ID) bool // whether a commit belongs to it
+	OwnRepo    int                   // or component.NoRepo
+	IsMonorepo bool                  // it stands for a monorepo's own files
+	Folders    map[int]string        // by monorepo: where that keeps the component
+
+	Refs                                 Refs
+	Releases, ReleaseBranches, Mainlines history.Set // the positions of each kind of ref
+	Streams                              []Stream
+
+	Changes []*Change // earliest first
+	ByID    map[change.ID]*Change
+}
+
+// SetRefs takes refs that are in order, and links each to the release before it.
+func (p *Project) SetRefs(refs Refs) {
+	refs.linkPrevious()
+	p.Refs, p.Streams = refs, refs.streams()
+	p.Releases, p.ReleaseBranches, p.Mainlines = refs.OfKind(Release), refs.OfKind(ReleaseBranch), refs.OfKind(Mainline)
+}
+
+// Evidence is why a ref is said to hold a change.
+type Evidence string
+
+// The kinds of evidence, strongest first.
+const (
+	Ancestor Evidence = "ancestor"
+	Copy     Evidence = "copy"
+	Squash   Evidence = "squash"
+	Content  Evidence = "content"
+)
+
+// Holding is the refs that hold a change. A ref that also holds a revert of it still holds it, but not in effect.
+type Holding struct {
+	ByAncestor, ByCopy, BySquash, ByContent history.Set
+
+	ByHistory history.Set // the first three together
+	InEffect  history.Set
+	Unsure    history.Set // only files could tell, and they did not
+}
+
+// Held returns the refs that hold the change on any evidence.
+func (h *Holding) Held() history.Set { return h.ByHistory.Union(h.ByContent) }
+
+// Evidence returns the strongest evidence that a ref holds the change, or "".
+func (h *Holding) Evidence(position int) Evidence {
+	switch {
+	case h.ByAncestor.Has(position):
+		return Ancestor
+	case h.ByCopy.Has(position):
+		return Copy
+	case h.BySquash.Has(position):
+		return Squash
+	case h.ByContent.Has(position):
+		return Content
+	}
+	return ""
+}
+
+// Gaps is what package gaps says of a change, as sets of refs.
+type Gaps struct {
+	Listed      history.Set // they hold it, and bring it as news after a release that does not
+	Provisional history.Set // they hold it, yet another ref can bring it as news after them
+	Lost        history.Set // they miss it, though an earlier ref has it in effect
+	Rewritten   history.Set // they have lost it, and changed the same lines in another way
+	Covered     history.Set // branches that lack it, and whose history has it in another form
+	Unneeded    history.Set // release branches whose files have this fix's lines, or nothing that it would mend
+}
+
+// Change is a change in one project.
+type Change struct {
+	ID change.ID
+	component.Home
+	Holding
+	Gaps
+
+	Title    string
+	Category category.Category
+	IsFix    bool
+
+	// The related changes that some ref of the project has in its history or its files.
+	Reverts, RevertedBy, Relands, RelandedBy, Contains []*Change
+
+	Commits    []history.ID // its copies, and the project's commits that squashed it
+	SquashedBy []change.ID  // the squashes that name it
+	RedoneIn   []change.ID  // the branch-only changes whose lines show that they backport it
+	IsDrop     bool         // a squashed drop, which stands for the changes that it holds
+	Undone     bool         // reverted on the mainline and not landed again
+}
+
+// Landed reports whether the change reached a mainline.
+func (c *Change) Landed() bool { return c.LandedAt != 0 }
+
+// IsBranchOnly reports whether a release or a release branch has the change in its history, and no mainline does.
+func (c *Change) IsBranchOnly() bool { return !c.Landed() && (c.ByAncestor != "" || c.ByCopy != "") }
+
+// IsSquashed reports whether the change stands only on working branches, and a squash stands for it.
+func (c *Change) IsSquashed() bool { return !c.Landed() && !c.IsBranchOnly() && len(c.SquashedBy) > 0 }
+
+// FullestMainline returns the position of the mainline that holds most changes, or None. One in the given
+// repository goes before all others.
+func (p *Project) FullestMainline(preferredRepo int) int {
+	best, most := None, 0
+	for position := range p.Mainlines.All() {
+		count := 0
+		if p.Refs[position].Repo == preferredRepo {
+			count = len(p.Changes)
+		}
+		for _, c := range p.Changes {
+			if c.Evidence(position) != "" {
+				count++
+			}
+		}
+		if count >= most {
+			best, most = position, count
+		}
+	}
+	return best
+}

@@ -1,0 +1,72 @@
+package git
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/format/idxfile"
+)
+
+// pack is a pack file with its index, which all readers share.
+type pack struct {
+	file  *os.File
+	index *idxfile.MemoryIndex
+	size  int64
+}
+
+func (r *Repo) openPacks(folder string) error {
+	entries, err := os.ReadDir(filepath.Join(folder, "pack"))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	for _, entry := range entries {
+		name, isPack := strings.CutSuffix(filepath.Join(folder, "pack", entry.Name()), ".pack")
+		if !isPack || isLitter(entry.Name()) {
+			continue
+		}
+		index, err := readIndex(name + ".idx")
+		if errors.Is(err, fs.ErrNotExist) {
+			continue // still being written
+		} else if err != nil {
+			return fmt.Errorf(`%w: %s.idx: %w; run "git fsck" there`, ErrCorrupt, name, err)
+		}
+		file, err := os.Open(name + ".pack")
+		if err != nil {
+			return err
+		}
+		size, _ := file.Seek(0, io.SeekEnd) // only an estimate rests on it
+		r.packs = append(r.packs, &pack{file, index, size})
+	}
+	return nil
+}
+
+// PackedSize returns the bytes in the repository's packs, from which to guess how long it takes to read.
+func (r *Repo) PackedSize() (size int64) {
+	for _, p := range r.packs {
+		size += p.size
+	}
+	return size
+}
+
+func (p *pack) has(id OID) bool {
+	has, _ := p.index.Contains(plumbing.Hash(id)) // it never fails
+	return has
+}
+
+func readIndex(path string) (*idxfile.MemoryIndex, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }() // only read
+	index := idxfile.NewMemoryIndex()
+	err = idxfile.NewDecoder(file).Decode(index)
+	index.CRC32 = nil // only for copying objects from pack to pack
+	return index, err
+}

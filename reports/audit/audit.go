@@ -1,0 +1,123 @@
+// Package audit finds what fell between branches and repositories. checks.go lists the checks.
+package audit
+
+import (
+	"cmp"
+	"slices"
+
+	"rocaudit/reports/notes"
+	"rocaudit/reports/query"
+	"rocaudit/reports/render"
+	"rocaudit/store"
+)
+
+// Options say what to audit, in the words of the command line. The zero value runs every check on what is current.
+type Options struct {
+	Checks     []string
+	Components []string
+	Release    string // "B", "A..B" or "A.."
+	Branch     string // a release branch, or its version
+	Since      string // a day
+	Timezone   string
+	All        bool   // every release and release branch
+	Severity   string // the lowest to report
+	Summary    bool   // a line for each check, in place of the findings
+	Settings   Settings
+	Notes      notes.Settings // for its catch-all tickets and private paths
+}
+
+// result is what JSON shows.
+type result struct {
+	Checks    []checkTotal    `json:"checks"`
+	Findings  []finding       `json:"findings"`
+	Waived    []finding       `json:"waived"`
+	Stale     []Waiver        `json:"stale_waivers"`
+	Freshness query.Freshness `json:"freshness"`
+}
+
+type checkTotal struct {
+	Check    string `json:"check"`
+	Errors   int    `json:"errors"`
+	Warnings int    `json:"warnings"`
+	Notes    int    `json:"notes"`
+	Waived   int    `json:"waived"`
+}
+
+// auditor is one run of the audit.
+type auditor struct {
+	Options
+	*reader
+	scope       *query.Scope
+	checks      []checkKind
+	least       severity
+	inspections []*inspection
+	result      result
+}
+
+// Build finds what fell between branches and repositories. It also returns how many findings no waiver covers.
+func Build(tx *store.Tx, options Options) (doc *render.Document, findings int, err error) {
+	a := &auditor{Options: options, result: result{Findings: []finding{}, Waived: []finding{}, Stale: []Waiver{}}}
+	if a.checks, err = chosenChecks(options.Checks); err != nil {
+		return nil, 0, err
+	}
+	if a.least, err = parseSeverity(options.Severity); err != nil {
+		return nil, 0, err
+	}
+	if a.All && a.Release+a.Branch != "" {
+		return nil, 0, query.Usagef("--all takes every release and branch; leave it out to use --release or --branch")
+	}
+	if err := a.run(tx); err != nil {
+		return nil, 0, err
+	}
+	return new(a.document()), len(a.result.Findings), nil
+}
+
+func (a *auditor) run(tx *store.Tx) (err error) {
+	filter := query.Filter{Components: a.Components, Release: a.Release, Since: a.Since, Timezone: a.Timezone}
+	if a.scope, err = filter.Resolve(tx); err != nil {
+		return err
+	}
+	if a.result.Freshness, err = a.scope.Freshness(tx); err != nil {
+		return err
+	}
+	a.reader = newReader(tx)
+	if err := cmp.Or(a.err, a.checkSignOffRules(), a.findBranch()); err != nil {
+		return err
+	}
+	for _, c := range a.scope.Components {
+		a.inspections = append(a.inspections, a.inspect(a.componentNamed(c.Name)))
+	}
+	waivers := a.resolveWaivers()
+	for _, check := range a.checks {
+		a.runCheck(check, waivers)
+	}
+	a.findStale(waivers)
+	return a.err
+}
+
+func (a *auditor) runCheck(check checkKind, waivers []*waiver) {
+	var found []finding
+	for _, in := range a.inspections {
+		found = append(found, in.findings(check)...)
+	}
+	slices.SortStableFunc(found, func(x, y finding) int {
+		return cmp.Or(cmp.Compare(y.Severity, x.Severity), cmp.Compare(y.weight, x.weight), cmp.Compare(y.At, x.At),
+			cmp.Compare(x.ID, y.ID))
+	})
+	total := checkTotal{Check: check.name}
+	counts := map[severity]*int{
+		severityError: &total.Errors, severityWarning: &total.Warnings, severityNote: &total.Notes,
+	}
+	for _, f := range found {
+		f.Waiver = waive(f, waivers)
+		switch {
+		case f.Severity < a.least || a.Since != "" && int64(f.At) < a.scope.Period.First():
+		case f.Waiver != "":
+			a.result.Waived, total.Waived = append(a.result.Waived, f), total.Waived+1
+		default:
+			a.result.Findings = append(a.result.Findings, f)
+			*counts[f.Severity]++
+		}
+	}
+	a.result.Checks = append(a.result.Checks, total)
+}

@@ -1,0 +1,104 @@
+package audit
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"rocaudit/reports/api"
+	"rocaudit/reports/lists"
+	"rocaudit/reports/query"
+)
+
+// binaryBreaks finds the releases, and the branches that lead to one, that break programs which were built against
+// the release before: within one series, or with no new soname.
+func (in *inspection) binaryBreaks() (found []finding) {
+	for _, next := range in.chosen() {
+		before, ok := in.previous(next)
+		if released := inSeriesOf(in.releases, next); next.Kind == query.ReleaseBranch && len(released) > 0 {
+			before, ok = last(released), true
+		}
+		leadsToNoRelease := next.IsSide && in.options.Branch == ""
+		if !ok || before.Commit == next.Commit || leadsToNoRelease || !in.mayBreakBinaries(before, next) {
+			continue
+		}
+		if f, isBroken := in.binaryBreak(before, next); isBroken {
+			found = append(found, f)
+		}
+	}
+	return found
+}
+
+func (in *inspection) mayBreakBinaries(before, next query.TrackedRef) bool {
+	may, err := api.MayBreakBinaries(in.tx, before, next)
+	in.err = cmp.Or(in.err, err)
+	return may
+}
+
+func (in *inspection) binaryBreak(before, next query.TrackedRef) (f finding, isBroken bool) {
+	c := in.interfaces(before, next)
+	silent := c.Unannounced()
+	breaks := silent.Breaks
+	f = in.aboutRef(next, next.Name+" breaks binaries built against "+before.Name)
+	switch {
+	case c.Unknown != "":
+		f.Title, f.Reason = "Whether "+f.Title+" is unknown", string(c.Unknown)
+		f.advise("Read the repository again:", "rocaudit sync")
+		return f, true
+	case isSameSeries(before, next):
+		breaks = lists.Where(c.Differences, func(d *api.Difference) bool { return d.BreaksBinaries })
+		f.Severity, f.Reason = severityError, "both are of one series, within which users do not rebuild"
+		if len(silent.Breaks) == 0 { // the linker at least refuses to mix them
+			f.Severity = severityWarning
+		}
+	case len(silent.Sonames) > 0:
+		f.Severity, f.Reason = severityWarning, "the soname did not change, so such programs load it and misbehave"
+	default:
+		f.Reason = "whether the soname changed is unknown, since its files do not tell it"
+	}
+	f.weight = len(breaks)
+	isBreak := func(d *api.Difference) bool { return slices.Contains(breaks, d) }
+	f.Evidence = firstOf(groupLines(c.Only(isBreak).Groups()))
+	if len(silent.Sonames) > 0 {
+		f.Evidence = append(f.Evidence, "the soname is still "+inWords(silent.Sonames))
+	}
+	f.advise("Rebuild what depends on it, or give it a new soname. To see all:", c.Command())
+	return f, len(breaks) > 0
+}
+
+// aboutRef starts a finding on a release or a branch as a whole.
+func (in *inspection) aboutRef(ref query.TrackedRef, title string) finding {
+	return finding{
+		Title: title, Ref: query.Optional(ref.Name), SHA: query.Optional(ref.SHA), At: ref.DatedAt,
+		subject: ref.Name, repoURL: in.repos[ref.Repo].url,
+	}
+}
+
+// interfaces compares two refs, less the paths that the notes take to be private.
+func (in *inspection) interfaces(before, next query.TrackedRef) *api.Comparison {
+	if in.comparisons[step{before, next}] != nil {
+		return in.comparisons[step{before, next}]
+	}
+	c, err := api.Between(in.tx, before, next)
+	in.err = cmp.Or(in.err, err)
+	if in.err != nil {
+		return &api.Comparison{}
+	}
+	c = c.Only(func(d *api.Difference) bool {
+		return d.Kind.ConcernsPackagers() || !in.options.Notes.IsPrivate(d.File)
+	})
+	in.comparisons[step{before, next}] = c
+	return c
+}
+
+// groupLines gives each group as evidence, with the last change that made it.
+func groupLines(groups []api.Group) (lines []string) {
+	for _, g := range groups {
+		line := g.Text().String()
+		if len(g.Changes) > 0 {
+			line += fmt.Sprintf(" (%s)", query.ShortSHA(g.Changes[len(g.Changes)-1].SHA))
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}

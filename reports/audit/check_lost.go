@@ -1,0 +1,68 @@
+package audit
+
+import (
+	"fmt"
+	"slices"
+
+	"rocaudit/reports/lists"
+	"rocaudit/reports/query"
+)
+
+// lost lists what each step loses.
+func (in *inspection) lost() (found []finding) {
+	for _, s := range in.steps() {
+		for _, c := range in.between(query.LostBetween, s.before, s.next) {
+			found = append(found, in.lostFinding(c, s.before, s.next))
+		}
+	}
+	return found
+}
+
+type step struct{ before, next query.TrackedRef }
+
+// steps lead to each chosen release from the one before, and in each stream to the first branch with no release yet.
+func (in *inspection) steps() (steps []step) {
+	ends := slices.Clone(in.chosenReleases)
+	isUpcoming := func(ref query.TrackedRef) bool { return ref.IsUpcoming }
+	for _, branches := range query.ByStream(lists.Where(in.chosenBranches, isUpcoming)) {
+		ends = append(ends, branches[0])
+	}
+	for _, next := range ends {
+		before, ok := in.previous(next)
+		// The range's start need not be the release before: it can be a late patch release, or of another stream.
+		if in.start != nil && !slices.Contains(in.chosenReleases, before) {
+			before, ok = *in.start, true
+		}
+		if ok {
+			steps = append(steps, step{before, next})
+		}
+	}
+	return steps
+}
+
+func (in *inspection) lostFinding(c *change, before, next query.TrackedRef) finding {
+	at := in.copyIn(c, before)
+	f := in.about(c, at, c.lossSeverity(severityError))
+	f.Ref, f.detail, f.At = query.Optional(next.Name), next.Name, next.DatedAt
+	f.Reason = fmt.Sprintf("%s had it and %s lacks it, with no revert", before.Name, next.Name)
+	f.Evidence = []string{in.filesLine(at)}
+	f.advise("Say in the release notes that it is gone, or on the mainline and the release branch:", cherryPick(at))
+	if slices.ContainsFunc(in.mainlines, c.InEffectIn) {
+		f.Evidence = append(f.Evidence, "the mainline has it")
+		f.advise("On the release branch:", cherryPick(in.landedCopy(c)))
+	}
+	later := lists.Where(in.releases, func(ref query.TrackedRef) bool {
+		return ref.Stream == next.Stream && ref.IsAfter(next) && c.InEffectIn(ref)
+	})
+	switch {
+	case len(later) > 0:
+		f.Severity, f.Evidence = severityNote, append(f.Evidence, "it is back in "+later[0].Name)
+		f.advise(fmt.Sprintf("Point users of %s who need it to %s.", next.Name, later[0].Name), "")
+	case in.isRevert(c):
+		f.Severity = severityNote
+		f.advise("Make sure that the reason for the revert is gone, since "+next.Name+" has what it undid.", "")
+	case c.isRewrittenIn(next):
+		f.doubt(next.Name, at)
+	}
+	return f
+}

@@ -1,0 +1,187 @@
+package backport
+
+import (
+	"fmt"
+	"strings"
+
+	"rocaudit/reports/lists"
+	"rocaudit/reports/query"
+	"rocaudit/reports/render"
+	"rocaudit/store/trial"
+)
+
+func document(plans []*branchPlan) *render.Document {
+	doc := &render.Document{Name: "Backport", Data: dataOf(plans), Records: recordsOf(plans)}
+	for _, plan := range plans {
+		if len(plans) > 1 {
+			doc.Add(render.Section(plan.branch.Component + ", " + plan.branch.Name))
+		}
+		doc.Add(plan.summary()...)
+		doc.Add(plan.conflictTable(), plan.pickTable(), plan.warningList())
+		doc.Add(render.Code(strings.Join(plan.commands(), "\n")))
+	}
+	return doc
+}
+
+func link(c trial.Commit) render.Text { return query.CommitLink(c.SHA, query.Optional(c.WebURL)) }
+
+func short(sha string) render.Text { return render.Mono(query.ShortSHA(sha)) }
+
+// summary answers first: in a sentence for one change, and in a table for several.
+func (b *branchPlan) summary() []render.Block {
+	where := b.branch.Name + " (" + b.branch.Component + ")"
+	if len(b.Plans) == 1 {
+		plan := b.Plans[0]
+		sentence := render.Line(link(plan.Commit), render.Plain(" onto "+where+": "), verdictText(plan),
+			render.Plain(advice(plan)+"."), b.warningCount())
+		if len(plan.Picks) > 0 { // the table of picks has its title
+			return []render.Block{render.Paragraph(sentence)}
+		}
+		return []render.Block{render.Paragraph(sentence), render.Paragraph(render.Dim(plan.Title))}
+	}
+	table := render.NewTable(render.Left("Change"), render.Left("Alone"), render.Wide("Title"))
+	counts := map[trial.PlanVerdict]int{}
+	for _, plan := range b.Plans {
+		table.Add(link(plan.Commit), verdictText(plan), render.Plain(plan.Title))
+		counts[plan.Verdict]++
+	}
+	var parts []string
+	for _, verdict := range []trial.PlanVerdict{
+		trial.Clean, trial.Needs, trial.Conflict, trial.AlreadyThere, trial.CannotBeTried,
+	} {
+		if counts[verdict] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[verdict], verdictInSum[verdict]))
+		}
+	}
+	blocks := []render.Block{
+		render.Paragraph(render.Line(
+			render.Plainf("%d changes onto %s: %s.", len(b.Plans), where, render.InWords(parts)), b.warningCount())),
+		table,
+	}
+	if b.Clash != "" {
+		blocks = append(blocks, render.Paragraph(render.Line(render.Bad("They do not apply together"),
+			render.Plain(": "), short(b.Clash), render.Plain(" conflicts. Ask for fewer of them at a time."))))
+	}
+	return blocks
+}
+
+func (b *branchPlan) warningCount() render.Text {
+	if len(b.Warnings) == 0 {
+		return nil
+	}
+	return render.Warn(" Mind " + render.Plural(len(b.Warnings), "warning", "warnings") + ".")
+}
+
+var verdictInSum = map[trial.PlanVerdict]string{
+	trial.Clean: "clean", trial.Needs: "with prerequisites", trial.Conflict: "in conflict",
+	trial.AlreadyThere: "present", trial.CannotBeTried: "unknown",
+}
+
+func verdictText(plan trial.Plan) render.Text {
+	switch plan.Verdict {
+	case trial.Clean, trial.AlreadyThere:
+		return render.Good(string(plan.Verdict))
+	case trial.Needs:
+		return render.Warn("needs " + render.Plural(len(plan.Picks)-1, "prerequisite", "prerequisites"))
+	}
+	return render.Bad(string(plan.Verdict))
+}
+
+func advice(plan trial.Plan) string {
+	switch {
+	case plan.Reason != "":
+		return "; " + plan.Reason
+	case plan.Verdict == trial.Conflict:
+		return "; no earlier commits were found that make it apply, so port it by hand"
+	}
+	return ""
+}
+
+// conflictTable also shows what a change with prerequisites would meet alone, since that may be less work.
+func (b *branchPlan) conflictTable() render.Table {
+	table := render.NewTable(render.Left("Change"), render.Left("Conflicts alone in"), render.Wide("Lines"),
+		render.Wide("Because"))
+	for _, plan := range b.Plans {
+		change := link(plan.Commit)
+		for _, conflict := range plan.Conflicts {
+			if plan.Verdict == trial.Conflict || len(b.Plans) == 1 {
+				table.Add(change, render.Mono(conflict.File), render.Plain(lineRanges(conflict.Lines)),
+					render.Plain(conflict.Reason))
+				change = nil
+			}
+		}
+	}
+	return table
+}
+
+func lineRanges(ranges []trial.LineRange) string {
+	var parts []string
+	for _, r := range ranges {
+		if r.First == r.Last {
+			parts = append(parts, fmt.Sprint(r.First))
+		} else {
+			parts = append(parts, fmt.Sprintf("%d-%d", r.First, r.Last))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (b *branchPlan) pickTable() render.Table {
+	table := render.NewTable(render.Left("Pick"), render.Right("Files"), render.Right("Lines"), render.Wide("Title"),
+		render.Wide("Why"))
+	for _, pick := range b.Picks {
+		why := render.Dim("asked for")
+		if pick.NeededBy != "" {
+			why = render.Line(short(pick.NeededBy), render.Plain(" needs it in "), render.Mono(pick.NeededIn))
+		}
+		table.Add(link(pick.Commit), render.Count(pick.Files), render.Plainf("+%d -%d", pick.Added, pick.Deleted),
+			render.Plain(pick.Title), why)
+	}
+	return table
+}
+
+func (b *branchPlan) warningList() (list render.List) {
+	for _, warning := range b.Warnings {
+		list = append(list, render.Item{Text: render.Line(render.Warn("Warning: "), b.warningText(warning))})
+	}
+	return list
+}
+
+// namesShown keeps a warning to a line or two. JSON has all the names.
+const namesShown = 3
+
+func (b *branchPlan) warningText(w trial.Warning) render.Text {
+	other := render.Line(link(w.Other), render.Plain(` "`+w.Other.Title+`"`))
+	switch w.Kind {
+	case trial.RevertedLater:
+		return render.Line(short(w.Pick), render.Plain(" was later reverted by "),
+			render.Join("; ", other, render.Plain(w.Detail)), render.Plain("."))
+	case trial.FixedLater:
+		return render.Line(short(w.Pick), render.Plain(" has a later fix, "), other, render.Plain(": "+w.Detail+"."))
+	}
+	names := lists.First(w.Names, namesShown)
+	if more := len(w.Names) - len(names); more > 0 {
+		names = append(names, fmt.Sprintf("%d more", more))
+	}
+	uses := render.Plainf(" uses %s, which %s lacks and ", render.InWords(names), b.branch.Name)
+	return render.Line(short(w.Pick), uses, other, render.Plain(" introduced."))
+}
+
+// commands are to be run on the branch, in a clone of its repository.
+func (b *branchPlan) commands() (commands []string) {
+	var fetches []string
+	for _, pick := range b.Picks {
+		command := "git cherry-pick -x "
+		if pick.Subtree != "" {
+			command += render.ShellWord("-Xsubtree="+pick.Subtree) + " "
+		}
+		if pick.FetchFrom != "" {
+			fetches = append(fetches, "git fetch "+render.ShellWord(pick.FetchFrom)+" "+pick.SHA)
+		}
+		commands = append(commands, command+pick.SHA)
+	}
+	if len(fetches) > 0 && len(b.Plans) == 1 { // the change brings its ancestors along
+		fetches = fetches[len(fetches)-1:]
+	}
+	return append(fetches, commands...)
+}

@@ -1,0 +1,193 @@
+package notes
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"rocaudit/reports/lists"
+	"rocaudit/reports/render"
+)
+
+// Document lays out notes that have been edited.
+func (n *Notes) Document() render.Document {
+	doc := render.Document{Title: n.Title, Data: n, Records: n.records()}
+	doc.Add(n.summary()...)
+	doc.Add(section("Interfaces and packaging", n.surfaceList())...)
+	doc.Add(n.longRemovals()...)
+	doc.Add(section("Changed defaults", n.defaultsList())...)
+	for _, component := range n.Components {
+		if component.State == Changed || component.State == New {
+			doc.Add(n.component(component)...)
+		}
+	}
+	if n.Release != nil {
+		doc.Add(section("In "+n.Release.From+" but not in "+n.Release.end(), n.byComponent(shown(n.Lost)))...)
+	}
+	doc.Add(section("Backports", n.byComponent(shown(n.Backports)))...)
+	doc.Add(section("New tags", tagList(n.Tags))...)
+	doc.Add(section("Tags of an unknown day, on commits of this period", tagList(n.UndatedTags))...)
+	doc.Add(n.thanks()...)
+	return doc
+}
+
+func (r *Range) end() string {
+	if r.To == "" {
+		return "the mainline"
+	}
+	return r.To
+}
+
+// section gives a list its heading, unless it is empty.
+func section(title string, list render.List) []render.Block {
+	if len(list) == 0 {
+		return nil
+	}
+	return []render.Block{render.Section(title), list}
+}
+
+func (n *Notes) component(c *Component) []render.Block {
+	blocks := []render.Block{render.Section(c.Name), render.Paragraph(n.origin(c))}
+	blocks = append(blocks, c.changelogBlocks()...)
+	var folded render.List
+	var kinds []string
+	for _, s := range c.Sections {
+		switch list := entryList(lists.Without(s.Entries, Entry.isInChangelog)); {
+		case len(list) == 0:
+		case s.Folded:
+			folded = append(folded, render.Item{Text: render.Strong(s.Heading), Children: list})
+			kinds = append(kinds, s.Heading+" ("+strconv.Itoa(len(list))+")")
+		default:
+			blocks = append(blocks, render.Subsection(s.Heading), list)
+		}
+	}
+	if again := shown(of(c.Name, n.Relanded)); len(again) > 0 {
+		blocks = append(blocks, render.Subsection("Landed again"), entryList(entries(again)))
+	}
+	if len(folded) == 1 {
+		folded = folded[0].Children
+	}
+	return append(blocks, render.SubsectionEnd{},
+		render.Folded{Summary: strings.Join(kinds, ", "), Blocks: []render.Block{folded}},
+		render.Paragraph(routine(c.Routine)),
+		c.earlierEntries(),
+		supersededFold(c.Superseded),
+		cancelledFold(c.Cancelled))
+}
+
+// origin says where a component's changes start, if that is not where the range does.
+func (n *Notes) origin(c *Component) render.Text {
+	switch {
+	case c.State == New && c.To == "":
+		return render.Plainf("New since %s, so all of its history is listed.", n.Release.From)
+	case c.State == New:
+		return render.Plainf("%s is its oldest tag, so all of its history up to there is listed.", c.To)
+	case n.Release != nil && c.From != n.Release.From && c.From != "":
+		return render.Plainf("Since %s, as it has no %s.", c.From, n.Release.From)
+	}
+	return nil
+}
+
+// routine is the one line that bots and version bumps get.
+func routine(changes []*Change) render.Text {
+	var parts []render.Text
+	bumps := lists.Where(changes, func(c *Change) bool { return !c.Author.IsBot })
+	if len(bumps) > 0 {
+		parts = append(parts, render.Line(render.Plain(render.Plural(len(bumps), "version bump", "version bumps")),
+			fewCommits(bumps)))
+	}
+	if byBots := lists.Where(changes, func(c *Change) bool { return c.Author.IsBot }); len(byBots) > 0 {
+		var bots []string
+		for _, c := range byBots {
+			bots = append(bots, c.Author.Name)
+		}
+		slices.Sort(bots)
+		count := render.Plural(len(byBots), "automated change", "automated changes")
+		parts = append(parts, render.Line(render.Plainf("%s by %s", count, render.InWords(slices.Compact(bots))),
+			fewCommits(byBots)))
+	}
+	if len(parts) == 0 {
+		return nil
+	}
+	return render.Line(render.Plain("Routine: "), render.Join("; ", parts...), render.Plain("."))
+}
+
+func cancelledFold(cancelled []*Change) render.Folded {
+	var list render.List
+	for _, c := range cancelled {
+		outcome := render.Dim(", but the change landed again")
+		if len(c.RevertedBy) > 0 {
+			outcome = render.Line(render.Dim(", reverted by "), commits(c.RevertedBy))
+		} else if c.Reverted {
+			outcome = render.Dim(", reverted")
+		}
+		list = append(list, render.Item{Text: render.Line(mention(c), outcome)})
+	}
+	return fold("Cancelled out by reverts", list)
+}
+
+func fold(summary string, list render.List) render.Folded {
+	return render.Folded{Summary: summary + " (" + strconv.Itoa(len(list)) + ")", Blocks: []render.Block{list}}
+}
+
+func (n *Notes) byComponent(changes []*Change) render.List {
+	var list render.List
+	for _, component := range n.Components {
+		own := of(component.Name, changes)
+		items := entryList(entries(listedAs(Listed, own)))
+		if line := routine(listedAs(Routine, own)); line != nil {
+			items = append(items, render.Item{Text: line})
+		}
+		if len(items) > 0 {
+			list = append(list, render.Item{Text: render.Strong(component.Name), Children: items})
+		}
+	}
+	return list
+}
+
+func (n *Notes) thanks() []render.Block {
+	if len(n.Contributors) == 0 {
+		return nil
+	}
+	var names []render.Text
+	for _, person := range n.Contributors {
+		if person.FirstTime {
+			names = append(names, render.Line(render.Strong(person.Name), render.Plain(" (first change)")))
+		} else {
+			names = append(names, render.Plain(person.Name))
+		}
+	}
+	// A name can be "Last, First".
+	separator := ", "
+	if slices.ContainsFunc(n.Contributors, func(p Contributor) bool { return strings.Contains(p.Name, ",") }) {
+		separator = "; "
+	}
+	return []render.Block{render.Section("Contributors"), render.Paragraph(render.Join(separator, names...))}
+}
+
+func (n *Notes) records() render.Records {
+	records := render.Records{Columns: []string{
+		"list", "component", "category", "title", "author", "tickets", "landed_at", "listing", "reverted",
+		"change_key", "sha", "url",
+	}}
+	add := func(list string, changes []*Change) {
+		for _, c := range changes {
+			var tickets []string
+			for _, ticket := range c.Tickets {
+				tickets = append(tickets, ticket.ID)
+			}
+			landed := ""
+			if !c.LandedAt.IsZero() {
+				landed = c.LandedAt.Format(time.RFC3339)
+			}
+			records.Add(list, c.Component, string(c.Category), c.Title, c.Author.Name, strings.Join(tickets, " "),
+				landed, string(c.Listing), strconv.FormatBool(c.Reverted), c.Key, c.SHA, c.URL)
+		}
+	}
+	add("changes", n.Changes)
+	add("backports", n.Backports)
+	add("relanded", n.Relanded)
+	add("lost", n.Lost)
+	return records
+}

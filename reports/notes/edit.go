@@ -1,0 +1,219 @@
+package notes
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"rocaudit/reports/lists"
+	"rocaudit/reports/query"
+)
+
+// The headings of ROCm's own changelogs, and then those that are folded away.
+var headings = []Section{
+	{Category: query.Added, Heading: "Added"},
+	{Category: query.Changed, Heading: "Changed"},
+	{Category: query.Removed, Heading: "Removed"},
+	{Category: query.Optimized, Heading: "Optimized"},
+	{Category: query.Fixed, Heading: "Resolved issues"},
+	{Category: query.Other, Heading: "Other"},
+	{Category: query.Docs, Heading: "Documentation", Folded: true},
+	{Category: query.Build, Heading: "Build", Folded: true},
+	{Category: query.CI, Heading: "CI", Folded: true},
+	{Category: query.Tests, Heading: "Tests", Folded: true},
+	{Category: query.Cleanup, Heading: "Cleanups", Folded: true},
+}
+
+func isForUsers(category query.Category) bool {
+	i := headingIndex(category)
+	return i < len(headings) && !headings[i].Folded
+}
+
+// headingIndex puts version bumps, which have no heading, after all others.
+func headingIndex(category query.Category) int {
+	if i := slices.IndexFunc(headings, func(s Section) bool { return s.Category == category }); i >= 0 {
+		return i
+	}
+	return len(headings)
+}
+
+// Edit decides where each change goes, and fills in the components and the contributors.
+func (n *Notes) Edit(settings Settings) {
+	all := []*[]*Change{&n.Changes, &n.Backports, &n.Relanded, &n.Lost}
+	for _, changes := range all {
+		n.sort(*changes)
+		for _, c := range *changes {
+			c.Text, c.Tickets, c.Listing = polish(c.Title, c.Component), settings.tickets(c.Tickets), listingOf(c)
+		}
+	}
+	for _, component := range n.Components {
+		n.editComponent(component, settings)
+	}
+	for _, changes := range all {
+		*changes = lists.Where(*changes, n.takes)
+	}
+	for _, component := range n.Components {
+		if component.State == Changed && !component.hasNews() && len(shown(of(component.Name, n.Relanded))) == 0 {
+			component.State = Unchanged
+		}
+	}
+	n.Contributors = contributors(n.Changes)
+}
+
+// editComponent first finds what holds at the end, among all changes, and only then narrows to some categories.
+func (n *Notes) editComponent(c *Component, settings Settings) {
+	changes := of(c.Name, n.Changes)
+	cancel(changes)
+	c.Surface = c.surfaceOf(shown(changes), n.ofSomeChanges, settings)
+	c.supersede(changes)
+	c.netDefaults(changes)
+	if n.Period != nil {
+		c.Changelog = entriesWritten(counted(changes))
+	}
+	if n.categories != nil {
+		changes = lists.Where(changes, n.takes)
+		c.Surface = c.surfaceOf(shown(changes), true, settings)
+		c.Defaults = slices.DeleteFunc(c.Defaults, func(d *Default) bool { return !n.takes(d.Change) })
+		c.Changelog = slices.DeleteFunc(c.Changelog, func(e *ChangelogEntry) bool {
+			return !slices.Contains(n.categories, e.Category)
+		})
+	}
+	c.linkChangelog(changes)
+	if n.ofSomeChanges {
+		c.Changelog = slices.DeleteFunc(c.Changelog, func(e *ChangelogEntry) bool { return len(e.Changes) == 0 })
+	}
+	c.sortIntoSections(changes, settings)
+}
+
+// takes reports whether a change is of the categories that were asked for.
+func (n *Notes) takes(c *Change) bool {
+	return n.categories == nil || slices.Contains(n.categories, c.Category)
+}
+
+// sort orders changes by component, and then as they landed.
+func (n *Notes) sort(changes []*Change) {
+	position := map[string]int{}
+	for i, component := range n.Components {
+		position[component.Name] = i
+	}
+	slices.SortFunc(changes, func(a, b *Change) int {
+		return cmp.Or(position[a.Component]-position[b.Component], a.at().Compare(b.at()),
+			a.CommittedAt.Compare(b.CommittedAt), strings.Compare(a.Key, b.Key))
+	})
+}
+
+func listingOf(c *Change) Listing {
+	switch {
+	case c.Hidden:
+		return Hidden
+	case c.IsSquashed:
+		return Squashed
+	case c.Reverted:
+		return Cancelled
+	case c.credited().IsBot, c.Category == query.Version:
+		return Routine
+	}
+	return Listed
+}
+
+func (c *Component) sortIntoSections(changes []*Change, settings Settings) {
+	for _, change := range listedAs(Routine, changes) {
+		if c.changesAPI(change) {
+			change.Listing = Listed
+		}
+	}
+	c.Routine, c.Superseded = listedAs(Routine, changes), listedAs(Superseded, changes)
+	c.Cancelled = oncePerPair(listedAs(Cancelled, changes))
+	byCategory := map[query.Category][]*Change{}
+	for _, change := range listedAs(Listed, changes) {
+		category := c.headingFor(change)
+		byCategory[category] = append(byCategory[category], change)
+	}
+	for _, section := range headings {
+		byTicket := slices.Concat(groupBy(byCategory[section.Category], settings.groupingTickets)...)
+		if section.Entries = entries(byTicket); len(section.Entries) > 0 {
+			c.Sections = append(c.Sections, section)
+		}
+	}
+}
+
+// oncePerPair leaves out each revert, since the line of the change that it undid says "reverted by" and names it.
+func oncePerPair(cancelled []*Change) []*Change {
+	named := map[*Change]bool{}
+	for _, c := range cancelled {
+		markAll(named, c.RevertedBy)
+	}
+	return lists.Where(cancelled, func(c *Change) bool { return c.Reverted || !named[c] })
+}
+
+// headingFor never folds away a change to the public interface, whatever its title made of it.
+func (c *Component) headingFor(change *Change) query.Category {
+	switch {
+	case isForUsers(change.Category), !c.changesAPI(change):
+		return change.Category
+	case c.breaksAPI(change):
+		return query.Changed
+	}
+	return query.Added
+}
+
+func (c *Component) hasNews() bool {
+	return len(c.Sections)+len(c.Routine)+len(c.Cancelled)+len(c.Superseded)+len(c.Changelog) > 0
+}
+
+// groupBy puts each change into the first group with which it shares a key.
+func groupBy(changes []*Change, keysOf func(*Change) []string) (groups [][]*Change) {
+	groupOf := map[string]int{}
+	for _, c := range changes {
+		keys, group := keysOf(c), len(groups)
+		for _, key := range keys {
+			if earlier, known := groupOf[key]; known {
+				group = min(group, earlier)
+			}
+		}
+		if group == len(groups) {
+			groups = append(groups, nil)
+		}
+		groups[group] = append(groups[group], c)
+		for _, key := range keys {
+			if _, known := groupOf[key]; !known {
+				groupOf[key] = group
+			}
+		}
+	}
+	return groups
+}
+
+// entries gives one line to the changes that would read the same.
+func entries(changes []*Change) []Entry {
+	var list []Entry
+	position := map[string]int{}
+	for _, c := range changes {
+		reading := strings.ToLower(c.Text)
+		if i, repeated := position[reading]; repeated {
+			list[i].Repeats = append(list[i].Repeats, c)
+			continue
+		}
+		position[reading] = len(list)
+		list = append(list, Entry{Change: c})
+	}
+	return list
+}
+
+func of(component string, changes []*Change) []*Change {
+	return lists.Where(changes, func(c *Change) bool { return c.Component == component })
+}
+
+func listedAs(listing Listing, changes []*Change) []*Change {
+	return lists.Where(changes, func(c *Change) bool { return c.Listing == listing })
+}
+
+// shown returns the changes that the notes report as being in effect.
+func shown(changes []*Change) []*Change {
+	return lists.Where(changes, func(c *Change) bool { return c.Listing == Listed || c.Listing == Routine })
+}
+
+// counted returns the changes that the notes mention at all.
+func counted(changes []*Change) []*Change {
+	return lists.Where(changes, func(c *Change) bool { return c.Listing != Hidden && c.Listing != Squashed })
+}

@@ -1,0 +1,229 @@
+// Package notes edits a list of changes into release notes. Its exported fields are what JSON shows
+// and what users' templates see, so they can be added to but not renamed.
+package notes
+
+import (
+	"slices"
+	"time"
+
+	"rocaudit/reports/api"
+	"rocaudit/reports/query"
+)
+
+// Notes are the notes of a period or of a range of releases.
+type Notes struct {
+	Title        string        `json:"title"`
+	Period       *Period       `json:"period,omitempty"`
+	Release      *Range        `json:"release,omitempty"`
+	Components   []*Component  `json:"components"`
+	Changes      []*Change     `json:"changes"`                // all of them, whether or not the notes show them
+	Backports    []*Change     `json:"backports"`              // of a period
+	Relanded     []*Change     `json:"relanded"`               // of a period: back after an earlier revert
+	Lost         []*Change     `json:"lost"`                   // of a range: what its start had and its end lacks
+	Tags         []Tag         `json:"tags"`                   // of a period
+	UndatedTags  []Tag         `json:"undated_tags,omitempty"` // lightweight ones, on commits of a period
+	Contributors []Contributor `json:"contributors"`
+
+	Narrowed bool `json:"-"` // by author or path, so that silence does not mean that nothing landed
+
+	ofSomeChanges bool             // narrowed by more than a category
+	categories    []query.Category // nil for all
+}
+
+// Period is whole days in a time zone. An open end is "".
+type Period struct {
+	Week     string `json:"week,omitempty"`
+	Since    string `json:"since,omitempty"`
+	Until    string `json:"until,omitempty"`
+	Timezone string `json:"timezone"`
+
+	// Set only where they explain why changes are missing.
+	SyncedAt   time.Time `json:"synced_at,omitzero"`
+	Unfinished bool      `json:"unfinished,omitempty"` // the data was synced before the period's end
+	NewestWeek string    `json:"newest_week,omitempty"`
+	NewestAt   time.Time `json:"newest_at,omitzero"`
+	DaysBehind int       `json:"-"` // from the newest change to the period's start
+}
+
+// Range is two releases. To is "" for what is not yet released, and From for all history.
+type Range struct {
+	From string `json:"from,omitempty"`
+	To   string `json:"to,omitempty"`
+}
+
+// State says why a component has, or has not, something to list.
+type State string
+
+// The states of a component.
+const (
+	Changed     State = "changed"
+	Unchanged   State = "unchanged"
+	New         State = "new"          // the range ends in its first release
+	NotTagged   State = "not-tagged"   // it has releases, but not the one that ends the range
+	NeverTagged State = "never-tagged" // it has no release at all
+)
+
+// Component is a component's part of the notes.
+type Component struct {
+	Name    string  `json:"name"`
+	State   State   `json:"state"`
+	From    string  `json:"from,omitempty"` // its own tags, which can differ from those of the range
+	To      string  `json:"to,omitempty"`
+	Surface Surface `json:"surface"`
+	// DataEnds is the day of its newest commit, if that is before the end of what the notes cover.
+	DataEnds string `json:"data_ends,omitempty"`
+	// FromUpstream is how many commits a fork merged from its upstream.
+	FromUpstream int `json:"merged_from_upstream,omitempty"`
+
+	Changelog  []*ChangelogEntry `json:"changelog,omitempty"`  // what it gained
+	Defaults   []*Default        `json:"defaults,omitempty"`   // those that changed
+	Highlights []*Highlight      `json:"highlights,omitempty"` // in the brief notes alone
+	// These are set while a sync has still to read something.
+	ChangelogUnknown bool `json:"changelog_unknown,omitempty"`
+	DefaultsUnknown  bool `json:"defaults_unknown,omitempty"`
+
+	Sections   []Section `json:"-"`
+	Routine    []*Change `json:"-"` // bots' changes and version bumps
+	Cancelled  []*Change `json:"-"` // reverted within the notes, or reverts that did not last
+	Superseded []*Change `json:"-"`
+
+	isPatchRelease bool // both ends of the range are of one series
+
+	comparison *api.Comparison
+}
+
+// Section is the changes under one heading. An entry is one change, or several that read the same.
+type Section struct {
+	Category query.Category
+	Heading  string
+	Folded   bool
+	Entries  []Entry
+}
+
+// Entry is a line of the notes: a change, and any others with its title.
+type Entry struct {
+	*Change
+	Repeats []*Change
+}
+
+// Listing is where the notes put a change.
+type Listing string
+
+// The listings.
+const (
+	Listed     Listing = "listed"
+	Routine    Listing = "routine"
+	Cancelled  Listing = "cancelled"
+	Superseded Listing = "superseded" // a later change of the notes replaced its edit
+	Squashed   Listing = "squashed"   // the notes have its work under other changes
+	Hidden     Listing = "hidden"
+)
+
+// Change is a change in one component.
+type Change struct {
+	Key       string         `json:"change_key"`
+	SHA       string         `json:"sha"` // of the copy that stands in the component
+	Component string         `json:"component"`
+	Title     string         `json:"title"`
+	Category  query.Category `json:"category"`
+	Reverted  bool           `json:"reverted"` // within the period or range
+	Hidden    bool           `json:"hidden"`
+	Listing   Listing        `json:"listing"`
+	Text      string         `json:"text"` // the title as the notes print it
+	Author    Person         `json:"author"`
+	CoAuthors []Person       `json:"co_authors,omitempty"`
+	Tickets   []Ticket       `json:"tickets"`
+	URL       string         `json:"url,omitempty"`
+	Pulls     []Pull         `json:"pull_requests,omitempty"`
+	LandedAt  time.Time      `json:"landed_at,omitzero"`
+	Flags     []Flag         `json:"flags,omitempty"`
+	Reverts   []Undone       `json:"reverts,omitempty"`
+	Branches  []string       `json:"branches,omitempty"`   // of a backport
+	ShippedIn string         `json:"shipped_in,omitempty"` // in a range with no end: a later release with it
+
+	Gist         []string   `json:"gist,omitempty"`          // what its body adds to a title that says little
+	InChangelog  bool       `json:"in_changelog,omitempty"`  // a new entry of the changelog stands for it
+	SupersededBy string     `json:"superseded_by,omitempty"` // the key of the change whose edit holds
+	Supersedes   []*Change  `json:"-"`
+	Defaults     []*Default `json:"-"` // those that it altered, as they are at the end of the notes
+
+	// What the editing goes by.
+	CommittedAt time.Time `json:"-"`
+	Files       []File    `json:"-"`
+	IsSquashed  bool      `json:"-"`
+	Redoes      []string  `json:"-"` // keys of the changes that it lands again
+	RevertedBy  []*Change `json:"-"`
+
+	subject           string
+	fix               query.Symptom
+	replacement       *Change  // the one that SupersededBy names
+	laterKeys         []string // of the changes that replaced its edit, in these notes or not
+	defaultEdits      []Default
+	hasUnreadDefaults bool
+	changelogEdits    []changelogEdit
+}
+
+// Short returns the SHA as the notes print it.
+func (c *Change) Short() string { return query.ShortSHA(c.SHA) }
+
+// credited returns whom the notes name: the author or, where a bot carried in work for users, a human co-author.
+func (c *Change) credited() Person {
+	human := slices.IndexFunc(c.CoAuthors, func(p Person) bool { return !p.IsBot })
+	if c.Author.IsBot && human >= 0 && isForUsers(c.Category) {
+		return c.CoAuthors[human]
+	}
+	return c.Author
+}
+
+// at is when the change reached its component.
+func (c *Change) at() time.Time {
+	if c.LandedAt.IsZero() {
+		return c.CommittedAt
+	}
+	return c.LandedAt
+}
+
+// Person is an author.
+type Person struct {
+	Key   string `json:"person_key"`
+	Name  string `json:"name"`
+	Login string `json:"login,omitempty"`
+	IsBot bool   `json:"is_bot"`
+}
+
+// Contributor is a person with changes in the notes.
+type Contributor struct {
+	Person
+	Changes   int       `json:"changes"`
+	FirstTime bool      `json:"first_time"`
+	Since     time.Time `json:"-"` // of their earliest change here
+}
+
+// Ticket is a ticket of a change.
+type Ticket struct {
+	ID      string `json:"id"`
+	URL     string `json:"url,omitempty"`
+	Changes int    `json:"-"` // in all history
+}
+
+// Pull is a pull request that GitHub confirmed.
+type Pull struct {
+	Repo   string `json:"repo"`
+	Number int    `json:"number"`
+	URL    string `json:"url,omitempty"`
+}
+
+// Undone is what a revert takes out.
+type Undone struct {
+	Key       string `json:"change_key"`
+	SHA       string `json:"sha"`
+	URL       string `json:"url,omitempty"`
+	BackAgain bool   `json:"back_again,omitempty"` // in effect at a range's end, or landed again in a period
+}
+
+// File is a file of a change, by its path within the component.
+type File struct {
+	Path     string
+	Class    query.PathClass
+	Versions []Setting // with no File
+}

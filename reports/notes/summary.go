@@ -1,0 +1,136 @@
+package notes
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"rocaudit/reports/render"
+)
+
+// summary says what the notes cover, and accounts for the components that get no section.
+func (n *Notes) summary() []render.Block {
+	keys, components := map[string]bool{}, map[string]bool{}
+	for _, c := range counted(slices.Concat(n.Changes, n.Relanded)) {
+		keys[c.Key], components[c.Component] = true, true
+	}
+	merged := n.mergedSentences()
+	if len(keys)+len(merged) == 0 && n.Period != nil {
+		return []render.Block{render.Paragraph(n.emptiness())}
+	}
+	count := render.Plain("No changes")
+	if n.Narrowed {
+		count = render.Plain("No such changes")
+	}
+	if len(keys) > 0 {
+		count = render.Plainf("%s in %s", render.Plural(len(keys), "change", "changes"),
+			render.Plural(len(components), "component", "components"))
+	}
+	if n.Release != nil && n.Release.From != "" {
+		count = render.Line(count, render.Plain(" since "+n.Release.From))
+	}
+	if len(n.Contributors) > 0 {
+		count = render.Line(count, render.Plainf(", by %s", render.Plural(len(n.Contributors), "person", "people")))
+	}
+	sentences := append([]render.Text{render.Line(count, render.Plain("."))}, merged...)
+	if n.Period == nil {
+		return []render.Block{render.Paragraph(render.Join(" ", sentences...)), n.absences()}
+	}
+	if quiet := n.quiet(); len(quiet) > 0 && !n.Narrowed {
+		sentences = append(sentences, render.Plainf("Nothing landed in %s.", render.InWords(quiet)))
+	}
+	if !n.Narrowed {
+		sentences = append(sentences, n.dataEnds()...)
+	}
+	if n.Period.Unfinished {
+		sentences = append(sentences, render.Warn("The data ends early, at the sync of "+minute(n.Period.SyncedAt)+"."))
+	}
+	return []render.Block{render.Paragraph(render.Join(" ", sentences...))}
+}
+
+func (p *Period) words() string {
+	switch {
+	case p.Since == "":
+		return fmt.Sprintf("up to %s (%s)", p.Until, p.Timezone)
+	case p.Until == "":
+		return fmt.Sprintf("since %s (%s)", p.Since, p.Timezone)
+	case p.Since == p.Until:
+		return fmt.Sprintf("on %s (%s)", p.Since, p.Timezone)
+	}
+	return fmt.Sprintf("from %s to %s (%s)", p.Since, p.Until, p.Timezone)
+}
+
+// emptiness says why a period has nothing to list. It compares the data's end with the period and not with the clock,
+// so that the text does not change from day to day.
+func (n *Notes) emptiness() render.Text {
+	p, narrowed := n.Period, n.Narrowed
+	if len(n.Changes) > 0 { // all are hidden
+		return render.Plainf("No changes to list %s.", p.words())
+	}
+	changes := "changes"
+	if narrowed {
+		changes = "such changes"
+	}
+	sentences := []render.Text{render.Plainf("No %s landed %s.", changes, p.words())}
+	if ends := n.dataEnds(); len(ends) > 0 {
+		sentences = append([]render.Text{render.Plainf("No %s are known %s.", changes, p.words())}, ends...)
+	}
+	if p.NewestWeek != "" {
+		sentences = append(sentences, render.Plainf("The newest week with %s is %s.", changes, p.NewestWeek))
+	}
+	age := "The data was synced on " + minute(p.SyncedAt)
+	if p.DaysBehind > 0 && !narrowed {
+		age += fmt.Sprintf(", and its newest change was %s old when this period began",
+			render.Plural(p.DaysBehind, "day", "days"))
+	}
+	return render.Join(" ", append(sentences, render.Plain(age+"."))...)
+}
+
+func minute(t time.Time) string { return t.UTC().Format("2006-01-02 at 15:04 UTC") }
+
+// quiet returns the components that had no news, and whose data goes on past the period.
+func (n *Notes) quiet() (names []string) {
+	for _, c := range n.Components {
+		if c.State == Unchanged && c.DataEnds == "" && c.FromUpstream == 0 {
+			names = append(names, c.Name)
+		}
+	}
+	return names
+}
+
+// dataEnds is a sentence on the components that may have had news after their newest commit, or none.
+func (n *Notes) dataEnds() []render.Text {
+	var ends []string
+	for _, c := range n.Components {
+		if c.State == Unchanged && c.DataEnds != "" {
+			ends = append(ends, c.Name+" ("+c.DataEnds+")")
+		}
+	}
+	if len(ends) == 0 {
+		return nil
+	}
+	return []render.Text{render.Plainf("The data ends with the newest commit of %s.", render.InWords(ends))}
+}
+
+// absences gives a line to each component of a range that has no section.
+func (n *Notes) absences() render.List {
+	var list render.List
+	for _, c := range n.Components {
+		var why string
+		switch {
+		case c.State == Unchanged && !n.Narrowed && c.FromUpstream == 0:
+			why = " has nothing new since " + c.From + "."
+		case c.State == NotTagged:
+			why = " has no tag " + n.Release.To + "."
+		case c.State == NeverTagged:
+			why = " has never been tagged for a release."
+		default:
+			continue
+		}
+		if c.DataEnds != "" && (c.State == NotTagged || c.State == Unchanged && n.Release.To == "") {
+			why += " Its data ends on " + c.DataEnds + "."
+		}
+		list = append(list, render.Item{Text: render.Line(render.Strong(c.Name), render.Plain(why))})
+	}
+	return list
+}

@@ -1,0 +1,88 @@
+package overview
+
+import (
+	"strconv"
+	"strings"
+
+	"rocaudit/reports/query"
+	"rocaudit/reports/render"
+	"rocaudit/store"
+)
+
+// Changes lists changes, once for each component.
+func Changes(tx *store.Tx, filter query.Filter) (*render.Document, error) {
+	s, err := resolveForList(tx, filter)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := s.Entries(tx)
+	if err != nil {
+		return nil, err
+	}
+	doc := render.Document{Title: s.Title("Changes"), Records: changeRecords(entries), Data: struct {
+		Changes []query.Entry `json:"changes"`
+	}{entries}}
+	table, total := changeTable(s, entries)
+	doc.Add(table, render.Paragraph(total))
+	if len(entries) > 0 {
+		return &doc, nil
+	}
+	ends, err := s.DataEndsEarly(tx)
+	doc.Add(render.Paragraph(ends))
+	return &doc, err
+}
+
+// resolveForList takes every stage unless some are named, since a list counts nothing.
+func resolveForList(tx *store.Tx, filter query.Filter) (*query.Scope, error) {
+	s, err := filter.Resolve(tx)
+	if err == nil && len(filter.Stages) == 0 {
+		s = s.AtEveryStage()
+	}
+	return s, err
+}
+
+// changeTable has a row for each entry. The text below it counts them.
+func changeTable(s *query.Scope, entries []query.Entry) (render.Table, render.Text) {
+	table := render.NewTable(render.Left("Landed"), render.Left("Commit"), render.Left("Component"),
+		render.Left("Release"), render.Wide("Author"), render.Right("Lines"), render.Wide("Title"))
+	distinct := map[int64]bool{}
+	for _, e := range entries {
+		distinct[e.Change] = true
+		landed, title := render.Plain(s.Period.Day(e.LandedAt)), render.Plain(e.Title)
+		if e.LandedAt == 0 {
+			landed = render.Dim(string(e.Stage))
+		}
+		if e.Reverted && e.Status != query.Reverted {
+			title = render.Line(render.Warn("(reverted) "), title)
+		}
+		table.Add(landed, query.CommitLink(e.SHA, e.RepoURL), render.Plain(e.Component),
+			e.Status.Text(e.FirstRelease, e.OrEarlier),
+			render.Plain(e.Author), query.LinesText(e.Added, e.Deleted), title)
+	}
+	return table, changeTotal(len(distinct), len(entries))
+}
+
+func changeTotal(changes, rows int) render.Text {
+	switch {
+	case rows == 0:
+		return render.Plain("No change matches.")
+	case rows > changes:
+		return render.Plainf("%s in %s: a change is listed once for each of its components.",
+			render.Plural(changes, "change", "changes"), render.Plural(rows, "row", "rows"))
+	}
+	return render.Plain(render.Plural(changes, "change.", "changes."))
+}
+
+func changeRecords(entries []query.Entry) render.Records {
+	records := render.Records{Columns: []string{
+		"change_key", "sha", "component", "title", "category", "reverted", "hidden", "author", "landed_at", "tickets",
+		"added", "deleted", "copies", "status", "first_release", "stage",
+	}}
+	for _, e := range entries {
+		records.Add(e.Key, e.SHA, e.Component, e.Title, string(e.Category), strconv.FormatBool(e.Reverted),
+			strconv.FormatBool(e.Hidden), e.Author, e.LandedAt.String(), strings.Join(e.Tickets, " "),
+			e.Added.String(), e.Deleted.String(), strconv.Itoa(e.Copies), string(e.Status), string(e.FirstRelease),
+			string(e.Stage))
+	}
+	return records
+}

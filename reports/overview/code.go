@@ -1,0 +1,96 @@
+package overview
+
+import (
+	"strconv"
+	"strings"
+
+	"rocaudit/reports/query"
+	"rocaudit/reports/render"
+	"rocaudit/store"
+	"rocaudit/store/trial"
+)
+
+// codeEntry is a change that edits the code which was looked for.
+type codeEntry struct {
+	query.Entry
+	Code struct {
+		File     string         `json:"file"`
+		Function query.Optional `json:"function"`
+		InLines  bool           `json:"in_lines"`
+	} `json:"code"`
+}
+
+// ChangesToCode lists the changes whose lines, or the function that they edit, have a text.
+func ChangesToCode(
+	tx *store.Tx, filter query.Filter, text string, search trial.CodeSearcher,
+) (*render.Document, error) {
+	if strings.TrimSpace(text) == "" || strings.Contains(text, "\n") {
+		return nil, query.Usagef("--code takes a part of one line, such as a function's name or an error message")
+	}
+	s, err := resolveForList(tx, filter)
+	if err != nil {
+		return nil, err
+	}
+	found, unreadable, err := findCode(tx, s, text, search)
+	if err != nil {
+		return nil, err
+	}
+	entries := make([]query.Entry, len(found))
+	for i, e := range found {
+		entries[i] = e.Entry
+	}
+	doc := render.Document{Title: s.Title("Changes to " + strconv.Quote(text)), Records: changeRecords(entries)}
+	doc.Data = struct {
+		Changes    []codeEntry `json:"changes"`
+		Unsearched int         `json:"unsearched_files"`
+	}{found, unreadable}
+
+	table, total := changeTable(s, entries)
+	table.Columns = append(table.Columns, render.Wide("Found in"))
+	doc.Records.Columns = append(doc.Records.Columns, "code_file", "code_function", "code_in_lines")
+	for i, e := range found {
+		table.Rows[i] = append(table.Rows[i], e.foundIn())
+		doc.Records.Rows[i] = append(doc.Records.Rows[i],
+			e.Code.File, string(e.Code.Function), strconv.FormatBool(e.Code.InLines))
+	}
+	doc.Add(table, render.Paragraph(total))
+	if unreadable > 0 {
+		doc.Add(render.Paragraph(render.Warn("Not searched: " + render.Plural(unreadable, "file", "files") +
+			` that could not be read. If a repository has moved, run "rocaudit sync".`)))
+	}
+	return &doc, nil
+}
+
+func findCode(tx *store.Tx, s *query.Scope, text string, search trial.CodeSearcher) ([]codeEntry, int, error) {
+	entries, err := s.Entries(tx)
+	if err != nil {
+		return nil, 0, err
+	}
+	var change query.ComponentChange
+	var part trial.CommitPart
+	var all []trial.CommitPart
+	parts := map[query.ComponentChange]trial.CommitPart{}
+	statement, args := s.With(`SELECT change, component, commit_id, folder FROM picked`)
+	err = tx.Each([]any{&change.ID, &change.Component, &part.Commit, &part.Folder},
+		func() { parts[change], all = part, append(all, part) }, statement, args...)
+	if err != nil {
+		return nil, 0, err
+	}
+	matches, err := search(tx, text, all)
+	found := []codeEntry{}
+	for _, entry := range entries {
+		if match, ok := matches.Found[parts[query.ComponentChange{ID: entry.Change, Component: entry.Component}]]; ok {
+			e := codeEntry{Entry: entry}
+			e.Code.File, e.Code.Function, e.Code.InLines = match.File, query.Optional(match.Function), match.InLines
+			found = append(found, e)
+		}
+	}
+	return found, matches.Unreadable, err
+}
+
+func (e codeEntry) foundIn() render.Text {
+	if e.Code.InLines {
+		return render.Line(render.Plain("its lines in "), render.Mono(e.Code.File))
+	}
+	return render.Mono(string(e.Code.Function) + "()")
+}

@@ -1,0 +1,223 @@
+package people
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"rocaudit/reports/lists"
+	"rocaudit/reports/query"
+	"rocaudit/reports/render"
+	"rocaudit/store"
+)
+
+// ContributorsOptions say who is listed, and how. With Filter.Author, the report is that person's profile.
+type ContributorsOptions struct {
+	query.Filter
+	Home    string   // the organisation that others are outside of
+	Exclude []string // paths, as in Filter.Paths
+	Sort    string   // changes if empty
+	By      string   // org or component; empty for one ranking
+	Limit   int      // people in each ranking; 0 for all
+	Bots    bool     // count bots too
+	Imports bool     // count imports as any other change
+}
+
+// contributors is the figures of the report.
+type contributors struct {
+	Changes    int                 `json:"changes"`
+	Authors    int                 `json:"authors"`
+	BotChanges int                 `json:"changes_by_bots_left_out"`
+	Uncounted  query.Uncounted     `json:"not_counted"`
+	Imports    int                 `json:"imports"`
+	Origin     changeOrigin        `json:"origin"`
+	People     []*contributor      `json:"contributors"`
+	New        []*contributor      `json:"new,omitzero"`     // only where the scope has a start
+	Experts    []expert            `json:"experts,omitzero"` // only with a path
+	Across     []*contributor      `json:"across_components"`
+	Components []*contributorSet   `json:"components"`
+	Orgs       []*contributorSet   `json:"organisations"`
+	Committers []*committer        `json:"committers"`
+	Doubts     query.DoubtfulPairs `json:"doubtful_pairs"`
+	Profile    *profile            `json:"profile,omitempty"`
+
+	options ContributorsOptions
+	scope   *query.Scope
+	listed  int // before the limit
+}
+
+// changeOrigin counts changes by their author's organisation at the time.
+type changeOrigin struct {
+	Home    string `json:"home"`
+	Inside  int    `json:"inside"`
+	Outside int    `json:"outside"`
+	Unknown int    `json:"unknown"`
+}
+
+// Contributors ranks people by their changes, and sums up how the work is spread among them.
+func Contributors(tx *store.Tx, options ContributorsOptions) (*render.Document, error) {
+	if err := options.normalise(); err != nil {
+		return nil, err
+	}
+	c := &contributors{options: options}
+	if err := c.load(tx); err != nil {
+		return nil, err
+	}
+	doc := c.document()
+	if len(c.People) > 0 {
+		return &doc, nil
+	}
+	ends, err := c.scope.DataEndsEarly(tx)
+	doc.Add(render.Paragraph(ends))
+	return &doc, err
+}
+
+func (o *ContributorsOptions) normalise() error {
+	o.Sort, o.By = cmp.Or(strings.ToLower(o.Sort), "changes"), strings.ToLower(o.By)
+	if o.By == "organisation" || o.By == "organization" {
+		o.By = "org"
+	}
+	switch {
+	case contributorOrders[o.Sort] == nil:
+		return query.Usagef("--sort %q is unknown; choose %s", o.Sort,
+			strings.Join(slices.Sorted(maps.Keys(contributorOrders)), ", "))
+	case o.By != "" && o.By != "org" && o.By != "component":
+		return query.Usagef("--by %q is unknown; choose org or component", o.By)
+	case o.Limit < 0:
+		return query.Usagef("--limit %d is negative; give 0 for everybody", o.Limit)
+	case slices.ContainsFunc(o.Exclude, func(path string) bool { return strings.TrimSpace(path) == "" }):
+		return query.Usagef("an excluded path is empty; name a file, a folder or a pattern")
+	}
+	return nil
+}
+
+func (c *contributors) load(tx *store.Tx) (err error) {
+	if c.scope, err = c.options.Resolve(tx); err != nil {
+		return err
+	}
+	if c.Uncounted, err = c.scope.Uncounted(tx); err != nil {
+		return err
+	}
+	everybodys, err := loadCredits(tx, c.scope, c.options)
+	if err != nil {
+		return err
+	}
+	credits := c.leaveOut(lists.Without(everybodys, c.isOfAnother))
+	c.sum(credits)
+	if c.scope.People != nil {
+		err = c.loadProfile(tx, credits, everybodys)
+	} else {
+		err = c.loadRankings(tx, credits)
+	}
+	if err != nil {
+		return err
+	}
+	return c.findDoubts(tx, everybodys)
+}
+
+func (c *contributors) loadRankings(tx *store.Tx, credits []credit) (err error) {
+	if !c.scope.Period.From.IsZero() || c.scope.Releases != nil {
+		if err := c.findNew(tx); err != nil {
+			return err
+		}
+	}
+	c.People = limited(c.People, c.options.Limit)
+	c.Committers, err = loadCommitters(tx, credits)
+	return err
+}
+
+// isOfAnother reports whether --author or --org rules out a credit, in any role. The other reports apply those flags
+// to the change's author alone.
+func (c *contributors) isOfAnother(cr credit) bool {
+	return c.scope.People != nil && !slices.Contains(c.scope.People, cr.person.Key) ||
+		c.scope.Orgs != nil && !slices.Contains(c.scope.Orgs, string(cr.org))
+}
+
+// leaveOut drops the credits of bots, and with a path those for imports: whoever imports a tree need not know it.
+func (c *contributors) leaveOut(credits []credit) []credit {
+	return slices.DeleteFunc(credits, func(cr credit) bool {
+		isBot := cr.person.IsBot && !c.options.Bots && c.scope.People == nil
+		if cr.role == authorRole && isBot {
+			c.BotChanges++
+		} else if cr.role == authorRole && cr.isImport {
+			c.Imports++
+		}
+		return isBot || cr.isImport && len(c.scope.Paths) > 0
+	})
+}
+
+func (c *contributors) sum(credits []credit) {
+	c.People = sumByPerson(credits, contributorOrders[c.options.Sort])
+	c.listed, c.Origin.Home = len(c.People), c.options.Home
+	for _, cr := range credits {
+		if cr.role == authorRole {
+			c.Changes++
+			c.Origin.count(cr.org)
+		}
+	}
+	c.Across = []*contributor{}
+	for _, p := range c.People {
+		if p.Changes > 0 {
+			c.Authors++
+		}
+		if p.spansComponents {
+			c.Across = append(c.Across, p)
+		}
+	}
+	slices.SortStableFunc(c.Across, contributorOrders["components"])
+	c.Components, c.Orgs = c.byComponent(credits), c.byOrg(credits)
+	if len(c.scope.Paths) > 0 {
+		c.Experts = experts(c.People)
+	}
+}
+
+func (o *changeOrigin) count(org query.Optional) {
+	switch {
+	case org == "":
+		o.Unknown++
+	case strings.EqualFold(string(org), o.Home):
+		o.Inside++
+	default:
+		o.Outside++
+	}
+}
+
+// limited returns the first rows of a list, or all of them for a limit of 0.
+func limited[Row any](rows []Row, limit int) []Row {
+	if limit == 0 {
+		return rows
+	}
+	return lists.First(rows, limit)
+}
+
+func (c *contributors) findNew(tx *store.Tx) error {
+	arrivals := map[string]query.Moment{}
+	for _, p := range c.People {
+		if p.Changes+p.CoAuthored > 0 {
+			arrivals[p.Key] = p.firstChange
+		}
+	}
+	isNew, err := c.scope.Newcomers(tx, arrivals)
+	c.New = lists.Where(c.People, func(p *contributor) bool { return isNew[p.Key] })
+	slices.SortStableFunc(c.New, contributorOrders["changes"])
+	return err
+}
+
+// findDoubts looks for doubtful pairs among the people of the credits, of which the report shows one or both.
+func (c *contributors) findDoubts(tx *store.Tx, credits []credit) (err error) {
+	changes := map[string]int{}
+	for _, cr := range credits {
+		if cr.role != reviewerRole {
+			changes[cr.person.Key]++
+		}
+	}
+	shown := slices.Clone(c.scope.People)
+	for _, set := range c.rankings() {
+		for _, p := range set.People {
+			shown = append(shown, p.Key)
+		}
+	}
+	c.Doubts, err = query.LoadDoubtfulPairs(tx, shown, changes)
+	return err
+}

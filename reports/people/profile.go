@@ -1,0 +1,167 @@
+package people
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"rocaudit/reports/query"
+	"rocaudit/reports/render"
+	"rocaudit/store"
+)
+
+const (
+	// profileChanges shows what somebody is working on, and leaves the rest to "report changes --author".
+	profileChanges = 10
+	// barWidth leaves the table of years room on a terminal of 80 columns.
+	barWidth = 20
+)
+
+// profile is what the report adds when it is about one person.
+type profile struct {
+	*person
+	Identities   []identity    `json:"identities"`
+	Years        []activity    `json:"years"`
+	Components   []activity    `json:"components"`
+	Newest       []query.Entry `json:"newest_changes"`
+	CommittedFor []tally       `json:"committed_for"`
+	CommittedBy  []tally       `json:"committed_by"`
+}
+
+// activity is what the person did in one year or one component.
+type activity struct {
+	Name       string         `json:"name"`
+	Org        query.Optional `json:"org"`
+	Changes    int            `json:"changes"`
+	CoAuthored int            `json:"co_authored"`
+	Reviewed   int            `json:"reviewed"`
+	Added      int64          `json:"added"`
+	Deleted    int64          `json:"deleted"`
+
+	sum *contributor
+}
+
+// loadProfile takes the person's credits, and everybody's to find what the person committed for others.
+func (c *contributors) loadProfile(tx *store.Tx, credits, everybodys []credit) (err error) {
+	if c.Profile, err = newProfile(tx, c.scope, credits); err != nil {
+		return err
+	}
+	if c.Committers, err = loadCommitters(tx, credits); err != nil {
+		return err
+	}
+	all, err := loadCommitters(tx, everybodys)
+	c.Profile.CommittedFor, c.Profile.CommittedBy = committedFor(all, c.Profile.Key)
+	return err
+}
+
+func newProfile(tx *store.Tx, s *query.Scope, credits []credit) (*profile, error) {
+	people, err := loadListedPeople(tx)
+	if err != nil {
+		return nil, err
+	}
+	who := people[slices.IndexFunc(people, func(p *listedPerson) bool { return p.Key == s.People[0] })]
+	byYear, counted := map[string][]credit{}, map[int64]bool{}
+	for _, cr := range credits {
+		year := "unknown"
+		if at := cr.at(); at != 0 {
+			year = strconv.Itoa(at.In(s.Period.Zone).Year())
+		}
+		byYear[year], counted[cr.change] = append(byYear[year], cr), true
+	}
+	p := &profile{
+		person: who.person, Identities: who.Identities, Years: activities(byYear),
+		Components: activities(splitByComponent(credits)),
+	}
+	slices.SortStableFunc(p.Components, func(a, b activity) int { return b.Changes - a.Changes })
+	entries, err := s.Entries(tx)
+	p.Newest = []query.Entry{}
+	for _, e := range entries {
+		if counted[e.Change] && len(p.Newest) < profileChanges {
+			p.Newest, counted[e.Change] = append(p.Newest, e), false
+		}
+	}
+	return p, err
+}
+
+func activities(groups map[string][]credit) []activity {
+	all := []activity{}
+	for _, name := range slices.Sorted(maps.Keys(groups)) {
+		sum := sumByPerson(groups[name], contributorOrders["changes"])[0]
+		all = append(all, activity{
+			name, sum.Org, sum.Changes, sum.CoAuthored, sum.Reviewed, sum.Added, sum.Deleted, sum,
+		})
+	}
+	return all
+}
+
+func (c *contributors) addProfile(doc *render.Document) {
+	rest := *c.scope
+	rest.Author = ""
+	doc.Title = rest.Title(c.Profile.label().String())
+	doc.Add(c.profileFacts())
+	if len(c.People) == 0 {
+		doc.Add(render.Paragraph(render.Plain("No change matches.")))
+	} else {
+		doc.Add(render.Section("By component"), activityTable("Component", c.Profile.Components),
+			render.Section("By year"), activityTable("Year", c.Profile.Years))
+	}
+	if len(c.Profile.Newest) > 0 {
+		table := render.NewTable(render.Left("Landed"), render.Left("Commit"), render.Left("Component"),
+			render.Wide("Title"))
+		for _, e := range c.Profile.Newest {
+			landed := c.day(e.LandedAt)
+			if e.LandedAt == 0 {
+				landed = render.Dim("not landed")
+			}
+			table.Add(landed, query.CommitLink(e.SHA, e.RepoURL), render.Plain(e.Component), render.Plain(e.Title))
+		}
+		doc.Add(render.Section("Newest changes"), table)
+	}
+	doc.Add(render.Section("Identities"), identityList(c.Profile.Identities))
+}
+
+func (c *contributors) profileFacts() render.Facts {
+	var facts render.Facts
+	facts.Add("Address", orUnknown(c.Profile.Email))
+	facts.Add("Login", orUnknown(c.Profile.Login))
+	if len(c.People) > 0 {
+		c.addActivity(&facts)
+	}
+	if len(c.Profile.CommittedFor) > 0 {
+		facts.Add("Committed for", fewTallies(c.Profile.CommittedFor))
+	}
+	if len(c.Profile.CommittedBy) > 0 {
+		facts.Add("Committed by", fewTallies(c.Profile.CommittedBy))
+	}
+	return facts
+}
+
+func (c *contributors) addActivity(facts *render.Facts) {
+	p := c.People[0]
+	var orgs []string
+	for _, set := range c.Orgs {
+		orgs = append(orgs, string(cmp.Or(set.Name, query.UnknownOrg))+" ("+countChanges(set.Changes)+")")
+	}
+	if len(orgs) == 1 {
+		facts.Add("Organisation", orUnknown(p.Org))
+	} else {
+		facts.Add("Organisation", render.Plain(strings.Join(orgs, ", ")))
+	}
+	facts.Add("Changes", render.Count(p.Changes),
+		render.Plainf(", and %s co-authored and %s reviewed", render.Number(p.CoAuthored), render.Number(p.Reviewed)))
+	facts.Add("Lines", p.atLeast(p.Added), render.Plain(" added, "), p.atLeast(p.Deleted), render.Plain(" deleted"))
+	facts.Add("Active", c.day(p.First), render.Plain(" to "), c.day(p.Last))
+}
+
+func activityTable(title string, rows []activity) render.Table {
+	table := render.NewTable(render.Left(title), render.Right("Changes"), render.Right("Co-authored"),
+		render.Right("Added"), render.Right("Deleted"), render.Left(""))
+	most := slices.MaxFunc(rows, func(a, b activity) int { return a.Changes - b.Changes }).Changes
+	for _, a := range rows {
+		table.Add(render.Plain(a.Name), render.Count(a.Changes), countOrBlank(a.CoAuthored),
+			a.sum.atLeast(a.Added), a.sum.atLeast(a.Deleted), render.Bar(a.Changes, most, barWidth))
+	}
+	return table
+}

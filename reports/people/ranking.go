@@ -1,0 +1,206 @@
+package people
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"rocaudit/reports/query"
+)
+
+const (
+	// mostExperts is as many people as one would ask.
+	mostExperts = 5
+	// What somebody knows of a folder counts half after a year, by when others have changed much of it.
+	knowledgeHalfLife = 365 * 24 * 60 * 60
+)
+
+// contributor is what one person did in the scope, or in a part of it.
+type contributor struct {
+	person
+	Changes    int          `json:"changes"`
+	Imports    int          `json:"imports"` // among those; their lines are not counted
+	CoAuthored int          `json:"co_authored"`
+	Reviewed   int          `json:"reviewed"`
+	Added      int64        `json:"added"`
+	Deleted    int64        `json:"deleted"`
+	Uncounted  int          `json:"changes_with_unknown_lines"`
+	Components []string     `json:"components"` // most changes first
+	First      query.Moment `json:"first_activity"`
+	Last       query.Moment `json:"last_activity"`
+
+	firstChange     query.Moment // as author or co-author
+	changedAt       []query.Moment
+	inComponent     map[string]int
+	orgAt           query.Moment
+	spansComponents bool // by separate changes; a single change to shared code does not count
+}
+
+// written is the changes that are no imports.
+func (p *contributor) written() int { return p.Changes - p.Imports }
+
+func byWritten(a, b *contributor) int { return b.written() - a.written() }
+
+var contributorOrders = map[string]func(a, b *contributor) int{
+	"changes":     func(a, b *contributor) int { return b.Changes - a.Changes },
+	"co-authored": func(a, b *contributor) int { return b.CoAuthored - a.CoAuthored },
+	"reviewed":    func(a, b *contributor) int { return b.Reviewed - a.Reviewed },
+	"lines":       func(a, b *contributor) int { return cmp.Compare(b.Added+b.Deleted, a.Added+a.Deleted) },
+	"components":  func(a, b *contributor) int { return len(b.Components) - len(a.Components) },
+	"first":       func(a, b *contributor) int { return cmp.Compare(a.First, b.First) },
+	"last":        func(a, b *contributor) int { return cmp.Compare(b.Last, a.Last) },
+	"name":        func(a, b *contributor) int { return comparePeople(&a.person, &b.person) },
+}
+
+// sumByPerson sums credits by person. Where order sees no difference, more changes come first.
+func sumByPerson(credits []credit, order func(a, b *contributor) int) []*contributor {
+	people, byPerson := []*contributor{}, map[*person]*contributor{}
+	for _, cr := range credits {
+		if byPerson[cr.person] == nil {
+			p := &contributor{person: *cr.person, inComponent: map[string]int{}}
+			p.Org = "" // the credits in the scope give it
+			byPerson[cr.person], people = p, append(people, p)
+		}
+		byPerson[cr.person].add(cr)
+	}
+	for _, p := range people {
+		p.Components = append([]string{}, slices.SortedFunc(maps.Keys(p.inComponent), func(a, b string) int {
+			return cmp.Or(p.inComponent[b]-p.inComponent[a], strings.Compare(a, b))
+		})...)
+		p.spansComponents = len(p.Components) > 1 && p.inComponent[p.Components[0]] < p.Changes+p.CoAuthored
+	}
+	slices.SortFunc(people, func(a, b *contributor) int {
+		return cmp.Or(order(a, b), byWritten(a, b), b.CoAuthored-a.CoAuthored, comparePeople(&a.person, &b.person))
+	})
+	return people
+}
+
+func (p *contributor) add(cr credit) {
+	at := cr.at()
+	p.First, p.Last = query.Earlier(p.First, at), max(p.Last, at)
+	if cr.org != "" && (at > p.orgAt || at == p.orgAt && cr.org > p.Org) {
+		p.Org, p.orgAt = cr.org, at
+	}
+	switch cr.role {
+	case authorRole:
+		p.addChange(cr, at)
+	case coAuthorRole:
+		p.CoAuthored++
+	case reviewerRole:
+		p.Reviewed++
+		return
+	}
+	p.firstChange = query.Earlier(p.firstChange, at)
+	for _, piece := range cr.pieces {
+		p.inComponent[piece.component]++
+	}
+}
+
+func (p *contributor) addChange(cr credit, at query.Moment) {
+	p.Changes++
+	if cr.isImport {
+		p.Imports++
+		return
+	}
+	added, deleted, known := cr.lines()
+	p.Added, p.Deleted, p.changedAt = p.Added+added, p.Deleted+deleted, append(p.changedAt, at)
+	if !known {
+		p.Uncounted++
+	}
+}
+
+// contributorSet is the people of one component or one organisation.
+type contributorSet struct {
+	Name    query.Optional `json:"name"`
+	Changes int            `json:"changes"`
+	Authors int            `json:"authors"`
+	Half    []string       `json:"wrote_half"`            // the fewest people who did, imports aside
+	People  []*contributor `json:"contributors,omitzero"` // only if the report is grouped this way
+}
+
+func (c *contributors) newSet(name query.Optional, credits []credit, listed bool) *contributorSet {
+	set := &contributorSet{Name: name, Half: []string{}}
+	people, written := sumByPerson(credits, byWritten), 0
+	for _, p := range people {
+		set.Changes += p.Changes
+		written += p.written()
+		if p.Changes > 0 {
+			set.Authors++
+		}
+	}
+	for i, sum := 0, 0; 2*sum < written; i++ {
+		set.Half = append(set.Half, people[i].Name)
+		sum += people[i].written()
+	}
+	if listed {
+		slices.SortStableFunc(people, contributorOrders[c.options.Sort])
+		set.People = limited(people, c.options.Limit)
+	}
+	return set
+}
+
+func (c *contributors) byComponent(credits []credit) []*contributorSet {
+	sets, groups := []*contributorSet{}, splitByComponent(credits)
+	for _, component := range c.scope.Components {
+		if group := groups[component.Name]; group != nil {
+			sets = append(sets, c.newSet(query.Optional(component.Name), group, c.options.By == "component"))
+		}
+	}
+	return sets
+}
+
+func splitByComponent(credits []credit) map[string][]credit {
+	groups := map[string][]credit{}
+	for _, whole := range credits {
+		for i, piece := range whole.pieces {
+			cr := whole
+			cr.pieces = whole.pieces[i : i+1]
+			groups[piece.component] = append(groups[piece.component], cr)
+		}
+	}
+	return groups
+}
+
+func (c *contributors) byOrg(credits []credit) []*contributorSet {
+	sets, groups := []*contributorSet{}, map[query.Optional][]credit{}
+	for _, cr := range credits {
+		groups[cr.org] = append(groups[cr.org], cr)
+	}
+	for org, group := range groups {
+		sets = append(sets, c.newSet(org, group, c.options.By == "org"))
+	}
+	slices.SortFunc(sets, func(a, b *contributorSet) int {
+		return cmp.Or(b.Changes-a.Changes, cmp.Compare(a.Name, b.Name))
+	})
+	return sets
+}
+
+// expert is somebody to ask about a path.
+type expert struct {
+	*contributor
+	Weight float64 `json:"weight"` // their changes there, each counting half for every year before the newest
+}
+
+// experts returns those with the greatest weight.
+func experts(people []*contributor) []expert {
+	var newest query.Moment
+	for _, p := range people {
+		newest = max(newest, p.Last)
+	}
+	all := []expert{}
+	for _, p := range people {
+		weight := 0.0
+		for _, at := range slices.Sorted(slices.Values(p.changedAt)) { // a sum of floats depends on their order
+			weight += math.Exp2(float64(at-newest) / knowledgeHalfLife)
+		}
+		if len(p.changedAt) > 0 {
+			all = append(all, expert{p, weight})
+		}
+	}
+	slices.SortFunc(all, func(a, b expert) int {
+		return cmp.Or(cmp.Compare(b.Weight, a.Weight), comparePeople(&a.person, &b.person))
+	})
+	return limited(all, mostExperts)
+}

@@ -1,0 +1,39 @@
+package query
+
+import (
+	"strings"
+
+	"rocaudit/reports/render"
+	"rocaudit/store"
+)
+
+// WebAddress returns where the commits of an upstream can be browsed. A local path has no such address.
+func WebAddress(upstream string) Optional {
+	if !render.IsWebAddress(upstream) {
+		return ""
+	}
+	return Optional(strings.TrimSuffix(strings.TrimRight(upstream, "/"), ".git"))
+}
+
+// MergedFromUpstream counts, by component, the upstream's commits that came in the scope's period
+// or range of releases, merges aside.
+func (s *Scope) MergedFromUpstream(tx *store.Tx) (map[string]int, error) {
+	counts := map[string]int{}
+	var component string
+	var count int
+	into, keep := []any{&component, &count}, func() { counts[component] = count }
+	components := store.JSONList(ComponentNames(s.Components))
+	if s.Releases == nil {
+		return counts, tx.Each(into, keep, `
+			SELECT component, count(*) FROM derived_upstream_commits
+			WHERE component IN (SELECT value FROM json_each(?)) AND landed_at >= ? AND landed_at < ? AND NOT is_merge
+			GROUP BY component`, components, s.Period.First(), s.Period.End())
+	}
+	const setHas = `SELECT 1 FROM derived_upstream_set_refs r
+		WHERE r.component = s.component AND r.ref_set = s.ref_set AND r.position = `
+	return counts, tx.Each(into, keep, `
+		SELECT component, sum(commits) FROM derived_upstream_sets s
+		WHERE commits > 0 AND EXISTS (SELECT 1 FROM `+wantedRanges+` WHERE wanted.component = s.component
+			AND EXISTS (`+setHas+`wanted.finish) AND NOT EXISTS (`+setHas+`wanted.start))
+		GROUP BY component`, s.Releases.Positions())
+}

@@ -1,0 +1,120 @@
+package show
+
+import (
+	"fmt"
+	"strings"
+
+	"rocaudit/reports/page"
+	"rocaudit/reports/query"
+	"rocaudit/reports/render"
+	"rocaudit/store"
+)
+
+// PageStatuses answers for many changes and releases at once. Most changes share their answers with others, so each
+// distinct status is worked out once.
+type PageStatuses struct {
+	All []page.Status
+
+	releases map[string]componentReleases
+	asked    []query.TrackedRef
+	own      map[string][]*query.TrackedRef // what askedIn returned
+	holdings map[query.ComponentChange]query.Holdings
+	gaps     map[query.ComponentChange]query.Gaps
+	indexes  map[statusKey]int // in All
+}
+
+// LoadPageStatuses prepares to answer, for some changes, whether each of the asked releases has them.
+func LoadPageStatuses(tx *store.Tx, ids query.ByID, asked []query.TrackedRef) (*PageStatuses, error) {
+	refs, err := query.LoadTrackedRefs(tx)
+	if err != nil {
+		return nil, err
+	}
+	p := &PageStatuses{
+		releases: releasesByComponent(refs), asked: asked, own: map[string][]*query.TrackedRef{},
+		indexes: map[statusKey]int{},
+	}
+	if p.holdings, err = query.LoadHoldings(tx, ids); err != nil {
+		return nil, err
+	}
+	p.gaps, err = query.LoadGaps(tx, ids)
+	return p, err
+}
+
+// IndexOf returns where in All a change's status is. The change needs its ReleaseStatus.
+func (p *PageStatuses) IndexOf(c *query.Change) int {
+	holdings, gaps := p.holdings[c.InItsComponent()], p.gaps[c.InItsComponent()]
+	key := statusKeyOf(c, holdings, gaps)
+	index, known := p.indexes[key]
+	if !known {
+		status := newReleaseStatus(c, p.releases[c.Component], holdings, gaps)
+		index = len(p.All)
+		p.indexes[key], p.All = index, append(p.All, status.forPage(p.askedIn(c.Component)))
+	}
+	return index
+}
+
+// askedIn returns a component's own release for each that is asked about, or nil.
+func (p *PageStatuses) askedIn(component string) []*query.TrackedRef {
+	if p.own[component] == nil {
+		for _, release := range p.asked {
+			p.own[component] = append(p.own[component], query.SameRelease(p.releases[component].all, release))
+		}
+	}
+	return p.own[component]
+}
+
+// statusKey is equal for changes of which show says the same.
+type statusKey struct {
+	component         string
+	stage             query.Stage
+	status            query.Status
+	firstRelease      query.Optional
+	evidence          query.Evidence
+	orEarlier, undone bool
+	runs              string // of holdings and gaps
+	waitsSince        string // the day that the sentence of an unreleased change gives
+}
+
+func statusKeyOf(c *query.Change, holdings query.Holdings, gaps query.Gaps) statusKey {
+	var runs []byte
+	for _, run := range holdings {
+		runs = fmt.Appendln(runs, run.First, run.Last, run.Evidence, run.Reverted, run.IsFirst)
+	}
+	for _, gap := range gaps {
+		if gap.Kind == query.Uncertain { // the others are the audit's
+			runs = fmt.Appendln(runs, gap.First, gap.Last)
+		}
+	}
+	key := statusKey{
+		component: c.Component, stage: c.Stage, status: c.Status, firstRelease: c.FirstRelease, evidence: c.Evidence,
+		orEarlier: c.OrEarlier, undone: c.Undone, runs: string(runs),
+	}
+	if c.Status == query.Unreleased {
+		key.waitsSince = query.UTCDay(c.LandedAt)
+	}
+	return key
+}
+
+var pageAnswers = map[verdict]page.Answer{
+	holdsYes: page.Yes, holdsNo: page.No, holdsReverted: page.Reverted, holdsUnknown: page.Unknown,
+}
+
+func (st *releaseStatus) forPage(asked []*query.TrackedRef) page.Status {
+	var answers []page.Answer
+	for _, release := range asked {
+		if release == nil {
+			answers = append(answers, page.Untagged)
+		} else {
+			answers = append(answers, pageAnswers[st.verdictAt(*release)])
+		}
+	}
+	var inEffect []string
+	for _, stream := range st.Streams {
+		inEffect = append(inEffect, stream.inEffect()...)
+	}
+	return page.Status{
+		Component: render.Clean(st.Component), Summary: statusSentence(st).String(), Answers: string(answers),
+		First: render.Clean(string(st.FirstRelease)), Evidence: st.Evidence,
+		Stage: st.Stage, InEffect: render.Clean(strings.Join(inEffect, ", ")),
+	}
+}

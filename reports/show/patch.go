@@ -1,0 +1,188 @@
+package show
+
+import (
+	"slices"
+
+	"rocaudit/reports/lists"
+	"rocaudit/reports/query"
+	"rocaudit/store/trial"
+)
+
+// triedPatch is what the files say of a patch.
+type triedPatch struct {
+	AtRelease []*atRelease `json:"at_release"` // the release that was asked about, or else the newest
+	Story     []chapter    `json:"story"`      // without --release
+}
+
+// atRelease is a patch on one release of one component.
+type atRelease struct {
+	Component query.Optional `json:"component"` // null if none has its files
+	Tag       query.Optional `json:"tag"`
+	Verdict   trial.Verdict  `json:"verdict"`
+	Reason    query.Optional `json:"reason"` // why it is unknown
+	Hunks     []shownHunk    `json:"hunks"`
+	Keys      []string       `json:"change_keys"`
+
+	causes []*query.Change // in the order of Keys
+}
+
+type shownHunk struct {
+	File  string         `json:"file"`
+	Line  int            `json:"line"`
+	State trial.Verdict  `json:"state"`
+	Note  query.Optional `json:"note"`
+	Keys  []string       `json:"change_keys"`
+}
+
+// chapter is a run of a component's releases that have one verdict, or its mainline.
+type chapter struct {
+	Component  string        `json:"component"`
+	Verdict    trial.Verdict `json:"verdict"`
+	First      string        `json:"first"`
+	Last       string        `json:"last"`
+	IsMainline bool          `json:"mainline"`
+}
+
+func trialRef(ref query.TrackedRef) trial.Ref {
+	return trial.Ref{Component: ref.Component, Position: ref.Position}
+}
+
+// refsToTry returns the one release that was asked about, or else all of a component's and its newest mainline.
+// explained is the one of them whose hunks are shown: the newest release, if there is any.
+func (s *answerer) refsToTry(component string) (all []query.TrackedRef, explained *query.TrackedRef) {
+	releases := query.RefsOf(s.Refs, component, query.Release)
+	if s.release != nil {
+		if own := query.SameRelease(releases, *s.release); own != nil {
+			return []query.TrackedRef{*own}, own
+		}
+		return nil, nil
+	}
+	mainlines := query.RefsOf(s.Refs, component, query.Mainline)
+	if all = slices.Concat(releases, mainlines[max(len(mainlines)-1, 0):]); len(all) == 0 {
+		return nil, nil
+	}
+	return all, &all[max(len(releases)-1, 0)]
+}
+
+func (s *answerer) patchQuestion() trial.PatchQuestion {
+	question := trial.PatchQuestion{Components: s.Components}
+	for i, ref := range s.Refs {
+		if i > 0 && ref.Component == s.Refs[i-1].Component {
+			continue
+		}
+		all, explained := s.refsToTry(ref.Component)
+		for _, own := range all {
+			question.Refs = append(question.Refs, trialRef(own))
+		}
+		if explained != nil {
+			question.Explain = append(question.Explain, trialRef(*explained))
+		}
+	}
+	return question
+}
+
+// tryPatch tries a patch on the releases, and records in the subject which changes it matches, by which rule.
+func (s *answerer) tryPatch(subject *Subject) (*triedPatch, error) {
+	answer, err := subject.Try(s.tx, s.patchQuestion())
+	if err != nil {
+		return nil, err
+	}
+	subject.Changes, subject.Rule = answer.Changes, answer.Rule
+	tried := &triedPatch{Story: []chapter{}}
+	if answer.Unknown != "" {
+		tried.AtRelease = append(tried.AtRelease, s.unknownAt("", answer.Unknown))
+	}
+	for _, component := range answer.Components {
+		if err := s.addResults(tried, component, answer.Results); err != nil {
+			return nil, err
+		}
+	}
+	return tried, nil
+}
+
+// addResults adds how a patch fared in one component.
+func (s *answerer) addResults(tried *triedPatch, component string, results []trial.PatchResult) error {
+	refs, explained := s.refsToTry(component)
+	if explained == nil {
+		tried.AtRelease = append(tried.AtRelease, s.unknownAt(component, component+" has no such release"))
+		return nil
+	}
+	resultAt := func(ref query.TrackedRef) trial.PatchResult {
+		return results[slices.IndexFunc(results, func(r trial.PatchResult) bool { return r.Ref == trialRef(ref) })]
+	}
+	if s.release == nil {
+		for _, ref := range refs {
+			tried.tell(ref, resultAt(ref).Verdict)
+		}
+	}
+	at, err := s.atRelease(*explained, resultAt(*explained))
+	tried.AtRelease = append(tried.AtRelease, at)
+	return err
+}
+
+func (s *answerer) unknownAt(component, reason string) *atRelease {
+	at := &atRelease{
+		Component: query.Optional(component), Verdict: trial.Unknown, Reason: query.Optional(reason),
+		Hunks: []shownHunk{}, Keys: []string{},
+	}
+	if s.release != nil {
+		at.Tag = query.Optional(s.release.Name)
+	}
+	return at
+}
+
+// tell adds a ref's verdict to the patch's Story, and joins it to a run of releases with the same verdict. Releases
+// before the first that the patch fits are dropped.
+func (p *triedPatch) tell(ref query.TrackedRef, verdict trial.Verdict) {
+	own := p.storyOf(ref.Component)
+	next := chapter{ref.Component, verdict, ref.Name, ref.Name, ref.Kind == query.Mainline}
+	last := len(p.Story) - 1
+	switch {
+	case ref.OfPredecessor && verdict == trial.Gone: // it may have another part of the code
+	case len(own) > 0 && p.Story[last].Verdict == verdict && !next.IsMainline:
+		p.Story[last].Last = ref.Name
+	case len(own) == 1 && !fits(own[0].Verdict) && !next.IsMainline:
+		p.Story[last] = next
+	default:
+		p.Story = append(p.Story, next)
+	}
+}
+
+func fits(verdict trial.Verdict) bool {
+	return verdict == trial.Applies || verdict == trial.Present || verdict == trial.Partly
+}
+
+func (p *triedPatch) storyOf(component string) []chapter {
+	return lists.Where(p.Story, func(c chapter) bool { return c.Component == component })
+}
+
+func (s *answerer) atRelease(ref query.TrackedRef, result trial.PatchResult) (*atRelease, error) {
+	at := &atRelease{
+		Component: query.Optional(ref.Component), Tag: query.Optional(ref.Name), Verdict: result.Verdict,
+		Keys: []string{},
+	}
+	for _, h := range result.Hunks {
+		at.Hunks = append(at.Hunks,
+			shownHunk{h.File, h.Line, h.State, query.Optional(h.Note), append([]string{}, h.Changes...)})
+		for _, key := range h.Changes {
+			if !slices.Contains(at.Keys, key) {
+				at.Keys = append(at.Keys, key)
+			}
+		}
+		if h.State == trial.Unknown && at.Verdict == trial.Unknown && at.Reason == "" {
+			at.Reason = query.Optional(h.Note)
+		}
+	}
+	ids, err := query.ChangesWithKeys(s.tx, at.Keys)
+	if err != nil {
+		return nil, err
+	}
+	changes, err := query.LoadChanges(s.tx, ids, query.Summary, query.Copy, query.ReleaseStatus)
+	for _, key := range at.Keys {
+		isOwn := func(c *query.Change) bool { return c.Key == key && c.Component == ref.Component }
+		if i := slices.IndexFunc(changes, isOwn); i >= 0 {
+			at.causes = append(at.causes, changes[i])
+		}
+	}
+	return at, err
+}

@@ -1,0 +1,193 @@
+// Package show says which releases have a change.
+package show
+
+import (
+	"slices"
+	"time"
+
+	"rocaudit/reports/api"
+	"rocaudit/reports/query"
+	"rocaudit/reports/render"
+	"rocaudit/store"
+	"rocaudit/store/trial"
+)
+
+// Subject is one thing that Show is asked about.
+type Subject struct {
+	// Name is a SHA, a Change-Id, a ticket, REPO#N or a URL; or the name of a patch.
+	Name string
+	// IsPatch says that it has been looked up already, as the changes with these keys, by this rule.
+	IsPatch bool
+	Changes []string
+	Rule    trial.PatchRule
+	// Try, where a patch has it, looks the patch up and tries it on the releases.
+	Try trial.PatchTrier
+}
+
+// Options narrow what Show says.
+type Options struct {
+	Release    string // the one release to answer for
+	Components []string
+	Now        time.Time
+}
+
+// answer is what Show says of one subject.
+type answer struct {
+	Subject  string          `json:"subject"`
+	Answer   string          `json:"answer"`
+	Upstream *bool           `json:"upstream,omitempty"` // of a patch
+	Rule     trial.PatchRule `json:"rule,omitempty"`
+	Keys     []string        `json:"change_keys"`
+
+	Declarations []*api.History `json:"declarations,omitempty"` // of a function, a type and the like
+
+	*triedPatch // nil for anything else
+
+	how     string
+	changes []*shownChange
+	text    render.Text
+}
+
+type answerer struct {
+	*query.Asking
+	tx      *store.Tx
+	now     time.Time
+	release *query.TrackedRef
+}
+
+// Build says which releases have each subject. If it knows only some of them, it returns the report
+// on those together with the error on the others.
+func Build(tx *store.Tx, subjects []Subject, options Options) (*render.Document, error) {
+	s, err := newAnswerer(tx, options)
+	if err != nil {
+		return nil, err
+	}
+	var answers []*answer
+	for _, subject := range subjects {
+		switch a, err := s.answer(subject); {
+		case query.IsUnanswerable(err):
+			s.PassOver(err, s.Freshness.For(s.Components), s.now)
+		case err != nil:
+			return nil, err
+		default:
+			answers = append(answers, a)
+		}
+	}
+	if len(answers) == 0 {
+		return nil, s.Unanswered()
+	}
+	return new(s.document(answers)), s.Unanswered()
+}
+
+func newAnswerer(tx *store.Tx, options Options) (*answerer, error) {
+	asking, err := query.NewAsking(tx, options.Components)
+	if err != nil {
+		return nil, err
+	}
+	s := &answerer{Asking: asking, tx: tx, now: options.Now}
+	if options.Release != "" {
+		release, err := query.FindRelease(s.Refs, options.Release)
+		if err != nil {
+			return nil, err
+		}
+		s.release = &release
+	}
+	return s, nil
+}
+
+var patchRules = map[trial.PatchRule]string{
+	trial.SamePatch:      "the same patch",
+	trial.NamedInHeader:  "its header names that change, but its lines differ",
+	trial.NearPatch:      "a near patch, so compare the two",
+	trial.PartOfChange:   "it is a part of that change",
+	trial.SeveralChanges: "it combines them",
+	trial.InUpstream:     "by its header or its subject, in the upstream of a fork, whose lines are not stored",
+}
+
+func (s *answerer) answer(subject Subject) (*answer, error) {
+	a := &answer{Subject: subject.Name, Keys: []string{}}
+	commits, err := s.lookUp(a, subject)
+	if !subject.IsPatch && query.IsUnanswerable(err) {
+		return s.answerDeclared(a, err)
+	} else if err != nil {
+		return nil, err
+	}
+	if a.changes, err = loadShown(s.tx, commits, s.Refs); err != nil {
+		return nil, err
+	}
+	if err := s.narrowToComponents(a); err != nil {
+		return nil, err
+	}
+	s.conclude(a)
+	return a, nil
+}
+
+// lookUp returns the commits that a subject stands for, and notes in the answer how they were found.
+func (s *answerer) lookUp(a *answer, subject Subject) (commits []int64, err error) {
+	if subject.Try != nil {
+		if a.triedPatch, err = s.tryPatch(&subject); err != nil {
+			return nil, err
+		}
+	}
+	a.Rule = subject.Rule
+	if !subject.IsPatch {
+		found, err := query.LookUp(s.tx, subject.Name)
+		if err != nil {
+			return nil, err
+		}
+		a.how = found.How
+		return found.Commits, nil
+	}
+	if subject.Rule != trial.NoLines {
+		a.Upstream, a.how = new(len(subject.Changes) > 0), patchRules[subject.Rule]
+	}
+	return query.CommitsWithSHAs(s.tx, subject.Changes)
+}
+
+// narrowToComponents fails if nothing is left, except for a patch that was tried: its verdict still stands.
+func (s *answerer) narrowToComponents(a *answer) error {
+	if s.Components == nil || len(a.changes) == 0 {
+		return nil
+	}
+	a.changes = slices.DeleteFunc(a.changes, s.isElsewhere)
+	if len(a.changes) > 0 {
+		return nil
+	}
+	if a.triedPatch == nil {
+		return s.Elsewhere(a.Subject)
+	}
+	a.Upstream, a.Rule, a.how = new(false), "", ""
+	return nil
+}
+
+// conclude answers for the release that was asked about, and writes the answer's sentence.
+func (s *answerer) conclude(a *answer) {
+	var upstream render.Text
+	if a.triedPatch != nil { // the files answer for the release, so this tells only where the change shipped
+		upstream = s.sentence(a)
+	}
+	for _, c := range a.changes {
+		if c.Key != "" {
+			a.Keys = append(a.Keys, string(c.Key))
+		}
+		if s.release != nil {
+			for _, st := range c.Releases {
+				st.ask(*s.release)
+			}
+		}
+	}
+	text := s.sentence(a)
+	if a.triedPatch != nil {
+		text = s.patchSentence(a, upstream)
+	}
+	a.text = render.Line(render.Plain(a.Subject+": "), text)
+	a.Answer = a.text.String()
+}
+
+// isElsewhere drops a change's statuses in components that were not asked for, and reports whether none is left.
+func (s *answerer) isElsewhere(c *shownChange) bool {
+	c.Releases = slices.DeleteFunc(c.Releases, func(st *releaseStatus) bool {
+		return !slices.Contains(s.Components, st.Component)
+	})
+	return len(c.Releases) == 0
+}

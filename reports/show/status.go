@@ -1,0 +1,111 @@
+package show
+
+import (
+	"slices"
+
+	"rocaudit/reports/query"
+)
+
+// releaseStatus is a change's release status in one component.
+type releaseStatus struct {
+	Component    string          `json:"component"`
+	Stage        query.Stage     `json:"stage"`
+	Status       query.Status    `json:"status"`
+	FirstRelease query.Optional  `json:"first_release"`
+	OrEarlier    bool            `json:"or_earlier"`
+	Evidence     query.Evidence  `json:"evidence"`
+	LandedAt     query.Moment    `json:"landed_at"`
+	Undone       bool            `json:"reverted_on_mainline"`
+	InEffect     []string        `json:"in_effect_in"`
+	Streams      []*streamStatus `json:"streams"` // the one that had it first comes first
+	Asked        *inRelease      `json:"release,omitempty"`
+
+	own      componentReleases
+	isPicked bool // an upstream's commit that the fork has only as a cherry-pick
+	holdings query.Holdings
+	gaps     query.Gaps
+}
+
+func newReleaseStatus(
+	c *query.Change, releases componentReleases, holdings query.Holdings, gaps query.Gaps,
+) *releaseStatus {
+	st := &releaseStatus{
+		Component: c.Component, Status: c.Status, FirstRelease: c.FirstRelease, Evidence: c.Evidence,
+		LandedAt: c.LandedAt, Undone: c.Undone, InEffect: []string{}, Streams: []*streamStatus{},
+		Stage: c.Stage, OrEarlier: c.OrEarlier, own: releases, holdings: holdings, gaps: gaps,
+	}
+	for _, release := range releases.all {
+		if holdings.InEffectIn(release) {
+			st.InEffect = append(st.InEffect, release.Name)
+		}
+	}
+	for _, stream := range releases.streams {
+		if s := st.inStream(stream); s.isShipped() && s.FirstRelease == st.FirstRelease {
+			st.Streams = slices.Insert(st.Streams, 0, s)
+		} else {
+			st.Streams = append(st.Streams, s)
+		}
+	}
+	return st
+}
+
+// verdict is whether a release has a change in effect.
+type verdict string
+
+const (
+	holdsYes      verdict = "yes"
+	holdsNo       verdict = "no"
+	holdsReverted verdict = "reverted"
+	holdsUntagged verdict = "untagged" // the component has no such release
+	holdsUnknown  verdict = "unknown"
+)
+
+// inRelease answers for the one release that was asked about.
+type inRelease struct {
+	Tag      string         `json:"tag"`
+	Holds    verdict        `json:"holds"`
+	Evidence query.Evidence `json:"evidence"`
+
+	isOfPredecessor bool
+}
+
+func (r *inRelease) whyUnknown() string {
+	if r.isOfPredecessor {
+		return r.Tag + " is a tag of other parts of the code"
+	}
+	return "the files of " + r.Tag + " cannot tell"
+}
+
+func (st *releaseStatus) hasDrops() bool {
+	return slices.ContainsFunc(st.own.all, func(ref query.TrackedRef) bool { return ref.IsDrop })
+}
+
+func (st *releaseStatus) ask(release query.TrackedRef) {
+	own := query.SameRelease(st.own.all, release)
+	if own == nil {
+		st.Asked = &inRelease{Tag: release.Name, Holds: holdsUntagged}
+		return
+	}
+	run, _ := st.holdings.At(*own)
+	st.Asked = &inRelease{
+		Tag: own.Name, Holds: st.verdictAt(*own), Evidence: run.Evidence, isOfPredecessor: own.OfPredecessor,
+	}
+}
+
+func (st *releaseStatus) verdictAt(release query.TrackedRef) verdict {
+	switch {
+	case st.holdings.InEffectIn(release):
+		return holdsYes
+	case st.holdings.HeldBy(release):
+		return holdsReverted
+	case st.gaps.Is(query.Uncertain, release):
+		return holdsUnknown
+	}
+	return holdsNo
+}
+
+// mayBeOld reports whether newer data could change the answer.
+func (st *releaseStatus) mayBeOld() bool {
+	return st.Status == query.Unreleased || st.Asked != nil && st.Asked.Holds == holdsUntagged ||
+		st.Status == query.Shipped && st.ofStreams((*streamStatus).nameIfLacking) != ""
+}
