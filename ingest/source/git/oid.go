@@ -1,22 +1,16 @@
 package git
 
 import (
-	"encoding/hex"
-	"fmt"
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"rocaudit/store/model"
 )
 
-// OID is the SHA-1 of an object. The zero value is none.
-type OID [20]byte
+// OID is being replaced by model.OID.
+type OID = model.OID
 
-// ParseOID reads 40 hex digits.
-func ParseOID(text string) (id OID, err error) {
-	if decoded, err := hex.AppendDecode(id[:0], []byte(text)); err != nil || len(decoded) != len(id) {
-		return OID{}, fmt.Errorf("%q is not a SHA-1", text)
-	}
-	return id, nil
-}
+// ParseOID is being replaced by model.ParseOID.
+func ParseOID(text string) (OID, error) { return model.ParseOID(text) }
 
-func (id OID) String() string { return hex.EncodeToString(id[:]) }
-
-// IsZero reports whether the id names no object.
-func (id OID) IsZero() bool { return id == OID{} }
+// BlobID returns the id that git gives a file's content.
+func BlobID(content []byte) OID { return OID(plumbing.ComputeHash(plumbing.BlobObject, content)) }
