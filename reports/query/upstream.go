@@ -37,3 +37,35 @@ func (s *Scope) MergedFromUpstream(tx *store.Tx) (map[string]int, error) {
 			AND EXISTS (`+setHas+`wanted.finish) AND NOT EXISTS (`+setHas+`wanted.start))
 		GROUP BY component`, s.Releases.Positions())
 }
+
+// UnreadUpstreams names the forks whose upstream has never been read. Their counts include the upstream's work.
+type UnreadUpstreams []string
+
+// LoadUnreadUpstreams looks among some components. The result is never nil, so that JSON has a list.
+func LoadUnreadUpstreams(tx *store.Tx, among []Component) (UnreadUpstreams, error) {
+	forks, err := store.Column[string](tx, `
+		SELECT c.name FROM derived_components c JOIN fact_repos r ON r.id = c.repo_id
+		WHERE r.upstream <> '' AND r.upstream_synced_at IS NULL AND c.name IN (SELECT value FROM json_each(?))
+		ORDER BY c.position`, store.JSONList(ComponentNames(among)))
+	return append(UnreadUpstreams{}, forks...), err
+}
+
+// String is the label that stands beside such counts. It is empty if there are none.
+func (forks UnreadUpstreams) String() string {
+	switch len(forks) {
+	case 0:
+		return ""
+	case 1:
+		return "The counts for " + forks[0] + " include its upstream's work, since that upstream has never been read."
+	}
+	return "The counts for " + render.InWords(forks) +
+		" include their upstreams' work, since those have never been read."
+}
+
+// Sentence is the label for a document, or nil.
+func (forks UnreadUpstreams) Sentence() render.Text {
+	if len(forks) == 0 {
+		return nil
+	}
+	return render.Warn(forks.String())
+}
