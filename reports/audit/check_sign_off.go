@@ -15,9 +15,9 @@ import (
 
 // SignOffRule is what some components ask of each change.
 type SignOffRule struct {
-	Components []string // none means all
-	Require    []Requirement
-	Since      *toml.LocalDate
+	Components []string        `toml:"components,omitempty"` // none means all
+	Require    []Requirement   `toml:"require"`
+	Since      *toml.LocalDate `toml:"since,omitempty"`
 }
 
 // Requirement is one thing that a rule asks for.

@@ -12,8 +12,8 @@ import (
 
 // Settings are the [audit] table of the configuration. They need no sync.
 type Settings struct {
-	Waivers  []Waiver
-	SignOffs []SignOffRule
+	Waivers  []Waiver      `toml:"waive,omitempty"`
+	SignOffs []SignOffRule `toml:"sign_off,omitempty"`
 }
 
 // Waiver accepts a finding, or all those whose ids start as its own does.

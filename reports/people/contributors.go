@@ -12,16 +12,21 @@ import (
 	"rocaudit/store"
 )
 
+// Settings are the [contributors] table of the configuration.
+type Settings struct {
+	Home    string   `toml:"home"`    // the organisation that others are outside of
+	Exclude []string `toml:"exclude"` // paths, as in Filter.Paths
+}
+
 // ContributorsOptions say who is listed, and how. With Filter.Author, the report is that person's profile.
 type ContributorsOptions struct {
 	query.Filter
-	Home    string   // the organisation that others are outside of
-	Exclude []string // paths, as in Filter.Paths
-	Sort    string   // changes if empty
-	By      string   // org or component; empty for one ranking
-	Limit   int      // people in each ranking; 0 for all
-	Bots    bool     // count bots too
-	Imports bool     // count imports as any other change
+	Settings
+	Sort    string // changes if empty
+	By      string // org or component; empty for one ranking
+	Limit   int    // people in each ranking; 0 for all
+	Bots    bool   // count bots too
+	Imports bool   // count imports as any other change
 }
 
 // contributors is the figures of the report.

@@ -21,17 +21,17 @@ var builtInQueries embed.FS
 
 // Saved is a query with a name.
 type Saved struct {
-	Name        string `json:"name"`
-	Description string `json:"description"`
-	SQL         string `json:"sql"`
-	IsBuiltIn   bool   `json:"-"`
+	Name        string `toml:"name" json:"name"`
+	Description string `toml:"description" json:"description"`
+	SQL         string `toml:"sql,multiline" json:"sql"`
+	isBuiltIn   bool
 }
 
 // Parse checks a query and its parameters, with no need of a database. A built-in one has its usual
 // parameters' values checked too, where SQL would answer a slip with no rows.
 func (q Saved) Parse(params map[string]string) (*Query, error) {
 	parsed, err := parseQuery(q.SQL, params)
-	if err != nil || !q.IsBuiltIn {
+	if err != nil || !q.isBuiltIn {
 		return parsed, err
 	}
 	for _, name := range []string{"limit", "days"} {

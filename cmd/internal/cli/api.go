@@ -1,13 +1,13 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"rocaudit/cmd/internal/config"
-	"rocaudit/reports"
+	"rocaudit/reports/api"
+	"rocaudit/reports/render"
 	"rocaudit/store"
 )
 
@@ -25,21 +25,20 @@ With no flag it compares each component's newest release with its mainline.`,
   rocaudit api --branch rocm-6.2.x --strict     for CI, before the next tag`,
 		Args: flagsOnly("--release 6.1.2..6.2.0"),
 	}
-	var options reports.APIOptions
+	var options api.Options
 	var strict, details bool
-	out, flags := addOutputFlags(command, reports.Text), command.Flags()
+	out, flags := addOutputFlags(command, textFormat), command.Flags()
 	flags.StringVar(&options.Release, "release", "", "the `releases` to compare: B, A..B, or A.. for the mainline")
 	flags.StringVar(&options.Branch, "branch", "", "end at this release `branch`, by name or version")
 	flags.BoolVar(&details, "details", false, "in text, list every name, with signatures and layouts")
 	flags.BoolVar(&strict, "strict", false, "exit 3 if a difference breaks source or binaries")
 	a.addComponentFlag(command, &options.Components)
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		format, _ := out.parseFormat() // print reports a wrong one
-		options.Abridged = format == reports.Text && !details
+		options.Abridged = out.isText() && !details
 		var breaks int
 		err := a.print(command.Context(), out,
-			func(ctx context.Context, db *store.DB, _ *config.Config) (report *reports.Report, err error) {
-				report, breaks, err = reports.API(ctx, db, options)
+			func(tx *store.Tx, _ *config.Config) (report *render.Document, err error) {
+				report, breaks, err = api.Build(tx, options)
 				return report, err
 			})
 		if err == nil && strict && breaks > 0 {

@@ -1,14 +1,14 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"rocaudit/cmd/internal/config"
-	"rocaudit/reports"
+	"rocaudit/reports/audit"
+	"rocaudit/reports/render"
 	"rocaudit/store"
 )
 
@@ -25,11 +25,11 @@ Checks:` + describeChecks(),
   rocaudit audit lost --release 6.1.2..6.2.0
   rocaudit audit backport --branch rocm-6.2.x -c clr
   rocaudit audit --strict --severity error      for CI`,
-		ValidArgsFunction: cobra.FixedCompletions(reports.AuditChecks(), cobra.ShellCompDirectiveNoFileComp),
+		ValidArgsFunction: cobra.FixedCompletions(audit.Checks(), cobra.ShellCompDirectiveNoFileComp),
 	}
-	var options reports.AuditOptions
+	var options audit.Options
 	var strict, details bool
-	out, flags := addOutputFlags(command, reports.Text), command.Flags()
+	out, flags := addOutputFlags(command, textFormat), command.Flags()
 	flags.StringVar(&options.Release, "release", "", "this `release`, or those of A..B or A.., and their branches")
 	flags.StringVar(&options.Branch, "branch", "", "this release `branch`, by name or version, and its releases")
 	flags.StringVar(&options.Since, "since", "", "what came about on this `day` or later, in any release")
@@ -41,13 +41,12 @@ Checks:` + describeChecks(),
 	flags.BoolVar(&strict, "strict", false, "list the findings, and exit 3 if one is not waived")
 	a.addComponentFlag(command, &options.Components)
 	command.RunE = func(command *cobra.Command, checks []string) error {
-		format, _ := out.parseFormat() // print reports a wrong one
-		options.Checks, options.Summary = checks, len(checks) == 0 && !details && !strict && format == reports.Text
+		options.Checks, options.Summary = checks, len(checks) == 0 && !details && !strict && out.isText()
 		var findings int
 		err := a.print(command.Context(), out,
-			func(ctx context.Context, db *store.DB, settings *config.Config) (report *reports.Report, err error) {
+			func(tx *store.Tx, settings *config.Config) (report *render.Document, err error) {
 				options.Settings, options.Notes = settings.Audit, settings.Notes
-				report, findings, err = reports.Audit(ctx, db, options)
+				report, findings, err = audit.Build(tx, options)
 				return report, err
 			})
 		if err == nil && strict && findings > 0 {
@@ -59,7 +58,7 @@ Checks:` + describeChecks(),
 }
 
 func describeChecks() (lines string) {
-	for _, check := range reports.AuditChecks() {
+	for _, check := range audit.Checks() {
 		name, finds, _ := strings.Cut(check, "\t")
 		lines += fmt.Sprintf("\n  %-14s %s", name, finds)
 	}

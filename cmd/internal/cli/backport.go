@@ -1,19 +1,21 @@
 package cli
 
 import (
-	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
 
 	"rocaudit/cmd/internal/config"
 	"rocaudit/ingest"
-	"rocaudit/reports"
+	"rocaudit/reports/backport"
+	"rocaudit/reports/lists"
+	"rocaudit/reports/render"
+	"rocaudit/reports/show"
 	"rocaudit/store"
 )
 
 func (a *app) backportCommand() *cobra.Command {
-	options := reports.BackportOptions{Now: a.now}
+	options := backport.Options{Now: a.now}
 	command := &cobra.Command{
 		Use:   "backport CHANGE... --onto BRANCH",
 		Short: "Find the cherry-picks that make a fix apply to a branch",
@@ -26,7 +28,7 @@ It reads the repositories where the last sync did, and writes to none.`,
   rocaudit backport bc9cac97 clr#12 --onto release/rocm-rel-7.0 --format json`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	out := addOutputFlags(command, reports.Text)
+	out := addOutputFlags(command, textFormat)
 	command.Flags().StringVar(&options.Onto, "onto", "", "the `branch` to pick onto, by name or version (required)")
 	a.addComponentFlag(command, &options.Components)
 	command.PreRunE = func(*cobra.Command, []string) error {
@@ -40,11 +42,11 @@ It reads the repositories where the last sync did, and writes to none.`,
 		defer trials.Close()
 		options.Plan = trials.PlanBackport
 		return a.printOnSubjects(command.Context(), out, trials, args,
-			func(
-				ctx context.Context, db *store.DB, cfg *config.Config, asked []reports.Subject,
-			) (*reports.Report, error) {
-				options.Notes = cfg.Notes
-				return reports.Backport(ctx, db, asked, options)
+			func(tx *store.Tx, cfg *config.Config, asked []show.Subject) (*render.Document, error) {
+				options.Ties = cfg.Notes.TieRule()
+				return backport.Build(tx, lists.Map(asked, func(s show.Subject) backport.Subject {
+					return backport.Subject{Name: s.Name, Try: s.Try}
+				}), options)
 			})
 	}
 	return command

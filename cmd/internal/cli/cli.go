@@ -15,9 +15,11 @@ import (
 	_ "time/tzdata" // --timezone must work where no zone files are installed
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"rocaudit/ingest"
-	"rocaudit/reports"
+	"rocaudit/reports/query"
+	"rocaudit/reports/render"
 )
 
 // The exit codes.
@@ -72,7 +74,7 @@ func Run(args []string) int {
 	switch {
 	case errors.As(err, &exit):
 		return exit.code
-	case errors.Is(err, reports.ErrUsage), errors.Is(err, ingest.ErrUnknownRepo):
+	case errors.Is(err, query.ErrUsage), errors.Is(err, ingest.ErrUnknownRepo):
 		return exitUsage
 	}
 	return exitFailed
@@ -94,10 +96,14 @@ Exit codes: 0 done, 1 failed, 2 wrong usage, 3 findings under "audit --strict".`
 		SilenceUsage:  true,
 	}
 	a.flags.register(root)
+	root.SetGlobalNormalizationFunc(usualFlagName)
 	root.AddCommand(
 		a.syncCommand(),
 		a.reportCommand(),
+		a.contributorsCommand(),
 		a.showCommand(),
+		a.releasesCommand(),
+		a.suspectsCommand(),
 		a.backportCommand(),
 		a.notesCommand(),
 		a.apiCommand(),
@@ -109,6 +115,14 @@ Exit codes: 0 done, 1 failed, 2 wrong usage, 3 findings under "audit --strict".`
 		a.demoCommand(),
 	)
 	return root
+}
+
+// usualFlagName takes --repo for --component.
+func usualFlagName(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+	if name == "repo" {
+		name = "component"
+	}
+	return pflag.NormalizedName(name)
 }
 
 // Commands returns the tree of commands with their help, for the man pages.
@@ -130,7 +144,7 @@ func version() string {
 // say writes a message to stderr. It may quote a commit or a server, so it is made safe for a terminal.
 func (a *app) say(format string, args ...any) {
 	for line := range strings.SplitSeq(fmt.Sprintf(format, args...), "\n") {
-		fmt.Fprintln(a.stderr, reports.Printable(line))
+		fmt.Fprintln(a.stderr, render.Clean(line))
 	}
 }
 

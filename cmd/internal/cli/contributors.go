@@ -1,13 +1,13 @@
 package cli
 
 import (
-	"context"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"rocaudit/cmd/internal/config"
-	"rocaudit/reports"
+	"rocaudit/reports/people"
+	"rocaudit/reports/render"
 	"rocaudit/store"
 )
 
@@ -25,9 +25,9 @@ gives one person's profile.`,
   rocaudit report contributors --author ada@example.com`,
 		Args: flagsOnly("--author NAME or --component clr"),
 	}
-	var options reports.ContributorsOptions
+	var options people.ContributorsOptions
 	var exclude []string
-	filter, out, flags := a.addFilterFlags(command), addOutputFlags(command, reports.Text), command.Flags()
+	filter, out, flags := a.addFilterFlags(command), addOutputFlags(command, textFormat), command.Flags()
 	flags.StringVar(&options.Sort, "sort", "changes",
 		"`order`: changes, co-authored, reviewed, lines, components, first, last or name")
 	flags.StringVar(&options.By, "by", "", "one ranking for each `org|component`")
@@ -40,10 +40,10 @@ gives one person's profile.`,
 	completeFlag(command, "by", "org", "component")
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		return a.print(command.Context(), out,
-			func(ctx context.Context, db *store.DB, settings *config.Config) (*reports.Report, error) {
-				options.Filter, options.ContributorsSettings = *filter, settings.Contributors
+			func(tx *store.Tx, settings *config.Config) (*render.Document, error) {
+				options.Filter, options.Settings = *filter, settings.Contributors
 				options.Exclude = slices.Concat(options.Exclude, exclude)
-				return reports.Contributors(ctx, db, options)
+				return people.Contributors(tx, options)
 			})
 	}
 	return command

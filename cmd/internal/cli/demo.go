@@ -17,7 +17,9 @@ import (
 	"rocaudit/cmd/internal/config"
 	"rocaudit/cmd/internal/demo"
 	"rocaudit/ingest"
-	"rocaudit/reports"
+	"rocaudit/reports/overview"
+	"rocaudit/reports/query"
+	"rocaudit/reports/render"
 	"rocaudit/store"
 )
 
@@ -48,11 +50,11 @@ Afterwards, --demo runs any command on the demo's database.`,
 				return err
 			}
 			fmt.Fprintf(a.stdout, "DEMO: these repositories and people are made up.\nThey are in %s.\n\n",
-				reports.Printable(dir))
+				render.Clean(dir))
 			a.flags.db, a.flags.config, a.flags.demo = "", "", true
-			err = a.print(command.Context(), &output{usual: reports.Text},
-				func(ctx context.Context, db *store.DB, _ *config.Config) (*reports.Report, error) {
-					return reports.Overview(ctx, db, reports.Filter{Now: a.now})
+			err = a.print(command.Context(), &output{usual: textFormat},
+				func(tx *store.Tx, _ *config.Config) (*render.Document, error) {
+					return overview.Build(tx, query.Filter{Now: a.now})
 				})
 			if err == nil {
 				a.printTour(a.stdout, story.Tour())

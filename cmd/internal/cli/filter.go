@@ -6,12 +6,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"rocaudit/cmd/internal/config"
-	"rocaudit/reports"
+	"rocaudit/reports/query"
 )
 
 // addFilterFlags adds the flags that choose changes.
-func (a *app) addFilterFlags(command *cobra.Command) *reports.Filter {
-	f := &reports.Filter{Now: a.now}
+func (a *app) addFilterFlags(command *cobra.Command) *query.Filter {
+	f := &query.Filter{Now: a.now}
 	flags := command.Flags()
 	flags.StringVar(&f.Since, "since", "", "changes that landed on this `day` or later: 2024-09-16, or 2024-07")
 	flags.StringVar(&f.Until, "until", "", "changes that landed on this `day` or earlier; 2024-07 is its last day")
@@ -34,12 +34,12 @@ const countedStages = "landed,release-only"
 func addStageFlag(command *cobra.Command, stages *[]string, byDefault string) {
 	command.Flags().StringSliceVar(stages, "stage", nil,
 		"only these `stages`: landed, release-only, squashed, in-progress or all (default "+byDefault+")")
-	completeFlag(command, "stage", reports.Stages()...)
+	completeFlag(command, "stage", query.StageNames()...)
 }
 
-func addCategoryFlag(command *cobra.Command, filter *reports.Filter) {
+func addCategoryFlag(command *cobra.Command, filter *query.Filter) {
 	command.Flags().StringSliceVar(&filter.Category, "category", nil, "only these `categories`, such as added,fixed")
-	names := cobra.FixedCompletions(reports.Categories(), cobra.ShellCompDirectiveNoFileComp)
+	names := cobra.FixedCompletions(query.CategoryNames, cobra.ShellCompDirectiveNoFileComp)
 	_ = command.RegisterFlagCompletionFunc("category", names) // the flag exists
 }
 

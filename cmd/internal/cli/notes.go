@@ -9,7 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"rocaudit/cmd/internal/config"
-	"rocaudit/reports"
+	"rocaudit/reports/notes"
+	"rocaudit/reports/render"
 	"rocaudit/store"
 )
 
@@ -29,16 +30,16 @@ they cover the last full week, Monday to Sunday.`,
   rocaudit notes --template mail.tmpl`,
 		Args: flagsOnly("--week 2024-W38 or --release 6.2.0"),
 	}
-	filter, out := a.addFilterFlags(command), addOutputFlags(command, reports.Markdown)
+	filter, out := a.addFilterFlags(command), addOutputFlags(command, markdownFormat)
 	addCategoryFlag(command, filter)
 	brief := command.Flags().Bool("brief", false, "only breaks and what users would notice, for a mail")
 	templateFile := command.Flags().String("template", "", "lay the notes out with the Go template in this `file`")
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		build := func(ctx context.Context, db *store.DB, settings *config.Config) (*reports.Report, error) {
+		build := func(tx *store.Tx, settings *config.Config) (*render.Document, error) {
 			if *brief {
-				return reports.BriefNotes(ctx, db, *filter, settings.Notes)
+				return notes.BuildBrief(tx, *filter, settings.Notes)
 			}
-			return reports.Notes(ctx, db, *filter, settings.Notes)
+			return notes.Build(tx, *filter, settings.Notes)
 		}
 		if command.Flags().Changed("template") {
 			return a.printTemplate(command.Context(), out, *templateFile, build)
@@ -56,17 +57,17 @@ func (a *app) printTemplate(ctx context.Context, out *output, file string, build
 	if err != nil {
 		return fmt.Errorf("--template: %w", err)
 	}
-	template, err := reports.ParseTemplate(file, string(text))
+	template, err := notes.ParseTemplate(file, string(text))
 	if err != nil {
 		return usageError(err)
 	}
-	db, settings, err := a.open(ctx)
+	var doc *render.Document
+	err = a.read(ctx, func(tx *store.Tx, settings *config.Config) (err error) {
+		doc, err = build(tx, settings)
+		return err
+	})
 	if err != nil {
 		return err
 	}
-	report, err := build(ctx, db, settings)
-	if err := errors.Join(err, db.Close()); err != nil {
-		return err
-	}
-	return a.write(out, func(w io.Writer, _ reports.Terminal) error { return template.Write(w, report) })
+	return a.write(out, func(w io.Writer, _ render.Terminal) error { return template.Write(w, doc) })
 }

@@ -2,7 +2,7 @@ package cli
 
 import (
 	"bufio"
-	"context"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -15,23 +15,25 @@ import (
 	"golang.org/x/term"
 
 	"rocaudit/cmd/internal/config"
-	"rocaudit/reports"
-	"rocaudit/store"
+	"rocaudit/reports/render"
 )
 
 // output is how and where a command writes its result.
 type output struct {
 	format, file string
-	usual        reports.Format
+	usual        formatName
 }
 
-func addOutputFlags(command *cobra.Command, usual reports.Format) *output {
+func addOutputFlags(command *cobra.Command, usual formatName) *output {
 	o := &output{usual: usual}
-	formats := reports.Formats()
-	usage := fmt.Sprintf("`%s` (default: by the ending of --output, else %s)", strings.Join(formats, "|"), usual)
+	names := formatNames(formats)
+	usage := fmt.Sprintf("`%s` (default: by the ending of --output, else %s)", strings.Join(names, "|"), usual)
 	command.Flags().StringVarP(&o.format, "format", "f", "", usage)
 	command.Flags().StringVarP(&o.file, "output", "o", "", "write to this `file`")
-	completeFlag(command, "format", formats...)
+	command.Flags().BoolFunc("json", "the same as --format json", func(string) error {
+		return command.Flags().Set("format", string(jsonFormat))
+	})
+	completeFlag(command, "format", names...)
 	return o
 }
 
@@ -41,46 +43,22 @@ func completeFlag(command *cobra.Command, flag string, values ...string) {
 	_ = command.RegisterFlagCompletionFunc(flag, offer) // the flag exists
 }
 
-func (o *output) parseFormat() (reports.Format, error) {
-	if o.format == "" {
-		if format, err := reports.ParseFormat(strings.TrimPrefix(filepath.Ext(o.file), ".")); err == nil {
-			return format, nil
-		}
-		return o.usual, nil
+func (o *output) parseFormat() (format, error) {
+	if byEnding, err := findFormat(strings.TrimPrefix(filepath.Ext(o.file), ".")); err == nil && o.format == "" {
+		return byEnding, nil
 	}
-	format, err := reports.ParseFormat(o.format)
-	if err != nil {
-		return "", usageError(err)
-	}
-	return format, nil
+	return findFormat(cmp.Or(o.format, string(o.usual)))
 }
 
-// builder makes a report from an open database.
-type builder func(ctx context.Context, db *store.DB, settings *config.Config) (*reports.Report, error)
-
-// print opens the database, builds a report and writes it.
-func (a *app) print(ctx context.Context, o *output, build builder) error {
-	format, err := o.parseFormat()
-	if err != nil {
-		return err
-	}
-	db, settings, err := a.open(ctx)
-	if err != nil {
-		return err
-	}
-	report, err := build(ctx, db, settings)
-	if err == nil && format == reports.HTML {
-		err = report.Illustrate(ctx, db)
-	}
-	if err := errors.Join(err, db.Close()); err != nil {
-		return err
-	}
-	return a.write(o, func(w io.Writer, terminal reports.Terminal) error { return report.Write(w, format, terminal) })
+// isText is false for a wrong format too, which print reports.
+func (o *output) isText() bool {
+	format, _ := o.parseFormat()
+	return format.name == textFormat
 }
 
 // write replaces an output file only once all of the result is there.
-func (a *app) write(o *output, result func(io.Writer, reports.Terminal) error) error {
-	buffered := func(w io.Writer, terminal reports.Terminal) error {
+func (a *app) write(o *output, result func(io.Writer, render.Terminal) error) error {
+	buffered := func(w io.Writer, terminal render.Terminal) error {
 		buffer := bufio.NewWriterSize(w, 64<<10)
 		return errors.Join(result(buffer, terminal), buffer.Flush())
 	}
@@ -91,7 +69,7 @@ func (a *app) write(o *output, result func(io.Writer, reports.Terminal) error) e
 	if err := a.refuseOwnFile(path); err != nil {
 		return err
 	}
-	if err := replaceFile(path, func(w io.Writer) error { return buffered(w, reports.Terminal{}) }); err != nil {
+	if err := replaceFile(path, func(w io.Writer) error { return buffered(w, render.Terminal{}) }); err != nil {
 		return fmt.Errorf("writing %s: %w", path, err)
 	}
 	return nil
@@ -145,12 +123,12 @@ const newFileMode fs.FileMode = 0o666
 // leastWidth is the narrowest that tables can be read in. It also serves a terminal that does not tell its size.
 const leastWidth = 40
 
-func terminalOf(w io.Writer) reports.Terminal {
+func terminalOf(w io.Writer) render.Terminal {
 	file, ok := w.(*os.File)
 	if !ok || !term.IsTerminal(int(file.Fd())) {
-		return reports.Terminal{}
+		return render.Terminal{}
 	}
 	width, _, _ := term.GetSize(int(file.Fd()))
 	color := os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-	return reports.Terminal{Width: max(width, leastWidth), Color: color}
+	return render.Terminal{Width: max(width, leastWidth), Color: color}
 }

@@ -9,7 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"rocaudit/cmd/internal/config"
-	"rocaudit/reports"
+	"rocaudit/reports/people"
+	"rocaudit/reports/render"
 	"rocaudit/store"
 )
 
@@ -24,9 +25,9 @@ an address or a login. Corrections go under [people] in the configuration, and n
   rocaudit people --suggest
   rocaudit people --mailmap --output .mailmap`,
 	}
-	var options reports.PeopleOptions
+	var options people.Options
 	var asMailmap bool
-	out := addOutputFlags(command, reports.Text)
+	out := addOutputFlags(command, textFormat)
 	command.Flags().BoolVar(&options.Suggest, "suggest", false, "list the pairs who may be one person, with the reason")
 	command.Flags().BoolVar(&asMailmap, "mailmap", false,
 		"write a mailmap for git; with --suggest, the lines that would join those pairs")
@@ -35,26 +36,26 @@ an address or a login. Corrections go under [people] in the configuration, and n
 			return a.printMailmap(command.Context(), out, options)
 		}
 		return a.print(command.Context(), out,
-			func(ctx context.Context, db *store.DB, _ *config.Config) (*reports.Report, error) {
-				return reports.People(ctx, db, options)
+			func(tx *store.Tx, _ *config.Config) (*render.Document, error) {
+				return people.List(tx, options)
 			})
 	}
 	return command
 }
 
-func (a *app) printMailmap(ctx context.Context, out *output, options reports.PeopleOptions) error {
+func (a *app) printMailmap(ctx context.Context, out *output, options people.Options) error {
 	if out.format != "" {
 		return usageError(errors.New("--mailmap has git's format; leave out --format"))
 	}
-	db, _, err := a.open(ctx)
+	var text string
+	err := a.read(ctx, func(tx *store.Tx, _ *config.Config) (err error) {
+		text, err = people.Mailmap(tx, options)
+		return err
+	})
 	if err != nil {
 		return err
 	}
-	text, err := reports.Mailmap(ctx, db, options)
-	if err := errors.Join(err, db.Close()); err != nil {
-		return err
-	}
-	return a.write(out, func(w io.Writer, _ reports.Terminal) error {
+	return a.write(out, func(w io.Writer, _ render.Terminal) error {
 		_, err := io.WriteString(w, text)
 		return err
 	})

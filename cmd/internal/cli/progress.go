@@ -12,7 +12,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 
 	"rocaudit/ingest"
-	"rocaudit/reports"
+	"rocaudit/reports/render"
 )
 
 const (
@@ -47,7 +47,7 @@ func (p *progress) show(step ingest.Step) {
 	if step.Turns > 0 && step.Doing != p.round {
 		p.round, p.roundBegan = step.Doing, p.now()
 	}
-	label := reports.Printable(strings.TrimPrefix(step.Repo+": "+step.Doing, ": "))
+	label := render.Clean(strings.TrimPrefix(step.Repo+": "+step.Doing, ": "))
 	isNew := label != p.label
 	p.label = label
 	if p.isTerminal {

@@ -1,13 +1,12 @@
 package cli
 
 import (
-	"context"
-
 	"github.com/spf13/cobra"
 
 	"rocaudit/cmd/internal/config"
 	"rocaudit/ingest"
-	"rocaudit/reports"
+	"rocaudit/reports/overview"
+	"rocaudit/reports/render"
 	"rocaudit/store"
 )
 
@@ -21,12 +20,12 @@ func (a *app) reportCommand() *cobra.Command {
   rocaudit report --output rocm.html`,
 		Args: cobra.NoArgs,
 	}
-	filter, out := a.addFilterFlags(command), addOutputFlags(command, reports.Text)
+	filter, out := a.addFilterFlags(command), addOutputFlags(command, textFormat)
 	addStageFlag(command, &filter.Stages, countedStages)
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		return a.print(command.Context(), out,
-			func(ctx context.Context, db *store.DB, _ *config.Config) (*reports.Report, error) {
-				return reports.Overview(ctx, db, *filter)
+			func(tx *store.Tx, _ *config.Config) (*render.Document, error) {
+				return overview.Build(tx, *filter)
 			})
 	}
 	command.AddCommand(a.changesCommand(), a.contributorsCommand())
@@ -43,7 +42,7 @@ func (a *app) changesCommand() *cobra.Command {
   rocaudit report changes --code hipGraphLaunch --release 6.1.2..6.2.0`,
 		Args: cobra.NoArgs,
 	}
-	filter, out := a.addFilterFlags(command), addOutputFlags(command, reports.Text)
+	filter, out := a.addFilterFlags(command), addOutputFlags(command, textFormat)
 	addCategoryFlag(command, filter)
 	code := command.Flags().String("code", "", "changes whose lines, or the function that they edit, have this `text`")
 	addStageFlag(command, &filter.Stages, "all")
@@ -51,13 +50,13 @@ func (a *app) changesCommand() *cobra.Command {
 		"changes whose message has all these `words`; leak* matches any ending")
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		return a.print(command.Context(), out,
-			func(ctx context.Context, db *store.DB, _ *config.Config) (*reports.Report, error) {
+			func(tx *store.Tx, _ *config.Config) (*render.Document, error) {
 				if !command.Flags().Changed("code") {
-					return reports.Changes(ctx, db, *filter)
+					return overview.Changes(tx, *filter)
 				}
 				trials := ingest.NewTrials()
 				defer trials.Close()
-				return reports.ChangesToCode(ctx, db, *filter, *code, trials.SearchCode)
+				return overview.ChangesToCode(tx, *filter, *code, trials.SearchCode)
 			})
 	}
 	return command

@@ -1,18 +1,17 @@
 package cli
 
 import (
-	"context"
-
 	"github.com/spf13/cobra"
 
 	"rocaudit/cmd/internal/config"
 	"rocaudit/ingest"
-	"rocaudit/reports"
+	"rocaudit/reports/render"
+	"rocaudit/reports/show"
 	"rocaudit/store"
 )
 
 func (a *app) showCommand() *cobra.Command {
-	options := reports.ShowOptions{Now: a.now}
+	options := show.Options{Now: a.now}
 	command := &cobra.Command{
 		Use:   "show SHA | CHANGE-ID | TICKET | REPO#N | URL | FUNCTION | PATCH | FOLDER ...",
 		Short: "Say which release has a change, or whether a patch can be dropped",
@@ -33,17 +32,15 @@ stdin), a folder of patches, or a quilt series.`,
   rocaudit show debian/patches --release 6.2.0`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	out := addOutputFlags(command, reports.Text)
+	out := addOutputFlags(command, textFormat)
 	command.Flags().StringVar(&options.Release, "release", "", "answer for this one `release`")
 	a.addComponentFlag(command, &options.Components)
 	command.RunE = func(command *cobra.Command, args []string) error {
 		trials := ingest.NewTrials()
 		defer trials.Close()
 		return a.printOnSubjects(command.Context(), out, trials, args,
-			func(
-				ctx context.Context, db *store.DB, _ *config.Config, asked []reports.Subject,
-			) (*reports.Report, error) {
-				return reports.Show(ctx, db, asked, options)
+			func(tx *store.Tx, _ *config.Config, asked []show.Subject) (*render.Document, error) {
+				return show.Build(tx, asked, options)
 			})
 	}
 	return command

@@ -12,7 +12,9 @@ import (
 	"golang.org/x/term"
 
 	"rocaudit/cmd/internal/config"
-	"rocaudit/reports"
+	"rocaudit/reports/lists"
+	"rocaudit/reports/render"
+	"rocaudit/reports/savedsql"
 	"rocaudit/store"
 )
 
@@ -36,7 +38,7 @@ A parameter is written :name in the query, and given with --param.`,
   rocaudit sql --file weekly.sql --param since=2024-01-01 --format csv`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
-	f := &sqlFlags{out: addOutputFlags(command, reports.Text)}
+	f := &sqlFlags{out: addOutputFlags(command, textFormat)}
 	flags := command.Flags()
 	flags.Lookup("format").Usage = strings.Replace(flags.Lookup("format").Usage, "|html", "", 1)
 	flags.StringVar(&f.file, "file", "", "run the query in this `file`; - is stdin")
@@ -53,10 +55,7 @@ A parameter is written :name in the query, and given with --param.`,
 	command.RunE = func(command *cobra.Command, args []string) error {
 		switch {
 		case f.schema:
-			return a.print(command.Context(), f.out,
-				func(ctx context.Context, db *store.DB, _ *config.Config) (*reports.Report, error) {
-					return reports.Schema(ctx, db)
-				})
+			return a.printSchema(command.Context(), f.out)
 		case f.list:
 			return a.listQueries(f.out)
 		case f.show != "":
@@ -92,6 +91,10 @@ func (a *app) runQuery(ctx context.Context, f *sqlFlags, args []string) error {
 	if err != nil {
 		return err
 	}
+	if format.writeRows == nil {
+		return usageError(fmt.Errorf("the rows of a query are written as %s; choose one with --format",
+			choices(lists.Where(formats, hasRows))))
+	}
 	params, err := parseParams(f.params)
 	if err != nil {
 		return err
@@ -99,7 +102,7 @@ func (a *app) runQuery(ctx context.Context, f *sqlFlags, args []string) error {
 	if len(f.stages) > 0 {
 		params["stage"] = strings.Join(f.stages, ",")
 	}
-	var source reports.SavedQuery
+	var source savedsql.Saved
 	if f.saved != "" {
 		source, err = a.savedQuery(f.saved)
 	} else {
@@ -116,16 +119,31 @@ func (a *app) runQuery(ctx context.Context, f *sqlFlags, args []string) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(a.write(f.out, func(w io.Writer, terminal reports.Terminal) error {
-		if err := query.Write(ctx, db, w, format, terminal); err != nil || format != reports.Text {
+	return errors.Join(a.write(f.out, func(w io.Writer, terminal render.Terminal) error {
+		err := query.Run(ctx, db, func(rows render.Stream) error { return format.writeRows(rows, w, terminal) })
+		if err != nil || format.name != textFormat {
 			return err
 		}
-		remark, err := query.Remark(ctx, db)
-		if remark != "" {
-			_, err = fmt.Fprintln(w, "\n"+remark)
-		}
-		return err
+		return db.Transact(ctx, func(tx *store.Tx) error {
+			remark, err := query.Remark(tx)
+			if remark != "" {
+				_, err = fmt.Fprintln(w, "\n"+remark)
+			}
+			return err
+		})
 	}), db.Close())
+}
+
+func (a *app) printSchema(ctx context.Context, out *output) error {
+	db, _, err := a.open(ctx)
+	if err != nil {
+		return err
+	}
+	doc, err := savedsql.Schema(ctx, db)
+	if err := errors.Join(err, db.Close()); err != nil {
+		return err
+	}
+	return a.writeReport(out, report{Document: doc})
 }
 
 func parseParams(pairs []string) (map[string]string, error) {
@@ -158,7 +176,7 @@ func (a *app) queryText(f *sqlFlags, args []string) (string, error) {
 	return string(text), err
 }
 
-func (a *app) savedQueries() (reports.SavedQueries, error) {
+func (a *app) savedQueries() (savedsql.Set, error) {
 	settings, err := a.loadConfig()
 	if err != nil {
 		return nil, err
@@ -166,10 +184,10 @@ func (a *app) savedQueries() (reports.SavedQueries, error) {
 	return settings.Queries.WithBuiltIn(), nil
 }
 
-func (a *app) savedQuery(name string) (reports.SavedQuery, error) {
+func (a *app) savedQuery(name string) (savedsql.Saved, error) {
 	queries, err := a.savedQueries()
 	if err != nil {
-		return reports.SavedQuery{}, err
+		return savedsql.Saved{}, err
 	}
 	return queries.Find(name)
 }
@@ -179,24 +197,18 @@ func (a *app) showQuery(name string, out *output) error {
 	if err != nil {
 		return err
 	}
-	return a.write(out, func(w io.Writer, _ reports.Terminal) error {
+	return a.write(out, func(w io.Writer, _ render.Terminal) error {
 		_, err := fmt.Fprintln(w, strings.TrimSpace(query.SQL))
 		return err
 	})
 }
 
 func (a *app) listQueries(out *output) error {
-	format, err := out.parseFormat()
-	if err != nil {
-		return err
-	}
 	queries, err := a.savedQueries()
 	if err != nil {
 		return err
 	}
-	return a.write(out, func(w io.Writer, terminal reports.Terminal) error {
-		return queries.Report().Write(w, format, terminal)
-	})
+	return a.writeReport(out, report{Document: queries.Document()})
 }
 
 func (a *app) completeQueries(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {

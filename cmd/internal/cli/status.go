@@ -4,12 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
 	"rocaudit/ingest"
-	"rocaudit/reports"
+	"rocaudit/reports/render"
+	"rocaudit/reports/status"
 	"rocaudit/store"
 )
 
@@ -22,50 +22,54 @@ func (a *app) statusCommand() *cobra.Command {
   rocaudit status --check`,
 		Args: cobra.NoArgs,
 	}
-	out := addOutputFlags(command, reports.Text)
+	out := addOutputFlags(command, textFormat)
 	command.Flags().BoolVar(&check, "check", false,
 		"verify the database, and compare its conclusions with a full rebuild; exit 1 if it fails")
 	command.RunE = func(command *cobra.Command, _ []string) error {
-		format, err := out.parseFormat()
-		if err != nil {
+		if _, err := out.parseFormat(); err != nil {
 			return err
 		}
 		build := a.status
 		if check {
 			build = a.check
 		}
-		report, err := build(command.Context())
-		if report == nil {
+		doc, err := build(command.Context())
+		if doc == nil {
 			return err
 		}
-		return errors.Join(err, a.write(out, func(w io.Writer, terminal reports.Terminal) error {
-			return report.Write(w, format, terminal)
-		}))
+		return errors.Join(err, a.writeReport(out, report{Document: doc}))
 	}
 	return command
 }
 
 // status works before the first sync too, which is when people look for the paths.
-func (a *app) status(ctx context.Context) (*reports.Report, error) {
+func (a *app) status(ctx context.Context) (doc *render.Document, err error) {
 	db, settings, err := a.open(ctx)
 	if err == nil {
 		defer func() { _ = db.Close() }() // only read
 	} else if !errors.Is(err, store.ErrNotSynced) {
 		return nil, err
 	}
-	options := reports.StatusOptions{Now: a.now, HasConfig: settings.File != ""}
+	options := status.Options{Now: a.now, HasConfig: settings.File != ""}
 	options.Database, _ = a.dbPath()   // just opened
 	options.Config, _ = a.configPath() // with no home folder there is no standard place
 	options.Cache, _ = a.cachePath()
 	for _, repo := range settings.Repos {
-		options.Repos = append(options.Repos, reports.ConfiguredRepo{Name: repo.Name, URL: repo.Address()})
+		options.Repos = append(options.Repos, status.ConfiguredRepo{Name: repo.Name, URL: repo.Address()})
 	}
-	return reports.Status(ctx, db, options)
+	if db == nil {
+		return status.Build(nil, options)
+	}
+	err = db.Transact(ctx, func(tx *store.Tx) (err error) {
+		doc, err = status.Build(tx, options)
+		return err
+	})
+	return doc, err
 }
 
 // check applies no change of the configuration, since that would write to a file that is in doubt.
 // For a damaged database it returns both a report and an error.
-func (a *app) check(ctx context.Context) (*reports.Report, error) {
+func (a *app) check(ctx context.Context) (*render.Document, error) {
 	path, err := a.dbPath()
 	if err != nil {
 		return nil, err
@@ -75,11 +79,16 @@ func (a *app) check(ctx context.Context) (*reports.Report, error) {
 		return nil, err
 	}
 	defer func() { _ = db.Close() }() // only read
-	report, sound, err := reports.CheckWithRebuild(ctx, db, a.rebuildCheck(ctx, db))
+	var doc *render.Document
+	sound, rebuild := false, a.rebuildCheck(ctx, db)
+	err = db.Transact(ctx, func(tx *store.Tx) (err error) {
+		doc, sound, err = status.Check(tx, rebuild)
+		return err
+	})
 	if err == nil && !sound {
 		err = fmt.Errorf("database %s is damaged; move it aside and sync again", path)
 	}
-	return report, err
+	return doc, err
 }
 
 // rebuildCheck returns nil, and says why, where there is nothing to compare the conclusions with.

@@ -13,7 +13,8 @@ import (
 
 	"rocaudit/cmd/internal/config"
 	"rocaudit/ingest"
-	"rocaudit/reports"
+	"rocaudit/reports/render"
+	"rocaudit/reports/show"
 	"rocaudit/store"
 )
 
@@ -29,16 +30,16 @@ var (
 )
 
 // subjectsBuilder makes a report on those of some subjects that it knows, and returns an error on the others.
-type subjectsBuilder func(context.Context, *store.DB, *config.Config, []reports.Subject) (*reports.Report, error)
+type subjectsBuilder func(*store.Tx, *config.Config, []show.Subject) (*render.Document, error)
 
 // printOnSubjects prints the answers that there are, and then fails for the arguments that have none.
 func (a *app) printOnSubjects(
 	ctx context.Context, out *output, trials *ingest.Trials, args []string, build subjectsBuilder,
 ) error {
 	var unanswered error
-	err := a.print(ctx, out, func(ctx context.Context, db *store.DB, cfg *config.Config) (*reports.Report, error) {
+	err := a.print(ctx, out, func(tx *store.Tx, cfg *config.Config) (*render.Document, error) {
 		subjects, unreadable := a.subjects(trials, args)
-		report, err := build(ctx, db, cfg, subjects)
+		report, err := build(tx, cfg, subjects)
 		if err = errors.Join(unreadable, err); report == nil {
 			return nil, err
 		}
@@ -52,17 +53,17 @@ func (a *app) printOnSubjects(
 type subjectReader struct {
 	*app
 	trials     *ingest.Trials
-	subjects   []reports.Subject
+	subjects   []show.Subject
 	unreadable error
 }
 
-func (a *app) subjects(trials *ingest.Trials, args []string) (subjects []reports.Subject, unreadable error) {
+func (a *app) subjects(trials *ingest.Trials, args []string) (subjects []show.Subject, unreadable error) {
 	r := &subjectReader{app: a, trials: trials}
 	for i := 0; i < len(args); i++ {
 		name := args[i]
 		switch info, err := os.Stat(config.ExpandHome(name)); {
 		case i+1 < len(args) && ticketWord.MatchString(name) && ticketNumber.MatchString(args[i+1]):
-			r.subjects, i = append(r.subjects, reports.Subject{Name: name + " " + args[i+1]}), i+1
+			r.subjects, i = append(r.subjects, show.Subject{Name: name + " " + args[i+1]}), i+1
 		case err == nil && info.IsDir():
 			r.note(r.readFolder(config.ExpandHome(name)))
 		case err == nil && seriesName.MatchString(filepath.Base(name)) && !patchEnding.MatchString(name):
@@ -73,7 +74,7 @@ func (a *app) subjects(trials *ingest.Trials, args []string) (subjects []reports
 		case err == nil || patchEnding.MatchString(name):
 			r.note(r.readPatch(name, name))
 		default:
-			r.subjects = append(r.subjects, reports.Subject{Name: name})
+			r.subjects = append(r.subjects, show.Subject{Name: name})
 		}
 	}
 	return r.subjects, r.unreadable
@@ -158,7 +159,7 @@ func (r *subjectReader) addPatches(file string, text []byte) error {
 		if len(patches) > 1 {
 			name = strings.TrimSpace(fmt.Sprintf("%s [%d/%d] %s", file, i+1, len(patches), patch.Title))
 		}
-		r.subjects = append(r.subjects, reports.Subject{Name: name, IsPatch: true, Try: patch.Try})
+		r.subjects = append(r.subjects, show.Subject{Name: name, IsPatch: true, Try: patch.Try})
 	}
 	return nil
 }

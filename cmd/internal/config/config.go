@@ -13,7 +13,10 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"rocaudit/ingest"
-	"rocaudit/reports"
+	"rocaudit/reports/audit"
+	"rocaudit/reports/notes"
+	"rocaudit/reports/people"
+	"rocaudit/reports/savedsql"
 )
 
 //go:embed default.toml
@@ -22,10 +25,10 @@ var defaults []byte
 // Config is the configuration in force.
 type Config struct {
 	ingest.Settings
-	Notes        reports.NotesSettings        `toml:"notes"`
-	Audit        reports.AuditSettings        `toml:"audit"`
-	Contributors reports.ContributorsSettings `toml:"contributors"`
-	Queries      reports.SavedQueries         `toml:"query,omitempty"`
+	Notes        notes.Settings  `toml:"notes"`
+	Audit        audit.Settings  `toml:"audit"`
+	Contributors people.Settings `toml:"contributors"`
+	Queries      savedsql.Set    `toml:"query,omitempty"`
 
 	// File is the user's file, or "" if there is none.
 	File string `toml:"-"`
