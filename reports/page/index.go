@@ -19,7 +19,7 @@ type Index struct {
 	Tags     []string          `json:"tags"`     // of every release, the highest version first
 	TagNames map[string]string `json:"tagNames"` // what a reader may call each, in lower case
 	People   []Person          `json:"people"`
-	Statuses []Status          `json:"statuses"`
+	Statuses any               `json:"statuses"`
 	Changes  []*Change         `json:"changes"` // the latest first
 	Merges   []Merge           `json:"merges"`
 	Omitted  int               `json:"omitted"` // older changes, for which there is no room
