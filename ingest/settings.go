@@ -22,7 +22,7 @@ import (
 )
 
 // rulesVersion goes up whenever the same facts would give other conclusions, so that they are drawn again.
-const rulesVersion = 6
+const rulesVersion = 7
 
 // Settings are the part of the configuration that shapes a database. docs/reference/configuration.md explains each key.
 type Settings struct {

@@ -16,3 +16,7 @@ func (r ReleaseOrder) Compare(other ReleaseOrder) int {
 	}
 	return cmp.Compare(r.DatedAt, other.DatedAt)
 }
+
+// OwnStream has the releases that a repository numbers by itself, such as v1.6.0. Those of two components have
+// nothing to do with each other, even under one name.
+const OwnStream = "own"

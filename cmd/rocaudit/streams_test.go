@@ -40,8 +40,8 @@ func TestShowAnswersForEachStream(t *testing.T) {
 	for name, want := range map[string]string{
 		"door":  "shipped in rocm-7.1.0 or earlier and in therock-7.9.0 (kiln).",
 		"timer": "shipped in therock-7.10 and in rocm-7.1.5, and from rocm-7.2.0 on (kiln).",
-		"bell":  "shipped in therock-7.10, and in no rocm release (kiln).",
-		"latch": "shipped in rocm-7.1.5, and not yet in rocm-7.2.0, and in no therock release (kiln).",
+		"bell":  "shipped in therock-7.10, and not in rocm-7.2.0 (kiln).",
+		"latch": "shipped in rocm-7.1.5, and not yet in rocm-7.2.0 (kiln).",
 	} {
 		contains(t, u.run("show", shas[name]), shas[name]+": "+want)
 	}

@@ -80,6 +80,17 @@ func (st *releaseStatus) hasDrops() bool {
 	return slices.ContainsFunc(st.own.all, func(ref query.TrackedRef) bool { return ref.IsDrop })
 }
 
+// whyUnknown explains the status "unknown".
+func (st *releaseStatus) whyUnknown() string {
+	switch {
+	case len(st.own.all) == 0:
+		return "none of its tags fits releases.tags or releases.own_tags in the configuration"
+	case st.hasDrops():
+		return "the drops' files cannot tell"
+	}
+	return "no tag shows its code"
+}
+
 func (st *releaseStatus) ask(release query.TrackedRef) {
 	own := query.SameRelease(st.own.all, release)
 	if own == nil {
@@ -107,5 +118,5 @@ func (st *releaseStatus) verdictAt(release query.TrackedRef) verdict {
 // mayBeOld reports whether newer data could change the answer.
 func (st *releaseStatus) mayBeOld() bool {
 	return st.Status == query.Unreleased || st.Asked != nil && st.Asked.Holds == holdsUntagged ||
-		st.Status == query.Shipped && st.ofStreams((*streamStatus).nameIfLacking) != ""
+		st.Status == query.Shipped && st.ofStreams(st.newestIfLacking) != ""
 }

@@ -134,8 +134,8 @@ func (st *releaseStatus) shippedSentence() render.Text {
 		}
 	}
 	text := render.Line(render.Plain("shipped in "), render.Join(" and in ", firsts...))
-	if lacking := st.ofStreams((*streamStatus).nameIfLacking); lacking != "" {
-		text = render.Line(text, render.Plain(", and in no "+lacking+" release"))
+	if lacking := st.ofStreams(st.newestIfLacking); lacking != "" {
+		text = render.Line(text, render.Plain(", and not in "+lacking))
 	}
 	but := render.Plain(", but ")
 	switch gone, gap := st.ofStreams((*streamStatus).goneFrom), st.ofStreams((*streamStatus).lastGap); {
@@ -149,12 +149,14 @@ func (st *releaseStatus) shippedSentence() render.Text {
 	return text
 }
 
-// nameIfLacking names the stream if it is certain that none of its releases has the change.
-func (s *streamStatus) nameIfLacking() []string {
-	if s.isShipped() || slices.Contains(s.verdicts, holdsUnknown) {
+// newestIfLacking names a stream's newest release if it is certain that none has the change. A stream that has had no
+// release since the change landed is not worth a word: it may have ended.
+func (st *releaseStatus) newestIfLacking(s *streamStatus) []string {
+	isSince := func(release query.TrackedRef) bool { return release.DatedAt >= st.LandedAt }
+	if s.isShipped() || slices.Contains(s.verdicts, holdsUnknown) || !slices.ContainsFunc(s.releases, isSince) {
 		return nil
 	}
-	return []string{s.Stream}
+	return []string{s.releases[len(s.releases)-1].Name}
 }
 
 // shippedBy says for each stream from which release on a component has those of some changes that shipped there.

@@ -9,6 +9,7 @@ import (
 
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/rules/release/tracked"
+	"rocaudit/store"
 )
 
 // Settings say which refs are releases and release branches. Each pattern matches a whole short name.
@@ -18,21 +19,30 @@ type Settings struct {
 	Branches []string `toml:"branches"`
 	// Streams lists for each stream the words by which a name belongs to it. The first word names the stream.
 	Streams [][]string `toml:"streams"`
+	// OwnTags and OwnBranches find a repository's own stream, among the names that the other patterns leave.
+	OwnTags     []string `toml:"own_tags"`
+	OwnBranches []string `toml:"own_branches"`
 }
 
 // Names tells releases and release branches by their names.
 type Names struct {
-	settings       Settings
-	tags, branches []*regexp.Regexp
+	settings                             Settings
+	tags, branches, ownTags, ownBranches []*regexp.Regexp
 }
 
 // NewNames compiles the patterns.
-func NewNames(settings Settings) (names Names, err error) {
-	names.settings = settings
-	var tagsErr, branchesErr error
-	names.tags, tagsErr = compile(settings.Tags)
-	names.branches, branchesErr = compile(settings.Branches)
-	return names, errors.Join(tagsErr, branchesErr, checkStreams(settings.Streams))
+func NewNames(settings Settings) (Names, error) {
+	faults := []error{checkStreams(settings.Streams)}
+	compileAll := func(patterns []string) []*regexp.Regexp {
+		compiled, err := compile(patterns)
+		faults = append(faults, err)
+		return compiled
+	}
+	names := Names{
+		settings: settings, tags: compileAll(settings.Tags), branches: compileAll(settings.Branches),
+		ownTags: compileAll(settings.OwnTags), ownBranches: compileAll(settings.OwnBranches),
+	}
+	return names, errors.Join(faults...)
 }
 
 var word = regexp.MustCompile(`\pL+`)
@@ -86,23 +96,24 @@ func compile(patterns []string) (compiled []*regexp.Regexp, err error) {
 	return compiled, nil
 }
 
-var number = regexp.MustCompile(`\d+`)
-
-// Classify returns a ref's kind, mainlines aside, and its version if it has one.
-func (n Names) Classify(ref history.Ref) (tracked.Kind, tracked.Version) {
-	patterns, matched, other := n.branches, tracked.ReleaseBranch, tracked.Branch
+// Classify returns a ref with what its name tells: its kind, mainlines aside, and a release's version and stream.
+func (n Names) Classify(ref history.Ref) tracked.Ref {
+	name := ref.Short()
+	patterns, own, kind, other := n.branches, n.ownBranches, tracked.ReleaseBranch, tracked.Branch
 	if ref.IsTag() {
-		patterns, matched, other = n.tags, tracked.Release, tracked.Tag
+		patterns, own, kind, other = n.tags, n.ownTags, tracked.Release, tracked.Tag
 	}
-	for _, pattern := range patterns {
-		groups := pattern.FindStringSubmatch(ref.Short())
-		if len(groups) > 1 {
-			groups = groups[1:]
+	for i, pattern := range slices.Concat(patterns, own) {
+		groups := pattern.FindStringSubmatch(name)
+		if groups == nil {
+			continue
 		}
-		if groups != nil {
-			numbers := number.FindAllString(strings.Join(groups, " "), -1)
-			return matched, tracked.Version(strings.Join(numbers, "."))
+		version := tracked.ParseVersion(strings.Join(groups[min(1, len(groups)-1):], " "), name)
+		found := tracked.Ref{Kind: kind, Name: name, Version: version, SortKey: version.SortKey()}
+		if found.Stream = store.OwnStream; i < len(patterns) {
+			found.Stream = n.streamOf(name)
 		}
+		return found
 	}
-	return other, ""
+	return tracked.Ref{Kind: other, Name: name}
 }

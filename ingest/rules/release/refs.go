@@ -21,25 +21,24 @@ func KindOf(ref history.Ref, mainlines []history.Ref, names Names) (tracked.Kind
 	if slices.Contains(mainlines, ref) {
 		return tracked.Mainline, ""
 	}
-	return names.Classify(ref)
+	named := names.Classify(ref)
+	return named.Kind, named.Version
 }
 
 func (t *tracker) readRefs(repo int) *repoRefs {
 	var refs []tracked.Ref
 	var tips []history.ID
 	for _, ref := range t.History.Repos[repo].Refs {
-		kind, version := KindOf(ref, t.Layout.Mainlines[repo], t.Names)
-		if kind == tracked.Branch || kind == tracked.Tag {
+		found := t.Names.Classify(ref)
+		if slices.Contains(t.Layout.Mainlines[repo], ref) {
+			found = tracked.Ref{Kind: tracked.Mainline, Name: found.Name, SortKey: tracked.Version("").SortKey()}
+		}
+		// A predecessor's own numbers say nothing of the component that took its code.
+		if !slices.Contains(kindOrder, found.Kind) || found.IsOwn() && t.History.Repos[repo].PartOf != "" {
 			continue
 		}
-		committedAt := t.History.Nodes[ref.Commit].CommittedAt
-		found := tracked.Ref{
-			Kind: kind, Name: ref.Short(), Version: version, SortKey: version.SortKey(), Repo: repo, Commit: ref.Commit,
-			CommittedAt: committedAt, DatedAt: cmp.Or(ref.TaggedAt, committedAt), IsAnnotated: ref.TaggedAt != 0,
-		}
-		if kind != tracked.Mainline {
-			found.Stream = t.Names.streamOf(found.Name)
-		}
+		found.Repo, found.Commit, found.CommittedAt = repo, ref.Commit, t.History.Nodes[ref.Commit].CommittedAt
+		found.DatedAt, found.IsAnnotated = cmp.Or(ref.TaggedAt, found.CommittedAt), ref.TaggedAt != 0
 		refs, tips = append(refs, found), append(tips, ref.Commit)
 	}
 	return &repoRefs{refs, t.History.Ancestry(tips)}
@@ -70,6 +69,7 @@ func (p *project) findRefs() {
 			if ref.Kind == tracked.Mainline {
 				ref.Commit = p.tracker.Layout.TipFor(p.component, repo, ref.Commit)
 				ref.CommittedAt = p.History.Nodes[ref.Commit].CommittedAt
+				ref.HasUnfitTags = repo == p.OwnRepo && p.tracker.Names.unfitTag(p.History.Repos[repo]) != ""
 			}
 			if _, known := byKey[keyOf(ref)]; !known || repo == p.OwnRepo {
 				byKey[keyOf(ref)] = ref
@@ -77,7 +77,8 @@ func (p *project) findRefs() {
 		}
 	}
 	refs := slices.SortedFunc(maps.Values(byKey), p.tracker.compareRefs)
-	assignBranchStreams(refs)
+	refs = assignBranchStreams(refs)
+	slices.SortFunc(refs, p.tracker.compareRefs)
 	p.SetRefs(refs)
 
 	positions := map[refKey]int{}
@@ -86,30 +87,51 @@ func (p *project) findRefs() {
 	}
 	for repo, indexes := range holding {
 		for index := range indexes.All() {
-			p.positions[repoRef{repo, index}] = positions[keyOf(p.tracker.repos[repo]().refs[index])]
-		}
-	}
-}
-
-// assignBranchStreams puts a branch whose name tells no stream, such as release/6.2, with the highest release that is
-// not above it, or else with the lowest.
-func assignBranchStreams(refs tracked.Refs) {
-	releases := refs.OfKind(tracked.Release)
-	for position, branch := range refs {
-		if branch.Kind != tracked.ReleaseBranch || branch.Stream != defaultStream {
-			continue
-		}
-		for release := range releases.All() {
-			if release == 0 || refs[release].Series() <= branch.Series() {
-				refs[position].Stream = refs[release].Stream
+			if position, isTracked := positions[keyOf(p.tracker.repos[repo]().refs[index])]; isTracked {
+				p.positions[repoRef{repo, index}] = position
 			}
 		}
 	}
 }
 
+// assignBranchStreams places the branches whose names tell no stream, such as release/6.2. One that a configured
+// pattern found goes with the highest release that is not above it, or else with the lowest. One that only looks like
+// a library's own, and has the version of another stream, is of that stream. It is left out if that has its branch.
+func assignBranchStreams(refs tracked.Refs) (kept tracked.Refs) {
+	for _, ref := range refs {
+		inSeries := func(kind tracked.Kind, isOwn bool) int {
+			return slices.IndexFunc(refs, func(other tracked.Ref) bool {
+				return other.Kind == kind && other.IsOwn() == isOwn && other.Series() == ref.Series()
+			})
+		}
+		switch {
+		case ref.Kind != tracked.ReleaseBranch:
+		case ref.Stream == defaultStream:
+			for position, release := range refs {
+				if release.Kind == tracked.Release && (position == 0 || release.Series() <= ref.Series()) {
+					ref.Stream = release.Stream
+				}
+			}
+		case !ref.IsOwn() || inSeries(tracked.Release, true) >= 0:
+		case inSeries(tracked.ReleaseBranch, false) >= 0:
+			continue
+		case inSeries(tracked.Release, false) >= 0:
+			ref.Stream = refs[inSeries(tracked.Release, false)].Stream
+		}
+		kept = append(kept, ref)
+	}
+	return kept
+}
+
 var kindOrder = []tracked.Kind{tracked.Release, tracked.ReleaseBranch, tracked.Mainline}
 
 func (t *tracker) compareRefs(a, b tracked.Ref) int {
+	if a.Kind == b.Kind && a.IsOwn() != b.IsOwn() { // their numbers do not compare
+		if a.IsOwn() {
+			return -1
+		}
+		return 1
+	}
 	return cmp.Or(
 		cmp.Compare(slices.Index(kindOrder, a.Kind), slices.Index(kindOrder, b.Kind)),
 		cmp.Compare(a.SortKey, b.SortKey),

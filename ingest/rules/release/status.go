@@ -1,6 +1,8 @@
 package release
 
 import (
+	"math"
+
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/rules/change"
 	"rocaudit/ingest/rules/release/tracked"
@@ -81,7 +83,7 @@ func statusOf(c *tracked.Change, p *tracked.Project, first firstReleases) Status
 		status.OrEarlier = release.Previous == tracked.None || unsure.Has(release.Previous)
 	case c.Undone || c.Held() != "" && c.InEffect == "":
 		status.State = Reverted
-	case unsure.Intersect(p.Releases) != "":
+	case unsure.Intersect(p.Releases) != "" || hasUnseenReleases(p):
 		// It may have shipped, so the mainlines do not list it as waiting for a release.
 		status.State, listed = Unknown, listed.Without(p.Mainlines)
 	default:
@@ -114,7 +116,8 @@ func (c *Component) FirstAmong(inEffect history.Set) First {
 	return First{Name: release.Name, OrEarlier: release.Previous == tracked.None, ByStream: first.byStream}
 }
 
-// findFirstReleases takes the lowest version of each stream that has a change.
+// findFirstReleases takes the lowest version of each stream that has a change. The own stream counts as the first of
+// all only where no other has it, as many libraries had tags before they joined ROCm.
 func findFirstReleases(p *tracked.Project, inEffect history.Set) firstReleases {
 	first := firstReleases{ofAll: tracked.None}
 	var earliest int64
@@ -126,7 +129,11 @@ func findFirstReleases(p *tracked.Project, inEffect history.Set) firstReleases {
 		}
 		first.byStream = first.byStream.With(lowest)
 		for position := range having.All() { // the lowest can be a late patch release
-			if at := p.Refs[position].DatedAt; first.ofAll == tracked.None || at < earliest {
+			at := p.Refs[position].DatedAt
+			if p.Refs[position].IsOwn() {
+				at = math.MaxInt64
+			}
+			if first.ofAll == tracked.None || at < earliest {
 				first.ofAll, earliest = lowest, at
 			}
 		}

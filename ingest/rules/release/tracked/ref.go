@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"rocaudit/ingest/facts/history"
+	"rocaudit/store"
 )
 
 // Kind is what a ref is to a project.
@@ -17,25 +18,6 @@ const (
 	Branch        Kind = "branch"
 	Tag           Kind = "tag"
 )
-
-// Version is a release's numbers, joined by dots.
-type Version string
-
-// SortKey orders versions as text: 6.10 after 6.9, and 7.1 with 7.1.0.
-func (v Version) SortKey() string {
-	const (
-		leastNumbers = 3  // major, minor and patch
-		width        = 10 // digits enough for a date and an hour
-	)
-	numbers := strings.Split(string(v), ".")
-	for len(numbers) < leastNumbers {
-		numbers = append(numbers, "0")
-	}
-	for i, number := range numbers {
-		numbers[i] = strings.Repeat("0", max(0, width-len(number))) + number
-	}
-	return strings.Join(numbers, ".")
-}
 
 // None stands in place of a position where there is no such ref.
 const None = -1
@@ -56,6 +38,11 @@ type Ref struct {
 	Previous    int  // the position of the release before, or None
 	IsUpcoming  bool // a release branch whose series has no release yet in its stream
 
+	HasUnfitTags bool // a mainline whose repository has tags with version numbers, and none that is a release
+
+	isSide         bool
+	hasPatchSeries bool // its stream's series go down to the patch level
+
 	// For a squashed drop: the mainline commit nearest to it, and that mainline's repository.
 	Base     history.ID
 	BaseRepo int
@@ -64,20 +51,26 @@ type Ref struct {
 // IsDrop reports whether the ref is a squashed drop that could be compared with a mainline.
 func (r Ref) IsDrop() bool { return r.Base != 0 }
 
-// IsSide reports whether a release branch is for one build of a release, as rocm-rel-6.3.0.1 is. Such a branch is
-// cut for a trial or a customer, and then left. No release comes from it.
-func (r Ref) IsSide() bool {
-	const mostNumbers = 3 // major, minor and patch
-	return r.Kind == ReleaseBranch && len(strings.Split(string(r.Version), ".")) > mostNumbers
-}
+// IsOwn reports whether a ref is of the repository's own stream.
+func (r Ref) IsOwn() bool { return r.Stream == store.OwnStream }
 
-// Series is the version without its patch level, in a form that sorts: 6.2.1 and the branch 6.2.x are one series.
+// IsSide reports whether a release branch stands beside the one that releases come from.
+func (r Ref) IsSide() bool { return r.isSide }
+
+// Series is the part of the version that a release branch stands for, in a form that sorts: 6.2.1 and the branch
+// 6.2.x are one series.
 func (r Ref) Series() string {
-	return strings.Join(strings.Split(r.SortKey, ".")[:2], ".")
+	numbers, _, _ := strings.Cut(r.SortKey, "-")
+	length := fullVersion - 1
+	if r.hasPatchSeries {
+		length = fullVersion
+	}
+	return strings.Join(strings.Split(numbers, ".")[:length], ".")
 }
 
-// Refs are a component's tracked refs: its releases by version, then its release branches by version, then its
-// mainlines with the newest last. A ref's index is its position, and a history.Set of positions is a set of refs.
+// Refs are a component's tracked refs: its releases, then its release branches, then its mainlines with the newest
+// last. The first two go by version, with those of the own stream before all others. A ref's index is its position,
+// and a history.Set of positions is a set of refs.
 type Refs []Ref
 
 // OfKind returns the positions of the refs of one kind.

@@ -2,6 +2,7 @@ package tracked
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 
 	"rocaudit/ingest/facts/history"
@@ -47,6 +48,8 @@ func (r Ref) IsLateFor(higher Ref) bool {
 		return false
 	case higher.IsAnnotated:
 		return r.DatedAt > higher.DatedAt
+	case higher.IsOwn(): // a library tags what it has just built
+		return r.CommittedAt > higher.CommittedAt
 	}
 	return r.CommittedAt > higher.CommittedAt+releaseFreeze
 }
@@ -61,41 +64,79 @@ func (r Ref) order() store.ReleaseOrder {
 	return store.ReleaseOrder{Stream: r.Stream, SortKey: r.SortKey, DatedAt: r.DatedAt}
 }
 
-// linkPrevious gives each release and release branch the release before it. That is the highest lower version of
-// its stream that was cut no later. The first of a stream follows the newest earlier release of an older stream.
+// linkPrevious gives each release and release branch the release before it.
 func (refs Refs) linkPrevious() {
 	for position := range refs {
 		refs[position].Previous = None
 	}
+	refs.findSeries()
 	streams := refs.streams()
 	for i, stream := range streams {
 		newest, isReleased := stream.Releases.Last()
+		older := slices.DeleteFunc(slices.Clone(streams[:i]), Stream.isOwn)
+		if stream.isOwn() {
+			older = slices.DeleteFunc(slices.Clone(streams), Stream.isOwn)
+		}
 		for position := range stream.Releases.Union(stream.ReleaseBranches).All() {
 			ref := &refs[position]
-			ref.Previous = refs.previous(*ref, stream, streams[:i])
-			ref.IsUpcoming = ref.Kind == ReleaseBranch && !ref.IsSide() &&
+			ref.Previous, ref.isSide = refs.previous(*ref, stream, older), refs.isSide(*ref)
+			ref.IsUpcoming = ref.Kind == ReleaseBranch && !ref.isSide &&
 				(!isReleased || ref.Series() > refs[newest].Series())
 		}
 	}
 }
 
-func (refs Refs) previous(ref Ref, own Stream, older []Stream) int {
-	inTime := func(other Ref) bool { return other.Precedes(ref) && !other.IsLateFor(ref) }
-	if found := refs.highest(own.Releases, inTime); found != None {
-		return found
+func (s Stream) isOwn() bool { return s.Name == store.OwnStream }
+
+// findSeries tells whether a library cuts a branch for each patch level, as it does if it has release/v0.1.12 or mends
+// a release by v0.1.12.post1. Then 0.1.12 is a series, as 6.2 is of ROCm.
+func (refs Refs) findSeries() {
+	hasPatchSeries := slices.ContainsFunc(refs, func(ref Ref) bool {
+		isForOnePatch := ref.Kind == ReleaseBranch && len(ref.Version.numbers()) >= fullVersion
+		return ref.IsOwn() && (isForOnePatch || ref.Version.isPostRelease())
+	})
+	for position, ref := range refs {
+		refs[position].hasPatchSeries = hasPatchSeries && ref.IsOwn()
 	}
-	// Where all lower versions were tagged in hindsight, their dates say nothing.
-	if found := refs.highest(own.Releases, func(other Ref) bool { return other.Precedes(ref) }); found != None {
-		return found
+}
+
+// isSide finds the branches that are cut for a trial or a customer, and then left. Such a branch is for one build of a
+// release, as rocm-rel-6.3.0.1 is, or for one day: release/bkc/therock-10.1-20260811, once there is a
+// release/therock-10.1.
+func (refs Refs) isSide(branch Ref) bool {
+	isPlainer := func(other Ref) bool {
+		return other.Kind == ReleaseBranch && other.Stream == branch.Stream && other.SortKey == branch.SortKey &&
+			!dated.MatchString(other.Name)
+	}
+	return branch.Kind == ReleaseBranch && (len(branch.Version.numbers()) > fullVersion ||
+		dated.MatchString(branch.Name) && slices.ContainsFunc(refs, isPlainer))
+}
+
+var dated = regexp.MustCompile(`\D\d{8}$`)
+
+// dormancy is how long a library can release with ROCm alone before its own stream counts as begun anew.
+const dormancy = 2 * 365 * 24 * 60 * 60
+
+// previous returns the highest lower version of a ref's stream that was cut no later. The first of a stream follows
+// the newest earlier release of an older stream. ROCm's streams never follow a library's own, whose tags tell nothing
+// of what ROCm had.
+func (refs Refs) previous(ref Ref, stream Stream, older []Stream) int {
+	precedes := func(other Ref) bool { return other.Precedes(ref) }
+	inStream := refs.highest(stream.Releases, func(other Ref) bool { return precedes(other) && !other.IsLateFor(ref) })
+	if inStream == None { // where all lower versions were tagged in hindsight, their dates say nothing
+		inStream = refs.highest(stream.Releases, precedes)
 	}
 	newest := None
-	for _, stream := range older {
-		found := refs.highest(stream.Releases, func(other Ref) bool { return other.Precedes(ref) })
+	for _, each := range older {
+		found := refs.highest(each.Releases, precedes)
 		if found != None && (newest == None || refs[found].DatedAt > refs[newest].DatedAt) {
 			newest = found
 		}
 	}
-	return newest
+	if inStream == None || ref.IsOwn() && newest != None && refs[newest].DatedAt > refs[inStream].DatedAt+dormancy {
+		return newest
+	}
+	return inStream
 }
 
 // highest returns the highest of some positions whose ref meets a condition, or None.
