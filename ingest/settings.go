@@ -51,6 +51,7 @@ type Repo struct {
 	PartOf    string `toml:"part_of,omitempty"`    // the component that took over this retired repository's code
 	Upstream  string `toml:"upstream,omitempty"`   // the address or path of the project that a fork follows
 	PullHeads *bool  `toml:"pull_heads,omitempty"` // false leaves pull requests' heads alone; nil is true
+	PinsOnly  bool   `toml:"pins_only,omitempty"`  // it is no component: only its pins, tags and version are read
 }
 
 // IsLocal reports whether URL is a path.

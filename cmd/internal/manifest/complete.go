@@ -21,7 +21,7 @@ var knownUpstreams = map[string]string{
 	"spirv-llvm-translator": "https://github.com/KhronosGroup/SPIRV-LLVM-Translator",
 }
 
-// Complete adds what a manifest does not say: the monorepo, predecessors and upstreams.
+// Complete adds what a manifest does not say: the monorepo, the builds, predecessors and upstreams.
 func Complete(listed, defaults []ingest.Repo) []ingest.Repo {
 	repos := slices.Concat(listed, missingComponents(listed, defaults))
 	for _, known := range defaults {
@@ -31,7 +31,7 @@ func Complete(listed, defaults []ingest.Repo) []ingest.Repo {
 		if repo := find(repos, known.Name); repo != nil {
 			known.Name, known.URL = repo.Name, repo.URL
 			*repo = known
-		} else if known.PartOf != "" || isMonorepo(known) {
+		} else if known.PartOf != "" || isMonorepo(known) || known.PinsOnly {
 			repos = append(repos, known)
 		}
 	}
@@ -49,7 +49,7 @@ func missingComponents(listed, defaults []ingest.Repo) []ingest.Repo {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(defaults), func(r ingest.Repo) bool {
-		return r.PartOf != "" || find(listed, r.Name) != nil
+		return r.PartOf != "" || r.PinsOnly || find(listed, r.Name) != nil
 	})
 }
 

@@ -123,7 +123,7 @@ func assignBranchStreams(refs tracked.Refs) (kept tracked.Refs) {
 	return kept
 }
 
-var kindOrder = []tracked.Kind{tracked.Release, tracked.ReleaseBranch, tracked.Mainline}
+var kindOrder = []tracked.Kind{tracked.Release, tracked.ReleaseBranch, tracked.Mainline, tracked.Commit}
 
 func (t *tracker) compareRefs(a, b tracked.Ref) int {
 	if a.Kind == b.Kind && a.IsOwn() != b.IsOwn() { // their numbers do not compare

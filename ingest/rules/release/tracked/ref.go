@@ -10,11 +10,12 @@ import (
 // Kind is what a ref is to a project.
 type Kind string
 
-// The kinds of ref. The first three are tracked.
+// The kinds of ref. The first four are tracked.
 const (
 	Release       Kind = "release"
 	ReleaseBranch Kind = "release-branch"
 	Mainline      Kind = "mainline"
+	Commit        Kind = "commit" // one that a command asks about; it has no version and no stream
 	Branch        Kind = "branch"
 	Tag           Kind = "tag"
 )

@@ -20,7 +20,7 @@ type Stream struct {
 // streams returns the streams of the refs, in the order in which they began.
 func (refs Refs) streams() (streams []Stream) {
 	for position, ref := range refs {
-		if ref.Kind == Mainline {
+		if ref.Stream == "" {
 			continue
 		}
 		i := slices.IndexFunc(streams, func(s Stream) bool { return s.Name == ref.Stream })
