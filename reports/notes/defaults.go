@@ -19,9 +19,11 @@ type Default struct {
 	Change *Change `json:"-"`
 }
 
-// isChanged is false for a new flag, one that is gone, and one that came back to its old value.
+// isChanged is false for a new flag, one that is gone, and one that came back to its old value. A variable that was or
+// is read with no default ("unset") has its default elsewhere.
 func (d *Default) isChanged() bool {
-	return d.From != "" && d.To != "" && !strings.EqualFold(d.From, d.To)
+	isStated := func(value string) bool { return value != "" && value != "unset" }
+	return isStated(d.From) && isStated(d.To) && !strings.EqualFold(d.From, d.To)
 }
 
 // netDefaults lists the defaults that differ between the start and the end of the notes. It also gives each change

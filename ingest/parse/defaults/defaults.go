@@ -3,6 +3,7 @@ package defaults
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -12,6 +13,9 @@ import (
 // MaxLines is the most changed lines that are searched. A larger diff is an import or is generated.
 // What was found is stored, so to change this or the forms below takes a migration.
 const MaxLines = 2000
+
+// Unset is the value of a variable of the environment that is read with no default.
+const Unset = "unset"
 
 // Edit is what a diff does to one default. Before is "" for a new flag, and After for one that is gone.
 type Edit struct{ Name, Before, After string }
@@ -87,8 +91,9 @@ var forms = []form{
 	newForm("DEFAULT Default", `^(?:static )?const[\w :]* (\w*(?:DEFAULT|Default)\w*)\s*=\s*([^;]+);`),
 	// parser.add_argument("--fans", default=2)
 	newForm("default=", `add_argument\(.*?["'](--[\w-]+)["'].*\bdefault=("[^"]*"|'[^']*'|[\w.-]+)\s*[,)]`),
-	// get_env("KILN_FANS", 2)
-	newForm("nv(", `(?i:get_?env)\(\s*"([A-Z][A-Z0-9_]+)"\s*,\s*("[^"]*"|[\w.-]+)\s*\)`),
+	// get_env("KILN_FANS", 2), getenv("KILN_FANS"), os.environ.get("KILN_FANS", "2"), os.environ["KILN_FANS"]
+	newForm("nv( environ", `(?i:get_?env\w*|environ(?:\.get)?)[(\[]\s*["']([A-Z][A-Z0-9_]+)["']\s*`+
+		`(?:,\s*("[^"]*"|'[^']*'|[\w.-]+)\s*)?[)\]]`),
 }
 
 // notAChoice names what the build computes or pins, and no user picks.
@@ -108,8 +113,8 @@ func declared(lines [][]byte) (values map[string][]string) {
 	return values
 }
 
-// mayDeclare turns away most lines of code at once, since a sync passes it every changed line. Each form has a quoted
-// text, the word "default", or a call that opens with a type or follows DEFINE_.
+// mayDeclare turns away most lines of code at once, since a sync passes it every changed line. Each form has a
+// quoted text, the word "default" or "env", or a call that opens with a type or follows DEFINE_.
 func mayDeclare(line []byte) bool {
 	const longestLine = 400 // bytes; a longer one is data or generated code
 	if len(line) > longestLine {
@@ -122,7 +127,8 @@ func mayDeclare(line []byte) bool {
 			return true
 		}
 	}
-	return bytes.Contains(line, []byte("fault")) || bytes.Contains(line, []byte("FAULT"))
+	return bytes.Contains(line, []byte("fault")) || bytes.Contains(line, []byte("FAULT")) ||
+		bytes.Contains(line, []byte("env"))
 }
 
 var flagTypes = map[string]bool{"bool": true, "int": true, "uint": true, "size_t": true, "cstring": true}
@@ -138,7 +144,8 @@ func parse(line []byte) (name, value string, found bool) {
 		}
 		if match := f.pattern.FindStringSubmatch(text); match != nil {
 			last := len(match) - 1
-			return strings.Join(match[1:last], ""), strings.ToValidUTF8(strings.TrimSpace(match[last]), "?"), true
+			value = cmp.Or(strings.ToValidUTF8(strings.TrimSpace(match[last]), "?"), Unset)
+			return strings.Join(match[1:last], ""), value, true
 		}
 	}
 	return "", "", false

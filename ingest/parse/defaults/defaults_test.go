@@ -20,6 +20,7 @@ func TestEachFormOfADefault(t *testing.T) {
 		{`static constexpr std::size_t kDefaultFans = %s;`, "kDefaultFans"},
 		{`parser.add_argument("-f", "--fans", type=int, default=%s)`, "--fans"},
 		{`auto fans = common::get_env("KILN_FANS", %s);`, "KILN_FANS"},
+		{`fans = os.environ.get('KILN_FANS', %s)`, "KILN_FANS"},
 	} {
 		got := Find(lines(fmt.Sprintf(test.line, "2")), lines(fmt.Sprintf(test.line, "4")))
 		if want := []Edit{{test.name, "2", "4"}}; !slices.Equal(got, want) {
@@ -37,6 +38,7 @@ func TestWhatIsAnEdit(t *testing.T) {
 		{"nor are new brackets", "#define DEFAULT_SIZE 4*1024", "#define DEFAULT_SIZE (4UL * 1024)", nil},
 		{"nor is another word for on", `option(FANS "Fans" 1)`, `option(FANS "Fans" "ON")`, nil},
 		{"a new flag has no value before", "", `option(FANS "Fans" ON)`, []Edit{{"FANS", "", "ON"}}},
+		{"a variable may have no default", "", `os.environ["KILN_FANS"]`, []Edit{{"KILN_FANS", "", Unset}}},
 		{"a version is no default", `set(FMT_VERSION 9 CACHE STRING "")`, `set(FMT_VERSION 10 CACHE STRING "")`, nil},
 		{"nor is what a program sets", `setenv("FANS", "2")`, `setenv("FANS", "4")`, nil},
 		{"one value for each platform", "#define DEFAULT_N 1", "#define DEFAULT_N 2\n#define DEFAULT_N 3", nil},
