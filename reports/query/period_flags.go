@@ -20,6 +20,7 @@ func (f Filter) Period() (Period, error) {
 		return Period{}, Usagef("--timezone %q is unknown; give a name such as UTC, Local or America/Toronto",
 			f.Timezone)
 	}
+	now := f.Now.In(zone)
 	for _, flag := range []struct {
 		name, text, example string
 		parse               func(string, *time.Location) (Period, bool)
@@ -38,43 +39,53 @@ func (f Filter) Period() (Period, error) {
 		if p, ok := flag.parse(strings.TrimSpace(flag.text), zone); ok {
 			return p, nil
 		}
+		named := strings.TrimSuffix(plainWords(flag.text), " "+flag.name) + " " + flag.name
+		if p, ok := parseCalendarUnit(named, now); ok {
+			return p, nil
+		}
 		if match := weekName.FindStringSubmatch(flag.text); match != nil && flag.name == "week" {
 			return Period{}, Usagef("--week %s: %s has no week %d", flag.text, match[1], number(match[2]))
 		}
-		return Period{}, Usagef("--%s %q is not a %[1]s; write one as %[3]s", flag.name, flag.text, flag.example)
+		return Period{}, Usagef("--%s %q is not a %[1]s; write one as %[3]s, last or this",
+			flag.name, flag.text, flag.example)
 	}
-	return f.between(zone)
+	return f.between(now)
 }
 
 // between runs from the first day of what --since names to the last day of what --until names.
-func (f Filter) between(zone *time.Location) (Period, error) {
-	since, err := parseAnyPeriod("--since", f.Since, zone)
+func (f Filter) between(now time.Time) (Period, error) {
+	since, err := parseAnyPeriod("--since", f.Since, now)
 	if err != nil {
 		return Period{}, err
 	}
-	until, err := parseAnyPeriod("--until", f.Until, zone)
+	until, err := parseAnyPeriod("--until", f.Until, now)
 	if err != nil {
 		return Period{}, err
 	}
-	p := Period{since.From, until.To, zone}
+	p := Period{since.From, until.To, now.Location()}
 	if p.First() >= p.End() {
 		return p, Usagef("--since %s is after --until %s", f.Since, f.Until)
 	}
 	return p, nil
 }
 
-func parseAnyPeriod(flag, text string, zone *time.Location) (Period, error) {
+func parseAnyPeriod(flag, text string, now time.Time) (Period, error) {
 	if text == "" {
 		return Period{}, nil
+	}
+	for _, parse := range []func(string, time.Time) (Period, bool){parseCalendarUnit, parseAgo} {
+		if p, ok := parse(plainWords(text), now); ok {
+			return p, nil
+		}
 	}
 	for _, parse := range []func(string, *time.Location) (Period, bool){
 		parseDay, parseWeek, parseMonth, parseQuarter, parseYear,
 	} {
-		if p, ok := parse(strings.TrimSpace(text), zone); ok {
+		if p, ok := parse(strings.TrimSpace(text), now.Location()); ok {
 			return p, nil
 		}
 	}
-	return Period{}, Usagef("%s %q is not a day of the calendar; write one as 2024-09-16, "+
+	return Period{}, Usagef("%s %q is not a day of the calendar; write one as 2024-09-16 or 7d, "+
 		"or a longer time as 2024-W38, 2024-07, 2024-Q3 or 2024", flag, text)
 }
 

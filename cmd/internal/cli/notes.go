@@ -16,25 +16,32 @@ import (
 
 func (a *app) notesCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "notes",
-		Short: "Write the release notes of a week, a period or a release",
+		Use:     "notes [RANGE]",
+		Aliases: []string{"changelog"},
+		Short:   "Write the release notes of a week, a period or a release",
 		Long: `Write release notes in the shape of ROCm's changelogs. With no period and no release,
 they cover the last full week, Monday to Sunday.`,
 		Example: `  rocaudit notes                                  the last full week
   rocaudit notes --week 2024-W38 --output notes.md
-  rocaudit notes --release 6.2.0                  since the release before it
-  rocaudit notes --release rocm-6.1.2..rocm-6.2.0 --component clr
-  rocaudit notes --release 6.2.0..                what 6.2.0 does not have yet
-  rocaudit notes --release 6.2.0 --brief          for an announcement
-  rocaudit notes --quarter 2024-Q3 --category fixed
+  rocaudit notes 6.2.0                            since the release before it
+  rocaudit notes rocm-6.1.2..rocm-6.2.0 --component clr
+  rocaudit notes 6.2.0..                          what 6.2.0 does not have yet
+  rocaudit notes latest --brief                   for an announcement
+  rocaudit notes --since 30d --category fixed
   rocaudit notes --template mail.tmpl`,
-		Args: flagsOnly("--week 2024-W38 or --release 6.2.0"),
+		Args: cobra.MaximumNArgs(1),
 	}
 	filter, out := a.addFilterFlags(command), addOutputFlags(command, markdownFormat)
 	addCategoryFlag(command, filter)
 	brief := command.Flags().Bool("brief", false, "only breaks and what users would notice, for a mail")
 	templateFile := command.Flags().String("template", "", "lay the notes out with the Go template in this `file`")
-	command.RunE = func(command *cobra.Command, _ []string) error {
+	command.RunE = func(command *cobra.Command, args []string) error {
+		if len(args) == 1 {
+			if filter.Release != "" {
+				return usageError(fmt.Errorf("%q and --release both name a range; give one of them", args[0]))
+			}
+			filter.TakeArgument(args[0])
+		}
 		build := func(tx *store.Tx, settings *config.Config) (*render.Document, error) {
 			if *brief {
 				return notes.BuildBrief(tx, *filter, settings.Notes)
