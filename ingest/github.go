@@ -62,7 +62,7 @@ func (s *syncer) syncGitHub(ctx context.Context, db *store.DB) error {
 }
 
 func (s *syncer) concludeAgain(ctx context.Context, db *store.DB) error {
-	if stale, err := IsStale(ctx, db, s.rules.Settings); err != nil || !stale {
+	if state, err := StateOf(ctx, db, s.rules.Settings); err != nil || state == Current {
 		return err
 	}
 	s.history = nil // drawing has left its marks on it

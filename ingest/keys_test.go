@@ -106,8 +106,8 @@ func TestConclusionsAreDrawnAgainWithoutTheRepositories(t *testing.T) {
 	s.settings.Changes = []change.Override{{ID: fix, Title: "Mend the queue"}}
 	db, err := store.Create(t.Context(), s.db)
 	s.must(err)
-	if stale, err := ingest.IsStale(t.Context(), db, s.settings); err != nil || !stale {
-		t.Errorf("IsStale = %v, %v after a change of the settings", stale, err)
+	if state, err := ingest.StateOf(t.Context(), db, s.settings); err != nil || state == ingest.Current {
+		t.Errorf("IsStale = %v, %v after a change of the settings", state, err)
 	}
 	_, err = ingest.Rebuild(t.Context(), db, s.settings)
 	s.must(err)

@@ -24,7 +24,7 @@ func explain(path string, err error) error {
 	case sqlite3.ErrNotADB:
 		return notOurs(path)
 	case sqlite3.ErrCorrupt:
-		return fileError{path, err, "move it aside and sync again"}
+		return fileError{path, err, StartAfresh}
 	case sqlite3.ErrFull, sqlite3.ErrIoErr:
 		return fileError{path, err, "check that its disk has room and try again; nothing stored is lost"}
 	case sqlite3.ErrReadonly, sqlite3.ErrCantOpen, sqlite3.ErrPerm:

@@ -5,18 +5,39 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
-
-	"github.com/pressly/goose/v3"
+	"strings"
 )
 
 const (
-	// formatVersion is the number of the last migration. A change to the views needs a new one too.
-	formatVersion = 2
+	// formatVersion goes up once in each release that changes a table or a view.
+	formatVersion = 3
 	applicationID = 0x524f4341 // "ROCA"
 )
 
-//go:embed schema/migrations/*.sql
-var migrations embed.FS
+// The schema has three folders, each with a file for each topic.
+//
+// migrations/N*.sql bring the facts to format N, and drop the conclusions of the format before. conclusions/ has the
+// tables that a rebuild fills, and views/ the public views. Both are created afresh after the migrations.
+//
+// SQLite stores the comments inside each statement. "rocaudit sql --schema" and the manual's page of views are made
+// from them, and the word "rocaudit:" tells these views from a user's. Keep each column and its explanation on one
+// line. Times are cast so that they compare as text with anything: landed_at >= 2024 means what it says.
+//
+//go:embed schema
+var schema embed.FS
+
+var views = script("views/*.sql")
+
+// script joins the files of the schema that match a pattern.
+func script(pattern string) string {
+	names, _ := fs.Glob(schema, "schema/"+pattern) // embedded files cannot fail to be read
+	var all strings.Builder
+	for _, name := range names {
+		text, _ := schema.ReadFile(name)
+		all.Write(text)
+	}
+	return all.String()
+}
 
 // format returns the format version, and refuses a file that this version must not touch.
 func (db *DB) format(ctx context.Context) (int, error) {
@@ -40,32 +61,48 @@ func notOurs(path string) error {
 	return fmt.Errorf("%s is not a rocaudit database, and was left as it is; name another file with --db", path)
 }
 
-// initialize marks an empty file as a rocaudit database.
+// initialize gives an empty file the schema.
 func (db *DB) initialize(ctx context.Context, mode journalMode) error {
 	const pragmas = "PRAGMA page_size = 8192; PRAGMA application_id = %d; PRAGMA journal_mode = %s"
-	_, err := db.sql.ExecContext(ctx, fmt.Sprintf(pragmas, applicationID, mode))
-	return err
+	if _, err := db.sql.ExecContext(ctx, fmt.Sprintf(pragmas, applicationID, mode)); err != nil {
+		return err
+	}
+	return db.Transact(ctx, db.migrate)
 }
 
-// migrate sets the format version last, so that a run that is killed is taken up again by the next.
-func (db *DB) migrate(ctx context.Context) error {
-	files, err := fs.Sub(migrations, "schema/migrations")
+// migrate leaves the conclusions empty. It runs in the transaction that fills them, so an upgrade is all or nothing.
+func (db *DB) migrate(tx *Tx) error {
+	from, err := factsFormat(tx)
 	if err != nil {
 		return err
 	}
-	provider, err := goose.NewProvider(goose.DialectSQLite3, db.sql, files, goose.WithTableName("meta_migrations"))
+	if err := db.requireViewNames(tx); err != nil {
+		return err
+	}
+	steps, err := Column[string](tx,
+		`SELECT printf('DROP VIEW "%w";', name) FROM sqlite_schema WHERE type = 'view' AND instr(sql, ?)`, publicMark)
 	if err != nil {
 		return err
 	}
-	if _, err := provider.Up(ctx); err != nil {
-		return fmt.Errorf("migrating: %w", err)
+	for format := from + 1; format <= formatVersion; format++ {
+		steps = append(steps, script(fmt.Sprintf("migrations/%d*.sql", format)))
 	}
-	return db.Transact(ctx, func(tx *Tx) error {
-		if err := db.requireViewNames(tx); err != nil {
-			return err
-		}
-		return tx.Exec(fmt.Sprintf("%s; PRAGMA user_version = %d", views, formatVersion))
-	})
+	steps = append(steps, script("conclusions/*.sql"), views, fmt.Sprintf("PRAGMA user_version = %d", formatVersion))
+	if err := tx.Exec(strings.Join(steps, "\n")); err != nil {
+		return fmt.Errorf("upgrading database %s, which stays as it was: %w", db.path, err)
+	}
+	return nil
+}
+
+// factsFormat is the format version, unless the upgrade to format 1 or 2 stopped after it had moved the facts.
+func factsFormat(tx *Tx) (format int, err error) {
+	var hasLog bool
+	err = tx.Get([]any{&format, &hasLog}, `SELECT user_version,
+		EXISTS (SELECT 1 FROM sqlite_schema WHERE name = 'meta_migrations') FROM pragma_user_version`)
+	if err == nil && hasLog {
+		err = tx.Each([]any{&format}, func() {}, `SELECT ifnull(max(version_id), 0) FROM meta_migrations`)
+	}
+	return format, err
 }
 
 // requireViewNames refuses to replace a user's table or view that has the name of a new public view.
@@ -76,5 +113,5 @@ func (db *DB) requireViewNames(tx *Tx) error {
 		return err
 	}
 	return fmt.Errorf("database %s: this version of rocaudit has a view named %q, and so have you; "+
-		"rename yours with sqlite3 and try again", db.path, taken[0])
+		"nothing was changed, so rename yours with sqlite3 and try again", db.path, taken[0])
 }

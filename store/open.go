@@ -25,7 +25,7 @@ const (
 // These leave it to the umask who may share a database.
 const fileMode, folderMode = 0o666, 0o777
 
-// Open opens a synced database for reading. It migrates one that an older version wrote.
+// Open opens a synced database for reading.
 func Open(ctx context.Context, path string) (*DB, error) {
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil, notSynced(path)
@@ -35,10 +35,7 @@ func Open(ctx context.Context, path string) (*DB, error) {
 		return nil, explain(path, err)
 	}
 	if version > 0 && version < formatVersion {
-		if err := errors.Join(db.Close(), upgrade(ctx, path)); err != nil {
-			return nil, err
-		}
-		return Open(ctx, path)
+		return nil, errors.Join(fmt.Errorf("database %s: %w", path, ErrOldFormat), db.Close())
 	}
 	if err := db.requireSynced(ctx, version); err != nil {
 		return nil, errors.Join(err, db.Close())
@@ -61,13 +58,13 @@ func connectReader(ctx context.Context, path string) (*DB, int, error) {
 }
 
 // Create opens a database for writing, and makes it if need be. There is one writer at a time;
-// readers go on seeing the last finished transaction.
+// readers go on seeing the last finished transaction. The first transaction upgrades an earlier format.
 func Create(ctx context.Context, path string) (*DB, error) {
 	if err := os.MkdirAll(filepath.Dir(path), folderMode); err != nil {
 		return nil, fmt.Errorf("database %s: %w; choose another place with --db", path, err)
 	}
 	if isReadOnly(path) {
-		return nil, fmt.Errorf("database %s: you may not write to it; ask its owner, or choose another with --db", path)
+		return nil, fmt.Errorf("database %s: %w; ask its owner, or choose another with --db", path, ErrNotWritable)
 	}
 	lock, err := lockWriter(path)
 	if err != nil {
@@ -109,23 +106,14 @@ func connectMigrated(ctx context.Context, path string, mode journalMode) (*DB, e
 	}
 	if version == 0 {
 		err = db.initialize(ctx, mode)
-	}
-	if err == nil && version < formatVersion {
-		err = db.migrate(ctx)
+	} else if version < formatVersion {
+		db.pending = append(db.pending, db.migrate)
 	}
 	if err != nil {
 		_ = db.Close() // the first error tells more
 		return nil, err
 	}
 	return db, nil
-}
-
-func upgrade(ctx context.Context, path string) error {
-	db, err := Create(ctx, path)
-	if err != nil {
-		return fmt.Errorf("upgrading from an older format: %w", err)
-	}
-	return db.Close()
 }
 
 // connect opens the file and returns its format version, which is 0 before the first migration.

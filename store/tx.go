@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"slices"
 	"sync"
 )
 
@@ -34,11 +35,26 @@ func (db *DB) Transact(ctx context.Context, work func(*Tx) error) error {
 	if err != nil {
 		return explain(db.path, err)
 	}
-	if err := work(newTx(ctx, tx)); err != nil {
+	if err := newTx(ctx, tx).run(append(slices.Clip(db.pending), work)); err != nil {
 		_ = tx.Rollback() // SQLite has already rolled back after some failures
 		return cmp.Or(db.requireUnchanged(), explain(db.path, err))
 	}
-	return cmp.Or(explain(db.path, tx.Commit()), db.requireUnchanged())
+	if err := tx.Commit(); err != nil {
+		return explain(db.path, err)
+	}
+	if db.pending != nil {
+		db.pending = nil
+	}
+	return db.requireUnchanged()
+}
+
+func (tx *Tx) run(steps []func(*Tx) error) error {
+	for _, step := range steps {
+		if err := step(tx); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // inTurn refuses every statement after one that failed.

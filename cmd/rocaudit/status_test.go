@@ -93,12 +93,12 @@ func TestCheckFindsEachKindOfDamage(t *testing.T) {
 	} {
 		u.write(u.db, string(sound))
 		u.tamper(damage)
-		contains(t, u.try("status", "--check").exits(1, "is damaged; move it aside").stdout, "FAILED  "+claim)
+		contains(t, u.try("status", "--check").exits(1, "is damaged; sync into a new file").stdout, "FAILED  "+claim)
 	}
 
 	third := len(sound) / 3
 	u.write(u.db, string(sound[:third])+strings.Repeat("x", third)+string(sound[2*third:]))
-	u.try("status", "--check").exits(1, "move it aside")
+	u.try("status", "--check").exits(1, "sync into a new file")
 }
 
 func TestCheckComparesTheConclusionsWithARebuild(t *testing.T) {

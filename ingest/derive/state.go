@@ -12,7 +12,7 @@ func IsStale(tx *store.Tx, digest string) (bool, error) {
 	if err := tx.Get([]any{&behind}, `SELECT true FROM meta WHERE key = 'behind'`); err != nil || behind {
 		return true, err
 	}
-	same, err := WereDrawnBy(tx, digest)
+	same, err := FollowRules(tx, digest)
 	return !same, err
 }
 
@@ -26,22 +26,15 @@ func Discard(tx *store.Tx) error {
 	return tx.Exec(`DELETE FROM meta WHERE key IN ('settings', 'packed_by')`)
 }
 
-// WereMigrated reports whether the conclusions are still those of an earlier format, and if so, whether they were
-// drawn with the default configuration of that time.
-func WereMigrated(tx *store.Tx) (migrated, hadDefaults bool, err error) {
-	err = tx.Get([]any{&migrated, &hadDefaults}, `SELECT true, value = 'defaults' FROM meta WHERE key = 'migrated'`)
-	return migrated, hadDefaults, err
-}
-
-// WereDrawnBy reports whether the rules that drew the stored conclusions have this digest.
-func WereDrawnBy(tx *store.Tx, digest string) (same bool, err error) {
+// FollowRules reports whether the rules that drew the stored conclusions have this digest.
+func FollowRules(tx *store.Tx, digest string) (same bool, err error) {
 	err = tx.Get([]any{&same}, `SELECT value = ? FROM meta WHERE key = 'settings'`, digest)
 	return same, err
 }
 
 // begin decides whether this run can build on the last.
 func (c *drawing) begin() error {
-	same, err := WereDrawnBy(c.tx, c.Digest)
+	same, err := FollowRules(c.tx, c.Digest)
 	if err != nil || same {
 		return err
 	}

@@ -56,7 +56,7 @@ func changeTable(s *query.Scope, entries []query.Entry) (render.Table, render.Te
 			title = render.Line(render.Warn("(reverted) "), title)
 		}
 		table.Add(landed, query.CommitLink(e.SHA, e.RepoURL), render.Plain(e.Component),
-			e.Status.Text(e.FirstRelease, e.OrEarlier),
+			query.StatusText(e.Status, e.FirstRelease, e.OrEarlier),
 			render.Plain(e.Author), query.LinesText(e.Added, e.Deleted), title)
 	}
 	return table, changeTotal(len(distinct), len(entries))

@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"rocaudit/reports/lists"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // Component is a configured repository, or a project of a monorepo.
@@ -12,11 +14,6 @@ type Component struct {
 	Name       string
 	configured bool
 	isMonorepo bool
-}
-
-// FoldName reduces a component's name to what its spellings share.
-func FoldName(name string) string {
-	return strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), "_", "-")
 }
 
 // FindComponents returns components in the order of the configuration. No names means the configured ones.
@@ -28,16 +25,37 @@ func FindComponents(tx *store.Tx, names []string) ([]Component, error) {
 	}
 	wanted := map[string]bool{}
 	for _, name := range names {
-		wanted[FoldName(name)] = true
-		isNamed := func(c Component) bool { return FoldName(c.Name) == FoldName(name) }
-		if FoldName(name) != "all" && !slices.ContainsFunc(all, isNamed) {
-			return nil, Usagef("unknown component %q; the components are %s", name,
-				strings.Join(ComponentNames(all), ", "))
+		found, err := findComponent(all, name)
+		if err != nil {
+			return nil, err
 		}
+		wanted[found] = true
 	}
 	return slices.DeleteFunc(all, func(c Component) bool {
-		return !wanted["all"] && !wanted[FoldName(c.Name)] && (len(names) > 0 || !c.configured)
+		return !wanted[everyComponent] && !wanted[c.Name] && (len(names) > 0 || !c.configured)
 	}), nil
+}
+
+const everyComponent = "all"
+
+// findComponent takes a name in any spelling, or a part of the one name that has it: migraphx for AMDMIGraphX.
+func findComponent(all []Component, name string) (string, error) {
+	names := append(ComponentNames(all), everyComponent)
+	if i := slices.IndexFunc(names, func(own string) bool { return model.SameName(own, name) }); i >= 0 {
+		return names[i], nil
+	}
+	const shortestPart = 3 // less is rather a slip
+	part := model.FoldName(name)
+	fits := lists.Where(ComponentNames(all), func(own string) bool {
+		return len(part) >= shortestPart && strings.Contains(model.FoldName(own), part)
+	})
+	switch len(fits) {
+	case 0:
+		return "", Usagef("unknown component %q; the components are %s", name, strings.Join(ComponentNames(all), ", "))
+	case 1:
+		return fits[0], nil
+	}
+	return "", Usagef("%q is a part of several components' names; choose from %s", name, strings.Join(fits, ", "))
 }
 
 // ComponentNames keeps the order.

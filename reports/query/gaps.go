@@ -6,18 +6,6 @@ import (
 	"rocaudit/store"
 )
 
-// GapKind is what there is to say of a tracked ref that does not hold a change.
-type GapKind string
-
-// The kinds of gap.
-const (
-	Lost      GapKind = "lost"      // it misses the change, which an earlier ref has in effect
-	Rewritten GapKind = "rewritten" // it has lost it, and changed the same lines in another way
-	Covered   GapKind = "covered"   // a branch's history has it in another form
-	Unneeded  GapKind = "unneeded"  // its files have this fix's lines, or nothing that it would mend
-	Uncertain GapKind = "unknown"   // it may hold the change after all
-)
-
 // Gap is a run of a component's tracked refs that lack a change in the same way.
 type Gap struct {
 	First, Last int // positions

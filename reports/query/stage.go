@@ -9,20 +9,6 @@ import (
 	"rocaudit/store"
 )
 
-// Stage is how far a change has come in one component.
-type Stage string
-
-// The stages, the furthest first.
-const (
-	Landed      Stage = "landed"
-	ReleaseOnly Stage = "release-only"
-	Squashed    Stage = "squashed"
-	InProgress  Stage = "in-progress"
-)
-
-// MarshalJSON writes null for a commit that is in no change.
-func (s Stage) MarshalJSON() ([]byte, error) { return Optional(s).MarshalJSON() }
-
 // EveryStage stands for all of them in a Filter.
 const EveryStage = "all"
 

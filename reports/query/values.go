@@ -2,7 +2,6 @@ package query
 
 import (
 	"database/sql"
-	"encoding/json"
 	"net/url"
 	"strconv"
 	"strings"
@@ -51,24 +50,6 @@ func (m Moment) Age(now time.Time) string {
 		return "just now"
 	}
 	return humanize.RelTime(m.In(time.UTC), now, "ago", "from now")
-}
-
-// Optional is text that may be unknown: "" is NULL in the database, and null in JSON.
-type Optional string
-
-// MarshalJSON writes null for no text.
-func (o Optional) MarshalJSON() ([]byte, error) {
-	if o == "" {
-		return []byte("null"), nil
-	}
-	return json.Marshal(string(o))
-}
-
-// Scan takes NULL for no text.
-func (o *Optional) Scan(value any) error {
-	text, _ := value.(string)
-	*o = Optional(text)
-	return nil
 }
 
 // LineCount is a number of lines that may be unknown.

@@ -165,7 +165,7 @@ func (c *shownChange) statusTable() render.Table {
 	table := render.NewTable(render.Left("Component"), render.Left("Landed"), render.Left("Status"),
 		render.Left("First release"), render.Left("Evidence"), render.Wide("In effect in"))
 	for _, st := range c.Releases {
-		status := st.Status.Text(query.Optional(query.Shipped), false) // the release has a column of its own
+		status := query.StatusText(st.Status, query.Optional(query.Shipped), false) // the release has its own column
 		lead := []render.Text{render.Plain(st.Component), st.landedText(), status}
 		if st.Status != query.Shipped {
 			table.Add(append(lead, render.Plain("-"), render.Plain("-"), render.Plain("-"))...)
@@ -214,7 +214,7 @@ func (s *answerer) changeTable(changes []*shownChange) render.Table {
 		for _, st := range c.Releases {
 			row := []render.Text{
 				c.link(), st.landedText(), render.Plain(st.Component),
-				st.Status.Text(st.FirstRelease, st.OrEarlier), render.Plain(string(st.Evidence)),
+				query.StatusText(st.Status, st.FirstRelease, st.OrEarlier), render.Plain(string(st.Evidence)),
 			}
 			if st.Asked != nil {
 				row = append(row, render.Plain(string(st.Asked.Holds)))

@@ -183,7 +183,7 @@ func causeTable(answers []*answer) render.Table {
 				if !seen[c.Key] && (len(answers) > 1 || !slices.Contains(a.Keys, c.Key)) {
 					seen[c.Key] = true
 					table.Add(query.CommitLink(c.SHA, c.RepoURL), landedText(c.LandedAt),
-						c.Status.Text(c.FirstRelease, c.OrEarlier), render.Plain(c.Title))
+						query.StatusText(c.Status, c.FirstRelease, c.OrEarlier), render.Plain(c.Title))
 				}
 			}
 		}

@@ -106,13 +106,10 @@ func (a *app) buildDemo(ctx context.Context, dir string) (story *demo.Story, err
 }
 
 func (a *app) syncDemo(ctx context.Context, dir string) error {
-	settings, err := config.Load(filepath.Join(dir, demo.ConfigFile))
-	if err != nil {
-		return err
-	}
 	quiet := *a
 	quiet.stderr = io.Discard
-	summary, err := quiet.sync(ctx, filepath.Join(dir, demoDB), settings.Settings, ingest.Options{})
+	quiet.flags = paths{db: filepath.Join(dir, demoDB), config: filepath.Join(dir, demo.ConfigFile)}
+	summary, _, err := quiet.sync(ctx, ingest.Options{})
 	if err != nil {
 		return err
 	}

@@ -13,11 +13,11 @@ import (
 func (a *app) addFilterFlags(command *cobra.Command) *query.Filter {
 	f := &query.Filter{Now: a.now}
 	flags := command.Flags()
-	flags.StringVar(&f.Since, "since", "", "changes that landed on this `day` or later: 2024-09-16, or 2024-07")
+	flags.StringVar(&f.Since, "since", "", "changes that landed on this `day` or later: 2024-09-16, 2024-07 or 7d")
 	flags.StringVar(&f.Until, "until", "", "changes that landed on this `day` or earlier; 2024-07 is its last day")
-	flags.StringVar(&f.Week, "week", "", "changes that landed in this ISO `week`, such as 2024-W38")
-	flags.StringVar(&f.Month, "month", "", "changes that landed in this `month`, such as 2024-07")
-	flags.StringVar(&f.Quarter, "quarter", "", "changes that landed in this `quarter`, such as 2024-Q3")
+	flags.StringVar(&f.Week, "week", "", "changes that landed in this ISO `week`, such as 2024-W38, or last")
+	flags.StringVar(&f.Month, "month", "", "changes that landed in this `month`, such as 2024-07, or last")
+	flags.StringVar(&f.Quarter, "quarter", "", "changes that landed in this `quarter`, such as 2024-Q3, or last")
 	flags.StringVar(&f.Timezone, "timezone", "", "`zone` in which days begin, such as America/Toronto (default UTC)")
 	flags.StringVar(&f.Release, "release", "", "changes that are new in a `release`: B, A..B or A..")
 	flags.StringVar(&f.Author, "author", "", "changes by one person: any `name`, address or login")

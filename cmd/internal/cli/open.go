@@ -18,19 +18,15 @@ const (
 	writerPoll     = 20 * time.Millisecond
 )
 
-// open returns one unchanging state of the database, whose conclusions were drawn with the configuration in force.
+// open returns one unchanging state of the database, whose conclusions follow the configuration in force.
 func (a *app) open(ctx context.Context) (*store.DB, *config.Config, error) {
-	settings, err := a.loadConfig()
-	if err != nil {
-		return nil, nil, err
-	}
 	path, err := a.dbPath()
 	if err != nil {
 		return nil, nil, err
 	}
 	deadline := time.Now().Add(writerPatience)
 	for {
-		db, err := a.openConfigured(ctx, path, settings)
+		db, settings, err := a.openConfigured(ctx, path)
 		if !errors.Is(err, store.ErrLocked) || time.Now().After(deadline) {
 			return db, settings, err
 		}
@@ -38,67 +34,89 @@ func (a *app) open(ctx context.Context) (*store.DB, *config.Config, error) {
 	}
 }
 
-func (a *app) openConfigured(ctx context.Context, path string, settings *config.Config) (*store.DB, error) {
-	db, err := openPinned(ctx, path)
+func (a *app) openConfigured(ctx context.Context, path string) (*store.DB, *config.Config, error) {
+	db, openErr := openPinned(ctx, path)
+	chosen, err := a.chooseConfig(ctx, db)
+	if err == nil && errors.Is(openErr, store.ErrOldFormat) {
+		db, err = a.rebuild(ctx, path, chosen)
+		return db, chosen.Config, err
+	}
+	if openErr != nil {
+		return nil, chosen.Config, cmp.Or(err, openErr)
+	}
+	var state ingest.State
+	if err == nil {
+		state, err = ingest.StateOf(ctx, db, chosen.Settings)
+	}
 	if err != nil {
-		return nil, err
+		return nil, nil, errors.Join(err, db.Close())
 	}
-	drawnWith, err := ingest.DrawnWith(ctx, db, settings.Settings)
-	stale, staleErr := ingest.IsStale(ctx, db, settings.Settings)
-	if err := cmp.Or(err, staleErr); err != nil {
-		return nil, errors.Join(err, db.Close())
+	if chosen.isCopy || state == ingest.Current && !a.flags.switchConfig {
+		return db, chosen.Config, nil
 	}
-	// With no file, a database from elsewhere keeps its own settings.
-	keepsOwn := settings.File == "" && (drawnWith == ingest.OtherSettings || drawnWith == ingest.EarlierSettings)
-	if keepsOwn && drawnWith == ingest.EarlierSettings {
-		a.warn("an earlier rocaudit drew this database's conclusions, so some answers are incomplete; " +
-			`give its configuration with --config, or run "rocaudit sync"`)
-	}
-	if keepsOwn || !stale {
-		return db, nil
-	}
-	if err := db.Close(); err != nil {
-		return nil, err
-	}
-	db, err = a.applyConfiguration(ctx, path, settings)
-	if errors.Is(err, store.ErrLocked) && drawnWith == ingest.TheseSettings {
-		return openBehindSync(ctx, path, settings, err)
-	}
-	return db, err
-}
-
-// openBehindSync opens a database that a running sync has locked, as it was before that sync. It fails unless the
-// conclusions were drawn with these settings.
-func openBehindSync(ctx context.Context, path string, settings *config.Config, locked error) (*store.DB, error) {
-	db, err := openPinned(ctx, path)
-	if err != nil {
-		return nil, err
-	}
-	if drawnWith, err := ingest.DrawnWith(ctx, db, settings.Settings); err != nil || drawnWith != ingest.TheseSettings {
-		return nil, errors.Join(cmp.Or(err, locked), db.Close())
-	}
-	return db, nil
-}
-
-// applyConfiguration draws the conclusions again. It pins the result before it gives up the writer's lock,
-// so that no command with another configuration can come in between.
-func (a *app) applyConfiguration(ctx context.Context, path string, settings *config.Config) (*store.DB, error) {
-	writer, err := store.Create(ctx, path)
-	if errors.Is(err, store.ErrLocked) {
-		return nil, fmt.Errorf("the changed configuration cannot be applied: %w", err)
-	}
-	if err != nil { // a user who may only read can have no other conclusions than the owner's
+	rebuilt, err := a.rebuild(ctx, path, chosen)
+	switch {
+	case errors.Is(err, store.ErrLocked) && state == ingest.Behind: // a sync is at work, and this is from before it
+		return db, chosen.Config, nil
+	case errors.Is(err, store.ErrNotWritable): // such a user can have no other conclusions than the owner's
 		a.warn("the configuration is not applied, so the answer follows the database's own: " + err.Error())
-		return openPinned(ctx, path)
+		return db, chosen.Config, nil
+	}
+	return rebuilt, chosen.Config, errors.Join(err, db.Close())
+}
+
+// rebuild upgrades a database, or applies a changed configuration. It pins the result before it gives up the writer's
+// lock, so that no other command can come in between.
+func (a *app) rebuild(ctx context.Context, path string, chosen chosenConfig) (*store.DB, error) {
+	writer, err := store.Create(ctx, path)
+	if err != nil {
+		return nil, fmt.Errorf("the database must be brought up to date: %w", err)
 	}
 	defer func() { _ = writer.Close() }() // by then its work is committed, or has failed
-	a.say("Applying the changed configuration.")
-	warnings, err := ingest.Rebuild(ctx, writer, settings.Settings)
+	if chosen.owner, chosen.repos, err = writer.Owner(ctx); err != nil {
+		return nil, err
+	}
+	// An earlier format does not say whose it is. The defaults only stand in, until a file is given or a sync runs.
+	if isStandIn := chosen.owner.Path == "" && chosen.File == "" && !a.flags.switchConfig; isStandIn {
+		a.say("Upgrading the database with the default configuration; if it has its own, give that with --config.")
+	} else if err := a.claim(writer, chosen); err != nil {
+		return nil, err
+	} else {
+		a.say("Applying the changed configuration.")
+	}
+	warnings, err := ingest.Rebuild(ctx, writer, chosen.Settings)
 	if err != nil {
-		return nil, fmt.Errorf("the changed configuration cannot be applied: %w", err)
+		return nil, err
 	}
 	a.warn(warnings...)
 	return openPinned(ctx, path)
+}
+
+// create opens the database for a sync, and makes it if need be.
+func (a *app) create(ctx context.Context) (*store.DB, *config.Config, error) {
+	chosen, err := a.currentConfig() // a broken file leaves no empty database behind
+	if err != nil {
+		return nil, nil, err
+	}
+	if chosen.isCopy { // that has no credentials, and nobody should fetch by what a copied database says
+		return nil, nil, fmt.Errorf("this database belongs to the configuration %s, which cannot be read; "+
+			"name it with --config, or add --switch-config to do without", chosen.path)
+	}
+	path, err := a.dbPath()
+	if err != nil {
+		return nil, nil, err
+	}
+	db, err := store.Create(ctx, path)
+	if err != nil {
+		return nil, nil, err
+	}
+	if chosen.owner, chosen.repos, err = db.Owner(ctx); err == nil {
+		err = a.claim(db, chosen)
+	}
+	if err != nil {
+		return nil, nil, errors.Join(err, db.Close())
+	}
+	return db, chosen.Config, nil
 }
 
 func openPinned(ctx context.Context, path string) (*store.DB, error) {

@@ -2,9 +2,7 @@ package cli
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -17,8 +15,8 @@ import (
 
 // paths are where the database, the configuration and the fetched repositories are.
 type paths struct {
-	db, config, cache string
-	demo              bool
+	db, config, cache  string
+	demo, switchConfig bool
 }
 
 func (p *paths) register(root *cobra.Command) {
@@ -26,6 +24,7 @@ func (p *paths) register(root *cobra.Command) {
 	flags.StringVar(&p.db, "db", "", "database `file` (or ROCAUDIT_DB)")
 	flags.StringVar(&p.config, "config", "", "configuration `file` (or ROCAUDIT_CONFIG)")
 	flags.StringVar(&p.cache, "cache", "", "`folder` for fetched repositories (or ROCAUDIT_CACHE)")
+	flags.BoolVar(&p.switchConfig, "switch-config", false, "let the database belong to this configuration from now on")
 	flags.BoolVar(&p.demo, "demo", false, "use the database and configuration that \"rocaudit demo\" made")
 }
 
@@ -36,7 +35,8 @@ func (a *app) dbPath() (string, error) {
 	return locate(a.flags.db, "ROCAUDIT_DB", userDataDir, "rocaudit.db")
 }
 
-func (a *app) configPath() (string, error) {
+// namedConfigPath returns the file that is given, else the standard one.
+func (a *app) namedConfigPath() (string, error) {
 	if a.flags.demo {
 		return a.demoPath(demo.ConfigFile)
 	}
@@ -69,17 +69,12 @@ func userDataDir() (string, error) {
 	return filepath.Join(home, ".local", "share"), err
 }
 
-// loadConfig accepts a missing file only in the standard place.
-func (a *app) loadConfig() (*config.Config, error) {
-	path, err := a.configPath()
-	if a.flags.config == "" && os.Getenv("ROCAUDIT_CONFIG") == "" && !a.flags.demo {
-		// With no home folder the path is empty, and does not exist either.
-		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-			return config.Default(), nil
-		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	return config.Load(path)
+func (a *app) isConfigGiven() bool {
+	return a.flags.config != "" || os.Getenv("ROCAUDIT_CONFIG") != "" || a.flags.demo
+}
+
+// standardConfigPath is empty where there is no home folder.
+func (a *app) standardConfigPath() string {
+	path, _ := locate("", "", os.UserConfigDir, "config.toml")
+	return path
 }

@@ -75,6 +75,9 @@ func (a *app) check(ctx context.Context) (*render.Document, error) {
 		return nil, err
 	}
 	db, err := store.Open(ctx, path)
+	if errors.Is(err, store.ErrOldFormat) {
+		db, _, err = a.open(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -86,7 +89,7 @@ func (a *app) check(ctx context.Context) (*render.Document, error) {
 		return err
 	})
 	if err == nil && !sound {
-		err = fmt.Errorf("database %s is damaged; move it aside and sync again", path)
+		err = fmt.Errorf("database %s is damaged; %s", path, store.StartAfresh)
 	}
 	return doc, err
 }
@@ -98,9 +101,9 @@ func (a *app) rebuildCheck(ctx context.Context, db *store.DB) func() ([]string, 
 		a.say("the conclusions are not compared with a rebuild: %v", err)
 		return nil
 	}
-	if stale, err := ingest.IsStale(ctx, db, settings.Settings); err != nil {
+	if state, err := ingest.StateOf(ctx, db, settings.Settings); err != nil {
 		return nil // the check of the file will tell more
-	} else if stale {
+	} else if state != ingest.Current {
 		a.say(`the conclusions are not compared with a rebuild, as they await a change; run "rocaudit sync" first`)
 		return nil
 	}

@@ -17,7 +17,6 @@ import (
 
 	"rocaudit/cmd/internal/config"
 	"rocaudit/ingest"
-	"rocaudit/store"
 )
 
 func (a *app) syncCommand() *cobra.Command {
@@ -32,20 +31,13 @@ If one fails, the others are still stored, and the exit code is 1.`,
   rocaudit sync --from ~/src/rocm`,
 		ValidArgsFunction: a.completeRepos,
 		RunE: func(command *cobra.Command, names []string) error {
-			settings, err := a.loadConfig()
-			if err != nil {
-				return err
-			}
-			path, err := a.dbPath()
-			if err != nil {
-				return err
-			}
+			var err error
 			if options.Cache, err = a.cachePath(); err != nil && options.From == "" {
 				return err
 			}
 			options.Only, options.From = names, config.ExpandHome(options.From)
 			options.Token = cmp.Or(os.Getenv("GITHUB_TOKEN"), os.Getenv("GH_TOKEN"))
-			summary, err := a.sync(command.Context(), path, settings.Settings, options)
+			summary, settings, err := a.sync(command.Context(), options)
 			if err != nil {
 				return err
 			}
@@ -59,19 +51,17 @@ If one fails, the others are still stored, and the exit code is 1.`,
 	return command
 }
 
-func (a *app) sync(
-	ctx context.Context, path string, settings ingest.Settings, options ingest.Options,
-) (*ingest.Summary, error) {
+func (a *app) sync(ctx context.Context, options ingest.Options) (*ingest.Summary, *config.Config, error) {
 	limitMemory()
-	db, err := store.Create(ctx, path)
+	db, settings, err := a.create(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	progress := newProgress(a.stderr)
 	defer progress.clear()
 	options.Now, options.Progress = a.now, progress.show
-	summary, err := ingest.Sync(ctx, db, settings, options)
-	return summary, errors.Join(err, db.Close())
+	summary, err := ingest.Sync(ctx, db, settings.Settings, options)
+	return summary, settings, errors.Join(err, db.Close())
 }
 
 // saySkipped gives the predecessors one notice between them, since few people keep clones of retired repositories.

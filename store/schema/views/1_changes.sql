@@ -1,4 +1,3 @@
-DROP VIEW IF EXISTS changes;
 CREATE VIEW changes AS -- rocaudit: One row per change: a piece of work, however many commits copy it.
 SELECT
     key AS change_key, -- SHA of the original: the first-committed copy that is not a mirror
@@ -13,7 +12,6 @@ SELECT
     is_drop -- 1 for a squashed release drop, which stands for the changes that it holds
 FROM derived_changes;
 
-DROP VIEW IF EXISTS change_components;
 CREATE VIEW change_components AS -- rocaudit: One row per change and component that it belongs to.
 SELECT
     ch.key AS change_key, -- The change
@@ -25,7 +23,6 @@ SELECT
 FROM derived_change_components cc
 JOIN derived_changes ch USING (change);
 
-DROP VIEW IF EXISTS change_files;
 CREATE VIEW change_files AS -- rocaudit: One row per change, component and file. Unlike commit_files, it counts no copy twice.
 SELECT
     ch.key AS change_key, -- The change
@@ -40,14 +37,12 @@ JOIN fact_paths p ON p.id = f.path_id
 JOIN fact_diffs d ON d.id = f.diff_id
 WHERE substr(p.path, 1, length(cc.folder)) = cc.folder;
 
-DROP VIEW IF EXISTS components;
 CREATE VIEW components AS -- rocaudit: One row per component.
 SELECT
     name AS component, -- A repository's name, or a project's in a monorepo
     position IS NOT NULL AS is_configured -- 1 if reports cover it by default; 0 for a monorepo's other projects
 FROM derived_components;
 
-DROP VIEW IF EXISTS tickets;
 CREATE VIEW tickets AS -- rocaudit: One row per change and ticket that any of its copies names.
 SELECT
     ch.key AS change_key, -- The change
@@ -55,7 +50,6 @@ SELECT
 FROM derived_tickets t
 JOIN derived_changes ch USING (change);
 
-DROP VIEW IF EXISTS links;
 CREATE VIEW links AS -- rocaudit: One row per piece of evidence that two commits are one change.
 SELECT
     a.sha, -- One commit
@@ -66,7 +60,6 @@ FROM derived_links l
 JOIN fact_commits a ON a.id = l.commit_id
 JOIN fact_commits b ON b.id = l.other_id;
 
-DROP VIEW IF EXISTS squashes;
 CREATE VIEW squashes AS -- rocaudit: One row per squash and change that it swallowed.
 SELECT
     a.key AS change_key, -- The squash
@@ -75,7 +68,6 @@ FROM derived_squashes s
 JOIN derived_changes a ON a.change = s.change
 JOIN derived_changes b ON b.change = s.contained;
 
-DROP VIEW IF EXISTS reverts;
 CREATE VIEW reverts AS -- rocaudit: One row per revert and change that it undoes.
 SELECT
     a.key AS change_key, -- The revert
@@ -85,7 +77,6 @@ FROM derived_reverts r
 JOIN derived_changes a ON a.change = r.change
 JOIN derived_changes b ON b.change = r.reverted;
 
-DROP VIEW IF EXISTS relands;
 CREATE VIEW relands AS -- rocaudit: One row per re-land and reverted change that it redoes.
 SELECT
     a.key AS change_key, -- The re-land

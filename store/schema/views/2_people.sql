@@ -1,4 +1,3 @@
-DROP VIEW IF EXISTS people;
 CREATE VIEW people AS -- rocaudit: One row per person, under however many names and addresses.
 SELECT
     person_key, -- Identifies the person in the other views
@@ -9,7 +8,6 @@ SELECT
     is_bot -- 1 for a robot
 FROM derived_people;
 
-DROP VIEW IF EXISTS identities;
 CREATE VIEW identities AS -- rocaudit: One row per name and address seen in the history.
 SELECT
     name, -- As the commit spells it
@@ -21,7 +19,6 @@ SELECT
     evidence -- Why, for the rule account; NULL for the others
 FROM derived_identities;
 
-DROP VIEW IF EXISTS credits;
 CREATE VIEW credits AS -- rocaudit: One row per change, person and role.
 SELECT
     ch.key AS change_key, -- The change
@@ -31,7 +28,6 @@ SELECT
 FROM derived_credits cr
 JOIN derived_changes ch USING (change);
 
-DROP VIEW IF EXISTS committers;
 CREATE VIEW committers AS -- rocaudit: One row per change and component where somebody else committed it for its author.
 SELECT
     ch.key AS change_key, -- The change
@@ -41,7 +37,6 @@ SELECT
 FROM derived_committers x
 JOIN derived_changes ch USING (change);
 
-DROP VIEW IF EXISTS doubtful_pairs;
 CREATE VIEW doubtful_pairs AS -- rocaudit: One row per two people who may be one, and whom no rule joins.
 SELECT
     person_key, -- The one who has a full name, or more commits

@@ -1,4 +1,3 @@
-DROP VIEW IF EXISTS releases;
 CREATE VIEW releases AS -- rocaudit: One row per component and release tag.
 SELECT
     t.component, -- The component
@@ -17,7 +16,6 @@ JOIN fact_repos r ON r.id = t.repo_id
 LEFT JOIN derived_tracked_refs b ON b.component = t.component AND b.position = t.previous
 WHERE t.kind = 'release';
 
-DROP VIEW IF EXISTS release_changes;
 CREATE VIEW release_changes AS -- rocaudit: One row per change in a release: all that it holds, not only what is new.
 SELECT
     t.component, -- The component
@@ -31,7 +29,6 @@ JOIN derived_tracked_refs t ON t.component = h.component AND t.position BETWEEN 
 JOIN derived_changes ch USING (change)
 WHERE t.kind = 'release';
 
-DROP VIEW IF EXISTS first_releases;
 CREATE VIEW first_releases AS -- rocaudit: One row per change, component and stream in which it shipped.
 SELECT
     ch.key AS change_key, -- The change
@@ -49,13 +46,11 @@ WHERE h.is_first;
 -- The next three views are private. They read any range of releases from the stored runs, so release_deltas and
 -- every --release A..B are the same selection. CROSS JOIN makes SQLite choose the range before it reads the runs.
 
-DROP VIEW IF EXISTS derived_ranges;
 CREATE VIEW derived_ranges AS -- rocaudit: Each pair of a component's tracked refs. A NULL start is the beginning.
 SELECT b.component, nullif(a.position, b.position) AS start, b.position AS finish, b.kind, b.name, b.previous
 FROM derived_tracked_refs b
 CROSS JOIN derived_tracked_refs a ON a.component = b.component;
 
-DROP VIEW IF EXISTS derived_new;
 CREATE VIEW derived_new AS -- rocaudit: What the finish of a range lists and its start did not have for good.
 SELECT r.*, b.change,
     -- One that was in effect at the start comes as reverted, so that it cancels out with its revert.
@@ -67,7 +62,6 @@ LEFT JOIN derived_holdings a ON a.component = r.component AND a.change = b.chang
 WHERE b.listed AND ifnull(r.start, -1) NOT BETWEEN b.first_position AND b.last_position
     AND (a.change IS NULL OR a.provisional AND NOT b.provisional);
 
-DROP VIEW IF EXISTS derived_lost;
 CREATE VIEW derived_lost AS -- rocaudit: What the start of a range has in effect and its finish has lost.
 SELECT r.*, b.change
 FROM derived_ranges r
@@ -76,7 +70,6 @@ CROSS JOIN derived_holdings a ON a.component = r.component AND a.change = b.chan
     AND r.start BETWEEN a.first_position AND a.last_position
 WHERE b.gap = 'lost' AND NOT a.reverted;
 
-DROP VIEW IF EXISTS release_deltas;
 CREATE VIEW release_deltas AS -- rocaudit: One row per change that is new or lost in a release, against the one before.
 SELECT
     d.component, -- The component
@@ -93,7 +86,6 @@ FROM derived_lost d
 JOIN derived_changes ch USING (change)
 WHERE d.kind = 'release' AND d.start IS d.previous;
 
-DROP VIEW IF EXISTS branch_changes;
 CREATE VIEW branch_changes AS -- rocaudit: One row per change that a mainline or a release branch holds.
 SELECT
     t.component, -- The component

@@ -1,4 +1,3 @@
-DROP VIEW IF EXISTS pull_heads;
 CREATE VIEW pull_heads AS -- rocaudit: One row per head of a pull request. It is evidence, and enters no count.
 SELECT
     r.name AS repo, -- The repository
@@ -15,7 +14,6 @@ LEFT JOIN derived_pull_landings l ON l.repo_id = h.repo_id AND l.number = h.numb
 LEFT JOIN derived_commits d ON d.commit_id = l.commit_id
 LEFT JOIN derived_changes ch ON ch.change = d.change;
 
-DROP VIEW IF EXISTS upstream_commits;
 CREATE VIEW upstream_commits AS -- rocaudit: One row per fork and commit of the upstream that it follows.
 SELECT
     u.component, -- The fork

@@ -1,4 +1,3 @@
-DROP VIEW IF EXISTS commits;
 CREATE VIEW commits AS -- rocaudit: One row per commit, in however many repositories.
 SELECT
     c.sha, -- All 40 hex digits
@@ -20,7 +19,6 @@ FROM fact_commits c
 JOIN derived_commits d ON d.commit_id = c.id
 LEFT JOIN derived_changes ch ON ch.change = d.change;
 
-DROP VIEW IF EXISTS commit_parents;
 CREATE VIEW commit_parents AS -- rocaudit: One row per commit and parent.
 SELECT
     c.sha, -- The commit
@@ -30,7 +28,6 @@ FROM fact_parents e
 JOIN fact_commits c ON c.id = e.commit_id
 JOIN fact_commits p ON p.id = e.parent_id;
 
-DROP VIEW IF EXISTS commit_files;
 CREATE VIEW commit_files AS -- rocaudit: One row per file that a commit touches, but for merges and an upstream's.
 SELECT
     c.sha, -- The commit
@@ -45,7 +42,6 @@ JOIN fact_diffs d ON d.id = f.diff_id
 LEFT JOIN fact_paths o ON o.id = f.old_path_id
 WHERE (SELECT upstream_id FROM derived_commits WHERE commit_id = c.id) IS NULL;
 
-DROP VIEW IF EXISTS trailers;
 CREATE VIEW trailers AS -- rocaudit: One row per trailer of a commit message.
 SELECT
     c.sha, -- The commit
@@ -54,7 +50,6 @@ SELECT
 FROM fact_trailers t
 JOIN fact_commits c ON c.id = t.commit_id;
 
-DROP VIEW IF EXISTS repo_commits;
 CREATE VIEW repo_commits AS -- rocaudit: One row per repository and commit that its branches and tags lead to.
 SELECT
     r.name AS repo, -- The repository
@@ -63,7 +58,6 @@ FROM derived_repo_commits d
 JOIN fact_repos r ON r.id = d.repo_id
 JOIN fact_commits c ON c.id = d.commit_id;
 
-DROP VIEW IF EXISTS refs;
 CREATE VIEW refs AS -- rocaudit: One row per branch or tag.
 SELECT
     r.name AS repo, -- The repository
@@ -76,7 +70,6 @@ JOIN fact_refs f USING (repo_id, ref)
 JOIN fact_repos r ON r.id = f.repo_id
 JOIN fact_commits c ON c.id = f.commit_id;
 
-DROP VIEW IF EXISTS ref_events;
 CREATE VIEW ref_events AS -- rocaudit: One row per movement of a branch or tag that a sync saw.
 SELECT
     r.name AS repo, -- The repository
@@ -88,7 +81,6 @@ SELECT
 FROM fact_ref_events e
 JOIN fact_repos r ON r.id = e.repo_id;
 
-DROP VIEW IF EXISTS merged_commits;
 CREATE VIEW merged_commits AS -- rocaudit: One row per merge and non-merge commit that it adds to its first parent.
 SELECT
     merge.sha AS merge_sha, -- The merge
@@ -99,7 +91,6 @@ JOIN fact_commits c ON c.id BETWEEN m.first_id AND m.last_id
 JOIN derived_commits d ON d.commit_id = m.merge_id
 WHERE d.reachable AND NOT c.is_merge;
 
-DROP VIEW IF EXISTS lost_commits;
 CREATE VIEW lost_commits AS -- rocaudit: One row per commit that a rewritten release, release branch or mainline lost.
 SELECT DISTINCT
     r.name AS repo, -- The repository

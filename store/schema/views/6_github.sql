@@ -1,4 +1,3 @@
-DROP VIEW IF EXISTS pull_requests;
 CREATE VIEW pull_requests AS -- rocaudit: One row per merged pull request that GitHub listed.
 SELECT
     r.name AS repo, -- The repository
@@ -12,7 +11,6 @@ SELECT
 FROM fact_pulls p
 JOIN fact_repos r ON r.id = p.repo_id;
 
-DROP VIEW IF EXISTS quoted_issues;
 CREATE VIEW quoted_issues AS -- rocaudit: One row per change and issue or pull request whose address it quotes.
 SELECT DISTINCT
     ch.key AS change_key, -- The change

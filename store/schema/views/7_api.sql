@@ -1,5 +1,4 @@
 -- Subqueries, unlike joins, let SQLite flatten this view into a LEFT JOIN.
-DROP VIEW IF EXISTS fact_declarations;
 CREATE VIEW fact_declarations AS -- rocaudit: Each form of a name, with its words spelled out.
 SELECT f.id, f.name AS name_id, f.text, f.binary, f.source, f.uses, f.spelled, f.generated,
     (SELECT word FROM fact_api_words WHERE id = f.kind) AS kind,
@@ -10,7 +9,6 @@ FROM fact_api_forms f;
 
 -- Ask this view about one pair: it has rows for every pair. It is no UNION, since SQLite would work out all of those
 -- for a join. f is a form that only one of the two refs has, and other is that of its name in the other ref.
-DROP VIEW IF EXISTS derived_api_differences;
 CREATE VIEW derived_api_differences AS -- rocaudit: How any two tracked refs of a component differ.
 SELECT a.component, a.position AS start, b.position AS finish,
     iif(a.position BETWEEN f.first_position AND f.last_position, f.form, NULL) AS before,
@@ -31,7 +29,6 @@ LEFT JOIN derived_api_verdicts v ON v.component = a.component AND v.before = f.f
     AND a.position BETWEEN f.first_position AND f.last_position
 WHERE v.what IS NOT NULL OR other.form IS NULL AND f.removal_breaks IS NOT NULL;
 
-DROP VIEW IF EXISTS api_declarations;
 CREATE VIEW api_declarations AS -- rocaudit: One row per name that a release declares to those who build on it.
 SELECT
     t.component, -- The component
@@ -47,7 +44,6 @@ CROSS JOIN derived_api_forms f
 CROSS JOIN fact_declarations d ON d.id = f.form
 WHERE t.kind = 'release' AND (f.removal_breaks IS NOT NULL OR d.kind = 'header');
 
-DROP VIEW IF EXISTS api_differences;
 CREATE VIEW api_differences AS -- rocaudit: One row per difference in a release's interface from the release before.
 SELECT
     t.component, -- The component

@@ -1,4 +1,3 @@
-DROP VIEW IF EXISTS fixes;
 CREATE VIEW fixes AS -- rocaudit: One row per change that fixes the product or its build.
 SELECT
     key AS change_key, -- The change
@@ -6,7 +5,6 @@ SELECT
 FROM derived_changes
 WHERE fix IS NOT NULL;
 
-DROP VIEW IF EXISTS path_classes;
 CREATE VIEW path_classes AS -- rocaudit: One row per path of commit_files that is not plain code.
 SELECT
     p.path, -- Path in its repository
@@ -14,7 +12,6 @@ SELECT
 FROM derived_path_classes c
 JOIN fact_paths p ON p.id = c.path_id;
 
-DROP VIEW IF EXISTS superseded;
 CREATE VIEW superseded AS -- rocaudit: One row per change and later change that replaced its edit.
 SELECT
     a.key AS change_key, -- The change whose title no longer holds
@@ -24,7 +21,6 @@ FROM derived_superseded s
 JOIN derived_changes a ON a.change = s.change
 JOIN derived_changes b ON b.change = s.later_id;
 
-DROP VIEW IF EXISTS gists;
 CREATE VIEW gists AS -- rocaudit: One row per change and component, where its title says little and its body more.
 SELECT
     ch.key AS change_key, -- The change
@@ -33,7 +29,6 @@ SELECT
 FROM derived_gists g
 JOIN derived_changes ch USING (change);
 
-DROP VIEW IF EXISTS default_edits;
 CREATE VIEW default_edits AS -- rocaudit: One row per change, component, file and flag or option whose default it sets.
 SELECT
     ch.key AS change_key, -- The change
@@ -49,7 +44,6 @@ JOIN fact_defaults d USING (diff_id)
 JOIN fact_paths p ON p.id = f.path_id
 WHERE substr(p.path, 1, length(cc.folder)) = cc.folder;
 
-DROP VIEW IF EXISTS changelog_edits;
 CREATE VIEW changelog_edits AS -- rocaudit: One row per change and entry of a component's changelog that it edited.
 SELECT
     ch.key AS change_key, -- The change
@@ -62,7 +56,6 @@ FROM derived_changelog_edits x
 JOIN derived_changes ch USING (change)
 JOIN fact_changelog_entries e USING (entry);
 
-DROP VIEW IF EXISTS release_changelogs;
 CREATE VIEW release_changelogs AS -- rocaudit: One row per release and entry that its changelog has, old or new.
 SELECT
     t.component, -- The component

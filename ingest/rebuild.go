@@ -8,13 +8,31 @@ import (
 	"rocaudit/store"
 )
 
-// IsStale reports whether a database's conclusions were drawn with other settings or by other rules.
-func IsStale(ctx context.Context, db *store.DB, settings Settings) (stale bool, err error) {
-	err = db.Transact(ctx, func(tx *store.Tx) (err error) {
-		stale, err = derive.IsStale(tx, settings.digest())
+// State says how a database's conclusions stand to some settings.
+type State int
+
+// The states.
+const (
+	Current    State = iota
+	Behind           // they follow these settings, but not yet the newest facts
+	OtherRules       // they follow other settings, or an earlier version's rules
+)
+
+// StateOf compares a database's conclusions with some settings.
+func StateOf(ctx context.Context, db *store.DB, settings Settings) (state State, err error) {
+	err = db.Transact(ctx, func(tx *store.Tx) error {
+		same, err := derive.FollowRules(tx, settings.digest())
+		if err != nil || !same {
+			state = OtherRules
+			return err
+		}
+		stale, err := derive.IsStale(tx, settings.digest())
+		if stale {
+			state = Behind
+		}
 		return err
 	})
-	return stale, err
+	return state, err
 }
 
 // Rebuild draws all the conclusions again from the stored facts, with no fetch, and returns the new
