@@ -1,12 +1,14 @@
 package query
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
 
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // issueName is the address of an issue or a pull request, owner/name#N or name#N.
@@ -44,14 +46,11 @@ func lookUpIssue(tx *store.Tx, named issue) (Found, error) {
 	return Found{Commits: changes, How: "its message quotes that address"}, err
 }
 
-// changesQuoting takes a repository's former owner for its present one, and no owner for any.
+// changesQuoting takes a repository's former owner and name for its present ones, and no owner for any.
 func changesQuoting(tx *store.Tx, named issue) ([]int64, error) {
 	number, _ := strconv.ParseInt(named.number, 10, 32) // too large a number is simply not found
 	return store.Column[int64](tx, `
-		SELECT DISTINCT change FROM derived_quoted_issues WHERE number = ?3 AND iif(?1 = '',
-			substr(repo, instr(repo, '/') + 1) = ?2 COLLATE NOCASE,
-			repo = ?1 || '/' || ?2 OR repo IN (
-				SELECT substr(repo, 1, instr(repo, '/')) || ?2 FROM derived_quoted_issues
-				WHERE substr(quoted_repo, 1, instr(quoted_repo, '/')) = ?1 || '/' COLLATE NOCASE))`,
-		named.owner, named.repo, number)
+		SELECT DISTINCT change FROM derived_quoted_issues WHERE number = ?3
+		AND (repo = ?4 OR ?1 = '' AND substr(repo, instr(repo, '/') + 1) = ?2 COLLATE NOCASE)`,
+		named.owner, named.repo, number, model.IssueRepo(cmp.Or(named.owner, "ROCm")+"/"+named.repo))
 }

@@ -51,6 +51,10 @@ func Load(path string) (*Config, error) {
 	if err != nil {
 		return nil, fmt.Errorf("configuration: %w", err)
 	}
+	return parse(path, text)
+}
+
+func parse(path string, text []byte) (*Config, error) {
 	c := Default()
 	repos := c.Repos
 	c.File, c.isDefault, c.Repos = path, len(bytes.TrimSpace(text)) == 0, nil

@@ -25,20 +25,27 @@ var knownUpstreams = map[string]string{
 func Complete(listed, defaults []ingest.Repo) []ingest.Repo {
 	repos := slices.Concat(listed, missingComponents(listed, defaults))
 	for _, known := range defaults {
-		if known.PartOf != "" && find(repos, known.PartOf) == nil {
-			continue // an old manifest lists ROCclr and no clr, and then ROCclr is the component
-		}
-		if repo := find(repos, known.Name); repo != nil {
-			known.Name, known.URL = repo.Name, repo.URL
-			*repo = known
-		} else if known.PartOf != "" || isMonorepo(known) || known.PinsOnly {
+		isNeeded := isMonorepo(known) || known.PinsOnly || find(repos, known.PartOf) != nil
+		if isNeeded && find(repos, known.Name) == nil {
 			repos = append(repos, known)
 		}
 	}
 	for i, repo := range repos {
-		repos[i].Upstream = cmp.Or(repo.Upstream, knownUpstreams[strings.ToLower(repo.Name)])
+		repos[i] = Describe(repo, repos, defaults)
 	}
 	return repos
+}
+
+// Describe adds what is known of a repository by its name.
+func Describe(repo ingest.Repo, others, defaults []ingest.Repo) ingest.Repo {
+	// An old manifest lists ROCclr and no clr, and then ROCclr is the component.
+	if known := find(defaults, repo.Name); known != nil && (known.PartOf == "" || find(others, known.PartOf) != nil) {
+		name, address := repo.Name, repo.URL
+		repo = *known
+		repo.Name, repo.URL = name, address
+	}
+	repo.Upstream = cmp.Or(repo.Upstream, knownUpstreams[strings.ToLower(repo.Name)])
+	return repo
 }
 
 // missingComponents returns the default components that a manifest lists only as part of their monorepo. Their own

@@ -16,17 +16,42 @@ type repoManifest struct {
 	XMLName  xml.Name
 	Remotes  []element `xml:"remote"`
 	Default  element   `xml:"default"`
-	Projects []element `xml:"project"`
-	Removed  []element `xml:"remove-project"`
 	Includes []element `xml:"include"`
+	Others   []element `xml:",any"` // projects and their removals, whose order matters
 }
 
 // element has the attributes that matter here, of any of a manifest's elements.
 type element struct {
+	XMLName  xml.Name
 	Name     string    `xml:"name,attr"`
+	Path     string    `xml:"path,attr"`
 	Fetch    string    `xml:"fetch,attr"`
 	Remote   string    `xml:"remote,attr"`
 	Projects []element `xml:"project"` // a project's submodules
+}
+
+// names reports whether a remove-project or an extend-project is about a project.
+func (e element) names(project element) bool {
+	return (e.Name == "" || e.Name == project.Name) && (e.Path == "" || e.Path == cmp.Or(project.Path, project.Name))
+}
+
+// projects returns those that stand at the end. To remove one and list it again is the format's way to replace it.
+func (m *repoManifest) projects() (projects []element) {
+	for _, e := range m.Others {
+		switch e.XMLName.Local {
+		case "project":
+			projects = append(projects, e)
+		case "remove-project":
+			projects = slices.DeleteFunc(projects, e.names)
+		case "extend-project":
+			for i, project := range projects {
+				if e.names(project) {
+					projects[i].Remote = cmp.Or(e.Remote, project.Remote)
+				}
+			}
+		}
+	}
+	return projects
 }
 
 func readRepoManifest(text []byte) ([]string, error) {
@@ -42,7 +67,7 @@ func readRepoManifest(text []byte) ([]string, error) {
 	case len(m.Includes) > 0:
 		return nil, fmt.Errorf(`it includes %s; make one file of them with "repo manifest -o FILE"`, m.Includes[0].Name)
 	}
-	return m.addresses(m.Projects, element{Remote: m.Default.Remote})
+	return m.addresses(m.projects(), element{Remote: m.Default.Remote})
 }
 
 // addresses returns those of some projects and their submodules, whose names go on from their parent's.
@@ -53,9 +78,6 @@ func (m *repoManifest) addresses(projects []element, parent element) (all []stri
 		}
 		project.Name = strings.TrimPrefix(parent.Name+"/"+project.Name, "/")
 		project.Remote = cmp.Or(project.Remote, parent.Remote)
-		if slices.ContainsFunc(m.Removed, func(e element) bool { return e.Name == project.Name }) {
-			continue
-		}
 		remote := slices.IndexFunc(m.Remotes, func(e element) bool { return e.Name == project.Remote })
 		if remote < 0 {
 			return nil, fmt.Errorf("%s needs the remote %q, which is not defined", project.Name, project.Remote)

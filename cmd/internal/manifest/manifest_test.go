@@ -33,6 +33,13 @@ func TestRead(t *testing.T) {
 			repoManifestOf(`<project name="a"/><project name="a" path="b"/>
 				<project name="c"/><remove-project name="c"/>`),
 			"a https://example.com/org/a"},
+		{"a project that is removed and listed again is replaced",
+			repoManifestOf(`<project name="a"/><remove-project name="a"/><project name="a" remote="ssh"/>`),
+			"a https://example.com/lab/a"},
+		{"a project is removed by its path, and moved to another remote",
+			repoManifestOf(`<project name="a" path="x"/><project name="b"/>
+				<remove-project path="x"/><extend-project name="b" remote="ssh"/>`),
+			"b https://example.com/lab/b"},
 		{"a project's submodule goes on from its name",
 			repoManifestOf(`<project name="a"><project name="b"/></project>`),
 			"a https://example.com/org/a, b https://example.com/org/a/b"},
@@ -67,16 +74,16 @@ func TestRead(t *testing.T) {
 
 func TestComplete(t *testing.T) {
 	for _, test := range []struct{ story, listed, want string }{
-		{"any manifest gains the monorepo", "rocBLAS", "rocBLAS rocm-systems(monorepo)"},
+		{"any manifest gains the monorepo", "rocBLAS", "rocBLAS rocm-systems(monorepo) TheRock"},
 		{"a component gains its predecessors, and a listed one is marked",
 			"ROCT-Thunk-Interface ROCR-Runtime",
-			"ROCT-Thunk-Interface(ROCR-Runtime) ROCR-Runtime rocm-systems(monorepo)"},
-		{"without its successor, a predecessor is a component", "ROCclr", "ROCclr rocm-systems(monorepo)"},
+			"ROCT-Thunk-Interface(ROCR-Runtime) ROCR-Runtime rocm-systems(monorepo) TheRock"},
+		{"without its successor, a predecessor is a component", "ROCclr", "ROCclr rocm-systems(monorepo) TheRock"},
 		{"forks gain their upstreams, in any letter case",
-			"ROCgdb rccl-tests", "ROCgdb(binutils-gdb.git) rccl-tests(nccl-tests) rocm-systems(monorepo)"},
+			"ROCgdb rccl-tests", "ROCgdb(binutils-gdb.git) rccl-tests(nccl-tests) rocm-systems(monorepo) TheRock"},
 		{"a listed monorepo brings the components that it took in", "rocm-systems",
 			"rocm-systems(monorepo) clr amdsmi rocm_smi_lib rccl-tests(nccl-tests) rocprofiler-sdk ROCR-Runtime " +
-				"ROCclr(clr) hipamd(clr) ROCm-OpenCL-Runtime(clr) ROCT-Thunk-Interface(ROCR-Runtime)"},
+				"TheRock ROCclr(clr) hipamd(clr) ROCm-OpenCL-Runtime(clr) ROCT-Thunk-Interface(ROCR-Runtime)"},
 	} {
 		var listed []ingest.Repo
 		for name := range strings.FieldsSeq(test.listed) {

@@ -2,9 +2,10 @@ package message
 
 import (
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
+
+	"rocaudit/store/model"
 )
 
 // Issue is an issue or a pull request on GitHub, which numbers both in one sequence.
@@ -13,18 +14,8 @@ type Issue struct {
 	Number int
 }
 
-// formerOwners are the organisations that were merged into ROCm. GitHub redirects their addresses.
-var formerOwners = []string{
-	"radeonopencompute", "rocm-developer-tools", "rocmsoftwareplatform", "gpuopen-professionalcompute-tools",
-}
-
 // CurrentRepo returns the repository under the owner that it has today.
-func (i Issue) CurrentRepo() string {
-	if owner, name, _ := strings.Cut(i.Repo, "/"); slices.Contains(formerOwners, strings.ToLower(owner)) {
-		return "ROCm/" + name
-	}
-	return i.Repo
-}
+func (i Issue) CurrentRepo() string { return model.IssueRepo(i.Repo) }
 
 // issueMention is an address, or GitHub's short form owner/name#18. A bare #18 could be of any repository that the
 // commit has passed through.

@@ -46,10 +46,10 @@ func (r Ref) IsLateFor(higher Ref) bool {
 	switch {
 	case higher.Kind != Release || r.Series() == higher.Series(): // patch releases come in order
 		return false
+	case higher.IsOwn(): // a library has no freeze
+		return r.CommittedAt > higher.CommittedAt || higher.IsAnnotated && r.DatedAt > higher.DatedAt
 	case higher.IsAnnotated:
 		return r.DatedAt > higher.DatedAt
-	case higher.IsOwn(): // a library tags what it has just built
-		return r.CommittedAt > higher.CommittedAt
 	}
 	return r.CommittedAt > higher.CommittedAt+releaseFreeze
 }
