@@ -88,12 +88,8 @@ func statusSentence(st *releaseStatus) render.Text {
 		return st.shippedSentence()
 	case st.Status == query.Reverted:
 		return render.Line(render.Bad("reverted"), render.Plain(", and in effect in no release"))
-	case st.Status == query.Unknown && !st.hasDrops():
-		return render.Line(render.Plain("release "), render.Warn("unknown"),
-			render.Plain(", since no tag shows its code"))
 	case st.Status == query.Unknown:
-		return render.Line(render.Plain("release "), render.Warn("unknown"),
-			render.Plain(", since the drops' files cannot tell"))
+		return render.Line(render.Plain("release "), render.Warn("unknown"), render.Plain(", since "+st.whyUnknown()))
 	case st.Stage == query.Squashed:
 		return render.Line(render.Warn("unreleased"), render.Plain(", as that is")) // follows "squashed into SHA, "
 	case st.isPicked:

@@ -4,16 +4,26 @@ import (
 	"fmt"
 	"strings"
 
-	"rocaudit/reports/page"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 	"rocaudit/store"
 )
 
+// PageStatus is what show says of a change in one component. Many changes share one.
+type PageStatus struct {
+	Component string         `json:"component"`
+	Stage     query.Stage    `json:"stage"`
+	Summary   string         `json:"summary"`
+	Evidence  query.Evidence `json:"evidence,omitempty"`
+	InEffect  string         `json:"inEffect,omitempty"`
+	First     string         `json:"first,omitempty"` // its first release
+	Answers   string         `json:"answers"`         // one of pageAnswers for each release that was asked about
+}
+
 // PageStatuses answers for many changes and releases at once. Most changes share their answers with others, so each
 // distinct status is worked out once.
 type PageStatuses struct {
-	All []page.Status
+	All []PageStatus
 
 	releases map[string]componentReleases
 	asked    []query.TrackedRef
@@ -95,15 +105,16 @@ func statusKeyOf(c *query.Change, holdings query.Holdings, gaps query.Gaps) stat
 	return key
 }
 
-var pageAnswers = map[verdict]page.Answer{
-	holdsYes: page.Yes, holdsNo: page.No, holdsReverted: page.Reverted, holdsUnknown: page.Unknown,
+// pageAnswers are the letters that the page's script reads.
+var pageAnswers = map[verdict]byte{
+	holdsYes: 'y', holdsNo: 'n', holdsReverted: 'r', holdsUnknown: 'u', holdsUntagged: '-',
 }
 
-func (st *releaseStatus) forPage(asked []*query.TrackedRef) page.Status {
-	var answers []page.Answer
+func (st *releaseStatus) forPage(asked []*query.TrackedRef) PageStatus {
+	var answers []byte
 	for _, release := range asked {
 		if release == nil {
-			answers = append(answers, page.Untagged)
+			answers = append(answers, pageAnswers[holdsUntagged])
 		} else {
 			answers = append(answers, pageAnswers[st.verdictAt(*release)])
 		}
@@ -112,7 +123,7 @@ func (st *releaseStatus) forPage(asked []*query.TrackedRef) page.Status {
 	for _, stream := range st.Streams {
 		inEffect = append(inEffect, stream.inEffect()...)
 	}
-	return page.Status{
+	return PageStatus{
 		Component: render.Clean(st.Component), Summary: statusSentence(st).String(), Answers: string(answers),
 		First: render.Clean(string(st.FirstRelease)), Evidence: st.Evidence,
 		Stage: st.Stage, InEffect: render.Clean(strings.Join(inEffect, ", ")),

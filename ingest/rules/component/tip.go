@@ -23,8 +23,8 @@ func (l *Layout) TipFor(c *Component, repo int, tip history.ID) history.ID {
 	return cmp.Or(l.tips[projectTip{repo, tip, c}], l.tips[projectTip{repo, tip, nil}])
 }
 
-// findTips goes back along each mainline's first parents. A subtree merge or an upstream's commit may change any
-// project, so it ends the search, and is noted for no component.
+// findTips goes back along each mainline's first parents. A merge, which is not diffed, or an upstream's commit may
+// change any project, so it ends the search, and is noted for no component.
 func (l *Layout) findTips(repo int) {
 	for _, mainline := range l.Mainlines[repo] {
 		onLine, next := mainline.Commit, mainline.Commit
@@ -39,7 +39,7 @@ func (l *Layout) findTips(repo int) {
 					next = c.Parents[0]
 				}
 			}
-			if c.Subtree != "" || c.Upstream {
+			if c.IsMerge() || c.Upstream {
 				note(nil)
 				break
 			}
