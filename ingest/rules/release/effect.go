@@ -133,8 +133,9 @@ func (p *project) applications(id change.ID) (all []application) {
 			all, unexplained = append(all, application{id, commit, refs}), unexplained.Without(refs)
 		}
 	}
+	newest, hasMainline := p.Mainlines.Last()
 	for i, each := range all {
-		if i == 0 || p.reach(each.commit).Has(len(p.Refs)-1) {
+		if i == 0 || hasMainline && p.reach(each.commit).Has(newest) {
 			all[i].refs = each.refs.Union(unexplained)
 		}
 	}

@@ -30,6 +30,12 @@ func isSameRelease(a, b tracked.Ref) bool {
 func (t *tracker) joinRefs(own *tracked.Project, predecessors []*tracked.Project) tracked.Refs {
 	refs := slices.Clone(own.Refs)
 	for _, predecessor := range predecessors {
+		for position := range predecessor.Refs.OfKind(tracked.Commit).All() {
+			asked := predecessor.Refs[position]
+			if !slices.ContainsFunc(refs, func(other tracked.Ref) bool { return keyOf(other) == keyOf(asked) }) {
+				refs = append(refs, asked)
+			}
+		}
 		for position := range predecessor.Releases.All() {
 			release := predecessor.Refs[position]
 			i := slices.IndexFunc(refs, func(other tracked.Ref) bool { return isSameRelease(release, other) })
@@ -57,7 +63,7 @@ func newPart(project, whole *tracked.Project, isOwn bool) *part {
 	p := &part{Project: project, whole: whole, translated: map[history.Set]history.Set{}}
 	for position, ref := range whole.Refs {
 		source := tracked.None
-		if isOwn {
+		if isOwn || ref.Kind == tracked.Commit {
 			source = slices.IndexFunc(p.Refs, func(own tracked.Ref) bool { return keyOf(own) == keyOf(ref) })
 		}
 		if source == tracked.None && ref.Kind == tracked.Release {

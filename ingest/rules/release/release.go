@@ -25,6 +25,8 @@ type Input struct {
 	Changes  *change.Changes
 	Layout   *component.Layout
 	Names    Names
+	// Extra are refs that no repository lists: a tag that pins a commit of Repo, or a commit that a command asks about.
+	Extra []tracked.Ref
 
 	ChangesOf map[*component.Component][]change.ID // earliest first
 

@@ -2,6 +2,7 @@ package content
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"rocaudit/ingest/facts/history"
@@ -16,7 +17,7 @@ func (f *Files) snapshot(commit history.ID, repo int) snapshot {
 		path string
 		tree history.OID
 	}
-	files, prefix := snapshot{}, f.Folders[repo]
+	files, prefix := snapshot{}, f.folderAt(commit, repo)
 	for queue := []folder{{tree: f.History.Commit(commit).Tree}}; len(queue) > 0; queue = queue[1:] {
 		entries, ok := f.Contents.Entries(queue[0].tree)
 		if !ok {
@@ -32,6 +33,22 @@ func (f *Files) snapshot(commit history.ID, repo int) snapshot {
 		}
 	}
 	return files
+}
+
+// folderAt returns where a commit keeps the project. The history that a monorepo imported has it at the top.
+func (f *Files) folderAt(commit history.ID, repo int) string {
+	mainlines := f.layout.Mainlines[repo]
+	sharesRoot := func(ref history.Ref) bool { return f.History.Root(ref.Commit) == f.History.Root(commit) }
+	if f.Folders[repo] == "" || slices.ContainsFunc(mainlines, sharesRoot) {
+		return f.Folders[repo]
+	}
+	top, _ := f.Contents.Entries(f.History.Commit(commit).Tree)
+	for _, entry := range top {
+		if entry.IsTree && strings.HasPrefix(f.Folders[repo], entry.Name+"/") {
+			return f.Folders[repo]
+		}
+	}
+	return ""
 }
 
 // filesOf returns a ref's files in the layout of the mainline.
