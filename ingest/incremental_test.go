@@ -8,13 +8,11 @@ import (
 )
 
 // redone returns the components whose conclusions the next sync writes. It tells them by marks, which it puts on
-// the stored conclusions and their digests.
+// the stored conclusions.
 func (s *story) redone() []string {
 	s.withDB(func(db *store.DB) {
 		s.must(db.Transact(s.outer.Context(), func(tx *store.Tx) error {
-			return tx.Exec(`
-				UPDATE derived_change_components SET evidence = 'marked';
-				UPDATE meta_blocks SET digest = 1 WHERE table_name = 'derived_change_components'`)
+			return tx.Exec(`UPDATE derived_change_components SET evidence = 'marked'`)
 		}))
 	})
 	s.sync()

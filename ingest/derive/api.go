@@ -16,18 +16,6 @@ import (
 	"rocaudit/store"
 )
 
-// apiStage finds what each tracked ref declares to those who build on it, and what each change did to that.
-var apiStage = stage{
-	draw: (*drawing).findInterfaces,
-	saves: []step{
-		(*drawing).saveAPIRefs,
-		(*drawing).saveAPIForms,
-		(*drawing).saveAPIVerdicts,
-		(*drawing).saveAPIChanges,
-		(*drawing).saveAPIEdits,
-	},
-}
-
 // componentAPI is the conclusions about one component. Its forms have their ids once all components are drawn.
 type componentAPI struct {
 	name     string
@@ -43,37 +31,46 @@ type apiChange struct {
 	incomplete bool
 }
 
-func (c *drawing) findInterfaces() error {
-	components := c.releases.Components
-	c.apis = make([]componentAPI, len(components))
-	c.contents.Forget() // this stage needs none of it, and makes much garbage
-	stored, err := c.contents.Declarations()
+// findInterfaces finds what each tracked ref declares to those who build on it, and what each change did to that.
+func (r *followed) findInterfaces(w *writer) error {
+	components := r.releases.Components
+	apis := make([]componentAPI, len(components))
+	r.contents.Forget() // this stage needs none of it, and makes much garbage
+	stored, err := r.contents.Declarations()
 	if err != nil {
 		return err
 	}
 	errs := make([]error, len(components))
 	parallel.LargestFirst(len(components), func(i int) int { return len(components[i].Statuses) }, func(i int) {
 		// No ref may ask for the mainline's last reading again, and its next will have most of the same forms.
-		last, err := store.Column[decl.ID](c.tx, `SELECT form FROM derived_api_forms WHERE component = ?`,
+		last, err := store.Column[decl.ID](r.tx, `SELECT form FROM derived_api_forms WHERE component = ?`,
 			components[i].Name)
 		stored.Expect(last)
 		source := stored.Source()
-		c.apis[i] = c.findInterface(components[i], source)
+		apis[i] = r.findInterface(components[i], source)
 		errs[i] = cmp.Or(err, source.Finish())
 	})
 	if err := cmp.Or(errs...); err != nil {
 		return err
 	}
-	return stored.Save()
+	if err := stored.Save(); err != nil {
+		return err
+	}
+	saveAPIRefs(w, apis)
+	saveAPIForms(w, apis)
+	saveAPIVerdicts(w, apis)
+	saveAPIChanges(w, apis)
+	saveAPIEdits(w, apis)
+	return nil
 }
 
-func (c *drawing) findInterface(of *release.Component, source api.Source) componentAPI {
-	reader := api.NewReader(source, of.Name, c.API)
+func (r *followed) findInterface(of *release.Component, source api.Source) componentAPI {
+	reader := api.NewReader(source, of.Name, r.API)
 	var timeline api.Timeline
 	dates := make([]int64, len(of.Refs))
 	for position, ref := range of.Refs {
 		var parts []api.Interface
-		for _, tip := range c.treesOf(of, ref) {
+		for _, tip := range r.treesOf(of, ref) {
 			parts = append(parts, reader.Read(tip.tree, tip.folder))
 		}
 		timeline.Add(api.Join(parts))
@@ -83,7 +80,7 @@ func (c *drawing) findInterface(of *release.Component, source api.Source) compon
 	for _, runs := range found.names {
 		found.pairs = append(found.pairs, api.Pairs(runs)...)
 	}
-	ids, changes := c.trackedChanges(of)
+	ids, changes := r.trackedChanges(of)
 	for i, trace := range reader.Trace(changes, &timeline, dates) {
 		if len(trace.Edits) > 0 || trace.Incomplete {
 			found.changes = append(found.changes, apiChange{ids[i], trace.Edits, trace.Incomplete})
@@ -99,16 +96,16 @@ type componentTree struct {
 
 // treesOf returns where a tracked ref has the component's code: in its commit, and in the refs of the same name
 // in retired repositories, each of which held a part. A monorepo's own files are no library, and have none.
-func (c *drawing) treesOf(of *release.Component, ref tracked.Ref) (trees []componentTree) {
+func (r *followed) treesOf(of *release.Component, ref tracked.Ref) (trees []componentTree) {
 	if of.IsMonorepo {
 		return nil
 	}
-	trees = append(trees, componentTree{c.h.Commit(ref.Commit).Tree, of.Folders[ref.Repo]})
+	trees = append(trees, componentTree{r.h.Commit(ref.Commit).Tree, of.Folders[ref.Repo]})
 	for _, repo := range of.Predecessors {
-		for _, other := range c.h.Repos[repo].Refs {
+		for _, other := range r.h.Repos[repo].Refs {
 			isTwin := other.Short() == ref.Name && other.IsTag() == (ref.Kind == tracked.Release)
 			if isTwin && repo != ref.Repo && ref.Kind != tracked.Mainline {
-				trees = append(trees, componentTree{tree: c.h.Commit(other.Commit).Tree})
+				trees = append(trees, componentTree{tree: r.h.Commit(other.Commit).Tree})
 			}
 		}
 	}
@@ -116,7 +113,7 @@ func (c *drawing) treesOf(of *release.Component, ref tracked.Ref) (trees []compo
 }
 
 // trackedChanges returns the changes that some tracked ref holds, in the order in which they landed.
-func (c *drawing) trackedChanges(of *release.Component) (ids []change.ID, changes []api.Change) {
+func (r *followed) trackedChanges(of *release.Component) (ids []change.ID, changes []api.Change) {
 	type traced struct {
 		api.Change
 		id     change.ID
@@ -125,16 +122,16 @@ func (c *drawing) trackedChanges(of *release.Component) (ids []change.ID, change
 	}
 	var all []traced
 	for id, status := range of.Statuses {
-		for _, home := range c.homes[id] {
+		for _, home := range r.homes[id] {
 			if home.Component == of.Component && len(status.Holdings) > 0 {
-				made := api.Change{Files: c.h.Commit(home.Commit).Files, Folder: home.Folder, LandedAt: home.LandedAt}
-				all = append(all, traced{made, id, home.Commit, c.h.Depth(home.Commit)})
+				made := api.Change{Files: r.h.Commit(home.Commit).Files, Folder: home.Folder, LandedAt: home.LandedAt}
+				all = append(all, traced{made, id, home.Commit, r.h.Depth(home.Commit)})
 			}
 		}
 	}
 	slices.SortFunc(all, func(a, b traced) int {
 		return cmp.Or(cmp.Compare(a.LandedAt, b.LandedAt), cmp.Compare(a.depth, b.depth),
-			strings.Compare(c.h.Nodes[a.commit].SHA, c.h.Nodes[b.commit].SHA))
+			strings.Compare(r.h.Nodes[a.commit].SHA, r.h.Nodes[b.commit].SHA))
 	})
 	for _, each := range all {
 		ids, changes = append(ids, each.id), append(changes, each.Change)
@@ -142,9 +139,9 @@ func (c *drawing) trackedChanges(of *release.Component) (ids []change.ID, change
 	return ids, changes
 }
 
-func (c *drawing) saveAPIRefs() error {
-	return c.writeComponents("derived_api_refs", "component, position, problem", func(add func(...any)) {
-		for _, each := range c.apis {
+func saveAPIRefs(w *writer, apis []componentAPI) {
+	w.components("derived_api_refs", "component, position, problem", func(add func(...any)) {
+		for _, each := range apis {
 			for position, problem := range each.problems {
 				add(each.name, position, facts.OrNull(problem))
 			}
@@ -152,10 +149,10 @@ func (c *drawing) saveAPIRefs() error {
 	})
 }
 
-func (c *drawing) saveAPIForms() error {
+func saveAPIForms(w *writer, apis []componentAPI) {
 	const columns = "component, is_file, first_form, first_position, last_position, form, removal_breaks"
-	return c.writeComponents("derived_api_forms", columns, func(add func(...any)) {
-		for _, each := range c.apis {
+	w.components("derived_api_forms", columns, func(add func(...any)) {
+		for _, each := range apis {
 			for _, runs := range each.names {
 				isFile := runs[0].Kind == decl.Header || runs[0].Kind == decl.Soname
 				for _, run := range runs {
@@ -168,10 +165,10 @@ func (c *drawing) saveAPIForms() error {
 	})
 }
 
-func (c *drawing) saveAPIVerdicts() error {
+func saveAPIVerdicts(w *writer, apis []componentAPI) {
 	const columns = "component, before, after, what, breaks, detail"
-	return c.writeComponents("derived_api_verdicts", columns, func(add func(...any)) {
-		for _, each := range c.apis {
+	w.components("derived_api_verdicts", columns, func(add func(...any)) {
+		for _, each := range apis {
 			for _, v := range each.pairs {
 				add(each.name, int64(v.Before.ID), int64(v.After.ID), string(v.What), int64(v.Breaks), v.Detail)
 			}
@@ -179,9 +176,9 @@ func (c *drawing) saveAPIVerdicts() error {
 	})
 }
 
-func (c *drawing) saveAPIChanges() error {
-	return c.writeComponents("derived_api_changes", "component, change, step, incomplete", func(add func(...any)) {
-		for _, each := range c.apis {
+func saveAPIChanges(w *writer, apis []componentAPI) {
+	w.components("derived_api_changes", "component, change, step, incomplete", func(add func(...any)) {
+		for _, each := range apis {
 			for step, traced := range each.changes {
 				add(each.name, int64(traced.id), step, traced.incomplete)
 			}
@@ -189,10 +186,10 @@ func (c *drawing) saveAPIChanges() error {
 	})
 }
 
-func (c *drawing) saveAPIEdits() error {
+func saveAPIEdits(w *writer, apis []componentAPI) {
 	const columns = "change, component, before, after, what, breaks"
-	return c.writeComponents("derived_api_edits", columns, func(add func(...any)) {
-		for _, each := range c.apis {
+	w.components("derived_api_edits", columns, func(add func(...any)) {
+		for _, each := range apis {
 			for _, traced := range each.changes {
 				for _, e := range traced.edits {
 					v := api.Compare(e.Before, e.After)

@@ -7,9 +7,6 @@ import (
 	"rocaudit/ingest/rules/release/tracked"
 )
 
-// branchesStage says on which branches each repository holds each of its commits.
-var branchesStage = stage{draw: (*drawing).findBranches, saves: []step{(*drawing).saveBranchSets}}
-
 // branchSet is the refs that are shown for a commit: the mainlines and release branches that hold it, or failing
 // those, the first other ref that does.
 type branchSet struct {
@@ -31,36 +28,37 @@ type branches struct {
 	byRepo [][]int64 // the ids of the sets of a repository's commits, in the order of the commits' ids
 }
 
-// findBranches is not History.Reach: of the thousands of working branches that may reach a commit it keeps only
+// findBranches says on which branches each repository holds each of its commits.
+// It is not History.Reach: of the thousands of working branches that may reach a commit it keeps only
 // the first, and it visits only each repository's own commits.
-func (c *drawing) findBranches() error {
-	commits := c.commitsByRepo
-	b := branches{ids: map[branchSet]int64{}, byRepo: make([][]int64, len(c.h.Repos))}
-	sets := make([]branchSet, len(c.h.Nodes)) // each repository leaves it empty for the next
-	for repo := range c.h.Repos {
-		c.markTips(repo, sets)
+func (g *graph) findBranches(w *writer) branches {
+	commits := g.commitsByRepo
+	b := branches{ids: map[branchSet]int64{}, byRepo: make([][]int64, len(g.h.Repos))}
+	sets := make([]branchSet, len(g.h.Nodes)) // each repository leaves it empty for the next
+	for repo := range g.h.Repos {
+		g.markTips(repo, sets)
 		b.byRepo[repo] = make([]int64, len(commits[repo]))
 		for i, id := range slices.Backward(commits[repo]) {
 			set := sets[id]
 			if set.repo = repo; set.tracked != "" {
 				set.other = 0
 			}
-			for _, parent := range c.h.Nodes[id].Parents {
+			for _, parent := range g.h.Nodes[id].Parents {
 				sets[parent].add(set)
 			}
 			if b.ids[set] == 0 {
-				b.ids[set] = c.idOf(set)
+				b.ids[set] = g.idOf(set)
 			}
 			b.byRepo[repo][i], sets[id] = b.ids[set], branchSet{}
 		}
 	}
-	c.branches = b
-	return nil
+	g.saveBranchSets(w, b)
+	return b
 }
 
-func (c *drawing) markTips(repo int, sets []branchSet) {
-	for index, ref := range c.h.Repos[repo].Refs {
-		if kind := c.kinds[repo][index]; kind == tracked.Mainline || kind == tracked.ReleaseBranch {
+func (g *graph) markTips(repo int, sets []branchSet) {
+	for index, ref := range g.h.Repos[repo].Refs {
+		if kind := g.kinds[repo][index]; kind == tracked.Mainline || kind == tracked.ReleaseBranch {
 			sets[ref.Commit].add(branchSet{tracked: history.SetOf(index)})
 		} else {
 			sets[ref.Commit].add(branchSet{other: index + 1})
@@ -76,9 +74,9 @@ func (s *branchSet) add(more branchSet) {
 }
 
 // idOf goes by the names in a set, so that a new set gives no other a new id.
-func (c *drawing) idOf(set branchSet) int64 {
+func (g *graph) idOf(set branchSet) int64 {
 	var h hasher
-	repo := c.h.Repos[set.repo]
+	repo := g.h.Repos[set.repo]
 	h.text(repo.Name)
 	for _, index := range set.indexes() {
 		h.text(repo.Refs[index].Name)
@@ -86,12 +84,12 @@ func (c *drawing) idOf(set branchSet) int64 {
 	return int64(h.sum() >> 1) // not negative
 }
 
-func (c *drawing) saveBranchSets() error {
-	return c.write("derived_branch_sets", "id, ref, short_name, kind", func(add func(...any)) {
-		for set, id := range c.branches.ids {
+func (g *graph) saveBranchSets(w *writer, b branches) {
+	w.whole("derived_branch_sets", "id, ref, short_name, kind", func(add func(...any)) {
+		for set, id := range b.ids {
 			for _, index := range set.indexes() {
-				ref := c.h.Repos[set.repo].Refs[index]
-				add(id, ref.Name, ref.Short(), string(c.kinds[set.repo][index]))
+				ref := g.h.Repos[set.repo].Refs[index]
+				add(id, ref.Name, ref.Short(), string(g.kinds[set.repo][index]))
 			}
 		}
 	})

@@ -10,45 +10,42 @@ import (
 	"rocaudit/ingest/rules/change"
 )
 
-// categoriesStage says of each change under which heading it belongs, and whether it is a fix.
-var categoriesStage = stage{draw: (*drawing).categorize}
-
-func (c *drawing) categorize() error {
-	c.categories = make([]category.Category, len(c.h.Nodes))
-	c.fixes = make([]category.Symptom, len(c.h.Nodes))
+// categorize says of each change under which heading it belongs, and whether it is a fix.
+func (d *described) categorize() {
+	d.categories = make([]category.Category, len(d.h.Nodes))
+	d.fixes = make([]category.Symptom, len(d.h.Nodes))
 	const partSize = 1024 // long enough to pay for a goroutine, and short enough to keep all cores busy to the end
-	parallel.Chunks(c.working, partSize, c.categorizeSome)
-	for _, revert := range c.changes.Reverts {
-		c.fixes[revert.Change] = ""
+	parallel.Chunks(d.working, partSize, d.categorizeSome)
+	for _, revert := range d.changes.Reverts {
+		d.fixes[revert.Change] = ""
 	}
-	return nil
 }
 
-func (c *drawing) categorizeSome(changes []change.ID) {
+func (d *described) categorizeSome(changes []change.ID) {
 	var files []category.File // reused
 	for _, id := range changes {
-		original, override := c.h.Commit(id), c.override(id)
-		files = c.appendFiles(files[:0], id)
+		original, override := d.h.Commit(id), d.override(id)
+		files = d.appendFiles(files[:0], id)
 		_, body, _ := strings.Cut(original.Text, "\n")
 		seen := category.Change{Title: cmp.Or(override.Title, original.Message.Title), Body: body, Files: files}
 		if override.Category != "" {
-			c.categories[id], _ = category.Parse(override.Category) // validated
+			d.categories[id], _ = category.Parse(override.Category) // validated
 		} else {
-			c.categories[id] = c.Classifier.Of(seen)
+			d.categories[id] = d.Classifier.Of(seen)
 		}
-		c.fixes[id], _ = category.FixOf(seen, c.categories[id])
+		d.fixes[id], _ = category.FixOf(seen, d.categories[id])
 	}
 }
 
-func (c *drawing) appendFiles(files []category.File, id change.ID) []category.File {
-	for _, file := range c.h.Commit(id).Files {
+func (d *described) appendFiles(files []category.File, id change.ID) []category.File {
+	for _, file := range d.h.Commit(id).Files {
 		path := file.Path.Name
-		for _, in := range c.layout.OfCommit[id] {
+		for _, in := range d.layout.OfCommit[id] {
 			path = strings.TrimPrefix(path, in.Folder)
 		}
 		files = append(files, category.File{
 			Path:       path,
-			Class:      c.classOf(file),
+			Class:      d.classOf(file),
 			Added:      int(file.Diff.Added),
 			Deleted:    int(file.Diff.Deleted),
 			IsNew:      file.Diff.Old == history.OID{},

@@ -40,36 +40,36 @@ type changelogReader struct {
 	files *facts.Changelogs
 }
 
-func (c *drawing) followChangelog(arrivals []arrival, refs tracked.Refs, folders map[int][]string) changelogHistory {
-	r := changelogReader{files: c.contents.Changelogs()}
-	r.entries, r.edits = map[changelog.Hash]changelog.Listed{}, map[changelogEdit]changelog.Edit{}
+func (r *followed) followChangelog(arrivals []arrival, refs tracked.Refs, folders map[int][]string) changelogHistory {
+	each := changelogReader{files: r.contents.Changelogs()}
+	each.entries, each.edits = map[changelog.Hash]changelog.Listed{}, map[changelogEdit]changelog.Edit{}
 	changelogPaths := map[string]bool{}
 	for _, a := range arrivals {
 		var before, after []history.OID
-		for _, file := range c.filesOf(a, func(class paths.Class) bool { return class == paths.Changelog }) {
+		for _, file := range r.filesOf(a, func(class paths.Class) bool { return class == paths.Changelog }) {
 			changelogPaths[strings.TrimPrefix(file.Path.Name, a.Folder)] = true
 			before, after = append(before, file.Diff.Old), append(after, file.Diff.New)
 		}
 		if before != nil {
-			r.addEdits(a.change, before, after)
+			each.addEdits(a.change, before, after)
 		}
 	}
 	open := map[changelog.Hash]*changelogRun{}
 	for position, ref := range refs {
-		blobs, known := c.changelogsAt(ref, folders[ref.Repo], slices.Sorted(maps.Keys(changelogPaths)))
-		r.isUnread = r.isUnread || !known
-		r.addRef(position, blobs, open)
+		blobs, known := r.changelogsAt(ref, folders[ref.Repo], slices.Sorted(maps.Keys(changelogPaths)))
+		each.isUnread = each.isUnread || !known
+		each.addRef(position, blobs, open)
 	}
-	return r.changelogHistory
+	return each.changelogHistory
 }
 
-func (c *drawing) changelogsAt(ref tracked.Ref, folders, changelogPaths []string) (blobs []history.OID, known bool) {
+func (r *followed) changelogsAt(ref tracked.Ref, folders, changelogPaths []string) (blobs []history.OID, known bool) {
 	if len(folders) == 0 {
 		folders = []string{""}
 	}
 	for _, folder := range folders {
 		for _, path := range changelogPaths {
-			blob, known := c.blobAt(c.h.Commit(ref.Commit).Tree, folder+path)
+			blob, known := r.blobAt(r.h.Commit(ref.Commit).Tree, folder+path)
 			if !known {
 				return nil, false
 			}
@@ -80,15 +80,15 @@ func (c *drawing) changelogsAt(ref tracked.Ref, folders, changelogPaths []string
 }
 
 // blobAt returns the zero id where a tree has no such file.
-func (c *drawing) blobAt(tree history.OID, path string) (blob history.OID, known bool) {
+func (r *followed) blobAt(tree history.OID, path string) (blob history.OID, known bool) {
 	name, rest, inFolder := strings.Cut(path, "/")
-	entries, known := c.contents.Entries(tree)
+	entries, known := r.contents.Entries(tree)
 	i := slices.IndexFunc(entries, func(e history.Entry) bool { return e.Name == name && e.IsTree == inFolder })
 	switch {
 	case i < 0:
 		return history.OID{}, known
 	case inFolder:
-		return c.blobAt(entries[i].OID, rest)
+		return r.blobAt(entries[i].OID, rest)
 	}
 	return entries[i].OID, true
 }
@@ -137,10 +137,10 @@ func (r *changelogReader) addRef(position int, blobs []history.OID, open map[cha
 	}
 }
 
-func (c *drawing) saveChangelogEntries() error {
+func saveChangelogEntries(w *writer, notes []componentNotes) {
 	const columns = "component, entry, wording, topic, category, sort_key"
-	return c.writeComponents("derived_changelog_entries", columns, func(add func(...any)) {
-		for _, n := range c.notes {
+	w.components("derived_changelog_entries", columns, func(add func(...any)) {
+		for _, n := range notes {
 			for id, entry := range n.changelog.entries {
 				var sortKey any
 				if version := entry.Version(); version != "" {
@@ -153,10 +153,10 @@ func (c *drawing) saveChangelogEntries() error {
 	})
 }
 
-func (c *drawing) saveChangelogEdits() error {
+func saveChangelogEdits(w *writer, notes []componentNotes) {
 	const columns = "component, change, entry, action, sequence"
-	return c.writeComponents("derived_changelog_edits", columns, func(add func(...any)) {
-		for _, n := range c.notes {
+	w.components("derived_changelog_edits", columns, func(add func(...any)) {
+		for _, n := range notes {
 			for key, edit := range n.changelog.edits {
 				add(n.name, int64(key.change), int64(key.entry), string(edit.Action), int64(edit.Index))
 			}
@@ -164,10 +164,10 @@ func (c *drawing) saveChangelogEdits() error {
 	})
 }
 
-func (c *drawing) saveChangelogRuns() error {
+func saveChangelogRuns(w *writer, notes []componentNotes) {
 	const columns = "component, entry, first_position, last_position, sequence"
-	return c.writeComponents("derived_changelog_runs", columns, func(add func(...any)) {
-		for _, n := range c.notes {
+	w.components("derived_changelog_runs", columns, func(add func(...any)) {
+		for _, n := range notes {
 			for _, run := range n.changelog.runs {
 				add(n.name, int64(run.entry), int64(run.first), int64(run.last), int64(run.sequence))
 			}
@@ -175,9 +175,9 @@ func (c *drawing) saveChangelogRuns() error {
 	})
 }
 
-func (c *drawing) saveUnreadChangelogs() error {
-	return c.writeComponents("derived_unread_changelogs", "component", func(add func(...any)) {
-		for _, n := range c.notes {
+func saveUnreadChangelogs(w *writer, notes []componentNotes) {
+	w.components("derived_unread_changelogs", "component", func(add func(...any)) {
+		for _, n := range notes {
 			if n.changelog.isUnread {
 				add(n.name)
 			}

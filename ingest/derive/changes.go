@@ -6,56 +6,57 @@ import (
 
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/rules/change"
+	"rocaudit/ingest/rules/person"
 )
 
-// changesStage folds commits into changes, and finds which changes contain, revert and re-land which.
-var changesStage = stage{
-	draw: (*drawing).findChanges,
-	saves: []step{
-		(*drawing).saveStates,
-		(*drawing).saveKeys,
-		(*drawing).saveTickets,
-		(*drawing).saveLinks,
-		(*drawing).saveAbsentOrigins,
-		(*drawing).saveRelands,
-		(*drawing).saveReverts,
-		(*drawing).saveFoldingWarnings,
-	},
+// folded is the commits as changes.
+type folded struct {
+	*graph
+	changes  *change.Changes
+	refolded []change.ID // the changes of the commits that were folded again, by number
+	places   []digest    // by commit: of where it stands
 }
 
-func (c *drawing) findChanges() error {
-	c.digestPlaces()
-	earlier, err := c.findEarlier()
+// fold folds commits into changes, and finds which changes contain, revert and re-land which.
+func (g *graph) fold(w *writer, branches branches, people *person.Directory) (*folded, error) {
+	states := &commitStates{graph: g, people: people, places: g.digestPlaces(branches)}
+	earlier, err := states.findEarlier(w.afresh)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	c.changes = change.Find(c.h, c.contents, c.Overrides, earlier)
-	for _, id := range c.changes.Refolded {
-		if c.changes.Of[id] == id {
-			c.refolded = append(c.refolded, id)
+	f := &folded{graph: g, changes: change.Find(g.h, g.contents, g.Overrides, earlier), places: states.places}
+	for _, id := range f.changes.Refolded {
+		if f.changes.Of[id] == id {
+			f.refolded = append(f.refolded, id)
 		}
 	}
-	return nil
+	w.refolded, w.foldsAll = f.changes.Refolded, len(f.changes.Refolded) == len(g.h.Nodes)-1
+	states.save(w, f.changes)
+	f.saveKeys(w)
+	f.saveTickets(w)
+	f.saveLinks(w)
+	f.saveAbsentOrigins(w)
+	f.saveRelands(w)
+	f.saveReverts(w)
+	f.saveFoldingWarnings(w)
+	return f, f.addSquashed(w)
 }
 
-// foldsAll reports whether every commit was folded again.
-func (c *drawing) foldsAll() bool { return len(c.changes.Refolded) == len(c.h.Nodes)-1 }
-
 // override returns what the configuration says of a change, which is mostly nothing.
-func (c *drawing) override(id change.ID) change.Override {
-	if override := c.changes.Edits[id]; override != nil {
+func (f *folded) override(id change.ID) change.Override {
+	if override := f.changes.Edits[id]; override != nil {
 		return *override
 	}
 	return change.Override{}
 }
 
 // saveTickets takes those of every copy: a backport often has a ticket of its own.
-func (c *drawing) saveTickets() error {
-	return c.writeRefolded("derived_tickets", "change, ticket", func(add func(...any)) {
-		for _, id := range c.refolded {
+func (f *folded) saveTickets(w *writer) {
+	w.commits("derived_tickets", "change, ticket", func(add func(...any)) {
+		for _, id := range f.refolded {
 			var tickets []string
-			for _, commit := range c.changes.Copies[id] {
-				tickets = append(tickets, c.h.Commit(commit).Message.Tickets...)
+			for _, commit := range f.changes.Copies[id] {
+				tickets = append(tickets, f.h.Commit(commit).Message.Tickets...)
 			}
 			slices.Sort(tickets)
 			for _, ticket := range slices.Compact(tickets) {
@@ -65,30 +66,30 @@ func (c *drawing) saveTickets() error {
 	})
 }
 
-func (c *drawing) saveLinks() error {
+func (f *folded) saveLinks(w *writer) {
 	// Rows go in faster in the order of their keys.
-	slices.SortFunc(c.changes.Links, func(a, b change.Link) int { return cmp.Compare(a.Commit, b.Commit) })
-	return c.writeRefolded("derived_links", "commit_id, other_id, rule, detail", func(add func(...any)) {
-		for _, link := range c.changes.Links {
+	slices.SortFunc(f.changes.Links, func(a, b change.Link) int { return cmp.Compare(a.Commit, b.Commit) })
+	w.commits("derived_links", "commit_id, other_id, rule, detail", func(add func(...any)) {
+		for _, link := range f.changes.Links {
 			add(int64(link.Commit), int64(link.Other), string(link.Rule), link.Detail)
 		}
 	})
 }
 
-func (c *drawing) saveAbsentOrigins() error {
-	return c.writeRefolded("derived_absent_origins", "commit_id, repo, sha", func(add func(...any)) {
-		for _, id := range c.changes.Absent {
-			origin := c.h.Nodes[id].Outline.Origin
+func (f *folded) saveAbsentOrigins(w *writer) {
+	w.commits("derived_absent_origins", "commit_id, repo, sha", func(add func(...any)) {
+		for _, id := range f.changes.Absent {
+			origin := f.h.Nodes[id].Outline.Origin
 			add(int64(id), origin.Repo, origin.SHA)
 		}
 	})
 }
 
 // saveFoldingWarnings keeps them for the runs that leave their commits alone. Each run gives the configuration's.
-func (c *drawing) saveFoldingWarnings() error {
-	commits := append([]history.ID{0}, c.changes.Refolded...)
-	return writeSome(c, "meta_folding_warnings", "commit_id, warning", commits, func(add func(...any)) {
-		for _, warning := range c.changes.Warnings {
+func (f *folded) saveFoldingWarnings(w *writer) {
+	commits := append([]history.ID{0}, f.changes.Refolded...)
+	writeSome(w, "meta_folding_warnings", "commit_id, warning", commits, func(add func(...any)) {
+		for _, warning := range f.changes.Warnings {
 			add(int64(warning.Commit), warning.Text)
 		}
 	})

@@ -1,9 +1,7 @@
 package derive
 
 import (
-	"database/sql/driver"
 	"encoding/binary"
-	"fmt"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -38,41 +36,6 @@ func (h *hasher) refs(refs []history.Ref) {
 		h.number(int64(ref.Commit))
 		h.number(ref.TaggedAt)
 	}
-}
-
-// value takes whatever a column can hold. A letter for the type keeps NULL, 0 and "" apart.
-func (h *hasher) value(value any) {
-	switch v := value.(type) {
-	case nil:
-		h.data = append(h.data, 'n')
-	case int64:
-		h.data = append(h.data, 'i')
-		h.number(v)
-	case int:
-		h.data = append(h.data, 'i')
-		h.number(int64(v))
-	case bool:
-		h.data = append(h.data, 'i')
-		h.flag(v)
-	case string:
-		h.data = append(h.data, 's')
-		h.text(v)
-	case []byte:
-		h.data = append(h.data, 'b')
-		h.text(string(v))
-	default:
-		if plain := plainValue(v); driver.IsValue(v) || plain == nil {
-			h.text(fmt.Sprint(v))
-		} else {
-			h.value(plain)
-		}
-	}
-}
-
-// plainValue returns a value as the database gets it: a commit's id as an int64, say.
-func plainValue(value any) any {
-	plain, _ := driver.DefaultParameterConverter.ConvertValue(value) // what fails here fails when it is written
-	return plain
 }
 
 // sum returns the digest of what was added since the last one.

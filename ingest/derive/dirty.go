@@ -8,16 +8,26 @@ import (
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parallel"
 	"rocaudit/ingest/rules/change"
+	"rocaudit/ingest/rules/person"
+	"rocaudit/store"
 )
 
-// A commit is dirty if it is new, or if the graph stages say something else of it than they did in the last run.
+// A commit is dirty if it is new, or if the steps before folding say something else of it than they did in the last run.
 // So a force-push, a merge, a new branch and a new login need no rule of their own here.
 
 // commitState is what a run remembers of each commit, for the next to compare with.
 type commitState struct {
-	digest     digest // of what the graph stages said
+	digest     digest // of what the steps before folding said
 	change     change.ID
 	isUpstream bool
+}
+
+// commitStates tells the dirty commits.
+type commitStates struct {
+	*graph
+	people *person.Directory
+	places []digest      // by commit
+	states []commitState // by commit, as the last run left them
 }
 
 const (
@@ -27,15 +37,15 @@ const (
 )
 
 // stateOf goes by the date of a change's original for the organisations, as its credits do.
-func (c *drawing) stateOf(h *hasher, id history.ID, original change.ID) commitState {
-	node := c.h.Nodes[id]
-	h.number(int64(c.places[id]))
+func (s *commitStates) stateOf(h *hasher, id history.ID, original change.ID) commitState {
+	node := s.h.Nodes[id]
+	h.number(int64(s.places[id]))
 	if !node.Upstream {
-		for person, org := range c.people.Named(id, c.h.Nodes[original].AuthoredAt) {
+		for person, org := range s.people.Named(id, s.h.Nodes[original].AuthoredAt) {
 			h.text(person.Key)
 			h.text(org)
 		}
-		if committer := c.people.Committer(id); committer != nil {
+		if committer := s.people.Committer(id); committer != nil {
 			h.text(committer.Key)
 		}
 	}
@@ -43,60 +53,60 @@ func (c *drawing) stateOf(h *hasher, id history.ID, original change.ID) commitSt
 }
 
 // findEarlier returns what the last run found, and the dirty commits. It returns nil if all must be folded again.
-func (c *drawing) findEarlier() (earlier *change.Earlier, err error) {
-	if c.afresh {
+func (s *commitStates) findEarlier(afresh bool) (earlier *change.Earlier, err error) {
+	if afresh {
 		return nil, nil
 	}
-	if c.states, err = c.loadStates(); err != nil {
+	if s.states, err = s.loadStates(); err != nil {
 		return nil, err
 	}
-	earlier = &change.Earlier{Of: make([]change.ID, len(c.states)), Keys: storedKeys{c.tx}}
-	for id, state := range c.states {
+	earlier = &change.Earlier{Of: make([]change.ID, len(s.states)), Keys: storedKeys{s.tx}}
+	for id, state := range s.states {
 		// An upstream's commit has no keys, so what it was or would be joined to cannot be found.
-		if state.isUpstream != c.h.Nodes[id].Upstream {
+		if state.isUpstream != s.h.Nodes[id].Upstream {
 			return nil, nil
 		}
 		earlier.Of[id] = state.change
 	}
-	isClean := make([]bool, len(c.h.Nodes))
-	parallel.Chunks(c.h.Nodes[1:max(1, len(c.states))], statesPerBlock, func(nodes []*history.Node) {
+	isClean := make([]bool, len(s.h.Nodes))
+	parallel.Chunks(s.h.Nodes[1:max(1, len(s.states))], statesPerBlock, func(nodes []*history.Node) {
 		var h hasher
 		for _, n := range nodes {
-			isClean[n.ID] = c.stateOf(&h, n.ID, earlier.Of[n.ID]) == c.states[n.ID]
+			isClean[n.ID] = s.stateOf(&h, n.ID, earlier.Of[n.ID]) == s.states[n.ID]
 		}
 	})
-	earlier.Dirty = c.h.Where(func(n *history.Node) bool { return !isClean[n.ID] })
-	earlier.Relations, err = c.loadRelations()
+	earlier.Dirty = s.h.Where(func(n *history.Node) bool { return !isClean[n.ID] })
+	earlier.Relations, err = s.loadRelations()
 	return earlier, err
 }
 
 // loadStates returns them by commit.
-func (c *drawing) loadStates() (states []commitState, err error) {
-	states = make([]commitState, 0, len(c.h.Nodes))
+func (s *commitStates) loadStates() (states []commitState, err error) {
+	states = make([]commitState, 0, len(s.h.Nodes))
 	var block []byte
-	err = c.tx.Each([]any{&block}, func() {
+	err = s.tx.Each([]any{&block}, func() {
 		for data := range slices.Chunk(block[:len(block)-len(block)%stateSize], stateSize) {
 			sum, original := binary.LittleEndian.Uint64(data), binary.LittleEndian.Uint32(data[8:])
 			states = append(states, commitState{digest(sum), change.ID(original), data[12] != 0})
 		}
 	}, `SELECT states FROM meta_commit_states ORDER BY block`)
-	if len(states) > len(c.h.Nodes) {
-		return nil, errors.New("rows of fact_commits are missing; move the database aside and sync again")
+	if len(states) > len(s.h.Nodes) {
+		return nil, errors.New("rows of fact_commits are missing; " + store.StartAfresh)
 	}
 	return states, err
 }
 
-// saveStates writes the blocks that have a refolded commit.
-func (c *drawing) saveStates() error {
-	states := make([]commitState, len(c.h.Nodes))
-	copy(states, c.states)
+// save writes the blocks that have a refolded commit.
+func (s *commitStates) save(w *writer, changes *change.Changes) {
+	states := make([]commitState, len(s.h.Nodes))
+	copy(states, s.states)
 	var blocks []int32
 	var h hasher
-	for _, id := range c.changes.Refolded {
-		states[id], blocks = c.stateOf(&h, id, c.changes.Of[id]), append(blocks, int32(id/statesPerBlock))
+	for _, id := range changes.Refolded {
+		states[id], blocks = s.stateOf(&h, id, changes.Of[id]), append(blocks, int32(id/statesPerBlock))
 	}
 	blocks = slices.Compact(blocks)
-	return writeSome(c, "meta_commit_states", "block, states", blocks, func(add func(...any)) {
+	writeSome(w, "meta_commit_states", "block, states", blocks, func(add func(...any)) {
 		for _, block := range blocks {
 			first := int(block) * statesPerBlock
 			add(block, packStates(states[first:min(first+statesPerBlock, len(states))]))

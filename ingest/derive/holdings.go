@@ -5,11 +5,11 @@ import (
 	"rocaudit/ingest/rules/release/tracked"
 )
 
-func (c *drawing) saveTrackedRefs() error {
+func (r *followed) saveTrackedRefs(w *writer) {
 	const columns = `component, position, kind, name, version, sort_key, series, stream, previous, upcoming,
 		repo_id, commit_id, dated_at, base_id, is_side, annotated`
-	return c.writeComponents("derived_tracked_refs", columns, func(add func(...any)) {
-		for _, each := range c.releases.Components {
+	w.components("derived_tracked_refs", columns, func(add func(...any)) {
+		for _, each := range r.releases.Components {
 			for position, ref := range each.Refs {
 				var sortKey, series string
 				if ref.Version != "" {
@@ -18,7 +18,7 @@ func (c *drawing) saveTrackedRefs() error {
 				add(each.Name, position, string(ref.Kind), ref.Name, facts.OrNull(string(ref.Version)),
 					facts.OrNull(sortKey), facts.OrNull(series), facts.OrNull(ref.Stream),
 					facts.NullUnless(ref.Previous != tracked.None, int64(ref.Previous)),
-					ref.IsUpcoming, c.h.Repos[ref.Repo].ID, ref.Commit, facts.OrNull(ref.DatedAt),
+					ref.IsUpcoming, r.h.Repos[ref.Repo].ID, ref.Commit, facts.OrNull(ref.DatedAt),
 					facts.OrNull(ref.Base),
 					ref.IsSide(), ref.IsAnnotated)
 			}
@@ -28,15 +28,15 @@ func (c *drawing) saveTrackedRefs() error {
 
 // saveMonorepoTips gives each project the true end of its monorepo's mainlines. The rules read those at the last
 // commit that changed the project, and do not run for a project that has no news.
-func (c *drawing) saveMonorepoTips() error {
-	for _, each := range c.layout.Components {
+func (r *followed) saveMonorepoTips() error {
+	for _, each := range r.layout.Components {
 		if !each.IsMonorepo {
 			continue
 		}
-		for _, tip := range c.layout.Mainlines[each.Repo] {
-			err := c.tx.Exec(`UPDATE derived_tracked_refs SET commit_id = ?, dated_at = ?
-				WHERE (repo_id, kind, name) = (?, ?, ?)`, tip.Commit, facts.OrNull(c.h.Nodes[tip.Commit].CommittedAt),
-				c.h.Repos[each.Repo].ID, tracked.Mainline, tip.Short())
+		for _, tip := range r.layout.Mainlines[each.Repo] {
+			err := r.tx.Exec(`UPDATE derived_tracked_refs SET commit_id = ?, dated_at = ?
+				WHERE (repo_id, kind, name) = (?, ?, ?)`, tip.Commit, facts.OrNull(r.h.Nodes[tip.Commit].CommittedAt),
+				r.h.Repos[each.Repo].ID, tracked.Mainline, tip.Short())
 			if err != nil {
 				return err
 			}
@@ -45,12 +45,12 @@ func (c *drawing) saveMonorepoTips() error {
 	return nil
 }
 
-func (c *drawing) saveHoldings() error {
+func (r *followed) saveHoldings(w *writer) {
 	const columns = "change, component, first_position, last_position, evidence, reverted, listed, " +
 		"provisional, is_first"
-	return c.writeComponents("derived_holdings", columns, func(add func(...any)) {
-		for id, home := range c.homesToRedo() {
-			for _, run := range c.releases.Status(id, home.Component).Holdings {
+	w.components("derived_holdings", columns, func(add func(...any)) {
+		for id, home := range r.homesToRedo() {
+			for _, run := range r.releases.Status(id, home.Component).Holdings {
 				add(int64(id), home.Component.Name, int64(run.First), int64(run.Last),
 					string(run.Is.Evidence), run.Is.Reverted, run.Is.Listed, run.Is.Provisional, run.Is.IsFirst)
 			}
@@ -58,11 +58,11 @@ func (c *drawing) saveHoldings() error {
 	})
 }
 
-func (c *drawing) saveGaps() error {
+func (r *followed) saveGaps(w *writer) {
 	const columns = "change, component, gap, first_position, last_position"
-	return c.writeComponents("derived_gaps", columns, func(add func(...any)) {
-		for id, home := range c.homesToRedo() {
-			for _, run := range c.releases.Status(id, home.Component).Gaps {
+	w.components("derived_gaps", columns, func(add func(...any)) {
+		for id, home := range r.homesToRedo() {
+			for _, run := range r.releases.Status(id, home.Component).Gaps {
 				add(int64(id), home.Component.Name, string(run.Is), int64(run.First), int64(run.Last))
 			}
 		}

@@ -5,41 +5,63 @@ import (
 	"slices"
 
 	"rocaudit/ingest/facts/history"
+	"rocaudit/ingest/parse/paths"
+	"rocaudit/ingest/rules/category"
 	"rocaudit/ingest/rules/change"
 	"rocaudit/ingest/rules/component"
 )
 
-// homesStage lists the changes that the later stages work on, and finds the copy that stands for each in each of its
-// components.
-var homesStage = stage{draw: (*drawing).findHomes}
+// described is what the rules of components know of each change that this run works on.
+type described struct {
+	*folded
+	redo      []*component.Component               // those whose inputs differ from the last run's
+	changesOf map[*component.Component][]change.ID // of those, earliest first
+	working   []change.ID                          // their changes and the refolded ones, by number
 
-func (c *drawing) findHomes() error {
-	c.changesOf, c.working = map[*component.Component][]change.ID{}, slices.Clone(c.refolded)
-	for _, each := range c.redo {
+	homes      [][]component.Home    // by change
+	classes    map[int32]paths.Class // by path
+	categories []category.Category   // by change
+	fixes      []category.Symptom    // by change; "" for what is no fix
+}
+
+func (in componentInputs) describe(w *writer) (d *described, err error) {
+	d = &described{folded: in.changes.value}
+	if d.redo, err = in.changed(w); err != nil {
+		return nil, err
+	}
+	d.findHomes()
+	d.classifyPaths()
+	d.categorize()
+	return d, d.savePathClasses(w)
+}
+
+// findHomes finds the copy that stands for each change in each of its components.
+func (d *described) findHomes() {
+	d.changesOf, d.working = map[*component.Component][]change.ID{}, slices.Clone(d.refolded)
+	for _, each := range d.redo {
 		changes := make([]change.ID, len(each.Commits))
 		for i, commit := range each.Commits {
-			changes[i] = c.changes.Of[commit]
+			changes[i] = d.changes.Of[commit]
 		}
-		c.h.SortEarliestFirst(changes)
-		c.changesOf[each] = slices.Compact(changes)
-		c.working = append(c.working, c.changesOf[each]...)
+		d.h.SortEarliestFirst(changes)
+		d.changesOf[each] = slices.Compact(changes)
+		d.working = append(d.working, d.changesOf[each]...)
 	}
-	slices.Sort(c.working)
-	c.working = slices.Compact(c.working)
-	c.homes = make([][]component.Home, len(c.h.Nodes))
-	for _, id := range c.working {
-		c.homes[id] = c.layout.Homes(c.changes.Copies[id])
+	slices.Sort(d.working)
+	d.working = slices.Compact(d.working)
+	d.homes = make([][]component.Home, len(d.h.Nodes))
+	for _, id := range d.working {
+		d.homes[id] = d.layout.Homes(d.changes.Copies[id])
 	}
-	c.h.Load(c.commitsToRead())
-	return nil
+	d.h.Load(d.commitsToRead())
 }
 
 // commitsToRead leaves out the mirrors that stand for no change, which can be half of all commits.
-func (c *drawing) commitsToRead() (commits []history.ID) {
-	for _, id := range c.working {
-		for _, commit := range c.changes.Copies[id] {
-			isHome := slices.ContainsFunc(c.homes[id], func(home component.Home) bool { return home.Commit == commit })
-			if commit == id || isHome || !c.h.Nodes[commit].IsMirror() {
+func (d *described) commitsToRead() (commits []history.ID) {
+	for _, id := range d.working {
+		for _, commit := range d.changes.Copies[id] {
+			isHome := slices.ContainsFunc(d.homes[id], func(home component.Home) bool { return home.Commit == commit })
+			if commit == id || isHome || !d.h.Nodes[commit].IsMirror() {
 				commits = append(commits, commit)
 			}
 		}
@@ -48,11 +70,11 @@ func (c *drawing) commitsToRead() (commits []history.ID) {
 }
 
 // homesToRedo yields each change once for each of its components that is in redo, in the order of their numbers.
-func (c *drawing) homesToRedo() iter.Seq2[change.ID, component.Home] {
+func (d *described) homesToRedo() iter.Seq2[change.ID, component.Home] {
 	return func(yield func(change.ID, component.Home) bool) {
-		for _, id := range c.working {
-			for _, home := range c.homes[id] {
-				if c.changesOf[home.Component] != nil && !yield(id, home) {
+		for _, id := range d.working {
+			for _, home := range d.homes[id] {
+				if d.changesOf[home.Component] != nil && !yield(id, home) {
 					return
 				}
 			}

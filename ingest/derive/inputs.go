@@ -4,67 +4,111 @@ import (
 	"cmp"
 	"slices"
 
+	"rocaudit/ingest/disjoint"
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/rules/change"
 	"rocaudit/ingest/rules/component"
 	"rocaudit/ingest/rules/release/tracked"
 )
 
-// inputsStage lists in redo the components whose conclusions must be drawn again. The inputs of a component are:
-//
-//   - the rules and the list of repositories, a change of which has everything drawn afresh;
-//   - the refs of its own repositories and of its upstream, and so all that they reach;
-//   - the releases and release branches of each monorepo that has it, and its mainlines as far as they change it;
-//   - its changes, with their copies, and the changes that are tied to those by squashes, reverts and re-lands;
-//   - the inputs of its forks.
-var inputsStage = stage{draw: (*drawing).chooseComponents, saves: []step{(*drawing).saveInputs}}
+// input is a value that the rules of components read, with a digest of it for each of the layout's components.
+type input[Value any] struct {
+	value   Value
+	digests []digest
+}
 
-func (c *drawing) chooseComponents() error {
+// componentInputs is all that a component's conclusions follow from, besides the settings and the list of
+// repositories, a change of which has everything redone. The later steps get their values from here alone.
+type componentInputs struct {
+	refs    input[*graph]
+	changes input[*folded]
+}
+
+// digests gives each component one digest. That covers its forks' inputs too.
+func (in componentInputs) digests() []digest {
+	all := struct { // a new input does not compile until it is listed here
+		refs    input[*graph]
+		changes input[*folded]
+	}(in)
+	sums := slices.Clone(all.refs.digests)
+	for index := range sums {
+		sums[index] += all.changes.digests[index]
+	}
+	return share(sums, all.refs.value.forks())
+}
+
+// changed returns the components whose inputs differ from the last run's, and tells the writer to keep the others.
+func (in componentInputs) changed(w *writer) (redo []*component.Component, err error) {
 	stored := map[string]digest{}
 	var name string
 	var sum int64
-	err := c.tx.Each([]any{&name, &sum}, func() { stored[name] = digest(sum) },
+	err = w.tx.Each([]any{&name, &sum}, func() { stored[name] = digest(sum) },
 		`SELECT component, digest FROM meta_inputs`)
-	c.inputs = c.digestComponents()
-	for index, each := range c.layout.Components {
-		if c.afresh || stored[each.Name] != c.inputs[index] {
-			c.redo = append(c.redo, each)
+	components, digests := in.refs.value.layout.Components, in.digests()
+	for index, each := range components {
+		if w.afresh || stored[each.Name] != digests[index] {
+			redo = append(redo, each)
+		} else {
+			w.kept = append(w.kept, each.Name)
 		}
 	}
-	return err
-}
-
-func (c *drawing) saveInputs() error {
-	return c.tx.Replace("meta_inputs", "component, digest", func(add func(...any)) {
-		for index, each := range c.layout.Components {
-			add(each.Name, int64(c.inputs[index]))
+	w.whole("meta_inputs", "component, digest", func(add func(...any)) {
+		for index, each := range components {
+			add(each.Name, int64(digests[index]))
 		}
 	})
+	return redo, err
 }
 
-// digestComponents returns the digests of the inputs, in the order of the layout's components.
-func (c *drawing) digestComponents() []digest {
-	indexes := map[*component.Component]int{}
-	for index, each := range c.layout.Components {
-		indexes[each] = index
+// asInput covers the refs of a component's own repositories and of its upstream, and so all that they reach.
+// Of a monorepo it covers the releases and release branches, and the mainlines as far as they change the component.
+func (g *graph) asInput() input[*graph] {
+	in, repos := input[*graph]{value: g}, g.digestRepos()
+	for _, each := range g.layout.Components {
+		in.digests = append(in.digests, g.digestOfRefs(each, repos))
 	}
-	digests := make([]digest, len(c.layout.Components))
-	changes, repos, forks := c.digestChanges(), c.digestRepos(), newClusters(len(digests))
-	for index, each := range c.layout.Components {
-		digests[index] = c.digestOfRefs(each, repos)
+	return in
+}
+
+// asInput covers a component's changes with their copies, and those tied to them by squashes, reverts and re-lands.
+func (f *folded) asInput() input[*folded] {
+	digests, changes := make([]digest, len(f.layout.Components)), f.digestChanges()
+	for index, each := range f.layout.Components {
 		for _, commit := range each.Commits {
-			digests[index] += changes[c.changes.Of[commit]]
-			for _, other := range c.sharing(commit, each) {
-				forks.join(index, indexes[other])
+			digests[index] += changes[f.changes.Of[commit]]
+		}
+	}
+	return input[*folded]{f, digests}
+}
+
+// forks joins the indexes of the components that were forked from each other.
+func (g *graph) forks() *disjoint.Sets[int] {
+	var forks disjoint.Sets[int]
+	for index, each := range g.layout.Components {
+		for _, commit := range each.Commits {
+			for _, other := range g.sharing(commit, each) {
+				forks.Join(index, slices.Index(g.layout.Components, other))
 			}
 		}
 	}
-	return forks.share(digests)
+	return &forks
+}
+
+// share gives each index the sum of the digests of its set.
+func share(digests []digest, sets *disjoint.Sets[int]) []digest {
+	sums := make([]digest, len(digests))
+	for n, own := range digests {
+		sums[sets.Lowest(n)] += own
+	}
+	for n := range sums {
+		sums[n] = sums[sets.Lowest(n)]
+	}
+	return sums
 }
 
 // sharing returns the other components that have a commit with the same paths.
-func (c *drawing) sharing(commit history.ID, own *component.Component) (others []*component.Component) {
-	all := c.layout.OfCommit[commit]
+func (g *graph) sharing(commit history.ID, own *component.Component) (others []*component.Component) {
+	all := g.layout.OfCommit[commit]
 	for _, in := range all {
 		isAlike := func(our component.CommitComponent) bool { return our.Component == own && our.Folder == in.Folder }
 		if in.Component != own && slices.ContainsFunc(all, isAlike) {
@@ -77,20 +121,20 @@ func (c *drawing) sharing(commit history.ID, own *component.Component) (others [
 // repoDigests are of a repository's refs: of all, and of those that bear on every project of a monorepo.
 type repoDigests struct{ all, forProjects digest }
 
-func (c *drawing) digestRepos() []repoDigests {
+func (g *graph) digestRepos() []repoDigests {
 	var h hasher
-	digests := make([]repoDigests, len(c.h.Repos))
-	for index, repo := range c.h.Repos {
+	digests := make([]repoDigests, len(g.h.Repos))
+	for index, repo := range g.h.Repos {
 		h.text(repo.Upstream.Head)
 		h.refs(slices.Concat(repo.Refs, repo.Upstream.Refs))
 		digests[index].all = h.sum()
 		for i, ref := range repo.Refs {
-			if kind := c.kinds[index][i]; kind == tracked.Release || kind == tracked.ReleaseBranch {
+			if kind := g.kinds[index][i]; kind == tracked.Release || kind == tracked.ReleaseBranch {
 				h.refs([]history.Ref{ref})
 			}
 		}
-		for _, id := range c.commitsByRepo[index] {
-			if c.h.Nodes[id].Subtree != "" { // it can tell a project's folder
+		for _, id := range g.commitsByRepo[index] {
+			if g.h.Nodes[id].Subtree != "" { // it can tell a project's folder
 				h.number(int64(id))
 			}
 		}
@@ -99,7 +143,7 @@ func (c *drawing) digestRepos() []repoDigests {
 	return digests
 }
 
-func (c *drawing) digestOfRefs(each *component.Component, repos []repoDigests) digest {
+func (g *graph) digestOfRefs(each *component.Component, repos []repoDigests) digest {
 	var h hasher
 	h.text(each.Name)
 	h.flag(each.IsMonorepo)
@@ -113,40 +157,40 @@ func (c *drawing) digestOfRefs(each *component.Component, repos []repoDigests) d
 	}
 	var mainlines []mainline
 	for repo := range standsIn.All() {
-		h.number(c.h.Repos[repo].ID)
+		h.number(g.h.Repos[repo].ID)
 		if repo == each.Repo || slices.Contains(each.Predecessors, repo) {
 			h.number(int64(repos[repo].all))
 		} else {
 			h.number(int64(repos[repo].forProjects))
 		}
-		for _, ref := range c.layout.Mainlines[repo] {
+		for _, ref := range g.layout.Mainlines[repo] {
 			mainlines = append(mainlines, mainline{ref, repo})
 		}
 	}
 	// Their positions go by their true dates, so the order is an input too, and so is a tie.
-	at := func(m mainline) int64 { return c.h.Nodes[m.Commit].CommittedAt }
+	at := func(m mainline) int64 { return g.h.Nodes[m.Commit].CommittedAt }
 	slices.SortStableFunc(mainlines, func(a, b mainline) int { return cmp.Compare(at(a), at(b)) })
 	for i, m := range mainlines {
 		h.text(m.Name)
 		h.number(int64(m.repo))
-		h.number(int64(c.layout.TipFor(each, m.repo, m.Commit)))
+		h.number(int64(g.layout.TipFor(each, m.repo, m.Commit)))
 		h.flag(i > 0 && at(m) == at(mainlines[i-1]))
 	}
 	return h.sum()
 }
 
 // digestChanges returns a digest for each change, which covers all the changes that it is tied to.
-func (c *drawing) digestChanges() []digest {
+func (f *folded) digestChanges() []digest {
 	var h hasher
-	digests, tied := make([]digest, len(c.h.Nodes)), newClusters(len(c.h.Nodes))
-	for id, copies := range c.changes.Copies {
+	digests, tied := make([]digest, len(f.h.Nodes)), new(disjoint.Sets[int])
+	for id, copies := range f.changes.Copies {
 		for _, commit := range copies {
 			h.number(int64(id))
-			h.number(int64(c.places[commit]))
+			h.number(int64(f.places[commit]))
 			digests[id] += h.sum()
 		}
 	}
-	for id, edit := range c.changes.Edits {
+	for id, edit := range f.changes.Edits {
 		h.text(edit.Title)
 		h.text(edit.Category)
 		digests[id] += h.sum()
@@ -157,17 +201,17 @@ func (c *drawing) digestChanges() []digest {
 			h.number(int64(id))
 			h.number(int64(other))
 			digests[id] += h.sum()
-			tied.join(int(id), int(other))
+			tied.Join(int(id), int(other))
 		}
 	}
-	for id, contained := range c.changes.Contains {
+	for id, contained := range f.changes.Contains {
 		tie("contains", id, contained...)
 	}
-	for id, originals := range c.changes.Relands {
+	for id, originals := range f.changes.Relands {
 		tie("re-lands", id, originals...)
 	}
-	for _, revert := range c.changes.Reverts {
+	for _, revert := range f.changes.Reverts {
 		tie("reverts", revert.Change, revert.Reverted)
 	}
-	return tied.share(digests)
+	return share(digests, tied)
 }

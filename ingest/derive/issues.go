@@ -8,13 +8,11 @@ import (
 	"rocaudit/ingest/parse/message"
 )
 
-// quotedIssuesStage ties changes to the issues and pull requests that their messages quote.
-var quotedIssuesStage = stage{saves: []step{(*drawing).saveQuotedIssues}}
-
-func (c *drawing) saveQuotedIssues() error {
-	return c.writeRefolded("derived_quoted_issues", "change, number, repo, quoted_repo", func(add func(...any)) {
-		for _, id := range c.refolded {
-			for _, issue := range c.issuesQuotedBy(c.changes.Copies[id]) {
+// saveQuotedIssues ties changes to the issues and pull requests that their messages quote.
+func (f *folded) saveQuotedIssues(w *writer) {
+	w.commits("derived_quoted_issues", "change, number, repo, quoted_repo", func(add func(...any)) {
+		for _, id := range f.refolded {
+			for _, issue := range f.issuesQuotedBy(f.changes.Copies[id]) {
 				add(int64(id), issue.Number, issue.CurrentRepo(), issue.Repo)
 			}
 		}
@@ -22,9 +20,9 @@ func (c *drawing) saveQuotedIssues() error {
 }
 
 // issuesQuotedBy keeps the first spelling of each, since GitHub ignores letter case.
-func (c *drawing) issuesQuotedBy(copies []history.ID) (issues []message.Issue) {
+func (f *folded) issuesQuotedBy(copies []history.ID) (issues []message.Issue) {
 	for _, commit := range copies {
-		for _, issue := range c.h.Commit(commit).Message.Issues {
+		for _, issue := range f.h.Commit(commit).Message.Issues {
 			isSame := func(other message.Issue) bool {
 				return other.Number == issue.Number && strings.EqualFold(other.Repo, issue.Repo)
 			}

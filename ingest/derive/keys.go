@@ -22,18 +22,20 @@ func (s storedKeys) CommitsWith(keys ...change.Key) []history.ID {
 }
 
 // saveKeys only adds, unless all commits were folded. A key that no longer holds costs a later sync a little time.
-func (c *drawing) saveKeys() error {
-	keys := c.changes.Keys
-	slices.SortFunc(keys, func(a, b change.CommitKey) int {
-		return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Commit, b.Commit))
-	})
-	write := c.tx.Insert
-	if c.foldsAll() {
-		write = c.tx.Replace
+func (f *folded) saveKeys(w *writer) {
+	write := f.tx.Insert
+	if w.foldsAll {
+		write = f.tx.Replace
 	}
-	return write("meta_keys", "key, commit_id", func(add func(...any)) {
-		for _, each := range slices.Compact(keys) {
-			add(int64(each.Key), int64(each.Commit))
-		}
+	w.do(func() error {
+		keys := f.changes.Keys
+		slices.SortFunc(keys, func(a, b change.CommitKey) int {
+			return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Commit, b.Commit))
+		})
+		return write("meta_keys", "key, commit_id", func(add func(...any)) {
+			for _, each := range slices.Compact(keys) {
+				add(int64(each.Key), int64(each.Commit))
+			}
+		})
 	})
 }

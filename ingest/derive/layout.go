@@ -7,45 +7,49 @@ import (
 	"rocaudit/ingest/rules/release/tracked"
 )
 
-// layoutStage finds the components, each repository's mainlines, and where and when each commit landed.
-var layoutStage = stage{
-	draw:  (*drawing).findLayout,
-	saves: []step{(*drawing).saveRefKinds, (*drawing).saveComponents},
+// graph is where every commit stands.
+type graph struct {
+	*known
+	layout        *component.Layout
+	commitsByRepo [][]history.ID
+	kinds         [][]tracked.Kind // by repository and ref
 }
 
-func (c *drawing) findLayout() error {
-	c.layout, c.commitsByRepo = component.Find(c.h), c.h.CommitsByRepo()
-	c.kinds = make([][]tracked.Kind, len(c.h.Repos))
-	for index, repo := range c.h.Repos {
+// findLayout finds the components, each repository's mainlines, and where and when each commit landed.
+func (k *known) findLayout(w *writer) *graph {
+	g := &graph{k, component.Find(k.h), k.h.CommitsByRepo(), make([][]tracked.Kind, len(k.h.Repos))}
+	for index, repo := range k.h.Repos {
 		for _, ref := range repo.Refs {
-			c.kinds[index] = append(c.kinds[index], c.kindOf(index, ref))
+			g.kinds[index] = append(g.kinds[index], g.kindOf(index, ref))
 		}
 	}
-	return nil
+	g.saveRefKinds(w)
+	g.saveComponents(w)
+	return g
 }
 
-func (c *drawing) kindOf(repo int, ref history.Ref) tracked.Kind {
-	kind, _ := release.KindOf(ref, c.layout.Mainlines[repo], c.Names)
+func (g *graph) kindOf(repo int, ref history.Ref) tracked.Kind {
+	kind, _ := release.KindOf(ref, g.layout.Mainlines[repo], g.Names)
 	return kind
 }
 
-func (c *drawing) saveRefKinds() error {
-	return c.write("derived_refs", "repo_id, ref, short_name, kind", func(add func(...any)) {
-		for index, repo := range c.h.Repos {
+func (g *graph) saveRefKinds(w *writer) {
+	w.whole("derived_refs", "repo_id, ref, short_name, kind", func(add func(...any)) {
+		for index, repo := range g.h.Repos {
 			for i, ref := range repo.Refs {
-				add(repo.ID, ref.Name, ref.Short(), string(c.kinds[index][i]))
+				add(repo.ID, ref.Name, ref.Short(), string(g.kinds[index][i]))
 			}
 		}
 	})
 }
 
-func (c *drawing) saveComponents() error {
-	return c.write("derived_components", "name, position, repo_id, is_monorepo", func(add func(...any)) {
-		for _, each := range c.layout.Components {
+func (g *graph) saveComponents(w *writer) {
+	w.whole("derived_components", "name, position, repo_id, is_monorepo", func(add func(...any)) {
+		for _, each := range g.layout.Components {
 			if each.Repo == component.NoRepo {
 				add(each.Name, nil, nil, false)
 			} else {
-				add(each.Name, each.Repo, c.h.Repos[each.Repo].ID, each.IsMonorepo)
+				add(each.Name, each.Repo, g.h.Repos[each.Repo].ID, each.IsMonorepo)
 			}
 		}
 	})

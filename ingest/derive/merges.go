@@ -5,29 +5,29 @@ import (
 	"rocaudit/store"
 )
 
-// mergesStage stores what each merge brought in. That follows from the commit alone, so it is done once for each.
-var mergesStage = stage{saves: []step{(*drawing).saveNewMerges}}
-
-// saveNewMerges leaves out an upstream's merges, which can be tens of thousands and stand for no change.
-func (c *drawing) saveNewMerges() error {
-	stored, err := store.Column[history.ID](c.tx, `SELECT DISTINCT merge_id FROM fact_merges`)
+// saveNewMerges stores what each merge brought in. That follows from the commit alone, so it is done once for each.
+// It leaves out an upstream's merges, which can be tens of thousands and stand for no change.
+func (g *graph) saveNewMerges(w *writer) error {
+	stored, err := store.Column[history.ID](g.tx, `SELECT DISTINCT merge_id FROM fact_merges`)
 	if err != nil {
 		return err
 	}
-	isStored := make([]bool, len(c.h.Nodes))
+	isStored := make([]bool, len(g.h.Nodes))
 	for _, id := range stored {
 		isStored[id] = true
 	}
-	return c.tx.Insert("fact_merges", "merge_id, first_id, last_id", func(add func(...any)) {
-		for id, merge := range c.h.Nodes {
+	newMerges := func(add func(...any)) {
+		for id, merge := range g.h.Nodes {
 			if !merge.IsMerge() || merge.Upstream || isStored[id] {
 				continue
 			}
-			for _, run := range runsOf(c.h.Only(merge.ID, merge.Parents[0])) {
+			for _, run := range runsOf(g.h.Only(merge.ID, merge.Parents[0])) {
 				add(int64(id), int64(run.first), int64(run.last))
 			}
 		}
-	})
+	}
+	w.do(func() error { return g.tx.Insert("fact_merges", "merge_id, first_id, last_id", newMerges) })
+	return nil
 }
 
 // run is commits with consecutive ids. A branch's commits are numbered together, so a merge needs few.

@@ -14,20 +14,7 @@ import (
 	"rocaudit/ingest/rules/supersede"
 )
 
-// notesStage draws what release notes need besides titles: what holds, and what the maintainers wrote.
-var notesStage = stage{
-	draw: (*drawing).drawNotes,
-	saves: []step{
-		(*drawing).saveSuperseded,
-		(*drawing).saveGists,
-		(*drawing).saveChangelogEntries,
-		(*drawing).saveChangelogEdits,
-		(*drawing).saveChangelogRuns,
-		(*drawing).saveUnreadChangelogs,
-	},
-}
-
-// componentNotes is that stage's result for one component.
+// componentNotes is what release notes need for one component.
 type componentNotes struct {
 	name       string
 	superseded []supersede.Pair
@@ -41,65 +28,72 @@ type arrival struct {
 	component.Home
 }
 
-func (c *drawing) drawNotes() error {
-	arrivals := c.arrivals()
-	c.notes = make([]componentNotes, len(c.releases.Components))
-	parallel.Each(len(c.notes), func(i int) {
-		each := c.releases.Components[i]
+// findNotes finds what release notes need besides titles: what still holds, and what the maintainers wrote.
+func (r *followed) findNotes(w *writer) error {
+	arrivals := r.arrivals()
+	notes := make([]componentNotes, len(r.releases.Components))
+	parallel.Each(len(notes), func(i int) {
+		each := r.releases.Components[i]
 		own := arrivals[each.Component]
-		c.notes[i] = componentNotes{
+		notes[i] = componentNotes{
 			name:       each.Name,
-			superseded: supersede.Find(c.editsOf(own), c.contents.Marks),
-			gists:      c.gistsOf(own),
-			changelog:  c.followChangelog(own, each.Refs, each.Component.Folders),
+			superseded: supersede.Find(r.editsOf(own), r.contents.Marks),
+			gists:      r.gistsOf(own),
+			changelog:  r.followChangelog(own, each.Refs, each.Component.Folders),
 		}
 	})
+	saveSuperseded(w, notes)
+	saveGists(w, notes)
+	saveChangelogEntries(w, notes)
+	saveChangelogEdits(w, notes)
+	saveChangelogRuns(w, notes)
+	saveUnreadChangelogs(w, notes)
 	return nil
 }
 
 // arrivals lists each component's changes that a tracked ref holds, in the order in which they came.
-func (c *drawing) arrivals() map[*component.Component][]arrival {
+func (r *followed) arrivals() map[*component.Component][]arrival {
 	arrivals := map[*component.Component][]arrival{}
-	for id, home := range c.homesToRedo() {
-		if len(c.releases.Status(id, home.Component).Holdings) > 0 {
+	for id, home := range r.homesToRedo() {
+		if len(r.releases.Status(id, home.Component).Holdings) > 0 {
 			arrivals[home.Component] = append(arrivals[home.Component], arrival{id, home})
 		}
 	}
-	at := func(a arrival) int64 { return cmp.Or(a.LandedAt, c.h.Nodes[a.Commit].CommittedAt) }
+	at := func(a arrival) int64 { return cmp.Or(a.LandedAt, r.h.Nodes[a.Commit].CommittedAt) }
 	for _, list := range arrivals {
 		slices.SortFunc(list, func(a, b arrival) int {
 			if order := cmp.Compare(at(a), at(b)); order != 0 {
 				return order
 			}
 			// One merge or one push landed both.
-			return cmp.Or(cmp.Compare(c.h.Depth(a.Commit), c.h.Depth(b.Commit)), c.h.Earlier(a.Commit, b.Commit))
+			return cmp.Or(cmp.Compare(r.h.Depth(a.Commit), r.h.Depth(b.Commit)), r.h.Earlier(a.Commit, b.Commit))
 		})
 	}
 	return arrivals
 }
 
 // filesOf returns those files of a change that are its component's, and of one of some classes.
-func (c *drawing) filesOf(a arrival, takes func(paths.Class) bool) (files []history.File) {
-	for _, file := range c.h.Commit(a.Commit).Files {
+func (r *followed) filesOf(a arrival, takes func(paths.Class) bool) (files []history.File) {
+	for _, file := range r.h.Commit(a.Commit).Files {
 		isOthers := func(other component.CommitComponent) bool {
 			return len(other.Folder) > len(a.Folder) && strings.HasPrefix(file.Path.Name, other.Folder) &&
 				other.Repo == a.Repo
 		}
-		if takes(c.classOf(file)) && strings.HasPrefix(file.Path.Name, a.Folder) &&
-			!slices.ContainsFunc(c.layout.OfCommit[a.Commit], isOthers) {
+		if takes(r.classOf(file)) && strings.HasPrefix(file.Path.Name, a.Folder) &&
+			!slices.ContainsFunc(r.layout.OfCommit[a.Commit], isOthers) {
 			files = append(files, file)
 		}
 	}
 	return files
 }
 
-func (c *drawing) editsOf(arrivals []arrival) (edits []supersede.Change) {
+func (r *followed) editsOf(arrivals []arrival) (edits []supersede.Change) {
 	shapesProduct := func(class paths.Class) bool {
 		return class.IsProduct() || class == paths.Build || class == paths.Packaging || class == paths.Pin
 	}
 	for _, a := range arrivals {
-		edit := supersede.Change{ID: a.change, Category: c.categories[a.change], OnMainline: a.LandedAt != 0}
-		for _, file := range c.filesOf(a, shapesProduct) {
+		edit := supersede.Change{ID: a.change, Category: r.categories[a.change], OnMainline: a.LandedAt != 0}
+		for _, file := range r.filesOf(a, shapesProduct) {
 			edit.Files = append(edit.Files, supersede.File{
 				Path:    strings.TrimPrefix(file.Path.Name, a.Folder),
 				OldPath: strings.TrimPrefix(file.From(), a.Folder),
@@ -114,11 +108,11 @@ func (c *drawing) editsOf(arrivals []arrival) (edits []supersede.Change) {
 }
 
 // gistsOf leaves out the changes that notes fold away, and those whose title the configuration gives.
-func (c *drawing) gistsOf(arrivals []arrival) map[change.ID][]string {
+func (r *followed) gistsOf(arrivals []arrival) map[change.ID][]string {
 	gists := map[change.ID][]string{}
 	for _, a := range arrivals {
-		if original := c.h.Commit(a.change); c.categories[a.change].IsForUsers() && c.override(a.change).Title == "" {
-			if lines := gist.Of(c.Parser, original.Message.Title, original.Text); len(lines) > 0 {
+		if original := r.h.Commit(a.change); r.categories[a.change].IsForUsers() && r.override(a.change).Title == "" {
+			if lines := gist.Of(r.Parser, original.Message.Title, original.Text); len(lines) > 0 {
 				gists[a.change] = lines
 			}
 		}
@@ -126,9 +120,9 @@ func (c *drawing) gistsOf(arrivals []arrival) map[change.ID][]string {
 	return gists
 }
 
-func (c *drawing) saveSuperseded() error {
-	return c.writeComponents("derived_superseded", "component, change, later_id", func(add func(...any)) {
-		for _, n := range c.notes {
+func saveSuperseded(w *writer, notes []componentNotes) {
+	w.components("derived_superseded", "component, change, later_id", func(add func(...any)) {
+		for _, n := range notes {
 			for _, pair := range n.superseded {
 				add(n.name, int64(pair.Change), int64(pair.By))
 			}
@@ -136,9 +130,9 @@ func (c *drawing) saveSuperseded() error {
 	})
 }
 
-func (c *drawing) saveGists() error {
-	return c.writeComponents("derived_gists", "component, change, lines", func(add func(...any)) {
-		for _, n := range c.notes {
+func saveGists(w *writer, notes []componentNotes) {
+	w.components("derived_gists", "component, change, lines", func(add func(...any)) {
+		for _, n := range notes {
 			for id, lines := range n.gists {
 				add(n.name, int64(id), strings.Join(lines, "\n"))
 			}

@@ -11,38 +11,35 @@ import (
 	"rocaudit/store"
 )
 
-// pathClassesStage says of each path whether it is code, a test, documentation and so on.
-var pathClassesStage = stage{draw: (*drawing).classifyPaths, saves: []step{(*drawing).savePathClasses}}
-
-func (c *drawing) classifyPaths() error {
-	folders := c.projectFolders()
-	c.classes = map[int32]paths.Class{}
-	for _, id := range slices.Concat(c.refoldedWithFiles(), c.commitsToRead()) {
-		for _, file := range c.h.Commit(id).Files {
-			if c.classes[file.Path.ID] == "" {
-				c.classes[file.Path.ID] = paths.Of(withoutFolder(file.Path.Name, folders))
+// classifyPaths says of each path whether it is code, a test, documentation and so on.
+func (d *described) classifyPaths() {
+	folders := d.projectFolders()
+	d.classes = map[int32]paths.Class{}
+	for _, id := range slices.Concat(d.refoldedWithFiles(), d.commitsToRead()) {
+		for _, file := range d.h.Commit(id).Files {
+			if d.classes[file.Path.ID] == "" {
+				d.classes[file.Path.ID] = paths.Of(withoutFolder(file.Path.Name, folders))
 			}
 		}
 	}
-	return nil
 }
 
-func (c *drawing) refoldedWithFiles() []history.ID {
-	isUpstream := func(id history.ID) bool { return c.h.Nodes[id].Upstream }
-	return slices.DeleteFunc(slices.Clone(c.changes.Refolded), isUpstream)
+func (d *described) refoldedWithFiles() []history.ID {
+	isUpstream := func(id history.ID) bool { return d.h.Nodes[id].Upstream }
+	return slices.DeleteFunc(slices.Clone(d.changes.Refolded), isUpstream)
 }
 
 // classOf takes a file of a change that is being worked on.
-func (c *drawing) classOf(file history.File) paths.Class {
+func (d *described) classOf(file history.File) paths.Class {
 	if file.Diff.Kind == history.Submodule { // which its path does not show
 		return paths.Pin
 	}
-	return c.classes[file.Path.ID]
+	return d.classes[file.Path.ID]
 }
 
 // projectFolders returns the folders of monorepos' projects, the longest first.
-func (c *drawing) projectFolders() (folders []string) {
-	for _, each := range c.layout.Components {
+func (g *graph) projectFolders() (folders []string) {
+	for _, each := range g.layout.Components {
 		for _, inRepo := range each.Folders {
 			folders = append(folders, inRepo...)
 		}
@@ -62,17 +59,17 @@ func withoutFolder(path string, folders []string) string {
 }
 
 // savePathClasses takes a path for a pin if any stored commit has a submodule there.
-func (c *drawing) savePathClasses() error {
+func (d *described) savePathClasses(w *writer) error {
 	classes := map[int32]paths.Class{}
-	for _, id := range c.refoldedWithFiles() {
-		for _, file := range c.h.Commit(id).Files {
-			if class := c.classOf(file); class != paths.Code && classes[file.Path.ID] != paths.Pin {
+	for _, id := range d.refoldedWithFiles() {
+		for _, file := range d.h.Commit(id).Files {
+			if class := d.classOf(file); class != paths.Code && classes[file.Path.ID] != paths.Pin {
 				classes[file.Path.ID] = class
 			}
 		}
 	}
-	if !c.foldsAll() {
-		pins, err := store.Column[int32](c.tx, `SELECT path_id FROM derived_path_classes WHERE class = ?`,
+	if !w.foldsAll {
+		pins, err := store.Column[int32](d.tx, `SELECT path_id FROM derived_path_classes WHERE class = ?`,
 			paths.Pin)
 		if err != nil {
 			return err
@@ -82,9 +79,10 @@ func (c *drawing) savePathClasses() error {
 		}
 	}
 	paths := slices.Sorted(maps.Keys(classes))
-	return writeSome(c, "derived_path_classes", "path_id, class", paths, func(add func(...any)) {
+	writeSome(w, "derived_path_classes", "path_id, class", paths, func(add func(...any)) {
 		for _, id := range paths {
 			add(int64(id), string(classes[id]))
 		}
 	})
+	return nil
 }

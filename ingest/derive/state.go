@@ -2,11 +2,10 @@ package derive
 
 import "rocaudit/store"
 
-// The table meta says how the stored conclusions stand. Under "settings" is the digest of the rules that they were
-// drawn by, and "behind" is there while some facts are newer than they are. "migrated" is there while they are
-// those of an earlier format.
+// The table meta says how the stored conclusions stand. Under "settings" is the digest of the rules that they follow,
+// and "behind" is there while some facts are newer than they are.
 
-// IsStale reports whether the stored conclusions lag behind the facts, or were drawn by rules with another digest.
+// IsStale reports whether the stored conclusions lag behind the facts, or follow rules with another digest.
 func IsStale(tx *store.Tx, digest string) (bool, error) {
 	var behind bool
 	if err := tx.Get([]any{&behind}, `SELECT true FROM meta WHERE key = 'behind'`); err != nil || behind {
@@ -26,24 +25,22 @@ func Discard(tx *store.Tx) error {
 	return tx.Exec(`DELETE FROM meta WHERE key IN ('settings', 'packed_by')`)
 }
 
-// FollowRules reports whether the rules that drew the stored conclusions have this digest.
+// FollowRules reports whether the rules that gave the stored conclusions have this digest.
 func FollowRules(tx *store.Tx, digest string) (same bool, err error) {
 	err = tx.Get([]any{&same}, `SELECT value = ? FROM meta WHERE key = 'settings'`, digest)
 	return same, err
 }
 
-// begin decides whether this run can build on the last.
-func (c *drawing) begin() error {
-	same, err := FollowRules(c.tx, c.Digest)
-	if err != nil || same {
-		return err
+// begin reports whether this run must start afresh, and cannot build on the last.
+func begin(tx *store.Tx, digest string) (afresh bool, err error) {
+	if same, err := FollowRules(tx, digest); err != nil || same {
+		return false, err
 	}
-	c.afresh = true
-	return c.tx.Exec(`DELETE FROM meta_blocks; DELETE FROM fact_missing`)
+	return true, tx.Exec(`DELETE FROM fact_missing`)
 }
 
-func (c *drawing) finish() error {
-	return c.tx.Exec(`
-		DELETE FROM meta WHERE key IN ('behind', 'migrated');
-		INSERT OR REPLACE INTO meta (key, value) VALUES ('settings', ?)`, c.Digest)
+func finish(tx *store.Tx, digest string) error {
+	return tx.Exec(`
+		DELETE FROM meta WHERE key = 'behind';
+		INSERT OR REPLACE INTO meta (key, value) VALUES ('settings', ?)`, digest)
 }

@@ -10,18 +10,6 @@ import (
 	"rocaudit/ingest/rules/upstream"
 )
 
-// upstreamStage finds which of a fork's refs have each commit of its upstream, and which commits it lacks.
-var upstreamStage = stage{
-	draw: (*drawing).findForks,
-	saves: []step{
-		(*drawing).saveUpstreamCommits,
-		(*drawing).saveUpstreamSets,
-		(*drawing).saveUpstreamSetRefs,
-		(*drawing).saveUpstreamLinks,
-		(*drawing).saveUpstreamGaps,
-	},
-}
-
 // fork is a component that has an upstream.
 type fork struct {
 	upstream.Fork
@@ -35,29 +23,36 @@ func (f *fork) numberOf(set history.Set) int {
 	return number
 }
 
-func (c *drawing) findForks() error {
-	for _, each := range c.releases.Components {
-		if each.Repo >= 0 && len(c.h.Repos[each.Repo].Upstream.Refs) > 0 {
-			c.forks = append(c.forks, c.findFork(each))
+// findForks finds which of a fork's refs have each commit of its upstream, and which commits it lacks.
+func (r *followed) findForks(w *writer) error {
+	var forks []*fork
+	for _, each := range r.releases.Components {
+		if each.Repo >= 0 && len(r.h.Repos[each.Repo].Upstream.Refs) > 0 {
+			forks = append(forks, r.findFork(each))
 		}
 	}
+	r.saveUpstreamCommits(w, forks)
+	saveUpstreamSets(w, forks)
+	saveUpstreamSetRefs(w, forks)
+	saveUpstreamLinks(w, forks)
+	saveUpstreamGaps(w, forks)
 	return nil
 }
 
-func (c *drawing) findFork(component *release.Component) *fork {
+func (r *followed) findFork(component *release.Component) *fork {
 	in := upstream.Input{
-		History: c.h, Parser: c.Parser, Classifier: c.Classifier, Refs: component.Refs,
-		Upstream: c.h.Repos[component.Repo].Upstream, LandedAt: c.layout.Landings(component.Repo),
+		History: r.h, Parser: r.Parser, Classifier: r.Classifier, Refs: component.Refs,
+		Upstream: r.h.Repos[component.Repo].Upstream, LandedAt: r.layout.Landings(component.Repo),
 	}
-	for _, id := range c.changesOf[component.Component] {
-		own := upstream.Change{ID: id, Copies: c.changes.Copies[id], InEffect: component.Statuses[id].InEffect}
+	for _, id := range r.changesOf[component.Component] {
+		own := upstream.Change{ID: id, Copies: r.changes.Copies[id], InEffect: component.Statuses[id].InEffect}
 		in.Changes = append(in.Changes, own)
 	}
 	f := &fork{Fork: upstream.Find(in), component: component, counts: map[history.Set]int{}}
 	sets := map[history.Set]bool{}
 	for _, commit := range f.Commits {
 		sets[commit.Merged], sets[commit.InEffect] = true, true
-		if !c.h.Nodes[commit.ID].IsMerge() {
+		if !r.h.Nodes[commit.ID].IsMerge() {
 			f.counts[commit.Merged]++
 		}
 	}
@@ -65,22 +60,22 @@ func (c *drawing) findFork(component *release.Component) *fork {
 	return f
 }
 
-func (c *drawing) saveUpstreamCommits() error {
+func (r *followed) saveUpstreamCommits(w *writer, forks []*fork) {
 	const columns = "commit_id, component, is_merge, landed_at, merged_set, effect_set"
-	return c.writeComponents("derived_upstream_commits", columns, func(add func(...any)) {
-		for _, f := range c.forks {
+	w.components("derived_upstream_commits", columns, func(add func(...any)) {
+		for _, f := range forks {
 			for _, each := range f.Commits {
-				add(int64(each.ID), f.component.Name, c.h.Nodes[each.ID].IsMerge(), facts.OrNull(each.LandedAt),
+				add(int64(each.ID), f.component.Name, r.h.Nodes[each.ID].IsMerge(), facts.OrNull(each.LandedAt),
 					f.numberOf(each.Merged), f.numberOf(each.InEffect))
 			}
 		}
 	})
 }
 
-func (c *drawing) saveUpstreamSets() error {
+func saveUpstreamSets(w *writer, forks []*fork) {
 	const columns = "component, ref_set, commits, first_release, or_earlier"
-	return c.writeComponents("derived_upstream_sets", columns, func(add func(...any)) {
-		for _, f := range c.forks {
+	w.components("derived_upstream_sets", columns, func(add func(...any)) {
+		for _, f := range forks {
 			for number, set := range f.sets {
 				first := f.component.FirstAmong(set)
 				add(f.component.Name, number, f.counts[set], facts.OrNull(first.Name), first.OrEarlier)
@@ -89,10 +84,10 @@ func (c *drawing) saveUpstreamSets() error {
 	})
 }
 
-func (c *drawing) saveUpstreamSetRefs() error {
+func saveUpstreamSetRefs(w *writer, forks []*fork) {
 	const columns = "component, ref_set, position, is_first"
-	return c.writeComponents("derived_upstream_set_refs", columns, func(add func(...any)) {
-		for _, f := range c.forks {
+	w.components("derived_upstream_set_refs", columns, func(add func(...any)) {
+		for _, f := range forks {
 			for number, set := range f.sets {
 				firsts := f.component.FirstAmong(set).ByStream
 				for position := range set.All() {
@@ -103,9 +98,9 @@ func (c *drawing) saveUpstreamSetRefs() error {
 	})
 }
 
-func (c *drawing) saveUpstreamLinks() error {
-	return c.writeComponents("derived_upstream_links", "commit_id, component, change, kind", func(add func(...any)) {
-		for _, f := range c.forks {
+func saveUpstreamLinks(w *writer, forks []*fork) {
+	w.components("derived_upstream_links", "commit_id, component, change, kind", func(add func(...any)) {
+		for _, f := range forks {
 			for _, link := range f.Links {
 				add(int64(link.Commit), f.component.Name, int64(link.Change), string(link.Kind))
 			}
@@ -113,10 +108,10 @@ func (c *drawing) saveUpstreamLinks() error {
 	})
 }
 
-func (c *drawing) saveUpstreamGaps() error {
+func saveUpstreamGaps(w *writer, forks []*fork) {
 	const columns = "commit_id, component, is_fix, mends_id"
-	return c.writeComponents("derived_upstream_gaps", columns, func(add func(...any)) {
-		for _, f := range c.forks {
+	w.components("derived_upstream_gaps", columns, func(add func(...any)) {
+		for _, f := range forks {
 			for _, gap := range f.Gaps {
 				add(int64(gap.Commit), f.component.Name, gap.IsFix, facts.OrNull(int64(gap.Mends)))
 			}

@@ -10,24 +10,23 @@ import (
 )
 
 // saveWarnings returns those that the last run did not give.
-func (c *drawing) saveWarnings() (fresh []string, err error) {
-	unread, err := c.unreadObjects()
+func (k *known) saveWarnings(ofRules []string) (fresh []string, err error) {
+	unread, err := k.unreadObjects()
 	if err != nil {
 		return nil, err
 	}
-	folding, err := store.Column[string](c.tx, `SELECT warning FROM meta_folding_warnings`)
+	folding, err := store.Column[string](k.tx, `SELECT warning FROM meta_folding_warnings`)
 	if err != nil {
 		return nil, err
 	}
-	warnings := slices.Concat(unread, c.unknownCounts(), c.Names.IdlePatterns(c.h.Repos),
-		c.layout.Warnings, folding, c.people.Warnings)
+	warnings := slices.Concat(unread, k.unknownCounts(), k.Names.IdlePatterns(k.h.Repos), folding, ofRules)
 	slices.Sort(warnings)
 	warnings = slices.Compact(warnings)
-	given, err := store.Column[string](c.tx, `SELECT warning FROM derived_warnings`)
+	given, err := store.Column[string](k.tx, `SELECT warning FROM derived_warnings`)
 	if err != nil {
 		return nil, err
 	}
-	err = c.tx.Replace("derived_warnings", "warning", func(add func(...any)) {
+	err = k.tx.Replace("derived_warnings", "warning", func(add func(...any)) {
 		for _, warning := range warnings {
 			add(warning)
 		}
@@ -36,16 +35,16 @@ func (c *drawing) saveWarnings() (fresh []string, err error) {
 }
 
 // unknownCounts gives one warning for each repository and each reason why lines could not be counted.
-func (c *drawing) unknownCounts() []string {
+func (k *known) unknownCounts() []string {
 	return slices.Concat(
-		c.warnOfCounts(history.MissingFile, "files that the repository lacks, as a partial clone does"),
-		c.warnOfCounts(history.OversizedFile, "files too large to compare"),
-		c.warnOfCounts(history.TooManyFiles, fmt.Sprintf("more than %d files", git.MaxFiles)))
+		k.warnOfCounts(history.MissingFile, "files that the repository lacks, as a partial clone does"),
+		k.warnOfCounts(history.OversizedFile, "files too large to compare"),
+		k.warnOfCounts(history.TooManyFiles, fmt.Sprintf("more than %d files", git.MaxFiles)))
 }
 
-func (c *drawing) warnOfCounts(why history.Uncounted, reason string) (warnings []string) {
-	counts := make([]int, len(c.h.Repos))
-	for _, commit := range c.h.Nodes {
+func (k *known) warnOfCounts(why history.Uncounted, reason string) (warnings []string) {
+	counts := make([]int, len(k.h.Repos))
+	for _, commit := range k.h.Nodes {
 		if commit.Outline.Uncounted&why != 0 {
 			for repo := range commit.Repos.All() {
 				counts[repo]++
@@ -56,15 +55,15 @@ func (c *drawing) warnOfCounts(why history.Uncounted, reason string) (warnings [
 		if count > 0 {
 			warnings = append(warnings,
 				fmt.Sprintf("%s: line counts are unknown for %d of its commits, which change %s",
-					c.h.Repos[repo].Name, count, reason))
+					k.h.Repos[repo].Name, count, reason))
 		}
 	}
 	return warnings
 }
 
 // unreadObjects warns of the mailmaps, trees and blobs that the conclusions had to do without.
-func (c *drawing) unreadObjects() ([]string, error) {
-	return store.Column[string](c.tx, `
+func (k *known) unreadObjects() ([]string, error) {
+	return store.Column[string](k.tx, `
 		SELECT name || ': its .mailmap cannot be read, so who is who may be incomplete; a sync reads it once it is back'
 		FROM fact_repos WHERE mailmap_lacks IS NOT NULL AND position IS NOT NULL
 		UNION ALL
