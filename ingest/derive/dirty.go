@@ -12,7 +12,7 @@ import (
 	"rocaudit/store"
 )
 
-// A commit is dirty if it is new, or if the steps before folding say something else of it than they did in the last run.
+// A commit is dirty if it is new, or if the earlier steps say something else of it than they did in the last run.
 // So a force-push, a merge, a new branch and a new login need no rule of their own here.
 
 // commitState is what a run remembers of each commit, for the next to compare with.

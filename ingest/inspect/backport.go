@@ -5,8 +5,7 @@ import (
 	"slices"
 
 	"rocaudit/ingest/inspect/apply"
-	"rocaudit/store"
-	"rocaudit/store/trial"
+	"rocaudit/store/model"
 )
 
 // backport is some changes on their way to one branch.
@@ -16,24 +15,17 @@ type backport struct {
 	folder string         // the component's on the branch
 	held   map[int64]bool // by change: whether the branch has it in effect
 	branch *apply.Branch
-	tiesOf trial.TieFinder
 
 	history []*pickable     // oldest first
 	commits []*apply.Commit // the same
 }
 
-// PlanBackport finds the picks that bring the changes of some commits to a branch. The commits come oldest first.
-func (s *Session) PlanBackport(
-	tx *store.Tx, commits []int64, onto trial.Branch, ties trial.TieFinder,
-) (trial.Backport, error) {
-	if err := s.start(tx); err != nil {
-		return trial.Backport{}, err
+// PlanBackport is a model.BackportPlanner.
+func (s *Session) PlanBackport(commits []int64, onto model.RefPosition) (model.Backport, error) {
+	if err := s.start(); err != nil {
+		return model.Backport{}, err
 	}
-	branch, err := s.refOf(onto)
-	if err != nil {
-		return trial.Backport{}, err
-	}
-	b := &backport{Session: s, onto: branch, tiesOf: ties}
+	b := &backport{Session: s, onto: s.refs[onto]}
 	result, err := b.plan(commits)
 	if apply.IsUnreadable(err) {
 		err = b.onto.errAway()
@@ -41,26 +33,7 @@ func (s *Session) PlanBackport(
 	return result, err
 }
 
-// refOf returns the tracked ref that a branch is. Nothing is stored of what a working branch holds, so for one of
-// those it goes by the changes that the branch reaches.
-func (s *Session) refOf(branch trial.Branch) (*ref, error) {
-	for _, r := range s.refs {
-		if r.Component == branch.Component && r.name == branch.Name && r.repo == branch.Repo {
-			return r, nil
-		}
-	}
-	r := &ref{name: branch.Name, repo: branch.Repo, commit: branch.Commit, held: map[int64]bool{}}
-	r.Component = branch.Component
-	var change int64
-	var isReverted bool
-	err := s.tx.Each([]any{&change, &isReverted}, func() { r.held[change] = !isReverted }, `
-		WITH RECURSIVE `+reached+`,
-		changes AS (SELECT change FROM reached CROSS JOIN derived_commits ON commit_id = id WHERE change IS NOT NULL)
-		SELECT change, change IN (SELECT reverted FROM derived_reverts WHERE change IN changes) FROM changes`, r.commit)
-	return r, errors.Join(err, s.tx.Get([]any{(*oid)(&r.root)}, `SELECT tree FROM fact_commits WHERE id = ?`, r.commit))
-}
-
-func (b *backport) plan(asked []int64) (result trial.Backport, err error) {
+func (b *backport) plan(asked []int64) (result model.Backport, err error) {
 	wanted, err := b.prepare(asked)
 	if err != nil {
 		return result, err
@@ -87,7 +60,15 @@ func (b *backport) plan(asked []int64) (result trial.Backport, err error) {
 		}
 	}
 	result.Picks = b.picksOf(together)
-	result.Warnings, err = b.warnings(together.Picks, wanted)
+	result.LineFixes = map[int64][]int64{}
+	for index, p := range b.history {
+		if slices.Contains(together.Picks, index) || slices.Contains(wanted, p.id) {
+			if result.LineFixes[p.Change], err = b.fixesToLinesOf(p); err != nil {
+				return result, err
+			}
+		}
+	}
+	result.MissingNames, err = b.missingNames(together.Picks)
 	return result, err
 }
 
@@ -113,38 +94,38 @@ func (b *backport) prepare(asked []int64) (wanted []int64, err error) {
 	return wanted, b.loadHistory(wanted)
 }
 
-func (b *backport) planOne(index int) (trial.Plan, apply.Plan, error) {
+func (b *backport) planOne(index int) (model.PickPlan, apply.Plan, error) {
 	p := b.history[index]
-	plan := trial.Plan{Commit: p.Commit}
-	if b.held[p.change] {
-		plan.Verdict, plan.Reason = trial.AlreadyThere, "the branch has this change"
+	plan := model.PickPlan{PickedCommit: p.PickedCommit}
+	if b.held[p.Change] {
+		plan.Verdict, plan.Reason = model.PickIsPresent, "the branch has this change"
 		return plan, apply.Plan{}, nil
 	}
 	found, err := b.branch.Plan(b.commits, index)
 	if apply.IsUnreadable(err) {
-		plan.Verdict, plan.Reason = trial.CannotBeTried, "some of its files cannot be read; "+runSync
+		plan.Verdict, plan.Reason = model.PickIsUnknown, "some of its files cannot be read; "+runSync
 		return plan, apply.Plan{}, nil
 	}
 	plan.Conflicts = fileConflicts(found.Conflicts)
-	switch _, wasReverted := b.held[p.change]; {
+	switch _, wasReverted := b.held[p.Change]; {
 	case len(found.Conflicts) == 0 && len(found.Picks) == 0:
-		plan.Verdict, plan.Reason = trial.AlreadyThere, "picking it would change nothing"
+		plan.Verdict, plan.Reason = model.PickIsPresent, "picking it would change nothing"
 	case len(found.Conflicts) == 0 && wasReverted:
-		plan.Verdict, plan.Reason = trial.Clean, "the branch had it, and reverted it"
+		plan.Verdict, plan.Reason = model.PickIsClean, "the branch had it, and reverted it"
 	case len(found.Conflicts) == 0:
-		plan.Verdict = trial.Clean
+		plan.Verdict = model.PickIsClean
 	case slices.Contains(found.Picks, index):
-		plan.Verdict = trial.Needs
+		plan.Verdict = model.PickNeeds
 	default:
-		plan.Verdict, found = trial.Conflict, apply.Plan{}
+		plan.Verdict, found = model.PickConflicts, apply.Plan{}
 	}
 	plan.Picks = b.picksOf(found)
 	return plan, found, err
 }
 
-func (b *backport) picksOf(plan apply.Plan) (picks []trial.Pick) {
+func (b *backport) picksOf(plan apply.Plan) (picks []model.PlannedPick) {
 	for _, index := range plan.Picks {
-		pick := b.history[index].Pick
+		pick := b.history[index].PlannedPick
 		if need, isPrerequisite := plan.Needs[index]; isPrerequisite {
 			pick.NeededBy, pick.NeededIn = b.history[need.By].SHA, need.Path
 		}
@@ -153,13 +134,13 @@ func (b *backport) picksOf(plan apply.Plan) (picks []trial.Pick) {
 	return picks
 }
 
-func fileConflicts(conflicts []apply.Conflict) (files []trial.FileConflict) {
+func fileConflicts(conflicts []apply.Conflict) (files []model.FileConflict) {
 	for _, conflict := range conflicts {
-		file := trial.FileConflict{File: conflict.Path, Reason: string(conflict.Kind)}
+		file := model.FileConflict{File: conflict.Path, Reason: string(conflict.Kind)}
 		for _, overlap := range conflict.Overlaps {
 			// Where the branch has no lines at all, the line above the gap stands for it.
 			first, last := overlap.InOurs.Start+1, max(overlap.InOurs.End, 1)
-			file.Lines = append(file.Lines, trial.LineRange{First: min(first, last), Last: last})
+			file.Lines = append(file.Lines, model.LineRange{First: min(first, last), Last: last})
 		}
 		files = append(files, file)
 	}

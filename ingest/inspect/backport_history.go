@@ -9,16 +9,16 @@ import (
 	"rocaudit/ingest/inspect/apply"
 	"rocaudit/ingest/source/git"
 	"rocaudit/store"
-	"rocaudit/store/trial"
+	"rocaudit/store/model"
 )
 
 // pickable is a commit that the branch lacks.
 type pickable struct {
-	trial.Pick
-	id, change int64
-	repo       int64
-	folder     string // what its paths have before the component's own
-	commit     apply.Commit
+	model.PlannedPick
+	id     int64
+	repo   int64
+	folder string // what its paths have before the component's own
+	commit apply.Commit
 }
 
 // copyToPick returns the copy of a commit's change that is easiest to pick: one that the branch's repository has,
@@ -93,10 +93,10 @@ func (b *backport) loadHistory(wanted []int64) error {
 	byID := map[int64]*pickable{}
 	var row pickable
 	err = b.tx.Each([]any{
-		&row.id, &row.change, &row.SHA, &row.ChangeKey, &row.Title, &row.WebURL, &row.FetchFrom, &row.repo, &row.folder,
+		&row.id, &row.Change, &row.SHA, &row.ChangeKey, &row.Title, &row.WebURL, &row.FetchFrom, &row.repo, &row.folder,
 		(*oid)(&row.commit.Tree), (*oid)(&row.commit.Parent),
 	}, func() {
-		if !b.held[row.change] || slices.Contains(wanted, row.id) {
+		if !b.held[row.Change] || slices.Contains(wanted, row.id) {
 			byID[row.id] = new(row)
 		}
 	}, pickableQuery, store.JSONList(ordered), b.onto.Component, b.onto.repo, b.folder)

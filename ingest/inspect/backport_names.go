@@ -8,7 +8,7 @@ import (
 	"rocaudit/ingest/inspect/apply"
 	"rocaudit/ingest/parse/code"
 	"rocaudit/ingest/source/git"
-	"rocaudit/store/trial"
+	"rocaudit/store/model"
 )
 
 // A pick can merge cleanly and still not build, since what it calls came with a commit that touched other lines.
@@ -29,7 +29,7 @@ func (b *backport) readIfThere(blob oid) ([]byte, error) {
 }
 
 // missingNames warns of the names that the picks use, that the branch has nowhere, and that another commit introduced.
-func (b *backport) missingNames(picks []int) (warnings []trial.Warning, err error) {
+func (b *backport) missingNames(picks []int) (warnings []model.PickWarning, err error) {
 	used, declared := map[int]nameSet{}, nameSet{}
 	lacking := nameSet{}
 	for _, index := range picks {
@@ -50,8 +50,8 @@ func (b *backport) missingNames(picks []int) (warnings []trial.Warning, err erro
 		}
 		for _, other := range slices.Sorted(maps.Keys(byIntroducer)) {
 			if !slices.Contains(picks, other) {
-				warnings = append(warnings, trial.Warning{
-					Kind: trial.MissingName, Pick: b.history[index].SHA, Other: b.history[other].Commit,
+				warnings = append(warnings, model.PickWarning{
+					Kind: model.MissingName, Pick: b.history[index].SHA, Other: b.history[other].PickedCommit,
 					Names: slices.Sorted(slices.Values(byIntroducer[other])),
 				})
 			}
@@ -127,13 +127,6 @@ func (b *backport) dropNamesOnBranch(names nameSet) error {
 		}
 	}
 	return nil
-}
-
-func unlessUnreadable(err error) error {
-	if apply.IsUnreadable(err) {
-		return nil
-	}
-	return err
 }
 
 // introducers returns the names by the index of the first commit that put each where the pick could see it:

@@ -6,21 +6,20 @@ import (
 	"slices"
 
 	"rocaudit/ingest/inspect/apply"
-	patchfile "rocaudit/ingest/parse/patch"
-	"rocaudit/store"
-	"rocaudit/store/trial"
+	"rocaudit/ingest/parse/patch"
+	"rocaudit/store/model"
 )
 
-// patchTrial is one patch being tried.
-type patchTrial struct {
+// judgement is one patch being tried.
+type judgement struct {
 	*Session
-	patchfile.Patch
-	question   trial.PatchQuestion
+	patch.Patch
+	question   model.PatchQuestion
 	unreadable bool // some content was not to be had
 }
 
 // failsWith is false for content that is not to be had, which only leaves a part of the answer unknown.
-func (t *patchTrial) failsWith(err error) bool {
+func (t *judgement) failsWith(err error) bool {
 	t.unreadable = t.unreadable || apply.IsUnreadable(err)
 	return err != nil && !apply.IsUnreadable(err)
 }
@@ -33,14 +32,18 @@ type part struct {
 	movedTo   []string  // the names of files that upstream moved some hunk's lines to
 }
 
-// TryPatch looks a patch up, and tries it on the refs of the components that have its files.
-func (s *Session) TryPatch(tx *store.Tx, patch patchfile.Patch, q trial.PatchQuestion) (trial.PatchAnswer, error) {
-	changes, rule, err := s.LookUp(tx, patch)
+// JudgeOf returns a patch's judge. A patch may build on those that were judged before it.
+func (s *Session) JudgeOf(p patch.Patch) model.PatchJudge {
+	return func(q model.PatchQuestion) (model.PatchAnswer, error) { return s.judge(p, q) }
+}
+
+func (s *Session) judge(p patch.Patch, q model.PatchQuestion) (model.PatchAnswer, error) {
+	changes, rule, err := s.lookUp(p)
 	if err != nil {
-		return trial.PatchAnswer{}, err
+		return model.PatchAnswer{}, err
 	}
-	answer := trial.PatchAnswer{Changes: changes, Rule: rule}
-	t := &patchTrial{Session: s, Patch: patch, question: q}
+	answer := model.PatchAnswer{Changes: changes, Rule: rule}
+	t := &judgement{Session: s, Patch: p, question: q}
 	parts, err := t.findParts()
 	if err != nil {
 		return answer, err
@@ -58,7 +61,7 @@ func (s *Session) TryPatch(tx *store.Tx, patch patchfile.Patch, q trial.PatchQue
 	return answer, nil
 }
 
-func (t *patchTrial) whyUnknown() string {
+func (t *judgement) whyUnknown() string {
 	subject, files := "no synced component", t.Files[0].OldPath
 	if t.question.Components != nil {
 		subject = "no chosen component"
@@ -68,7 +71,7 @@ func (t *patchTrial) whyUnknown() string {
 	}
 	switch {
 	case t.unreadable:
-		return "the repositories cannot be read where the last sync found them; " + runSync
+		return errAway.Error()
 	case t.onlyAddsFiles():
 		return "it only adds files, and " + subject + " has them or their folders"
 	case t.IsOpaque:
@@ -77,12 +80,12 @@ func (t *patchTrial) whyUnknown() string {
 	return subject + " has " + files + " with those lines"
 }
 
-func (t *patchTrial) onlyAddsFiles() bool {
-	return !slices.ContainsFunc(t.Files, func(f patchfile.File) bool { return !f.IsNew })
+func (t *judgement) onlyAddsFiles() bool {
+	return !slices.ContainsFunc(t.Files, func(f patch.File) bool { return !f.IsNew })
 }
 
 // components returns those that the patch may be for, each with the refs to look at first.
-func (t *patchTrial) components() map[string][]*ref {
+func (t *judgement) components() map[string][]*ref {
 	newest := map[string]*ref{}
 	for _, r := range t.refs {
 		isChosen := t.question.Components == nil || slices.Contains(t.question.Components, r.Component)
@@ -104,7 +107,7 @@ func (t *patchTrial) components() map[string][]*ref {
 
 // findParts gives the files to the components that have the most of their lines. Forks have the same, and all get
 // them. What is left goes to other components in turn: some packagers patch clr and HIP in one file.
-func (t *patchTrial) findParts() (parts []*part, err error) {
+func (t *judgement) findParts() (parts []*part, err error) {
 	refs := t.components()
 	var all []*part
 	for _, component := range slices.Sorted(maps.Keys(refs)) {
@@ -159,7 +162,7 @@ func bestParts(all []*part, taken []bool) (best []*part) {
 }
 
 // partsWithFolder gives a patch that only adds files to the one component that has their folder.
-func (t *patchTrial) partsWithFolder(all []*part, refs map[string][]*ref) (parts []*part, err error) {
+func (t *judgement) partsWithFolder(all []*part, refs map[string][]*ref) (parts []*part, err error) {
 	folder, _ := path.Split(t.Files[0].Path)
 	for _, p := range all {
 		tree, _, err := t.treeOf(refs[p.component][0])
@@ -180,8 +183,8 @@ func (t *patchTrial) partsWithFolder(all []*part, refs map[string][]*ref) (parts
 }
 
 // tryPart starts with the refs to explain, since what they show of moved lines holds for the others too.
-func (t *patchTrial) tryPart(p *part) ([]trial.PatchResult, error) {
-	var results []trial.PatchResult
+func (t *judgement) tryPart(p *part) ([]model.PatchResult, error) {
+	var results []model.PatchResult
 	for _, at := range appendNew(slices.Clone(t.question.Explain), t.question.Refs...) {
 		if at.Component != p.component {
 			continue
@@ -191,15 +194,16 @@ func (t *patchTrial) tryPart(p *part) ([]trial.PatchResult, error) {
 			return nil, err
 		}
 		if t.Unread != "" {
-			hunks = append(hunks, trial.Hunk{State: trial.Unknown, Note: "no hunk has the line " + t.Unread})
+			hunks = append(hunks, model.HunkResult{State: model.Undecided, Note: "no hunk has the line " + t.Unread})
 		}
-		results = append(results, trial.PatchResult{Ref: at, Verdict: apply.Combine(statesOf(hunks)), Hunks: hunks})
+		verdict := apply.Combine(statesOf(hunks))
+		results = append(results, model.PatchResult{RefPosition: at, Verdict: verdict, Hunks: hunks})
 	}
-	slices.SortFunc(results, func(a, b trial.PatchResult) int { return a.Position - b.Position })
+	slices.SortFunc(results, func(a, b model.PatchResult) int { return a.Position - b.Position })
 	return results, nil
 }
 
-func (t *patchTrial) tryAt(p *part, r *ref, explain bool) (all []trial.Hunk, err error) {
+func (t *judgement) tryAt(p *part, r *ref, explain bool) (all []model.HunkResult, err error) {
 	for i, file := range t.Files {
 		if p.foreign[i] {
 			continue
@@ -208,37 +212,37 @@ func (t *patchTrial) tryAt(p *part, r *ref, explain bool) (all []trial.Hunk, err
 		if t.failsWith(err) {
 			return nil, err
 		} else if err != nil {
-			hunks = eachHunk(file, file.Path, trial.Unknown, "the file cannot be read; "+runSync)
+			hunks = eachHunk(file, file.Path, model.Undecided, "the file cannot be read; "+runSync)
 		}
 		all = append(all, hunks...)
 	}
 	return all, nil
 }
 
-func (t *patchTrial) tryFileAt(p *part, r *ref, index int, explain bool) ([]trial.Hunk, error) {
+func (t *judgement) tryFileAt(p *part, r *ref, index int, explain bool) ([]model.HunkResult, error) {
 	file, o := t.Files[index], p.origins[index]
 	at, err := t.locateFile(p, r, index)
 	if err != nil {
 		return nil, err
 	}
-	hunks := eachHunk(file, file.Path, trial.Unknown, p.component+" never had this file")
+	hunks := eachHunk(file, file.Path, model.Undecided, p.component+" never had this file")
 	if o != nil || file.IsNew || at.Exists() {
 		if hunks, err = t.tryFile(file, at); err != nil {
 			return nil, err
 		}
 	}
 	verdict := apply.Combine(statesOf(hunks))
-	needsMore := func(h trial.Hunk) bool { return h.State != trial.Applies }
-	if verdict != trial.Present && slices.ContainsFunc(hunks, needsMore) {
+	needsMore := func(h model.HunkResult) bool { return h.State != model.Applies }
+	if verdict != model.Present && slices.ContainsFunc(hunks, needsMore) {
 		later, err := t.tryAfterEarlier(r, file, at)
 		if err != nil {
 			return nil, err
 		} else if later != nil {
-			hunks, verdict = later, trial.Applies
+			hunks, verdict = later, model.Applies
 		}
 	}
-	if verdict == trial.Applies {
-		t.remember(fileAtRef{r.Ref, at.path}, file)
+	if verdict == model.Applies {
+		t.remember(fileAtRef{r.RefPosition, at.path}, file)
 	}
 	if o == nil {
 		return hunks, nil
@@ -253,7 +257,7 @@ func (t *patchTrial) tryFileAt(p *part, r *ref, index int, explain bool) ([]tria
 }
 
 // locateFile finds a file that has no origin by the folders of those that have one.
-func (t *patchTrial) locateFile(p *part, r *ref, index int) (location, error) {
+func (t *judgement) locateFile(p *part, r *ref, index int) (location, error) {
 	file := t.Files[index]
 	if p.origins[index] != nil && !file.IsNew {
 		return t.locate(r, file, p.origins[index])

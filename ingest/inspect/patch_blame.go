@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"rocaudit/ingest/inspect/apply"
-	patchfile "rocaudit/ingest/parse/patch"
-	"rocaudit/store/trial"
+	"rocaudit/ingest/parse/patch"
+	"rocaudit/store/model"
 )
 
 // maxFilesOfAMove is the most files that a change may touch for its other files to be searched for moved lines.
@@ -18,14 +18,14 @@ type blame struct {
 	*Session
 	part   *part
 	ref    *ref
-	file   patchfile.File
+	file   patch.File
 	origin *origin
 	at     location
 }
 
 // step is a hunk before a commit and after it.
 type step struct {
-	before, after           trial.Verdict
+	before, after           model.Verdict
 	shareBefore, shareAfter float64 // of the lines that the hunk expects
 	isSameFile              bool    // as the origin or the ref's
 	makesEdit               bool    // it adds some of the hunk's added lines, or deletes some of its deleted ones
@@ -33,20 +33,20 @@ type step struct {
 
 func (s step) brings() bool {
 	// A change to the context alone can make a hunk look done whose lines were never there.
-	return hasSome(s.after) && s.before != s.after && s.before != trial.Present && (s.makesEdit || !isBroken(s.before))
+	return hasSome(s.after) && s.before != s.after && s.before != model.Present && (s.makesEdit || !isBroken(s.before))
 }
 func (s step) breaks() bool { return !isBroken(s.before) && isBroken(s.after) }
 func (s step) erodes() bool { return s.isSameFile && s.shareAfter < s.shareBefore }
 func (s step) removes() bool {
-	return s.erodes() && s.before != trial.Gone && s.after == trial.Gone
+	return s.erodes() && s.before != model.Gone && s.after == model.Gone
 }
 
-func hasSome(v trial.Verdict) bool  { return v == trial.Present || v == trial.Partly }
-func isBroken(v trial.Verdict) bool { return v == trial.Conflicts || v == trial.Gone }
+func hasSome(v model.Verdict) bool  { return v == model.Present || v == model.Partly }
+func isBroken(v model.Verdict) bool { return v == model.Conflicts || v == model.Gone }
 
 // explain names the changes behind each hunk that does not simply apply.
-func (b blame) explain(hunks []trial.Hunk) error {
-	if !slices.ContainsFunc(hunks, func(h trial.Hunk) bool { return hasSome(h.State) || isBroken(h.State) }) {
+func (b blame) explain(hunks []model.HunkResult) error {
+	if !slices.ContainsFunc(hunks, func(h model.HunkResult) bool { return hasSome(h.State) || isBroken(h.State) }) {
 		return nil
 	}
 	touches, err := b.heldTouches()
@@ -62,11 +62,11 @@ func (b blame) explain(hunks []trial.Hunk) error {
 		for _, cause := range causes {
 			h.Changes = appendNew(h.Changes, cause.key)
 		}
-		if h.State != trial.Gone {
+		if h.State != model.Gone {
 			continue
 		}
 		if len(causes) == 0 {
-			h.State, h.Note = trial.Conflicts, "no change removed these lines; is the patch for a later release?"
+			h.State, h.Note = model.Conflicts, "no change removed these lines; is the patch for a later release?"
 		} else if err := b.noteMoves(causes[len(causes)-1]); err != nil {
 			return err
 		}
@@ -94,17 +94,17 @@ func (b blame) heldTouches() ([]*touch, error) {
 }
 
 // causes returns the touches behind the state of a file's hunk, oldest first.
-func (b blame) causes(touches []*touch, index int, state trial.Verdict) (causes []*touch, err error) {
+func (b blame) causes(touches []*touch, index int, state model.Verdict) (causes []*touch, err error) {
 	if b.file.IsNew || b.file.IsDeleted || index >= len(b.file.Hunks) {
 		return b.causeOfWhole(touches, state), nil
 	}
 	var signs []func(step) bool
 	switch state {
-	case trial.Present, trial.Partly:
+	case model.Present, model.Partly:
 		signs = append(signs, step.brings)
-	case trial.Conflicts:
+	case model.Conflicts:
 		signs = append(signs, step.breaks)
-	case trial.Gone:
+	case model.Gone:
 		signs = append(signs, step.breaks, step.removes)
 	}
 	hunk := b.file.Hunks[index]
@@ -125,7 +125,7 @@ func (b blame) causes(touches []*touch, index int, state trial.Verdict) (causes 
 }
 
 // causeOfWhole returns the commit that added, deleted or renamed a file, or that gave it its mode or its content.
-func (b blame) causeOfWhole(touches []*touch, state trial.Verdict) []*touch {
+func (b blame) causeOfWhole(touches []*touch, state model.Verdict) []*touch {
 	if !hasSome(state) && !isBroken(state) {
 		return nil
 	}
@@ -139,7 +139,7 @@ func (b blame) causeOfWhole(touches []*touch, state trial.Verdict) []*touch {
 }
 
 // newest returns the first of the touches that shows a sign, or nil.
-func (b blame) newest(touches []*touch, hunk patchfile.Hunk, sign func(step) bool) (*touch, error) {
+func (b blame) newest(touches []*touch, hunk patch.Hunk, sign func(step) bool) (*touch, error) {
 	expected := hunk.Old()
 	lines := marksOf(append(hunk.New(), expected...))
 	var added, deleted []string
@@ -186,9 +186,9 @@ func (b blame) noteMoves(cause *touch) error {
 
 // followMoves looks for the hunks that seem gone in the files that their lines may have moved to. A patch is not
 // needless while the code that it mends lives on elsewhere.
-func (b blame) followMoves(hunks []trial.Hunk) error {
+func (b blame) followMoves(hunks []model.HunkResult) error {
 	for i := range min(len(hunks), len(b.file.Hunks)) {
-		if hunks[i].State != trial.Gone || len(b.part.movedTo) == 0 {
+		if hunks[i].State != model.Gone || len(b.part.movedTo) == 0 {
 			continue
 		}
 		others, err := b.filesNamed(b.ref, b.part.movedTo...)
@@ -203,7 +203,7 @@ func (b blame) followMoves(hunks []trial.Hunk) error {
 				return err
 			}
 			if outcome := text.Try(b.file.Hunks[i]); !isBroken(outcome.State) {
-				hunks[i].State, hunks[i].Note = trial.Conflicts, "its lines moved to "+other.path
+				hunks[i].State, hunks[i].Note = model.Conflicts, "its lines moved to "+other.path
 				break
 			}
 		}

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"rocaudit/ingest/inspect/apply"
-	patchfile "rocaudit/ingest/parse/patch"
+	"rocaudit/ingest/parse/patch"
 	"rocaudit/ingest/source/git"
 )
 
@@ -56,7 +56,7 @@ func (s *Session) filesNamed(r *ref, names ...string) (found []location, err err
 
 // locate returns the file that a ref has for an origin: at its path, or else the one that is most like it.
 // A squashed drop has other folders than the mainline, and files get renamed.
-func (s *Session) locate(r *ref, file patchfile.File, o *origin) (location, error) {
+func (s *Session) locate(r *ref, file patch.File, o *origin) (location, error) {
 	best, err := s.fileAt(r, o.path)
 	if err != nil || best.Exists() && (o.fit >= samePath || best.ID == o.blob) {
 		return best, err
@@ -92,7 +92,7 @@ func (s *Session) locate(r *ref, file patchfile.File, o *origin) (location, erro
 }
 
 // likeness is 1 for a file that has every line of the origin, and nearly so for one that has those of the patch.
-func (s *Session) likeness(at location, file patchfile.File, o *origin) (float64, error) {
+func (s *Session) likeness(at location, file patch.File, o *origin) (float64, error) {
 	text, err := s.text(at.path, at.ID)
 	if err != nil {
 		return 0, err
@@ -121,7 +121,7 @@ func mappingOf(inPatch, inRef string) folderMapping {
 func (m folderMapping) covers(inPatch string) bool { return strings.HasPrefix(inPatch, m.from) }
 
 // locateNew returns where a ref has, or would get, a file that a patch adds. The patch's other files show the way.
-func (s *Session) locateNew(r *ref, file patchfile.File, o *origin, mappings []folderMapping) (location, error) {
+func (s *Session) locateNew(r *ref, file patch.File, o *origin, mappings []folderMapping) (location, error) {
 	for _, m := range mappings {
 		if rest, isBelow := strings.CutPrefix(file.Path, m.from); isBelow {
 			if at, err := s.fileAt(r, m.to+rest); err != nil || at.Exists() || o == nil || o.fit < samePath {

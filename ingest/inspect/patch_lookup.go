@@ -8,27 +8,27 @@ import (
 	"rocaudit/ingest/inspect/apply"
 	"rocaudit/ingest/parse/fingerprint"
 	"rocaudit/ingest/parse/message"
-	patchfile "rocaudit/ingest/parse/patch"
+	"rocaudit/ingest/parse/patch"
 	"rocaudit/ingest/source/git"
 	"rocaudit/store"
-	"rocaudit/store/trial"
+	"rocaudit/store/model"
 )
 
-// LookUp returns the keys of the changes that a patch is upstream, and the rule that says so.
-func (s *Session) LookUp(tx *store.Tx, patch patchfile.Patch) ([]string, trial.PatchRule, error) {
-	if err := s.start(tx); err != nil {
+// lookUp returns the keys of the changes that a patch is upstream, and the rule that says so.
+func (s *Session) lookUp(p patch.Patch) ([]string, model.PatchRule, error) {
+	if err := s.start(); err != nil {
 		return nil, "", err
 	}
 	parser, err := message.NewParser(nil)
 	if err != nil {
 		return nil, "", err
 	}
-	candidates, err := s.candidates(patch, parser)
+	candidates, err := s.candidates(p, parser)
 	if err != nil {
 		return nil, "", err
 	}
-	changes, rule := patch.Match(candidates, func(c *patchfile.Candidate) patchfile.Finding {
-		finding, inspectErr := s.inspect(patch, c.SHA)
+	changes, rule := p.Match(candidates, func(c *patch.Candidate) patch.Finding {
+		finding, inspectErr := s.inspect(p, c.SHA)
 		if inspectErr != nil && !apply.IsUnreadable(inspectErr) {
 			err = inspectErr
 		}
@@ -37,9 +37,9 @@ func (s *Session) LookUp(tx *store.Tx, patch patchfile.Patch) ([]string, trial.P
 	if err != nil || len(changes) > 0 {
 		return changes, rule, err
 	}
-	shas, err := inUpstreams(tx, patch, parser)
+	shas, err := inUpstreams(s.tx, p, parser)
 	if len(shas) > 0 {
-		rule = trial.InUpstream
+		rule = model.PatchInUpstream
 	}
 	return shas, rule, err
 }
@@ -55,21 +55,21 @@ var namedQuery = `
 	FROM named CROSS JOIN fact_commits c USING (id) ` + commitJoins
 
 // candidates returns the commits that touch a file of the same name as one in a patch, or that its header names.
-func (s *Session) candidates(patch patchfile.Patch, parser *message.Parser) ([]*patchfile.Candidate, error) {
-	said := parser.Parse(patch.Message)
-	bySHA := map[string]*patchfile.Candidate{}
-	candidate := func(c commitFacts, component string) *patchfile.Candidate {
+func (s *Session) candidates(p patch.Patch, parser *message.Parser) ([]*patch.Candidate, error) {
+	said := parser.Parse(p.Message)
+	bySHA := map[string]*patch.Candidate{}
+	candidate := func(c commitFacts, component string) *patch.Candidate {
 		if bySHA[c.sha] == nil {
-			bySHA[c.sha] = &patchfile.Candidate{
+			bySHA[c.sha] = &patch.Candidate{
 				SHA: c.sha, Change: c.key, Component: component, CommittedAt: c.committedAt, Sum: c.sum, Files: c.files,
-				SameTitle: patch.Title != "" && said.Key != "" && s.titleKey(parser, c.title) == said.Key,
+				SameTitle: p.Title != "" && said.Key != "" && s.titleKey(parser, c.title) == said.Key,
 				Marks:     map[string]fingerprint.Marks{},
 			}
 		}
 		bySHA[c.sha].Component = min(bySHA[c.sha].Component, component)
 		return bySHA[c.sha]
 	}
-	for name := range patch.Marks {
+	for name := range p.Marks {
 		touches, err := s.touchesOf(name)
 		if err != nil {
 			return nil, err
@@ -81,7 +81,7 @@ func (s *Session) candidates(patch patchfile.Patch, parser *message.Parser) ([]*
 			}
 		}
 	}
-	shas := slices.Concat(patch.SHAs, said.Picks, []string{said.Origin.SHA})
+	shas := slices.Concat(p.SHAs, said.Picks, []string{said.Origin.SHA})
 	shas = slices.DeleteFunc(shas, func(sha string) bool { return len(sha) < shortestSHA })
 	var row commitFacts
 	var component string
@@ -101,30 +101,30 @@ func (s *Session) titleKey(parser *message.Parser, title string) string {
 }
 
 // inspect tries a patch on the files that a commit left.
-func (s *Session) inspect(patch patchfile.Patch, sha string) (patchfile.Finding, error) {
+func (s *Session) inspect(p patch.Patch, sha string) (patch.Finding, error) {
 	tree, paths, err := s.pathsOf(sha)
 	if err != nil {
-		return patchfile.Unreadable, err
+		return patch.Unreadable, err
 	}
-	var states []trial.Verdict
-	for _, file := range patch.Files {
+	var states []model.Verdict
+	for _, file := range p.Files {
 		hunks, err := s.tryOnOneOf(file, tree, paths)
 		if err != nil {
-			return patchfile.Unreadable, err
+			return patch.Unreadable, err
 		}
 		states = append(states, statesOf(hunks)...)
 	}
 	switch apply.Combine(states) {
-	case trial.Present:
-		return patchfile.HasAll, nil
-	case trial.Applies:
-		return patchfile.HasNone, nil
+	case model.Present:
+		return patch.HasAll, nil
+	case model.Applies:
+		return patch.HasNone, nil
 	}
-	return patchfile.Differs, nil
+	return patch.Differs, nil
 }
 
 // tryOnOneOf takes the path that is most like the file's own.
-func (s *Session) tryOnOneOf(file patchfile.File, tree git.OID, paths []string) ([]trial.Hunk, error) {
+func (s *Session) tryOnOneOf(file patch.File, tree git.OID, paths []string) ([]model.HunkResult, error) {
 	var at location
 	for _, candidate := range paths {
 		if path.Base(candidate) == path.Base(file.Path) && fitOf(file.Path, candidate) >= fitOf(file.Path, at.path) {
@@ -132,7 +132,7 @@ func (s *Session) tryOnOneOf(file patchfile.File, tree git.OID, paths []string) 
 		}
 	}
 	if at.path == "" {
-		return []trial.Hunk{{State: trial.Unknown}}, nil
+		return []model.HunkResult{{State: model.Undecided}}, nil
 	}
 	var err error
 	if at.File, err = s.files.File(tree, at.path); err != nil {

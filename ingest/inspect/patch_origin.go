@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"rocaudit/ingest/inspect/apply"
-	patchfile "rocaudit/ingest/parse/patch"
+	"rocaudit/ingest/parse/patch"
 	"rocaudit/ingest/parse/paths"
 	"rocaudit/ingest/source/git"
 )
@@ -84,7 +84,7 @@ func (o origin) weight() float64 {
 
 // isCredible asks less of a file whose name is its own than of a build file, whose name and lines every project has.
 // It asks less, too, where the user has named the component.
-func (o origin) isCredible(file patchfile.File, isChosen bool) bool {
+func (o origin) isCredible(file patch.File, isChosen bool) bool {
 	switch {
 	case o.fit < mayBeSame:
 		return o.share >= nearlyAllLines && !file.IsNew
@@ -108,7 +108,7 @@ func (o origin) isBetterThan(other origin) bool {
 func (o origin) isSure() bool { return o.fit >= samePath && o.share >= mostOfTheLines }
 
 // sides returns the lines that a file's hunks expect, and those that they leave.
-func sides(file patchfile.File) (before, after []string) {
+func sides(file patch.File) (before, after []string) {
 	for _, hunk := range file.Hunks {
 		before, after = append(before, hunk.Old()...), append(after, hunk.New()...)
 	}
@@ -116,7 +116,7 @@ func sides(file patchfile.File) (before, after []string) {
 }
 
 // shareOf returns how much of a file's hunks a version has, before them or after.
-func (s *Session) shareOf(file patchfile.File, v version) (float64, error) {
+func (s *Session) shareOf(file patch.File, v version) (float64, error) {
 	before, after := sides(file)
 	if !apply.HasSignificant(before) && !apply.HasSignificant(after) { // the path alone must tell
 		if max(fitOf(file.OldPath, v.path), fitOf(file.Path, v.path)) >= mayBeSame {
@@ -132,7 +132,7 @@ func (s *Session) shareOf(file patchfile.File, v version) (float64, error) {
 }
 
 // findOrigin looks at the given refs of a component, and then at its history. It returns nil if no version is credible.
-func (t *patchTrial) findOrigin(file patchfile.File, component string, refs []*ref) (*origin, error) {
+func (t *judgement) findOrigin(file patch.File, component string, refs []*ref) (*origin, error) {
 	touches, err := t.touchesIn(component, appendNew([]string{path.Base(file.OldPath)}, path.Base(file.Path))...)
 	if err != nil || len(touches) == 0 && !refs[0].isFork {
 		return nil, err
@@ -164,7 +164,7 @@ func (t *patchTrial) findOrigin(file patchfile.File, component string, refs []*r
 	return best, nil
 }
 
-func (t *patchTrial) versionsAt(refs []*ref, file patchfile.File) (versions []version, err error) {
+func (t *judgement) versionsAt(refs []*ref, file patch.File) (versions []version, err error) {
 	for _, r := range refs {
 		found, err := t.filesNamed(r, path.Base(file.OldPath), path.Base(file.Path))
 		if t.failsWith(err) {
@@ -178,7 +178,7 @@ func (t *patchTrial) versionsAt(refs []*ref, file patchfile.File) (versions []ve
 }
 
 // likelyVersions returns the versions around the commits that added or removed the most of a file's lines.
-func likelyVersions(file patchfile.File, touches []*touch) (versions []version) {
+func likelyVersions(file patch.File, touches []*touch) (versions []version) {
 	before, after := sides(file)
 	lines := marksOf(append(before, after...))
 	var likely []*touch

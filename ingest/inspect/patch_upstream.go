@@ -5,16 +5,16 @@ import (
 	"strings"
 
 	"rocaudit/ingest/parse/message"
-	patchfile "rocaudit/ingest/parse/patch"
+	"rocaudit/ingest/parse/patch"
 	"rocaudit/store"
 )
 
 // inUpstreams returns the SHAs of the upstreams' commits that a mailed patch is. Their lines are not
 // stored, so it goes by the SHAs that the mail names, and else by its subject.
-func inUpstreams(tx *store.Tx, patch patchfile.Patch, parser *message.Parser) ([]string, error) {
+func inUpstreams(tx *store.Tx, p patch.Patch, parser *message.Parser) ([]string, error) {
 	const commits = `FROM fact_commits c CROSS JOIN derived_commits d ON d.commit_id = c.id AND d.upstream_id = c.id`
-	said := parser.Parse(patch.Message)
-	for _, named := range slices.Concat(said.Picks, patch.SHAs) {
+	said := parser.Parse(p.Message)
+	for _, named := range slices.Concat(said.Picks, p.SHAs) {
 		found, err := store.Column[string](tx, `SELECT sha `+commits+` WHERE `+store.StartsWith("sha", "?1"), named)
 		if err != nil || len(found) > 0 {
 			return found, err

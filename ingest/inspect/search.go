@@ -1,7 +1,6 @@
 package inspect
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"maps"
@@ -14,57 +13,60 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"rocaudit/ingest/inspect/apply"
-	"rocaudit/ingest/parse/code"
-	"rocaudit/ingest/parse/diff"
+	"rocaudit/ingest/parse/clue"
 	"rocaudit/ingest/source/git"
 	"rocaudit/store"
-	"rocaudit/store/trial"
+	"rocaudit/store/model"
 )
 
-// searchedDiff is a pair of blobs, which any number of commits share.
+// searchedDiff is a pair of blobs under one name, which any number of commits share.
 type searchedDiff struct {
 	path          string
 	before, after git.OID
+	isSubmodule   bool
 	newest        int64 // the time of its newest commit
 
-	match      *trial.CodeMatch
+	matches    []model.CodeMatch
 	unreadable bool
 }
 
 // diffsPerJob keeps one file's versions with one goroutine, since a pack stores each as a delta of the next.
 const diffsPerJob = 64
 
-// SearchCode finds the commits whose added or deleted lines have a text, or that edit a function which has it.
-func (s *Session) SearchCode(tx *store.Tx, text string, commits []trial.CommitPart) (trial.CodeMatches, error) {
-	matches := trial.CodeMatches{Found: map[trial.CommitPart]trial.CodeMatch{}}
-	if err := s.start(tx); err != nil {
-		return matches, err
+// SearchCode is a model.CodeSearcher.
+func (s *Session) SearchCode(clues []model.Clue, commits []model.CommitPart) (model.CodeMatches, error) {
+	result := model.CodeMatches{Found: map[model.CommitPart][]model.CodeMatch{}}
+	if err := s.start(); err != nil {
+		return result, err
 	}
 	diffs, byCommit, err := s.diffsOf(commits)
 	if err == nil {
-		err = s.searchAll(diffs, []byte(text))
+		err = s.searchAll(diffs, clue.NewFinder(clues))
 	}
 	if err != nil {
-		return matches, err
+		return result, err
 	}
 	for _, d := range diffs {
 		if d.unreadable {
-			matches.Unreadable++
+			result.Unreadable++
 		}
 	}
-	if matches.Unreadable > 0 && len(s.repos) == 0 {
-		return matches, errors.New("the repositories cannot be read where the last sync found them; " + runSync)
+	if result.Unreadable > 0 && len(s.repos) == 0 {
+		return result, errAway
 	}
 	for _, commit := range commits {
+		var found []model.CodeMatch
 		for _, file := range byCommit[commit.Commit] {
 			within, isOwn := strings.CutPrefix(file.path, commit.Folder)
-			best, isFound := matches.Found[commit]
-			if m := file.match; m != nil && isOwn && (!isFound || m.InLines && !best.InLines) {
-				matches.Found[commit] = trial.CodeMatch{File: within, Function: m.Function, InLines: m.InLines}
+			for _, match := range file.matches {
+				if match.File = within; isOwn {
+					found = append(found, match)
+				}
 			}
 		}
+		result.Found[commit] = found
 	}
-	return matches, nil
+	return result, nil
 }
 
 type searchedFile struct {
@@ -73,41 +75,48 @@ type searchedFile struct {
 }
 
 // diffsOf returns each diff once, in the order in which packs have them, and each commit's files by path.
-func (s *Session) diffsOf(commits []trial.CommitPart) ([]*searchedDiff, map[int64][]searchedFile, error) {
+func (s *Session) diffsOf(commits []model.CommitPart) ([]*searchedDiff, map[int64][]searchedFile, error) {
 	var ids []int64
 	for _, commit := range commits {
 		ids = append(ids, commit.Commit)
 	}
-	diffs, byCommit := map[int64]*searchedDiff{}, map[int64][]searchedFile{}
-	var commit, diff int64
+	type namedDiff struct {
+		id   int64
+		name string
+	}
+	diffs, byCommit := map[namedDiff]*searchedDiff{}, map[int64][]searchedFile{}
+	var commit int64
+	var key namedDiff
 	var row searchedDiff
-	err := s.tx.Each([]any{&commit, &diff, &row.path, &row.newest, (*oid)(&row.before), (*oid)(&row.after)}, func() {
-		if diffs[diff] == nil {
-			diffs[diff] = new(row)
+	fields := []any{&commit, &key.id, &row.path, &row.newest, (*oid)(&row.before), (*oid)(&row.after), &row.isSubmodule}
+	err := s.tx.Each(fields, func() {
+		if key.name = path.Base(row.path); diffs[key] == nil {
+			diffs[key] = new(row)
 		}
-		diffs[diff].newest = max(diffs[diff].newest, row.newest)
-		byCommit[commit] = append(byCommit[commit], searchedFile{diffs[diff], row.path})
-	}, `SELECT c.id, d.id, p.path, ifnull(c.committed_at, 0), d.old_blob, d.new_blob FROM fact_commits c
-		CROSS JOIN fact_files f ON f.commit_id = c.id
+		diffs[key].newest = max(diffs[key].newest, row.newest)
+		byCommit[commit] = append(byCommit[commit], searchedFile{diffs[key], row.path})
+	}, `SELECT c.id, d.id, p.path, ifnull(c.committed_at, 0), d.old_blob, d.new_blob, d.kind = 'submodule'
+		FROM fact_commits c CROSS JOIN fact_files f ON f.commit_id = c.id
 		CROSS JOIN fact_diffs d ON d.id = f.diff_id CROSS JOIN fact_paths p ON p.id = f.path_id
-		WHERE c.id IN (SELECT value FROM json_each(?)) AND d.kind NOT IN ('binary', 'submodule')
-			AND d.old_blob IS NOT d.new_blob
+		WHERE c.id IN (SELECT value FROM json_each(?)) AND d.kind <> 'binary' AND d.old_blob IS NOT d.new_blob
 		ORDER BY p.path`, store.JSONList(ids))
 	return slices.SortedFunc(maps.Values(diffs), func(a, b *searchedDiff) int {
-		return cmp.Or(strings.Compare(path.Base(a.path), path.Base(b.path)), cmp.Compare(b.newest, a.newest))
+		return cmp.Or(strings.Compare(path.Base(a.path), path.Base(b.path)), strings.Compare(a.path, b.path),
+			cmp.Compare(b.newest, a.newest))
 	}), byCommit, err
 }
 
-func (s *Session) searchAll(diffs []*searchedDiff, text []byte) error {
+func (s *Session) searchAll(diffs []*searchedDiff, finder *clue.Finder) error {
 	jobs := slices.Collect(slices.Chunk(diffs, diffsPerJob))
 	var taken atomic.Int64
 	var group errgroup.Group
 	for range runtime.GOMAXPROCS(0) {
-		reader := s.reader.Fork()
+		worker := &searcher{reader: s.reader.Fork(), finder: finder}
 		group.Go(func() error {
-			for job := taken.Add(1) - 1; job < int64(len(jobs)); job = taken.Add(1) - 1 {
+			for job := int(taken.Add(1) - 1); job < len(jobs); job = int(taken.Add(1) - 1) {
+				s.Progress(job*diffsPerJob, len(diffs))
 				for _, d := range jobs[job] {
-					if err := errors.Join(s.tx.Err(), d.search(reader, text)); err != nil {
+					if err := errors.Join(s.tx.Err(), worker.search(d)); err != nil {
 						return err
 					}
 				}
@@ -118,65 +127,44 @@ func (s *Session) searchAll(diffs []*searchedDiff, text []byte) error {
 	return group.Wait()
 }
 
-func (d *searchedDiff) search(reader *git.Reader, text []byte) error {
-	after, afterErr := reader.Blob(d.after)
-	before, beforeErr := reader.Blob(d.before)
-	if err := errors.Join(beforeErr, afterErr); apply.IsUnreadable(err) {
-		d.unreadable = true
-		return nil //nolint:nilerr // the report says how many files were not searched
-	} else if err != nil {
-		return err
-	}
-	// A method is defined under its own name alone, where a backtrace gives its class too.
-	name := code.BareName(string(text))
-	name = name[strings.LastIndex(name, ":")+1:]
-	mayHave := func(content []byte) bool {
-		return bytes.Contains(content, text) || name != "" && name != string(text) && code.Has(content, name)
-	}
-	if !mayHave(before) && !mayHave(after) {
-		return nil
-	}
-	diff, ok := diff.CompareWhole(before, after)
-	d.unreadable = !ok
-	var deleted, added []apply.Span
-	for _, h := range diff.Hunks {
-		deleted = append(deleted, apply.Span{Start: h.OldStart, End: h.OldEnd})
-		added = append(added, apply.Span{Start: h.NewStart, End: h.NewEnd})
-	}
-	d.match = findInEdits(text, diff.New, added, code.Functions(d.path, after))
-	if d.match == nil || !d.match.InLines {
-		inOld := findInEdits(text, diff.Old, deleted, code.Functions(d.path, before))
-		if d.match == nil || inOld != nil && inOld.InLines {
-			d.match = inOld
-		}
-	}
-	return nil
+// searcher keeps the last blob that it read: what one diff starts from, the next mostly ends in.
+type searcher struct {
+	reader *git.Reader
+	finder *clue.Finder
+	blob   git.OID
+	source clue.Source
 }
 
-// findInEdits looks at one side of a diff. It prefers an edited line to an edited function.
-func findInEdits(text []byte, lines [][]byte, edits []apply.Span, functions []code.Function) *trial.CodeMatch {
-	hasText := func(line []byte) bool { return bytes.Contains(line, text) }
-	for _, edit := range edits {
-		if at := slices.IndexFunc(lines[edit.Start:edit.End], hasText); at >= 0 {
-			match := &trial.CodeMatch{InLines: true}
-			for _, f := range functions {
-				if f.Start <= edit.Start+at && edit.Start+at < f.End {
-					match.Function = f.Name
-				}
-			}
-			return match
+func (w *searcher) read(blob git.OID) (clue.Source, error) {
+	if blob != w.blob {
+		content, err := w.reader.Blob(blob)
+		if err != nil {
+			return clue.Source{}, err
 		}
+		w.blob, w.source = blob, w.finder.Read(content)
 	}
-	var match *trial.CodeMatch
-	for _, f := range functions {
-		if !slices.ContainsFunc(edits, func(edit apply.Span) bool { return f.Start < edit.End && edit.Start < f.End }) {
-			continue
-		}
-		if f.IsCalled(string(text)) {
-			return &trial.CodeMatch{Function: f.Name}
-		} else if match == nil && slices.ContainsFunc(lines[f.Start:min(f.End, len(lines))], hasText) {
-			match = &trial.CodeMatch{Function: f.Name}
-		}
+	return w.source, nil
+}
+
+func (w *searcher) search(d *searchedDiff) error {
+	if d.isSubmodule {
+		d.matches = w.finder.InPin(d.path)
+		return nil
 	}
-	return match
+	after, afterErr := w.read(d.after)
+	before, beforeErr := w.read(d.before)
+	err := errors.Join(beforeErr, afterErr)
+	isCompared := false
+	if err == nil {
+		d.matches, isCompared = w.finder.InEdit(d.path, before, after)
+	}
+	d.unreadable = !isCompared // the report says how many files were not searched
+	return unlessUnreadable(err)
+}
+
+func unlessUnreadable(err error) error {
+	if apply.IsUnreadable(err) {
+		return nil
+	}
+	return err
 }

@@ -10,34 +10,29 @@ import (
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 	"rocaudit/store"
-	"rocaudit/store/trial"
+	"rocaudit/store/model"
 )
 
 // Options say where the changes are to go.
 type Options struct {
 	Onto       string // a branch, by name or version
 	Components []string
-	Plan       trial.Planner
+	Plan       model.BackportPlanner
 	Ties       query.TieRule
 	Now        time.Time
 }
 
-// Subject is a name that show takes, or a patch.
-type Subject struct {
-	Name string
-	Try  trial.PatchTrier // nil unless it is a patch
-}
-
 // branchPlan is all that goes to the branch of one component.
 type branchPlan struct {
-	trial.Backport
-	branch  query.TrackedRef
-	commits []int64
+	model.Backport
+	branch   query.TrackedRef
+	commits  []int64
+	Warnings []model.PickWarning
 }
 
 // Build plans the backport of whatever the subjects stand for. If it can plan only some of them, it returns the report
 // on those together with the error on the others.
-func Build(tx *store.Tx, subjects []Subject, options Options) (*render.Document, error) {
+func Build(tx *store.Tx, subjects []model.Subject, options Options) (*render.Document, error) {
 	asking, err := query.NewAsking(tx, options.Components)
 	if err != nil {
 		return nil, err
@@ -56,14 +51,14 @@ func Build(tx *store.Tx, subjects []Subject, options Options) (*render.Document,
 		return nil, p.Unanswered()
 	}
 	for _, plan := range p.plans {
-		onto := trial.Branch{
-			Component: plan.branch.Component, Name: plan.branch.Name,
-			Repo: plan.branch.Repo, Commit: plan.branch.Commit,
-		}
+		onto := model.RefPosition{Component: plan.branch.Component, Position: plan.branch.Position}
 		if plan.commits, err = oldestFirst(tx, plan.commits); err != nil {
 			return nil, err
 		}
-		if plan.Backport, err = options.Plan(tx, plan.commits, onto, p.tiesOf); err != nil {
+		if plan.Backport, err = options.Plan(plan.commits, onto); err != nil {
+			return nil, err
+		}
+		if err := p.warn(plan); err != nil {
 			return nil, err
 		}
 	}
@@ -79,26 +74,13 @@ type planner struct {
 	seen  map[query.ComponentChange]bool
 }
 
-// tiesOf is a trial.TieFinder.
-func (p *planner) tiesOf(change int64) (ties []trial.Tie, err error) {
-	found, err := p.ties.FromEarlier(p.tx, change)
-	for _, t := range found {
-		tie := trial.Tie{Change: t.Other, Detail: "its message names the pick"}
-		if t.Ticket != "" {
-			tie.Detail, tie.OnlyIfFix = "a fix under the same ticket, "+t.Ticket, true
-		}
-		ties = append(ties, tie)
-	}
-	return ties, err
-}
-
 // lookUp returns the commits that a subject stands for. A patch stands for the upstream changes that match it.
-func (p *planner) lookUp(subject Subject) (commits []int64, err error) {
-	if subject.Try == nil {
+func (p *planner) lookUp(subject model.Subject) (commits []int64, err error) {
+	if subject.Judge == nil {
 		found, err := query.LookUp(p.tx, subject.Name)
 		return found.Commits, err
 	}
-	answer, err := subject.Try(p.tx, trial.PatchQuestion{Components: p.Components})
+	answer, err := subject.Judge(model.PatchQuestion{Components: p.Components})
 	if err != nil {
 		return nil, err
 	} else if len(answer.Changes) == 0 {
@@ -108,7 +90,7 @@ func (p *planner) lookUp(subject Subject) (commits []int64, err error) {
 }
 
 // add files each change that a subject stands for under the branches of its components.
-func (p *planner) add(subject Subject) error {
+func (p *planner) add(subject model.Subject) error {
 	name := subject.Name
 	commits, err := p.lookUp(subject)
 	if err != nil {

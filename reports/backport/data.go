@@ -7,7 +7,7 @@ import (
 
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
-	"rocaudit/store/trial"
+	"rocaudit/store/model"
 )
 
 // data is what JSON shows.
@@ -23,7 +23,7 @@ type planData struct {
 	Title         string             `json:"title"`
 	Component     string             `json:"component"`
 	Branch        string             `json:"branch"`
-	Verdict       trial.PlanVerdict  `json:"verdict"`
+	Verdict       model.PickVerdict  `json:"verdict"`
 	Reason        query.Optional     `json:"reason"`
 	Picks         []string           `json:"picks"`
 	Prerequisites []prerequisiteData `json:"prerequisites"`
@@ -49,12 +49,12 @@ type conflictData struct {
 }
 
 type warningData struct {
-	Kind      trial.WarningKind `json:"kind"`
-	Pick      string            `json:"pick"`
-	SHA       string            `json:"sha"`
-	ChangeKey string            `json:"change_key"`
-	Names     []string          `json:"names"`
-	Text      string            `json:"text"`
+	Kind      model.PickWarningKind `json:"kind"`
+	Pick      string                `json:"pick"`
+	SHA       string                `json:"sha"`
+	ChangeKey string                `json:"change_key"`
+	Names     []string              `json:"names"`
+	Text      string                `json:"text"`
 }
 
 // branchData is all the changes for one branch together.
@@ -78,7 +78,7 @@ func dataOf(plans []*branchPlan) (d data) {
 	return d
 }
 
-func shasOf(picks []trial.Pick) []string {
+func shasOf(picks []model.PlannedPick) []string {
 	shas := make([]string, len(picks))
 	for i, pick := range picks {
 		shas[i] = pick.SHA
@@ -86,7 +86,7 @@ func shasOf(picks []trial.Pick) []string {
 	return shas
 }
 
-func (b *branchPlan) planData(plan trial.Plan) planData {
+func (b *branchPlan) planData(plan model.PickPlan) planData {
 	d := planData{
 		SHA: plan.SHA, ChangeKey: plan.ChangeKey, Title: plan.Title, Component: b.branch.Component,
 		Branch: b.branch.Name, Verdict: plan.Verdict, Reason: query.Optional(plan.Reason), Picks: shasOf(plan.Picks),
@@ -141,7 +141,7 @@ func recordsOf(plans []*branchPlan) render.Records {
 }
 
 // remarks returns the conflicts and the warnings of one commit in a plan.
-func (b *branchPlan) remarks(plan trial.Plan, sha string) []string {
+func (b *branchPlan) remarks(plan model.PickPlan, sha string) []string {
 	var conflicts, warnings []string
 	for _, conflict := range plan.Conflicts {
 		if sha == plan.SHA {

@@ -7,7 +7,7 @@ import (
 	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
-	"rocaudit/store/trial"
+	"rocaudit/store/model"
 )
 
 func document(plans []*branchPlan) *render.Document {
@@ -23,7 +23,7 @@ func document(plans []*branchPlan) *render.Document {
 	return doc
 }
 
-func link(c trial.Commit) render.Text { return query.CommitLink(c.SHA, query.Optional(c.WebURL)) }
+func link(c model.PickedCommit) render.Text { return query.CommitLink(c.SHA, query.Optional(c.WebURL)) }
 
 func short(sha string) render.Text { return render.Mono(query.ShortSHA(sha)) }
 
@@ -32,7 +32,7 @@ func (b *branchPlan) summary() []render.Block {
 	where := b.branch.Name + " (" + b.branch.Component + ")"
 	if len(b.Plans) == 1 {
 		plan := b.Plans[0]
-		sentence := render.Line(link(plan.Commit), render.Plain(" onto "+where+": "), verdictText(plan),
+		sentence := render.Line(link(plan.PickedCommit), render.Plain(" onto "+where+": "), verdictText(plan),
 			render.Plain(advice(plan)+"."), b.warningCount())
 		if len(plan.Picks) > 0 { // the table of picks has its title
 			return []render.Block{render.Paragraph(sentence)}
@@ -40,14 +40,14 @@ func (b *branchPlan) summary() []render.Block {
 		return []render.Block{render.Paragraph(sentence), render.Paragraph(render.Dim(plan.Title))}
 	}
 	table := render.NewTable(render.Left("Change"), render.Left("Alone"), render.Wide("Title"))
-	counts := map[trial.PlanVerdict]int{}
+	counts := map[model.PickVerdict]int{}
 	for _, plan := range b.Plans {
-		table.Add(link(plan.Commit), verdictText(plan), render.Plain(plan.Title))
+		table.Add(link(plan.PickedCommit), verdictText(plan), render.Plain(plan.Title))
 		counts[plan.Verdict]++
 	}
 	var parts []string
-	for _, verdict := range []trial.PlanVerdict{
-		trial.Clean, trial.Needs, trial.Conflict, trial.AlreadyThere, trial.CannotBeTried,
+	for _, verdict := range []model.PickVerdict{
+		model.PickIsClean, model.PickNeeds, model.PickConflicts, model.PickIsPresent, model.PickIsUnknown,
 	} {
 		if counts[verdict] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[verdict], verdictInSum[verdict]))
@@ -72,26 +72,26 @@ func (b *branchPlan) warningCount() render.Text {
 	return render.Warn(" Mind " + render.Plural(len(b.Warnings), "warning", "warnings") + ".")
 }
 
-var verdictInSum = map[trial.PlanVerdict]string{
-	trial.Clean: "clean", trial.Needs: "with prerequisites", trial.Conflict: "in conflict",
-	trial.AlreadyThere: "present", trial.CannotBeTried: "unknown",
+var verdictInSum = map[model.PickVerdict]string{
+	model.PickIsClean: "clean", model.PickNeeds: "with prerequisites", model.PickConflicts: "in conflict",
+	model.PickIsPresent: "present", model.PickIsUnknown: "unknown",
 }
 
-func verdictText(plan trial.Plan) render.Text {
+func verdictText(plan model.PickPlan) render.Text {
 	switch plan.Verdict {
-	case trial.Clean, trial.AlreadyThere:
+	case model.PickIsClean, model.PickIsPresent:
 		return render.Good(string(plan.Verdict))
-	case trial.Needs:
+	case model.PickNeeds:
 		return render.Warn("needs " + render.Plural(len(plan.Picks)-1, "prerequisite", "prerequisites"))
 	}
 	return render.Bad(string(plan.Verdict))
 }
 
-func advice(plan trial.Plan) string {
+func advice(plan model.PickPlan) string {
 	switch {
 	case plan.Reason != "":
 		return "; " + plan.Reason
-	case plan.Verdict == trial.Conflict:
+	case plan.Verdict == model.PickConflicts:
 		return "; no earlier commits were found that make it apply, so port it by hand"
 	}
 	return ""
@@ -102,9 +102,9 @@ func (b *branchPlan) conflictTable() render.Table {
 	table := render.NewTable(render.Left("Change"), render.Left("Conflicts alone in"), render.Wide("Lines"),
 		render.Wide("Because"))
 	for _, plan := range b.Plans {
-		change := link(plan.Commit)
+		change := link(plan.PickedCommit)
 		for _, conflict := range plan.Conflicts {
-			if plan.Verdict == trial.Conflict || len(b.Plans) == 1 {
+			if plan.Verdict == model.PickConflicts || len(b.Plans) == 1 {
 				table.Add(change, render.Mono(conflict.File), render.Plain(lineRanges(conflict.Lines)),
 					render.Plain(conflict.Reason))
 				change = nil
@@ -114,7 +114,7 @@ func (b *branchPlan) conflictTable() render.Table {
 	return table
 }
 
-func lineRanges(ranges []trial.LineRange) string {
+func lineRanges(ranges []model.LineRange) string {
 	var parts []string
 	for _, r := range ranges {
 		if r.First == r.Last {
@@ -134,7 +134,7 @@ func (b *branchPlan) pickTable() render.Table {
 		if pick.NeededBy != "" {
 			why = render.Line(short(pick.NeededBy), render.Plain(" needs it in "), render.Mono(pick.NeededIn))
 		}
-		table.Add(link(pick.Commit), render.Count(pick.Files), render.Plainf("+%d -%d", pick.Added, pick.Deleted),
+		table.Add(link(pick.PickedCommit), render.Count(pick.Files), render.Plainf("+%d -%d", pick.Added, pick.Deleted),
 			render.Plain(pick.Title), why)
 	}
 	return table
@@ -150,13 +150,13 @@ func (b *branchPlan) warningList() (list render.List) {
 // namesShown keeps a warning to a line or two. JSON has all the names.
 const namesShown = 3
 
-func (b *branchPlan) warningText(w trial.Warning) render.Text {
+func (b *branchPlan) warningText(w model.PickWarning) render.Text {
 	other := render.Line(link(w.Other), render.Plain(` "`+w.Other.Title+`"`))
 	switch w.Kind {
-	case trial.RevertedLater:
+	case model.RevertedLater:
 		return render.Line(short(w.Pick), render.Plain(" was later reverted by "),
 			render.Join("; ", other, render.Plain(w.Detail)), render.Plain("."))
-	case trial.FixedLater:
+	case model.FixedLater:
 		return render.Line(short(w.Pick), render.Plain(" has a later fix, "), other, render.Plain(": "+w.Detail+"."))
 	}
 	names := lists.First(w.Names, namesShown)

@@ -1,13 +1,15 @@
 package overview
 
 import (
+	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 	"rocaudit/store"
-	"rocaudit/store/trial"
+	"rocaudit/store/model"
 )
 
 // codeEntry is a change that edits the code which was looked for.
@@ -22,7 +24,7 @@ type codeEntry struct {
 
 // ChangesToCode lists the changes whose lines, or the function that they edit, have a text.
 func ChangesToCode(
-	tx *store.Tx, filter query.Filter, text string, search trial.CodeSearcher,
+	tx *store.Tx, filter query.Filter, text string, clues []model.Clue, search model.CodeSearcher,
 ) (*render.Document, error) {
 	if strings.TrimSpace(text) == "" || strings.Contains(text, "\n") {
 		return nil, query.Usagef("--code takes a part of one line, such as a function's name or an error message")
@@ -31,7 +33,7 @@ func ChangesToCode(
 	if err != nil {
 		return nil, err
 	}
-	found, unreadable, err := findCode(tx, s, text, search)
+	found, unreadable, err := findCode(tx, s, clues, search)
 	if err != nil {
 		return nil, err
 	}
@@ -61,36 +63,30 @@ func ChangesToCode(
 	return &doc, nil
 }
 
-func findCode(tx *store.Tx, s *query.Scope, text string, search trial.CodeSearcher) ([]codeEntry, int, error) {
+func findCode(tx *store.Tx, s *query.Scope, clues []model.Clue, search model.CodeSearcher) ([]codeEntry, int, error) {
 	entries, err := s.Entries(tx)
 	if err != nil {
 		return nil, 0, err
 	}
-	var change query.ComponentChange
-	var part trial.CommitPart
-	var all []trial.CommitPart
-	parts := map[query.ComponentChange]trial.CommitPart{}
-	statement, args := s.With(`SELECT change, component, commit_id, folder FROM picked`)
-	err = tx.Each([]any{&change.ID, &change.Component, &part.Commit, &part.Folder},
-		func() { parts[change], all = part, append(all, part) }, statement, args...)
-	if err != nil {
-		return nil, 0, err
-	}
-	matches, err := search(tx, text, all)
+	matches, unreadable, err := query.SearchCode(tx, s, clues, search)
 	found := []codeEntry{}
 	for _, entry := range entries {
-		if match, ok := matches.Found[parts[query.ComponentChange{ID: entry.Change, Component: entry.Component}]]; ok {
-			e := codeEntry{Entry: entry}
-			e.Code.File, e.Code.Function, e.Code.InLines = match.File, query.Optional(match.Function), match.InLines
+		if own := matches[query.ComponentChange{ID: entry.Change, Component: entry.Component}]; len(own) > 0 {
+			e, match := codeEntry{Entry: entry}, own[max(slices.IndexFunc(own, isInLines), 0)]
+			e.Code.File, e.Code.Function, e.Code.InLines = match.File, query.Optional(match.Scope), isInLines(match)
 			found = append(found, e)
 		}
 	}
-	return found, matches.Unreadable, err
+	return found, unreadable, err
+}
+
+func isInLines(match model.CodeMatch) bool {
+	return match.Kind == model.Defines || match.Kind == model.Uses
 }
 
 func (e codeEntry) foundIn() render.Text {
 	if e.Code.InLines {
 		return render.Line(render.Plain("its lines in "), render.Mono(e.Code.File))
 	}
-	return render.Mono(string(e.Code.Function) + "()")
+	return render.Mono(cmp.Or(string(e.Code.Function), e.Code.File))
 }

@@ -7,7 +7,7 @@ import (
 
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
-	"rocaudit/store/trial"
+	"rocaudit/store/model"
 )
 
 // sentence is the answer in one line, which follows the subject's name.
@@ -32,7 +32,7 @@ func (s *answerer) sentence(a *answer) render.Text {
 	}
 	var lead render.Text
 	switch {
-	case a.Rule == trial.NoLines:
+	case a.Rule == model.PatchHasNoLines:
 		return render.Line(render.Warn("unknown"),
 			render.Plain(", since it changes only binary files or modes; give its SHA."))
 	case a.Upstream != nil && !*a.Upstream:

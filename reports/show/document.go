@@ -10,7 +10,7 @@ import (
 	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
-	"rocaudit/store/trial"
+	"rocaudit/store/model"
 )
 
 const (
@@ -68,7 +68,7 @@ func (s *answerer) summary(answers []*answer) (blocks []render.Block) {
 	var lines render.List
 	for _, a := range answers {
 		text := a.text
-		if a.how != "" && a.Rule != trial.SamePatch {
+		if a.how != "" && a.Rule != model.PatchIsSame {
 			text = render.Line(text, render.Dim(" ("+a.how+")"))
 		}
 		if a.triedPatch == nil {
@@ -83,7 +83,7 @@ func (s *answerer) freshnessOf(answers []*answer) (fresh query.Freshness, matter
 	var components []string
 	for _, a := range answers {
 		if a.triedPatch != nil && len(a.components()) > 0 {
-			if a.verdict() != trial.Present {
+			if a.verdict() != model.Present {
 				components = append(components, a.components()...)
 			}
 		} else if len(a.changes)+len(a.Declarations) == 0 { // it could be of any component

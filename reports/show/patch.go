@@ -5,7 +5,7 @@ import (
 
 	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
-	"rocaudit/store/trial"
+	"rocaudit/store/model"
 )
 
 // triedPatch is what the files say of a patch.
@@ -18,7 +18,7 @@ type triedPatch struct {
 type atRelease struct {
 	Component query.Optional `json:"component"` // null if none has its files
 	Tag       query.Optional `json:"tag"`
-	Verdict   trial.Verdict  `json:"verdict"`
+	Verdict   model.Verdict  `json:"verdict"`
 	Reason    query.Optional `json:"reason"` // why it is unknown
 	Hunks     []shownHunk    `json:"hunks"`
 	Keys      []string       `json:"change_keys"`
@@ -29,7 +29,7 @@ type atRelease struct {
 type shownHunk struct {
 	File  string         `json:"file"`
 	Line  int            `json:"line"`
-	State trial.Verdict  `json:"state"`
+	State model.Verdict  `json:"state"`
 	Note  query.Optional `json:"note"`
 	Keys  []string       `json:"change_keys"`
 }
@@ -37,14 +37,14 @@ type shownHunk struct {
 // chapter is a run of a component's releases that have one verdict, or its mainline.
 type chapter struct {
 	Component  string        `json:"component"`
-	Verdict    trial.Verdict `json:"verdict"`
+	Verdict    model.Verdict `json:"verdict"`
 	First      string        `json:"first"`
 	Last       string        `json:"last"`
 	IsMainline bool          `json:"mainline"`
 }
 
-func trialRef(ref query.TrackedRef) trial.Ref {
-	return trial.Ref{Component: ref.Component, Position: ref.Position}
+func positionOf(ref query.TrackedRef) model.RefPosition {
+	return model.RefPosition{Component: ref.Component, Position: ref.Position}
 }
 
 // refsToTry returns the one release that was asked about, or else all of a component's and its newest mainline.
@@ -64,31 +64,33 @@ func (s *answerer) refsToTry(component string) (all []query.TrackedRef, explaine
 	return all, &all[max(len(releases)-1, 0)]
 }
 
-func (s *answerer) patchQuestion() trial.PatchQuestion {
-	question := trial.PatchQuestion{Components: s.Components}
+func (s *answerer) patchQuestion() model.PatchQuestion {
+	question := model.PatchQuestion{Components: s.Components}
 	for i, ref := range s.Refs {
 		if i > 0 && ref.Component == s.Refs[i-1].Component {
 			continue
 		}
 		all, explained := s.refsToTry(ref.Component)
 		for _, own := range all {
-			question.Refs = append(question.Refs, trialRef(own))
+			question.Refs = append(question.Refs, positionOf(own))
 		}
 		if explained != nil {
-			question.Explain = append(question.Explain, trialRef(*explained))
+			question.Explain = append(question.Explain, positionOf(*explained))
 		}
 	}
 	return question
 }
 
-// tryPatch tries a patch on the releases, and records in the subject which changes it matches, by which rule.
-func (s *answerer) tryPatch(subject *Subject) (*triedPatch, error) {
-	answer, err := subject.Try(s.tx, s.patchQuestion())
+// tryPatch tries a patch on the releases, and returns the commits that it is upstream.
+func (s *answerer) tryPatch(a *answer, judge model.PatchJudge) ([]int64, error) {
+	answer, err := judge(s.patchQuestion())
 	if err != nil {
 		return nil, err
 	}
-	subject.Changes, subject.Rule = answer.Changes, answer.Rule
 	tried := &triedPatch{Story: []chapter{}}
+	if a.triedPatch, a.Rule = tried, answer.Rule; a.Rule != model.PatchHasNoLines {
+		a.Upstream, a.how = new(len(answer.Changes) > 0), patchRules[a.Rule]
+	}
 	if answer.Unknown != "" {
 		tried.AtRelease = append(tried.AtRelease, s.unknownAt("", answer.Unknown))
 	}
@@ -97,18 +99,19 @@ func (s *answerer) tryPatch(subject *Subject) (*triedPatch, error) {
 			return nil, err
 		}
 	}
-	return tried, nil
+	return query.CommitsWithSHAs(s.tx, answer.Changes)
 }
 
 // addResults adds how a patch fared in one component.
-func (s *answerer) addResults(tried *triedPatch, component string, results []trial.PatchResult) error {
+func (s *answerer) addResults(tried *triedPatch, component string, results []model.PatchResult) error {
 	refs, explained := s.refsToTry(component)
 	if explained == nil {
 		tried.AtRelease = append(tried.AtRelease, s.unknownAt(component, component+" has no such release"))
 		return nil
 	}
-	resultAt := func(ref query.TrackedRef) trial.PatchResult {
-		return results[slices.IndexFunc(results, func(r trial.PatchResult) bool { return r.Ref == trialRef(ref) })]
+	resultAt := func(ref query.TrackedRef) model.PatchResult {
+		isAtRef := func(r model.PatchResult) bool { return r.RefPosition == positionOf(ref) }
+		return results[slices.IndexFunc(results, isAtRef)]
 	}
 	if s.release == nil {
 		for _, ref := range refs {
@@ -122,7 +125,7 @@ func (s *answerer) addResults(tried *triedPatch, component string, results []tri
 
 func (s *answerer) unknownAt(component, reason string) *atRelease {
 	at := &atRelease{
-		Component: query.Optional(component), Verdict: trial.Unknown, Reason: query.Optional(reason),
+		Component: query.Optional(component), Verdict: model.Undecided, Reason: query.Optional(reason),
 		Hunks: []shownHunk{}, Keys: []string{},
 	}
 	if s.release != nil {
@@ -133,12 +136,12 @@ func (s *answerer) unknownAt(component, reason string) *atRelease {
 
 // tell adds a ref's verdict to the patch's Story, and joins it to a run of releases with the same verdict. Releases
 // before the first that the patch fits are dropped.
-func (p *triedPatch) tell(ref query.TrackedRef, verdict trial.Verdict) {
+func (p *triedPatch) tell(ref query.TrackedRef, verdict model.Verdict) {
 	own := p.storyOf(ref.Component)
 	next := chapter{ref.Component, verdict, ref.Name, ref.Name, ref.Kind == query.Mainline}
 	last := len(p.Story) - 1
 	switch {
-	case ref.OfPredecessor && verdict == trial.Gone: // it may have another part of the code
+	case ref.OfPredecessor && verdict == model.Gone: // it may have another part of the code
 	case len(own) > 0 && p.Story[last].Verdict == verdict && !next.IsMainline:
 		p.Story[last].Last = ref.Name
 	case len(own) == 1 && !fits(own[0].Verdict) && !next.IsMainline:
@@ -148,15 +151,15 @@ func (p *triedPatch) tell(ref query.TrackedRef, verdict trial.Verdict) {
 	}
 }
 
-func fits(verdict trial.Verdict) bool {
-	return verdict == trial.Applies || verdict == trial.Present || verdict == trial.Partly
+func fits(verdict model.Verdict) bool {
+	return verdict == model.Applies || verdict == model.Present || verdict == model.Partly
 }
 
 func (p *triedPatch) storyOf(component string) []chapter {
 	return lists.Where(p.Story, func(c chapter) bool { return c.Component == component })
 }
 
-func (s *answerer) atRelease(ref query.TrackedRef, result trial.PatchResult) (*atRelease, error) {
+func (s *answerer) atRelease(ref query.TrackedRef, result model.PatchResult) (*atRelease, error) {
 	at := &atRelease{
 		Component: query.Optional(ref.Component), Tag: query.Optional(ref.Name), Verdict: result.Verdict,
 		Keys: []string{},
@@ -169,7 +172,7 @@ func (s *answerer) atRelease(ref query.TrackedRef, result trial.PatchResult) (*a
 				at.Keys = append(at.Keys, key)
 			}
 		}
-		if h.State == trial.Unknown && at.Verdict == trial.Unknown && at.Reason == "" {
+		if h.State == model.Undecided && at.Verdict == model.Undecided && at.Reason == "" {
 			at.Reason = query.Optional(h.Note)
 		}
 	}

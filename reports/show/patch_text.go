@@ -9,24 +9,33 @@ import (
 	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
-	"rocaudit/store/trial"
+	"rocaudit/store/model"
 )
 
 // wording is how a verdict is said of a release, and what follows from it.
-var wording = map[trial.Verdict]struct {
+var wording = map[model.Verdict]struct {
 	style               func(string) render.Text
 	preposition, advice string
 }{
-	trial.Present:   {render.Good, "in", "drop it"},
-	trial.Applies:   {render.Strong, "to", "keep it"},
-	trial.Fuzzy:     {render.Warn, "in", ""},
-	trial.Partly:    {render.Warn, "in", "rebase it"},
-	trial.Conflicts: {render.Bad, "with", "compare"},
-	trial.Gone:      {render.Warn, "from", "probably drop it"},
-	trial.Unknown:   {render.Warn, "in", ""},
+	model.Present:   {render.Good, "in", "drop it"},
+	model.Applies:   {render.Strong, "to", "keep it"},
+	model.Fuzzy:     {render.Warn, "in", ""},
+	model.Partly:    {render.Warn, "in", "rebase it"},
+	model.Conflicts: {render.Bad, "with", "compare"},
+	model.Gone:      {render.Warn, "from", "probably drop it"},
+	model.Undecided: {render.Warn, "in", ""},
 }
 
-func verdictText(verdict trial.Verdict) render.Text { return wording[verdict].style(string(verdict)) }
+var patchRules = map[model.PatchRule]string{
+	model.PatchIsSame:     "the same patch",
+	model.PatchIsNamed:    "its header names that change, but its lines differ",
+	model.PatchIsNear:     "a near patch, so compare the two",
+	model.PatchIsPart:     "it is a part of that change",
+	model.PatchIsSeveral:  "it combines them",
+	model.PatchInUpstream: "by its header or its subject, in the upstream of a fork, whose lines are not stored",
+}
+
+func verdictText(verdict model.Verdict) render.Text { return wording[verdict].style(string(verdict)) }
 
 // patchSentence gives the verdict at the release, or else the story, and then what the patch is upstream.
 func (s *answerer) patchSentence(a *answer, upstream render.Text) render.Text {
@@ -38,7 +47,7 @@ func (s *answerer) patchSentence(a *answer, upstream render.Text) render.Text {
 		}
 		parts = append(parts, part)
 	}
-	if len(a.changes) == 0 && a.Upstream != nil && a.verdict() == trial.Applies {
+	if len(a.changes) == 0 && a.Upstream != nil && a.verdict() == model.Applies {
 		parts = append(parts, render.Plain("not found upstream"+s.dataEnds(a.components())))
 	}
 	text := render.Join("; ", append(parts, render.Plain(a.advice()))...)
@@ -51,7 +60,7 @@ func (s *answerer) patchSentence(a *answer, upstream render.Text) render.Text {
 func (s *answerer) verdictOrStory(a *answer, at *atRelease) render.Text {
 	story := a.storyOf(string(at.Component))
 	switch {
-	case at.Verdict == trial.Unknown && at.Reason != "":
+	case at.Verdict == model.Undecided && at.Reason != "":
 		return render.Line(verdictText(at.Verdict), render.Plain(", since "+string(at.Reason)))
 	case len(story) == 0:
 		return render.Line(verdictText(at.Verdict), render.Plainf(" %s %s", wording[at.Verdict].preposition, at.Tag))
@@ -72,7 +81,7 @@ func storyText(story []chapter) render.Text {
 			when = "on " + c.Last
 		case i == 0 && !fits(c.Verdict):
 			when += " and fits no earlier release"
-		case i == 0 && isLast && c.Verdict == trial.Applies:
+		case i == 0 && isLast && c.Verdict == model.Applies:
 			when = "up to " + c.Last + ", the newest release"
 		case isLast:
 			when = "since " + c.First
@@ -96,7 +105,7 @@ func (p *triedPatch) components() (components []string) {
 }
 
 // verdict is that of all the components, or "" where they differ.
-func (p *triedPatch) verdict() trial.Verdict {
+func (p *triedPatch) verdict() model.Verdict {
 	first := p.AtRelease[0].Verdict
 	if slices.ContainsFunc(p.AtRelease, func(at *atRelease) bool { return at.Verdict != first }) {
 		return ""
@@ -106,12 +115,12 @@ func (p *triedPatch) verdict() trial.Verdict {
 
 func (a *answer) advice() string {
 	isFuzzy := func(at *atRelease) bool {
-		return slices.ContainsFunc(at.Hunks, func(h shownHunk) bool { return h.State == trial.Fuzzy })
+		return slices.ContainsFunc(at.Hunks, func(h shownHunk) bool { return h.State == model.Fuzzy })
 	}
 	switch verdict := a.verdict(); {
-	case verdict == trial.Applies && slices.ContainsFunc(a.AtRelease, isFuzzy):
+	case verdict == model.Applies && slices.ContainsFunc(a.AtRelease, isFuzzy):
 		return "keep it, and refresh its context"
-	case (verdict == trial.Conflicts || verdict == trial.Partly) && a.wasTakenIn():
+	case (verdict == model.Conflicts || verdict == model.Partly) && a.wasTakenIn():
 		return "compare: the release took it in, and changed its lines later"
 	default:
 		return wording[verdict].advice
@@ -120,7 +129,7 @@ func (a *answer) advice() string {
 
 // wasTakenIn reports whether the very patch is in effect in each release that it was tried on.
 func (a *answer) wasTakenIn() bool {
-	return a.Rule == trial.SamePatch && lists.All(a.AtRelease, func(at *atRelease) bool {
+	return a.Rule == model.PatchIsSame && lists.All(a.AtRelease, func(at *atRelease) bool {
 		return slices.ContainsFunc(a.changes, func(c *shownChange) bool {
 			return c.isInEffectIn(string(at.Component), string(at.Tag))
 		})
@@ -202,7 +211,7 @@ func (s *answerer) patchTable(answers []*answer) []render.Block {
 	}
 	table := render.NewTable(render.Left("Patch"), render.Left("Component"), render.Wide(column), render.Wide("So"),
 		render.Wide("Because of"), render.Wide("Upstream"))
-	counts := map[trial.Verdict]int{}
+	counts := map[model.Verdict]int{}
 	for _, a := range answers {
 		counts[a.verdict()]++
 		name, advice, upstream := render.Plain(a.Subject), render.Plain(a.advice()), a.upstreamCell()
@@ -219,10 +228,10 @@ func (s *answerer) patchTable(answers []*answer) []render.Block {
 	return []render.Block{render.Paragraph(s.tally(len(answers), counts)), table, causeTable(answers)}
 }
 
-func (s *answerer) tally(patches int, counts map[trial.Verdict]int) render.Text {
+func (s *answerer) tally(patches int, counts map[model.Verdict]int) render.Text {
 	var parts []string
-	for _, verdict := range []trial.Verdict{
-		trial.Present, trial.Gone, trial.Partly, trial.Conflicts, trial.Applies, trial.Unknown, "",
+	for _, verdict := range []model.Verdict{
+		model.Present, model.Gone, model.Partly, model.Conflicts, model.Applies, model.Undecided, "",
 	} {
 		if counts[verdict] > 0 {
 			parts = append(parts, fmt.Sprintf("%s %d", cmp.Or(verdict, "by component"), counts[verdict]))
@@ -240,7 +249,7 @@ func (a *answer) upstreamCell() render.Text {
 	for _, c := range a.changes {
 		links = append(links, c.link())
 	}
-	if len(links) == 0 || a.Rule == trial.SamePatch {
+	if len(links) == 0 || a.Rule == model.PatchIsSame {
 		return render.Join(", ", links...)
 	}
 	return render.Line(render.Join(", ", links...), render.Dim(" ("+string(a.Rule)+")"))

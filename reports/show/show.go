@@ -9,20 +9,8 @@ import (
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 	"rocaudit/store"
-	"rocaudit/store/trial"
+	"rocaudit/store/model"
 )
-
-// Subject is one thing that Show is asked about.
-type Subject struct {
-	// Name is a SHA, a Change-Id, a ticket, REPO#N or a URL; or the name of a patch.
-	Name string
-	// IsPatch says that it has been looked up already, as the changes with these keys, by this rule.
-	IsPatch bool
-	Changes []string
-	Rule    trial.PatchRule
-	// Try, where a patch has it, looks the patch up and tries it on the releases.
-	Try trial.PatchTrier
-}
 
 // Options narrow what Show says.
 type Options struct {
@@ -36,7 +24,7 @@ type answer struct {
 	Subject  string          `json:"subject"`
 	Answer   string          `json:"answer"`
 	Upstream *bool           `json:"upstream,omitempty"` // of a patch
-	Rule     trial.PatchRule `json:"rule,omitempty"`
+	Rule     model.PatchRule `json:"rule,omitempty"`
 	Keys     []string        `json:"change_keys"`
 
 	Declarations []*api.History `json:"declarations,omitempty"` // of a function, a type and the like
@@ -57,7 +45,7 @@ type answerer struct {
 
 // Build says which releases have each subject. If it knows only some of them, it returns the report
 // on those together with the error on the others.
-func Build(tx *store.Tx, subjects []Subject, options Options) (*render.Document, error) {
+func Build(tx *store.Tx, subjects []model.Subject, options Options) (*render.Document, error) {
 	s, err := newAnswerer(tx, options)
 	if err != nil {
 		return nil, err
@@ -95,19 +83,10 @@ func newAnswerer(tx *store.Tx, options Options) (*answerer, error) {
 	return s, nil
 }
 
-var patchRules = map[trial.PatchRule]string{
-	trial.SamePatch:      "the same patch",
-	trial.NamedInHeader:  "its header names that change, but its lines differ",
-	trial.NearPatch:      "a near patch, so compare the two",
-	trial.PartOfChange:   "it is a part of that change",
-	trial.SeveralChanges: "it combines them",
-	trial.InUpstream:     "by its header or its subject, in the upstream of a fork, whose lines are not stored",
-}
-
-func (s *answerer) answer(subject Subject) (*answer, error) {
+func (s *answerer) answer(subject model.Subject) (*answer, error) {
 	a := &answer{Subject: subject.Name, Keys: []string{}}
 	commits, err := s.lookUp(a, subject)
-	if !subject.IsPatch && query.IsUnanswerable(err) {
+	if subject.Judge == nil && query.IsUnanswerable(err) {
 		return s.answerDeclared(a, err)
 	} else if err != nil {
 		return nil, err
@@ -123,25 +102,13 @@ func (s *answerer) answer(subject Subject) (*answer, error) {
 }
 
 // lookUp returns the commits that a subject stands for, and notes in the answer how they were found.
-func (s *answerer) lookUp(a *answer, subject Subject) (commits []int64, err error) {
-	if subject.Try != nil {
-		if a.triedPatch, err = s.tryPatch(&subject); err != nil {
-			return nil, err
-		}
+func (s *answerer) lookUp(a *answer, subject model.Subject) (commits []int64, err error) {
+	if subject.Judge != nil {
+		return s.tryPatch(a, subject.Judge)
 	}
-	a.Rule = subject.Rule
-	if !subject.IsPatch {
-		found, err := query.LookUp(s.tx, subject.Name)
-		if err != nil {
-			return nil, err
-		}
-		a.how = found.How
-		return found.Commits, nil
-	}
-	if subject.Rule != trial.NoLines {
-		a.Upstream, a.how = new(len(subject.Changes) > 0), patchRules[subject.Rule]
-	}
-	return query.CommitsWithSHAs(s.tx, subject.Changes)
+	found, err := query.LookUp(s.tx, subject.Name)
+	a.how = found.How
+	return found.Commits, err
 }
 
 // narrowToComponents fails if nothing is left, except for a patch that was tried: its verdict still stands.

@@ -6,12 +6,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"rocaudit/cmd/internal/config"
-	"rocaudit/ingest"
+	"rocaudit/ingest/inspect"
 	"rocaudit/reports/backport"
-	"rocaudit/reports/lists"
 	"rocaudit/reports/render"
-	"rocaudit/reports/show"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 func (a *app) backportCommand() *cobra.Command {
@@ -38,15 +37,10 @@ It reads the repositories where the last sync did, and writes to none.`,
 		return nil
 	}
 	command.RunE = func(command *cobra.Command, args []string) error {
-		trials := ingest.NewTrials()
-		defer trials.Close()
-		options.Plan = trials.PlanBackport
-		return a.printOnSubjects(command.Context(), out, trials, args,
-			func(tx *store.Tx, cfg *config.Config, asked []show.Subject) (*render.Document, error) {
-				options.Ties = cfg.Notes.TieRule()
-				return backport.Build(tx, lists.Map(asked, func(s show.Subject) backport.Subject {
-					return backport.Subject{Name: s.Name, Try: s.Try}
-				}), options)
+		return a.printOnSubjects(command.Context(), out, args,
+			func(tx *store.Tx, cfg *config.Config, s *inspect.Session, all []model.Subject) (*render.Document, error) {
+				options.Plan, options.Ties = s.PlanBackport, cfg.Notes.TieRule()
+				return backport.Build(tx, all, options)
 			})
 	}
 	return command

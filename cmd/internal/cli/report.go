@@ -4,7 +4,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"rocaudit/cmd/internal/config"
-	"rocaudit/ingest"
 	"rocaudit/reports/overview"
 	"rocaudit/reports/render"
 	"rocaudit/store"
@@ -54,9 +53,7 @@ func (a *app) changesCommand() *cobra.Command {
 				if !command.Flags().Changed("code") {
 					return overview.Changes(tx, *filter)
 				}
-				trials := ingest.NewTrials()
-				defer trials.Close()
-				return overview.ChangesToCode(tx, *filter, *code, trials.SearchCode)
+				return a.changesToCode(tx, *filter, *code)
 			})
 	}
 	return command

@@ -4,10 +4,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"rocaudit/cmd/internal/config"
-	"rocaudit/ingest"
+	"rocaudit/ingest/inspect"
 	"rocaudit/reports/render"
 	"rocaudit/reports/show"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 func (a *app) showCommand() *cobra.Command {
@@ -36,10 +37,8 @@ stdin), a folder of patches, or a quilt series.`,
 	command.Flags().StringVar(&options.Release, "release", "", "answer for this one `release`")
 	a.addComponentFlag(command, &options.Components)
 	command.RunE = func(command *cobra.Command, args []string) error {
-		trials := ingest.NewTrials()
-		defer trials.Close()
-		return a.printOnSubjects(command.Context(), out, trials, args,
-			func(tx *store.Tx, _ *config.Config, asked []show.Subject) (*render.Document, error) {
+		return a.printOnSubjects(command.Context(), out, args,
+			func(tx *store.Tx, _ *config.Config, _ *inspect.Session, asked []model.Subject) (*render.Document, error) {
 				return show.Build(tx, asked, options)
 			})
 	}

@@ -12,10 +12,11 @@ import (
 	"strings"
 
 	"rocaudit/cmd/internal/config"
-	"rocaudit/ingest"
+	"rocaudit/ingest/inspect"
+	"rocaudit/ingest/parse/patch"
 	"rocaudit/reports/render"
-	"rocaudit/reports/show"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 var (
@@ -30,16 +31,22 @@ var (
 )
 
 // subjectsBuilder makes a report on those of some subjects that it knows, and returns an error on the others.
-type subjectsBuilder func(*store.Tx, *config.Config, []show.Subject) (*render.Document, error)
+type subjectsBuilder func(*store.Tx, *config.Config, *inspect.Session, []model.Subject) (*render.Document, error)
 
 // printOnSubjects prints the answers that there are, and then fails for the arguments that have none.
-func (a *app) printOnSubjects(
-	ctx context.Context, out *output, trials *ingest.Trials, args []string, build subjectsBuilder,
-) error {
+func (a *app) printOnSubjects(ctx context.Context, out *output, args []string, build subjectsBuilder) error {
+	arguments, unreadable := a.readArguments(args)
 	var unanswered error
 	err := a.print(ctx, out, func(tx *store.Tx, cfg *config.Config) (*render.Document, error) {
-		subjects, unreadable := a.subjects(trials, args)
-		report, err := build(tx, cfg, subjects)
+		session := inspect.New(tx)
+		defer session.Close()
+		subjects := make([]model.Subject, len(arguments))
+		for i, argument := range arguments {
+			if subjects[i].Name = argument.name; argument.patch != nil {
+				subjects[i].Judge = session.JudgeOf(*argument.patch)
+			}
+		}
+		report, err := build(tx, cfg, session, subjects)
 		if err = errors.Join(unreadable, err); report == nil {
 			return nil, err
 		}
@@ -49,21 +56,25 @@ func (a *app) printOnSubjects(
 	return errors.Join(err, unanswered)
 }
 
-// subjectReader turns arguments into subjects. A file that cannot be read does not keep the others from an answer.
+// argument is a name, or one patch of a file.
+type argument struct {
+	name  string
+	patch *patch.Patch
+}
+
+// subjectReader reads the files among the arguments. One that cannot be read does not keep the others from an answer.
 type subjectReader struct {
-	*app
-	trials     *ingest.Trials
-	subjects   []show.Subject
+	subjects   []argument
 	unreadable error
 }
 
-func (a *app) subjects(trials *ingest.Trials, args []string) (subjects []show.Subject, unreadable error) {
-	r := &subjectReader{app: a, trials: trials}
+func (a *app) readArguments(args []string) (arguments []argument, unreadable error) {
+	r := &subjectReader{}
 	for i := 0; i < len(args); i++ {
 		name := args[i]
 		switch info, err := os.Stat(config.ExpandHome(name)); {
 		case i+1 < len(args) && ticketWord.MatchString(name) && ticketNumber.MatchString(args[i+1]):
-			r.subjects, i = append(r.subjects, show.Subject{Name: name + " " + args[i+1]}), i+1
+			r.subjects, i = append(r.subjects, argument{name: name + " " + args[i+1]}), i+1
 		case err == nil && info.IsDir():
 			r.note(r.readFolder(config.ExpandHome(name)))
 		case err == nil && seriesName.MatchString(filepath.Base(name)) && !patchEnding.MatchString(name):
@@ -74,7 +85,7 @@ func (a *app) subjects(trials *ingest.Trials, args []string) (subjects []show.Su
 		case err == nil || patchEnding.MatchString(name):
 			r.note(r.readPatch(name, name))
 		default:
-			r.subjects = append(r.subjects, show.Subject{Name: name})
+			r.subjects = append(r.subjects, argument{name: name})
 		}
 	}
 	return r.subjects, r.unreadable
@@ -111,7 +122,7 @@ func (r *subjectReader) readFolder(folder string) error {
 }
 
 func isCoverLetter(name string, err error) bool {
-	return errors.Is(err, ingest.ErrNoPatch) && strings.HasSuffix(name, "cover-letter.patch")
+	return errors.Is(err, patch.ErrNoPatch) && strings.HasSuffix(name, "cover-letter.patch")
 }
 
 func (r *subjectReader) readSeries(series string) error {
@@ -150,16 +161,16 @@ func (r *subjectReader) readPatch(name, file string) error {
 }
 
 func (r *subjectReader) addPatches(file string, text []byte) error {
-	patches, err := r.trials.ReadPatches(text)
+	patches, err := patch.Parse(string(text))
 	if err != nil {
 		return fmt.Errorf("%s: %w", file, err)
 	}
-	for i, patch := range patches {
+	for i, p := range patches {
 		name := file
 		if len(patches) > 1 {
-			name = strings.TrimSpace(fmt.Sprintf("%s [%d/%d] %s", file, i+1, len(patches), patch.Title))
+			name = strings.TrimSpace(fmt.Sprintf("%s [%d/%d] %s", file, i+1, len(patches), p.Title))
 		}
-		r.subjects = append(r.subjects, show.Subject{Name: name, IsPatch: true, Try: patch.Try})
+		r.subjects = append(r.subjects, argument{name, &p})
 	}
 	return nil
 }

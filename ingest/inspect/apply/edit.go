@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"rocaudit/ingest/parse/fingerprint"
-	patchfile "rocaudit/ingest/parse/patch"
-	"rocaudit/store/trial"
+	"rocaudit/ingest/parse/patch"
+	"rocaudit/store/model"
 )
 
 const (
@@ -24,7 +24,7 @@ type spot struct {
 }
 
 // tryEdit judges one edit of a hunk whose context has changed.
-func (t *Text) tryEdit(h patchfile.Hunk, e patchfile.Edit) Outcome {
+func (t *Text) tryEdit(h patch.Hunk, e patch.Edit) Outcome {
 	same := comparisonFor(h)
 	done, isDone := t.bestSpot(e, e.Added, same, func(s spot) bool { return t.showsDone(h, e, s) })
 	toDo, isToDo := t.bestSpot(e, e.Deleted, same, func(s spot) bool {
@@ -37,16 +37,16 @@ func (t *Text) tryEdit(h patchfile.Hunk, e patchfile.Edit) Outcome {
 	}
 	switch {
 	case isDone:
-		return Outcome{State: trial.Present, Line: done.Start + 1}
+		return Outcome{State: model.Present, Line: done.Start + 1}
 	case isToDo && !t.hasNear(toDo.Span, onlyIn(e.Added, h.Old())):
-		return Outcome{trial.Fuzzy, toDo.Start + 1, []splice{{toDo.Span, e.Added}}}
+		return Outcome{model.Fuzzy, toDo.Start + 1, []splice{{toDo.Span, e.Added}}}
 	}
 	return t.tellWhatBecameOf(h, e)
 }
 
 // showsDone reports whether the added lines at a spot prove that an edit was made. The context must agree on both
 // sides. Less will do if the text has those lines nowhere else.
-func (t *Text) showsDone(h patchfile.Hunk, e patchfile.Edit, s spot) bool {
+func (t *Text) showsDone(h patch.Hunk, e patch.Edit, s spot) bool {
 	onBothSides := s.above && s.below
 	isAnchored := onBothSides && s.isPinned && s.evidence > 0 || (onBothSides || s.evidence > 0) && t.isUnique(e.Added)
 	return isAnchored && len(e.Above)+len(e.Below) > 0 && !t.isInOtherFunction(h, s.Start) && !t.keepsDeleted(h, e, s)
@@ -54,7 +54,7 @@ func (t *Text) showsDone(h patchfile.Hunk, e patchfile.Edit, s spot) bool {
 
 // keepsDeleted reports whether a line that an edit deletes still stands near a spot, as in another branch of an "if".
 // With no added lines to go by, a reworded one right beside the spot counts too.
-func (t *Text) keepsDeleted(h patchfile.Hunk, e patchfile.Edit, s spot) bool {
+func (t *Text) keepsDeleted(h patch.Hunk, e patch.Edit, s spot) bool {
 	var beside []string
 	if !HasSignificant(e.Added) {
 		reach := len(e.Deleted)
@@ -87,7 +87,7 @@ func (t *Text) hasNear(s Span, lines []string) bool {
 // bestSpot returns the acceptable spot that has some lines and the most of an edit's context.
 // If there are no lines to look for, every gap between two of the text's lines is a candidate.
 func (t *Text) bestSpot(
-	e patchfile.Edit, lines []string, same comparison, accept func(spot) bool,
+	e patch.Edit, lines []string, same comparison, accept func(spot) bool,
 ) (best spot, found bool) {
 	spans := t.find(lines, same)
 	for i := 0; len(lines) == 0 && i <= len(t.lines); i++ {
@@ -134,32 +134,32 @@ func (t *Text) agreement(context []string, index, step int) (agrees bool, eviden
 }
 
 // tellWhatBecameOf tells lines that are gone from lines that were changed in another way.
-func (t *Text) tellWhatBecameOf(h patchfile.Hunk, e patchfile.Edit) Outcome {
+func (t *Text) tellWhatBecameOf(h patch.Hunk, e patch.Edit) Outcome {
 	deleted := onlyIn(e.Deleted, slices.Concat(e.Above, e.Below))
 	around, isFound := t.surroundings(e)
-	conflict := Outcome{State: trial.Conflicts}
+	conflict := Outcome{State: model.Conflicts}
 	if isFound {
 		conflict.Line = around.Start + 1
 	}
 	for _, line := range slices.Concat(deleted, onlyIn(e.Added, h.Old())) {
 		if at := t.indexes[bare(line)]; len(at) == 1 || isFound && t.hasNear(around, []string{line}) {
-			return Outcome{State: trial.Conflicts, Line: max(conflict.Line, at[0]+1)}
+			return Outcome{State: model.Conflicts, Line: max(conflict.Line, at[0]+1)}
 		}
 	}
 	if len(deleted) == 0 { // an addition is needless only once all that stood around it is gone
 		if t.Share(h.Old()) > 0 || len(significant(h.Old())) == 0 {
 			return conflict
 		}
-		return Outcome{State: trial.Gone}
+		return Outcome{State: model.Gone}
 	}
 	if t.hasReplacement(h, e, deleted) {
 		return conflict
 	}
-	return Outcome{State: trial.Gone, Line: conflict.Line}
+	return Outcome{State: model.Gone, Line: conflict.Line}
 }
 
 // hasReplacement reports whether a new line stands for the deleted ones of an edit.
-func (t *Text) hasReplacement(h patchfile.Hunk, e patchfile.Edit, deleted []string) bool {
+func (t *Text) hasReplacement(h patch.Hunk, e patch.Edit, deleted []string) bool {
 	around, isFound := t.surroundings(e)
 	candidates, lostContext := t.lines, slices.DeleteFunc(significant(slices.Concat(e.Above, e.Below)), t.has)
 	if isFound {
@@ -176,7 +176,7 @@ func (t *Text) hasReplacement(h patchfile.Hunk, e patchfile.Edit, deleted []stri
 }
 
 // surroundings returns the lines between the nearest significant context above an edit and below it.
-func (t *Text) surroundings(e patchfile.Edit) (Span, bool) {
+func (t *Text) surroundings(e patch.Edit) (Span, bool) {
 	occurrences := func(context []string, edgeOfFile int) (indexes [][]int) {
 		if len(context) == 0 {
 			return [][]int{{edgeOfFile}}

@@ -4,13 +4,13 @@ import (
 	"cmp"
 	"slices"
 
-	patchfile "rocaudit/ingest/parse/patch"
-	"rocaudit/store/trial"
+	"rocaudit/ingest/parse/patch"
+	"rocaudit/store/model"
 )
 
 // Outcome is a hunk on one text.
 type Outcome struct {
-	State trial.Verdict
+	State model.Verdict
 	Line  int // from 1; 0 if nothing of the hunk was found
 
 	splices []splice // what applying it would do
@@ -26,14 +26,14 @@ type splice struct {
 const clearlyNearer = 4
 
 // Try looks for a hunk backwards and forwards with all its context, and then edit by edit with less.
-func (t *Text) Try(h patchfile.Hunk) Outcome {
+func (t *Text) Try(h patch.Hunk) Outcome {
 	isElsewhere := func(s Span) bool { return t.isInOtherFunction(h, s.Start) }
 	done := slices.DeleteFunc(t.findHunk(h, h.New(), h.NewLine), isElsewhere)
 	toDo := t.findHunk(h, h.Old(), h.OldLine)
 	toDoHere := slices.DeleteFunc(slices.Clone(toDo), isElsewhere)
 
 	if len(done) > 0 && (len(toDoHere) == 0 || isDoneRather(h, done[0], toDoHere[0])) {
-		return Outcome{State: trial.Present, Line: done[0].Start + 1}
+		return Outcome{State: model.Present, Line: done[0].Start + 1}
 	}
 	if len(toDoHere) > 0 {
 		return applying(h, toDoHere[0])
@@ -43,17 +43,17 @@ func (t *Text) Try(h patchfile.Hunk) Outcome {
 		return applying(h, Span{at, at})
 	}
 	outcome := t.tryEdits(h)
-	if len(toDo) > 0 && outcome.State != trial.Present && outcome.State != trial.Partly {
+	if len(toDo) > 0 && outcome.State != model.Present && outcome.State != model.Partly {
 		return applying(h, toDo[0]) // as git would, though the function has another name
 	}
 	return outcome
 }
 
-func applying(h patchfile.Hunk, at Span) Outcome {
-	return Outcome{trial.Applies, at.Start + 1, []splice{{at, h.New()}}}
+func applying(h patch.Hunk, at Span) Outcome {
+	return Outcome{model.Applies, at.Start + 1, []splice{{at, h.New()}}}
 }
 
-func isDoneRather(h patchfile.Hunk, done, toDo Span) bool {
+func isDoneRather(h patch.Hunk, done, toDo Span) bool {
 	if done.Start < toDo.End && toDo.Start < done.End { // one spot, of which the longer match tells more
 		return done.End-done.Start > toDo.End-toDo.Start
 	}
@@ -64,7 +64,7 @@ func distance(s Span, line int) int { return max(s.Start+1-line, line-s.Start-1)
 
 // findHunk returns where the text has one side of a hunk, the nearest to a line first.
 // As for git, a hunk with context on one side only stands at the start or the end of its file.
-func (t *Text) findHunk(h patchfile.Hunk, lines []string, line int) []Span {
+func (t *Text) findHunk(h patch.Hunk, lines []string, line int) []Span {
 	above, below := len(h.Edits[0].Above), len(h.Edits[len(h.Edits)-1].Below)
 	spans := slices.DeleteFunc(t.find(lines, comparisonFor(h)), func(s Span) bool {
 		return above == 0 && below > 0 && h.OldLine <= 1 && s.Start > 0 ||
@@ -78,48 +78,48 @@ func (t *Text) findHunk(h patchfile.Hunk, lines []string, line int) []Span {
 	return spans
 }
 
-func (t *Text) tryEdits(h patchfile.Hunk) (all Outcome) {
-	var states []trial.Verdict
+func (t *Text) tryEdits(h patch.Hunk) (all Outcome) {
+	var states []model.Verdict
 	for _, edit := range h.Edits {
 		outcome := t.tryEdit(h, edit)
 		states = append(states, outcome.State)
 		all.Line, all.splices = cmp.Or(all.Line, outcome.Line), append(all.splices, outcome.splices...)
 	}
-	if all.State = Combine(states); all.State == trial.Applies {
-		all.State = trial.Fuzzy
+	if all.State = Combine(states); all.State == model.Applies {
+		all.State = model.Fuzzy
 	}
 	return all
 }
 
 // Combine returns the verdict on a whole, given those on its parts. Only if every part is known to be needless is
 // the whole present or gone.
-func Combine(parts []trial.Verdict) trial.Verdict {
-	count := map[trial.Verdict]int{}
+func Combine(parts []model.Verdict) model.Verdict {
+	count := map[model.Verdict]int{}
 	for _, part := range parts {
 		count[part]++
 	}
-	applying := count[trial.Applies] + count[trial.Fuzzy]
-	known := len(parts) - count[trial.Unknown]
+	applying := count[model.Applies] + count[model.Fuzzy]
+	known := len(parts) - count[model.Undecided]
 	switch {
-	case count[trial.Unknown] > 0 && (count[trial.Present] == known || count[trial.Gone] == known):
-		return trial.Unknown
-	case count[trial.Present] == known:
-		return trial.Present
-	case count[trial.Present]+count[trial.Partly] > 0:
-		return trial.Partly
+	case count[model.Undecided] > 0 && (count[model.Present] == known || count[model.Gone] == known):
+		return model.Undecided
+	case count[model.Present] == known:
+		return model.Present
+	case count[model.Present]+count[model.Partly] > 0:
+		return model.Partly
 	case applying == known:
-		return trial.Applies
-	case count[trial.Gone] == known:
-		return trial.Gone
+		return model.Applies
+	case count[model.Gone] == known:
+		return model.Gone
 	}
-	return trial.Conflicts
+	return model.Conflicts
 }
 
 // Patched returns the text with those of the hunks that apply.
-func (t *Text) Patched(hunks []patchfile.Hunk) *Text {
+func (t *Text) Patched(hunks []patch.Hunk) *Text {
 	var splices []splice
 	for _, h := range hunks {
-		if outcome := t.Try(h); outcome.State == trial.Applies || outcome.State == trial.Fuzzy {
+		if outcome := t.Try(h); outcome.State == model.Applies || outcome.State == model.Fuzzy {
 			splices = append(splices, outcome.splices...)
 		}
 	}

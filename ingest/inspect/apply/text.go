@@ -7,7 +7,7 @@ import (
 
 	"rocaudit/ingest/parse/code"
 	"rocaudit/ingest/parse/fingerprint"
-	patchfile "rocaudit/ingest/parse/patch"
+	"rocaudit/ingest/parse/patch"
 )
 
 // Text is a file's lines, ready for hunks to be looked for.
@@ -69,7 +69,7 @@ func ignoringEnds(a, b string) bool  { return withoutEnd(a) == withoutEnd(b) }
 func ignoringSpace(a, b string) bool { return bare(a) == bare(b) }
 
 // comparisonFor is exact for a hunk that changes only the end of some line.
-func comparisonFor(h patchfile.Hunk) comparison {
+func comparisonFor(h patch.Hunk) comparison {
 	for _, edit := range h.Edits {
 		deleted := map[string]string{}
 		for _, line := range edit.Deleted {
@@ -108,7 +108,7 @@ func functionOf(line string) string {
 }
 
 // isInOtherFunction reports whether a line is outside the function that a hunk names, while the text has that function.
-func (t *Text) isInOtherFunction(h patchfile.Hunk, index int) bool {
+func (t *Text) isInOtherFunction(h patch.Hunk, index int) bool {
 	wanted := functionOf(h.Heading)
 	startsFunction := func(line string) bool { return functionOf(line) != "" }
 	first := h.Edits[0]

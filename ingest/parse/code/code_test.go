@@ -6,39 +6,49 @@ import (
 	"testing"
 )
 
-func TestFunctions(t *testing.T) {
+func TestScopes(t *testing.T) {
 	for _, test := range []struct{ story, file, text, want string }{
 		{"a function after a declaration", "a.c", "int f(void);\n\nint\ng(int a) {\n  if (a) {\n  }\n}\n", "[{g 2 7}]"},
 		{"methods in a namespace and a class", "a.hpp",
 			"namespace amd {\nclass API Device : public Base<int> {\n  void init() {\n  }\n};\n" +
 				"Device::~Device() {}\n}\n",
-			"[{amd::Device::init 2 4} {amd::Device::~Device 5 6}]"},
+			"[{amd::Device 1 5} {amd::Device::init 2 4} {amd::Device::~Device 5 6}]"},
 		{"braces in comments, literals and macros", "a.c",
 			"#define OPEN \\\n  {\nvoid f() { // }\n  puts(\"}\"); c = '}'; /* } */\n}\n", "[{f 2 5}]"},
 		{"two branches open one brace", "a.c",
-			"void f() {\n#if A\n  if (a) {\n#else\n  if (b) {\n#endif\n  }\n}\nvoid g() {}\n", "[{f 0 8} {g 8 9}]"},
+			"void f() {\n#if A\n  if (a) {\n#else\n  if (b) {\n#endif\n  }\n}\nvoid g() {}\n",
+			"[{#if A 1 6} {f 0 8} {g 8 9}]"},
 		{"initialisers in braces", "a.cpp", "Q::Q() : a{1}, b{2} {\n  run();\n}\n", "[{Q::Q 0 3}]"},
 		{"a kernel with a template and an attribute", "a.hip",
 			"template <class T>\n__global__ __launch_bounds__(64) void sum(T* a) {\n}\n", "[{sum 0 3}]"},
 		{"a table is no function", "a.c", "int sizes[] = {max(1, 2)};\nauto x = make(1) {};\n", "[]"},
-		{"Python goes by indentation", "a.py", "class A:\n  def f(\n  ):\n    pass\n\n  x = 1\n", "[{f 1 4}]"},
+		{"Python goes by indentation", "a.py", "class A:\n  def f(\n  ):\n    pass\n\n  x = 1\n",
+			"[{A 0 6} {A::f 1 4}]"},
+		{"a struct goes by its typedef", "a.h", "typedef struct {\n  int a;\n} clock_t;\n", "[{clock_t 0 3}]"},
+		{"an inline namespace has no name", "a.h", "namespace a {\ninline namespace V1 {\nvoid f() {}\n}}\n",
+			"[{a::f 2 3}]"},
 		{"CMake goes by its keywords", "CMakeLists.txt", "set(a)\nfunction(f x)\n  set(b)\nendfunction()\n",
 			"[{f 1 4}]"},
 		{"a file that breaks off", "a.c", "void f() {\n  \"", "[{f 0 2}]"},
 	} {
-		if got := fmt.Sprint(Functions(test.file, []byte(test.text))); got != test.want {
+		var got []string
+		for _, s := range Scopes(test.file, []byte(test.text), func(int, int) bool { return true }) {
+			got = append(got, fmt.Sprintf("{%s %d %d}", s.Name, s.Start, s.End))
+		}
+		if fmt.Sprint(got) != test.want {
 			t.Errorf("%s: got %s, want %s", test.story, got, test.want)
 		}
 	}
 }
 
 func TestAFunctionGoesByItsNameInABacktrace(t *testing.T) {
-	f := Function{Name: "amd::roc::Device::init"}
+	f := Scope{Name: "amd::roc::Device::init"}
 	for name, want := range map[string]bool{
-		"init": true, "roc::Device::init": true, "amd::roc::Device<a<b>>::init(int) const": true,
-		"nit": false, "pal::Device::init": false, "Device": false,
+		"init": true, "roc::Device::init": true, "amd::roc::Device<a<b>>::init": true,
+		"rocr::amd::roc::v2::Device::init": true,
+		"nit":                              false, "pal::Device::init": false, "Device": false,
 	} {
-		if f.IsCalled(name) != want {
+		if f.IsNamed(WithoutTemplates(name)) != want {
 			t.Errorf("%s: want %v", name, want)
 		}
 	}

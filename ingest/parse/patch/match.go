@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"rocaudit/ingest/parse/fingerprint"
-	"rocaudit/store/trial"
+	"rocaudit/store/model"
 )
 
 const (
@@ -110,7 +110,7 @@ func (p Patch) holdsMostOf(l likeness) bool {
 }
 
 // Match returns the keys of the changes that a patch is, or none. It calls inspect for the likely candidates.
-func (p Patch) Match(candidates []*Candidate, inspect func(*Candidate) Finding) ([]string, trial.PatchRule) {
+func (p Patch) Match(candidates []*Candidate, inspect func(*Candidate) Finding) ([]string, model.PatchRule) {
 	var likely []likeness
 	for _, c := range candidates {
 		l := p.compare(c)
@@ -129,18 +129,18 @@ func (p Patch) Match(candidates []*Candidate, inspect func(*Candidate) Finding) 
 			cmp.Compare(a.CommittedAt, b.CommittedAt), cmp.Compare(a.Change, b.Change))
 	})
 	for _, rule := range []struct {
-		name trial.PatchRule
+		name model.PatchRule
 		fits func(likeness) bool
 	}{
-		{trial.SamePatch, p.isEqual}, {trial.NamedInHeader, p.isNamed},
-		{trial.NearPatch, p.isNear}, {trial.PartOfChange, p.isPart},
+		{model.PatchIsSame, p.isEqual}, {model.PatchIsNamed, p.isNamed},
+		{model.PatchIsNear, p.isNear}, {model.PatchIsPart, p.isPart},
 	} {
 		if matches := keep(likely, rule.fits); len(matches) > 0 {
 			return oneForEachComponent(matches), rule.name
 		}
 	}
 	if p.IsOpaque {
-		return nil, trial.NoLines
+		return nil, model.PatchHasNoLines
 	}
 	return p.madeOf(keep(likely, p.holdsMostOf))
 }
@@ -178,7 +178,7 @@ func oneForEachComponent(matches []likeness) (changes []string) {
 }
 
 // madeOf takes the pieces, largest first, for as long as each brings lines of its own.
-func (p Patch) madeOf(pieces []likeness) (changes []string, rule trial.PatchRule) {
+func (p Patch) madeOf(pieces []likeness) (changes []string, rule model.PatchRule) {
 	rest := Patch{Marks: map[string]fingerprint.Marks{}}
 	total, covered := 0, 0
 	for name, marks := range p.Marks {
@@ -198,5 +198,5 @@ func (p Patch) madeOf(pieces []likeness) (changes []string, rule trial.PatchRule
 	if len(changes) < 2 || float64(covered) < mostLines*float64(total) {
 		return nil, ""
 	}
-	return changes, trial.SeveralChanges
+	return changes, model.PatchIsSeveral
 }

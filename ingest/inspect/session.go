@@ -1,8 +1,9 @@
-// Package inspect answers the questions of store/trial. The database says where to look, and the repositories'
-// files give the answer. It writes to neither.
+// Package inspect answers what only the repositories' files can: whether a version has a patch, which picks make a
+// fix apply, and which changes edit some code. The database says where to look. It writes to neither.
 package inspect
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -10,29 +11,33 @@ import (
 	"rocaudit/ingest/inspect/apply"
 	"rocaudit/ingest/source/git"
 	"rocaudit/store"
-	"rocaudit/store/trial"
+	"rocaudit/store/model"
 )
 
 // runSync ends each message on content that is not to be had.
 const runSync = `run "rocaudit sync"`
 
+var errAway = errors.New("the repositories cannot be read where the last sync found them; " + runSync)
+
 // Session keeps what it has read from one question to the next. It serves one goroutine and one state of a database.
 type Session struct {
+	// Progress hears how many files a search has read, from any goroutine.
+	Progress func(done, total int)
+
 	tx     *store.Tx
-	open   func(*store.Tx) ([]*git.Repo, error)
 	repos  []*git.Repo
 	reader *git.Reader
 	files  *apply.Files
 	marks  facts.MarkReader
 
-	refs    map[trial.Ref]*ref
+	refs    map[model.RefPosition]*ref
 	folders map[componentInRepo][]string
 	patchCaches
 }
 
-// NewSession returns a session that opens the repositories when it is first asked.
-func NewSession(open func(*store.Tx) ([]*git.Repo, error)) *Session {
-	return &Session{open: open, patchCaches: newPatchCaches()}
+// New returns a session that opens the repositories when it is first asked.
+func New(tx *store.Tx) *Session {
+	return &Session{tx: tx, Progress: func(int, int) {}, patchCaches: newPatchCaches()}
 }
 
 // Close closes the repositories.
@@ -42,12 +47,20 @@ func (s *Session) Close() {
 	}
 }
 
-func (s *Session) start(tx *store.Tx) (err error) {
-	if s.tx = tx; s.files != nil {
+// start passes over a repository that is away, since another may have the same files.
+func (s *Session) start() error {
+	if s.files != nil {
 		return nil
 	}
-	if s.repos, err = s.open(tx); err != nil {
+	folders, err := store.Column[string](s.tx,
+		`SELECT source FROM fact_repos WHERE source IS NOT NULL AND position IS NOT NULL ORDER BY position`)
+	if err != nil {
 		return err
+	}
+	for _, folder := range folders {
+		if repo, err := git.Open(folder); err == nil {
+			s.repos = append(s.repos, repo)
+		}
 	}
 	s.reader = git.NewReader(s.repos...)
 	s.files = apply.NewFiles(s.reader)
@@ -56,7 +69,7 @@ func (s *Session) start(tx *store.Tx) (err error) {
 
 // ref is a tracked ref.
 type ref struct {
-	trial.Ref
+	model.RefPosition
 	name         string
 	repo, commit int64
 	isFork       bool // its upstream's commits are stored without their files
@@ -81,17 +94,17 @@ func (id *oid) Scan(value any) error {
 }
 
 func (s *Session) loadRefs() error {
-	s.refs, s.folders = map[trial.Ref]*ref{}, map[componentInRepo][]string{}
+	s.refs, s.folders = map[model.RefPosition]*ref{}, map[componentInRepo][]string{}
 	var r ref
 	err := s.tx.Each([]any{&r.Component, &r.Position, &r.name, &r.repo, &r.commit, (*oid)(&r.root), &r.isFork},
-		func() { s.refs[r.Ref] = new(r) }, `
+		func() { s.refs[r.RefPosition] = new(r) }, `
 		SELECT t.component, t.position, t.name, t.repo_id, t.commit_id, c.tree, r.upstream <> ''
 		FROM derived_tracked_refs t JOIN fact_commits c ON c.id = t.commit_id JOIN fact_repos r ON r.id = t.repo_id`)
 	if err != nil {
 		return err
 	}
 	err = s.tx.Each([]any{&r.Component, &r.Position, (*oid)(&r.root)},
-		func() { s.refs[r.Ref].predecessors = append(s.refs[r.Ref].predecessors, r.root) }, `
+		func() { s.refs[r.RefPosition].predecessors = append(s.refs[r.RefPosition].predecessors, r.root) }, `
 		SELECT t.component, t.position, c.tree FROM fact_repos r
 		CROSS JOIN derived_tracked_refs t ON t.component = r.part_of COLLATE NOCASE AND t.repo_id <> r.id
 		CROSS JOIN fact_refs tag ON tag.repo_id = r.id AND tag.ref = 'refs/tags/' || t.name

@@ -1,0 +1,84 @@
+package model
+
+// BackportPlanner finds the picks that bring some commits to a branch, given their row ids, oldest first.
+type BackportPlanner func(commits []int64, onto RefPosition) (Backport, error)
+
+// Backport is some changes on their way to one branch.
+type Backport struct {
+	Plans []PickPlan    // one for each change, as if it were picked alone, oldest first
+	Picks []PlannedPick // for all that have a plan together, in order
+
+	// Clash names a commit, if the changes can be picked each alone but not together.
+	Clash        string
+	MissingNames []PickWarning
+	LineFixes    map[int64][]int64 // by change: the later fixes that delete or change a line which it adds
+}
+
+// PickVerdict says what it takes to pick a change.
+type PickVerdict string
+
+// The verdicts on a backport.
+const (
+	PickIsClean   PickVerdict = "clean"
+	PickNeeds     PickVerdict = "needs"    // it applies after some prerequisites
+	PickConflicts PickVerdict = "conflict" // no prerequisites were found that make it apply
+	PickIsPresent PickVerdict = "present"
+	PickIsUnknown PickVerdict = "unknown"
+)
+
+// PickPlan is how one change gets to a branch.
+type PickPlan struct {
+	PickedCommit // the copy to pick
+	Verdict      PickVerdict
+	Reason       string         // why it is present or unknown
+	Picks        []PlannedPick  // the change last; none unless it is clean or needs others
+	Conflicts    []FileConflict // of the change picked alone
+}
+
+// PickedCommit is one copy of a change.
+type PickedCommit struct {
+	Change                int64 // row id
+	SHA, ChangeKey, Title string
+	WebURL                string // of its repository, or ""
+}
+
+// PlannedPick is one "git cherry-pick".
+type PlannedPick struct {
+	PickedCommit
+	Files, Added, Deleted int
+
+	NeededBy string // of a prerequisite: the SHA of the pick that conflicts without it
+	NeededIn string // and the file
+
+	FetchFrom string // the address of its repository, if that is not the branch's
+	Subtree   string // the folder to shift its paths by, between a monorepo and a component's own repository
+}
+
+// FileConflict is a file in which a pick conflicts.
+type FileConflict struct {
+	File   string
+	Reason string
+	Lines  []LineRange // of the branch's file
+}
+
+// LineRange counts from 1, and includes both ends.
+type LineRange struct{ First, Last int }
+
+// PickWarningKind is why a pick that applies may still be wrong.
+type PickWarningKind string
+
+// The kinds of warnings.
+const (
+	RevertedLater PickWarningKind = "reverted"
+	FixedLater    PickWarningKind = "later-fix"
+	MissingName   PickWarningKind = "missing-name"
+)
+
+// PickWarning ties a pick to a mainline commit that neither the branch nor the picks have.
+type PickWarning struct {
+	Kind   PickWarningKind
+	Pick   string // its SHA
+	Other  PickedCommit
+	Detail string   // what ties a later fix to the pick, or what became of a revert
+	Names  []string // that the pick uses, and Other introduced
+}
