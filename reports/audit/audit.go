@@ -41,6 +41,19 @@ type checkTotal struct {
 	Warnings int    `json:"warnings"`
 	Notes    int    `json:"notes"`
 	Waived   int    `json:"waived"`
+	Examined int    `json:"examined"`
+	Unit     string `json:"unit"` // of Examined
+
+	check *check
+}
+
+// applies is false of a check that had nothing to look at, whose silence is no good news.
+func (t checkTotal) applies() bool { return t.Examined+t.Errors+t.Warnings+t.Notes+t.Waived > 0 }
+
+// Verdict is what --strict goes by.
+type Verdict struct {
+	Findings  int    // that no waiver covers
+	Unchecked string // why nothing could be checked, or ""
 }
 
 // auditor is one run of the audit.
@@ -48,28 +61,28 @@ type auditor struct {
 	Options
 	*reader
 	scope       *query.Scope
-	checks      []checkKind
+	checks      []*check
 	least       severity
 	inspections []*inspection
 	result      result
 }
 
-// Build finds what fell between branches and repositories. It also returns how many findings no waiver covers.
-func Build(tx *store.Tx, options Options) (doc *render.Document, findings int, err error) {
+// Build finds what fell between branches and repositories.
+func Build(tx *store.Tx, options Options) (doc *render.Document, verdict Verdict, err error) {
 	a := &auditor{Options: options, result: result{Findings: []finding{}, Waived: []finding{}, Stale: []Waiver{}}}
 	if a.checks, err = chosenChecks(options.Checks); err != nil {
-		return nil, 0, err
+		return nil, verdict, err
 	}
 	if a.least, err = parseSeverity(options.Severity); err != nil {
-		return nil, 0, err
+		return nil, verdict, err
 	}
 	if a.All && a.Release+a.Branch != "" {
-		return nil, 0, query.Usagef("--all takes every release and branch; leave it out to use --release or --branch")
+		return nil, verdict, query.Usagef("--all takes every release and branch; leave it out to use --release or --branch")
 	}
 	if err := a.run(tx); err != nil {
-		return nil, 0, err
+		return nil, verdict, err
 	}
-	return new(a.document()), len(a.result.Findings), nil
+	return new(a.document()), Verdict{len(a.result.Findings), a.whyUnchecked()}, nil
 }
 
 func (a *auditor) run(tx *store.Tx) (err error) {
@@ -80,8 +93,10 @@ func (a *auditor) run(tx *store.Tx) (err error) {
 	if a.result.Freshness, err = a.scope.Freshness(tx); err != nil {
 		return err
 	}
-	a.reader = newReader(tx)
-	if err := cmp.Or(a.err, a.checkSignOffRules(), a.findBranch()); err != nil {
+	if a.reader, err = newReader(tx); err != nil {
+		return err
+	}
+	if err := cmp.Or(a.checkSignOffRules(), a.findBranch()); err != nil {
 		return err
 	}
 	for _, c := range a.scope.Components {
@@ -95,16 +110,18 @@ func (a *auditor) run(tx *store.Tx) (err error) {
 	return a.err
 }
 
-func (a *auditor) runCheck(check checkKind, waivers []*waiver) {
+func (a *auditor) runCheck(check *check, waivers []*waiver) {
 	var found []finding
+	total := checkTotal{Check: check.name, Unit: check.many, check: check}
 	for _, in := range a.inspections {
 		found = append(found, in.findings(check)...)
+		total.Examined += in.examined
+		in.wasChecked = in.wasChecked || in.examined > 0
 	}
 	slices.SortStableFunc(found, func(x, y finding) int {
 		return cmp.Or(cmp.Compare(y.Severity, x.Severity), cmp.Compare(y.weight, x.weight), cmp.Compare(y.At, x.At),
 			cmp.Compare(x.ID, y.ID))
 	})
-	total := checkTotal{Check: check.name}
 	counts := map[severity]*int{
 		severityError: &total.Errors, severityWarning: &total.Warnings, severityNote: &total.Notes,
 	}

@@ -4,9 +4,16 @@ import (
 	"fmt"
 	"slices"
 
+	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
+	"rocaudit/store/model"
 )
+
+var backportCheck = &check{
+	name: "backport", finds: "Fixes on the mainline that a release branch lacks.", run: (*inspection).backports,
+	one: "branch", many: "branches", needs: "a release branch and a mainline", details: (*auditor).backportBlocks,
+}
 
 // The weights order a branch's fixes: what brings a program down, then what mends a change that the branch has.
 const (
@@ -16,8 +23,12 @@ const (
 )
 
 func (in *inspection) backports() (found []finding) {
+	if len(in.mainlines) == 0 {
+		return nil
+	}
 	for _, branch := range in.portTo {
-		listed := map[*change]bool{}
+		in.examined++
+		listed := map[*query.HeldChange]bool{}
 		for _, c := range in.fixesMissingFrom(branch) {
 			ties := in.tiesOf(c)
 			followsListed := slices.ContainsFunc(ties, func(t tie) bool { return listed[t.other] })
@@ -29,38 +40,36 @@ func (in *inspection) backports() (found []finding) {
 	return found
 }
 
-func (in *inspection) fixesMissingFrom(branch query.TrackedRef) []*change {
-	// Mainlines have the highest positions, so what they hold and the branch does not starts after it.
-	fixes := in.changesFrom(`SELECT change FROM derived_holdings CROSS JOIN derived_changes USING (change)
-		WHERE component = ? AND first_position > ? AND fix IS NOT NULL`, in.name, branch.Position)
-	return slices.DeleteFunc(fixes, func(c *change) bool {
-		mayBeInDrop := c.Status == query.Unknown && branch.IsDrop // a drop may have more than its files show
-		return c.LandedAt == 0 || c.Undone || mayBeInDrop || !c.isMissingFrom(branch)
+func (in *inspection) fixesMissingFrom(branch query.TrackedRef) []*query.HeldChange {
+	fixes := in.changes(query.HeldAfter(in.tx, branch, true))
+	return slices.DeleteFunc(fixes, func(c *query.HeldChange) bool {
+		mayBeInDrop := c.Status == model.Unknown && branch.IsDrop // a drop may have more than its files show
+		return c.LandedAt == 0 || c.Undone || mayBeInDrop || !c.IsMissingFrom(branch)
 	})
 }
 
 // appliesTo is false for a fix to what the branch does not have: lines, files, or the changes that the fix names.
-func (in *inspection) appliesTo(c *change, branch query.TrackedRef, ties []tie) bool {
+func (in *inspection) appliesTo(c *query.HeldChange, branch query.TrackedRef, ties []tie) bool {
 	namesOnlyOthers := slices.ContainsFunc(ties, func(t tie) bool { return t.weight == citedWeight }) &&
 		!slices.ContainsFunc(ties, func(t tie) bool { return t.other.InEffectIn(branch) })
-	return !c.gaps.Is(query.Unneeded, branch) && !in.isTooNewFor(c, branch) && !namesOnlyOthers &&
+	return !c.Gaps.Is(model.Unneeded, branch) && !in.isTooNewFor(c, branch) && !namesOnlyOthers &&
 		in.touchesFilesOf(c, branch)
 }
 
 // isTooNewFor answers for an old branch, whose files were not compared with the fix: if a newer branch lacks
 // the lines that an unreleased fix mends, so does this one.
-func (in *inspection) isTooNewFor(c *change, branch query.TrackedRef) bool {
+func (in *inspection) isTooNewFor(c *query.HeldChange, branch query.TrackedRef) bool {
 	isNewerWithout := func(ref query.TrackedRef) bool {
 		return ref.Stream == branch.Stream && ref.Position > branch.Position && !ref.IsSide &&
-			c.gaps.Is(query.Unneeded, ref)
+			c.Gaps.Is(model.Unneeded, ref)
 	}
 	return !slices.ContainsFunc(in.releases, c.HeldBy) && slices.ContainsFunc(in.branches, isNewerWithout)
 }
 
-func (in *inspection) backport(c *change, branch query.TrackedRef, ties []tie) finding {
+func (in *inspection) backport(c *query.HeldChange, branch query.TrackedRef, ties []tie) finding {
 	at := in.landedCopy(c)
 	f := in.about(c, at, severityNote)
-	f.Ref, f.detail = query.Optional(branch.Name), branch.Name
+	f.Ref, f.detail = model.Optional(branch.Name), branch.Name
 	f.Reason = branch.Name + " lacks this fix"
 	held := slices.DeleteFunc(ties, func(t tie) bool { return !t.other.InEffectIn(branch) })
 	for _, t := range held {
@@ -75,7 +84,7 @@ func (in *inspection) backport(c *change, branch query.TrackedRef, ties []tie) f
 	if len(held) > 0 {
 		f.Reason += ", and has a change that it " + held[0].how
 	}
-	f.advise("Find the picks that it needs:", backportCommand(query.ShortSHA(at.sha), branch))
+	f.advise("Find the picks that it needs:", backportCommand(query.ShortSHA(at.SHA), branch))
 	return f
 }
 
@@ -85,43 +94,23 @@ func backportCommand(commits string, branch query.TrackedRef) string {
 }
 
 // touchesFilesOf reports whether a fix changes a file that a change on the branch has changed too.
-func (in *inspection) touchesFilesOf(c *change, branch query.TrackedRef) bool {
-	const statement = `
-		WITH RECURSIVE names (id) AS (
-			SELECT coalesce(old_path_id, path_id) FROM fact_files WHERE commit_id = ?1
-			UNION SELECT bare.id FROM fact_files f CROSS JOIN fact_paths p ON p.id = f.path_id
-				CROSS JOIN fact_paths bare ON bare.path = substr(p.path, length(?4) + 1) WHERE f.commit_id = ?1
-			UNION SELECT f.old_path_id FROM names CROSS JOIN fact_files f ON f.path_id = names.id
-				WHERE f.old_path_id IS NOT NULL)
-		SELECT true FROM names
-		CROSS JOIN fact_files f ON f.path_id = names.id
-		CROSS JOIN derived_commits d ON d.commit_id = f.commit_id
-		CROSS JOIN derived_holdings h ON h.change = d.change AND h.component = ?2
-		WHERE ?3 BETWEEN h.first_position AND h.last_position LIMIT 1`
-	return slices.ContainsFunc(in.copiesOf(c), func(p commitCopy) (touches bool) {
-		in.get([]any{&touches}, statement, p.commit, in.name, branch.Position, p.folder)
-		return touches
+func (in *inspection) touchesFilesOf(c *query.HeldChange, branch query.TrackedRef) bool {
+	return slices.ContainsFunc(in.copiesOf(c), func(p query.PlacedCopy) bool {
+		return slices.ContainsFunc(in.editsOf(p), func(edit query.CopyEdit) bool { return in.hasFileOf(branch, c, edit) })
 	})
 }
 
 // tie is what links a fix to another change.
 type tie struct {
-	other  *change
+	other  *query.HeldChange
 	how    string
 	weight int
 }
 
 // tiesOf returns the earlier changes that a fix names, and then those that it shares a ticket with.
-func (in *inspection) tiesOf(c *change) (ties []tie) {
-	var found []query.Tie
-	if in.err == nil {
-		found, in.err = in.options.Notes.TieRule().FromLater(in.tx, c.ID)
-	}
-	var others []int64
-	for _, t := range found {
-		others = append(others, t.Other)
-	}
-	in.changes(others) // reads them all at once
+func (in *inspection) tiesOf(c *query.HeldChange) (ties []tie) {
+	found, err := in.options.Notes.TieRule().FromLater(in.tx, c.ID)
+	in.changes(lists.Map(found, func(t query.Tie) int64 { return t.Other }), err) // reads them all at once
 	for _, t := range found {
 		other := in.change(t.Other)
 		switch {
@@ -133,4 +122,37 @@ func (in *inspection) tiesOf(c *change) (ties []tie) {
 		}
 	}
 	return ties
+}
+
+// backportBlocks gives each branch a table of its fixes. Which picks a fix needs is known only once they are tried,
+// so it names the command that does that.
+func (a *auditor) backportBlocks(all []finding) (blocks []render.Block) {
+	for _, in := range a.inspections {
+		for _, branch := range in.portTo {
+			found := lists.Where(all, func(f finding) bool {
+				return f.Component == in.name && string(f.Ref) == branch.Name
+			})
+			if len(found) == 0 {
+				continue
+			}
+			var facts render.Facts
+			facts.Add("To port one", render.Command(backportCommand("COMMIT", branch)))
+			facts.Add("Ids", render.Mono("backport:"+in.name+":COMMIT:"+branch.Name))
+			blocks = append(blocks, render.Subsection(in.name+": "+branch.Name), a.fixTable(found), facts)
+		}
+	}
+	return blocks
+}
+
+func (a *auditor) fixTable(found []finding) render.Table {
+	table := render.NewTable(render.Left("Severity"), render.Left("Commit"), render.Left("Landed"),
+		render.Left("Cures"), render.Wide("Title"))
+	for _, f := range found {
+		table.Add(f.Severity.text(), f.commitLink(), render.Plain(a.scope.Period.Day(f.At)), render.Warn(f.cures),
+			render.Plain(f.Title))
+		if len(f.Evidence) > 0 {
+			table.Add(nil, nil, nil, nil, render.Dim(f.Evidence[0]))
+		}
+	}
+	return table
 }

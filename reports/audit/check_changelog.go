@@ -4,19 +4,17 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"rocaudit/reports/api"
 	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
+	"rocaudit/store/model"
 )
 
-// changelogEdit is a change to a changelog.
-type changelogEdit struct {
-	change  int64
-	path    string
-	deletes bool
+var changelogCheck = &check{
+	name: "changelog", finds: "Releases whose changelog is silent on their interface, or on a break.",
+	one: "release", many: "releases", needs: "two releases, and a changelog", run: (*inspection).changelogGaps,
 }
 
 // changelogGaps looks only at releases that keep a changelog.
@@ -24,20 +22,20 @@ func (in *inspection) changelogGaps() (found []finding) {
 	if len(in.chosenReleases) == 0 {
 		return nil
 	}
-	edits := in.changelogEdits()
-	var ids []int64
-	for _, e := range edits {
-		ids = append(ids, e.change)
-	}
-	editors := in.changes(ids)
-	for _, release := range in.chosenReleases {
+	edits, err := in.changelogEdits()
+	edits = lists.Where(edits, func(e query.ChangelogFileEdit) bool { return e.Component == in.name })
+	editors := in.changes(lists.Map(edits, func(e query.ChangelogFileEdit) int64 { return e.Change }), err)
+	for _, release := range in.distinctReleases() {
 		before, ok := in.previous(release)
 		kept := in.changelogsOf(release, edits)
-		if !ok || len(kept) == 0 || before.Commit == release.Commit {
+		if !ok || len(kept) == 0 {
+			continue
+		}
+		if in.examined++; before.Commit == release.Commit {
 			continue
 		}
 		find := in.silentRelease
-		if slices.ContainsFunc(editors, func(c *change) bool { return c.HeldBy(release) && !c.HeldBy(before) }) {
+		if slices.ContainsFunc(editors, func(c *query.HeldChange) bool { return c.HeldBy(release) && !c.HeldBy(before) }) {
 			find = in.unmentionedBreaks
 		}
 		if f := find(before, release, inWords(kept)); len(f.Evidence) > 0 {
@@ -61,21 +59,23 @@ func (in *inspection) silentRelease(before, release query.TrackedRef, changelog 
 	return f
 }
 
-// unmentionedBreaks takes a break to be mentioned if an entry that the release gained has one of its names,
-// or was written by a change that made it.
+// unmentionedBreaks takes a break to be mentioned if one of the release's entries names it, or was written by a change
+// that made it. A new soname announces itself.
 func (in *inspection) unmentionedBreaks(before, release query.TrackedRef, changelog string) finding {
 	comparison := in.interfaces(before, release)
 	if comparison.BreakCount() == 0 {
 		return finding{}
 	}
-	words, writers := in.gainedInChangelog(before, release)
-	isNamed := func(d *api.Difference) bool {
-		return words[d.Name[strings.LastIndex(d.Name, ":")+1:]] || words[string(d.RenamedTo)]
+	entries, err := query.LoadEntriesFor(in.tx, before, release)
+	in.fail(err)
+	said := mentionsIn(strings.Join(lists.Map(entries, func(e query.WrittenEntry) string { return e.Text }), " "))
+	isNamed := func(d *api.Difference) bool { return said.has(d.Name) || said.has(string(d.RenamedTo)) }
+	wroteEntry := func(c api.Cause) bool {
+		return slices.ContainsFunc(entries, func(e query.WrittenEntry) bool { return e.Writer == c.ID })
 	}
-	wroteEntry := func(c api.Cause) bool { return writers[c.ID] }
 	silent := lists.Where(comparison.Groups(), func(g api.Group) bool {
 		isByWriters := len(g.Changes) > 0 && lists.All(g.Changes, wroteEntry)
-		return g.Breaking() && !slices.ContainsFunc(g.Differences, isNamed) && !isByWriters
+		return g.Breaking() && g.Kind != api.Soname && !slices.ContainsFunc(g.Differences, isNamed) && !isByWriters
 	})
 	f := in.aboutRef(release, release.Name+" has breaks that its changelog does not mention")
 	f.Severity, f.detail, f.weight, f.Evidence = severityWarning, "breaks", len(silent), groupLines(silent)
@@ -90,56 +90,12 @@ func (in *inspection) unmentionedBreaks(before, release query.TrackedRef, change
 // mostBreaksShown is more than other evidence gets, since the list is what the finding is for.
 const mostBreaksShown = 20
 
-// gainedInChangelog returns the words of the entries that a release gained, and the changes that wrote those.
-func (in *inspection) gainedInChangelog(before, release query.TrackedRef) (map[string]bool, map[int64]bool) {
-	words, writers := map[string]bool{}, map[int64]bool{}
-	var text string
-	var writer int64
-	in.each([]any{&text, &writer}, func() {
-		writers[writer] = true
-		for word := range strings.FieldsFuncSeq(text, func(r rune) bool {
-			return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
-		}) {
-			words[word] = true
-		}
-	}, `
-		SELECT concat_ws(' ', e.text, e.more, e.items), ifnull(w.change, 0)
-		FROM derived_changelog_runs r CROSS JOIN fact_changelog_entries e USING (entry)
-		LEFT JOIN derived_changelog_edits w ON w.component = r.component AND w.entry = r.entry AND w.action = 'wrote'
-		WHERE r.component = ?1 AND ?3 BETWEEN r.first_position AND r.last_position
-		AND ?2 NOT BETWEEN r.first_position AND r.last_position`, in.name, before.Position, release.Position)
-	return words, writers
-}
-
-// changelogEdits returns them in the order in which they came. Those of all components are read at once, since
-// finding one's takes as long.
-func (in *inspection) changelogEdits() []changelogEdit {
-	if in.changelogs != nil {
-		return in.changelogs[in.name]
-	}
-	in.changelogs = map[string][]changelogEdit{}
-	var name string
-	var e changelogEdit
-	in.each([]any{&name, &e.change, &e.path, &e.deletes}, func() {
-		in.changelogs[name] = append(in.changelogs[name], e)
-	}, `
-		SELECT o.component, d.change, substr(p.path, length(o.folder) + 1), x.new_blob IS NULL
-		FROM derived_path_classes k CROSS JOIN fact_paths p ON p.id = k.path_id
-		CROSS JOIN fact_files f ON f.path_id = p.id
-		CROSS JOIN derived_commit_components o ON o.commit_id = f.commit_id AND instr(p.path, o.folder) = 1
-		CROSS JOIN derived_commits d ON d.commit_id = f.commit_id CROSS JOIN fact_diffs x ON x.id = f.diff_id
-		CROSS JOIN fact_commits c ON c.id = f.commit_id
-		WHERE k.class = 'changelog' AND d.change IS NOT NULL
-		ORDER BY coalesce(o.landed_at, c.committed_at), c.sha, p.path`)
-	return in.changelogs[in.name]
-}
-
-func (in *inspection) changelogsOf(release query.TrackedRef, edits []changelogEdit) (kept []string) {
+func (in *inspection) changelogsOf(release query.TrackedRef, edits []query.ChangelogFileEdit) (kept []string) {
 	for _, e := range edits {
-		if c := in.change(e.change); c != nil && c.HeldBy(release) {
-			kept = slices.DeleteFunc(kept, func(path string) bool { return path == e.path })
-			if !e.deletes {
-				kept = append(kept, e.path)
+		if c := in.change(e.Change); c != nil && c.HeldBy(release) {
+			kept = slices.DeleteFunc(kept, func(path string) bool { return path == e.Path })
+			if !e.Deletes {
+				kept = append(kept, e.Path)
 			}
 		}
 	}
@@ -148,23 +104,22 @@ func (in *inspection) changelogsOf(release query.TrackedRef, edits []changelogEd
 
 // bumpLines names the version numbers that a release's new changes set.
 func (in *inspection) bumpLines(before, release query.TrackedRef) (lines []string) {
-	for _, c := range in.between(query.NewBetween, before, release) {
+	for _, c := range in.changes(query.NewBetween(in.tx, before, release)) {
 		// A revert of what the release before never had changes nothing for its users.
 		undone := in.undoneBy(c)
-		isIdle := len(undone) > 0 && !slices.ContainsFunc(undone, func(c *change) bool { return c.InEffectIn(before) })
-		if c.IsDrop || isIdle || !c.isProduct() && c.Category != query.Version {
+		isIdle := len(undone) > 0 && !slices.ContainsFunc(undone, func(c *query.HeldChange) bool { return c.InEffectIn(before) })
+		if c.IsDrop || isIdle || !isProduct(c) && c.Category != model.Version {
 			continue
 		}
 		at := in.copyIn(c, release)
-		var path, name, version string
-		in.each([]any{&path, &name, &version}, func() {
-			if !in.options.Notes.IsPrivate(path) {
-				lines = append(lines, fmt.Sprintf("%s sets %s=%s in %s", query.ShortSHA(at.sha), name, version, path))
+		versions, err := at.LoadVersionsSet(in.tx)
+		in.fail(err)
+		for _, v := range versions {
+			if !in.options.Notes.IsPrivate(v.Path) {
+				lines = append(lines,
+					fmt.Sprintf("%s sets %s=%s in %s", query.ShortSHA(at.SHA), v.Name, v.Version, v.Path))
 			}
-		}, `
-			SELECT substr(p.path, length(?2) + 1), b.name, b.new_version
-			FROM fact_files f CROSS JOIN fact_bumps b USING (diff_id) CROSS JOIN fact_paths p ON p.id = f.path_id
-			WHERE f.commit_id = ?1 AND instr(p.path, ?2) = 1 ORDER BY p.path, b.name`, at.commit, at.folder)
+		}
 	}
 	return lines
 }

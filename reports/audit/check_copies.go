@@ -5,13 +5,21 @@ import (
 	"path"
 	"slices"
 
+	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
+	"rocaudit/store/model"
 )
+
+var copiesCheck = &check{
+	name: "copies-differ", finds: "Copies of one change whose patches differ.", run: (*inspection).differingCopies,
+	one: "release or branch", many: "releases and branches", needs: "a release, a release branch or a mirror",
+}
 
 // differingCopies compares the copies on other lines of history with those where the change first landed. Two copies
 // on one mainline are a re-land, or the parts of a change to repositories that have since merged.
 func (in *inspection) differingCopies() (found []finding) {
-	for _, c := range in.suspectsIn(withSeveralPatches) {
+	in.examined = len(in.chosen()) + max(0, len(in.mainlines)-1)
+	for _, c := range in.changes(in.withSeveralPatches()) {
 		if !in.isRecent(c) {
 			continue
 		}
@@ -26,39 +34,33 @@ func (in *inspection) differingCopies() (found []finding) {
 	return found
 }
 
-const withSeveralPatches = `
-	SELECT component, change FROM derived_change_components WHERE change IN (
-		SELECT d.change FROM derived_commits d
-		CROSS JOIN fact_commits c ON c.id = d.commit_id CROSS JOIN fact_commits original ON original.id = d.change
-		WHERE +d.change <> d.commit_id AND c.patch IS NOT original.patch)`
-
 // splitCopies leaves out the copies on working branches, which are drafts.
-func (in *inspection) splitCopies(c *change) (originals, others []commitCopy) {
+func (in *inspection) splitCopies(c *query.HeldChange) (originals, others []query.PlacedCopy) {
 	for _, p := range in.copiesOf(c) {
 		switch {
-		case len(p.branches)+len(p.tags) == 0:
+		case len(p.Branches)+len(p.Tags) == 0:
 		case len(originals) == 0 ||
-			p.landedAt != 0 && p.repo == originals[0].repo && p.isMirror == originals[0].isMirror:
+			p.LandedAt != 0 && p.Repo == originals[0].Repo && p.IsMirror == originals[0].IsMirror:
 			originals = append(originals, p)
-		case !slices.ContainsFunc(originals, func(o commitCopy) bool { return o.patch == p.patch }) && in.takesCopy(p):
+		case !slices.ContainsFunc(originals, func(o query.PlacedCopy) bool { return o.Patch == p.Patch }) && in.takesCopy(p):
 			others = append(others, p)
 		}
 	}
 	return originals, others
 }
 
-func (in *inspection) takesCopy(p commitCopy) bool {
-	return p.landedAt != 0 || len(p.tags) > 0 || len(in.chosenBranches) == 0 ||
+func (in *inspection) takesCopy(p query.PlacedCopy) bool {
+	return p.LandedAt != 0 || len(p.Tags) > 0 || len(in.chosenBranches) == 0 ||
 		slices.ContainsFunc(in.chosenBranches, func(ref query.TrackedRef) bool {
-			return slices.Contains(p.branches, ref.Name)
+			return slices.Contains(p.Branches, ref.Name)
 		})
 }
 
-func (in *inspection) compareCopy(c *change, originals []commitCopy, other commitCopy) (f finding, differs bool) {
+func (in *inspection) compareCopy(c *query.HeldChange, originals []query.PlacedCopy, other query.PlacedCopy) (f finding, differs bool) {
 	edits := in.editsOf(other)
-	var nearest commitCopy
+	var nearest query.PlacedCopy
 	var least editDifference
-	var all []fileEdit
+	var all []query.CopyEdit
 	for i, original := range originals {
 		own := in.editsOf(original)
 		if d := compareEdits(own, edits); i == 0 || d.size() < least.size() {
@@ -66,77 +68,100 @@ func (in *inspection) compareCopy(c *change, originals []commitCopy, other commi
 		}
 		all = append(all, own...)
 	}
+	if ref, isKnown := in.refWith(other); isKnown {
+		least.lacking = lists.Where(least.lacking, func(edit query.CopyEdit) bool { return in.stillNeeds(ref, c, edit) })
+	}
 	if least.size() == 0 || compareEdits(all, edits).size() == 0 {
 		return f, false
 	}
 	f = in.about(c, other, severityNote)
-	f.At = max(f.At, nearest.arrivedAt())
-	if len(other.branches) > 0 {
-		f.Ref = query.Optional(other.branches[len(other.branches)-1])
+	f.At = max(f.At, nearest.ArrivedAt())
+	if len(other.Branches) > 0 {
+		f.Ref = model.Optional(other.Branches[len(other.Branches)-1])
 	}
-	f.Reason = fmt.Sprintf("the copy on %s differs from %s on %s", in.whereIs(other), query.ShortSHA(nearest.sha),
+	f.Reason = fmt.Sprintf("the copy on %s differs from %s on %s", in.whereIs(other), query.ShortSHA(nearest.SHA),
 		in.whereIs(nearest))
 	if len(edits) == 0 {
 		f.Reason = fmt.Sprintf("the copy on %s is empty, unlike %s on %s", in.whereIs(other),
-			query.ShortSHA(nearest.sha), in.whereIs(nearest))
+			query.ShortSHA(nearest.SHA), in.whereIs(nearest))
 	}
-	if least.lacksMoreThanChangelog {
-		f.Severity = c.severity(severityWarning)
+	if least.leavesOutCode() {
+		f.Severity = severityWarning.of(c)
 	}
 	f.Evidence = least.describe()
-	nearestSHA, otherSHA := query.ShortSHA(nearest.sha), query.ShortSHA(other.sha)
+	nearestSHA, otherSHA := query.ShortSHA(nearest.SHA), query.ShortSHA(other.SHA)
 	f.advise("See whether that was meant:", fmt.Sprintf("git range-diff %s^! %s^!", nearestSHA, otherSHA))
-	if nearest.repo != other.repo {
+	if nearest.Repo != other.Repo {
 		f.advise(fmt.Sprintf("See whether that was meant: compare %s in %s with %s in %s.",
-			nearestSHA, in.repos[nearest.repo].name, otherSHA, in.repos[other.repo].name), "")
+			nearestSHA, in.repos[nearest.Repo].Name, otherSHA, in.repos[other.Repo].Name), "")
 	}
 	return f, true
 }
 
-// editDifference is the files in which a copy departs from its original.
-type editDifference struct {
-	lacking, extra, changed []string
-	lacksMoreThanChangelog  bool
+// refWith returns a branch that has a copy, or else a release.
+func (in *inspection) refWith(p query.PlacedCopy) (query.TrackedRef, bool) {
+	for _, ref := range slices.Concat(in.branches, in.mainlines, in.releases) {
+		if slices.Contains(p.Branches, ref.Name) && ref.Repo == p.Repo || slices.Contains(p.Tags, ref.Name) {
+			return ref, true
+		}
+	}
+	return query.TrackedRef{}, false
 }
+
+// stillNeeds is false of an edit that a copy was right to leave out: its ref lacks that file, or got the edit from
+// another commit.
+func (in *inspection) stillNeeds(ref query.TrackedRef, c *query.HeldChange, edit query.CopyEdit) bool {
+	isMade, err := edit.IsMadeIn(in.tx, ref, c.ID)
+	in.fail(err)
+	return !isMade && (edit.IsNew || in.hasFileOf(ref, c, edit))
+}
+
+// editDifference is the files in which a copy departs from its original.
+type editDifference struct{ lacking, extra, changed []query.CopyEdit }
 
 func (d editDifference) size() int { return len(d.lacking) + len(d.extra) + len(d.changed) }
 
+// leavesOutCode is false where the copy edits other code in its place: the branch then has that code in another file.
+func (d editDifference) leavesOutCode() bool {
+	isCode := func(edit query.CopyEdit) bool { return !edit.Class.IsTestOrDocument() && edit.Class != model.CIFile }
+	return slices.ContainsFunc(d.lacking, isCode) && !slices.ContainsFunc(d.extra, isCode)
+}
+
+// isKeptByEachBranch is true of the files in which branches differ by design.
+func isKeptByEachBranch(edit query.CopyEdit) bool {
+	return edit.Class.IsChangelog() || edit.Class == model.VersionFile
+}
+
 // compareEdits pairs files by path, and then by name, since a branch can have another layout.
-func compareEdits(original, copied []fileEdit) (d editDifference) {
-	original, copied = slices.Clone(original), slices.Clone(copied)
+func compareEdits(original, copied []query.CopyEdit) (d editDifference) {
+	original, copied = lists.Without(original, isKeptByEachBranch), lists.Without(copied, isKeptByEachBranch)
 	for _, name := range []func(string) string{path.Clean, path.Base} {
 		unpaired := map[string][]int{}
 		for i, edit := range copied {
-			unpaired[name(edit.path)] = append(unpaired[name(edit.path)], i)
+			unpaired[name(edit.Path)] = append(unpaired[name(edit.Path)], i)
 		}
-		original = slices.DeleteFunc(original, func(edit fileEdit) bool {
-			twins := unpaired[name(edit.path)]
+		original = slices.DeleteFunc(original, func(edit query.CopyEdit) bool {
+			twins := unpaired[name(edit.Path)]
 			if len(twins) == 0 {
 				return false
 			}
 			twin := &copied[twins[0]]
-			if twin.patch != edit.patch && !twin.isUnreadable && !edit.isUnreadable {
-				d.changed = append(d.changed, edit.path)
+			if twin.Patch != edit.Patch && !twin.IsUnreadable && !edit.IsUnreadable {
+				d.changed = append(d.changed, edit)
 			}
-			twin.path, unpaired[name(edit.path)] = "", twins[1:]
+			twin.Path, unpaired[name(edit.Path)] = "", twins[1:]
 			return true
 		})
-		copied = slices.DeleteFunc(copied, func(edit fileEdit) bool { return edit.path == "" })
+		copied = slices.DeleteFunc(copied, func(edit query.CopyEdit) bool { return edit.Path == "" })
 	}
-	for _, edit := range original {
-		d.lacking = append(d.lacking, edit.path)
-		d.lacksMoreThanChangelog = d.lacksMoreThanChangelog || !edit.class.IsChangelog()
-	}
-	for _, edit := range copied {
-		d.extra = append(d.extra, edit.path)
-	}
+	d.lacking, d.extra = original, copied
 	return d
 }
 
 func (d editDifference) describe() (lines []string) {
-	add := func(what string, paths []string) {
-		if len(paths) > 0 {
-			lines = append(lines, what+" "+inWords(paths))
+	add := func(what string, edits []query.CopyEdit) {
+		if len(edits) > 0 {
+			lines = append(lines, what+" "+inWords(pathsOf(edits)))
 		}
 	}
 	add("leaves out", d.lacking)

@@ -6,18 +6,25 @@ import (
 	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
+	"rocaudit/store/model"
 )
+
+var forwardPortCheck = &check{
+	name: "forward-port", finds: "Changes on a release branch that never reached the mainline.",
+	one: "branch", many: "branches", needs: "a release branch and a mainline", run: (*inspection).forwardPorts,
+}
 
 func (in *inspection) forwardPorts() (found []finding) {
 	if len(in.mainlines) == 0 {
 		return nil
 	}
-	for _, c := range in.changesFrom(`SELECT change FROM derived_gaps
-		WHERE component = ? AND gap = ? AND last_position >= ?`, in.name, query.Lost, in.mainlines[0].Position) {
+	in.examined = len(in.chosenBranches)
+	for _, c := range in.changes(query.LostIn(in.tx, in.mainlines[0])) { // all mainlines lose a change, or none
 		branches := lists.Where(in.chosenBranches, func(ref query.TrackedRef) bool {
-			return c.InEffectIn(ref) && c.inHistoryOf(ref)
+			return c.InEffectIn(ref) && c.InHistoryOf(ref)
 		})
-		if len(branches) > 0 && in.isRecent(c) {
+		isOutOfDate := !isProduct(c) && slices.ContainsFunc(in.mainlines, c.IsRewrittenIn)
+		if len(branches) > 0 && in.isRecent(c) && !isOutOfDate {
 			found = append(found, in.forwardPort(c, query.PreferMain(branches)))
 		}
 	}
@@ -34,7 +41,7 @@ const tooManyToPort = 100
 func (in *inspection) wrongMainline(unported []finding) finding {
 	mainline := last(in.mainlines)
 	f := finding{
-		Severity: severityWarning, Ref: query.Optional(mainline.Name), subject: "mainline",
+		Severity: severityWarning, Ref: model.Optional(mainline.Name), subject: "mainline",
 		Title:    "The releases are not made from " + mainline.Name,
 		Reason:   "it lacks " + render.Plural(len(unported), "change", "changes") + " of the release branches",
 		Evidence: []string{"its last commit is from " + in.period.Day(mainline.DatedAt)},
@@ -46,10 +53,10 @@ func (in *inspection) wrongMainline(unported []finding) finding {
 	return f
 }
 
-func (in *inspection) forwardPort(c *change, branches []query.TrackedRef) finding {
+func (in *inspection) forwardPort(c *query.HeldChange, branches []query.TrackedRef) finding {
 	at := in.copyIn(c, branches[0])
-	f := in.about(c, at, c.lossSeverity(severityWarning))
-	f.Ref = query.Optional(last(branches).Name)
+	f := in.about(c, at, severityWarning.of(c))
+	f.Ref = model.Optional(last(branches).Name)
 	f.Reason = "it is on " + inWords(query.RefNames(branches)) + " and not on the mainline"
 	f.Evidence = []string{in.filesLine(at)}
 	f.advise("On the mainline:", cherryPick(at))
@@ -60,9 +67,9 @@ func (in *inspection) forwardPort(c *change, branches []query.TrackedRef) findin
 	case in.isRevert(c):
 		f.Severity = severityNote
 		f.advise("Make sure that the mainline has mended what the branch reverted.", "")
-	case slices.ContainsFunc(in.mainlines, c.isRewrittenIn):
+	case slices.ContainsFunc(in.mainlines, c.IsRewrittenIn):
 		f.doubt("the mainline", at)
-	case c.isFix():
+	case c.Fix != "":
 		f.Severity = severityError
 	}
 	return f

@@ -6,13 +6,21 @@ import (
 
 	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
+	"rocaudit/store/model"
 )
 
-// lost lists what each step loses.
+var lostCheck = &check{
+	name: "lost", finds: "Changes that one release had and the next lacks.", run: (*inspection).lost,
+	one: "release", many: "releases", needs: "two releases, or a release and a later branch",
+}
+
 func (in *inspection) lost() (found []finding) {
 	for _, s := range in.steps() {
-		for _, c := range in.between(query.LostBetween, s.before, s.next) {
-			found = append(found, in.lostFinding(c, s.before, s.next))
+		in.examined++
+		for _, c := range in.changes(query.LostBetween(in.tx, s.before, s.next)) {
+			if isProduct(c) || !c.IsRewrittenIn(s.next) { // a document that was rewritten is simply out of date
+				found = append(found, in.lostFinding(c, s.before, s.next))
+			}
 		}
 	}
 	return found
@@ -22,10 +30,13 @@ type step struct{ before, next query.TrackedRef }
 
 // steps lead to each chosen release from the one before, and in each stream to the first branch with no release yet.
 func (in *inspection) steps() (steps []step) {
-	ends := slices.Clone(in.chosenReleases)
+	ends := in.distinctReleases()
 	isUpcoming := func(ref query.TrackedRef) bool { return ref.IsUpcoming }
 	for _, branches := range query.ByStream(lists.Where(in.chosenBranches, isUpcoming)) {
 		ends = append(ends, branches[0])
+	}
+	if in.end != nil {
+		ends = []query.TrackedRef{*in.end}
 	}
 	for _, next := range ends {
 		before, ok := in.previous(next)
@@ -40,10 +51,10 @@ func (in *inspection) steps() (steps []step) {
 	return steps
 }
 
-func (in *inspection) lostFinding(c *change, before, next query.TrackedRef) finding {
+func (in *inspection) lostFinding(c *query.HeldChange, before, next query.TrackedRef) finding {
 	at := in.copyIn(c, before)
-	f := in.about(c, at, c.lossSeverity(severityError))
-	f.Ref, f.detail, f.At = query.Optional(next.Name), next.Name, next.DatedAt
+	f := in.about(c, at, severityError.of(c))
+	f.Ref, f.detail, f.At = model.Optional(next.Name), next.Name, next.DatedAt
 	f.Reason = fmt.Sprintf("%s had it and %s lacks it, with no revert", before.Name, next.Name)
 	f.Evidence = []string{in.filesLine(at)}
 	f.advise("Say in the release notes that it is gone, or on the mainline and the release branch:", cherryPick(at))
@@ -61,7 +72,7 @@ func (in *inspection) lostFinding(c *change, before, next query.TrackedRef) find
 	case in.isRevert(c):
 		f.Severity = severityNote
 		f.advise("Make sure that the reason for the revert is gone, since "+next.Name+" has what it undid.", "")
-	case c.isRewrittenIn(next):
+	case c.IsRewrittenIn(next):
 		f.doubt(next.Name, at)
 	}
 	return f

@@ -6,13 +6,23 @@ import (
 
 	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
+	"rocaudit/store/model"
 )
 
+var revertedCheck = &check{
+	name: "reverted", finds: "Changes reverted on the mainline and still in effect in a release or on its branch.",
+	one: "release or branch", many: "releases and branches", needs: "a mainline, and a release or a release branch",
+	run: (*inspection).reverted,
+}
+
 func (in *inspection) reverted() (found []finding) {
-	for _, c := range in.suspectsIn(`SELECT component, change FROM derived_change_components WHERE undone`) {
+	if len(in.mainlines) > 0 {
+		in.examined = len(in.chosen())
+	}
+	for _, c := range in.changes(query.UndoneIn(in.tx, in.name)) {
 		standing := lists.Where(in.chosen(), c.InEffectIn)
 		// A revert that was itself reverted is a re-land, which a release may well go without.
-		if len(standing) == 0 || c.isHousekeeping() || len(in.undoneBy(c)) > 0 {
+		if len(standing) == 0 || isHousekeeping(c) || in.isRevert(c) {
 			continue
 		}
 		if revert := in.lastRevert(c); revert != nil {
@@ -22,9 +32,9 @@ func (in *inspection) reverted() (found []finding) {
 	return found
 }
 
-func (in *inspection) stillInEffect(c, revert *change, standing []query.TrackedRef) finding {
-	f := in.about(c, in.landedCopy(c), c.severity(severityWarning))
-	f.Ref, f.At = query.Optional(last(standing).Name), revert.LandedAt
+func (in *inspection) stillInEffect(c, revert *query.HeldChange, standing []query.TrackedRef) finding {
+	f := in.about(c, in.landedCopy(c), severityWarning.of(c))
+	f.Ref, f.At = model.Optional(last(standing).Name), revert.LandedAt
 	f.Reason = "the mainline reverted it, and it is in effect in " + inWords(query.RefNames(standing))
 	f.Evidence = []string{fmt.Sprintf("reverted on %s by %s", in.period.Day(revert.LandedAt), in.label(revert))}
 	f.advise("If the reason for the revert holds there too, on the release branch:", cherryPick(in.landedCopy(revert)))
@@ -37,8 +47,8 @@ func (in *inspection) stillInEffect(c, revert *change, standing []query.TrackedR
 }
 
 // lastRevert returns the last revert of a change to land, or nil.
-func (in *inspection) lastRevert(c *change) (last *change) {
-	for _, revert := range in.revertsOf(c) {
+func (in *inspection) lastRevert(c *query.HeldChange) (last *query.HeldChange) {
+	for _, revert := range in.changes(query.Undoing(in.tx, c.ID)) {
 		if revert.LandedAt != 0 && (last == nil || revert.LandedAt > last.LandedAt) {
 			last = revert
 		}

@@ -8,13 +8,19 @@ import (
 	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
+	"rocaudit/store/model"
 )
 
-// missingReleases finds the releases that most components have and this one lacks. Only the components that had begun
-// to release count, and one that has stopped releasing gets one finding for all.
+// missingReleases finds the releases of ROCm that most components have and this one lacks. Only the components that
+// had begun to release count, and one that has stopped releasing gets one finding for all.
 func (in *inspection) missingReleases(rewrites []finding) (found []finding) {
 	byVersion, began := in.releasesByVersion()
-	isOwn := func(ref query.TrackedRef) bool { return ref.Component == in.name }
+	if began[in.name] == "" || in.repos[in.repo].IsPartial {
+		return nil
+	}
+	// The clone may have been taken on this day, and cannot have a later tag.
+	seenUntil := newestDate(lists.Where(slices.Concat(in.releases, in.branches, in.mainlines),
+		func(ref query.TrackedRef) bool { return ref.Repo == in.repo }))
 	for _, version := range slices.Sorted(maps.Keys(byVersion)) {
 		have, releasing := byVersion[version], 0
 		for _, first := range began {
@@ -22,26 +28,27 @@ func (in *inspection) missingReleases(rewrites []finding) (found []finding) {
 				releasing++
 			}
 		}
-		hasBegun, mostHaveIt := began[in.name] != "" && began[in.name] <= version, 2*len(have) > releasing
-		if !hasBegun || !mostHaveIt || slices.ContainsFunc(have, isOwn) {
+		hasVersion := func(ref query.TrackedRef) bool { return ref.SortKey == version } // with any prefix, or none
+		if version < began[in.name] || 2*len(have) <= releasing || slices.ContainsFunc(in.releases, hasVersion) {
 			continue
 		}
 		hasVanished := slices.ContainsFunc(rewrites, func(f finding) bool { return f.subject == have[0].Name })
-		if in.takesRelease(have[0]) && !hasVanished {
+		hasStopped := last(in.releases).SortKey < version
+		if in.takesRelease(have[0]) && !hasVanished && newestDate(have) <= seenUntil {
 			found = append(found, missingRelease(have, releasing))
 		}
-		if last(in.releases).SortKey < version {
+		if hasStopped {
 			break
 		}
 	}
 	return found
 }
 
-// releasesByVersion returns one tag for each version and component, and each component's lowest version.
-func (r *reader) releasesByVersion() (map[query.Optional][]query.TrackedRef, map[string]query.Optional) {
-	byVersion, began := map[query.Optional][]query.TrackedRef{}, map[string]query.Optional{}
+// releasesByVersion returns one tag for each version of ROCm and component, and each component's lowest version.
+func (r *reader) releasesByVersion() (map[model.Optional][]query.TrackedRef, map[string]model.Optional) {
+	byVersion, began := map[model.Optional][]query.TrackedRef{}, map[string]model.Optional{}
 	for _, ref := range r.refs {
-		if ref.Kind != query.Release || ref.SortKey == "" || r.homes[query.FoldName(ref.Component)].repo == 0 {
+		if ref.Kind != model.Release || ref.SortKey == "" || ref.IsOwn() || r.componentNamed(ref.Component).repo == 0 {
 			continue
 		}
 		if began[ref.Component] == "" {
@@ -57,7 +64,7 @@ func (r *reader) releasesByVersion() (map[query.Optional][]query.TrackedRef, map
 func missingRelease(have []query.TrackedRef, releasing int) finding {
 	name := have[0].Name
 	f := finding{
-		Severity: severityWarning, Title: name + " is missing", Ref: query.Optional(name),
+		Severity: severityWarning, Title: name + " is missing", Ref: model.Optional(name),
 		Reason:  fmt.Sprintf("%d of the %d components that had releases by then have this tag", len(have), releasing),
 		Next:    "Tag the commit that the release shipped, even if that has not changed.",
 		subject: name, detail: "missing",
@@ -90,13 +97,14 @@ func (in *inspection) staleTags() (found []finding) {
 
 // missedByTag returns what a branch had when a release was made, and the tag lacks. A lightweight tag has no date,
 // so other components' tags stand in for it, and so does the mainline from which the branch was cut.
-func (in *inspection) missedByTag(tag, branch query.TrackedRef) (missed []*change, isSure bool) {
-	ahead := slices.DeleteFunc(in.heldAfter(tag), func(c *change) bool { return !c.inHistoryOf(branch) })
+func (in *inspection) missedByTag(tag, branch query.TrackedRef) (missed []*query.HeldChange, isSure bool) {
+	ahead := lists.Where(in.changes(query.HeldAfter(in.tx, tag, false)),
+		func(c *query.HeldChange) bool { return c.InHistoryOf(branch) })
 	releasedAt, isOwnDate := in.releaseDate(tag)
 	for _, c := range ahead {
 		run, _ := c.At(branch)
-		isInherited := !isOwnDate && c.LandedAt != 0 && run.Evidence == query.ByAncestor
-		if isInherited || in.copyIn(c, branch).arrivedAt() <= releasedAt {
+		isInherited := !isOwnDate && c.LandedAt != 0 && run.Evidence == model.ByAncestor
+		if isInherited || in.copyIn(c, branch).ArrivedAt() <= releasedAt {
 			missed = append(missed, c)
 		}
 	}
@@ -113,7 +121,7 @@ func (in *inspection) releaseDate(tag query.TrackedRef) (at query.Moment, isOwn 
 	}
 	var dates []query.Moment
 	for _, ref := range in.refs {
-		if ref.Kind == query.Release && ref.Name == tag.Name && ref.Component != in.name {
+		if ref.Kind == model.Release && ref.Name == tag.Name && ref.Component != in.name && !ref.IsOwn() {
 			dates = append(dates, ref.DatedAt)
 		}
 	}
@@ -124,18 +132,18 @@ func (in *inspection) releaseDate(tag query.TrackedRef) (at query.Moment, isOwn 
 	return dates[len(dates)/2], false
 }
 
-func (in *inspection) staleTag(tag, older, branch query.TrackedRef, missed []*change, isSure bool) finding {
+func (in *inspection) staleTag(tag, older, branch query.TrackedRef, missed []*query.HeldChange, isSure bool) finding {
 	f := finding{
 		Severity: severityError, Title: tag.Name + " names the commit of " + older.Name,
-		SHA: query.Optional(tag.SHA), Ref: query.Optional(tag.Name), At: tag.DatedAt,
+		SHA: model.Optional(tag.SHA), Ref: model.Optional(tag.Name), At: tag.DatedAt,
 		Reason: fmt.Sprintf("%s had moved on, and has %s that the tag lacks",
 			branch.Name, render.Plural(len(missed), "change", "changes")),
 		Next: fmt.Sprintf("Find out which commit of %s was shipped, and tag it or tell packagers to build it.",
 			branch.Name),
-		subject: tag.Name, detail: "stale", repoURL: in.repos[tag.Repo].url,
+		subject: tag.Name, detail: "stale", repoURL: in.repos[tag.Repo].URL,
 	}
 	f.Evidence = in.lacksLines(missed)
-	f.At = max(f.At, in.copyIn(missed[len(missed)-1], branch).arrivedAt())
+	f.At = max(f.At, in.copyIn(missed[len(missed)-1], branch).ArrivedAt())
 	if !isSure {
 		f.Severity = severityWarning
 		f.Evidence = append(f.Evidence, "the tag has no date, so these may have come after the release")

@@ -11,7 +11,14 @@ import (
 
 	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
+	"rocaudit/store/model"
 )
+
+var signOffCheck = &check{
+	name: "sign-off", finds: "Changes without the trailers or the author that the configuration asks for.",
+	one: "change", many: "changes", needs: "an [[audit.sign_off]] in the configuration, and a change that it covers",
+	run: (*inspection).signOffs,
+}
 
 // SignOffRule is what some components ask of each change.
 type SignOffRule struct {
@@ -29,7 +36,7 @@ const (
 	requireAuthor   Requirement = "author"
 )
 
-func (r Requirement) folded() Requirement { return Requirement(query.FoldName(string(r))) }
+func (r Requirement) folded() Requirement { return Requirement(model.FoldName(string(r))) }
 
 func (r SignOffRule) check() error {
 	const choices = `"signed-off-by", "change-id" or "author"`
@@ -45,27 +52,20 @@ func (r SignOffRule) check() error {
 }
 
 func (r SignOffRule) covers(component string) bool {
-	return len(r.Components) == 0 || slices.Contains(lists.Map(r.Components, query.FoldName), query.FoldName(component))
+	return len(r.Components) == 0 || slices.Contains(lists.Map(r.Components, model.FoldName), model.FoldName(component))
 }
 
 // checkSignOffRules refuses a misspelt component, which would turn the check off without a word.
 func (a *auditor) checkSignOffRules() error {
 	for _, rule := range a.Settings.SignOffs {
 		for _, name := range rule.Components {
-			if _, known := a.homes[query.FoldName(name)]; !known {
+			if a.componentNamed(name) == nil {
 				return fmt.Errorf("[[audit.sign_off]]: unknown component %q; the components are %s", name,
-					strings.Join(slices.Sorted(maps.Keys(a.homes)), ", "))
+					strings.Join(slices.Sorted(maps.Keys(a.components)), ", "))
 			}
 		}
 	}
 	return nil
-}
-
-// signature is who wrote a commit and who vouches for it.
-type signature struct {
-	name, email                     string
-	isBot, isPlaceholder, hasID     bool
-	signers, ownNames, ownAddresses query.LineList
 }
 
 func (in *inspection) signOffs() (found []finding) {
@@ -73,14 +73,14 @@ func (in *inspection) signOffs() (found []finding) {
 	if len(rules) == 0 {
 		return nil
 	}
-	for _, c := range in.changesFrom(`SELECT change FROM derived_holdings WHERE component = ?`, in.name) {
+	for _, c := range in.changes(query.AllHeld(in.tx, in.name)) {
 		if c.IsDrop || !in.isRecent(c) {
 			continue
 		}
 		at := in.landedCopy(c)
 		var required []Requirement
 		for _, rule := range rules {
-			if rule.Since == nil || int64(at.arrivedAt()) >= rule.Since.AsTime(time.UTC).Unix() {
+			if rule.Since == nil || int64(at.ArrivedAt()) >= rule.Since.AsTime(time.UTC).Unix() {
 				for _, r := range rule.Require {
 					required = append(required, r.folded())
 				}
@@ -89,11 +89,14 @@ func (in *inspection) signOffs() (found []finding) {
 		if len(required) == 0 {
 			continue
 		}
-		if s := in.signatureOf(at); !s.isBot && len(s.faults(required)) > 0 {
+		in.examined++
+		s, err := at.LoadSignature(in.tx)
+		in.fail(err)
+		if faults := faultsOf(s, required); !s.IsBot && len(faults) > 0 {
 			f := in.about(c, at, severityWarning)
-			f.Reason = "it has " + inWords(s.faults(required))
-			f.Evidence = []string{fmt.Sprintf("by %s <%s>", s.name, s.email)}
-			for _, signer := range firstOf(s.signers) {
+			f.Reason = "it has " + inWords(faults)
+			f.Evidence = []string{fmt.Sprintf("by %s <%s>", s.Name, s.Email)}
+			for _, signer := range firstOf(s.Signers) {
 				f.Evidence = append(f.Evidence, "signed off by "+signer)
 			}
 			f.Next = "History cannot be amended: settle it with the author, and waive this finding. " +
@@ -104,42 +107,22 @@ func (in *inspection) signOffs() (found []finding) {
 	return found
 }
 
-// signatureOf counts a Change-Id anywhere in the message, since a squash quotes those of its parts.
-func (in *inspection) signatureOf(at commitCopy) (s signature) {
-	in.get([]any{
-		&s.name, &s.email, &s.isBot, &s.isPlaceholder, &s.hasID, &s.signers, &s.ownNames, &s.ownAddresses,
-	}, `
-		SELECT c.author_name, c.author_email, p.is_bot,
-			EXISTS (SELECT 1 FROM derived_placeholders WHERE name = c.author_name AND email = c.author_email),
-			EXISTS (SELECT 1 FROM fact_trailers WHERE commit_id = c.id AND key = 'change-id'),
-			(SELECT group_concat(value, char(10) ORDER BY position) FROM fact_trailers
-				WHERE commit_id = c.id AND key = 'signed-off-by'),
-			(SELECT group_concat(name, char(10)) FROM derived_identities
-				WHERE person_key = p.person_key) || char(10) || p.name,
-			(SELECT group_concat(email, char(10)) FROM derived_identities
-				WHERE person_key = p.person_key) || char(10) || coalesce(p.email, '')
-		FROM fact_commits c CROSS JOIN derived_commits d ON d.commit_id = c.id
-		CROSS JOIN derived_people p ON p.person_key = d.person_key
-		WHERE c.id = ?`, at.commit)
-	return s
-}
-
-func (s signature) faults(required []Requirement) (faults []string) {
+func faultsOf(s query.Signature, required []Requirement) (faults []string) {
 	add := func(r Requirement, broken bool, fault string) {
 		if broken && slices.Contains(required, r) {
 			faults = append(faults, fault)
 		}
 	}
-	add(requireAuthor, s.isPlaceholder, "a placeholder for an author")
-	add(requireSignOff, len(s.signers) == 0, "no Signed-off-by")
-	add(requireSignOff, len(s.signers) > 0 && !slices.ContainsFunc(s.signers, s.isAuthor),
-		"no Signed-off-by of its author")
-	add(requireChangeID, !s.hasID, "no Change-Id")
+	isOwn := func(signer string) bool { return isAuthor(s, signer) }
+	add(requireAuthor, s.IsPlaceholder, "a placeholder for an author")
+	add(requireSignOff, len(s.Signers) == 0, "no Signed-off-by")
+	add(requireSignOff, len(s.Signers) > 0 && !slices.ContainsFunc(s.Signers, isOwn), "no Signed-off-by of its author")
+	add(requireChangeID, !s.HasID, "no Change-Id")
 	return faults
 }
 
 // isAuthor takes any name or address of the author's.
-func (s signature) isAuthor(signer string) bool {
+func isAuthor(s query.Signature, signer string) bool {
 	name, address, _ := strings.Cut(signer, "<")
 	address, _, _ = strings.Cut(address, ">")
 	isOwnName := func(own string) bool { return strings.EqualFold(own, strings.Trim(name, ` "`)) }
@@ -147,5 +130,5 @@ func (s signature) isAuthor(signer string) bool {
 		return strings.EqualFold(own, strings.TrimSpace(address)) ||
 			slices.Contains(strings.Fields(strings.ToLower(name)), strings.ToLower(own)) // with no brackets around it
 	}
-	return slices.ContainsFunc(s.ownNames, isOwnName) || slices.ContainsFunc(s.ownAddresses, isOwnAddress)
+	return slices.ContainsFunc(s.OwnNames, isOwnName) || slices.ContainsFunc(s.OwnAddresses, isOwnAddress)
 }

@@ -5,112 +5,79 @@ import (
 
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
+	"rocaudit/store/model"
 )
 
 // mostUpstreamFixes keeps a fork of a large project, which can lack thousands, from drowning the audit.
 const mostUpstreamFixes = 50
 
-// upstreamGap is a commit of the upstream's default branch that the fork's mainlines lack.
-type upstreamGap struct {
-	sha, subject string
-	at           query.Moment
-	mendsSHA     string // the commit of the fork that it says it fixes
-	mendsSubject string
+var upstreamCheck = &check{
+	name: "upstream", finds: "How far a fork is behind its upstream, and the fixes that it lacks.",
+	one: "upstream", many: "upstreams", needs: "a fork whose upstream has been read, and no end to the range",
+	run: (*inspection).upstreamGaps,
 }
 
-// upstreamGaps says how far a fork is behind, and names the fixes that it lacks.
 func (in *inspection) upstreamGaps() []finding {
-	fork := in.loadFork()
+	fork, err := query.LoadForkState(in.tx, in.name)
+	in.fail(err)
 	switch {
-	case fork.address == "" && !fork.isOutdated || in.isClosed:
+	case fork.Address == "" && !fork.IsOutdated || in.isClosed:
 		return nil
-	case !fork.wasRead && len(in.options.Checks) > 0: // one who asks by name must not take silence for an answer
+	case !fork.WasRead && len(in.options.Checks) > 0: // one who asks by name must not take silence for an answer
 		return []finding{{
 			Severity: severityNote, subject: "unknown", Title: "How far " + in.name + " is behind is unknown",
 			Reason: "no sync has read its upstream, if it has one", Next: "Run rocaudit sync, and heed its warnings.",
 		}}
-	case fork.behind == 0:
+	case fork.WasRead:
+		in.examined++
+	}
+	if fork.Behind == 0 {
 		return nil
 	}
+	limit := mostUpstreamFixes
+	if in.options.All {
+		limit = fork.Fixes
+	}
+	fixes, err := query.LoadUpstreamFixes(in.tx, in.name, limit)
+	in.fail(err)
 	found := []finding{in.aboutDistance(fork)}
-	for _, gap := range in.missingFixes() {
-		found = append(found, in.aboutMissingFix(fork, gap))
+	for _, fix := range fixes {
+		found = append(found, in.aboutMissingFix(fork, fix))
 	}
 	return found
 }
 
-// forkState is how a component stands to its upstream.
-type forkState struct {
-	address        string
-	wasRead        bool
-	isOutdated     bool // its last sync was by a version that knew of no upstreams
-	behind, fixes  int
-	oldest, newest query.Moment // of the commits that it lacks
-	lastMerged     query.Moment
-}
-
-func (in *inspection) loadFork() (f forkState) {
-	in.get([]any{&f.address, &f.wasRead, &f.isOutdated},
-		`SELECT upstream, upstream_synced_at IS NOT NULL, outdated FROM fact_repos WHERE id = ?`, in.repo)
-	if f.wasRead {
-		in.get([]any{&f.behind, &f.fixes, &f.oldest, &f.newest, &f.lastMerged}, `
-			SELECT count(*), ifnull(sum(is_fix), 0), min(committed_at), max(committed_at),
-				(SELECT max(landed_at) FROM derived_upstream_commits WHERE component = ?1 AND NOT is_merge)
-			FROM derived_upstream_gaps CROSS JOIN fact_commits ON id = commit_id WHERE component = ?1`, in.name)
+func (in *inspection) aboutDistance(fork query.ForkState) finding {
+	f := finding{Severity: severityNote, At: fork.Newest, subject: "behind", weight: 1}
+	f.Title = fmt.Sprintf("%s is %s behind its upstream", in.name, render.Plural(fork.Behind, "commit", "commits"))
+	f.Reason = fmt.Sprintf("they date from %s to %s, and include %s", in.period.Day(fork.Oldest),
+		in.period.Day(fork.Newest), render.Plural(fork.Fixes, "fix", "fixes"))
+	f.Evidence = []string{"follows " + fork.Address, "has merged nothing of it"}
+	if fork.LastMerged != 0 {
+		f.Evidence[1] = "last merged from it on " + in.period.Day(fork.LastMerged)
 	}
-	return f
-}
-
-// missingFixes puts those first that name a commit of the fork, and then the newest.
-func (in *inspection) missingFixes() []upstreamGap {
-	return selectRows(in.reader, func(g *upstreamGap) []any {
-		return []any{&g.sha, &g.subject, &g.at, &g.mendsSHA, &g.mendsSubject}
-	}, `SELECT c.sha, c.subject, c.committed_at, ifnull(m.sha, ''), ifnull(m.subject, '')
-		FROM derived_upstream_gaps g CROSS JOIN fact_commits c ON c.id = g.commit_id
-		LEFT JOIN fact_commits m ON m.id = g.mends_id
-		WHERE g.component = ? AND g.is_fix
-		ORDER BY m.id IS NULL, c.committed_at DESC, c.sha
-		LIMIT iif(?, -1, ?)`, in.name, in.options.All, mostUpstreamFixes)
-}
-
-func (in *inspection) aboutDistance(fork forkState) finding {
-	f := finding{Severity: severityNote, At: fork.newest, subject: "behind", weight: 1}
-	f.Title = fmt.Sprintf("%s is %s behind its upstream", in.name, render.Plural(fork.behind, "commit", "commits"))
-	f.Reason = fmt.Sprintf("they date from %s to %s, and include %s", in.period.Day(fork.oldest),
-		in.period.Day(fork.newest), render.Plural(fork.fixes, "fix", "fixes"))
-	f.Evidence = []string{"follows " + fork.address, "has merged nothing of it"}
-	if fork.lastMerged != 0 {
-		f.Evidence[1] = "last merged from it on " + in.period.Day(fork.lastMerged)
-	}
-	if ends := in.mainlineEnds(); ends != 0 && ends < fork.newest {
+	if ends := newestDate(in.mainlines); ends != 0 && ends < fork.Newest {
 		f.Evidence = append(f.Evidence, "its own mainline ends on "+in.period.Day(ends))
 	}
-	if fork.fixes > mostUpstreamFixes && !in.options.All {
+	if fork.Fixes > mostUpstreamFixes && !in.options.All {
 		f.Evidence = append(f.Evidence, fmt.Sprintf("%d of the fixes are listed; --all lists each", mostUpstreamFixes))
 	}
 	f.Next = "Merge the upstream's default branch, or pick the fixes that matter."
 	return f
 }
 
-func (in *inspection) mainlineEnds() (newest query.Moment) {
-	for _, ref := range in.mainlines {
-		newest = max(newest, ref.DatedAt)
-	}
-	return newest
-}
-
-func (in *inspection) aboutMissingFix(fork forkState, gap upstreamGap) finding {
+func (in *inspection) aboutMissingFix(fork query.ForkState, fix query.UpstreamFix) finding {
 	f := finding{
-		Severity: severityNote, SHA: query.Optional(gap.sha), Title: gap.subject, At: gap.at,
-		subject: query.ShortSHA(gap.sha), repoURL: query.WebAddress(fork.address),
+		Severity: severityNote, SHA: model.Optional(fix.SHA), Title: fix.Subject, At: fix.At,
+		subject: query.ShortSHA(fix.SHA), repoURL: query.WebAddress(fork.Address),
 	}
-	f.Reason = "the upstream fixed this on " + in.period.Day(gap.at) + ", and no mainline has merged or picked it"
-	if gap.mendsSHA != "" {
+	f.Reason = "the upstream fixed this on " + in.period.Day(fix.At) + ", and no mainline has merged or picked it"
+	if fix.MendsSHA != "" {
 		f.Severity = severityWarning
 		f.Evidence = []string{
-			"it fixes " + query.ShortSHA(gap.mendsSHA) + " " + gap.mendsSubject + ", which the fork has",
+			"it fixes " + query.ShortSHA(fix.MendsSHA) + " " + fix.MendsSubject + ", which the fork has",
 		}
 	}
-	f.Next = "If the fork has that code, pick it with git cherry-pick -x " + query.ShortSHA(gap.sha) + "."
+	f.Next = "If the fork has that code, pick it with git cherry-pick -x " + query.ShortSHA(fix.SHA) + "."
 	return f
 }

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -9,27 +10,28 @@ import (
 	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
+	"rocaudit/store/model"
 )
 
 func (a *auditor) document() render.Document {
 	doc := render.Document{Title: a.title(), Data: a.result, Records: findingRecords(a.result)}
-	doc.Blocks, doc.Page = a.blocks(a.details), a.blocks(func(found []finding) []render.Block {
+	doc.Blocks, doc.Page = a.blocks(a.details), a.blocks(func(_ *check, found []finding) []render.Block {
 		return []render.Block{itemsOf(found)} // one list of like items is what a page can narrow
 	})
 	return doc
 }
 
-func (a *auditor) blocks(details func([]finding) []render.Block) []render.Block {
+func (a *auditor) blocks(details func(*check, []finding) []render.Block) []render.Block {
 	var doc render.Document
 	doc.Add(render.Paragraph(render.Dim(a.describeScope() + " " + a.result.Freshness.Describe(time.Time{}))))
 	if a.Summary || len(a.checks) > 1 {
 		doc.Add(a.summaryTable())
 	}
-	doc.Add(render.Paragraph(a.total()), render.Paragraph(a.staleLine()))
+	doc.Add(render.Paragraph(a.total()), render.Paragraph(a.uncheckedLine()), render.Paragraph(a.staleLine()))
 	for _, check := range a.checks {
 		if found := findingsOf(a.result.Findings, check.name); len(found) > 0 && !a.Summary {
 			doc.Add(render.Section(check.name), render.Paragraph(render.Dim(check.finds)))
-			doc.Add(details(found)...)
+			doc.Add(details(check, found)...)
 		}
 	}
 	if len(a.result.Waived) > 0 && !a.Summary {
@@ -65,18 +67,18 @@ func (a *auditor) describeScope() string {
 	slices.SortFunc(chosen, func(x, y query.TrackedRef) int {
 		return cmp.Or(cmp.Compare(x.Kind, y.Kind), cmp.Compare(x.SortKey, y.SortKey), cmp.Compare(x.Name, y.Name))
 	})
-	ofKind := func(kind query.RefKind) []query.TrackedRef {
+	ofKind := func(kind model.RefKind) []query.TrackedRef {
 		return lists.Where(chosen, func(ref query.TrackedRef) bool { return ref.Kind == kind })
 	}
 	var releases []string
-	for _, stream := range query.ByStream(ofKind(query.Release)) {
+	for _, stream := range query.ByStream(ofKind(model.Release)) {
 		own := slices.Compact(query.RefNames(stream))
 		if len(own) > 2 {
 			own = []string{own[0] + " to " + own[len(own)-1]}
 		}
 		releases = append(releases, own...)
 	}
-	branches := slices.Compact(query.RefNames(ofKind(query.ReleaseBranch)))
+	branches := slices.Compact(query.RefNames(ofKind(model.ReleaseBranch)))
 	return "Releases: " + cmp.Or(inWords(releases), "none") + ". Branches: " + cmp.Or(inWords(branches), "none") + "."
 }
 
@@ -87,15 +89,13 @@ func findingsOf(all []finding, check string) []finding {
 func (a *auditor) summaryTable() render.Table {
 	table := render.NewTable(render.Left("Check"), render.Right("Errors"), render.Right("Warnings"),
 		render.Right("Notes"), render.Wide("First finding"))
-	for _, total := range a.result.Checks {
-		first := render.Good("none")
+	for _, total := range lists.Where(a.result.Checks, checkTotal.applies) {
+		first := render.Line(render.Good("none"), render.Dim(" in "+total.examinedText()))
 		if found := findingsOf(a.result.Findings, total.Check); len(found) > 0 {
 			first = render.Plain(found[0].Title)
 			if !strings.HasPrefix(found[0].Title, found[0].Component+" ") {
 				first = render.Line(render.Plain(found[0].Component+": "), first)
 			}
-		} else if total.Check == "sign-off" && len(a.Settings.SignOffs) == 0 {
-			first = render.Dim("not configured")
 		}
 		table.Add(render.Plain(total.Check),
 			a.count(total.Errors, render.Bad, total.Check, severityError),
@@ -121,19 +121,62 @@ func labels(check string, level severity) []render.Label {
 	return []render.Label{{Name: "check", Value: check}, {Name: "severity", Value: severityNames[level]}}
 }
 
+func (t checkTotal) examinedText() string {
+	return render.Plural(t.Examined, t.check.one, t.check.many)
+}
+
+// whyUnchecked returns "" if any check had something to look at.
+func (a *auditor) whyUnchecked() string {
+	if slices.ContainsFunc(a.result.Checks, checkTotal.applies) {
+		return ""
+	}
+	if len(a.Checks) > 0 {
+		return a.unmetNeeds()
+	}
+	components := inWords(query.ComponentNames(a.scope.Components))
+	if a.Release != "" {
+		return "--release " + a.Release + " takes in no release and no release branch of " + components
+	}
+	return "no tag or branch of " + components + " fits the patterns under [releases] in the configuration"
+}
+
+// unmetNeeds says what each check that was asked for, and could not apply, would need.
+func (a *auditor) unmetNeeds() string {
+	return strings.Join(lists.Map(lists.Without(a.result.Checks, checkTotal.applies), func(t checkTotal) string {
+		return t.Check + " needs " + t.check.needs
+	}), "; ")
+}
+
+// uncheckedLine names what was asked for and not looked at, where the rest was.
+func (a *auditor) uncheckedLine() render.Text {
+	unchecked := lists.Where(a.inspections, func(in *inspection) bool { return !in.wasChecked })
+	switch {
+	case a.whyUnchecked() != "":
+	case len(a.Checks) > 0 && a.unmetNeeds() != "":
+		return render.Warn("Not checked: " + a.unmetNeeds() + ".")
+	case len(unchecked) > 0 && (len(a.Checks) == 0 || len(a.Components) > 0):
+		names := lists.Map(unchecked, func(in *inspection) string { return in.name })
+		return render.Warn("There was nothing to check in " + inWords(names) + ".")
+	}
+	return nil
+}
+
 func (a *auditor) total() render.Text {
-	text := render.Good("No findings")
-	if n := len(a.result.Findings); n > 0 {
-		text = render.Strong(render.Plural(n, "finding", "findings"))
+	if why := a.whyUnchecked(); why != "" {
+		return render.Warn("Nothing could be checked: " + why + ".")
+	}
+	text := render.Strong(render.Plural(len(a.result.Findings), "finding", "findings"))
+	if len(a.result.Findings) == 0 {
+		text = render.Good("No findings")
 	}
 	if n := len(a.result.Waived); n > 0 {
 		text = render.Line(text, render.Plain(", and "), render.Count(n), render.Plain(" waived"))
 	}
 	text = render.Line(text, render.Plain("."))
-	if len(a.checks) == 1 && a.checks[0].name == "sign-off" && len(a.Settings.SignOffs) == 0 {
-		return render.Line(text, render.Plain(" The configuration has no [[audit.sign_off]], so nothing was checked."))
+	if len(a.result.Findings) == 0 {
+		return render.Line(text, render.Plain(" "+a.lookedAt()))
 	}
-	if a.Summary && len(a.result.Findings) > 0 {
+	if a.Summary {
 		worst := slices.MaxFunc(a.result.Findings, func(x, y finding) int {
 			return cmp.Compare(x.Severity, y.Severity)
 		})
@@ -141,6 +184,20 @@ func (a *auditor) total() render.Text {
 			render.Plain(" or a check, such as "), render.Mono(worst.Check), render.Plain("."))
 	}
 	return text
+}
+
+// lookedAt says what "No findings" is about.
+func (a *auditor) lookedAt() string {
+	checked := lists.Where(a.inspections, func(in *inspection) bool { return in.wasChecked })
+	components := inWords(lists.Map(checked, func(in *inspection) string { return in.name }))
+	what := "what the table lists"
+	if len(a.checks) == 1 {
+		what = a.result.Checks[0].examinedText()
+	}
+	if a.least > severityNote {
+		return fmt.Sprintf("Looked at %s, in %s, for severity %s and up.", what, components, severityNames[a.least])
+	}
+	return fmt.Sprintf("Looked at %s, in %s.", what, components)
 }
 
 func (a *auditor) staleLine() render.Text {
@@ -155,9 +212,9 @@ func (a *auditor) staleLine() render.Text {
 		render.Join(", ", ids...))
 }
 
-func (a *auditor) details(found []finding) (blocks []render.Block) {
-	if found[0].Check == "backport" {
-		return a.backportBlocks(found)
+func (a *auditor) details(check *check, found []finding) (blocks []render.Block) {
+	if check.details != nil {
+		return check.details(a, found)
 	}
 	for _, f := range found {
 		blocks = append(blocks, render.List{f.item()})
@@ -195,39 +252,6 @@ func (f finding) commitLink() render.Text {
 		return nil
 	}
 	return query.CommitLink(string(f.SHA), f.repoURL)
-}
-
-// backportBlocks gives each branch a table of its fixes. Which picks a fix needs is known only once they are tried,
-// so it names the command that does that.
-func (a *auditor) backportBlocks(all []finding) (blocks []render.Block) {
-	for _, in := range a.inspections {
-		for _, branch := range in.portTo {
-			found := lists.Where(all, func(f finding) bool {
-				return f.Component == in.name && string(f.Ref) == branch.Name
-			})
-			if len(found) == 0 {
-				continue
-			}
-			var facts render.Facts
-			facts.Add("To port one", render.Command(backportCommand("COMMIT", branch)))
-			facts.Add("Ids", render.Mono("backport:"+in.name+":COMMIT:"+branch.Name))
-			blocks = append(blocks, render.Subsection(in.name+": "+branch.Name), a.fixTable(found), facts)
-		}
-	}
-	return blocks
-}
-
-func (a *auditor) fixTable(found []finding) render.Table {
-	table := render.NewTable(render.Left("Severity"), render.Left("Commit"), render.Left("Landed"),
-		render.Left("Cures"), render.Wide("Title"))
-	for _, f := range found {
-		table.Add(f.Severity.text(), f.commitLink(), render.Plain(a.scope.Period.Day(f.At)), render.Warn(f.cures),
-			render.Plain(f.Title))
-		if len(f.Evidence) > 0 {
-			table.Add(nil, nil, nil, nil, render.Dim(f.Evidence[0]))
-		}
-	}
-	return table
 }
 
 func findingRecords(result result) render.Records {

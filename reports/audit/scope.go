@@ -7,6 +7,7 @@ import (
 
 	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
+	"rocaudit/store/model"
 )
 
 // inspection is one component, and the part of it that the checks look at.
@@ -23,7 +24,11 @@ type inspection struct {
 	isClosed       bool                        // it ends at a release or a branch, short of the mainline
 	base           []query.TrackedRef          // the releases whose changes are old news: one for each stream at most
 	start          *query.TrackedRef           // of a range that names it
+	end            *query.TrackedRef           // of a range that does not end at a release
 	takesRelease   func(query.TrackedRef) bool // of any component
+
+	examined   int  // how much the running check had to look at
+	wasChecked bool // by any check
 }
 
 // everything looks at all of a component.
@@ -50,6 +55,9 @@ func (a *auditor) inspect(comp *component) *inspection {
 	if a.Branch == "" {
 		in.portTo = newestOfEachStream(query.PreferMain(in.portTo))
 	}
+	if !in.isNamed {
+		in.portTo = lists.Without(in.portTo, in.hasEnded)
+	}
 	return in
 }
 
@@ -60,17 +68,40 @@ func newestOfEachStream(refs []query.TrackedRef) (newest []query.TrackedRef) {
 	return newest
 }
 
-// chooseCurrent takes each stream's newest series of releases, and the branches of that series or a later one.
-// Of a stream with no release it takes the newest branch.
+// streamLife is how long a stream can be quiet, while another goes on, before it counts as ended.
+const streamLife = 365 * 24 * 60 * 60
+
+// hasEnded reports whether a ref's stream has ended, as a library's own often does when it joins ROCm.
+func (comp *component) hasEnded(ref query.TrackedRef) bool {
+	all := slices.Concat(comp.releases, comp.branches)
+	inStream := lists.Where(all, func(other query.TrackedRef) bool { return other.Stream == ref.Stream })
+	return len(inStream) > 0 && newestDate(inStream) < newestDate(all)-streamLife
+}
+
+// chooseCurrent takes each living stream's newest series of releases, and the branches of that series or a later one.
+// Where that leaves a library's own stream or one with no release without a branch, it takes the newest.
 func (in *inspection) chooseCurrent() {
 	current := map[string]string{} // series, by stream
-	branches := newestOfEachStream(query.PreferMain(in.branches))
-	for _, ref := range slices.Concat(branches, newestOfEachStream(in.releases)) {
+	newest := newestOfEachStream(query.PreferMain(in.branches))
+	for _, ref := range slices.Concat(newest, newestOfEachStream(in.releases)) {
 		current[ref.Stream] = ref.Series
 	}
-	isCurrent := func(ref query.TrackedRef) bool { return ref.Series >= current[ref.Stream] }
+	isCurrent := func(ref query.TrackedRef) bool {
+		return (ref.Series >= current[ref.Stream] || ref.IsOwn() && slices.Contains(newest, ref)) && !in.hasEnded(ref)
+	}
 	in.chooseReleases(isCurrent)
 	in.chosenBranches = lists.Where(in.branches, isCurrent)
+}
+
+// distinctReleases leaves out a second tag of one release, which would have each finding again: rocm-5.3 beside
+// rocm-5.3.0, or a library's own tag on the commit of ROCm's.
+func (in *inspection) distinctReleases() []query.TrackedRef {
+	return lists.Without(in.chosenReleases, func(ref query.TrackedRef) bool {
+		return slices.ContainsFunc(in.chosenReleases, func(other query.TrackedRef) bool {
+			isTwin := other.Stream == ref.Stream && other.SortKey == ref.SortKey && other.Name > ref.Name
+			return other.Commit == ref.Commit && (isTwin || ref.IsOwn() && !other.IsOwn())
+		})
+	})
 }
 
 func (in *inspection) chooseReleases(takes func(query.TrackedRef) bool) {
@@ -90,7 +121,10 @@ func (in *inspection) chooseRange(r *query.ReleaseRange) {
 	if in.isClosed && span.To != nil {
 		in.chosenReleases = in.wayTo(*span.To)
 	}
-	if r.From != "" {
+	if in.isClosed && span.To != nil && span.To.Kind != model.Release {
+		in.chosenReleases, in.end = nil, span.To
+	}
+	if r.From != "" || in.end != nil {
 		in.start, in.base = span.From, nil
 		if in.start != nil {
 			in.base = []query.TrackedRef{*in.start}
@@ -99,12 +133,14 @@ func (in *inspection) chooseRange(r *query.ReleaseRange) {
 	from := in.releaseNamed(r.From)
 	in.chosenBranches = lists.Where(in.branches, func(branch query.TrackedRef) bool {
 		isOpen := branch.IsUpcoming || branch.Stream == from.Stream && branch.Series >= from.Series
-		return !in.isClosed && isOpen || hasSeries(in.chosenReleases, branch.Series)
+		return !in.isClosed && isOpen || hasSeries(in.chosenReleases, branch) || in.end != nil && *in.end == branch
 	})
 }
 
-func hasSeries(refs []query.TrackedRef, series string) bool {
-	return slices.ContainsFunc(refs, func(ref query.TrackedRef) bool { return ref.Series == series })
+func hasSeries(refs []query.TrackedRef, of query.TrackedRef) bool {
+	return slices.ContainsFunc(refs, func(ref query.TrackedRef) bool {
+		return ref.Series == of.Series && ref.IsOwn() == of.IsOwn()
+	})
 }
 
 // wayTo follows "the release before" back from end through the chosen releases, and returns them oldest first. That
@@ -120,7 +156,7 @@ func (in *inspection) wayTo(end query.TrackedRef) (way []query.TrackedRef) {
 // releaseNamed returns a release of any component.
 func (r *reader) releaseNamed(name string) query.TrackedRef {
 	for _, ref := range r.refs {
-		if ref.Kind == query.Release && ref.Name == name {
+		if ref.Kind == model.Release && ref.Name == name {
 			return ref
 		}
 	}
@@ -134,7 +170,7 @@ func (in *inspection) chooseBranch(name string) {
 		return
 	}
 	in.isNamed, in.isClosed = true, true
-	in.chooseReleases(func(release query.TrackedRef) bool { return hasSeries(in.chosenBranches, release.Series) })
+	in.chooseReleases(func(release query.TrackedRef) bool { return hasSeries(in.chosenBranches, release) })
 	if len(in.base) == 0 && len(in.chosenBranches) > 0 {
 		if before, ok := in.previous(in.chosenBranches[0]); ok {
 			in.base = []query.TrackedRef{before}
@@ -146,7 +182,7 @@ func (in *inspection) chooseBranch(name string) {
 func (a *auditor) findBranch() error {
 	components := query.ComponentNames(a.scope.Components)
 	branches := lists.Where(a.refs, func(ref query.TrackedRef) bool {
-		return ref.Kind == query.ReleaseBranch && slices.Contains(components, ref.Component)
+		return ref.Kind == model.ReleaseBranch && slices.Contains(components, ref.Component)
 	})
 	const noMatch = "matches the patterns under [releases] in the configuration"
 	switch elsewhere := query.BranchesNamed(a.refs, a.Branch); {
@@ -168,22 +204,25 @@ func (a *auditor) findBranch() error {
 		strings.Join(lists.First(newest, mostShown), ", "))
 }
 
-// chosen returns the releases and then the release branches.
+// chosen returns the releases, the release branches, and a range's end that is neither.
 func (in *inspection) chosen() []query.TrackedRef {
-	return slices.Concat(in.chosenReleases, in.chosenBranches)
+	refs := slices.Concat(in.chosenReleases, in.chosenBranches)
+	if in.end != nil && !slices.Contains(refs, *in.end) {
+		refs = append(refs, *in.end)
+	}
+	return refs
 }
 
 // isRecent reports whether a change is new in what was chosen.
-func (in *inspection) isRecent(c *change) bool {
+func (in *inspection) isRecent(c *query.HeldChange) bool {
 	isNewTo := func(base query.TrackedRef) bool { return !c.HeldBy(base) }
 	if len(in.base) > 0 && !slices.ContainsFunc(in.base, isNewTo) {
 		return false
 	}
-	mayHaveShipped := c.Status == query.Unknown && len(in.base) > 0 && c.LandedAt < in.base[0].DatedAt
-	return slices.ContainsFunc(in.chosenReleases, c.HeldBy) || slices.ContainsFunc(in.chosenBranches, c.HeldBy) ||
-		!in.isClosed && c.LandedAt != 0 && !mayHaveShipped
+	mayHaveShipped := c.Status == model.Unknown && len(in.base) > 0 && c.LandedAt < in.base[0].DatedAt
+	return slices.ContainsFunc(in.chosen(), c.HeldBy) || !in.isClosed && c.LandedAt != 0 && !mayHaveShipped
 }
 
 // takesGap reports whether to list a change that a mainline lacks: at any age, unless releases or a branch were
 // named, and then only if it is new in those.
-func (in *inspection) takesGap(c *change) bool { return !in.isNamed || in.isRecent(c) }
+func (in *inspection) takesGap(c *query.HeldChange) bool { return !in.isNamed || in.isRecent(c) }

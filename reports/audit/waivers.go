@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"rocaudit/reports/query"
+	"rocaudit/store/model"
 )
 
 // Settings are the [audit] table of the configuration. They need no sync.
@@ -61,11 +62,13 @@ func (a *auditor) resolveWaivers() (waivers []*waiver) {
 	for _, given := range a.Settings.Waivers {
 		parts := append(given.parts(), "", "", "")
 		w := &waiver{
-			Waiver: given, check: query.FoldName(parts[0]), component: query.FoldName(parts[1]), subject: parts[2],
+			Waiver: given, check: model.FoldName(parts[0]), component: model.FoldName(parts[1]), subject: parts[2],
 			detail: parts[3],
 		}
 		if waivedChange.MatchString(w.subject) {
-			w.changes = a.changesNamed(w.subject)
+			changes, err := query.ChangesNamed(a.tx, w.subject)
+			a.fail(err)
+			w.changes = changes
 		}
 		waivers = append(waivers, w)
 	}
@@ -73,16 +76,16 @@ func (a *auditor) resolveWaivers() (waivers []*waiver) {
 }
 
 func (w *waiver) covers(f finding) bool {
-	return w.check == f.Check && (w.component == "" || w.component == query.FoldName(f.Component)) &&
+	return w.check == f.Check && (w.component == "" || w.component == model.FoldName(f.Component)) &&
 		(w.subject == "" || w.subject == f.subject || slices.Contains(w.changes, f.change)) &&
 		(w.detail == "" || w.detail == f.detail)
 }
 
 // waive returns the reason of the first waiver that covers a finding, or "".
-func waive(f finding, waivers []*waiver) (reason query.Optional) {
+func waive(f finding, waivers []*waiver) (reason model.Optional) {
 	for _, w := range slices.Backward(waivers) {
 		if w.covers(f) {
-			w.used, reason = true, query.Optional(w.Reason)
+			w.used, reason = true, model.Optional(w.Reason)
 		}
 	}
 	return reason
@@ -94,13 +97,13 @@ func (a *auditor) findStale(waivers []*waiver) {
 		searched := map[string]bool{}
 		for _, w := range waivers {
 			if w.check != check.name || len(a.Components) > 0 && !slices.ContainsFunc(a.inspections,
-				func(in *inspection) bool { return query.FoldName(in.name) == w.component }) {
+				func(in *inspection) bool { return model.FoldName(in.name) == w.component }) {
 				continue
 			}
-			for name, home := range a.homes {
-				if !w.used && !searched[name] && (w.component == name || w.component == "" && home.repo != 0) {
+			for name, comp := range a.components {
+				if !w.used && !searched[name] && (w.component == name || w.component == "" && comp.repo != 0) {
 					searched[name] = true
-					for _, f := range a.everything(a.componentNamed(home.name)).findings(check) {
+					for _, f := range a.everything(comp).findings(check) {
 						waive(f, waivers)
 					}
 				}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -38,19 +39,24 @@ Checks:` + describeChecks(),
 	flags.BoolVar(&options.All, "all", false, "every release and release branch")
 	flags.StringVar(&options.Severity, "severity", "", "only findings of this `level` or worse: error, warning or note")
 	flags.BoolVar(&details, "details", false, "list the findings of every check")
-	flags.BoolVar(&strict, "strict", false, "list the findings, and exit 3 if one is not waived")
+	flags.BoolVar(&strict, "strict", false,
+		"list the findings; exit 3 if one is not waived, and 1 if nothing could be checked")
 	a.addComponentFlag(command, &options.Components)
 	command.RunE = func(command *cobra.Command, checks []string) error {
 		options.Checks, options.Summary = checks, len(checks) == 0 && !details && !strict && out.isText()
-		var findings int
+		var verdict audit.Verdict
 		err := a.print(command.Context(), out,
 			func(tx *store.Tx, settings *config.Config) (report *render.Document, err error) {
 				options.Settings, options.Notes = settings.Audit, settings.Notes
-				report, findings, err = audit.Build(tx, options)
+				report, verdict, err = audit.Build(tx, options)
 				return report, err
 			})
-		if err == nil && strict && findings > 0 {
-			return exitError{fmt.Errorf("findings that are not waived: %d", findings), exitFindings}
+		switch {
+		case err != nil || !strict:
+		case verdict.Unchecked != "":
+			return errors.New("nothing could be checked: " + verdict.Unchecked)
+		case verdict.Findings > 0:
+			return exitError{fmt.Errorf("findings that are not waived: %d", verdict.Findings), exitFindings}
 		}
 		return err
 	}
