@@ -16,6 +16,7 @@ import (
 	"rocaudit/ingest/rules/category"
 	"rocaudit/ingest/rules/change"
 	"rocaudit/ingest/rules/person"
+	"rocaudit/ingest/rules/pin"
 	"rocaudit/ingest/rules/release"
 	"rocaudit/ingest/source/git"
 	"rocaudit/ingest/source/github"
@@ -28,6 +29,7 @@ const rulesVersion = 7
 type Settings struct {
 	Repos      []Repo            `toml:"repo" json:"-"`
 	Releases   release.Settings  `toml:"releases"`
+	Nightlies  pin.Schedule      `toml:"nightlies"`
 	Tickets    tickets           `toml:"tickets"`
 	Changes    []change.Override `toml:"change,omitempty"`
 	Categories []category.Rule   `toml:"category,omitempty"`
@@ -100,7 +102,7 @@ func (s Settings) Validate() error {
 		faults = append(faults, rule.Validate())
 	}
 	_, err := s.compile()
-	return errors.Join(append(faults, err, s.People.Validate(), s.GitHub.Validate())...)
+	return errors.Join(append(faults, err, s.Nightlies.Validate(), s.People.Validate(), s.GitHub.Validate())...)
 }
 
 func (r Repo) validate(earlier []Repo) error {

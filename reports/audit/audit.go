@@ -77,7 +77,8 @@ func Build(tx *store.Tx, options Options) (doc *render.Document, verdict Verdict
 		return nil, verdict, err
 	}
 	if a.All && a.Release+a.Branch != "" {
-		return nil, verdict, query.Usagef("--all takes every release and branch; leave it out to use --release or --branch")
+		return nil, verdict,
+			query.Usagef("--all takes every release and branch; leave it out to use --release or --branch")
 	}
 	if err := a.run(tx); err != nil {
 		return nil, verdict, err

@@ -95,8 +95,9 @@ func backportCommand(commits string, branch query.TrackedRef) string {
 
 // touchesFilesOf reports whether a fix changes a file that a change on the branch has changed too.
 func (in *inspection) touchesFilesOf(c *query.HeldChange, branch query.TrackedRef) bool {
+	isThere := func(edit query.CopyEdit) bool { return in.hasFileOf(branch, c, edit) }
 	return slices.ContainsFunc(in.copiesOf(c), func(p query.PlacedCopy) bool {
-		return slices.ContainsFunc(in.editsOf(p), func(edit query.CopyEdit) bool { return in.hasFileOf(branch, c, edit) })
+		return slices.ContainsFunc(in.editsOf(p), isThere)
 	})
 }
 

@@ -35,7 +35,8 @@ func (in *inspection) changelogGaps() (found []finding) {
 			continue
 		}
 		find := in.silentRelease
-		if slices.ContainsFunc(editors, func(c *query.HeldChange) bool { return c.HeldBy(release) && !c.HeldBy(before) }) {
+		isNew := func(c *query.HeldChange) bool { return c.HeldBy(release) && !c.HeldBy(before) }
+		if slices.ContainsFunc(editors, isNew) {
 			find = in.unmentionedBreaks
 		}
 		if f := find(before, release, inWords(kept)); len(f.Evidence) > 0 {
@@ -107,7 +108,8 @@ func (in *inspection) bumpLines(before, release query.TrackedRef) (lines []strin
 	for _, c := range in.changes(query.NewBetween(in.tx, before, release)) {
 		// A revert of what the release before never had changes nothing for its users.
 		undone := in.undoneBy(c)
-		isIdle := len(undone) > 0 && !slices.ContainsFunc(undone, func(c *query.HeldChange) bool { return c.InEffectIn(before) })
+		isIdle := len(undone) > 0 &&
+			!slices.ContainsFunc(undone, func(c *query.HeldChange) bool { return c.InEffectIn(before) })
 		if c.IsDrop || isIdle || !isProduct(c) && c.Category != model.Version {
 			continue
 		}

@@ -37,12 +37,13 @@ func (in *inspection) differingCopies() (found []finding) {
 // splitCopies leaves out the copies on working branches, which are drafts.
 func (in *inspection) splitCopies(c *query.HeldChange) (originals, others []query.PlacedCopy) {
 	for _, p := range in.copiesOf(c) {
+		hasItsPatch := func(o query.PlacedCopy) bool { return o.Patch == p.Patch }
 		switch {
 		case len(p.Branches)+len(p.Tags) == 0:
 		case len(originals) == 0 ||
 			p.LandedAt != 0 && p.Repo == originals[0].Repo && p.IsMirror == originals[0].IsMirror:
 			originals = append(originals, p)
-		case !slices.ContainsFunc(originals, func(o query.PlacedCopy) bool { return o.Patch == p.Patch }) && in.takesCopy(p):
+		case !slices.ContainsFunc(originals, hasItsPatch) && in.takesCopy(p):
 			others = append(others, p)
 		}
 	}
@@ -56,7 +57,9 @@ func (in *inspection) takesCopy(p query.PlacedCopy) bool {
 		})
 }
 
-func (in *inspection) compareCopy(c *query.HeldChange, originals []query.PlacedCopy, other query.PlacedCopy) (f finding, differs bool) {
+func (in *inspection) compareCopy(
+	c *query.HeldChange, originals []query.PlacedCopy, other query.PlacedCopy,
+) (f finding, differs bool) {
 	edits := in.editsOf(other)
 	var nearest query.PlacedCopy
 	var least editDifference
@@ -69,7 +72,7 @@ func (in *inspection) compareCopy(c *query.HeldChange, originals []query.PlacedC
 		all = append(all, own...)
 	}
 	if ref, isKnown := in.refWith(other); isKnown {
-		least.lacking = lists.Where(least.lacking, func(edit query.CopyEdit) bool { return in.stillNeeds(ref, c, edit) })
+		least.lacking = lists.Where(least.lacking, func(e query.CopyEdit) bool { return in.stillNeeds(ref, c, e) })
 	}
 	if least.size() == 0 || compareEdits(all, edits).size() == 0 {
 		return f, false

@@ -49,7 +49,7 @@ func (in *inspection) mirrorSides() (own mirrorSide, others []mirrorSide) {
 	landings, err := query.LoadLandingsByRepo(in.tx, in.name)
 	in.fail(err)
 	for _, mainlines := range byRepo {
-		side := mirrorSide{in.repos[mainlines[0].Repo], mainlines, landings[mainlines[0].Repo]}
+		side := mirrorSide{in.repos[mainlines[0].Repo].Repository, mainlines, landings[mainlines[0].Repo]}
 		if side.ID == in.repo {
 			own = side
 		} else {
@@ -130,7 +130,9 @@ func (in *inspection) trailing(s, reverse shortfall, reported map[int64]bool) []
 	return []finding{f}
 }
 
-func (in *inspection) skipped(source, mirror mirrorSide, gaps []*query.HeldChange, reported map[int64]bool) (found []finding) {
+func (in *inspection) skipped(
+	source, mirror mirrorSide, gaps []*query.HeldChange, reported map[int64]bool,
+) (found []finding) {
 	if len(gaps) >= manyGaps {
 		for _, c := range gaps {
 			reported[c.ID] = true
@@ -152,7 +154,9 @@ func (in *inspection) skipped(source, mirror mirrorSide, gaps []*query.HeldChang
 	return found
 }
 
-func (in *inspection) aboutMirror(source, mirror mirrorSide, lacking []*query.HeldChange, detail string, level severity) finding {
+func (in *inspection) aboutMirror(
+	source, mirror mirrorSide, lacking []*query.HeldChange, detail string, level severity,
+) finding {
 	f := finding{Severity: level, Evidence: in.lacksLines(lacking), subject: mirror.Name, detail: detail}
 	for _, c := range lacking {
 		f.At = max(f.At, source.landed[c.ID])

@@ -18,7 +18,7 @@ import (
 type reader struct {
 	tx          *store.Tx
 	err         error
-	repos       map[int64]query.Repository
+	repos       map[int64]repository
 	refs        []query.TrackedRef
 	components  map[string]*component // by folded name
 	comparisons map[step]*api.Comparison
@@ -28,16 +28,25 @@ type reader struct {
 	changelogEdits     func() ([]query.ChangelogFileEdit, error)
 }
 
+type repository struct {
+	query.Repository
+	url model.Optional
+}
+
 func newReader(tx *store.Tx) (*reader, error) {
 	repos, reposErr := query.LoadRepositories(tx)
 	ownRepos, ownErr := query.LoadOwnRepos(tx)
 	refs, refsErr := query.LoadTrackedRefs(tx)
 	r := &reader{
-		tx: tx, repos: repos, refs: refs, components: map[string]*component{}, comparisons: map[step]*api.Comparison{},
+		tx: tx, repos: map[int64]repository{}, refs: refs, components: map[string]*component{},
+		comparisons:        map[step]*api.Comparison{},
 		withSeveralPatches: sync.OnceValues(func() ([]int64, error) { return query.WithSeveralPatches(tx) }),
 		changelogEdits: sync.OnceValues(func() ([]query.ChangelogFileEdit, error) {
 			return query.LoadChangelogFileEdits(tx)
 		}),
+	}
+	for id, repo := range repos {
+		r.repos[id] = repository{repo, repo.URL}
 	}
 	for name, repo := range ownRepos {
 		r.components[model.FoldName(name)] = &component{

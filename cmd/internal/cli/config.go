@@ -15,6 +15,7 @@ func (a *app) configCommand() *cobra.Command {
 		Use:   "config",
 		Short: "Print the configuration in force, ready to edit",
 		Example: `  rocaudit config > rocaudit.toml
+  rocaudit config add ROCm/aiter
   rocaudit config --manifest default.xml > rocm.toml   all of ROCm
   rocaudit --config rocm.toml sync`,
 		Args: cobra.NoArgs,
@@ -41,6 +42,7 @@ func (a *app) configCommand() *cobra.Command {
 		}
 		return err
 	}
+	command.AddCommand(a.configAddCommand())
 	return command
 }
 

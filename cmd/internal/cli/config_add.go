@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -55,18 +54,17 @@ func (a *app) configAddCommand() *cobra.Command {
 
 // configToEdit accepts a file that does not exist yet.
 func (a *app) configToEdit() (path string, inForce []ingest.Repo, err error) {
-	path, err = a.configPath()
-	if err != nil {
+	c, err := a.currentConfig()
+	switch {
+	case c.isCopy:
+		return "", nil, fmt.Errorf(`the database's configuration %s is away; to make it again, run `+
+			`"rocaudit config" and save what it prints there`, c.path)
+	case c.path != "" && isGone(c.path):
+		return c.path, config.Default().Repos, nil
+	case err != nil:
 		return "", nil, err
 	}
-	settings, err := a.loadConfig()
-	if _, missing := os.Stat(path); err != nil && errors.Is(missing, fs.ErrNotExist) {
-		settings, err = config.Default(), nil
-	}
-	if err != nil {
-		return "", nil, err
-	}
-	return cmp.Or(settings.File, path), settings.Repos, nil
+	return c.path, c.Repos, nil
 }
 
 // newRepos leaves out those that are in force already.

@@ -41,6 +41,11 @@ func (t *tracker) readRefs(repo int) *repoRefs {
 		found.DatedAt, found.IsAnnotated = cmp.Or(ref.TaggedAt, found.CommittedAt), ref.TaggedAt != 0
 		refs, tips = append(refs, found), append(tips, ref.Commit)
 	}
+	for _, ref := range t.Extra {
+		if ref.Repo == repo {
+			refs, tips = append(refs, ref), append(tips, ref.Commit)
+		}
+	}
 	return &repoRefs{refs, t.History.Ancestry(tips)}
 }
 
