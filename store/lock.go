@@ -5,9 +5,16 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"strings"
 
 	"github.com/gofrs/flock"
 )
+
+// Files returns the paths of a database and of the files that SQLite and a writer keep beside it.
+func Files(path string) []string {
+	log := logOf(path)
+	return append(log.files(), path, path+".lock", strings.TrimSuffix(log.log, "-wal")+"-journal")
+}
 
 // lockWriter takes the lock that a writer holds from its first transaction to its last.
 func lockWriter(path string) (*flock.Flock, error) {

@@ -107,7 +107,7 @@ func connectMigrated(ctx context.Context, path string, mode journalMode) (*DB, e
 	if version == 0 {
 		err = db.initialize(ctx, mode)
 	} else if version < formatVersion {
-		db.pending = append(db.pending, db.migrate)
+		db.isOld, db.pending = true, append(db.pending, db.migrate)
 	}
 	if err != nil {
 		_ = db.Close() // the first error tells more

@@ -1,7 +1,11 @@
 package store_test
 
 import (
+	"database/sql"
+	"errors"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -54,38 +58,54 @@ func TestViewsWorkInOtherPrograms(t *testing.T) {
 	}
 }
 
-// migrated opens the database again as if an older version had written it.
-func migrated(t *testing.T, db *store.DB, path string) (*store.DB, error) {
+// upgraded gives a database of format 2 some objects of a user's, and runs its first transaction.
+func upgraded(t *testing.T, own string) (*store.DB, error) {
 	t.Helper()
-	execute(t, db, "PRAGMA user_version = 0")
-	must(t, db.Close())
+	path := filepath.Join(t.TempDir(), "old.db")
+	released, err := os.ReadFile("../cmd/rocaudit/testdata/format-2.db")
+	must(t, errors.Join(err, os.WriteFile(path, released, 0o600)))
+	old, err := sql.Open("sqlite3", path)
+	must(t, err)
+	_, err = old.Exec(own)
+	must(t, errors.Join(err, old.Close()))
 	db, err := store.Create(t.Context(), path)
-	if err == nil {
-		t.Cleanup(func() { _ = db.Close() })
-	}
-	return db, err
+	must(t, err)
+	t.Cleanup(func() { _ = db.Close() })
+	return db, db.Transact(t.Context(), func(*store.Tx) error { return nil })
+}
+
+// SQLite 3.40, which Debian 12 has, finds false NULLs in any other table without row ids.
+func TestKeyColumnsComeFirst(t *testing.T) {
+	db, _ := writable(t)
+	must(t, db.Transact(t.Context(), func(tx *store.Tx) error {
+		late, err := store.Column[string](tx, `SELECT t.name || '.' || c.name
+			FROM pragma_table_list t, pragma_table_info(t.name) c
+			WHERE t.wr AND c.pk AND c.cid >= (SELECT max(pk) FROM pragma_table_info(t.name))`)
+		if len(late) > 0 {
+			t.Errorf("key columns after others: %q", late)
+		}
+		return err
+	}))
 }
 
 func TestAUsersOwnTablesAndViewsSurviveAMigration(t *testing.T) {
-	db, path := writable(t)
-	execute(t, db, oneCommit+`;
-		DROP TABLE mine;
+	db, err := upgraded(t, `
 		CREATE TABLE watched ( -- Commits to follow.
 			sha TEXT -- In full
 		);
-		INSERT INTO watched VALUES ('abc');
-		CREATE VIEW news AS SELECT committed_at FROM commits JOIN watched USING (sha);
+		INSERT INTO watched SELECT min(sha) FROM commits;
+		CREATE TABLE meta_mine (note);
+		CREATE VIEW news AS SELECT count(*) AS n FROM commit_parents, watched;
 		CREATE VIEW broken AS SELECT * FROM gone`)
-	db, err := migrated(t, db, path)
 	must(t, err)
-	if got, err := ask(t.Context(), db, "select * from news", nil); got != `"2024-01-01T00:00:00Z"` {
+	if got, err := ask(t.Context(), db, "select n from news left join meta_mine on false", nil); got != "98" {
 		t.Errorf("got %s, %v", got, err)
 	}
 	views, err := db.Views(t.Context())
 	must(t, err)
 	want := []store.View{
 		{Name: "broken", Yours: true, Columns: []store.ViewColumn{}},
-		{Name: "news", Yours: true, Columns: []store.ViewColumn{{Name: "committed_at"}}},
+		{Name: "news", Yours: true, Columns: []store.ViewColumn{{Name: "n"}}},
 		{Name: "watched", About: "Commits to follow.", Yours: true,
 			Columns: []store.ViewColumn{{Name: "sha", About: "In full"}}},
 	}
@@ -95,10 +115,8 @@ func TestAUsersOwnTablesAndViewsSurviveAMigration(t *testing.T) {
 }
 
 func TestAMigrationDoesNotReplaceAUsersViewOfTheSameName(t *testing.T) {
-	db, path := writable(t)
-	execute(t, db, "DROP VIEW relands; CREATE VIEW Relands AS SELECT 'mine'")
-	_, err := migrated(t, db, path)
-	if err == nil || !strings.Contains(err.Error(), `"Relands", and so have you; rename yours`) {
+	_, err := upgraded(t, "DROP VIEW relands; CREATE VIEW Relands AS SELECT 'mine'")
+	if err == nil || !strings.Contains(err.Error(), `"Relands", and so have you`) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -31,9 +31,13 @@ type DB struct {
 	sql      *sql.DB
 	lock     *flock.Flock // held only by a writer
 	pinned   *pin
+	isOld    bool              // it was opened for writing in an earlier format
 	pending  []func(*Tx) error // what the next transaction starts with
 	asOpened fs.FileInfo       // set only where the file is read without its log
 }
+
+// IsOldFormat reports whether Create found an earlier format, which the first transaction upgrades.
+func (db *DB) IsOldFormat() bool { return db.isOld }
 
 // Close closes the database and gives up a writer's lock.
 func (db *DB) Close() error {

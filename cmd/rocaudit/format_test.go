@@ -10,12 +10,13 @@ import (
 func releasedDatabase(t *testing.T, format int) *user {
 	u := newUser(t)
 	u.write(u.db, u.read(fmt.Sprintf("testdata/format-%d.db", format)))
-	u.env = append(u.env, "ROCAUDIT_CONFIG=")
+	u.track("demo-runtime", "gone")
+	u.configure("[[change]]\nid = \"7e019f63f0\"\nsame_as = [\"b0bcacd76a\"]\n")
 	return u
 }
 
 func wantWhole(u *user, rowsByView map[string]int) {
-	u.run("status", "--check")
+	u.try("status", "--check").exits(0, "Upgrading the database")
 	for view, rows := range rowsByView {
 		got := u.run("sql", "SELECT count(*) AS n FROM "+view, "--format", "csv")
 		if got != fmt.Sprintf("n\n%d\n", rows) {
@@ -53,13 +54,35 @@ func TestADatabaseOfFormat2OpensWhole(t *testing.T) {
 	contains(t, u.run("api", "--release", "1.1.0"), "Removed function demoQueueFlushAll")
 }
 
-func TestADatabaseOfFormat1NeedsNoRepositoryForNewConclusions(t *testing.T) {
+func TestAnUpgradeAsksForTheSettingsThatItLacks(t *testing.T) {
+	u := releasedDatabase(t, 2)
+	u.env = []string{"ROCAUDIT_CONFIG="}
+	u.try("report").exits(0, "Upgrading", "settings of its own", "--config")
+	u.try("report").exits(0, "settings of its own")
+	u.try("sync", "--from", u.home).exits(1, "--switch-config")
+	u.try("report", "--config", u.config).exits(0, "Applying")
+	if again := u.try("report").exits(0); again.stderr != "" {
+		t.Errorf("once it has them, it says %q", again.stderr)
+	}
+}
+
+func TestAnUpgradeThatFailsChangesNothing(t *testing.T) {
 	u := releasedDatabase(t, 1)
-	u.env = nil
-	u.configure("[[change]]\nid = \"7e019f63f0\"\nsame_as = [\"b0bcacd76a\"]\n")
-	u.try("report").exits(0, "Applying the changed configuration")
-	u.run("status", "--check")
-	wantFormat1Answers(u)
+	db := u.connect("rw")
+	defer func() { u.must(db.Close()) }()
+	exec := func(statement string) {
+		_, err := db.Exec(statement)
+		u.must(err)
+	}
+	exec("CREATE TABLE fixes (note); INSERT INTO fixes VALUES ('mine')")
+	u.try("report").exits(1, `a view named "fixes"`, "nothing was changed")
+	exec("ALTER TABLE fixes RENAME TO my_fixes; CREATE TABLE fact_bumps (note)")
+	u.try("report").exits(1, "stays as it was", "fact_bumps")
+	if got := u.rowsOf(db, "SELECT count(*), user_version FROM changes, pragma_user_version"); got[0] != "57|1" {
+		t.Errorf("the old database now answers %q", got)
+	}
+	exec("DROP TABLE fact_bumps")
+	contains(t, u.run("sql", "SELECT note FROM my_fixes"), "mine")
 }
 
 func wantFormat1Answers(u *user) {

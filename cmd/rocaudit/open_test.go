@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"os"
 	"testing"
 
@@ -19,30 +18,76 @@ func withOneRelease(t *testing.T) (u *user, otherConfig string) {
 	return u, u.write("other.toml", "[releases]\ntags = [\"v(.*)\"]\n"+u.repos)
 }
 
-func TestCommandsWithTwoConfigurationsEachGetTheirOwnAnswer(t *testing.T) {
+func TestAnotherConfigurationNeverRewritesADatabaseByAccident(t *testing.T) {
 	u, other := withOneRelease(t)
-	for range 3 {
-		answers := map[*process]string{}
-		for range 2 {
-			answers[u.prepare("sql", countReleases, "-f", "csv").start()] = "n\n1\n"
-			answers[u.prepare("sql", countReleases, "-f", "csv", "--config", other).start()] = "n\n0\n"
-		}
-		for p, want := range answers {
-			if got := p.wait().exits(0).stdout; got != want {
-				t.Errorf("%q: got %q, want %q", p.command.Args[1:], got, want)
-			}
-		}
+	for _, command := range []string{"report", "sync"} {
+		u.try(command, "--config", other).exits(1, "belongs to the configuration "+u.config, "--db", "--switch-config")
 	}
+	u.wantRows(countReleases, "1")
+	u.run("sync", "--config", u.write("copy.toml", u.read(u.config))) // the same settings do no harm
+
+	u.run("report", "--config", other, "--switch-config")
+	u.wantRows(countReleases, "0")
+	u.try("sync").exits(1, "belongs to the configuration "+other)
+}
+
+func TestADatabaseOfTheDefaultsIsNoOtherFilesEither(t *testing.T) {
+	u := newUser(t)
+	u.repo("clr").Commit("develop", "Add a", routine("a"))
+	u.env = []string{"ROCAUDIT_CONFIG="}
+	u.run("sync", "--from", u.path("repos"))
+	u.try("sync", "--config", u.config).exits(1, "belongs to the default configuration")
+
+	u.write(".config/rocaudit/config.toml", "[people]\nbots = ['ada@example.com']")
+	u.try("report").exits(0, "Applying the changed configuration")
+}
+
+func TestACommandThatIsGivenNoConfigurationUsesTheDatabases(t *testing.T) {
+	u, other := withOneRelease(t)
+	u.env = []string{"ROCAUDIT_CONFIG="}
+	u.write(".config/rocaudit/config.toml", u.read(other))
+	u.configure("[[query]]\nname = 'mine'\nsql = '" + countReleases + "'")
+	u.run("sync")
+	contains(t, u.run("sql", "--saved", "mine", "-f", "csv"), "n\n1\n")
+
+	moved := u.path("moved.toml")
+	u.must(os.Rename(u.config, moved))
+	contains(t, u.run("sql", "--saved", "mine", "-f", "csv"), "n\n1\n")
+	u.try("sync").exits(1, u.config, "cannot be read", "--config")
+	u.write(moved, u.read(other))
+	contains(t, u.run("sql", countReleases, "-f", "csv", "--config", moved), "n\n0\n")
+	u.run("sync")
 }
 
 func TestAChangedConfigurationWaitsForTheWriter(t *testing.T) {
 	u, other := withOneRelease(t)
 	writer, err := store.Create(t.Context(), u.db)
 	u.must(err)
-	waiting := u.prepare("sql", countReleases, "-f", "csv", "--config", other).start()
 	contains(t, u.run("sql", countReleases, "-f", "csv"), "n\n1\n") // an unchanged one need not wait
+	u.write(u.config, u.read(other))
+	waiting := u.prepare("sql", countReleases, "-f", "csv").start()
 	u.must(writer.Close())
 	contains(t, waiting.wait().exits(0).stdout, "n\n0\n")
+}
+
+func TestOutputLosesNoFile(t *testing.T) {
+	u, _ := withOneRelease(t)
+	kept, link := u.write("kept.csv", "old"), u.path("latest.csv")
+	u.must(os.Symlink("kept.csv", link))
+	u.try("sql", "SELECT titel FROM changes", "-o", link).exits(1, "titel")
+	contains(t, u.read(kept), "old")
+	u.run("sql", countReleases, "-o", link)
+	contains(t, u.read(kept), "n\n1\n")
+
+	query, template := u.write("q.sql", countReleases), u.write("mail.tmpl", "{{.Title}}")
+	patch := u.write("patches/a.patch", "--- a/a.c\n+++ b/a.c\n@@ -1 +1 @@\n-old\n+new\n")
+	for file, command := range map[string][]string{
+		u.db: {"report"}, u.db + "-wal": {"report"}, u.db + "-journal": {"report"}, u.db + ".lock": {"report"},
+		u.config: {"report"}, query: {"sql", "--file", query}, template: {"notes", "--template", template},
+		patch: {"show", "patches"},
+	} {
+		u.try(append(command, "-o", file)...).exits(2, "would overwrite")
+	}
 }
 
 func TestOutputKeepsAFilesMode(t *testing.T) {
@@ -56,19 +101,5 @@ func TestOutputKeepsAFilesMode(t *testing.T) {
 		if info.Mode() != mode || info.Size() <= int64(len("old")) {
 			t.Errorf("mode %v became %v, with %d bytes", mode, info.Mode(), info.Size())
 		}
-	}
-}
-
-func TestAnEarlierFormatIsDrawnAgainOnlyIfNoSettingsAreLostByIt(t *testing.T) {
-	u := releasedDatabase(t, 1) // drawn with the demo's own configuration
-	u.try("report").exits(0, "an earlier rocaudit drew this database's conclusions")
-
-	u.db = u.write("defaults.db", u.read("testdata/format-1.db"))
-	db := u.connect("rw")
-	_, err := db.Exec(`UPDATE meta SET value = '3:9edb60985788e9113efdf6bf4aab398da9a496d42e31598d57c7f4ea6c6cef2d'`)
-	u.must(errors.Join(err, db.Close()))
-	u.try("report").exits(0, "Applying")
-	if again := u.try("report").exits(0); again.stderr != "" {
-		t.Errorf("the second command says %q", again.stderr)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
+	"rocaudit/store/model"
 )
 
 const (
@@ -152,7 +153,7 @@ func (n *Notes) breaks() (list render.List) {
 			}
 		}
 		for _, lost := range listedAs(Listed, of(c.Name, n.Lost)) {
-			if isForUsers(lost.Category) || lost.Category == query.Build {
+			if isForUsers(lost.Category) || lost.Category == model.Build {
 				add(render.Line(render.Plain("lacks what "+c.From+" had: "), mention(lost)))
 			}
 		}

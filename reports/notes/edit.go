@@ -7,6 +7,7 @@ import (
 
 	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
+	"rocaudit/store/model"
 )
 
 // The headings of ROCm's own changelogs, and then those that are folded away.
@@ -18,7 +19,7 @@ var headings = []Section{
 	{Category: query.Fixed, Heading: "Resolved issues"},
 	{Category: query.Other, Heading: "Other"},
 	{Category: query.Docs, Heading: "Documentation", Folded: true},
-	{Category: query.Build, Heading: "Build", Folded: true},
+	{Category: model.Build, Heading: "Build", Folded: true},
 	{Category: query.CI, Heading: "CI", Folded: true},
 	{Category: query.Tests, Heading: "Tests", Folded: true},
 	{Category: query.Cleanup, Heading: "Cleanups", Folded: true},
@@ -110,7 +111,7 @@ func listingOf(c *Change) Listing {
 		return Squashed
 	case c.Reverted:
 		return Cancelled
-	case c.credited().IsBot, c.Category == query.Version:
+	case c.credited().IsBot, c.Category == model.Version:
 		return Routine
 	}
 	return Listed

@@ -7,6 +7,7 @@ import (
 
 	"rocaudit/reports/api"
 	"rocaudit/reports/query"
+	"rocaudit/store/model"
 )
 
 // Flag marks a change that can affect those who build on a component.
@@ -113,9 +114,9 @@ func (s *Surface) addDifference(d *api.Difference) {
 
 func (s *Surface) addChange(c *Change, settings Settings) {
 	c.flag(Breaking, s.breaking[c.Key] || breakingTitle.MatchString(c.Title))
-	c.flag(Packaging, c.Category == query.Build && packagingTitle.MatchString(c.Title))
+	c.flag(Packaging, c.Category == model.Build && packagingTitle.MatchString(c.Title))
 	// A header that only takes a new version number or better comments has no news of its own.
-	hasNews := s.adding[c.Key] || s.breaking[c.Key] || c.Category != query.Version && c.Category != query.Docs
+	hasNews := s.adding[c.Key] || s.breaking[c.Key] || c.Category != model.Version && c.Category != query.Docs
 	for _, file := range c.Files {
 		c.flag(Packaging, file.Class == query.PackagingFile)
 		isHeader := hasNews && s.comparison.IsPublicHeader(file.Path)

@@ -32,11 +32,9 @@ const (
 	Fixed              = model.Fixed
 	Other              = model.Other
 	Docs               = model.Docs
-	Build              = model.Build
 	CI                 = model.CI
 	Tests              = model.Tests
 	Cleanup            = model.Cleanup
-	Version            = model.Version
 	ByAncestor         = model.ByAncestor
 	ByCopy             = model.ByCopy
 	ByContent          = model.ByContent

@@ -3,11 +3,12 @@ package query
 import (
 	"slices"
 	"strings"
+
+	"rocaudit/store/model"
 )
 
 // CategoryNames are what --category takes.
-var CategoryNames = namesOf(
-	[]Category{Added, Changed, Removed, Optimized, Fixed, Other, Docs, Build, CI, Tests, Cleanup, Version})
+var CategoryNames = model.Names(model.Categories)
 
 // categoryHeadings are those of the notes that differ from the category's name.
 var categoryHeadings = map[string]Category{"resolved issues": Fixed, "documentation": Docs, "cleanups": Cleanup}

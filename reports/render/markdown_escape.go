@@ -2,6 +2,7 @@ package render
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -15,6 +16,7 @@ var (
 	blockStart  = regexp.MustCompile(`^(?:#{1,6}(?: |$)|>|[-+*](?: |$)|-[- ]*$|\[[ xX]\]|\[.*\]:)`)
 	numberStart = regexp.MustCompile(`^(\d+)([.)](?: |$))`)
 	headingEnd  = regexp.MustCompile(`(^| )(#+)$`)
+	mention     = regexp.MustCompile(`\B@[a-zA-Z0-9][\w/-]*`)
 	entity      = regexp.MustCompile(`^&#?\w+;`)
 
 	urlEscaper = strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", `\`, "%5C", "`",
@@ -67,9 +69,28 @@ func markdownSpans(text Text) Text {
 		if span.Style != StyleStrong && span.Style != StyleMono || strings.TrimSpace(span.Text) == "" {
 			span.Style = StylePlain
 		}
-		spans = extend(spans, Text{span})
+		spans = extend(spans, withoutMentions(span))
 	}
 	return spans
+}
+
+// withoutMentions sets each @word as code. GitHub would notify that user, and heeds no backslash before it.
+func withoutMentions(span Span) (spans Text) {
+	for span.Style != StyleMono && span.URL == "" {
+		at := mention.FindStringIndex(span.Text)
+		if at == nil {
+			break
+		}
+		before, word := span, Span{Text: span.Text[at[0]:at[1]], Style: StyleMono}
+		if before.Text = span.Text[:at[0]]; strings.TrimSpace(before.Text) == "" {
+			before.Style = StylePlain
+		}
+		if span.Text = span.Text[at[1]:]; strings.TrimSpace(span.Text) == "" {
+			span.Style = StylePlain
+		}
+		spans = append(spans, before, word)
+	}
+	return slices.DeleteFunc(append(spans, span), func(s Span) bool { return s.Text == "" })
 }
 
 func markdownSpan(span Span, line string) string {

@@ -64,6 +64,16 @@ func TestMarkdownLeavesOrdinaryTitlesAlone(t *testing.T) {
 	}
 }
 
+func TestAWordAfterAnAtSignMentionsNobody(t *testing.T) {
+	for title, want := range map[string]string{
+		"Add the @preheat decorator": "Add the `@preheat` decorator",
+		"@ada, @org/team (@b)":       "`@ada`, `@org/team` (`@b`)",
+		"Ask ada@example.com @ noon": "Ask ada@example.com @ noon",
+	} {
+		same(t, asMarkdown(t, &Document{Blocks: []Block{List{{Text: Plain(title)}}}}), "- "+want+"\n")
+	}
+}
+
 // A real Markdown parser must give back exactly the text that went in, wherever it stands.
 func TestAnyTextSurvivesMarkdown(t *testing.T) {
 	parser := goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.TaskList),

@@ -2,10 +2,10 @@
 package status
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -13,6 +13,7 @@ import (
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // Options are what Status cannot read from the database.
@@ -52,19 +53,8 @@ const (
 )
 
 type repoStatus struct {
-	Name         string         `json:"name"`
-	State        repoState      `json:"state"`
-	URL          string         `json:"url"`
-	Source       query.Optional `json:"source"`
-	SyncedAt     query.Moment   `json:"synced_at"`
-	NewestCommit query.Moment   `json:"newest_commit_at"`
-	Commits      int            `json:"commits"`
-	Branches     int            `json:"branches"`
-	Releases     int            `json:"releases"`
-	Mainlines    query.Optional `json:"mainlines"`
-	Error        query.Optional `json:"error"`
-
-	counted bool // in the last sync's conclusions
+	query.StoredRepo
+	State repoState `json:"state"`
 }
 
 // Build tells where the files are, and how fresh each repository's data is. tx is nil before the first sync.
@@ -73,50 +63,28 @@ func Build(tx *store.Tx, options Options) (*render.Document, error) {
 		Database: options.Database, Config: options.Config, HasConfig: options.HasConfig, Cache: options.Cache,
 		Warnings: []string{},
 	}
+	var stored []query.StoredRepo
 	if tx != nil {
-		if err := data.load(tx); err != nil {
+		var errs [3]error
+		stored, errs[0] = query.LoadStoredRepos(tx)
+		data.Warnings, errs[1] = query.LoadWarnings(tx)
+		data.Bytes, errs[2] = query.DatabaseSize(tx)
+		if err := cmp.Or(errs[:]...); err != nil {
 			return nil, err
 		}
 	}
-	data.Repos = withConfigured(data.Repos, options.Repos)
+	data.Repos = withConfigured(stored, options.Repos)
 	return new(data.document(options.Now)), nil
 }
 
-func (d *statusData) load(tx *store.Tx) (err error) {
-	if d.Repos, err = storedRepos(tx); err != nil {
-		return err
-	}
-	if d.Warnings, err = store.Column[string](tx, `SELECT warning FROM derived_warnings ORDER BY warning`); err != nil {
-		return err
-	}
-	return tx.Get([]any{&d.Bytes}, `SELECT page_count * page_size FROM pragma_page_count, pragma_page_size`)
-}
-
-func storedRepos(tx *store.Tx) ([]repoStatus, error) {
-	return store.Select(tx, func(r *repoStatus) []any {
-		return []any{
-			&r.Name, &r.URL, &r.Source, &r.Error, &r.counted, &r.SyncedAt, &r.NewestCommit, &r.Commits, &r.Branches,
-			&r.Releases, &r.Mainlines,
-		}
-	}, `WITH held AS MATERIALIZED (SELECT repo_id AS id, count(*) AS commits FROM derived_repo_commits GROUP BY repo_id)
-		SELECT name, url, source, error, position IS NOT NULL, synced_at,
-			(SELECT max(c.committed_at) FROM fact_refs f JOIN fact_commits c ON c.id = f.commit_id
-				WHERE f.repo_id = r.id),
-			ifnull(commits, 0),
-			(SELECT count(*) FROM derived_refs WHERE repo_id = r.id AND kind NOT IN ('release', 'tag')),
-			(SELECT count(*) FROM derived_refs WHERE repo_id = r.id AND kind = 'release'),
-			(SELECT group_concat(short_name, ' ' ORDER BY ref)
-				FROM derived_refs WHERE repo_id = r.id AND kind = 'mainline')
-		FROM fact_repos r LEFT JOIN held USING (id) ORDER BY name`)
-}
-
 // withConfigured lists the configured repositories, then those that were synced and have since been removed.
-func withConfigured(stored []repoStatus, configured []ConfiguredRepo) []repoStatus {
+func withConfigured(stored []query.StoredRepo, configured []ConfiguredRepo) []repoStatus {
 	repos := []repoStatus{}
 	for _, c := range configured {
 		var repo repoStatus
-		if i := slices.IndexFunc(stored, func(r repoStatus) bool { return strings.EqualFold(r.Name, c.Name) }); i >= 0 {
-			repo = stored[i]
+		isIt := func(r query.StoredRepo) bool { return model.SameName(r.Name, c.Name) }
+		if i := slices.IndexFunc(stored, isIt); i >= 0 {
+			repo.StoredRepo = stored[i]
 			stored = slices.Delete(stored, i, i+1)
 		}
 		repo.Name, repo.URL, repo.State = c.Name, c.URL, repoSynced
@@ -128,9 +96,8 @@ func withConfigured(stored []repoStatus, configured []ConfiguredRepo) []repoStat
 		repos = append(repos, repo)
 	}
 	for _, repo := range stored {
-		repo.State = repoRemoved
 		if repo.SyncedAt != 0 {
-			repos = append(repos, repo)
+			repos = append(repos, repoStatus{repo, repoRemoved})
 		}
 	}
 	return repos
@@ -199,7 +166,7 @@ func (r repoStatus) row(now time.Time) []render.Text {
 	case repoRemoved:
 		age = render.Line(age, render.Dim(" (removed)"))
 	}
-	if r.SyncedAt == 0 || !r.counted {
+	if r.SyncedAt == 0 || !r.IsCounted {
 		return []render.Text{render.Plain(r.Name), age}
 	}
 	return []render.Text{render.Plain(r.Name), age, render.Plainf("%.10s", r.NewestCommit.String()),
@@ -219,9 +186,9 @@ func (r repoStatus) warning() render.Text {
 	case r.State == repoFailed:
 		return render.Line(render.Plain(r.Name+": "), render.Bad("the last sync failed"),
 			render.Plain(": "+string(r.Error)))
-	case r.State == repoRemoved && r.counted:
+	case r.State == repoRemoved && r.IsCounted:
 		return render.Plain(r.Name + ": no longer configured; the next sync takes it out of the counts")
-	case r.State == repoSynced && !r.counted:
+	case r.State == repoSynced && !r.IsCounted:
 		return render.Plain(r.Name + ": configured again; the next sync brings it back into the counts")
 	}
 	return nil

@@ -45,7 +45,8 @@ type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	now            time.Time
-	flags          paths // as given on the command line
+	flags          paths    // as given on the command line
+	inputs         []string // the files that the command has read
 }
 
 // Run runs a command line and returns the exit code.

@@ -38,8 +38,11 @@ func (a *app) openConfigured(ctx context.Context, path string) (*store.DB, *conf
 	db, openErr := openPinned(ctx, path)
 	chosen, err := a.chooseConfig(ctx, db)
 	if err == nil && errors.Is(openErr, store.ErrOldFormat) {
-		db, err = a.rebuild(ctx, path, chosen)
-		return db, chosen.Config, err
+		if db, err = a.rebuild(ctx, path, chosen); err != nil {
+			return nil, nil, err
+		}
+		chosen.owner, _, err = db.Owner(ctx)
+		openErr = nil
 	}
 	if openErr != nil {
 		return nil, chosen.Config, cmp.Or(err, openErr)
@@ -51,18 +54,37 @@ func (a *app) openConfigured(ctx context.Context, path string) (*store.DB, *conf
 	if err != nil {
 		return nil, nil, errors.Join(err, db.Close())
 	}
+	if chosen.owner.IsLost && chosen.File == "" && !a.flags.switchConfig {
+		a.warn("an earlier rocaudit synced this database with settings of its own, which these answers lack; " +
+			"give that file once with --config, or keep the defaults with --switch-config")
+	}
 	if chosen.isCopy || state == ingest.Current && !a.flags.switchConfig {
 		return db, chosen.Config, nil
 	}
-	rebuilt, err := a.rebuild(ctx, path, chosen)
-	switch {
-	case errors.Is(err, store.ErrLocked) && state == ingest.Behind: // a sync is at work, and this is from before it
-		return db, chosen.Config, nil
-	case errors.Is(err, store.ErrNotWritable): // such a user can have no other conclusions than the owner's
-		a.warn("the configuration is not applied, so the answer follows the database's own: " + err.Error())
-		return db, chosen.Config, nil
+	if err := db.Close(); err != nil { // without a write-ahead log, a reader would keep the writer out
+		return nil, nil, err
 	}
-	return rebuilt, chosen.Config, errors.Join(err, db.Close())
+	db, err = a.rebuild(ctx, path, chosen)
+	if errors.Is(err, store.ErrNotWritable) { // such a user can have no other conclusions than the owner's
+		a.warn("the configuration is not applied, so the answer follows the database's own: " + err.Error())
+		db, err = openPinned(ctx, path)
+	} else if errors.Is(err, store.ErrLocked) && state == ingest.Behind {
+		db, err = openBehindSync(ctx, path, chosen.Settings, err)
+	}
+	return db, chosen.Config, err
+}
+
+// openBehindSync opens a database that a running sync has locked, as it was before that sync. It fails unless the
+// conclusions follow these settings.
+func openBehindSync(ctx context.Context, path string, settings ingest.Settings, locked error) (*store.DB, error) {
+	db, err := openPinned(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	if state, err := ingest.StateOf(ctx, db, settings); err != nil || state == ingest.OtherRules {
+		return nil, errors.Join(cmp.Or(err, locked), db.Close())
+	}
+	return db, nil
 }
 
 // rebuild upgrades a database, or applies a changed configuration. It pins the result before it gives up the writer's
@@ -77,10 +99,13 @@ func (a *app) rebuild(ctx context.Context, path string, chosen chosenConfig) (*s
 		return nil, err
 	}
 	// An earlier format does not say whose it is. The defaults only stand in, until a file is given or a sync runs.
-	if isStandIn := chosen.owner.Path == "" && chosen.File == "" && !a.flags.switchConfig; isStandIn {
-		a.say("Upgrading the database with the default configuration; if it has its own, give that with --config.")
-	} else if err := a.claim(writer, chosen); err != nil {
-		return nil, err
+	if chosen.owner.Path != "" || chosen.File != "" || a.flags.switchConfig {
+		if err := a.claim(writer, chosen); err != nil {
+			return nil, err
+		}
+	}
+	if writer.IsOldFormat() {
+		a.say("Upgrading the database.")
 	} else {
 		a.say("Applying the changed configuration.")
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -62,10 +61,10 @@ func (a *app) write(o *output, result func(io.Writer, render.Terminal) error) er
 		buffer := bufio.NewWriterSize(w, 64<<10)
 		return errors.Join(result(buffer, terminal), buffer.Flush())
 	}
-	if o.file == "" || o.file == "-" {
+	path := config.ExpandHome(o.file)
+	if o.file == "" || o.file == "-" || isOpenAs(a.stdout, path) {
 		return buffered(a.stdout, terminalOf(a.stdout))
 	}
-	path := config.ExpandHome(o.file)
 	if err := a.refuseOwnFile(path); err != nil {
 		return err
 	}
@@ -74,51 +73,6 @@ func (a *app) write(o *output, result func(io.Writer, render.Terminal) error) er
 	}
 	return nil
 }
-
-func (a *app) refuseOwnFile(path string) error {
-	existing, _ := os.Stat(path)
-	for name, find := range map[string]func() (string, error){"database": a.dbPath, "configuration": a.configPath} {
-		own, _ := find()
-		if info, err := os.Stat(own); err == nil && os.SameFile(info, existing) {
-			return usageError(fmt.Errorf("--output %s would overwrite the %s; name another file", path, name))
-		}
-	}
-	return nil
-}
-
-func replaceFile(path string, fill func(io.Writer) error) error {
-	old, err := os.Lstat(path)
-	if err == nil && !old.Mode().IsRegular() { // a link, a pipe or a device is written through
-		return fillFile(path, nil, fill)
-	}
-	draft := fmt.Sprintf("%s.%d.tmp", path, os.Getpid())
-	if err = fillFile(draft, old, fill); err == nil {
-		err = os.Rename(draft, path)
-	}
-	if err != nil {
-		_ = os.Remove(draft) // it may never have been made
-	}
-	return err
-}
-
-// fillFile gives the file the mode of the one that it replaces, if any, before it holds anything private.
-func fillFile(path string, replaces fs.FileInfo, fill func(io.Writer) error) error {
-	mode := newFileMode
-	if replaces != nil {
-		mode = replaces.Mode().Perm()
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
-	if err != nil {
-		return errors.Unwrap(err) // without the draft's name
-	}
-	if replaces != nil {
-		_ = file.Chmod(mode) // gives back what the umask took; some file systems have no modes
-	}
-	return errors.Join(fill(file), file.Close())
-}
-
-// newFileMode leaves it to the umask who may read a report.
-const newFileMode fs.FileMode = 0o666
 
 // leastWidth is the narrowest that tables can be read in. It also serves a terminal that does not tell its size.
 const leastWidth = 40

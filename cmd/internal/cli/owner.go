@@ -2,10 +2,7 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -68,7 +65,7 @@ func (a *app) claim(db *store.DB, c chosenConfig) error {
 	hasItsRepo := func(repo ingest.Repo) bool {
 		return slices.ContainsFunc(c.repos, func(name string) bool { return model.SameName(name, repo.Name) })
 	}
-	isVacant := c.owner.Path == "" || c.owner.Text != "" && isGone(c.owner.Path)
+	isVacant := c.owner.Path == "" && (c.File != "" || !c.owner.IsLost) || c.owner.Text != "" && isGone(c.owner.Path)
 	switch {
 	case a.flags.switchConfig, len(c.repos) == 0, isSameFile(c.path, c.owner.Path):
 	case isVacant && slices.ContainsFunc(c.Repos, hasItsRepo):
@@ -89,7 +86,7 @@ func (a *app) claim(db *store.DB, c chosenConfig) error {
 func (c chosenConfig) describeOwner() string {
 	switch {
 	case c.owner.Path == "":
-		return "a configuration with other repositories"
+		return "an earlier configuration"
 	case c.owner.Text == "":
 		return describeConfig("")
 	}
@@ -126,23 +123,4 @@ func (a *app) configPath() (string, error) {
 		return c.path, nil
 	}
 	return a.namedConfigPath()
-}
-
-func isGone(path string) bool {
-	_, err := os.Stat(path)
-	return errors.Is(err, fs.ErrNotExist)
-}
-
-func isReadable(path string) bool {
-	file, err := os.Open(path)
-	return err == nil && file.Close() == nil
-}
-
-// isSameFile holds for two names of one file, and for two spellings of a path that has none yet.
-func isSameFile(a, b string) bool {
-	first, _ := os.Stat(a)
-	second, _ := os.Stat(b)
-	absolute, _ := filepath.Abs(a)
-	other, _ := filepath.Abs(b)
-	return a != "" && b != "" && (os.SameFile(first, second) || absolute == other)
 }

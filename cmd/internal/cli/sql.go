@@ -163,7 +163,7 @@ func (a *app) queryText(f *sqlFlags, args []string) (string, error) {
 	case len(args) == 1 && args[0] != "-":
 		return args[0], nil
 	case f.file != "" && f.file != "-":
-		text, err := config.ReadText(f.file)
+		text, err := a.readText(f.file)
 		if err != nil {
 			return "", fmt.Errorf("--file: %w", err)
 		}

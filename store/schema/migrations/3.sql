@@ -62,7 +62,12 @@ DROP TABLE IF EXISTS meta_inputs;
 DROP TABLE IF EXISTS meta_keys;
 DROP TABLE IF EXISTS meta_migrations;
 DROP TABLE IF EXISTS meta_pull_inputs;
-DELETE FROM meta;
+
+-- Those formats kept only a digest of their settings. These two are of their defaults.
+DELETE FROM meta WHERE key <> 'settings' OR value IN (
+    '3:9edb60985788e9113efdf6bf4aab398da9a496d42e31598d57c7f4ea6c6cef2d',
+    '6:2547ca1da19d8d63a04b276e3e5763ff26eaedd77dbd65d5dc450a25ea2afce9');
+UPDATE meta SET key = 'config_lost';
 
 -- The next sync reads each repository as if a ref had moved.
 UPDATE fact_repos SET outdated = 1;
