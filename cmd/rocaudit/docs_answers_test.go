@@ -46,7 +46,7 @@ func (u *user) wantDoc(path, want string) {
 
 func TestDocsHaveTheSchema(t *testing.T) {
 	u, _ := withOneChange(t)
-	u.wantDoc("../../docs/reference/schema.md", u.run("sql", "--schema", "--format", "md"))
+	u.wantDoc("../../docs/schema.md", u.run("sql", "--schema", "--format", "md"))
 }
 
 func TestDocsShowTrueAnswers(t *testing.T) {
@@ -55,7 +55,7 @@ func TestDocsShowTrueAnswers(t *testing.T) {
 			t.Skip(err)
 		}
 	}
-	for _, page := range []string{"guide.md", "reference/sql.md"} {
+	for _, page := range []string{"guide.md", "commands/sql.md"} {
 		t.Run(page, func(t *testing.T) { newUser(t).wantAnswersOnTheDemo("../../docs/" + page) })
 	}
 }

@@ -14,11 +14,11 @@ const projectRoot = "../.."
 func manual(u *user) map[string]string {
 	paths, err := filepath.Glob(filepath.Join(projectRoot, "docs", "*.md"))
 	u.must(err)
-	reference, err := filepath.Glob(filepath.Join(projectRoot, "docs", "reference", "*.md"))
+	commands, err := filepath.Glob(filepath.Join(projectRoot, "docs", "commands", "*.md"))
 	u.must(err)
-	paths = append(paths, reference...)
+	paths = append(paths, commands...)
 	pages := map[string]string{}
-	for _, path := range append(paths, filepath.Join(projectRoot, "README.md")) {
+	for _, path := range append(paths, projectRoot+"/README.md", projectRoot+"/CHANGELOG.md") {
 		text, err := os.ReadFile(path)
 		u.must(err)
 		pages[path] = string(text)
