@@ -4,6 +4,7 @@ package audit
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"rocaudit/reports/notes"
 	"rocaudit/reports/query"
@@ -19,9 +20,10 @@ type Options struct {
 	Branch     string // a release branch, or its version
 	Since      string // a day
 	Timezone   string
-	All        bool   // every release and release branch
-	Severity   string // the lowest to report
-	Summary    bool   // a line for each check, in place of the findings
+	Now        time.Time // for a day such as "yesterday"
+	All        bool      // every release and release branch
+	Severity   string    // the lowest to report
+	Summary    bool      // a line for each check, in place of the findings
 	Settings   Settings
 	Notes      notes.Settings // for its catch-all tickets and private paths
 }
@@ -87,7 +89,9 @@ func Build(tx *store.Tx, options Options) (doc *render.Document, verdict Verdict
 }
 
 func (a *auditor) run(tx *store.Tx) (err error) {
-	filter := query.Filter{Components: a.Components, Release: a.Release, Since: a.Since, Timezone: a.Timezone}
+	filter := query.Filter{
+		Components: a.Components, Release: a.Release, Since: a.Since, Timezone: a.Timezone, Now: a.Now,
+	}
 	if a.scope, err = filter.Resolve(tx); err != nil {
 		return err
 	}

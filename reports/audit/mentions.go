@@ -40,7 +40,7 @@ func squeeze(name string) string { return strings.ToLower(strings.ReplaceAll(nam
 // shares with its type or its family. So kiln_heat_level_t names KILN_HEAT_LEVEL_HIGH.
 func (m mentions) has(name string) bool {
 	scopes := strings.FieldsFunc(name, func(r rune) bool { return r == ':' || r == '.' })
-	if len(scopes) > 1 && scopes[0] == strings.ToLower(scopes[0]) {
+	if len(scopes) > 1 && !strings.Contains(scopes[0], "_") && scopes[0] == strings.ToLower(scopes[0]) {
 		scopes = scopes[1:] // the library's namespace
 	}
 	return slices.ContainsFunc(scopes, func(scope string) bool { return m.words[scope] }) ||

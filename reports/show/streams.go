@@ -152,7 +152,11 @@ func (st *releaseStatus) shippedSentence() render.Text {
 // newestIfLacking names a stream's newest release if it is certain that none has the change. A stream that has had no
 // release since the change landed is not worth a word: it may have ended.
 func (st *releaseStatus) newestIfLacking(s *streamStatus) []string {
-	isSince := func(release query.TrackedRef) bool { return release.DatedAt >= st.LandedAt }
+	since := st.LandedAt
+	if first := st.Streams[0]; since == 0 && first.isShipped() { // it was made on a release branch
+		since = first.releases[first.first].DatedAt
+	}
+	isSince := func(release query.TrackedRef) bool { return release.DatedAt >= since }
 	if s.isShipped() || slices.Contains(s.verdicts, holdsUnknown) || !slices.ContainsFunc(s.releases, isSince) {
 		return nil
 	}

@@ -28,7 +28,7 @@ Checks:` + describeChecks(),
   rocaudit audit --strict --severity error      for CI`,
 		ValidArgsFunction: cobra.FixedCompletions(audit.Checks(), cobra.ShellCompDirectiveNoFileComp),
 	}
-	var options audit.Options
+	options := audit.Options{Now: a.now}
 	var strict, details bool
 	out, flags := addOutputFlags(command, textFormat), command.Flags()
 	flags.StringVar(&options.Release, "release", "", "this `release`, or those of A..B or A.., and their branches")

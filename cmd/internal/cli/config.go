@@ -58,7 +58,7 @@ func (a *app) manifestConfig(file string) (text []byte, err error) {
 	if file == "-" {
 		text, err = config.DecodeText(a.stdin)
 	} else {
-		text, err = config.ReadText(file)
+		text, err = a.readText(file)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("--manifest: %w", err)
