@@ -11,7 +11,7 @@ var (
 			benches evals fixtures`,
 		Docs: `documentation doxygen .doxygen sphinx .sphinx issue_template tutorial tutorials notebooks demo demos
 			.claude .cursor .agents manual man studies`,
-		Build:     "cmake cmake_modules cmakemodules makefiles deps vendor external-builds",
+		Build:     "cmake cmake_modules cmakemodules makefiles deps vendor external-builds third-party third_party thirdparty 3rdparty",
 		Packaging: "packaging debian deb rpm",
 		Tuning:    "logic tuning tuned solution_map",
 	})
@@ -50,7 +50,7 @@ var (
 
 	// By the whole name, or by the name up to its first dot.
 	nameClass = byName(map[Class]string{
-		CI: `jenkinsfile dockerfile codeowners .gitlab-ci.yml .travis.yml .pre-commit-config.yaml codecov run-ci.py
+		CI: `jenkinsfile dockerfile codeowners .gitlab-ci.yml .travis.yml .pre-commit-config.yaml codecov docker-compose run-ci.py
 			run-ci.sh .dockerignore appveyor azure-pipelines renovate`,
 		Docs: `readme license licence copying notice notices authors contributing doxyfile citation
 			changes release_notes .doxyfile .readthedocs.yaml .wordlist.txt .spellcheck.yaml .zenodo.json
@@ -68,7 +68,7 @@ var (
 	extensionClass = byName(map[Class]string{
 		CI:        ".groovy .docker .dockerfile",
 		Docs:      ".md .rst .tex .pdf .docx .dox .png .jpg .gif .svg .ipynb",
-		Build:     ".cmake .mk .bazel .bzl .sln .vcxproj .patch .diff",
+		Build:     ".cmake .mk .bazel .bzl .sln .vcxproj .filters .props .patch .diff",
 		Packaging: ".spec .pc .postinst .prerm .rpm_post .rpm_postun .iss .wxs .nsi",
 		Pin:       ".lock",
 		Tuning:    ".kdb .fdb",

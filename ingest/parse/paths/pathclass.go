@@ -44,8 +44,9 @@ func Of(file string) Class {
 		return byName
 	case strings.HasPrefix(folders, "share/") && path.Ext(name) == ".cmake": // installed, for other projects to use
 		return Code
-	case byFolder == Build && byName != Code, byFolder == Tuning && !isData(name),
-		byFolder == Docs && byName == Tests && IsSource(name):
+	case byFolder == CI && IsSource(name) && (byName == Tests || hasFolder(folders, []string{"test", "tests"})):
+		return Tests
+	case byFolder == Build && byName != Code, byFolder == Tuning && !isData(name):
 		return byName
 	case byFolder == Build && isTemplate && path.Ext(name) == "": // a command that the build fills in and installs
 		return Code
@@ -178,6 +179,12 @@ func isTestName(stem string) bool {
 		}
 	}
 	return false
+}
+
+// IsRecipe reports whether a file tells a build system what to compile, in whichever folder it stands.
+func IsRecipe(file string) bool {
+	name := strings.ToLower(path.Base(file))
+	return IsCMake(file) || name == "makefile" || extensionClass[path.Ext(name)] == Build
 }
 
 // IsContainer reports whether a file makes a container image, and stands in no folder that only CI reads.

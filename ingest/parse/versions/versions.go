@@ -27,6 +27,16 @@ func Find(role Role, before, after []byte, deleted, added [][]byte) []Bump {
 	return nil
 }
 
+// IsOwn tells a component's own version from that of a dependency, such as GTEST_VERSION. Its name is a general one,
+// is the component's, or is that of a part of the number, since nobody pins a dependency part by part.
+func IsOwn(name, component string) bool {
+	owner, _, _ := strings.Cut(strings.ToLower(name), "version")
+	owner, component = strings.Trim(owner, "_"), strings.ToLower(component)
+	return generalName.MatchString(name) || strings.Contains(component, owner) || strings.HasPrefix(owner, component)
+}
+
+var generalName = regexp.MustCompile(`(?i)^(?:so|lib|pkg|package|project|default)\w*version|major|minor|patch`)
+
 // unnamed is the name of a version that its file gives none.
 const unnamed = "VERSION"
 

@@ -86,6 +86,7 @@ type File struct {
 	Added, Deleted int // lines
 	IsNew          bool
 	IsUnedited     bool // only renamed, or given another mode
+	SetsVersion    bool // the product's own version number changed in it
 }
 
 // Of returns the category of a change.
@@ -99,10 +100,10 @@ func (c *Classifier) Of(change Change) Category {
 	switch {
 	case isVersionBump(subject, files):
 		return Version
-	case files.areSupporting():
-		return supportingCategory(subject, files)
+	case files.all > 0 && files.product.files == 0:
+		return bySupportingFiles(subject, files)
 	}
-	if category := bySupportingTitle(subject, files); category != "" {
+	if category := inPassing(subject, files); category != "" {
 		return category
 	}
 	if namesOnlyAFile(change) {

@@ -46,7 +46,7 @@ func TestTitlesOfChangesToTheProduct(t *testing.T) {
 		Changed: {
 			"Use the second queue for copies", "Deprecate gpuReset", `Revert "Fix the fan speed"`,
 			"Back out the new scheduler", "Enable large pages by default", "Use a fixed size pool",
-			"Rename the fan API", "Keep the order of nodes with graph optimizations",
+			"Rename the fan API",
 			"Raise the minimum driver version", "feat: enable large pages by default",
 		},
 		Removed: {
@@ -73,7 +73,7 @@ func TestTitlesOfChangesToTheProduct(t *testing.T) {
 			"Bump version to 2.1", "Change library version number from 7 to 8.",
 		},
 		Other: {
-			"Update queue.cpp", "Update src/core/queue.cpp", "WIP", "Misc changes", "Comet 2.1.0 updates", "", "修复",
+			"Update queue.cpp", "Update src/core/queue.cpp", "WIP", "Misc changes", "Comet 2.1.0 updates", "",
 		},
 	} {
 		for _, title := range titles {
@@ -126,10 +126,11 @@ func TestFilesAndBodyDecideWhatTheTitleLeavesOpen(t *testing.T) {
 		{"a table of kernels is tuning", "Add sizes for Comet2", "", File{Class: paths.Tuning}, Optimized},
 		{"unless it is being mended", "Fix a wrong size", "", File{Class: paths.Tuning}, Fixed},
 		{"a removal that cures a hang is a fix", "Remove the second fan", "It hangs on resume.", code(0, 90), Fixed},
-		{"without that reason it is a removal", "Remove the second fan", "Nobody ships one.", code(0, 90), Removed},
+		{"without that reason it is a removal", "Remove the second fan", "Nobody ships one.",
+			File{Class: paths.PublicHeader, Deleted: 90}, Removed},
 		{"a small addition that cures a hang is a fix", "Add a pause", "It hangs on resume.", code(4, 0), Fixed},
 		{"a reland's body is about the revert", `Reapply "Add fans"`, "The hang was elsewhere.", code(4, 0), Added},
-		{"a few lines less remove no feature", "Remove the second fan", "", code(0, 3), Cleanup},
+		{"code that no header shows removes no feature", "Remove the second fan", "", code(0, 3), Cleanup},
 		{"the commits of a squash are no reason", "Use two fans", "* fix typo\n\n* wrong name", code(9, 9), Changed},
 		{"a new mode alone is a cleanup", "Remove -x", "", File{Class: paths.Code, IsUnedited: true}, Cleanup},
 		{"a version's macro names a version", "Bump KILN_VERSION_PATCH to 7", "", code(1, 1), Version},

@@ -7,168 +7,107 @@ import (
 	"rocaudit/ingest/parse/paths"
 )
 
-// files sums up a change's files.
-type files struct {
-	// How many there are of each kind. Tuning tables and public headers count in product too.
-	all, product, tuning, headers, docs, build, pins, ci, tests, version int
-	// How many there are of these, whatever their kind.
-	unedited, cmake, testCMake, shell, changelogs, settings, containers int
+// size is how much a change does to one kind of file.
+type size struct{ files, added, deleted int }
 
-	// The lines of the product's files.
-	added, deleted, inNewFiles int
-	// The lines, added or deleted, of the other kinds.
-	testLines, docLines, buildLines, ciLines int
+func (s size) lines() int { return s.added + s.deleted }
+
+func (s *size) add(file File) {
+	s.files, s.added, s.deleted = s.files+1, s.added+file.Added, s.deleted+file.Deleted
+}
+
+// files is the evidence that a change's diff gives, whatever its message says.
+type files struct {
+	all        int
+	product    size
+	supporting map[Category]size // Docs, Build, CI and Tests
+
+	// Of the product: how many files are of these sorts, and the lines of those that are new.
+	headers, tuning, moved, even, inNewFiles int
+	// Of all files: how many are of these sorts.
+	recipes, changelogs, settings, containers, versions int
+
+	setsVersion bool
+}
+
+var kindOfClass = map[paths.Class]Category{
+	paths.Docs: Docs, paths.Changelog: Docs, paths.OtherChangelog: Docs, paths.Tests: Tests, paths.CI: CI,
+	paths.Build: Build, paths.Packaging: Build, paths.Pin: Build, paths.Version: Build,
 }
 
 func countFiles(list []File) files {
-	f := files{all: len(list)}
+	f := files{all: len(list), supporting: map[Category]size{}}
 	for _, file := range list {
-		f.countForm(file)
-		switch file.Class {
-		case paths.Docs, paths.Changelog, paths.OtherChangelog:
-			f.docs++
-			f.docLines += file.Added + file.Deleted
-		case paths.Tests:
-			f.tests++
-			f.testLines += file.Added + file.Deleted
-		case paths.Build, paths.Packaging:
-			f.build++
-			f.buildLines += file.Added + file.Deleted
-		case paths.Pin:
-			f.build++
-			f.pins++
-		case paths.CI:
-			f.ci++
-			f.ciLines += file.Added + file.Deleted
-		case paths.Version:
-			f.version++
-		default:
+		f.setsVersion = f.setsVersion || file.SetsVersion
+		kind, isSupporting := kindOfClass[file.Class]
+		if !isSupporting {
 			f.countProduct(file)
+			continue
 		}
+		sum := f.supporting[kind]
+		sum.add(file)
+		f.supporting[kind] = sum
+		f.recipes += count(paths.IsRecipe(file.Path))
+		f.changelogs += count(file.Class.IsChangelog())
+		f.settings += count(kind == Build && file.Class != paths.Pin && strings.HasPrefix(path.Base(file.Path), "."))
+		f.containers += count(kind == CI && paths.IsContainer(file.Path))
+		f.versions += count(file.Class == paths.Version)
 	}
 	return f
 }
 
-func (f *files) countForm(file File) {
-	if file.IsUnedited {
-		f.unedited++
-	}
-	switch {
-	case paths.IsCMake(file.Path):
-		f.cmake++
-		if file.Class == paths.Tests {
-			f.testCMake++
-		}
-	case path.Ext(file.Path) == ".sh":
-		f.shell++
-	case file.Class.IsChangelog():
-		f.changelogs++
-	case file.Class == paths.CI && paths.IsContainer(file.Path):
-		f.containers++
-	case file.Class == paths.Build && strings.HasPrefix(path.Base(file.Path), "."): // .gitignore
-		f.settings++
-	}
-}
-
 func (f *files) countProduct(file File) {
-	if file.IsNew {
-		f.inNewFiles += file.Added
-	}
-	f.product++
-	f.added += file.Added
-	f.deleted += file.Deleted
-	switch file.Class {
-	case paths.Tuning:
-		f.tuning++
-	case paths.PublicHeader:
-		f.headers++
-	}
+	f.product.add(file)
+	f.headers += count(file.Class == paths.PublicHeader)
+	f.tuning += count(file.Class == paths.Tuning)
+	f.moved += count(file.IsUnedited)
+	f.even += count(file.Added == file.Deleted && file.Added > 0)
+	f.inNewFiles += file.Added * count(file.IsNew)
 }
 
-// areSupporting reports whether the change leaves the product's own code alone.
-func (f files) areSupporting() bool { return f.all > 0 && f.product == 0 }
-
-// changelogsInPassing counts the changelogs that only record what was done to the other files.
-func (f files) changelogsInPassing() int {
-	if f.changelogs == f.all {
-		return 0
+func count(holds bool) int {
+	if holds {
+		return 1
 	}
-	return f.changelogs
+	return 0
 }
+
+// grow reports whether the change writes some lines of the product, and so many times more than it deletes.
+// Code that is moved or rewritten deletes about as much as it adds.
+func (f files) grow(lines, times int) bool {
+	return f.product.added >= lines && f.product.added >= times*f.product.deleted
+}
+
+// lookLikeFeature is true of much new code, of whole new files, and of some that replaces next to nothing or comes
+// with its tests or a public declaration. A fix or an adjustment is seldom longer than 60 lines.
+func (f files) lookLikeFeature() bool {
+	isShown := f.headers > 0 || f.supporting[Tests].added >= 50
+	return f.areMostlyNew() || f.grow(20, 10) || isShown && f.grow(15, 2)
+}
+
+func (f files) areMostlyNew() bool { return f.grow(60, 3) || f.inNewFiles >= 100 && f.grow(0, 2) }
+
+// lookLikeCleanup is true of files that were only moved, of code that was only deleted, and of a sweep that replaces
+// line for line in many files. A name that users know would be in the documents
+// or the headers too.
+func (f files) lookLikeCleanup() bool {
+	const manyFiles = 4
+	isSweep := f.product.files >= manyFiles && 4*f.even >= 3*f.product.files && f.manuals()+f.headers == 0
+	isMove := f.moved > 0 && 2*f.moved >= f.product.files
+	return isMove || isSweep || f.product.added == 0 && f.product.deleted > 0
+}
+
+// dwarfProduct reports whether a kind of file has so many lines that the product was only touched in passing.
+func (f files) dwarfProduct(kind Category) bool {
+	const times = 5 // the tests of a real change are often a few times its size
+	return f.product.lines() > 0 && f.supporting[kind].lines() > times*f.product.lines()
+}
+
+// isSwitch reports whether the change only gives one line another value.
+func (f files) isSwitch() bool { return f.all == 1 && f.product == size{1, 1, 1} }
+
+// manuals counts the documents, without the changelogs that only record the rest.
+func (f files) manuals() int { return f.supporting[Docs].files - f.changelogs }
 
 // areMostlyTuning reports whether at least half of the product's files are tables of kernels.
-func (f files) areMostlyTuning() bool { return f.tuning > 0 && 2*f.tuning >= f.product }
-
-// haveManyDocs reports whether there are at least half as many documents as files of the product.
-func (f files) haveManyDocs() bool { return 2*f.docs >= f.product }
-
-// areMostlyNew reports whether the change writes much more code than it replaces, as a feature does.
-func (f files) areMostlyNew() bool {
-	const (
-		leastLines = 60 // a fix or an adjustment is seldom longer
-		growth     = 3  // code that is moved or rewritten deletes about as much as it adds
-	)
-	return f.added >= leastLines && f.added >= growth*f.deleted
-}
-
-// areAllNew reports whether the change writes some code and replaces next to none.
-func (f files) areAllNew() bool {
-	const (
-		leastLines = 25 // about one function
-		growth     = 10 // new code still edits a few lines, to be called from
-	)
-	return f.added >= leastLines && f.added >= growth*f.deleted
-}
-
-// onlyAdd reports whether the change writes more than a check, and replaces nothing.
-func (f files) onlyAdd() bool {
-	const mostLines = 10 // of a check and its message
-	return f.added > mostLines && f.deleted == 0
-}
-
-// bringNewParts reports whether the change writes whole new files of the product, and not by moving code to them.
-func (f files) bringNewParts() bool {
-	const (
-		leastLines = 150 // more than a helper under a licence
-		growth     = 2   // with such files, less growth is enough than in areMostlyNew
-	)
-	return f.inNewFiles >= leastLines && f.added >= growth*f.deleted
-}
-
-// onlyExtend reports whether the change adds to a public header, or adds tested code, and replaces little.
-func (f files) onlyExtend() bool {
-	const (
-		leastTestLines = 100 // a new file of tests
-		growth         = 2   // with such tests, less growth is enough than in areMostlyNew
-	)
-	addsToHeader := f.headers > 0 && f.added > 0 && f.deleted == 0
-	addsTestedCode := f.testLines >= leastTestLines && f.added > growth*f.deleted
-	return addsToHeader || addsTestedCode
-}
-
-// areLarge reports whether the change edits more of the product than a number could take.
-func (f files) areLarge() bool {
-	const mostLines = 100 // a version may stand in many files
-	return f.added+f.deleted > mostLines
-}
-
-// isSwitch reports whether the change is too small to do more than turn on what was there.
-func (f files) isSwitch() bool {
-	const mostLines = 3 // a value, and its comment
-	return f.added+f.deleted > 0 && f.added <= mostLines
-}
-
-// areRewritten reports whether the change puts back at least half as many lines as it deletes.
-func (f files) areRewritten() bool { return f.added > 0 && 2*f.added >= f.deleted }
-
-// dwarfSupporting reports whether some lines are a negligible share of those in the supporting files.
-func (f files) dwarfSupporting(lines int) bool {
-	const factor = 20 // a title is good evidence, so it takes much to overrule it
-	return f.ciLines+f.testLines+f.buildLines+f.docLines > factor*lines
-}
-
-// dwarfProduct reports whether some supporting lines are so many that the product was only touched in passing.
-func (f files) dwarfProduct(lines int) bool {
-	const factor = 5 // the tests of a real change are often a few times its size
-	return lines > factor*(f.added+f.deleted)
-}
+func (f files) areMostlyTuning() bool { return f.tuning > 0 && 2*f.tuning >= f.product.files }

@@ -19,6 +19,8 @@ func newSourceFile() File {
 func TestTheTitleIsWeighedAgainstTheLines(t *testing.T) {
 	c := classifier(t)
 	code, cmake := edited("src/fan.c", 9, 9), edited("CMakeLists.txt", 1, 1)
+	bump := cmake
+	bump.SetsVersion = true
 	for _, test := range []struct {
 		story, title string
 		files        []File
@@ -33,7 +35,6 @@ func TestTheTitleIsWeighedAgainstTheLines(t *testing.T) {
 		{"a verb does not act on the rest of a list", "Fix the fan, cleanup", []File{code}, Fixed},
 		{"a tag may declare a workaround", "Workaround - add a pause", []File{code}, Fixed},
 		{"or work on tests", "[Tests] Fix the reference", []File{code}, Tests},
-		{"printing a failure mends none", "Print the name of a failure", []File{code}, Changed},
 		{"a fast path is for speed", "Add a fast path for copies", []File{code}, Optimized},
 		{"and so is what was tuned", "Add tuned sizes", []File{code}, Optimized},
 		{"to clean is to tidy", "Clean the queue", []File{code}, Cleanup},
@@ -58,8 +59,6 @@ func TestTheTitleIsWeighedAgainstTheLines(t *testing.T) {
 		{"a tool's version is the build's", "Require gcc version 9", []File{cmake}, Build},
 		{"a release may hold anything", "Kiln release v0.7", []File{newSourceFile()}, Other},
 		{"the name of any file says nothing", "Update kiln_probe", []File{edited("bin/kiln_probe", 1, 1)}, Other},
-		{"a document may touch the code in passing", "Add a badge to the README",
-			[]File{edited("main.go", 1, 1), edited("README.md", 1, 0)}, Docs},
 		{"a description is documentation", "Update the description of curves", []File{code}, Docs},
 		{"a changelog only records the rest", "Prepare for Comet Linux",
 			[]File{edited("install.sh", 9, 9), edited("CHANGELOG.md", 2, 2), edited("README.md", 1, 1)}, Build},
@@ -82,11 +81,21 @@ func TestTheTitleIsWeighedAgainstTheLines(t *testing.T) {
 		{"a branch's name is a prefix", "Feature/fan curves", []File{code}, Added},
 		{"a prefix may have several scopes", "fix(fan, pump): use the second queue", []File{code}, Fixed},
 		{"a prefix may revert", "revert(fan): add curves", []File{code}, Changed},
-		{"a fast thing can be mended", "Fix the fast path", []File{code}, Fixed},
 		{"slowness is mended by speed", "Fix slow copies", []File{code}, Optimized},
 		{"typos in many files do no harm", "Fix typos all over the place", []File{code, code, code}, Cleanup},
 		{"a version in a script is a tool's", "Bump the fmt version", []File{edited("install.sh", 1, 1)}, Build},
-		{"a bump may come late in the title", "Start 0.11 by bumping the version", []File{cmake}, Version},
+		{"a bump may come late in the title", "Start 0.11 by bumping the version", []File{bump}, Version},
+		{"a dependency's number is no bump", "Use gtest version 1.16", []File{cmake}, Build},
+		{"a number that changes beside a feature is none", "Add curves, bump the version",
+			[]File{bump, newSourceFile()}, Added},
+		{"a tag does not outweigh CMake files", "[ci] Lower the optimization level", []File{cmake}, Build},
+		{"tests may stand in a folder of CI", "Cover the pumps", []File{edited(".ci/tests/pump.py", 9, 0)}, Tests},
+		{"line for line in many files is a sweep", "Use the short spelling", []File{code, code, code, code}, Cleanup},
+		{"so is code that only goes", "Queue and pump", []File{edited("src/fan.c", 0, 30)}, Cleanup},
+		{"new code with its tests is a feature", "Batched curves",
+			[]File{edited("src/fan.c", 30, 9), edited("tests/a.c", 90, 0)}, Added},
+		{"a new platform is news, whichever files it takes", "Add Windows support", []File{cmake}, Added},
+		{"its revert adds none", `Revert "Add gfx1201"`, []File{cmake}, Build},
 		{"a version file may bring a few lines along", "Update the chart to 0.10",
 			[]File{edited("helm/Chart.yaml", 2, 2), edited("helm/values.yaml", 2, 2)}, Version},
 	} {

@@ -22,6 +22,6 @@ func SaysLittle(title string) bool {
 func IsNews(line string) bool {
 	const leastWords = 3 // fewer, as in "Small fix", tell nothing
 	s := readSubject(line)
-	isChore := s.has(testware|prose|cosmetic|typo|pipeline|tidying) || s.does(bumping|reverting)
+	isChore := s.has(testware|prose|cosmetic|pipeline|tidying) || s.does(bumping|reverting)
 	return s.words >= leastWords && !isChore && !s.reverts
 }

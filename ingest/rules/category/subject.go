@@ -33,7 +33,7 @@ var declaredBy = byWord(map[Category]string{
 	Docs:      "doc docs documentation doxygen readme changelog sample samples example examples",
 	Build:     "build cmake cmakelist cmakelists packaging package setup deps",
 	CI:        "ci cicd",
-	Tests:     "test tests ctest gtest ut e2e bench benchmark benchmarks dtest dtests kfdtest rocrtst ocltst",
+	Tests:     "test tests testing ctest gtest ut e2e bench benchmark benchmarks dtest dtests kfdtest rocrtst ocltst",
 })
 
 func readSubject(title string) subject {
@@ -50,15 +50,8 @@ func readSubject(title string) subject {
 		title = rest
 	}
 	title = strings.Replace(title, "re-", "re", 1) // "Re-order"
-	words := splitWords(firstSentence(title))
-	if len(words) == 1 && (words[0] == "clang" || words[0] == "format") { // short for a run of clang-format
-		words[0] = "formatting"
-	}
-	s.readWords(words)
+	s.readWords(splitWords(firstSentence(title)))
 	s.narrowObject(firstSentence(title))
-	if s.has(vague) && !s.actsOn(cosmetic) {
-		s.senses |= defect
-	}
 	if strings.Contains(title, " --") { // an option of a command
 		s.senses |= iface
 	}
@@ -136,7 +129,7 @@ func startsWithVerb(text string) bool {
 func (s *subject) readTag(words []string) {
 	for _, word := range words {
 		declared := declaredBy[word]
-		if vocabulary[word]&(cosmetic|linter) != 0 { // "Copyright - new year"
+		if vocabulary[word]&cosmetic != 0 { // "Copyright - new year"
 			declared = Cleanup
 		}
 		if s.declared == "" || declared.isKindOfFile() && !s.declared.isKindOfFile() { // "fix(ci):"
@@ -144,7 +137,7 @@ func (s *subject) readTag(words []string) {
 		}
 		s.reverts = s.reverts || word == "revert"
 		s.isChore = s.isChore || word == "chore"
-		s.senses |= vocabulary[word] & (reported | iface)
+		s.senses |= vocabulary[word] & (defect | iface)
 		s.object |= vocabulary[word] & feature // "Fan support - part 2"
 	}
 }
@@ -154,7 +147,7 @@ func (s *subject) readWords(words []string) {
 	leading, inObject := true, true
 	for i := 0; i < len(words); i++ {
 		senses := senseOf(words[i])
-		if i+1 < len(words) && opensPair[words[i]] {
+		if i+1 < len(words) {
 			if ofPair, ok := vocabulary[words[i]+"+"+words[i+1]]; ok {
 				senses = ofPair
 				i++
@@ -191,7 +184,7 @@ func senseOf(word string) sense {
 	case strings.Trim(word, "v0123456789.x") == "" && strings.ContainsAny(word, "0123456789"):
 		return number | filler
 	case isGPU(word):
-		return hardware
+		return platform
 	case strings.Contains(word, "_version") || strings.HasPrefix(word, "version_"): // KILN_VERSION_PATCH
 		return version
 	case paths.IsSource(word):

@@ -1,181 +1,103 @@
 package category
 
-// isVersionBump tells a new version number from work on how versions are handled.
+// kinds are the kinds of file that support the product, each with the words that name it.
+var kinds = []struct {
+	category Category
+	words    sense
+}{{CI, pipeline}, {Tests, testware}, {Build, building}, {Docs, prose}}
+
+// isVersionBump asks that the product's own number changed, and little else. A title alone would not tell that number
+// from a dependency's.
 func isVersionBump(s subject, f files) bool {
-	const (
-		shortTitle  = 3 // words: "Version 2.1", "New library version"
-		mostWords   = 6 // a longer title tells of more than a number
-		numberLines = 6 // deleted and added, for three numbers
-	)
-	isOfTool := f.areSupporting() && f.version == 0 && (f.build == f.pins || f.shell == f.all)
+	const mostLines = 12 // a number may stand in several files
+	isSmall := f.product.lines()+f.supporting[Build].lines()+f.supporting[Tests].lines() <= mostLines
 	switch {
-	case f.pins > 0 && f.pins == f.all:
-		return false
-	case f.version > 0 && f.version == f.all:
+	case f.all > 0 && f.versions == f.all:
 		return !s.does(adding | fixing | removing)
-	case f.version > 0 && s.actsOn(version) && !s.has(iface) && (s.verb == 0 || s.does(changing|bumping)):
-		return true
-	case f.version > 0 && s.has(number) && s.does(changing|bumping) && f.buildLines+f.added <= numberLines:
-		return true
-	case isOfTool, s.actsOn(building|compiler|linter|pipeline) && !s.does(bumping):
-		return false
-	case s.has(bumping) && s.has(version) && f.cmake == f.all && f.build > 0 && f.buildLines <= numberLines:
-		return true
-	case s.does(bumping):
-		return s.actsOn(version) && !f.areLarge() || f.product == 0 && s.has(version)
-	case s.has(publishing) && s.has(number) && s.verb == 0: // "Kiln release for ROCm 6.2"
-		return f.all > 0 && f.build+f.version == f.all && f.buildLines <= numberLines
-	case !s.actsOn(version), s.has(iface), s.words > mostWords:
-		return false
-	case f.version == 0 && f.buildLines > numberLines && !s.has(number|bumping):
-		return false
+	case f.setsVersion || f.versions > 0:
+		return isSmall && !s.does(fixing) && (s.has(version|bumping) || s.has(number) && s.words <= 2)
 	}
-	isShort := s.words <= shortTitle || f.product == 0 // "Version for the develop branch"
-	setsIt := s.does(changing) || s.verb == 0 && (s.has(bumping) || isShort)
-	isOfNumber := s.has(number|bumping) || f.product == 0 || s.does(filler) && isShort
-	return setsIt && isOfNumber
+	// The number may stand in a form that is not read, such as a variable of Python.
+	return isSmall && s.actsOn(version) && (s.does(bumping) || s.does(changing) && s.has(number)) &&
+		(f.product.files > 0 && s.words <= 3 || s.words <= 2 && f.supporting[Build].files > 0)
 }
 
-// supportingCategory judges a change by its files that are not the product's.
-func supportingCategory(s subject, f files) Category {
+// bySupportingFiles judges a change that leaves the product's code alone. The kind with the most files wins, unless
+// the title names another that was more than barely touched.
+func bySupportingFiles(s subject, f files) Category {
 	// A list of targets is all that support for a GPU takes in many libraries.
-	isOfGPU := f.build == f.all && s.has(hardware)
-	listsTests := s.actsOn(testware) || s.does(adding) && f.testCMake == f.all
+	isOfTargets := f.supporting[Build].files+f.supporting[Docs].files == f.all && f.recipes > 0 && s.has(platform)
+	listsTests := f.supporting[Tests].files > 0 && (s.actsOn(testware) || s.does(adding)) && !s.has(building) &&
+		s.declared != Build
 	switch {
-	case isOfGPU && s.does(adding|enabling) && (s.has(feature) || s.actsOn(hardware)):
+	case isOfTargets && s.does(adding) && !s.reverts && (s.has(feature) || s.actsOn(platform)):
 		return Added
-	case isOfGPU && s.does(removing) && s.actsOn(hardware):
+	case isOfTargets && s.does(removing) && !s.reverts && s.actsOn(platform):
 		return Removed
-	case s.declared == CI, s.declared == "" && s.has(pipeline) && f.ci > 0: // its scripts stand in any folder
-		return CI
 	case f.settings == f.all:
 		return Cleanup
-	case f.cmake == f.all && (s.has(building) || !listsTests): // in the folders of tests and samples too
+	case f.recipes > 0 && f.recipes+f.changelogs == f.all && !listsTests: // in the folders of tests and samples too
 		return Build
-	case isOfBuildImage(s, f), s.declared == "" && f.ci == 0 && isOfBuildFiles(s, f):
+	case s.declared == CI:
+		return CI
+	case f.containers > 0 && f.containers == f.supporting[CI].files && f.supporting[Build].files > 0:
+		return Build // an image that follows the build's dependencies
+	case f.supporting[Build].files > 0 && f.supporting[CI].files == 0 && s.declared == "" &&
+		!s.actsOn(testware|prose) && (s.has(building) || 2*f.recipes >= f.all):
 		return Build
 	}
-	return mainKindOfFile(s, f)
+	return mainKind(s, f)
 }
 
-// mainKindOfFile prefers a kind that the title names, unless it was barely touched, and else the one with the most
-// files, or of those the most lines.
-func mainKindOfFile(s subject, f files) Category {
-	kinds := []struct {
-		category     Category
-		files, lines int
-		words        sense
-	}{
-		{CI, f.ci, f.ciLines, pipeline},
-		{Tests, f.tests, f.testLines, testware},
-		{Build, f.build + f.version, f.buildLines, building},
-		{Docs, f.docs - f.changelogsInPassing(), f.docLines, prose | specimen},
+func mainKind(s subject, f files) Category {
+	const barely = 20 // a title is good evidence, so it takes so many times the lines to overrule it
+	total := 0
+	for _, sum := range f.supporting {
+		total += sum.lines()
 	}
-	best, most, mostLines := Other, 0, 0
+	best, most := Docs, size{}
 	for _, kind := range kinds {
-		weight := kind.files
+		sum := f.supporting[kind.category]
+		if kind.category == Docs {
+			sum.files = f.manuals()
+		}
 		switch {
-		case weight == 0:
+		case sum.files == 0:
+			continue
 		case s.declared == kind.category:
 			return kind.category
-		case s.has(kind.words) && !f.dwarfSupporting(kind.lines):
-			weight += f.all
+		case s.has(kind.words) && barely*sum.lines() >= total:
+			sum.files += f.all
 		}
-		if weight > most || weight == most && kind.lines > mostLines {
-			best, most, mostLines = kind.category, weight, kind.lines
+		if sum.files > most.files || sum.files == most.files && sum.lines() > most.lines() {
+			best, most = kind.category, sum
 		}
 	}
 	return best
 }
 
-// isOfBuildImage finds a container that follows the build's dependencies, while no pipeline changes.
-func isOfBuildImage(s subject, f files) bool {
-	isOfBuild := s.declared == Build || f.build > 0 && !s.declared.isKindOfFile()
-	return f.containers > 0 && f.containers == f.ci && isOfBuild
-}
-
-// isOfBuildFiles finds work on the build that reaches into the folders of tests and samples, or is noted in documents.
-func isOfBuildFiles(s subject, f files) bool {
-	switch {
-	case f.build > 0 && s.actsOn(building):
-		return true
-	case s.has(compiler | unbuildable):
-		return f.cmake == f.all || f.tests > 0 && s.has(unbuildable)
+// inPassing finds work on tests, documents, CI or the build that had to touch the product too. It takes the title and
+// the files to agree, or one of them to leave no doubt.
+func inPassing(s subject, f files) Category {
+	for _, kind := range kinds {
+		sum := f.supporting[kind.category]
+		isNamed := s.declared == "" && s.actsOn(kind.words)
+		outweighs := sum.lines() >= f.product.lines() || sum.files >= f.product.files && !f.areMostlyNew()
+		switch {
+		case s.declared == kind.category && (sum.files > 0 || !f.grow(20, 0)),
+			isNamed && sum.files > 0 && outweighs,
+			s.has(kind.words) && !s.has(fixing|defect) && f.dwarfProduct(kind.category):
+			return kind.category
+		}
 	}
-	isOfOthers := f.tests > f.testCMake || s.actsOn(testware|specimen|prose) || f.dwarfSupporting(f.buildLines)
-	return f.build > 0 && !isOfOthers
-}
-
-// bySupportingTitle finds work on tests, documentation or the build that had to touch the code as well.
-func bySupportingTitle(s subject, f files) Category {
 	switch {
-	case s.does(adding) && !s.actsOn(testware|prose|specimen|pipeline) && s.declared == "" && f.bringNewParts():
-		return "" // new parts bring their build files with them
-	case s.declared == CI, s.isAbout(CI, pipeline) && f.ci > 0, s.has(pipeline) && f.ciLines > f.added+f.deleted:
-		return CI
-	case isTestWork(s, f):
-		return Tests
-	case isDocumentation(s, f):
-		return Docs
-	case isBuildWork(s, f):
+	case s.has(unbuildable), s.does(fixing) && s.actsOn(building) && s.declared == "" && !s.has(cosmetic):
 		return Build
-	case f.dwarfProduct(f.ciLines+f.buildLines) && s.declared != Added && !s.has(fixing|defect|feature):
-		return supportingCategory(s, f)
+	case s.declared == "" && s.actsOn(prose) && !s.has(feature) && !s.actsOn(cosmetic),
+		s.has(prose) && f.headers == f.product.files && f.headers > 0 && !s.does(adding):
+		return Docs // in the comments of the code, or a sample outside the usual folders
+	case f.dwarfProduct(Build) && s.declared != Added && !s.has(fixing|defect|feature) && !f.grow(20, 0):
+		return Build
 	}
 	return ""
-}
-
-// isAbout reports whether the title declares a category or, failing any, acts on one of its words.
-func (s subject) isAbout(category Category, words sense) bool {
-	return s.declared == category || s.declared == "" && s.actsOn(words)
-}
-
-func isTestWork(s subject, f files) bool {
-	if s.isAbout(Tests, testware) {
-		return f.tests >= f.product || s.declared == Tests || f.testLines > f.added+f.deleted
-	}
-	if s.has(fixing|defect) || !f.dwarfProduct(f.testLines) {
-		return false
-	}
-	return s.has(testware) || f.added == 0 && f.deleted > 0 && !s.does(removing)
-}
-
-func isDocumentation(s subject, f files) bool {
-	const (
-		bareTitle   = 2 // words: "License fix"
-		passingEdit = 4 // lines: a link or a name that stands in the code as well
-	)
-	editsManual := f.docs > f.changelogs
-	switch {
-	case s.does(documenting), s.has(prose) && s.actsOn(typo|vague), s.declared == Docs && f.docs > 0:
-		return true
-	case s.actsOn(description) && (editsManual || s.does(changing) && !s.has(cosmetic|defect)):
-		return true
-	case s.has(prose) && editsManual && f.headers == f.product && !s.does(adding): // an API is described in its header
-		return true
-	case s.has(prose) && editsManual && f.added+f.deleted <= passingEdit && !s.has(fixing|defect):
-		return true
-	case s.isAbout(Docs, prose|specimen) && (f.haveManyDocs() || f.dwarfProduct(f.docLines)):
-		return true
-	case s.has(specimen) && f.docLines > f.added+f.deleted:
-		return true
-	}
-	// What is left is in the comments of the code.
-	isOfCode := f.docs == 0 || s.does(changing) || s.words <= bareTitle
-	return s.isAbout(Docs, prose) && isOfCode && !s.has(defect|feature)
-}
-
-func isBuildWork(s subject, f files) bool {
-	switch {
-	case s.declared == "" && s.has(cosmetic) && f.product > f.build: // "Fix build warnings"
-		return false
-	case s.declared == Build, s.has(unbuildable), s.isAbout(Build, compiler) && !s.does(adding):
-		return true
-	case s.isAbout(Build, building) && (f.build > 0 || s.has(fixing|defect|symptom)):
-		return true
-	case s.has(compiler) && (s.has(fixing) || s.does(changing) && f.cmake > 0) && !s.has(defect|cosmetic):
-		return true
-	}
-	isMostlyBuild := s.declared == "" && f.build >= f.product || f.buildLines > f.added+f.deleted
-	return s.has(building) && f.build > 0 && isMostlyBuild
 }
