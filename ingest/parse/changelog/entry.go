@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"rocaudit/ingest/rules/category"
+	"rocaudit/store/model"
 )
 
 // Hash stands for a text. It is the same in every database.
@@ -34,10 +34,10 @@ func wordsOf(text string) []string {
 }
 
 // Category is that of the entry's heading.
-func (e Entry) Category() category.Category { return cmp.Or(kindOf(e.Heading), category.Other) }
+func (e Entry) Category() model.Category { return cmp.Or(kindOf(e.Heading), model.Other) }
 
 // kindOf returns "" for a heading that is none of the usual ones.
-func kindOf(heading string) category.Category {
+func kindOf(heading string) model.Category {
 	const mostWords = 3 // "Change log for Kiln" is a title
 	words := wordsOf(heading)
 	if len(words) == 0 || len(words) > mostWords {
@@ -45,21 +45,21 @@ func kindOf(heading string) category.Category {
 	}
 	switch words[0] {
 	case "added", "additions", "addition", "new", "features":
-		return category.Added
+		return model.Added
 	case "changed", "changes", "updated", "updates", "breaking":
-		return category.Changed
+		return model.Changed
 	case "removed", "removals", "deprecated", "deprecations":
-		return category.Removed
+		return model.Removed
 	case "optimized", "optimizations", "optimization", "optimised", "improved", "improvements", "performance":
-		return category.Optimized
+		return model.Optimized
 	case "fixed", "fixes", "resolved", "bugfixes", "bug":
-		return category.Fixed
+		return model.Fixed
 	case "known", "upcoming":
-		return category.Other
+		return model.Other
 	case "documentation", "docs":
-		return category.Docs
+		return model.Docs
 	case "tested", "tests":
-		return category.Tests
+		return model.Tests
 	}
 	return ""
 }

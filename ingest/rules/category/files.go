@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"rocaudit/ingest/parse/paths"
+	"rocaudit/store/model"
 )
 
 // size is how much a change does to one kind of file.
@@ -20,28 +21,32 @@ func (s *size) add(file File) {
 type files struct {
 	all        int
 	product    size
-	supporting map[Category]size // Docs, Build, CI and Tests
+	supporting map[model.Category]size // Docs, Build, CI and Tests
 
 	// Of the product: how many files are of these sorts, and the lines of those that are new.
-	headers, tuning, moved, even, inNewFiles int
+	headers, tuning, moved, alike, inNewFiles int
 	// Of all files: how many are of these sorts.
 	recipes, changelogs, settings, containers, versions int
 
 	setsVersion bool
 }
 
-var kindOfClass = map[paths.Class]Category{
-	paths.Docs: Docs, paths.Changelog: Docs, paths.OtherChangelog: Docs, paths.Tests: Tests, paths.CI: CI,
-	paths.Build: Build, paths.Packaging: Build, paths.Pin: Build, paths.Version: Build,
+var kindOfClass = map[model.PathClass]model.Category{
+	model.DocsFile: model.Docs, model.ChangelogFile: model.Docs, model.OtherChangelogFile: model.Docs,
+	model.TestFile: model.Tests, model.CIFile: model.CI,
+	model.BuildFile: model.Build, model.PackagingFile: model.Build,
+	model.PinFile: model.Build, model.VersionFile: model.Build,
 }
 
 func countFiles(list []File) files {
-	f := files{all: len(list), supporting: map[Category]size{}}
+	f := files{all: len(list), supporting: map[model.Category]size{}}
+	var previous File
 	for _, file := range list {
 		f.setsVersion = f.setsVersion || file.SetsVersion
 		kind, isSupporting := kindOfClass[file.Class]
 		if !isSupporting {
-			f.countProduct(file)
+			f.countProduct(file, previous)
+			previous = file
 			continue
 		}
 		sum := f.supporting[kind]
@@ -49,19 +54,20 @@ func countFiles(list []File) files {
 		f.supporting[kind] = sum
 		f.recipes += count(paths.IsRecipe(file.Path))
 		f.changelogs += count(file.Class.IsChangelog())
-		f.settings += count(kind == Build && file.Class != paths.Pin && strings.HasPrefix(path.Base(file.Path), "."))
-		f.containers += count(kind == CI && paths.IsContainer(file.Path))
-		f.versions += count(file.Class == paths.Version)
+		f.settings += count(file.Class == model.BuildFile && strings.HasPrefix(path.Base(file.Path), "."))
+		f.containers += count(kind == model.CI && paths.IsContainer(file.Path))
+		f.versions += count(file.Class == model.VersionFile)
 	}
 	return f
 }
 
-func (f *files) countProduct(file File) {
+func (f *files) countProduct(file, previous File) {
 	f.product.add(file)
-	f.headers += count(file.Class == paths.PublicHeader)
-	f.tuning += count(file.Class == paths.Tuning)
+	f.headers += count(file.Class == model.PublicHeaderFile)
+	f.tuning += count(file.Class == model.TuningFile)
 	f.moved += count(file.IsUnedited)
-	f.even += count(file.Added == file.Deleted && file.Added > 0)
+	isAlike := file.Added == file.Deleted || file.Added == previous.Added && file.Deleted == previous.Deleted
+	f.alike += count(isAlike && file.Added > 0)
 	f.inNewFiles += file.Added * count(file.IsNew)
 }
 
@@ -81,24 +87,27 @@ func (f files) grow(lines, times int) bool {
 // lookLikeFeature is true of much new code, of whole new files, and of some that replaces next to nothing or comes
 // with its tests or a public declaration. A fix or an adjustment is seldom longer than 60 lines.
 func (f files) lookLikeFeature() bool {
-	isShown := f.headers > 0 || f.supporting[Tests].added >= 50
+	isShown := f.headers > 0 || f.supporting[model.Tests].added >= 50
 	return f.areMostlyNew() || f.grow(20, 10) || isShown && f.grow(15, 2)
 }
 
 func (f files) areMostlyNew() bool { return f.grow(60, 3) || f.inNewFiles >= 100 && f.grow(0, 2) }
 
-// lookLikeCleanup is true of files that were only moved, of code that was only deleted, and of a sweep that replaces
-// line for line in many files. A name that users know would be in the documents
-// or the headers too.
+// lookLikeCleanup is true of files that were only moved, of code that was only deleted, and of a sweep. A name that
+// users know would be in the documents or the headers too.
 func (f files) lookLikeCleanup() bool {
-	const manyFiles = 4
-	isSweep := f.product.files >= manyFiles && 4*f.even >= 3*f.product.files && f.manuals()+f.headers == 0
 	isMove := f.moved > 0 && 2*f.moved >= f.product.files
-	return isMove || isSweep || f.product.added == 0 && f.product.deleted > 0
+	return isMove || f.areSweep() && f.manuals()+f.headers == 0 || f.product.added == 0 && f.product.deleted > 0
+}
+
+// areSweep reports whether many files get the same treatment: line for line, or each just as the one before.
+func (f files) areSweep() bool {
+	const manyFiles = 5
+	return f.product.files >= manyFiles && 4*f.alike >= 3*f.product.files
 }
 
 // dwarfProduct reports whether a kind of file has so many lines that the product was only touched in passing.
-func (f files) dwarfProduct(kind Category) bool {
+func (f files) dwarfProduct(kind model.Category) bool {
 	const times = 5 // the tests of a real change are often a few times its size
 	return f.product.lines() > 0 && f.supporting[kind].lines() > times*f.product.lines()
 }
@@ -107,7 +116,7 @@ func (f files) dwarfProduct(kind Category) bool {
 func (f files) isSwitch() bool { return f.all == 1 && f.product == size{1, 1, 1} }
 
 // manuals counts the documents, without the changelogs that only record the rest.
-func (f files) manuals() int { return f.supporting[Docs].files - f.changelogs }
+func (f files) manuals() int { return f.supporting[model.Docs].files - f.changelogs }
 
 // areMostlyTuning reports whether at least half of the product's files are tables of kernels.
 func (f files) areMostlyTuning() bool { return f.tuning > 0 && 2*f.tuning >= f.product.files }

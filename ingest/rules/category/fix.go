@@ -5,44 +5,35 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-)
 
-// Symptom is what a fix cures. The values are stored.
-type Symptom string
-
-// The symptoms, the gravest first.
-const (
-	Crash        Symptom = "crash"
-	Hang         Symptom = "hang"
-	Leak         Symptom = "leak"
-	OtherSymptom Symptom = "other"
+	"rocaudit/store/model"
 )
 
 // FixOf reports whether a change of a category is a fix that users want, and what it cures. That is more than the
 // category Fixed, since release notes file "Fix the static build" or "Add a header for GCC 15" elsewhere.
 // It is not for reverts and squashed drops, which are never fixes themselves.
-func FixOf(change Change, category Category) (symptom Symptom, isFix bool) {
+func FixOf(change Change, category model.Category) (symptom model.Symptom, isFix bool) {
 	switch {
 	case len(change.Files) == 0, strings.HasPrefix(change.Title, "Revert "):
 		return "", false
-	case slices.Contains([]Category{Version, CI, Docs, Tests, Cleanup}, category):
+	case slices.Contains([]model.Category{model.Version, model.CI, model.Docs, model.Tests, model.Cleanup}, category):
 		return "", false
-	case category != Fixed && !mentionsFix(change.Title, category):
+	case category != model.Fixed && !mentionsFix(change.Title, category):
 		return "", false
 	}
-	if symptom = symptomIn(change.Title); symptom == OtherSymptom && category != Build {
+	if symptom = symptomIn(change.Title); symptom == model.OtherSymptom && category != model.Build {
 		symptom = symptomIn(opening(change.Body))
 	}
 	return symptom, true
 }
 
 // mentionsFix takes a symptom alone for a fix, unless it is what a feature is about: "Add an event for hangs".
-func mentionsFix(title string, category Category) bool {
-	if namesNewPlatform(title) || category == Build && readSubject(title).has(unbuildable) {
+func mentionsFix(title string, category model.Category) bool {
+	if namesNewPlatform(title) || category == model.Build && readSubject(title).has(unbuildable) {
 		return true
 	}
 	return slices.ContainsFunc(plainWords(title), func(word string) bool {
-		return slices.Contains(fixWords, word) || category != Added && symptomOf[word] != ""
+		return slices.Contains(fixWords, word) || category != model.Added && symptomOf[word] != ""
 	})
 }
 
@@ -60,19 +51,19 @@ func namesNewPlatform(title string) bool {
 }
 
 // symptomOf goes by a word, or by two that are joined with "+".
-var symptomOf = byWord(map[Symptom]string{
-	Crash: `crash crashes crashed crashing segfault segfaults segfaulting segv sigsegv sigabrt sigbus sigfpe
+var symptomOf = byWord(map[model.Symptom]string{
+	model.Crash: `crash crashes crashed crashing segfault segfaults segfaulting segv sigsegv sigabrt sigbus sigfpe
 		seg+fault seg+faults segmentation core+dumped bsod double+free after+free page+fault
 		access+fault access+violation pointer+dereference null+dereference nullptr+dereference stack+overflow
 		buffer+overflow heap+corruption memory+corruption`,
-	Hang: `hang hangs hanging hung softhang deadlock deadlocks deadlocked dead+lock livelock freezes
+	model.Hang: `hang hangs hanging hung softhang deadlock deadlocks deadlocked dead+lock livelock freezes
 		infinite+loop endless+loop tdr`,
-	Leak: "leak leaks leaked leaking leakage memleak memleaks",
+	model.Leak: "leak leaks leaked leaking leakage memleak memleaks",
 })
 
 // symptomIn returns the gravest that a text names.
-func symptomIn(text string) Symptom {
-	var named []Symptom
+func symptomIn(text string) model.Symptom {
+	var named []model.Symptom
 	previous := ""
 	for _, word := range plainWords(text) {
 		if symptom := cmp.Or(symptomOf[word], symptomOf[previous+"+"+word]); symptom != "" {
@@ -80,12 +71,12 @@ func symptomIn(text string) Symptom {
 		}
 		previous = word
 	}
-	for _, symptom := range []Symptom{Crash, Hang, Leak} {
+	for _, symptom := range []model.Symptom{model.Crash, model.Hang, model.Leak} {
 		if slices.Contains(named, symptom) {
 			return symptom
 		}
 	}
-	return OtherSymptom
+	return model.OtherSymptom
 }
 
 // tellsOfDefect reports whether a body opens with what was wrong, or with its being fixed.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"rocaudit/ingest/parse/paths"
+	"rocaudit/store/model"
 )
 
 // Rule is a category rule of the configuration. With both a title and paths, both must match.
@@ -19,14 +20,14 @@ type Rule struct {
 type compiledRule struct {
 	title    *regexp.Regexp
 	paths    []string
-	category Category
+	category model.Category
 }
 
 func (r Rule) compile() (compiled compiledRule, err error) {
 	if r.Title == "" && len(r.Paths) == 0 {
 		return compiled, errors.New("it would match every change; give it a title or paths")
 	}
-	if compiled.category, err = Parse(r.Category); err != nil {
+	if compiled.category, err = model.ParseCategory(r.Category); err != nil {
 		return compiled, err
 	}
 	if r.Title != "" {

@@ -6,15 +6,16 @@ import (
 	"unicode"
 
 	"rocaudit/ingest/parse/paths"
+	"rocaudit/store/model"
 )
 
 // A subject is what a title says, in the terms of the vocabulary.
 type subject struct {
-	declared Category // by a prefix such as "fix:" or "[docs]"
-	verb     sense    // of the word that leads it; 0 if that is no verb
-	object   sense    // of the words that the verb acts on, up to the first preposition
-	senses   sense    // of all its words
-	words    int      // that say something
+	declared model.Category // by a prefix such as "fix:" or "[docs]"
+	verb     sense          // of the word that leads it; 0 if that is no verb
+	object   sense          // of the words that the verb acts on, up to the first preposition
+	senses   sense          // of all its words
+	words    int            // that say something
 	reverts  bool
 	isQuoted bool // by a revert or a reland, whose body tells why that was done
 	isChore  bool // by its prefix, which is too vague to declare anything
@@ -25,15 +26,15 @@ func (s subject) does(senses sense) bool   { return s.verb&senses != 0 }
 func (s subject) actsOn(senses sense) bool { return s.object&senses != 0 }
 
 // Conventional Commits' types, and the tags that ROCm's authors use to the same end.
-var declaredBy = byWord(map[Category]string{
-	Added:     "feat feature",
-	Fixed:     "fix bugfix hotfix bug defect workaround",
-	Optimized: "perf performance opt optimize optimization",
-	Cleanup:   "refactor style nfc cleanup",
-	Docs:      "doc docs documentation doxygen readme changelog sample samples example examples",
-	Build:     "build cmake cmakelist cmakelists packaging package setup deps",
-	CI:        "ci cicd",
-	Tests:     "test tests testing ctest gtest ut e2e bench benchmark benchmarks dtest dtests kfdtest rocrtst ocltst",
+var declaredBy = byWord(map[model.Category]string{
+	model.Added:     "feat feature",
+	model.Fixed:     "fix bugfix hotfix bug defect workaround",
+	model.Optimized: "perf performance opt optimize optimization",
+	model.Cleanup:   "refactor style nfc cleanup",
+	model.Docs:      "doc docs documentation doxygen readme changelog sample samples example examples",
+	model.Build:     "build cmake cmakelist cmakelists packaging package setup deps",
+	model.CI:        "ci cicd",
+	model.Tests:     "test tests testing ctest gtest ut e2e benchmark benchmarks dtest kfdtest rocrtst ocltst",
 })
 
 func readSubject(title string) subject {
@@ -130,9 +131,9 @@ func (s *subject) readTag(words []string) {
 	for _, word := range words {
 		declared := declaredBy[word]
 		if vocabulary[word]&cosmetic != 0 { // "Copyright - new year"
-			declared = Cleanup
+			declared = model.Cleanup
 		}
-		if s.declared == "" || declared.isKindOfFile() && !s.declared.isKindOfFile() { // "fix(ci):"
+		if s.declared == "" || isKindOfFile(declared) && !isKindOfFile(s.declared) { // "fix(ci):"
 			s.declared = declared
 		}
 		s.reverts = s.reverts || word == "revert"

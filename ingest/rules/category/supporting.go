@@ -1,16 +1,22 @@
 package category
 
+import "rocaudit/store/model"
+
 // kinds are the kinds of file that support the product, each with the words that name it.
 var kinds = []struct {
-	category Category
+	category model.Category
 	words    sense
-}{{CI, pipeline}, {Tests, testware}, {Build, building}, {Docs, prose}}
+}{{model.CI, pipeline}, {model.Tests, testware}, {model.Build, building}, {model.Docs, prose | sample}}
+
+func isKindOfFile(c model.Category) bool {
+	return c == model.Docs || c == model.Build || c == model.CI || c == model.Tests
+}
 
 // isVersionBump asks that the product's own number changed, and little else. A title alone would not tell that number
 // from a dependency's.
 func isVersionBump(s subject, f files) bool {
 	const mostLines = 12 // a number may stand in several files
-	isSmall := f.product.lines()+f.supporting[Build].lines()+f.supporting[Tests].lines() <= mostLines
+	isSmall := f.product.lines()+f.supporting[model.Build].lines()+f.supporting[model.Tests].lines() <= mostLines
 	switch {
 	case f.all > 0 && f.versions == f.all:
 		return !s.does(adding | fixing | removing)
@@ -19,46 +25,47 @@ func isVersionBump(s subject, f files) bool {
 	}
 	// The number may stand in a form that is not read, such as a variable of Python.
 	return isSmall && s.actsOn(version) && (s.does(bumping) || s.does(changing) && s.has(number)) &&
-		(f.product.files > 0 && s.words <= 3 || s.words <= 2 && f.supporting[Build].files > 0)
+		(f.product.files > 0 && s.words <= 3 || s.words <= 2 && f.supporting[model.Build].files > 0)
 }
 
 // bySupportingFiles judges a change that leaves the product's code alone. The kind with the most files wins, unless
 // the title names another that was more than barely touched.
-func bySupportingFiles(s subject, f files) Category {
+func bySupportingFiles(s subject, f files) model.Category {
 	// A list of targets is all that support for a GPU takes in many libraries.
-	isOfTargets := f.supporting[Build].files+f.supporting[Docs].files == f.all && f.recipes > 0 && s.has(platform)
-	listsTests := f.supporting[Tests].files > 0 && (s.actsOn(testware) || s.does(adding)) && !s.has(building) &&
-		s.declared != Build
+	build := f.supporting[model.Build].files
+	isOfTargets := build+f.supporting[model.Docs].files == f.all && f.recipes > 0 && s.has(platform)
+	listsTests := f.supporting[model.Tests].files > 0 && (s.actsOn(testware) || s.does(adding)) && !s.has(building) &&
+		s.declared != model.Build
 	switch {
 	case isOfTargets && s.does(adding) && !s.reverts && (s.has(feature) || s.actsOn(platform)):
-		return Added
+		return model.Added
 	case isOfTargets && s.does(removing) && !s.reverts && s.actsOn(platform):
-		return Removed
+		return model.Removed
 	case f.settings == f.all:
-		return Cleanup
+		return model.Cleanup
 	case f.recipes > 0 && f.recipes+f.changelogs == f.all && !listsTests: // in the folders of tests and samples too
-		return Build
-	case s.declared == CI:
-		return CI
-	case f.containers > 0 && f.containers == f.supporting[CI].files && f.supporting[Build].files > 0:
-		return Build // an image that follows the build's dependencies
-	case f.supporting[Build].files > 0 && f.supporting[CI].files == 0 && s.declared == "" &&
+		return model.Build
+	case s.declared == model.CI:
+		return model.CI
+	case f.containers > 0 && f.containers == f.supporting[model.CI].files && build > 0:
+		return model.Build // an image that follows the build's dependencies
+	case build > 0 && f.supporting[model.CI].files == 0 && s.declared == "" &&
 		!s.actsOn(testware|prose) && (s.has(building) || 2*f.recipes >= f.all):
-		return Build
+		return model.Build
 	}
 	return mainKind(s, f)
 }
 
-func mainKind(s subject, f files) Category {
+func mainKind(s subject, f files) model.Category {
 	const barely = 20 // a title is good evidence, so it takes so many times the lines to overrule it
 	total := 0
 	for _, sum := range f.supporting {
 		total += sum.lines()
 	}
-	best, most := Docs, size{}
+	best, most := model.Docs, size{}
 	for _, kind := range kinds {
 		sum := f.supporting[kind.category]
-		if kind.category == Docs {
+		if kind.category == model.Docs {
 			sum.files = f.manuals()
 		}
 		switch {
@@ -78,7 +85,7 @@ func mainKind(s subject, f files) Category {
 
 // inPassing finds work on tests, documents, CI or the build that had to touch the product too. It takes the title and
 // the files to agree, or one of them to leave no doubt.
-func inPassing(s subject, f files) Category {
+func inPassing(s subject, f files) model.Category {
 	for _, kind := range kinds {
 		sum := f.supporting[kind.category]
 		isNamed := s.declared == "" && s.actsOn(kind.words)
@@ -92,12 +99,12 @@ func inPassing(s subject, f files) Category {
 	}
 	switch {
 	case s.has(unbuildable), s.does(fixing) && s.actsOn(building) && s.declared == "" && !s.has(cosmetic):
-		return Build
-	case s.declared == "" && s.actsOn(prose) && !s.has(feature) && !s.actsOn(cosmetic),
+		return model.Build
+	case s.declared == "" && s.actsOn(prose) && !s.has(feature) && !s.actsOn(cosmetic) && !f.areSweep(),
 		s.has(prose) && f.headers == f.product.files && f.headers > 0 && !s.does(adding):
-		return Docs // in the comments of the code, or a sample outside the usual folders
-	case f.dwarfProduct(Build) && s.declared != Added && !s.has(fixing|defect|feature) && !f.grow(20, 0):
-		return Build
+		return model.Docs // in the comments of the code, or a sample outside the usual folders
+	case f.dwarfProduct(model.Build) && s.declared != model.Added && !s.has(fixing|defect|feature) && !f.grow(20, 0):
+		return model.Build
 	}
 	return ""
 }

@@ -33,6 +33,7 @@ const (
 	unbuildable
 	testware
 	prose
+	sample // a program, or else what a profiler takes
 	pipeline
 	version
 	number
@@ -54,7 +55,7 @@ var inflected = map[sense]string{
 		free harden sanitize honor respect account+for reject preserve clamp avoid don't do+not skip stop`,
 	optimizing: `tune retune fuse vectorize unroll parallelize optimize optimise optimization optimisation speed+up
 		speedup accelerate`,
-	tidying: `clean cleanup clean+up refactor simplify tidy reformat reorganize restructure rearrange consolidate
+	tidying: `clean cleanup clean+up refactor simplify tidy format reformat reorganize restructure rearrange consolidate
 		silence suppress deduplicate refine modularize organize reorg extract centralize unify`,
 	moving:    "move rename split reorder separate relocate",
 	bumping:   "bump increment",
@@ -68,7 +69,7 @@ var inflected = map[sense]string{
 	safeguard: "check validation guard lock mutex workaround nullptr error fallback",
 	feature:   "support implementation feature functionality capability ability enablement",
 	iface:     "api option flag support feature command argument interface extension env environment abi cli error+message",
-	speed:     "tune fast+path prefetch vectorize optimize optimization optimisation speedup overhead throughput latency",
+	speed:     "tune fast+path prefetch vectorize optimize optimization optimisation speedup fusion overhead throughput latency",
 	cost:      "sync synchronization wait copy barrier flush allocation",
 	cosmetic: `cppcheck cpplint pylint ruff mypy yapf codacy lint tidy whitespace indentation warning spelling
 		copyright format+fix code+format type+hint type+annotation style cleanup clean+up refactor
@@ -78,12 +79,13 @@ var inflected = map[sense]string{
 	private: `variable member class namespace declaration definition code file header include helper macro method
 		function struct logic enum folder directory typedef template`,
 	building: `wheel dependency build cmake makefile cmakelists cmakelists.txt package install installation rpath rpm deb
-		debian cpack linker submodule dep compile compilation compiler toolchain asan gcc clang msvc`,
+		debian cpack linker submodule dep compile compilation compiler toolchain installer requirement setup.py asan gcc clang msvc`,
 	building | unbuildable: `compile+error compiler+error compilation+error compilation+issue build+error build+failure
 		build+issue link+error linker+error missing+include missing+header undefined+reference undefined+symbol`,
 	testware: "benchmark microbenchmark bench test testcase unittest kfdtest rocrtst gtest ctest pytest coverage e2e ut",
 	prose: `doc document documentation readme readme.md changelog changelog.md doxygen docstring description
 		release+note guide tutorial example license user+manual`,
+	sample:   "sample",
 	pipeline: "ci jenkins workflow pipeline codeowners runner github+action gitlab nightly",
 	version:  "version soversion",
 	filler:   "update change try+to",
@@ -95,7 +97,7 @@ var literal = map[sense]string{
 	defect: `to+fix wrong wrongly incorrect incorrectly invalid broken uninitialized stuck dangling unable cannot can't
 		not+working out+of correctly properly correct proper faulty inconsistent double+free after+free should must
 		segmentation coverity to+prevent thread+safe thread+safety nan cqe`,
-	safeguard: "missing",
+	safeguard: "missing missed",
 	speed:     "opt lazy faster slow slower performance perf efficient",
 	cosmetic: `unused dead redundant unnecessary unneeded useless stale extraneous stray commented formatting naming
 		spacing spaces cosmetic readability`,

@@ -6,7 +6,7 @@ import (
 
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parse/fingerprint"
-	"rocaudit/ingest/rules/category"
+	"rocaudit/store/model"
 )
 
 const (
@@ -28,7 +28,7 @@ const (
 // Change is a change in one component.
 type Change struct {
 	ID         history.ID
-	Category   category.Category
+	Category   model.Category
 	OnMainline bool
 	Files      []File // those of the product and of its build
 }
@@ -99,7 +99,7 @@ func (f *finder) remember(c Change) {
 	for _, file := range c.Files {
 		size += int(file.Diff.Added + file.Diff.Deleted)
 	}
-	if size > mostLines || c.Category == category.Version {
+	if size > mostLines || c.Category == model.Version {
 		return
 	}
 	var written, deleted fingerprint.Marks
@@ -168,7 +168,7 @@ func (f *finder) replacedBy(c Change) []*edit {
 // mayReplace is false for a cleanup, which says the same in other lines, and for other work that changes no behaviour.
 func mayReplace(c Change, earlier *edit) bool {
 	switch c.Category {
-	case category.Cleanup, category.Docs, category.Tests, category.CI, category.Version:
+	case model.Cleanup, model.Docs, model.Tests, model.CI, model.Version:
 		return c.Category == earlier.Category
 	}
 	return true
@@ -199,7 +199,7 @@ func (f *finder) hasMoved(e *edit, recent []Change) bool {
 // endsPurpose tells a change of mind from further work. A feature or a fix whose lines are written anew still holds,
 // so it is superseded only if the old lines come back, or if nothing takes the place of its own.
 func (f *finder) endsPurpose(c Change, e *edit) bool {
-	isLasting := e.Category == category.Added || e.Category == category.Fixed || e.Category == category.Optimized
+	isLasting := e.Category == model.Added || e.Category == model.Fixed || e.Category == model.Optimized
 	if !isLasting || e.lines[0].Removed() {
 		return true
 	}

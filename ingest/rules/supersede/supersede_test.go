@@ -7,7 +7,7 @@ import (
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parse/diff"
 	"rocaudit/ingest/parse/fingerprint"
-	"rocaudit/ingest/rules/category"
+	"rocaudit/store/model"
 )
 
 const (
@@ -27,17 +27,17 @@ func (s story) file(path, deleted, added string) File {
 	return File{Path: path, OldPath: path, Diff: diff}
 }
 
-func landed(kind category.Category, files ...File) Change {
+func landed(kind model.Category, files ...File) Change {
 	return Change{Category: kind, OnMainline: true, Files: files}
 }
 
 func TestFind(t *testing.T) {
 	s := story{}
-	edit := func(kind category.Category, deleted, added string) Change {
+	edit := func(kind model.Category, deleted, added string) Change {
 		return landed(kind, s.file("a.c", deleted, added))
 	}
-	const changed, fixed = category.Changed, category.Fixed
-	rename := landed(category.Cleanup, File{Path: "b.c", OldPath: "a.c", Diff: &history.Diff{}})
+	const changed, fixed = model.Changed, model.Fixed
+	rename := landed(model.Cleanup, File{Path: "b.c", OldPath: "a.c", Diff: &history.Diff{}})
 	backport := edit(changed, spin, drain)
 	backport.OnMainline = false
 	for _, test := range []struct {
@@ -48,7 +48,7 @@ func TestFind(t *testing.T) {
 		{"a line is written anew", []Change{edit(changed, wait, spin), edit(changed, spin, sleep)}, "[{0 1}]"},
 		{"half of an edit stays", []Change{edit(changed, "", spin+drain), edit(changed, spin, sleep)}, "[]"},
 		{"a removal is put back", []Change{edit(changed, wait, ""), edit(fixed, "", wait+drain)}, "[{0 1}]"},
-		{"a cleanup keeps the purpose", []Change{edit(changed, wait, spin), edit(category.Cleanup, spin, sleep)}, "[]"},
+		{"a cleanup keeps the purpose", []Change{edit(changed, wait, spin), edit(model.Cleanup, spin, sleep)}, "[]"},
 		{"so does more work on a fix", []Change{edit(fixed, wait, spin), edit(changed, spin, sleep)}, "[]"},
 		{"unless the old line is back", []Change{edit(fixed, wait, spin), edit(changed, spin, wait+drain)}, "[{0 1}]"},
 		{"the same line in another file is another", []Change{
