@@ -92,3 +92,13 @@ func (c PathClass) IsChangelog() bool { return c == ChangelogFile || c == OtherC
 
 // IsTestOrDocument reports whether the file only checks or describes the product.
 func (c PathClass) IsTestOrDocument() bool { return c == TestFile || c == DocsFile || c.IsChangelog() }
+
+// EntryAction is what an edit of a changelog did with an entry.
+type EntryAction string
+
+// The actions.
+const (
+	EntryWritten  EntryAction = "wrote"
+	EntryReworded EntryAction = "reworded"
+	EntryRemoved  EntryAction = "removed"
+)
