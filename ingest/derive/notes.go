@@ -7,19 +7,21 @@ import (
 
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parallel"
-	"rocaudit/ingest/parse/paths"
+	"rocaudit/ingest/parse/changelog"
 	"rocaudit/ingest/rules/change"
 	"rocaudit/ingest/rules/component"
-	"rocaudit/ingest/rules/gist"
+	"rocaudit/ingest/rules/explain"
+	"rocaudit/ingest/rules/release/tracked"
 	"rocaudit/ingest/rules/supersede"
+	"rocaudit/store/model"
 )
 
 // componentNotes is what release notes need for one component.
 type componentNotes struct {
-	name       string
-	superseded []supersede.Pair
-	gists      map[change.ID][]string
-	changelog  changelogHistory
+	name         string
+	superseded   []supersede.Pair
+	explanations map[change.ID][]string
+	changelog    *changelog.History
 }
 
 // arrival is a change as it reached a component.
@@ -36,18 +38,13 @@ func (r *followed) findNotes(w *writer) error {
 		each := r.releases.Components[i]
 		own := arrivals[each.Component]
 		notes[i] = componentNotes{
-			name:       each.Name,
-			superseded: supersede.Find(r.editsOf(own), r.contents.Marks),
-			gists:      r.gistsOf(own),
-			changelog:  r.followChangelog(own, each.Refs, each.Component.Folders),
+			name:         each.Name,
+			superseded:   supersede.Find(r.editsOf(own), r.contents.Marks),
+			explanations: r.explanationsOf(own),
+			changelog:    r.followChangelog(own, each.Refs, each.Component.Folders),
 		}
 	})
-	saveSuperseded(w, notes)
-	saveGists(w, notes)
-	saveChangelogEntries(w, notes)
-	saveChangelogEdits(w, notes)
-	saveChangelogRuns(w, notes)
-	saveUnreadChangelogs(w, notes)
+	saveNotes(w, notes)
 	return nil
 }
 
@@ -73,7 +70,7 @@ func (r *followed) arrivals() map[*component.Component][]arrival {
 }
 
 // filesOf returns those files of a change that are its component's, and of one of some classes.
-func (r *followed) filesOf(a arrival, takes func(paths.Class) bool) (files []history.File) {
+func (r *followed) filesOf(a arrival, takes func(model.PathClass) bool) (files []history.File) {
 	for _, file := range r.h.Commit(a.Commit).Files {
 		isOthers := func(other component.CommitComponent) bool {
 			return len(other.Folder) > len(a.Folder) && strings.HasPrefix(file.Path.Name, other.Folder) &&
@@ -88,8 +85,9 @@ func (r *followed) filesOf(a arrival, takes func(paths.Class) bool) (files []his
 }
 
 func (r *followed) editsOf(arrivals []arrival) (edits []supersede.Change) {
-	shapesProduct := func(class paths.Class) bool {
-		return class.IsProduct() || class == paths.Build || class == paths.Packaging || class == paths.Pin
+	shapesProduct := func(class model.PathClass) bool {
+		return class.IsProduct() || class == model.BuildFile || class == model.PackagingFile ||
+			class == model.PinFile
 	}
 	for _, a := range arrivals {
 		edit := supersede.Change{ID: a.change, Category: r.categories[a.change], OnMainline: a.LandedAt != 0}
@@ -107,35 +105,63 @@ func (r *followed) editsOf(arrivals []arrival) (edits []supersede.Change) {
 	return edits
 }
 
-// gistsOf leaves out the changes that notes fold away, and those whose title the configuration gives.
-func (r *followed) gistsOf(arrivals []arrival) map[change.ID][]string {
-	gists := map[change.ID][]string{}
+// explanationsOf leaves out the changes that notes fold away, and those whose title the configuration gives.
+func (r *followed) explanationsOf(arrivals []arrival) map[change.ID][]string {
+	explanations := map[change.ID][]string{}
 	for _, a := range arrivals {
 		if original := r.h.Commit(a.change); r.categories[a.change].IsForUsers() && r.override(a.change).Title == "" {
-			if lines := gist.Of(r.Parser, original.Message.Title, original.Text); len(lines) > 0 {
-				gists[a.change] = lines
+			if lines := explain.Title(r.Parser, original.Message.Title, original.Text); len(lines) > 0 {
+				explanations[a.change] = lines
 			}
 		}
 	}
-	return gists
+	return explanations
 }
 
-func saveSuperseded(w *writer, notes []componentNotes) {
-	w.components("derived_superseded", "component, change, later_id", func(add func(...any)) {
-		for _, n := range notes {
-			for _, pair := range n.superseded {
-				add(n.name, int64(pair.Change), int64(pair.By))
+func saveNotes(w *writer, notes []componentNotes) {
+	save := func(table, columns string, rows func(n componentNotes, add func(...any))) {
+		w.components(table, columns, func(add func(...any)) {
+			for _, n := range notes {
+				rows(n, add)
 			}
+		})
+	}
+	save("derived_superseded", "component, change, later_id", func(n componentNotes, add func(...any)) {
+		for _, pair := range n.superseded {
+			add(n.name, int64(pair.Change), int64(pair.By))
 		}
 	})
-}
-
-func saveGists(w *writer, notes []componentNotes) {
-	w.components("derived_gists", "component, change, lines", func(add func(...any)) {
-		for _, n := range notes {
-			for id, lines := range n.gists {
-				add(n.name, int64(id), strings.Join(lines, "\n"))
+	save("derived_explanations", "component, change, lines", func(n componentNotes, add func(...any)) {
+		for id, lines := range n.explanations {
+			add(n.name, int64(id), strings.Join(lines, "\n"))
+		}
+	})
+	save("derived_changelog_entries", "component, entry, wording, topic, category, sort_key",
+		func(n componentNotes, add func(...any)) {
+			for id, entry := range n.changelog.Entries {
+				var sortKey any
+				if version := entry.Version(); version != "" {
+					sortKey = tracked.Version(version).SortKey()
+				}
+				add(n.name, int64(id), int64(entry.Wording), int64(n.changelog.Topic(entry)), string(entry.Category()),
+					sortKey)
 			}
+		})
+	save("derived_changelog_edits", "component, change, entry, action, sequence",
+		func(n componentNotes, add func(...any)) {
+			for by, edit := range n.changelog.Edits {
+				add(n.name, by.Change, int64(by.Entry), string(edit.Action), int64(edit.Index))
+			}
+		})
+	save("derived_changelog_runs", "component, entry, first_position, last_position, sequence",
+		func(n componentNotes, add func(...any)) {
+			for _, run := range n.changelog.Runs {
+				add(n.name, int64(run.Entry), int64(run.First), int64(run.Last), int64(run.Sequence))
+			}
+		})
+	save("derived_unread_changelogs", "component", func(n componentNotes, add func(...any)) {
+		if n.changelog.IsPartial {
+			add(n.name)
 		}
 	})
 }

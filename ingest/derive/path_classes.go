@@ -9,12 +9,13 @@ import (
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parse/paths"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // classifyPaths says of each path whether it is code, a test, documentation and so on.
 func (d *described) classifyPaths() {
 	folders := d.projectFolders()
-	d.classes = map[int32]paths.Class{}
+	d.classes = map[int32]model.PathClass{}
 	for _, id := range slices.Concat(d.refoldedWithFiles(), d.commitsToRead()) {
 		for _, file := range d.h.Commit(id).Files {
 			if d.classes[file.Path.ID] == "" {
@@ -30,9 +31,9 @@ func (d *described) refoldedWithFiles() []history.ID {
 }
 
 // classOf takes a file of a change that is being worked on.
-func (d *described) classOf(file history.File) paths.Class {
+func (d *described) classOf(file history.File) model.PathClass {
 	if file.Diff.Kind == history.Submodule { // which its path does not show
-		return paths.Pin
+		return model.PinFile
 	}
 	return d.classes[file.Path.ID]
 }
@@ -60,17 +61,17 @@ func withoutFolder(path string, folders []string) string {
 
 // savePathClasses takes a path for a pin if any stored commit has a submodule there.
 func (d *described) savePathClasses(w *writer) error {
-	classes := map[int32]paths.Class{}
+	classes := map[int32]model.PathClass{}
 	for _, id := range d.refoldedWithFiles() {
 		for _, file := range d.h.Commit(id).Files {
-			if class := d.classOf(file); class != paths.Code && classes[file.Path.ID] != paths.Pin {
+			if class := d.classOf(file); class != model.CodeFile && classes[file.Path.ID] != model.PinFile {
 				classes[file.Path.ID] = class
 			}
 		}
 	}
 	if !w.foldsAll {
 		pins, err := store.Column[int32](d.tx, `SELECT path_id FROM derived_path_classes WHERE class = ?`,
-			paths.Pin)
+			model.PinFile)
 		if err != nil {
 			return err
 		}

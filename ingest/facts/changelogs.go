@@ -2,7 +2,6 @@ package facts
 
 import (
 	"encoding/binary"
-	"errors"
 	"slices"
 
 	"rocaudit/ingest/facts/history"
@@ -18,12 +17,14 @@ type Changelogs struct {
 	parser   changelog.Parser
 	blobs    map[history.OID][]changelog.Listed
 	entries  map[changelog.Hash]changelog.Listed
+	unread   map[history.OID]bool
 }
 
 // Changelogs returns a reader that keeps all that it has read in memory, so take one for each component.
 func (c *Contents) Changelogs() *Changelogs {
 	return &Changelogs{
 		contents: c,
+		unread:   map[history.OID]bool{},
 		blobs:    map[history.OID][]changelog.Listed{{}: nil}, // no file has no entries
 		entries:  map[changelog.Hash]changelog.Listed{},
 	}
@@ -31,8 +32,8 @@ func (c *Contents) Changelogs() *Changelogs {
 
 // Entries returns those of a blob, from the top. NewContents says why errors of the database can wait.
 func (c *Changelogs) Entries(blob history.OID) (entries []changelog.Listed, known bool) {
-	if entries, known = c.blobs[blob]; known {
-		return entries, true
+	if entries, known = c.blobs[blob]; known || c.unread[blob] {
+		return entries, known
 	}
 	var ids []byte
 	_ = c.contents.tx.Get([]any{&ids, &known}, `SELECT entries, true FROM fact_changelogs WHERE oid = ?`, blob[:])
@@ -41,6 +42,7 @@ func (c *Changelogs) Entries(blob history.OID) (entries []changelog.Listed, know
 			entries = append(entries, c.stored(changelog.Hash(binary.LittleEndian.Uint64(id))))
 		}
 	} else if entries, known = c.read(blob); !known {
+		c.unread[blob] = true
 		return nil, false
 	}
 	c.blobs[blob] = entries
@@ -63,16 +65,15 @@ func (c *Changelogs) stored(id changelog.Hash) changelog.Listed {
 func (c *Changelogs) read(blob history.OID) (entries []changelog.Listed, known bool) {
 	var text []byte
 	known = c.contents.read(blob, func(reader *git.Reader) (err error) {
-		if text, err = reader.Blob(git.OID(blob)); errors.Is(err, git.ErrTooLarge) {
-			return nil // no changelog that people wrote
-		}
+		text, err = reader.Blob(git.OID(blob))
 		return err
 	})
-	if !known {
+	parsed, isInBounds := c.parser.Parse(text)
+	if !known || !isInBounds {
 		return nil, false
 	}
 	ids := []byte{}
-	for _, entry := range c.parser.Parse(text) {
+	for _, entry := range parsed {
 		id := entry.ID()
 		if _, isStored := c.entries[id]; !isStored {
 			c.entries[id] = changelog.List(entry)

@@ -10,7 +10,7 @@ import (
 func (d changeDetails) gists() error {
 	var lines query.LineList
 	return d.each([]any{&lines}, func(c *Change) { c.Gist = lines }, `
-		SELECT l.position, g.lines FROM listed l CROSS JOIN derived_gists g USING (component, change)`)
+		SELECT l.position, g.lines FROM listed l CROSS JOIN derived_explanations g USING (component, change)`)
 }
 
 func (d changeDetails) laterChanges() error {

@@ -60,7 +60,7 @@ func (a *app) printTemplate(ctx context.Context, out *output, file string, build
 	if out.format != "" {
 		return usageError(errors.New("--template and --format both set the layout; give one of them"))
 	}
-	text, err := config.ReadText(file)
+	text, err := a.readText(file)
 	if err != nil {
 		return fmt.Errorf("--template: %w", err)
 	}

@@ -48,7 +48,7 @@ func TestParse(t *testing.T) {
 		"one saved on Windows": "\ufeff" + strings.ReplaceAll(clean, "\n", "\r\n"),
 		"one with no last EOL": strings.TrimSpace(clean),
 	} {
-		if got := p.Parse([]byte(content)); !slices.Equal(got, want) {
+		if got, _ := p.Parse([]byte(content)); !slices.Equal(got, want) {
 			t.Errorf("%s: got %q", story, got)
 		}
 	}
@@ -59,7 +59,8 @@ func TestParse(t *testing.T) {
 
 func TestCompare(t *testing.T) {
 	read := func(content string) (entries []Listed) {
-		for _, entry := range new(Parser).Parse([]byte(content)) {
+		parsed, _ := new(Parser).Parse([]byte(content))
+		for _, entry := range parsed {
 			entries = append(entries, List(entry))
 		}
 		return entries
@@ -73,11 +74,58 @@ func TestCompare(t *testing.T) {
 		{"one entry gives way to another", "- Fans", "- Quiet mode", "wrote Quiet mode;removed Fans;"},
 	} {
 		got := ""
-		for _, edit := range Compare(read(test.before), read(test.after)) {
+		edits, _ := compare(read(test.before), read(test.after))
+		for _, edit := range edits {
 			got += fmt.Sprintf("%s %s;", edit.Action, edit.Text)
 		}
 		if got != test.want {
 			t.Errorf("%s: got %q, want %q", test.story, got, test.want)
 		}
+	}
+}
+
+func TestPastItsBoundsAChangelogIsUnknown(t *testing.T) {
+	for _, test := range []struct {
+		story, content string
+		known          bool
+	}{
+		{"ordinary entries", strings.Repeat("- Add `kiln_open` ([#1](https://example.com))\n", 5000), true},
+		{"links that never close", "- x" + strings.Repeat("[a](b", 60000), false},
+		{"the same over many lines", "- x" + strings.Repeat("*a_\n", 75000), false},
+		{"many, each just bearable", strings.Repeat("- "+strings.Repeat("[a](b", 1000)+"\n", 50), false},
+		{"lists in lists", strings.Repeat("- ", 20000) + "x", false},
+		{"a long heading over many entries", "## " + strings.Repeat("a", 50000) + strings.Repeat("\n- x", 100), false},
+	} {
+		if _, known := new(Parser).Parse([]byte(test.content)); known != test.known {
+			t.Errorf("%s: known is %v", test.story, known)
+		}
+	}
+}
+
+func TestHistory(t *testing.T) {
+	list := func(texts ...string) (entries []Listed) {
+		for _, text := range texts {
+			entries = append(entries, List(Entry{Text: text}))
+		}
+		return entries
+	}
+	first, second := list("Add support for two fans"), list("Support for two fans", "Quiet mode")
+	h := NewHistory()
+	h.AddChange(1, first, second)
+	if h.Topic(first[0]) != h.Topic(second[0]) || h.Topic(second[0]) == h.Topic(second[1]) || h.IsPartial {
+		t.Error("only the reworded entry should share the topic")
+	}
+	for position, entries := range [][]Listed{first, first, nil, first} {
+		h.AddRef(position, entries)
+	}
+	if len(h.Runs) != 2 || h.Runs[0].Last != 1 || h.Runs[1].First != 3 {
+		t.Errorf("an entry that goes and comes back has the runs %+v", h.Runs)
+	}
+	var before, after []string
+	for i := range 600 {
+		before, after = append(before, fmt.Sprint("old", i)), append(after, fmt.Sprint("new", i))
+	}
+	if h.AddChange(2, list(before...), list(after...)); !h.IsPartial {
+		t.Error("a rewrite of everything should be too large to follow")
 	}
 }

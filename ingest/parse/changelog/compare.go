@@ -1,48 +1,61 @@
 package changelog
 
-import "slices"
+import (
+	"slices"
 
-// Action is what an edit of a changelog did with an entry. The values are stored.
-type Action string
-
-// The actions.
-const (
-	Wrote    Action = "wrote"
-	Reworded Action = "reworded"
-	Removed  Action = "removed"
+	"rocaudit/store/model"
 )
 
 // Listed is an entry in one version of a changelog, with what is often asked of it worked out once.
 type Listed struct {
 	*Entry
-	ID, Wording Hash
+	ID         Hash
+	Wording    Hash   // the same for entries that differ only in their headings, punctuation or letter case
+	vocabulary []Hash // of its distinct words, sorted; of the first ones, if it is long
 }
 
 // List makes an entry ready for comparing.
-func List(entry Entry) Listed { return Listed{&entry, entry.ID(), entry.Wording()} }
+func List(entry Entry) Listed {
+	const mostWords = 200 // more than enough to know it by
+	words := entry.words()
+	listed := Listed{Entry: &entry, ID: entry.ID(), Wording: hashOf(words...)}
+	for _, word := range words[:min(len(words), mostWords)] {
+		listed.vocabulary = append(listed.vocabulary, hashOf(word))
+	}
+	slices.Sort(listed.vocabulary)
+	listed.vocabulary = slices.Compact(listed.vocabulary)
+	return listed
+}
 
 // Edit is what became of one entry.
 type Edit struct {
-	Action Action
+	Action model.EntryAction
 	Listed      // as it is afterwards, unless it was removed
 	Index  int  // in that version of the changelog
 	Was    Hash // the wording that it had, if it was reworded
 }
 
-// Compare returns the edits that lead from one version of a changelog to another. To move an entry is none.
-func Compare(before, after []Listed) (edits []Edit) {
-	lost := without(before, after, Removed)
-	for _, edit := range without(after, before, Wrote) {
+// mostPairs allows for an editor who rewords 500 entries at once.
+const mostPairs = 250_000
+
+// compare returns the edits that lead from one version of a changelog to another. To move an entry is none.
+// They are not known where too many entries would have to be compared with each other.
+func compare(before, after []Listed) (edits []Edit, known bool) {
+	gained, lost := without(after, before, model.EntryWritten), without(before, after, model.EntryRemoved)
+	if len(gained)*len(lost) > mostPairs {
+		return nil, false
+	}
+	for _, edit := range gained {
 		if i := mostAlike(edit, lost); i >= 0 {
-			edit.Action, edit.Was = Reworded, lost[i].Wording
+			edit.Action, edit.Was = model.EntryReworded, lost[i].Wording
 			lost = slices.Delete(lost, i, i+1)
 		}
 		edits = append(edits, edit)
 	}
-	return append(edits, lost...)
+	return append(edits, lost...), true
 }
 
-func without(entries, others []Listed, action Action) (edits []Edit) {
+func without(entries, others []Listed, action model.EntryAction) (edits []Edit) {
 	seen := make(map[Hash]bool, len(others))
 	for _, other := range others {
 		seen[other.Wording] = true
@@ -61,19 +74,12 @@ const leastLikeness = 0.55
 
 // mostAlike returns the index of the lost entry that a new one rewords, or -1.
 func mostAlike(gained Edit, lost []Edit) int {
-	if len(lost) == 0 {
-		return -1
-	}
-	words := map[string]bool{}
-	for _, word := range gained.words() {
-		words[word] = true
-	}
 	best, most := -1, leastLikeness
 	for i, other := range lost {
 		if other.Text == gained.Text && other.Release == gained.Release { // its explanation or its list grew
 			return i
 		}
-		if likeness := likeness(words, other.words()); likeness > most {
+		if likeness := likeness(gained.vocabulary, other.vocabulary); likeness > most {
 			best, most = i, likeness
 		}
 	}
@@ -81,38 +87,12 @@ func mostAlike(gained Edit, lost []Edit) int {
 }
 
 // likeness is the share of the distinct words of two texts that the other has too.
-func likeness(words map[string]bool, others []string) float64 {
-	slices.Sort(others)
-	others = slices.Compact(others)
+func likeness(a, b []Hash) float64 {
 	shared := 0
-	for _, word := range others {
-		if words[word] {
+	for _, word := range a {
+		if _, found := slices.BinarySearch(b, word); found {
 			shared++
 		}
 	}
-	return float64(2*shared) / float64(max(1, len(words)+len(others)))
-}
-
-// Topics joins the wordings that one piece of news has had. The zero value is ready for use.
-type Topics struct{ lower map[Hash]Hash }
-
-// Join notes that one wording replaced another.
-func (t *Topics) Join(a, b Hash) {
-	if t.lower == nil {
-		t.lower = map[Hash]Hash{}
-	}
-	if a, b = t.Of(a), t.Of(b); a != b {
-		t.lower[max(a, b)] = min(a, b)
-	}
-}
-
-// Of returns the lowest wording of a topic, which does not depend on the order of the joins.
-func (t *Topics) Of(wording Hash) Hash {
-	for {
-		lower, joined := t.lower[wording]
-		if !joined {
-			return wording
-		}
-		wording = lower
-	}
+	return float64(2*shared) / float64(max(1, len(a)+len(b)))
 }

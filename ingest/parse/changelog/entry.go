@@ -22,9 +22,6 @@ func hashOf(texts ...string) Hash {
 // ID tells an entry from every other, even from its own text under another heading.
 func (e Entry) ID() Hash { return hashOf(e.Release, e.Heading, e.Text, e.More, e.Items) }
 
-// Wording is the same for entries that differ only in their headings, punctuation or letter case.
-func (e Entry) Wording() Hash { return hashOf(e.words()...) }
-
 func (e Entry) words() []string { return wordsOf(e.Text + " " + e.More + " " + e.Items) }
 
 func wordsOf(text string) []string {

@@ -33,17 +33,22 @@ type block struct {
 	Entry
 }
 
-// Parse returns a changelog's entries, from the top.
-func (p *Parser) Parse(file []byte) (entries []Entry) {
+// Parse returns a changelog's entries, from the top. They are not known if it is past the bounds.
+func (p *Parser) Parse(file []byte) (entries []Entry, known bool) {
 	file, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), file) // decoders replace what they cannot read
 	content := strings.ReplaceAll(string(file), "\r\n", "\n")
+	if isTooHard(content) {
+		return nil, false
+	}
 	var release, heading string
+	size := 0
 	for _, part := range splitParts(content) {
 		for _, b := range p.blocks(part) {
 			switch {
 			case b.level == 0:
 				b.Release, b.Heading = release, heading
 				entries = append(entries, b.Entry)
+				size += len(release) + len(heading) + len(b.Text) + len(b.More) + len(b.Items) + entryOverhead
 			case namesRelease(b):
 				release, heading = b.Text, ""
 			default:
@@ -51,7 +56,10 @@ func (p *Parser) Parse(file []byte) (entries []Entry) {
 			}
 		}
 	}
-	return entries
+	if size > mostBytes {
+		return nil, false
+	}
+	return entries, true
 }
 
 // splitParts cuts before each second-level heading, unless that is inside a code block.

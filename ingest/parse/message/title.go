@@ -22,7 +22,9 @@ func (p *Parser) title(lines []string) string {
 		if _, _, isTrailer := cutTrailer(line); isTrailer && i > 0 {
 			break
 		}
-		if i+1 < len(lines) && continues(line, lines[i+1]) {
+		if rest, isCut := strings.CutPrefix(firstSentence(lines[i+1:]), "…"); isCut && strings.Contains(line, "…") {
+			line = line[:strings.LastIndex(line, "…")] + rest // GitHub cuts a long title so
+		} else if i+1 < len(lines) && continues(line, lines[i+1]) {
 			line += " " + lines[i+1]
 		} else if strings.HasSuffix(line, "]") && tagsAlone.MatchString(line) {
 			line += " " + firstSentence(lines[i+1:])

@@ -12,7 +12,7 @@ import (
 
 // titleTicket is wider than the tickets that are recorded: it takes placeholders and retired trackers too.
 const titleTicket = `(?i:SWDEV[-_ #]{0,3}(?:\d+|x{3,}|todo\b)|ROCM-\d{2,}\b|` +
-	`(?:JIRA|ISSUE) ID\s*[:-]?\s*\w+-\d+|E[CP]R ?#\d+)`
+	`(?:JIRA|ISSUE) ID\s*[:-]?\s*(?:\w+-|#)\d+|E[CP]R ?#\d+)`
 
 // titleTicketWords are what every match of titleTicket has one of, in upper case.
 var titleTicketWords = []string{"SWDEV", "ROCM-", "JIRA", "ISSUE ID", "R #", "R#"}
@@ -60,13 +60,35 @@ func (p *Parser) mayHaveTicket(title string) bool {
 		slices.ContainsFunc(p.configured, func(pattern *regexp.Regexp) bool { return pattern.MatchString(title) })
 }
 
+var (
+	leadingTags = regexp.MustCompile(`^(?:\[[^\[\]]*\] *)+`)
+	// A ticket next to one of these words is a part of the sentence: "SWDEV-1 and others", "A fix for [SWDEV-1]".
+	joinsAfter  = regexp.MustCompile(`^(?:and|is|are|was|has|related)\b`)
+	joinsBefore = regexp.MustCompile(`(?i) (?:for|of|in|by|from|and) [\[(][A-Z]{2,}[A-Z\d]*-\d+[\])]`)
+	unbracket   = strings.NewReplacer("[", "", "]", "", "(", "", ")", "")
+)
+
+func (p *Parser) withoutLeading(title string) string {
+	if rest := title[len(p.inTitle.leading.FindString(title)):]; !joinsAfter.MatchString(rest) {
+		return rest
+	}
+	return title
+}
+
 func (p *Parser) stripTickets(title string) string {
+	if strings.ContainsAny(title, "[(") && strings.Contains(title, "-") {
+		title = joinsBefore.ReplaceAllStringFunc(title, unbracket.Replace)
+	}
 	if !p.mayHaveTicket(title) {
 		return withoutTags(title)
 	}
-	title = withoutTags(title[len(p.inTitle.leading.FindString(title)):])
+	title = withoutTags(p.withoutLeading(title))
 	if p.mayHaveTicket(title) {
-		title = title[len(p.inTitle.leading.FindString(title)):]
+		tags := leadingTags.FindString(title) // "[SDK] SWDEV-1 - Fix it"
+		title = p.withoutLeading(title)
+		if rest, isTagged := strings.CutPrefix(title, tags); isTagged {
+			title = tags + p.withoutLeading(rest)
+		}
 		title = p.inTitle.quoted.ReplaceAllString(title, `"`)
 		title = p.inTitle.bracketed.ReplaceAllString(title, "")
 		title = p.inTitle.trailing.ReplaceAllString(title, "")

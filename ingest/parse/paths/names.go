@@ -11,11 +11,12 @@ var (
 	folderClass = byName(map[model.PathClass]string{
 		model.CIFile: `.github .azuredevops .azure .jenkins .gitlab .circleci .ci ci .devcontainer .githooks
 			github_actions jenkins`,
-		model.TestFile: `testing pytest catch kfdtest rocrtst ocltst googletest testdata testscripts testsuite e2e regression
-			benches evals fixtures`,
-		model.DocsFile: `documentation doxygen .doxygen sphinx .sphinx issue_template tutorial tutorials notebooks cookbook demo demos
-			.claude .cursor .agents manual man studies`,
-		model.BuildFile:     "cmake cmake_modules cmakemodules makefiles deps vendor external-builds third-party third_party thirdparty 3rdparty",
+		model.TestFile: `testing pytest catch kfdtest rocrtst ocltst googletest testdata testscripts testsuite e2e
+			regression benches evals fixtures`,
+		model.DocsFile: `documentation doxygen .doxygen sphinx .sphinx issue_template tutorial tutorials notebooks
+			cookbook demo demos .claude .cursor .agents manual man studies`,
+		model.BuildFile: `cmake cmake_modules cmakemodules makefiles deps vendor external-builds third-party
+			third_party thirdparty 3rdparty`,
 		model.PackagingFile: "packaging installer debian deb rpm",
 		model.TuningFile:    "logic tuning tuned solution_map",
 	})
@@ -54,15 +55,15 @@ var (
 
 	// By the whole name, or by the name up to its first dot.
 	nameClass = byName(map[model.PathClass]string{
-		model.CIFile: `jenkinsfile dockerfile codeowners .gitlab-ci.yml .travis.yml .pre-commit-config.yaml codecov docker-compose run-ci.py
-			run-ci.sh .dockerignore appveyor azure-pipelines renovate`,
+		model.CIFile: `jenkinsfile dockerfile codeowners .gitlab-ci.yml .travis.yml .pre-commit-config.yaml
+			codecov docker-compose run-ci.py run-ci.sh .dockerignore appveyor azure-pipelines renovate`,
 		model.DocsFile: `readme license licence copying notice notices authors contributing doxyfile citation
-			changes release_notes .doxyfile .readthedocs.yaml .wordlist.txt .spellcheck.yaml .zenodo.json
-			mkdocs .clinerules .markdownlint.yaml .markdownlint-cli2.yaml third_party_notices copyright
-			.spellcheck.yml .readthedocs.yml .markdownlint.json`,
+			changes release_notes .doxyfile .readthedocs.yaml .wordlist.txt .spellcheck.yaml .zenodo.json mkdocs
+			.clinerules .markdownlint.yaml .markdownlint-cli2.yaml third_party_notices copyright .spellcheck.yml
+			.readthedocs.yml .markdownlint.json`,
 		model.TestFile: "rtest.py rtest.xml pytest.ini tox.ini conftest.py ctestconfig.cmake",
-		model.BuildFile: `cmakelists cmakepresets makefile configure install install.sh build.sh rmake.py rdeps.py conanfile.py
-			cpplint cppchecksuppressions cmake-format build.py build.rs meson.build cargo.toml build
+		model.BuildFile: `cmakelists cmakepresets makefile configure install install.sh build.sh rmake.py rdeps.py
+			conanfile.py cpplint cppchecksuppressions cmake-format build.py build.rs meson.build cargo.toml build
 			rust-toolchain`,
 		model.PackagingFile: "setup.py setup.cfg pyproject.toml manifest",
 		model.PinFile:       ".gitmodules go.mod go.sum rbuild.ini rdeps.xml package-lock.json workspace.bzl",

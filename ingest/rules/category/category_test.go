@@ -99,7 +99,8 @@ func TestPaths(t *testing.T) {
 		{"samples are documentation", "Fix a crash", "samples/fan/main.cpp", model.Docs},
 		{"a workflow's README is CI", "Reword", ".github/README.md", model.CI},
 		{"a template is what it generates", "Fix a path", "gpu-config.cmake.in", model.Build},
-		{"the title chooses among kinds of file", "Split the packages", "CMakeLists.txt README.md docs/a.rst", model.Build},
+		{"the title chooses among kinds of file",
+			"Split the packages", "CMakeLists.txt README.md docs/a.rst", model.Build},
 		{"a source file named like a licence is code", "Fix a crash", "src/license.cpp", model.Fixed},
 		{"a revert of a test stays a test", `Revert "Add checks"`, "tests/a.cpp", model.Tests},
 		{"a version file alone is a bump", "Prepare for the release", "VERSION", model.Version},
@@ -126,14 +127,18 @@ func TestFilesAndBodyDecideWhatTheTitleLeavesOpen(t *testing.T) {
 		{"with code rewritten it is not", "Batched fan curves", "", code(400, 380), model.Changed},
 		{"a table of kernels is tuning", "Add sizes for Comet2", "", File{Class: model.TuningFile}, model.Optimized},
 		{"unless it is being mended", "Fix a wrong size", "", File{Class: model.TuningFile}, model.Fixed},
-		{"a removal that cures a hang is a fix", "Remove the second fan", "It hangs on resume.", code(0, 90), model.Fixed},
+		{"a removal that cures a hang is a fix",
+			"Remove the second fan", "It hangs on resume.", code(0, 90), model.Fixed},
 		{"without that reason it is a removal", "Remove the second fan", "Nobody ships one.",
 			File{Class: model.PublicHeaderFile, Deleted: 90}, model.Removed},
 		{"a small addition that cures a hang is a fix", "Add a pause", "It hangs on resume.", code(4, 0), model.Fixed},
-		{"a reland's body is about the revert", `Reapply "Add fans"`, "The hang was elsewhere.", code(4, 0), model.Added},
+		{"a reland's body is about the revert",
+			`Reapply "Add fans"`, "The hang was elsewhere.", code(4, 0), model.Added},
 		{"code that no header shows removes no feature", "Remove the second fan", "", code(0, 3), model.Cleanup},
-		{"the commits of a squash are no reason", "Use two fans", "* fix typo\n\n* wrong name", code(9, 9), model.Changed},
-		{"a new mode alone is a cleanup", "Remove -x", "", File{Class: model.CodeFile, IsUnedited: true}, model.Cleanup},
+		{"the commits of a squash are no reason",
+			"Use two fans", "* fix typo\n\n* wrong name", code(9, 9), model.Changed},
+		{"a new mode alone is a cleanup",
+			"Remove -x", "", File{Class: model.CodeFile, IsUnedited: true}, model.Cleanup},
 		{"a version's macro names a version", "Bump KILN_VERSION_PATCH to 7", "", code(1, 1), model.Version},
 		{"a dependency's version is the build's", "Update fmt version", "", File{Class: model.PinFile}, model.Build},
 		{"a title that names an error is a fix", "Error on resume", "", code(2, 1), model.Fixed},
@@ -152,7 +157,8 @@ func TestFixes(t *testing.T) {
 		want                     model.Symptom // "" for what is no fix
 	}{
 		{"a resolved issue is a fix", "Add nullptr check", "", "a.c", model.OtherSymptom},
-		{"so is a fix of the build", "Fix the static build", "The linker crashes.", "CMakeLists.txt", model.OtherSymptom},
+		{"so is a fix of the build",
+			"Fix the static build", "The linker crashes.", "CMakeLists.txt", model.OtherSymptom},
 		{"and what a new compiler needs", "Include cstdint for GCC 15", "", "a.c", model.OtherSymptom},
 		{"or what any compiler does", "Add a missing include", "", "a.c", model.OtherSymptom},
 		{"a fix of a test is none", "Fix a crash", "", "tests/a.c", ""},
@@ -183,7 +189,8 @@ func TestConfiguredRules(t *testing.T) {
 		story, title, paths string
 		want                model.Category
 	}{
-		{"a title matches in any case, and the first rule wins", "[TUNING] Add sizes", "tools/meter/a.c", model.Optimized},
+		{"a title matches in any case, and the first rule wins",
+			"[TUNING] Add sizes", "tools/meter/a.c", model.Optimized},
 		{"a bare name matches in any folder", "Add a schema", "api/v1/fan.proto", model.Fixed},
 		{"a rule with both needs both", "Add a field", "api/v1/fan.proto", model.Added},
 		{"patterns share the files", "Add sizes", "tools/meter/x/a.c gen/a/b/c.inc gen/d.inc top.c", model.Tests},
@@ -222,7 +229,8 @@ func TestAnyTitleHasACategoryWhateverItsCaseOrTheOrderOfItsFiles(t *testing.T) {
 		title, files := strings.Join(pieces.Draw(t, "title"), ""), paths.Draw(t, "paths")
 		got := c.Of(changeOf(title, files...))
 		slices.Reverse(files)
-		if again := c.Of(changeOf(strings.ToUpper(title), files...)); again != got || !slices.Contains(model.Categories, got) {
+		if again := c.Of(changeOf(strings.ToUpper(title), files...)); again != got ||
+			!slices.Contains(model.Categories, got) {
 			t.Fatalf("got %q, then %q", got, again)
 		}
 	})

@@ -17,9 +17,9 @@ func SaysLittle(title string) bool {
 	return s.words <= mostWords && !s.reverts
 }
 
-// IsNews reports whether a line of a message tells users something. Most lines of a squash do not:
+// IsForUsers reports whether a line of a message tells users something. Most lines of a squash do not:
 // they are about tests, formatting or a review.
-func IsNews(line string) bool {
+func IsForUsers(line string) bool {
 	const leastWords = 3 // fewer, as in "Small fix", tell nothing
 	s := readSubject(line)
 	isChore := s.has(testware|prose|cosmetic|pipeline|tidying) || s.does(bumping|reverting)

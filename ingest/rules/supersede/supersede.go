@@ -6,6 +6,7 @@ import (
 
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parse/fingerprint"
+	"rocaudit/ingest/rules/lineage"
 	"rocaudit/store/model"
 )
 
@@ -37,6 +38,8 @@ type Change struct {
 type File struct {
 	Path, OldPath string // they differ for a rename
 	Diff          *history.Diff
+
+	id *lineage.File
 }
 
 // Pair is a change and a later one that replaced its edit.
@@ -44,9 +47,9 @@ type Pair struct{ Change, By history.ID }
 
 // Find goes through a component's changes, which are in the order in which they arrived.
 func Find(changes []Change, marks func(*history.Diff) fingerprint.Marks) (pairs []Pair) {
-	f := finder{marks: marks, waiting: map[string]map[fingerprint.Mark]*edit{}}
+	f := finder{marks: marks, files: lineage.New(), waiting: map[*lineage.File]map[fingerprint.Mark]*edit{}}
 	for i, c := range changes {
-		f.followRenames(c)
+		f.follow(c)
 		if !isFocused(c) {
 			continue
 		}
@@ -63,8 +66,9 @@ func Find(changes []Change, marks func(*history.Diff) fingerprint.Marks) (pairs 
 
 type finder struct {
 	marks func(*history.Diff) fingerprint.Marks
+	files *lineage.Files
 	// waiting has, for each file, the marks that would undo a line of an earlier edit.
-	waiting map[string]map[fingerprint.Mark]*edit
+	waiting map[*lineage.File]map[fingerprint.Mark]*edit
 }
 
 // edit is a small change, by the lines that it wrote or, if it wrote none, by those that it deleted.
@@ -80,11 +84,11 @@ func isFocused(c Change) bool {
 	})
 }
 
-func (f *finder) followRenames(c Change) {
-	for _, file := range c.Files {
-		if file.OldPath != file.Path && c.OnMainline {
-			f.waiting[file.Path] = f.waiting[file.OldPath]
-			delete(f.waiting, file.OldPath)
+// follow tells each file by what it is, under whichever name. A rename on a release branch is none for the mainline.
+func (f *finder) follow(c Change) {
+	for i, file := range c.Files {
+		if c.Files[i].id = f.files.At(file.OldPath); c.Files[i].id == nil || c.OnMainline && file.OldPath != file.Path {
+			c.Files[i].id = f.files.Follow(file.OldPath, file.Path, file.Diff.Old, file.Diff.New)
 		}
 	}
 }
@@ -121,18 +125,18 @@ func (f *finder) remember(c Change) {
 	for i, file := range c.Files {
 		for _, mark := range byFile[i] {
 			if slices.Contains(e.lines, mark) {
-				f.await(file.Path, mark.Inverse(), e)
+				f.await(file.id, mark.Inverse(), e)
 			}
 		}
 	}
 }
 
-func (f *finder) await(path string, mark fingerprint.Mark, e *edit) {
-	if f.waiting[path] == nil {
-		f.waiting[path] = map[fingerprint.Mark]*edit{}
+func (f *finder) await(file *lineage.File, mark fingerprint.Mark, e *edit) {
+	if f.waiting[file] == nil {
+		f.waiting[file] = map[fingerprint.Mark]*edit{}
 	}
-	if e.OnMainline || f.waiting[path][mark] == nil {
-		f.waiting[path][mark] = e
+	if e.OnMainline || f.waiting[file][mark] == nil {
+		f.waiting[file][mark] = e
 	}
 }
 
@@ -142,7 +146,7 @@ func (f *finder) replacedBy(c Change) []*edit {
 	var touched []*edit
 	undone := map[*edit]int{}
 	for _, file := range c.Files {
-		waiting := f.waiting[file.Path]
+		waiting := f.waiting[file.id]
 		if len(waiting) == 0 {
 			continue
 		}

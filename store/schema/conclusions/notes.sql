@@ -47,7 +47,7 @@ CREATE TABLE derived_superseded (
 ) WITHOUT ROWID;
 
 -- What the body of a change adds to a title that says little.
-CREATE TABLE derived_gists (
+CREATE TABLE derived_explanations (
     component TEXT NOT NULL,
     change    INTEGER NOT NULL,
     lines     TEXT NOT NULL,

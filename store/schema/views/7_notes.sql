@@ -26,7 +26,7 @@ SELECT
     ch.key AS change_key, -- The change
     g.component, -- The component
     g.lines AS gist -- The body's first sentence that says something, or such bullets, one to a line
-FROM derived_gists g
+FROM derived_explanations g
 JOIN derived_changes ch USING (change);
 
 CREATE VIEW default_edits AS -- rocaudit: One row per change, component, file and flag or option whose default it sets.

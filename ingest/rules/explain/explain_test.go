@@ -1,4 +1,4 @@
-package gist
+package explain
 
 import (
 	"strings"
@@ -7,7 +7,7 @@ import (
 	"rocaudit/ingest/parse/message"
 )
 
-func TestOf(t *testing.T) {
+func TestTitle(t *testing.T) {
 	parser, err := message.NewParser(nil)
 	if err != nil {
 		t.Fatal(err)
@@ -21,12 +21,14 @@ func TestOf(t *testing.T) {
 				"  * The limit includes MIN_SPEED",
 			"Speeds are now in rpm, not in percent|The limit includes MIN_SPEED"},
 		{"a squash's chores say nothing", "Update fan.c", "* Update fan.c\n\n* clang format of all files", ""},
+		{"a title that ends in a colon goes on", "Add a query for each of the following fans:", "(1) LEFT\n(2) RIGHT",
+			"LEFT|RIGHT"},
 		{"the title again says nothing", "Fix fan speed", "Fix the fan speed.", ""},
 		{"trailers are no prose", "Fix fans", "Signed-off-by: Ada Example of Kiln Works <ada@example.com>", ""},
 		{"tickets go, as from a title", "Fix fans", "SWDEV-123 - Stop both motors before sleep",
 			"Stop both motors before sleep"},
 	} {
-		got := strings.Join(Of(parser, test.title, test.title+"\n\n"+test.body), "|")
+		got := strings.Join(Title(parser, test.title, test.title+"\n\n"+test.body), "|")
 		if got != test.want {
 			t.Errorf("%s: got %q, want %q", test.story, got, test.want)
 		}

@@ -1,5 +1,5 @@
-// Package gist picks from a commit's body what a title that says little has left out.
-package gist
+// Package explain picks from a commit's body what a title that says little has left out.
+package explain
 
 import (
 	"regexp"
@@ -13,14 +13,15 @@ import (
 const (
 	mostBullets = 5       // more would be a second set of notes
 	longestLine = 240     // bytes; a longer one is a log or a paragraph with no full stop
-	longestBody = 8 << 10 // bytes; the gist is near the top, and the rest can be a whole log
+	longestBody = 8 << 10 // bytes; what matters is near the top, and the rest can be a whole log
 )
 
-// Of returns the body's first sentence that says something or, where it opens with a list, the bullets that do.
+// Title returns the body's first sentence that says something or, where it opens with a list, the bullets that do.
 // It returns nothing if the title can stand alone.
-func Of(parser *message.Parser, title, text string) (lines []string) {
+func Title(parser *message.Parser, title, text string) (lines []string) {
 	_, body, _ := strings.Cut(text[:min(len(text), longestBody)], "\n")
-	if strings.TrimSpace(body) == "" || !category.SaysLittle(title) {
+	leadsOn := strings.HasSuffix(title, ":") // to the body, which has the rest of its sentence
+	if strings.TrimSpace(body) == "" || !leadsOn && !category.SaysLittle(title) {
 		return nil
 	}
 	said := []string{parser.Key(title)}
@@ -29,12 +30,15 @@ func Of(parser *message.Parser, title, text string) (lines []string) {
 			break
 		}
 		line := firstSentence(p.text)
-		if len(line) > longestLine || isNoProse(line) || !category.IsNews(line) {
+		if len(line) > longestLine || isNoProse(line) || !leadsOn && !category.IsForUsers(line) {
 			continue
 		}
 		line = strings.TrimRight(parser.Parse(line).Title, ".")
 		key := parser.Key(line)
-		if slices.ContainsFunc(said, func(earlier string) bool { return repeats(key, earlier) }) {
+		if strings.Contains(said[0], key) { // a wrapped title goes on in the body
+			continue
+		}
+		if slices.ContainsFunc(said, func(earlier string) bool { return repeats(key, earlier) }) && !leadsOn {
 			continue
 		}
 		if said, lines = append(said, key), append(lines, line); !p.isBullet {
@@ -60,7 +64,7 @@ type paragraph struct {
 }
 
 var (
-	bullet = regexp.MustCompile(`^(?:[-*+]|\d{1,2}[.)])\s+`)
+	bullet = regexp.MustCompile(`^(?:[-*+]|\(?\d{1,2}[.)-])\s+`)
 	// Trailers, the marks of mirrors, picks and reviews, and the headings of a pull request's template.
 	apparatus = regexp.MustCompile(`^(?:\w+(?:-\w+)+:\s|\[\S+ commit: |\(cherry picked|This reverts|` +
 		`Review(?:Board)?\w*(?: URL)? ?[=:]|#|---|\.\.\. )`)
