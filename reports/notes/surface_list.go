@@ -120,8 +120,8 @@ func (s Surface) because(causes []api.Cause) render.Text {
 	if cause.Lost {
 		lead = ", for lack of: "
 	}
-	change := &Change{Text: polish(cause.Title, cause.Component), SHA: cause.SHA}
-	change.URL = query.PageOf(cause.RepoURL, "commit", cause.SHA)
+	change := &Change{Text: polish(cause.Title, cause.Component)}
+	change.SHA, change.URL = cause.SHA, query.PageOf(cause.RepoURL, "commit", cause.SHA)
 	if listed := s.changes[cause.Key]; listed != nil {
 		change = listed
 	}
