@@ -3,6 +3,7 @@ package derive
 import (
 	"rocaudit/ingest/facts"
 	"rocaudit/ingest/rules/person"
+	"rocaudit/store/model"
 )
 
 // findPeople joins identities into people.
@@ -23,9 +24,11 @@ func (g *graph) findPeople(w *writer) (*person.Directory, error) {
 }
 
 func savePeople(w *writer, people *person.Directory) {
-	w.whole("derived_people", "person_key, name, email, login, org, is_bot", func(add func(...any)) {
+	const columns = "person_key, name, email, login, org, kind, is_bot, is_nameless"
+	w.whole("derived_people", columns, func(add func(...any)) {
 		for _, p := range people.People {
-			add(p.Key, p.Name, facts.OrNull(p.Email), facts.OrNull(p.Login), facts.OrNull(p.Org), p.IsBot)
+			add(p.Key, p.Name, facts.OrNull(p.Email), facts.OrNull(p.Login), facts.OrNull(p.Org),
+				string(p.Kind), p.Kind != model.Human, p.IsNameless)
 		}
 	})
 }

@@ -28,7 +28,7 @@ const (
 // account is a name that somebody goes by in an organisation.
 type account struct {
 	text string // in lower case, without punctuation
-	org  string // empty for a GitHub login that names none
+	org  string
 }
 
 // fit is one way to make an account from somebody's full name.
@@ -41,11 +41,6 @@ type fit struct {
 }
 
 func (f fit) account() string { return f.first + f.last }
-
-// isCut reports whether the last name breaks off at the account's length, as nobody would choose to have it.
-func (f fit) isCut() bool {
-	return len(f.account()) == accountLength && len(f.last) >= enoughOfLastName && f.last != f.lastName
-}
 
 // fitsOf returns the accounts that the convention can make of a full name, and those that spell the name out.
 func fitsOf(id *identity, n name) (fits []fit) {
@@ -75,82 +70,52 @@ type colleagues struct {
 
 func indexColleagues(ids []*identity) colleagues {
 	x := colleagues{byAccount: map[string][]fit{}, byLastName: map[string][]*identity{}, firstNames: firstNames(ids)}
-	isNew := newNames()
 	for _, id := range ids {
-		for _, n := range []name{id.name, id.spelt} {
-			if !n.isFull() || id.isBot || !isNew(id.group, n) {
-				continue
-			}
+		if id.isBot {
+			continue
+		}
+		for _, n := range id.fullNames() {
 			x.byLastName[n.lastName()] = append(x.byLastName[n.lastName()], id)
 			for _, f := range fitsOf(id, n) {
-				text := f.account()
-				x.byAccount[text] = append(x.byAccount[text], f)
+				x.byAccount[f.account()] = append(x.byAccount[f.account()], f)
 			}
 		}
 	}
 	return x
 }
 
-// newNames returns a function that is true only the first time that it is given a name of a group.
-// Most people have one name at several addresses.
-func newNames() func(*group, name) bool {
-	type groupsName struct {
-		group *group
-		words string
-	}
-	seen := map[groupsName]bool{}
-	return func(g *group, n name) bool {
-		key := groupsName{g, strings.Join(n.words, " ")}
-		isNew := !seen[key]
-		seen[key] = true
-		return isNew
-	}
-}
-
-// joinAccounts goes on while it finds something, since one join can leave another account with a single colleague.
 func joinAccounts(ids []*identity) {
 	x := indexColleagues(ids)
-	for joined := true; joined; {
-		joined = false
-		for _, id := range ids {
-			for _, a := range id.accounts {
-				if x.join(id, a) {
-					joined = true
-				}
-			}
-		}
-	}
+	untilStill(ids, func(id *identity) bool {
+		return slices.ContainsFunc(id.accounts, func(a account) bool { return x.join(id, a) })
+	})
 }
 
 // join gives somebody who has no full name to the colleague whom their account fits, and reports whether it did.
 func (x colleagues) join(id *identity, a account) bool {
-	if x.firstNames[a.text] || hasFullName(id.group.members) {
+	if x.firstNames[a.text] || hasFullName(id.fellows()) {
 		return false
 	}
-	f, isOnly := x.onlyFit(a, id.group)
-	if !isOnly || !x.isDistinctive(f) || x.hasAnotherAccount(f.id.group, a) || spellingDisagrees(id.group, f.name) {
+	f, isOnly := x.onlyFit(a, id)
+	// jsmith at john.smith@ is not Jane Smith.
+	spellsAnother := func(own *identity) bool { return disagree(own.fullNames(), []name{f.name}) }
+	if !isOnly || !x.isDistinctive(f) || slices.ContainsFunc(id.fellows(), spellsAnother) {
 		return false
-	}
-	orgs := f.id.group.orgs()
-	if a.org == "" && f.isCut() && len(orgs) == 1 { // the cut shows that the login is a company's account
-		a.org = orgs[0]
 	}
 	evidence := fmt.Sprintf("%s fits %s, and nobody else at %s", a.text, capitalise(f.name), a.org)
-	isColleague := slices.Contains(orgs, a.org)
 	// An address that spells the whole name is as good as that name, which joins whoever has no other employer.
 	isSpeltOut := id.spelt.isFull() && a.text == strings.Join(id.spelt.words, "")
-	return (isColleague || isSpeltOut) && uniteFor(id, f.id, ByAccount, evidence)
+	return (slices.Contains(f.id.employers(), a.org) || isSpeltOut) && unite(id, f.id, ByAccount, evidence)
 }
 
 // onlyFit passes over those who work elsewhere. Whoever has no known employer could be a colleague, and so counts.
-func (x colleagues) onlyFit(a account, own *group) (only fit, isOnly bool) {
+func (x colleagues) onlyFit(a account, own *identity) (only fit, isOnly bool) {
 	for _, f := range x.byAccount[a.text] {
-		orgs := f.id.group.orgs()
-		switch {
-		case f.id.group == own, a.org != "" && len(orgs) > 0 && !slices.Contains(orgs, a.org):
+		switch orgs := f.id.employers(); {
+		case f.id.group() == own.group(), len(orgs) > 0 && !slices.Contains(orgs, a.org):
 		case only.id == nil:
 			only = f
-		case only.id.group != f.id.group:
+		case only.id.group() != f.id.group():
 			return fit{}, false
 		}
 	}
@@ -166,33 +131,6 @@ func (x colleagues) isDistinctive(f fit) bool {
 		return len(f.first) >= enoughOfFirstName
 	}
 	return len(f.first) >= wholeFirstName
-}
-
-// hasAnotherAccount reports whether the company gave the colleague a different account, and so this one to a namesake.
-func (x colleagues) hasAnotherAccount(colleague *group, a account) bool {
-	if len(a.text) > accountLength {
-		return false // people choose the longer ones themselves
-	}
-	isTheirs := func(f fit) bool { return f.id.group == colleague }
-	another := false
-	for _, id := range colleague.members {
-		for _, given := range id.accounts {
-			if given.text == a.text {
-				return false
-			}
-			another = another || given.org == a.org && given.text == id.mailbox() &&
-				len(given.text) <= accountLength && !x.firstNames[given.text] &&
-				slices.ContainsFunc(x.byAccount[strings.TrimRight(given.text, digits)], isTheirs)
-		}
-	}
-	return another
-}
-
-// spellingDisagrees is true of jsmith at john.smith@ beside a Jane Smith.
-func spellingDisagrees(g *group, n name) bool {
-	return slices.ContainsFunc(g.members, func(id *identity) bool {
-		return id.spelt.isFull() && !resemble(id.spelt, n) && !slices.Equal(id.spelt.spellings(), n.spellings())
-	})
 }
 
 const digits = "0123456789"
@@ -213,7 +151,7 @@ func (d *Directory) accountsOf(id *identity) (accounts []account) {
 		if id.employer != "" {
 			a.org = id.employer
 		}
-		if a.org != "" || text == id.address().login {
+		if a.org != "" {
 			accounts = append(accounts, a)
 		}
 	}
@@ -250,15 +188,13 @@ func (d *Directory) cutOrg(login string) account {
 	return account{text: text}
 }
 
-func hasFullName(ids []*identity) bool {
-	return slices.ContainsFunc(ids, func(id *identity) bool { return id.name.isFull() })
-}
+func hasFullName(ids []*identity) bool { return len(signedNames(ids)) > 0 }
 
-// orgs returns the organisations whose addresses the group has used, at any time.
-func (g *group) orgs() (orgs []string) {
-	for _, id := range g.members {
-		if id.employer != "" && !slices.Contains(orgs, id.employer) {
-			orgs = append(orgs, id.employer)
+// employers returns the organisations whose addresses its group has used, at any time.
+func (id *identity) employers() (orgs []string) {
+	for _, fellow := range id.fellows() {
+		if fellow.employer != "" {
+			orgs = append(orgs, fellow.employer)
 		}
 	}
 	return orgs

@@ -23,7 +23,6 @@ func TestAnAccountIsJoinedToTheOneColleagueWhomItFits(t *testing.T) {
 		{"a mailbox on somebody's own machine", "aa", []string{ada, "Your Name <alovelac@lab-3.corp.example>"}},
 		{"a login that names the employer", "aa", []string{ada, "alovelace-corp <1+alovelace-corp" + gh}},
 		{"a login that spells the name out", "aa", []string{ada, "AdaLovelaceCorp <1+AdaLovelaceCorp" + gh}},
-		{"a login cut as only the company would", "aa", []string{ada, "alovelac <1+alovelac" + gh}},
 		{"a name that only the address gives", "aa", []string{"Ada <ada.lovelace@corp.example>", "p4:alovelac"}},
 		{"and that name at a private address", "aa", []string{
 			"Ada <ada.lovelace@corp.example>", "Ada Lovelace <al@mail.example>"}},
@@ -37,7 +36,6 @@ func TestAnAccountIsJoinedToTheOneColleagueWhomItFits(t *testing.T) {
 		{"or such a private address", "ab", []string{ada, "alovelac <alovelac@mail.example>"}},
 		{"it fits two colleagues", "abc", []string{ada, "Al Lovelace <al@corp.example>", "p4:alovelac"}},
 		{"or a colleague and somebody else", "abc", []string{ada, "Al Lovelace <x@mail.example>", "p4:alovelac"}},
-		{"the colleague has another account", "ab", []string{"Ada Lovelace <adlovela@corp.example>", "p4:alovelac"}},
 		{"a number shows that it was taken", "ab", []string{"Bo Chen <bo.chen@corp.example>", "p4:bchen2"}},
 		{"it keeps too little of the name", "abc", []string{todd, "p4:toli", "p4:toddl"}},
 		{"the last name is common", "abcd", []string{

@@ -1,7 +1,6 @@
 package person
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -74,7 +73,7 @@ func (d *Directory) parseAddress(email string, owner name) address {
 		a.kind = company
 	case a.site == "":
 		a.kind = machine
-	case d.isPrivate(a, owner):
+	case isPrivate(a, owner):
 		a.kind = private
 	default:
 		a.kind = company
@@ -84,12 +83,12 @@ func (d *Directory) parseAddress(email string, owner name) address {
 }
 
 // isPrivate knows the mail providers, and domains that people have to themselves.
-func (d *Directory) isPrivate(a address, owner name) bool {
+func isPrivate(a address, owner name) bool {
 	label, _, _ := strings.Cut(a.site, ".")
 	if mailProviders[label] || ownDomainMailboxes[a.local] || strings.Contains(a.domain, "noreply.") {
 		return true
 	}
-	return !d.crowded[a.domain] && (a.local == label || isNamedAfter(label, owner))
+	return a.local == label || isNamedAfter(label, owner)
 }
 
 // isNamedAfter is true of the domains lovelace.example and adalovelace.example for Ada Lovelace.
@@ -98,19 +97,6 @@ func isNamedAfter(label string, owner name) bool {
 	return strings.HasSuffix(owner.handle, label) || slices.ContainsFunc(owner.words, func(word string) bool {
 		return label == word || len(word) >= unmistakable && strings.HasSuffix(label, word)
 	})
-}
-
-// crowdedDomains returns those that people of several first names use. Such a domain is a company's, even if it is
-// named after one of them.
-func crowdedDomains(ids []*identity) map[string]bool {
-	first, crowded := map[string]string{}, map[string]bool{}
-	for _, id := range ids {
-		if _, domain, _ := strings.Cut(strings.ToLower(id.Email), "@"); id.reachable && id.name.isFull() {
-			first[domain] = cmp.Or(first[domain], id.name.words[0])
-			crowded[domain] = crowded[domain] || first[domain] != id.name.words[0]
-		}
-	}
-	return crowded
 }
 
 // registeredDomain returns "" for a host that is not on the internet, such as laptop.local.

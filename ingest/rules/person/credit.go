@@ -6,22 +6,13 @@ import (
 
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parse/message"
-)
-
-// Role is the part that somebody had in a change.
-type Role string
-
-// The roles.
-const (
-	Author   Role = "author"
-	CoAuthor Role = "co-author"
-	Reviewer Role = "reviewer"
+	"rocaudit/store/model"
 )
 
 // Credit is one person's part in a change.
 type Credit struct {
 	Person *Person
-	Role   Role
+	Role   model.Role
 	Org    string // at the time; empty if unknown
 }
 
@@ -30,19 +21,19 @@ type Credit struct {
 func (d *Directory) Credits(original history.ID, copies []history.ID) []Credit {
 	first := d.history.Nodes[original]
 	author := d.bySpelling[authorOf(first)]
-	credits := []Credit{{author.person, Author, author.orgAt(first.AuthoredAt)}}
-	add := func(role Role, named []message.Identity) {
+	credits := []Credit{{author.person, model.Author, author.orgAt(first.AuthoredAt)}}
+	add := func(role model.Role, named []message.Identity) {
 		for _, spelling := range named {
 			id := d.bySpelling[spelling]
-			has := func(c Credit) bool { return c.Person == id.person && (c.Role == role || c.Role == Author) }
+			has := func(c Credit) bool { return c.Person == id.person && (c.Role == role || c.Role == model.Author) }
 			if !slices.ContainsFunc(credits, has) {
 				credits = append(credits, Credit{id.person, role, id.orgAt(first.AuthoredAt)})
 			}
 		}
 	}
 	for _, commit := range d.withTrailers(original, copies) {
-		add(CoAuthor, d.history.Nodes[commit].Outline.CoAuthors)
-		add(Reviewer, d.history.Nodes[commit].Outline.Reviewers)
+		add(model.CoAuthor, d.history.Nodes[commit].Outline.CoAuthors)
+		add(model.Reviewer, d.history.Nodes[commit].Outline.Reviewers)
 	}
 	return credits
 }
@@ -69,7 +60,8 @@ func (d *Directory) Committer(commit history.ID) *Person {
 	}
 	committer := d.bySpelling[c.Outline.Committer].person
 	isNamed := func(id *identity) bool { return id.name.display != "" }
-	if committer == d.Author(commit) || committer.IsBot || !slices.ContainsFunc(committer.members, isNamed) {
+	if committer == d.Author(commit) || committer.Kind != model.Human ||
+		!slices.ContainsFunc(committer.members, isNamed) {
 		return nil
 	}
 	return committer

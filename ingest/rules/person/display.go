@@ -22,6 +22,8 @@ func displayName(ids []*identity) string {
 	})
 	all := candidates(ids)
 	switch {
+	case busiest.agent != "":
+		return busiest.agent
 	case busiest.named, allBots(ids) && busiest.Name != "":
 		return busiest.proper.Name
 	case len(all) == 0:

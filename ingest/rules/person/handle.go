@@ -48,18 +48,12 @@ func (id *identity) handle(firstNames map[string]bool) string {
 	return id.name.handle
 }
 
-// joinHandles goes on while it finds something, since one join can leave another handle with a single owner.
 func joinHandles(ids []*identity) {
 	x := indexOwners(ids)
-	for joined := true; joined; {
-		joined = false
-		for _, id := range ids {
-			owner := x.owner(id)
-			if owner != nil && !namesDisagree(id.group, owner.group) && unite(id, owner, ByHandle) {
-				joined = true
-			}
-		}
-	}
+	untilStill(ids, func(id *identity) bool {
+		owner := x.owner(id)
+		return owner != nil && !namesDisagree(id, owner) && unite(id, owner, ByHandle, "")
+	})
 }
 
 // owner returns an identity of the one person whose login or company address a handle equals.
@@ -69,10 +63,12 @@ func (x owners) owner(id *identity) *identity {
 		return nil
 	}
 	logins, mailboxes := onePerGroup(x.logins[handle]), onePerGroup(x.mailboxes[handle])
+	signsSo := func(other *identity) bool { return other.name.handle == handle }
 	switch all := onePerGroup(slices.Concat(logins, mailboxes)); {
 	case len(all) == 1:
 		return all[0]
-	case len(logins) == 1 && len(mailboxes) == 1 && id.group == logins[0].group && signsAs(mailboxes[0].group, handle):
+	case len(logins) == 1 && len(mailboxes) == 1 && id.group() == logins[0].group() &&
+		slices.ContainsFunc(mailboxes[0].fellows(), signsSo):
 		// One has the login abyron and another the address abyron@, and both commit under the name "abyron".
 		return mailboxes[0]
 	}
@@ -81,32 +77,11 @@ func (x owners) owner(id *identity) *identity {
 
 func onePerGroup(ids []*identity) (firsts []*identity) {
 	for _, id := range ids {
-		if !slices.ContainsFunc(firsts, func(first *identity) bool { return first.group == id.group }) {
+		if !slices.ContainsFunc(firsts, func(first *identity) bool { return first.group() == id.group() }) {
 			firsts = append(firsts, id)
 		}
 	}
 	return firsts
-}
-
-func signsAs(g *group, handle string) bool {
-	return slices.ContainsFunc(g.members, func(id *identity) bool { return id.name.handle == handle })
-}
-
-// namesDisagree reports whether both groups have full names, and no two of them could be one
-// person's: John Smith and Jane Smith can both be jsmith.
-func namesDisagree(a, b *group) bool {
-	compared := false
-	for _, x := range a.members {
-		for _, y := range b.members {
-			if x.name.isFull() && y.name.isFull() {
-				if resemble(x.name, y.name) {
-					return false
-				}
-				compared = true
-			}
-		}
-	}
-	return compared
 }
 
 // resemble is true of full names with two words in common, where one may be cut short: Sam Lee, Lee Samuel.

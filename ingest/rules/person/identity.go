@@ -27,13 +27,16 @@ type identity struct {
 	used      address          // as in the commits
 	addresses []address        // the proper one, then the one used if that is another and is not shared
 
+	agent    string // the product
 	isBot    bool   // by its looks alone
 	spelt    name   // as a company address of the form first.last@ gives it
 	employer string // whose address was used, whenever that was; empty for a private one
 	accounts []account
 
 	orgs   []Org // the entries for the domain used
-	group  *group
+	groups *groups
+	index  int // in groups
+	sides  []side
 	joins  []join
 	person *Person
 }
@@ -132,9 +135,7 @@ func (d *Directory) read(m mailmap) {
 		given := m.lookUp(id.Identity)
 		id.proper = message.Identity{Name: cmp.Or(given.Name, id.Name), Email: cmp.Or(given.Email, id.Email)}
 		id.named, id.name = given.Name != "", parseName(id.proper.Name)
-	}
-	d.crowded = crowdedDomains(d.identities)
-	for _, id := range d.identities {
+		id.agent = id.proper.Agent()
 		id.used = d.parseAddress(cmp.Or(id.Email, id.via), id.name)
 		id.addresses = []address{id.used}
 		if id.proper.Email != id.Email || id.Email == "" {

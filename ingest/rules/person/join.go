@@ -11,6 +11,7 @@ type Rule string
 // The rules, strongest first.
 const (
 	ByMailmap Rule = "mailmap"
+	ByProduct Rule = "product"
 	ByAddress Rule = "address"
 	ByLogin   Rule = "login"
 	ByName    Rule = "name"
@@ -18,39 +19,19 @@ const (
 	ByAccount Rule = "account"
 )
 
-// group is the identities joined so far.
-type group struct {
-	members []*identity
-	sides   []side
-	settled bool // the reachable identities are all joined, so two such groups stay apart
-}
-
-// side is where people.apart names an identity. Two entries of one set must not end up in one group.
-type side struct{ set, entry int }
-
-// join is an edge of the tree that spans a group.
-type join struct {
-	to       *identity
-	rule     Rule
-	evidence string // where the rule and the two identities do not tell all
-}
-
 // joinAll joins the reachable identities before it looks at the others. A fresh sync never sees a commit that a
 // force-push left behind, so such a commit must not tie two people together.
 func (d *Directory) joinAll() {
+	all := &groups{identities: d.identities}
 	var reachable []*identity
-	for _, id := range d.identities {
-		id.group = &group{members: []*identity{id}}
-		if id.reachable {
+	for i, id := range d.identities {
+		if id.groups, id.index = all, i; id.reachable {
 			reachable = append(reachable, id)
 		}
 	}
 	d.takeSides()
 	applyRules(reachable)
-	if len(reachable) < len(d.identities) {
-		for _, id := range reachable {
-			id.group.settled = true
-		}
+	if all.settled = true; len(reachable) < len(d.identities) {
 		applyRules(d.identities)
 	}
 }
@@ -59,13 +40,16 @@ func (d *Directory) takeSides() {
 	for set, entries := range d.settings.Apart {
 		for entry, text := range entries {
 			for _, id := range d.selected("people.apart", text) {
-				id.group.sides = append(id.group.sides, side{set, entry})
+				id.sides = append(id.sides, side{set, entry})
 			}
 		}
 	}
 }
 
 func applyRules(ids []*identity) {
+	// An agent is one for each product, and may commit at its user's address.
+	joinEqual(ids, ByProduct, func(id *identity) []string { return strings.Fields(id.agent) })
+	ids = slices.DeleteFunc(slices.Clone(ids), func(id *identity) bool { return id.agent != "" })
 	joinEqual(ids, ByAddress, addressKeys)
 	joinEqual(ids, ByLogin, loginKeys)
 	joinNames(ids)
@@ -102,7 +86,7 @@ func nameKeys(id *identity) []string {
 }
 
 func botKeys(id *identity) []string {
-	if !isBotName(id.proper.Name) || !allBots(id.group.members) {
+	if !isBotName(id.proper.Name) || !allBots(id.fellows()) {
 		return nil
 	}
 	return []string{strings.ToLower(id.proper.Name)}
@@ -132,7 +116,7 @@ func joinNames(ids []*identity) {
 func toldApart(id *identity, namesakes []*identity) bool {
 	a, words := id.address(), id.name.words
 	extra, ok := strings.CutSuffix(a.local, words[0]+"."+id.name.lastName())
-	isColleague := func(other *identity) bool { return other.address().site == a.site && other.group != id.group }
+	isColleague := func(other *identity) bool { return other.address().site == a.site && other.group() != id.group() }
 	return ok && len(extra) >= shortestName && a.kind == company && slices.ContainsFunc(namesakes, isColleague)
 }
 
@@ -146,19 +130,21 @@ func joinEqual(ids []*identity, rule Rule, keys func(*identity) []string) {
 func joinEach(ids []*identity, rule Rule) {
 	var heads []*identity
 	for _, id := range ids {
-		if !joinFirst(heads, id, rule) {
+		takesIt := func(head *identity) bool { return head.group() == id.group() || unite(head, id, rule, "") }
+		if !slices.ContainsFunc(heads, takesIt) {
 			heads = append(heads, id)
 		}
 	}
 }
 
-func joinFirst(heads []*identity, id *identity, rule Rule) (joined bool) {
-	for _, head := range heads {
-		if head.group == id.group || unite(head, id, rule) {
-			return true
+// untilStill tries a rule on each identity while it joins some, since one join can leave another with a single choice.
+func untilStill(ids []*identity, joins func(*identity) bool) {
+	for joined := true; joined; {
+		joined = false
+		for _, id := range ids {
+			joined = joins(id) || joined
 		}
 	}
-	return false
 }
 
 // buckets returns the items that share a key, in the order in which the keys first appear.
@@ -174,44 +160,4 @@ func buckets[T any](items []T, keys func(T) []string) [][]T {
 		}
 	}
 	return slices.DeleteFunc(all, func(bucket []T) bool { return len(bucket) < 2 })
-}
-
-// unite merges the groups of two identities, and reports whether it did.
-func unite(a, b *identity, rule Rule) bool { return uniteFor(a, b, rule, "") }
-
-func uniteFor(a, b *identity, rule Rule, evidence string) bool {
-	into, from := a.group, b.group
-	if into == from || into.settled && from.settled || keptApart(into, from) {
-		return false
-	}
-	if needsMailmap(a, b, rule) {
-		rule = ByMailmap
-	}
-	a.joins, b.joins = append(a.joins, join{b, rule, evidence}), append(b.joins, join{a, rule, evidence})
-	if len(into.members) < len(from.members) {
-		into, from = from, into
-	}
-	for _, id := range from.members {
-		id.group = into
-	}
-	into.members, into.settled = append(into.members, from.members...), into.settled || from.settled
-	into.sides = append(into.sides, from.sides...)
-	return true
-}
-
-// needsMailmap reports whether two identities match by a rule only since a mailmap changed one of them.
-func needsMailmap(a, b *identity, rule Rule) bool {
-	switch rule {
-	case ByAddress:
-		return !strings.EqualFold(a.Email, b.Email)
-	case ByName:
-		return (a.named || b.named) && !slices.Equal(parseName(a.Name).words, parseName(b.Name).words)
-	}
-	return false
-}
-
-func keptApart(a, b *group) bool {
-	return slices.ContainsFunc(a.sides, func(x side) bool {
-		return slices.ContainsFunc(b.sides, func(y side) bool { return x.set == y.set && x.entry != y.entry })
-	})
 }

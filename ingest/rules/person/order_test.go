@@ -10,12 +10,12 @@ import (
 	"rocaudit/ingest/facts/history"
 )
 
-// randomCommits draws on few names and addresses, so that every rule meets every other.
+// randomCommits has few names and addresses, so that every rule meets every other.
 func randomCommits(r *rand.Rand, n int) (commits []*history.Commit) {
 	pick := func(choices ...string) string { return choices[r.IntN(len(choices))] }
 	for range n {
 		name := pick("Ada Byron", "Byron, Ada", "Ada B. Byron", "Ada C. Byron", "Al Byron", "abyron", "bchen",
-			"Bo Chen", "bo", "root", "Jenkins", "")
+			"Bo Chen", "bo", "root", "Jenkins", "Codex", "")
 		mailbox := pick("abyron", "adbyron", "bchen", "bo", "root", "Ada.Byron", "bo.chen", "1+abyron")
 		domain := pick("corp.example", "other.example", "mail.example", "byron.example", "users.noreply.github.com")
 		author, perforceUser := name+" <"+mailbox+"@"+domain+">", "p4:"+pick("abyron", "bchen")
@@ -46,7 +46,7 @@ func conclusions(t *testing.T, commits []*history.Commit) map[string]string {
 		if keys[p.Key] = p; c.Reachable {
 			reachable := slices.DeleteFunc(slices.Clone(p.Identities), isUnreachable)
 			said[c.SHA+c.Message.PerforceUser] = fmt.Sprint(
-				p.Key, p.Name, p.Email, p.Login, p.Org, p.IsBot, credit.Org, reachable)
+				p.Key, p.Name, p.Email, p.Login, p.Org, p.Kind, credit.Org, reachable)
 		}
 	}
 	return said

@@ -98,6 +98,9 @@ func (p *Person) findSightings() {
 
 // orgAt returns the organisation for a use of the identity, or "" if nothing tells.
 func (id *identity) orgAt(at int64) string {
+	if id.agent != "" {
+		return ""
+	}
 	if org := cmp.Or(covering(id.person.configured, at), id.orgOfAddress(at)); org != "" {
 		return org
 	}

@@ -40,9 +40,6 @@ func TestOrganisations(t *testing.T) {
 			{"Ada Byron <ada@home.example>", "2020-01-01", ""},
 			{"Ada Byron <ada@laptop.local>", "2020-01-01", ""},
 			{"Ada Byron <ab@users.noreply.github.com>", "2020-01-01", ""}},
-		"a company may bear the name of one of its people": {
-			{"Ada Byron <ada@byron.example>", "2020-01-01", "byron.example"},
-			{"Cy Dunn <cy@byron.example>", "2020-01-01", "byron.example"}},
 		"other addresses tell, but only of their time": {
 			{"Ada Byron <ada@mail.example>", "2015-01-01", ""},
 			{"Ada Byron <ada@mail.example>", "2019-12-01", "Corp"},

@@ -9,6 +9,7 @@ import (
 
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parse/message"
+	"rocaudit/store/model"
 )
 
 // Directory is everybody whom a commit names.
@@ -20,19 +21,19 @@ type Directory struct {
 	settings   Settings
 	orgs       []Org
 	logins     map[string]string
-	crowded    map[string]bool // domains
 	identities []*identity
 	bySpelling map[message.Identity]*identity
 }
 
-// Person is one human or one bot. What is unknown is empty.
+// Person is one human, bot or agent. What is unknown is empty.
 type Person struct {
 	Key        string
 	Name       string
 	Email      string
 	Login      string
 	Org        string // when last seen
-	IsBot      bool
+	Kind       model.PersonKind
+	IsNameless bool       // an account such as root@host, which is no person, and no script either
 	Identities []Identity // each after the one that it is joined to
 
 	members    []*identity // the reachable ones if there are any, by first use
@@ -67,11 +68,11 @@ func Resolve(h *history.History, settings Settings, logins map[string]string) *D
 	d.joinAll()
 	for _, id := range d.identities {
 		if id.person == nil {
-			d.People = append(d.People, newPerson(id.group))
+			d.People = append(d.People, newPerson(id.fellows()))
 		}
 	}
 	d.assignKeys()
-	d.markBots()
+	d.assignKinds()
 	d.assignOrgs()
 	return d
 }
@@ -81,9 +82,9 @@ func (d *Directory) Author(commit history.ID) *Person {
 	return d.bySpelling[authorOf(d.history.Nodes[commit])].person
 }
 
-func newPerson(g *group) *Person {
+func newPerson(ids []*identity) *Person {
 	p := &Person{}
-	for _, id := range g.members {
+	for _, id := range ids {
 		id.person = p
 		if id.speaksForPerson() {
 			p.members = append(p.members, id)
@@ -98,7 +99,7 @@ func newPerson(g *group) *Person {
 }
 
 // speaksForPerson is false for an unreachable identity of somebody who has reachable ones.
-func (id *identity) speaksForPerson() bool { return id.reachable || !id.group.settled }
+func (id *identity) speaksForPerson() bool { return id.reachable || !id.hasReachableFellow() }
 
 // primary returns the identity that the others are explained from: one that no mailmap changed, and the most used.
 func (p *Person) primary() *identity {

@@ -9,6 +9,7 @@ import (
 
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parse/message"
+	"rocaudit/store/model"
 )
 
 // commit is by "Name <address>", or by "p4:user" through a robot.
@@ -134,6 +135,15 @@ func TestJoins(t *testing.T) {
 		{story: "a workflow that mixes up a robot and a human joins neither", want: "aabb", rules: "address",
 			authors: []string{"Ada Byron <ada@corp.example>", "tidy[bot] <ada@corp.example>",
 				"tidy[bot] <1+tidy[bot]" + gh, "Ada Byron <1+tidy[bot]" + gh}},
+		{story: "one commit with a colleague's address joins nobody", want: "aaaabbbbb",
+			authors: append(slices.Concat(slices.Repeat([]string{"Ada Byron <ada@corp.example>"}, 4),
+				slices.Repeat([]string{"Bo Chen <bo@corp.example>"}, 4)), "Ada Byron <bo@corp.example>")},
+		{story: "but a name that is often used at an address is its owner's", want: "aaaaaaaaa", rules: "address name",
+			authors: slices.Repeat([]string{"Ada Byron <ada@mail.example>", "Ada Byron <ada@corp.example>",
+				"Ada King <ada@corp.example>"}, 3)},
+		{story: "an agent is one for each product, at anybody's address", want: "aaabc", rules: "product product",
+			authors: []string{"Claude Opus 9 <noreply@anthropic.com>", "Claude <noreply@anthropic.com>",
+				"Claude Code <ada@corp.example>", "Ada Byron <ada@corp.example>", "Codex <codex@openai.com>"}},
 		{story: "a mailmap joins addresses and Perforce users", want: "aaa", rules: "mailmap mailmap",
 			authors: []string{"Ada Byron <ada@corp.example>", "x <old@a.example>", "p4:countess"},
 			settings: Settings{MailmapText: "\ufeff<ada@corp.example> <old@a.example>\r\n" +
@@ -196,28 +206,6 @@ func TestKeyIsTheFirstAddressAndEmailTheLatestReachableByMail(t *testing.T) {
 	}
 }
 
-func TestBots(t *testing.T) {
-	d := Resolve(byAuthors(
-		"dependabot[bot] <1+dependabot[bot]@users.noreply.github.com>", "Jenkins <j@corp.example>",
-		"Nightly <n@corp.example>",
-		"Leroy Jenkins <l@corp.example>", "ci <l@corp.example>", "Jan Bot <jb@corp.example>", "p4:abyron",
-		"LibrariesBot <lib@corp.example>", "Talbot <t@corp.example>", "Assistant 4 <noreply@anthropic.com>",
-	), Settings{Bots: []string{"nightly", "weekly"}}, nil)
-	var bots []string
-	for _, p := range d.People {
-		if p.IsBot {
-			bots = append(bots, p.Name)
-		}
-	}
-	want := []string{"dependabot[bot]", "Assistant 4", "foreman", "Jenkins", "LibrariesBot", "Nightly"}
-	if !slices.Equal(bots, want) {
-		t.Errorf("bots are %q, want %q", bots, want)
-	}
-	if len(d.Warnings) != 1 || !strings.Contains(d.Warnings[0], `people.bots: nobody is known as "weekly"`) {
-		t.Errorf("warnings: %q", d.Warnings)
-	}
-}
-
 func TestAnAccountThatOnlyBumpsVersionsIsABot(t *testing.T) {
 	h := historyOf()
 	for i := range 300 {
@@ -227,10 +215,10 @@ func TestAnAccountThatOnlyBumpsVersionsIsABot(t *testing.T) {
 		}
 		add(h, c)
 	}
-	if d := Resolve(h, Settings{}, nil); !d.Author(1).IsBot || d.Author(2).IsBot {
-		t.Errorf("the script is a bot: %v; Ada, who does other work too: %v", d.Author(1).IsBot, d.Author(2).IsBot)
+	if d := Resolve(h, Settings{}, nil); d.Author(1).Kind != model.Bot || d.Author(2).Kind != model.Human {
+		t.Errorf("the script is a %s; Ada, who does other work too, a %s", d.Author(1).Kind, d.Author(2).Kind)
 	}
-	if Resolve(h, Settings{Humans: []string{"nightly"}}, nil).Author(1).IsBot {
+	if Resolve(h, Settings{Humans: []string{"nightly"}}, nil).Author(1).Kind != model.Human {
 		t.Error("the configuration does not overrule it")
 	}
 }
@@ -274,5 +262,33 @@ func TestSuggestions(t *testing.T) {
 		"Ada Lovelace, alovelac: alovelac could be short for Ada Lovelace",
 	}; !slices.Equal(got, want) {
 		t.Errorf("suggestions are %q, want %q", got, want)
+	}
+}
+
+func TestKinds(t *testing.T) {
+	for author, want := range map[string]model.PersonKind{
+		"tidy[bot] <1+tidy[bot]@users.noreply.github.com>": model.Bot,
+		"Jenkins <j@corp.example>":                         model.Bot,
+		"LibrariesBot <lib@corp.example>":                  model.Bot,
+		"thekilnbot <k@corp.example>":                      model.Bot,
+		"ada99 <thekilnbot@corp.example>":                  model.Bot,
+		"Integration Build <build@host>":                   model.Bot,
+		"root <root@lab-3.corp.example>":                   model.Bot,
+		"Nightly <n@corp.example>":                         model.Bot,
+		"Assistant 4 <noreply@anthropic.com>":              model.Agent,
+		"root <ada@corp.example>":                          model.Human,
+		"Ada Byron <root@lab-3.corp.example>":              model.Human,
+		"Leroy Jenkins <l@corp.example>":                   model.Human,
+		"Jan Bot <jb@corp.example>":                        model.Human,
+		"jtalbot <jtalbot@corp.example>":                   model.Human,
+		"p4:abyron":                                        model.Human,
+	} {
+		d := Resolve(byAuthors(author, "Nightly <n@corp.example>"), Settings{Bots: []string{"nightly", "weekly"}}, nil)
+		if got := d.Author(1).Kind; got != want {
+			t.Errorf("%s is a %s, want %s", author, got, want)
+		}
+		if len(d.Warnings) != 1 || !strings.Contains(d.Warnings[0], `people.bots: nobody is known as "weekly"`) {
+			t.Errorf("warnings: %q", d.Warnings)
+		}
 	}
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"rocaudit/store/model"
 )
 
 const (
@@ -54,7 +56,7 @@ func (d *Directory) Suggestions() []Suggestion {
 	}
 	for _, c := range accounts {
 		s.pair([]clue{c}, byAccount[c.keys[0]], func(a, b clue) string {
-			if namesDisagree(a.person.members[0].group, b.person.members[0].group) {
+			if namesDisagree(a.person.members[0], b.person.members[0]) {
 				return ""
 			}
 			return fmt.Sprintf("%s could be short for %s", a.text, b.text)
@@ -65,20 +67,23 @@ func (d *Directory) Suggestions() []Suggestion {
 
 func (d *Directory) clues() (names, accounts []clue) {
 	reachable := slices.DeleteFunc(slices.Clone(d.identities), func(id *identity) bool {
-		return !id.reachable || id.person.IsBot
+		return !id.reachable || id.person.Kind != model.Human
 	})
-	first, isNew := firstNames(reachable), newNames()
-	for _, id := range reachable {
-		if id.name.isFull() && isNew(id.group, id.name) {
-			names = append(names, clue{person: id.person, text: id.name.display, name: id.name})
+	first, seen := firstNames(reachable), map[string]bool{}
+	addName := func(id *identity, text string, n name) { // most people have one name at several addresses
+		if key := id.person.Key + fmt.Sprint(n.words); n.isFull() && !seen[key] {
+			seen[key], names = true, append(names, clue{person: id.person, text: text, name: n})
 		}
+	}
+	for _, id := range reachable {
+		addName(id, id.name.display, id.name)
 		texts := []string{id.name.handle}
 		for _, a := range id.addresses {
 			if a.kind != placeholder && a.kind != gitHub && !ownDomainMailboxes[a.local] {
 				texts = append(texts, a.local)
 			}
-			if spelt := parseName(a.local); spelt.isFull() && a.kind != gitHub && isNew(id.group, spelt) {
-				names = append(names, clue{person: id.person, text: a.local + "@", name: spelt})
+			if a.kind != gitHub {
+				addName(id, a.local+"@", parseName(a.local))
 			}
 			texts = append(texts, a.login)
 		}
@@ -159,7 +164,7 @@ func (s *suggester) add(a, b *Person, reason string) {
 		cmp.Compare(a.commits(), b.commits()), strings.Compare(b.Key, a.Key)) < 0 {
 		a, b = b, a
 	}
-	if reason != "" && !s.seen[[2]*Person{a, b}] && !keptApart(a.members[0].group, b.members[0].group) {
+	if reason != "" && !s.seen[[2]*Person{a, b}] && !keptApart(a.members[0], b.members[0]) {
 		s.seen[[2]*Person{a, b}] = true
 		s.found = append(s.found, Suggestion{a, b, reason})
 	}

@@ -1,10 +1,12 @@
 CREATE TABLE derived_people (
-    person_key TEXT PRIMARY KEY,
-    name       TEXT NOT NULL,
-    email      TEXT,
-    login      TEXT,
-    org        TEXT,
-    is_bot     INTEGER NOT NULL
+    person_key  TEXT PRIMARY KEY,
+    name        TEXT NOT NULL,
+    email       TEXT,
+    login       TEXT,
+    org         TEXT,
+    kind        TEXT NOT NULL,    -- person, bot, agent
+    is_bot      INTEGER NOT NULL, -- of any kind but person
+    is_nameless INTEGER NOT NULL  -- an account such as root@host: no person, yet its changes are somebody's work
 ) WITHOUT ROWID;
 
 CREATE TABLE derived_identities (
