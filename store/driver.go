@@ -4,6 +4,8 @@ package store
 
 import (
 	"database/sql"
+	"errors"
+	"math"
 
 	"github.com/mattn/go-sqlite3"
 )
@@ -11,7 +13,10 @@ import (
 const driverName = "rocaudit-sqlite3"
 
 func init() {
-	sql.Register(driverName, &sqlite3.SQLiteDriver{ConnectHook: keepLogFiles})
+	sql.Register(driverName, &sqlite3.SQLiteDriver{ConnectHook: func(conn *sqlite3.SQLiteConn) error {
+		// The sqlite3 shell has pow, and the driver only under a build tag.
+		return errors.Join(conn.RegisterFunc("pow", math.Pow, true), keepLogFiles(conn))
+	}})
 }
 
 // keepLogFiles has the last connection to close empty the log, where it would delete it. logFiles says why.

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -90,18 +89,18 @@ New: 3 people
   Di Wu    unknown        2024-04-01        1  clr
   Bo Chen  corp.example   2020-01-02        1  clr
 
-Across components: 1 person
-  Person     Components  Changes in each
-  ─────────  ──────────  ───────────────
-  Ada Byron           2  clr 2, amdsmi 1
+Left
+  No regular contributor reached 180 days without a change, as far as the data goes.
 
-How few people wrote half of the changes
+By component
   Component  Changes  People  Wrote half  Who
   ─────────  ───────  ──────  ──────────  ──────────────────
   clr              6       4           2  Ada Byron, Cy Dunn
   amdsmi           1       1           1  Ada Byron
 
-Left out: 1 change by bots (--bots). Lines ignore 1 import of a whole tree (--imports).
+Left out: 1 change by bots and agents (--bots). Lines ignore 1 import of a whole tree (--imports).
+
+--details has every row, who works across components and who committed for whom.
 `
 	if got := u.run("report", "contributors", "--since", "2020-01-02"); got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
@@ -109,6 +108,7 @@ Left out: 1 change by bots (--bots). Lines ignore 1 import of a whole tree (--im
 	contains(t, u.run("report", "contributors", "--format", "csv"),
 		"abyron@corp.example,Ada Byron,abyron@corp.example,,corp.example,false,4,0,0,1,35,0,0,\"clr, "+
 			"amdsmi\",2020-01-01T")
+	contains(t, u.run("report", "contributors", "--details"), "Across components: 1 person", "clr 3, amdsmi 1")
 	contains(t, u.run("report", "contributors", "--week", "2019-W01"), "No change matches.")
 }
 
@@ -199,69 +199,31 @@ func TestLinesOfAChangeCountOnce(t *testing.T) {
 	}
 }
 
-func TestARankingIsInTheOrderOfTheColumnThatItShows(t *testing.T) {
+// TestLeaversAndWhoKnows has Ada write a folder and leave. Bo reformats it, and Cy mends it once with an agent.
+func TestLeaversAndWhoKnows(t *testing.T) {
 	u := newUser(t)
 	clr := u.repo("clr")
-	commitBy(clr, adaAtWork, "One")
-	for _, vendor := range []string{"zlib", "json"} {
-		clr.Commit("develop", "Import "+vendor, sample.By(boAtWork),
-			sample.Write(vendor+".c", strings.Repeat(vendor+"\n", 20_000)))
+	for i := range 6 {
+		clr.Commit("develop", fmt.Sprint("Add stage ", i), sample.By(adaAtWork), sample.At("2023-01-10"),
+			sample.Append("old/heat.c", fmt.Sprintln("stage", i)))
 	}
+	clr.Commit("develop", "Move it", sample.By(boAtWork), sample.At("2023-02-01"),
+		sample.Rename("old/heat.c", "src/heat.c"))
+	tidy := clr.Commit("develop", "Reformat", sample.By(boAtWork), sample.At("2024-01-01"),
+		sample.Append("src/heat.c", "\n"), sample.CommittedBy(cyElsewhere))
+	clr.Commit("develop", "Mend\n\nCo-authored-by: Claude Opus 9 <noreply@anthropic.com>", sample.By(cyElsewhere),
+		sample.At("2024-01-02"), sample.Append("src/heat.c", "mended\n"),
+		sample.Write(".git-blame-ignore-revs", "\ufeff# formatting\r\n"+tidy+" # tabs\r\n"))
 	u.run("sync")
-	for _, args := range []string{"", "--by component"} {
-		data := u.contributors(args)
-		got := slices.Concat(data.Contributors, data.Components[0].Contributors)
-		if got[len(got)-1].Name != "Ada Byron" {
-			t.Errorf("%s: got %s", args, got)
-		}
-	}
-	contains(t, u.run("report", "contributors", "--sort", "lines"), "Lines  Added  Deleted")
-	contains(t, u.run("report", "contributors", "--sort", "components"), "In  Components")
-	contains(t, u.run("report", "contributors", "--path", "log"), "Weight  Changes", "1.0        1")
-}
-
-func TestWhoCommittedForWhom(t *testing.T) {
-	u := newUser(t)
-	clr := u.repo("clr")
-	clr.Branch("release/rocm-rel-6.2", commitBy(clr, adaAtWork, "Start", sample.CommittedBy(adaAtHome)))
-	fix := commitBy(clr, boAtWork, "Fix", sample.CommittedBy(adaAtWork))
-	clr.Pick("release/rocm-rel-6.2", fix, sample.CommittedBy(cyElsewhere))
-	commitBy(clr, boAtWork, "Tune", sample.CommittedBy(adaAtHome))
-	commitBy(clr, cyElsewhere, "Explain", sample.CommittedBy(adaAtWork))
-	commitBy(clr, cyElsewhere, "Squash", sample.CommittedBy("GitHub <noreply@github.com>"))
-	commitBy(clr, adaAtWork, "Late", sample.CommittedBy("Di Wu <di@corp.example>"), sample.At("2025-01-01"))
-	u.run("sync")
-	contains(t, u.run("report", "contributors"), `Committed for others: 2 people
-  Committer  Changes  Authors  For whom
-  ─────────  ───────  ───────  ────────────────────
-  Ada Byron        3        2  Bo Chen 2, Cy Dunn 1
-  Di Wu            1        1  Ada Byron 1
-`)
-	contains(t, u.run("report", "contributors", "--since", "2025"), "Committed for others: 1 person")
-	contains(t, u.run("report", "contributors", "--author", "ada"),
-		"Committed for  Bo Chen 2, Cy Dunn 1", "Committed by   Di Wu 1")
-	contains(t, u.run("report", "contributors", "--author", "di wu"), "Committed for  Ada Byron 1")
-	u.wantRows(`SELECT title, author_key FROM committers JOIN changes USING (change_key)
-		WHERE committers.person_key = 'di@corp.example'`, "Late|abyron@corp.example")
-}
-
-func TestReportsMentionTheDoubtfulPairsInThem(t *testing.T) {
-	u := newUser(t)
-	clr := u.repo("clr")
-	commitBy(clr, "bchen2 <bchen2@corp.example>", "Old", sample.At("2020-01-01"))
-	commitBy(clr, boAtWork, "New", sample.At("2024-01-01"))
-	u.run("sync")
-	const mention = `Bo Chen and bchen2 may be one person; see "rocaudit people --suggest".`
-	for args, want := range map[string]bool{
-		"report":                              true,
-		"report --since 2024":                 false,
-		"report contributors":                 true,
-		"report contributors --by org":        true,
-		"report contributors --author bchen2": true,
-		"report contributors --since 2024":    false,
-	} {
-		if got := u.run(strings.Fields(args)...); strings.Contains(got, mention) != want {
-			t.Errorf("%s:\n%s", args, got)
-		}
-	}
+	words := func(args string) string { return strings.Join(strings.Fields(u.run(strings.Fields(args)...)), " ") }
+	contains(t, words("report contributors --quarter 2023-Q3"), "Left: 1 person", "Ada Byron corp.example 2023-01-10 6",
+		"clr src 8 75% Cy Dunn 1 Ada Byron 6")
+	contains(t, words("report contributors --since 2023-08 --details"), "No regular contributor",
+		"With an agent 1 (50.0%): Claude 1", "Cy Dunn 1 1 Bo Chen 1")
+	contains(t, words("report contributors --path src/heat.c"),
+		"Ada Byron (left) 3.0 6", "Cy Dunn 1.0 1", "Bo Chen 0.5 1")
+	contains(t, words("sql --saved who-knows -p path=src/heat.c -f csv"),
+		"Ada Byron,6,2023-01-10,2023-01-10,3.0 Cy Dunn,1,2024-01-02,2024-01-02,1.0 Bo Chen,1,2023-02-01,2023-02-01,0.5")
+	contains(t, words("report"), "Top contributors of the data's last twelve months, since 2023-01-03")
+	contains(t, words("report changes --limit 1"), "Mend 9 changes. --limit leaves out all but 1 row.")
 }

@@ -35,14 +35,6 @@ func (u *user) searchIndex(page string) string {
 	return string(text)
 }
 
-func TestTheWeeklyChartCountsASharedChangeOnce(t *testing.T) {
-	u := newUser(t)
-	alpha := u.repo("alpha")
-	u.repo("beta").Branch("develop", alpha.Commit("develop", "Start", sample.Write("a.c", "a\n")))
-	u.run("sync")
-	contains(t, pageWords(u.run("report", "--format", "html")), "Week alpha beta All 2024-W01 1 1 1 ")
-}
-
 func TestThePageChartsWhatHappened(t *testing.T) {
 	u := newUser(t)
 	queriedHistory(u)

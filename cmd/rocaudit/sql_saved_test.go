@@ -65,8 +65,8 @@ func TestEverySavedQueryGivesTheRightAnswer(t *testing.T) {
 		"ticket ticket=swdev-7": {"<fix>,alpha,2024-02-01,shipped,rocm-1.1.0,Fix a leak",
 			"<use>,beta,2024-04-05,unreleased,,Use the fix"},
 		"waiting-longest component=ALPHA": {"<late>,alpha,2024-04-02,Add a flag"},
-		"who-knows path=src/ since=2024-02": {"Ann Lee,2,2024-02-11,2024-02-14", "Cy Orr,1,2024-04-02,2024-04-02",
-			"Bob Ray,1,2024-02-01,2024-02-01"},
+		"who-knows path=src/ since=2024-02": {"Ann Lee,2,2024-02-11,2024-02-14,1.8",
+			"Cy Orr,1,2024-04-02,2024-04-02,1.0", "Bob Ray,1,2024-02-01,2024-02-01,0.9"},
 	}
 	tested := []string{"rewritten-refs"} // below
 	for call, want := range answers {
@@ -77,6 +77,7 @@ func TestEverySavedQueryGivesTheRightAnswer(t *testing.T) {
 			t.Errorf("%s:\n got %q\nwant %q", call, got, want)
 		}
 	}
+	u.try("sql", "--saved", "hot-files", "-p", "component=gamma").exits(2, "alpha, beta")
 	var list struct{ Queries []struct{ Name string } }
 	u.decode(&list, "sql", "--list")
 	for _, query := range list.Queries {
@@ -98,18 +99,4 @@ func TestRewrittenRefsLeavesOutOrdinaryPushes(t *testing.T) {
 	if len(got) != 2 || !strings.HasSuffix(got[1], ",alpha,refs/tags/v1,moved,"+old[:10]+","+moved[:10]) {
 		t.Error(got)
 	}
-}
-
-func TestBuiltInQueriesCheckTheirUsualParameters(t *testing.T) {
-	u := newUser(t)
-	started(u, "smi_lib", "queue")
-	u.run("sync")
-	contains(t, u.run("sql", "--saved", "hot-files", "-p", "component=SMI-lib", "-p", "since=2024-1-1"), "src/queue.c")
-	u.try("sql", "--saved", "hot-files", "-p", "component=smi").exits(2, "the components are smi_lib")
-	u.try("sql", "--saved", "hot-files", "-p", "since=May").exits(2, "since=May is not a date")
-	if rows := u.run("sql", "--saved", "hot-files", "-p", "since=2025", "--format",
-		"csv"); strings.Contains(rows, "queue") {
-		t.Errorf("nothing landed since 2025, yet:\n%s", rows)
-	}
-	u.try("sql", "--saved", "hot-files", "-p", "limit=ten").exits(2, "limit=ten is not a whole number")
 }

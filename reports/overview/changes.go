@@ -1,44 +1,73 @@
 package overview
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
+	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 	"rocaudit/store"
 )
 
-// Changes lists changes, once for each component.
-func Changes(tx *store.Tx, filter query.Filter) (*render.Document, error) {
+// Changes lists changes, once for each component, in at most limit rows unless that is 0.
+func Changes(tx *store.Tx, filter query.Filter, limit int) (*render.Document, error) {
 	s, err := resolveForList(tx, filter)
 	if err != nil {
 		return nil, err
 	}
-	entries, err := s.Entries(tx)
+	all, err := s.Entries(tx)
 	if err != nil {
 		return nil, err
 	}
-	doc := render.Document{Title: s.Title("Changes"), Records: changeRecords(entries), Data: struct {
+	entries := lists.Limited(all, limit)
+	doc := render.Document{Title: s.Title("Changes"), Records: changeRecords(entries)}
+	table, _ := changeTable(s, entries)
+	doc.Add(table)
+	facts, err := closeList(tx, s, &doc, all, len(entries))
+	doc.Data = struct {
 		Changes []query.Entry `json:"changes"`
-	}{entries}}
-	table, total := changeTable(s, entries)
-	doc.Add(table, render.Paragraph(total))
-	if len(entries) > 0 {
-		return &doc, nil
-	}
-	ends, err := s.DataEndsEarly(tx)
-	doc.Add(render.Paragraph(ends))
+		listFacts
+	}{entries, facts}
 	return &doc, err
 }
 
-// resolveForList takes every stage unless some are named, since a list counts nothing.
+// resolveForList takes every stage unless some are named. A release or a period has each piece of work once, and so no
+// commit inside a squash.
 func resolveForList(tx *store.Tx, filter query.Filter) (*query.Scope, error) {
 	s, err := filter.Resolve(tx)
-	if err == nil && len(filter.Stages) == 0 {
+	if err == nil && len(filter.Stages) == 0 && s.Releases == nil && !s.Period.Bounded() {
 		s = s.AtEveryStage()
 	}
 	return s, err
+}
+
+// listFacts say what a list leaves out, and what it has too many.
+type listFacts struct {
+	BeyondLimit int                   `json:"rows_beyond_limit"`
+	Uncounted   query.Uncounted       `json:"not_counted"`
+	Forks       query.UnreadUpstreams `json:"unread_upstreams"`
+}
+
+// closeList counts all entries under the rows that are shown.
+func closeList(tx *store.Tx, s *query.Scope, doc *render.Document, all []query.Entry, rows int) (listFacts, error) {
+	uncounted, uncountedErr := s.Uncounted(tx)
+	forks, err := query.LoadUnreadUpstreams(tx, s.Components)
+	if err = cmp.Or(uncountedErr, err); err != nil {
+		return listFacts{}, err
+	}
+	total := changeTotal(len(lists.GroupBy(all, func(e query.Entry) int64 { return e.Change })), len(all))
+	if rows < len(all) {
+		total = render.Line(total, render.Plain(" --limit leaves out all but "+render.Plural(rows, "row.", "rows.")))
+	}
+	doc.Add(render.Paragraph(render.Join(" ", total, uncounted.Sentence())), render.Paragraph(forks.Sentence()))
+	if len(all) == 0 {
+		var ends render.Text
+		ends, err = s.DataEndsEarly(tx)
+		doc.Add(render.Paragraph(ends))
+	}
+	return listFacts{len(all) - rows, uncounted, forks}, err
 }
 
 // changeTable has a row for each entry. The text below it counts them.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"rocaudit/reports/lists"
+	"rocaudit/reports/page"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 )
@@ -122,7 +123,9 @@ func (o *Overview) componentTable(components []*componentSummary) render.Table {
 		if c.Newest == 0 {
 			newest = render.Dim("none")
 		}
-		table.Add(render.Strong(c.Component), render.Count(c.Changes), render.Count(c.Contributors),
+		search := page.Counted("component", c.Component)
+		table.Add(render.Searching(render.Strong(c.Component), search),
+			render.Searching(render.Count(c.Changes), search), render.Count(c.Contributors),
 			c.atLeast(c.Added), c.atLeast(c.Deleted), newest, render.Sparkline(c.Weekly))
 	}
 	return table

@@ -2,9 +2,11 @@ package overview
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"rocaudit/reports/lists"
+	"rocaudit/reports/page"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 	"rocaudit/store"
@@ -17,67 +19,94 @@ type topContributor struct {
 	PersonKey  string       `json:"person_key"`
 	Name       string       `json:"name"`
 	Changes    int          `json:"changes"`
-	Components []string     `json:"components"` // in the order of the configuration
+	Components []string     `json:"components"` // most changes first
 	Last       query.Moment `json:"last_change"`
-
-	inComponent map[string]int
 }
 
-func (o *Overview) sumContributors(changes []*query.Change) {
-	o.everybody = []*topContributor{}
-	byKey := map[string]*topContributor{}
-	for i, change := range changes {
-		if !o.humans.Wrote(change) {
-			continue
-		}
-		p := byKey[change.PersonKey]
-		if p == nil {
-			p = &topContributor{
-				PersonKey: change.PersonKey, Name: o.humans[change.PersonKey], inComponent: map[string]int{},
-			}
-			byKey[p.PersonKey], o.everybody = p, append(o.everybody, p)
-		}
-		p.Last = max(p.Last, change.LandedAt)
-		p.inComponent[change.Component]++
-		if i == 0 || changes[i-1].ID != change.ID { // the rows of one change are neighbours
-			p.Changes++
-		}
-	}
-	for _, c := range o.Components {
-		for _, p := range o.everybody {
-			if p.inComponent[c.Component] > 0 {
-				p.Components = append(p.Components, c.Component)
-				c.Contributors++
+// rank sums up the changes of people, the most first. The rows of one change are neighbours.
+func rank(changes []*query.Change, people query.People) []*topContributor {
+	ranking := []*topContributor{}
+	byAuthor := func(c *query.Change) string { return c.PersonKey }
+	for _, own := range lists.GroupBy(lists.Where(changes, people.IsByHuman), byAuthor) {
+		p := &topContributor{PersonKey: own[0].PersonKey, Name: people[own[0].PersonKey].Name}
+		inComponent := map[string]int{}
+		for i, change := range own {
+			p.Last = max(p.Last, change.LandedAt)
+			inComponent[change.Component]++
+			if i == 0 || own[i-1].ID != change.ID {
+				p.Changes++
 			}
 		}
+		p.Components, ranking = lists.MostFirst(inComponent), append(ranking, p)
 	}
-	slices.SortFunc(o.everybody, func(a, b *topContributor) int {
+	slices.SortFunc(ranking, func(a, b *topContributor) int {
 		return cmp.Or(b.Changes-a.Changes, cmp.Compare(a.Name, b.Name), cmp.Compare(a.PersonKey, b.PersonKey))
 	})
-	o.Contributors, o.Top = len(o.everybody), lists.First(o.everybody, topContributors)
+	return ranking
 }
 
-func (o *Overview) findDoubts(tx *store.Tx) (err error) {
-	changes := map[string]int{}
+// sumContributors ranks the last twelve months, unless the reader chose where to start.
+func (o *Overview) sumContributors(changes []*query.Change, newest query.Moment) {
+	o.everybody = rank(changes, o.people)
 	for _, p := range o.everybody {
+		for _, name := range p.Components {
+			o.byName[name].Contributors++
+		}
+	}
+	o.current = o.everybody
+	if zone := o.scope.Period.Zone; o.scope.Period.From.IsZero() && o.scope.Releases == nil && newest != 0 {
+		o.TopSince = query.Moment(query.StartOfDay(newest.In(zone).AddDate(-1, 0, 1), zone).Unix())
+		o.current = rank(lists.Where(changes, func(c *query.Change) bool { return c.LandedAt >= o.TopSince }), o.people)
+	}
+	o.Contributors, o.Top = len(o.everybody), lists.First(o.current, topContributors)
+}
+
+func changesByKey(people []*topContributor) map[string]int {
+	changes := map[string]int{}
+	for _, p := range people {
 		changes[p.PersonKey] = p.Changes
 	}
-	var shown []string
-	for _, p := range o.Top {
-		shown = append(shown, p.PersonKey)
-	}
-	o.Doubts, err = query.LoadDoubtfulPairs(tx, shown, changes)
+	return changes
+}
+
+func (o *Overview) findDoubts(tx *store.Tx) error {
+	pairs, err := query.LoadDoubtfulPairs(tx)
+	o.Doubts = pairs.BearingOn(slices.Collect(maps.Keys(changesByKey(o.Top))), changesByKey(o.current))
 	return err
+}
+
+func (o *Overview) topTitle() string {
+	if o.TopSince == 0 {
+		return "Top contributors"
+	}
+	return "Top contributors of the data's last twelve months, since " + o.scope.Period.Day(o.TopSince)
 }
 
 func (o *Overview) contributorTable(people []*topContributor) render.Table {
 	table := render.NewTable(render.Left("Person"), render.Right("Changes"), render.Left("Newest"),
 		render.Wide("Components"))
 	for _, p := range people {
-		mostFirst := slices.Clone(p.Components)
-		slices.SortStableFunc(mostFirst, func(a, b string) int { return p.inComponent[b] - p.inComponent[a] })
-		table.Add(render.Plain(p.Name), render.Count(p.Changes), render.Plain(o.scope.Period.Day(p.Last)),
-			render.Few(mostFirst))
+		search := page.Counted("author", p.Name)
+		name := render.Line(render.Searching(render.Plain(p.Name), search),
+			render.Hiding(nil, o.people[p.PersonKey].OtherNames))
+		table.Add(name, render.Searching(render.Count(p.Changes), search), render.Plain(o.scope.Period.Day(p.Last)),
+			render.Few(p.Components))
+	}
+	return table
+}
+
+// everybodyTable has the whole scope, and starts with those who are at work.
+func (o *Overview) everybodyTable() render.Table {
+	if o.TopSince == 0 {
+		return o.contributorTable(o.everybody)
+	}
+	lately, people := changesByKey(o.current), slices.Clone(o.everybody)
+	slices.SortStableFunc(people, func(a, b *topContributor) int { return lately[b.PersonKey] - lately[a.PersonKey] })
+	table := o.contributorTable(people)
+	table.Columns = slices.Insert(table.Columns, 1, render.Right("Last twelve months"))
+	for i, p := range people {
+		search := page.Counted("author", p.Name, "since", o.scope.Period.Day(o.TopSince))
+		table.Rows[i] = slices.Insert(table.Rows[i], 1, render.Searching(render.Count(lately[p.PersonKey]), search))
 	}
 	return table
 }

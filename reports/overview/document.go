@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 )
@@ -19,10 +20,7 @@ func (o *Overview) document() render.Document {
 		doc.Add(o.componentBlocks()...)
 	}
 	if len(o.Top) > 0 {
-		doc.Add(render.Section("Top contributors"), o.contributorTable(o.Top))
-	}
-	if len(o.Doubts) > 0 {
-		doc.Add(render.Paragraph(render.Dim(o.Doubts.Describe())))
+		doc.Add(render.Section(o.topTitle()), o.contributorTable(o.Top))
 	}
 	if o.Shared.Changes+o.Shared.Tickets > 0 {
 		doc.Add(render.Section(fmt.Sprintf("Across components: %s and %s, newest first",
@@ -38,6 +36,9 @@ func (o *Overview) totals() render.Facts {
 	facts.Add("Changes", render.Strong(render.Number(o.Changes)),
 		render.Plainf(" from %s, by %s", render.Plural(o.Commits, "commit", "commits"),
 			render.Plural(o.Contributors, "person", "people")))
+	if len(o.Forks) > 0 {
+		facts.Add("", o.Forks.Sentence())
+	}
 	o.Uncounted.AddTo(&facts)
 	if o.Elsewhere > 0 {
 		more := render.Number(o.Elsewhere)
@@ -64,16 +65,17 @@ func (o *Overview) totals() render.Facts {
 func (o *Overview) sharedTable() render.Table {
 	components := func(names []string) render.Text {
 		if len(names) > 2 {
-			return render.Plainf("%s and %d more", names[0], len(names)-1)
+			return render.Abridged(lists.Map(names, render.Plain), 1)
 		}
 		return render.Plain(strings.Join(names, ", "))
 	}
 	table := render.NewTable(render.Left("Change or ticket"), render.Left("Components"), render.Wide("Title"))
 	for _, c := range o.Shared.NewestChanges {
-		table.Add(render.Mono(query.ShortSHA(c.Key)), components(c.Components), render.Plain(c.Title))
+		sha := query.ShortSHA(c.Key)
+		table.Add(render.Searching(render.Mono(sha), sha), components(c.Components), render.Plain(c.Title))
 	}
 	for _, t := range o.Shared.NewestTickets {
-		table.Add(render.Plain(t.Ticket), components(t.Components),
+		table.Add(render.Searching(render.Plain(t.Ticket), t.Ticket), components(t.Components),
 			render.Line(render.Plain(t.Title), render.Dim(fmt.Sprintf(" and %d more", t.Changes-1))))
 	}
 	return table

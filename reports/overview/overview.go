@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 	"rocaudit/store"
@@ -13,29 +14,27 @@ import (
 
 // Overview is the figures of the main report.
 type Overview struct {
-	Commits      int                 `json:"commits"` // without merges
-	Changes      int                 `json:"changes"`
-	Contributors int                 `json:"contributors"` // without bots
-	Rules        []ruleCount         `json:"rules"`
-	Components   []*componentSummary `json:"components"`
-	Weeks        []weekCount         `json:"weeks"`
-	Top          []*topContributor   `json:"top_contributors"`
-	Doubts       query.DoubtfulPairs `json:"doubtful_pairs"` // that would change a figure of Top
-	Shared       sharing             `json:"across_components"`
-	Elsewhere    int                 `json:"changes_in_other_projects"`
-	Uncounted    query.Uncounted     `json:"not_counted"`
-	Freshness    query.Freshness     `json:"freshness"`
+	Commits      int                   `json:"commits"` // without merges
+	Changes      int                   `json:"changes"`
+	Contributors int                   `json:"contributors"` // without bots
+	Rules        []query.RuleCount     `json:"rules"`
+	Components   []*componentSummary   `json:"components"`
+	Weeks        []weekCount           `json:"weeks"`
+	Top          []*topContributor     `json:"top_contributors"`
+	TopSince     query.Moment          `json:"top_contributors_since"` // unknown for the whole scope
+	Doubts       query.DoubtfulPairs   `json:"doubtful_pairs"`         // that would change a figure of Top
+	Shared       sharing               `json:"across_components"`
+	Elsewhere    int                   `json:"changes_in_other_projects"`
+	Uncounted    query.Uncounted       `json:"not_counted"`
+	Forks        query.UnreadUpstreams `json:"unread_upstreams"`
+	Freshness    query.Freshness       `json:"freshness"`
 
 	scope     *query.Scope
 	counted   []query.ComponentChange // sorted
-	humans    query.Humans
+	people    query.People
 	byName    map[string]*componentSummary
-	everybody []*topContributor // Top, and all the rest
-}
-
-type ruleCount struct {
-	Rule    query.CopyRule `json:"rule"`
-	Commits int            `json:"commits"` // that it folded into another's change
+	everybody []*topContributor // at any time of the scope
+	current   []*topContributor // Top, and the rest of that time
 }
 
 // Build sums up changes, components and contributors on one screen.
@@ -56,7 +55,7 @@ func (o *Overview) load(tx *store.Tx) error {
 	if err != nil {
 		return err
 	}
-	if o.humans, err = query.LoadHumans(tx); err != nil {
+	if o.people, err = query.LoadPeople(tx); err != nil {
 		return err
 	}
 	horizon, err := query.LoadHorizon(tx)
@@ -65,35 +64,29 @@ func (o *Overview) load(tx *store.Tx) error {
 	}
 	var counting errgroup.Group // SQLite counts while the changes are summed up
 	counting.Go(func() error { return o.loadTotals(tx) })
+	newest := newestLanding(changes, horizon)
 	o.sumComponents(changes)
-	o.sumWeeks(changes, lastWeeks(changes, o.scope.Period, horizon))
-	o.sumContributors(changes)
-	for _, c := range changes {
-		o.counted = append(o.counted, c.InItsComponent())
-	}
-	o.Shared, err = loadSharing(tx, changes, o.humans)
+	o.sumWeeks(changes, lastWeeks(newest, o.scope.Period))
+	o.sumContributors(changes, newest)
+	o.counted = lists.Map(changes, (*query.Change).InItsComponent)
+	o.Shared, err = loadSharing(tx, changes, o.people)
 	return cmp.Or(err, o.findDoubts(tx), counting.Wait())
 }
 
 func (o *Overview) loadTotals(tx *store.Tx) (err error) {
-	if err := o.countCommits(tx); err != nil {
-		return err
-	}
 	if o.Uncounted, err = o.scope.Uncounted(tx); err != nil {
 		return err
 	}
-	o.Freshness, err = o.scope.Freshness(tx)
-	return err
-}
-
-func (o *Overview) countCommits(tx *store.Tx) error {
-	statement, args := o.scope.With(`SELECT rule, count(*) FROM derived_commits
-		WHERE reachable AND change IN (SELECT change FROM picked) GROUP BY rule ORDER BY count(*) DESC, rule`)
-	counts, err := store.Select(tx, func(r *ruleCount) []any { return []any{&r.Rule, &r.Commits} }, statement, args...)
-	o.Rules = []ruleCount{}
+	if o.Freshness, err = o.scope.Freshness(tx); err != nil {
+		return err
+	}
+	if o.Forks, err = query.LoadUnreadUpstreams(tx, o.scope.Components); err != nil {
+		return err
+	}
+	counts, err := o.scope.CommitsByRule(tx)
+	o.Rules = []query.RuleCount{}
 	for _, count := range counts {
-		o.Commits += count.Commits
-		if count.Rule == "" {
+		if o.Commits += count.Commits; count.Rule == "" {
 			o.Changes = count.Commits
 		} else {
 			o.Rules = append(o.Rules, count)
@@ -102,7 +95,7 @@ func (o *Overview) countCommits(tx *store.Tx) error {
 	if err != nil || o.scope.Describe() != "" {
 		return err
 	}
-	return tx.Get([]any{&o.Elsewhere}, `
-		SELECT count(DISTINCT change) - ? FROM derived_change_components WHERE instr(?, stage)`,
-		o.Changes, store.JSONList(o.scope.Stages))
+	all, err := o.scope.ChangesAnywhere(tx)
+	o.Elsewhere = all - o.Changes
+	return err
 }

@@ -67,14 +67,14 @@ func (w *work) add(components []string, at query.Moment, byHuman bool) {
 }
 
 // loadSharing counts a ticket only if it has several changes. With one, it would repeat that change's row.
-func loadSharing(tx *store.Tx, rows []*query.Change, humans query.Humans) (sharing, error) {
+func loadSharing(tx *store.Tx, rows []*query.Change, people query.People) (sharing, error) {
 	changes := map[int64]*work{}
 	for _, row := range rows {
 		if w := changes[row.ID]; w != nil {
 			w.add([]string{row.Component}, row.LandedAt, w.byHuman)
 		} else {
 			changes[row.ID] = &work{
-				id: row.ID, components: []string{row.Component}, at: row.LandedAt, byHuman: humans.Wrote(row),
+				id: row.ID, components: []string{row.Component}, at: row.LandedAt, byHuman: people.IsByHuman(row),
 			}
 		}
 	}
@@ -122,9 +122,7 @@ func leading(changes []*work) []*work {
 
 func loadSharedTickets(tx *store.Tx, changes map[int64]*work) (shared []*work, err error) {
 	var all []*work
-	var ticket string
-	var id int64
-	err = tx.Each([]any{&ticket, &id}, func() {
+	err = query.EachTicket(tx, func(ticket string, id int64) {
 		change := changes[id]
 		if change == nil {
 			return
@@ -135,7 +133,7 @@ func loadSharedTickets(tx *store.Tx, changes map[int64]*work) (shared []*work, e
 		w := all[len(all)-1]
 		w.changes = append(w.changes, change)
 		w.add(change.components, change.at, change.byHuman)
-	}, `SELECT ticket, change FROM derived_tickets ORDER BY ticket`)
+	})
 	shared = slices.DeleteFunc(all, func(w *work) bool { return len(w.changes) < 2 || len(w.components) < 2 })
 	slices.SortFunc(shared, inListOrder)
 	return shared, err

@@ -14,14 +14,17 @@ type weekCount struct {
 	Changes int    `json:"changes"`
 }
 
-// lastWeeks ends at the newest change and not today, so that old data still shows its last activity.
-func lastWeeks(changes []*query.Change, period query.Period, horizon query.Moment) (weeks []query.Period) {
-	var newest query.Moment
+// newestLanding is the overview's present, so that old data still shows its last activity.
+func newestLanding(changes []*query.Change, horizon query.Moment) (newest query.Moment) {
 	for _, change := range changes {
 		if change.LandedAt <= horizon {
 			newest = max(newest, change.LandedAt)
 		}
 	}
+	return newest
+}
+
+func lastWeeks(newest query.Moment, period query.Period) (weeks []query.Period) {
 	if newest == 0 {
 		return nil
 	}

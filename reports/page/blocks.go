@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"html"
 	"html/template"
+	"slices"
 	"strings"
+	"unicode"
 
 	"rocaudit/reports/render"
 )
@@ -34,11 +36,25 @@ func layOut(blocks []render.Block) (b body) {
 	b.Lead, blocks = blocksHTML(blocks[:lead]), blocks[lead:]
 	for len(blocks) > 0 {
 		end := runOf(blocks, 1, func(block render.Block) bool { return sectionTitle(block) == "" })
-		id := fmt.Sprint("section-", len(b.Sections)+1)
-		b.Sections = append(b.Sections, section{id, sectionTitle(blocks[0]), blocksHTML(blocks[:end])})
-		blocks = blocks[end:]
+		s := section{anchor(sectionTitle(blocks[0])), sectionTitle(blocks[0]), ""}
+		if slices.ContainsFunc(b.Sections, func(other section) bool { return other.ID == s.ID }) {
+			s.ID += fmt.Sprint("-", len(b.Sections))
+		}
+		if s.Title != "" {
+			blocks, end = blocks[1:], end-1
+		}
+		s.Content, blocks = blocksHTML(blocks[:end]), blocks[end:]
+		b.Sections = append(b.Sections, s)
 	}
 	return b
+}
+
+// anchor names a section by its title, without the counts after a colon, so that a link outlasts a sync. The prefix
+// keeps it apart from the ids that the script uses.
+func anchor(title string) string {
+	title, _, _ = strings.Cut(strings.ToLower(title), ": ")
+	words := strings.FieldsFunc(title, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return "section-" + strings.Join(words, "-")
 }
 
 // runOf returns the index of the first block, from start on, that does not belong.
@@ -184,6 +200,10 @@ func (w *htmlWriter) span(span render.Span) {
 		span.Text = cmp.Or(own.Instead, span.Text)
 		if own.Copyable {
 			start = "<code class=command>"
+		}
+		if own.Rest != "" {
+			w.words(`<span data-rest="`, own.Rest, `">`)
+			end += "</span>"
 		}
 		if own.Query != "" {
 			span.URL = "#" + own.Query

@@ -1,181 +1,248 @@
 package page
 
 import (
+	"cmp"
 	"fmt"
-	"math"
 	"slices"
-	"strings"
 
-	"rocaudit/reports/render"
+	"rocaudit/reports/lists"
+	"rocaudit/reports/query"
+	"rocaudit/store/model"
 )
 
-// Charts are shapes in SVG with their words in HTML. So the shapes stretch to any screen while the
-// words keep their size, and both take their colours from the style sheet, light or dark.
+// plotter makes the charts of an overview.
+type plotter struct {
+	components []string // those with a change, in the order of the configuration
+	releases   []query.TrackedRef
 
-// Chart is a titled picture. Exactly one of its plots is set.
-type Chart struct {
-	Title, Caption string
-	Wide           bool // takes a whole row of a large screen
-	Timeline       *Timeline
-	Bars           *Bars
-	Grid           *Grid
+	period           query.Period
+	points           []point        // the earliest first
+	changes, commits map[string]int // by component
 }
 
-// Series is a named row of numbers, one for each label of its plot.
-type Series struct {
-	Name   string
-	Values []int
-	Rest   bool // stands for "other" or "unknown", and is grey
+// point is a change in a component.
+type point struct {
+	*query.Change
+	person string       // "" for a bot
+	at     query.Moment // when it landed; 0 if it has not, or by a wrong clock, whose date belongs on no axis
 }
 
-// Colors is how many series can be told apart, besides the grey one.
-const Colors = 8
-
-// Class returns the style that colours the series at an index in its plot.
-func (s Series) Class(index int) string {
-	if s.Rest {
-		return "rest"
+func newPlotter(s *query.Scope, points []point, releases []query.TrackedRef) *plotter {
+	c := &plotter{period: s.Period, points: points, changes: map[string]int{}, commits: map[string]int{}}
+	for _, p := range points {
+		c.changes[p.Component]++
+		c.commits[p.Component] += p.Copies
 	}
-	return fmt.Sprint("c", index%Colors)
+	hasChanges := func(component string) bool { return c.changes[component] > 0 }
+	c.components = lists.Where(query.ComponentNames(s.Components), hasChanges)
+	c.releases = lists.Where(releases, func(r query.TrackedRef) bool { return hasChanges(r.Component) })
+	return c
 }
 
-// Timeline is a stacked column for each period.
-type Timeline struct {
-	Unit    string   // what a period is: "Week"
-	Periods []string // their names
-	Marks   []string // for each period, what the axis says at its start; mostly ""
-	Series  []Series
-	Totals  []int // for each period; less than its column is high where something is in several series
-}
-
-func (t Timeline) below(series, period int) (sum int) {
-	for _, s := range t.Series[:series] {
-		sum += s.Values[period]
+func pointsOf(changes []*query.Change, people query.People, horizon query.Moment) []point {
+	points := make([]point, len(changes))
+	for i, change := range changes {
+		points[i].Change = change
+		if people.IsByHuman(change) {
+			points[i].person = change.PersonKey
+		}
+		if change.LandedAt <= horizon {
+			points[i].at = change.LandedAt
+		}
 	}
-	return sum
+	slices.SortFunc(points, func(a, b point) int {
+		if a.at != b.at {
+			return cmp.Compare(a.at, b.at)
+		}
+		return cmp.Compare(a.Key, b.Key)
+	})
+	return points
 }
 
-// Scale returns round values for the vertical axis, from its top down to zero.
-func (t Timeline) Scale() []int {
-	most := 1
-	for period := range t.Periods {
-		most = max(most, t.below(len(t.Series), period))
+// charts leaves out those that would have nothing to show.
+func (c *plotter) charts() (charts []Chart) {
+	for _, chart := range []*Chart{
+		c.weeklyChanges(), c.contributors(), c.commitsAgainstChanges(), c.organisations(),
+		c.shared("Shared people", "Authors in both components.", false, func(p point) string { return p.person }),
+		c.shared("Shared changes", "Changes in both components.", true, func(p point) string { return p.Key }),
+		c.releaseGrid(),
+	} {
+		if chart != nil {
+			charts = append(charts, *chart)
+		}
 	}
-	const maxSteps = 5
-	for power := 1; ; power *= 10 {
-		for _, step := range []int{power, 2 * power, 5 * power} {
-			if step*maxSteps < most {
-				continue
+	return charts
+}
+
+// unreleased counts the changes that have landed in a component and wait for its next release.
+func (c *plotter) unreleased() int {
+	waiting := map[int64]bool{}
+	for _, p := range c.points {
+		if p.Status == model.Unreleased && p.at != 0 {
+			waiting[p.ID] = true
+		}
+	}
+	return len(waiting)
+}
+
+// tally holds the distinct members of each group.
+type tally[Group comparable] map[Group]map[string]bool
+
+func (t tally[Group]) add(group Group, member string) {
+	if t[group] == nil {
+		t[group] = map[string]bool{}
+	}
+	t[group][member] = true
+}
+
+func (c *plotter) commitsAgainstChanges() *Chart {
+	commits, changes := Series{Name: "commits", Rest: true}, Series{Name: "changes"}
+	for _, name := range c.components {
+		commits.Values = append(commits.Values, c.commits[name])
+		changes.Values = append(changes.Values, c.changes[name])
+	}
+	return &Chart{
+		Title: "Commits against changes", Caption: "Mirrors and cherry-picks multiply the commits.",
+		Bars: &Bars{Term: "component", Labels: c.components, Series: []Series{changes, commits}},
+	}
+}
+
+func (c *plotter) organisations() *Chart {
+	const shown = 10 // the rest are a long tail of one or two people each
+	people := peopleByOrg(c.points)
+	if len(people) == 0 {
+		return nil
+	}
+	groups := newOrgGroups(people, shown)
+	grouped := tally[string]{}
+	for _, p := range c.points {
+		if p.person != "" {
+			grouped.add(groups.of(p.Org), p.person)
+		}
+	}
+	bars := &Bars{Term: "org", Series: []Series{{Name: "people"}}}
+	for _, name := range groups {
+		if count := len(grouped[name]); count > 0 {
+			bars.Labels, bars.Series[0].Values = append(bars.Labels, name), append(bars.Series[0].Values, count)
+		}
+	}
+	return &Chart{
+		Title:   "Contributors by organisation",
+		Caption: "Someone who moved counts under each. Bots are left out.", Bars: bars,
+	}
+}
+
+func peopleByOrg(points []point) tally[string] {
+	people := tally[string]{}
+	for _, p := range points {
+		if p.person != "" {
+			people.add(string(p.Org), p.person)
+		}
+	}
+	return people
+}
+
+const others = "others"
+
+// orgGroups names the largest organisations, and then the groups of the rest.
+type orgGroups []string
+
+func newOrgGroups(people tally[string], n int) orgGroups {
+	sizes := map[string]int{}
+	for org, members := range people {
+		sizes[org] = len(members)
+	}
+	delete(sizes, "")
+	return append(lists.First(lists.MostFirst(sizes), n), others, query.UnknownOrg)
+}
+
+func (groups orgGroups) of(org query.Optional) string {
+	switch {
+	case org == "":
+		return query.UnknownOrg
+	case slices.Contains(groups, string(org)):
+		return string(org)
+	}
+	return others
+}
+
+// narrowGrid is how many columns fit in half the width of a page.
+const narrowGrid = 8
+
+// shared counts, for each pair of components, the members that both have.
+func (c *plotter) shared(title, caption string, countsChanges bool, member func(point) string) *Chart {
+	if len(c.components) < 2 {
+		return nil
+	}
+	componentsOf := map[string][]int{} // indexes of Components, by member
+	for _, p := range c.points {
+		m, component := member(p), slices.Index(c.components, p.Component)
+		if m != "" && !slices.Contains(componentsOf[m], component) {
+			componentsOf[m] = append(componentsOf[m], component)
+		}
+	}
+	grid := &Grid{Columns: c.components}
+	for _, a := range c.components {
+		row := GridRow{Label: a, Search: Counted("component", a)}
+		for _, b := range c.components {
+			cell := GridCell{Applies: true, Aside: a == b}
+			if countsChanges {
+				cell.Search = Counted("component", a, "component", b)
 			}
-			scale := []int{0}
-			for scale[0] < most {
-				scale = slices.Insert(scale, 0, scale[0]+step)
-			}
-			return scale
+			row.Cells = append(row.Cells, cell)
 		}
+		grid.Rows = append(grid.Rows, row)
 	}
-}
-
-// Path outlines a series, in a space where a period is 1 wide and a value grows upwards from 0.
-func (t Timeline) Path(series int) string {
-	var path strings.Builder
-	for period, value := range t.Series[series].Values {
-		if value > 0 {
-			fmt.Fprintf(&path, "M%d.1 %dh.8v%dh-.8z", period, -t.below(series, period), -value)
-		}
-	}
-	return path.String()
-}
-
-// Tip is what a pointer over a period's column reveals.
-func (t Timeline) Tip(period int) string {
-	tip := fmt.Sprintf("%s: %s", t.Periods[period], render.Number(t.Totals[period]))
-	for _, s := range slices.Backward(t.Series) {
-		if s.Values[period] > 0 {
-			tip += fmt.Sprintf("\n%s: %s", render.Clean(s.Name), render.Number(s.Values[period]))
-		}
-	}
-	return tip
-}
-
-// Tick is a mark on the time axis, at a percentage of its length.
-type Tick struct {
-	Label string
-	At    float64
-}
-
-// Ticks returns as many of the marks as have room, evenly spaced.
-func (t Timeline) Ticks() (ticks []Tick) {
-	const (
-		maxTicks = 10 // more labels would overlap
-		lastRoom = 96 // percent of the axis; a label beyond it would be cut off
-	)
-	for period, mark := range t.Marks {
-		if at := percent(period, len(t.Periods)); mark != "" && at < lastRoom {
-			ticks = append(ticks, Tick{mark, at})
-		}
-	}
-	var kept []Tick
-	for run := range slices.Chunk(ticks, max(1, (len(ticks)+maxTicks-1)/maxTicks)) {
-		kept = append(kept, run[0])
-	}
-	return kept
-}
-
-// Bars is a group of level bars for each label, one bar for each series.
-type Bars struct {
-	Labels []string
-	Series []Series
-}
-
-// Length returns a value as a percentage of the longest bar.
-func (b Bars) Length(value int) float64 {
-	most := 1
-	for _, s := range b.Series {
-		most = max(most, slices.Max(s.Values))
-	}
-	return percent(value, most)
-}
-
-func percent(part, whole int) float64 { return math.Round(1000*float64(part)/float64(whole)) / 10 }
-
-// Grid is a table whose cells are shaded by their values.
-type Grid struct {
-	Corner  string // the title of the rows' labels
-	Columns []string
-	Rows    []GridRow
-}
-
-// GridRow is a row of a Grid.
-type GridRow struct {
-	Label, Note string
-	Cells       []GridCell
-}
-
-// GridCell is a cell of a Grid. The zero value is one that does not apply.
-type GridCell struct {
-	Applies bool
-	Value   int
-	Aside   bool   // not comparable with the others, and so not shaded
-	Search  string // what to search for, to see what was counted
-}
-
-// Darkest returns the value from which cells are fully shaded. It passes over the highest twentieth,
-// such as a first release with all the history before it, which would leave the rest pale.
-func (g Grid) Darkest() int {
-	values := []int{1}
-	for _, row := range g.Rows {
-		for _, cell := range row.Cells {
-			if !cell.Aside && cell.Value > 0 {
-				values = append(values, cell.Value)
+	for _, components := range componentsOf {
+		for _, a := range components {
+			for _, b := range components {
+				grid.Rows[a].Cells[b].Value++
 			}
 		}
 	}
-	slices.Sort(values)
-	return values[len(values)-1-len(values)/20]
+	return &Chart{
+		Title: title, Caption: caption + " Totals are on the diagonal.",
+		Wide: len(c.components) > narrowGrid, Grid: grid,
+	}
 }
 
-// Shade returns the darkness of a cell, from 0 to 100.
-func (c GridCell) Shade(darkest int) int {
-	return int(math.Round(100 * math.Sqrt(float64(min(c.Value, darkest))/float64(darkest))))
+// releaseGrid has a row for each release, down to the lowest that is the first of some change.
+func (c *plotter) releaseGrid() *Chart {
+	shipped, isFirst := map[[2]string]int{}, map[string]bool{}
+	for _, p := range c.points {
+		shipped[[2]string{p.Component, string(p.FirstRelease)}]++
+		isFirst[string(p.FirstRelease)] = true
+	}
+	hasRelease := func(component string) bool {
+		return slices.ContainsFunc(c.releases, func(r query.TrackedRef) bool { return r.Component == component })
+	}
+	grid := &Grid{Corner: "Release", Columns: lists.Where(c.components, hasRelease)}
+	releases := c.releases
+	for len(releases) > 0 && !isFirst[releases[len(releases)-1].Name] {
+		releases = releases[:len(releases)-1]
+	}
+	var latest query.Moment
+	for _, r := range releases {
+		if n := len(grid.Rows); n == 0 || grid.Rows[n-1].Label != r.Name {
+			grid.Rows = append(grid.Rows, GridRow{
+				Label: r.Name, Search: Counted("release", r.Name), Cells: make([]GridCell, len(grid.Columns)),
+			})
+			latest = 0
+		}
+		row := &grid.Rows[len(grid.Rows)-1]
+		latest = max(latest, r.DatedAt)
+		row.Note = c.period.Day(latest)
+		row.Cells[slices.Index(grid.Columns, r.Component)] = GridCell{
+			Applies: true, Value: shipped[[2]string{r.Component, r.Name}],
+			Search: Counted("component", r.Component, "release", r.Name),
+		}
+	}
+	if grid.Rows == nil {
+		return nil
+	}
+	return &Chart{
+		Title: "Releases by component", Wide: true, Grid: grid,
+		Caption: fmt.Sprintf("Changes by first release, back to %s. Blank: the component has no such release.",
+			grid.Rows[len(grid.Rows)-1].Label),
+	}
 }

@@ -9,101 +9,58 @@ import (
 	"strings"
 
 	"rocaudit/reports/query"
+	"rocaudit/reports/show"
+	"rocaudit/store/model"
 )
 
 // Index is what the search looks through. What a whole history has thousands of gets keys of one letter, and refers
 // to the rest by index.
 type Index struct {
-	Forms    Forms             `json:"forms"`
-	Repos    []Repo            `json:"repos"`
-	Tags     []string          `json:"tags"`     // of every release, the highest version first
-	TagNames map[string]string `json:"tagNames"` // what a reader may call each, in lower case
-	People   []Person          `json:"people"`
-	Statuses any               `json:"statuses"`
-	Changes  []*Change         `json:"changes"` // the latest first
-	Merges   []Merge           `json:"merges"`
-	Omitted  int               `json:"omitted"` // older changes, for which there is no room
+	Punctuation string            `json:"punctuation"` // comes along at either end of a pasted name
+	Forms       []query.Form      `json:"forms"`
+	Repos       []query.WebRepo   `json:"repos"`
+	Tags        []string          `json:"tags"`     // of every release, the highest version first
+	TagNames    map[string]string `json:"tagNames"` // what a reader may call each, in lower case
+	People      []writer          `json:"people"`
+	Statuses    []show.PageStatus `json:"statuses"`
+	Changes     []*entry          `json:"changes"` // the latest first, and work that has not landed last
+	Groups      map[string][]int  `json:"groups"`  // the names that stand for several changes
+	Omitted     int               `json:"omitted"` // the changes for which there is no room
 }
 
-// IDLength is how much of a SHA or Change-Id the page has. It is still unique among millions, and the rest of those
+// idLength is how much of a SHA or Change-Id the page has. It is still unique among millions, and the rest of those
 // digits would be half of the page.
-const IDLength = 12
+const idLength = 12
 
-// Forms are how to read a name that was pasted.
-type Forms struct {
-	Punctuation string `json:"punctuation"` // comes along at either end
-	Patterns    []Form `json:"patterns"`    // the first that matches decides
-}
-
-// Form is a regular expression, in any letter case, whose groups hold a name of some kind.
-type Form struct {
-	Kind    string `json:"kind"`
-	Pattern string `json:"pattern"`
-}
-
-// Repo is a repository. With a web address, its commits become links.
-type Repo struct {
-	Name string `json:"name"`
-	URL  string `json:"url,omitempty"`
-}
-
-// Person is someone who wrote a change. Addresses stay out of a page that is made to be passed around.
-type Person struct {
+// writer is someone who wrote a change. Addresses stay out of a page that is made to be passed around.
+type writer struct {
 	Name    string `json:"name"`
-	Aliases string `json:"aliases,omitempty"` // other names, and the login
+	Aliases string `json:"aliases,omitempty"`
 }
 
-// Status is what "rocaudit show" says of a change in one component. Many changes share one.
-type Status struct {
-	Component string         `json:"component"`
-	Stage     query.Stage    `json:"stage"`
-	Summary   string         `json:"summary"`
-	Evidence  query.Evidence `json:"evidence,omitempty"`
-	InEffect  string         `json:"inEffect,omitempty"`
-	First     string         `json:"first,omitempty"` // its first release
-	Answers   string         `json:"answers"`         // an Answer for each of Index.Tags
+// entry is a change with all that the search matches or shows.
+type entry struct {
+	Title      string         `json:"t"`
+	People     []int          `json:"a,omitempty"` // the author, then any co-authors
+	Org        query.Optional `json:"o,omitempty"`
+	Names      []string       `json:"n,omitempty"` // those that stand for it alone
+	Tickets    []string       `json:"k,omitempty"`
+	Copies     []commit       `json:"c,omitempty"` // the original first
+	Components []inComponent  `json:"p,omitempty"`
 }
 
-// Answer is whether a release has a change in effect.
-type Answer byte
-
-// The answers.
-const (
-	Yes      Answer = 'y'
-	No       Answer = 'n'
-	Reverted Answer = 'r'
-	Unknown  Answer = 'u'
-	Untagged Answer = '-'
-)
-
-// Change is a change with all that the search matches or shows.
-type Change struct {
-	Title      string        `json:"t"`
-	People     []int         `json:"a,omitempty"` // the author, then any co-authors
-	ChangeIDs  []string      `json:"i,omitempty"`
-	Tickets    []string      `json:"k,omitempty"`
-	Issues     []string      `json:"n,omitempty"` // its pull requests, and what it quotes: "rocm-smi-lib#12"
-	Copies     []Copy        `json:"c,omitempty"` // the original first
-	Components []InComponent `json:"p,omitempty"`
-}
-
-// Copy is a commit of a change.
-type Copy struct {
+type commit struct {
 	SHA   string         `json:"s"`
 	Repos []int          `json:"r,omitempty"`
-	Rule  query.CopyRule `json:"u,omitempty"` // what joined it to the change
+	Rule  model.CopyRule `json:"u,omitempty"` // what joined it to the change
 }
 
-// InComponent is a change in one component.
-type InComponent struct {
-	Status int    `json:"s"`
-	Landed string `json:"l,omitempty"` // a date
-}
-
-// Merge is a merge commit, which stands for the changes that it brought in.
-type Merge struct {
-	SHA     string `json:"s"`
-	Changes []int  `json:"c"`
+type inComponent struct {
+	Status    int    `json:"s"`
+	Landed    string `json:"l,omitempty"` // a date
+	Nightly   string `json:"b,omitempty"` // the first that has it
+	Waits     bool   `json:"w,omitempty"` // has landed, and is in no release yet
+	Uncounted bool   `json:"x,omitempty"` // by the page's figures
 }
 
 // compressionLevel takes half the time of gzip's default, for a page that is 6% larger.
@@ -121,7 +78,16 @@ func (x *Index) Packed() (template.HTML, error) {
 	return template.HTML(text.String()), err
 }
 
-// FirstReleaseQuery is the search for the changes that a release of a component shipped first.
-func FirstReleaseQuery(component, tag string) string {
-	return strings.Join(strings.Fields("first:"+component+"@"+tag), "_")
+// Counted is the search for the changes behind a figure of the overview. It takes a term such as "author", its value,
+// and so on.
+func Counted(terms ...string) string {
+	var search strings.Builder
+	for i := 0; i < len(terms); i += 2 {
+		value := strings.ReplaceAll(terms[i+1], `"`, "")
+		if strings.Contains(value, " ") {
+			value = `"` + value + `"`
+		}
+		search.WriteString(terms[i] + ":" + value + " ")
+	}
+	return search.String() + "is:counted"
 }

@@ -1,5 +1,5 @@
-// Package page writes a document as one HTML file that loads nothing. Everything but the search, and
-// the sorting and filtering of tables, works without JavaScript.
+// Package page writes a document as one HTML file that loads nothing, with charts and a search. Everything but the
+// search, and the sorting and filtering of tables, works without JavaScript.
 package page
 
 import (
@@ -10,6 +10,7 @@ import (
 	"encoding/base64"
 	"html/template"
 	"io"
+	"net/url"
 	"strings"
 
 	"rocaudit/reports/render"
@@ -27,9 +28,12 @@ type Extras struct {
 
 // Figure is a headline number.
 type Figure struct {
-	Value int
-	Label string
+	Value     int
+	One, Many string // its label
+	Link      string
 }
+
+func searchLink(search string) string { return "#q=" + url.QueryEscape(search) }
 
 // view is what page.html shows.
 type view struct {
@@ -45,8 +49,10 @@ type view struct {
 func Write(w io.Writer, d *render.Document, extras Extras) error {
 	// Parsed here, so that commands which write no page do not pay for it.
 	templates, err := template.New("").Funcs(template.FuncMap{
-		"clean": render.Clean,
-		"count": render.Number[int],
+		"clean":  render.Clean,
+		"anchor": anchor,
+		"search": searchLink,
+		"count":  render.Number[int],
 	}).ParseFS(assets, "assets/*.html")
 	if err != nil {
 		return err
@@ -56,7 +62,7 @@ func Write(w io.Writer, d *render.Document, extras Extras) error {
 		blocks = d.Page
 	}
 	var script strings.Builder
-	for _, name := range []string{"common.js", "tables.js", "narrow.js", "copying.js", "index.js", "search.js"} {
+	for _, name := range []string{"common.js", "tables.js", "narrow.js", "index.js", "search.js", "copying.js"} {
 		script.WriteString(asset(name))
 	}
 	digest := sha256.Sum256([]byte(script.String()))

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
-	"rocaudit/store"
 )
 
 // committer is somebody who committed the changes of others. Few ROCm commits name a reviewer, so this is the best
@@ -27,44 +27,38 @@ func compareTallies(a, b tally) int {
 	return cmp.Or(b.Changes-a.Changes, cmp.Compare(a.Name, b.Name), cmp.Compare(a.Key, b.Key))
 }
 
-// loadCommitters sums up who committed the changes of these credits for their authors.
-func loadCommitters(tx *store.Tx, credits []credit) ([]*committer, error) {
-	committerOf := map[query.ComponentChange]tally{}
-	var in query.ComponentChange
-	var who tally
-	err := tx.Each([]any{&in.ID, &in.Component, &who.Key, &who.Name}, func() { committerOf[in] = who },
-		`SELECT change, component, person_key, name FROM derived_committers JOIN derived_people USING (person_key)`)
-	counts := map[tally]map[*person]int{} // by committer, then by author
-	for _, cr := range credits {
-		var counted []tally // a change in several components counts once
-		for _, piece := range cr.pieces {
-			who, ok := committerOf[query.ComponentChange{ID: cr.change, Component: piece.component}]
-			if !ok || cr.role != authorRole || slices.Contains(counted, who) {
+// talliesOf puts the most changes first.
+func talliesOf(changes map[*query.Person]int) []tally {
+	tallies := []tally{}
+	for p, count := range changes {
+		tallies = append(tallies, tally{p.Key, p.Name, count})
+	}
+	slices.SortFunc(tallies, compareTallies)
+	return tallies
+}
+
+// committersOf sums up who committed the changes of these credits for their authors.
+func committersOf(credits []credit, people query.People) []*committer {
+	changes, byAuthor := map[*query.Person]int{}, map[string]map[*query.Person]int{}
+	for _, cr := range lists.Where(credits, credit.isAuthors) {
+		keys := lists.Map(cr.Pieces, func(p query.Piece) string { return string(p.Committer) })
+		slices.Sort(keys)
+		for _, key := range slices.Compact(keys) { // a change in several components counts once
+			if key == "" {
 				continue
 			}
-			if counts[who] == nil {
-				counts[who] = map[*person]int{}
+			if byAuthor[key] == nil {
+				byAuthor[key] = map[*query.Person]int{}
 			}
-			counts[who][cr.person]++
-			counted = append(counted, who)
+			changes[people[key]]++
+			byAuthor[key][cr.Person]++
 		}
 	}
 	committers := []*committer{}
-	for who, byAuthor := range counts {
-		committers = append(committers, newCommitter(who, byAuthor))
+	for _, who := range talliesOf(changes) {
+		committers = append(committers, &committer{who, talliesOf(byAuthor[who.Key])})
 	}
-	slices.SortFunc(committers, func(a, b *committer) int { return compareTallies(a.tally, b.tally) })
-	return committers, err
-}
-
-func newCommitter(who tally, byAuthor map[*person]int) *committer {
-	c := &committer{tally: who}
-	for author, changes := range byAuthor {
-		c.Changes += changes
-		c.Authors = append(c.Authors, tally{author.Key, author.Name, changes})
-	}
-	slices.SortFunc(c.Authors, compareTallies)
-	return c
+	return committers
 }
 
 // committedFor returns whose changes a person committed, and who committed theirs.
@@ -81,17 +75,14 @@ func committedFor(committers []*committer, key string) (authors, theirCommitters
 	return authors, theirCommitters
 }
 
-func (c *contributors) addCommitters(doc *render.Document) {
-	if len(c.Committers) == 0 {
-		return
-	}
+func (c *contributors) committerBlocks(limit int) []render.Block {
 	table := render.NewTable(
 		render.Left("Committer"), render.Right("Changes"), render.Right("Authors"), render.Wide("For whom"))
-	for _, who := range limited(c.Committers, c.options.Limit) {
+	for _, who := range c.Committers {
 		table.Add(render.Plain(who.Name), render.Count(who.Changes), render.Count(len(who.Authors)),
 			fewTallies(who.Authors))
 	}
-	doc.Add(render.Section("Committed for others: "+countPeople(len(c.Committers))), table)
+	return section("Committed for others: "+countPeople(len(c.Committers)), table, limit)
 }
 
 func fewTallies(tallies []tally) render.Text {

@@ -10,6 +10,7 @@ import (
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // Settings are the [contributors] table of the configuration.
@@ -25,31 +26,39 @@ type ContributorsOptions struct {
 	Sort    string // changes if empty
 	By      string // org or component; empty for one ranking
 	Limit   int    // people in each ranking; 0 for all
+	Brief   bool   // text and Markdown have only the start of each list
+	Details bool   // they also have who works across components, and who committed for whom
 	Bots    bool   // count bots too
 	Imports bool   // count imports as any other change
 }
 
 // contributors is the figures of the report.
 type contributors struct {
-	Changes    int                 `json:"changes"`
-	Authors    int                 `json:"authors"`
-	BotChanges int                 `json:"changes_by_bots_left_out"`
-	Uncounted  query.Uncounted     `json:"not_counted"`
-	Imports    int                 `json:"imports"`
-	Origin     changeOrigin        `json:"origin"`
-	People     []*contributor      `json:"contributors"`
-	New        []*contributor      `json:"new,omitzero"`     // only where the scope has a start
-	Experts    []expert            `json:"experts,omitzero"` // only with a path
-	Across     []*contributor      `json:"across_components"`
-	Components []*contributorSet   `json:"components"`
-	Orgs       []*contributorSet   `json:"organisations"`
-	Committers []*committer        `json:"committers"`
-	Doubts     query.DoubtfulPairs `json:"doubtful_pairs"`
-	Profile    *profile            `json:"profile,omitempty"`
+	Changes    int                   `json:"changes"`
+	Authors    int                   `json:"authors"`
+	BotChanges int                   `json:"changes_by_bots_left_out"`
+	Uncounted  query.Uncounted       `json:"not_counted"`
+	Imports    int                   `json:"imports"`
+	Origin     changeOrigin          `json:"origin"`
+	People     []*contributor        `json:"contributors"`
+	New        []*contributor        `json:"new,omitzero"` // only where the scope has a start
+	Left       []*career             `json:"left"`
+	AtRisk     []*riskyFolder        `json:"folders_at_risk"`
+	Experts    []expert              `json:"experts,omitzero"` // only with a path
+	Across     []*contributor        `json:"across_components"`
+	Components []*contributorSet     `json:"components"`
+	Orgs       []*contributorSet     `json:"organisations"`
+	Committers []*committer          `json:"committers"`
+	Doubts     query.DoubtfulPairs   `json:"doubtful_pairs"`
+	Forks      query.UnreadUpstreams `json:"unread_upstreams"`
+	Profile    *profile              `json:"profile,omitempty"`
+	assistance
 
-	options ContributorsOptions
-	scope   *query.Scope
-	listed  int // before the limit
+	everybody query.People
+	careers   map[string]*career
+	options   ContributorsOptions
+	scope     *query.Scope
+	listed    int // before the limit
 }
 
 // changeOrigin counts changes by their author's organisation at the time.
@@ -65,7 +74,7 @@ func Contributors(tx *store.Tx, options ContributorsOptions) (*render.Document, 
 	if err := options.normalise(); err != nil {
 		return nil, err
 	}
-	c := &contributors{options: options}
+	c := &contributors{options: options, Left: []*career{}, AtRisk: []*riskyFolder{}}
 	if err := c.load(tx); err != nil {
 		return nil, err
 	}
@@ -104,48 +113,68 @@ func (c *contributors) load(tx *store.Tx) (err error) {
 	if c.Uncounted, err = c.scope.Uncounted(tx); err != nil {
 		return err
 	}
-	everybodys, err := loadCredits(tx, c.scope, c.options)
+	if c.Forks, err = query.LoadUnreadUpstreams(tx, c.scope.Components); err != nil {
+		return err
+	}
+	if c.everybody, err = query.LoadPeople(tx); err != nil {
+		return err
+	}
+	if c.careers, err = loadCareers(tx, c.everybody); err != nil {
+		return err
+	}
+	loaded, err := c.scope.ByAnybody().Credits(tx, c.everybody, c.options.Exclude)
 	if err != nil {
 		return err
 	}
-	credits := c.leaveOut(lists.Without(everybodys, c.isOfAnother))
+	everybodys := lists.Map(loaded, func(cr query.Credit) credit {
+		return credit{cr, cr.Pieces[0].IsImport && !c.options.Imports}
+	})
+	credits := lists.Without(everybodys, c.isOfAnother)
+	c.assistance = assistanceOf(credits, everybodys, c.scope.Period.Zone)
+	credits = c.leaveOut(credits)
 	c.sum(credits)
 	if c.scope.People != nil {
 		err = c.loadProfile(tx, credits, everybodys)
 	} else {
-		err = c.loadRankings(tx, credits)
+		err = c.loadTurnover(tx, everybodys)
 	}
 	if err != nil {
 		return err
 	}
+	c.People = lists.Limited(c.People, c.options.Limit)
 	return c.findDoubts(tx, everybodys)
 }
 
-func (c *contributors) loadRankings(tx *store.Tx, credits []credit) (err error) {
-	if !c.scope.Period.From.IsZero() || c.scope.Releases != nil {
+func (c *contributors) hasStart() bool {
+	return !c.scope.Period.From.IsZero() || c.scope.Releases != nil
+}
+
+func (c *contributors) loadTurnover(tx *store.Tx, credits []credit) error {
+	if c.hasStart() {
 		if err := c.findNew(tx); err != nil {
 			return err
 		}
 	}
-	c.People = limited(c.People, c.options.Limit)
-	c.Committers, err = loadCommitters(tx, credits)
-	return err
+	if err := c.findLeavers(tx, credits); err != nil {
+		return err
+	}
+	return c.findFoldersAtRisk(tx)
 }
 
 // isOfAnother reports whether --author or --org rules out a credit, in any role. The other reports apply those flags
 // to the change's author alone.
 func (c *contributors) isOfAnother(cr credit) bool {
-	return c.scope.People != nil && !slices.Contains(c.scope.People, cr.person.Key) ||
-		c.scope.Orgs != nil && !slices.Contains(c.scope.Orgs, string(cr.org))
+	return c.scope.People != nil && !slices.Contains(c.scope.People, cr.Person.Key) ||
+		c.scope.Orgs != nil && !slices.Contains(c.scope.Orgs, string(cr.Org))
 }
 
 // leaveOut drops the credits of bots, and with a path those for imports: whoever imports a tree need not know it.
 func (c *contributors) leaveOut(credits []credit) []credit {
 	return slices.DeleteFunc(credits, func(cr credit) bool {
-		isBot := cr.person.IsBot && !c.options.Bots && c.scope.People == nil
-		if cr.role == authorRole && isBot {
+		isBot := cr.Person.IsBot && !c.options.Bots && c.scope.People == nil
+		if cr.isAuthors() && isBot {
 			c.BotChanges++
-		} else if cr.role == authorRole && cr.isImport {
+		} else if cr.isAuthors() && cr.isImport {
 			c.Imports++
 		}
 		return isBot || cr.isImport && len(c.scope.Paths) > 0
@@ -156,9 +185,9 @@ func (c *contributors) sum(credits []credit) {
 	c.People = sumByPerson(credits, contributorOrders[c.options.Sort])
 	c.listed, c.Origin.Home = len(c.People), c.options.Home
 	for _, cr := range credits {
-		if cr.role == authorRole {
+		if cr.isAuthors() {
 			c.Changes++
-			c.Origin.count(cr.org)
+			c.Origin.count(cr.Org)
 		}
 	}
 	c.Across = []*contributor{}
@@ -171,7 +200,7 @@ func (c *contributors) sum(credits []credit) {
 		}
 	}
 	slices.SortStableFunc(c.Across, contributorOrders["components"])
-	c.Components, c.Orgs = c.byComponent(credits), c.byOrg(credits)
+	c.Components, c.Orgs, c.Committers = c.byComponent(credits), c.byOrg(credits), committersOf(credits, c.everybody)
 	if len(c.scope.Paths) > 0 {
 		c.Experts = experts(c.People)
 	}
@@ -188,14 +217,6 @@ func (o *changeOrigin) count(org query.Optional) {
 	}
 }
 
-// limited returns the first rows of a list, or all of them for a limit of 0.
-func limited[Row any](rows []Row, limit int) []Row {
-	if limit == 0 {
-		return rows
-	}
-	return lists.First(rows, limit)
-}
-
 func (c *contributors) findNew(tx *store.Tx) error {
 	arrivals := map[string]query.Moment{}
 	for _, p := range c.People {
@@ -210,11 +231,11 @@ func (c *contributors) findNew(tx *store.Tx) error {
 }
 
 // findDoubts looks for doubtful pairs among the people of the credits, of which the report shows one or both.
-func (c *contributors) findDoubts(tx *store.Tx, credits []credit) (err error) {
+func (c *contributors) findDoubts(tx *store.Tx, credits []credit) error {
 	changes := map[string]int{}
 	for _, cr := range credits {
-		if cr.role != reviewerRole {
-			changes[cr.person.Key]++
+		if cr.Role != model.Reviewer {
+			changes[cr.Person.Key]++
 		}
 	}
 	shown := slices.Clone(c.scope.People)
@@ -223,6 +244,7 @@ func (c *contributors) findDoubts(tx *store.Tx, credits []credit) (err error) {
 			shown = append(shown, p.Key)
 		}
 	}
-	c.Doubts, err = query.LoadDoubtfulPairs(tx, shown, changes)
+	pairs, err := query.LoadDoubtfulPairs(tx)
+	c.Doubts = pairs.BearingOn(shown, changes)
 	return err
 }

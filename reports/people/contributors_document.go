@@ -7,8 +7,17 @@ import (
 	"strconv"
 	"strings"
 
+	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
+)
+
+// The rows that keep a brief report within two screens.
+const (
+	briefRanking = 15
+	briefList    = 5
+	briefGroups  = 5
+	briefHalves  = 8
 )
 
 func (c *contributors) document() render.Document {
@@ -16,26 +25,59 @@ func (c *contributors) document() render.Document {
 	switch {
 	case c.Profile != nil:
 		c.addProfile(&doc)
-		doc.Add(render.Paragraph(c.Uncounted.Sentence()))
+		doc.Add(render.Paragraph(c.Uncounted.Sentence()), render.Closing(c.Forks.Sentence()), c.footnote())
 	case len(c.People) == 0:
 		doc.Add(render.Paragraph(c.Uncounted.NoMatch()))
+		if len(c.Left) > 0 {
+			doc.Add(slices.Concat(c.leaverBlocks(c.options.Limit), c.folderBlocks(c.options.Limit))...)
+		}
+		doc.Add(c.footnote())
 	default:
-		doc.Add(c.totals())
-		c.addExperts(&doc)
-		c.addRankings(&doc)
-		c.addNew(&doc)
-		c.addAcross(&doc)
-		c.addCommitters(&doc)
-		c.addHalves(&doc)
+		doc.Blocks, doc.Page = c.blocks(c.options.Brief, c.options.Details), c.blocks(false, true)
 	}
-	doc.Add(render.Closing(render.Dim(c.footnote())))
 	return doc
 }
 
-func (c *contributors) totals() render.Facts {
-	var facts render.Facts
-	facts.Add("Changes", render.Strong(render.Number(c.Changes)),
-		render.Plain(" by "+countPeople(c.Authors)))
+func (c *contributors) blocks(brief, details bool) []render.Block {
+	limit := func(briefly int) int {
+		if brief {
+			return briefly
+		}
+		return c.options.Limit
+	}
+	blocks := slices.Concat([]render.Block{c.totals(details)}, c.expertBlocks(), c.rankingBlocks(brief),
+		c.newBlocks(limit(briefList)), c.leaverBlocks(limit(briefList)), c.folderBlocks(limit(briefList)))
+	if details {
+		blocks = slices.Concat(blocks, c.acrossBlocks(c.options.Limit), c.committerBlocks(c.options.Limit))
+	}
+	if blocks = append(append(blocks, c.halfBlocks(brief)...), c.footnote()); details {
+		return blocks
+	}
+	return append(blocks,
+		render.Closing(render.Dim("--details has every row, who works across components and who committed for whom.")))
+}
+
+// section has the first rows of a table under a title, or nothing if it has none.
+func section(title string, table render.Table, limit int) []render.Block {
+	if len(table.Rows) == 0 {
+		return nil
+	}
+	table.Rows = lists.Limited(table.Rows, limit)
+	return []render.Block{render.Section(title), table}
+}
+
+func andMore(rest int) render.Block {
+	if rest <= 0 {
+		return nil
+	}
+	return render.Paragraph(render.Dim("And " + render.Number(rest) + " more; --limit 0 lists all."))
+}
+
+func (c *contributors) totals(details bool) (facts render.Facts) {
+	facts.Add("Changes", render.Strong(render.Number(c.Changes)), render.Plain(" by "+countPeople(c.Authors)))
+	if len(c.Forks) > 0 {
+		facts.Add("", c.Forks.Sentence())
+	}
 	c.Uncounted.AddTo(&facts)
 	if others := c.listed - c.Authors; others > 0 {
 		who := render.Plural(others, "other is", "others are")
@@ -49,7 +91,12 @@ func (c *contributors) totals() render.Facts {
 		}
 		facts.Add("Outside "+o.Home, render.Plain(outside))
 	}
+	c.assistance.addTo(&facts, details)
 	return facts
+}
+
+func roundPercent(part, whole int) string {
+	return strconv.FormatFloat(100*float64(part)/float64(whole), 'f', 0, 64) + "%"
 }
 
 func percent(part, whole int) string {
@@ -60,32 +107,47 @@ func countPeople(n int) string { return render.Plural(n, "person", "people") }
 
 func countChanges(n int) string { return render.Plural(n, "change", "changes") }
 
-func (c *contributors) addExperts(doc *render.Document) {
-	if len(c.Experts) == 0 {
-		return
-	}
+func (c *contributors) expertBlocks() []render.Block {
 	table := render.NewTable(render.Left("Person"), render.Right("Weight"), render.Right("Changes"),
 		render.Left("Last"), render.Wide("Address"))
 	for _, e := range c.Experts {
-		table.Add(render.Strong(e.Name), render.Plainf("%.1f", e.Weight), render.Count(e.Changes), c.day(e.Last),
+		name := render.Strong(e.Name)
+		if p := c.careers[e.Key]; p != nil && p.LeftOn != 0 {
+			name = render.Line(name, render.Warn(" (left)"))
+		}
+		table.Add(name, render.Plainf("%.1f", e.Weight), render.Count(len(e.changedAt)), c.day(slices.Max(e.changedAt)),
 			render.Plain(string(e.Email)))
 	}
-	doc.Add(render.Section("Who knows "+strings.Join(c.scope.Paths, ", ")+", recent changes weighing most"), table)
+	return section("Who knows "+strings.Join(c.scope.Paths, ", ")+", recent changes weighing most", table, 0)
 }
 
-func (c *contributors) addRankings(doc *render.Document) {
+func (c *contributors) rankingBlocks(brief bool) (blocks []render.Block) {
 	if c.options.By == "" {
-		doc.Add(render.Section("Ranking by "+c.options.Sort), c.ranking(c.People))
-		if rest := c.listed - len(c.People); rest > 0 {
-			doc.Add(render.Paragraph(render.Dim("And " + render.Number(rest) + " more; --limit 0 lists all.")))
+		people := c.People
+		if brief {
+			people = lists.Limited(people, briefRanking)
 		}
-		return
+		return append(section("Ranking by "+c.options.Sort, c.ranking(people), 0), andMore(c.listed-len(people)))
 	}
-	for _, set := range c.rankings() {
+	sets, rows := c.rankings(), 0
+	if brief {
+		sets, rows = largest(sets, briefGroups), briefList
+	}
+	for _, set := range sets {
 		title := fmt.Sprintf("%s: %s (%s) by %s", cmp.Or(set.Name, "Unknown organisation"),
 			countChanges(set.Changes), percent(set.Changes, c.Changes), countPeople(set.Authors))
-		doc.Add(render.Section(title), c.ranking(set.People))
+		blocks = append(blocks, section(title, c.ranking(lists.Limited(set.People, rows)), 0)...)
 	}
+	return append(blocks, andMore(len(c.rankings())-len(sets)))
+}
+
+// largest keeps the order of a list that is short enough.
+func largest(sets []*contributorSet, n int) []*contributorSet {
+	if len(sets) <= n {
+		return sets
+	}
+	mostFirst := func(a, b *contributorSet) int { return b.Changes - a.Changes }
+	return slices.SortedStableFunc(slices.Values(sets), mostFirst)[:n]
 }
 
 // rankings returns one for each organisation or component, or one of everybody.
@@ -97,52 +159,6 @@ func (c *contributors) rankings() []*contributorSet {
 		return c.Components
 	}
 	return []*contributorSet{{People: c.People}}
-}
-
-// rankingColumn is shown only if it has something to say.
-type rankingColumn struct {
-	render.Column
-	shown bool
-	cell  func(*contributor) render.Text
-}
-
-func (c *contributors) ranking(people []*contributor) render.Table {
-	counts := func(title string, of func(*contributor) int) rankingColumn {
-		anyHas := slices.ContainsFunc(people, func(p *contributor) bool { return of(p) > 0 })
-		cell := func(p *contributor) render.Text { return countOrBlank(of(p)) }
-		return rankingColumn{render.Right(title), anyHas, cell}
-	}
-	columns := slices.DeleteFunc([]rankingColumn{
-		{render.Left("Person"), true, func(p *contributor) render.Text { return p.label() }},
-		{render.Left("Organisation"), c.options.By != "org", func(p *contributor) render.Text {
-			return orUnknown(p.Org)
-		}},
-		{render.Right("Changes"), true, func(p *contributor) render.Text { return render.Count(p.Changes) }},
-		counts("Imports", func(p *contributor) int { return p.Imports }),
-		counts("Co-authored", func(p *contributor) int { return p.CoAuthored }),
-		counts("Reviewed", func(p *contributor) int { return p.Reviewed }),
-		{render.Right("Lines"), c.options.Sort == "lines", func(p *contributor) render.Text {
-			return p.atLeast(p.Added + p.Deleted)
-		}},
-		{render.Right("Added"), true, func(p *contributor) render.Text { return p.atLeast(p.Added) }},
-		{render.Right("Deleted"), true, func(p *contributor) render.Text { return p.atLeast(p.Deleted) }},
-		{render.Left("First"), true, func(p *contributor) render.Text { return c.day(p.First) }},
-		{render.Left("Last"), true, func(p *contributor) render.Text { return c.day(p.Last) }},
-		{render.Right("In"), c.options.Sort == "components", func(p *contributor) render.Text {
-			return render.Count(len(p.Components))
-		}},
-		{render.Wide("Components"), c.options.By != "component", func(p *contributor) render.Text {
-			return render.Few(p.Components)
-		}},
-	}, func(column rankingColumn) bool { return !column.shown })
-	table := render.Table{Rows: make([][]render.Text, len(people))}
-	for _, column := range columns {
-		table.Columns = append(table.Columns, column.Column)
-		for i, p := range people {
-			table.Rows[i] = append(table.Rows[i], column.cell(p))
-		}
-	}
-	return table
 }
 
 func (c *contributors) day(at query.Moment) render.Text { return render.Plain(c.scope.Period.Day(at)) }
@@ -166,41 +182,50 @@ func (p *contributor) atLeast(lines int64) render.Text {
 	return render.LowerBound(lines, p.Uncounted > 0)
 }
 
-func (c *contributors) addNew(doc *render.Document) {
-	if c.New == nil {
-		return
-	}
-	if len(c.New) == 0 {
-		doc.Add(render.Section("New"), render.Paragraph(render.Plain("Nobody made their first change here.")))
-		return
+func (c *contributors) newBlocks(limit int) []render.Block {
+	if c.New != nil && len(c.New) == 0 {
+		return []render.Block{
+			render.Section("New"), render.Paragraph(render.Plain("Nobody made their first change here.")),
+		}
 	}
 	table := render.NewTable(render.Left("Person"), render.Left("Organisation"), render.Left("First"),
 		render.Right("Changes"), render.Wide("Components"))
-	for _, p := range limited(c.New, c.options.Limit) {
-		table.Add(p.label(), orUnknown(p.Org), c.day(p.firstChange), p.changeCount(), render.Few(p.Components))
+	for _, p := range c.New {
+		table.Add(label(&p.Person), orUnknown(p.Org), c.day(p.firstChange), p.changeCount(), render.Few(p.Components))
 	}
-	doc.Add(render.Section("New: "+countPeople(len(c.New))), table)
+	return section("New: "+countPeople(len(c.New)), table, limit)
 }
 
-func (c *contributors) addAcross(doc *render.Document) {
-	if len(c.Across) == 0 {
-		return
-	}
+func (c *contributors) acrossBlocks(limit int) []render.Block {
 	table := render.NewTable(render.Left("Person"), render.Right("Components"), render.Wide("Changes in each"))
-	for _, p := range limited(c.Across, c.options.Limit) {
-		table.Add(p.label(), render.Count(len(p.Components)), p.spread())
+	for _, p := range c.Across {
+		table.Add(label(&p.Person), render.Count(len(p.Components)), p.spread())
 	}
-	doc.Add(render.Section("Across components: "+countPeople(len(c.Across))), table)
+	return section("Across components: "+countPeople(len(c.Across)), table, limit)
 }
 
-func (c *contributors) addHalves(doc *render.Document) {
+func (c *contributors) halfBlocks(brief bool) []render.Block {
 	table := render.NewTable(render.Left("Component"), render.Right("Changes"), render.Right("People"),
 		render.Right("Wrote half"), render.Wide("Who"))
-	for _, set := range c.Components {
-		table.Add(render.Strong(string(set.Name)), render.Count(set.Changes), render.Count(set.Authors),
-			render.Count(len(set.Half)), render.Few(set.Half))
+	sets := c.Components
+	if brief {
+		sets = largest(sets, briefHalves)
 	}
-	doc.Add(render.Section("How few people wrote half of the changes"), table)
+	const agentColumn = 2
+	if c.Assisted > 0 {
+		table.Columns = slices.Insert(table.Columns, agentColumn, render.Right("With an agent"))
+	}
+	for _, set := range sets {
+		row := []render.Text{
+			render.Strong(string(set.Name)), render.Count(set.Changes), render.Count(set.Authors),
+			render.Count(len(set.Half)), render.Few(set.Half),
+		}
+		if c.Assisted > 0 {
+			row = slices.Insert(row, agentColumn, c.in(string(set.Name)))
+		}
+		table.Add(row...)
+	}
+	return append(section("By component", table, 0), andMore(len(c.Components)-len(sets)))
 }
 
 func (p *contributor) spread() render.Text {
@@ -211,10 +236,10 @@ func (p *contributor) spread() render.Text {
 	return render.Few(parts)
 }
 
-func (c *contributors) footnote() string {
+func (c *contributors) footnote() render.Block {
 	var notes []string
 	if c.BotChanges > 0 {
-		notes = append(notes, "Left out: "+countChanges(c.BotChanges)+" by bots (--bots).")
+		notes = append(notes, "Left out: "+countChanges(c.BotChanges)+" by bots and agents (--bots).")
 	}
 	imports := render.Plural(c.Imports, "import of a whole tree", "imports of whole trees")
 	if c.Imports > 0 && len(c.scope.Paths) > 0 {
@@ -225,29 +250,7 @@ func (c *contributors) footnote() string {
 	if len(c.options.Exclude) > 0 {
 		notes = append(notes, "Excluded: "+strings.Join(c.options.Exclude, ", ")+".")
 	}
-	if len(c.Doubts) > 0 {
-		notes = append(notes, c.Doubts.Describe())
-	}
-	return strings.Join(notes, " ")
-}
-
-// records has a row for each person, and with --by for each organisation or component of theirs.
-func (c *contributors) records() render.Records {
-	records := render.Records{Columns: []string{
-		"person_key", "name", "email", "login", "org", "is_bot",
-		"changes", "imports", "co_authored", "reviewed",
-		"added", "deleted", "changes_with_unknown_lines",
-		"components", "first_activity", "last_activity",
-	}}
-	for _, set := range c.rankings() {
-		for _, p := range set.People {
-			records.Add(p.Key, p.Name, string(p.Email), string(p.Login), string(p.Org), strconv.FormatBool(p.IsBot),
-				strconv.Itoa(p.Changes), strconv.Itoa(p.Imports), strconv.Itoa(p.CoAuthored), strconv.Itoa(p.Reviewed),
-				strconv.FormatInt(p.Added, 10), strconv.FormatInt(p.Deleted, 10), strconv.Itoa(p.Uncounted),
-				strings.Join(p.Components, ", "), p.First.String(), p.Last.String())
-		}
-	}
-	return records
+	return render.Closing(render.Dim(strings.Join(notes, " ")))
 }
 
 // changeCount explains why somebody with no change of their own is listed.

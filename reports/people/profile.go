@@ -21,13 +21,13 @@ const (
 
 // profile is what the report adds when it is about one person.
 type profile struct {
-	*person
-	Identities   []identity    `json:"identities"`
-	Years        []activity    `json:"years"`
-	Components   []activity    `json:"components"`
-	Newest       []query.Entry `json:"newest_changes"`
-	CommittedFor []tally       `json:"committed_for"`
-	CommittedBy  []tally       `json:"committed_by"`
+	*query.Person
+	Identities   []query.Identity `json:"identities"`
+	Years        []activity       `json:"years"`
+	Components   []activity       `json:"components"`
+	Newest       []query.Entry    `json:"newest_changes"`
+	CommittedFor []tally          `json:"committed_for"`
+	CommittedBy  []tally          `json:"committed_by"`
 }
 
 // activity is what the person did in one year or one component.
@@ -48,30 +48,26 @@ func (c *contributors) loadProfile(tx *store.Tx, credits, everybodys []credit) (
 	if c.Profile, err = newProfile(tx, c.scope, credits); err != nil {
 		return err
 	}
-	if c.Committers, err = loadCommitters(tx, credits); err != nil {
-		return err
-	}
-	all, err := loadCommitters(tx, everybodys)
-	c.Profile.CommittedFor, c.Profile.CommittedBy = committedFor(all, c.Profile.Key)
-	return err
+	c.Profile.CommittedFor, c.Profile.CommittedBy = committedFor(committersOf(everybodys, c.everybody), c.Profile.Key)
+	return nil
 }
 
 func newProfile(tx *store.Tx, s *query.Scope, credits []credit) (*profile, error) {
-	people, err := loadListedPeople(tx)
+	people, err := query.LoadListedPeople(tx)
 	if err != nil {
 		return nil, err
 	}
-	who := people[slices.IndexFunc(people, func(p *listedPerson) bool { return p.Key == s.People[0] })]
+	who := people[slices.IndexFunc(people, func(p *query.ListedPerson) bool { return p.Key == s.People[0] })]
 	byYear, counted := map[string][]credit{}, map[int64]bool{}
 	for _, cr := range credits {
 		year := "unknown"
 		if at := cr.at(); at != 0 {
 			year = strconv.Itoa(at.In(s.Period.Zone).Year())
 		}
-		byYear[year], counted[cr.change] = append(byYear[year], cr), true
+		byYear[year], counted[cr.Change] = append(byYear[year], cr), true
 	}
 	p := &profile{
-		person: who.person, Identities: who.Identities, Years: activities(byYear),
+		Person: who.Person, Identities: who.Identities, Years: activities(byYear),
 		Components: activities(splitByComponent(credits)),
 	}
 	slices.SortStableFunc(p.Components, func(a, b activity) int { return b.Changes - a.Changes })
@@ -99,7 +95,7 @@ func activities(groups map[string][]credit) []activity {
 func (c *contributors) addProfile(doc *render.Document) {
 	rest := *c.scope
 	rest.Author = ""
-	doc.Title = rest.Title(c.Profile.label().String())
+	doc.Title = rest.Title(label(c.Profile.Person).String())
 	doc.Add(c.profileFacts())
 	if len(c.People) == 0 {
 		doc.Add(render.Paragraph(render.Plain("No change matches.")))
@@ -153,6 +149,10 @@ func (c *contributors) addActivity(facts *render.Facts) {
 		render.Plainf(", and %s co-authored and %s reviewed", render.Number(p.CoAuthored), render.Number(p.Reviewed)))
 	facts.Add("Lines", p.atLeast(p.Added), render.Plain(" added, "), p.atLeast(p.Deleted), render.Plain(" deleted"))
 	facts.Add("Active", c.day(p.First), render.Plain(" to "), c.day(p.Last))
+	if career := c.careers[p.Key]; career != nil && career.LeftOn != 0 {
+		facts.Add("Left", render.Plain("no change has landed anywhere since "), c.day(career.Last))
+	}
+	c.assistance.addTo(facts, c.options.Details)
 }
 
 func activityTable(title string, rows []activity) render.Table {

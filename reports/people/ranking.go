@@ -2,24 +2,19 @@ package people
 
 import (
 	"cmp"
-	"maps"
-	"math"
 	"slices"
-	"strings"
 
+	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
+	"rocaudit/store/model"
 )
 
-const (
-	// mostExperts is as many people as one would ask.
-	mostExperts = 5
-	// What somebody knows of a folder counts half after a year, by when others have changed much of it.
-	knowledgeHalfLife = 365 * 24 * 60 * 60
-)
+// mostExperts is as many people as one would ask.
+const mostExperts = 5
 
 // contributor is what one person did in the scope, or in a part of it.
 type contributor struct {
-	person
+	query.Person
 	Changes    int          `json:"changes"`
 	Imports    int          `json:"imports"` // among those; their lines are not counted
 	CoAuthored int          `json:"co_authored"`
@@ -31,8 +26,8 @@ type contributor struct {
 	First      query.Moment `json:"first_activity"`
 	Last       query.Moment `json:"last_activity"`
 
-	firstChange     query.Moment // as author or co-author
-	changedAt       []query.Moment
+	firstChange     query.Moment   // as author or co-author
+	changedAt       []query.Moment // the changes that show knowledge
 	inComponent     map[string]int
 	orgAt           query.Moment
 	spansComponents bool // by separate changes; a single change to shared code does not count
@@ -51,28 +46,26 @@ var contributorOrders = map[string]func(a, b *contributor) int{
 	"components":  func(a, b *contributor) int { return len(b.Components) - len(a.Components) },
 	"first":       func(a, b *contributor) int { return cmp.Compare(a.First, b.First) },
 	"last":        func(a, b *contributor) int { return cmp.Compare(b.Last, a.Last) },
-	"name":        func(a, b *contributor) int { return comparePeople(&a.person, &b.person) },
+	"name":        func(a, b *contributor) int { return a.Compare(&b.Person) },
 }
 
 // sumByPerson sums credits by person. Where order sees no difference, more changes come first.
 func sumByPerson(credits []credit, order func(a, b *contributor) int) []*contributor {
-	people, byPerson := []*contributor{}, map[*person]*contributor{}
+	people, byPerson := []*contributor{}, map[*query.Person]*contributor{}
 	for _, cr := range credits {
-		if byPerson[cr.person] == nil {
-			p := &contributor{person: *cr.person, inComponent: map[string]int{}}
+		if byPerson[cr.Person] == nil {
+			p := &contributor{Person: *cr.Person, inComponent: map[string]int{}}
 			p.Org = "" // the credits in the scope give it
-			byPerson[cr.person], people = p, append(people, p)
+			byPerson[cr.Person], people = p, append(people, p)
 		}
-		byPerson[cr.person].add(cr)
+		byPerson[cr.Person].add(cr)
 	}
 	for _, p := range people {
-		p.Components = append([]string{}, slices.SortedFunc(maps.Keys(p.inComponent), func(a, b string) int {
-			return cmp.Or(p.inComponent[b]-p.inComponent[a], strings.Compare(a, b))
-		})...)
+		p.Components = lists.MostFirst(p.inComponent)
 		p.spansComponents = len(p.Components) > 1 && p.inComponent[p.Components[0]] < p.Changes+p.CoAuthored
 	}
 	slices.SortFunc(people, func(a, b *contributor) int {
-		return cmp.Or(order(a, b), byWritten(a, b), b.CoAuthored-a.CoAuthored, comparePeople(&a.person, &b.person))
+		return cmp.Or(order(a, b), byWritten(a, b), b.CoAuthored-a.CoAuthored, a.Compare(&b.Person))
 	})
 	return people
 }
@@ -80,21 +73,21 @@ func sumByPerson(credits []credit, order func(a, b *contributor) int) []*contrib
 func (p *contributor) add(cr credit) {
 	at := cr.at()
 	p.First, p.Last = query.Earlier(p.First, at), max(p.Last, at)
-	if cr.org != "" && (at > p.orgAt || at == p.orgAt && cr.org > p.Org) {
-		p.Org, p.orgAt = cr.org, at
+	if cr.Org != "" && (at > p.orgAt || at == p.orgAt && cr.Org > p.Org) {
+		p.Org, p.orgAt = cr.Org, at
 	}
-	switch cr.role {
-	case authorRole:
+	switch cr.Role {
+	case model.Author:
 		p.addChange(cr, at)
-	case coAuthorRole:
+	case model.CoAuthor:
 		p.CoAuthored++
-	case reviewerRole:
+	case model.Reviewer:
 		p.Reviewed++
 		return
 	}
 	p.firstChange = query.Earlier(p.firstChange, at)
-	for _, piece := range cr.pieces {
-		p.inComponent[piece.component]++
+	for _, piece := range cr.Pieces {
+		p.inComponent[piece.Component]++
 	}
 }
 
@@ -105,7 +98,10 @@ func (p *contributor) addChange(cr credit, at query.Moment) {
 		return
 	}
 	added, deleted, known := cr.lines()
-	p.Added, p.Deleted, p.changedAt = p.Added+added, p.Deleted+deleted, append(p.changedAt, at)
+	p.Added, p.Deleted = p.Added+added, p.Deleted+deleted
+	if !cr.Pieces[0].IsIgnored {
+		p.changedAt = append(p.changedAt, at)
+	}
 	if !known {
 		p.Uncounted++
 	}
@@ -136,7 +132,7 @@ func (c *contributors) newSet(name query.Optional, credits []credit, listed bool
 	}
 	if listed {
 		slices.SortStableFunc(people, contributorOrders[c.options.Sort])
-		set.People = limited(people, c.options.Limit)
+		set.People = lists.Limited(people, c.options.Limit)
 	}
 	return set
 }
@@ -154,10 +150,10 @@ func (c *contributors) byComponent(credits []credit) []*contributorSet {
 func splitByComponent(credits []credit) map[string][]credit {
 	groups := map[string][]credit{}
 	for _, whole := range credits {
-		for i, piece := range whole.pieces {
+		for i, piece := range whole.Pieces {
 			cr := whole
-			cr.pieces = whole.pieces[i : i+1]
-			groups[piece.component] = append(groups[piece.component], cr)
+			cr.Pieces = whole.Pieces[i : i+1]
+			groups[piece.Component] = append(groups[piece.Component], cr)
 		}
 	}
 	return groups
@@ -166,7 +162,7 @@ func splitByComponent(credits []credit) map[string][]credit {
 func (c *contributors) byOrg(credits []credit) []*contributorSet {
 	sets, groups := []*contributorSet{}, map[query.Optional][]credit{}
 	for _, cr := range credits {
-		groups[cr.org] = append(groups[cr.org], cr)
+		groups[cr.Org] = append(groups[cr.Org], cr)
 	}
 	for org, group := range groups {
 		sets = append(sets, c.newSet(org, group, c.options.By == "org"))
@@ -187,20 +183,22 @@ type expert struct {
 func experts(people []*contributor) []expert {
 	var newest query.Moment
 	for _, p := range people {
-		newest = max(newest, p.Last)
+		for _, at := range p.changedAt {
+			newest = max(newest, at)
+		}
 	}
 	all := []expert{}
 	for _, p := range people {
 		weight := 0.0
 		for _, at := range slices.Sorted(slices.Values(p.changedAt)) { // a sum of floats depends on their order
-			weight += math.Exp2(float64(at-newest) / knowledgeHalfLife)
+			weight += knowledge(at, newest)
 		}
 		if len(p.changedAt) > 0 {
 			all = append(all, expert{p, weight})
 		}
 	}
 	slices.SortFunc(all, func(a, b expert) int {
-		return cmp.Or(cmp.Compare(b.Weight, a.Weight), comparePeople(&a.person, &b.person))
+		return cmp.Or(cmp.Compare(b.Weight, a.Weight), a.Compare(&b.Person))
 	})
-	return limited(all, mostExperts)
+	return lists.Limited(all, mostExperts)
 }

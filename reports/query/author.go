@@ -26,6 +26,7 @@ func findAuthor(tx *store.Tx, wanted string) ([]string, error) {
 	}
 	for _, found := range [][]Alias{
 		Matching(aliases, func(a Alias) bool { return a.Key == wanted }),
+		Matching(aliases, func(a Alias) bool { return a.person == wanted && strings.Contains(wanted, " ") }),
 		Matching(aliases, goesBy(wanted)),
 		Matching(aliases, Mentions(wanted)),
 	} {
@@ -87,21 +88,4 @@ func ambiguousAuthor(wanted string, found []Alias) error {
 		fmt.Fprintf(&lines, "\n  and %d more", rest)
 	}
 	return Usagef("--author %q could be %d people; give one of these:%s", wanted, len(found), lines.String())
-}
-
-// Humans are the names of everybody but the bots, by key.
-type Humans map[string]string
-
-// LoadHumans costs less than the detail Author where changes are many.
-func LoadHumans(tx *store.Tx) (Humans, error) {
-	names := Humans{}
-	var key, name string
-	return names, tx.Each([]any{&key, &name}, func() { names[key] = name },
-		`SELECT person_key, name FROM derived_people WHERE NOT is_bot`)
-}
-
-// Wrote is false for a bot's change. The change needs its AuthorKey.
-func (h Humans) Wrote(change *Change) bool {
-	_, isHuman := h[change.PersonKey]
-	return isHuman
 }

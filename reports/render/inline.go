@@ -25,6 +25,7 @@ type PageOnly struct {
 	Copyable bool   // it gets a button that copies it
 	Query    string // it links to the same page, narrowed: "check=lost"
 	Instead  string // if set, the page has this text, since it is read long after it is made
+	Rest     string // what the text leaves out, which a page can show, print and filter by
 }
 
 // Style is what a span means to the reader. Each format decides how that looks.
@@ -69,6 +70,17 @@ func Narrowing(text Text, labels ...Label) Text {
 		values.Set(label.Name, Clean(label.Value))
 	}
 	return onPage(text, PageOnly{Query: values.Encode()})
+}
+
+// Searching makes text a link to a search of the same page.
+func Searching(text Text, search string) Text { return Narrowing(text, Label{"q", search}) }
+
+// Hiding is text that stands for more, such as "and 3 more". With no text, only a page's filter sees the rest.
+func Hiding(text Text, rest string) Text {
+	if len(text) == 0 && rest != "" {
+		text = Text{{}}
+	}
+	return onPage(text, PageOnly{Rest: Clean(rest)})
 }
 
 // ForNow is text that goes out of date, such as "4 minutes ago". A page has the lasting text in its place.

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 	"rocaudit/store"
@@ -20,7 +21,10 @@ import (
 type Query struct {
 	statement store.Statement
 	values    map[string]driver.Value
-	component string        // the value of :component, if that is to be spelt as the database does
+	component string // the value of :component, if that is to be spelt as the database does
+	path      string // the value of :path, if that is to become the changes that --path takes
+	isBuiltIn bool
+	scope     *query.Scope  // of a built-in one, once it has run
 	stages    []query.Stage // those that it counts, if it may leave out others
 }
 
@@ -83,8 +87,8 @@ func paramValue(text string) driver.Value {
 
 // Run runs the query, and hands write its rows as they arrive.
 func (q *Query) Run(ctx context.Context, db *store.DB, write func(render.Stream) error) error {
-	if q.component != "" {
-		if err := db.Transact(ctx, q.spellComponent); err != nil {
+	if q.isBuiltIn {
+		if err := db.Transact(ctx, q.resolve); err != nil {
 			return err
 		}
 	}
@@ -93,32 +97,44 @@ func (q *Query) Run(ctx context.Context, db *store.DB, write func(render.Stream)
 	})
 }
 
-// Remark says how many of the components' changes a built-in query leaves out for their stage, or nothing.
-func (q *Query) Remark(tx *store.Tx) (string, error) {
-	if q.stages == nil {
-		return "", nil
-	}
+// resolve reads a built-in query's component and path as the reports do, so that the two agree.
+func (q *Query) resolve(tx *store.Tx) (err error) {
 	var filter query.Filter
 	if q.component != "" {
 		filter.Components = []string{q.component}
 	}
-	scope, err := filter.Resolve(tx)
-	if err != nil {
-		return "", err
+	if q.path != "" {
+		filter.Paths = []string{q.path}
 	}
-	scope.Stages = q.stages
-	uncounted, err := scope.Uncounted(tx)
-	return uncounted.Sentence().String(), err
-}
-
-func (q *Query) spellComponent(tx *store.Tx) error {
-	found, err := query.FindComponents(tx, []string{q.component})
-	if err != nil {
+	if q.scope, err = filter.Resolve(tx); err != nil {
 		return err
 	}
-	if len(found) != 1 {
-		return query.Usagef("--param component takes one component; leave it out for the configured ones")
+	if q.component != "" {
+		if len(q.scope.Components) != 1 {
+			return query.Usagef("--param component takes one component; leave it out for the configured ones")
+		}
+		q.values["component"] = q.scope.Components[0].Name
 	}
-	q.values["component"] = found[0].Name
-	return nil
+	if q.path != "" {
+		var changes []*query.Change
+		changes, err = query.LoadChanges(tx, q.scope.AtEveryStage(), query.Summary)
+		names := lists.Map(changes, func(c *query.Change) string { return c.Key + c.Component })
+		q.values["path"] = store.JSONList(names)
+	}
+	return err
+}
+
+// Remark says what the counts of a built-in query that has run leave out for its stage, and what they take in of an
+// upstream's work.
+func (q *Query) Remark(tx *store.Tx) (string, error) {
+	if q.scope == nil {
+		return "", nil
+	}
+	forks, err := query.LoadUnreadUpstreams(tx, q.scope.Components)
+	if err != nil || q.stages == nil {
+		return forks.String(), err
+	}
+	q.scope.Stages = q.stages
+	uncounted, err := q.scope.Uncounted(tx)
+	return render.Join(" ", uncounted.Sentence(), forks.Sentence()).String(), err
 }

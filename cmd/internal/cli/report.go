@@ -44,14 +44,15 @@ func (a *app) changesCommand() *cobra.Command {
 	filter, out := a.addFilterFlags(command), addOutputFlags(command, textFormat)
 	addCategoryFlag(command, filter)
 	code := command.Flags().String("code", "", "changes whose lines, or the function that they edit, have this `text`")
-	addStageFlag(command, &filter.Stages, "all")
+	limit := command.Flags().UintP("limit", "n", 0, "at most this `number` of rows, the newest (default all)")
+	addStageFlag(command, &filter.Stages, "all, but landed,release-only for a period or a release")
 	command.Flags().StringVar(&filter.Grep, "grep", "",
 		"changes whose message has all these `words`; leak* matches any ending")
 	command.RunE = func(command *cobra.Command, _ []string) error {
 		return a.print(command.Context(), out,
 			func(tx *store.Tx, _ *config.Config) (*render.Document, error) {
 				if !command.Flags().Changed("code") {
-					return overview.Changes(tx, *filter)
+					return overview.Changes(tx, *filter, int(*limit))
 				}
 				return a.changesToCode(tx, *filter, *code)
 			})

@@ -26,6 +26,11 @@ func (k kiln) tablesSortAndFilter(t *tab) {
 	t.press(".tools input", "jose")
 	t.is(`document.querySelector("tbody").textContent.startsWith("José Ruiz")`, "true")
 	t.is(`document.querySelector(".tools [role=status]").textContent`, "1 of 33 rows")
+	t.press(".tools input", "countess") // another name of Ada's
+	t.do(chromedp.Reload())
+	t.await(`document.querySelector(".tools input")?.value == "countess"`)
+	t.is(`[document.querySelector("td").textContent, document.querySelector("[aria-sort]").textContent]`,
+		"Ada Oak,Added")
 }
 
 func (d database) rowsKeepTheirLines(t *tab) {
@@ -50,8 +55,11 @@ const cutOff = `[...document.querySelectorAll("html, .scroll")].filter(e => e.sc
 func (k kiln) broadTableIsWhole(t *tab) {
 	const a4 = 718 // pixels between the margins
 	t.open(k.page(t, "report contributors --limit 0"), "")
-	t.do(chromedp.EmulateViewport(1920, 1080))
-	t.is(cutOff, "0")
+	for _, width := range []int64{1920, 1280, 900} {
+		t.do(chromedp.EmulateViewport(width, 1080))
+		t.eval(`dispatchEvent(new Event("resize"))`) // without waiting for the next frame
+		t.is(cutOff, "0")
+	}
 	t.do(chromedp.EmulateViewport(a4, 1000))
 	t.emulate("print")
 	t.is(cutOff, "0")
@@ -131,7 +139,7 @@ func (k kiln) readsWithoutScript(t *tab) {
 	t.do(chromedp.Navigate("file://" + k.page(t, "report")))
 	t.shows(".figures p:first-child", "34 changes")
 	t.shows("input, button")
-	if people := t.texts("#section-2 " + firstColumn); len(people) != 33 {
+	if people := t.texts("#section-contributors " + firstColumn); len(people) != 33 {
 		t.Errorf("the people shown are %q", people)
 	}
 }
@@ -162,4 +170,35 @@ func (d database) everyPageSuitsEveryReader(t *tab) {
 			t.Errorf("%s: %s", command, got)
 		}
 	}
+}
+
+func (d database) goingBackKeepsTheView(t *tab) {
+	t.open(d.page(t, "audit --all"), "")
+	t.press("#filter", "error")
+	narrowed := t.texts("#narrow p")
+	t.press("nav a:not([hidden])", kb.Enter)
+	t.await(`location.hash.includes("at=section-")`)
+	t.do(chromedp.Navigate("about:blank"))
+	t.eval("history.back()")
+	t.await(`globalThis.filter?.value == "error"`)
+	t.shows("#narrow p", narrowed...)
+}
+
+func (d database) filterCoversLists(t *tab) {
+	const innermost = "[id^=section-] li:not(:has(li))"
+	t.open(d.page(t, "api --release 1.1.0"), "")
+	all := t.texts(innermost)
+	name := t.eval(`document.querySelector("li li code").textContent`)
+	t.press("#filter", name)
+	left := t.texts(innermost)
+	if len(left) == 0 || len(left) == len(all) || !strings.Contains(t.texts("li")[0], name) {
+		t.Errorf("%q leaves %q", name, left)
+	}
+}
+
+func (k kiln) copyHasEveryRow(t *tab) {
+	t.open(k.page(t, "report contributors"), "")
+	t.eval(`getSelection().selectAllChildren(document.querySelector("table"))`)
+	t.eval(`document.dispatchEvent(new Event("copy", {bubbles: true}))`)
+	t.is(`String(getSelection()).match(/Potter.. von/g).length`, "30")
 }

@@ -28,6 +28,11 @@ func (k kiln) searchTakesWhatIsPasted(t *tab) {
 		"[swdev 123] ":                                      {leak},
 		"jose  Doorbell":                                    {leak},
 		k.merge[:9]:                                         {"Add a timer"},
+		"Add a timer (#625)":                                {"Add a timer"},
+		"kiln#625":                                          {"Add a timer"},
+		"https://github.com/example/kiln/pull/625/files":    {"Add a timer"},
+		k.fix[:9] + ", " + k.timer[:9]:                      {"Add a timer", leak},
+		k.fix[:9] + " Fix it " + k.timer[:9] + " Add it":    {"Add a timer", leak},
 		"SWDEV-12":                                          nil,
 		"leak timer":                                        nil,
 	} {
@@ -39,7 +44,7 @@ func (k kiln) searchTakesWhatIsPasted(t *tab) {
 	}
 	t.press("#query", "nonesuch")
 	t.shows("#found", "No match among the 34 changes of this page.")
-	t.press(`.grid a[href*="6.1.1"]`, kb.Enter)
+	t.press(`.grid td a[href*="6.1.1"]`, kb.Enter)
 	t.await(`results.children.length > 0`)
 	t.shows("#results h3", leak)
 	t.shows("#results dd",
@@ -118,4 +123,48 @@ func (d database) agreesWithShow(t *tab) {
 			t.Errorf("the page says %q, and show %q", got, answer.Answer)
 		}
 	}
+}
+
+func (k kiln) searchNarrows(t *tab) {
+	t.open(k.page(t, "report"), "")
+	for query, want := range map[string][]string{
+		"author:jose":                            {leak},
+		`author:"Ada Oak" component:kiln`:        {"Add a timer"},
+		"author:countess 2024-W01":               {"Add a timer"},
+		"timer 2024-01 since:2024 until:2024-Q1": {"Add a timer"},
+		"timer 2023-12-01..2024-01-31":           {"Add a timer"},
+		"release:6.1.1":                          {leak},
+		"timer 2024-W02":                         nil,
+		"timer component:oven":                   nil,
+		"timer is:in-progress":                   nil,
+	} {
+		t.eval(fmt.Sprintf(`query.value = %q, query.form.oninput()`, query))
+		if got := t.texts("#results h3"); !slices.Equal(got, want) {
+			t.Errorf("%q finds %q, want %q", query, got, want)
+		}
+	}
+}
+
+// numbersLeadToTheirChanges follows each link that is a count of changes, and then a bar.
+func (d database) numbersLeadToTheirChanges(t *tab) {
+	const links = `[...document.querySelectorAll(":is(.figures p:is(:first-child, :last-child), td) a[href^='#q=']")]
+		.filter(a => /^[\d,]+( |$)/.test(a.textContent) && !a.closest("#section-contributors-over-time"))`
+	t.open(d.page(t, "report"), "")
+	t.eval(`history.replaceState = () => {}`)
+	t.is(links+`.length > 30`, "true")
+	t.is(links+`.filter(a => {
+		query.value = new URLSearchParams(a.hash.slice(1)).get("q"), query.form.oninput();
+		return (parseInt(found.textContent) || 0) != parseInt(a.textContent);
+	}).map(a => a.hash)`, "")
+	t.eval(`document.querySelector("svg a:last-of-type rect").dispatchEvent(new MouseEvent("click", {bubbles: true}))`)
+	t.await(`query.value.startsWith("landed:")`)
+	t.is(`found.textContent.split(" ")[0]`,
+		t.eval(`document.querySelector("svg a:last-of-type").textContent.split(/\s/)[1]`))
+}
+
+func (k kiln) scrollingChangesNoChoice(t *tab) {
+	t.open(k.page(t, "report"), "#q=glaze")
+	t.press("#release", "rocm-6.1.1")
+	t.do(chromedp.KeyEvent(kb.ArrowDown + kb.PageDown + kb.ArrowUp + kb.End))
+	t.is(`[release.value, scrollY > innerHeight]`, "rocm-6.1.1,true")
 }

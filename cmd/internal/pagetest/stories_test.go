@@ -62,7 +62,7 @@ const (
 // kiln is a history with a case of each thing that a reader may paste, and more people than a table shows at first.
 type kiln struct {
 	database
-	fix, backport, merge string
+	fix, backport, timer, merge string
 }
 
 func newKiln(t *testing.T) kiln {
@@ -78,7 +78,8 @@ func newKiln(t *testing.T) kiln {
 		sample.Write("b.c", "b\n"), sample.By("José Ruiz <jose.ruiz@example.com>"))
 	k.backport = repo.Backport("release/rocm-rel-6.1", k.fix)
 	repo.Tag("rocm-6.1.1", k.backport)
-	repo.Commit("topic", "Add a timer", sample.Write("c.c", "c\n"), sample.By("Ada Oak <ada@example.com>"))
+	k.timer = repo.Commit("topic", "Add a timer (#625)\n\nCo-authored-by: countess <ada@example.com>",
+		sample.Write("c.c", "c\n"), sample.By("Ada Oak <ada@example.com>"))
 	k.merge = repo.Merge("develop", "topic")
 	for i := range 30 {
 		name := fmt.Sprintf("Potter%c%c", 'a'+i/26, 'a'+i%26)
@@ -100,6 +101,12 @@ func TestInABrowser(t *testing.T) {
 	for name, story := range map[string]func(*tab){
 		"the search takes what people paste":     k.searchTakesWhatIsPasted,
 		"the address carries the question":       k.addressCarriesTheQuestion,
+		"every number leads to its changes":      demo.numbersLeadToTheirChanges,
+		"the search narrows by terms":            k.searchNarrows,
+		"scrolling changes no choice":            k.scrollingChangesNoChoice,
+		"going back keeps the view":              demo.goingBackKeepsTheView,
+		"a filter covers lists":                  demo.filterCoversLists,
+		"a copy has every row":                   k.copyHasEveryRow,
 		"the page agrees with show":              demo.agreesWithShow,
 		"tables sort, filter and page":           k.tablesSortAndFilter,
 		"a row keeps the lines that go with it":  demo.rowsKeepTheirLines,

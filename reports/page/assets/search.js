@@ -1,5 +1,5 @@
 
-// The letters are those of index.go.
+// The letters are those of show's pageAnswers.
 const answers = {
   y: ["good", "in"], n: ["bad", "not in"], r: ["bad", "reverted in"], u: ["warn", "unknown for"], "-": ["", "has no"],
 };
@@ -7,12 +7,13 @@ const answers = {
 const aside = (text) => [" ", make("small", {}, `· ${text}`)];
 
 // describeComponent answers for a release too, if one is chosen.
-function describeComponent({ status, landed }, release) {
+function describeComponent({ status, landed, nightly }, release) {
   const [className, words] = release ? answers[status.answers[release.index]] : [];
   const notes = [
     status.evidence && `by ${status.evidence}`,
     status.inEffect && `in effect in ${status.inEffect}`,
     landed ? `landed ${landed}` : status.stage,
+    nightly && `first nightly ${nightly}, by the schedule`,
   ];
   return [
     make("dt", {}, status.component),
@@ -44,7 +45,8 @@ function describeChange(change, release) {
 }
 
 function describeMatches(index, matches) {
-  const older = index.omitted ? ` The oldest ${count(index.omitted, "change is", "changes are")} left out.` : "";
+  const older = index.omitted
+    ? ` ${count(index.omitted, "change is", "changes are")} left out, as old or not landed.` : "";
   return (matches.length
     ? count(matches.length, "change", "changes") + (older && ".")
     : `No match among the ${count(index.changes.length, "change", "changes")} of this page.`) + older;
@@ -56,10 +58,10 @@ function startSearch(index) {
     ["search", "query", "release", "found", "results", "more"].map((id) => document.getElementById(id));
   let matches = [];
 
-  function showMore() {
+  function showMore(many = pageSize) {
     const shown = results.children.length;
     const chosen = release.value && { tag: release.value, index: index.tags.indexOf(release.value) };
-    results.append(...matches.slice(shown, shown + pageSize).map((change) => describeChange(change, chosen)));
+    for (const change of matches.slice(shown, shown + many)) results.append(describeChange(change, chosen));
     more.hidden = results.children.length === matches.length;
   }
 
@@ -70,7 +72,7 @@ function startSearch(index) {
     found.textContent = query.value.trim() && describeMatches(index, matches);
   }
 
-  release.append(...index.tags.map((tag) => new Option(tag)));
+  guardChoice(release).append(...index.tags.map((tag) => new Option(tag)));
   release.parentElement.hidden = !index.tags.length;
   query.form.hidden = false;
   query.form.onsubmit = (event) => event.preventDefault();
@@ -78,17 +80,16 @@ function startSearch(index) {
     search();
     address.write({ q: query.value, in: release.value });
   };
-  more.onclick = showMore;
+  more.onclick = () => showMore(5 * pageSize);
+  addEventListener("beforeprint", () => showMore(Infinity));
+  addEventListener("copy", () => getSelection().containsNode(more) && showMore(Infinity));
   address.follow((asked) => {
     const wanted = asked.get("in") ?? "";
     query.value = asked.get("q") ?? "";
     release.value = index.tagNamed(wanted) ?? "";
     search();
     if (wanted && !release.value) found.append(` This page knows no release ${wanted}.`);
-    if (query.value) {
-      section.scrollIntoView();
-      release.focus({ preventScroll: true });
-    }
+    return query.value && section;
   });
   section.ariaBusy = "false";
 }

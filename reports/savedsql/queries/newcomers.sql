@@ -1,13 +1,19 @@
--- The people whose first change landed most recently.
+-- The people whose first change, as author or co-author in any component, landed most recently.
 -- :component =
 -- :limit = 20
-SELECT name, org, date(min(landed_at)) AS first, count(DISTINCT change_key) AS changes
-FROM change_components
-JOIN components USING (component)
-JOIN changes USING (change_key)
+WITH work AS (
+    SELECT person_key, change_key, role, landed_at, min(landed_at) OVER (PARTITION BY person_key) AS arrived,
+           iif(:component = '', is_configured, component = :component COLLATE NOCASE) AS is_chosen
+    FROM credits
+    JOIN change_components USING (change_key)
+    JOIN components USING (component)
+    WHERE role <> 'reviewer' AND landed_at IS NOT NULL
+)
+SELECT name, org, date(arrived) AS first, count(DISTINCT change_key) FILTER (WHERE role = 'author') AS changes
+FROM work
 JOIN people USING (person_key)
-WHERE iif(:component = '', is_configured, component = :component COLLATE NOCASE)
-  AND landed_at IS NOT NULL AND NOT is_bot
+WHERE is_chosen AND NOT is_bot
 GROUP BY person_key
-ORDER BY min(landed_at) DESC, name
+HAVING min(landed_at) = arrived
+ORDER BY arrived DESC, name
 LIMIT :limit;

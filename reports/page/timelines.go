@@ -1,4 +1,4 @@
-package charts
+package page
 
 import (
 	"fmt"
@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"rocaudit/reports/lists"
-	"rocaudit/reports/page"
 	"rocaudit/reports/query"
 )
 
@@ -16,7 +15,7 @@ import (
 const (
 	chartWeeks    = 104
 	chartPeriods  = 260 // also of weeks, where --since asks for them
-	monthlyUpTo   = 36  // months; more are drawn as quarters, to keep the bars wide
+	monthlyUpTo   = 36  // months; more are shown as quarters, to keep the bars wide
 	chartOrgCount = 4   // more colours in one bar are hard to tell apart
 )
 
@@ -41,12 +40,12 @@ func startOfMonth(t time.Time, month time.Month) time.Time {
 }
 
 // landed returns the points that have a date, the earliest first.
-func (c *Plotter) landed() []point {
+func (c *plotter) landed() []point {
 	return lists.Where(c.points, func(p point) bool { return p.at != 0 })
 }
 
 // starts returns the starts of the latest periods in which points landed, with the quiet ones between them.
-func (c *Plotter) starts(by calendar, points []point, limit int) (starts []time.Time) {
+func (c *plotter) starts(by calendar, points []point, limit int) (starts []time.Time) {
 	first := points[0].at.In(c.period.Zone)
 	t := points[len(points)-1].at.In(c.period.Zone)
 	for !t.Before(first) && len(starts) < limit {
@@ -61,7 +60,7 @@ func (c *Plotter) starts(by calendar, points []point, limit int) (starts []time.
 // its member.
 func timeline(
 	by calendar, starts []time.Time, points []point, names []string, classify func(point) (series, member string),
-) *page.Timeline {
+) *Timeline {
 	type cell struct {
 		series string
 		period int
@@ -76,12 +75,12 @@ func timeline(
 		counts.add(cell{series, after - 1}, member)
 		totals.add(after-1, member)
 	}
-	plot := &page.Timeline{Unit: by.unit, Marks: axisMarks(starts)}
+	plot := &Timeline{Unit: by.unit, Marks: axisMarks(starts)}
 	for period, start := range starts {
 		plot.Periods, plot.Totals = append(plot.Periods, by.name(start)), append(plot.Totals, len(totals[period]))
 	}
 	for _, name := range names {
-		series := page.Series{Name: name, Rest: name == names[len(names)-1]}
+		series := Series{Name: name, Rest: name == names[len(names)-1]}
 		for period := range starts {
 			series.Values = append(series.Values, len(counts[cell{name, period}]))
 		}
@@ -119,7 +118,7 @@ func axisMarks(starts []time.Time) []string {
 	return marks
 }
 
-func (c *Plotter) weeklyChanges() *page.Chart {
+func (c *plotter) weeklyChanges() *Chart {
 	points, limit := c.landed(), chartWeeks
 	if len(points) == 0 {
 		return nil
@@ -128,20 +127,27 @@ func (c *Plotter) weeklyChanges() *page.Chart {
 		limit = chartPeriods
 	}
 	starts := c.starts(weekly, points, limit)
-	busiest := largest(c.changes, page.Colors)
-	names := lists.Where(c.Components, func(name string) bool { return slices.Contains(busiest, name) })
+	shown := map[string]int{}
+	for _, p := range points {
+		if !p.at.Time().Before(starts[0]) {
+			shown[p.Component]++
+		}
+	}
+	busiest := lists.First(lists.MostFirst(shown), colors)
+	names := lists.Where(c.components, func(name string) bool { return slices.Contains(busiest, name) })
 	plot := timeline(weekly, starts, points, append(names, others), func(p point) (string, string) {
 		if slices.Contains(names, p.Component) {
 			return p.Component, p.Key
 		}
 		return others, p.Key
 	})
-	caption := fmt.Sprintf("Changes that reached a mainline, %s to %s. A shared change is drawn in each of its "+
+	plot.Term = "component"
+	caption := fmt.Sprintf("Changes that reached a mainline, %s to %s. A shared change is shown in each of its "+
 		"components, and counts once in the total.", plot.Periods[0], plot.Periods[len(starts)-1])
-	return &page.Chart{Title: "Weekly changes by component", Caption: caption, Wide: true, Timeline: plot}
+	return &Chart{Title: "Weekly changes by component", Caption: caption, Wide: true, Timeline: plot}
 }
 
-func (c *Plotter) contributors() *page.Chart {
+func (c *plotter) contributors() *Chart {
 	points := slices.DeleteFunc(c.landed(), func(p point) bool { return p.person == "" })
 	if len(points) == 0 {
 		return nil
@@ -162,10 +168,12 @@ func (c *Plotter) contributors() *page.Chart {
 			orgs[stayOf(p)] = p.Org
 		}
 	}
-	groups := newOrgGroups(c.peopleByOrg(), chartOrgCount)
+	shown := lists.Where(points, func(p point) bool { return !p.at.Time().Before(starts[0]) })
+	groups := newOrgGroups(peopleByOrg(shown), chartOrgCount)
 	plot := timeline(by, starts, points, groups, func(p point) (string, string) {
 		return groups.of(orgs[stayOf(p)]), p.person
 	})
+	plot.Term = "org"
 	caption := fmt.Sprintf("People with a change that landed in each %s, by organisation.", strings.ToLower(by.unit))
-	return &page.Chart{Title: "Contributors over time", Caption: caption, Wide: true, Timeline: plot}
+	return &Chart{Title: "Contributors over time", Caption: caption, Wide: true, Timeline: plot}
 }
