@@ -6,7 +6,6 @@ import (
 	"io"
 
 	"rocaudit/cmd/internal/config"
-	"rocaudit/reports/index"
 	"rocaudit/reports/overview"
 	"rocaudit/reports/page"
 	"rocaudit/reports/render"
@@ -49,7 +48,7 @@ func illustrate(tx *store.Tx, doc *render.Document) (extras page.Extras, err err
 	if o, isOverview := doc.Data.(*overview.Overview); isOverview {
 		return o.Illustrate(tx)
 	}
-	extras.Index, err = index.ForDocument(tx, doc)
+	extras.Index, err = page.IndexOf(tx, doc)
 	return extras, err
 }
 
