@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parse/message"
 	"rocaudit/ingest/rules/api"
 	"rocaudit/ingest/rules/category"
@@ -20,12 +19,13 @@ import (
 	"rocaudit/ingest/rules/release"
 	"rocaudit/ingest/source/git"
 	"rocaudit/ingest/source/github"
+	"rocaudit/store/model"
 )
 
 // rulesVersion goes up whenever the same facts would give other conclusions, so that they are drawn again.
 const rulesVersion = 7
 
-// Settings are the part of the configuration that shapes a database. docs/reference/configuration.md explains each key.
+// Settings are the part of the configuration that shapes a database. docs/configuration.md explains each key.
 type Settings struct {
 	Repos      []Repo            `toml:"repo" json:"-"`
 	Releases   release.Settings  `toml:"releases"`
@@ -109,7 +109,7 @@ func (r Repo) validate(earlier []Repo) error {
 	switch {
 	case !repoName.MatchString(r.Name):
 		return fmt.Errorf("[[repo]]: %q is no usable name; use letters, digits, dots, hyphens and underscores", r.Name)
-	case slices.ContainsFunc(earlier, func(e Repo) bool { return history.Fold(e.Name) == history.Fold(r.Name) }):
+	case slices.ContainsFunc(earlier, func(e Repo) bool { return model.SameName(e.Name, r.Name) }):
 		return fmt.Errorf("[[repo]] %s: another has that name; give each its own", r.Name)
 	case r.GitHub != "" && !github.IsPath(r.GitHub):
 		return fmt.Errorf(`[[repo]] %s: write github as "owner/name"`, r.Name)

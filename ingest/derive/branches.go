@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"rocaudit/ingest/facts/history"
-	"rocaudit/ingest/rules/release/tracked"
+	"rocaudit/store/model"
 )
 
 // branchSet is the refs that are shown for a commit: the mainlines and release branches that hold it, or failing
@@ -58,7 +58,7 @@ func (g *graph) findBranches(w *writer) branches {
 
 func (g *graph) markTips(repo int, sets []branchSet) {
 	for index, ref := range g.h.Repos[repo].Refs {
-		if kind := g.kinds[repo][index]; kind == tracked.Mainline || kind == tracked.ReleaseBranch {
+		if kind := g.kinds[repo][index]; kind == model.Mainline || kind == model.ReleaseBranch {
 			sets[ref.Commit].add(branchSet{tracked: history.SetOf(index)})
 		} else {
 			sets[ref.Commit].add(branchSet{other: index + 1})

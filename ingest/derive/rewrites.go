@@ -6,8 +6,8 @@ import (
 
 	"rocaudit/ingest/facts"
 	"rocaudit/ingest/facts/history"
-	"rocaudit/ingest/rules/release/tracked"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // rewrite is a ref that no longer leads to where a sync once saw it.
@@ -56,10 +56,10 @@ func (f *folded) findRewrites() (found []rewrite, err error) {
 			r.ref = refs[i]
 		}
 		switch kind := f.kindOf(repo, r.ref); {
-		case kind == tracked.Release:
+		case kind == model.Release:
 			r.lost = f.lostCommits(r)
 			found = append(found, r)
-		case r.ref.Commit != 0 && (kind == tracked.Mainline || kind == tracked.ReleaseBranch):
+		case r.ref.Commit != 0 && (kind == model.Mainline || kind == model.ReleaseBranch):
 			if r.lost = f.lostCommits(r); len(r.lost) > 0 { // or it has been put back
 				found = append(found, r)
 			}

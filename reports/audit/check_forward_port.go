@@ -59,7 +59,7 @@ func (in *inspection) forwardPort(c *query.HeldChange, branches []query.TrackedR
 	f.Ref = model.Optional(last(branches).Name)
 	f.Reason = "it is on " + inWords(query.RefNames(branches)) + " and not on the mainline"
 	f.Evidence = []string{in.filesLine(at)}
-	f.advise("On the mainline:", cherryPick(at))
+	f.advise("On the mainline:", pickOnto(at, in.mainlines...))
 	if undone := in.undoneBy(c); len(undone) > 0 {
 		f.Evidence = append(f.Evidence, "reverts "+in.label(undone[0])+", which the mainline keeps")
 	}

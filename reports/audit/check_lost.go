@@ -57,10 +57,11 @@ func (in *inspection) lostFinding(c *query.HeldChange, before, next query.Tracke
 	f.Ref, f.detail, f.At = model.Optional(next.Name), next.Name, next.DatedAt
 	f.Reason = fmt.Sprintf("%s had it and %s lacks it, with no revert", before.Name, next.Name)
 	f.Evidence = []string{in.filesLine(at)}
-	f.advise("Say in the release notes that it is gone, or on the mainline and the release branch:", cherryPick(at))
+	f.advise("Say in the release notes that it is gone, or on the mainline and the release branch:",
+		pickOnto(at, in.branchOf(next)))
 	if slices.ContainsFunc(in.mainlines, c.InEffectIn) {
 		f.Evidence = append(f.Evidence, "the mainline has it")
-		f.advise("On the release branch:", cherryPick(in.landedCopy(c)))
+		f.advise("On the release branch:", pickOnto(in.landedCopy(c), in.branchOf(next)))
 	}
 	later := lists.Where(in.releases, func(ref query.TrackedRef) bool {
 		return ref.Stream == next.Stream && ref.IsAfter(next) && c.InEffectIn(ref)

@@ -37,7 +37,8 @@ func (in *inspection) stillInEffect(c, revert *query.HeldChange, standing []quer
 	f.Ref, f.At = model.Optional(last(standing).Name), revert.LandedAt
 	f.Reason = "the mainline reverted it, and it is in effect in " + inWords(query.RefNames(standing))
 	f.Evidence = []string{fmt.Sprintf("reverted on %s by %s", in.period.Day(revert.LandedAt), in.label(revert))}
-	f.advise("If the reason for the revert holds there too, on the release branch:", cherryPick(in.landedCopy(revert)))
+	f.advise("If the reason for the revert holds there too, on the release branch:",
+		pickOnto(in.landedCopy(revert), in.branchOf(last(standing))))
 	branches := query.PreferMain(inSeriesOf(in.branches, last(standing)))
 	if len(branches) > 0 && !slices.ContainsFunc(branches, c.InEffectIn) {
 		f.Severity = severityNote

@@ -93,4 +93,19 @@ func (comp *component) lacksLines(changes []*query.HeldChange) (lines []string) 
 	return lines
 }
 
-func cherryPick(p query.PlacedCopy) string { return "git cherry-pick -x " + query.ShortSHA(p.SHA) }
+// pickOnto returns the command that brings a copy to one of some refs. git alone can do it only in a repository that
+// has both: a predecessor's commit, or a monorepo's, must be fetched and moved to another folder.
+func pickOnto(p query.PlacedCopy, refs ...query.TrackedRef) string {
+	if len(refs) == 0 || slices.ContainsFunc(refs, func(ref query.TrackedRef) bool { return ref.Repo == p.Repo }) {
+		return "git cherry-pick -x " + query.ShortSHA(p.SHA)
+	}
+	return backportCommand(query.ShortSHA(p.SHA), last(refs))
+}
+
+// branchOf returns the branch of a release's series, or else the ref itself.
+func (comp *component) branchOf(ref query.TrackedRef) query.TrackedRef {
+	if branches := query.PreferMain(inSeriesOf(comp.branches, ref)); ref.Kind == model.Release && len(branches) > 0 {
+		return last(branches)
+	}
+	return ref
+}

@@ -4,19 +4,20 @@ import (
 	"slices"
 
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // Gap is a run of a component's tracked refs that lack a change in the same way.
 type Gap struct {
 	First, Last int // positions
-	Kind        GapKind
+	Kind        model.GapKind
 }
 
 // Gaps are all those of a change in one component.
 type Gaps []Gap
 
 // Is reports whether a tracked ref has a gap of some kind.
-func (gaps Gaps) Is(kind GapKind, ref TrackedRef) bool {
+func (gaps Gaps) Is(kind model.GapKind, ref TrackedRef) bool {
 	return slices.ContainsFunc(gaps, func(gap Gap) bool {
 		return gap.Kind == kind && gap.First <= ref.Position && ref.Position <= gap.Last
 	})

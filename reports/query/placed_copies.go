@@ -76,29 +76,33 @@ func (p PlacedCopy) LoadEdits(tx *store.Tx) ([]CopyEdit, error) {
 		WHERE f.commit_id = ?1 AND instr(p.path, ?2) = 1 ORDER BY p.path`, p.Commit, p.Folder)
 }
 
-// heldEdits selects the edits that a ref's changes made to a file, under any of its earlier names.
+// heldEdits has the edits to a file, under any of its earlier names, by the changes that a ref holds but one.
 const heldEdits = `
 	WITH RECURSIVE names (id) AS (
 		SELECT ?1 UNION SELECT id FROM fact_paths WHERE path = ?2
 		UNION SELECT f.old_path_id FROM names CROSS JOIN fact_files f ON f.path_id = names.id
-			WHERE f.old_path_id IS NOT NULL)
-	SELECT true FROM names
-	CROSS JOIN fact_files f ON f.path_id = names.id
-	CROSS JOIN derived_commits d ON d.commit_id = f.commit_id
-	CROSS JOIN derived_holdings h ON h.change = d.change AND h.component = ?3
-	WHERE ?4 BETWEEN h.first_position AND h.last_position AND h.change <> ?5`
+			WHERE f.old_path_id IS NOT NULL),
+	edits AS (
+		SELECT f.commit_id, x.patch, x.new_blob, h.reverted FROM names
+		CROSS JOIN fact_files f ON f.path_id = names.id
+		CROSS JOIN derived_commits d ON d.commit_id = f.commit_id
+		CROSS JOIN derived_holdings h ON h.change = d.change AND h.component = ?3
+		CROSS JOIN fact_diffs x ON x.id = f.diff_id
+		WHERE ?4 BETWEEN h.first_position AND h.last_position AND h.change <> ?5) `
 
-// FileIsIn reports whether a ref holds some other change than one to the edit's file, and so has had that file.
+// FileIsIn reports whether a ref has the edit's file: its other changes have made it, and the last has not deleted it.
 func (e CopyEdit) FileIsIn(tx *store.Tx, ref TrackedRef, besides int64) (found bool, err error) {
-	err = tx.Get([]any{&found}, heldEdits+` LIMIT 1`, e.formerPath, e.Path, ref.Component, ref.Position, besides)
+	err = tx.Get([]any{&found}, heldEdits+`
+		SELECT new_blob IS NOT NULL FROM edits CROSS JOIN fact_commits c ON c.id = commit_id WHERE NOT reverted
+		ORDER BY c.committed_at DESC, 1 DESC LIMIT 1`, e.formerPath, e.Path, ref.Component, ref.Position, besides)
 	return found, err
 }
 
-// IsMadeIn reports whether a ref holds some other change than one with the same edit, or the same result.
+// IsMadeIn reports whether another of a ref's changes has the same edit, or the same result.
 func (e CopyEdit) IsMadeIn(tx *store.Tx, ref TrackedRef, besides int64) (found bool, err error) {
-	err = tx.Get([]any{&found}, heldEdits+` AND NOT h.reverted AND EXISTS (
-		SELECT 1 FROM fact_diffs theirs, fact_diffs ours WHERE theirs.id = f.diff_id AND ours.id = ?6
-		AND (theirs.patch = ours.patch OR theirs.new_blob = ours.new_blob)) LIMIT 1`,
+	err = tx.Get([]any{&found}, heldEdits+`
+		SELECT true FROM edits, fact_diffs own WHERE own.id = ?6 AND NOT reverted
+		AND (edits.patch = own.patch OR edits.new_blob = own.new_blob) LIMIT 1`,
 		e.formerPath, e.Path, ref.Component, ref.Position, besides, e.diff)
 	return found, err
 }
@@ -126,7 +130,7 @@ func (p PlacedCopy) LoadSignature(tx *store.Tx) (s Signature, err error) {
 	err = tx.Get([]any{
 		&s.Name, &s.Email, &s.IsBot, &s.IsPlaceholder, &s.HasID, &s.Signers, &s.OwnNames, &s.OwnAddresses,
 	}, `
-		SELECT c.author_name, c.author_email, p.is_bot,
+		SELECT c.author_name, c.author_email, p.is_bot AND NOT p.is_nameless,
 			EXISTS (SELECT 1 FROM derived_placeholders WHERE name = c.author_name AND email = c.author_email),
 			EXISTS (SELECT 1 FROM fact_trailers WHERE commit_id = c.id AND key = 'change-id'),
 			(SELECT group_concat(value, char(10) ORDER BY position) FROM fact_trailers

@@ -9,6 +9,7 @@ import (
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // Options say what to list.
@@ -32,11 +33,11 @@ type result struct {
 type version struct {
 	Component string         `json:"component"`
 	Name      string         `json:"name"`
-	Kind      query.RefKind  `json:"kind"`
-	Stream    query.Optional `json:"stream"`
+	Kind      model.RefKind  `json:"kind"`
+	Stream    model.Optional `json:"stream"`
 	SHA       string         `json:"sha"`
 	Date      query.Moment   `json:"date"`
-	Since     query.Optional `json:"since"` // the release from which Changes counts
+	Since     model.Optional `json:"since"` // the release from which Changes counts
 	Changes   int            `json:"changes"`
 }
 
@@ -71,23 +72,23 @@ func Build(tx *store.Tx, options Options) (*render.Document, error) {
 
 // add takes the refs of one component.
 func (r *result) add(tx *store.Tx, refs []query.TrackedRef, limit int) error {
-	releases := lists.Where(refs, func(ref query.TrackedRef) bool { return ref.Kind == query.Release })
+	releases := lists.Where(refs, func(ref query.TrackedRef) bool { return ref.Kind == model.Release })
 	for _, group := range newestFirst(refs) {
 		shown := lists.First(group, cmp.Or(limit, len(group)))
 		r.leftOut += len(group) - len(shown)
 		for _, ref := range shown {
 			v := version{
-				Component: ref.Component, Name: ref.Name, Kind: ref.Kind, Stream: query.Optional(ref.Stream),
+				Component: ref.Component, Name: ref.Name, Kind: ref.Kind, Stream: model.Optional(ref.Stream),
 				SHA: ref.SHA, Date: ref.DatedAt,
 			}
 			start, err := startOf(ref, releases), error(nil)
 			if start != nil {
-				v.Since = query.Optional(start.Name)
+				v.Since = model.Optional(start.Name)
 			}
 			if v.Changes, err = query.CountNew(tx, start, ref); err != nil {
 				return err
 			}
-			if ref.Kind == query.Release {
+			if ref.Kind == model.Release {
 				r.Releases = append(r.Releases, v)
 			} else {
 				r.Branches = append(r.Branches, v)
@@ -116,9 +117,9 @@ func startOf(ref query.TrackedRef, releases []query.TrackedRef) *query.TrackedRe
 	var start *query.TrackedRef
 	for i, release := range releases {
 		switch {
-		case ref.Kind == query.ReleaseBranch && ref.IsInSeriesOf(release):
+		case ref.Kind == model.ReleaseBranch && ref.IsInSeriesOf(release):
 			start = &releases[i]
-		case ref.Kind == query.Mainline && (start == nil || release.IsAfter(*start)):
+		case ref.Kind == model.Mainline && (start == nil || release.IsAfter(*start)):
 			start = &releases[i]
 		}
 	}

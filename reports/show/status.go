@@ -4,16 +4,17 @@ import (
 	"slices"
 
 	"rocaudit/reports/query"
+	"rocaudit/store/model"
 )
 
 // releaseStatus is a change's release status in one component.
 type releaseStatus struct {
 	Component    string          `json:"component"`
-	Stage        query.Stage     `json:"stage"`
-	Status       query.Status    `json:"status"`
-	FirstRelease query.Optional  `json:"first_release"`
+	Stage        model.Stage     `json:"stage"`
+	Status       model.Status    `json:"status"`
+	FirstRelease model.Optional  `json:"first_release"`
 	OrEarlier    bool            `json:"or_earlier"`
-	Evidence     query.Evidence  `json:"evidence"`
+	Evidence     model.Evidence  `json:"evidence"`
 	LandedAt     query.Moment    `json:"landed_at"`
 	Undone       bool            `json:"reverted_on_mainline"`
 	InEffect     []string        `json:"in_effect_in"`
@@ -64,7 +65,7 @@ const (
 type inRelease struct {
 	Tag      string         `json:"tag"`
 	Holds    verdict        `json:"holds"`
-	Evidence query.Evidence `json:"evidence"`
+	Evidence model.Evidence `json:"evidence"`
 
 	isOfPredecessor bool
 }
@@ -109,7 +110,7 @@ func (st *releaseStatus) verdictAt(release query.TrackedRef) verdict {
 		return holdsYes
 	case st.holdings.HeldBy(release):
 		return holdsReverted
-	case st.gaps.Is(query.Uncertain, release):
+	case st.gaps.Is(model.Uncertain, release):
 		return holdsUnknown
 	}
 	return holdsNo
@@ -117,6 +118,6 @@ func (st *releaseStatus) verdictAt(release query.TrackedRef) verdict {
 
 // mayBeOld reports whether newer data could change the answer.
 func (st *releaseStatus) mayBeOld() bool {
-	return st.Status == query.Unreleased || st.Asked != nil && st.Asked.Holds == holdsUntagged ||
-		st.Status == query.Shipped && st.ofStreams(st.newestIfLacking) != ""
+	return st.Status == model.Unreleased || st.Asked != nil && st.Asked.Holds == holdsUntagged ||
+		st.Status == model.Shipped && st.ofStreams(st.newestIfLacking) != ""
 }

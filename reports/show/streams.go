@@ -7,6 +7,7 @@ import (
 	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
+	"rocaudit/store/model"
 )
 
 // componentReleases are the releases of one component.
@@ -25,7 +26,7 @@ func (s stream) name() string { return s.releases[0].Stream }
 
 // releasesByComponent lacks a component that has no release.
 func releasesByComponent(refs []query.TrackedRef) map[string]componentReleases {
-	releases := lists.Where(refs, func(ref query.TrackedRef) bool { return ref.Kind == query.Release })
+	releases := lists.Where(refs, func(ref query.TrackedRef) bool { return ref.Kind == model.Release })
 	byComponent := map[string]componentReleases{}
 	for _, own := range lists.GroupBy(releases, func(ref query.TrackedRef) string { return ref.Component }) {
 		byComponent[own[0].Component] = componentReleases{own, streamsOf(own)}
@@ -47,8 +48,8 @@ func streamsOf(all []query.TrackedRef) (streams []stream) {
 // streamStatus is what became of a change in one stream of a component's releases.
 type streamStatus struct {
 	Stream       string         `json:"stream"`
-	FirstRelease query.Optional `json:"first_release"`
-	Evidence     query.Evidence `json:"evidence"`
+	FirstRelease model.Optional `json:"first_release"`
+	Evidence     model.Evidence `json:"evidence"`
 
 	stream
 	verdicts  []verdict // for each of its releases
@@ -62,7 +63,7 @@ func (st *releaseStatus) inStream(stream stream) *streamStatus {
 	for i, release := range stream.releases {
 		s.verdicts[i] = st.verdictAt(release)
 		if run, held := st.holdings.At(release); held && run.IsFirst && run.First == release.Position {
-			s.first, s.FirstRelease, s.Evidence = i, query.Optional(release.Name), run.Evidence
+			s.first, s.FirstRelease, s.Evidence = i, model.Optional(release.Name), run.Evidence
 			s.orEarlier = st.OrEarlier && s.FirstRelease == st.FirstRelease
 		}
 	}

@@ -15,7 +15,7 @@ import (
 	"rocaudit/cmd/internal/config"
 	"rocaudit/cmd/internal/manifest"
 	"rocaudit/ingest"
-	"rocaudit/reports/query"
+	"rocaudit/store/model"
 )
 
 func (a *app) configAddCommand() *cobra.Command {
@@ -81,7 +81,7 @@ func (a *app) newRepos(addresses []string, name string, inForce []ingest.Repo) (
 			return strings.EqualFold(strings.TrimSuffix(strings.TrimRight(r.Address(), "/"), ".git"),
 				strings.TrimSuffix(repo.URL, ".git"))
 		}
-		hasName := func(r ingest.Repo) bool { return query.FoldName(r.Name) == query.FoldName(repo.Name) }
+		hasName := func(r ingest.Repo) bool { return model.SameName(r.Name, repo.Name) }
 		if i := slices.IndexFunc(all, hasAddress); i >= 0 {
 			a.say("%s is there already.", all[i].Name)
 		} else if i := slices.IndexFunc(all, hasName); i >= 0 {

@@ -10,6 +10,7 @@ import (
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/rules/release/tracked"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // Settings say which refs are releases and release branches. Each pattern matches a whole short name.
@@ -99,9 +100,9 @@ func compile(patterns []string) (compiled []*regexp.Regexp, err error) {
 // Classify returns a ref with what its name tells: its kind, mainlines aside, and a release's version and stream.
 func (n Names) Classify(ref history.Ref) tracked.Ref {
 	name := ref.Short()
-	patterns, own, kind, other := n.branches, n.ownBranches, tracked.ReleaseBranch, tracked.Branch
+	patterns, own, kind, other := n.branches, n.ownBranches, model.ReleaseBranch, model.Branch
 	if ref.IsTag() {
-		patterns, own, kind, other = n.tags, n.ownTags, tracked.Release, tracked.Tag
+		patterns, own, kind, other = n.tags, n.ownTags, model.Release, model.Tag
 	}
 	for i, pattern := range slices.Concat(patterns, own) {
 		groups := pattern.FindStringSubmatch(name)

@@ -51,6 +51,8 @@ func TestARepositorysOwnReleases(t *testing.T) {
 			[]string{"none > v0.1", "v0.1 > 0.2.0"}},
 		{"follow no post-release that came later", tagsInTurn("v0.1.1", "v0.1.1.post1", "v0.1.2", "v0.1.1.post2"),
 			[]string{"none > v0.1.1", "v0.1.1 > v0.1.1.post1", "v0.1.1.post1 > v0.1.1.post2", "v0.1.1.post1 > v0.1.2"}},
+		{"follow no lower version that was made later", tagsInTurn("0.0.1", "0.0.2", "0.0.0"),
+			[]string{"none > 0.0.0", "none > 0.0.1", "0.0.1 > 0.0.2"}},
 		{"are not followed by ROCm's, whatever their numbers", tagsInTurn("v14.3", "rocm-3.5.0"),
 			[]string{"none > v14.3", "none > rocm-3.5.0"}},
 		{"go on from ROCm's after years without one", func(w *world) {

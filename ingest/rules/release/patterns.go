@@ -8,6 +8,7 @@ import (
 
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/rules/release/tracked"
+	"rocaudit/store/model"
 )
 
 // IdlePatterns warns of the patterns that find no release, and of the repositories in which none finds one.
@@ -47,9 +48,9 @@ var versionNumber = regexp.MustCompile(`\d[._]\d`)
 func (n Names) unfitTag(repo history.Repo) (tag string) {
 	for _, ref := range repo.Refs {
 		switch kind := n.Classify(ref).Kind; {
-		case kind == tracked.Release:
+		case kind == model.Release:
 			return ""
-		case kind == tracked.Tag && versionNumber.MatchString(ref.Short()):
+		case kind == model.Tag && versionNumber.MatchString(ref.Short()):
 			tag = ref.Short()
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/rules/component"
 	"rocaudit/ingest/rules/release/tracked"
+	"rocaudit/store/model"
 )
 
 // repoRefs is a repository's releases, release branches and mainlines. A monorepo's serve all of its components.
@@ -17,9 +18,9 @@ type repoRefs struct {
 }
 
 // KindOf returns what a ref is to its repository, and its version if it has one.
-func KindOf(ref history.Ref, mainlines []history.Ref, names Names) (tracked.Kind, tracked.Version) {
+func KindOf(ref history.Ref, mainlines []history.Ref, names Names) (model.RefKind, tracked.Version) {
 	if slices.Contains(mainlines, ref) {
-		return tracked.Mainline, ""
+		return model.Mainline, ""
 	}
 	named := names.Classify(ref)
 	return named.Kind, named.Version
@@ -31,7 +32,7 @@ func (t *tracker) readRefs(repo int) *repoRefs {
 	for _, ref := range t.History.Repos[repo].Refs {
 		found := t.Names.Classify(ref)
 		if slices.Contains(t.Layout.Mainlines[repo], ref) {
-			found = tracked.Ref{Kind: tracked.Mainline, Name: found.Name, SortKey: tracked.Version("").SortKey()}
+			found = tracked.Ref{Kind: model.Mainline, Name: found.Name, SortKey: tracked.Version("").SortKey()}
 		}
 		// A predecessor's own numbers say nothing of the component that took its code.
 		if !slices.Contains(kindOrder, found.Kind) || found.IsOwn() && t.History.Repos[repo].PartOf != "" {
@@ -52,13 +53,13 @@ func (t *tracker) readRefs(repo int) *repoRefs {
 // refKey identifies a tracked ref. A tag or a release branch of one name is one ref, though it stands both in the
 // component's own repository and in a monorepo. Their mainlines stay apart.
 type refKey struct {
-	kind         tracked.Kind
+	kind         model.RefKind
 	name         string
 	mainlineRepo int
 }
 
 func keyOf(ref tracked.Ref) refKey {
-	if ref.Kind == tracked.Mainline {
+	if ref.Kind == model.Mainline {
 		return refKey{ref.Kind, ref.Name, ref.Repo}
 	}
 	return refKey{kind: ref.Kind, name: ref.Name}
@@ -71,7 +72,7 @@ func (p *project) findRefs() {
 	for _, repo := range slices.Sorted(maps.Keys(holding)) {
 		for index := range holding[repo].All() {
 			ref := p.tracker.repos[repo]().refs[index]
-			if ref.Kind == tracked.Mainline {
+			if ref.Kind == model.Mainline {
 				ref.Commit = p.tracker.Layout.TipFor(p.component, repo, ref.Commit)
 				ref.CommittedAt = p.History.Nodes[ref.Commit].CommittedAt
 				ref.HasUnfitTags = repo == p.OwnRepo && p.tracker.Names.unfitTag(p.History.Repos[repo]) != ""
@@ -104,31 +105,31 @@ func (p *project) findRefs() {
 // a library's own, and has the version of another stream, is of that stream. It is left out if that has its branch.
 func assignBranchStreams(refs tracked.Refs) (kept tracked.Refs) {
 	for _, ref := range refs {
-		inSeries := func(kind tracked.Kind, isOwn bool) int {
+		inSeries := func(kind model.RefKind, isOwn bool) int {
 			return slices.IndexFunc(refs, func(other tracked.Ref) bool {
 				return other.Kind == kind && other.IsOwn() == isOwn && other.Series() == ref.Series()
 			})
 		}
 		switch {
-		case ref.Kind != tracked.ReleaseBranch:
+		case ref.Kind != model.ReleaseBranch:
 		case ref.Stream == defaultStream:
 			for position, release := range refs {
-				if release.Kind == tracked.Release && (position == 0 || release.Series() <= ref.Series()) {
+				if release.Kind == model.Release && (position == 0 || release.Series() <= ref.Series()) {
 					ref.Stream = release.Stream
 				}
 			}
-		case !ref.IsOwn() || inSeries(tracked.Release, true) >= 0:
-		case inSeries(tracked.ReleaseBranch, false) >= 0:
+		case !ref.IsOwn() || inSeries(model.Release, true) >= 0:
+		case inSeries(model.ReleaseBranch, false) >= 0:
 			continue
-		case inSeries(tracked.Release, false) >= 0:
-			ref.Stream = refs[inSeries(tracked.Release, false)].Stream
+		case inSeries(model.Release, false) >= 0:
+			ref.Stream = refs[inSeries(model.Release, false)].Stream
 		}
 		kept = append(kept, ref)
 	}
 	return kept
 }
 
-var kindOrder = []tracked.Kind{tracked.Release, tracked.ReleaseBranch, tracked.Mainline, tracked.Commit}
+var kindOrder = []model.RefKind{model.Release, model.ReleaseBranch, model.Mainline, model.Commit}
 
 func (t *tracker) compareRefs(a, b tracked.Ref) int {
 	if a.Kind == b.Kind && a.IsOwn() != b.IsOwn() { // their numbers do not compare

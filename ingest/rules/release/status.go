@@ -6,30 +6,20 @@ import (
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/rules/change"
 	"rocaudit/ingest/rules/release/tracked"
-)
-
-// State is the short answer to whether a change was released.
-type State string
-
-// The states.
-const (
-	Shipped    State = "shipped"
-	Reverted   State = "reverted"
-	Unreleased State = "unreleased"
-	Unknown    State = "unknown"
+	"rocaudit/store/model"
 )
 
 // Status is a change's release status: what became of it in one component.
 type Status struct {
 	Stage        Stage
-	State        State
+	State        model.Status
 	FirstRelease string           // of the stream that had it first
 	Evidence     tracked.Evidence // for FirstRelease
 	OrEarlier    bool             // nothing is known of the release before FirstRelease
 	Undone       bool             // reverted on the mainline and not landed again
 	InEffect     history.Set      // the positions of the refs
 	Holdings     []Run[Holding]
-	Gaps         []Run[Gap]
+	Gaps         []Run[model.GapKind]
 }
 
 // Run is consecutive refs of which the same is true. Runs keep the database from growing with the tags.
@@ -45,18 +35,6 @@ type Holding struct {
 	Listed, Provisional bool // as in tracked.Gaps
 	IsFirst             bool // its run starts with the change's first release in a stream
 }
-
-// Gap is what there is to say of a ref that does not hold a change.
-type Gap string
-
-// The gaps, as in tracked.Gaps.
-const (
-	Lost      Gap = "lost"
-	Rewritten Gap = "rewritten" // comes beside Lost
-	Covered   Gap = "covered"
-	Unneeded  Gap = "unneeded"
-	Uncertain Gap = "unknown" // the ref may hold it after all
-)
 
 func statusesOf(p *tracked.Project) map[change.ID]Status {
 	statuses := make(map[change.ID]Status, len(p.Changes))
@@ -79,15 +57,15 @@ func statusOf(c *tracked.Change, p *tracked.Project, first firstReleases) Status
 	switch {
 	case first.ofAll != tracked.None:
 		release := p.Refs[first.ofAll]
-		status.State, status.FirstRelease, status.Evidence = Shipped, release.Name, c.Evidence(first.ofAll)
+		status.State, status.FirstRelease, status.Evidence = model.Shipped, release.Name, c.Evidence(first.ofAll)
 		status.OrEarlier = release.Previous == tracked.None || unsure.Has(release.Previous)
 	case c.Undone || c.Held() != "" && c.InEffect == "":
-		status.State = Reverted
+		status.State = model.Reverted
 	case unsure.Intersect(p.Releases) != "" || hasUnseenReleases(p):
 		// It may have shipped, so the mainlines do not list it as waiting for a release.
-		status.State, listed = Unknown, listed.Without(p.Mainlines)
+		status.State, listed = model.Unknown, listed.Without(p.Mainlines)
 	default:
-		status.State = Unreleased
+		status.State = model.Unreleased
 	}
 	status.Holdings = holdingRuns(c, listed, first.byStream)
 	return status
@@ -160,20 +138,20 @@ func holdingRuns(c *tracked.Change, listed, firsts history.Set) (runs []Run[Hold
 	return runs
 }
 
-func gapRuns(c *tracked.Change, unsure history.Set) (runs []Run[Gap]) {
-	add := func(gap Gap, positions history.Set) {
+func gapRuns(c *tracked.Change, unsure history.Set) (runs []Run[model.GapKind]) {
+	add := func(gap model.GapKind, positions history.Set) {
 		for position := range positions.All() {
 			if last := len(runs) - 1; last >= 0 && runs[last].Is == gap && runs[last].Last+1 == position {
 				runs[last].Last = position
 			} else {
-				runs = append(runs, Run[Gap]{position, position, gap})
+				runs = append(runs, Run[model.GapKind]{position, position, gap})
 			}
 		}
 	}
-	add(Covered, c.Covered)
-	add(Lost, c.Lost)
-	add(Rewritten, c.Rewritten)
-	add(Uncertain, unsure.Without(c.Lost))
-	add(Unneeded, c.Unneeded)
+	add(model.Covered, c.Covered)
+	add(model.Lost, c.Lost)
+	add(model.Rewritten, c.Rewritten)
+	add(model.Uncertain, unsure.Without(c.Lost))
+	add(model.Unneeded, c.Unneeded)
 	return runs
 }

@@ -5,19 +5,7 @@ import (
 
 	"rocaudit/ingest/facts/history"
 	"rocaudit/store"
-)
-
-// Kind is what a ref is to a project.
-type Kind string
-
-// The kinds of ref. The first four are tracked.
-const (
-	Release       Kind = "release"
-	ReleaseBranch Kind = "release-branch"
-	Mainline      Kind = "mainline"
-	Commit        Kind = "commit" // one that a command asks about; it has no version and no stream
-	Branch        Kind = "branch"
-	Tag           Kind = "tag"
+	"rocaudit/store/model"
 )
 
 // None stands in place of a position where there is no such ref.
@@ -25,7 +13,7 @@ const None = -1
 
 // Ref is a tracked ref: a release, a release branch or a mainline of one component.
 type Ref struct {
-	Kind    Kind
+	Kind    model.RefKind
 	Name    string // short, such as rocm-6.2.0
 	Version Version
 	SortKey string // of Version
@@ -75,7 +63,7 @@ func (r Ref) Series() string {
 type Refs []Ref
 
 // OfKind returns the positions of the refs of one kind.
-func (refs Refs) OfKind(kind Kind) history.Set {
+func (refs Refs) OfKind(kind model.RefKind) history.Set {
 	return refs.Where(func(ref Ref) bool { return ref.Kind == kind })
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"rocaudit/ingest/facts/history"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // Stream is a line of releases that follow one another by version, such as rocm-7.0 to rocm-7.2. Another stream,
@@ -27,7 +28,7 @@ func (refs Refs) streams() (streams []Stream) {
 		if i < 0 {
 			i, streams = len(streams), append(streams, Stream{Name: ref.Stream, startedAt: ref.DatedAt})
 		}
-		if s := &streams[i]; ref.Kind == Release {
+		if s := &streams[i]; ref.Kind == model.Release {
 			s.Releases, s.startedAt = s.Releases.With(position), min(s.startedAt, ref.DatedAt)
 		} else {
 			s.ReleaseBranches = s.ReleaseBranches.With(position)
@@ -44,10 +45,12 @@ const releaseFreeze = 60 * 24 * 60 * 60
 // IsLateFor reports whether a release of a lower version was cut after another, as 6.1.5 was after 6.2.0.
 func (r Ref) IsLateFor(higher Ref) bool {
 	switch {
-	case higher.Kind != Release || r.Series() == higher.Series(): // patch releases come in order
+	case higher.Kind != model.Release:
 		return false
-	case higher.IsOwn(): // a library has no freeze
-		return r.CommittedAt > higher.CommittedAt || higher.IsAnnotated && r.DatedAt > higher.DatedAt
+	case higher.IsOwn() && r.CommittedAt > higher.CommittedAt: // a library has no freeze
+		return true
+	case r.Series() == higher.Series(): // patch releases come in order
+		return false
 	case higher.IsAnnotated:
 		return r.DatedAt > higher.DatedAt
 	}
@@ -80,7 +83,7 @@ func (refs Refs) linkPrevious() {
 		for position := range stream.Releases.Union(stream.ReleaseBranches).All() {
 			ref := &refs[position]
 			ref.Previous, ref.isSide = refs.previous(*ref, stream, older), refs.isSide(*ref)
-			ref.IsUpcoming = ref.Kind == ReleaseBranch && !ref.isSide &&
+			ref.IsUpcoming = ref.Kind == model.ReleaseBranch && !ref.isSide &&
 				(!isReleased || ref.Series() > refs[newest].Series())
 		}
 	}
@@ -92,7 +95,7 @@ func (s Stream) isOwn() bool { return s.Name == store.OwnStream }
 // a release by v0.1.12.post1. Then 0.1.12 is a series, as 6.2 is of ROCm.
 func (refs Refs) findSeries() {
 	hasPatchSeries := slices.ContainsFunc(refs, func(ref Ref) bool {
-		isForOnePatch := ref.Kind == ReleaseBranch && len(ref.Version.numbers()) >= fullVersion
+		isForOnePatch := ref.Kind == model.ReleaseBranch && len(ref.Version.numbers()) >= fullVersion
 		return ref.IsOwn() && (isForOnePatch || ref.Version.isPostRelease())
 	})
 	for position, ref := range refs {
@@ -105,10 +108,10 @@ func (refs Refs) findSeries() {
 // release/therock-10.1.
 func (refs Refs) isSide(branch Ref) bool {
 	isPlainer := func(other Ref) bool {
-		return other.Kind == ReleaseBranch && other.Stream == branch.Stream && other.SortKey == branch.SortKey &&
+		return other.Kind == model.ReleaseBranch && other.Stream == branch.Stream && other.SortKey == branch.SortKey &&
 			!dated.MatchString(other.Name)
 	}
-	return branch.Kind == ReleaseBranch && (len(branch.Version.numbers()) > fullVersion ||
+	return branch.Kind == model.ReleaseBranch && (len(branch.Version.numbers()) > fullVersion ||
 		dated.MatchString(branch.Name) && slices.ContainsFunc(refs, isPlainer))
 }
 
@@ -124,7 +127,9 @@ func (refs Refs) previous(ref Ref, stream Stream, older []Stream) int {
 	precedes := func(other Ref) bool { return other.Precedes(ref) }
 	inStream := refs.highest(stream.Releases, func(other Ref) bool { return precedes(other) && !other.IsLateFor(ref) })
 	if inStream == None { // where all lower versions were tagged in hindsight, their dates say nothing
-		inStream = refs.highest(stream.Releases, precedes)
+		inStream = refs.highest(stream.Releases, func(other Ref) bool {
+			return precedes(other) && (!ref.IsOwn() || other.CommittedAt <= ref.CommittedAt)
+		})
 	}
 	newest := None
 	for _, each := range older {
