@@ -18,6 +18,7 @@ import (
 	"rocaudit/ingest/rules/category"
 	"rocaudit/ingest/rules/change"
 	"rocaudit/ingest/rules/person"
+	"rocaudit/ingest/rules/pin"
 	"rocaudit/ingest/rules/release"
 	"rocaudit/ingest/source/git"
 	"rocaudit/store"
@@ -32,6 +33,7 @@ type Rules struct {
 	Overrides  []change.Override
 	People     person.Settings
 	API        []api.Rule
+	Nightlies  pin.Schedule
 }
 
 // known is what every step may read: the settings and the facts.
@@ -45,17 +47,12 @@ type known struct {
 // Draw brings the stored conclusions up to date with a history, and returns the warnings that are new.
 // It reads from the repositories what the database does not yet hold of trees and files.
 func Draw(tx *store.Tx, h *history.History, rules Rules, repos []*git.Repo) (warnings []string, err error) {
-	if h.Repos, err = facts.LoadRepos(tx); err != nil {
+	if err := prepare(tx, h); err != nil {
 		return nil, err
-	}
-	if h.Outline(); h.Err() != nil {
-		return nil, h.Err()
 	}
 	if err := facts.SaveGraph(tx, h, rules.Digest); err != nil {
 		return nil, err
 	}
-	h.MarkReachable()
-	h.MarkUpstream()
 	afresh, err := begin(tx, rules.Digest)
 	if err != nil {
 		return nil, err
@@ -69,6 +66,19 @@ func Draw(tx *store.Tx, h *history.History, rules Rules, repos []*git.Repo) (war
 		return nil, err
 	}
 	return k.saveWarnings(warnings)
+}
+
+// prepare gives a history its repositories, and says what each of them reaches.
+func prepare(tx *store.Tx, h *history.History) (err error) {
+	if h.Repos, err = facts.LoadRepos(tx); err != nil {
+		return err
+	}
+	if h.Outline(); h.Err() != nil {
+		return h.Err()
+	}
+	h.MarkReachable()
+	h.MarkUpstream()
+	return nil
 }
 
 // conclude returns the warnings of the rules.
@@ -96,8 +106,14 @@ func (k *known) conclude(w *writer) (warnings []string, err error) {
 	}
 
 	// These redo each component whose inputs have changed.
-	d, err := componentInputs{g.asInput(), f.asInput()}.describe(w)
+	pins, err := g.followPins()
 	if err != nil {
+		return nil, err
+	}
+	savePins(w, pins)
+	inputs := componentInputs{g.asInput(), f.asInput(), g.extraInput(pins.Releases)}
+	d, err := inputs.describe(w)
+	if err := cmp.Or(err, saveFirstBuilds(w, inputs.changes, pins)); err != nil {
 		return nil, err
 	}
 	d.saveCredits(w, people)

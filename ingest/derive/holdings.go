@@ -11,10 +11,7 @@ func (r *followed) saveTrackedRefs(w *writer) {
 	w.components("derived_tracked_refs", columns, func(add func(...any)) {
 		for _, each := range r.releases.Components {
 			for position, ref := range each.Refs {
-				var sortKey, series string
-				if ref.Version != "" {
-					sortKey, series = ref.SortKey, ref.Series()
-				}
+				sortKey, series := orderOf(ref)
 				add(each.Name, position, string(ref.Kind), ref.Name, facts.OrNull(string(ref.Version)),
 					facts.OrNull(sortKey), facts.OrNull(series), facts.OrNull(ref.Stream),
 					facts.NullUnless(ref.Previous != tracked.None, int64(ref.Previous)),
@@ -24,6 +21,14 @@ func (r *followed) saveTrackedRefs(w *writer) {
 			}
 		}
 	})
+}
+
+// orderOf returns nothing for a ref with no version.
+func orderOf(ref tracked.Ref) (sortKey, series string) {
+	if ref.Version == "" {
+		return "", ""
+	}
+	return ref.SortKey, ref.Series()
 }
 
 // saveMonorepoTips gives each project the true end of its monorepo's mainlines. The rules read those at the last

@@ -9,6 +9,7 @@ import (
 	"rocaudit/ingest/rules/category"
 	"rocaudit/ingest/rules/change"
 	"rocaudit/ingest/rules/component"
+	"rocaudit/ingest/rules/release/tracked"
 )
 
 // described is what the rules of components know of each change that this run works on.
@@ -17,6 +18,7 @@ type described struct {
 	redo      []*component.Component               // those whose inputs differ from the last run's
 	changesOf map[*component.Component][]change.ID // of those, earliest first
 	working   []change.ID                          // their changes and the refolded ones, by number
+	extra     []tracked.Ref                        // the refs that no repository lists
 
 	homes      [][]component.Home    // by change
 	classes    map[int32]paths.Class // by path
@@ -25,14 +27,18 @@ type described struct {
 }
 
 func (in componentInputs) describe(w *writer) (d *described, err error) {
-	d = &described{folded: in.changes.value}
+	d = &described{folded: in.changes.value, extra: in.extra.value}
 	if d.redo, err = in.changed(w); err != nil {
 		return nil, err
 	}
+	d.describeChanges()
+	return d, d.savePathClasses(w)
+}
+
+func (d *described) describeChanges() {
 	d.findHomes()
 	d.classifyPaths()
 	d.categorize()
-	return d, d.savePathClasses(w)
 }
 
 // findHomes finds the copy that stands for each change in each of its components.

@@ -22,6 +22,7 @@ type input[Value any] struct {
 type componentInputs struct {
 	refs    input[*graph]
 	changes input[*folded]
+	extra   input[[]tracked.Ref] // the tags that pin a component
 }
 
 // digests gives each component one digest. That covers its forks' inputs too.
@@ -29,10 +30,11 @@ func (in componentInputs) digests() []digest {
 	all := struct { // a new input does not compile until it is listed here
 		refs    input[*graph]
 		changes input[*folded]
+		extra   input[[]tracked.Ref]
 	}(in)
 	sums := slices.Clone(all.refs.digests)
 	for index := range sums {
-		sums[index] += all.changes.digests[index]
+		sums[index] += all.changes.digests[index] + all.extra.digests[index]
 	}
 	return share(sums, all.refs.value.forks())
 }

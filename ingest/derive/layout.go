@@ -17,14 +17,19 @@ type graph struct {
 
 // findLayout finds the components, each repository's mainlines, and where and when each commit landed.
 func (k *known) findLayout(w *writer) *graph {
+	g := k.newGraph()
+	g.saveRefKinds(w)
+	g.saveComponents(w)
+	return g
+}
+
+func (k *known) newGraph() *graph {
 	g := &graph{k, component.Find(k.h), k.h.CommitsByRepo(), make([][]tracked.Kind, len(k.h.Repos))}
 	for index, repo := range k.h.Repos {
 		for _, ref := range repo.Refs {
 			g.kinds[index] = append(g.kinds[index], g.kindOf(index, ref))
 		}
 	}
-	g.saveRefKinds(w)
-	g.saveComponents(w)
 	return g
 }
 

@@ -18,13 +18,13 @@ type Filter struct {
 	Month        string // such as 2024-07
 	Quarter      string // such as 2024-Q3
 	Timezone     string // in which days begin; UTC if empty
-	Release      string // "B", "A..B" or "A.."
+	Release      string // "B", "A..B" or "A..", of any versions
 	Components   []string
 	Author       string
 	Orgs         []string // of the author, at the time; "unknown" for none
 	Paths        []string
 	Category     []string
-	Stages       []string // none means landed and release-only, or all for a list of changes
+	Stages       []string // none means landed and release-only; a list with no release or period takes all
 	Grep         string
 	Now          time.Time
 }
@@ -40,6 +40,8 @@ type Scope struct {
 	Orgs       []string      // as the credits spell them, with "" for unknown; nil for all
 	Files      *Files        // nil without Filter.Paths
 	Releases   *ReleaseRange // nil without Filter.Release
+
+	losses bool // it takes what the range has lost, and not what is new
 }
 
 // Resolve looks up the names that a filter gives, and explains one that the database lacks.
@@ -76,7 +78,7 @@ func (f Filter) Resolve(tx *store.Tx) (s *Scope, err error) {
 		}
 	}
 	if f.Release != "" {
-		s.Releases, err = findReleaseRange(tx, f.Release, s.Components)
+		err = s.resolveRange(tx)
 	}
 	return s, err
 }
@@ -88,7 +90,9 @@ func (s *Scope) With(statement string, args ...any) (string, []any) {
 	var where []string
 	var own []any
 	add := func(condition string, values ...any) { where, own = append(where, condition), append(own, values...) }
-	if s.Releases != nil {
+	if s.losses {
+		from, own = LostInRelease+` JOIN `+from+` USING (change, component)`, []any{s.Releases.Positions()}
+	} else if s.Releases != nil {
 		from, reverted, own = newInRelease+` n JOIN `+from+` USING (change, component)`, `n.reverted`,
 			[]any{s.Releases.Positions()}
 	}

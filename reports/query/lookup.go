@@ -31,6 +31,7 @@ const shortestSHA = 7
 type Found struct {
 	Commits []int64
 	How     string // where that is not plain
+	SHA     string // in full, if the name is that of one commit
 }
 
 // NotFoundError is a name that the database lacks.
@@ -69,14 +70,14 @@ func LookUp(tx *store.Tx, name string) (Found, error) {
 func unreadableName(name string) error {
 	switch {
 	case releaseName.MatchString(name):
-		return Usagef("%s looks like a release; for what is new in it, use \"rocaudit notes --release %[1]s\"", name)
+		return Usagef("%s looks like a release; for what is new in it, use \"rocaudit notes %[1]s\"", name)
 	case bareNumber.MatchString(name):
 		return Usagef("%s needs its repository or its project, as in clr#%s or SWDEV-%[2]s", name,
 			strings.TrimPrefix(name, "#"))
 	case strings.Contains(name, "://"):
 		return Usagef("%q is the address of no commit, issue or pull request", name)
 	}
-	return Usagef("%q is no SHA, Change-Id, ticket, REPO#N, URL, file or declared name; "+
+	return Usagef("%q is no SHA, Change-Id, ticket, REPO#N, URL, file, nightly or declared name; "+
 		"to search messages, use \"rocaudit report changes --grep\"", name)
 }
 
@@ -134,7 +135,11 @@ func lookUpSHA(tx *store.Tx, prefix string) (Found, error) {
 	case all[0].isMerge:
 		how = "a merge, which stands for what it brought in"
 	}
-	return commitsOf(tx, all, how)
+	found, err := commitsOf(tx, all, how)
+	if strings.HasPrefix(all[0].sha, prefix) {
+		found.SHA = all[0].sha
+	}
+	return found, err
 }
 
 func lookUpChangeID(tx *store.Tx, prefix string) (Found, error) {

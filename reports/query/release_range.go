@@ -4,17 +4,23 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
+	"rocaudit/reports/lists"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
-// ReleaseRange is "A..B", resolved for each component.
+// ReleaseRange is two versions, resolved for each component.
 type ReleaseRange struct {
-	From  string // a tag; empty where each component starts from its release before
-	To    string // a tag; empty for the mainline
-	Spans []Span // one for each component of the scope
+	From    string // empty where each component starts from its release before
+	To      string // empty for the mainline
+	IsDraft bool   // it ends at a release branch
+	Spans   []Span // one for each component of the scope
+	Moves   []PinMove
 
-	from, to TrackedRef // of any component that has them
+	from, to *Version // nil where From or To is empty
+	before   *Version // where pins start from: from, or else the release before to; may be nil
 }
 
 // Span is the two ends of a range in one component.
@@ -22,68 +28,179 @@ type Span struct {
 	Component     string
 	From          *TrackedRef // nil if it had no release by then
 	To            *TrackedRef // nil if it lacks the tag; for an open range, its newest mainline
-	Tagged        bool        // it has some release
+	Tagged        bool        // it has some release, or the range needs none
 	FirstPosition int         // of the tracked refs that count as the end: an open range takes every mainline
 }
 
-// CutRange splits "A..B" into its ends, and takes GitHub's three dots too.
+// CutRange splits "A..B" into its ends, and takes GitHub's three dots too. The ".." of a manifest's path is no range.
 func CutRange(text string) (first, last string, isRange bool) {
-	first, last, isRange = strings.Cut(text, "..")
-	return first, strings.TrimPrefix(last, "."), isRange
+	for at := range len(text) {
+		first, rest := text[:at], text[at:]
+		isParentFolder := strings.HasPrefix(rest, "../") && (first == "" || strings.HasSuffix(first, "/"))
+		if last, isRange = strings.CutPrefix(rest, ".."); !isRange || isParentFolder {
+			continue
+		}
+		if !strings.HasPrefix(last, "./") && !strings.HasPrefix(last, "../") {
+			last = strings.TrimPrefix(last, ".")
+		}
+		return first, last, true
+	}
+	return text, "", false
 }
 
-func findReleaseRange(tx *store.Tx, text string, components []Component) (*ReleaseRange, error) {
-	refs, err := LoadTrackedRefs(tx)
+// resolveRange sets the scope's range, and keeps the components that the range speaks for.
+func (s *Scope) resolveRange(tx *store.Tx) error {
+	c, err := loadCatalog(tx)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	first, last, isRange := CutRange(text)
+	var chosen []string
+	if len(s.Filter.Components) > 0 {
+		chosen = ComponentNames(s.Components)
+	}
+	r, err := c.findEnds(s.Release, chosen)
+	if err != nil {
+		return err
+	}
+	if build := cmp.Or(r.to, r.from).Build; chosen == nil && build != nil && build.IsOfROCm && !r.isOfReleases() {
+		s.Components = c.components // a build has a monorepo's other projects too
+	}
+	for _, component := range s.Components {
+		if span := r.SpanOf(c.refs, component.Name); r.keeps(span) {
+			r.Spans = append(r.Spans, span)
+		}
+	}
+	s.Releases, s.Components = r, lists.Where(s.Components, func(component Component) bool {
+		return slices.ContainsFunc(r.Spans, func(span Span) bool { return span.Component == component.Name })
+	})
+	if r.to != nil && r.before != nil {
+		r.Moves = lists.Where(movesBetween(r.before, r.to), func(m PinMove) bool {
+			isChosen := func(name string) bool { return name == m.Of || slices.Contains(m.components, name) }
+			return chosen == nil || slices.ContainsFunc(chosen, isChosen)
+		})
+	}
+	return r.check(c, chosen)
+}
+
+func (c *catalog) findEnds(text string, components []string) (r *ReleaseRange, err error) {
+	first, last, isRange := CutRange(strings.TrimSpace(text))
 	if !isRange {
 		first, last = "", first
 	}
 	if first+last == "" {
 		return nil, Usagef("--release %q names no release; write B, A..B or A..", text)
 	}
-	r := &ReleaseRange{}
+	r = &ReleaseRange{}
 	if first != "" {
-		if r.from, err = FindRelease(refs, first); err != nil {
+		if r.from, err = c.find(first, components, false); err != nil {
 			return nil, err
 		}
 	}
 	if last != "" {
-		if r.to, err = FindRelease(refs, last); err != nil {
+		if r.to, err = c.find(last, components, false); err != nil {
 			return nil, err
 		}
+		r.To, r.IsDraft = r.to.Name, r.to.IsDraft
 	}
-	r.From, r.To = r.from.Name, r.to.Name
-	// Across streams there is no backwards: either can have what the other lacks.
-	if first != "" && last != "" && r.from.Stream == r.to.Stream && r.from.SortKey > r.to.SortKey {
-		return nil, Usagef("--release %s runs backwards; write %s..%s", text, r.To, r.From)
+	if r.before = r.from; first == "" {
+		if r.before, err = r.to.previous(); r.before != nil && r.to.Build.Nightly != "" {
+			r.from = r.before
+		}
 	}
-	for _, c := range components {
-		r.Spans = append(r.Spans, r.SpanOf(refs, c.Name))
+	if r.from != nil {
+		r.From = r.from.Name
 	}
-	return r, nil
+	return r, err
+}
+
+// previous returns what a version that pins starts from: the nightly or the builder's release before it, or nil.
+func (v *Version) previous() (*Version, error) {
+	if v.Build == nil {
+		return nil, nil
+	}
+	l := &lookup{catalog: v.catalog}
+	if day, err := time.Parse(time.DateOnly, string(v.Build.Nightly)); err == nil {
+		l.in = new(v.catalog.repoWithID(v.Build.repo))
+		return l.nightly(day.AddDate(0, 0, -1))
+	}
+	before := v.catalog.newVersion("", TrackedRef{Kind: model.Commit})
+	for _, build := range v.builds {
+		releases := lists.Where(l.builderRefs, func(ref TrackedRef) bool {
+			return ref.Repo == build.repo && ref.Kind == model.Release && ref.SHA != string(build.SHA)
+		})
+		if release := releaseBefore(releases, v.ref); release != nil {
+			before.Name = cmp.Or(before.Name, release.Name)
+			if err := l.addBuilds(before, []TrackedRef{*release}); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return before, nil
+}
+
+// releaseBefore returns the one of some releases, which are in order, that another ref goes on from, or nil.
+func releaseBefore(releases []TrackedRef, ref TrackedRef) *TrackedRef {
+	for i, release := range slices.Backward(releases) {
+		isLower := release.SortKey < ref.SortKey || ref.Kind == model.ReleaseBranch && release.Series == ref.Series
+		if release.Stream == ref.Stream && isLower {
+			return &releases[i]
+		}
+	}
+	for i, release := range slices.Backward(releases) {
+		if release.Stream != ref.Stream && (release.DatedAt <= ref.DatedAt || ref.Kind == model.Mainline) {
+			return &releases[i]
+		}
+	}
+	return nil
+}
+
+// isOfReleases is true where the ends that were named are releases that every component is expected to have.
+func (r *ReleaseRange) isOfReleases() bool {
+	return (r.from == nil || r.from.isOfAll()) && (r.to == nil || r.to.isOfAll())
 }
 
 // SpanOf returns the range in any component, be it outside the scope.
 func (r *ReleaseRange) SpanOf(refs []TrackedRef, component string) Span {
-	own, mainlines := RefsOf(refs, component, Release), RefsOf(refs, component, Mainline)
-	s := Span{Component: component, Tagged: len(own) > 0}
-	if r.To == "" && len(mainlines) > 0 {
+	own, mainlines := RefsOf(refs, component, model.Release), RefsOf(refs, component, model.Mainline)
+	s := Span{Component: component, Tagged: len(own) > 0 || !r.isOfReleases()}
+	if r.to != nil {
+		if s.To = r.to.In(component); s.To != nil {
+			s.FirstPosition = s.To.Position
+		}
+	} else if len(mainlines) > 0 {
 		s.To, s.FirstPosition = &mainlines[len(mainlines)-1], mainlines[0].Position
-	} else if s.To = SameRelease(own, r.to); s.To != nil {
-		s.FirstPosition = s.To.Position
 	}
 	switch {
-	case r.From != "":
-		s.From = cmp.Or(SameRelease(own, r.from), lastTagBy(own, r.from))
-	case s.To != nil:
+	case r.from != nil:
+		if s.From = r.from.In(component); s.From == nil && r.from.isOfAll() && r.from.UnreadPin(component) == nil {
+			s.From = lastTagBy(own, r.from.ref)
+		}
+	case s.To == nil:
+		s.From = lastTagBy(own, r.to.ref)
+	case s.To.Kind == model.Release:
 		s.From = s.To.PreviousIn(own)
+	case s.To.Kind == model.Commit && r.before != nil && r.before.In(component) != nil:
+		s.From = r.before.In(component)
 	default:
-		s.From = lastTagBy(own, r.to)
+		s.From = releaseBefore(own, *s.To)
 	}
 	return s
+}
+
+// keeps is true of every span between releases, since it is news that a component lacks one. Of other versions, it is
+// true where both ends speak for the component, and are not the same pin.
+func (r *ReleaseRange) keeps(s Span) bool {
+	switch {
+	case r.from != nil && r.from.UnreadPin(s.Component) != nil, r.to != nil && r.to.UnreadPin(s.Component) != nil:
+		return false
+	case r.isOfReleases():
+		return true
+	case s.To == nil:
+		return false
+	case s.From == nil:
+		return r.from == nil || r.from.isOfAll()
+	}
+	return s.From.Commit != s.To.Commit || r.to == nil || r.to.Build == nil || !r.to.Build.IsOfROCm
 }
 
 // lastTagBy returns where a component stood at a release that it has no tag of, or nil.
@@ -104,16 +221,22 @@ func lastTagBy(own []TrackedRef, release TrackedRef) *TrackedRef {
 // Covers reports whether a release of any component lies after the start of the range, and not after its end.
 func (r *ReleaseRange) Covers(release TrackedRef) bool {
 	switch {
-	case r.To == "":
-		return release.IsAfter(r.from)
-	case release.SortKey == r.to.SortKey:
+	case r.to == nil:
+		return release.IsAfter(r.from.ref)
+	case r.to.IsRelease() && release.SortKey == r.to.ref.SortKey && release.IsOwn() == r.to.ref.IsOwn():
 		return r.From != r.To
 	}
-	return r.From != "" && release.Stream == r.to.Stream && release.IsAfter(r.from) && !release.IsAfter(r.to)
+	return r.from != nil && release.IsAfter(r.from.ref) && !release.IsAfter(r.to.ref) &&
+		(release.Stream == r.to.ref.Stream || r.to.ref.Stream == "")
 }
 
-// EndsAt is the date of the release that ends the range, or 0 for an open range.
-func (r *ReleaseRange) EndsAt() Moment { return r.to.DatedAt }
+// EndsAt is the date of the version that ends the range, or 0 where that is a branch or open.
+func (r *ReleaseRange) EndsAt() Moment {
+	if r.to == nil || r.to.ref.Kind == model.Mainline || r.IsDraft {
+		return 0
+	}
+	return r.to.ref.DatedAt
+}
 
 func (r *ReleaseRange) String() string {
 	switch {

@@ -3,13 +3,14 @@ package query
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"rocaudit/reports/lists"
 	"rocaudit/reports/render"
 	"rocaudit/store"
 )
 
-// TrackedRef is a release, a release branch or a mainline of one component.
+// TrackedRef is a release, a release branch or a mainline of one component, or a commit that a command asked for.
 type TrackedRef struct {
 	Component    string
 	Kind         RefKind
@@ -62,6 +63,24 @@ func (ref TrackedRef) PreviousIn(releases []TrackedRef) *TrackedRef {
 	return nil
 }
 
+func (ref TrackedRef) isOfBuilder() bool { return ref.Component == "" }
+
+// owner is the same for the refs of one component, and for those of one builder.
+func (ref TrackedRef) owner() string {
+	if ref.isOfBuilder() {
+		return strconv.FormatInt(ref.Repo, 10) + "/"
+	}
+	return ref.Component
+}
+
+// rank sorts by version, with a library's own below all of ROCm's.
+func (ref TrackedRef) rank() string {
+	if ref.IsOwn() {
+		return " " + string(ref.SortKey)
+	}
+	return string(ref.SortKey)
+}
+
 // IsAfter compares the releases of any components: by version within a stream, and by date across streams.
 func (ref TrackedRef) IsAfter(other TrackedRef) bool { return ref.order().Compare(other.order()) > 0 }
 
@@ -102,12 +121,12 @@ func ReleaseText(tag Optional, orEarlier bool) render.Text {
 	return render.Good(string(tag))
 }
 
-// LoadReleases returns every component's releases, the highest version first.
+// LoadReleases returns every component's releases, ROCm's before their own, the highest version first.
 func LoadReleases(tx *store.Tx) ([]TrackedRef, error) {
 	refs, err := LoadTrackedRefs(tx)
 	releases := slices.DeleteFunc(refs, func(ref TrackedRef) bool { return ref.Kind != Release })
 	slices.SortStableFunc(releases, func(a, b TrackedRef) int {
-		return cmp.Or(cmp.Compare(b.SortKey, a.SortKey), cmp.Compare(b.Name, a.Name))
+		return cmp.Or(cmp.Compare(b.rank(), a.rank()), cmp.Compare(b.Name, a.Name))
 	})
 	return releases, err
 }

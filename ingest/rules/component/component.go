@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"rocaudit/ingest/facts/history"
+	"rocaudit/store/model"
 )
 
 // Component is what maintainers report on: a standalone repository, or a project in a monorepo.
@@ -71,7 +72,7 @@ func Find(h *history.History) *Layout {
 		c := l.named(cmp.Or(repo.PartOf, repo.Name))
 		if l.ofRepo = append(l.ofRepo, c); repo.PartOf != "" {
 			c.Predecessors = append(c.Predecessors, index)
-			l.byName[history.Fold(repo.Name)] = c // as a mirror marker may name it
+			l.byName[model.FoldName(repo.Name)] = c // as a mirror marker may name it
 		}
 	}
 	landedAt := make([]int64, len(h.Nodes)) // each repository leaves it empty for the next
@@ -125,21 +126,21 @@ func (l *Layout) warn(format string, args ...any) {
 
 func (l *Layout) add(name string) *Component {
 	c := &Component{Name: name, Repo: NoRepo, Folders: map[int][]string{}}
-	l.byName[history.Fold(name)], l.Components = c, append(l.Components, c)
+	l.byName[model.FoldName(name)], l.Components = c, append(l.Components, c)
 	return c
 }
 
 // named returns a component, and makes it if it is new. Spellings vary, so a new one's name is the folded one.
 func (l *Layout) named(name string) *Component {
-	if c := l.byName[history.Fold(name)]; c != nil {
+	if c := l.byName[model.FoldName(name)]; c != nil {
 		return c
 	}
-	return l.add(history.Fold(name))
+	return l.add(model.FoldName(name))
 }
 
 // configured returns the component of a repository in the configuration, or nil.
 func (l *Layout) configured(name string) *Component {
-	if c := l.byName[history.Fold(name)]; c != nil && c.Repo != NoRepo && history.Fold(c.Name) == history.Fold(name) {
+	if c := l.byName[model.FoldName(name)]; c != nil && c.Repo != NoRepo && model.SameName(c.Name, name) {
 		return c
 	}
 	return nil

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"rocaudit/ingest/facts/history"
+	"rocaudit/store/model"
 )
 
 // isMonorepo needs more than a folder called projects: one project must be known as such from elsewhere.
@@ -15,7 +16,7 @@ func (l *Layout) isMonorepo(repo int, listed projects, commits []history.ID) boo
 	isKnown := func(p project, c *history.Node) bool {
 		standalone := l.configured(p.name)
 		return slices.Contains(listed, p) || standalone != nil && standalone.Repo != repo ||
-			history.Fold(p.name) == history.Fold(c.Outline.Origin.Repo)
+			model.FoldName(p.name) == model.FoldName(c.Outline.Origin.Repo)
 	}
 	for _, id := range commits {
 		c := l.h.Nodes[id]

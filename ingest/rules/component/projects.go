@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rocaudit/ingest/facts/history"
+	"rocaudit/store/model"
 )
 
 // ProjectsFile is where ROCm's monorepos list their projects.
@@ -83,7 +84,7 @@ func (l *Layout) nameOf(entry listEntry, all []listEntry, repo int) string {
 		}
 	}
 	hasNamesake := slices.ContainsFunc(all, func(other listEntry) bool {
-		return other.Category != entry.Category && history.Fold(other.Name) == history.Fold(entry.Name)
+		return other.Category != entry.Category && model.FoldName(other.Name) == model.FoldName(entry.Name)
 	})
 	if hasNamesake && !slices.Contains(usualParents, entry.Category) {
 		return strings.ReplaceAll(path.Join(entry.Category, entry.Name), "/", "-")

@@ -53,8 +53,7 @@ func (b *Builder) nightlyOf(step int) (day string) {
 
 // FirstBuild is the bump that first had a change.
 type FirstBuild struct {
-	Bump
-	OrEarlier  bool // the pin before it is one that no synced history has
+	Step       int  // an index of the bumps
 	RolledBack bool // the newest pin, which is known, lacks the change again
 }
 
@@ -66,13 +65,13 @@ func (s Series) FirstBuilds(h *history.History, changes *change.Changes) map[cha
 	for i, bump := range s.Bumps {
 		for _, id := range changesBehind(h, changes, bump.Pinned, seen) {
 			if _, isKnown := firsts[id]; !isKnown {
-				firsts[id] = FirstBuild{bump, i > 0 && s.Bumps[i-1].Pinned == 0, newest != 0}
+				firsts[id] = FirstBuild{Step: i, RolledBack: newest != 0}
 			}
 		}
 	}
 	clear(seen)
 	for _, id := range changesBehind(h, changes, newest, seen) {
-		firsts[id] = FirstBuild{Bump: firsts[id].Bump, OrEarlier: firsts[id].OrEarlier}
+		firsts[id] = FirstBuild{Step: firsts[id].Step}
 	}
 	return firsts
 }

@@ -70,7 +70,7 @@ func newBuilder(pinning *history.Pinning, names release.Names) *Builder {
 	for _, ref := range b.Refs {
 		found := names.Classify(ref)
 		if slices.Contains(mainlines, ref) {
-			found = tracked.Ref{Kind: tracked.Mainline, Name: found.Name}
+			found = tracked.Ref{Kind: tracked.Mainline, Name: found.Name, SortKey: tracked.Version("").SortKey()}
 		}
 		if found.Kind == tracked.Branch || found.Kind == tracked.Tag {
 			continue
@@ -82,6 +82,8 @@ func newBuilder(pinning *history.Pinning, names release.Names) *Builder {
 			b.Bumps = append(b.Bumps, slices.DeleteFunc(b.Line(ref.Commit), movesNone)...)
 		}
 	}
+	slices.SortStableFunc(b.Tracked, func(x, y tracked.Ref) int { return cmp.Compare(x.SortKey, y.SortKey) })
+	new(tracked.Project).SetRefs(b.Tracked) // which tells the side branches
 	slices.Sort(b.Bumps)
 	b.Bumps = slices.Compact(b.Bumps)
 	return b

@@ -37,7 +37,7 @@ func newTargets(in Input) *targets {
 		n := &named{name: c.Name, components: []*component.Component{c}, ownRepo: c.Repo}
 		if c.Repo != component.NoRepo {
 			n.repos = []int{c.Repo}
-			t.byName[history.Fold(model.RepoNameOf(in.Addresses[in.History.Repos[c.Repo].ID]))] = n
+			t.byName[model.FoldName(model.RepoNameOf(in.Addresses[in.History.Repos[c.Repo].ID]))] = n
 		}
 		for repo := range c.Repos.All() {
 			if repo != c.Repo && !slices.Contains(c.Predecessors, repo) {
@@ -49,7 +49,7 @@ func newTargets(in Input) *targets {
 				n.components = append(n.components, project)
 			}
 		}
-		t.byName[history.Fold(c.Name)] = n
+		t.byName[model.FoldName(c.Name)] = n
 	}
 	delete(t.byName, "")
 	return t
@@ -58,7 +58,7 @@ func newTargets(in Input) *targets {
 // RepoOf names the repository that a pin belongs to: as the configuration does, or else as its address does.
 func (t *targets) RepoOf(pin history.Pin) string {
 	name := model.RepoNameOf(pin.URL)
-	if n := t.byName[history.Fold(name)]; n != nil && n.ownRepo != component.NoRepo {
+	if n := t.byName[model.FoldName(name)]; n != nil && n.ownRepo != component.NoRepo {
 		return n.name
 	}
 	return name
@@ -67,7 +67,7 @@ func (t *targets) RepoOf(pin history.Pin) string {
 // find looks for the pinned commit in its own repository, then in the history that a monorepo imported, and last for
 // a mirror of it.
 func (t *targets) find(pin history.Pin) target {
-	n := t.byName[history.Fold(model.RepoNameOf(pin.URL))]
+	n := t.byName[model.FoldName(model.RepoNameOf(pin.URL))]
 	if n == nil || pin.SHA == "" {
 		return target{named: n}
 	}

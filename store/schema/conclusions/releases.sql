@@ -18,11 +18,12 @@ CREATE TABLE derived_change_components (
 CREATE INDEX derived_change_components_landed ON derived_change_components (landed_at);
 
 -- What can hold a component's changes. Positions run through its releases by version,
--- then its release branches by version, then its mainlines with the newest last.
+-- then its release branches by version, then its mainlines with the newest last. In the copy of a command that
+-- asks for other commits, those follow.
 CREATE TABLE derived_tracked_refs (
     component TEXT NOT NULL,
     position  INTEGER NOT NULL,
-    kind      TEXT NOT NULL,    -- release, release-branch, mainline
+    kind      TEXT NOT NULL,    -- release, release-branch, mainline, commit
     name      TEXT NOT NULL,    -- short: rocm-6.2.0
     version   TEXT,             -- 6.2.0
     sort_key  TEXT,             -- the version in a form that sorts as text, across components

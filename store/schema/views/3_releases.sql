@@ -47,7 +47,8 @@ WHERE h.is_first;
 -- every --release A..B are the same selection. CROSS JOIN makes SQLite choose the range before it reads the runs.
 
 CREATE VIEW derived_ranges AS -- rocaudit: Each pair of a component's tracked refs. A NULL start is the beginning.
-SELECT b.component, nullif(a.position, b.position) AS start, b.position AS finish, b.kind, b.name, b.previous
+SELECT b.component, nullif(a.position, b.position) AS start, b.position AS finish, b.kind, b.name, b.previous,
+    a.kind AS start_kind, 'commit' IN (a.kind, b.kind) AS is_asked
 FROM derived_tracked_refs b
 CROSS JOIN derived_tracked_refs a ON a.component = b.component;
 
@@ -62,13 +63,28 @@ LEFT JOIN derived_holdings a ON a.component = r.component AND a.change = b.chang
 WHERE b.listed AND ifnull(r.start, -1) NOT BETWEEN b.first_position AND b.last_position
     AND (a.change IS NULL OR a.provisional AND NOT b.provisional);
 
+-- The rules judge what a stored ref has lost. Where an end is a commit that a command asked for, the finish has lost
+-- whatever it lacks in any form, as when a pin is rolled back. But a release's own commits, such as the bump of its
+-- version, are lost only if the mainline has lost them too.
 CREATE VIEW derived_lost AS -- rocaudit: What the start of a range has in effect and its finish has lost.
 SELECT r.*, b.change
 FROM derived_ranges r
 CROSS JOIN derived_gaps b ON b.component = r.component AND r.finish BETWEEN b.first_position AND b.last_position
 CROSS JOIN derived_holdings a ON a.component = r.component AND a.change = b.change
     AND r.start BETWEEN a.first_position AND a.last_position
-WHERE b.gap = 'lost' AND NOT a.reverted;
+WHERE b.gap = 'lost' AND NOT a.reverted AND NOT r.is_asked
+UNION ALL
+SELECT r.*, a.change
+FROM derived_ranges r
+CROSS JOIN derived_holdings a ON a.component = r.component AND r.start BETWEEN a.first_position AND a.last_position
+CROSS JOIN derived_change_components cc ON cc.component = a.component AND cc.change = a.change
+WHERE r.is_asked AND a.listed AND NOT a.reverted AND cc.stage <> 'squashed'
+    AND NOT EXISTS (SELECT 1 FROM derived_holdings b WHERE (b.component, b.change) = (a.component, a.change)
+        AND r.finish BETWEEN b.first_position AND b.last_position)
+    AND NOT EXISTS (SELECT 1 FROM derived_gaps g WHERE (g.component, g.change) = (a.component, a.change)
+        AND g.gap IN ('unknown', 'covered') AND r.finish BETWEEN g.first_position AND g.last_position)
+    AND (cc.stage = 'landed' OR r.start_kind = 'commit' OR EXISTS (
+        SELECT 1 FROM derived_gaps g WHERE (g.component, g.change, g.gap) = (a.component, a.change, 'lost')));
 
 CREATE VIEW release_deltas AS -- rocaudit: One row per change that is new or lost in a release, against the one before.
 SELECT

@@ -1,0 +1,106 @@
+package derive
+
+import (
+	"cmp"
+	"slices"
+
+	"rocaudit/ingest/facts"
+	"rocaudit/ingest/facts/history"
+	"rocaudit/ingest/rules/change"
+	"rocaudit/ingest/rules/component"
+	"rocaudit/ingest/rules/release/tracked"
+	"rocaudit/ingest/source/git"
+	"rocaudit/store"
+	"rocaudit/store/model"
+)
+
+// Track redoes the components of some commits, with those among their refs, on top of conclusions that are up to date.
+// The commits' positions follow the stored ones, so the rows that are not redone stay good.
+func Track(
+	tx *store.Tx, h *history.History, rules Rules, repos []*git.Repo, commits []model.AskedCommit, withFiles bool,
+) error {
+	asked, err := saveAsked(tx, commits)
+	if err := cmp.Or(err, prepare(tx, h)); err != nil {
+		return err
+	}
+	k, w := &known{rules, tx, h, facts.NewContents(tx, repos)}, newWriter(tx, false)
+	return cmp.Or(k.track(w, asked, withFiles), w.wait(), h.Err())
+}
+
+// saveAsked returns those of earlier calls too.
+func saveAsked(tx *store.Tx, commits []model.AskedCommit) ([]model.AskedCommit, error) {
+	for _, c := range commits {
+		err := tx.Exec(`INSERT OR IGNORE INTO meta_asked_commits (component, repo_id, commit_id) VALUES (?, ?, ?)`,
+			c.Component, c.Repo, c.Commit)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return store.Select(tx, func(c *model.AskedCommit) []any { return []any{&c.Component, &c.Repo, &c.Commit} },
+		`SELECT component, repo_id, commit_id FROM meta_asked_commits`)
+}
+
+func (k *known) track(w *writer, asked []model.AskedCommit, withFiles bool) error {
+	g := k.newGraph()
+	pins, err := g.followPins()
+	if err != nil {
+		return err
+	}
+	f, err := g.loadFolded()
+	if err != nil {
+		return err
+	}
+	d := &described{folded: f, extra: pins.Releases}
+	for _, c := range asked {
+		if ref := g.askedRef(c); !slices.Contains(d.extra, ref) {
+			d.extra = append(d.extra, ref)
+		}
+	}
+	for _, each := range g.layout.Components {
+		if isAsked(each, asked) {
+			d.redo = append(d.redo, each)
+		} else {
+			w.kept = append(w.kept, each.Name)
+		}
+	}
+	d.describeChanges()
+	r := d.findReleases(w)
+	if err := r.findForks(w); err != nil || !withFiles {
+		return err
+	}
+	return cmp.Or(r.findNotes(w), r.findInterfaces(w))
+}
+
+// loadFolded takes the changes as the last sync left them.
+func (g *graph) loadFolded() (*folded, error) {
+	states, err := (&commitStates{graph: g}).loadStates()
+	if err != nil {
+		return nil, err
+	}
+	earlier := &change.Earlier{Keys: storedKeys{g.tx}}
+	for _, state := range states {
+		earlier.Of = append(earlier.Of, state.change)
+	}
+	if earlier.Relations, err = g.loadRelations(); err != nil {
+		return nil, err
+	}
+	f := &folded{graph: g, changes: change.Find(g.h, g.contents, g.Overrides, earlier)}
+	// These include the squashes that only pull requests show.
+	f.changes.Contains, err = g.loadPairs(`SELECT change, contained FROM derived_squashes`)
+	return f, err
+}
+
+func isAsked(c *component.Component, asked []model.AskedCommit) bool {
+	return slices.ContainsFunc(asked, func(commit model.AskedCommit) bool { return commit.Component == c.Name })
+}
+
+// askedRef names a commit by its SHA, since refs of one name count as one.
+func (g *graph) askedRef(asked model.AskedCommit) tracked.Ref {
+	const digits = 12
+	c := g.h.Nodes[asked.Commit]
+	return tracked.Ref{
+		Kind: tracked.Commit, Name: c.SHA[:digits], SortKey: tracked.Version("").SortKey(), Commit: c.ID,
+		Repo:        slices.IndexFunc(g.h.Repos, func(repo history.Repo) bool { return repo.ID == asked.Repo }),
+		CommittedAt: c.CommittedAt, DatedAt: c.CommittedAt,
+	}
+}

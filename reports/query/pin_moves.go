@@ -1,0 +1,158 @@
+package query
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"rocaudit/reports/lists"
+	"rocaudit/reports/render"
+	"rocaudit/store"
+)
+
+// PinMove is a pin whose values at the two ends of a range differ.
+type PinMove struct {
+	Of     string   `json:"of"` // the repository that pins
+	Path   string   `json:"path"`
+	Repo   string   `json:"repo"`
+	URL    string   `json:"url"`
+	From   Optional `json:"from"`   // null for a new pin
+	To     Optional `json:"to"`     // null for one that is gone
+	Unread bool     `json:"unread"` // no synced history has one of the two, so what changed between them is unknown
+
+	components []string
+	isOfROCm   bool
+}
+
+// movesBetween compares the pins of the repositories that have a build at both ends.
+func movesBetween(from, to *Version) (moves []PinMove) {
+	for _, after := range to.builds {
+		if i := slices.IndexFunc(from.builds, func(b *Build) bool { return b.Repo == after.Repo }); i >= 0 {
+			moves = append(moves, movedPins(from.builds[i], after)...)
+		}
+	}
+	return moves
+}
+
+// movedPins pairs the pins by their repositories, since a submodule can move to another path, and a path can pass to
+// another repository.
+func movedPins(from, to *Build) (moves []PinMove) {
+	add := func(before, after Pin) {
+		pin := before
+		if after.SHA != "" {
+			pin = after
+		}
+		if before.SHA != after.SHA {
+			moves = append(moves, PinMove{
+				Of: to.Repo, Path: pin.Path, Repo: pin.Repo, URL: pin.URL,
+				From: Optional(before.SHA), To: Optional(after.SHA),
+				Unread:     before.SHA != "" && !before.IsRead || after.SHA != "" && !after.IsRead,
+				components: pin.components, isOfROCm: to.IsOfROCm,
+			})
+		}
+	}
+	old, fresh := slices.Clone(from.Pins), to.Pins
+	for _, byPath := range []bool{true, false} {
+		fresh = lists.Without(fresh, func(after Pin) bool {
+			i := slices.IndexFunc(old, func(p Pin) bool {
+				return p.Repo == after.Repo && (!byPath || p.Path == after.Path)
+			})
+			if i >= 0 {
+				add(old[i], after)
+				old = slices.Delete(old, i, i+1)
+			}
+			return i >= 0
+		})
+	}
+	for _, pin := range fresh {
+		add(Pin{}, pin)
+	}
+	for _, pin := range old {
+		add(pin, Pin{})
+	}
+	slices.SortStableFunc(moves, func(a, b PinMove) int { return strings.Compare(a.Path, b.Path) })
+	return moves
+}
+
+var gitHubAddress = regexp.MustCompile(`^(?:https?://|ssh://git@|git@)github\.com[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?$`)
+
+// onGitHub returns a repository as "config add" takes it, and where it can be browsed if that is GitHub.
+func onGitHub(address string) (source string, web Optional) {
+	if path := gitHubAddress.FindStringSubmatch(address); path != nil {
+		return path[1], Optional("https://github.com/" + path[1])
+	}
+	return address, ""
+}
+
+// Text is the move in one line, with the next step if what changed is unknown.
+func (m PinMove) Text() render.Text {
+	source, web := onGitHub(m.URL)
+	from, to := CommitLink(string(m.From), web), CommitLink(string(m.To), web)
+	switch {
+	case m.From == "":
+		return render.Line(render.Plain(m.Repo+": newly pinned, at "), to)
+	case m.To == "":
+		return render.Line(render.Plain(m.Repo+": no longer pinned; it was at "), from)
+	}
+	text := render.Line(render.Plain(m.Repo+": "), from, render.Plain(" to "), to)
+	switch {
+	case !m.Unread:
+		return text
+	case len(m.components) > 0:
+		return render.Line(text, render.Plain("; "), render.Warn("unknown"),
+			render.Plain(", since no synced history has both: "), render.Mono("rocaudit sync"))
+	}
+	return render.Line(text, render.Plain("; "), render.Warn("not synced"), render.Plain(": "),
+		render.Mono("rocaudit config add "+render.ShellWord(source)))
+}
+
+// RangeFacts is what a list of a range's new changes does not show.
+type RangeFacts struct {
+	Pins       []PinMove `json:"moved_pins"`
+	RolledBack []Entry   `json:"rolled_back"` // in effect at the start, and not held at the end
+
+	same string // says that two builds have the same pins
+}
+
+// RangeNotes returns nothing for a scope with no range, and for two releases only what a builder pins: their losses
+// are the audit's, and the libraries' own submodules are for the notes.
+func RangeNotes(tx *store.Tx, s *Scope) (f RangeFacts, err error) {
+	f.Pins, f.RolledBack = []PinMove{}, []Entry{}
+	r := s.Releases
+	if r == nil {
+		return f, nil
+	}
+	f.Pins = append(f.Pins, lists.Where(r.Moves, func(m PinMove) bool { return m.isOfROCm || !r.isOfReleases() })...)
+	if len(r.Spans)+len(r.Moves) == 0 && r.to != nil && r.to.Build != nil {
+		f.same = "Both pin the same commits."
+	}
+	if r.isOfReleases() && len(f.Pins) == 0 {
+		return f, nil
+	}
+	lost := *s
+	lost.losses = true
+	f.RolledBack, err = lost.Entries(tx)
+	return f, err
+}
+
+// HasUnread reports whether some of the range's changes are unknown.
+func (f RangeFacts) HasUnread() bool {
+	return slices.ContainsFunc(f.Pins, func(m PinMove) bool { return m.Unread && m.From != "" && m.To != "" })
+}
+
+// Blocks are to stand below the list.
+func (f RangeFacts) Blocks() []render.Block {
+	blocks := []render.Block{render.Paragraph(render.Plain(f.same))}
+	if len(f.RolledBack) > 0 {
+		table := render.NewTable(render.Left("Commit"), render.Left("Component"), render.Wide("Title"))
+		for _, e := range f.RolledBack {
+			table.Add(CommitLink(e.SHA, e.RepoURL), render.Plain(e.Component), render.Plain(e.Title))
+		}
+		blocks = append(blocks, render.Section("Rolled back: the start has these, and the end does not"), table)
+	}
+	for _, moves := range lists.GroupBy(f.Pins, func(m PinMove) string { return m.Of }) {
+		lines := lists.Map(moves, func(m PinMove) render.Item { return render.Item{Text: m.Text()} })
+		blocks = append(blocks, render.Section("Pins that "+moves[0].Of+" moved"), render.List(lines))
+	}
+	return render.Shown(blocks)
+}
