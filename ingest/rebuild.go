@@ -77,5 +77,6 @@ func (r *rules) forConclusions() derive.Rules {
 		Overrides:  r.Changes,
 		People:     r.People,
 		API:        r.API,
+		Nightlies:  r.Nightlies,
 	}
 }

@@ -15,7 +15,7 @@ type followed struct {
 func (d *described) findReleases(w *writer) *followed {
 	r := &followed{d, release.Find(release.Input{
 		History: d.h, Contents: d.contents, Changes: d.changes, Layout: d.layout, Names: d.Names,
-		ChangesOf: d.changesOf, Homes: d.homes, Categories: d.categories, Fixes: d.fixes,
+		ChangesOf: d.changesOf, Homes: d.homes, Categories: d.categories, Fixes: d.fixes, Extra: d.extra,
 	}, d.redo)}
 	r.saveChangeComponents(w)
 	r.saveTrackedRefs(w)

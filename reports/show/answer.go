@@ -74,9 +74,9 @@ func statusOfOne(st *releaseStatus) render.Text {
 	case holdsReverted:
 		return render.Line(render.Bad("no"), render.Plain(", reverted in "+tag+"; "), statusSentence(st))
 	case holdsUnknown:
-		return render.Line(render.Warn("unknown"), render.Plain(", since "+st.Asked.whyUnknown()))
+		return render.Line(render.Warn("unknown"), render.Plain(", since "+st.Asked.why))
 	case holdsUntagged:
-		return render.Line(render.Warn("no tag "+tag), render.Plain("; "), statusSentence(st))
+		return render.Line(render.Warn(st.Asked.why), render.Plain("; "), statusSentence(st))
 	default:
 		return render.Line(render.Bad("no"), render.Plain(", not in "+tag+"; "), statusSentence(st))
 	}
@@ -117,9 +117,9 @@ func (s *answerer) statusOfMany(statuses []*releaseStatus) render.Text {
 	}
 	if statuses[0].Asked != nil {
 		if verdicts[holdsUntagged] > 0 {
-			return render.Warn("no tag " + s.release.Name)
+			return render.Warn(statuses[0].Asked.why)
 		}
-		text := fmt.Sprintf("%d of %d in %s", verdicts[holdsYes], len(statuses), s.release.Name)
+		text := fmt.Sprintf("%d of %d in %s", verdicts[holdsYes], len(statuses), s.version.Name)
 		if verdicts[holdsUnknown] > 0 {
 			text += fmt.Sprintf(", %d unknown", verdicts[holdsUnknown])
 		}

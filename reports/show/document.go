@@ -63,7 +63,7 @@ func (s *answerer) summary(answers []*answer) (blocks []render.Block) {
 		if a.triedPatch != nil {
 			blocks = append(blocks, a.patchDetails()...)
 		}
-		return append(blocks, a.declarationBlocks()...)
+		return slices.Concat(blocks, a.declarationBlocks(), a.buildBlocks())
 	}
 	var lines render.List
 	for _, a := range answers {
@@ -75,7 +75,13 @@ func (s *answerer) summary(answers []*answer) (blocks []render.Block) {
 			lines = append(lines, render.Item{Text: text})
 		}
 	}
-	return append([]render.Block{lines}, s.patchTable(triedAmong(answers))...)
+	blocks = append([]render.Block{lines}, s.patchTable(triedAmong(answers))...)
+	for _, a := range answers {
+		if a.showsPins {
+			blocks = append(append(blocks, render.Section("Pins of "+a.Subject)), a.buildBlocks()...)
+		}
+	}
+	return blocks
 }
 
 // freshnessOf returns the freshness of the components for which an answer may only be old, if there are any.
@@ -86,7 +92,7 @@ func (s *answerer) freshnessOf(answers []*answer) (fresh query.Freshness, matter
 			if a.verdict() != model.Present {
 				components = append(components, a.components()...)
 			}
-		} else if len(a.changes)+len(a.Declarations) == 0 { // it could be of any component
+		} else if len(a.changes)+len(a.Declarations) == 0 && a.Build == nil { // it could be of any component
 			return s.Freshness.For(s.Components), true
 		}
 		for _, history := range a.Declarations {
@@ -137,11 +143,16 @@ func (c *shownChange) facts() render.Facts {
 		facts.Add("Pull request", render.Link(name, query.PageOf(p.url, "pull", strconv.Itoa(p.Number))),
 			render.Plain(" "+p.Title))
 	}
-	for _, r := range lists.First(c.Related, mostRelated) {
+	// The titles on a working branch, such as "fix lint", tell nothing that their squash does not.
+	related := lists.Without(c.Related, func(r relatedShown) bool { return r.isWorkInProgress })
+	if hidden := len(c.Related) - len(related); hidden > 0 {
+		facts.Add("Squashes", render.Plain(render.Plural(hidden, "commit", "commits")+" of a working branch"))
+	}
+	for _, r := range lists.First(related, mostRelated) {
 		label := r.Relation.label()
 		facts.Add(label, render.Mono(query.ShortSHA(r.Key)), render.Plain(" "+query.UTCDay(r.At)+" "+r.Title))
 	}
-	if more := len(c.Related) - mostRelated; more > 0 {
+	if more := len(related) - mostRelated; more > 0 {
 		facts.Add("", render.Dim(fmt.Sprintf("and %d more, which --format json lists", more)))
 	}
 	return facts
@@ -206,8 +217,14 @@ func (s *answerer) changeTable(changes []*shownChange) render.Table {
 		render.Left("Change"), render.Left("Landed"), render.Left("Component"), render.Left("Release"),
 		render.Left("Evidence"),
 	}
-	if s.release != nil {
-		columns = append(columns, render.Left("In "+s.release.Name))
+	if s.version != nil {
+		columns = append(columns, render.Left("In "+s.version.Name))
+	}
+	hasNightlies := slices.ContainsFunc(changes, func(c *shownChange) bool {
+		return slices.ContainsFunc(c.Releases, func(st *releaseStatus) bool { return st.firstNightly() != "" })
+	})
+	if hasNightlies {
+		columns = append(columns, render.Left("Nightly"))
 	}
 	table := render.NewTable(append(columns, render.Right("Copies"), render.Wide("Title"))...)
 	for _, c := range changes {
@@ -218,6 +235,9 @@ func (s *answerer) changeTable(changes []*shownChange) render.Table {
 			}
 			if st.Asked != nil {
 				row = append(row, render.Plain(string(st.Asked.Holds)))
+			}
+			if hasNightlies {
+				row = append(row, render.Plain(st.firstNightly()))
 			}
 			table.Add(append(row, render.Count(len(c.Copies)), render.Plain(c.Title))...)
 		}
@@ -244,6 +264,7 @@ func showRecords(answers []*answer) render.Records {
 			}
 		}
 		a.declarationRecords(add)
+		a.buildRecords(add)
 		addWithoutChange := func(component string) {
 			add(component, a.Subject, "", "", component, "", "", "", "", string(a.Rule))
 		}

@@ -54,6 +54,8 @@ type relatedShown struct {
 	Key      string       `json:"change_key"`
 	Title    string       `json:"title"`
 	At       query.Moment `json:"committed_at"`
+
+	isWorkInProgress bool
 }
 
 type shownPull struct {
@@ -170,7 +172,7 @@ func (r relation) label() string {
 func (s *shownSet) loadRelated() error {
 	var change int64
 	var r relatedShown
-	return s.tx.Each([]any{&change, &r.Relation, &r.Key, &r.Title, &r.At}, func() {
+	return s.tx.Each([]any{&change, &r.Relation, &r.Key, &r.Title, &r.At, &r.isWorkInProgress}, func() {
 		s.byID[change].Related = append(s.byID[change].Related, r)
 	}, `
 		WITH related (id, other, relation) AS (
@@ -180,7 +182,9 @@ func (s *shownSet) loadRelated() error {
 			UNION ALL SELECT original, change, 're-landed-by' FROM derived_relands
 			UNION ALL SELECT change, contained, 'contains' FROM derived_squashes
 			UNION ALL SELECT contained, change, 'squashed-into' FROM derived_squashes)
-		SELECT id, relation, ch.key, ch.title, ch.committed_at FROM related JOIN derived_changes ch ON ch.change = other
+		SELECT id, relation, ch.key, ch.title, ch.committed_at, relation = 'contains' AND NOT EXISTS (
+			SELECT 1 FROM derived_change_components WHERE change = other AND stage <> 'squashed')
+		FROM related JOIN derived_changes ch ON ch.change = other
 		WHERE id`+amongShown+` ORDER BY ch.committed_at, ch.key, relation`, s.ids)
 }
 

@@ -2,6 +2,7 @@
 package show
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -14,7 +15,7 @@ import (
 
 // Options narrow what Show says.
 type Options struct {
-	Release    string // the one release to answer for
+	Release    string // the one version to answer for
 	Components []string
 	Now        time.Time
 }
@@ -28,19 +29,23 @@ type answer struct {
 	Keys     []string        `json:"change_keys"`
 
 	Declarations []*api.History `json:"declarations,omitempty"` // of a function, a type and the like
+	Build        *query.Build   `json:"build,omitempty"`        // of a version that pins
 
 	*triedPatch // nil for anything else
 
-	how     string
-	changes []*shownChange
-	text    render.Text
+	showsPins bool
+	how       string
+	changes   []*shownChange
+	text      render.Text
 }
 
 type answerer struct {
 	*query.Asking
 	tx      *store.Tx
 	now     time.Time
+	version *query.Version // the one to answer for, or nil
 	release *query.TrackedRef
+	pinners map[string][]query.Pinner // by component
 }
 
 // Build says which releases have each subject. If it knows only some of them, it returns the report
@@ -74,10 +79,11 @@ func newAnswerer(tx *store.Tx, options Options) (*answerer, error) {
 	}
 	s := &answerer{Asking: asking, tx: tx, now: options.Now}
 	if options.Release != "" {
-		release, err := query.FindRelease(s.Refs, options.Release)
-		if err != nil {
+		if s.version, err = query.FindVersion(tx, options.Release, s.Components...); err != nil {
 			return nil, err
 		}
+		release, _ := query.FindRelease(s.Refs, s.version.Name)
+		release.Name = s.version.Name
 		s.release = &release
 	}
 	return s, nil
@@ -85,9 +91,16 @@ func newAnswerer(tx *store.Tx, options Options) (*answerer, error) {
 
 func (s *answerer) answer(subject model.Subject) (*answer, error) {
 	a := &answer{Subject: subject.Name, Keys: []string{}}
+	if subject.Judge == nil && query.IsBuildName(subject.Name) {
+		return s.answerVersion(a, nil)
+	}
 	commits, err := s.lookUp(a, subject)
 	if subject.Judge == nil && query.IsUnanswerable(err) {
-		return s.answerDeclared(a, err)
+		declared, err := s.answerDeclared(a, err)
+		if query.IsUnanswerable(err) {
+			return s.answerVersion(a, err)
+		}
+		return declared, err
 	} else if err != nil {
 		return nil, err
 	}
@@ -97,8 +110,25 @@ func (s *answerer) answer(subject model.Subject) (*answer, error) {
 	if err := s.narrowToComponents(a); err != nil {
 		return nil, err
 	}
+	if err := cmp.Or(s.requireVersion(a.changes), s.loadBuilds(a.changes)); err != nil {
+		return nil, err
+	}
 	s.conclude(a)
 	return a, nil
+}
+
+// requireVersion has the version worked out in no more components than the changes have.
+func (s *answerer) requireVersion(changes []*shownChange) error {
+	components := []string{}
+	for _, c := range changes {
+		for _, st := range c.Releases {
+			components = append(components, st.Component)
+		}
+	}
+	if s.version == nil {
+		return nil
+	}
+	return s.version.Require(components)
 }
 
 // lookUp returns the commits that a subject stands for, and notes in the answer how they were found.
@@ -107,8 +137,10 @@ func (s *answerer) lookUp(a *answer, subject model.Subject) (commits []int64, er
 		return s.tryPatch(a, subject.Judge)
 	}
 	found, err := query.LookUp(s.tx, subject.Name)
-	a.how = found.How
-	return found.Commits, err
+	if a.how = found.How; err != nil {
+		return nil, err
+	}
+	return found.Commits, s.addBuild(a, found.SHA)
 }
 
 // narrowToComponents fails if nothing is left, except for a patch that was tried: its verdict still stands.
@@ -137,15 +169,17 @@ func (s *answerer) conclude(a *answer) {
 		if c.Key != "" {
 			a.Keys = append(a.Keys, string(c.Key))
 		}
-		if s.release != nil {
+		if s.version != nil {
 			for _, st := range c.Releases {
-				st.ask(*s.release)
+				st.ask(s.version)
 			}
 		}
 	}
 	text := s.sentence(a)
 	if a.triedPatch != nil {
 		text = s.patchSentence(a, upstream)
+	} else if len(a.changes) == 1 {
+		text = render.Line(text, s.buildsSentence(a.changes[0]))
 	}
 	a.text = render.Line(render.Plain(a.Subject+": "), text)
 	a.Answer = a.text.String()

@@ -21,6 +21,8 @@ type releaseStatus struct {
 	Streams      []*streamStatus `json:"streams"` // the one that had it first comes first
 	Asked        *inRelease      `json:"release,omitempty"`
 
+	FirstBuilds []query.FirstBuild `json:"first_builds,omitempty"`
+
 	own      componentReleases
 	isPicked bool // an upstream's commit that the fork has only as a cherry-pick
 	holdings query.Holdings
@@ -57,24 +59,17 @@ const (
 	holdsYes      verdict = "yes"
 	holdsNo       verdict = "no"
 	holdsReverted verdict = "reverted"
-	holdsUntagged verdict = "untagged" // the component has no such release
+	holdsUntagged verdict = "untagged" // the component has no such version
 	holdsUnknown  verdict = "unknown"
 )
 
-// inRelease answers for the one release that was asked about.
+// inRelease answers for the one version that was asked about.
 type inRelease struct {
 	Tag      string         `json:"tag"`
 	Holds    verdict        `json:"holds"`
 	Evidence model.Evidence `json:"evidence"`
 
-	isOfPredecessor bool
-}
-
-func (r *inRelease) whyUnknown() string {
-	if r.isOfPredecessor {
-		return r.Tag + " is a tag of other parts of the code"
-	}
-	return "the files of " + r.Tag + " cannot tell"
+	why string // it is unknown, or does not apply
 }
 
 func (st *releaseStatus) hasDrops() bool {
@@ -92,15 +87,21 @@ func (st *releaseStatus) whyUnknown() string {
 	return "no tag shows its code"
 }
 
-func (st *releaseStatus) ask(release query.TrackedRef) {
-	own := query.SameRelease(st.own.all, release)
-	if own == nil {
-		st.Asked = &inRelease{Tag: release.Name, Holds: holdsUntagged}
-		return
-	}
-	run, _ := st.holdings.At(*own)
-	st.Asked = &inRelease{
-		Tag: own.Name, Holds: st.verdictAt(*own), Evidence: run.Evidence, isOfPredecessor: own.OfPredecessor,
+func (st *releaseStatus) ask(v *query.Version) {
+	own := v.In(st.Component)
+	switch {
+	case v.UnreadPin(st.Component) != nil:
+		st.Asked = &inRelease{Tag: v.Name, Holds: holdsUnknown, why: v.WhyNot(st.Component)}
+	case own == nil && v.IsRelease():
+		st.Asked = &inRelease{Tag: v.Name, Holds: holdsUntagged, why: "no tag " + v.Name}
+	case own == nil:
+		st.Asked = &inRelease{Tag: v.Name, Holds: holdsUntagged, why: v.WhyNot(st.Component)}
+	default:
+		run, _ := st.holdings.At(*own)
+		st.Asked = &inRelease{Tag: own.Name, Holds: st.verdictAt(*own), Evidence: run.Evidence}
+		if st.Asked.why = "the files of " + own.Name + " cannot tell"; own.OfPredecessor {
+			st.Asked.why = own.Name + " is a tag of other parts of the code"
+		}
 	}
 }
 

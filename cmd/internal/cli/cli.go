@@ -47,6 +47,7 @@ type app struct {
 	now            time.Time
 	flags          paths    // as given on the command line
 	inputs         []string // the files that the command has read
+	skipsFiles     bool     // it shows no interface and no changelog of the versions that it is given
 }
 
 // Run runs a command line and returns the exit code.
@@ -57,7 +58,10 @@ func Run(args []string) int {
 
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, now: time.Now()}
 	root, started := a.root(), false
-	root.PersistentPreRun = func(*cobra.Command, []string) { started = true }
+	root.PersistentPreRun = func(command *cobra.Command, args []string) {
+		started = true
+		a.noteVersions(command, args)
+	}
 	root.SetArgs(args)
 	command, err := root.ExecuteContextC(ctx)
 	var exit exitError

@@ -21,7 +21,8 @@ func (a *app) read(ctx context.Context, work func(*store.Tx, *config.Config) err
 	if err != nil {
 		return err
 	}
-	return errors.Join(db.Transact(ctx, func(tx *store.Tx) error { return work(tx, settings) }), db.Close())
+	err = a.withVersions(ctx, db, settings, func(tx *store.Tx) error { return work(tx, settings) })
+	return errors.Join(err, db.Close())
 }
 
 // print opens the database, builds a report and writes it.
