@@ -22,8 +22,6 @@ type Diff struct {
 	submodule bool
 }
 
-func (d *Diff) needsBlobs() bool { return !d.submodule && d.Old != d.New }
-
 func (d *Diff) read(w *worker) error {
 	oldID, newID := git.OID(d.Old), git.OID(d.New)
 	d.Patch = fingerprint.OfBlobs(hexOrNone(oldID), hexOrNone(newID))

@@ -81,14 +81,6 @@ func newDiffs(edits []edit, again []history.Pair, isStored func(history.Pair) bo
 
 // readDiffs fills in the diffs that newDiffs returned.
 func (w *workers) readDiffs(ctx context.Context, diffs []*Diff, progress func(float64)) error {
-	var blobs []git.OID
-	for _, d := range diffs {
-		if d.needsBlobs() {
-			blobs = append(blobs, git.OID(d.Old), git.OID(d.New))
-		}
-	}
-	w.reader().Expect(blobs)
-	defer w.reader().Expect(nil)
 	return w.each(ctx, len(diffs), func(done float64) { progress(treeShare + (1-treeShare)*done) },
 		func(one *worker, i int) error { return diffs[i].read(one) })
 }

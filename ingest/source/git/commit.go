@@ -53,11 +53,11 @@ func (r *Reader) Walk(ctx context.Context, tips []OID, known func(OID) bool) ([]
 
 // Commit reads a commit. go-git's own decoder ignores the encoding header and turns bad dates into year 1.
 func (r *Reader) Commit(id OID) (*Commit, error) {
-	data, err := r.raw(id)
+	o, err := r.object(id)
 	if err != nil {
 		return nil, fmt.Errorf("reading commit %s: %w", id, err)
 	}
-	header, body, _ := strings.Cut(decode(data), "\n\n")
+	header, body, _ := strings.Cut(decode(o.data), "\n\n")
 	// The texts are copied, or they would hold on to the whole header, with its signature.
 	commit := &Commit{ID: id, Message: strings.Clone(body)}
 	for line := range strings.SplitSeq(header, "\n") {

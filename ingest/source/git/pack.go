@@ -40,8 +40,10 @@ func (r *Repo) openPacks(folder string) error {
 		if err != nil {
 			return err
 		}
-		size, _ := file.Seek(0, io.SeekEnd) // only an estimate rests on it
-		r.packs = append(r.packs, &pack{file, index, size})
+		size, err := file.Seek(0, io.SeekEnd)
+		if r.packs = append(r.packs, &pack{file, index, size}); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -54,9 +56,13 @@ func (r *Repo) PackedSize() (size int64) {
 	return size
 }
 
-func (p *pack) has(id OID) bool {
-	has, _ := p.index.Contains(plumbing.Hash(id)) // it never fails
-	return has
+// offsetOf asks first whether the pack has the object, since most do not, and go-git answers that without a lock.
+func (p *pack) offsetOf(id OID) (offset int64, found bool) {
+	if has, _ := p.index.Contains(plumbing.Hash(id)); !has {
+		return 0, false
+	}
+	offset, err := p.index.FindOffset(plumbing.Hash(id))
+	return offset, err == nil
 }
 
 func readIndex(path string) (*idxfile.MemoryIndex, error) {

@@ -9,10 +9,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/format/objfile"
+	"github.com/go-git/go-git/v5/plumbing/format/packfile"
 	"github.com/go-git/go-git/v5/plumbing/hash"
 )
 
@@ -34,6 +34,8 @@ var (
 	ErrTooLarge = errors.New("file is too large")
 )
 
+var errWrongContent = errors.New("its content does not match its id")
+
 func init() {
 	// go-git hashes all that it reads from a pack, and its collision-detecting SHA-1 is several times slower.
 	_ = hash.RegisterHash(crypto.SHA1, sha1.New) // fails only for other algorithms
@@ -42,10 +44,9 @@ func init() {
 // Reader reads objects from whichever of its repositories has them. It serves one goroutine.
 type Reader struct {
 	packs    []*pack
-	decoders []*decoder // by pack, made on first use
 	folders  []string
+	scanners map[*pack]*packfile.Scanner
 	cache    *objectCache
-	blocks   blocks
 }
 
 // NewReader returns a reader that tries the repositories in order.
@@ -54,89 +55,66 @@ func NewReader(repos ...*Repo) *Reader { return newReader(repos, cacheSize) }
 // NewScanningReader returns a reader for whole histories, which takes more memory than NewReader's.
 func NewScanningReader(repos ...*Repo) *Reader { return newReader(repos, scanCacheSize) }
 
-func newReader(repos []*Repo, cacheSize int64) *Reader {
-	r := &Reader{cache: newObjectCache(cacheSize)}
+func newReader(repos []*Repo, cacheSize int) *Reader {
+	r := &Reader{scanners: map[*pack]*packfile.Scanner{}, cache: newObjectCache(cacheSize)}
 	for _, repo := range repos {
 		r.packs, r.folders = append(r.packs, repo.packs...), append(r.folders, repo.folders...)
 	}
-	r.decoders = make([]*decoder, len(r.packs))
 	return r
 }
 
 // Fork returns a reader for another goroutine. The two share their cache, so memory does not grow with the cores.
 func (r *Reader) Fork() *Reader {
-	return &Reader{packs: r.packs, decoders: make([]*decoder, len(r.packs)), folders: r.folders, cache: r.cache}
+	return &Reader{packs: r.packs, folders: r.folders, scanners: map[*pack]*packfile.Scanner{}, cache: r.cache}
 }
 
+// ForOneFileAtATime is being replaced by Fork.
+func (r *Reader) ForOneFileAtATime() *Reader { return r.Fork() }
+
 // Has reports whether any of the repositories has an object.
-func (r *Reader) Has(id OID) bool { return r.packOf(id) >= 0 || r.loosePath(id) != "" }
+func (r *Reader) Has(id OID) bool {
+	_, isPacked := r.locate(id)
+	return isPacked || r.loosePath(id) != ""
+}
 
 // Blob returns a file's content, which the caller must not change. The zero id is an empty file.
 func (r *Reader) Blob(id OID) ([]byte, error) {
 	if id.IsZero() {
 		return nil, nil
 	}
-	at, err := r.locate(id)
-	if err != nil {
-		return nil, err
-	}
-	defer r.cache.wasRead(at)
-	if at != (place{}) && r.decoders[at.pack].isKnownTooLarge(at) {
+	o, err := r.object(id)
+	if len(o.data) > MaxBlob { // it was at hand as the base of a delta
 		return nil, ErrTooLarge
 	}
-	_, data, err := r.objectAt(id, at)
-	if len(data) > MaxBlob {
-		return nil, ErrTooLarge
-	}
-	return data, err
+	return o.data, err
 }
 
-func (r *Reader) raw(id OID) ([]byte, error) {
-	_, data, err := r.object(id)
-	return data, err
-}
-
-func (r *Reader) object(id OID) (plumbing.ObjectType, []byte, error) {
-	at, err := r.locate(id)
-	if err != nil {
-		return 0, nil, err
-	}
-	return r.objectAt(id, at)
-}
-
-func (r *Reader) objectAt(id OID, at place) (kind plumbing.ObjectType, data []byte, err error) {
-	if at != (place{}) {
-		kind, data, err = r.decoders[at.pack].unpack(id, at)
+// object checks all but blobs against their ids. Those are nearly all of the bytes, and as in git's own diffs it is
+// left to zlib's checksum to find damage in them.
+func (r *Reader) object(id OID) (o object, err error) {
+	if at, isPacked := r.locate(id); isPacked {
+		o, err = r.unpack(at, 0)
 	} else if path := r.loosePath(id); path != "" {
-		kind, data, err = readLoose(path, id)
+		o, err = readLoose(path, id)
 	} else {
-		return 0, nil, ErrMissing
+		return object{}, ErrMissing
 	}
-	return kind, data, asCorrupt(id, err)
-}
-
-func asCorrupt(id OID, err error) error {
+	if err == nil && o.kind != plumbing.BlobObject && OID(plumbing.ComputeHash(o.kind, o.data)) != id {
+		err = errWrongContent
+	}
 	if err == nil || errors.Is(err, ErrTooLarge) || errors.Is(err, fs.ErrPermission) {
-		return err
+		return o, err
 	}
-	return fmt.Errorf("%w at object %s: %w", ErrCorrupt, id, err)
+	return object{}, fmt.Errorf("%w at object %s: %w", ErrCorrupt, id, err)
 }
 
-// locate returns an object's place in the first pack that has it, or nowhere. That pack then has its decoder.
-func (r *Reader) locate(id OID) (place, error) {
-	number := r.packOf(id)
-	if number < 0 {
-		return place{}, nil
+func (r *Reader) locate(id OID) (place, bool) {
+	for _, p := range r.packs {
+		if offset, found := p.offsetOf(id); found {
+			return place{p, offset}, true
+		}
 	}
-	if r.decoders[number] == nil {
-		r.decoders[number] = r.newDecoder(number)
-	}
-	at, err := r.decoders[number].cache.placeOf(plumbing.Hash(id))
-	return at, asCorrupt(id, err)
-}
-
-func (r *Reader) packOf(id OID) int {
-	return slices.IndexFunc(r.packs, func(p *pack) bool { return p.has(id) })
+	return place{}, false
 }
 
 func (r *Reader) loosePath(id OID) string {
@@ -150,50 +128,27 @@ func (r *Reader) loosePath(id OID) string {
 	return ""
 }
 
-// contentOf borrows an object's bytes where a read would copy them.
-// go-git never changes an object that it has unpacked.
-func contentOf(object plumbing.EncodedObject) ([]byte, error) {
-	reader, err := object.Reader()
-	if err != nil {
-		return nil, err
-	}
-	if whole, inMemory := reader.(io.WriterTo); inMemory {
-		var content borrower
-		if _, err := whole.WriteTo(&content); err != nil || int64(len(content)) == object.Size() {
-			return content, err
-		}
-	}
-	return nil, errors.New("go-git did not hand it over in one piece")
-}
-
-type borrower []byte
-
-func (b *borrower) Write(p []byte) (int, error) {
-	*b = p
-	return len(p), nil
-}
-
-func readLoose(path string, id OID) (plumbing.ObjectType, []byte, error) {
+func readLoose(path string, id OID) (object, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return 0, nil, err
+		return object{}, err
 	}
 	defer func() { _ = file.Close() }() // only read
 	content, err := objfile.NewReader(file)
 	if err != nil {
-		return 0, nil, err
+		return object{}, err
 	}
 	defer func() { _ = content.Close() }()
 	kind, size, err := content.Header()
 	if err != nil {
-		return 0, nil, err
+		return object{}, err
 	}
 	if kind == plumbing.BlobObject && size > MaxBlob {
-		return kind, nil, ErrTooLarge
+		return object{}, ErrTooLarge
 	}
 	data, err := io.ReadAll(content)
 	if err == nil && content.Hash() != plumbing.Hash(id) {
 		err = errWrongContent
 	}
-	return kind, data, err
+	return object{kind, data}, err
 }

@@ -49,11 +49,8 @@ func TestEachReaderGivesEachVersionInAnyOrder(t *testing.T) {
 	for _, byOffset := range []bool{true, false} {
 		written, _ := packed(t, texts, byOffset)
 		repo := open(t, written)
-		expecting := git.NewScanningReader(repo)
-		expecting.Expect(ids[:len(ids)/2])
-		for story, reader := range map[string]*git.Reader{
-			"plain": git.NewReader(repo), "expecting": expecting,
-		} {
+		first := git.NewReader(repo)
+		for story, reader := range map[string]*git.Reader{"first": first, "forked": first.Fork()} {
 			for _, i := range slices.Concat(random.Perm(len(ids)), random.Perm(len(ids))) {
 				if got, err := reader.Blob(ids[i]); err != nil || string(got) != texts[i] {
 					t.Fatalf("%s, bases by offset %t: version %d is %.50q, %v", story, byOffset, i, got, err)

@@ -101,11 +101,11 @@ func mainRemote(all []*plumbing.Reference) string {
 // peel follows annotated tags to what they name, which need not be a commit.
 func (r *Reader) peel(ref Ref) (peeled Ref, isCommit bool, err error) {
 	for {
-		kind, data, err := r.object(ref.Commit)
-		if err != nil || kind != plumbing.TagObject {
-			return ref, kind == plumbing.CommitObject, err
+		o, err := r.object(ref.Commit)
+		if err != nil || o.kind != plumbing.TagObject {
+			return ref, o.kind == plumbing.CommitObject, err
 		}
-		header, _, _ := strings.Cut(string(data), "\n\n")
+		header, _, _ := strings.Cut(string(o.data), "\n\n")
 		ref.Commit = OID{}
 		for line := range strings.SplitSeq(header, "\n") {
 			switch key, value, _ := strings.Cut(line, " "); key {

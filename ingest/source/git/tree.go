@@ -49,9 +49,11 @@ type cursor struct {
 
 func (r *Reader) openTree(id OID) (c cursor, err error) {
 	if !id.IsZero() && id != emptyTree {
-		if c.rest, err = r.raw(id); err != nil {
+		tree, err := r.object(id)
+		if err != nil {
 			return c, fmt.Errorf("reading tree %s: %w", id, err)
 		}
+		c.rest = tree.data
 	}
 	c.next()
 	return c, nil
