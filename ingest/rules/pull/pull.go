@@ -66,8 +66,10 @@ type finder struct {
 
 	byNumber map[int][]history.ID // the commits whose subject ends in (#N)
 	byPatch  map[fingerprint.Patch][]history.ID
-	byPaths  map[string][]history.ID
-	seen     map[history.ID]bool // reused by each walk
+	byPaths  map[string]*sameFiles
+
+	branches map[history.ID]branch // by commit
+	works    map[history.ID]work   // likewise
 
 	found  Found
 	claims []Squashed
@@ -75,7 +77,8 @@ type finder struct {
 
 // Find reads a head's files only if they can change a conclusion.
 func Find(h *history.History, contents Contents, parser *message.Parser, repo Repo) Found {
-	f := &finder{Repo: repo, h: h, contents: contents, parser: parser, seen: map[history.ID]bool{}}
+	f := &finder{Repo: repo, h: h, contents: contents, parser: parser}
+	f.branches, f.works = map[history.ID]branch{}, map[history.ID]work{}
 	for _, head := range repo.Heads {
 		if head.Commit == 0 || !f.isLanded(head.Commit) {
 			f.follow(head)
@@ -105,7 +108,7 @@ func (f *finder) index() {
 		return
 	}
 	f.byNumber, f.byPatch = map[int][]history.ID{}, map[fingerprint.Patch][]history.ID{}
-	f.byPaths = map[string][]history.ID{}
+	f.byPaths = map[string]*sameFiles{}
 	commits := slices.DeleteFunc(slices.Clone(f.Commits), func(id history.ID) bool { return !f.isOwn(id) })
 	f.h.Load(commits)
 	slices.SortFunc(commits, f.landedEarlier)
@@ -119,9 +122,8 @@ func (f *finder) index() {
 			continue
 		}
 		f.byPatch[c.Patch] = append(f.byPatch[c.Patch], id)
-		if len(f.Heads) > 0 && len(c.Files) <= maxRedoneFiles {
-			paths := joinPaths(c.Files, func(file history.File) string { return file.Path.Name })
-			f.byPaths[paths] = append(f.byPaths[paths], id)
+		if len(f.Heads) > 0 && len(c.Files) > 0 && len(c.Files) <= maxRedoneFiles {
+			f.addByPaths(c)
 		}
 	}
 }

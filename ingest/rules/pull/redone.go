@@ -5,11 +5,56 @@ import (
 	"strings"
 
 	"rocaudit/ingest/facts/history"
+	"rocaudit/ingest/parse/fingerprint"
+	"rocaudit/store/model"
 )
 
 // maxRedoneFiles is the largest pull request that is looked for in another's commit. Maintainers redo
 // small ones, and the limit bounds what is stored of the thousands that were abandoned.
 const maxRedoneFiles = 20
+
+// sameFiles is the landed commits that change one set of files. Thousands can, as bumps of a version do, so they are
+// listed by what they must share with a pull request, in the order of their landing.
+type sameFiles struct {
+	byTitle  map[string][]history.ID
+	byBlob   map[model.OID][]history.ID         // of the first file, afterwards
+	byPatch  map[fingerprint.Patch][]history.ID // of the first file, if it is text
+	landedAt int64                              // the last
+}
+
+func (f *finder) addByPaths(c *history.Commit) {
+	paths := joinPaths(c.Files, func(file history.File) string { return file.Path.Name })
+	if f.byPaths[paths] == nil {
+		f.byPaths[paths] = &sameFiles{
+			byTitle: map[string][]history.ID{}, byBlob: map[model.OID][]history.ID{},
+			byPatch: map[fingerprint.Patch][]history.ID{},
+		}
+	}
+	same, first := f.byPaths[paths], c.Files[0].Diff
+	same.byTitle[c.Message.Key] = append(same.byTitle[c.Message.Key], c.ID)
+	same.byBlob[first.New], same.landedAt = append(same.byBlob[first.New], c.ID), f.LandedAt[c.ID]
+	if first.Kind == history.Text {
+		same.byPatch[first.Patch] = append(same.byPatch[first.Patch], c.ID)
+	}
+}
+
+// mostCandidates bounds the commits of one title that a pull request is compared with. It is redone soon, if at all.
+const mostCandidates = 20
+
+// candidates returns the commits that may have been made in place of some edits, the first to land first.
+func (f *finder) candidates(same *sameFiles, first history.Edit, title string, since int64) (ids []history.ID) {
+	lists := [][]history.ID{same.byTitle[title], same.byBlob[first.New]}
+	if len(same.byPatch) > 0 {
+		patch, _ := f.contents.Compare(first)
+		lists = append(lists, same.byPatch[patch])
+	}
+	for _, list := range lists {
+		list = f.landedSince(since, list)
+		ids = append(ids, list[:min(len(list), mostCandidates)]...)
+	}
+	slices.SortFunc(ids, f.landedEarlier)
+	return slices.Compact(ids)
+}
 
 // redoneAs returns the first commit to land that changes just the files of a pull request, in its way.
 // The pull request is what its head adds to base.
@@ -18,13 +63,13 @@ func (f *finder) redoneAs(head history.PullHead, b branch, base history.ID) Land
 		return Landing{}
 	}
 	edits := f.contents.Edits(f.commit(base).Tree, head.Tree, maxRedoneFiles)
-	candidates := f.byPaths[joinPaths(edits, func(edit history.Edit) string { return edit.Path })]
-	if len(candidates) == 0 {
+	same := f.byPaths[joinPaths(edits, func(edit history.Edit) string { return edit.Path })]
+	if same == nil || same.landedAt < head.AuthoredAt {
 		return Landing{}
 	}
 	title := f.parser.Parse(head.Subject).Key
-	for _, id := range candidates {
-		if f.LandedAt[id] < head.AuthoredAt || f.has(b, id) {
+	for _, id := range f.candidates(same, edits[0], title, head.AuthoredAt) {
+		if f.has(b, id) {
 			continue
 		}
 		c := f.commit(id)

@@ -19,7 +19,7 @@ const (
 // where a squash only seems to be there, and no commit depends on making sure.
 func (f *finder) squashOf(head history.PullHead, b branch) (landing Landing, wasMerged bool) {
 	if id, isNamed := f.Merged[head.Number]; isNamed {
-		if f.isOwn(id) && len(f.newTo(id, b)) > 0 {
+		if f.isOwn(id) && len(f.newTo(id, b.tips)) > 0 {
 			landing = Landing{Number: head.Number, Commit: id, Evidence: GitHub}
 		}
 		return landing, true
@@ -27,7 +27,7 @@ func (f *finder) squashOf(head history.PullHead, b branch) (landing Landing, was
 	for _, id := range f.byNumber[head.Number] {
 		switch {
 		case f.has(b, id): // it is older than the pull request, so the number is another repository's
-		case len(f.newTo(id, b)) == 0:
+		case len(f.newTo(id, b.tips)) == 0:
 			if f.commit(id).CommittedAt+clockSlack >= head.AuthoredAt {
 				return Landing{}, true
 			}
@@ -46,7 +46,8 @@ func (f *finder) hasLinesOf(head history.PullHead, b branch, squash *history.Com
 	sample := squash.Files[:min(len(squash.Files), sampledFiles)]
 	needed := (len(sample) + 1) / 2
 	// What the branch's commits wrote is known already, and mostly settles it.
-	unsure := slices.DeleteFunc(slices.Clone(sample), func(file history.File) bool { return f.wrote(b, file) })
+	own := f.newTo(squash.ID, b.tips)
+	unsure := slices.DeleteFunc(slices.Clone(sample), func(file history.File) bool { return f.wrote(own, file) })
 	if needed -= len(sample) - len(unsure); needed <= 0 {
 		return len(sample) > 0
 	}
@@ -63,8 +64,8 @@ func (f *finder) hasLinesOf(head history.PullHead, b branch, squash *history.Com
 }
 
 // wrote reports whether one of a branch's commits left a file just as a squash does.
-func (f *finder) wrote(b branch, file history.File) bool {
-	return slices.ContainsFunc(b.own, func(id history.ID) bool {
+func (f *finder) wrote(commits []history.ID, file history.File) bool {
+	return slices.ContainsFunc(commits, func(id history.ID) bool {
 		own, found := f.commit(id).File(file.Path.Name)
 		return found && own.Diff.New == file.Diff.New
 	})
