@@ -92,14 +92,13 @@ func (c *Contents) object(id history.OID) (data []byte, ok bool) {
 func (c *Contents) comparison(question []byte, find func() (answer []byte, ok bool)) (answer []byte) {
 	var stored bool
 	err := c.tx.Get([]any{&answer, &stored}, `SELECT answer, true FROM fact_comparisons WHERE question = ?`, question)
-	if stored || err != nil {
+	if !c.check(err) || stored {
 		return answer
 	}
 	answer, ok := find()
 	if ok {
-		// NewContents says why the error can wait.
-		_ = c.tx.Exec(`INSERT OR IGNORE INTO fact_comparisons (question, answer) VALUES (?, ifnull(?, x''))`,
-			question, answer)
+		c.check(c.tx.Exec(`INSERT OR IGNORE INTO fact_comparisons (question, answer) VALUES (?, ifnull(?, x''))`,
+			question, answer))
 	}
 	return answer
 }

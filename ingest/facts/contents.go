@@ -3,6 +3,7 @@ package facts
 import (
 	"errors"
 	"sync"
+	"sync/atomic"
 
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parse/fingerprint"
@@ -20,13 +21,30 @@ type Contents struct {
 	marks   memo[int32, fingerprint.Mark]
 	lines   memo[history.OID, fingerprint.Mark]
 	trees   memo[history.OID, history.Entry]
+	failure atomic.Pointer[error]
 }
 
-// NewContents returns contents that fall back on whichever repositories are at hand. If the database
-// fails, its answers are wrong, and the transaction refuses all that follows.
+// NewContents returns contents that fall back on whichever repositories are at hand. Rules take values, so a
+// fault is kept for Err, as a bufio.Scanner keeps one.
 func NewContents(tx *store.Tx, repos []*git.Repo) *Contents {
 	reader := git.NewReader(repos...)
 	return &Contents{tx: tx, reader: reader, readers: sync.Pool{New: func() any { return reader.Fork() }}}
+}
+
+// Err returns why some stored fact could not be read or kept, or nil. What was concluded since is then wrong.
+func (c *Contents) Err() error {
+	if err := c.failure.Load(); err != nil {
+		return *err
+	}
+	return nil
+}
+
+// check keeps the first error for Err, and reports whether this was none.
+func (c *Contents) check(err error) bool {
+	if err != nil {
+		c.failure.CompareAndSwap(nil, &err)
+	}
+	return err == nil
 }
 
 // Forget frees what is held in memory only to be at hand.
@@ -43,7 +61,8 @@ func (c *Contents) Marks(diff *history.Diff) fingerprint.Marks {
 		return nil
 	}
 	return c.marks.get(diff.ID, func() []fingerprint.Mark {
-		marks, _ := c.diffs.Read(c.tx, int64(diff.ID)) // NewContents says why the error can wait
+		marks, err := c.diffs.Read(c.tx, int64(diff.ID))
+		c.check(err)
 		return marks
 	})
 }
@@ -85,7 +104,7 @@ const (
 func (c *Contents) content(id history.OID, read func(*git.Reader, git.OID) (content, error)) content {
 	found := content{form: absent}
 	err := c.tx.Get([]any{&found.form, &found.data}, `SELECT form, content FROM fact_contents WHERE oid = ?`, id[:])
-	if err != nil || found.form != absent {
+	if !c.check(err) || found.form != absent {
 		return found
 	}
 	wasRead := c.read(id, func(reader *git.Reader) error {
@@ -95,9 +114,8 @@ func (c *Contents) content(id history.OID, read func(*git.Reader, git.OID) (cont
 	if !wasRead {
 		return content{form: absent}
 	}
-	// NewContents says why the error can wait.
-	_ = c.tx.Exec(`INSERT OR IGNORE INTO fact_contents (oid, form, likeness, content)
-		VALUES (?, ?, ?, ifnull(?, x''))`, id[:], found.form, OrNull(found.likeness), found.data)
+	c.check(c.tx.Exec(`INSERT OR IGNORE INTO fact_contents (oid, form, likeness, content)
+		VALUES (?, ?, ?, ifnull(?, x''))`, id[:], found.form, OrNull(found.likeness), found.data))
 	return found
 }
 
@@ -112,8 +130,7 @@ func (c *Contents) read(id history.OID, work func(*git.Reader) error) bool {
 func (c *Contents) readWith(reader *git.Reader, id history.OID, work func(*git.Reader) error) bool {
 	err := work(reader)
 	if err != nil && !errors.Is(err, git.ErrTooLarge) {
-		// NewContents says why the error can wait.
-		_ = c.tx.Exec(`INSERT OR IGNORE INTO fact_missing (oid) VALUES (?)`, id[:])
+		c.check(c.tx.Exec(`INSERT OR IGNORE INTO fact_missing (oid) VALUES (?)`, id[:]))
 	}
 	return err == nil
 }

@@ -71,7 +71,7 @@ func readNodes(tx *store.Tx, block []*history.Node) error {
 }
 
 func damaged(table string) error {
-	return fmt.Errorf("rows of %s are missing; move the database aside and sync again", table)
+	return fmt.Errorf("rows of %s are missing or damaged; %s", table, store.StartAfresh)
 }
 
 // SaveGraph packs the blocks that are not yet. The outlines must be as the rules with this digest made them.

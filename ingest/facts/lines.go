@@ -14,16 +14,21 @@ import (
 // Lines returns the fingerprints of a text blob's lines.
 func (c *Contents) Lines(blob history.OID) (fingerprint.Marks, bool) {
 	marks := c.lines.get(blob, func() []fingerprint.Mark {
+		var marks fingerprint.Marks
 		switch stored := c.content(blob, c.readLines); stored.form {
 		case plain:
-			return fingerprint.DecodeMarks(stored.data)
+			marks = fingerprint.DecodeMarks(stored.data)
 		case packed:
-			return unpackMarks(stored.data)
+			marks = unpackMarks(stored.data)
 		case edited:
-			return c.applyEdit(stored.data)
+			marks = c.applyEdit(stored.data)
 		default:
 			return nil
 		}
+		if marks == nil {
+			c.check(damaged("fact_contents"))
+		}
+		return marks
 	})
 	return marks, marks != nil
 }
@@ -40,9 +45,8 @@ func (c *Contents) readLines(reader *git.Reader, blob git.OID) (content, error) 
 	marks := fingerprint.OfFile(text)
 	whole := content{form: packed, data: packMarks(marks), likeness: likenessOf(marks)}
 	var base []byte
-	// NewContents says why the error can wait.
-	_ = c.tx.Get([]any{&base}, `SELECT oid FROM fact_contents WHERE likeness = ? ORDER BY rowid DESC LIMIT 1`,
-		whole.likeness)
+	c.check(c.tx.Get([]any{&base}, `SELECT oid FROM fact_contents WHERE likeness = ? ORDER BY rowid DESC LIMIT 1`,
+		whole.likeness))
 	if base != nil {
 		if edit := c.editFrom(history.OID(oidOf(base)), marks); len(edit) < len(whole.data)/2 {
 			return content{form: edited, data: edit}, nil

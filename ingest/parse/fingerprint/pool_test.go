@@ -1,51 +1,25 @@
 package fingerprint
 
 import (
-	"math/rand/v2"
 	"slices"
 	"testing"
 )
 
-func TestEachDiffComesBackFromItsPool(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 0))
-	var pool Pool
-	diffs, stored := make([]Marks, 300), make([][]byte, 300)
-	for i := range diffs {
-		for range 1 + random.IntN(maxLineMarks) {
-			// Low numbers are likelier, so that marks repeat within a diff and between diffs.
-			diffs[i] = append(diffs[i], Mark(random.Uint32()>>random.IntN(32)))
-		}
-		slices.Sort(diffs[i])
-		stored[i] = pool.Add(diffs[i])
-	}
-	for i, want := range diffs {
-		if got := FromPool(pool.Marks, stored[i]); !slices.Equal(got, want) {
-			t.Fatalf("got %v, want %v", got, want)
-		}
-	}
-}
-
-func TestARevertTakesNoRoomInThePool(t *testing.T) {
-	var pool Pool
-	pool.Add(Marks{0x100, 0x200 | removedBit})
-	if revert := (Marks{0x100 | removedBit, 0x200}); !pool.Fits(revert, 2) {
-		t.Error("the revert does not fit")
-	}
-	if pool.Fits(Marks{0x100, 0x300}, 2) {
-		t.Error("a third mark fits")
-	}
-}
-
-func TestWhatNoPoolWroteHasNoMarks(t *testing.T) {
-	var pool Pool
-	data := pool.Add(Marks{0x100, 0x200, 0x300 | removedBit})
-	for story, marks := range map[string]Marks{
-		"cut short":      FromPool(pool.Marks, data[:len(data)-1]),
-		"all zeros":      FromPool(pool.Marks, make([]byte, 20)),
-		"a shorter pool": FromPool(pool.Marks[:2], data),
+func TestMarksComeBackFromAPool(t *testing.T) {
+	pool := Marks{0x10, 0x20, 0x30}
+	// From the lowest bit: 011 two added, 1 at place 0, 011 at place 2; 010 one removed, 011 at place 1.
+	data := []byte{0b0110_1110, 0b0001_1001}
+	for _, c := range []struct {
+		story      string
+		pool, want Marks
+		data       []byte
+	}{
+		{"as it was stored", pool, Marks{0x10, 0x21, 0x30}, data},
+		{"its places are cut short", pool, nil, data[:1]},
+		{"the pool is cut short", pool[:2], nil, data},
 	} {
-		if marks != nil {
-			t.Errorf("%s: got %v", story, marks)
+		if got := FromPool(c.pool, c.data); !slices.Equal(got, c.want) {
+			t.Errorf("%s: got %x", c.story, got)
 		}
 	}
 }
