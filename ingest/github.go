@@ -82,7 +82,7 @@ func (s *syncer) newInquiry() *inquiry {
 		if path == "" && !src.config.IsLocal() {
 			path = s.rules.GitHub.Path(src.config.URL)
 		}
-		if !s.NoGitHub && path != "" && src.usable() && (src.fetched || s.rules.GitHub.API != "") {
+		if !s.NoGitHub && path != "" && !src.PinsOnly && src.usable() && (src.fetched || s.rules.GitHub.API != "") {
 			in.repos, in.ids = append(in.repos, &github.Repo{Path: path}), append(in.ids, src.id)
 		}
 	}

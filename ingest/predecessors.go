@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"rocaudit/ingest/facts/history"
+	"rocaudit/store/model"
 )
 
 // validatePartOf requires that a predecessor names a component: a repository, or else a project of a monorepo.
@@ -13,7 +13,7 @@ func (r Repo) validatePartOf(all []Repo) error {
 		return nil
 	}
 	isMonorepo := func(other Repo) bool { return other.Monorepo != nil && *other.Monorepo }
-	i := slices.IndexFunc(all, func(other Repo) bool { return history.Fold(other.Name) == history.Fold(r.PartOf) })
+	i := slices.IndexFunc(all, func(other Repo) bool { return model.SameName(other.Name, r.PartOf) })
 	switch {
 	case isMonorepo(r):
 		return fmt.Errorf("[[repo]] %s: a monorepo cannot be part_of a component; take one of the two keys out", r.Name)

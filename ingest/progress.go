@@ -2,66 +2,47 @@ package ingest
 
 import "slices"
 
+// Fetching is the one kind of step of which several run at once, beside a step of another kind.
+const Fetching = "fetching"
+
 // Step is what a sync is busy with.
 type Step struct {
 	Repo        string // empty for work on all of them
 	Doing       string
 	Detail      string
-	Done, Total int // Total is 0 where it is not known
+	Done, Total int  // Total is 0 where it is not known
+	Ended       bool // a fetch says so; any other step ends with the next
 
-	// A sync fetches all the repositories, and then reads those with news. These say how far that round has come.
-	Turn, Turns int     // the repository's, from 1; both are 0 outside the rounds
-	Share       float64 // an estimate, from 0 to 1
+	// While commits are read, these say how far the sync is through the repositories that may have new ones.
+	Turn, Turns int
+	Share       float64 // an estimate, from 0 to 1; 0 while a download's size is unknown
 }
 
-// round is the repositories that a sync goes through in turn, with the work that each is expected to be.
-type round struct {
-	names   []string
-	weights []int64
-}
-
-func (r *round) add(name string, weight int64) {
-	r.names, r.weights = append(r.names, name), append(r.weights, weight)
-}
-
-// locate adds to a step how far the round has come.
-func (r *round) locate(step Step) Step {
-	index := slices.Index(r.names, step.Repo)
-	if index < 0 {
-		return step
-	}
-	var done, total float64
-	for i, weight := range r.weights {
-		if total += float64(weight); i < index {
-			done = total
-		}
-	}
-	if step.Total > 0 {
-		done += float64(r.weights[index]) * float64(step.Done) / float64(step.Total)
-	}
-	step.Turn, step.Turns, step.Share = index+1, len(r.names), done/total
-	return step
-}
-
-// fetchRound knows nothing of the sizes yet.
-func fetchRound(repos []Repo) (r round) {
-	for _, repo := range repos {
-		if !repo.IsLocal() {
-			r.add(repo.Name, 1)
-		}
-	}
-	return r
-}
-
-// readRound goes by the size of the packs of a repository that is new. Another has as a rule little to read.
-func readRound(sources []*source) (r round) {
+// readingProgress returns what reports on the commits of a source. It goes by the size of the packs of a repository
+// that is new. Another has as a rule little to read.
+func (s *syncer) readingProgress(src *source) func(done, total int) {
 	const little = 1 << 20 // bytes
-	for _, src := range sources {
-		weight := int64(little)
-		if len(src.stored) == 0 {
-			weight += src.repo.PackedSize()
+	turns := slices.DeleteFunc(slices.Clone(s.queue), func(other *source) bool {
+		return other.config.PinsOnly || other.compared && !other.moved
+	})
+	isPending := slices.ContainsFunc(turns, func(other *source) bool { return !other.compared })
+	var before, own, all float64
+	for _, other := range turns {
+		weight := float64(little)
+		if other.compared && len(other.stored) == 0 {
+			weight += float64(other.repo.PackedSize())
 		}
-		r.add(src.Name, weight)
+		if other == src {
+			before, own = all, weight
+		}
+		all += weight
 	}
-	return r
+	turn := slices.Index(turns, src) + 1
+	return func(done, total int) {
+		step := Step{Repo: src.Name, Doing: "reading commits", Done: done, Total: total, Turn: turn, Turns: len(turns)}
+		if !isPending {
+			step.Share = (before + own*float64(done)/float64(total)) / all
+		}
+		s.Progress(step)
+	}
 }

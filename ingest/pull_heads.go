@@ -13,9 +13,9 @@ import (
 	"rocaudit/store"
 )
 
-func (r Repo) wantsPullHeads() bool { return r.PullHeads == nil || *r.PullHeads }
+func (r Repo) wantsPullHeads() bool { return !r.PinsOnly && (r.PullHeads == nil || *r.PullHeads) }
 
-// listPullHeads leaves out a head whose commit the repository lacks, so that it is news once it is there.
+// listPullHeads leaves out a head whose commit the repository lacks, so that it counts as new once it is there.
 func (s *source) listPullHeads() {
 	if !s.config.wantsPullHeads() {
 		return
@@ -33,19 +33,10 @@ func (s *source) pullHeadsDigest() (digest int64) {
 	return digest
 }
 
-func (s *syncer) saveAllPullHeads(ctx context.Context, tx *store.Tx, scanner *scan.Scanner) error {
-	for _, src := range s.sources {
-		if src.usable() && src.moved {
-			if err := s.savePullHeads(ctx, tx, src, scanner); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
 func (s *syncer) savePullHeads(ctx context.Context, tx *store.Tx, src *source, scanner *scan.Scanner) error {
-	s.Progress(Step{Repo: src.Name, Doing: "reading pull requests"})
+	if len(src.pullHeads) > 0 {
+		s.Progress(Step{Repo: src.Name, Doing: "reading pull requests"})
+	}
 	heads := facts.PullHeads{
 		Repo: src.id, Reader: git.NewReader(src.repo), Heads: src.pullHeads,
 		InHistory: func(commit git.OID) bool { return scanner.ID(commit) != 0 },

@@ -2,7 +2,9 @@ package ingest
 
 import (
 	"cmp"
+	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -12,15 +14,17 @@ import (
 
 	"rocaudit/ingest/facts"
 	"rocaudit/ingest/facts/history"
+	"rocaudit/ingest/facts/pins"
 	"rocaudit/ingest/facts/scan"
 	"rocaudit/ingest/rules/component"
 	"rocaudit/ingest/source/git"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // saveConfiguredRepos reports whether the list changed. A repository that left it keeps its facts.
 func saveConfiguredRepos(tx *store.Tx, repos []Repo) (changed bool, err error) {
-	const list = `SELECT json_array(name, mainline, monorepo, upstream, pull_heads, part_of)
+	const list = `SELECT json_array(name, mainline, monorepo, upstream, pull_heads, part_of, pins_only)
 		FROM fact_repos WHERE position IS NOT NULL ORDER BY position`
 	before, err := store.Column[string](tx, list)
 	if err != nil {
@@ -30,19 +34,32 @@ func saveConfiguredRepos(tx *store.Tx, repos []Repo) (changed bool, err error) {
 		return false, err
 	}
 	for position, repo := range repos {
-		// Another mainline has another list of projects, which is then to be read.
-		err := tx.Exec(`INSERT INTO fact_repos (name, url, web_url, position, mainline, monorepo, pull_heads, part_of)
-			VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
-			ON CONFLICT (name) DO UPDATE SET name = ?1, url = ?2, web_url = ?3, position = ?4, mainline = ?5,
-				monorepo = ?6, pull_heads = ?7, part_of = ?8, outdated = outdated OR mainline <> ?5`,
-			repo.Name, repo.Address(), facts.OrNull(repo.webURL()), position, strings.Join(repo.Mainline, "\n"),
-			repo.Monorepo, repo.wantsPullHeads(), facts.OrNull(repo.PartOf))
-		if err := cmp.Or(err, forgetUpstream(tx, repo)); err != nil {
+		if err := saveConfiguredRepo(tx, position, repo); err != nil {
 			return false, err
 		}
 	}
 	after, err := store.Column[string](tx, list)
 	return !slices.Equal(before, after), err
+}
+
+// saveConfiguredRepo takes over the row of any spelling of the name.
+func saveConfiguredRepo(tx *store.Tx, position int, repo Repo) error {
+	names, err := store.Column[string](tx, `SELECT name FROM fact_repos ORDER BY name <> ?, id DESC`, repo.Name)
+	if i := slices.IndexFunc(names, func(name string) bool { return model.SameName(name, repo.Name) }); i >= 0 {
+		err = tx.Exec(`UPDATE fact_repos SET name = ? WHERE name = ?`, repo.Name, names[i])
+	}
+	if err != nil {
+		return err
+	}
+	// Another mainline has another list of projects, which is then to be read.
+	err = tx.Exec(`
+		INSERT INTO fact_repos (name, url, web_url, position, mainline, monorepo, pull_heads, part_of, pins_only)
+		VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
+		ON CONFLICT (name) DO UPDATE SET url = ?2, web_url = ?3, position = ?4, mainline = ?5, monorepo = ?6,
+			pull_heads = ?7, part_of = ?8, pins_only = ?9, outdated = outdated OR mainline <> ?5 OR pins_only <> ?9`,
+		repo.Name, repo.Address(), facts.OrNull(repo.webURL()), position, strings.Join(repo.Mainline, "\n"),
+		repo.Monorepo, repo.wantsPullHeads(), facts.OrNull(repo.PartOf), repo.PinsOnly)
+	return cmp.Or(err, forgetUpstream(tx, repo))
 }
 
 type storedRef struct {
@@ -51,28 +68,35 @@ type storedRef struct {
 	taggedAt int64
 }
 
-// compareRefs reports whether any repository differs from what the last sync saw.
-func (s *syncer) compareRefs(tx *store.Tx, reader *git.Reader) (moved bool, err error) {
-	for _, src := range s.sources {
-		var head string
-		var outdated bool
-		var mailmapLacks, projectsLacks []byte
-		var pullHeads int64
-		err := tx.Get([]any{&src.id, &head, &outdated, &mailmapLacks, &projectsLacks, &pullHeads}, `
-			SELECT id, head, outdated, mailmap_lacks, projects_lacks, pull_heads_digest
-			FROM fact_repos WHERE name = ?`, src.Name)
-		if err != nil {
-			return false, err
-		}
-		if src.stored, err = loadRefs(tx, src.id); err != nil {
-			return false, err
-		}
-		refsMoved := head != src.head || src.refsDiffer() || pullHeads != src.pullHeadsDigest()
-		filesBack := facts.CanRead(reader, mailmapLacks) || facts.CanRead(reader, projectsLacks)
-		src.moved = src.usable() && (outdated || refsMoved || filesBack)
-		moved = moved || src.moved
+// compare finds out whether a source differs from what the last sync saw.
+func (s *source) compare(tx *store.Tx, reader *git.Reader) (err error) {
+	if s.fork != nil {
+		return s.compareUpstream(tx)
 	}
-	return moved, nil
+	var head string
+	var outdated bool
+	var mailmapLacks, projectsLacks, ignoredLacks []byte
+	var pullHeads int64
+	into := []any{&s.id, &head, &outdated, &mailmapLacks, &projectsLacks, &ignoredLacks, &pullHeads, &s.wasNarrow}
+	err = tx.Get(into, `
+		SELECT id, head, outdated, mailmap_lacks, projects_lacks, ignored_revs_lacks, pull_heads_digest,
+			ifnull(partial, '')
+		FROM fact_repos WHERE name = ?`, s.Name)
+	if err != nil || !s.usable() {
+		return err
+	}
+	if s.PinsOnly {
+		s.moved, err = pins.RefsMoved(tx, s.id, s.refs, s.head)
+		s.moved = s.moved || outdated
+		return err
+	}
+	s.stored, err = loadRefs(tx, s.id)
+	narrow, _ := s.repo.Narrowness()
+	refsMoved := head != s.head || s.refsDiffer() || pullHeads != s.pullHeadsDigest()
+	filesBack := slices.ContainsFunc([][]byte{mailmapLacks, projectsLacks, ignoredLacks},
+		func(lacks []byte) bool { return facts.CanRead(reader, lacks) })
+	s.moved = outdated || refsMoved || filesBack || narrow != s.wasNarrow
+	return err
 }
 
 func loadRefs(tx *store.Tx, repo int64) (map[string]storedRef, error) {
@@ -92,15 +116,31 @@ func (s *source) refsDiffer() bool {
 	})
 }
 
-func (s *syncer) saveRefs(tx *store.Tx, src *source, scanner *scan.Scanner) error {
-	current := map[string]storedRef{}
-	for _, ref := range src.refs {
-		current[ref.Name] = storedRef{scanner.ID(ref.Commit), ref.Commit.String(), ref.TaggedAt}
+func (s *syncer) saveRefs(ctx context.Context, tx *store.Tx, src *source, scanner *scan.Scanner) error {
+	switch {
+	case src.fork != nil:
+		return saveUpstreamRefs(tx, src, scanner)
+	case src.PinsOnly:
+		if err := s.savePins(ctx, tx, src, nil); err != nil || src.Err != nil {
+			return err
+		}
+		return tx.Exec(`DELETE FROM fact_refs WHERE repo_id = ?;
+			UPDATE fact_repos SET outdated = false WHERE id = ?`, src.id, src.id)
 	}
-	if err := tx.Exec(`DELETE FROM fact_refs WHERE repo_id = ?`, src.id); err != nil {
+	current := map[string]storedRef{}
+	var tips []history.ID
+	for _, ref := range src.refs {
+		tips = append(tips, scanner.ID(ref.Commit))
+		current[ref.Name] = storedRef{tips[len(tips)-1], ref.Commit.String(), ref.TaggedAt}
+	}
+	narrow, _ := src.repo.Narrowness()
+	s.mustRebuild = s.mustRebuild || narrow != src.wasNarrow
+	err := tx.Exec(`DELETE FROM fact_refs WHERE repo_id = ?;
+		UPDATE fact_repos SET partial = ? WHERE id = ?`, src.id, facts.OrNull(narrow), src.id)
+	if err != nil {
 		return err
 	}
-	err := tx.Insert("fact_refs", "repo_id, ref, commit_id, tagged_at", func(add func(...any)) {
+	err = tx.Insert("fact_refs", "repo_id, ref, commit_id, tagged_at", func(add func(...any)) {
 		for name, ref := range current {
 			add(src.id, name, ref.commit, facts.OrNull(ref.taggedAt))
 		}
@@ -111,7 +151,7 @@ func (s *syncer) saveRefs(tx *store.Tx, src *source, scanner *scan.Scanner) erro
 	if err := s.saveRefEvents(tx, src, current); err != nil {
 		return err
 	}
-	return s.saveSettingsFiles(tx, src, current)
+	return cmp.Or(s.saveSettingsFiles(tx, src, current), s.savePins(ctx, tx, src, tips))
 }
 
 // saveSettingsFiles stores the files in which a repository speaks of itself: of its people and its projects.
@@ -127,6 +167,9 @@ func (s *syncer) saveSettingsFiles(tx *store.Tx, src *source, current map[string
 	reader, head := git.NewReader(s.repos...), cmp.Or(current[src.head].commit, mainline)
 	mailmap, mailmapLacks := readText(reader, s.history.Commit(head).Tree, ".mailmap")
 	projects, projectsLacks := readText(reader, s.history.Commit(mainline).Tree, component.ProjectsFile)
+	if err := saveIgnoredRevs(tx, reader, src.id, s.history.Commit(head).Tree); err != nil {
+		return err
+	}
 	return tx.Exec(`UPDATE fact_repos
 		SET head = ?, mailmap = ?, mailmap_lacks = ?, projects = ?, projects_lacks = ?, outdated = false WHERE id = ?`,
 		src.head, mailmap, mailmapLacks, projects, projectsLacks, src.id)
@@ -161,7 +204,7 @@ func refEvent(h *history.History, ref history.Ref, was history.ID) string {
 
 // readText returns a file of a tree, or else the id of the tree or the blob that could not be read.
 func readText(reader *git.Reader, tree history.OID, path string) (text string, lacks []byte) {
-	id := git.OID(tree)
+	id := tree
 	names := strings.Split(path, "/")
 	for depth, name := range names {
 		entries, err := reader.Entries(id)
@@ -191,6 +234,10 @@ func (s *syncer) saveOutcomes(tx *store.Tx) error {
 			errs = append(errs, tx.Exec(failed, src.Err.Error(), src.id))
 		} else if !src.Skipped {
 			errs = append(errs, tx.Exec(synced, s.Now.Unix(), src.path, src.id))
+			if narrow, cure := src.repo.Narrowness(); narrow != "" {
+				s.warn(fmt.Sprintf("%s: its clone %s, so what was released is unknown; run %s there",
+					src.Name, narrow, cure))
+			}
 		}
 	}
 	return errors.Join(errs...)

@@ -1,11 +1,10 @@
 package ingest
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -13,9 +12,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"rocaudit/ingest/facts/history"
+	"rocaudit/ingest/source/fetch"
 	"rocaudit/ingest/source/git"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // ErrUnknownRepo reports a name in Options.Only that the settings lack.
@@ -24,20 +24,35 @@ var ErrUnknownRepo = errors.New("unknown repository")
 // source is a repository in the course of one sync.
 type source struct {
 	RepoSummary
-	config  Repo
-	path    string
-	fetched bool
-	repo    *git.Repo
-	refs    []git.Ref
-	head    string
+	config   Repo
+	fetched  bool
+	upstream *source // of a fork
+	fork     *source // of an upstream
 
+	// These, and Err, may be read once opened is closed.
+	opened    chan struct{}
+	path      string
+	repo      *git.Repo
+	refs      []git.Ref
+	head      string
 	pullHeads map[int]git.OID
-	upstream  *source // of a fork
 
-	id     int64
-	stored map[string]storedRef
-	moved  bool // since the last sync
+	compared  bool // with what is stored, which sets the rest
+	id        int64
+	stored    map[string]storedRef
+	wasNarrow string
+	moved     bool // since the last sync
 }
+
+func newSource(repo Repo) *source {
+	return &source{
+		RepoSummary: RepoSummary{Name: repo.Name, PinsOnly: repo.PinsOnly},
+		config:      repo, path: repo.URL, fetched: !repo.IsLocal(), opened: make(chan struct{}),
+	}
+}
+
+// readFrom has a source read in place, or skipped if there is no path.
+func (s *source) readFrom(path string) { s.path, s.fetched, s.Skipped = path, false, path == "" }
 
 func (s *source) usable() bool { return !s.Skipped && s.Err == nil }
 
@@ -54,7 +69,8 @@ func (s *source) fail(err error) {
 	damaged := errors.Is(err, git.ErrCorrupt) || errors.Is(err, git.ErrMissing)
 	switch {
 	case damaged && s.fetched:
-		s.Err = fmt.Errorf("%w; delete %s and sync again", err, s.path)
+		fetch.Doubt(s.path)
+		s.Err = fmt.Errorf("%w; sync again, which checks the cache, and if that does not help, delete %s", err, s.path)
 	case damaged:
 		s.Err = fmt.Errorf(`%w; run "git fsck" in %s, or clone it again with all its trees`, err, s.path)
 	default:
@@ -68,11 +84,12 @@ func (s *syncer) chosen() ([]Repo, error) {
 		names[i] = repo.Name
 	}
 	among := func(list []string, name string) bool {
-		return slices.ContainsFunc(list, func(other string) bool { return history.Fold(other) == history.Fold(name) })
+		return slices.ContainsFunc(list, func(other string) bool { return model.SameName(other, name) })
 	}
 	for _, name := range s.Only {
 		if !among(names, name) {
-			return nil, fmt.Errorf("%w %q; the configuration has %s", ErrUnknownRepo, name, strings.Join(names, ", "))
+			return nil, fmt.Errorf("%w %q; the configuration has %s",
+				ErrUnknownRepo, fetch.Redact(name), strings.Join(names, ", "))
 		}
 	}
 	if len(names) == 0 {
@@ -82,97 +99,105 @@ func (s *syncer) chosen() ([]Repo, error) {
 	return slices.DeleteFunc(slices.Clone(s.rules.Repos), isLeftOut), nil
 }
 
-// openSources does all that needs no database: it finds or fetches each repository, and lists its refs.
-func (s *syncer) openSources(ctx context.Context) error {
+// listSources settles where each repository is read from.
+func (s *syncer) listSources() error {
 	repos, err := s.chosen()
 	if err != nil {
 		return err
 	}
-	var names []string
-	offline := map[string]error{} // by host, which is tried once
+	if fetch.IsAddress(s.From) && !isFolder(s.From) {
+		return errors.New(`--from takes a folder; for an address, run "rocaudit config add" with it`)
+	}
+	var upstreams []*source
 	for _, repo := range repos {
-		src := &source{RepoSummary: RepoSummary{Name: repo.Name}, config: repo, path: repo.URL}
-		s.sources, names = append(s.sources, src), append(names, repo.Name)
-		if err := cmp.Or(s.locate(ctx, src, offline), ctx.Err()); err != nil {
-			return err
+		src := newSource(repo)
+		if s.From != "" {
+			path, err := git.Find(s.From, src.Name)
+			if err != nil {
+				return fmt.Errorf("--from: %w; name a folder that holds the repositories", err)
+			}
+			src.readFrom(path)
+		}
+		if s.sources = append(s.sources, src); !src.Skipped && repo.Upstream != "" && !repo.PinsOnly {
+			upstreams = append(upstreams, s.upstreamOf(src))
 		}
 	}
 	if !slices.ContainsFunc(s.sources, func(src *source) bool { return !src.Skipped }) {
-		return fmt.Errorf("%s holds none of %s; name the folder above the repositories, "+
-			"or add a [[repo]] to the configuration", s.From, strings.Join(names, ", "))
+		return s.noneFound()
 	}
-	s.open(s.sources...)
-	for _, src := range s.sources {
-		if src.usable() && src.config.Upstream != "" && ctx.Err() == nil {
-			s.openUpstream(ctx, src, offline)
-		}
-	}
-	return ctx.Err()
-}
-
-// locate sets a source's path, and fetches it there if need be. Only a fault of the whole sync is returned.
-func (s *syncer) locate(ctx context.Context, src *source, offline map[string]error) (err error) {
-	if s.From != "" {
-		if src.path, err = git.Find(s.From, src.Name); err != nil {
-			return fmt.Errorf("--from: %w; name a folder that holds the repositories", err)
-		}
-		src.Skipped = src.path == ""
-	} else if !src.config.IsLocal() {
-		src.Err = s.fetch(ctx, src, offline)
-	}
+	s.queue = slices.Concat(upstreams, s.sources)
 	return nil
 }
 
-func (s *syncer) fetch(ctx context.Context, src *source, offline map[string]error) error {
-	address, _ := url.Parse(src.config.URL) // validated
-	if err := offline[address.Host]; err != nil {
-		return err
-	}
-	src.path, src.fetched = filepath.Join(s.Cache, src.Name+".git"), true
-	step := Step{Repo: src.Name, Doing: "fetching"}
-	s.Progress(step)
-	err := git.Fetch(ctx, src.path, src.config.URL, git.FetchOptions{
-		Token: s.Token, TokenHost: s.rules.GitHub.Host(), Progress: detailWriter{step, s.Progress},
-		PullHeads: src.config.wantsPullHeads(),
-	})
-	if errors.Is(err, git.ErrOffline) {
-		err = fmt.Errorf(`%w; read clones that you have with "rocaudit sync --from DIR", or try "rocaudit demo"`, err)
-	}
-	if errors.Is(err, git.ErrOffline) || errors.Is(err, git.ErrBackOff) {
-		offline[address.Host] = err
-	}
-	return err
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
-// detailWriter passes each line on as the detail of a step.
-type detailWriter struct {
-	step     Step
-	progress func(Step)
+// NoneFoundError reports that Options.From holds none of the repositories to sync.
+type NoneFoundError struct {
+	Folder string
+	Names  []string
+	Others []string // the paths of the repositories that are there, or the folder if it is one itself
 }
 
-func (w detailWriter) Write(line []byte) (int, error) {
-	w.step.Detail = strings.TrimSpace(string(line))
-	w.progress(w.step)
-	return len(line), nil
+func (e *NoneFoundError) Error() string {
+	return fmt.Sprintf("%s holds none of %s", e.Folder, strings.Join(e.Names, ", "))
 }
 
-// open opens those of some sources that have not failed, on all cores.
-func (s *syncer) open(sources ...*source) {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, src := range sources {
-		group.Go(func() error {
-			if src.usable() {
-				src.fail(src.open())
-			}
-			return nil
-		})
+func (s *syncer) noneFound() error {
+	e := &NoneFoundError{Folder: s.From}
+	for _, src := range s.sources {
+		e.Names = append(e.Names, src.Name)
 	}
-	_ = group.Wait() // each source has its own error
-	for _, src := range sources {
-		if src.repo != nil {
-			s.repos = append(s.repos, src.repo)
+	entries, _ := os.ReadDir(s.From) // it was just read
+	for _, entry := range entries {
+		if path := filepath.Join(s.From, entry.Name()); entry.Name() != ".git" && git.IsRepository(path) {
+			e.Others = append(e.Others, path)
 		}
+	}
+	if len(e.Others) == 0 && git.IsRepository(s.From) {
+		e.Others = []string{s.From}
+	}
+	return e
+}
+
+// openSources opens those that are read in place, and starts to fetch and open the others, in their order.
+// The function that it returns ends that.
+func (s *syncer) openSources(ctx context.Context) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	openAll := func(fetched bool, atOnce int) {
+		var group errgroup.Group
+		group.SetLimit(atOnce)
+		for _, src := range s.queue {
+			if src.fetched == fetched {
+				group.Go(func() error { s.open(ctx, src); return nil })
+			}
+		}
+		_ = group.Wait() // each source has its own error
+	}
+	go openAll(true, downloadsAtOnce)
+	openAll(false, runtime.GOMAXPROCS(0))
+	return func() {
+		cancel()
+		for _, src := range s.queue {
+			if <-src.opened; src.repo != nil {
+				src.repo.Close()
+			}
+		}
+	}
+}
+
+func (s *syncer) open(ctx context.Context, src *source) {
+	defer close(src.opened)
+	if src.usable() {
+		src.Err = ctx.Err()
+	}
+	if src.usable() && src.fetched {
+		src.Err = s.download(ctx, src)
+	}
+	if src.usable() {
+		src.fail(src.open())
 	}
 }
 
@@ -190,12 +215,12 @@ func (s *source) open() (err error) {
 
 // openStored opens the other repositories where they were last read, so that the facts do not depend
 // on which of them a sync names. One that is gone is no fault.
-func openStored(tx *store.Tx, except []*source) ([]*git.Repo, error) {
+func openStored(tx *store.Tx, exceptPaths []string) ([]*git.Repo, error) {
 	paths, err := store.Column[string](tx,
 		`SELECT source FROM fact_repos WHERE source IS NOT NULL AND position IS NOT NULL ORDER BY position`)
 	var repos []*git.Repo
 	for _, path := range paths {
-		if slices.ContainsFunc(except, func(src *source) bool { return src.path == path }) {
+		if slices.Contains(exceptPaths, path) {
 			continue
 		}
 		if repo, err := git.Open(path); err == nil {

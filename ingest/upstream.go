@@ -15,6 +15,7 @@ import (
 	"rocaudit/ingest/facts/scan"
 	"rocaudit/ingest/source/git"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // upstream returns the project that a fork follows, as a repository to fetch. Its name is a folder
@@ -35,21 +36,17 @@ func (r Repo) validateUpstream() error {
 	return nil
 }
 
-// openUpstream finds or fetches a fork's upstream. A failure is only recorded, since the fork can be read without.
-func (s *syncer) openUpstream(ctx context.Context, fork *source, offline map[string]error) {
-	config := fork.config.upstream()
-	src := &source{RepoSummary: RepoSummary{Name: config.Name}, config: config, path: config.URL}
-	fork.upstream = src
-	if s.From != "" && !config.IsLocal() {
-		src.path = s.findUpstream(fork.config)
-		src.Skipped = src.path == ""
-	} else if !config.IsLocal() {
-		src.Err = s.fetch(ctx, src, offline)
+// upstreamOf returns a fork's upstream as a source. Its failure is only a warning, since the fork can be read without.
+func (s *syncer) upstreamOf(fork *source) *source {
+	src := newSource(fork.config.upstream())
+	src.fork, fork.upstream = fork, src
+	if s.From != "" && src.fetched {
+		src.readFrom(s.findUpstream(fork.config))
 	}
-	if src.usable() && isSameFolder(src.path, fork.path) {
+	if isSameFolder(src.path, fork.path) {
 		src.Err = errors.New("it is the fork itself")
 	}
-	s.open(src)
+	return src
 }
 
 func isSameFolder(a, b string) bool {
@@ -62,7 +59,7 @@ func isSameFolder(a, b string) bool {
 // address will not do where that names a fork too, as with llvm-project.
 func (s *syncer) upstreamFolders(fork Repo) []string {
 	name := strings.TrimSuffix(path.Base(fork.upstream().Address()), ".git")
-	if slices.ContainsFunc(s.rules.Repos, func(r Repo) bool { return history.Fold(r.Name) == history.Fold(name) }) {
+	if slices.ContainsFunc(s.rules.Repos, func(r Repo) bool { return model.SameName(r.Name, name) }) {
 		return []string{fork.Name + "-upstream"}
 	}
 	return []string{name, fork.Name + "-upstream"}
@@ -77,54 +74,30 @@ func (s *syncer) findUpstream(fork Repo) string {
 	return ""
 }
 
-// compareUpstreams reports whether any upstream differs from what the last sync saw.
-func (s *syncer) compareUpstreams(tx *store.Tx) (moved bool, err error) {
-	for _, fork := range s.sources {
-		src := fork.upstream
-		if src == nil || !src.usable() {
-			continue
-		}
-		var head string
-		if err := tx.Get([]any{&head}, `SELECT upstream_head FROM fact_repos WHERE id = ?`, fork.id); err != nil {
-			return false, err
-		}
-		stored := map[string]string{}
-		var name, sha string
-		err := tx.Each([]any{&name, &sha}, func() { stored[name] = sha }, `
-			SELECT ref, sha FROM fact_upstream_refs JOIN fact_commits ON id = commit_id WHERE repo_id = ?`, fork.id)
-		if err != nil {
-			return false, err
-		}
-		src.moved = head != src.head || len(stored) != len(src.refs) ||
-			slices.ContainsFunc(src.refs, func(ref git.Ref) bool { return stored[ref.Name] != ref.Commit.String() })
-		moved = moved || src.moved
+func (s *source) compareUpstream(tx *store.Tx) error {
+	var head string
+	err := tx.Get([]any{&s.id, &head}, `SELECT id, upstream_head FROM fact_repos WHERE name = ?`, s.fork.Name)
+	if err != nil || !s.usable() {
+		return err
 	}
-	return moved, nil
+	stored := map[string]string{}
+	var name, sha string
+	err = tx.Each([]any{&name, &sha}, func() { stored[name] = sha }, `
+		SELECT ref, sha FROM fact_upstream_refs JOIN fact_commits ON id = commit_id WHERE repo_id = ?`, s.id)
+	s.moved = head != s.head || len(stored) != len(s.refs) ||
+		slices.ContainsFunc(s.refs, func(ref git.Ref) bool { return stored[ref.Name] != ref.Commit.String() })
+	return err
 }
 
-// movedUpstreams are scanned before the forks, so that their commits are never diffed.
-func (s *syncer) movedUpstreams() (upstreams []*source) {
-	for _, fork := range s.sources {
-		if fork.upstream != nil && fork.upstream.moved {
-			upstreams = append(upstreams, fork.upstream)
-		}
-	}
-	return upstreams
-}
-
-func saveUpstreamRefs(tx *store.Tx, fork *source, scanner *scan.Scanner) error {
-	src := fork.upstream
-	if src == nil || !src.usable() || !src.moved {
-		return nil
-	}
+func saveUpstreamRefs(tx *store.Tx, src *source, scanner *scan.Scanner) error {
 	err := tx.Exec(`DELETE FROM fact_upstream_refs WHERE repo_id = ?;
-		UPDATE fact_repos SET upstream_head = ? WHERE id = ?`, fork.id, src.head, fork.id)
+		UPDATE fact_repos SET upstream_head = ? WHERE id = ?`, src.id, src.head, src.id)
 	if err != nil {
 		return err
 	}
 	return tx.Insert("fact_upstream_refs", "repo_id, ref, commit_id", func(add func(...any)) {
 		for _, ref := range src.refs {
-			add(fork.id, ref.Name, scanner.ID(ref.Commit))
+			add(src.id, ref.Name, scanner.ID(ref.Commit))
 		}
 	})
 }
@@ -167,7 +140,7 @@ func (s *syncer) diffFormerUpstream(ctx context.Context, tx *store.Tx, scanner *
 // saveUpstreamOutcomes warns of each upstream that could not be read. One that --from lacks is mentioned once.
 func (s *syncer) saveUpstreamOutcomes(tx *store.Tx) error {
 	for _, fork := range s.sources {
-		if fork.upstream == nil {
+		if fork.upstream == nil || !fork.usable() {
 			continue
 		}
 		if err := s.saveUpstreamOutcome(tx, fork); err != nil {
@@ -198,7 +171,6 @@ func (s *syncer) saveUpstreamOutcome(tx *store.Tx, fork *source) error {
 	if wasRead {
 		effect = "what an earlier sync read of it is used"
 	}
-	s.summary.Warnings = append(s.summary.Warnings,
-		fmt.Sprintf("%s: its upstream was not read, so %s: %v", fork.Name, effect, cause))
+	s.warn(fmt.Sprintf("%s: its upstream was not read, so %s: %v", fork.Name, effect, cause))
 	return tx.Exec(`UPDATE fact_repos SET upstream_error = ? WHERE id = ?`, cause.Error(), fork.id)
 }

@@ -52,10 +52,11 @@ func TestSyncWithGitHub(t *testing.T) {
 		t.Error("--no-github asked GitHub")
 	}
 	u.env = []string{"GH_TOKEN=s3cret-expired"}
-	refused := u.try("sync").exits(0, "warning: GitHub: the token was refused")
+	refused := u.try("sync").exits(0, "warning: GitHub: the token was refused", "fine-grained")
 	u.env = append(u.env, "GITHUB_TOKEN=s3cret")
+	contains(t, refused.stdout, "From GitHub: 1 merged pull request and 1 login.")
 	accepted := u.try("sync").exits(0)
-	if got := seen(); !slices.Equal(got, []string{"Bearer s3cret-expired", "Bearer s3cret"}) {
+	if got := seen(); !slices.Equal(got, []string{"Bearer s3cret-expired", "", "Bearer s3cret"}) {
 		t.Errorf("GitHub saw %q", got)
 	}
 	contains(t, accepted.stdout, "From GitHub: 1 merged pull request and 1 login.")

@@ -29,20 +29,21 @@ func Load(tx *store.Tx, parser *message.Parser, rules string) (*history.History,
 	return history.New(nodes, stored, parser), stored, nil
 }
 
-// LoadRepos reads the configured repositories, with their refs.
+// LoadRepos reads the configured repositories with their refs, but for those that are read for their pins alone.
 func LoadRepos(tx *store.Tx) ([]history.Repo, error) {
 	var repos []history.Repo
 	var repo history.Repo
 	var mainline string
 	into := []any{
 		&repo.ID, &repo.Name, &mainline, &repo.Monorepo, &repo.Head, &repo.Mailmap, &repo.Projects, &repo.Upstream.Head,
-		&repo.PartOf,
+		&repo.PartOf, &repo.Narrow,
 	}
 	err := tx.Each(into, func() {
 		repo.Mainline = strings.Fields(mainline)
 		repos = append(repos, repo)
-	}, `SELECT id, name, mainline, monorepo, head, mailmap, projects, upstream_head, ifnull(part_of, '')
-		FROM fact_repos WHERE position IS NOT NULL ORDER BY position`)
+	}, `SELECT id, name, mainline, monorepo, head, mailmap, projects, upstream_head,
+			ifnull(part_of, ''), ifnull(partial, '')
+		FROM fact_repos WHERE position IS NOT NULL AND NOT pins_only ORDER BY position`)
 	for i := 0; i < len(repos) && err == nil; i++ {
 		err = loadRefs(tx, &repos[i])
 	}

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/dustin/go-humanize"
-	"github.com/schollz/progressbar/v3"
 
 	"rocaudit/ingest"
 	"rocaudit/reports/render"
@@ -22,77 +22,110 @@ const (
 	settlingTime, settlingShare = 5 * time.Second, 0.02
 )
 
-// progress shows a bar on a terminal, and elsewhere a plain line for each step.
+// progress keeps one line up to date on a terminal, and elsewhere prints a plain line for each step.
 type progress struct {
-	mutex      sync.Mutex
-	out        io.Writer
-	now        func() time.Time
-	isTerminal bool
-	label      string
-	bar        *progressbar.ProgressBar
-	printedAt  time.Time // of the last line
-	hasDetail  bool      // a line has given a detail of this step
+	mutex   sync.Mutex
+	out     io.Writer
+	now     func() time.Time
+	width   int // of the terminal; 0 for a log
+	cleared chan struct{}
 
-	round      string // what is being done to each repository in turn
-	roundBegan time.Time
+	steps        []*activeStep // the downloads come last
+	readingSince time.Time
+	line         string // on the terminal
 }
 
+type activeStep struct {
+	ingest.Step
+	since, printedAt time.Time
+}
+
+// newProgress shows the steps until clear is called, also while one reports nothing.
 func newProgress(out io.Writer) *progress {
-	return &progress{out: out, now: time.Now, isTerminal: terminalOf(out).Width > 0}
+	p := &progress{out: out, now: time.Now, width: terminalOf(out).Width, cleared: make(chan struct{})}
+	go func() {
+		for ticks := time.Tick(100 * time.Millisecond); ; {
+			select {
+			case <-ticks:
+				p.tick()
+			case <-p.cleared:
+				return
+			}
+		}
+	}()
+	return p
+}
+
+func (p *progress) clear() {
+	p.cleared <- struct{}{}
+	p.steps = nil
+	p.tick()
 }
 
 func (p *progress) show(step ingest.Step) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	if step.Turns > 0 && step.Doing != p.round {
-		p.round, p.roundBegan = step.Doing, p.now()
+	if step.Turns > 0 && p.readingSince.IsZero() {
+		p.readingSince = p.now()
 	}
-	label := render.Clean(strings.TrimPrefix(step.Repo+": "+step.Doing, ": "))
-	isNew := label != p.label
-	p.label = label
-	if p.isTerminal {
-		p.draw(step, isNew)
-	} else {
-		p.print(step, isNew)
-	}
-}
-
-func (p *progress) draw(step ingest.Step, isNew bool) {
-	if isNew {
-		p.clear()
-		total := step.Total
-		if total == 0 {
-			total = -1 // a spinner
+	i := slices.IndexFunc(p.steps, func(s *activeStep) bool { return s.Repo == step.Repo && s.Doing == step.Doing })
+	switch {
+	case step.Ended:
+		p.steps = slices.Delete(p.steps, i, i+1)
+	case i >= 0:
+		// A detail with a number changes all the time, and waits for a tick.
+		if p.steps[i].Step = step; step.Detail != "" && !strings.ContainsAny(step.Detail, "0123456789") {
+			p.log(p.steps[i])
 		}
-		p.bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(p.out), progressbar.OptionSetWidth(24),
-			progressbar.OptionThrottle(80*time.Millisecond), progressbar.OptionSetPredictTime(false),
-			progressbar.OptionSetElapsedTime(false), progressbar.OptionClearOnFinish())
+	case step.Doing == ingest.Fetching:
+		p.steps = append(p.steps, p.begin(step))
+	default:
+		downloads := slices.DeleteFunc(p.steps, func(s *activeStep) bool { return s.Doing != ingest.Fetching })
+		p.steps = slices.Insert(downloads, 0, p.begin(step))
 	}
-	p.bar.Describe(strings.TrimSpace(p.label + p.overall(step) + " " + step.Detail))
-	_ = p.bar.Set(step.Done) // a failure to draw must not stop a sync
 }
 
-func (p *progress) print(step ingest.Step, isNew bool) {
-	if isNew {
-		p.hasDetail = false
-		if step.Total > 0 {
-			p.printLine(fmt.Sprintf("%s (%s)", p.label, humanize.Comma(int64(step.Total))), step)
-		} else {
-			p.printLine(p.label, step)
+func (p *progress) begin(step ingest.Step) *activeStep {
+	active := &activeStep{Step: step, since: p.now()}
+	p.log(active)
+	return active
+}
+
+func (p *progress) log(step *activeStep) {
+	if step.printedAt = p.now(); p.width == 0 {
+		fmt.Fprintln(p.out, p.describe(step))
+	}
+}
+
+func (p *progress) tick() {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	var parts []string
+	for _, step := range p.steps {
+		if parts = append(parts, p.describe(step)); p.now().Sub(step.printedAt) >= linePause {
+			p.log(step)
 		}
 	}
-	isDue := p.now().Sub(p.printedAt) > linePause
-	if step.Detail != "" && (isDue || !p.hasDetail) {
-		p.hasDetail = true
-		p.printLine(p.label+": "+step.Detail, step)
-	} else if step.Total > 0 && isDue {
-		p.printLine(fmt.Sprintf("%s: %d%%", p.label, 100*step.Done/step.Total), step)
+	if line := strings.Join(parts, "; "); p.width > 0 && line != p.line {
+		const eraseRest = "\x1b[K"
+		fmt.Fprintf(p.out, "\r%.*s%s", p.width-1, line, eraseRest)
+		p.line = line
 	}
 }
 
-func (p *progress) printLine(text string, step ingest.Step) {
-	p.printedAt = p.now()
-	fmt.Fprintln(p.out, text+p.overall(step))
+func (p *progress) describe(step *activeStep) string {
+	text := render.Clean(strings.TrimPrefix(step.Repo+": "+step.Doing, ": "))
+	switch spent := p.now().Sub(step.since); {
+	case step.Detail != "":
+		text += ": " + step.Detail
+	case step.Total > 0 && step.Done > 0:
+		text += fmt.Sprintf(": %d%%", 100*step.Done/step.Total)
+	case step.Total > 0:
+		text += " (" + humanize.Comma(int64(step.Total)) + ")"
+	case spent >= time.Second:
+		text += fmt.Sprintf(": for %v", spent.Truncate(time.Second))
+	}
+	return text + p.overall(step.Step)
 }
 
 // overall says how far the sync is through its repositories, as in " [3 of 21, about 2 min left]".
@@ -101,7 +134,7 @@ func (p *progress) overall(step ingest.Step) string {
 	if step.Turns > 1 {
 		parts = append(parts, fmt.Sprintf("%d of %d", step.Turn, step.Turns))
 	}
-	if spent := p.now().Sub(p.roundBegan); spent >= settlingTime && step.Share >= settlingShare {
+	if spent := p.now().Sub(p.readingSince); spent >= settlingTime && step.Share >= settlingShare {
 		parts = append(parts, "about "+roughly(spent.Seconds()*(1-step.Share)/step.Share)+" left")
 	}
 	if len(parts) == 0 {
@@ -116,11 +149,4 @@ func roughly(seconds float64) string {
 		return fmt.Sprintf("%.0f s", 10*tens)
 	}
 	return fmt.Sprintf("%.0f min", math.Ceil(seconds/60))
-}
-
-func (p *progress) clear() {
-	if p.bar != nil {
-		_ = p.bar.Finish()
-		p.bar = nil
-	}
 }

@@ -17,6 +17,7 @@ import (
 
 	"rocaudit/cmd/internal/config"
 	"rocaudit/ingest"
+	"rocaudit/reports/render"
 )
 
 func (a *app) syncCommand() *cobra.Command {
@@ -39,7 +40,7 @@ If one fails, the others are still stored, and the exit code is 1.`,
 			options.Token = cmp.Or(os.Getenv("GITHUB_TOKEN"), os.Getenv("GH_TOKEN"))
 			summary, settings, err := a.sync(command.Context(), options)
 			if err != nil {
-				return err
+				return withCure(err)
 			}
 			a.saySkipped(summary, settings.Repos, options.From)
 			return a.printSummary(summary)
@@ -66,19 +67,23 @@ func (a *app) sync(ctx context.Context, options ingest.Options) (*ingest.Summary
 
 // saySkipped gives the predecessors one notice between them, since few people keep clones of retired repositories.
 func (a *app) saySkipped(summary *ingest.Summary, configured []ingest.Repo, from string) {
-	var predecessors, successors []string
+	var skipped, predecessors, successors []string
 	for _, repo := range summary.Repos {
 		own := configured[slices.IndexFunc(configured, func(r ingest.Repo) bool { return r.Name == repo.Name })]
 		switch {
 		case !repo.Skipped:
 		case own.PartOf == "":
-			a.say("%s: skipped; it is not in %s", repo.Name, from)
+			skipped = append(skipped, repo.Name)
 		default:
 			predecessors = append(predecessors, repo.Name)
 			if !slices.Contains(successors, own.PartOf) {
 				successors = append(successors, own.PartOf)
 			}
 		}
+	}
+	if len(skipped) > 0 {
+		a.say("%s: skipped; %s not in %s", strings.Join(skipped, ", "),
+			english.PluralWord(len(skipped), "it is", "they are"), from)
 	}
 	if len(predecessors) > 0 {
 		a.say("%s lacks the retired %s, so the oldest releases of %s may be unknown", from,
@@ -95,9 +100,11 @@ func (a *app) printSummary(summary *ingest.Summary) error {
 		case repo.Err != nil:
 			failed = append(failed, repo)
 			fmt.Fprintf(table, "%s\tfailed\n", repo.Name)
+		case repo.PinsOnly:
+			fmt.Fprintf(table, "%s\tpins only\n", repo.Name)
 		default:
 			fmt.Fprintf(table, "%s\t%7s %s\t%s\n", repo.Name, humanize.Comma(int64(repo.Commits)),
-				english.PluralWord(repo.Commits, "commit", ""), news(repo))
+				english.PluralWord(repo.Commits, "commit", ""), whatIsNew(repo))
 		}
 	}
 	if err := table.Flush(); err != nil {
@@ -111,11 +118,11 @@ func (a *app) printSummary(summary *ingest.Summary) error {
 		fmt.Fprintf(a.stdout, "From GitHub: %s and %s.\n", english.Plural(held.Pulls, "merged pull request", ""),
 			english.Plural(held.Logins, "login", ""))
 	}
-	a.warn(summary.Warnings...)
+	a.warn(oneLineForEachKind(summary.Warnings, summary.Repos)...)
 	return a.reportFailures(failed)
 }
 
-func news(repo ingest.RepoSummary) string {
+func whatIsNew(repo ingest.RepoSummary) string {
 	var parts []string
 	if repo.NewCommits > 0 {
 		parts = append(parts, humanize.Comma(int64(repo.NewCommits))+" newly read")
@@ -131,14 +138,51 @@ func (a *app) reportFailures(failed []ingest.RepoSummary) error {
 	if len(failed) == 0 {
 		return nil
 	}
-	names := map[string][]string{}
+	var causes []string
 	for _, repo := range failed {
-		names[repo.Err.Error()] = append(names[repo.Err.Error()], repo.Name)
+		causes = append(causes, repo.Name+": "+repo.Err.Error())
 	}
-	for _, repo := range failed {
-		if stopped := names[repo.Err.Error()]; stopped[0] == repo.Name {
-			a.say("%s: %v", strings.Join(stopped, ", "), repo.Err)
-		}
+	for _, line := range oneLineForEachKind(causes, failed) {
+		a.say("%s", line)
 	}
 	return fmt.Errorf("%s could not be synced", english.Plural(len(failed), "repository", "repositories"))
+}
+
+// oneLineForEachKind joins the messages that say the same of several repositories, as in "clr, rccl: it is empty".
+func oneLineForEachKind(messages []string, repos []ingest.RepoSummary) (lines []string) {
+	at, names := map[string]int{}, map[string][]string{} // by what is said
+	for _, message := range messages {
+		name, said, _ := strings.Cut(message, " ")
+		name = strings.TrimSuffix(name, ":")
+		isRepo := slices.ContainsFunc(repos, func(repo ingest.RepoSummary) bool { return repo.Name == name })
+		if isRepo {
+			if names[said] = append(names[said], name); len(names[said]) > 1 {
+				lines[at[said]] = strings.Join(names[said], ", ") + ": " + said
+				continue
+			}
+			at[said] = len(lines)
+		}
+		lines = append(lines, message)
+	}
+	return lines
+}
+
+// withCure says how to add the repositories that a folder holds in place of the configured ones.
+func withCure(err error) error {
+	const mostNamed = 3
+	none, isNone := errors.AsType[*ingest.NoneFoundError](err)
+	switch {
+	case !isNone:
+		return err
+	case len(none.Others) == 0:
+		return fmt.Errorf("%w; name the folder above the repositories", err)
+	}
+	command, more := "rocaudit config add", ""
+	for _, path := range none.Others[:min(len(none.Others), mostNamed)] {
+		command += " " + render.ShellWord(path)
+	}
+	if len(none.Others) > mostNamed {
+		more = fmt.Sprintf(", and likewise for %d more", len(none.Others)-mostNamed)
+	}
+	return fmt.Errorf(`%w; to add what is there, run "%s"%s`, err, command, more)
 }

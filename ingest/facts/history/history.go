@@ -8,15 +8,11 @@ import (
 	"sync/atomic"
 
 	"rocaudit/ingest/parse/message"
-	"rocaudit/store/model"
 )
 
 // ID numbers a commit, from 1. Parents have lower numbers than their children. Beyond that the
 // numbers depend on the order of syncs, so no conclusion may rest on them.
 type ID int32
-
-// OID is being replaced by model.OID.
-type OID = model.OID
 
 // History is every stored commit and the repositories in the configuration.
 // It is safe for concurrent use while no commit is added or marked.

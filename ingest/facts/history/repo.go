@@ -10,6 +10,7 @@ type Repo struct {
 	Monorepo *bool    // as configured
 	PartOf   string   // as configured: the component that took over a retired repository's code
 	Head     string   // the full name of the default branch, or Detached
+	Narrow   string   // what its clone is set to leave out, such as all branches but one; "" for a whole clone
 	Mailmap  string
 	Projects string // the file that lists a monorepo's projects
 	Refs     []Ref  // sorted by name
@@ -39,6 +40,3 @@ func (r Ref) Short() string {
 
 // IsTag tells a tag from a branch.
 func (r Ref) IsTag() bool { return strings.HasPrefix(r.Name, "refs/tags/") }
-
-// Fold reduces a component's name to what its spellings share: rocm_smi_lib is rocm-smi-lib.
-func Fold(name string) string { return strings.ReplaceAll(strings.ToLower(name), "_", "-") }

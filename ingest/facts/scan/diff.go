@@ -22,7 +22,7 @@ type Diff struct {
 	submodule bool
 }
 
-func (d *Diff) read(w *worker) error {
+func (d *Diff) read(w *worker, missingIsLarge bool) error {
 	oldID, newID := git.OID(d.Old), git.OID(d.New)
 	d.Patch = fingerprint.OfBlobs(hexOrNone(oldID), hexOrNone(newID))
 	if d.submodule { // git shows its commit as one line
@@ -44,9 +44,9 @@ func (d *Diff) read(w *worker) error {
 	switch err := errors.Join(beforeErr, afterErr); {
 	case errors.Is(err, git.ErrCorrupt):
 		return err
-	case errors.Is(err, git.ErrMissing):
+	case errors.Is(err, git.ErrMissing) && !missingIsLarge:
 		d.Kind = history.Missing
-	case errors.Is(err, git.ErrTooLarge):
+	case errors.Is(err, git.ErrMissing), errors.Is(err, git.ErrTooLarge):
 		d.Kind = history.Oversized
 	case err != nil:
 		return err

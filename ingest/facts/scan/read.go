@@ -82,5 +82,5 @@ func newDiffs(edits []edit, again []history.Pair, isStored func(history.Pair) bo
 // readDiffs fills in the diffs that newDiffs returned.
 func (w *workers) readDiffs(ctx context.Context, diffs []*Diff, progress func(float64)) error {
 	return w.each(ctx, len(diffs), func(done float64) { progress(treeShare + (1-treeShare)*done) },
-		func(one *worker, i int) error { return diffs[i].read(one) })
+		func(one *worker, i int) error { return diffs[i].read(one, w.omitsLargeBlobs) })
 }

@@ -3,6 +3,7 @@ package scan
 
 import (
 	"context"
+	"iter"
 	"slices"
 	"sync"
 
@@ -76,23 +77,24 @@ type Job struct {
 	Done func(commits int, err error)
 }
 
-// Scan reads the new commits of each job in turn. A walk has work for only one core, so it runs beside the job before.
-func (s *Scanner) Scan(ctx context.Context, jobs ...Job) {
-	var next *walk
-	for i, job := range jobs {
-		this := next
-		if this == nil {
-			this = s.walk(ctx, job, nil)
+// Scan reads the new commits of each job in turn. A walk has work for only one core, so the next job is waited for
+// and walked beside the one that is read.
+func (s *Scanner) Scan(ctx context.Context, jobs iter.Seq[Job]) {
+	var reading sync.WaitGroup
+	defer reading.Wait()
+	var coming []*git.Commit
+	var failure error
+	for job := range jobs {
+		w := s.walk(ctx, job, coming)
+		if reading.Wait(); failure != nil {
+			w = s.walk(ctx, job, nil) // it left out commits that were not added after all
 		}
-		var ahead sync.WaitGroup
-		if i+1 < len(jobs) {
-			ahead.Go(func() { next = s.walk(ctx, jobs[i+1], this.commits) })
-		}
-		count, err := s.readAll(ctx, job, this)
-		if ahead.Wait(); err != nil {
-			next = nil // it left out commits that were not added after all
-		}
-		job.Done(count, err)
+		coming = w.commits
+		reading.Go(func() {
+			var count int
+			count, failure = s.readAll(ctx, job, w)
+			job.Done(count, failure)
+		})
 	}
 }
 
@@ -111,6 +113,7 @@ func (s *Scanner) walk(ctx context.Context, job Job, coming []*git.Commit) *walk
 	}
 	isKnown := func(id git.OID) bool { return isComing[id] || s.ID(id) != 0 }
 	w := &walk{workers: newWorkers(job.Repos)}
+	w.workers.omitsLargeBlobs = job.Repos[0].OmitsLargeBlobs()
 	w.commits, w.err = w.workers.reader().Walk(ctx, job.Tips, isKnown)
 	return w
 }

@@ -20,7 +20,10 @@ const (
 )
 
 // workers read from the same repositories, one on each core.
-type workers struct{ all []*worker }
+type workers struct {
+	all             []*worker
+	omitsLargeBlobs bool // the repository whose commits they read lacks no other blobs
+}
 
 type worker struct {
 	reader       *git.Reader
@@ -29,7 +32,7 @@ type worker struct {
 }
 
 func newWorkers(repos []*git.Repo) *workers {
-	w := &workers{[]*worker{{reader: git.NewScanningReader(repos...)}}}
+	w := &workers{all: []*worker{{reader: git.NewScanningReader(repos...)}}}
 	for range min(runtime.GOMAXPROCS(0), maxWorkers) - 1 {
 		w.all = append(w.all, &worker{reader: w.reader().Fork()})
 	}

@@ -1,8 +1,7 @@
-// Package git fetches and reads git repositories. It is the only reader of go-git, and needs no git program.
+// Package git reads the objects and the refs of repositories on disk. It needs no git program.
 package git
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -15,6 +14,8 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/format/config"
 	"github.com/go-git/go-git/v5/storage/filesystem/dotgit"
+
+	"rocaudit/store/model"
 )
 
 // Repo is a repository on disk, which it never writes to. Objects are read through a Reader.
@@ -23,11 +24,12 @@ type Repo struct {
 	isCheckout bool
 	folders    []string // of objects: its own, then its alternates
 	packs      []*pack
+	settings   *config.Config
 	listed     []*plumbing.Reference
 	listErr    error // a repository whose refs are damaged can still lend its objects
 }
 
-// Find returns the entry of a folder that is called name or name.git in any letter case, or "".
+// Find returns the entry of a folder that is called name or name.git in any spelling, or "".
 func Find(folder, name string) (string, error) {
 	entries, err := os.ReadDir(folder)
 	if err != nil {
@@ -35,7 +37,7 @@ func Find(folder, name string) (string, error) {
 	}
 	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return entry.Type().IsRegular() })
 	exactly := func(a, b string) bool { return a == b }
-	for _, equal := range []func(a, b string) bool{exactly, strings.EqualFold} {
+	for _, equal := range []func(a, b string) bool{exactly, model.SameName} {
 		for _, spelling := range []string{name, name + ".git"} {
 			if i := slices.IndexFunc(entries, func(e fs.DirEntry) bool { return equal(e.Name(), spelling) }); i >= 0 {
 				return filepath.Join(folder, entries[i].Name()), nil
@@ -45,6 +47,12 @@ func Find(folder, name string) (string, error) {
 	return "", nil
 }
 
+// IsRepository reports whether a path is a checkout or a bare repository, of whatever kind.
+func IsRepository(path string) bool {
+	_, _, err := gitDir(path)
+	return err == nil
+}
+
 // Open opens a bare repository, a checkout or a linked worktree. go-git's own Open would refuse
 // partial clones and worktree settings, which make no difference to reading.
 func Open(path string) (*Repo, error) {
@@ -52,22 +60,34 @@ func Open(path string) (*Repo, error) {
 	if err != nil {
 		return nil, err
 	}
-	if shallow, _ := os.ReadFile(filepath.Join(dir, "shallow")); len(shallow) > 0 {
-		return nil, fmt.Errorf(`shallow clone at %s; run "git fetch --unshallow" there`, path)
-	}
-	if err := checkFormat(dir); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
 	r := &Repo{dir: dir, isCheckout: isCheckout, folders: objectFolders(dir)}
+	if r.settings, err = readSettings(dir); err != nil {
+		return nil, err
+	}
 	// Refs come first: a fetch that ends meanwhile would leave them naming a pack that is not open.
 	r.listed, r.listErr = dotgit.New(withoutLitter{osfs.New(dir)}).Refs()
+	if err := r.checkFormat(path); err != nil {
+		return nil, err
+	}
+	err = r.openAllPacks()
+	if errors.Is(err, fs.ErrNotExist) { // a pack was merged into another meanwhile
+		err = r.openAllPacks()
+	}
+	if err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func (r *Repo) openAllPacks() error {
 	for _, folder := range r.folders {
 		if err := r.openPacks(folder); err != nil {
 			r.Close()
-			return nil, err
+			r.packs = nil
+			return err
 		}
 	}
-	return r, nil
+	return nil
 }
 
 // Close closes the repository's files. Its readers must be done.
@@ -111,26 +131,6 @@ func resolve(folder, path string) string {
 		folder = linked
 	}
 	return filepath.Join(folder, path)
-}
-
-func checkFormat(dir string) error {
-	text, err := os.ReadFile(filepath.Join(dir, "config"))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	settings := config.New()
-	// git accepts more than go-git does. What was read before a failure still counts.
-	_ = config.NewDecoder(bytes.NewReader(text)).Decode(settings)
-	for _, known := range []struct{ key, value string }{{"objectFormat", "sha1"}, {"refStorage", "files"}} {
-		value := settings.Section("extensions").Option(known.key)
-		if value != "" && !strings.EqualFold(value, known.value) {
-			return fmt.Errorf("its extensions.%s is %s, and only %s can be read; use a clone in that format",
-				known.key, value, known.value)
-		}
-	}
-	return nil
 }
 
 func objectFolders(dir string) []string {

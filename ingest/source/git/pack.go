@@ -32,6 +32,9 @@ func (r *Repo) openPacks(folder string) error {
 		}
 		index, err := readIndex(name + ".idx")
 		if errors.Is(err, fs.ErrNotExist) {
+			if _, err := os.Lstat(name + ".pack"); err != nil {
+				return err
+			}
 			continue // still being written
 		} else if err != nil {
 			return fmt.Errorf(`%w: %s.idx: %w; run "git fsck" there`, ErrCorrupt, name, err)
@@ -72,7 +75,22 @@ func readIndex(path string) (*idxfile.MemoryIndex, error) {
 	}
 	defer func() { _ = file.Close() }() // only read
 	index := idxfile.NewMemoryIndex()
-	err = idxfile.NewDecoder(file).Decode(index)
-	index.CRC32 = nil // only for copying objects from pack to pack
-	return index, err
+	return index, idxfile.NewDecoder(file).Decode(index)
+}
+
+// PackEntries lists the objects in a pack's index, in the order of their offsets.
+func PackEntries(path string) (entries []*idxfile.Entry, err error) {
+	index, err := readIndex(path)
+	if err != nil {
+		return nil, err
+	}
+	iterator, err := index.EntriesByOffset()
+	for err == nil {
+		var entry *idxfile.Entry
+		if entry, err = iterator.Next(); errors.Is(err, io.EOF) {
+			return entries, nil
+		}
+		entries = append(entries, entry)
+	}
+	return nil, err
 }

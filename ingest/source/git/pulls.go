@@ -11,15 +11,15 @@ import (
 func (r *Repo) PullHeads() map[int]OID {
 	heads := map[int]OID{}
 	for _, ref := range r.listed {
-		if number := pullNumber(ref.Name().String()); number != 0 && ref.Type() == plumbing.HashReference {
+		if number := PullNumber(ref.Name().String()); number != 0 && ref.Type() == plumbing.HashReference {
 			heads[number] = OID(ref.Hash())
 		}
 	}
 	return heads
 }
 
-// pullNumber returns the N of refs/pull/N/head, or 0 for any other ref.
-func pullNumber(ref string) int {
+// PullNumber returns the N of refs/pull/N/head, or 0 for any other ref.
+func PullNumber(ref string) int {
 	rest, isPull := strings.CutPrefix(ref, "refs/pull/")
 	digits, isHead := strings.CutSuffix(rest, "/head")
 	if !isPull || !isHead {

@@ -117,3 +117,12 @@ func (r *Reader) peel(ref Ref) (peeled Ref, isCommit bool, err error) {
 		}
 	}
 }
+
+// DateOf returns when a commit was made, or the one that a tag names. It is 0 for anything else.
+func (r *Reader) DateOf(id OID) int64 {
+	ref, _, _ := r.peel(Ref{Commit: id}) // what cannot be peeled cannot be read
+	if commit, err := r.Commit(ref.Commit); err == nil {
+		return commit.Committer.At
+	}
+	return 0
+}

@@ -21,6 +21,8 @@ const (
 // client sends requests one at a time, as GitHub asks.
 type client struct {
 	api      *gh.Client
+	token    *scopedToken
+	refusal  int // the status with which the token was refused, or 0
 	requests int
 	most     int
 }
@@ -31,8 +33,9 @@ func newClient(options Options) (*client, error) {
 		return nil, err
 	}
 	c := &client{most: cmp.Or(options.MaxRequests, defaultMaxRequests)}
+	c.token = &scopedToken{token: options.Token, home: base}
 	c.api = gh.NewClient(&http.Client{
-		Transport: scopedToken{token: options.Token, home: base},
+		Transport: c.token,
 		Timeout:   cmp.Or(options.Patience, defaultPatience),
 	})
 	c.api.BaseURL, c.api.UserAgent = base, "rocaudit"
@@ -45,7 +48,7 @@ type scopedToken struct {
 	home  *url.URL
 }
 
-func (s scopedToken) RoundTrip(request *http.Request) (*http.Response, error) {
+func (s *scopedToken) RoundTrip(request *http.Request) (*http.Response, error) {
 	if s.token != "" && request.URL.Scheme == s.home.Scheme && strings.EqualFold(request.URL.Host, s.home.Host) {
 		request = request.Clone(request.Context())
 		request.Header.Set("Authorization", "Bearer "+s.token)
@@ -55,13 +58,19 @@ func (s scopedToken) RoundTrip(request *http.Request) (*http.Response, error) {
 
 var errSpent = errors.New("max_requests reached")
 
-// send makes a request, and makes it once more if a gateway failed.
+// send makes a request, and makes it once more if a gateway failed. A token that is refused is left out from then on,
+// since a public repository can be read without.
 func (c *client) send(ctx context.Context, request func() (*gh.Response, error)) (*gh.Response, error) {
 	if c.requests >= c.most {
 		return nil, errSpent
 	}
 	c.requests++
 	response, err := request()
+	if c.token.token != "" && refusesToken(err) {
+		c.token.token, c.refusal = "", status(err)
+		c.requests++
+		response, err = request()
+	}
 	if status(err) < http.StatusInternalServerError || response.Header.Get("Retry-After") != "" {
 		return response, err
 	}

@@ -73,6 +73,16 @@ func stopsAll(err error) bool {
 		isNetwork && (network.Op == "dial" || network.Op == "proxyconnect")
 }
 
+// TokenAdvice says which kind of token works.
+const TokenAdvice = `set GITHUB_TOKEN to a fine-grained token that has not expired, or to that of "gh auth token", ` +
+	"since ROCm forbids classic ones"
+
+// refusesToken is true of the 401 for an expired token, and of the 403 for a kind that an organisation forbids.
+func refusesToken(err error) bool {
+	_, isLimited := limitOf(err)
+	return !isLimited && (status(err) == http.StatusUnauthorized || status(err) == http.StatusForbidden)
+}
+
 // isRefusal reports whether GitHub will not show the repository that a request named.
 func isRefusal(err error) bool {
 	refusals := []int{http.StatusForbidden, http.StatusNotFound, http.StatusGone, http.StatusUnavailableForLegalReasons}
@@ -82,6 +92,10 @@ func isRefusal(err error) bool {
 // warning words all that went wrong as one message. It never quotes the server, which could echo the token.
 func (s *session) warning(stop error) string {
 	var parts []string
+	if s.client.refusal != 0 {
+		parts = append(parts, fmt.Sprintf("the token was refused (%d), so it was asked without; %s",
+			s.client.refusal, TokenAdvice))
+	}
 	if len(s.refused) > 0 {
 		advice := "check the address, or set GITHUB_TOKEN for a private repository"
 		if s.Token != "" {
@@ -113,15 +127,13 @@ func (s *session) explain(stop error) string {
 			text += limit.reset.UTC().Format(", until 15:04 UTC")
 		}
 		if s.Token == "" {
-			return text + resumes + ". Set GITHUB_TOKEN for 5,000 requests an hour instead of 60"
+			return text + resumes + ". A fine-grained GITHUB_TOKEN gives 5,000 requests an hour instead of 60"
 		}
 		return text + resumes
 	case errors.Is(stop, errSpent):
 		return fmt.Sprintf("stopped at github.max_requests (%d)", s.client.most) + resumes
-	case status(stop) == http.StatusUnauthorized && s.Token == "":
-		return "the server wants a token; set GITHUB_TOKEN, or use --no-github"
 	case status(stop) == http.StatusUnauthorized:
-		return "the token was refused (401); renew or unset GITHUB_TOKEN and GH_TOKEN"
+		return "the server wants a token; set GITHUB_TOKEN, or use --no-github"
 	}
 	return s.explainFailure(stop) + resumes
 }

@@ -3,6 +3,7 @@ package historytest
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -61,7 +62,7 @@ func (h *History) add(t *testing.T, scanner *scan.Scanner, dir string) error {
 		job.Tips = append(job.Tips, ref.Commit)
 	}
 	job.Done = func(_ int, scanErr error) { err = scanErr }
-	if scanner.Scan(t.Context(), job); err != nil {
+	if scanner.Scan(t.Context(), slices.Values([]scan.Job{job})); err != nil {
 		return err
 	}
 	read := history.Repo{Name: strings.TrimSuffix(filepath.Base(dir), ".git"), Head: head}

@@ -1,6 +1,7 @@
-package git_test
+package fetch_test
 
 import (
+	"math/rand/v2"
 	"net/http"
 	"net/http/cgi"
 	"net/http/httptest"
@@ -10,7 +11,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"rocaudit/ingest/source/git"
+	"rocaudit/ingest/source/fetch"
 	"rocaudit/ingest/source/sample"
 )
 
@@ -73,14 +74,14 @@ func (o *origin) partOf(w http.ResponseWriter, r *http.Request, length func(whol
 	return whole.Body.Len() == 0
 }
 
-func (o *origin) fetch(options git.FetchOptions) error {
-	return git.Fetch(o.t.Context(), o.cache, o.url(), options)
+func (o *origin) fetch(options fetch.Options) error {
+	return fetch.Fetch(o.t.Context(), o.cache, o.url(), options)
 }
 
 // mustMirror fetches, and has git judge that the cache is sound and has the server's refs.
 func (o *origin) mustMirror() {
 	o.t.Helper()
-	if err := o.fetch(git.FetchOptions{}); err != nil {
+	if err := o.fetch(fetch.Options{}); err != nil {
 		o.t.Fatal(err)
 	}
 	if got, want := listRefs(o.t, o.cache), listRefs(o.t, o.Dir()); got != want {
@@ -112,4 +113,39 @@ func wantFetchError(t *testing.T, err error, parts ...string) {
 			t.Errorf("got the error %v, want one with %q", err, part)
 		}
 	}
+}
+
+// commitOnDevelop makes a ref, of any kind, one commit ahead of develop.
+func (o *origin) commitOnDevelop(ref string, edit sample.Option) {
+	o.Branch("scratch", "develop")
+	tip := o.Commit("scratch", "Work on "+ref, edit)
+	o.Delete("scratch")
+	if !strings.HasPrefix(ref, "refs/") {
+		ref = "refs/heads/" + ref
+	}
+	runGit(o.t, o.Dir(), "update-ref", ref, tip)
+}
+
+// noise is bytes that do not compress.
+func noise(seed, size int) string {
+	data := make([]byte, size)
+	_, _ = rand.NewChaCha8([32]byte{byte(seed)}).Read(data) // it never fails
+	return string(data)
+}
+
+// traffic fetches, and returns the bytes that its downloads received and sent.
+func (o *origin) traffic() (received, sent int) {
+	o.t.Helper()
+	o.throttle(func(w http.ResponseWriter, r *http.Request) {
+		sent += int(r.ContentLength)
+		o.partOf(w, r, func(whole int) int {
+			received += whole
+			return whole
+		})
+	})
+	defer o.recover()
+	if err := o.fetch(fetch.Options{PullHeads: true}); err != nil {
+		o.t.Fatal(err)
+	}
+	return received, sent
 }

@@ -1,4 +1,4 @@
-package git_test
+package fetch_test
 
 import (
 	"context"
@@ -9,11 +9,13 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
+	"rocaudit/ingest/source/fetch"
 	"rocaudit/ingest/source/git"
 	"rocaudit/ingest/source/sample"
 )
@@ -131,8 +133,8 @@ func TestFetchLeavesAUsersCloneAlone(t *testing.T) {
 	o := newOrigin(t)
 	mine := sample.NewFolder(filepath.Dir(o.cache), t.Fatal).Repo("clr.git")
 	work := mine.Commit("main", "Not pushed anywhere")
-	wantFetchError(t, o.fetch(git.FetchOptions{}), "did not put there", "--cache")
-	wantFetchError(t, o.fetch(git.FetchOptions{}), "did not put there")
+	wantFetchError(t, o.fetch(fetch.Options{}), "did not put there", "--cache")
+	wantFetchError(t, o.fetch(fetch.Options{}), "did not put there")
 	if got := runGit(t, o.cache, "rev-parse", "HEAD"); got != work+"\n" {
 		t.Errorf("HEAD is now %s", got)
 	}
@@ -142,15 +144,15 @@ func TestFetchesIntoOneCacheTakeTurns(t *testing.T) {
 	o := newOrigin(t)
 	failures := make(chan error)
 	for range 4 {
-		go func() { failures <- o.fetch(git.FetchOptions{}) }()
+		go func() { failures <- o.fetch(fetch.Options{}) }()
 	}
 	for range 4 {
 		if err := <-failures; err != nil {
 			t.Error(err)
 		}
 	}
-	if got := o.requests.Load(); got != 5 {
-		t.Errorf("%d requests, want four listings and one download", got)
+	if got := o.requests.Load(); got != 6 {
+		t.Errorf("%d requests, want four listings, and a download for the mainline and one for the tag", got)
 	}
 	o.mustMirror()
 }
@@ -204,13 +206,13 @@ func TestFetchSurvivesAFaultyServer(t *testing.T) {
 			before := listRefs(t, o.cache)
 			o.Commit("develop", "More", sample.Append("a.c", "three\n"))
 			o.answerWith(func(w http.ResponseWriter, r *http.Request) { c.answer(o, w, r) })
-			options := git.FetchOptions{}
+			options := fetch.Options{}
 			if strings.Contains(c.want, "sent nothing") {
 				options.Stall = time.Second
 			}
 			err := o.fetch(options)
 			wantFetchError(t, err, o.url(), c.want)
-			if errors.Is(err, git.ErrOffline) || strings.Contains(fmt.Sprint(err), "page") {
+			if errors.Is(err, fetch.ErrOffline) || strings.Contains(fmt.Sprint(err), "page") {
 				t.Errorf("misleading: %q", err)
 			}
 			if after := listRefs(t, o.cache); after != before {
@@ -236,14 +238,14 @@ func TestFetchRefusesAShallowServer(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(o.Dir(), "shallow"), []byte(o.SHA("develop")+"\n"), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	wantFetchError(t, o.fetch(git.FetchOptions{}), "git fetch --unshallow")
+	wantFetchError(t, o.fetch(fetch.Options{}), "git fetch --unshallow")
 }
 
 func TestFetchWithNoHostKeepsTheCache(t *testing.T) {
 	o := newOrigin(t)
 	o.mustMirror()
 	o.server.Close()
-	if err := o.fetch(git.FetchOptions{}); !errors.Is(err, git.ErrOffline) {
+	if err := o.fetch(fetch.Options{}); !errors.Is(err, fetch.ErrOffline) {
 		t.Errorf("got %v", err)
 	}
 	if listRefs(t, o.cache) != listRefs(t, o.Dir()) {
@@ -258,7 +260,7 @@ func TestFetchStopsWhenCancelled(t *testing.T) {
 		cancel()
 		<-r.Context().Done()
 	})
-	if err := git.Fetch(ctx, o.cache, o.url(), git.FetchOptions{}); !errors.Is(err, context.Canceled) {
+	if err := fetch.Fetch(ctx, o.cache, o.url(), fetch.Options{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
 }
@@ -269,7 +271,7 @@ func TestFetchNamesAnUnknownCertificate(t *testing.T) {
 	server.Config.ErrorLog = log.New(io.Discard, "", 0)
 	server.StartTLS()
 	defer server.Close()
-	err := git.Fetch(t.Context(), o.cache, server.URL+"/clr", git.FetchOptions{})
+	err := fetch.Fetch(t.Context(), o.cache, server.URL+"/clr", fetch.Options{})
 	wantFetchError(t, err, "certificate", "SSL_CERT_FILE")
 }
 
@@ -286,4 +288,148 @@ func TestAnOpenRepositoryIsNotDisturbedByAFetch(t *testing.T) {
 	if refs, _, err := repo.Refs(); err != nil || len(refs) != 3 || strings.Contains(fmt.Sprint(refs), later) {
 		t.Errorf("read %v, %v", refs, err)
 	}
+}
+
+func TestAFetchThatIsCutAtAnyRequestKeepsTheBatchesBefore(t *testing.T) {
+	for cutAt := 1; cutAt <= 4; cutAt++ {
+		t.Run(fmt.Sprint("download ", cutAt), func(t *testing.T) {
+			o := newOrigin(t)
+			for i, ref := range []string{"develop", "release/rocm-rel-6.2", "users/ada/fan", "refs/pull/7/head"} {
+				o.commitOnDevelop(ref, sample.Write(fmt.Sprint(i, ".bin"), noise(i, 50_000)))
+			}
+			downloads := 0
+			o.throttle(func(w http.ResponseWriter, r *http.Request) {
+				if downloads++; downloads < cutAt {
+					o.backend.ServeHTTP(w, r)
+				} else {
+					o.partOf(w, r, func(n int) int { return n / 2 })
+				}
+			})
+			wantFetchError(t, o.fetch(fetch.Options{PullHeads: true}), "broke off")
+
+			o.recover()
+			o.Commit("develop", "Meanwhile")
+			if received, _ := o.traffic(); received/50_000 != 5-cutAt {
+				t.Errorf("received %d bytes more", received)
+			}
+			o.mustMirror()
+		})
+	}
+}
+
+func TestADayCostsWhatIsNew(t *testing.T) {
+	o := newOrigin(t)
+	o.commitOnDevelop("refs/pull/1/head", sample.Write("table.bin", noise(1, 100_000)))
+	var script strings.Builder
+	for number := 2; number < 1000; number++ {
+		fmt.Fprintf(&script, "commit refs/pull/%d/head\ncommitter A <a@example.com> %d +0000\ndata 0\nfrom %s\n",
+			number, 1e9+number, "refs/heads/develop")
+	}
+	importer := exec.Command("git", "--git-dir", o.Dir(), "fast-import", "--quiet")
+	if importer.Stdin = strings.NewReader(script.String()); importer.Run() != nil {
+		t.Fatal("git fast-import failed")
+	}
+	runGit(t, o.Dir(), "pack-refs", "--all")
+	o.traffic()
+
+	head := strings.TrimSpace(runGit(t, o.Dir(), "-c", "user.name=A", "-c", "user.email=a@example.com",
+		"commit-tree", "-p", "refs/pull/1/head", "-m", "Answer the review", "refs/pull/1/head^{tree}"))
+	runGit(t, o.Dir(), "update-ref", "refs/pull/1/head", head)
+	if received, sent := o.traffic(); received > 1000 || sent > 10_000 {
+		t.Errorf("received %d bytes, and sent %d", received, sent)
+	}
+}
+
+func TestBlobsTooLargeToDiffAreLeftOutWhereTheServerCan(t *testing.T) {
+	large := strings.Repeat("0", git.MaxBlob+1)
+	o := newOrigin(t)
+	o.Commit("develop", "Add a table", sample.Write("table.txt", large))
+	for _, c := range []struct {
+		story, setting string
+		wantLarge      bool
+	}{
+		{"it has filters", "uploadpack.allowFilter=true", false},
+		{"it has only other filters", "uploadpackfilter.blob:limit.allow=false", true},
+	} {
+		key, value, _ := strings.Cut(c.setting, "=")
+		runGit(t, o.Dir(), "config", key, value)
+		o.cache = filepath.Join(t.TempDir(), "clr.git")
+		if err := o.fetch(fetch.Options{}); err != nil {
+			t.Fatal(c.story, err)
+		}
+		repo, err := git.Open(o.cache)
+		if err != nil {
+			t.Fatal(err)
+		}
+		reader := git.NewReader(repo)
+		if reader.Has(git.BlobID([]byte(large))) != c.wantLarge || !reader.Has(git.BlobID([]byte("one\n"))) ||
+			!repo.OmitsLargeBlobs() {
+			t.Errorf("%s: the cache has other blobs", c.story)
+		}
+		if repo.Close(); !c.wantLarge {
+			runGit(t, o.cache, "fsck")
+		}
+	}
+}
+
+func TestSmallPacksAreMergedWithoutADownload(t *testing.T) {
+	o := newOrigin(t)
+	for day := range 26 {
+		// Two like files give each pack a delta. Every third day's were sent before.
+		text := noise(day%3, 2000)
+		o.Commit("develop", "Tune", sample.Write("a.txt", text), sample.Write("b.txt", text+"more"))
+		if received, _ := o.traffic(); received > 4000 {
+			t.Fatalf("day %d: received %d bytes", day, received)
+		}
+	}
+	if packs, _ := filepath.Glob(filepath.Join(o.cache, "objects/pack/*.pack")); len(packs) > 14 {
+		t.Errorf("%d packs", len(packs))
+	}
+	o.mustMirror()
+}
+
+func TestADamagedCacheStaysUntilItsReplacementIsWhole(t *testing.T) {
+	o := newOrigin(t)
+	o.mustMirror()
+	before := listRefs(t, o.cache)
+	if err := os.Remove(filepath.Join(o.cache, "rocaudit-packs")); err != nil {
+		t.Fatal(err)
+	}
+	o.throttle(refusal(404, "Server", "x"))
+	wantFetchError(t, o.fetch(fetch.Options{}), "404")
+	if runGit(t, o.cache, "fsck"); listRefs(t, o.cache) != before {
+		t.Error("the refs changed")
+	}
+	o.recover()
+	o.mustMirror()
+}
+
+func TestDamageThatLeftNoTraceIsMendedOnceItIsDoubted(t *testing.T) {
+	o := newOrigin(t)
+	o.mustMirror()
+	packs, _ := filepath.Glob(filepath.Join(o.cache, "objects/pack/*.pack"))
+	info, _ := os.Stat(packs[0])
+	err := errors.Join(os.WriteFile(packs[0], make([]byte, info.Size()), 0o644),
+		os.Chtimes(packs[0], time.Time{}, info.ModTime()))
+	if received, _ := o.traffic(); err != nil || received > 0 {
+		t.Fatalf("the packs were read to check them: %v", err)
+	}
+	fetch.Doubt(o.cache)
+	o.mustMirror()
+}
+
+func TestIndexingShowsProgressAndCanBeCancelled(t *testing.T) {
+	o := newOrigin(t)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var last string
+	err := fetch.Fetch(ctx, o.cache, o.url(), fetch.Options{Progress: func(detail string) {
+		if last = detail; strings.Contains(detail, "indexing") {
+			cancel()
+		}
+	}})
+	if !errors.Is(err, context.Canceled) || last != "mainlines, indexing 16%" {
+		t.Errorf("got %v after %q", err, last)
+	}
+	o.mustMirror()
 }

@@ -1,8 +1,9 @@
-package git
+package fetch
 
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -22,28 +23,9 @@ const (
 	defaultStall = time.Minute
 )
 
-// Redact returns an address without its credentials. It works on text, since a password with an
-// unescaped "/" or "#" is just what keeps an address from parsing.
-func Redact(address string) string {
-	start := 0
-	if scheme, _, found := strings.Cut(address, "://"); found {
-		start = len(scheme + "://")
-	}
-	rest := address[start:]
-	authority, _, _ := strings.Cut(rest, "/")
-	user, _, hasUser := strings.Cut(authority, "@")
-	at := strings.LastIndexByte(rest, '@')
-	// With no scheme, "git@host:path" and "./a@b" hold no secret.
-	if at < 0 || !strings.Contains(user, ":") && (start == 0 || !hasUser) {
-		return address
-	}
-	return address[:start] + rest[at+1:]
-}
-
 // remote is a server as one fetch sees it. It adds credentials to each request as it leaves, so
 // that go-git never holds them and a redirect cannot carry them along.
 type remote struct {
-	shown     string   // the address, fit to print
 	address   *url.URL // without credentials
 	login     *url.Userinfo
 	token     string
@@ -51,22 +33,24 @@ type remote struct {
 	stall     time.Duration
 	transport *http.Transport
 
+	onTokenRefused          func()
 	sentToken, tokenRefused bool
 	stalled                 bool
 	answer                  *http.Response // the last one
 }
 
-func newRemote(address string, options FetchOptions) (*remote, error) {
-	parsed, err := url.Parse(strings.TrimRight(address, "/"))
-	if err != nil || parsed.Host == "" || parsed.Scheme != "https" && parsed.Scheme != "http" {
-		return nil, fmt.Errorf("cannot fetch %s: it is not a valid https:// address; give one, or the path of a clone",
-			Redact(address))
+func newRemote(address string, options Options) (*remote, error) {
+	if !IsValid(address) {
+		return nil, errors.New("it is not a valid https:// address; give one, or the path of a clone")
 	}
+	parsed, _ := url.Parse(strings.TrimRight(address, "/")) // it is valid
 	dialer := net.Dialer{Timeout: dialTimeout}
 	r := &remote{
-		shown: Redact(address), address: parsed, login: parsed.User,
+		address: parsed, login: parsed.User, onTokenRefused: options.TokenRefused,
 		token: options.Token, tokenHost: options.TokenHost, stall: cmp.Or(options.Stall, defaultStall),
-		transport: &http.Transport{Proxy: http.ProxyFromEnvironment, DialContext: dialer.DialContext},
+		transport: &http.Transport{
+			Proxy: http.ProxyFromEnvironment, OnProxyConnectResponse: checkTunnel, DialContext: dialer.DialContext,
+		},
 	}
 	parsed.User = nil
 	return r, nil
@@ -83,12 +67,31 @@ func (r *remote) connect() (transport.UploadPackSession, error) {
 
 func (r *remote) close() { r.transport.CloseIdleConnections() }
 
-// dropToken goes on without the token, and reports whether that makes a difference.
-func (r *remote) dropToken() bool {
-	if !r.sentToken {
+// proxyRefusal is the status with which a proxy declined to open a tunnel.
+type proxyRefusal int
+
+func (status proxyRefusal) Error() string {
+	return fmt.Sprintf("the proxy answers %d %s", int(status), http.StatusText(int(status)))
+}
+
+func checkTunnel(_ context.Context, _ *url.URL, _ *http.Request, answer *http.Response) error {
+	if answer.StatusCode != http.StatusOK {
+		return proxyRefusal(answer.StatusCode)
+	}
+	return nil
+}
+
+// dropRefusedToken reports whether the token was refused, and goes on without it. GitHub refuses an expired one with
+// 401, and a kind that the organisation forbids with 403, even for a public repository.
+func (r *remote) dropRefusedToken(err error) bool {
+	isRefusal := r.status() == http.StatusUnauthorized || r.status() == http.StatusForbidden
+	if !r.sentToken || !isRefusal || r.isThrottled(err) {
 		return false
 	}
 	r.token, r.sentToken, r.tokenRefused = "", false, true
+	if r.onTokenRefused != nil {
+		r.onTokenRefused()
+	}
 	return true
 }
 

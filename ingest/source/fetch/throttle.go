@@ -1,4 +1,4 @@
-package git
+package fetch
 
 import (
 	"errors"
@@ -52,7 +52,7 @@ func (r *remote) explainThrottling() error {
 	case r.sentToken || r.login != nil:
 		what, cure = "downloads", "sync again later"
 	case r.tokenRefused:
-		cure = "it refused the token, so renew GITHUB_TOKEN, or sync again later"
+		cure = "it refused the token, so set GITHUB_TOKEN to a fine-grained one, or sync again later"
 	case isTokenHost:
 		cure = "set GITHUB_TOKEN, or sync again later"
 	}

@@ -1,4 +1,4 @@
-package git_test
+package fetch_test
 
 import (
 	"errors"
@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"rocaudit/ingest/source/git"
+	"rocaudit/ingest/source/fetch"
 )
 
 const limiting = "GitHub is temporarily limiting some unauthenticated downloads"
@@ -57,9 +57,9 @@ func TestThrottlingIsNamedAndPointsToTheToken(t *testing.T) {
 		t.Run(story, func(t *testing.T) {
 			o := newOrigin(t)
 			o.throttle(c.refuse)
-			err := o.fetch(git.FetchOptions{TokenHost: o.host()})
+			err := o.fetch(fetch.Options{TokenHost: o.host()})
 			wantFetchError(t, err, "is throttling anonymous downloads", "set GITHUB_TOKEN")
-			if errors.Is(err, git.ErrBackOff) != c.backOff || o.requests.Load() != 2 {
+			if errors.Is(err, fetch.ErrBackOff) != c.backOff || o.requests.Load() != 2 {
 				t.Errorf("after %d requests: %v", o.requests.Load(), err)
 			}
 		})
@@ -69,7 +69,7 @@ func TestThrottlingIsNamedAndPointsToTheToken(t *testing.T) {
 func TestThrottlingIsNotBlamedOnTheToken(t *testing.T) {
 	o := newOrigin(t)
 	o.throttle(refusal(401, "X-GitHub-Edge-Message", "Limited"))
-	err := o.fetch(git.FetchOptions{Token: secret, TokenHost: o.host()})
+	err := o.fetch(fetch.Options{Token: secret, TokenHost: o.host()})
 	wantFetchError(t, err, "is throttling downloads; sync again later")
 }
 
@@ -81,7 +81,7 @@ func TestAShortRetryAfterIsWaitedFor(t *testing.T) {
 	})
 	var progress strings.Builder
 	start := time.Now()
-	if err := o.fetch(git.FetchOptions{Progress: &progress}); err != nil {
+	if err := o.fetch(fetch.Options{Progress: func(detail string) { progress.WriteString(detail) }}); err != nil {
 		t.Fatal(err)
 	}
 	if waited := time.Since(start); waited < time.Second || !strings.Contains(progress.String(), "waiting 1s") {

@@ -1,4 +1,4 @@
-package git_test
+package fetch_test
 
 import (
 	"fmt"
@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"rocaudit/ingest/source/git"
+	"rocaudit/ingest/source/fetch"
 )
 
 const secret = "s3cret"
@@ -31,11 +31,11 @@ func withPassword(url string) string { return strings.Replace(url, "://", "://ad
 func TestCredentialsAreUsedAndNotStored(t *testing.T) {
 	o := newOrigin(t)
 	o.require(secret)
-	if err := o.fetch(git.FetchOptions{Token: secret, TokenHost: o.host()}); err != nil {
+	if err := o.fetch(fetch.Options{Token: secret, TokenHost: o.host()}); err != nil {
 		t.Error(err)
 	}
 	o.Commit("develop", "More")
-	if err := git.Fetch(t.Context(), o.cache, withPassword(o.url())+"/", git.FetchOptions{}); err != nil {
+	if err := fetch.Fetch(t.Context(), o.cache, withPassword(o.url())+"/", fetch.Options{}); err != nil {
 		t.Error(err)
 	}
 	cache := os.DirFS(filepath.Dir(o.cache))
@@ -66,10 +66,10 @@ func TestCredentialsStayWithTheirHost(t *testing.T) {
 	}))
 	defer moved.Close()
 
-	token := git.FetchOptions{Token: secret, TokenHost: moved.Listener.Addr().String()}
+	token := fetch.Options{Token: secret, TokenHost: moved.Listener.Addr().String()}
 	for _, url := range []string{o.url(), moved.URL + "/old-name", withPassword(moved.URL) + "/old-name"} {
 		tip := o.Commit("develop", "More")
-		if err := git.Fetch(t.Context(), o.cache, url, token); err != nil {
+		if err := fetch.Fetch(t.Context(), o.cache, url, token); err != nil {
 			t.Fatal(err)
 		}
 		if got := runGit(t, o.cache, "rev-parse", "HEAD"); got != tip+"\n" {
@@ -78,52 +78,44 @@ func TestCredentialsStayWithTheirHost(t *testing.T) {
 	}
 }
 
-func TestAnExpiredTokenStillFetchesAPublicRepository(t *testing.T) {
+func TestARefusedTokenStillFetchesAPublicRepository(t *testing.T) {
 	o := newOrigin(t)
-	o.require("")
-	if err := o.fetch(git.FetchOptions{Token: secret, TokenHost: o.host()}); err != nil {
-		t.Error(err)
+	for _, status := range []int{http.StatusUnauthorized, http.StatusForbidden} {
+		o.answerWith(func(w http.ResponseWriter, r *http.Request) {
+			if r.Header.Get("Authorization") != "" {
+				w.WriteHeader(status)
+			} else {
+				o.backend.ServeHTTP(w, r)
+			}
+		})
+		told := false
+		err := o.fetch(fetch.Options{Token: secret, TokenHost: o.host(), TokenRefused: func() { told = true }})
+		if err != nil || !told {
+			t.Errorf("after %d: %v; told: %t", status, err, told)
+		}
 	}
 }
 
 func TestErrorsHoldNoCredentials(t *testing.T) {
 	o := newOrigin(t)
 	o.require("another")
-	check := func(url string, options git.FetchOptions, want string) {
+	check := func(url string, options fetch.Options, want string) {
 		t.Helper()
-		err := git.Fetch(t.Context(), o.cache, url, options)
+		err := fetch.Fetch(t.Context(), o.cache, url, options)
 		if wantFetchError(t, err, want); strings.Contains(fmt.Sprint(err), secret) {
 			t.Errorf("the secret is in %q", err)
 		}
 	}
-	check(o.url(), git.FetchOptions{TokenHost: o.host()}, "set GITHUB_TOKEN")
-	check(o.url(), git.FetchOptions{Token: secret, TokenHost: o.host()}, "refused the token")
-	check(withPassword(o.url()), git.FetchOptions{}, "refused the credentials")
-	check("http://ada:"+secret+"/x@"+o.host()+"/clr", git.FetchOptions{}, "not a valid https:// address")
-	check("ssh://ada:"+secret+"@"+o.host()+"/clr", git.FetchOptions{}, "not a valid https:// address")
+	check(o.url(), fetch.Options{TokenHost: o.host()}, "set GITHUB_TOKEN")
+	check(o.url(), fetch.Options{Token: secret, TokenHost: o.host()}, "refused the token")
+	check(withPassword(o.url()), fetch.Options{}, "refused the credentials")
+	check("http://ada:"+secret+"/x@"+o.host()+"/clr", fetch.Options{}, "not a valid https:// address")
+	check("ssh://ada:"+secret+"@"+o.host()+"/clr", fetch.Options{}, "not a valid https:// address")
 	o.answerWith(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/x-git-upload-pack-advertisement")
 		fmt.Fprintf(w, "%04xERR %s", len("0000ERR "+secret), secret)
 	})
-	check(withPassword(o.url()), git.FetchOptions{}, "broke off")
+	check(withPassword(o.url()), fetch.Options{}, "broke off")
 	o.server.Close()
-	check(withPassword(o.url()), git.FetchOptions{}, "cannot reach")
-}
-
-func TestRedact(t *testing.T) {
-	for address, want := range map[string]string{
-		"https://example.com/a/b":             "https://example.com/a/b",
-		"https://ada:pw@example.com/a":        "https://example.com/a",
-		"https://token@example.com:8443/a":    "https://example.com:8443/a",
-		"https://ada:p/w#?@x@example.com/a":   "https://example.com/a",
-		"https://ada@corp:pw@example.com/a":   "https://example.com/a",
-		"https://example.com/@team/a":         "https://example.com/@team/a",
-		"ada:pw@example.com/a":                "example.com/a",
-		"git@example.com:a/b":                 "git@example.com:a/b",
-		"/home/ada@example.com/my clones/clr": "/home/ada@example.com/my clones/clr",
-	} {
-		if got := git.Redact(address); got != want {
-			t.Errorf("Redact(%q) = %q, want %q", address, got, want)
-		}
-	}
+	check(withPassword(o.url()), fetch.Options{}, "cannot reach")
 }
