@@ -74,8 +74,7 @@ func TestTheConfigurationEditsTheNotes(t *testing.T) {
 `)
 }
 
-func TestNotesThroughATemplate(t *testing.T) {
-	s := weekStory(t)
+func (s *story) checkTemplates() {
 	const template = "{{.Period.Week}}\n{{range .Components}}{{range .Surface.Removed}}gone: {{.Name}}\n{{end}}" +
 		"{{range .Sections}}{{if eq .Category \"added\"}}{{upper .Heading}}\n" +
 		"{{range .Entries}}* {{markdown .Text}} {{.Short}}\n{{end}}{{end}}{{end}}{{end}}"
@@ -93,9 +92,9 @@ ADDED
 	kept := s.write("notes.md", "last week's")
 	s.write("field.tmpl", "{{.Title}}\n{{.Nothing}}")
 	s.try("notes", "--template", "field.tmpl", "--output", kept).
-		exits(2, "field.tmpl:2", "Nothing", "docs/reference/notes.md")
+		exits(2, "field.tmpl:2", "Nothing", "docs/commands/notes.md")
 	if text, _ := os.ReadFile(kept); string(text) != "last week's" {
-		t.Errorf("a failed template left %q", text)
+		s.t.Errorf("a failed template left %q", text)
 	}
 	s.try("notes", "--template", s.write("open.tmpl", "{{range .Changes}}")).exits(2, "open.tmpl:1", "unexpected EOF")
 	s.try("notes", "--template", "missing.tmpl").exits(1, "--template", "missing.tmpl")
@@ -106,6 +105,10 @@ func TestNotesLinkOnlyConfirmedPullRequests(t *testing.T) {
 	s := newStory(t)
 	gpu := s.folder.Repo("gpu")
 	s.commit(gpu, "develop", "foreign", "Add apples (#12)")
+	gpu.Branch("work", "develop")
+	gpu.Branch("refs/pull/14/head", gpu.Commit("work", "Start on cherries", s.code("cherries")))
+	s.name("head", gpu.Squash("develop", "work", "Add cherries (#14)"))
+	gpu.Delete("work")
 	merged := s.commit(gpu, "develop", "merged", "Add bananas (#13)")
 	github := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !strings.HasSuffix(r.URL.Path, "/pulls") {
@@ -122,5 +125,6 @@ func TestNotesLinkOnlyConfirmedPullRequests(t *testing.T) {
 	s.run("sync", "--from", s.folder.Dir())
 	contains(t, s.notes("--week", "2024-W01"),
 		"- Add apples (Ada Example; [`@foreign`](https://git.example.com/lab/gpu/commit/@foreign))\n",
-		"/commit/@merged), [#13](https://git.example.com/lab/gpu/pull/13))\n")
+		"/commit/@merged), [#13](https://git.example.com/lab/gpu/pull/13))\n",
+		"/commit/@head), [#14](https://git.example.com/lab/gpu/pull/14))\n")
 }

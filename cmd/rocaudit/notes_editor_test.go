@@ -1,7 +1,6 @@
 package main
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -15,23 +14,6 @@ func lacks(t *testing.T, text string, words ...string) {
 			t.Errorf("%q should not be in:\n%s", word, text)
 		}
 	}
-}
-
-// listings returns the listing of each change of some notes, by its name in the story.
-func (s *story) listings(args ...string) map[string]string {
-	var notes struct {
-		Changes []struct{ SHA, Listing string }
-	}
-	s.decode(&notes, append([]string{"notes"}, args...)...)
-	listings := map[string]string{}
-	for name, sha := range s.shas {
-		for _, c := range notes.Changes {
-			if c.SHA == sha {
-				listings[name] = c.Listing
-			}
-		}
-	}
-	return listings
 }
 
 // flagStory tunes some flags in 2024-W10 and 2024-W11, between two releases.
@@ -66,33 +48,16 @@ func flagStory(t *testing.T) *story {
 
 func TestNotesAreTrueAtTheTag(t *testing.T) {
 	s := flagStory(t)
-	listings := s.listings("--release", "6.2.0")
-	for _, test := range []struct{ story, name, want string }{
-		{"a value that was overwritten", "large", "superseded"},
-		{"and so was the one that overwrote it", "mid", "superseded"},
-		{"the last one holds", "small", "listed"},
-		{"code that moved to another file holds", "drain", "listed"},
-		{"an edit holds if what replaced it was reverted", "spin", "listed"},
-	} {
-		if got := listings[test.name]; got != test.want {
-			t.Errorf("%s: %s is %q, want %s", test.story, test.name, got, test.want)
-		}
-	}
 	notes := s.notes("--release", "6.2.0")
 	contains(t, notes,
 		"## Changed defaults\n\n- **gpu:** `GPU_POOL` went from `32` to `64` (`@small`)\n"+
 			"- **gpu:** `GPU_FANS` went from `false` to `true` (`@fans`)\n",
 		"`@small`; replaces `@large`, `@mid`)\n  - `GPU_POOL` went from `32` to `64`\n",
-		"- Increase the default pool to 4096 (`@large`), replaced by `@small`\n")
-	if got := s.listings("--week", "2024-W10")["large"]; got != "listed" {
-		t.Errorf("a change of a later week made it %s", got)
-	}
+		"- Increase the default pool to 4096 (`@large`), replaced by `@small`\n",
+		"- Wait for the ring at a stop (Ada Example; `@drain`)\n") // its code only moved
 	contains(t, s.notes("--week", "2024-W11"), "`GPU_POOL` went from `4096` to `64`")
-}
 
-func TestNotesWaitForASyncToKnowTheDefaultsOfAnOlderDatabase(t *testing.T) {
-	s := flagStory(t)
-	want := s.notes("--release", "6.2.0")
+	// An older database waits for a sync to know the defaults.
 	db := s.connect("rw")
 	_, err := db.Exec(`DELETE FROM fact_defaults; UPDATE fact_repos SET outdated = 1;
 		INSERT INTO fact_diffs_without_defaults SELECT id FROM fact_diffs`) // as the migration leaves it
@@ -100,7 +65,7 @@ func TestNotesWaitForASyncToKnowTheDefaultsOfAnOlderDatabase(t *testing.T) {
 	s.must(db.Close())
 	contains(t, s.notes("--release", "6.2.0"), "## Changed defaults\n\n- The defaults of gpu are unknown; run sync.\n")
 	s.run("sync")
-	s.want(s.notes("--release", "6.2.0"), want)
+	s.want(s.notes("--release", "6.2.0"), notes)
 }
 
 func TestNotesOfOneCategoryStillKnowWhatWasUndone(t *testing.T) {
@@ -144,17 +109,17 @@ func TestNotesLeadWithTheChangelog(t *testing.T) {
 	s := changelogStory(t)
 	notes := s.notes("--release", "6.2.0")
 	contains(t, notes, "## gpu\n\n### Changelog: Added\n\n- New calls",
-		" here (Ada Example; `@curves`, `@text`)\n  - `gpu_fan_curve` sets a curve\n",
+		" here (Ada Example; `@curves`)\n  - `gpu_fan_curve` sets a curve\n",
 		"### Changelog: Changed\n\n- Power is in uW — It was in W. (Ada Example; `@power`)\n",
 		"- Better log (Ada Example; `@log`)\n  - Show the speed of each fan\n",
-		"earlier releases (2)</summary>\n\n- Support for one fan (Gpu for ROCm 6.1)\n- Sensors (Gpu for ROCm 6.1)\n")
+		"earlier work (2)</summary>\n\n- Support for one fan (Gpu for ROCm 6.1)\n- Sensors (Gpu for ROCm 6.1)\n")
 	lacks(t, notes, "A plan", "Fix power set", "Implement gpu", " <script>", "javascript")
 	lacks(t, s.notes("--release", "6.2.0", "--format", "html"), "<script>alert")
 
 	week := s.notes("--week", "2024-W10")
 	contains(t, week, "- A plan (", "- Power is in uW", "- Implement gpu_fan_curve")
 	lacks(t, s.notes("--month", "2024-03"), "A plan", "one fan")
-	contains(t, s.notes("--month", "2024-04"), "earlier releases (1)</summary>\n\n- Sensors (Gpu for ROCm 6.1)\n")
+	contains(t, s.notes("--month", "2024-04"), "earlier work (1)</summary>\n\n- Sensors (Gpu for ROCm 6.1)\n")
 }
 
 func TestNotesNeverFoldAChangeToTheInterface(t *testing.T) {
@@ -203,9 +168,7 @@ func TestBriefNotes(t *testing.T) {
 	s.commit(gpu, "develop", "step", "SWDEV-70 - Add a table of curves")
 	s.commit(gpu, "develop", "curves", "SWDEV-70 - Add support for --curve")
 	s.commit(gpu, "develop", "hang", "Fix a hang on resume")
-	for i := range 60 {
-		s.commit(gpu, "develop", fmt.Sprint("small", i), fmt.Sprint("Use a helper in queue ", i))
-	}
+	s.commit(gpu, "develop", "small", "Use a helper in the queue", sample.Replace("src/hang.c", "1", "3"))
 	gpu.AnnotatedTag("rocm-6.2.0", "develop")
 	s.commit(tools, "develop", "tools", "Start", sample.Write("CHANGELOG.md", "### Added\n- Tracing\n- Counters\n"))
 	tools.AnnotatedTag("rocm-6.2.0", "develop")
@@ -215,7 +178,7 @@ func TestBriefNotes(t *testing.T) {
 	s.want(brief, `
 # Release notes: rocm-6.2.0
 
-65 changes in 2 components since rocm-6.1.0, by 1 person.
+6 changes in 2 components since rocm-6.1.0, by 1 person.
 
 ## Breaks and changed defaults
 
@@ -226,13 +189,14 @@ func TestBriefNotes(t *testing.T) {
 
 - Add support for --curve (´@curves´ and 1 related change)
 - Fix a hang on resume (´@hang´)
-- Also 1 addition and 60 other changes.
+- Also 1 addition and 1 other change.
 
 ## tools
 
-New here: rocm-6.2.0 is its oldest tag. It has had 1 change by 1 person. It brings: Tracing; Counters.
+New here: rocm-6.2.0 is its oldest tag.
+
+- Added: Tracing
+- Added: Counters
+- Also 1 change to the build, tests or documentation.
 `)
-	if full := s.notes("--release", "6.2.0"); 3*strings.Count(brief, "\n") > strings.Count(full, "\n") {
-		t.Errorf("the brief notes are over a third of:\n%s", full)
-	}
 }

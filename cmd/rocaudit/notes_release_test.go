@@ -58,7 +58,7 @@ func TestNotesOfARelease(t *testing.T) {
 
 ## young
 
-rocm-6.2.0 is its oldest tag, so all of its history up to there is listed.
+New here: rocm-6.2.0 is its oldest tag, so all of its history is listed.
 
 ### Added
 
@@ -94,14 +94,17 @@ Ada Example, **Bo Example** (first change)
 
 Ada Example
 `)
+	contains(t, s.notes("6.2.0", "--format", "text"), "\n  Added\n",
+		"\n  Cancelled out by reverts (1)\n    - Add a risky path")
+	s.checkWrongUsage()
 }
 
-func TestNotesExplainWrongUsage(t *testing.T) {
-	s := releaseStory(t)
+func (s *story) checkWrongUsage() {
 	for args, words := range map[string]string{
 		"--week 2024-W54":        "2024 has no week 54",
 		"--release 9.9":          "the newest are rocm-6.2.1",
 		"--release 6.2.0..6.1.0": "runs backwards",
+		"6.2.0 --release 6.1.0":  "give one of them",
 		"--timezone Mars":        "America/Toronto",
 	} {
 		s.try(append([]string{"notes"}, strings.Fields(args)...)...).exits(2, words)
@@ -163,7 +166,7 @@ func TestNotesListASquashOnAReleaseBranchAsItsChanges(t *testing.T) {
 ## Interfaces and packaging
 
 - **gpu**
-  - **Breaking:** [ABI Break] Widen the handle (´@abi´)
+  - **Breaking:** ABI Break: Widen the handle (´@abi´)
 
 ## gpu
 
@@ -173,7 +176,7 @@ func TestNotesListASquashOnAReleaseBranchAsItsChanges(t *testing.T) {
 
 ### Changed
 
-- [ABI Break] Widen the handle (Ada Example; ´@abi´) [breaking]
+- ABI Break: Widen the handle (Ada Example; ´@abi´) [breaking]
 
 ## Contributors
 

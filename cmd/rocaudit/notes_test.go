@@ -99,6 +99,14 @@ func weekStory(t *testing.T) *story {
 
 func TestNotesOfAWeek(t *testing.T) {
 	s := weekStory(t)
+	s.checkTheWeek()
+	s.checkText()
+	s.checkAnEmptyPeriod()
+	s.checkTemplates()
+	s.checkJSONHoldsEveryChange()
+}
+
+func (s *story) checkTheWeek() {
 	s.want(s.notes("--week", "2024-W10"), `
 # Release notes: 2024-W10 (2024-03-04 to 2024-03-10)
 
@@ -175,19 +183,13 @@ Routine: 1 version bump (´@bump´); 1 automated change by dependabot[bot] (´@b
 
 Ada Example, Bo Example, **Émile Example** (first change)
 `)
-	if first, second := s.run("notes", "--week", "2024-W10"), s.run("notes", "--since", "2024-03-04", "--until",
+	if first, second := s.run("changelog", "2024-W10"), s.run("notes", "--since", "2024-03-04", "--until",
 		"2024-03-10"); first != second {
-		t.Errorf("the same days give other notes:\n%s", second)
+		s.t.Errorf("the same days give other notes:\n%s", second)
 	}
 }
 
-func TestNotesAsTextKeepTheFoldsOutOfTheLastHeading(t *testing.T) {
-	contains(t, releaseStory(t).notes("--release", "6.2.0", "--format", "text"), "\n  Added\n",
-		"\n  Cancelled out by reverts (1)\n    - Add a risky path")
-}
-
-func TestNotesAsText(t *testing.T) {
-	s := weekStory(t)
+func (s *story) checkText() {
 	s.want(s.notes("--week", "2024-W10", "--author", "Émile", "--format", "text"), `
 Release notes: 2024-W10 (2024-03-04 to 2024-03-10), by Émile
 ════════════════════════════════════════════════════════════
@@ -209,8 +211,7 @@ Contributors
 `)
 }
 
-func TestNotesAsJSONHoldEveryChange(t *testing.T) {
-	s := weekStory(t)
+func (s *story) checkJSONHoldsEveryChange() {
 	s.configure(fmt.Sprintf("[[change]]\nid = %q\nhide = true\n", s.shas["fast"]))
 	type change struct {
 		Title, Category, Listing string
@@ -241,7 +242,7 @@ func TestNotesAsJSONHoldEveryChange(t *testing.T) {
 {Add nullptr check fixed listed false false}
 `)
 	if notes.Lost == nil {
-		t.Error("lost is no array")
+		s.t.Error("lost is no array")
 	}
 }
 
@@ -287,8 +288,7 @@ gpu
 `)
 }
 
-func TestNotesOfAnEmptyPeriod(t *testing.T) {
-	s := weekStory(t)
+func (s *story) checkAnEmptyPeriod() {
 	syncTime := regexp.MustCompile(`\d{4}-\d\d-\d\d at \d\d:\d\d`)
 	s.want(syncTime.ReplaceAllString(s.notes("--week", "2024-W15"), "…"), `
 # Release notes: 2024-W15 (2024-04-08 to 2024-04-14)
@@ -298,6 +298,6 @@ No changes are known from 2024-04-08 to 2024-04-14 (UTC). `+
 		`The newest week with changes is 2024-W11. `+
 		`The data was synced on … UTC, and its newest change was 28 days old when this period began.
 `)
-	contains(t, s.notes(), "No changes are known", "2024-W11")
-	contains(t, s.notes("--since", "2024-03-11", "--until", "9000-01-01"), "The data ends early")
+	contains(s.t, s.notes(), "No changes are known", "2024-W11")
+	contains(s.t, s.notes("--since", "2024-03-11", "--until", "9000-01-01"), "The data ends early")
 }

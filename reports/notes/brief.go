@@ -1,117 +1,112 @@
 package notes
 
 import (
-	"bytes"
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"rocaudit/reports/lists"
-	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 	"rocaudit/store/model"
 )
 
 const (
-	// briefShare is how many times shorter than the full notes the brief ones are, in lines of Markdown.
-	briefShare = 3
-	// leastRoom keeps the notes of a quiet week from being cut to their title.
-	leastRoom = 12
-	// mostEntries and mostHighlights are as many lines as a reader takes for one component, from its changelog and
-	// from its commits. Where the maintainers have made their own choice, fewer commits are added to it.
-	mostEntries         = 25
+	// allLines is about as many lines as a reader takes for all components together, and mostLines for one.
+	allLines  = 160
+	mostLines = 30
+	// mostHighlights is how many of those may come from commits, besides the essential ones. Where the maintainers
+	// have made their own choice in the changelog, it is less.
 	mostHighlights      = 12
 	mostBesideChangelog = 8
+	// leastLines is what a component gets even if nothing in it stands out.
+	leastLines = 3
+	// busy is how many changes make a component worth its lines, though all were to its build or tests.
+	busy = 10
 )
-
-// briefLine is a line that a component can have in the brief notes.
-type briefLine struct {
-	component *Component
-	entry     *ChangelogEntry // nil for a highlight
-	highlight *Highlight
-	turn      int // its rank within its component; when room is short, the highest ranks are dropped
-}
 
 // briefDocument lays out what goes into a mail: breaks, what a user would notice, and counts for the rest.
 func (n *Notes) briefDocument(settings Settings) render.Document {
-	room := max(leastRoom, countLines(n.Document())/briefShare)
-	lines := n.briefLines(settings)
-	doc := n.layOutBrief(lines, settings)
-	for over := countLines(doc) - room; over > 0 && len(lines) > 0; over = countLines(doc) - room {
-		// Dropping a component's last line drops its heading too, so drop half of the excess and measure again.
-		lines = lines[:max(0, len(lines)-(over+1)/2)]
-		doc = n.layOutBrief(lines, settings)
-	}
-	return doc
-}
-
-func countLines(doc render.Document) int {
-	var text bytes.Buffer
-	_ = render.WriteMarkdown(&text, &doc) // a buffer takes everything
-	return bytes.Count(text.Bytes(), []byte("\n"))
-}
-
-// briefLines puts all changelog entries before any commit, and lets the components take turns.
-func (n *Notes) briefLines(settings Settings) []briefLine {
-	var entries, highlights []briefLine
-	for _, c := range n.Components {
-		if c.State != Changed {
-			continue
-		}
-		all, most := c.briefEntries(), mostHighlights
-		for turn, entry := range lists.First(usersFirst(all), mostEntries) {
-			entries = append(entries, briefLine{component: c, entry: entry, turn: turn})
-		}
-		if len(all) > few {
-			most = mostBesideChangelog
-		}
-		own := c.highlights(settings)
-		for turn, highlight := range lists.First(own, most) {
-			highlights = append(highlights, briefLine{component: c, highlight: highlight, turn: turn})
-		}
-	}
-	slices.SortStableFunc(entries, func(a, b briefLine) int { return a.turn - b.turn })
-	slices.SortStableFunc(highlights, func(a, b briefLine) int {
-		return cmp.Or(b.highlight.weight-a.highlight.weight, a.turn-b.turn)
-	})
-	return append(entries, highlights...)
-}
-
-func (c *Component) briefEntries() []*ChangelogEntry {
-	return slices.DeleteFunc(slices.Concat(byHeading(c.changelogNews())...), func(e *ChangelogEntry) bool {
-		return !isForUsers(e.Category) || e.isBreak() && c.State != New
-	})
-}
-
-// usersFirst moves the entries about tests and other inner work to the end, where they are the first to go.
-func usersFirst(entries []*ChangelogEntry) []*ChangelogEntry {
-	isInner := func(e *ChangelogEntry) bool { return forDevelopers.MatchString(e.Text) }
-	return append(lists.Without(entries, isInner), lists.Where(entries, isInner)...)
-}
-
-func (n *Notes) layOutBrief(lines []briefLine, settings Settings) render.Document {
 	doc := render.Document{Title: n.Title, Data: n, Records: n.records()}
 	doc.Add(n.summary()[0])
 	doc.Add(section("Breaks and changed defaults", append(n.breaks(), n.defaultsList()...))...)
+	changed := lists.Where(n.Components, func(c *Component) bool { return c.State == Changed || c.State == New })
 	var quiet []string
-	for _, c := range n.Components {
-		own := lists.Where(lines, func(line briefLine) bool { return line.component == c })
-		switch list := c.briefList(own); {
-		case c.State == New:
-			doc.Add(render.Section(c.Name), render.Paragraph(n.introduction(c, settings)))
-		case len(list) > 0:
-			rest := render.Item{Text: render.Dim(counts(untold(shown(of(c.Name, n.Changes)), own)))}
-			if len(rest.Text) > 0 {
-				list = append(list, rest)
-			}
-			doc.Add(render.Section(c.Name), list)
-		case c.State == Changed:
-			quiet = append(quiet, fmt.Sprintf("%d in %s", len(counted(of(c.Name, n.Changes))), c.Name))
+	for _, c := range changed {
+		changes := of(c.Name, n.Changes)
+		room := min(mostLines, max(2*leastLines, allLines/len(changed)))
+		if c.State == New {
+			room = min(room, mostHighlights)
+		}
+		if list := n.briefList(c, shown(changes), room, settings); len(list) > 0 {
+			doc.Add(render.Section(c.Name), render.Paragraph(n.origin(c, "")), list)
+		} else if count := len(counted(changes)); count > 0 {
+			quiet = append(quiet, fmt.Sprintf("%d in %s", count, c.Name))
 		}
 	}
-	doc.Add(render.Closing(render.Join(" ", sentence("Smaller changes: ", quiet), n.briefReleases())))
+	doc.Add(render.Closing(render.Join(" ", sentence("Smaller changes: ", quiet), n.briefPins(), n.briefReleases())))
 	return doc
+}
+
+// briefList gives the changelog its lines before any commit. It keeps the chosen highlights, for JSON and templates.
+func (n *Notes) briefList(c *Component, changes []*Change, room int, settings Settings) (list render.List) {
+	add := func(text render.Text) { list = append(list, render.Item{Text: text}) }
+	told := map[*Change]bool{}
+	entries := c.briefEntries()
+	isInner := func(e *ChangelogEntry) bool { return forDevelopers.MatchString(e.Text) } // these are the first to go
+	chosen := lists.First(append(lists.Without(entries, isInner), lists.Where(entries, isInner)...), room)
+	for _, entry := range entries {
+		if slices.Contains(chosen, entry) {
+			add(entry.briefText())
+			markAll(told, entry.Changes)
+		}
+	}
+	if more := len(entries) - room; more > 0 {
+		add(render.Dim(fmt.Sprintf("And %d more in its changelog.", more)))
+	}
+	most := min(mostHighlights, room-len(entries))
+	if len(entries) > few {
+		most = min(most, mostBesideChangelog)
+	}
+	least, isBusy := leastLines-len(entries), len(changes) >= busy
+	for i, h := range c.highlights(listedAs(Listed, changes), settings, n.Release != nil) {
+		if h.isEssential() || i < most && h.weight >= noticeable || i < least && (h.weight >= 0 || isBusy) {
+			c.Highlights = append(c.Highlights, h)
+			markAll(told, h.Changes)
+		}
+	}
+	slices.SortStableFunc(c.Highlights, func(a, b *Highlight) int { return a.place() - b.place() })
+	for _, h := range c.Highlights {
+		add(h.text(c.Name))
+	}
+	if names := c.unnamedAdditions(list); c.State == Changed && len(names) > 0 {
+		add(render.Line(render.Plain("New functions: "), codeList(names, few)))
+	}
+	if moved := lists.Map(c.Pins, func(pin *Pin) string { return pin.Path }); moved != nil {
+		add(render.Line(render.Plain("Updated submodules: "), codeList(moved, 2*few)))
+	}
+	rest := counts(lists.Without(changes, func(c *Change) bool { return told[c] || c.isPinBump() }))
+	if rest != "" && (len(list) > 0 || isBusy) {
+		add(render.Dim(rest))
+	}
+	return list
+}
+
+// place puts new and dropped support first, and the rest in the order of the headings.
+func (h *Highlight) place() int {
+	if supportOf(h.Changes[0]) != "" {
+		return -1
+	}
+	return headingIndex(h.Changes[0].Category)
+}
+
+// briefEntries leaves out the breaks, which stand at the top.
+func (c *Component) briefEntries() []*ChangelogEntry {
+	return lists.Where(slices.Concat(byHeading(c.changelogNews())...), func(e *ChangelogEntry) bool {
+		if c.State == New {
+			return e.Category == model.Added
+		}
+		return e.Category.IsForUsers() && !e.isBreak()
+	})
 }
 
 func sentence(start string, parts []string) render.Text {
@@ -153,42 +148,10 @@ func (n *Notes) breaks() (list render.List) {
 			}
 		}
 		for _, lost := range listedAs(Listed, of(c.Name, n.Lost)) {
-			if isForUsers(lost.Category) || lost.Category == model.Build {
+			if lost.Category.IsForUsers() || lost.Category == model.Build {
 				add(render.Line(render.Plain("lacks what "+c.From+" had: "), mention(lost)))
 			}
 		}
-	}
-	return list
-}
-
-// briefList also keeps the chosen highlights, for JSON and templates.
-func (c *Component) briefList(lines []briefLine) (list render.List) {
-	c.Highlights = nil
-	chosen := map[*ChangelogEntry]bool{}
-	for _, line := range lines {
-		if line.entry != nil {
-			chosen[line.entry] = true
-		} else {
-			c.Highlights = append(c.Highlights, line.highlight)
-		}
-	}
-	entries := c.briefEntries()
-	for _, entry := range entries {
-		if chosen[entry] {
-			list = append(list, render.Item{Text: entry.briefText()})
-		}
-	}
-	if more := len(entries) - len(list); more > 0 && len(list) > 0 {
-		list = append(list, render.Item{Text: render.Dim(fmt.Sprintf("And %d more in its changelog.", more))})
-	}
-	slices.SortStableFunc(c.Highlights, func(a, b *Highlight) int {
-		return headingIndex(a.Changes[0].Category) - headingIndex(b.Changes[0].Category)
-	})
-	for _, highlight := range c.Highlights {
-		list = append(list, render.Item{Text: highlight.text()})
-	}
-	if names := c.unnamedAdditions(list); c.State == Changed && len(names) > 0 {
-		list = append(list, render.Item{Text: render.Line(render.Plain("New functions: "), codeList(names, few))})
 	}
 	return list
 }
@@ -207,19 +170,6 @@ func (c *Component) unnamedAdditions(list render.List) (names []string) {
 	return names
 }
 
-// untold returns the changes that none of the lines covers.
-func untold(changes []*Change, lines []briefLine) []*Change {
-	told := map[*Change]bool{}
-	for _, line := range lines {
-		if line.entry != nil {
-			markAll(told, line.entry.Changes)
-		} else {
-			markAll(told, line.highlight.Changes)
-		}
-	}
-	return lists.Where(changes, func(c *Change) bool { return !told[c] })
-}
-
 func markAll(set map[*Change]bool, changes []*Change) {
 	for _, c := range changes {
 		set[c] = true
@@ -235,11 +185,11 @@ func counts(changes []*Change) string {
 			changes = lists.Where(changes, func(c *Change) bool { return !counts(c) })
 		}
 	}
-	count("addition", "additions", func(c *Change) bool { return c.Category == query.Added })
-	count("fix", "fixes", func(c *Change) bool { return c.Category == query.Fixed })
-	count("other change", "other changes", func(c *Change) bool { return isForUsers(c.Category) })
+	count("addition", "additions", func(c *Change) bool { return c.Category == model.Added })
+	count("fix", "fixes", func(c *Change) bool { return c.Category == model.Fixed })
+	count("other change", "other changes", func(c *Change) bool { return c.Category.IsForUsers() })
 	count("change to the build, tests or documentation", "changes to the build, tests or documentation",
-		func(c *Change) bool { return c.Category != query.Cleanup })
+		func(c *Change) bool { return c.Category != model.Cleanup })
 	count("cleanup", "cleanups", func(*Change) bool { return true })
 	return sentence("Also ", parts).String()
 }

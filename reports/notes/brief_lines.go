@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"rocaudit/reports/query"
 	"rocaudit/reports/render"
+	"rocaudit/store/model"
 )
 
 // longestAside is the most bytes of explanation that a line of the brief notes takes on.
@@ -16,24 +16,36 @@ var breakWords = regexp.MustCompile(`\bABI\b|(?i:\bbreaking\b|\bincompatib)`)
 
 // isBreak goes by the maintainers' own heading or words.
 func (e *ChangelogEntry) isBreak() bool {
-	if e.Category == query.Removed && !strings.HasPrefix(strings.ToLower(e.Heading), "deprecat") {
+	if e.Category == model.Removed && !strings.HasPrefix(strings.ToLower(e.Heading), "deprecat") {
 		return !forDevelopers.MatchString(e.Text)
 	}
-	return e.Category != query.Other && breakWords.MatchString(e.Heading+" "+e.Text)
+	return e.Category != model.Other && breakWords.MatchString(e.Heading+" "+e.Text)
 }
 
-var saysWhatIsNew = regexp.MustCompile(`(?i)^new | now | no longer |deprecated`)
+var (
+	saysWhatIsNew = regexp.MustCompile(`(?i)^new | now | no longer |deprecated|\bfix|\bshould`)
+	saysSymptom   = regexp.MustCompile(`(?i)hang|hung|lock|loop|crash|fault|segv|free|overflow|corrupt|leak`)
+)
 
-// briefText is the headline, with its heading where it would mislead without.
-func (e *ChangelogEntry) briefText() render.Text {
-	text := title(capitalize(strings.TrimRight(e.Text, ".:")))
-	needsHeading := e.Category != query.Changed && !opensWithVerb(e.Text) && !saysWhatIsNew.MatchString(e.Text)
-	switch {
-	case e.Category == query.Other, e.Category == query.Removed && needsHeading:
-		text = render.Join(": ", render.Plain(e.Heading), text)
-	case needsHeading && e.Category != query.Optimized:
-		text = render.Join(": ", render.Plain(render.Capitalized(e.Category)), text)
+// withKind says what was done where a text would mislead without its heading: "Fixed: A hang on resume".
+func withKind(text string, kind model.Category, heading string) render.Text {
+	areas, deed := cutTags(text, "")
+	isClear := opensWithVerb(deed) || saysWhatIsNew.MatchString(text)
+	if heading == "" || isClear && kind != model.Other {
+		return title(text)
 	}
+	if len(areas) > 0 && kind == model.Fixed {
+		return title(heading + " in " + text)
+	}
+	return render.Join(": ", render.Plain(heading), title(text))
+}
+
+// briefText is the headline, with what its list names.
+func (e *ChangelogEntry) briefText() render.Text {
+	heading := map[model.Category]string{
+		model.Added: "Added", model.Fixed: "Fixed", model.Removed: e.Heading, model.Other: e.Heading,
+	}[e.Category]
+	text := withKind(capitalize(strings.TrimRight(e.Text, ".:")), e.Category, heading)
 	return render.Join(": ", text, e.briefItems())
 }
 
@@ -68,18 +80,27 @@ func (e *ChangelogEntry) briefItems() render.Text {
 
 var leadingName = regexp.MustCompile("^`([^`]+)`")
 
-func (h *Highlight) text() render.Text {
+// text links the pull request where there is one, which tells a reader more than a commit does.
+func (h *Highlight) text(component string) render.Text {
 	lead := h.Changes[0]
-	text := title(lead.Text)
-	if len(lead.Gist) == 1 && len(lead.Gist[0]) <= longestAside { // one bullet of several would mislead
-		text = render.Join(": ", text, title(lead.Gist[0]))
-	}
-	if !strings.HasPrefix(strings.ToLower(strings.TrimPrefix(lead.Text, "[")), strings.ToLower(h.Topic)) {
+	text := withKind(lead.Text, lead.Category, map[model.Category]string{model.Fixed: "Fixed"}[lead.Category])
+	if !strings.HasPrefix(strings.ToLower(lead.Text), strings.ToLower(h.Topic)) {
 		text = render.Join(": ", render.Plain(h.Topic), text)
 	}
+	// One bullet of several would mislead, unless the title leads on to them all.
+	if all := strings.Join(lead.Gist, "; "); len(all) <= longestAside && len(lead.Gist) == 1 ||
+		strings.HasSuffix(lead.Title, ":") {
+		text = render.Join(": ", text, title(all))
+	}
 	source := commit(lead.SHA, lead.URL)
+	if len(lead.Pulls) > 0 {
+		source = pullLink(lead.Pulls[0], component)
+	}
 	if others := len(h.Changes) - 1; others > 0 {
 		source = render.Line(source, render.Dim(" and "+render.Plural(others, "related change", "related changes")))
+	}
+	if lead.Fix.IsGrave() && !saysSymptom.MatchString(text.String()) { // only its body does
+		source = render.Line(render.Dim("fixes a "+string(lead.Fix)+"; "), source)
 	}
 	return render.Join(" ", text, inParentheses(source))
 }

@@ -8,50 +8,43 @@ import (
 	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
+	"rocaudit/store/model"
 )
 
-// ChangelogEntry is an entry that a component's changelog gained. Its texts are plain, but for backticks around code.
+// ChangelogEntry is an entry that a component's changelog gained.
 type ChangelogEntry struct {
-	Release  string         `json:"release"` // the heading of its part
-	Heading  string         `json:"heading"`
-	Category query.Category `json:"category"` // of that heading
-	Text     string         `json:"text"`
-	More     string         `json:"more,omitempty"` // what follows a headline
-	Items    []string       `json:"items,omitempty"`
-	Earlier  bool           `json:"earlier,omitempty"` // it rewords an old entry, or is about an earlier release
-	Keys     []string       `json:"change_keys"`
+	query.ChangelogEntry
+	Keys    []string  `json:"change_keys"`
+	Changes []*Change `json:"-"` // those that did the work
 
-	Changes []*Change `json:"-"` // those that wrote it, and those that it covers
-	topic   int64     // shared by entries of which one rewords another
-	sortKey query.Optional
+	words map[string]bool // in lower case
 }
 
-// changelogEdit is what a change did with an entry.
-type changelogEdit struct {
-	entry  ChangelogEntry
-	action changelogAction
+func newEntry(stored query.ChangelogEntry) *ChangelogEntry {
+	e := &ChangelogEntry{ChangelogEntry: stored, words: map[string]bool{}}
+	for _, word := range keyWords(e.Text + " " + strings.Join(e.Items, " ")) {
+		e.words[strings.ToLower(word)] = true
+	}
+	return e
 }
 
-type changelogAction string
-
-const (
-	wroteEntry    changelogAction = "wrote"
-	rewordedEntry changelogAction = "reworded"
-	removedEntry  changelogAction = "removed"
-)
+// isNotice is true of a known issue or an announcement, behind which there is no work.
+func (e *ChangelogEntry) isNotice() bool {
+	heading := strings.ToLower(e.Heading)
+	return strings.HasPrefix(heading, "known") || strings.HasPrefix(heading, "upcoming")
+}
 
 // entriesWritten returns the entries that some changes wrote, as the last of those changes left them.
-func entriesWritten(changes []*Change) []*ChangelogEntry {
-	var entries []*ChangelogEntry
+func entriesWritten(changes []*Change) (entries []*ChangelogEntry) {
 	for _, c := range changes {
-		for _, edit := range c.changelogEdits {
-			i := slices.IndexFunc(entries, func(e *ChangelogEntry) bool { return e.topic == edit.entry.topic })
+		for _, edit := range c.ChangelogEdits {
+			i := slices.IndexFunc(entries, func(e *ChangelogEntry) bool { return e.Topic == edit.Entry.Topic })
 			switch {
-			case i < 0 && edit.action == wroteEntry:
-				entries = append(entries, &edit.entry)
-			case i >= 0 && edit.action == rewordedEntry:
-				entries[i] = &edit.entry
-			case i >= 0 && edit.action == removedEntry:
+			case i < 0 && edit.Action == model.EntryWritten:
+				entries = append(entries, newEntry(edit.Entry))
+			case i >= 0 && edit.Action == model.EntryReworded:
+				entries[i] = newEntry(edit.Entry)
+			case i >= 0 && edit.Action == model.EntryRemoved:
 				entries = slices.Delete(entries, i, i+1)
 			}
 		}
@@ -59,43 +52,49 @@ func entriesWritten(changes []*Change) []*ChangelogEntry {
 	return entries
 }
 
-// linkChangelog gives each new entry its changes, which then need no line of their own.
-func (c *Component) linkChangelog(changes []*Change) {
-	news := c.changelogNews()
-	finder := newCoverFinder(news)
+// linkChangelog credits each new entry to the changes that did its work, which then need no line of their own.
+// In a short period, an entry that tells of none of its changes only catches up on earlier work.
+func (c *Component) linkChangelog(changes []*Change, isShortPeriod bool) {
+	news, isOfPeriod := c.changelogNews(), map[*ChangelogEntry]bool{}
 	for _, change := range shown(changes) {
-		covering := lists.Where(news, change.wrote)
-		if len(covering) == 0 {
-			covering = finder.entriesAbout(change, c.functionsOf(change))
+		told := c.accountOf(change)
+		done := lists.Where(news, change.wrote)
+		if !change.couldDo(len(done)) {
+			done = lists.Where(done, func(e *ChangelogEntry) bool {
+				return e.likeness(told) != unlike || e.Category == model.Docs && change.Category == model.Docs
+			})
 		}
-		for _, entry := range covering {
-			entry.Changes, change.InChangelog = append(entry.Changes, change), true
+		for _, entry := range news {
+			likeness := entry.likeness(told)
+			if isOfPeriod[entry] = isOfPeriod[entry] || likeness != unlike; likeness == same && len(done) == 0 {
+				done = append(done, entry)
+			}
+		}
+		for _, entry := range done {
+			entry.Changes, change.InChangelog, isOfPeriod[entry] = append(entry.Changes, change), true, true
 		}
 	}
 	for _, entry := range c.Changelog {
-		entry.Keys = []string{}
-		for _, change := range entry.Changes {
-			entry.Keys = append(entry.Keys, change.Key)
-		}
+		entry.Keys = keysOf(entry.Changes)
+		entry.Earlier = entry.Earlier || isShortPeriod && !isOfPeriod[entry] && !entry.isNotice()
 	}
-}
-
-// functionsOf returns the public functions that a change adds or removes.
-func (c *Component) functionsOf(change *Change) (names []string) {
-	for _, list := range [][]Function{c.Surface.Added, c.Surface.Removed} {
-		for _, f := range list {
-			if f.Key == change.Key {
-				names = append(names, f.Name)
-			}
-		}
-	}
-	return names
 }
 
 func (c *Change) wrote(entry *ChangelogEntry) bool {
-	return slices.ContainsFunc(c.changelogEdits, func(edit changelogEdit) bool {
-		return edit.action == wroteEntry && edit.entry.topic == entry.topic
+	return slices.ContainsFunc(c.ChangelogEdits, func(edit query.ChangelogEdit) bool {
+		return edit.Action == model.EntryWritten && edit.Entry.Topic == entry.Topic
 	})
+}
+
+// couldDo reports whether a change is large enough for the work of so many entries. One that only edits documents or
+// sets a version writes down the work of others.
+func (c *Change) couldDo(entries int) bool {
+	const entriesPerFile = 2
+	worked := lists.Without(c.Files, func(file query.NotedFile) bool {
+		return file.Class.IsChangelog() || file.Class == model.DocsFile || file.Class == model.VersionFile ||
+			len(file.Versions) > 0 && !c.Category.IsForUsers()
+	})
+	return c.Category != model.Version && c.Category != model.Docs && entries <= entriesPerFile*len(worked)
 }
 
 func (c *Component) changelogNews() []*ChangelogEntry {
@@ -114,7 +113,8 @@ func byHeading(entries []*ChangelogEntry) [][]*ChangelogEntry {
 // changelogBlocks lead a component's section.
 func (c *Component) changelogBlocks() (blocks []render.Block) {
 	if c.ChangelogUnknown {
-		blocks = append(blocks, render.Paragraph(render.Warn("What its changelog gained is unknown; run sync.")))
+		blocks = append(blocks, render.Paragraph(render.Warn(
+			"Part of its changelog is unknown: a version of it is too large to read, or awaits a sync.")))
 	}
 	for _, group := range byHeading(c.changelogNews()) {
 		var list render.List
@@ -134,7 +134,7 @@ func (c *Component) earlierEntries() render.Folded {
 			list = append(list, render.Item{Text: render.Join(" ", title(entry.Text), aside(entry.Release))})
 		}
 	}
-	return fold("Changelog entries reworded, or added for earlier releases", list)
+	return fold("Changelog entries reworded, or about earlier work", list)
 }
 
 func (e *ChangelogEntry) item() render.Item {

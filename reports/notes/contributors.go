@@ -7,6 +7,8 @@ import (
 
 	"golang.org/x/text/collate"
 	"golang.org/x/text/language"
+
+	"rocaudit/reports/query"
 )
 
 // contributors credits a change once, however many components it is in.
@@ -14,14 +16,14 @@ func contributors(changes []*Change) []Contributor {
 	people := []Contributor{}
 	position, credited := map[string]int{}, map[[2]string]bool{}
 	for _, c := range counted(changes) {
-		for _, person := range append([]Person{c.Author}, c.CoAuthors...) {
+		for _, person := range append([]query.NotedPerson{c.Author}, c.CoAuthors...) {
 			if person.IsBot {
 				continue
 			}
 			i, known := position[person.Key]
 			if !known {
 				i, position[person.Key] = len(people), len(people)
-				people = append(people, Contributor{Person: person, Since: c.at()})
+				people = append(people, Contributor{NotedPerson: person, Since: c.at()})
 			}
 			if credit := [2]string{c.Key, person.Key}; !credited[credit] {
 				credited[credit] = true
@@ -30,7 +32,7 @@ func contributors(changes []*Change) []Contributor {
 		}
 	}
 	for _, c := range changes { // hidden ones too, or a newcomer whose first change is hidden would not seem new
-		for _, person := range append([]Person{c.Author}, c.CoAuthors...) {
+		for _, person := range append([]query.NotedPerson{c.Author}, c.CoAuthors...) {
 			if i, known := position[person.Key]; known && c.at().Before(people[i].Since) {
 				people[i].Since = c.at()
 			}

@@ -5,97 +5,71 @@ import (
 	"slices"
 	"strings"
 
-	"rocaudit/reports/query"
+	"rocaudit/reports/lists"
+	"rocaudit/store/model"
 )
 
-// coverFinder finds the changelog entry that tells of a change, where another change wrote that entry.
-// To miss one only repeats a line, while a wrong match hides one, so it asks for much.
-type coverFinder struct {
-	entries []*ChangelogEntry
-	words   []map[string]bool // of each entry
-}
+// likeness is how surely an entry of the changelog tells of a change that did not write it.
+type likeness int
 
-func newCoverFinder(entries []*ChangelogEntry) coverFinder {
-	f := coverFinder{entries: entries}
-	for _, entry := range entries {
-		words := map[string]bool{}
-		for _, word := range keyWords(entry.Text + " " + strings.Join(entry.Items, " ")) {
-			words[strings.ToLower(word)] = true
-		}
-		f.words = append(f.words, words)
-	}
-	return f
-}
+const (
+	unlike likeness = iota
+	// alike is enough to keep a second line out of the brief notes.
+	alike
+	// same is enough to credit the entry to the change, and to hide the change's own line. So it asks for much.
+	same
+)
 
-// entriesAbout returns the first entry that cites a change's pull request, names a function that the change adds
-// or removes, or says what its title says.
-func (f coverFinder) entriesAbout(c *Change, functions []string) []*ChangelogEntry {
-	if len(f.entries) == 0 || !isForUsers(c.Category) && functions == nil || len(c.Reverts) > 0 {
-		return nil
-	}
-	if pull := pullNumber.FindStringSubmatch(c.subject); pull != nil {
-		functions = append(functions, pull[1])
-	}
-	words := keyWords(c.Text)
-	for i, entry := range f.entries {
-		isNamed := slices.ContainsFunc(functions, func(name string) bool { return f.words[i][strings.ToLower(name)] })
-		if entry.Category != query.Other && (isNamed || saysTheSame(words, c.Category, f.words[i], entry.Category)) {
-			return f.entries[i : i+1]
-		}
-	}
-	return nil
-}
-
-// mayTellOf reports whether some entry seems to describe a change. It is looser than entriesAbout, since in the brief
-// notes a repeated line is worse than a missing one.
-func (f coverFinder) mayTellOf(c *Change) bool {
-	const (
-		leastWords        = 2   // one word in common is chance
-		leastShare        = 0.4 // of the title's words, since an entry is written anew
-		shareInAnyHeading = 0.5 // more, where the heading does not agree
-	)
-	words := keyWords(c.Text)
-	for i, entry := range f.entries {
-		shared, sharesName := overlap(words, f.words[i])
-		isSameKind := (c.Category == query.Fixed) == (entry.Category == query.Fixed)
-		if shared > leastWords && float64(shared) >= shareInAnyHeading*float64(len(words)) {
-			return true
-		}
-		if isSameKind && (sharesName || shared >= leastWords && float64(shared) >= leastShare*float64(len(words))) {
-			return true
-		}
-	}
-	return false
-}
-
-// overlap counts the words of a title that an entry has, and tells whether one is a name from the code.
-func overlap(title []string, entry map[string]bool) (shared int, sharesName bool) {
-	for _, word := range title {
-		if entry[strings.ToLower(word)] {
-			shared++
-			sharesName = sharesName || codeName.MatchString(word)
-		}
-	}
-	return shared, sharesName
+// account is a change as an entry might tell of it.
+type account struct {
+	category model.Category
+	words    []string // of its title
+	names    []string // of its pull request, and of the public functions that it adds or removes
 }
 
 var pullNumber = regexp.MustCompile(`\((#\d+)\)\s*$`)
 
-func saysTheSame(title []string, category query.Category, entry map[string]bool, heading query.Category) bool {
-	const (
-		leastWords = 3    // two words name an area, and not what was done to it
-		mostShare  = 0.75 // of the title's words, which is enough by itself
-		halfShare  = 0.5  // which is enough where one of them is a name from the code
-	)
-	shared, sharesName := overlap(title, entry)
-	share := float64(shared) / float64(max(1, len(title)))
-	switch {
-	case (category == query.Fixed) != (heading == query.Fixed), shared == 0:
-		return false
-	case sharesName && category == heading:
-		return category == query.Added || share >= halfShare && shared > 1 // a function is added only once
+func (c *Component) accountOf(change *Change) account {
+	a := account{change.Category, keyWords(change.Text), c.functionsOf(change)}
+	if len(change.Reverts) > 0 || !change.Category.IsForUsers() && change.Category != model.Build && a.names == nil {
+		return account{}
 	}
-	return shared >= leastWords && share >= mostShare
+	if pull := pullNumber.FindStringSubmatch(change.Subject); pull != nil {
+		a.names = append(a.names, pull[1])
+	}
+	return a
+}
+
+// likeness goes by the share of the title's words that the entry has. Two words name an area and not what was done to
+// it, unless one is a name from the code.
+func (e *ChangelogEntry) likeness(a account) likeness {
+	has := func(word string) bool { return e.words[strings.ToLower(word)] }
+	shared := lists.Where(a.words, has)
+	share := float64(len(shared)) / float64(max(1, len(a.words)))
+	sharesName := slices.ContainsFunc(shared, codeName.MatchString)
+	isSameKind := (a.category == model.Fixed) == (e.Category == model.Fixed)
+	switch {
+	case e.isNotice():
+		return unlike
+	case slices.ContainsFunc(a.names, has), isSameKind && len(shared) >= 3 && share >= 0.75,
+		sharesName && a.category == e.Category && (a.category == model.Added || len(shared) >= 2 && share >= 0.5):
+		return same
+	case len(shared) >= 3 && share >= 0.5, isSameKind && (sharesName || len(shared) >= 2 && share >= 0.4):
+		return alike
+	}
+	return unlike
+}
+
+// functionsOf returns the public functions that a change adds or removes.
+func (c *Component) functionsOf(change *Change) (names []string) {
+	for _, list := range [][]Function{c.Surface.Added, c.Surface.Removed} {
+		for _, f := range list {
+			if f.Key == change.Key {
+				names = append(names, f.Name)
+			}
+		}
+	}
+	return names
 }
 
 var (

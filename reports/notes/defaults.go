@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 )
 
@@ -19,11 +20,9 @@ type Default struct {
 	Change *Change `json:"-"`
 }
 
-// isChanged is false for a new flag, one that is gone, and one that came back to its old value. A variable that was or
-// is read with no default ("unset") has its default elsewhere.
+// isChanged is false for a new flag, one that is gone, and one that came back to its old value.
 func (d *Default) isChanged() bool {
-	isStated := func(value string) bool { return value != "" && value != "unset" }
-	return isStated(d.From) && isStated(d.To) && !strings.EqualFold(d.From, d.To)
+	return d.From != "" && d.To != "" && !strings.EqualFold(d.From, d.To)
 }
 
 // netDefaults lists the defaults that differ between the start and the end of the notes. It also gives each change
@@ -36,8 +35,8 @@ func (c *Component) netDefaults(changes []*Change) {
 		if change.Listing == Cancelled || change.Listing == Squashed {
 			continue
 		}
-		c.DefaultsUnknown = c.DefaultsUnknown || change.hasUnreadDefaults
-		for _, edit := range change.defaultEdits {
+		c.DefaultsUnknown = c.DefaultsUnknown || change.DefaultsUnread
+		for _, edit := range change.DefaultEdits {
 			key := flag{edit.Name, path.Base(edit.File)}
 			net := byFlag[key]
 			if net == nil {
@@ -45,7 +44,7 @@ func (c *Component) netDefaults(changes []*Change) {
 				byFlag[key], all = net, append(all, net)
 			}
 			net.apply(edit, change)
-			if edit.isChanged() && !slices.Contains(change.Defaults, net) {
+			if edit.From != "" && edit.To != "" && !slices.Contains(change.Defaults, net) {
 				change.Defaults = append(change.Defaults, net)
 			}
 		}
@@ -58,7 +57,7 @@ func (c *Component) netDefaults(changes []*Change) {
 
 // apply records an edit of the default. A change that moves it to another file removes it and adds it, and those two
 // edits may come in either order.
-func (d *Default) apply(edit Default, by *Change) {
+func (d *Default) apply(edit query.NotedValue, by *Change) {
 	if d.Change == nil || d.Change == by && d.From == "" && edit.To == "" {
 		d.From = edit.From
 	}

@@ -7,11 +7,12 @@ import (
 	"time"
 
 	"rocaudit/reports/lists"
+	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 )
 
-// Document lays out notes that have been edited.
-func (n *Notes) Document() render.Document {
+// document lays out notes that have been edited.
+func (n *Notes) document() render.Document {
 	doc := render.Document{Title: n.Title, Data: n, Records: n.records()}
 	doc.Add(n.summary()...)
 	doc.Add(section("Interfaces and packaging", n.surfaceList())...)
@@ -22,6 +23,7 @@ func (n *Notes) Document() render.Document {
 			doc.Add(n.component(component)...)
 		}
 	}
+	doc.Add(n.pinSections()...)
 	if n.Release != nil {
 		doc.Add(section("In "+n.Release.From+" but not in "+n.Release.end(), n.byComponent(shown(n.Lost)))...)
 	}
@@ -48,7 +50,7 @@ func section(title string, list render.List) []render.Block {
 }
 
 func (n *Notes) component(c *Component) []render.Block {
-	blocks := []render.Block{render.Section(c.Name), render.Paragraph(n.origin(c))}
+	blocks := []render.Block{render.Section(c.Name), render.Paragraph(n.origin(c, ", so all of its history is listed"))}
 	blocks = append(blocks, c.changelogBlocks()...)
 	var folded render.List
 	var kinds []string
@@ -62,6 +64,9 @@ func (n *Notes) component(c *Component) []render.Block {
 			blocks = append(blocks, render.Subsection(s.Heading), list)
 		}
 	}
+	if pins := lists.Map(c.Pins, func(pin *Pin) render.Item { return render.Item{Text: pin.text()} }); pins != nil {
+		blocks = append(blocks, render.Subsection("Pins"), render.List(pins))
+	}
 	if again := shown(of(c.Name, n.Relanded)); len(again) > 0 {
 		blocks = append(blocks, render.Subsection("Landed again"), entryList(entries(again)))
 	}
@@ -70,19 +75,19 @@ func (n *Notes) component(c *Component) []render.Block {
 	}
 	return append(blocks, render.SubsectionEnd{},
 		render.Folded{Summary: strings.Join(kinds, ", "), Blocks: []render.Block{folded}},
-		render.Paragraph(routine(c.Routine)),
+		render.Paragraph(routine(lists.Without(c.Routine, (*Change).isPinBump))),
 		c.earlierEntries(),
 		supersededFold(c.Superseded),
 		cancelledFold(c.Cancelled))
 }
 
 // origin says where a component's changes start, if that is not where the range does.
-func (n *Notes) origin(c *Component) render.Text {
+func (n *Notes) origin(c *Component, consequence string) render.Text {
 	switch {
 	case c.State == New && c.To == "":
-		return render.Plainf("New since %s, so all of its history is listed.", n.Release.From)
+		return render.Plainf("New since %s%s.", n.Release.From, consequence)
 	case c.State == New:
-		return render.Plainf("%s is its oldest tag, so all of its history up to there is listed.", c.To)
+		return render.Plainf("New here: %s is its oldest tag%s.", c.To, consequence)
 	case n.Release != nil && c.From != n.Release.From && c.From != "":
 		return render.Plainf("Since %s, as it has no %s.", c.From, n.Release.From)
 	}
@@ -92,12 +97,12 @@ func (n *Notes) origin(c *Component) render.Text {
 // routine is the one line that bots and version bumps get.
 func routine(changes []*Change) render.Text {
 	var parts []render.Text
-	bumps := lists.Where(changes, func(c *Change) bool { return !c.Author.IsBot })
+	bumps := lists.Where(changes, func(c *Change) bool { return !c.IsByScript })
 	if len(bumps) > 0 {
 		parts = append(parts, render.Line(render.Plain(render.Plural(len(bumps), "version bump", "version bumps")),
 			fewCommits(bumps)))
 	}
-	if byBots := lists.Where(changes, func(c *Change) bool { return c.Author.IsBot }); len(byBots) > 0 {
+	if byBots := lists.Where(changes, func(c *Change) bool { return c.IsByScript }); len(byBots) > 0 {
 		var bots []string
 		for _, c := range byBots {
 			bots = append(bots, c.Author.Name)
@@ -142,6 +147,21 @@ func (n *Notes) byComponent(changes []*Change) render.List {
 		if len(items) > 0 {
 			list = append(list, render.Item{Text: render.Strong(component.Name), Children: items})
 		}
+	}
+	return list
+}
+
+func tagList(tags []query.NotedTag) (list render.List) {
+	for _, same := range lists.GroupBy(tags, func(tag query.NotedTag) string { return tag.Name }) {
+		components := lists.Map(same, func(tag query.NotedTag) render.Text {
+			component := render.Link(render.Plain(tag.Component), tag.URL)
+			if tag.DatedBy == query.DatedBySync {
+				return render.Join(" ", component, aside("first seen on "+tag.At.Format(time.DateOnly)))
+			}
+			return component
+		})
+		text := render.Join(": ", render.Mono(same[0].Name), render.Join(", ", components...))
+		list = append(list, render.Item{Text: text})
 	}
 	return list
 }

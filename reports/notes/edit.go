@@ -12,35 +12,30 @@ import (
 
 // The headings of ROCm's own changelogs, and then those that are folded away.
 var headings = []Section{
-	{Category: query.Added, Heading: "Added"},
-	{Category: query.Changed, Heading: "Changed"},
-	{Category: query.Removed, Heading: "Removed"},
-	{Category: query.Optimized, Heading: "Optimized"},
-	{Category: query.Fixed, Heading: "Resolved issues"},
-	{Category: query.Other, Heading: "Other"},
-	{Category: query.Docs, Heading: "Documentation", Folded: true},
+	{Category: model.Added, Heading: "Added"},
+	{Category: model.Changed, Heading: "Changed"},
+	{Category: model.Removed, Heading: "Removed"},
+	{Category: model.Optimized, Heading: "Optimized"},
+	{Category: model.Fixed, Heading: "Resolved issues"},
+	{Category: model.Other, Heading: "Other"},
+	{Category: model.Docs, Heading: "Documentation", Folded: true},
 	{Category: model.Build, Heading: "Build", Folded: true},
-	{Category: query.CI, Heading: "CI", Folded: true},
-	{Category: query.Tests, Heading: "Tests", Folded: true},
-	{Category: query.Cleanup, Heading: "Cleanups", Folded: true},
-}
-
-func isForUsers(category query.Category) bool {
-	i := headingIndex(category)
-	return i < len(headings) && !headings[i].Folded
+	{Category: model.CI, Heading: "CI", Folded: true},
+	{Category: model.Tests, Heading: "Tests", Folded: true},
+	{Category: model.Cleanup, Heading: "Cleanups", Folded: true},
 }
 
 // headingIndex puts version bumps, which have no heading, after all others.
-func headingIndex(category query.Category) int {
+func headingIndex(category model.Category) int {
 	if i := slices.IndexFunc(headings, func(s Section) bool { return s.Category == category }); i >= 0 {
 		return i
 	}
 	return len(headings)
 }
 
-// Edit decides where each change goes, and fills in the components and the contributors.
-func (n *Notes) Edit(settings Settings) {
-	all := []*[]*Change{&n.Changes, &n.Backports, &n.Relanded, &n.Lost}
+// edit decides where each change goes, and fills in the components and the contributors.
+func (n *Notes) edit(settings Settings) {
+	all := n.lists()
 	for _, changes := range all {
 		n.sort(*changes)
 		for _, c := range *changes {
@@ -71,6 +66,9 @@ func (n *Notes) editComponent(c *Component, settings Settings) {
 	if n.Period != nil {
 		c.Changelog = entriesWritten(counted(changes))
 	}
+	if !slices.ContainsFunc(n.MovedPins, func(m query.PinMove) bool { return m.Of == c.Name }) {
+		c.Pins = netPins(counted(lists.Where(changes, n.takes)))
+	}
 	if n.categories != nil {
 		changes = lists.Where(changes, n.takes)
 		c.Surface = c.surfaceOf(shown(changes), true, settings)
@@ -79,7 +77,7 @@ func (n *Notes) editComponent(c *Component, settings Settings) {
 			return !slices.Contains(n.categories, e.Category)
 		})
 	}
-	c.linkChangelog(changes)
+	c.linkChangelog(changes, n.Period != nil && n.Period.isShort)
 	if n.ofSomeChanges {
 		c.Changelog = slices.DeleteFunc(c.Changelog, func(e *ChangelogEntry) bool { return len(e.Changes) == 0 })
 	}
@@ -111,7 +109,7 @@ func listingOf(c *Change) Listing {
 		return Squashed
 	case c.Reverted:
 		return Cancelled
-	case c.credited().IsBot, c.Category == model.Version:
+	case c.IsByScript && c.credited() == c.Author, c.Category == model.Version, c.isPinBump():
 		return Routine
 	}
 	return Listed
@@ -125,7 +123,7 @@ func (c *Component) sortIntoSections(changes []*Change, settings Settings) {
 	}
 	c.Routine, c.Superseded = listedAs(Routine, changes), listedAs(Superseded, changes)
 	c.Cancelled = oncePerPair(listedAs(Cancelled, changes))
-	byCategory := map[query.Category][]*Change{}
+	byCategory := map[model.Category][]*Change{}
 	for _, change := range listedAs(Listed, changes) {
 		category := c.headingFor(change)
 		byCategory[category] = append(byCategory[category], change)
@@ -148,14 +146,14 @@ func oncePerPair(cancelled []*Change) []*Change {
 }
 
 // headingFor never folds away a change to the public interface, whatever its title made of it.
-func (c *Component) headingFor(change *Change) query.Category {
+func (c *Component) headingFor(change *Change) model.Category {
 	switch {
-	case isForUsers(change.Category), !c.changesAPI(change):
+	case change.Category.IsForUsers(), !c.changesAPI(change):
 		return change.Category
 	case c.breaksAPI(change):
-		return query.Changed
+		return model.Changed
 	}
-	return query.Added
+	return model.Added
 }
 
 func (c *Component) hasNews() bool {
@@ -163,10 +161,10 @@ func (c *Component) hasNews() bool {
 }
 
 // groupBy puts each change into the first group with which it shares a key.
-func groupBy(changes []*Change, keysOf func(*Change) []string) (groups [][]*Change) {
+func groupBy(changes []*Change, groupKeys func(*Change) []string) (groups [][]*Change) {
 	groupOf := map[string]int{}
 	for _, c := range changes {
-		keys, group := keysOf(c), len(groups)
+		keys, group := groupKeys(c), len(groups)
 		for _, key := range keys {
 			if earlier, known := groupOf[key]; known {
 				group = min(group, earlier)

@@ -114,7 +114,7 @@ func title(text string) render.Text {
 
 func commit(sha, url string) render.Text { return render.Link(render.Mono(query.ShortSHA(sha)), url) }
 
-func pullLink(pull Pull, component string) render.Text {
+func pullLink(pull query.NotedPull, component string) render.Text {
 	if pull.Repo == component {
 		return render.Link(render.Plainf("#%d", pull.Number), pull.URL)
 	}

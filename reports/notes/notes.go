@@ -7,27 +7,32 @@ import (
 	"time"
 
 	"rocaudit/reports/api"
+	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
+	"rocaudit/store/model"
 )
 
 // Notes are the notes of a period or of a range of releases.
 type Notes struct {
-	Title        string        `json:"title"`
-	Period       *Period       `json:"period,omitempty"`
-	Release      *Range        `json:"release,omitempty"`
-	Components   []*Component  `json:"components"`
-	Changes      []*Change     `json:"changes"`                // all of them, whether or not the notes show them
-	Backports    []*Change     `json:"backports"`              // of a period
-	Relanded     []*Change     `json:"relanded"`               // of a period: back after an earlier revert
-	Lost         []*Change     `json:"lost"`                   // of a range: what its start had and its end lacks
-	Tags         []Tag         `json:"tags"`                   // of a period
-	UndatedTags  []Tag         `json:"undated_tags,omitempty"` // lightweight ones, on commits of a period
-	Contributors []Contributor `json:"contributors"`
+	Title        string           `json:"title"`
+	Period       *Period          `json:"period,omitempty"`
+	Release      *Range           `json:"release,omitempty"`
+	Components   []*Component     `json:"components"`
+	Changes      []*Change        `json:"changes"`                // all of them, whether or not the notes show them
+	Backports    []*Change        `json:"backports"`              // of a period
+	Relanded     []*Change        `json:"relanded"`               // of a period: back after an earlier revert
+	Lost         []*Change        `json:"lost"`                   // of a range: what its start had and its end lacks
+	Tags         []query.NotedTag `json:"tags"`                   // of a period
+	UndatedTags  []query.NotedTag `json:"undated_tags,omitempty"` // lightweight ones, on commits of a period
+	Contributors []Contributor    `json:"contributors"`
+
+	MovedPins       []query.PinMove       `json:"moved_pins,omitempty"` // between the ends of a range
+	UnreadUpstreams query.UnreadUpstreams `json:"unread_upstreams,omitempty"`
 
 	Narrowed bool `json:"-"` // by author or path, so that silence does not mean that nothing landed
 
 	ofSomeChanges bool             // narrowed by more than a category
-	categories    []query.Category // nil for all
+	categories    []model.Category // nil for all
 }
 
 // Period is whole days in a time zone. An open end is "".
@@ -43,12 +48,15 @@ type Period struct {
 	NewestWeek string    `json:"newest_week,omitempty"`
 	NewestAt   time.Time `json:"newest_at,omitzero"`
 	DaysBehind int       `json:"-"` // from the newest change to the period's start
+
+	isShort bool // a month at most
 }
 
-// Range is two releases. To is "" for what is not yet released, and From for all history.
+// Range is two versions. To is "" for what is not yet released, and From for all history.
 type Range struct {
-	From string `json:"from,omitempty"`
-	To   string `json:"to,omitempty"`
+	From    string `json:"from,omitempty"`
+	To      string `json:"to,omitempty"`
+	IsDraft bool   `json:"draft,omitempty"` // To is a release branch
 }
 
 // State says why a component has, or has not, something to list.
@@ -77,6 +85,7 @@ type Component struct {
 
 	Changelog  []*ChangelogEntry `json:"changelog,omitempty"`  // what it gained
 	Defaults   []*Default        `json:"defaults,omitempty"`   // those that changed
+	Pins       []*Pin            `json:"pins,omitempty"`       // unless MovedPins has them
 	Highlights []*Highlight      `json:"highlights,omitempty"` // in the brief notes alone
 	// These are set while a sync has still to read something.
 	ChangelogUnknown bool `json:"changelog_unknown,omitempty"`
@@ -94,7 +103,7 @@ type Component struct {
 
 // Section is the changes under one heading. An entry is one change, or several that read the same.
 type Section struct {
-	Category query.Category
+	Category model.Category
 	Heading  string
 	Folded   bool
 	Entries  []Entry
@@ -119,57 +128,29 @@ const (
 	Hidden     Listing = "hidden"
 )
 
-// Change is a change in one component.
+// Change is a change in one component, with the place that the notes give it.
 type Change struct {
-	Key       string         `json:"change_key"`
-	SHA       string         `json:"sha"` // of the copy that stands in the component
-	Component string         `json:"component"`
-	Title     string         `json:"title"`
-	Category  query.Category `json:"category"`
-	Reverted  bool           `json:"reverted"` // within the period or range
-	Hidden    bool           `json:"hidden"`
-	Listing   Listing        `json:"listing"`
-	Text      string         `json:"text"` // the title as the notes print it
-	Author    Person         `json:"author"`
-	CoAuthors []Person       `json:"co_authors,omitempty"`
-	Tickets   []Ticket       `json:"tickets"`
-	URL       string         `json:"url,omitempty"`
-	Pulls     []Pull         `json:"pull_requests,omitempty"`
-	LandedAt  time.Time      `json:"landed_at,omitzero"`
-	Flags     []Flag         `json:"flags,omitempty"`
-	Reverts   []Undone       `json:"reverts,omitempty"`
-	Branches  []string       `json:"branches,omitempty"`   // of a backport
-	ShippedIn string         `json:"shipped_in,omitempty"` // in a range with no end: a later release with it
+	query.NotedChange
+	Listing      Listing `json:"listing"`
+	Text         string  `json:"text"` // the title as the notes print it
+	Flags        []Flag  `json:"flags,omitempty"`
+	InChangelog  bool    `json:"in_changelog,omitempty"`  // a new entry of the changelog stands for it
+	SupersededBy string  `json:"superseded_by,omitempty"` // the key of the change whose edit holds
 
-	Gist         []string   `json:"gist,omitempty"`          // what its body adds to a title that says little
-	InChangelog  bool       `json:"in_changelog,omitempty"`  // a new entry of the changelog stands for it
-	SupersededBy string     `json:"superseded_by,omitempty"` // the key of the change whose edit holds
-	Supersedes   []*Change  `json:"-"`
-	Defaults     []*Default `json:"-"` // those that it altered, as they are at the end of the notes
+	Supersedes []*Change  `json:"-"`
+	RevertedBy []*Change  `json:"-"`
+	Defaults   []*Default `json:"-"` // those that it altered, as they are at the end of the notes
 
-	// What the editing goes by.
-	CommittedAt time.Time `json:"-"`
-	Files       []File    `json:"-"`
-	IsSquashed  bool      `json:"-"`
-	Redoes      []string  `json:"-"` // keys of the changes that it lands again
-	RevertedBy  []*Change `json:"-"`
-
-	subject           string
-	fix               query.Symptom
-	replacement       *Change  // the one that SupersededBy names
-	laterKeys         []string // of the changes that replaced its edit, in these notes or not
-	defaultEdits      []Default
-	hasUnreadDefaults bool
-	changelogEdits    []changelogEdit
+	replacement *Change // the one that SupersededBy names
 }
 
 // Short returns the SHA as the notes print it.
 func (c *Change) Short() string { return query.ShortSHA(c.SHA) }
 
 // credited returns whom the notes name: the author or, where a bot carried in work for users, a human co-author.
-func (c *Change) credited() Person {
-	human := slices.IndexFunc(c.CoAuthors, func(p Person) bool { return !p.IsBot })
-	if c.Author.IsBot && human >= 0 && isForUsers(c.Category) {
+func (c *Change) credited() query.NotedPerson {
+	human := slices.IndexFunc(c.CoAuthors, func(p query.NotedPerson) bool { return !p.IsBot })
+	if c.Author.IsBot && human >= 0 && c.Category.IsForUsers() {
 		return c.CoAuthors[human]
 	}
 	return c.Author
@@ -183,47 +164,18 @@ func (c *Change) at() time.Time {
 	return c.LandedAt
 }
 
-// Person is an author.
-type Person struct {
-	Key   string `json:"person_key"`
-	Name  string `json:"name"`
-	Login string `json:"login,omitempty"`
-	IsBot bool   `json:"is_bot"`
-}
-
 // Contributor is a person with changes in the notes.
 type Contributor struct {
-	Person
+	query.NotedPerson
 	Changes   int       `json:"changes"`
 	FirstTime bool      `json:"first_time"`
 	Since     time.Time `json:"-"` // of their earliest change here
 }
 
-// Ticket is a ticket of a change.
-type Ticket struct {
-	ID      string `json:"id"`
-	URL     string `json:"url,omitempty"`
-	Changes int    `json:"-"` // in all history
+func (n *Notes) lists() []*[]*Change {
+	return []*[]*Change{&n.Changes, &n.Backports, &n.Relanded, &n.Lost}
 }
 
-// Pull is a pull request that GitHub confirmed.
-type Pull struct {
-	Repo   string `json:"repo"`
-	Number int    `json:"number"`
-	URL    string `json:"url,omitempty"`
-}
-
-// Undone is what a revert takes out.
-type Undone struct {
-	Key       string `json:"change_key"`
-	SHA       string `json:"sha"`
-	URL       string `json:"url,omitempty"`
-	BackAgain bool   `json:"back_again,omitempty"` // in effect at a range's end, or landed again in a period
-}
-
-// File is a file of a change, by its path within the component.
-type File struct {
-	Path     string
-	Class    query.PathClass
-	Versions []Setting // with no File
+func keysOf(changes []*Change) []string {
+	return append([]string{}, lists.Map(changes, func(c *Change) string { return c.Key })...)
 }

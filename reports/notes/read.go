@@ -2,185 +2,76 @@ package notes
 
 import (
 	"cmp"
+	"math"
+	"slices"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
 	"rocaudit/reports/api"
+	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 	"rocaudit/store"
 )
 
-// Build writes up a period or a range of releases. With neither, it takes the last full week before filter.Now.
-func Build(tx *store.Tx, filter query.Filter, settings Settings) (*render.Document, error) {
-	n, err := read(tx, filter, settings)
+// Build writes up a period or a range. With neither, it takes the last full week before filter.Now.
+func Build(tx *store.Tx, filter query.Filter, settings Settings, isBrief bool) (*render.Document, error) {
+	if !filter.NamesPeriod() && filter.Release == "" {
+		filter.Week = "last"
+	}
+	s, err := filter.Resolve(tx)
 	if err != nil {
 		return nil, err
 	}
-	return new(n.Document()), nil
+	n := newNotes(s)
+	s.Categories = nil // a change of one can revert or supersede a change of another
+	if err := n.read(tx, s); err != nil {
+		return nil, err
+	}
+	n.edit(settings)
+	if err := n.markFirstTimers(tx, s); err != nil {
+		return nil, err
+	}
+	if isBrief {
+		return new(n.briefDocument(settings)), nil
+	}
+	return new(n.document()), nil
 }
 
-// BuildBrief is Build for a mail or an announcement.
-func BuildBrief(tx *store.Tx, filter query.Filter, settings Settings) (*render.Document, error) {
-	n, err := read(tx, filter, settings)
-	if err != nil {
-		return nil, err
-	}
-	return new(n.briefDocument(settings)), nil
-}
-
-func read(tx *store.Tx, filter query.Filter, settings Settings) (*Notes, error) {
-	s, err := resolve(tx, filter)
-	if err != nil {
-		return nil, err
-	}
-	n := &Notes{
-		Components: []*Component{}, Backports: []*Change{}, Relanded: []*Change{}, Lost: []*Change{}, Tags: []Tag{},
-	}
-	n.Title = s.Title("Release notes")
+func newNotes(s *query.Scope) *Notes {
+	n := &Notes{Title: s.Title("Release notes"), Components: []*Component{}, Tags: []query.NotedTag{}}
+	n.categories = s.Categories
 	n.ofSomeChanges = s.Author+s.Grep != "" || len(s.Paths) > 0 || s.Orgs != nil ||
 		s.Releases != nil && s.Period.Bounded()
 	n.Narrowed = n.ofSomeChanges || s.Categories != nil
-	// Every category is read, since a change of one can revert or supersede a change of another.
-	n.categories, s.Categories = s.Categories, nil
-	r := reader{tx, s}
-	if err := r.read(n); err != nil {
-		return nil, err
-	}
-	n.Edit(settings)
-	return n, r.markFirstTimers(n.Contributors)
-}
-
-func resolve(tx *store.Tx, filter query.Filter) (*query.Scope, error) {
-	if !filter.NamesPeriod() && filter.Release == "" {
-		open, err := filter.Period()
-		if err != nil {
-			return nil, err
+	if s.Releases == nil {
+		n.Period = newPeriod(s.Period)
+		for _, c := range s.Components {
+			n.Components = append(n.Components, &Component{Name: c.Name, State: Changed})
 		}
-		filter.Week = query.WeekOf(filter.Now.In(open.Zone)).Previous().Week()
+		return n
 	}
-	s, err := filter.Resolve(tx)
-	if err != nil || s.Releases == nil {
-		return s, err
-	}
+	var newestStart query.TrackedRef
 	for i, span := range s.Releases.Spans {
+		n.Components = append(n.Components, spanComponent(span, s.Releases.To == ""))
 		if !span.Tagged { // its whole history would pass for what the next release brings
 			s.Releases.Spans[i].To = nil
+		} else if span.From != nil && span.To != nil && span.From.SortKey >= newestStart.SortKey {
+			newestStart = *span.From
 		}
 	}
-	return s, nil
+	n.Release = &Range{From: cmp.Or(s.Releases.From, newestStart.Name), To: s.Releases.To}
+	if n.MovedPins, n.Release.IsDraft = s.Releases.Moves, s.Releases.IsDraft; n.Release.IsDraft {
+		n.Title += " (draft)"
+	}
+	return n
 }
 
-// reader reads what the notes of a scope need.
-type reader struct {
-	tx    *store.Tx
-	scope *query.Scope
-}
-
-// allTime is the scope without its period and releases, for the changes that notes list beside its own.
-func (r reader) allTime() *query.Scope {
-	s := *r.scope
-	s.Period, s.Releases = query.Period{Zone: s.Period.Zone}, nil
-	return &s
-}
-
-// read compares the interfaces meanwhile, since half of that work needs no database.
-func (r reader) read(n *Notes) error {
-	var comparisons []*api.Comparison
-	var comparing errgroup.Group
-	comparing.Go(func() (err error) {
-		comparisons, err = api.Compare(r.tx, r.scope)
-		return err
-	})
-	if err := cmp.Or(r.readChanges(n), r.readMerged(n), r.readChangelogs(n), comparing.Wait()); err != nil {
-		return err
-	}
-	for i, comparison := range comparisons {
-		n.Components[i].comparison = comparison
-	}
-	return nil
-}
-
-func (r reader) readChanges(n *Notes) error {
-	if r.scope.Releases != nil {
-		return r.readRange(n)
-	}
-	return r.readPeriod(n)
-}
-
-func (r reader) readPeriod(n *Notes) (err error) {
-	p := r.scope.Period
-	for _, c := range r.scope.Components {
-		n.Components = append(n.Components, &Component{Name: c.Name, State: Changed})
-	}
-	if n.Changes, err = r.changes(r.scope.With(`SELECT ` + pickedColumns + `, 0, NULL FROM picked cc`)); err != nil {
-		return err
-	}
-	if n.Backports, err = r.changes(r.allTime().With(backportsQuery, p.First(), p.End())); err != nil {
-		return err
-	}
-	if n.Relanded, err = r.changes(r.allTime().With(relandedQuery, p.First(), p.End(), p.First())); err != nil {
-		return err
-	}
-	if !n.Narrowed { // a tag has no author and no path
-		if err := r.readTags(n); err != nil {
-			return err
-		}
-	}
-	fresh, err := r.scope.Freshness(r.tx)
-	if err != nil {
-		return err
-	}
-	r.markDataEnds(n.Components, fresh, query.Moment(p.End()))
-	n.Period, err = r.period(fresh, len(n.Changes)+len(n.Relanded) == 0)
-	return err
-}
-
-// markDataEnds notes the components whose data ends before some time, of which the notes must not say that
-// nothing happened. A time of 0 is an open end.
-func (r reader) markDataEnds(components []*Component, fresh query.Freshness, until query.Moment) {
-	for _, c := range components {
-		if end := fresh.EndOf(c.Name); end != 0 && (end < until || until == 0) {
-			c.DataEnds = r.scope.Period.Day(end)
-		}
-	}
-}
-
-// A backport is a commit that a release branch has and no mainline of its repository does.
-// Its mirror in a monorepo adds no entry, and gives way to it as the commit to link.
-const backportsQuery = `
-	, arrivals AS MATERIALIZED (
-		SELECT d.change, p.component, p.commit_id, p.repo_id, p.folder, c.committed_at, b.short_name AS branch,
-			row_number() OVER (PARTITION BY d.change, p.component
-				ORDER BY d.is_mirror, c.committed_at, c.sha, repo.position) AS choice
-		FROM derived_commit_components p
-		CROSS JOIN fact_commits c ON c.id = p.commit_id
-		CROSS JOIN derived_repo_commits rc ON rc.commit_id = p.commit_id AND rc.repo_id = p.repo_id
-		CROSS JOIN derived_branch_sets b ON b.id = rc.branch_set AND b.kind = 'release-branch'
-		JOIN derived_commits d ON d.commit_id = p.commit_id
-		JOIN fact_repos repo ON repo.id = p.repo_id
-		WHERE p.landed_at IS NULL AND c.committed_at >= ? AND c.committed_at < ?
-	)
-	SELECT a.change, a.component, a.commit_id, a.repo_id, a.folder, a.committed_at, 0,
-		(SELECT group_concat(branch, char(10) ORDER BY branch) FROM (
-			SELECT DISTINCT branch FROM arrivals o WHERE o.change = a.change AND o.component = a.component))
-	FROM arrivals a CROSS JOIN picked USING (change, component) WHERE choice = 1`
-
-// A re-land that keeps its Change-Id is a copy, and so no change of the period in which it lands.
-const relandedQuery = `
-	SELECT cc.change, cc.component, p.commit_id, p.repo_id, p.folder, min(p.landed_at), 0, NULL
-	FROM derived_reverts r
-	CROSS JOIN picked cc ON cc.change = r.reverted
-	CROSS JOIN derived_change_components revert ON revert.change = r.change AND revert.component = cc.component
-	CROSS JOIN derived_commits d ON d.change = cc.change AND NOT d.is_mirror
-	CROSS JOIN derived_commit_components p ON p.commit_id = d.commit_id AND p.component = cc.component
-		AND p.repo_id = revert.repo_id
-	WHERE p.landed_at >= ? AND p.landed_at < ? AND revert.landed_at < ? AND revert.landed_at >= cc.landed_at
-	GROUP BY cc.change, cc.component`
-
-func (r reader) period(fresh query.Freshness, isEmpty bool) (*Period, error) {
-	p := r.scope.Period
+func newPeriod(p query.Period) *Period {
+	const month = 31 * 25 * time.Hour // clocks change
 	described := &Period{Timezone: p.Zone.String()}
+	described.isShort = !p.From.IsZero() && !p.To.IsZero() && p.To.Sub(p.From) <= month
 	if !p.From.IsZero() {
 		described.Since = p.Day(query.Moment(p.First()))
 	}
@@ -190,64 +81,17 @@ func (r reader) period(fresh query.Freshness, isEmpty bool) (*Period, error) {
 	if query.WeekOf(p.From) == p {
 		described.Week = p.Week()
 	}
-	described.Unfinished = !p.To.IsZero() && fresh.SyncedAt != 0 && int64(fresh.SyncedAt) < p.End()
-	if described.Unfinished || isEmpty {
-		described.SyncedAt = fresh.SyncedAt.Time()
-	}
-	if !isEmpty {
-		return described, nil
-	}
-	var newest query.Moment
-	statement, args := r.allTime().With(`SELECT max(landed_at) FROM picked`)
-	err := r.tx.Get([]any{&newest}, statement, args...)
-	if newest != 0 {
-		described.NewestAt, described.NewestWeek = newest.Time(), query.WeekOf(newest.In(p.Zone)).Week()
-		if p.First() > int64(newest) {
-			described.DaysBehind = int((p.First() - int64(newest)) / (24 * 60 * 60))
-		}
-	}
-	return described, err
+	return described
 }
 
-func (r reader) readRange(n *Notes) (err error) {
-	releases := r.scope.Releases
-	n.Release = &Range{From: cmp.Or(releases.From, newestStart(releases.Spans)), To: releases.To}
-	for _, s := range releases.Spans {
-		n.Components = append(n.Components, spanComponent(s))
-	}
-	if n.Changes, err = r.changes(r.scope.AtEveryStage().With(`
-		SELECT ` + pickedColumns + `, cc.reverted, NULL FROM picked cc`)); err != nil {
-		return err
-	}
-	fresh, err := r.scope.Freshness(r.tx)
-	if err != nil {
-		return err
-	}
-	r.markDataEnds(n.Components, fresh, releases.EndsAt())
-	if !r.scope.Period.Bounded() {
-		n.Lost, err = r.changes(r.allTime().With(lostQuery, releases.Positions()))
-	}
-	return err
-}
-
-func newestStart(spans []query.Span) string {
-	var newest query.TrackedRef
-	for _, s := range spans {
-		if s.From != nil && s.To != nil && s.From.SortKey > newest.SortKey {
-			newest = *s.From
-		}
-	}
-	return newest.Name
-}
-
-func spanComponent(s query.Span) *Component {
+func spanComponent(s query.Span, isOpen bool) *Component {
 	c := &Component{Name: s.Component, State: Changed}
 	if s.From != nil {
 		c.From = s.From.Name
 	}
-	if s.To != nil && s.To.Kind == query.Release {
+	if s.Tagged && s.To != nil && !isOpen {
 		c.To = s.To.Name
-		c.isPatchRelease = s.From != nil && s.From.Series == s.To.Series
+		c.isPatchRelease = s.From != nil && s.To.Series != "" && s.From.Series == s.To.Series
 	}
 	switch {
 	case !s.Tagged:
@@ -260,18 +104,117 @@ func spanComponent(s query.Span) *Component {
 	return c
 }
 
-const lostQuery = `
-	SELECT ` + pickedColumns + `, 0, NULL
-	FROM ` + query.LostInRelease + ` CROSS JOIN picked cc USING (change, component)`
+// read compares the interfaces meanwhile, since half of that work needs no database.
+func (n *Notes) read(tx *store.Tx, s *query.Scope) error {
+	var comparisons []*api.Comparison
+	var comparing errgroup.Group
+	comparing.Go(func() (err error) {
+		comparisons, err = api.Compare(tx, s)
+		return err
+	})
+	err := cmp.Or(n.readChanges(tx, s), n.readChangelogs(tx, s), n.readTags(tx, s), n.readForks(tx, s),
+		n.readFreshness(tx, s), comparing.Wait())
+	for i, comparison := range comparisons {
+		n.Components[i].comparison = comparison
+	}
+	return err
+}
 
-func (r reader) markFirstTimers(people []Contributor) error {
+func (n *Notes) readChanges(tx *store.Tx, s *query.Scope) error {
+	loaders := []func(*store.Tx) ([]*query.NotedChange, error){
+		s.NotedChanges, s.NotedBackports, s.NotedRelands, s.NotedLosses,
+	}
+	for i, list := range n.lists() {
+		loaded, err := loaders[i](tx)
+		if err != nil {
+			return err
+		}
+		*list = make([]*Change, len(loaded))
+		for j, c := range loaded {
+			(*list)[j] = &Change{NotedChange: *c}
+		}
+	}
+	return nil
+}
+
+// readChangelogs takes a range's entries from the changelogs at its two ends. Editing finds those of a period.
+func (n *Notes) readChangelogs(tx *store.Tx, s *query.Scope) error {
+	unread, err := query.UnreadChangelogs(tx)
+	for i, c := range n.Components {
+		c.ChangelogUnknown = slices.Contains(unread, c.Name)
+		if err == nil && s.Releases != nil {
+			var gained []query.ChangelogEntry
+			gained, err = query.GainedEntries(tx, s.Releases.Spans[i])
+			c.Changelog = lists.Map(gained, newEntry)
+		}
+	}
+	return err
+}
+
+// readTags keeps apart the tags that may have been made long after the period in which their commits were.
+func (n *Notes) readTags(tx *store.Tx, s *query.Scope) error {
+	if n.Period == nil || n.Narrowed { // a tag has no author and no path
+		return nil
+	}
+	tags, err := s.NotedTags(tx)
+	isUndated := func(tag query.NotedTag) bool { return tag.DatedBy == query.DatedByCommit }
+	n.Tags, n.UndatedTags = append(n.Tags, lists.Without(tags, isUndated)...), lists.Where(tags, isUndated)
+	return err
+}
+
+// readForks counts what each fork took from its upstream. That is not ROCm's work, so none of it is listed.
+func (n *Notes) readForks(tx *store.Tx, s *query.Scope) (err error) {
+	if n.UnreadUpstreams, err = query.LoadUnreadUpstreams(tx, s.Components); err != nil || n.Narrowed {
+		return err // an upstream's commit has no person, path or category
+	}
+	counts, err := s.MergedFromUpstream(tx)
+	for _, c := range n.Components {
+		c.FromUpstream = counts[c.Name]
+	}
+	return err
+}
+
+// readFreshness notes where the data ends before the notes do, so that they do not say that nothing happened.
+func (n *Notes) readFreshness(tx *store.Tx, s *query.Scope) error {
+	fresh, err := s.Freshness(tx)
+	if err != nil {
+		return err
+	}
+	until := query.Moment(s.Period.End())
+	if s.Releases != nil {
+		until = cmp.Or(s.Releases.EndsAt(), math.MaxInt64)
+	}
+	for _, c := range n.Components {
+		if end := fresh.EndOf(c.Name); end != 0 && end < until {
+			c.DataEnds = s.Period.Day(end)
+		}
+	}
+	p, isEmpty := n.Period, len(n.Changes)+len(n.Relanded) == 0
+	if p == nil {
+		return nil
+	}
+	if p.Unfinished = p.Until != "" && fresh.SyncedAt != 0 && fresh.SyncedAt < until; p.Unfinished || isEmpty {
+		p.SyncedAt = fresh.SyncedAt.Time()
+	}
+	if !isEmpty {
+		return nil
+	}
+	newest, err := s.NewestEver(tx)
+	if newest != 0 {
+		p.NewestAt, p.NewestWeek = newest.Time(), query.WeekOf(newest.In(s.Period.Zone)).Week()
+		p.DaysBehind = max(0, int(s.Period.From.Sub(p.NewestAt).Hours()/24))
+	}
+	return err
+}
+
+func (n *Notes) markFirstTimers(tx *store.Tx, s *query.Scope) error {
 	arrivals := map[string]query.Moment{}
-	for _, person := range people {
+	for _, person := range n.Contributors {
 		arrivals[person.Key] = query.Moment(person.Since.Unix())
 	}
-	isNew, err := r.scope.Newcomers(r.tx, arrivals)
-	for i := range people {
-		people[i].FirstTime = isNew[people[i].Key]
+	isNew, err := s.Newcomers(tx, arrivals)
+	for i, person := range n.Contributors {
+		n.Contributors[i].FirstTime = isNew[person.Key]
 	}
 	return err
 }

@@ -50,8 +50,8 @@ func (s Settings) TieRule() query.TieRule {
 }
 
 // tickets drops the placeholders and links the rest.
-func (s Settings) tickets(all []Ticket) []Ticket {
-	kept := []Ticket{}
+func (s Settings) tickets(all []query.NotedTicket) []query.NotedTicket {
+	kept := []query.NotedTicket{}
 	for _, ticket := range all {
 		if !s.IsPlaceholder(ticket.ID) {
 			ticket.URL = strings.ReplaceAll(s.TicketURL, ticketMark, url.PathEscape(ticket.ID))

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"rocaudit/reports/lists"
+	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 )
 
@@ -14,13 +16,22 @@ func (n *Notes) summary() []render.Block {
 	for _, c := range counted(slices.Concat(n.Changes, n.Relanded)) {
 		keys[c.Key], components[c.Component] = true, true
 	}
-	merged := n.mergedSentences()
+	var merged []render.Text
+	for _, c := range n.Components {
+		if c.FromUpstream > 0 {
+			commits := render.Plural(c.FromUpstream, "commit", "commits")
+			merged = append(merged, render.Plainf("%s merged %s from upstream.", c.Name, commits))
+		}
+	}
 	if len(keys)+len(merged) == 0 && n.Period != nil {
 		return []render.Block{render.Paragraph(n.emptiness())}
 	}
 	count := render.Plain("No changes")
+	hasUnreadPins := query.RangeFacts{Pins: n.MovedPins}.HasUnread()
 	if n.Narrowed {
 		count = render.Plain("No such changes")
+	} else if hasUnreadPins {
+		count = render.Plain("No known changes")
 	}
 	if len(keys) > 0 {
 		count = render.Plainf("%s in %s", render.Plural(len(keys), "change", "changes"),
@@ -33,7 +44,17 @@ func (n *Notes) summary() []render.Block {
 		count = render.Line(count, render.Plainf(", by %s", render.Plural(len(n.Contributors), "person", "people")))
 	}
 	sentences := append([]render.Text{render.Line(count, render.Plain("."))}, merged...)
+	forks := lists.Where(n.UnreadUpstreams, func(name string) bool { return components[name] })
+	sentences = append(sentences, query.UnreadUpstreams(forks).Sentence())
+	if hasUnreadPins {
+		sentences = append(sentences,
+			render.Warn("Some pins moved to commits that are not synced; what they bring is unknown."))
+	}
 	if n.Period == nil {
+		if n.Release.IsDraft {
+			sentences = append(sentences,
+				render.Warn("This is a draft: it ends at the branch "+n.Release.To+", and not at a tag."))
+		}
 		return []render.Block{render.Paragraph(render.Join(" ", sentences...)), n.absences()}
 	}
 	if quiet := n.quiet(); len(quiet) > 0 && !n.Narrowed {
@@ -122,6 +143,9 @@ func (n *Notes) absences() render.List {
 			why = " has nothing new since " + c.From + "."
 		case c.State == NotTagged:
 			why = " has no tag " + n.Release.To + "."
+			if n.Release.IsDraft {
+				why = " has no branch " + n.Release.To + "."
+			}
 		case c.State == NeverTagged:
 			why = " has never been tagged for a release."
 		default:

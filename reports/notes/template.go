@@ -24,7 +24,7 @@ func ParseTemplate(name, text string) (*Template, error) {
 		"upper":    func(text any) string { return strings.ToUpper(fmt.Sprint(text)) },
 	}).Parse(strings.ReplaceAll(text, "\r\n", "\n"))
 	if err != nil {
-		return nil, fmt.Errorf("%w; docs/reference/notes.md shows a template", err)
+		return nil, fmt.Errorf("%w; docs/commands/notes.md shows a template", err)
 	}
 	return &Template{parsed}, nil
 }
@@ -33,7 +33,7 @@ func ParseTemplate(name, text string) (*Template, error) {
 func (t *Template) Write(w io.Writer, doc *render.Document) error {
 	var filled bytes.Buffer
 	if err := t.parsed.Execute(&filled, doc.Data); err != nil {
-		return query.Usagef("%w; docs/reference/notes.md lists the fields", err)
+		return query.Usagef("%w; docs/commands/notes.md lists the fields", err)
 	}
 	_, err := io.WriteString(w, render.CleanLines(filled.String()))
 	return err

@@ -2,50 +2,70 @@ package notes
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
+	"rocaudit/reports/lists"
 	"rocaudit/reports/render"
 )
 
 var (
-	// The heading already says what a Conventional Commit's type does.
-	conventional = regexp.MustCompile(
-		`^(?i:feat|fix|perf|refactor|chore|docs?|test|build|ci|style)(?:\(([^()]+)\))?!?: +`)
-	bullet     = regexp.MustCompile(`^[*:&-] +`)
-	leadingTag = regexp.MustCompile(`^(?:\[([^\[\]]+)\][\s:-]*|([\w/-]+)(?::| -) +)`)
+	// A tag leads a title: "[moe]", "(tools)", "fix(cli)!:", or one word before a colon or a dash.
+	leadingTag = regexp.MustCompile(`^(?:\[([^\[\]]*)\]|\(([\w-]+)\)|(\w+)\(([^()]+)\)!?:|` +
+		`(?:feat|fix|build|ci|chore|test|docs)\(([^()]+)\) |([\w/-]+)(?:!?:| -) )[\s:-]*`)
+	// The heading already says what kind of change it is, and where it was picked to is no news.
+	kindTag = regexp.MustCompile(`(?i)^(?:(?:feat?|feature|(?:bug ?|hot)?fix|bug|perf|performance|opt|refactor|chore|` +
+		`docs?|tests?|build|ci|style|nfc|wip|no-?jira|cherry.?pick|cp|psdb|rel|release|rocm|amd-staging|v?[\d.x]+)` +
+		`(?:[ /-]+|$))*$`)
+	trailingTag = regexp.MustCompile(` \[([^\[\]]+)\]$`)
+	quoted      = regexp.MustCompile(`^((?:Revert|Reapply|Reland) ")(.+)"$`)
 	// Only a known verb gets a capital: a first word in lower case is as often a tool or a function.
 	leadingVerb = regexp.MustCompile(
-		`^(?:add|adjust|align|allow|avoid|bump|chang|check|clean|correct|creat|delet|` +
-			`disabl|do|enabl|ensur|expos|extend|fix|handl|hid|ignor|implement|` +
+		`^(?:add|adjust|align|allow|avoid|bump|chang|check|clean|copy|correct|creat|delet|` +
+			`disabl|do|enabl|ensur|expos|extend|fix|handl|hid|identify|ignor|implement|` +
 			`improv|include|increas|initial|introduc|keep|limit|mak|mov|optimiz|pass|prevent|` +
 			`reduc|refactor|remov|renam|replac|report|resolv|return|revert|set|show|skip|support|switch|` +
 			`updat|unset|us|validat|wait)(?:e|e?s|ed|ing)? |^[a-z]{2,}(?:ed|ing|ize) `)
 )
 
-// polish makes of a title what an editor would, and changes none of its words.
+// polish makes of a title what an editor would: "[fix][moe] use two queues." is "moe: Use two queues".
 func polish(title, component string) string {
-	text, scope := title, ""
-	if match := conventional.FindStringSubmatch(text); match != nil {
-		text, scope = text[len(match[0]):], match[1]
-	}
-	if match := leadingTag.FindStringSubmatch(text); match != nil && names(match[1]+match[2], component) {
-		text = text[len(match[0]):]
-	}
+	areas, text := cutTags(title, component)
 	if !strings.HasSuffix(text, "..") {
 		text = strings.TrimRight(text, ".:;, ")
 	}
-	if quoted, ok := strings.CutSuffix(text, `."`); ok && !strings.HasSuffix(quoted, ".") {
-		text = quoted + `"`
-	}
-	if text = bullet.ReplaceAllString(text, ""); text == "" {
+	if text == "" {
 		return title
 	}
-	text = capitalize(text)
-	if scope != "" && !names(scope, component) {
-		return scope + ": " + text
+	if match := quoted.FindStringSubmatch(text); match != nil {
+		text = match[1] + polish(match[2], component) + `"`
+	}
+	text = capitalize(trailingTag.ReplaceAllString(text, " ($1)"))
+	words := word.FindAllString(strings.ToLower(text), -1)
+	areas = lists.Without(areas, func(area string) bool { return slices.Contains(words, strings.ToLower(area)) })
+	if len(areas) > 0 {
+		return strings.Join(areas, ", ") + ": " + text
 	}
 	return text
+}
+
+// cutTags takes the tags off a title, and returns those that name an area within the component.
+func cutTags(title, component string) (areas []string, rest string) {
+	rest = title
+	if len(rest) > 1 && rest[1] == ' ' && strings.Contains("*:&-", rest[:1]) { // a bullet
+		rest = rest[2:]
+	}
+	for match := leadingTag.FindStringSubmatch(rest); match != nil; match = leadingTag.FindStringSubmatch(rest) {
+		for _, tag := range match[1:] {
+			isKnown := slices.ContainsFunc(areas, func(area string) bool { return strings.EqualFold(area, tag) })
+			if tag = strings.TrimSpace(tag); !kindTag.MatchString(tag) && !names(tag, component) && !isKnown {
+				areas = append(areas, tag)
+			}
+		}
+		rest = rest[len(match[0]):]
+	}
+	return areas, rest
 }
 
 func capitalize(text string) string {
@@ -59,7 +79,7 @@ func opensWithVerb(text string) bool { return leadingVerb.MatchString(strings.To
 
 // names reports whether a tag only repeats the component's name, as "rocr" and "ROCm/amd_smi_lib" do.
 func names(tag, component string) bool {
-	if tag == "" {
+	if component == "" {
 		return false
 	}
 	first, _, _ := strings.Cut(component, "-")

@@ -27,6 +27,7 @@ type NotedChange struct {
 	Gist      []string       `json:"gist,omitempty"`       // what its body adds to a title that says little
 
 	CommittedAt    time.Time       `json:"-"`
+	IsByScript     bool            `json:"-"` // by a bot that is no coding agent, and no person without a name
 	Subject        string          `json:"-"`
 	Fix            model.Symptom   `json:"-"`
 	Files          []NotedFile     `json:"-"`
@@ -77,7 +78,7 @@ type NotedFile struct {
 }
 
 // NotedValue is a version number or a default that changed.
-type NotedValue struct {
+type NotedValue = struct {
 	Name string `json:"name"`
 	File string `json:"file"`
 	From string `json:"from"`

@@ -43,10 +43,7 @@ they cover the last full week, Monday to Sunday.`,
 			filter.TakeArgument(args[0])
 		}
 		build := func(tx *store.Tx, settings *config.Config) (*render.Document, error) {
-			if *brief {
-				return notes.BuildBrief(tx, *filter, settings.Notes)
-			}
-			return notes.Build(tx, *filter, settings.Notes)
+			return notes.Build(tx, *filter, settings.Notes, *brief)
 		}
 		if command.Flags().Changed("template") {
 			return a.printTemplate(command.Context(), out, *templateFile, build)
