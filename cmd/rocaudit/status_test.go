@@ -55,7 +55,7 @@ func TestStatusFollowsEachRepository(t *testing.T) {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	contains(t, u.run("status"), "just now", "2024-03-05", "develop", "gone: the last sync failed",
-		"zlib: line counts are unknown")
+		"line counts are unknown", " of zlib")
 
 	u.write(u.config, onlyZlib)
 	u.tamper(`UPDATE fact_repos SET synced_at = synced_at - 3 * 86400`)

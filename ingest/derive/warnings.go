@@ -3,6 +3,7 @@ package derive
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/source/git"
@@ -34,7 +35,7 @@ func (k *known) saveWarnings(ofRules []string) (fresh []string, err error) {
 	return slices.DeleteFunc(warnings, func(w string) bool { return slices.Contains(given, w) }), err
 }
 
-// unknownCounts gives one warning for each repository and each reason why lines could not be counted.
+// unknownCounts gives one warning for each reason why lines could not be counted.
 func (k *known) unknownCounts() []string {
 	return slices.Concat(
 		k.warnOfCounts(history.MissingFile, "files that the repository lacks, as a partial clone does"),
@@ -42,7 +43,7 @@ func (k *known) unknownCounts() []string {
 		k.warnOfCounts(history.TooManyFiles, fmt.Sprintf("more than %d files", git.MaxFiles)))
 }
 
-func (k *known) warnOfCounts(why history.Uncounted, reason string) (warnings []string) {
+func (k *known) warnOfCounts(why history.Uncounted, reason string) []string {
 	counts := make([]int, len(k.h.Repos))
 	for _, commit := range k.h.Nodes {
 		if commit.Outline.Uncounted&why != 0 {
@@ -51,14 +52,16 @@ func (k *known) warnOfCounts(why history.Uncounted, reason string) (warnings []s
 			}
 		}
 	}
+	var each []string
 	for repo, count := range counts {
 		if count > 0 {
-			warnings = append(warnings,
-				fmt.Sprintf("%s: line counts are unknown for %d of its commits, which change %s",
-					k.h.Repos[repo].Name, count, reason))
+			each = append(each, fmt.Sprintf("%d of %s", count, k.h.Repos[repo].Name))
 		}
 	}
-	return warnings
+	if each == nil {
+		return nil
+	}
+	return []string{"line counts are unknown for commits that change " + reason + ": " + strings.Join(each, ", ")}
 }
 
 // unreadObjects warns of the mailmaps, trees and blobs that the conclusions had to do without.

@@ -18,6 +18,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"rocaudit/ingest"
+	"rocaudit/ingest/source/fetch"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 )
@@ -63,7 +64,7 @@ func Run(args []string) int {
 		a.noteVersions(command, args)
 	}
 	root.SetArgs(args)
-	command, err := root.ExecuteContextC(ctx)
+	command, err := execute(ctx, root)
 	var exit exitError
 	switch {
 	case err == nil:
@@ -83,6 +84,24 @@ func Run(args []string) int {
 		return exitUsage
 	}
 	return exitFailed
+}
+
+// execute gives up on a command that has not ended soon after Ctrl-C. Its transaction is then never committed.
+func execute(ctx context.Context, root *cobra.Command) (*cobra.Command, error) {
+	const patience = time.Second
+	var command *cobra.Command
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		command, err = root.ExecuteContextC(ctx)
+		done <- err
+	}()
+	context.AfterFunc(ctx, func() { time.AfterFunc(patience, func() { done <- ctx.Err() }) })
+	err := <-done
+	if ctx.Err() != nil {
+		return root, err
+	}
+	return command, err
 }
 
 func (a *app) root() *cobra.Command {
@@ -146,10 +165,11 @@ func version() string {
 	return "devel"
 }
 
-// say writes a message to stderr. It may quote a commit or a server, so it is made safe for a terminal.
+// say writes a message to stderr. It may quote a commit, a server or an argument, so it is made safe for a terminal,
+// and loses any password.
 func (a *app) say(format string, args ...any) {
 	for line := range strings.SplitSeq(fmt.Sprintf(format, args...), "\n") {
-		fmt.Fprintln(a.stderr, render.Clean(line))
+		fmt.Fprintln(a.stderr, render.Clean(fetch.Redact(line)))
 	}
 }
 
