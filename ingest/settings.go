@@ -107,6 +107,8 @@ func (s Settings) Validate() error {
 
 func (r Repo) validate(earlier []Repo) error {
 	switch {
+	case r.Name == "":
+		return errors.New(`a [[repo]] has no name; give it one, as in name = "clr"`)
 	case !repoName.MatchString(r.Name):
 		return fmt.Errorf("[[repo]]: %q is no usable name; use letters, digits, dots, hyphens and underscores", r.Name)
 	case slices.ContainsFunc(earlier, func(e Repo) bool { return model.SameName(e.Name, r.Name) }):

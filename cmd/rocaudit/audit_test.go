@@ -209,7 +209,7 @@ func TestAuditRefusesWrongInput(t *testing.T) {
 	for args, words := range map[string]string{
 		"backports":             "did you mean backport?",
 		"everything":            "the checks are lost, forward-port",
-		"--branch develop":      "the newest are rocm-1.1.x, rocm-1.0.x",
+		"--branch develop":      "develop is a mainline",
 		"--release 9.9":         "unknown release",
 		"--all --release 1.0.0": "--all takes every release",
 		"--severity fatal":      "choose error, warning or note",
@@ -259,4 +259,16 @@ func TestWhatMergesBroughtAndRewritesLostIsInTheViews(t *testing.T) {
 	u.wantRows(`SELECT merge_sha, sha FROM merged_commits JOIN commits USING (sha) ORDER BY subject`,
 		merge+"|"+first, merge+"|"+second)
 	u.wantRows(`SELECT ref, sha, has_copy FROM lost_commits`, "refs/heads/rocm-1.0.x|"+fix+"|0")
+}
+
+func TestAuditTakesCommitsAndWorkingBranches(t *testing.T) {
+	u := newUser(t)
+	r := started(u, "clr", "queue", "event")
+	r.Branch("customer", "develop")
+	r.Tag("rocm-1.0.0", r.Commit("rocm-1.0.x", "Fix the queue", mend("queue")))
+	fix := r.Commit("develop", "Fix the event", mend("event"))
+	r.Commit("develop", "Add a pool", routine("pool"))
+	u.run("sync")
+	u.wantFindings("lost --release 1.0.0.."+fix[:10], "error clr: Fix the queue")
+	u.wantFindings("backport --branch customer", "note clr: Fix the event")
 }

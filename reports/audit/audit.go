@@ -55,7 +55,7 @@ func (t checkTotal) applies() bool { return t.Examined+t.Errors+t.Warnings+t.Not
 // Verdict is what --strict goes by.
 type Verdict struct {
 	Findings  int    // that no waiver covers
-	Unchecked string // why nothing could be checked, or ""
+	Unchecked string // why no findings would be no good news, or ""
 }
 
 // auditor is one run of the audit.
@@ -63,6 +63,8 @@ type auditor struct {
 	Options
 	*reader
 	scope       *query.Scope
+	branch      *query.Version // that --branch names, or nil
+	pins        query.RangeFacts
 	checks      []*check
 	least       severity
 	inspections []*inspection
@@ -85,7 +87,13 @@ func Build(tx *store.Tx, options Options) (doc *render.Document, verdict Verdict
 	if err := a.run(tx); err != nil {
 		return nil, verdict, err
 	}
-	return new(a.document()), Verdict{len(a.result.Findings), a.whyUnchecked()}, nil
+	verdict.Findings = len(a.result.Findings)
+	if why := a.whyUnchecked(); why != "" {
+		verdict.Unchecked = "nothing could be checked: " + why
+	} else if a.pins.HasUnread() {
+		verdict.Unchecked = "not all could be checked: " + unreadPins
+	}
+	return new(a.document()), verdict, nil
 }
 
 func (a *auditor) run(tx *store.Tx) (err error) {
@@ -96,6 +104,9 @@ func (a *auditor) run(tx *store.Tx) (err error) {
 		return err
 	}
 	if a.result.Freshness, err = a.scope.Freshness(tx); err != nil {
+		return err
+	}
+	if a.pins, err = query.RangeNotes(tx, a.scope); err != nil {
 		return err
 	}
 	if a.reader, err = newReader(tx); err != nil {

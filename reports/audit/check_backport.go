@@ -41,7 +41,7 @@ func (in *inspection) backports() (found []finding) {
 }
 
 func (in *inspection) fixesMissingFrom(branch query.TrackedRef) []*query.HeldChange {
-	fixes := in.changes(query.HeldAfter(in.tx, branch, true))
+	fixes := in.changes(query.NotHeldBy(in.tx, branch, true))
 	return slices.DeleteFunc(fixes, func(c *query.HeldChange) bool {
 		mayBeInDrop := c.Status == model.Unknown && branch.IsDrop // a drop may have more than its files show
 		return c.LandedAt == 0 || c.Undone || mayBeInDrop || !c.IsMissingFrom(branch)

@@ -9,7 +9,6 @@ import (
 	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
-	"rocaudit/store/model"
 )
 
 var changelogCheck = &check{
@@ -50,11 +49,13 @@ func (in *inspection) changelogGaps() (found []finding) {
 func (in *inspection) silentRelease(before, release query.TrackedRef, changelog string) finding {
 	f := in.aboutRef(release, release.Name+" is not in the changelog")
 	f.Reason = fmt.Sprintf("the public interface changed since %s, and %s did not", before.Name, changelog)
-	groups := in.interfaces(before, release).Groups()
+	groups := lists.Where(in.interfaces(before, release).Groups(), func(g api.Group) bool {
+		return g.Breaking() || !g.Kind.ConcernsPackagers()
+	})
 	if slices.ContainsFunc(groups, func(g api.Group) bool { return g.Breaking() || g.Kind == api.Function }) {
 		f.Severity = severityWarning
 	}
-	f.Evidence = firstOf(append(groupLines(groups), in.bumpLines(before, release)...))
+	f.Evidence = firstOf(groupLines(groups))
 	f.advise("Start from:", fmt.Sprintf("rocaudit notes --release %s --component %s",
 		render.ShellWord(release.Name), render.ShellWord(in.name)))
 	return f
@@ -94,34 +95,11 @@ const mostBreaksShown = 20
 func (in *inspection) changelogsOf(release query.TrackedRef, edits []query.ChangelogFileEdit) (kept []string) {
 	for _, e := range edits {
 		if c := in.change(e.Change); c != nil && c.HeldBy(release) {
-			kept = slices.DeleteFunc(kept, func(path string) bool { return path == e.Path })
+			kept = slices.DeleteFunc(kept, func(path string) bool { return path == e.Path || path == e.FormerPath })
 			if !e.Deletes {
 				kept = append(kept, e.Path)
 			}
 		}
 	}
 	return kept
-}
-
-// bumpLines names the version numbers that a release's new changes set.
-func (in *inspection) bumpLines(before, release query.TrackedRef) (lines []string) {
-	for _, c := range in.changes(query.NewBetween(in.tx, before, release)) {
-		// A revert of what the release before never had changes nothing for its users.
-		undone := in.undoneBy(c)
-		isIdle := len(undone) > 0 &&
-			!slices.ContainsFunc(undone, func(c *query.HeldChange) bool { return c.InEffectIn(before) })
-		if c.IsDrop || isIdle || !isProduct(c) && c.Category != model.Version {
-			continue
-		}
-		at := in.copyIn(c, release)
-		versions, err := at.LoadVersionsSet(in.tx)
-		in.fail(err)
-		for _, v := range versions {
-			if !in.options.Notes.IsPrivate(v.Path) {
-				lines = append(lines,
-					fmt.Sprintf("%s sets %s=%s in %s", query.ShortSHA(at.SHA), v.Name, v.Version, v.Path))
-			}
-		}
-	}
-	return lines
 }

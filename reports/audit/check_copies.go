@@ -88,7 +88,8 @@ func (in *inspection) compareCopy(
 		f.Reason = fmt.Sprintf("the copy on %s is empty, unlike %s on %s", in.whereIs(other),
 			query.ShortSHA(nearest.SHA), in.whereIs(nearest))
 	}
-	if least.leavesOutCode() {
+	// Where the copy edits other files in their place, the branch has that code there.
+	if len(least.lacking) > 0 && len(least.extra) == 0 {
 		f.Severity = severityWarning.of(c)
 	}
 	f.Evidence = least.describe()
@@ -124,15 +125,9 @@ type editDifference struct{ lacking, extra, changed []query.CopyEdit }
 
 func (d editDifference) size() int { return len(d.lacking) + len(d.extra) + len(d.changed) }
 
-// leavesOutCode is false where the copy edits other code in its place: the branch then has that code in another file.
-func (d editDifference) leavesOutCode() bool {
-	isCode := func(edit query.CopyEdit) bool { return !edit.Class.IsTestOrDocument() && edit.Class != model.CIFile }
-	return slices.ContainsFunc(d.lacking, isCode) && !slices.ContainsFunc(d.extra, isCode)
-}
-
-// isKeptByEachBranch is true of the files in which branches differ by design.
+// isKeptByEachBranch is true of the files in which branches differ by design, and that no user runs.
 func isKeptByEachBranch(edit query.CopyEdit) bool {
-	return edit.Class.IsChangelog() || edit.Class == model.VersionFile
+	return edit.Class.IsTestOrDocument() || edit.Class == model.VersionFile || edit.Class == model.CIFile
 }
 
 // compareEdits pairs files by path, and then by name, since a branch can have another layout.

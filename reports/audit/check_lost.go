@@ -18,7 +18,8 @@ func (in *inspection) lost() (found []finding) {
 	for _, s := range in.steps() {
 		in.examined++
 		for _, c := range in.changes(query.LostBetween(in.tx, s.before, s.next)) {
-			if isProduct(c) || !c.IsRewrittenIn(s.next) { // a document that was rewritten is simply out of date
+			// Nobody brings back a document or a test that was rewritten since, or that has come back by itself.
+			if isProduct(c) || !c.IsRewrittenIn(s.next) && len(in.laterWith(c, s.next)) == 0 {
 				found = append(found, in.lostFinding(c, s.before, s.next))
 			}
 		}
@@ -37,6 +38,11 @@ func (in *inspection) steps() (steps []step) {
 	}
 	if in.end != nil {
 		ends = []query.TrackedRef{*in.end}
+		// What a branch lost, it had lost by its newest release.
+		released := inSeriesOf(in.releases, *in.end)
+		if len(released) > 0 && in.start != nil && !in.start.IsInSeriesOf(*in.end) {
+			ends[0] = last(released)
+		}
 	}
 	for _, next := range ends {
 		before, ok := in.previous(next)
@@ -51,6 +57,13 @@ func (in *inspection) steps() (steps []step) {
 	return steps
 }
 
+// laterWith returns the releases after a ref, in its stream, that have a change in effect.
+func (in *inspection) laterWith(c *query.HeldChange, ref query.TrackedRef) []query.TrackedRef {
+	return lists.Where(in.releases, func(later query.TrackedRef) bool {
+		return later.Stream == ref.Stream && later.IsAfter(ref) && c.InEffectIn(later)
+	})
+}
+
 func (in *inspection) lostFinding(c *query.HeldChange, before, next query.TrackedRef) finding {
 	at := in.copyIn(c, before)
 	f := in.about(c, at, severityError.of(c))
@@ -63,9 +76,7 @@ func (in *inspection) lostFinding(c *query.HeldChange, before, next query.Tracke
 		f.Evidence = append(f.Evidence, "the mainline has it")
 		f.advise("On the release branch:", pickOnto(in.landedCopy(c), in.branchOf(next)))
 	}
-	later := lists.Where(in.releases, func(ref query.TrackedRef) bool {
-		return ref.Stream == next.Stream && ref.IsAfter(next) && c.InEffectIn(ref)
-	})
+	later := in.laterWith(c, next)
 	switch {
 	case len(later) > 0:
 		f.Severity, f.Evidence = severityNote, append(f.Evidence, "it is back in "+later[0].Name)

@@ -98,7 +98,7 @@ func (in *inspection) staleTags() (found []finding) {
 // missedByTag returns what a branch had when a release was made, and the tag lacks. A lightweight tag has no date,
 // so other components' tags stand in for it, and so does the mainline from which the branch was cut.
 func (in *inspection) missedByTag(tag, branch query.TrackedRef) (missed []*query.HeldChange, isSure bool) {
-	ahead := lists.Where(in.changes(query.HeldAfter(in.tx, tag, false)),
+	ahead := lists.Where(in.changes(query.NotHeldBy(in.tx, tag, false)),
 		func(c *query.HeldChange) bool { return c.InHistoryOf(branch) })
 	releasedAt, isOwnDate := in.releaseDate(tag)
 	for _, c := range ahead {

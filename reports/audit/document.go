@@ -23,7 +23,8 @@ func (a *auditor) document() render.Document {
 
 func (a *auditor) blocks(details func(*check, []finding) []render.Block) []render.Block {
 	var doc render.Document
-	doc.Add(render.Paragraph(render.Dim(a.describeScope() + " " + a.result.Freshness.Describe(time.Time{}))))
+	freshness := a.result.Freshness.Describe(time.Time{})
+	doc.Add(render.Paragraph(render.Dim(strings.TrimSpace(a.describeScope() + " " + freshness))))
 	if a.Summary || len(a.checks) > 1 {
 		doc.Add(a.summaryTable())
 	}
@@ -40,6 +41,9 @@ func (a *auditor) blocks(details func(*check, []finding) []render.Block) []rende
 			table.Add(render.Mono(f.ID), render.Plain(string(f.Waiver)))
 		}
 		doc.Add(render.Section("Waived"), table)
+	}
+	if a.pins.HasUnread() {
+		doc.Add(a.pins.Blocks()...)
 	}
 	return doc.Blocks
 }
@@ -79,6 +83,9 @@ func (a *auditor) describeScope() string {
 		releases = append(releases, own...)
 	}
 	branches := slices.Compact(query.RefNames(ofKind(model.ReleaseBranch)))
+	if len(releases)+len(branches) == 0 && a.Release+a.Branch != "" { // the title names the commits
+		return ""
+	}
 	return "Releases: " + cmp.Or(inWords(releases), "none") + ". Branches: " + cmp.Or(inWords(branches), "none") + "."
 }
 
@@ -125,10 +132,15 @@ func (t checkTotal) examinedText() string {
 	return render.Plural(t.Examined, t.check.one, t.check.many)
 }
 
+const unreadPins = "a pin moved to or from a commit that no synced history has"
+
 // whyUnchecked returns "" if any check had something to look at.
 func (a *auditor) whyUnchecked() string {
 	if slices.ContainsFunc(a.result.Checks, checkTotal.applies) {
 		return ""
+	}
+	if a.pins.HasUnread() {
+		return unreadPins
 	}
 	if len(a.Checks) > 0 {
 		return a.unmetNeeds()

@@ -159,10 +159,8 @@ func TestChangelog(t *testing.T) {
 	release(without, "1.0.1", declare("two"))
 	w.sync()
 
-	found := w.wantFindings("changelog", "warning clr: rocm-1.0.4 is not in the changelog",
-		"note clr: rocm-1.0.3 is not in the changelog")
+	found := w.wantFindings("changelog", "warning clr: rocm-1.0.4 is not in the changelog")
 	found[0].says(t, "CHANGELOG.md did not", "Added function untold")
-	found[1].says(t, "1.0.3 in CMakeLists.txt")
 }
 
 func TestSignOff(t *testing.T) {

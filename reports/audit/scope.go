@@ -1,9 +1,7 @@
 package audit
 
 import (
-	"cmp"
 	"slices"
-	"strings"
 
 	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
@@ -49,7 +47,7 @@ func (a *auditor) inspect(comp *component) *inspection {
 		in.chooseCurrent()
 	}
 	if a.Branch != "" {
-		in.chooseBranch(a.Branch)
+		in.chooseBranch(a.branch.In(comp.name))
 	}
 	in.portTo = in.chosenBranches
 	if a.Branch == "" {
@@ -163,9 +161,11 @@ func (r *reader) releaseNamed(name string) query.TrackedRef {
 	return query.TrackedRef{}
 }
 
-// chooseBranch takes one release branch and, unless others were named, the releases of its series.
-func (in *inspection) chooseBranch(name string) {
-	in.chosenBranches = query.BranchesNamed(in.branches, name)
+// chooseBranch takes one branch, which the component may lack, and, unless others were named, the releases of its series.
+func (in *inspection) chooseBranch(branch *query.TrackedRef) {
+	if in.chosenBranches = nil; branch != nil {
+		in.chosenBranches = []query.TrackedRef{*branch}
+	}
 	if in.isNamed {
 		return
 	}
@@ -178,30 +178,29 @@ func (in *inspection) chooseBranch(name string) {
 	}
 }
 
-// findBranch explains a --branch that none of the chosen components has.
-func (a *auditor) findBranch() error {
-	components := query.ComponentNames(a.scope.Components)
-	branches := lists.Where(a.refs, func(ref query.TrackedRef) bool {
-		return ref.Kind == model.ReleaseBranch && slices.Contains(components, ref.Component)
-	})
-	const noMatch = "matches the patterns under [releases] in the configuration"
-	switch elsewhere := query.BranchesNamed(a.refs, a.Branch); {
-	case a.Branch == "" || len(query.BranchesNamed(branches, a.Branch)) > 0:
+// findBranch resolves --branch, which may be a working branch too.
+func (a *auditor) findBranch() (err error) {
+	if a.Branch == "" {
 		return nil
-	case len(elsewhere) > 0:
-		return query.Usagef("%s has no release branch %q, though %s has; change --component or --branch",
-			inWords(components), a.Branch, elsewhere[0].Component)
-	case len(branches) == 0 && len(a.Components) > 0:
-		return query.Usagef("unknown release branch %q; no branch of %s %s", a.Branch, inWords(components), noMatch)
-	case len(branches) == 0:
-		return query.Usagef("unknown release branch %q; no branch %s", a.Branch, noMatch)
 	}
-	slices.SortFunc(branches, func(x, y query.TrackedRef) int {
-		return cmp.Or(cmp.Compare(y.SortKey, x.SortKey), cmp.Compare(y.Name, x.Name))
-	})
-	newest := slices.Compact(query.RefNames(branches))
-	return query.Usagef("unknown release branch %q; the newest are %s", a.Branch,
-		strings.Join(lists.First(newest, mostShown), ", "))
+	components := query.ComponentNames(a.scope.Components)
+	if a.branch, err = query.FindBranch(a.tx, a.Branch, components...); err != nil {
+		return err
+	}
+	var kinds []model.RefKind
+	for _, name := range components {
+		if ref := a.branch.In(name); ref != nil {
+			kinds = append(kinds, ref.Kind)
+		}
+	}
+	switch {
+	case len(kinds) == 0:
+		return query.Usagef("%s has no branch %q; change --component or --branch", inWords(components), a.Branch)
+	case kinds[0] == model.Release || kinds[0] == model.Mainline:
+		return query.Usagef(`%s is a %s, which --release takes; "rocaudit releases" lists the release branches`,
+			a.branch.Name, kinds[0])
+	}
+	return a.branch.Require(components)
 }
 
 // chosen returns the releases, the release branches, and a range's end that is neither.

@@ -54,3 +54,16 @@ func TestSilenceIsGoodNewsOnlyOfWhatWasChecked(t *testing.T) {
 		}
 	}
 }
+
+func TestARangeMayEndAtABranch(t *testing.T) {
+	w := newWorld(t)
+	r := started(w, "kiln", "queue")
+	r.Tag("rocm-1.0.0", r.Commit("rocm-1.0.x", "Fix the queue", mend("queue")))
+	r.Tag("rocm-1.1.0", r.Commit("develop", "Add a pool", routine("pool")))
+	r.Branch("rocm-1.1.x", "develop")
+	r.Commit("rocm-1.1.x", "Fix the pool", mend("pool"))
+	w.sync()
+	w.wantFindings("lost --release 1.0.0..rocm-1.1.x", "error kiln: Fix the queue")
+	w.wantFindings("lost --release 1.0.0..develop", "error kiln: Fix the queue")
+	w.wantFindings("forward-port --release 1.1.0..rocm-1.1.x", "error kiln: Fix the pool")
+}

@@ -4,18 +4,20 @@ import "rocaudit/store"
 
 // ChangelogFileEdit is a change to the file of a changelog.
 type ChangelogFileEdit struct {
-	Component string
-	Change    int64
-	Path      string
-	Deletes   bool
+	Component        string
+	Change           int64
+	Path, FormerPath string // the second only of a move
+	Deletes          bool
 }
 
 // LoadChangelogFileEdits returns them in the order in which they came. To find one component's takes as long as all.
 func LoadChangelogFileEdits(tx *store.Tx) ([]ChangelogFileEdit, error) {
 	return store.Select(tx, func(e *ChangelogFileEdit) []any {
-		return []any{&e.Component, &e.Change, &e.Path, &e.Deletes}
+		return []any{&e.Component, &e.Change, &e.Path, &e.FormerPath, &e.Deletes}
 	}, `
-		SELECT o.component, d.change, substr(p.path, length(o.folder) + 1), x.new_blob IS NULL
+		SELECT o.component, d.change, substr(p.path, length(o.folder) + 1),
+			ifnull((SELECT substr(path, length(o.folder) + 1) FROM fact_paths WHERE id = f.old_path_id), ''),
+			x.new_blob IS NULL
 		FROM derived_path_classes k CROSS JOIN fact_paths p ON p.id = k.path_id
 		CROSS JOIN fact_files f ON f.path_id = p.id
 		CROSS JOIN derived_commit_components o ON o.commit_id = f.commit_id AND instr(p.path, o.folder) = 1

@@ -48,12 +48,11 @@ func AllHeld(tx *store.Tx, component string) ([]int64, error) {
 	return store.Column[int64](tx, `SELECT DISTINCT change FROM derived_holdings WHERE component = ?`, component)
 }
 
-// HeldAfter returns the changes that a ref with a higher position holds, and this one does not. Mainlines come after
-// releases and release branches.
-func HeldAfter(tx *store.Tx, ref TrackedRef, onlyFixes bool) ([]int64, error) {
+// NotHeldBy returns the changes that another of a component's refs holds, and this one does not.
+func NotHeldBy(tx *store.Tx, ref TrackedRef, onlyFixes bool) ([]int64, error) {
 	return store.Column[int64](tx, `
 		SELECT change FROM derived_holdings h WHERE component = ?1 GROUP BY change
-		HAVING max(first_position) > ?2 AND NOT max(?2 BETWEEN first_position AND last_position)
+		HAVING NOT max(?2 BETWEEN first_position AND last_position)
 		AND (NOT ?3 OR (SELECT fix IS NOT NULL FROM derived_changes WHERE change = h.change))`,
 		ref.Component, ref.Position, onlyFixes)
 }

@@ -107,17 +107,6 @@ func (e CopyEdit) IsMadeIn(tx *store.Tx, ref TrackedRef, besides int64) (found b
 	return found, err
 }
 
-// VersionSet is a version number that a copy sets.
-type VersionSet struct{ Path, Name, Version string }
-
-// LoadVersionsSet returns them by path.
-func (p PlacedCopy) LoadVersionsSet(tx *store.Tx) ([]VersionSet, error) {
-	return store.Select(tx, func(v *VersionSet) []any { return []any{&v.Path, &v.Name, &v.Version} }, `
-		SELECT substr(p.path, length(?2) + 1), b.name, b.new_version
-		FROM fact_files f CROSS JOIN fact_bumps b USING (diff_id) CROSS JOIN fact_paths p ON p.id = f.path_id
-		WHERE f.commit_id = ?1 AND instr(p.path, ?2) = 1 ORDER BY p.path, b.name`, p.Commit, p.Folder)
-}
-
 // Signature is who wrote a commit and who vouches for it.
 type Signature struct {
 	Name, Email                     string

@@ -22,6 +22,9 @@ func (r *result) document(title string) *render.Document {
 		}
 		doc.Add(table("Branch", "Last commit", lists.Where(r.Branches, isOfIt)))
 	}
+	for _, b := range r.Builds {
+		doc.Add(b.blocks()...)
+	}
 	if r.leftOut > 0 {
 		doc.Add(render.Closing(render.Dim("--limit leaves out " + render.Number(r.leftOut) + " older ones.")))
 	}
@@ -40,6 +43,20 @@ func table(what, when string, versions []version) render.Table {
 	return table
 }
 
+func (b builder) blocks() []render.Block {
+	table := render.NewTable(render.Left("Build"), render.Left("Kind"), render.Left("Date"), render.Left("Commit"),
+		render.Right("Pins"))
+	for _, ref := range b.Refs {
+		table.Add(render.Plain(ref.Name), render.Plain(string(ref.Kind)), render.Plain(query.UTCDay(ref.Date)),
+			render.Mono(query.ShortSHA(ref.SHA)), render.Count(ref.Pins))
+	}
+	var nightlies render.Text
+	if b.LastNightly != "" {
+		nightlies = render.Plainf("Nightlies: %s to %s, by the schedule.", b.FirstNightly, b.LastNightly)
+	}
+	return []render.Block{render.Section("Builds of " + b.Repo), table, render.Paragraph(nightlies)}
+}
+
 func (r *result) records() render.Records {
 	records := render.Records{
 		Columns: []string{"component", "name", "kind", "stream", "sha", "date", "since", "changes"},
@@ -47,6 +64,11 @@ func (r *result) records() render.Records {
 	for _, v := range slices.Concat(r.Releases, r.Branches) {
 		records.Add(v.Component, v.Name, string(v.Kind), string(v.Stream), v.SHA, v.Date.String(), string(v.Since),
 			strconv.Itoa(v.Changes))
+	}
+	for _, b := range r.Builds {
+		for _, ref := range b.Refs {
+			records.Add(b.Repo, ref.Name, "build", "", ref.SHA, ref.Date.String(), "", "")
+		}
 	}
 	return records
 }

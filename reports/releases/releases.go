@@ -22,6 +22,7 @@ type Options struct {
 type result struct {
 	Releases        []version             `json:"releases"`
 	Branches        []version             `json:"branches"`
+	Builds          []builder             `json:"builds"`
 	UnreadUpstreams query.UnreadUpstreams `json:"unread_upstreams"`
 	Freshness       query.Freshness       `json:"freshness"`
 
@@ -41,12 +42,29 @@ type version struct {
 	Changes   int            `json:"changes"`
 }
 
+// builder is a repository whose commits pin the components, with the names by which its builds go.
+type builder struct {
+	Repo         string         `json:"repo"`
+	FirstNightly model.Optional `json:"first_nightly"`
+	LastNightly  model.Optional `json:"last_nightly"`
+	Refs         []build        `json:"refs"`
+}
+
+// build is a release, a release branch or a mainline of a builder.
+type build struct {
+	Name string        `json:"name"`
+	Kind model.RefKind `json:"kind"`
+	SHA  string        `json:"sha"`
+	Date query.Moment  `json:"date"`
+	Pins int           `json:"pins"`
+}
+
 // Build lists each component's releases and branches, the newest first.
 func Build(tx *store.Tx, options Options) (*render.Document, error) {
 	if options.Limit < 0 {
 		return nil, query.Usagef("--limit %d is below zero; 0 lists all", options.Limit)
 	}
-	scope, err := query.Filter{Components: options.Components}.Resolve(tx)
+	scope, builders, err := choose(tx, options.Components)
 	if err != nil {
 		return nil, err
 	}
@@ -61,6 +79,9 @@ func Build(tx *store.Tx, options Options) (*render.Document, error) {
 			return nil, err
 		}
 	}
+	if err := r.addBuilders(tx, builders, options.Limit); err != nil {
+		return nil, err
+	}
 	if r.UnreadUpstreams, err = query.LoadUnreadUpstreams(tx, scope.Components); err != nil {
 		return nil, err
 	}
@@ -70,46 +91,87 @@ func Build(tx *store.Tx, options Options) (*render.Document, error) {
 	return r.document(scope.Title("Releases")), nil
 }
 
+// choose takes the names of components, and of builders that are none. No names means all that are configured.
+func choose(tx *store.Tx, names []string) (*query.Scope, []query.Builder, error) {
+	builders, err := query.LoadBuilders(tx)
+	if err != nil {
+		return nil, nil, err
+	}
+	builders = lists.Where(builders, func(b query.Builder) bool {
+		isIt := func(name string) bool { return model.SameName(name, b.Repo) || name == "all" }
+		return len(b.Refs) > 0 && (len(names) == 0 || slices.ContainsFunc(names, isIt))
+	})
+	components := lists.Without(names, func(name string) bool {
+		_, unknown := query.FindComponents(tx, []string{name})
+		isIt := func(b query.Builder) bool { return model.SameName(name, b.Repo) }
+		return unknown != nil && slices.ContainsFunc(builders, isIt)
+	})
+	scope, err := query.Filter{Components: components}.Resolve(tx)
+	if err == nil && len(components) == 0 && len(names) > 0 {
+		scope.Components = nil
+	}
+	return scope, builders, err
+}
+
 // add takes the refs of one component.
 func (r *result) add(tx *store.Tx, refs []query.TrackedRef, limit int) error {
 	releases := lists.Where(refs, func(ref query.TrackedRef) bool { return ref.Kind == model.Release })
-	for _, group := range newestFirst(refs) {
-		shown := lists.First(group, cmp.Or(limit, len(group)))
-		r.leftOut += len(group) - len(shown)
-		for _, ref := range shown {
-			v := version{
-				Component: ref.Component, Name: ref.Name, Kind: ref.Kind, Stream: model.Optional(ref.Stream),
-				SHA: ref.SHA, Date: ref.DatedAt,
-			}
-			start, err := startOf(ref, releases), error(nil)
-			if start != nil {
-				v.Since = model.Optional(start.Name)
-			}
-			if v.Changes, err = query.CountNew(tx, start, ref); err != nil {
-				return err
-			}
-			if ref.Kind == model.Release {
-				r.Releases = append(r.Releases, v)
-			} else {
-				r.Branches = append(r.Branches, v)
-			}
+	for _, ref := range r.newest(refs, limit) {
+		start := startOf(ref, releases)
+		changes, err := query.CountNew(tx, start, ref)
+		if err != nil {
+			return err
+		}
+		v := version{
+			Component: ref.Component, Name: ref.Name, Kind: ref.Kind, Stream: model.Optional(ref.Stream),
+			SHA: ref.SHA, Date: ref.DatedAt, Changes: changes,
+		}
+		if start != nil {
+			v.Since = model.Optional(start.Name)
+		}
+		if ref.Kind == model.Release {
+			r.Releases = append(r.Releases, v)
+		} else {
+			r.Branches = append(r.Branches, v)
 		}
 	}
 	return nil
 }
 
-// newestFirst groups refs by kind and stream. The group that moved last comes first, and in it the highest version.
-func newestFirst(refs []query.TrackedRef) [][]query.TrackedRef {
+func (r *result) addBuilders(tx *store.Tx, builders []query.Builder, limit int) error {
+	r.Builds = []builder{}
+	for _, each := range builders {
+		b := builder{Repo: each.Repo, FirstNightly: each.FirstNightly, LastNightly: each.LastNightly}
+		for _, ref := range r.newest(each.Refs, limit) {
+			pinning, err := query.BuildAt(tx, ref.SHA)
+			if err != nil {
+				return err
+			}
+			pins := cmp.Or(pinning, &query.Build{}).Pins
+			b.Refs = append(b.Refs, build{ref.Name, ref.Kind, ref.SHA, ref.DatedAt, len(pins)})
+		}
+		r.Builds = append(r.Builds, b)
+	}
+	return nil
+}
+
+var kindOrder = []model.RefKind{model.Release, model.Mainline, model.ReleaseBranch}
+
+// newest takes refs in the order of their versions, and keeps the highest of each kind and stream. The stream that
+// moved last comes first.
+func (r *result) newest(refs []query.TrackedRef, limit int) (kept []query.TrackedRef) {
 	refs = slices.Clone(refs)
 	slices.Reverse(refs)
 	groups := lists.GroupBy(refs, func(ref query.TrackedRef) string { return string(ref.Kind) + " " + ref.Stream })
 	slices.SortStableFunc(groups, func(a, b []query.TrackedRef) int {
-		if a[0].Kind != b[0].Kind {
-			return cmp.Compare(b[0].Position, a[0].Position)
-		}
-		return cmp.Compare(b[0].DatedAt, a[0].DatedAt)
+		return cmp.Or(cmp.Compare(slices.Index(kindOrder, a[0].Kind), slices.Index(kindOrder, b[0].Kind)),
+			cmp.Compare(b[0].DatedAt, a[0].DatedAt))
 	})
-	return groups
+	for _, group := range groups {
+		kept = append(kept, lists.First(group, cmp.Or(limit, len(group)))...)
+	}
+	r.leftOut += len(refs) - len(kept)
+	return kept
 }
 
 // startOf returns the release from which a ref's size is counted, or nil. For a branch, that leaves what is waiting.

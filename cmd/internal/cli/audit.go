@@ -31,7 +31,7 @@ Checks:` + describeChecks(),
 	options := audit.Options{Now: a.now}
 	var strict, details bool
 	out, flags := addOutputFlags(command, textFormat), command.Flags()
-	flags.StringVar(&options.Release, "release", "", "this `release`, or those of A..B or A.., and their branches")
+	flags.StringVar(&options.Release, "release", "", "this `version`, or those of A..B or A.., and their branches")
 	flags.StringVar(&options.Branch, "branch", "", "this release `branch`, by name or version, and its releases")
 	flags.StringVar(&options.Since, "since", "", "what came about on this `day` or later, in any release")
 	flags.StringVar(&options.Timezone, "timezone", "",
@@ -53,10 +53,10 @@ Checks:` + describeChecks(),
 			})
 		switch {
 		case err != nil || !strict:
-		case verdict.Unchecked != "":
-			return errors.New("nothing could be checked: " + verdict.Unchecked)
 		case verdict.Findings > 0:
 			return exitError{fmt.Errorf("findings that are not waived: %d", verdict.Findings), exitFindings}
+		case verdict.Unchecked != "":
+			return errors.New(verdict.Unchecked)
 		}
 		return err
 	}
