@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,7 +16,7 @@ import (
 	"rocaudit/ingest/rules/person"
 	"rocaudit/ingest/rules/pin"
 	"rocaudit/ingest/rules/release"
-	"rocaudit/ingest/source/git"
+	"rocaudit/ingest/source/fetch"
 	"rocaudit/ingest/source/github"
 	"rocaudit/store/model"
 )
@@ -57,15 +56,10 @@ type Repo struct {
 }
 
 // IsLocal reports whether URL is a path.
-func (r Repo) IsLocal() bool { return !remoteAddress.MatchString(r.URL) }
+func (r Repo) IsLocal() bool { return !fetch.IsAddress(r.URL) }
 
 // Address returns URL without credentials, fit to be shown or stored.
-func (r Repo) Address() string {
-	if r.IsLocal() {
-		return r.URL
-	}
-	return git.Redact(r.URL)
-}
+func (r Repo) Address() string { return fetch.Redact(r.URL) }
 
 func (r Repo) webURL() string {
 	if r.IsLocal() {
@@ -75,7 +69,6 @@ func (r Repo) webURL() string {
 }
 
 var (
-	remoteAddress = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]*://|^(?i:https?):|^[^/@]+@[^/]+:`)
 	// A name becomes a folder in the cache, which it must not leave.
 	repoName   = regexp.MustCompile(`^[\pL\pN_][\pL\pM\pN_ .+-]*$`)
 	changeName = regexp.MustCompile(`^[Ii]?[0-9a-fA-F]{7,40}$`)
@@ -110,7 +103,8 @@ func (r Repo) validate(earlier []Repo) error {
 	case r.Name == "":
 		return errors.New(`a [[repo]] has no name; give it one, as in name = "clr"`)
 	case !repoName.MatchString(r.Name):
-		return fmt.Errorf("[[repo]]: %q is no usable name; use letters, digits, dots, hyphens and underscores", r.Name)
+		return fmt.Errorf("[[repo]]: %q is no usable name; use letters, digits, dots, hyphens and underscores",
+			fetch.Redact(r.Name))
 	case slices.ContainsFunc(earlier, func(e Repo) bool { return model.SameName(e.Name, r.Name) }):
 		return fmt.Errorf("[[repo]] %s: another has that name; give each its own", r.Name)
 	case r.GitHub != "" && !github.IsPath(r.GitHub):
@@ -124,10 +118,7 @@ func (r Repo) validate(earlier []Repo) error {
 	return r.validateUpstream()
 }
 
-func (r Repo) hasValidURL() bool {
-	address, err := url.Parse(r.URL)
-	return r.IsLocal() || err == nil && address.Host != "" && (address.Scheme == "https" || address.Scheme == "http")
-}
+func (r Repo) hasValidURL() bool { return r.IsLocal() || fetch.IsValid(r.URL) }
 
 // rules are settings made ready for use.
 type rules struct {

@@ -149,6 +149,9 @@ func (a *auditor) whyUnchecked() string {
 	if a.Release != "" {
 		return "--release " + a.Release + " takes in no release and no release branch of " + components
 	}
+	if slices.ContainsFunc(a.inspections, func(in *inspection) bool { return in.repos[in.repo].IsPartial }) {
+		return `a clone fetches only some branches or tags; "rocaudit sync" gives the cure`
+	}
 	return "no tag or branch of " + components + " fits the patterns under [releases] in the configuration"
 }
 

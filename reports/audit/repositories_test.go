@@ -136,7 +136,7 @@ func TestMissingRelease(t *testing.T) {
 	w.wantFindings("rewritten", "warning retired: rocm-1.1.0 is missing")
 	w.wantFindings("rewritten --all", "warning gappy: rocm-1.0.1 is missing",
 		"warning retired: rocm-1.1.0 is missing")[0].says(t, "4 of the 7")
-	w.wantFindings("rewritten --release 1.0.1 -c gappy", "warning gappy: rocm-1.0.1 is missing")
+	w.wantFindings("rewritten --release rocm-1.0.1 -c gappy", "warning gappy: rocm-1.0.1 is missing")
 }
 
 func TestChangelog(t *testing.T) {

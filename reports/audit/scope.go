@@ -161,7 +161,7 @@ func (r *reader) releaseNamed(name string) query.TrackedRef {
 	return query.TrackedRef{}
 }
 
-// chooseBranch takes one branch, which the component may lack, and, unless others were named, the releases of its series.
+// chooseBranch takes one branch, or nil, and, unless others were named, the releases of its series.
 func (in *inspection) chooseBranch(branch *query.TrackedRef) {
 	if in.chosenBranches = nil; branch != nil {
 		in.chosenBranches = []query.TrackedRef{*branch}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"rocaudit/ingest/source/fetch"
 	"rocaudit/store"
 )
 
@@ -21,13 +22,14 @@ func explain(path string, err error) error {
 		faults := make([]error, len(unknown.Errors))
 		for i, fault := range unknown.Errors {
 			line, _ := fault.Position()
-			faults[i] = fmt.Errorf("%s, line %d: unknown key %q; %s", path, line, strings.Join(fault.Key(), "."),
-				hint(fault.Key()))
+			faults[i] = fmt.Errorf("%s, line %d: unknown key %q; %s", path, line,
+				fetch.Redact(strings.Join(fault.Key(), ".")), hint(fault.Key()))
 		}
 		return errors.Join(faults...)
 	case errors.As(err, &malformed):
 		line, _ := malformed.Position()
-		return fmt.Errorf("%s, line %d: %s", path, line, inPlainWords(strings.TrimPrefix(malformed.Error(), "toml: ")))
+		return fmt.Errorf("%s, line %d: %s", path, line,
+			inPlainWords(fetch.Redact(strings.TrimPrefix(malformed.Error(), "toml: "))))
 	}
 	return fmt.Errorf("%s: %w", path, err)
 }

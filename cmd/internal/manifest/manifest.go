@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"rocaudit/ingest"
+	"rocaudit/ingest/source/fetch"
 )
 
 var errNeither = errors.New(
@@ -80,14 +81,15 @@ var scpAddress = regexp.MustCompile(`^[^/@:]+@([^/:]+):`)
 func forHTTPS(address string) (string, error) {
 	parsed, err := url.Parse(scpAddress.ReplaceAllString(address, "ssh://$1/"))
 	if err != nil {
-		return "", fmt.Errorf("an address cannot be read: %w", errors.Unwrap(err)) // it may hold a password
+		return "", fmt.Errorf("the address %q cannot be read", fetch.Redact(address))
 	}
 	parsed.User, parsed.Path = nil, strings.TrimSuffix(path.Clean(parsed.Path), ".git")
 	switch {
 	case parsed.Host == "" && path.IsAbs(parsed.Path):
 		return parsed.Path, nil
 	case parsed.Host == "":
-		return "", fmt.Errorf("the address %q is relative to where the file was cloned from; write it in full", address)
+		return "", fmt.Errorf("the address %q is relative to where the file was cloned from; write it in full",
+			fetch.Redact(address))
 	case parsed.Scheme == "ssh" || parsed.Scheme == "git":
 		parsed.Scheme, parsed.Host = "https", parsed.Hostname()
 	}

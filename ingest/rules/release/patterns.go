@@ -61,7 +61,7 @@ func (n Names) unfitTag(repo history.Repo) (tag string) {
 // is known to be unreleased.
 func hasUnseenReleases(p *tracked.Project) bool {
 	for mainline := range p.Mainlines.All() {
-		if p.Releases == "" && p.Refs[mainline].HasUnfitTags {
+		if ref := p.Refs[mainline]; ref.IsOfNarrowClone || p.Releases == "" && ref.HasUnfitTags {
 			return true
 		}
 	}

@@ -75,6 +75,7 @@ func (p *project) findRefs() {
 			if ref.Kind == model.Mainline {
 				ref.Commit = p.tracker.Layout.TipFor(p.component, repo, ref.Commit)
 				ref.CommittedAt = p.History.Nodes[ref.Commit].CommittedAt
+				ref.IsOfNarrowClone = p.History.Repos[repo].Narrow != ""
 				ref.HasUnfitTags = repo == p.OwnRepo && p.tracker.Names.unfitTag(p.History.Repos[repo]) != ""
 			}
 			if _, known := byKey[keyOf(ref)]; !known || repo == p.OwnRepo {

@@ -27,7 +27,8 @@ type Ref struct {
 	Previous    int  // the position of the release before, or None
 	IsUpcoming  bool // a release branch whose series has no release yet in its stream
 
-	HasUnfitTags bool // a mainline whose repository has tags with version numbers, and none that is a release
+	IsOfNarrowClone bool // a mainline whose repository fetches only some branches or tags
+	HasUnfitTags    bool // a mainline whose repository has tags with version numbers, and none that is a release
 
 	isSide         bool
 	hasPatchSeries bool // its stream's series go down to the patch level
