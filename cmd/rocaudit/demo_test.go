@@ -58,6 +58,7 @@ func TestTheDemosNextCommandsWorkAsPrinted(t *testing.T) {
 	wants := []string{
 		"shipped in rocm-1.0.1", "Re-landed by", "content", "squashed into",
 		"shipped in therock-1.9 and in rocm-1.1.0 (demo-smi)", "shipped in rocm-1.1.0 (demo-driver)",
+		"first nightly is 1.2.0rc20250523", "Add a reset of one agent",
 		"upstream as", "Release notes", "same soname", "forward-port",
 		"Zoë Martín", "mirror", "",
 	}

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -33,7 +32,7 @@ func (a *app) demoCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "demo",
 		Short: "Try rocaudit on small made-up repositories",
-		Long: `Build five small made-up repositories in the cache folder, sync them and show the overview.
+		Long: `Build a few small made-up repositories in the cache folder, sync them and show the overview.
 It needs no network, and leaves your own database and configuration alone.
 Afterwards, --demo runs any command on the demo's database.`,
 		Example: `  rocaudit demo
@@ -122,13 +121,13 @@ func (a *app) syncDemo(ctx context.Context, dir string) error {
 func (a *app) printTour(w io.Writer, stops []demo.Stop) {
 	program := invocation() + " --demo"
 	if a.flags.cache != "" {
-		program += " --cache " + shellWord(a.flags.cache)
+		program += " --cache " + render.ShellWord(a.flags.cache)
 	}
 	fmt.Fprint(w, "\nNext, try these on the demo:\n")
 	for _, stop := range stops {
 		fmt.Fprintf(w, "\n  # %s\n  %s", stop.Purpose, program)
 		for _, word := range stop.Args {
-			fmt.Fprint(w, " ", shellWord(word))
+			fmt.Fprint(w, " ", render.ShellWord(word))
 		}
 	}
 	fmt.Fprintf(w, "\n\nFor the real ROCm repositories:\n\n  %s sync && %[1]s report\n", invocation())
@@ -142,18 +141,8 @@ func invocation() string {
 		}
 		return "go run rocaudit/cmd/rocaudit"
 	}
-	return shellWord(os.Args[0])
+	return render.ShellWord(os.Args[0])
 }
 
-var (
-	// go run starts a binary in its work folder or in its build cache.
-	builtByGoRun = regexp.MustCompile(`/(b\d+/exe|[0-9a-f]{64}-d)/[^/]+$`)
-	plainWord    = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-)
-
-func shellWord(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-}
+// builtByGoRun matches a binary in the work folder or the build cache of "go run".
+var builtByGoRun = regexp.MustCompile(`/(b\d+/exe|[0-9a-f]{64}-d)/[^/]+$`)

@@ -39,6 +39,7 @@ type Story struct {
 	dir                                          string
 	folder                                       *sample.Folder
 	runtime, gauge, smi, driver, thunk, monorepo *repo
+	rock                                         *repo
 	relanded, dropped, retired, inTwoStreams     string
 	squashed                                     string
 	redone                                       [2]string // one change that only the configuration can join
@@ -55,10 +56,10 @@ func Build(dir string) (*Story, error) {
 	s.gauge = s.newRepo("demo-gauge", true)
 	s.smi = s.newRepo("demo-smi", false)
 	s.driver, s.monorepo = s.newRepo("demo-driver", false), s.newRepo("demo-systems", false)
-	s.thunk = s.newRepo("demo-thunk", false)
+	s.thunk, s.rock = s.newRepo("demo-thunk", false), s.newRepo("demo-rock", false)
 	for _, chapter := range []func(){
 		s.runtime10, s.runtime11, s.runtimeSince, s.gauge10, s.gauge11, s.forkOfGauge, s.driverDrops,
-		s.retiredThunk, s.migration,
+		s.retiredThunk, s.migration, s.nightlies,
 	} {
 		chapter()
 	}

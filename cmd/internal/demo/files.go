@@ -28,6 +28,9 @@ func (s *Story) Tour() []Stop {
 		{"A commit of a pull request that was squashed", []string{"show", s.squashed[:10]}},
 		{"A fix in two streams of releases, which has a first release in each", []string{"show", s.inTwoStreams[:10]}},
 		{"A fix that shipped from a repository which has since been retired", []string{"show", s.retired[:10]}},
+		{"Which nightly has this fix?", []string{"show", "SWDEV-134"}},
+		{"One nightly works and the next does not: what changed?",
+			[]string{"report", "changes", "--release", "1.2.0rc20250522..1.2.0rc20250523"}},
 		{"Can a packager drop this patch?", []string{"show", filepath.Join(s.dir, patchFile)}},
 		{"Release notes", []string{"notes", "--release", "1.0.1..1.1.0"}},
 		{"What will break my build?", []string{"api", "--release", "1.1.0"}},
@@ -44,6 +47,7 @@ func (s *Story) writeFiles() error {
 		config += fmt.Sprintf("\n[[repo]]\nname = %q\nurl = \"repos/%[1]s\"\n", filepath.Base(r.Dir()))
 	}
 	config += "\n[[repo]]\nname = \"demo-thunk\"\nurl = \"repos/demo-thunk\"\npart_of = \"demo-driver\"\n"
+	config += "\n[[repo]]\nname = \"demo-rock\"\nurl = \"repos/demo-rock\"\npins_only = true\n"
 	config += fmt.Sprintf(settings, s.redone[0], s.redone[1])
 	return errors.Join(
 		os.WriteFile(filepath.Join(s.dir, ConfigFile), []byte(config), 0o644),
