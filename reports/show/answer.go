@@ -3,6 +3,7 @@ package show
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"rocaudit/reports/query"
@@ -143,3 +144,31 @@ func branchNames(names []string) string {
 	}
 	return cmp.Or(strings.Join(names, ", "), "none")
 }
+
+// standing says where a commit stands that no branch or tag of a synced repository has.
+func (c *shownChange) standing() render.Text {
+	if c.Upstream != "" {
+		return render.Plain("only in the upstream")
+	}
+	return render.Warn("no longer on any")
+}
+
+// origin opens the answer for an upstream's commit or a squashed one, whose releases need that explanation.
+func (c *shownChange) origin() render.Text {
+	if c.Upstream != "" {
+		return render.Plain("an upstream's commit, ")
+	}
+	if !slices.ContainsFunc(c.Releases, func(st *releaseStatus) bool { return st.Stage == query.Squashed }) {
+		return nil
+	}
+	var squashes []render.Text
+	for _, r := range c.Related {
+		if r.Relation == query.SquashedInto && len(squashes) < mostSquashesNamed {
+			squashes = append(squashes, render.Mono(query.ShortSHA(r.Key)))
+		}
+	}
+	return render.Line(render.Plain("squashed into "), render.Join(" and ", squashes...), render.Plain(", "))
+}
+
+// mostSquashesNamed keeps the answer to a line; the facts below it list them all.
+const mostSquashesNamed = 2

@@ -113,14 +113,7 @@ func (s *answerer) freshnessOf(answers []*answer) (fresh query.Freshness, matter
 
 func (c *shownChange) sha() string { return cmp.Or(string(c.Key), c.Copies[0].SHA) }
 
-func (c *shownChange) link() render.Text { return c.Copies[0].link() }
-
-func (c *shownCopy) link() render.Text {
-	if len(c.Branches) == 0 {
-		return query.CommitLink(c.SHA, "")
-	}
-	return query.CommitLink(c.SHA, c.Branches[0].url)
-}
+func (c *shownChange) link() render.Text { return c.Copies[0].Link() }
 
 func (c *shownChange) facts() render.Facts {
 	var facts render.Facts
@@ -140,16 +133,16 @@ func (c *shownChange) facts() render.Facts {
 	}
 	for _, p := range c.Pulls {
 		name := render.Plainf("%s#%d", p.Repo, p.Number)
-		facts.Add("Pull request", render.Link(name, query.PageOf(p.url, "pull", strconv.Itoa(p.Number))),
+		facts.Add("Pull request", render.Link(name, query.PageOf(p.RepoURL, "pull", strconv.Itoa(p.Number))),
 			render.Plain(" "+p.Title))
 	}
 	// The titles on a working branch, such as "fix lint", tell nothing that their squash does not.
-	related := lists.Without(c.Related, func(r relatedShown) bool { return r.isWorkInProgress })
+	related := lists.Without(c.Related, func(r query.Relative) bool { return r.IsWorkInProgress })
 	if hidden := len(c.Related) - len(related); hidden > 0 {
 		facts.Add("Squashes", render.Plain(render.Plural(hidden, "commit", "commits")+" of a working branch"))
 	}
 	for _, r := range lists.First(related, mostRelated) {
-		label := r.Relation.label()
+		label := r.Relation.Label()
 		facts.Add(label, render.Mono(query.ShortSHA(r.Key)), render.Plain(" "+query.UTCDay(r.At)+" "+r.Title))
 	}
 	if more := len(related) - mostRelated; more > 0 {
@@ -200,12 +193,12 @@ func (c *shownChange) copyTable() render.Table {
 		if each.Rule == "" {
 			rule = render.Dim("original")
 		}
-		first := []render.Text{each.link(), render.Plain(query.UTCDay(each.CommittedAt)), rule}
+		first := []render.Text{each.Link(), render.Plain(query.UTCDay(each.CommittedAt)), rule}
 		if len(each.Branches) == 0 {
 			table.Add(append(first, render.Dim("none"), c.standing())...)
 		}
 		for _, inRepo := range each.Branches {
-			table.Add(append(first, render.Plain(inRepo.Repo), render.Plain(branchNames(inRepo.names)))...)
+			table.Add(append(first, render.Plain(inRepo.Repo), render.Plain(branchNames(inRepo.Names)))...)
 			first = make([]render.Text, len(first))
 		}
 	}
