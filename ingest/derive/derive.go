@@ -59,7 +59,7 @@ func Draw(tx *store.Tx, h *history.History, rules Rules, repos []*git.Repo) (war
 	}
 	k, w := &known{rules, tx, h, facts.NewContents(tx, repos)}, newWriter(tx, afresh)
 	warnings, err = k.conclude(w)
-	if err := cmp.Or(err, w.wait(), h.Err()); err != nil {
+	if err := cmp.Or(err, w.wait(), h.Err(), k.contents.Err()); err != nil {
 		return nil, err
 	}
 	if err := finish(tx, rules.Digest); err != nil {

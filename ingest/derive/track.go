@@ -24,7 +24,7 @@ func Track(
 		return err
 	}
 	k, w := &known{rules, tx, h, facts.NewContents(tx, repos)}, newWriter(tx, false)
-	return cmp.Or(k.track(w, asked, withFiles), w.wait(), h.Err())
+	return cmp.Or(k.track(w, asked, withFiles), w.wait(), h.Err(), k.contents.Err())
 }
 
 // saveAsked returns those of earlier calls too.
