@@ -128,7 +128,7 @@ func TestShowSaysWhatItCannotFind(t *testing.T) {
 	s.try("show", "SWDEV-9").exits(1, "no change has the ticket SWDEV-9")
 	s.try("show", "clr#7").exits(1, "no merged pull request clr#7")
 	s.try("show", "hip#7").exits(1, `no synced repository is called "hip"`)
-	s.try("show", "rocm-6.1.0").exits(2, "notes --release rocm-6.1.0")
+	s.try("show", "rocm-6.1.0").exits(2, "notes rocm-6.1.0")
 	s.try("show", "#12").exits(2, "clr#12")
 	s.try("show", "https://example.com/ROCm/clr/wiki").exits(2, "no commit, issue or pull request")
 	s.try("show", ".").exits(1, "is a folder", "*.patch")

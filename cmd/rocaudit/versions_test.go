@@ -96,7 +96,8 @@ func newBuilds(t *testing.T) builds {
 
 	var modules string
 	for path, name := range map[string]string{"core/clr": "clr", "smi": "rocm_smi_lib", "llvm": "llvm-project"} {
-		modules += fmt.Sprintf("[submodule %q]\r\n\tpath = %s\r\n\turl = https://github.com/ROCm/%[1]s.git\r\n", name, path)
+		modules += fmt.Sprintf("[submodule %q]\r\n\tpath = %s\r\n\turl = https://github.com/ROCm/%[1]s.git\r\n",
+			name, path)
 	}
 	bump := func(at string, edits ...sample.Option) {
 		b.bumps = append(b.bumps, b.rock.Commit("main", "Bump", append(edits, sample.At(at))...))
@@ -116,13 +117,13 @@ func newBuilds(t *testing.T) builds {
 func TestARangeOfBuildsListsWhatTheirPinsBrought(t *testing.T) {
 	b := newBuilds(t)
 	for _, span := range []string{
+		"7.0..7.1",
 		"7.0.0rc20250603..7.0.0rc20250604",
 		"2.9.0+rocm7.0.0rc20250604",
 		"TheRock@" + b.bumps[0][:9] + "..7.0.0.dev0+" + b.bumps[1],
 	} {
 		b.wantTitles(span, "+Add event", "+Add graph", "+Add power")
 	}
-	b.wantTitles("7.0..7.1", "+Add event", "+Add graph")
 	b.wantTitles("2025-06-05..2025-06-06", "-Add graph")
 	b.wantTitles("7.0.0rc20250606..", "+Add graph", "+Add stream")
 	contains(t, b.run("report", "changes", "--release", "7.0.0rc20250604"),

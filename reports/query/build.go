@@ -239,7 +239,7 @@ func (l *lookup) nightly(day time.Time) (*Version, error) {
 
 // precedes reports whether a build is an earlier commit in the line of another's first parents.
 func (c *catalog) precedes(b, other *Build) (is bool, err error) {
-	if b.repo == 0 || b.repo != other.repo || b.SHA == other.SHA {
+	if b.SHA == "" || b.repo != other.repo || b.SHA == other.SHA {
 		return false, nil
 	}
 	err = c.tx.Get([]any{&is}, `

@@ -62,8 +62,11 @@ func (s *Scope) resolveRange(tx *store.Tx) error {
 	if err != nil {
 		return err
 	}
-	if build := cmp.Or(r.to, r.from).Build; chosen == nil && build != nil && build.IsOfROCm && !r.isOfReleases() {
-		s.Components = c.components // a build has a monorepo's other projects too
+	if build := cmp.Or(r.to, r.from).Build; chosen == nil && build != nil && build.IsOfROCm {
+		s.Components = lists.Where(c.components, func(each Component) bool { // with a monorepo's other projects
+			isItsPin := func(pin Pin) bool { return slices.Contains(pin.components, each.Name) }
+			return slices.Contains(s.Components, each) || slices.ContainsFunc(build.Pins, isItsPin)
+		})
 	}
 	for _, component := range s.Components {
 		if span := r.SpanOf(c.refs, component.Name); r.keeps(span) {

@@ -23,7 +23,8 @@ func TestWhatIsSaidOfAFirstBuild(t *testing.T) {
 		{"reverted before the bump", build{RevertSHA: "b"}, true, "its first build has its revert too."},
 		{"reverted by a bump of the same day", build{Name: nightly, RevertSHA: "c", RevertName: nightly}, true,
 			"its first build has its revert too."},
-		{"reverted later", build{Name: nightly, RevertSHA: "c", RevertName: "next"}, true, "its revert came with next."},
+		{"reverted later", build{Name: nightly, RevertSHA: "c", RevertName: "next"}, true,
+			"its revert came with next."},
 		{"reverted, and landed again", build{Name: nightly, RevertSHA: "c"}, false, "is 7.0.0a20260609."},
 	} {
 		c.build.Repo, c.build.SHA, c.build.BumpedAt = "TheRock", "b", 1780920000

@@ -15,7 +15,9 @@ import (
 	"rocaudit/ingest/source/sample"
 )
 
-var schedule = pin.Schedule{Hours: []pin.Hour{{From: "2025-04-04", Hour: 11, Mark: "rc"}, {From: "2025-09-12", Mark: "a"}}}
+var schedule = pin.Schedule{Hours: []pin.Hour{
+	{From: "2025-04-04", Hour: 11, Mark: "rc"}, {From: "2025-09-12", Mark: "a"},
+}}
 
 func unix(t *testing.T, at string) int64 {
 	parsed, err := time.Parse("2006-01-02 15:04", at)
@@ -100,7 +102,8 @@ func TestFirstBuildsAndPinnedReleases(t *testing.T) {
 	}{
 		{"each change goes to the bump that brought it", "My-Lib", []string{start, fix},
 			[]string{"Add 06-02", "Fix 06-02", "Start 06-01"}, true},
-		{"a backport counts", "my_lib", []string{backport, fix}, []string{"Add 06-02", "Fix 06-01", "Start 06-01"}, true},
+		{"a backport counts", "my_lib", []string{backport, fix},
+			[]string{"Add 06-02", "Fix 06-01", "Start 06-01"}, true},
 		{"a pin goes back", "my_lib", []string{fix, feature},
 			[]string{"Add 06-01", "Fix 06-01 rolled back", "Start 06-01"}, true},
 		{"an unknown pin rolls nothing back", "my_lib", []string{start, absent}, []string{"Start 06-01"}, false},
