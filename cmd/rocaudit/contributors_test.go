@@ -219,7 +219,7 @@ func TestLeaversAndWhoKnows(t *testing.T) {
 	contains(t, words("report contributors --quarter 2023-Q3"), "Left: 1 person", "Ada Byron corp.example 2023-01-10 6",
 		"clr src 8 75% Cy Dunn 1 Ada Byron 6")
 	contains(t, words("report contributors --since 2023-08 --details"), "No regular contributor",
-		"With an agent 1 (50.0%): Claude 1", "Cy Dunn 1 1 Bo Chen 1")
+		"With an agent 1 of all 2 (50.0%): Claude 1", "Cy Dunn 1 1 Bo Chen 1")
 	contains(t, words("report contributors --path src/heat.c"),
 		"Ada Byron (left) 3.0 6", "Cy Dunn 1.0 1", "Bo Chen 0.5 1")
 	contains(t, words("sql --saved who-knows -p path=src/heat.c -f csv"),

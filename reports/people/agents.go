@@ -71,8 +71,8 @@ func (a assistance) addTo(facts *render.Facts, everyMonth bool) {
 	if a.Assisted == 0 {
 		return
 	}
-	facts.Add("With an agent", render.Plainf("%s (%s): ", render.Number(a.Assisted), percent(a.Assisted, a.Among)),
-		fewTallies(a.Agents))
+	facts.Add("With an agent", render.Count(a.Assisted),
+		render.Plainf(" of all %s (%s): ", render.Number(a.Among), percent(a.Assisted, a.Among)), fewTallies(a.Agents))
 	months := a.ByMonth
 	if !everyMonth {
 		months = months[max(0, len(months)-shownMonths):]
