@@ -70,7 +70,7 @@ clr                 4       2      4        0  2024-09-24  ▁▁▁▁▁▁▁
 rocm_smi_lib        2       1      3        0  2024-09-23  ▁▁▁▁▁▁▁▁▁▁██
 rocm-systems        0       0      0        0  none        ▁▁▁▁▁▁▁▁▁▁▁▁
 
-Top contributors
+Top contributors of the data's last twelve months, since 2023-09-25
   Person         Changes  Newest      Components
   ─────────────  ───────  ──────────  ─────────────────
   Ada Example          3  2024-09-24  clr
@@ -168,7 +168,17 @@ LEAK,LEAK,clr,Fix a leak,fixed,false,false,Ada Example,2024-09-15T23:59:00Z,SWDE
       "first_release": "rocm-6.1.1",
       "or_earlier": false
     }
-  ]
+  ],
+  "rows_beyond_limit": 0,
+  "not_counted": {
+    "landed": 0,
+    "release_only": 0,
+    "squashed": 0,
+    "in_progress": 0
+  },
+  "unread_upstreams": [],
+  "moved_pins": [],
+  "rolled_back": []
 }
 `)
 }

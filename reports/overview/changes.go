@@ -45,29 +45,26 @@ func resolveForList(tx *store.Tx, filter query.Filter) (*query.Scope, error) {
 
 // listFacts say what a list leaves out, and what it has too many.
 type listFacts struct {
-	BeyondLimit int                   `json:"rows_beyond_limit"`
-	Uncounted   query.Uncounted       `json:"not_counted"`
-	Forks       query.UnreadUpstreams `json:"unread_upstreams"`
+	BeyondLimit int `json:"rows_beyond_limit"`
+	query.Caveats
 }
 
 // closeList counts all entries under the rows that are shown.
 func closeList(tx *store.Tx, s *query.Scope, doc *render.Document, all []query.Entry, rows int) (listFacts, error) {
-	uncounted, uncountedErr := s.Uncounted(tx)
-	forks, err := query.LoadUnreadUpstreams(tx, s.Components)
-	if err = cmp.Or(uncountedErr, err); err != nil {
-		return listFacts{}, err
-	}
+	caveats, err := s.Caveats(tx)
 	total := changeTotal(len(lists.GroupBy(all, func(e query.Entry) int64 { return e.Change })), len(all))
 	if rows < len(all) {
 		total = render.Line(total, render.Plain(" --limit leaves out all but "+render.Plural(rows, "row.", "rows.")))
 	}
-	doc.Add(render.Paragraph(render.Join(" ", total, uncounted.Sentence())), render.Paragraph(forks.Sentence()))
-	if len(all) == 0 {
-		var ends render.Text
-		ends, err = s.DataEndsEarly(tx)
-		doc.Add(render.Paragraph(ends))
+	if len(all) > 0 {
+		doc.Add(render.Paragraph(render.Join(" ", total, caveats.Remarks())))
+	} else {
+		ends, endsErr := s.DataEndsEarly(tx)
+		doc.Add(render.Paragraph(caveats.NoMatch()), render.Paragraph(ends))
+		err = cmp.Or(err, endsErr)
 	}
-	return listFacts{len(all) - rows, uncounted, forks}, err
+	doc.Add(caveats.Blocks()...)
+	return listFacts{len(all) - rows, caveats}, err
 }
 
 // changeTable has a row for each entry. The text below it counts them.

@@ -13,7 +13,7 @@ import (
 func (o *Overview) document() render.Document {
 	doc := render.Document{Title: o.scope.Title("Overview"), Data: o, Records: o.records()}
 	if o.Changes == 0 {
-		doc.Add(render.Paragraph(o.Uncounted.NoMatch()))
+		doc.Add(render.Paragraph(o.NoMatch()))
 	} else {
 		doc.Page = o.pageBlocks()
 		doc.Add(o.totals())
@@ -27,6 +27,7 @@ func (o *Overview) document() render.Document {
 			render.Plural(o.Shared.Changes, "change", "changes"),
 			render.Plural(o.Shared.Tickets, "ticket", "tickets"))), o.sharedTable())
 	}
+	doc.Add(o.Blocks()...)
 	doc.Add(render.Closing(o.Freshness.Footer(o.scope.Now)))
 	return doc
 }
@@ -36,10 +37,7 @@ func (o *Overview) totals() render.Facts {
 	facts.Add("Changes", render.Strong(render.Number(o.Changes)),
 		render.Plainf(" from %s, by %s", render.Plural(o.Commits, "commit", "commits"),
 			render.Plural(o.Contributors, "person", "people")))
-	if len(o.Forks) > 0 {
-		facts.Add("", o.Forks.Sentence())
-	}
-	o.Uncounted.AddTo(&facts)
+	o.AddTo(&facts)
 	if o.Elsewhere > 0 {
 		more := render.Number(o.Elsewhere)
 		facts.Add("", render.Dim(more+" more in the monorepo's other projects (--component all)"))

@@ -14,20 +14,19 @@ import (
 
 // Overview is the figures of the main report.
 type Overview struct {
-	Commits      int                   `json:"commits"` // without merges
-	Changes      int                   `json:"changes"`
-	Contributors int                   `json:"contributors"` // without bots
-	Rules        []query.RuleCount     `json:"rules"`
-	Components   []*componentSummary   `json:"components"`
-	Weeks        []weekCount           `json:"weeks"`
-	Top          []*topContributor     `json:"top_contributors"`
-	TopSince     query.Moment          `json:"top_contributors_since"` // unknown for the whole scope
-	Doubts       query.DoubtfulPairs   `json:"doubtful_pairs"`         // that would change a figure of Top
-	Shared       sharing               `json:"across_components"`
-	Elsewhere    int                   `json:"changes_in_other_projects"`
-	Uncounted    query.Uncounted       `json:"not_counted"`
-	Forks        query.UnreadUpstreams `json:"unread_upstreams"`
-	Freshness    query.Freshness       `json:"freshness"`
+	Commits      int                 `json:"commits"` // without merges
+	Changes      int                 `json:"changes"`
+	Contributors int                 `json:"contributors"` // without bots
+	Rules        []query.RuleCount   `json:"rules"`
+	Components   []*componentSummary `json:"components"`
+	Weeks        []weekCount         `json:"weeks"`
+	Top          []*topContributor   `json:"top_contributors"`
+	TopSince     query.Moment        `json:"top_contributors_since"` // unknown for the whole scope
+	Doubts       query.DoubtfulPairs `json:"doubtful_pairs"`         // that would change a figure of Top
+	Shared       sharing             `json:"across_components"`
+	Elsewhere    int                 `json:"changes_in_other_projects"`
+	Freshness    query.Freshness     `json:"freshness"`
+	query.Caveats
 
 	scope     *query.Scope
 	counted   []query.ComponentChange // sorted
@@ -74,13 +73,10 @@ func (o *Overview) load(tx *store.Tx) error {
 }
 
 func (o *Overview) loadTotals(tx *store.Tx) (err error) {
-	if o.Uncounted, err = o.scope.Uncounted(tx); err != nil {
+	if o.Caveats, err = o.scope.Caveats(tx); err != nil {
 		return err
 	}
 	if o.Freshness, err = o.scope.Freshness(tx); err != nil {
-		return err
-	}
-	if o.Forks, err = query.LoadUnreadUpstreams(tx, o.scope.Components); err != nil {
 		return err
 	}
 	counts, err := o.scope.CommitsByRule(tx)

@@ -24,7 +24,7 @@ func (o *Overview) pageBlocks() []render.Block {
 	blocks := []render.Block{
 		render.Paragraph(o.componentNames()),
 		render.Paragraph(render.Plain(o.Freshness.Describe(time.Time{}))),
-		render.Paragraph(o.Uncounted.Sentence()), render.Paragraph(o.Forks.Sentence()),
+		render.Paragraph(o.Remarks()),
 		render.Section("Components"), o.componentTable(o.ordered()),
 	}
 	if len(o.everybody) > 0 {
@@ -33,7 +33,7 @@ func (o *Overview) pageBlocks() []render.Block {
 	if o.Shared.Changes+o.Shared.Tickets > 0 {
 		blocks = append(blocks, render.Section("The newest work across components"), o.sharedTable())
 	}
-	return blocks
+	return append(blocks, o.Blocks()...)
 }
 
 func (o *Overview) componentNames() render.Text {

@@ -111,15 +111,36 @@ func (x *indexer) loadStatuses(changes []*query.Change) error {
 	if err != nil {
 		return err
 	}
+	builds, err := query.LoadFirstBuilds(x.tx, x.ids)
 	for _, c := range changes {
 		in, e := inComponent{Status: statuses.IndexOf(c), Uncounted: !x.isCounted(c)}, x.Changes[x.indexes[c.ID]]
 		if c.LandedAt != 0 {
 			in.Landed, in.Waits = x.days.Day(c.LandedAt), c.Status == model.Unreleased
 		}
+		if first := builds[c.InItsComponent()]; len(first) > 0 {
+			in.Nightly = describeNightly(first[0])
+		}
 		e.Components = append(e.Components, in)
 	}
 	x.Statuses = statuses.All
-	return nil
+	return err
+}
+
+func describeNightly(b query.FirstBuild) string {
+	name := render.Clean(string(cmp.Or(b.Name, b.Nightly)))
+	if name == "" || b.IsDue {
+		return ""
+	}
+	if b.OrEarlier {
+		name += " or earlier"
+	}
+	switch {
+	case b.RolledBack:
+		name += " (since rolled back)"
+	case b.RevertSHA != "":
+		name += " (since reverted)"
+	}
+	return name
 }
 
 // addTags lists the tags of the changes' components, and returns the release that --release takes each for.

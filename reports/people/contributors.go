@@ -34,25 +34,24 @@ type ContributorsOptions struct {
 
 // contributors is the figures of the report.
 type contributors struct {
-	Changes    int                   `json:"changes"`
-	Authors    int                   `json:"authors"`
-	BotChanges int                   `json:"changes_by_bots_left_out"`
-	Uncounted  query.Uncounted       `json:"not_counted"`
-	Imports    int                   `json:"imports"`
-	Origin     changeOrigin          `json:"origin"`
-	People     []*contributor        `json:"contributors"`
-	New        []*contributor        `json:"new,omitzero"` // only where the scope has a start
-	Left       []*career             `json:"left"`
-	AtRisk     []*riskyFolder        `json:"folders_at_risk"`
-	Experts    []expert              `json:"experts,omitzero"` // only with a path
-	Across     []*contributor        `json:"across_components"`
-	Components []*contributorSet     `json:"components"`
-	Orgs       []*contributorSet     `json:"organisations"`
-	Committers []*committer          `json:"committers"`
-	Doubts     query.DoubtfulPairs   `json:"doubtful_pairs"`
-	Forks      query.UnreadUpstreams `json:"unread_upstreams"`
-	Profile    *profile              `json:"profile,omitempty"`
+	Changes    int                 `json:"changes"`
+	Authors    int                 `json:"authors"`
+	BotChanges int                 `json:"changes_by_bots_left_out"`
+	Imports    int                 `json:"imports"`
+	Origin     changeOrigin        `json:"origin"`
+	People     []*contributor      `json:"contributors"`
+	New        []*contributor      `json:"new,omitzero"` // only where the scope has a start
+	Left       []*career           `json:"left"`
+	AtRisk     []*riskyFolder      `json:"folders_at_risk"`
+	Experts    []expert            `json:"experts,omitzero"` // only with a path
+	Across     []*contributor      `json:"across_components"`
+	Components []*contributorSet   `json:"components"`
+	Orgs       []*contributorSet   `json:"organisations"`
+	Committers []*committer        `json:"committers"`
+	Doubts     query.DoubtfulPairs `json:"doubtful_pairs"`
+	Profile    *profile            `json:"profile,omitempty"`
 	assistance
+	query.Caveats
 
 	everybody query.People
 	careers   map[string]*career
@@ -110,10 +109,7 @@ func (c *contributors) load(tx *store.Tx) (err error) {
 	if c.scope, err = c.options.Resolve(tx); err != nil {
 		return err
 	}
-	if c.Uncounted, err = c.scope.Uncounted(tx); err != nil {
-		return err
-	}
-	if c.Forks, err = query.LoadUnreadUpstreams(tx, c.scope.Components); err != nil {
+	if c.Caveats, err = c.scope.Caveats(tx); err != nil {
 		return err
 	}
 	if c.everybody, err = query.LoadPeople(tx); err != nil {

@@ -25,9 +25,9 @@ func (c *contributors) document() render.Document {
 	switch {
 	case c.Profile != nil:
 		c.addProfile(&doc)
-		doc.Add(render.Paragraph(c.Uncounted.Sentence()), render.Closing(c.Forks.Sentence()), c.footnote())
+		doc.Add(render.Closing(c.Remarks()), c.footnote())
 	case len(c.People) == 0:
-		doc.Add(render.Paragraph(c.Uncounted.NoMatch()))
+		doc.Add(render.Paragraph(c.NoMatch()))
 		if len(c.Left) > 0 {
 			doc.Add(slices.Concat(c.leaverBlocks(c.options.Limit), c.folderBlocks(c.options.Limit))...)
 		}
@@ -75,10 +75,7 @@ func andMore(rest int) render.Block {
 
 func (c *contributors) totals(details bool) (facts render.Facts) {
 	facts.Add("Changes", render.Strong(render.Number(c.Changes)), render.Plain(" by "+countPeople(c.Authors)))
-	if len(c.Forks) > 0 {
-		facts.Add("", c.Forks.Sentence())
-	}
-	c.Uncounted.AddTo(&facts)
+	c.AddTo(&facts)
 	if others := c.listed - c.Authors; others > 0 {
 		who := render.Plural(others, "other is", "others are")
 		facts.Add("", render.Dim(who+" credited only as co-author or reviewer"))

@@ -129,8 +129,8 @@ func (k kiln) searchNarrows(t *tab) {
 	t.open(k.page(t, "report"), "")
 	for query, want := range map[string][]string{
 		"author:jose":                            {leak},
-		`author:"Ada Oak" component:kiln`:        {"Add a timer"},
-		"author:countess 2024-W01":               {"Add a timer"},
+		`author:"Ada Oak" component:kiln add`:    {"Add a timer"},
+		"author:countess 2024-W01 add":           {"Add a timer"},
 		"timer 2024-01 since:2024 until:2024-Q1": {"Add a timer"},
 		"timer 2023-12-01..2024-01-31":           {"Add a timer"},
 		"release:6.1.1":                          {leak},

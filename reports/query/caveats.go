@@ -1,0 +1,51 @@
+package query
+
+import (
+	"cmp"
+
+	"rocaudit/reports/render"
+	"rocaudit/store"
+)
+
+// Caveats are what the counts of a scope leave out, and what they take in that is not the components' own work.
+type Caveats struct {
+	Uncounted Uncounted       `json:"not_counted"`
+	Forks     UnreadUpstreams `json:"unread_upstreams"`
+	RangeFacts
+}
+
+// Caveats go with every report that counts or lists the scope's changes.
+func (s *Scope) Caveats(tx *store.Tx) (Caveats, error) {
+	uncounted, uncountedErr := s.Uncounted(tx)
+	forks, forksErr := LoadUnreadUpstreams(tx, s.Components)
+	facts, err := RangeNotes(tx, s)
+	return Caveats{uncounted, forks, facts}, cmp.Or(uncountedErr, forksErr, err)
+}
+
+// Warning is what makes the counts wrong, or nil.
+func (c Caveats) Warning() render.Text {
+	if !c.HasUnread() {
+		return c.Forks.Sentence()
+	}
+	return render.Join(" ", c.Forks.Sentence(),
+		render.Warn("Some pins moved in repositories that are not synced, and what they brought is unknown."))
+}
+
+// Remarks stand under a list, or in its place.
+func (c Caveats) Remarks() render.Text { return render.Join(" ", c.Uncounted.Sentence(), c.Warning()) }
+
+// NoMatch is all that a report says if it counts nothing.
+func (c Caveats) NoMatch() render.Text {
+	if c.HasUnread() {
+		return render.Join(" ", render.Plain("No synced change matches."), c.Remarks())
+	}
+	return render.Join(" ", render.Plain("No change matches."), c.Remarks())
+}
+
+// AddTo puts them under a report's total.
+func (c Caveats) AddTo(facts *render.Facts) {
+	if warning := c.Warning(); warning != nil {
+		facts.Add("", warning)
+	}
+	c.Uncounted.AddTo(facts)
+}
