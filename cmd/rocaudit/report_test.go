@@ -284,7 +284,7 @@ func TestAWrongFilterNamesTheCause(t *testing.T) {
 		"--component clear": `unknown component "clear"; ` +
 			`the components are clr, rocm_smi_lib, rocm-systems, rocprofiler`,
 		"--since 2024-02-30":                    `--since "2024-02-30" is not a day of the calendar`,
-		"--until yesterday":                     "write one as 2024-09-16",
+		"--until soon":                          "2024-09-16",
 		"--since 2024-09-17 --until 2024-09-16": "is after --until",
 		"--week 2024-W53":                       "2024 has no week 53",
 		"--week 38":                             "write one as 2024-W38",

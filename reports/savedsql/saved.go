@@ -47,9 +47,11 @@ func (q Saved) Parse(params map[string]string) (*Query, error) {
 		}
 		parsed.values["since"] = day.Format(time.DateOnly)
 	}
-	parsed.isBuiltIn, parsed.component, parsed.path = true, params["component"], params["path"]
-	if path, isGiven := params["path"]; isGiven && path == "" {
-		return nil, errors.New("--param path is empty; name a file, a folder or a pattern")
+	parsed.isBuiltIn, parsed.component = true, params["component"]
+	if strings.Contains(q.SQL, "json_each(:path)") {
+		if parsed.path = params["path"]; parsed.path == "" {
+			return nil, errors.New("--param path is empty; name a file, a folder or a pattern")
+		}
 	}
 	if text, takesStage := parsed.values["stage"]; takesStage {
 		stages, err := query.ParseStages(strings.Split(fmt.Sprint(text), ","))
