@@ -30,13 +30,14 @@ func (c *Contents) Changelogs() *Changelogs {
 	}
 }
 
-// Entries returns those of a blob, from the top. NewContents says why errors of the database can wait.
+// Entries returns those of a blob, from the top.
 func (c *Changelogs) Entries(blob history.OID) (entries []changelog.Listed, known bool) {
 	if entries, known = c.blobs[blob]; known || c.unread[blob] {
 		return entries, known
 	}
 	var ids []byte
-	_ = c.contents.tx.Get([]any{&ids, &known}, `SELECT entries, true FROM fact_changelogs WHERE oid = ?`, blob[:])
+	c.contents.check(c.contents.tx.Get([]any{&ids, &known},
+		`SELECT entries, true FROM fact_changelogs WHERE oid = ?`, blob[:]))
 	if known {
 		for id := range slices.Chunk(ids, idSize) {
 			entries = append(entries, c.stored(changelog.Hash(binary.LittleEndian.Uint64(id))))
@@ -55,8 +56,8 @@ const idSize = 8
 func (c *Changelogs) stored(id changelog.Hash) changelog.Listed {
 	if _, known := c.entries[id]; !known {
 		var e changelog.Entry
-		_ = c.contents.tx.Get([]any{&e.Release, &e.Heading, &e.Text, &e.More, &e.Items},
-			`SELECT release, heading, text, more, items FROM fact_changelog_entries WHERE entry = ?`, int64(id))
+		c.contents.check(c.contents.tx.Get([]any{&e.Release, &e.Heading, &e.Text, &e.More, &e.Items},
+			`SELECT release, heading, text, more, items FROM fact_changelog_entries WHERE entry = ?`, int64(id)))
 		c.entries[id] = changelog.List(e)
 	}
 	return c.entries[id]
@@ -77,12 +78,12 @@ func (c *Changelogs) read(blob history.OID) (entries []changelog.Listed, known b
 		id := entry.ID()
 		if _, isStored := c.entries[id]; !isStored {
 			c.entries[id] = changelog.List(entry)
-			_ = saveEntry(c.contents.tx, id, entry)
+			c.contents.check(saveEntry(c.contents.tx, id, entry))
 		}
 		entries, ids = append(entries, c.entries[id]), binary.LittleEndian.AppendUint64(ids, uint64(id))
 	}
-	_ = c.contents.tx.Exec(`INSERT OR IGNORE INTO fact_changelogs (oid, entries) VALUES (?, ifnull(?, x''))`,
-		blob[:], ids)
+	c.contents.check(c.contents.tx.Exec(
+		`INSERT OR IGNORE INTO fact_changelogs (oid, entries) VALUES (?, ifnull(?, x''))`, blob[:], ids))
 	return entries, true
 }
 

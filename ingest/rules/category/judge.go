@@ -19,7 +19,7 @@ func productCategory(s subject, f files, body string) model.Category {
 		return model.Optimized
 	case s.does(fixing):
 		return byFix(s, f)
-	case s.does(optimizing), s.actsOn(speed) && (!f.areMostlyNew() || s.actsOn(optimizing)) && !s.has(defect),
+	case s.does(optimizing), s.actsOn(speed) && (!f.areMostlyNew() || s.actsOn(optimizing)) && !s.has(defect|iface),
 		s.does(removing|guarding) && s.actsOn(cost) && !s.has(fixing|defect) && !f.grow(1, 2):
 		return model.Optimized
 	case s.does(tidying):
@@ -48,7 +48,7 @@ func byFix(s subject, f files) model.Category {
 // byAddition knows that "Add nullptr check" is a fix, and that a switch is flipped in a line or two.
 func byAddition(s subject, f files, body string) model.Category {
 	switch {
-	case s.has(feature), f.areMostlyNew():
+	case s.has(feature), f.areMostlyNew() && !s.actsOn(cosmetic):
 		return model.Added
 	case s.has(qualifier) && !f.lookLikeFeature(), f.isSwitch() && !s.has(platform|safeguard):
 		return model.Changed
@@ -86,9 +86,10 @@ func byRemoval(s subject, f files, body string) model.Category {
 // byShape judges a change whose title names a subject, but no deed that decides.
 func byShape(s subject, f files, body string) model.Category {
 	switch {
-	case s.words == 0 && !f.areMostlyNew(), s.verb == 0 && s.has(number) && s.words <= 2:
-		return model.Other // "WIP" and "Kiln v0.7" may hold anything
-	case f.areMostlyNew() && (f.inNewFiles > 0 || !s.does(changing)) && !s.has(defect) && !s.does(moving) &&
+	case s.words == 0 && !f.areMostlyNew(),
+		s.has(number) && s.words <= 2 && s.verb == 0 && !s.actsOn(verbs&^changing|feature):
+		return model.Other // "Misc" and "Kiln release v0.7" may hold anything
+	case f.areMostlyNew() && (f.inNewFiles > 0 || !s.does(changing)) && !s.has(defect|speed) && !s.does(moving) &&
 		!s.actsOn(fixing|tidying|cosmetic):
 		return model.Added
 	case s.actsOn(cosmetic|tidying) && !s.has(defect):
@@ -102,14 +103,17 @@ func byShape(s subject, f files, body string) model.Category {
 	case s.actsOn(removing):
 		return byRemoval(s, f, body)
 	case s.verb == 0 && s.actsOn(adding|feature),
-		s.has(adding|feature) && f.product.added > f.product.deleted && !s.has(qualifier) && !s.does(moving):
+		s.has(adding|feature) && f.grow(1, 2) && !s.has(qualifier) && !s.does(moving):
 		return model.Added
 	case tellsOfDefect(body):
 		return model.Fixed
-	case s.does(moving) && !s.has(iface) && f.manuals() == 0, f.lookLikeCleanup() && !s.has(iface), s.isChore:
+	case s.does(moving) && !s.has(iface) && (f.manuals() == 0 || s.actsOn(private)),
+		f.lookLikeCleanup() && !s.has(iface), s.isChore:
 		return model.Cleanup
 	case f.lookLikeFeature() && !s.has(qualifier) && (!s.does(changing) || f.product.deleted == 0):
 		return model.Added
+	case s.has(unfinished):
+		return model.Other
 	}
 	return model.Changed
 }

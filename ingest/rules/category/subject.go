@@ -138,7 +138,7 @@ func (s *subject) readTag(words []string) {
 		}
 		s.reverts = s.reverts || word == "revert"
 		s.isChore = s.isChore || word == "chore"
-		s.senses |= vocabulary[word] & (defect | iface)
+		s.senses |= vocabulary[word] & (defect | iface | unfinished)
 		s.object |= vocabulary[word] & feature // "Fan support - part 2"
 	}
 }

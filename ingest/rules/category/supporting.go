@@ -24,7 +24,8 @@ func isVersionBump(s subject, f files) bool {
 		return isSmall && !s.does(fixing) && (s.has(version|bumping) || s.has(number) && s.words <= 2)
 	}
 	// The number may stand in a form that is not read, such as a variable of Python.
-	return isSmall && s.actsOn(version) && (s.does(bumping) || s.does(changing) && s.has(number)) &&
+	return isSmall && s.actsOn(version) &&
+		(s.does(bumping) || s.does(changing) && s.has(number) || s.words == 1) &&
 		(f.product.files > 0 && s.words <= 3 || s.words <= 2 && f.supporting[model.Build].files > 0)
 }
 
@@ -90,10 +91,13 @@ func inPassing(s subject, f files) model.Category {
 		sum := f.supporting[kind.category]
 		isNamed := s.declared == "" && s.actsOn(kind.words)
 		outweighs := sum.lines() >= f.product.lines() || sum.files >= f.product.files && !f.areMostlyNew()
+		// A sample may stand in any folder, and a change to the build may reach far into the code.
+		settles := s.actsOn(kind.words&sample) || kind.category == model.Build && !s.does(adding)
 		switch {
 		case s.declared == kind.category && (sum.files > 0 || !f.grow(20, 0)),
-			isNamed && sum.files > 0 && outweighs,
-			s.has(kind.words) && !s.has(fixing|defect) && f.dwarfProduct(kind.category):
+			isNamed && sum.files > 0 && (outweighs || settles),
+			s.has(kind.words) && !s.has(fixing|defect) && f.dwarfProduct(kind.category),
+			s.has(kind.words&(pipeline|sample)) && sum.lines() > f.product.lines():
 			return kind.category
 		}
 	}

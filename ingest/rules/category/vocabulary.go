@@ -38,6 +38,7 @@ const (
 	version
 	number
 	platform
+	unfinished
 
 	preposition
 	filler
@@ -55,7 +56,7 @@ var inflected = map[sense]string{
 		clear free harden sanitize honor respect account+for reject preserve clamp avoid don't do+not skip stop`,
 	optimizing: `tune retune fuse vectorize unroll parallelize optimize optimise optimization optimisation speed+up
 		speedup accelerate`,
-	tidying: `clean cleanup clean+up refactor simplify tidy format reformat reorganize restructure rearrange
+	tidying: `clean cleanup clean+up refactor simplify tidy reformat reorganize restructure rearrange
 		consolidate silence suppress deduplicate refine modularize organize reorg extract centralize unify`,
 	moving:    "move rename split reorder separate relocate",
 	bumping:   "bump increment",
@@ -70,7 +71,7 @@ var inflected = map[sense]string{
 	feature:   "support implementation feature functionality capability ability enablement",
 	iface: `api option flag support feature command argument interface extension env environment abi cli
 		error+message`,
-	speed: `tune fast+path prefetch vectorize optimize optimization optimisation speedup fusion overhead throughput
+	speed: `tune fast+path prefetch vectorize optimize optimization optimisation speedup overhead throughput
 		latency`,
 	cost: "sync synchronization wait copy barrier flush allocation",
 	cosmetic: `cppcheck cpplint pylint ruff mypy yapf codacy lint tidy whitespace indentation warning spelling
@@ -89,8 +90,8 @@ var inflected = map[sense]string{
 	testware: `benchmark microbenchmark bench test testcase unittest kfdtest rocrtst gtest ctest pytest coverage
 		e2e ut`,
 	prose: `doc document documentation readme readme.md changelog changelog.md doxygen docstring description
-		release+note guide tutorial example license user+manual`,
-	sample:   "sample",
+		release+note guide tutorial license user+manual`,
+	sample:   "sample example",
 	pipeline: "ci jenkins workflow pipeline codeowners runner github+action gitlab nightly",
 	version:  "version soversion",
 	filler:   "update change try+to",
@@ -101,17 +102,19 @@ var literal = map[sense]string{
 	guarding: "properly correctly",
 	defect: `to+fix wrong wrongly incorrect incorrectly invalid broken uninitialized stuck dangling unable cannot
 		can't not+working out+of correctly properly correct proper faulty inconsistent double+free after+free should
-		must segmentation coverity to+prevent thread+safe thread+safety nan cqe`,
+		must segmentation coverity to+prevent thread+safe thread+safety nan cqe
+		undefined not+supported`,
 	safeguard: "missing missed",
-	speed:     "opt lazy faster slow slower performance perf efficient",
+	speed:     "fusions opt lazy faster slow slower performance perf efficient",
 	cosmetic: `unused dead redundant unnecessary unneeded useless stale extraneous stray commented formatting
 		naming spacing spaces cosmetic readability`,
-	qualifier: "only by+default",
-	platform:  "windows wsl",
+	qualifier:  "only by+default",
+	unfinished: "wip work+on",
+	platform:   "windows wsl",
 	preposition: `for to in on of from with when if at by as after before during into since because while that
 		which so`,
 	filler: `a an the some more few minor small misc miscellaneous various several also now just fixed+size and
-		code wip review feedback other commit`,
+		code release rocm number wip review feedback other commit`,
 }
 
 var vocabulary = func() map[string]sense {
