@@ -99,7 +99,7 @@ func TestAPartialCloneHasUnknownCountsUntilItHasTheFiles(t *testing.T) {
 	u.git(origin.Dir(), "config", "uploadpack.allowFilter", "true")
 	u.git(".", "clone", "--bare", "--filter=blob:none", "file://"+origin.Dir(), "partial")
 	u.track("clr", u.path("partial"))
-	u.try("sync").exits(0, "line counts are unknown for 5 of its commits")
+	u.try("sync").exits(0, "line counts are unknown for commits that change", "5 of clr")
 	u.wantRows(`SELECT count(*), count(added) FROM commit_files`, "5|0")
 	u.wantRows(`SELECT count(*), count(added) FROM changes`, "4|0")
 	if again := u.try("sync").exits(0).stderr; strings.Contains(again, "unknown") {

@@ -3,6 +3,7 @@ package derive
 import (
 	"rocaudit/ingest/facts"
 	"rocaudit/ingest/rules/release/tracked"
+	"rocaudit/store/model"
 )
 
 func (r *followed) saveTrackedRefs(w *writer) {
@@ -41,7 +42,7 @@ func (r *followed) saveMonorepoTips() error {
 		for _, tip := range r.layout.Mainlines[each.Repo] {
 			err := r.tx.Exec(`UPDATE derived_tracked_refs SET commit_id = ?, dated_at = ?
 				WHERE (repo_id, kind, name) = (?, ?, ?)`, tip.Commit, facts.OrNull(r.h.Nodes[tip.Commit].CommittedAt),
-				r.h.Repos[each.Repo].ID, tracked.Mainline, tip.Short())
+				r.h.Repos[each.Repo].ID, model.Mainline, tip.Short())
 			if err != nil {
 				return err
 			}

@@ -9,6 +9,7 @@ import (
 	"rocaudit/ingest/rules/change"
 	"rocaudit/ingest/rules/component"
 	"rocaudit/ingest/rules/release/tracked"
+	"rocaudit/store/model"
 )
 
 // input is a value that the rules of components read, with a digest of it for each of the layout's components.
@@ -131,7 +132,7 @@ func (g *graph) digestRepos() []repoDigests {
 		h.refs(slices.Concat(repo.Refs, repo.Upstream.Refs))
 		digests[index].all = h.sum()
 		for i, ref := range repo.Refs {
-			if kind := g.kinds[index][i]; kind == tracked.Release || kind == tracked.ReleaseBranch {
+			if kind := g.kinds[index][i]; kind == model.Release || kind == model.ReleaseBranch {
 				h.refs([]history.Ref{ref})
 			}
 		}

@@ -4,7 +4,7 @@ import (
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/rules/component"
 	"rocaudit/ingest/rules/release"
-	"rocaudit/ingest/rules/release/tracked"
+	"rocaudit/store/model"
 )
 
 // graph is where every commit stands.
@@ -12,7 +12,7 @@ type graph struct {
 	*known
 	layout        *component.Layout
 	commitsByRepo [][]history.ID
-	kinds         [][]tracked.Kind // by repository and ref
+	kinds         [][]model.RefKind // by repository and ref
 }
 
 // findLayout finds the components, each repository's mainlines, and where and when each commit landed.
@@ -24,7 +24,7 @@ func (k *known) findLayout(w *writer) *graph {
 }
 
 func (k *known) newGraph() *graph {
-	g := &graph{k, component.Find(k.h), k.h.CommitsByRepo(), make([][]tracked.Kind, len(k.h.Repos))}
+	g := &graph{k, component.Find(k.h), k.h.CommitsByRepo(), make([][]model.RefKind, len(k.h.Repos))}
 	for index, repo := range k.h.Repos {
 		for _, ref := range repo.Refs {
 			g.kinds[index] = append(g.kinds[index], g.kindOf(index, ref))
@@ -33,7 +33,7 @@ func (k *known) newGraph() *graph {
 	return g
 }
 
-func (g *graph) kindOf(repo int, ref history.Ref) tracked.Kind {
+func (g *graph) kindOf(repo int, ref history.Ref) model.RefKind {
 	kind, _ := release.KindOf(ref, g.layout.Mainlines[repo], g.Names)
 	return kind
 }

@@ -99,7 +99,7 @@ func (g *graph) askedRef(asked model.AskedCommit) tracked.Ref {
 	const digits = 12
 	c := g.h.Nodes[asked.Commit]
 	return tracked.Ref{
-		Kind: tracked.Commit, Name: c.SHA[:digits], SortKey: tracked.Version("").SortKey(), Commit: c.ID,
+		Kind: model.Commit, Name: c.SHA[:digits], SortKey: tracked.Version("").SortKey(), Commit: c.ID,
 		Repo:        slices.IndexFunc(g.h.Repos, func(repo history.Repo) bool { return repo.ID == asked.Repo }),
 		CommittedAt: c.CommittedAt, DatedAt: c.CommittedAt,
 	}

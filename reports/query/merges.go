@@ -1,10 +1,6 @@
 package query
 
-import (
-	"errors"
-
-	"rocaudit/store"
-)
+import "rocaudit/store"
 
 // MergedRange is a run of the commits that a merge brought in. Merges among them stand for nothing.
 type MergedRange struct {
@@ -20,16 +16,10 @@ func LoadMergedRanges(tx *store.Tx) ([]MergedRange, error) {
 
 // broughtIn returns the commits that a merge stands for. An upstream's merge stands for itself.
 func broughtIn(tx *store.Tx, merge int64) ([]int64, error) {
-	var isCurrent, isStored bool
-	err := tx.Get([]any{&isCurrent, &isStored}, `SELECT NOT EXISTS (SELECT 1 FROM meta WHERE key = 'migrated'),
-		EXISTS (SELECT 1 FROM fact_merges WHERE merge_id = ?)`, merge)
-	switch {
-	case err != nil:
-		return nil, err
-	case !isCurrent:
-		return nil, errors.New(`what this merge brought in is unknown; run "rocaudit sync"`)
-	case !isStored:
-		return []int64{merge}, nil
+	var isStored bool
+	err := tx.Get([]any{&isStored}, `SELECT true FROM fact_merges WHERE merge_id = ?`, merge)
+	if err != nil || !isStored {
+		return []int64{merge}, err
 	}
 	return store.Column[int64](tx, `SELECT id FROM fact_merges
 		CROSS JOIN fact_commits ON id BETWEEN first_id AND last_id WHERE merge_id = ? AND NOT is_merge`, merge)

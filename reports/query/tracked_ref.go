@@ -29,6 +29,8 @@ type TrackedRef struct {
 	Repo, Commit int64 // row ids
 	// OfPredecessor marks a release that only retired repositories have. Its commit has a part of the code at most.
 	OfPredecessor bool
+	// IsOfNarrowClone marks a ref of a clone that may lack release branches or tags.
+	IsOfNarrowClone bool
 
 	previous int // the position of the release before; -1 if there is none
 }
@@ -39,12 +41,13 @@ func LoadTrackedRefs(tx *store.Tx) ([]TrackedRef, error) {
 		return []any{
 			&ref.Component, &ref.Kind, &ref.Name, &ref.Position, &ref.Version, &ref.SortKey, &ref.SHA, &ref.DatedAt,
 			&ref.IsDrop, &ref.Repo, &ref.Commit, &ref.Series, &ref.Stream, &ref.IsUpcoming, &ref.previous,
-			&ref.OfPredecessor, &ref.IsSide, &ref.IsAnnotated,
+			&ref.OfPredecessor, &ref.IsSide, &ref.IsAnnotated, &ref.IsOfNarrowClone,
 		}
 	}, `SELECT t.component, t.kind, t.name, t.position, t.version, t.sort_key, c.sha, t.dated_at, t.base_id IS NOT NULL,
 			t.repo_id, t.commit_id, ifnull(t.series, ''), ifnull(t.stream, ''), t.upcoming, ifnull(t.previous, -1),
-			t.repo_id IN (SELECT id FROM fact_repos WHERE part_of IS NOT NULL), t.is_side, t.annotated
-		FROM derived_tracked_refs t JOIN fact_commits c ON c.id = t.commit_id ORDER BY t.component, t.position`)
+			r.part_of IS NOT NULL, t.is_side, t.annotated, ifnull(r.partial, '') <> ''
+		FROM derived_tracked_refs t CROSS JOIN fact_commits c ON c.id = t.commit_id
+		CROSS JOIN fact_repos r ON r.id = t.repo_id ORDER BY t.component, t.position`)
 }
 
 // RefsOf returns one component's tracked refs of one kind.

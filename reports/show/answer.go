@@ -85,13 +85,13 @@ func statusOfOne(st *releaseStatus) render.Text {
 
 func statusSentence(st *releaseStatus) render.Text {
 	switch {
-	case st.Status == query.Shipped:
+	case st.Status == model.Shipped:
 		return st.shippedSentence()
-	case st.Status == query.Reverted:
+	case st.Status == model.Reverted:
 		return render.Line(render.Bad("reverted"), render.Plain(", and in effect in no release"))
-	case st.Status == query.Unknown:
+	case st.Status == model.Unknown:
 		return render.Line(render.Plain("release "), render.Warn("unknown"), render.Plain(", since "+st.whyUnknown()))
-	case st.Stage == query.Squashed:
+	case st.Stage == model.Squashed:
 		return render.Line(render.Warn("unreleased"), render.Plain(", as that is")) // follows "squashed into SHA, "
 	case st.isPicked:
 		return render.Line(render.Warn("unreleased"), render.Plain(", though it was picked"))
@@ -103,7 +103,7 @@ func statusSentence(st *releaseStatus) render.Text {
 
 // statusOfMany says from which release on a component has all that shipped.
 func (s *answerer) statusOfMany(statuses []*releaseStatus) render.Text {
-	counts, verdicts := map[query.Status]int{}, map[verdict]int{}
+	counts, verdicts := map[model.Status]int{}, map[verdict]int{}
 	for _, st := range statuses {
 		counts[st.Status]++
 		if st.Asked != nil {
@@ -127,7 +127,7 @@ func (s *answerer) statusOfMany(statuses []*releaseStatus) render.Text {
 		return render.Plain(text)
 	}
 	parts := shippedBy(statuses, some)
-	for _, status := range []query.Status{query.Unreleased, query.Reverted, query.Unknown} {
+	for _, status := range []model.Status{model.Unreleased, model.Reverted, model.Unknown} {
 		if counts[status] > 0 {
 			parts = append(parts, render.Warn(some(counts[status])+" "+string(status)))
 		}
@@ -158,7 +158,7 @@ func (c *shownChange) origin() render.Text {
 	if c.Upstream != "" {
 		return render.Plain("an upstream's commit, ")
 	}
-	if !slices.ContainsFunc(c.Releases, func(st *releaseStatus) bool { return st.Stage == query.Squashed }) {
+	if !slices.ContainsFunc(c.Releases, func(st *releaseStatus) bool { return st.Stage == model.Squashed }) {
 		return nil
 	}
 	var squashes []render.Text

@@ -152,7 +152,7 @@ func (c *shownChange) facts() render.Facts {
 }
 
 func (st *releaseStatus) landedText() render.Text {
-	if st.Stage == query.Squashed {
+	if st.Stage == model.Squashed {
 		return render.Dim("squashed")
 	}
 	return landedText(st.LandedAt)
@@ -169,9 +169,9 @@ func (c *shownChange) statusTable() render.Table {
 	table := render.NewTable(render.Left("Component"), render.Left("Landed"), render.Left("Status"),
 		render.Left("First release"), render.Left("Evidence"), render.Wide("In effect in"))
 	for _, st := range c.Releases {
-		status := query.StatusText(st.Status, query.Optional(query.Shipped), false) // the release has its own column
+		status := query.StatusText(st.Status, model.Optional(model.Shipped), false) // the release has its own column
 		lead := []render.Text{render.Plain(st.Component), st.landedText(), status}
-		if st.Status != query.Shipped {
+		if st.Status != model.Shipped {
 			table.Add(append(lead, render.Plain("-"), render.Plain("-"), render.Plain("-"))...)
 		}
 		for _, s := range st.Streams {

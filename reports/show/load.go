@@ -6,15 +6,16 @@ import (
 	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // shownChange is all that is known of one change. A commit that is on no branch, and no copy of one that is, has no
 // key.
 type shownChange struct {
-	Key        query.Optional           `json:"change_key"`
-	ChangeID   query.Optional           `json:"change_id"`
+	Key        model.Optional           `json:"change_key"`
+	ChangeID   model.Optional           `json:"change_id"`
 	Title      string                   `json:"title"`
-	Category   query.Category           `json:"category"`
+	Category   model.Category           `json:"category"`
 	Author     string                   `json:"author"`
 	AuthoredAt query.Moment             `json:"authored_at"`
 	Added      query.LineCount          `json:"added"`
@@ -24,7 +25,7 @@ type shownChange struct {
 	Releases   []*releaseStatus         `json:"releases"`
 	Related    []query.Relative         `json:"related"`
 	Pulls      []query.TitledPull       `json:"pull_requests"`
-	Upstream   query.Optional           `json:"upstream"` // the address of the upstream whose commit it is
+	Upstream   model.Optional           `json:"upstream"` // the address of the upstream whose commit it is
 
 	id int64
 }
@@ -68,7 +69,7 @@ func addStatuses(tx *store.Tx, ids query.ByID, to map[int64]*shownChange, releas
 	}
 	for _, c := range changes {
 		shown := to[c.ID]
-		shown.Key, shown.Title, shown.Category = query.Optional(c.Key), c.Title, c.Category
+		shown.Key, shown.Title, shown.Category = model.Optional(c.Key), c.Title, c.Category
 		shown.ChangeID, shown.Tickets = cmp.Or(c.ChangeID, shown.ChangeID), c.Tickets
 		shown.Added, shown.Deleted = c.TotalAdded, c.TotalDeleted
 		key := c.InItsComponent()

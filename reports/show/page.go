@@ -7,14 +7,15 @@ import (
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // PageStatus is what show says of a change in one component. Many changes share one.
 type PageStatus struct {
 	Component string         `json:"component"`
-	Stage     query.Stage    `json:"stage"`
+	Stage     model.Stage    `json:"stage"`
 	Summary   string         `json:"summary"`
-	Evidence  query.Evidence `json:"evidence,omitempty"`
+	Evidence  model.Evidence `json:"evidence,omitempty"`
 	InEffect  string         `json:"inEffect,omitempty"`
 	First     string         `json:"first,omitempty"` // its first release
 	Answers   string         `json:"answers"`         // one of pageAnswers for each release that was asked about
@@ -76,10 +77,10 @@ func (p *PageStatuses) askedIn(component string) []*query.TrackedRef {
 // statusKey is equal for changes of which show says the same.
 type statusKey struct {
 	component         string
-	stage             query.Stage
-	status            query.Status
-	firstRelease      query.Optional
-	evidence          query.Evidence
+	stage             model.Stage
+	status            model.Status
+	firstRelease      model.Optional
+	evidence          model.Evidence
 	orEarlier, undone bool
 	runs              string // of holdings and gaps
 	waitsSince        string // the day that the sentence of an unreleased change gives
@@ -91,7 +92,7 @@ func statusKeyOf(c *query.Change, holdings query.Holdings, gaps query.Gaps) stat
 		runs = fmt.Appendln(runs, run.First, run.Last, run.Evidence, run.Reverted, run.IsFirst)
 	}
 	for _, gap := range gaps {
-		if gap.Kind == query.Uncertain { // the others are the audit's
+		if gap.Kind == model.Uncertain { // the others are the audit's
 			runs = fmt.Appendln(runs, gap.First, gap.Last)
 		}
 	}
@@ -99,7 +100,7 @@ func statusKeyOf(c *query.Change, holdings query.Holdings, gaps query.Gaps) stat
 		component: c.Component, stage: c.Stage, status: c.Status, firstRelease: c.FirstRelease, evidence: c.Evidence,
 		orEarlier: c.OrEarlier, undone: c.Undone, runs: string(runs),
 	}
-	if c.Status == query.Unreleased {
+	if c.Status == model.Unreleased {
 		key.waitsSince = query.UTCDay(c.LandedAt)
 	}
 	return key

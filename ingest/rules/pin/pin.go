@@ -11,6 +11,7 @@ import (
 	"rocaudit/ingest/rules/component"
 	"rocaudit/ingest/rules/release"
 	"rocaudit/ingest/rules/release/tracked"
+	"rocaudit/store/model"
 )
 
 // Input is what pins are followed with.
@@ -70,14 +71,14 @@ func newBuilder(pinning *history.Pinning, names release.Names) *Builder {
 	for _, ref := range b.Refs {
 		found := names.Classify(ref)
 		if slices.Contains(mainlines, ref) {
-			found = tracked.Ref{Kind: tracked.Mainline, Name: found.Name, SortKey: tracked.Version("").SortKey()}
+			found = tracked.Ref{Kind: model.Mainline, Name: found.Name, SortKey: tracked.Version("").SortKey()}
 		}
-		if found.Kind == tracked.Branch || found.Kind == tracked.Tag {
+		if found.Kind == model.Branch || found.Kind == model.Tag {
 			continue
 		}
 		found.Commit, found.CommittedAt = ref.Commit, b.Graph.Nodes[ref.Commit].CommittedAt
 		found.DatedAt, found.IsAnnotated = cmp.Or(ref.TaggedAt, found.CommittedAt), ref.TaggedAt != 0
-		if b.Tracked = append(b.Tracked, found); found.Kind != tracked.Release {
+		if b.Tracked = append(b.Tracked, found); found.Kind != model.Release {
 			movesNone := func(id history.ID) bool { return len(b.Moves[id]) == 0 }
 			b.Bumps = append(b.Bumps, slices.DeleteFunc(b.Line(ref.Commit), movesNone)...)
 		}
@@ -124,7 +125,7 @@ func (b *Builder) pinsAt(commit history.ID) (pins []history.Pin) {
 // addReleases leaves out a library's own tags, whose numbers mean nothing to what it pins.
 func (p *Pins) addReleases(b *Builder) {
 	for _, tag := range b.Tracked {
-		if tag.Kind != tracked.Release || tag.IsOwn() {
+		if tag.Kind != model.Release || tag.IsOwn() {
 			continue
 		}
 		for _, pin := range b.pinsAt(tag.Commit) {
@@ -139,7 +140,7 @@ func (p *Pins) addReleases(b *Builder) {
 // hasRelease reports whether a component has a tag of the same release, or was given one.
 func (p *Pins) hasRelease(t target, tag tracked.Ref) bool {
 	isSame := func(other tracked.Ref) bool {
-		return other.Kind == tracked.Release && other.Stream == tag.Stream && other.SortKey == tag.SortKey
+		return other.Kind == model.Release && other.Stream == tag.Stream && other.SortKey == tag.SortKey
 	}
 	for _, repo := range t.named.repos {
 		if slices.ContainsFunc(p.History.Repos[repo].Refs, func(ref history.Ref) bool {
