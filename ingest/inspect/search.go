@@ -14,6 +14,7 @@ import (
 
 	"rocaudit/ingest/inspect/apply"
 	"rocaudit/ingest/parse/clue"
+	"rocaudit/ingest/parse/paths"
 	"rocaudit/ingest/source/git"
 	"rocaudit/store"
 	"rocaudit/store/model"
@@ -59,7 +60,7 @@ func (s *Session) SearchCode(clues []model.Clue, commits []model.CommitPart) (mo
 		for _, file := range byCommit[commit.Commit] {
 			within, isOwn := strings.CutPrefix(file.path, commit.Folder)
 			for _, match := range file.matches {
-				if match.File = within; isOwn {
+				if match.File, match.Class = within, model.PathClass(paths.Of(within)); isOwn {
 					found = append(found, match)
 				}
 			}

@@ -57,8 +57,7 @@ func ChangesToCode(
 	}
 	doc.Add(table, render.Paragraph(total))
 	if unreadable > 0 {
-		doc.Add(render.Paragraph(render.Warn("Not searched: " + render.Plural(unreadable, "file", "files") +
-			` that could not be read. If a repository has moved, run "rocaudit sync".`)))
+		doc.Add(render.Paragraph(query.UnsearchedText(unreadable)))
 	}
 	return &doc, nil
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"rocaudit/reports/render"
 	"rocaudit/store"
 	"rocaudit/store/model"
 )
@@ -27,4 +28,10 @@ func SearchCode(
 		found[change] = matches.Found[part]
 	}
 	return found, matches.Unreadable, err
+}
+
+// UnsearchedText warns of the files that a search could not read.
+func UnsearchedText(files int) render.Text {
+	return render.Warn("Not searched: " + render.Plural(files, "file", "files") +
+		` that could not be read. If a repository has moved, run "rocaudit sync".`)
 }

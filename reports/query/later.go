@@ -10,13 +10,15 @@ import (
 // LaterChange reverts or mends an earlier one.
 type LaterChange struct {
 	model.PickedCommit
-	IsRevert bool
-	Detail   string // what ties a fix to the earlier change, or what became of a revert
+	IsRevert   bool
+	IsInferred bool   // from a ticket or from lines: its message does not name the earlier change
+	Detail     string // what ties a fix to the earlier change, or what became of a revert
 }
 
 // laterQuery follows a table "tied" of changes. ?1 is the earlier change and ?2 its component.
 const laterQuery = `
-	SELECT ch.change, c.sha, ch.key, ch.title, ifnull(r.web_url, ''), tied.is_revert, tied.detail FROM tied
+	SELECT ch.change, c.sha, ch.key, ch.title, ifnull(r.web_url, ''), tied.is_revert, tied.only_if_fix, tied.detail
+	FROM tied
 	CROSS JOIN derived_changes ch USING (change)
 	CROSS JOIN derived_change_components cc ON cc.change = ch.change AND cc.component = ?2
 	CROSS JOIN derived_change_components own ON own.change = ?1 AND own.component = ?2
@@ -27,7 +29,7 @@ const (
 	// A revert counts on any mainline, release branch or release, but not as work in progress.
 	laterReverts = `
 		WITH tied AS (
-			SELECT change, 1 AS is_revert,
+			SELECT change, 1 AS is_revert, 0 AS only_if_fix,
 				iif(EXISTS (SELECT 1 FROM derived_relands WHERE original = ?1), 'it landed again since', '') AS detail
 			FROM derived_reverts WHERE reverted = ?1
 		)` + laterQuery + `EXISTS (SELECT 1 FROM derived_holdings h WHERE h.change = ch.change AND h.component = ?2)
@@ -72,7 +74,9 @@ func (r TieRule) Later(tx *store.Tx, earlier ComponentChange, lineFixes []int64)
 	var all []LaterChange
 	var row LaterChange
 	seen := map[int64]bool{}
-	fields := []any{&row.Change, &row.SHA, &row.ChangeKey, &row.Title, &row.WebURL, &row.IsRevert, &row.Detail}
+	fields := []any{
+		&row.Change, &row.SHA, &row.ChangeKey, &row.Title, &row.WebURL, &row.IsRevert, &row.IsInferred, &row.Detail,
+	}
 	add := func() {
 		if !seen[row.Change] {
 			all, seen[row.Change] = append(all, row), true

@@ -39,6 +39,7 @@ type CodeMatch struct {
 	Clue     int // its index
 	Kind     MatchKind
 	File     string // within the component
+	Class    PathClass
 	Scope    string // the function, the type or the #if of the edit, or ""
 	Line     int    // the edited one, from 1; in the old file if it was deleted
 	Edit     string // that line, after "+" or "-"
