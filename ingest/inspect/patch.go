@@ -15,7 +15,14 @@ type judgement struct {
 	*Session
 	patch.Patch
 	question   model.PatchQuestion
-	unreadable bool // some content was not to be had
+	owners     []owner                          // by file
+	tried      map[triedFile][]model.HunkResult // most releases have the same version of a file
+	unreadable bool                             // some content was not to be had
+}
+
+type triedFile struct {
+	index int
+	location
 }
 
 // failsWith is false for content that is not to be had, which only leaves a part of the answer unknown.
@@ -37,13 +44,12 @@ func (s *Session) JudgeOf(p patch.Patch) model.PatchJudge {
 	return func(q model.PatchQuestion) (model.PatchAnswer, error) { return s.judge(p, q) }
 }
 
-func (s *Session) judge(p patch.Patch, q model.PatchQuestion) (model.PatchAnswer, error) {
-	changes, rule, err := s.lookUp(p)
-	if err != nil {
-		return model.PatchAnswer{}, err
+func (s *Session) judge(p patch.Patch, q model.PatchQuestion) (answer model.PatchAnswer, err error) {
+	if err := s.start(); err != nil {
+		return answer, err
 	}
-	answer := model.PatchAnswer{Changes: changes, Rule: rule}
-	t := &judgement{Session: s, Patch: p, question: q}
+	t := &judgement{Session: s, Patch: p, question: q, tried: map[triedFile][]model.HunkResult{}}
+	t.takeOwners()
 	parts, err := t.findParts()
 	if err != nil {
 		return answer, err
@@ -55,10 +61,13 @@ func (s *Session) judge(p patch.Patch, q model.PatchQuestion) (model.PatchAnswer
 		}
 		answer.Components, answer.Results = append(answer.Components, p.component), append(answer.Results, results...)
 	}
+	within := answer.Components
 	if len(parts) == 0 {
-		answer.Unknown = t.whyUnknown()
+		if answer.Unknown = t.whyUnknown(); t.unreadable { // the stored fingerprints must do alone
+			within = slices.Collect(maps.Keys(t.components()))
+		}
 	}
-	return answer, nil
+	return answer, t.lookUp(&answer, within)
 }
 
 func (t *judgement) whyUnknown() string {
@@ -72,6 +81,8 @@ func (t *judgement) whyUnknown() string {
 	switch {
 	case t.unreadable:
 		return errAway.Error()
+	case t.owners[0].folder != "" && t.owners[0].component == "":
+		return "its files are in " + t.owners[0].folder + ", which is the folder of " + subject
 	case t.onlyAddsFiles():
 		return "it only adds files, and " + subject + " has them or their folders"
 	case t.IsOpaque:
@@ -89,6 +100,8 @@ func (t *judgement) components() map[string][]*ref {
 	newest := map[string]*ref{}
 	for _, r := range t.refs {
 		isChosen := t.question.Components == nil || slices.Contains(t.question.Components, r.Component)
+		isOwner := func(o owner) bool { return o.component == "" || o.component == r.Component }
+		isChosen = isChosen && slices.ContainsFunc(t.owners, isOwner)
 		if isChosen && (newest[r.Component] == nil || r.Position > newest[r.Component].Position) {
 			newest[r.Component] = r
 		}
@@ -112,8 +125,8 @@ func (t *judgement) findParts() (parts []*part, err error) {
 	var all []*part
 	for _, component := range slices.Sorted(maps.Keys(refs)) {
 		p := &part{component: component, origins: make([]*origin, len(t.Files))}
-		for i, file := range t.Files {
-			if p.origins[i], err = t.findOrigin(file, component, refs[component]); err != nil {
+		for i := range t.Files {
+			if p.origins[i], err = t.findOrigin(i, component, refs[component]); err != nil {
 				return nil, err
 			}
 		}
@@ -135,7 +148,7 @@ func (t *judgement) findParts() (parts []*part, err error) {
 			p.foreign[i] = p.foreign[i] || taken[i] && o == nil
 		}
 	}
-	if len(parts) == 0 && t.onlyAddsFiles() {
+	if len(parts) == 0 && t.onlyAddsFiles() && (t.owners[0].folder == "" || t.owners[0].component != "") {
 		return t.partsWithFolder(all, refs)
 	}
 	return parts, nil
@@ -227,9 +240,13 @@ func (t *judgement) tryFileAt(p *part, r *ref, index int, explain bool) ([]model
 	}
 	hunks := eachHunk(file, file.Path, model.Undecided, p.component+" never had this file")
 	if o != nil || file.IsNew || at.Exists() {
-		if hunks, err = t.tryFile(file, at); err != nil {
-			return nil, err
+		key := triedFile{index, at}
+		if t.tried[key] == nil {
+			if t.tried[key], err = t.tryFile(file, at); err != nil {
+				return nil, err
+			}
 		}
+		hunks = slices.Clone(t.tried[key])
 	}
 	verdict := apply.Combine(statesOf(hunks))
 	needsMore := func(h model.HunkResult) bool { return h.State != model.Applies }

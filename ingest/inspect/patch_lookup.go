@@ -1,8 +1,9 @@
 package inspect
 
 import (
+	"cmp"
+	"errors"
 	"maps"
-	"path"
 	"slices"
 
 	"rocaudit/ingest/inspect/apply"
@@ -14,34 +15,50 @@ import (
 	"rocaudit/store/model"
 )
 
-// lookUp returns the keys of the changes that a patch is upstream, and the rule that says so.
-func (s *Session) lookUp(p patch.Patch) ([]string, model.PatchRule, error) {
-	if err := s.start(); err != nil {
-		return nil, "", err
-	}
+// lookUp adds to an answer which changes the patch is. By its lines it can only be one of the given components'.
+func (t *judgement) lookUp(answer *model.PatchAnswer, components []string) error {
 	parser, err := message.NewParser(nil)
 	if err != nil {
-		return nil, "", err
+		return err
 	}
-	candidates, err := s.candidates(p, parser)
+	said := parser.Parse(t.Message)
+	candidates, err := t.candidates(said, parser, components)
 	if err != nil {
-		return nil, "", err
+		return err
 	}
-	changes, rule := p.Match(candidates, func(c *patch.Candidate) patch.Finding {
-		finding, inspectErr := s.inspect(p, c.SHA)
-		if inspectErr != nil && !apply.IsUnreadable(inspectErr) {
-			err = inspectErr
-		}
+	answer.Changes, answer.Rule = t.Match(candidates, func(c *patch.Candidate) patch.Finding {
+		finding, inspectErr := t.inspect(t.Patch, c.SHA)
+		err = cmp.Or(err, unlessUnreadable(inspectErr))
 		return finding
 	})
-	if err != nil || len(changes) > 0 {
-		return changes, rule, err
+	if err == nil && len(answer.Changes) == 0 {
+		if answer.Changes, err = inUpstreams(t.tx, t.Patch, parser); len(answer.Changes) > 0 {
+			answer.Rule = model.PatchInUpstream
+		}
 	}
-	shas, err := inUpstreams(s.tx, p, parser)
-	if len(shas) > 0 {
-		rule = model.PatchInUpstream
+	if err != nil {
+		return err
 	}
-	return shas, rule, err
+	return t.noteUnknownCommit(answer, said)
+}
+
+// noteUnknownCommit looks for the commit that the patch reverts, or else for the one that it says it is.
+func (t *judgement) noteUnknownCommit(answer *model.PatchAnswer, said message.Message) error {
+	named := said.Revert.Commits
+	if len(named) == 0 && len(answer.Changes) == 0 {
+		named, answer.WrittenAt = slices.Concat(said.Picks, t.SHAs), t.WrittenAt
+	}
+	for _, sha := range named {
+		isKnown := false
+		var row commitFacts
+		err := t.tx.Each(append(row.fields(), new(string)), func() { isKnown = true },
+			namedQuery, store.JSONList([]string{sha}), "[]")
+		if err != nil || !isKnown {
+			answer.UnknownSHA = sha
+			return err
+		}
+	}
+	return nil
 }
 
 // namedQuery finds the commits that a header names, by SHA or Change-Id, even through a mirror's marker.
@@ -55,8 +72,10 @@ var namedQuery = `
 	FROM named CROSS JOIN fact_commits c USING (id) ` + commitJoins
 
 // candidates returns the commits that touch a file of the same name as one in a patch, or that its header names.
-func (s *Session) candidates(p patch.Patch, parser *message.Parser) ([]*patch.Candidate, error) {
-	said := parser.Parse(p.Message)
+func (t *judgement) candidates(
+	said message.Message, parser *message.Parser, components []string,
+) ([]*patch.Candidate, error) {
+	s, p := t.Session, t.Patch
 	bySHA := map[string]*patch.Candidate{}
 	candidate := func(c commitFacts, component string) *patch.Candidate {
 		if bySHA[c.sha] == nil {
@@ -74,9 +93,14 @@ func (s *Session) candidates(p patch.Patch, parser *message.Parser) ([]*patch.Ca
 		if err != nil {
 			return nil, err
 		}
-		for _, t := range touches {
-			if c := candidate(t.commitFacts, t.component); !t.isRepeated {
-				c.Marks[name] = slices.Concat(c.Marks[name], t.marks)
+		counted := map[[2]string]bool{} // by SHA and path, since forks share commits
+		for _, touch := range touches {
+			if !slices.Contains(components, touch.component) {
+				continue
+			}
+			c, key := candidate(touch.commitFacts, touch.component), [2]string{touch.sha, touch.path}
+			if !counted[key] {
+				c.Marks[name], counted[key] = slices.Concat(c.Marks[name], touch.marks), true
 				slices.Sort(c.Marks[name])
 			}
 		}
@@ -107,38 +131,43 @@ func (s *Session) inspect(p patch.Patch, sha string) (patch.Finding, error) {
 		return patch.Unreadable, err
 	}
 	var states []model.Verdict
+	hasContext := false
 	for _, file := range p.Files {
-		hunks, err := s.tryOnOneOf(file, tree, paths)
-		if err != nil {
+		at := location{path: mostLike(file.Path, paths)}
+		if at.path == "" {
+			states = append(states, model.Undecided)
+			continue
+		}
+		var fileErr error
+		at.File, fileErr = s.files.File(tree, at.path)
+		hunks, tryErr := s.tryFile(file, at)
+		text, textErr := s.text(at.path, at.ID)
+		if err := errors.Join(fileErr, tryErr, textErr); err != nil {
 			return patch.Unreadable, err
 		}
+		context := file.Context()
+		hasContext = hasContext || !apply.HasSignificant(context) || text.Share(context) >= sameFile
 		states = append(states, statesOf(hunks)...)
 	}
-	switch apply.Combine(states) {
-	case model.Present:
+	switch verdict := apply.Combine(states); {
+	case verdict == model.Present:
 		return patch.HasAll, nil
-	case model.Applies:
+	case verdict == model.Applies:
 		return patch.HasNone, nil
+	case !hasContext:
+		return patch.Elsewhere, nil
 	}
 	return patch.Differs, nil
 }
 
-// tryOnOneOf takes the path that is most like the file's own.
-func (s *Session) tryOnOneOf(file patch.File, tree git.OID, paths []string) ([]model.HunkResult, error) {
-	var at location
-	for _, candidate := range paths {
-		if path.Base(candidate) == path.Base(file.Path) && fitOf(file.Path, candidate) >= fitOf(file.Path, at.path) {
-			at.path = candidate
+// mostLike returns the path of the same name that is most like a patch's, or "".
+func mostLike(inPatch string, paths []string) (best string) {
+	for _, other := range paths {
+		if fit := fitOf(inPatch, other); fit > otherName && fit >= fitOf(inPatch, best) {
+			best = other
 		}
 	}
-	if at.path == "" {
-		return []model.HunkResult{{State: model.Undecided}}, nil
-	}
-	var err error
-	if at.File, err = s.files.File(tree, at.path); err != nil {
-		return nil, err
-	}
-	return s.tryFile(file, at)
+	return best
 }
 
 // pathsOf returns a commit's tree, and the paths that it touches.

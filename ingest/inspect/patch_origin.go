@@ -132,7 +132,8 @@ func (s *Session) shareOf(file patch.File, v version) (float64, error) {
 }
 
 // findOrigin looks at the given refs of a component, and then at its history. It returns nil if no version is credible.
-func (t *judgement) findOrigin(file patch.File, component string, refs []*ref) (*origin, error) {
+func (t *judgement) findOrigin(index int, component string, refs []*ref) (*origin, error) {
+	file, owner := t.Files[index], t.owners[index]
 	touches, err := t.touchesIn(component, appendNew([]string{path.Base(file.OldPath)}, path.Base(file.Path))...)
 	if err != nil || len(touches) == 0 && !refs[0].isFork {
 		return nil, err
@@ -148,11 +149,18 @@ func (t *judgement) findOrigin(file patch.File, component string, refs []*ref) (
 		if i >= atRefs && best != nil && best.share == 1 && (best.isSure() || !canBeSure) {
 			break
 		}
+		if !owner.admits(component, v.path) {
+			continue
+		}
 		o := origin{version: v, fit: max(fitOf(file.OldPath, v.path), fitOf(file.Path, v.path))}
 		if o.share, err = t.shareOf(file, v); t.failsWith(err) {
 			return nil, err
 		}
-		if o.isCredible(file, t.question.Components != nil) && (best == nil || o.isBetterThan(*best)) {
+		isCredible := o.isCredible(file, t.question.Components != nil || owner.component != "")
+		if owner.namesExactly(file, v.path) {
+			o.fit, isCredible = equalPath, true
+		}
+		if isCredible && (best == nil || o.isBetterThan(*best)) {
 			best = &o
 		}
 	}

@@ -103,10 +103,13 @@ func (s *Session) loadRefs() error {
 	if err != nil {
 		return err
 	}
-	err = s.tx.Each([]any{&r.Component, &r.Position, (*oid)(&r.root)},
-		func() { s.refs[r.RefPosition].predecessors = append(s.refs[r.RefPosition].predecessors, r.root) }, `
-		SELECT t.component, t.position, c.tree FROM fact_repos r
-		CROSS JOIN derived_tracked_refs t ON t.component = r.part_of COLLATE NOCASE AND t.repo_id <> r.id
+	var partOf string
+	err = s.tx.Each([]any{&r.Component, &r.Position, &partOf, (*oid)(&r.root)}, func() {
+		if own := s.refs[r.RefPosition]; model.SameName(partOf, r.Component) {
+			own.predecessors = append(own.predecessors, r.root)
+		}
+	}, `SELECT t.component, t.position, r.part_of, c.tree FROM fact_repos r
+		CROSS JOIN derived_tracked_refs t ON r.part_of IS NOT NULL AND t.repo_id <> r.id
 		CROSS JOIN fact_refs tag ON tag.repo_id = r.id AND tag.ref = 'refs/tags/' || t.name
 		CROSS JOIN fact_commits c ON c.id = tag.commit_id
 		WHERE r.position IS NOT NULL ORDER BY r.position`)

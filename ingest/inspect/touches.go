@@ -8,13 +8,14 @@ import (
 
 	"rocaudit/ingest/inspect/apply"
 	"rocaudit/ingest/parse/fingerprint"
+	"rocaudit/ingest/rules/lineage"
 	"rocaudit/ingest/source/git"
 )
 
 // patchCaches make a second patch to the same files cheap.
 type patchCaches struct {
-	touches   map[string][]*touch // by file name
-	renames   map[string][]rename // by component
+	touches   map[string][]*touch       // by file name
+	renames   map[string]*lineage.Files // by component
 	texts     map[git.OID]*apply.Text
 	titleKeys map[string]string
 	earlier   map[fileAtRef]*earlierPatches
@@ -56,7 +57,6 @@ type touch struct {
 	before, after git.OID
 	diff          int64
 	marks         fingerprint.Marks
-	isRepeated    bool // another touch has the same commit and file, in another component
 }
 
 // touchesOf returns all that commits did to the files of a name, the newest first.
@@ -67,15 +67,14 @@ func (s *Session) touchesOf(name string) ([]*touch, error) {
 	var touches []*touch
 	var row touch
 	var folder string
-	seen := map[[2]string]string{} // the component, by SHA and path
+	seen := map[[3]string]bool{} // a commit can stand in several repositories
 	fields := append(row.fields(), &row.component, &folder, &row.path, (*oid)(&row.before), (*oid)(&row.after),
 		&row.diff)
 	err := s.tx.Each(fields, func() {
-		t, file := row, [2]string{row.sha, row.path}
+		t, file := row, [3]string{row.sha, row.path, row.component}
 		inFolder := false
-		if t.path, inFolder = strings.CutPrefix(t.path, folder); inFolder && seen[file] != t.component {
-			t.isRepeated = seen[file] != ""
-			touches, seen[file] = append(touches, &t), t.component
+		if t.path, inFolder = strings.CutPrefix(t.path, folder); inFolder && !seen[file] {
+			touches, seen[file] = append(touches, &t), true
 		}
 	}, `SELECT `+commitColumns+`, k.component, k.folder, p.path, diff.old_blob, diff.new_blob, diff.id
 		FROM fact_paths p
@@ -110,9 +109,6 @@ func (s *Session) touchesIn(component string, names ...string) (touches []*touch
 			}
 		}
 	}
-	for i := 0; err == nil && i < len(touches); i++ {
-		touches[i].marks, err = s.marks.Read(s.tx, touches[i].diff)
-	}
 	slices.SortFunc(touches, newestFirst)
 	return touches, nil
 }
@@ -139,41 +135,35 @@ func marksOf(lines []string) fingerprint.Marks {
 	return fingerprint.OfFile([]byte(strings.Join(lines, "")))
 }
 
-type rename struct{ from, to string }
-
 // namesOf returns the names that a component's file has had and has been given, its own first.
 func (s *Session) namesOf(component, filePath string) ([]string, error) {
-	if err := s.loadRenames(); err != nil {
-		return nil, err
-	}
-	paths, names := []string{filePath}, []string{path.Base(filePath)}
-	for i := 0; i < len(paths); i++ {
-		for _, r := range s.renames[component] {
-			for _, other := range []string{r.from, r.to} {
-				if (r.from == paths[i] || r.to == paths[i]) && !slices.Contains(paths, other) {
-					paths, names = append(paths, other), appendNew(names, path.Base(other))
-				}
-			}
+	names, err := []string{path.Base(filePath)}, s.loadRenames()
+	if files := s.renames[component]; files != nil && files.At(filePath) != nil {
+		for _, other := range files.At(filePath).Paths {
+			names = appendNew(names, path.Base(other))
 		}
 	}
-	return names, nil
+	return names, err
 }
 
 func (s *Session) loadRenames() error {
 	if s.renames != nil {
 		return nil
 	}
-	s.renames = map[string][]rename{}
-	var component string
-	var r rename
-	return s.tx.Each([]any{&component, &r.from, &r.to},
-		func() { s.renames[component] = append(s.renames[component], r) }, `
-		SELECT DISTINCT k.component, substr(old.path, length(k.folder) + 1), substr(new.path, length(k.folder) + 1)
+	s.renames = map[string]*lineage.Files{}
+	var component, from, to string
+	return s.tx.Each([]any{&component, &from, &to}, func() {
+		if s.renames[component] == nil {
+			s.renames[component] = lineage.New()
+		}
+		s.renames[component].Follow(from, to, git.OID{}, git.OID{})
+	}, `SELECT k.component, substr(old.path, length(k.folder) + 1), substr(new.path, length(k.folder) + 1)
 		FROM fact_files f
 		CROSS JOIN fact_paths old ON old.id = f.old_path_id
 		CROSS JOIN fact_paths new ON new.id = f.path_id
 		CROSS JOIN derived_commit_components k ON k.commit_id = f.commit_id
-		WHERE f.old_path_id IS NOT NULL ORDER BY 1, 2, 3`)
+		CROSS JOIN fact_commits c ON c.id = f.commit_id
+		WHERE f.old_path_id IS NOT NULL GROUP BY 1, 2, 3 ORDER BY min(c.committed_at), 2, 3`)
 }
 
 // maxTexts bounds the memory of the texts that are kept. It is more than the files of one name in most components.

@@ -12,6 +12,9 @@ import (
 type triedPatch struct {
 	AtRelease []*atRelease `json:"at_release"` // the release that was asked about, or else the newest
 	Story     []chapter    `json:"story"`      // without --release
+
+	// NewerCommit is one that the patch names, and that may have come after the end of the data.
+	NewerCommit query.Optional `json:"newer_commit"`
 }
 
 // atRelease is a patch on one release of one component.
@@ -90,6 +93,9 @@ func (s *answerer) tryPatch(a *answer, judge model.PatchJudge) ([]int64, error) 
 	tried := &triedPatch{Story: []chapter{}}
 	if a.triedPatch, a.Rule = tried, answer.Rule; a.Rule != model.PatchHasNoLines {
 		a.Upstream, a.how = new(len(answer.Changes) > 0), patchRules[a.Rule]
+	}
+	if end := s.Freshness.For(answer.Components).NewestCommit; answer.WrittenAt == 0 || answer.WrittenAt > int64(end) {
+		tried.NewerCommit = query.Optional(answer.UnknownSHA)
 	}
 	if answer.Unknown != "" {
 		tried.AtRelease = append(tried.AtRelease, s.unknownAt("", answer.Unknown))

@@ -113,11 +113,17 @@ func (p *triedPatch) verdict() model.Verdict {
 	return first
 }
 
+// mayBeOld is false of a patch that later commits cannot make needed again.
+func (p *triedPatch) mayBeOld() bool { return p.verdict() != model.Present || p.NewerCommit != "" }
+
 func (a *answer) advice() string {
 	isFuzzy := func(at *atRelease) bool {
 		return slices.ContainsFunc(at.Hunks, func(h shownHunk) bool { return h.State == model.Fuzzy })
 	}
 	switch verdict := a.verdict(); {
+	case (verdict == model.Present || verdict == model.Gone) && a.NewerCommit != "":
+		return "keep it for now: it names " + query.ShortSHA(string(a.NewerCommit)) +
+			`, which may be newer than the data; run "rocaudit sync"`
 	case verdict == model.Applies && slices.ContainsFunc(a.AtRelease, isFuzzy):
 		return "keep it, and refresh its context"
 	case (verdict == model.Conflicts || verdict == model.Partly) && a.wasTakenIn():

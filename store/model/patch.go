@@ -56,6 +56,11 @@ type PatchAnswer struct {
 	Rule    PatchRule
 	Changes []string // their keys; none if it is not upstream
 
+	// UnknownSHA is a commit that the patch reverts or says that it is, and that no synced history has.
+	// It is no newer than WrittenAt, unless that is 0.
+	UnknownSHA string
+	WrittenAt  int64
+
 	Components []string // those that have its files
 	Unknown    string   // why there are none
 	Results    []PatchResult

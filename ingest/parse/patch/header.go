@@ -10,13 +10,15 @@ import (
 
 // Header is what stands above a patch's diff.
 type Header struct {
-	Title   string
-	Message string   // the title and what follows it
-	SHAs    []string // of the commits that it says it is, perhaps cut short
+	Title     string
+	Message   string   // the title and what follows it
+	SHAs      []string // of the commits that it says it is, perhaps cut short
+	WrittenAt int64    // 0 if it does not say
 }
 
 var (
 	subjectField     = regexp.MustCompile(`(?m)^Subject:`)
+	dateField        = regexp.MustCompile(`(?m)^Date: +(.*\S)`)
 	descriptionField = regexp.MustCompile(`(?mi)^Description:[ \t]*(\S.*)$`)
 
 	// The lines that say where a patch comes from: the fields of DEP-3 and of Yocto, the wordings of stable trees,
@@ -41,9 +43,14 @@ func readHeader(preamble string) Header {
 		}
 	}
 	h.SHAs = slices.Compact(h.SHAs)
+	if match := dateField.FindStringSubmatch(preamble); match != nil {
+		if date, err := gitdiff.ParsePatchDate(match[1]); err == nil {
+			h.WrittenAt = date.Unix()
+		}
+	}
 
 	if at := subjectField.FindStringIndex(preamble); at != nil {
-		// The author and the date are not needed, and archives write them in ways that the parser refuses.
+		// Archives write the author and the date in ways for which the parser would refuse the whole header.
 		preamble = "From: author@example.com\n" + preamble[at[0]:]
 	}
 	if parsed, err := gitdiff.ParsePatchHeader(preamble); err == nil && parsed.Title != "" {

@@ -40,6 +40,7 @@ const (
 	Unreadable Finding = iota
 	HasAll             // every hunk is there
 	HasNone            // the whole patch still applies, so the commit is another change
+	Elsewhere          // they lack what stands around the hunks, so the lines in common are stock lines
 	Differs
 )
 
@@ -120,7 +121,7 @@ func (p Patch) Match(candidates []*Candidate, inspect func(*Candidate) Finding) 
 		if l.Sum == p.Sum || p.isNear(l) || p.isPart(l) {
 			l.finding = inspect(c)
 		}
-		if l.finding != HasNone || l.IsNamed {
+		if l.IsNamed || l.finding != HasNone && (l.finding != Elsewhere || l.SameTitle) {
 			likely = append(likely, l)
 		}
 	}

@@ -166,6 +166,14 @@ func hunkOf(fragment *gitdiff.TextFragment) Hunk {
 	return h
 }
 
+// Context returns the lines that the file's hunks keep.
+func (f File) Context() (lines []string) {
+	for _, hunk := range f.Hunks {
+		lines = append(lines, hunk.lines(func(Edit) []string { return nil })...)
+	}
+	return lines
+}
+
 // IsRenamed reports whether the file leaves OldPath.
 func (f File) IsRenamed() bool { return f.OldPath != f.Path && !f.IsCopy }
 
