@@ -25,7 +25,7 @@ func (s *Session) PlanBackport(commits []int64, onto model.RefPosition) (model.B
 	if err := s.start(); err != nil {
 		return model.Backport{}, err
 	}
-	b := &backport{Session: s, onto: s.refs[onto]}
+	b := &backport{Session: s, onto: s.ref(onto)}
 	result, err := b.plan(commits)
 	if apply.IsUnreadable(err) {
 		err = b.onto.errAway()

@@ -14,10 +14,11 @@ import (
 type judgement struct {
 	*Session
 	patch.Patch
-	question   model.PatchQuestion
-	owners     []owner                          // by file
-	tried      map[triedFile][]model.HunkResult // most releases have the same version of a file
-	unreadable bool                             // some content was not to be had
+	question    model.PatchQuestion
+	owners      []owner                          // by file
+	tried       map[triedFile][]model.HunkResult // most releases have the same version of a file
+	formerOwner string                           // a component that had one of the files, but in none of its releases
+	unreadable  bool                             // some content was not to be had
 }
 
 type triedFile struct {
@@ -83,6 +84,8 @@ func (t *judgement) whyUnknown() string {
 		return errAway.Error()
 	case t.owners[0].folder != "" && t.owners[0].component == "":
 		return "its files are in " + t.owners[0].folder + ", which is the folder of " + subject
+	case t.formerOwner != "":
+		return "no release of a synced component has " + files + "; " + t.formerOwner + " had it only in its history"
 	case t.onlyAddsFiles():
 		return "it only adds files, and " + subject + " has them or their folders"
 	case t.IsOpaque:
@@ -97,23 +100,19 @@ func (t *judgement) onlyAddsFiles() bool {
 
 // components returns those that the patch may be for, each with the refs to look at first.
 func (t *judgement) components() map[string][]*ref {
-	newest := map[string]*ref{}
-	for _, r := range t.refs {
-		isChosen := t.question.Components == nil || slices.Contains(t.question.Components, r.Component)
-		isOwner := func(o owner) bool { return o.component == "" || o.component == r.Component }
-		isChosen = isChosen && slices.ContainsFunc(t.owners, isOwner)
-		if isChosen && (newest[r.Component] == nil || r.Position > newest[r.Component].Position) {
-			newest[r.Component] = r
-		}
-	}
 	refs := map[string][]*ref{}
-	for _, asked := range t.question.Explain {
-		if newest[asked.Component] != nil {
-			refs[asked.Component] = append(refs[asked.Component], t.refs[asked])
+	for component, all := range t.refsOf {
+		mayOwn := func(o owner) bool { return o.component == "" || o.component == component }
+		isChosen := t.question.Components == nil || slices.Contains(t.question.Components, component)
+		if !isChosen || !slices.ContainsFunc(t.owners, mayOwn) {
+			continue
 		}
-	}
-	for component, r := range newest {
-		refs[component] = appendNew(refs[component], r)
+		for _, asked := range t.question.Explain {
+			if asked.Component == component {
+				refs[component] = append(refs[component], t.ref(asked))
+			}
+		}
+		refs[component] = appendNew(refs[component], all[len(all)-1])
 	}
 	return refs
 }
@@ -202,7 +201,7 @@ func (t *judgement) tryPart(p *part) ([]model.PatchResult, error) {
 		if at.Component != p.component {
 			continue
 		}
-		hunks, err := t.tryAt(p, t.refs[at], slices.Contains(t.question.Explain, at))
+		hunks, err := t.tryAt(p, t.ref(at), slices.Contains(t.question.Explain, at))
 		if err != nil {
 			return nil, err
 		}
@@ -238,7 +237,7 @@ func (t *judgement) tryFileAt(p *part, r *ref, index int, explain bool) ([]model
 	if err != nil {
 		return nil, err
 	}
-	hunks := eachHunk(file, file.Path, model.Undecided, p.component+" never had this file")
+	hunks := eachHunk(file, file.Path, model.Undecided, "no release of "+p.component+" has this file")
 	if o != nil || file.IsNew || at.Exists() {
 		key := triedFile{index, at}
 		if t.tried[key] == nil {

@@ -70,16 +70,18 @@ type origin struct {
 	share float64 // of the patch's lines that it has
 	fit   pathFit
 
-	isLive bool // the component still has a file there
+	released float64 // the most of those lines that a release or a branch of the component has; -1 if none has the file
+	isLive   bool    // the component still has a file there
 }
 
-// weight compares components. One that has the file today beats one whose history once held a copy.
+// weight compares components, since a fork or a successor has another's files in its history. One whose releases have
+// the lines comes first, and then one that has the file today.
 func (o origin) weight() float64 {
 	const forBeingLive = 0.05 // less than one line of most hunks
 	if o.isLive {
-		return o.share + forBeingLive
+		return o.share + o.released + forBeingLive
 	}
-	return o.share
+	return o.share + max(o.released, 0)
 }
 
 // isCredible asks less of a file whose name is its own than of a build file, whose name and lines every project has.
@@ -164,12 +166,40 @@ func (t *judgement) findOrigin(index int, component string, refs []*ref) (*origi
 			best = &o
 		}
 	}
-	if best != nil {
-		best.isLive = slices.ContainsFunc(versions, func(v version) bool {
-			return v.path == best.path || fitOf(best.path, v.path) >= samePath
-		})
+	if best == nil {
+		return nil, nil
 	}
-	return best, nil
+	best.isLive = slices.ContainsFunc(versions, func(v version) bool {
+		return v.path == best.path || fitOf(best.path, v.path) >= samePath
+	})
+	// What left a component before its first release lives on in some other repository, as HIP's headers left clr.
+	hasReleases, err := t.findInRefs(file, component, best)
+	if best.released < 0 && hasReleases && t.question.Components == nil && owner.component == "" {
+		t.formerOwner = component
+		return nil, err
+	}
+	return best, err
+}
+
+// findInRefs sets how much of an origin's lines the component's refs have, and reports whether any is a release.
+func (t *judgement) findInRefs(file patch.File, component string, o *origin) (hasReleases bool, err error) {
+	o.released = -1
+	for _, r := range slices.Backward(t.refsOf[component]) {
+		if hasReleases = hasReleases || r.isRelease; o.released >= o.share {
+			break
+		}
+		at, err := t.locate(r, file, o)
+		share := o.share // where the files cannot tell
+		if err == nil && at.Exists() {
+			share, err = t.shareOf(file, version{at.path, at.ID})
+		}
+		if t.failsWith(err) {
+			return false, err
+		} else if err != nil || at.Exists() {
+			o.released = max(o.released, share)
+		}
+	}
+	return hasReleases, nil
 }
 
 func (t *judgement) versionsAt(refs []*ref, file patch.File) (versions []version, err error) {

@@ -49,9 +49,9 @@ func (s *Session) componentIn(folder, name string) string {
 			return in.component
 		}
 	}
-	for at := range s.refs {
-		if model.SameName(at.Component, name) {
-			return at.Component
+	for component := range s.refsOf {
+		if model.SameName(component, name) {
+			return component
 		}
 	}
 	return ""

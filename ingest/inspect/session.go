@@ -5,6 +5,7 @@ package inspect
 import (
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 
 	"rocaudit/ingest/facts"
@@ -30,7 +31,7 @@ type Session struct {
 	files  *apply.Files
 	marks  facts.MarkReader
 
-	refs    map[model.RefPosition]*ref
+	refsOf  map[string][]*ref // by component, in order
 	folders map[componentInRepo][]string
 	patchCaches
 }
@@ -72,6 +73,7 @@ type ref struct {
 	model.RefPosition
 	name         string
 	repo, commit int64
+	isRelease    bool
 	isFork       bool // its upstream's commits are stored without their files
 	root         git.OID
 	predecessors []git.OID      // the trees of the tags of that name in the component's predecessors
@@ -94,18 +96,19 @@ func (id *oid) Scan(value any) error {
 }
 
 func (s *Session) loadRefs() error {
-	s.refs, s.folders = map[model.RefPosition]*ref{}, map[componentInRepo][]string{}
+	s.refsOf, s.folders = map[string][]*ref{}, map[componentInRepo][]string{}
 	var r ref
-	err := s.tx.Each([]any{&r.Component, &r.Position, &r.name, &r.repo, &r.commit, (*oid)(&r.root), &r.isFork},
-		func() { s.refs[r.RefPosition] = new(r) }, `
-		SELECT t.component, t.position, t.name, t.repo_id, t.commit_id, c.tree, r.upstream <> ''
-		FROM derived_tracked_refs t JOIN fact_commits c ON c.id = t.commit_id JOIN fact_repos r ON r.id = t.repo_id`)
+	fields := []any{&r.Component, &r.Position, &r.name, &r.repo, &r.commit, (*oid)(&r.root), &r.isFork, &r.isRelease}
+	err := s.tx.Each(fields, func() { s.refsOf[r.Component] = append(s.refsOf[r.Component], new(r)) }, `
+		SELECT t.component, t.position, t.name, t.repo_id, t.commit_id, c.tree, r.upstream <> '', t.kind = 'release'
+		FROM derived_tracked_refs t JOIN fact_commits c ON c.id = t.commit_id JOIN fact_repos r ON r.id = t.repo_id
+		ORDER BY t.position`)
 	if err != nil {
 		return err
 	}
 	var partOf string
 	err = s.tx.Each([]any{&r.Component, &r.Position, &partOf, (*oid)(&r.root)}, func() {
-		if own := s.refs[r.RefPosition]; model.SameName(partOf, r.Component) {
+		if own := s.ref(r.RefPosition); model.SameName(partOf, r.Component) {
 			own.predecessors = append(own.predecessors, r.root)
 		}
 	}, `SELECT t.component, t.position, r.part_of, c.tree FROM fact_repos r
@@ -116,11 +119,24 @@ func (s *Session) loadRefs() error {
 	if err != nil {
 		return err
 	}
+	// A project that was imported, and not edited since, has its folder only from the merge.
 	var in componentInRepo
 	var folder string
-	return s.tx.Each([]any{&in.component, &in.repo, &folder},
-		func() { s.folders[in] = append(s.folders[in], folder) },
-		`SELECT DISTINCT component, repo_id, folder FROM derived_commit_components WHERE folder <> '' ORDER BY folder`)
+	var isImport bool
+	return s.tx.Each([]any{&in.component, &in.repo, &folder, &isImport}, func() {
+		if !isImport || model.SameName(path.Base(folder), in.component) {
+			s.folders[in] = appendNew(s.folders[in], folder)
+		}
+	}, `SELECT component, repo_id, folder, 0 FROM derived_commit_components WHERE folder <> ''
+		UNION SELECT k.name, d.repo_id, rtrim(c.subtree, '/') || '/', 1 FROM fact_commits c
+		CROSS JOIN derived_repo_commits d ON d.commit_id = c.id
+		CROSS JOIN derived_components k ON k.repo_id IS NOT d.repo_id
+		WHERE c.subtree <> '' ORDER BY 3`)
+}
+
+func (s *Session) ref(at model.RefPosition) *ref {
+	own := s.refsOf[at.Component]
+	return own[slices.IndexFunc(own, func(r *ref) bool { return r.Position == at.Position })]
 }
 
 // treeOf returns a ref's files of its component, and their folder in a monorepo.

@@ -97,11 +97,12 @@ func FindBisection(tx *store.Tx, span Span, all Differing, change int64) (*Bisec
 			SELECT k.repo_id, k.landed_at, c.id, c.sha, c.committed_at FROM picked cc
 			CROSS JOIN derived_commits d USING (change) CROSS JOIN fact_commits c ON c.id = d.commit_id
 			CROSS JOIN derived_commit_components k ON k.commit_id = c.id AND k.component = cc.component
-			WHERE NOT cc.reverted AND k.landed_at IS NOT NULL
-				AND (k.component, k.repo_id) = (SELECT component, repo_id FROM picked WHERE change = ? AND component = ?))
+			WHERE NOT cc.reverted AND k.landed_at IS NOT NULL AND (k.component, k.repo_id)
+				= (SELECT component, repo_id FROM picked WHERE change = ? AND component = ?))
 		SELECT r.name, parent.sha, (SELECT sha FROM landed ORDER BY landed_at DESC, committed_at DESC, id DESC)
 		FROM landed JOIN fact_repos r ON r.id = repo_id
-		JOIN fact_parents p ON p.commit_id = landed.id AND p.position = 0 JOIN fact_commits parent ON parent.id = parent_id
+		JOIN fact_parents p ON p.commit_id = landed.id AND p.position = 0
+		JOIN fact_commits parent ON parent.id = parent_id
 		ORDER BY landed_at, landed.committed_at, landed.id LIMIT 1`, change, span.Component)
 	if err := tx.Get([]any{&b.Repo, &b.Good, &b.Bad}, statement, args...); err != nil || b.Repo == "" {
 		return nil, err

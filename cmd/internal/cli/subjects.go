@@ -64,12 +64,13 @@ type argument struct {
 
 // subjectReader reads the files among the arguments. One that cannot be read does not keep the others from an answer.
 type subjectReader struct {
+	*app
 	subjects   []argument
 	unreadable error
 }
 
 func (a *app) readArguments(args []string) (arguments []argument, unreadable error) {
-	r := &subjectReader{}
+	r := &subjectReader{app: a}
 	for i := 0; i < len(args); i++ {
 		name := args[i]
 		switch info, err := os.Stat(config.ExpandHome(name)); {
@@ -126,7 +127,7 @@ func isCoverLetter(name string, err error) bool {
 }
 
 func (r *subjectReader) readSeries(series string) error {
-	text, err := config.ReadText(series)
+	text, err := r.readText(series)
 	if err != nil {
 		return err
 	}
@@ -153,7 +154,7 @@ func (r *subjectReader) readSeries(series string) error {
 }
 
 func (r *subjectReader) readPatch(name, file string) error {
-	text, err := config.ReadText(file)
+	text, err := r.readText(file)
 	if err != nil {
 		return err
 	}
