@@ -17,7 +17,7 @@ type judgement struct {
 	question    model.PatchQuestion
 	owners      []owner                          // by file
 	tried       map[triedFile][]model.HunkResult // most releases have the same version of a file
-	formerOwner string                           // a component that had one of the files, but in none of its releases
+	formerOwner string                           // a component that had one of the files, but whose releases never had its lines
 	unreadable  bool                             // some content was not to be had
 }
 
@@ -237,7 +237,7 @@ func (t *judgement) tryFileAt(p *part, r *ref, index int, explain bool) ([]model
 	if err != nil {
 		return nil, err
 	}
-	hunks := eachHunk(file, file.Path, model.Undecided, "no release of "+p.component+" has this file")
+	hunks := eachHunk(file, file.Path, model.Undecided, "no release of "+p.component+" has "+file.Path)
 	if o != nil || file.IsNew || at.Exists() {
 		key := triedFile{index, at}
 		if t.tried[key] == nil {

@@ -174,7 +174,8 @@ func (t *judgement) findOrigin(index int, component string, refs []*ref) (*origi
 	})
 	// What left a component before its first release lives on in some other repository, as HIP's headers left clr.
 	hasReleases, err := t.findInRefs(file, component, best)
-	if best.released < 0 && hasReleases && t.question.Components == nil && owner.component == "" {
+	wasReleased := best.isLive || !hasReleases || best.released >= mostOfTheLines*best.share
+	if !wasReleased && t.question.Components == nil && owner.component == "" {
 		t.formerOwner = component
 		return nil, err
 	}

@@ -113,7 +113,8 @@ func clueText(clue model.Clue) render.Text {
 func (r *report) byRisk() []render.Block {
 	if len(r.suspects) == 0 {
 		return []render.Block{render.Paragraph(render.Plainf(
-			"No suspect: the range has %s, and none is to the product.", render.Plural(r.searched, "change", "changes")))}
+			"No suspect: the range has %s, and none is to the product.",
+			render.Plural(r.searched, "change", "changes")))}
 	}
 	table := render.NewTable(render.Left("Commit"), render.Left("Component"), render.Wide("Title"), render.Wide("Risk"))
 	for _, s := range r.suspects {

@@ -71,7 +71,7 @@ func (a *app) readError(args []string) (string, error) {
 			return "", err
 		}
 		defer func() { _ = file.Close() }() // only read
-		source = file
+		source, a.inputs = file, append(a.inputs, file.Name())
 	}
 	limited := &io.LimitedReader{R: source, N: largestLog + 1}
 	text, err := config.DecodeText(limited)
