@@ -1,10 +1,10 @@
 package inspect
 
 import (
-	"errors"
 	"slices"
 
 	"rocaudit/ingest/inspect/apply"
+	"rocaudit/store"
 	"rocaudit/store/model"
 )
 
@@ -35,6 +35,10 @@ func (s *Session) PlanBackport(commits []int64, onto model.RefPosition) (model.B
 
 func (b *backport) plan(asked []int64) (result model.Backport, err error) {
 	wanted, err := b.prepare(asked)
+	if err == nil {
+		err = b.tx.Get([]any{&result.Repo, &result.Tip},
+			`SELECT name, sha FROM fact_repos r, fact_commits c WHERE r.id = ? AND c.id = ?`, b.onto.repo, b.onto.commit)
+	}
 	if err != nil {
 		return result, err
 	}
@@ -74,13 +78,15 @@ func (b *backport) plan(asked []int64) (result model.Backport, err error) {
 
 // prepare returns the copies to pick, one for each change.
 func (b *backport) prepare(asked []int64) (wanted []int64, err error) {
-	if !b.reader.Has(b.onto.root) {
+	if b.held, err = b.heldBy(b.onto); err != nil {
+		return nil, err
+	}
+	if b.onto, err = b.tagWithCopy(asked); err != nil {
+		return nil, err
+	} else if !b.reader.Has(b.onto.root) {
 		return nil, b.onto.errAway()
 	}
-	var folderErr, heldErr error
-	_, b.folder, folderErr = b.treeOf(b.onto)
-	b.held, heldErr = b.heldBy(b.onto)
-	if err := errors.Join(folderErr, heldErr); err != nil {
+	if _, b.folder, err = b.treeOf(b.onto); err != nil {
 		return nil, err
 	}
 	for _, commit := range asked {
@@ -92,6 +98,19 @@ func (b *backport) prepare(asked []int64) (wanted []int64, err error) {
 	}
 	b.branch = b.files.Branch(b.onto.root)
 	return wanted, b.loadHistory(wanted)
+}
+
+// tagWithCopy chooses among the tags of one name, from before a component took in its predecessors. Each has a part
+// of the code, so a change goes to the repository that it was made in.
+func (b *backport) tagWithCopy(asked []int64) (*ref, error) {
+	repos, err := store.Column[int64](b.tx, `SELECT DISTINCT k.repo_id FROM derived_commits asked
+		CROSS JOIN derived_commits d USING (change) CROSS JOIN derived_commit_components k ON k.commit_id = d.commit_id
+		WHERE asked.commit_id IN (SELECT value FROM json_each(?))`, store.JSONList(asked))
+	hasCopy := func(r ref) bool { return slices.Contains(repos, r.repo) }
+	if at := slices.IndexFunc(b.onto.predecessors, hasCopy); at >= 0 && !hasCopy(*b.onto) {
+		return &b.onto.predecessors[at], err
+	}
+	return b.onto, err
 }
 
 func (b *backport) planOne(index int) (model.PickPlan, apply.Plan, error) {
@@ -110,6 +129,8 @@ func (b *backport) planOne(index int) (model.PickPlan, apply.Plan, error) {
 	switch _, wasReverted := b.held[p.Change]; {
 	case len(found.Conflicts) == 0 && len(found.Picks) == 0:
 		plan.Verdict, plan.Reason = model.PickIsPresent, "picking it would change nothing"
+	case len(found.Conflicts) == 0 && len(found.Changelogs[index]) > 0:
+		plan.Verdict = model.PickSkipsChangelog
 	case len(found.Conflicts) == 0 && wasReverted:
 		plan.Verdict, plan.Reason = model.PickIsClean, "the branch had it, and reverted it"
 	case len(found.Conflicts) == 0:
@@ -126,6 +147,7 @@ func (b *backport) planOne(index int) (model.PickPlan, apply.Plan, error) {
 func (b *backport) picksOf(plan apply.Plan) (picks []model.PlannedPick) {
 	for _, index := range plan.Picks {
 		pick := b.history[index].PlannedPick
+		pick.Changelogs = plan.Changelogs[index]
 		if need, isPrerequisite := plan.Needs[index]; isPrerequisite {
 			pick.NeededBy, pick.NeededIn = b.history[need.By].SHA, need.Path
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rocaudit/ingest/inspect/apply"
+	"rocaudit/ingest/parse/paths"
 	"rocaudit/ingest/source/git"
 	"rocaudit/store"
 	"rocaudit/store/model"
@@ -76,6 +77,7 @@ func (b *backport) inOrder(wanted []int64) (ordered []int64, err error) {
 // On a branch of a monorepo, other projects' commits count too.
 const pickableQuery = `
 	SELECT c.id, ch.change, c.sha, ch.key, ch.title, ifnull(r.web_url, ''), r.url, k.repo_id, k.folder, c.tree,
+		(SELECT undone FROM derived_change_components WHERE change = ch.change AND component = k.component),
 		(SELECT tree FROM fact_parents p JOIN fact_commits ON id = parent_id WHERE p.commit_id = c.id AND position = 0)
 	FROM fact_commits c ` + commitJoins + `
 	CROSS JOIN derived_commit_components k ON k.commit_id = c.id
@@ -85,6 +87,7 @@ const pickableQuery = `
 	ORDER BY k.component = ?2, k.repo_id = ?3, r.position DESC`
 
 // loadHistory reads the wanted commits, and those before them whose changes the branch lacks.
+// What the mainline has reverted is no prerequisite.
 func (b *backport) loadHistory(wanted []int64) error {
 	ordered, err := b.inOrder(wanted)
 	if err != nil {
@@ -92,11 +95,12 @@ func (b *backport) loadHistory(wanted []int64) error {
 	}
 	byID := map[int64]*pickable{}
 	var row pickable
+	var isUndone bool
 	err = b.tx.Each([]any{
 		&row.id, &row.Change, &row.SHA, &row.ChangeKey, &row.Title, &row.WebURL, &row.FetchFrom, &row.repo, &row.folder,
-		(*oid)(&row.commit.Tree), (*oid)(&row.commit.Parent),
+		(*oid)(&row.commit.Tree), &isUndone, (*oid)(&row.commit.Parent),
 	}, func() {
-		if !b.held[row.Change] || slices.Contains(wanted, row.id) {
+		if !b.held[row.Change] && !isUndone || slices.Contains(wanted, row.id) {
 			byID[row.id] = new(row)
 		}
 	}, pickableQuery, store.JSONList(ordered), b.onto.Component, b.onto.repo, b.folder)
@@ -160,5 +164,6 @@ func within(edit apply.Edit, folder string) (inside apply.Edit, isInside bool) {
 	case !isInside:
 		newPath, edit.New = oldPath, git.OID{}
 	}
-	return apply.Edit{OldPath: oldPath, Path: newPath, Old: edit.Old, New: edit.New}, wasInside || isInside
+	edit.OldPath, edit.Path, edit.InChangelog = oldPath, newPath, paths.Of(newPath).IsChangelog()
+	return edit, wasInside || isInside
 }

@@ -17,7 +17,7 @@ type judgement struct {
 	question    model.PatchQuestion
 	owners      []owner                          // by file
 	tried       map[triedFile][]model.HunkResult // most releases have the same version of a file
-	formerOwner string                           // a component that had one of the files, but whose releases never had its lines
+	formerOwner string                           // it had a file's lines, but in no release
 	unreadable  bool                             // some content was not to be had
 }
 

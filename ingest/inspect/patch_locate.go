@@ -21,7 +21,11 @@ type location struct {
 // treesOf returns all of a ref's files: before a component took in its predecessors, each had a tag of its own.
 func (s *Session) treesOf(r *ref) ([]git.OID, error) {
 	tree, _, err := s.treeOf(r)
-	return append([]git.OID{tree}, r.predecessors...), err
+	trees := []git.OID{tree}
+	for _, predecessor := range r.predecessors {
+		trees = append(trees, predecessor.root)
+	}
+	return trees, err
 }
 
 func (s *Session) fileAt(r *ref, filePath string) (location, error) {

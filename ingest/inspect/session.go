@@ -76,7 +76,7 @@ type ref struct {
 	isRelease    bool
 	isFork       bool // its upstream's commits are stored without their files
 	root         git.OID
-	predecessors []git.OID      // the trees of the tags of that name in the component's predecessors
+	predecessors []ref          // the tags of that name in the component's predecessors
 	held         map[int64]bool // by change: whether it is in effect; read on first use
 }
 
@@ -107,11 +107,11 @@ func (s *Session) loadRefs() error {
 		return err
 	}
 	var partOf string
-	err = s.tx.Each([]any{&r.Component, &r.Position, &partOf, (*oid)(&r.root)}, func() {
+	err = s.tx.Each([]any{&r.Component, &r.Position, &partOf, &r.name, &r.repo, &r.commit, (*oid)(&r.root)}, func() {
 		if own := s.ref(r.RefPosition); model.SameName(partOf, r.Component) {
-			own.predecessors = append(own.predecessors, r.root)
+			own.predecessors = append(own.predecessors, r)
 		}
-	}, `SELECT t.component, t.position, r.part_of, c.tree FROM fact_repos r
+	}, `SELECT t.component, t.position, r.part_of, t.name, r.id, c.id, c.tree FROM fact_repos r
 		CROSS JOIN derived_tracked_refs t ON r.part_of IS NOT NULL AND t.repo_id <> r.id
 		CROSS JOIN fact_refs tag ON tag.repo_id = r.id AND tag.ref = 'refs/tags/' || t.name
 		CROSS JOIN fact_commits c ON c.id = tag.commit_id

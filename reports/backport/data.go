@@ -28,6 +28,7 @@ type planData struct {
 	Picks         []string           `json:"picks"`
 	Prerequisites []prerequisiteData `json:"prerequisites"`
 	Conflicts     []conflictData     `json:"conflicts"`
+	Changelogs    []string           `json:"changelogs"` // in which its picks conflict
 	Warnings      []warningData      `json:"warnings"`
 }
 
@@ -61,6 +62,7 @@ type warningData struct {
 type branchData struct {
 	Component string   `json:"component"`
 	Branch    string   `json:"branch"`
+	Repo      string   `json:"repo"`
 	SHA       string   `json:"sha"` // the tip on which the picks were tried
 	Picks     []string `json:"picks"`
 	Commands  []string `json:"commands"`
@@ -72,7 +74,7 @@ func dataOf(plans []*branchPlan) (d data) {
 			d.Plans = append(d.Plans, b.planData(plan))
 		}
 		d.Branches = append(d.Branches, branchData{
-			b.branch.Component, b.branch.Name, b.branch.SHA, shasOf(b.Picks), append([]string{}, b.commands()...),
+			b.branch.Component, b.branch.Name, b.Repo, b.Tip, shasOf(b.Picks), append([]string{}, b.commands()...),
 		})
 	}
 	return d
@@ -91,8 +93,10 @@ func (b *branchPlan) planData(plan model.PickPlan) planData {
 		SHA: plan.SHA, ChangeKey: plan.ChangeKey, Title: plan.Title, Component: b.branch.Component,
 		Branch: b.branch.Name, Verdict: plan.Verdict, Reason: query.Optional(plan.Reason), Picks: shasOf(plan.Picks),
 		Prerequisites: []prerequisiteData{}, Conflicts: []conflictData{}, Warnings: []warningData{},
+		Changelogs: []string{},
 	}
 	for _, p := range plan.Picks {
+		d.Changelogs = slices.Compact(append(d.Changelogs, p.Changelogs...))
 		if p.NeededBy != "" {
 			d.Prerequisites = append(d.Prerequisites,
 				prerequisiteData{p.SHA, p.ChangeKey, p.Title, p.Files, p.Added, p.Deleted, p.NeededBy, p.NeededIn})

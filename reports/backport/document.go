@@ -18,7 +18,7 @@ func document(plans []*branchPlan) *render.Document {
 		}
 		doc.Add(plan.summary()...)
 		doc.Add(plan.conflictTable(), plan.pickTable(), plan.warningList())
-		doc.Add(render.Code(strings.Join(plan.commands(), "\n")))
+		doc.Add(plan.instructions()...)
 	}
 	return doc
 }
@@ -47,7 +47,8 @@ func (b *branchPlan) summary() []render.Block {
 	}
 	var parts []string
 	for _, verdict := range []model.PickVerdict{
-		model.PickIsClean, model.PickNeeds, model.PickConflicts, model.PickIsPresent, model.PickIsUnknown,
+		model.PickIsClean, model.PickSkipsChangelog, model.PickNeeds, model.PickConflicts, model.PickIsPresent,
+		model.PickIsReverted, model.PickIsUnknown,
 	} {
 		if counts[verdict] > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", counts[verdict], verdictInSum[verdict]))
@@ -75,12 +76,15 @@ func (b *branchPlan) warningCount() render.Text {
 var verdictInSum = map[model.PickVerdict]string{
 	model.PickIsClean: "clean", model.PickNeeds: "with prerequisites", model.PickConflicts: "in conflict",
 	model.PickIsPresent: "present", model.PickIsUnknown: "unknown",
+	model.PickSkipsChangelog: "clean but for a changelog", model.PickIsReverted: "reverted",
 }
 
 func verdictText(plan model.PickPlan) render.Text {
 	switch plan.Verdict {
 	case model.PickIsClean, model.PickIsPresent:
 		return render.Good(string(plan.Verdict))
+	case model.PickSkipsChangelog:
+		return render.Good(verdictInSum[plan.Verdict])
 	case model.PickNeeds:
 		return render.Warn("needs " + render.Plural(len(plan.Picks)-1, "prerequisite", "prerequisites"))
 	}
@@ -103,12 +107,16 @@ func (b *branchPlan) conflictTable() render.Table {
 		render.Wide("Because"))
 	for _, plan := range b.Plans {
 		change := link(plan.PickedCommit)
-		for _, conflict := range plan.Conflicts {
-			if plan.Verdict == model.PickConflicts || len(b.Plans) == 1 {
-				table.Add(change, render.Mono(conflict.File), render.Plain(lineRanges(conflict.Lines)),
-					render.Plain(conflict.Reason))
-				change = nil
-			}
+		if plan.Verdict != model.PickConflicts && len(b.Plans) > 1 {
+			continue
+		}
+		for _, conflict := range lists.First(plan.Conflicts, conflictsShown) {
+			table.Add(change, render.Mono(conflict.File), render.Plain(lineRanges(conflict.Lines)),
+				render.Plain(conflict.Reason))
+			change = nil
+		}
+		if more := len(plan.Conflicts) - conflictsShown; more > 0 {
+			table.Add(nil, render.Dim("and "+render.Plural(more, "more file", "more files")), nil, nil)
 		}
 	}
 	return table
@@ -147,8 +155,8 @@ func (b *branchPlan) warningList() (list render.List) {
 	return list
 }
 
-// namesShown keeps a warning to a line or two. JSON has all the names.
-const namesShown = 3
+// What a reader takes in. JSON has all.
+const namesShown, conflictsShown = 3, 20
 
 func (b *branchPlan) warningText(w model.PickWarning) render.Text {
 	other := render.Line(link(w.Other), render.Plain(` "`+w.Other.Title+`"`))
@@ -169,19 +177,38 @@ func (b *branchPlan) warningText(w model.PickWarning) render.Text {
 
 // commands are to be run on the branch, in a clone of its repository.
 func (b *branchPlan) commands() (commands []string) {
-	var fetches []string
+	for _, from := range lists.GroupBy(b.Picks, func(pick model.PlannedPick) string { return pick.FetchFrom }) {
+		if len(b.Plans) == 1 { // the change brings its ancestors along
+			from = from[len(from)-1:]
+		}
+		if from[0].FetchFrom != "" {
+			commands = append(commands, "git fetch "+render.ShellWord(from[0].FetchFrom)+" "+strings.Join(shasOf(from), " "))
+		}
+	}
 	for _, pick := range b.Picks {
 		command := "git cherry-pick -x "
 		if pick.Subtree != "" {
 			command += render.ShellWord("-Xsubtree="+pick.Subtree) + " "
 		}
-		if pick.FetchFrom != "" {
-			fetches = append(fetches, "git fetch "+render.ShellWord(pick.FetchFrom)+" "+pick.SHA)
+		if len(pick.Changelogs) > 0 {
+			command += "-Xours "
 		}
 		commands = append(commands, command+pick.SHA)
 	}
-	if len(fetches) > 0 && len(b.Plans) == 1 { // the change brings its ancestors along
-		fetches = fetches[len(fetches)-1:]
+	return commands
+}
+
+// instructions name the repository, which need not be the component's own.
+func (b *branchPlan) instructions() (blocks []render.Block) {
+	for _, pick := range b.Picks {
+		if len(pick.Changelogs) > 0 {
+			blocks = append(blocks, render.Paragraph(render.Line(short(pick.SHA), render.Plain(" conflicts in "),
+				render.Few(pick.Changelogs), render.Plain(". -Xours keeps the branch's lines there; add its entry by hand."))))
+		}
 	}
-	return append(fetches, commands...)
+	if len(b.Picks) == 0 {
+		return nil
+	}
+	return append(blocks, render.Paragraph(render.Plainf("In a clone of %s, on %s:", b.Repo, b.branch.Name)),
+		render.Code(strings.Join(b.commands(), "\n")))
 }

@@ -5,6 +5,8 @@ type BackportPlanner func(commits []int64, onto RefPosition) (Backport, error)
 
 // Backport is some changes on their way to one branch.
 type Backport struct {
+	Repo, Tip string // where the picks were tried
+
 	Plans []PickPlan    // one for each change, as if it were picked alone, oldest first
 	Picks []PlannedPick // for all that have a plan together, in order
 
@@ -24,13 +26,16 @@ const (
 	PickConflicts PickVerdict = "conflict" // no prerequisites were found that make it apply
 	PickIsPresent PickVerdict = "present"
 	PickIsUnknown PickVerdict = "unknown"
+
+	PickSkipsChangelog PickVerdict = "changelog" // it conflicts only there
+	PickIsReverted     PickVerdict = "reverted"  // on the mainline, and so it is not tried
 )
 
 // PickPlan is how one change gets to a branch.
 type PickPlan struct {
 	PickedCommit // the copy to pick
 	Verdict      PickVerdict
-	Reason       string         // why it is present or unknown
+	Reason       string         // why it is present, reverted or unknown
 	Picks        []PlannedPick  // the change last; none unless it is clean or needs others
 	Conflicts    []FileConflict // of the change picked alone
 }
@@ -52,6 +57,8 @@ type PlannedPick struct {
 
 	FetchFrom string // the address of its repository, if that is not the branch's
 	Subtree   string // the folder to shift its paths by, between a monorepo and a component's own repository
+
+	Changelogs []string // those in which it conflicts, and which keep the branch's lines there
 }
 
 // FileConflict is a file in which a pick conflicts.

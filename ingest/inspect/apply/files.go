@@ -38,7 +38,7 @@ type (
 	twoBlobs   struct{ before, after git.OID }
 	threeBlobs struct{ base, ours, theirs git.OID }
 	mergedBlob struct {
-		id       git.OID // zero if they cannot be merged
+		id       git.OID // zero if they have no lines to merge
 		overlaps []Overlap
 	}
 )
@@ -178,7 +178,7 @@ func (f *Files) merge(blobs threeBlobs) (mergedBlob, error) {
 	var result mergedBlob
 	if !scan.IsBinary(base) && !scan.IsBinary(ours) && !scan.IsBinary(theirs) {
 		text, overlaps, ok := Merge(base, ours, theirs)
-		if result.overlaps = overlaps; ok && len(overlaps) == 0 {
+		if result.overlaps = overlaps; ok {
 			result.id = git.BlobID(text)
 			f.made[result.id] = text
 		}

@@ -17,8 +17,8 @@ func (s Span) touches(other Span) bool { return s.Start <= other.End && other.St
 // Overlap is a stretch that both sides of a merge changed, each in its own way.
 type Overlap struct{ InBase, InOurs Span }
 
-// Merge makes the edits of both sides to base, as "git merge-file" does. The text is of use only if there are no
-// overlaps. It returns false for texts that are too large to compare.
+// Merge makes the edits of both sides to base, as "git merge-file" does. Where they overlap it keeps ours, as
+// -Xours does. It returns false for texts that are too large to compare.
 func Merge(base, ours, theirs []byte) (merged []byte, overlaps []Overlap, ok bool) {
 	ourDiff, oursOK := diff.CompareWhole(base, ours)
 	theirDiff, theirsOK := diff.CompareWhole(base, theirs)
@@ -41,7 +41,7 @@ func Merge(base, ours, theirs []byte) (merged []byte, overlaps []Overlap, ok boo
 		case !theyChanged || slices.EqualFunc(ourLines, theirLines, bytes.Equal):
 			lines = append(lines, ourLines...)
 		default:
-			overlaps = append(overlaps, Overlap{stretch, inOurs})
+			lines, overlaps = append(lines, ourLines...), append(overlaps, Overlap{stretch, inOurs})
 		}
 	}
 	return bytes.Join(append(lines, ourDiff.Old[done:]...), nil), overlaps, true

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"path"
+	"slices"
 	"strings"
 
 	"rocaudit/ingest/facts/scan"
@@ -22,6 +23,7 @@ type Commit struct {
 type Edit struct {
 	OldPath, Path string // they differ in a rename
 	Old, New      git.OID
+	InChangelog   bool
 }
 
 // ConflictKind is why a file cannot be merged, in words for the user.
@@ -106,35 +108,41 @@ func (w *Worktree) File(path string) (File, error) {
 	return w.files.File(w.tree, path)
 }
 
-// Pick merges a commit as "git cherry-pick" would, and says whether that changed anything.
-// After a conflict the worktree is of no more use.
-func (w *Worktree) Pick(c *Commit) (changed bool, conflicts []Conflict, err error) {
+// Picked is what came of a pick.
+type Picked struct {
+	Changed    bool
+	Conflicts  []Conflict
+	Changelogs []string // those that conflict, and keep the branch's lines there
+}
+
+// Pick merges a commit as "git cherry-pick" would. After a conflict the worktree is of no more use.
+func (w *Worktree) Pick(c *Commit) (Picked, error) {
 	p := pick{Worktree: w, commit: c, writes: map[string]File{}}
 	for _, edit := range c.Edits {
 		if err := p.merge(edit); err != nil {
-			return false, nil, err
+			return Picked{}, err
 		}
 	}
 	for path, file := range p.writes {
 		before, err := w.File(path)
 		if err != nil {
-			return false, nil, err
+			return Picked{}, err
 		}
-		changed, w.changed[path] = changed || before != file, file
+		p.Changed, w.changed[path] = p.Changed || before != file, file
 	}
-	return changed, p.conflicts, nil
+	return p.Picked, nil
 }
 
 // pick gathers its writes first, so that no edit of a commit sees another.
 type pick struct {
 	*Worktree
-	commit    *Commit
-	writes    map[string]File
-	conflicts []Conflict
+	Picked
+	commit *Commit
+	writes map[string]File
 }
 
 func (p *pick) conflict(kind ConflictKind, path string, edit Edit, overlaps ...Overlap) {
-	p.conflicts = append(p.conflicts, Conflict{kind, path, overlaps, edit.OldPath, edit.Old})
+	p.Conflicts = append(p.Conflicts, Conflict{kind, path, overlaps, edit.OldPath, edit.Old})
 }
 
 func (p *pick) merge(edit Edit) error {
@@ -217,7 +225,11 @@ func (p *pick) mergeContent(edit Edit, ourPath string, base, ours, theirs File) 
 		if err != nil {
 			return err
 		}
-		if len(result.overlaps) > 0 {
+		// Every change writes at the top of the changelog, so its prerequisites there would be all the others.
+		isOther := func(e Edit) bool { return !e.InChangelog }
+		if len(result.overlaps) > 0 && edit.InChangelog && slices.ContainsFunc(p.commit.Edits, isOther) {
+			p.Changelogs = append(p.Changelogs, ourPath)
+		} else if len(result.overlaps) > 0 {
 			p.conflict(BothChanged, ourPath, edit, result.overlaps...)
 			return nil
 		}

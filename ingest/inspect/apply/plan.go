@@ -20,6 +20,8 @@ type Plan struct {
 	Needs     map[int]Need // by prerequisite
 	Conflicts []Conflict   // with no prerequisites
 	Failed    int          // the commit that has those conflicts
+
+	Changelogs map[int][]string // by pick: those in which it conflicts
 }
 
 // Need is why a prerequisite is picked: without it, another pick conflicts in a file.
@@ -51,6 +53,7 @@ func (b *Branch) Plan(history []*Commit, wanted ...int) (Plan, error) {
 		return plan, err
 	}
 	final, err := s.run(picks)
+	plan.Changelogs = final.changelogs
 	plan.Picks = without(picks, final.empty...) // git would stop at each
 	return plan, err
 }
@@ -64,26 +67,28 @@ type search struct {
 
 // outcome is what came of picking some commits in order.
 type outcome struct {
-	conflicts []Conflict
-	failed    int
-	empty     []int // the picks that changed nothing
+	conflicts  []Conflict
+	failed     int
+	empty      []int // the picks that changed nothing
+	changelogs map[int][]string
 }
 
 func (o outcome) isClean() bool { return len(o.conflicts) == 0 }
 
 func (s *search) run(picks []int) (o outcome, err error) {
 	worktree := s.Checkout()
+	o.changelogs = map[int][]string{}
 	for _, index := range picks {
-		changed, conflicts, err := worktree.Pick(s.history[index])
+		picked, err := worktree.Pick(s.history[index])
 		if IsUnreadable(err) && !slices.Contains(s.wanted, index) {
-			conflicts = []Conflict{{Kind: FileDiffers}} // in no file, so that the prerequisite is given up
+			picked.Conflicts = []Conflict{{Kind: FileDiffers}} // in no file, so that the prerequisite is given up
 		} else if err != nil {
 			return o, err
 		}
-		if len(conflicts) > 0 {
-			return outcome{conflicts: conflicts, failed: index}, nil
+		if len(picked.Conflicts) > 0 {
+			return outcome{conflicts: picked.Conflicts, failed: index}, nil
 		}
-		if !changed {
+		if o.changelogs[index] = picked.Changelogs; !picked.Changed {
 			o.empty = append(o.empty, index)
 		}
 	}
