@@ -37,7 +37,8 @@ func (b *backport) plan(asked []int64) (result model.Backport, err error) {
 	wanted, err := b.prepare(asked)
 	if err == nil {
 		err = b.tx.Get([]any{&result.Repo, &result.Tip},
-			`SELECT name, sha FROM fact_repos r, fact_commits c WHERE r.id = ? AND c.id = ?`, b.onto.repo, b.onto.commit)
+			`SELECT name, sha FROM fact_repos r, fact_commits c WHERE r.id = ? AND c.id = ?`,
+			b.onto.repo, b.onto.commit)
 	}
 	if err != nil {
 		return result, err

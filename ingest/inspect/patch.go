@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -50,6 +51,7 @@ func (s *Session) judge(p patch.Patch, q model.PatchQuestion) (answer model.Patc
 		return answer, err
 	}
 	t := &judgement{Session: s, Patch: p, question: q, tried: map[triedFile][]model.HunkResult{}}
+	t.budget = apply.FullBudget
 	t.takeOwners()
 	parts, err := t.findParts()
 	if err != nil {
@@ -221,7 +223,7 @@ func (t *judgement) tryAt(p *part, r *ref, explain bool) (all []model.HunkResult
 			continue
 		}
 		hunks, err := t.tryFileAt(p, r, i, explain)
-		if t.failsWith(err) {
+		if err = cmp.Or(t.tx.Err(), err); t.failsWith(err) {
 			return nil, err
 		} else if err != nil {
 			hunks = eachHunk(file, file.Path, model.Undecided, "the file cannot be read; "+runSync)

@@ -65,7 +65,9 @@ func (b blame) explain(hunks []model.HunkResult) error {
 		if h.State != model.Gone {
 			continue
 		}
-		if len(causes) == 0 {
+		if b.budget < 0 {
+			h.State, h.Note = model.Undecided, tooLarge
+		} else if len(causes) == 0 {
 			h.State, h.Note = model.Conflicts, "no change removed these lines; is the patch for a later release?"
 		} else if err := b.noteMoves(causes[len(causes)-1]); err != nil {
 			return err
@@ -147,7 +149,7 @@ func (b blame) newest(touches []*touch, hunk patch.Hunk, sign func(step) bool) (
 		added, deleted = append(added, edit.Added...), append(deleted, edit.Deleted...)
 	}
 	for _, t := range touches {
-		if !t.mayEdit(lines) {
+		if !b.budget.Spend(len(t.marks)) || !t.mayEdit(lines) {
 			continue
 		}
 		before, beforeErr := b.text(t.path, t.before)
@@ -163,7 +165,7 @@ func (b blame) newest(touches []*touch, hunk patch.Hunk, sign func(step) bool) (
 		if !s.isSameFile && s.shareAfter == 0 {
 			continue
 		}
-		if s.before, s.after = before.Try(hunk).State, after.Try(hunk).State; sign(s) {
+		if s.before, s.after = before.Try(hunk, &b.budget).State, after.Try(hunk, &b.budget).State; sign(s) {
 			return t, nil
 		}
 	}
@@ -202,7 +204,7 @@ func (b blame) followMoves(hunks []model.HunkResult) error {
 			} else if err != nil {
 				return err
 			}
-			if outcome := text.Try(b.file.Hunks[i]); !isBroken(outcome.State) {
+			if outcome := text.Try(b.file.Hunks[i], &b.budget); !isBroken(outcome.State) {
 				hunks[i].State, hunks[i].Note = model.Conflicts, "its lines moved to "+other.path
 				break
 			}

@@ -9,6 +9,8 @@ import (
 	"rocaudit/store/model"
 )
 
+const tooLarge = "the patch is too large to compare with so many versions; split it, or give --release"
+
 // tryFile returns the states of a file's hunks, in order, and then those of its rename and its mode.
 func (s *Session) tryFile(file patch.File, at location) ([]model.HunkResult, error) {
 	whole := func(state model.Verdict, note string) []model.HunkResult {
@@ -38,7 +40,7 @@ func (s *Session) tryFile(file patch.File, at location) ([]model.HunkResult, err
 	case file.IsDeleted:
 		return whole(model.Conflicts, "the file to delete has other lines"), nil
 	}
-	hunks := tryHunks(file, at.path, text)
+	hunks := s.tryHunks(file, at.path, text)
 	if file.OldPath != file.Path {
 		hunks = append(hunks, whole(presentIf(isAtNewPath(file, at.path)), "a new name")...)
 	}
@@ -51,13 +53,16 @@ func (s *Session) tryFile(file patch.File, at location) ([]model.HunkResult, err
 	return hunks, nil
 }
 
-func tryHunks(file patch.File, filePath string, text *apply.Text) (hunks []model.HunkResult) {
+func (s *Session) tryHunks(file patch.File, filePath string, text *apply.Text) (hunks []model.HunkResult) {
 	for _, hunk := range file.Hunks {
-		outcome := text.Try(hunk)
+		outcome := text.Try(hunk, &s.budget)
 		if outcome.Line == 0 {
 			outcome.Line = hunk.OldLine
 		}
 		hunks = append(hunks, model.HunkResult{File: filePath, Line: outcome.Line, State: outcome.State})
+		if outcome.State == model.Undecided {
+			hunks[len(hunks)-1].Note = tooLarge
+		}
 	}
 	return hunks
 }
@@ -138,10 +143,10 @@ func (s *Session) tryAfterEarlier(r *ref, file patch.File, at location) (hunks [
 		}
 	}
 	for _, pending := range earlier.pending {
-		earlier.text = earlier.text.Patched(pending.Hunks)
+		earlier.text = earlier.text.Patched(pending.Hunks, &s.budget)
 	}
 	earlier.pending = nil
-	hunks = tryHunks(file, at.path, earlier.text)
+	hunks = s.tryHunks(file, at.path, earlier.text)
 	for i := range hunks {
 		if hunks[i].Note = "after an earlier patch"; hunks[i].State != model.Applies {
 			return nil, nil

@@ -137,7 +137,7 @@ func (s *Session) shareOf(file patch.File, v version) (float64, error) {
 func (t *judgement) findOrigin(index int, component string, refs []*ref) (*origin, error) {
 	file, owner := t.Files[index], t.owners[index]
 	touches, err := t.touchesIn(component, appendNew([]string{path.Base(file.OldPath)}, path.Base(file.Path))...)
-	if err != nil || len(touches) == 0 && !refs[0].isFork {
+	if err = cmp.Or(t.tx.Err(), err); err != nil || len(touches) == 0 && !refs[0].isFork {
 		return nil, err
 	}
 	versions, err := t.versionsAt(refs, file)

@@ -34,6 +34,7 @@ type Session struct {
 	refsOf  map[string][]*ref // by component, in order
 	folders map[componentInRepo][]string
 	patchCaches
+	budget apply.Budget // of the patch that is being judged
 }
 
 // New returns a session that opens the repositories when it is first asked.

@@ -4,7 +4,9 @@ package backport
 import (
 	"cmp"
 	"errors"
+	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"rocaudit/reports/query"
@@ -15,7 +17,7 @@ import (
 
 // Options say where the changes are to go.
 type Options struct {
-	Onto       string // a branch, by name or version
+	Onto       string // any version; a number stands for its release branch
 	Components []string
 	Plan       model.BackportPlanner
 	Ties       query.TieRule
@@ -27,6 +29,7 @@ type branchPlan struct {
 	model.Backport
 	branch   query.TrackedRef
 	commits  []int64
+	reverted []model.PickPlan // those that are not to be picked
 	Warnings []model.PickWarning
 }
 
@@ -52,12 +55,13 @@ func Build(tx *store.Tx, subjects []model.Subject, options Options) (*render.Doc
 	}
 	for _, plan := range p.plans {
 		onto := model.RefPosition{Component: plan.branch.Component, Position: plan.branch.Position}
-		if plan.commits, err = oldestFirst(tx, plan.commits); err != nil {
+		if plan.commits, err = query.OldestFirst(tx, plan.commits); err != nil {
 			return nil, err
 		}
 		if plan.Backport, err = options.Plan(plan.commits, onto); err != nil {
 			return nil, err
 		}
+		plan.Plans = slices.Concat(plan.reverted, plan.Plans)
 		if err := p.warn(plan); err != nil {
 			return nil, err
 		}
@@ -96,18 +100,7 @@ func (p *planner) add(subject model.Subject) error {
 	if err != nil {
 		return err
 	}
-	type row struct {
-		commit int64
-		query.ComponentChange
-	}
-	rows, err := store.Select(p.tx, func(r *row) []any { return []any{&r.commit, &r.ID, &r.Component} }, `
-		SELECT d.commit_id, d.change, cc.component FROM derived_commits d
-		JOIN fact_commits c ON c.id = d.commit_id
-		JOIN derived_change_components cc USING (change) JOIN derived_components k ON k.name = cc.component
-		WHERE d.commit_id IN (SELECT value FROM json_each(?))
-		ORDER BY k.position NULLS LAST, k.name,
-			(SELECT min(landed_at) FROM derived_commit_components WHERE commit_id = c.id) NULLS LAST, c.sha`,
-		store.JSONList(commits))
+	rows, err := query.LoadPickable(p.tx, commits)
 	if err != nil {
 		return err
 	} else if len(rows) == 0 {
@@ -120,7 +113,7 @@ func (p *planner) add(subject model.Subject) error {
 			continue
 		}
 		branch, err := p.findBranch(r.Component)
-		if errors.Is(err, query.ErrUsage) { // another of its components may have the branch
+		if query.IsUnanswerable(err) { // another of its components may have the branch
 			refusal = cmp.Or(refusal, err)
 			continue
 		} else if err != nil {
@@ -129,7 +122,9 @@ func (p *planner) add(subject model.Subject) error {
 		isPlanned = true
 		if !p.seen[r.ComponentChange] {
 			p.seen[r.ComponentChange] = true
-			p.file(r.commit, branch)
+			if err := p.file(r, branch, isAskedBySHA(name, r.SHA)); err != nil {
+				return err
+			}
 		}
 	}
 	if isPlanned {
@@ -138,12 +133,30 @@ func (p *planner) add(subject model.Subject) error {
 	return cmp.Or(refusal, p.Elsewhere(name))
 }
 
+var hexWord = regexp.MustCompile(`\b[0-9a-f]{4,40}\b`)
+
+func isAskedBySHA(name, sha string) bool {
+	return slices.ContainsFunc(hexWord.FindAllString(strings.ToLower(name), -1),
+		func(word string) bool { return strings.HasPrefix(sha, word) })
+}
+
+func (p *planner) findBranch(component string) (query.TrackedRef, error) {
+	version, err := query.FindBranch(p.tx, p.onto, component)
+	if err != nil {
+		return query.TrackedRef{}, err
+	} else if version.In(component) == nil {
+		return query.TrackedRef{}, query.Usagef("%s", version.WhyNot(component))
+	}
+	return *version.In(component), version.Require([]string{component})
+}
+
 // file leaves out a commit that is already bound for the same branch of a monorepo, for another of its components.
-func (p *planner) file(commit int64, branch query.TrackedRef) {
+func (p *planner) file(c query.Pickable, branch query.TrackedRef, evenIfReverted bool) error {
 	var own *branchPlan
 	for _, plan := range p.plans {
-		if plan.branch.Repo == branch.Repo && plan.branch.Name == branch.Name && slices.Contains(plan.commits, commit) {
-			return
+		isSameBranch := plan.branch.Repo == branch.Repo && plan.branch.Name == branch.Name
+		if isSameBranch && slices.Contains(plan.commits, c.Commit) {
+			return nil
 		} else if plan.branch == branch {
 			own = plan
 		}
@@ -152,11 +165,23 @@ func (p *planner) file(commit int64, branch query.TrackedRef) {
 		own = &branchPlan{branch: branch}
 		p.plans = append(p.plans, own)
 	}
-	own.commits = append(own.commits, commit)
+	changes, changesErr := query.LoadChanges(p.tx, query.ByID{c.ID}, query.Summary, query.Copy, query.ReleaseStatus)
+	holdings, holdingsErr := query.LoadHoldings(p.tx, query.ByID{c.ID})
+	isUndone := func(change *query.Change) bool { return change.Component == c.Component && change.Undone }
+	at := slices.IndexFunc(changes, isUndone)
+	if at < 0 || evenIfReverted || holdings[c.ComponentChange].InEffectIn(branch) {
+		own.commits = append(own.commits, c.Commit)
+	} else {
+		own.reverted = append(own.reverted, revertedPlan(changes[at]))
+	}
+	return errors.Join(changesErr, holdingsErr)
 }
 
-func oldestFirst(tx *store.Tx, commits []int64) ([]int64, error) {
-	return store.Column[int64](tx, `
-		SELECT id FROM fact_commits WHERE id IN (SELECT value FROM json_each(?)) ORDER BY committed_at, sha`,
-		store.JSONList(commits))
+func revertedPlan(c *query.Change) model.PickPlan {
+	return model.PickPlan{
+		PickedCommit: model.PickedCommit{
+			Change: c.ID, SHA: c.SHA, ChangeKey: c.Key, Title: c.Title, WebURL: string(c.RepoURL),
+		},
+		Verdict: model.PickIsReverted, Reason: "the mainline took it back, so it is picked only if you give its SHA",
+	}
 }

@@ -181,8 +181,8 @@ func (b *branchPlan) commands() (commands []string) {
 		if len(b.Plans) == 1 { // the change brings its ancestors along
 			from = from[len(from)-1:]
 		}
-		if from[0].FetchFrom != "" {
-			commands = append(commands, "git fetch "+render.ShellWord(from[0].FetchFrom)+" "+strings.Join(shasOf(from), " "))
+		if address := from[0].FetchFrom; address != "" {
+			commands = append(commands, "git fetch "+render.ShellWord(address)+" "+strings.Join(shasOf(from), " "))
 		}
 	}
 	for _, pick := range b.Picks {
@@ -203,7 +203,8 @@ func (b *branchPlan) instructions() (blocks []render.Block) {
 	for _, pick := range b.Picks {
 		if len(pick.Changelogs) > 0 {
 			blocks = append(blocks, render.Paragraph(render.Line(short(pick.SHA), render.Plain(" conflicts in "),
-				render.Few(pick.Changelogs), render.Plain(". -Xours keeps the branch's lines there; add its entry by hand."))))
+				render.Few(pick.Changelogs),
+				render.Plain(". -Xours keeps the branch's lines there; add its entry by hand."))))
 		}
 	}
 	if len(b.Picks) == 0 {

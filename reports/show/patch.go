@@ -50,12 +50,12 @@ func positionOf(ref query.TrackedRef) model.RefPosition {
 	return model.RefPosition{Component: ref.Component, Position: ref.Position}
 }
 
-// refsToTry returns the one release that was asked about, or else all of a component's and its newest mainline.
+// refsToTry returns the one version that was asked about, or else all of a component's and its newest mainline.
 // explained is the one of them whose hunks are shown: the newest release, if there is any.
 func (s *answerer) refsToTry(component string) (all []query.TrackedRef, explained *query.TrackedRef) {
 	releases := query.RefsOf(s.Refs, component, query.Release)
-	if s.release != nil {
-		if own := query.SameRelease(releases, *s.release); own != nil {
+	if s.version != nil {
+		if own := s.version.In(component); own != nil {
 			return []query.TrackedRef{*own}, own
 		}
 		return nil, nil
@@ -86,6 +86,11 @@ func (s *answerer) patchQuestion() model.PatchQuestion {
 
 // tryPatch tries a patch on the releases, and returns the commits that it is upstream.
 func (s *answerer) tryPatch(a *answer, judge model.PatchJudge) ([]int64, error) {
+	if s.version != nil {
+		if err := s.version.Require(s.Components); err != nil {
+			return nil, err
+		}
+	}
 	answer, err := judge(s.patchQuestion())
 	if err != nil {
 		return nil, err
@@ -112,14 +117,14 @@ func (s *answerer) tryPatch(a *answer, judge model.PatchJudge) ([]int64, error) 
 func (s *answerer) addResults(tried *triedPatch, component string, results []model.PatchResult) error {
 	refs, explained := s.refsToTry(component)
 	if explained == nil {
-		tried.AtRelease = append(tried.AtRelease, s.unknownAt(component, component+" has no such release"))
+		tried.AtRelease = append(tried.AtRelease, s.unknownAt(component, s.whyNotTried(component)))
 		return nil
 	}
 	resultAt := func(ref query.TrackedRef) model.PatchResult {
 		isAtRef := func(r model.PatchResult) bool { return r.RefPosition == positionOf(ref) }
 		return results[slices.IndexFunc(results, isAtRef)]
 	}
-	if s.release == nil {
+	if s.version == nil {
 		for _, ref := range refs {
 			tried.tell(ref, resultAt(ref).Verdict)
 		}
@@ -129,13 +134,20 @@ func (s *answerer) addResults(tried *triedPatch, component string, results []mod
 	return err
 }
 
+func (s *answerer) whyNotTried(component string) string {
+	if s.version == nil {
+		return component + " has neither a release nor a mainline"
+	}
+	return s.version.WhyNot(component)
+}
+
 func (s *answerer) unknownAt(component, reason string) *atRelease {
 	at := &atRelease{
 		Component: query.Optional(component), Verdict: model.Undecided, Reason: query.Optional(reason),
 		Hunks: []shownHunk{}, Keys: []string{},
 	}
-	if s.release != nil {
-		at.Tag = query.Optional(s.release.Name)
+	if s.version != nil {
+		at.Tag = query.Optional(s.version.Name)
 	}
 	return at
 }

@@ -124,6 +124,8 @@ func (a *answer) advice() string {
 	case (verdict == model.Present || verdict == model.Gone) && a.NewerCommit != "":
 		return "keep it for now: it names " + query.ShortSHA(string(a.NewerCommit)) +
 			`, which may be newer than the data; run "rocaudit sync"`
+	case len(a.Story) == 2 && !fits(verdict) && a.Story[1].IsMainline && a.Story[1].Verdict == model.Applies:
+		return "it is made for the mainline: keep it there"
 	case verdict == model.Applies && slices.ContainsFunc(a.AtRelease, isFuzzy):
 		return "keep it, and refresh its context"
 	case (verdict == model.Conflicts || verdict == model.Partly) && a.wasTakenIn():
@@ -212,8 +214,8 @@ func (s *answerer) patchTable(answers []*answer) []render.Block {
 		return nil
 	}
 	column := "Story"
-	if s.release != nil {
-		column = "In " + s.release.Name
+	if s.version != nil {
+		column = "In " + s.version.Name
 	}
 	table := render.NewTable(render.Left("Patch"), render.Left("Component"), render.Wide(column), render.Wide("So"),
 		render.Wide("Because of"), render.Wide("Upstream"))
@@ -244,8 +246,8 @@ func (s *answerer) tally(patches int, counts map[model.Verdict]int) render.Text 
 		}
 	}
 	where := "the newest release"
-	if s.release != nil {
-		where = s.release.Name
+	if s.version != nil {
+		where = s.version.Name
 	}
 	return render.Plainf("%s at %s: %s.", render.Plural(patches, "patch", "patches"), where, strings.Join(parts, ", "))
 }

@@ -3,6 +3,7 @@ package suspects
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -30,7 +31,8 @@ func (r *report) document() *render.Document {
 		Searched   int              `json:"searched_changes"`
 		Unsearched int              `json:"unsearched_files"`
 		Bisect     *query.Bisection `json:"bisect"`
-	}{[]suspectData{}, append([]model.Clue{}, r.Clues...), r.searched, r.unreadable, r.bisection}
+		Unread     []query.PinMove  `json:"unsearched_pins"`
+	}{[]suspectData{}, append([]model.Clue{}, r.Clues...), r.searched, r.unreadable, r.bisection, r.unreadPins()}
 	doc := &render.Document{Title: r.scope.Title("Suspects")}
 	doc.Records.Columns = []string{"rank", "change_key", "sha", "component", "title", "reasons"}
 	for i, s := range r.suspects {
@@ -50,11 +52,27 @@ func (r *report) document() *render.Document {
 	if r.unreadable > 0 {
 		doc.Add(render.Paragraph(query.UnsearchedText(r.unreadable)))
 	}
+	if len(data.Unread) > 0 {
+		item := func(m query.PinMove) render.Item { return render.Item{Text: m.Text()} }
+		doc.Add(render.Paragraph(render.Warn("Not searched, though these pins moved and may be the cause:")),
+			render.List(lists.Map(data.Unread, item)))
+	}
 	if b := r.bisection; b != nil {
 		doc.Add(render.Paragraph(render.Plain("To be sure, bisect in "+b.Repo+":")),
 			render.Code("git bisect start "+b.Bad+" "+b.Good))
 	}
 	return doc
+}
+
+// unreadPins puts first those whose repository the text names.
+func (r *report) unreadPins() []query.PinMove {
+	isNamed := func(m query.PinMove) bool {
+		return slices.ContainsFunc(r.Clues, func(c model.Clue) bool {
+			return strings.Contains(model.FoldName(c.Text), model.FoldName(m.Repo))
+		})
+	}
+	unread := lists.Where(r.scope.Releases.Moves, func(m query.PinMove) bool { return m.Unread })
+	return append(append([]query.PinMove{}, lists.Where(unread, isNamed)...), lists.Without(unread, isNamed)...)
 }
 
 func (r *report) byClues() []render.Block {

@@ -20,7 +20,8 @@ func (a *app) backportCommand() *cobra.Command {
 		Short: "Find the cherry-picks that make a fix apply to a branch",
 		Long: `Try each change on a branch, in memory, and print the "git cherry-pick -x" commands that
 bring it there. The answer is clean, present, needs (with the prerequisites) or conflict
-(with the files and lines). A change is anything that "rocaudit show" takes.
+(with the files and lines). A change is anything that "rocaudit show" takes. One that the
+mainline has reverted is picked only if you give its SHA.
 
 It reads the repositories where the last sync did, and writes to none.`,
 		Example: `  rocaudit backport SWDEV-485179 --onto 6.2
@@ -28,7 +29,7 @@ It reads the repositories where the last sync did, and writes to none.`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	out := addOutputFlags(command, textFormat)
-	command.Flags().StringVar(&options.Onto, "onto", "", "the `branch` to pick onto, by name or version (required)")
+	command.Flags().StringVar(&options.Onto, "onto", "", "the `branch` to pick onto, by name or version; or a tag or a commit (required)")
 	a.addComponentFlag(command, &options.Components)
 	command.PreRunE = func(*cobra.Command, []string) error {
 		if options.Onto == "" {

@@ -14,6 +14,7 @@ import (
 	"rocaudit/cmd/internal/config"
 	"rocaudit/ingest/inspect"
 	"rocaudit/ingest/parse/patch"
+	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 	"rocaudit/store"
 	"rocaudit/store/model"
@@ -74,6 +75,8 @@ func (a *app) readArguments(args []string) (arguments []argument, unreadable err
 	for i := 0; i < len(args); i++ {
 		name := args[i]
 		switch info, err := os.Stat(config.ExpandHome(name)); {
+		case query.IsManifest(name):
+			r.subjects = append(r.subjects, argument{name: name})
 		case i+1 < len(args) && ticketWord.MatchString(name) && ticketNumber.MatchString(args[i+1]):
 			r.subjects, i = append(r.subjects, argument{name: name + " " + args[i+1]}), i+1
 		case err == nil && info.IsDir():

@@ -13,6 +13,8 @@ const (
 	nearLines = 25
 	// alikeLines is the share of its characters that a line keeps when it is reworded and not replaced.
 	alikeLines = 0.6
+	// mostAlike is how many of an edit's lines a reworded one is compared with.
+	mostAlike = 20
 )
 
 // spot is where a text has the deleted or the added lines of an edit, with some of its context around them.
@@ -57,7 +59,7 @@ func (t *Text) showsDone(h patch.Hunk, e patch.Edit, s spot) bool {
 func (t *Text) keepsDeleted(h patch.Hunk, e patch.Edit, s spot) bool {
 	var beside []string
 	if !HasSignificant(e.Added) {
-		reach := len(e.Deleted)
+		reach := min(len(e.Deleted), mostAlike)
 		beside = onlyIn(t.lines[max(s.Start-reach, 0):min(s.End+reach, len(t.lines))], h.New())
 	}
 	return slices.ContainsFunc(onlyIn(e.Deleted, h.New()), func(deleted string) bool {
@@ -168,7 +170,7 @@ func (t *Text) hasReplacement(h patch.Hunk, e patch.Edit, deleted []string) bool
 	for _, line := range onlyIn(candidates, h.Old()) {
 		isLike := func(other string) bool { return areAlike(line, other) }
 		// Between the context, any new line replaces the deleted ones, unless it is the context itself reworded.
-		if slices.ContainsFunc(deleted, isLike) || isFound && !slices.ContainsFunc(lostContext, isLike) {
+		if slices.ContainsFunc(deleted[:min(len(deleted), mostAlike)], isLike) || isFound && !slices.ContainsFunc(lostContext, isLike) {
 			return true
 		}
 	}

@@ -25,11 +25,30 @@ type splice struct {
 // nearer to the line that the hunk names. In doubt the hunk applies, since a patch that is wrongly kept does no harm.
 const clearlyNearer = 4
 
+// Budget is how many more lines may be compared for one patch. The work grows with its hunks, times their files'
+// lines, times the versions of those, and no limit on one of them alone would leave real patches room.
+type Budget int
+
+// FullBudget is spent in a few seconds.
+const FullBudget Budget = 60_000_000
+
+// Spend reports whether there was enough left.
+func (b *Budget) Spend(lines int) bool {
+	*b -= Budget(lines)
+	return *b >= 0
+}
+
 // Try looks for a hunk backwards and forwards with all its context, and then edit by edit with less.
-func (t *Text) Try(h patch.Hunk) Outcome {
+// Past the budget, the hunk is undecided.
+func (t *Text) Try(h patch.Hunk, budget *Budget) Outcome {
+	before, after := h.Old(), h.New()
+	size := len(before) + len(after)
+	if !budget.Spend(size * (1 + len(t.starts(before)) + len(t.starts(after)))) {
+		return Outcome{State: model.Undecided}
+	}
 	isElsewhere := func(s Span) bool { return t.isInOtherFunction(h, s.Start) }
-	done := slices.DeleteFunc(t.findHunk(h, h.New(), h.NewLine), isElsewhere)
-	toDo := t.findHunk(h, h.Old(), h.OldLine)
+	done := slices.DeleteFunc(t.findHunk(h, after, h.NewLine), isElsewhere)
+	toDo := t.findHunk(h, before, h.OldLine)
 	toDoHere := slices.DeleteFunc(slices.Clone(toDo), isElsewhere)
 
 	if len(done) > 0 && (len(toDoHere) == 0 || isDoneRather(h, done[0], toDoHere[0])) {
@@ -38,9 +57,13 @@ func (t *Text) Try(h patch.Hunk) Outcome {
 	if len(toDoHere) > 0 {
 		return applying(h, toDoHere[0])
 	}
-	if len(h.Old()) == 0 && len(h.Edits[0].Added) > 0 { // an addition with no context applies anywhere
+	if len(before) == 0 && len(h.Edits[0].Added) > 0 { // an addition with no context applies anywhere
 		at := min(h.OldLine, len(t.lines))
 		return applying(h, Span{at, at})
+	}
+	const toIndexALine = 10 // each edit indexes the hunk's lines a few times, and goes through the text's
+	if !budget.Spend(len(h.Edits) * (len(t.lines) + toIndexALine*size)) {
+		return Outcome{State: model.Undecided}
 	}
 	outcome := t.tryEdits(h)
 	if len(toDo) > 0 && outcome.State != model.Present && outcome.State != model.Partly {
@@ -116,10 +139,10 @@ func Combine(parts []model.Verdict) model.Verdict {
 }
 
 // Patched returns the text with those of the hunks that apply.
-func (t *Text) Patched(hunks []patch.Hunk) *Text {
+func (t *Text) Patched(hunks []patch.Hunk, budget *Budget) *Text {
 	var splices []splice
 	for _, h := range hunks {
-		if outcome := t.Try(h); outcome.State == model.Applies || outcome.State == model.Fuzzy {
+		if outcome := t.Try(h, budget); outcome.State == model.Applies || outcome.State == model.Fuzzy {
 			splices = append(splices, outcome.splices...)
 		}
 	}

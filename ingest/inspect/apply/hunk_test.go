@@ -92,7 +92,8 @@ func TestAHunkOnAFile(t *testing.T) {
 		{"of two equal spots, the hunk's own has the edit", insert, "a b x d e p q r s t u a b d e", model.Present},
 		{"with no context, the same line elsewhere is no evidence", "+x", "p q r s x", model.Applies},
 	} {
-		if got := NewText("x.c", []byte(source(test.file))).Try(hunk(t, 1, "", test.hunk)).State; got != test.want {
+		h := hunk(t, 1, "", test.hunk)
+		if got := NewText("x.c", []byte(source(test.file))).Try(h, new(FullBudget)).State; got != test.want {
 			t.Errorf("%s: got %s, want %s", test.story, got, test.want)
 		}
 	}
@@ -109,7 +110,7 @@ func TestAHunkStaysInTheFunctionThatItNames(t *testing.T) {
 		{"a twin lacks the edit, at the hunk's own line", "shut: a b d e } open: a b x d e }", model.Present},
 		{"the function has a new name", "start: a b x d e }", model.Present},
 	} {
-		if got := NewText("x.c", []byte(source(test.file))).Try(h).State; got != test.want {
+		if got := NewText("x.c", []byte(source(test.file))).Try(h, new(FullBudget)).State; got != test.want {
 			t.Errorf("%s: got %s, want %s", test.story, got, test.want)
 		}
 	}
@@ -123,10 +124,10 @@ func TestSpaceAtTheEndOfALineCountsOnlyWhereThePatchIsAboutIt(t *testing.T) {
 		}}}
 	}
 	text := NewText("x.c", []byte("first_line();\nsecond_line(); \nlast_line();\n"))
-	if got := text.Try(edit("other_line();\n", "second_line();\n")).State; got != model.Present {
+	if got := text.Try(edit("other_line();\n", "second_line();\n"), new(FullBudget)).State; got != model.Present {
 		t.Errorf("an edit whose line a mail trimmed: %s", got)
 	}
-	if got := text.Try(edit("second_line(); \n", "second_line();\n")).State; got != model.Applies {
+	if got := text.Try(edit("second_line(); \n", "second_line();\n"), new(FullBudget)).State; got != model.Applies {
 		t.Errorf("a patch that trims a line: %s", got)
 	}
 }

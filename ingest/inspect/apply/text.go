@@ -84,12 +84,17 @@ func comparisonFor(h patch.Hunk) comparison {
 	return ignoringEnds
 }
 
-// find returns where the text has some lines in a row.
-func (t *Text) find(lines []string, same comparison) (spans []Span) {
+// starts returns where the text has the first of some lines.
+func (t *Text) starts(lines []string) []int {
 	if len(lines) == 0 {
 		return nil
 	}
-	for _, start := range t.indexes[bare(lines[0])] {
+	return t.indexes[bare(lines[0])]
+}
+
+// find returns where the text has some lines in a row.
+func (t *Text) find(lines []string, same comparison) (spans []Span) {
+	for _, start := range t.starts(lines) {
 		if end := start + len(lines); end <= len(t.lines) && slices.EqualFunc(t.lines[start:end], lines, same) {
 			spans = append(spans, Span{start, end})
 		}

@@ -192,7 +192,10 @@ func (p Patch) madeOf(pieces []likeness) (changes []string, rule model.PatchRule
 		}
 		changes, covered = append(changes, l.Change), covered+l.common
 		for name, marks := range l.Marks {
-			isCovered := func(m fingerprint.Mark) bool { return slices.Contains(marks, m) }
+			isCovered := func(m fingerprint.Mark) bool {
+				_, has := slices.BinarySearch(marks, m)
+				return has
+			}
 			rest.Marks[name] = slices.DeleteFunc(rest.Marks[name], isCovered)
 		}
 	}

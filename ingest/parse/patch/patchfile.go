@@ -62,6 +62,9 @@ func (h Hunk) lines(side func(Edit) []string) []string {
 	return lines
 }
 
+// mostFiles keeps a patch to seconds: each file is looked for in the history of every component.
+const mostFiles = 500
+
 // ErrNoPatch reports a text that holds no diff.
 var ErrNoPatch = errors.New(`it is no patch: it holds no diff, as "git format-patch", "diff -u" and "diff -c" write`)
 
@@ -91,6 +94,10 @@ func Parse(text string) ([]Patch, error) {
 			return nil, fmt.Errorf("patch %d is damaged: %s",
 				len(patches)+1, strings.TrimPrefix(err.Error(), "gitdiff: "))
 		}
+		if len(patch.Files) > mostFiles {
+			return nil, fmt.Errorf("patch %d changes %d files, and the limit is %d; split it",
+				len(patches)+1, len(patch.Files), mostFiles)
+		}
 		if len(patch.Files) > 0 { // a cover letter has none
 			patches = append(patches, patch)
 		}
@@ -113,6 +120,9 @@ func parseOne(text string) (Patch, error) {
 	p := Patch{Header: readHeader(preamble), Unread: unread, Marks: map[string]fingerprint.Marks{}, IsOpaque: true}
 	for _, file := range files {
 		p.add(fileOf(file))
+	}
+	for _, marks := range p.Marks {
+		slices.Sort(marks)
 	}
 	return p, nil
 }
@@ -188,7 +198,6 @@ func (p *Patch) add(f File) {
 	p.Files = append(p.Files, f)
 	p.Sum += sum.InFile(renamedFrom, f.Path)
 	p.Marks[name] = append(p.Marks[name], marks...)
-	slices.Sort(p.Marks[name])
 	p.IsOpaque = p.IsOpaque && !f.IsRenamed() && len(f.Hunks) == 0
 }
 
