@@ -57,7 +57,8 @@ func ChangesToCode(
 	}
 	doc.Add(table, render.Paragraph(total))
 	if unreadable > 0 {
-		doc.Add(render.Paragraph(query.UnsearchedText(unreadable)))
+		doc.Add(render.Paragraph(render.Warn("Not searched: " + render.Plural(unreadable, "file", "files") +
+			` that could not be read. If a repository has moved, run "rocaudit sync".`)))
 	}
 	return &doc, nil
 }

@@ -29,7 +29,7 @@ It reads the repositories where the last sync did, and writes to none.`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	out := addOutputFlags(command, textFormat)
-	command.Flags().StringVar(&options.Onto, "onto", "", "the `branch` to pick onto, by name or version; or a tag or a commit (required)")
+	command.Flags().StringVar(&options.Onto, "onto", "", "the `branch` to pick onto, or a tag or a commit (required)")
 	a.addComponentFlag(command, &options.Components)
 	command.PreRunE = func(*cobra.Command, []string) error {
 		if options.Onto == "" {

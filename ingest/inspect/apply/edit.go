@@ -167,10 +167,11 @@ func (t *Text) hasReplacement(h patch.Hunk, e patch.Edit, deleted []string) bool
 	if isFound {
 		candidates = t.lines[around.Start:around.End]
 	}
+	deleted = deleted[:min(len(deleted), mostAlike)]
 	for _, line := range onlyIn(candidates, h.Old()) {
 		isLike := func(other string) bool { return areAlike(line, other) }
 		// Between the context, any new line replaces the deleted ones, unless it is the context itself reworded.
-		if slices.ContainsFunc(deleted[:min(len(deleted), mostAlike)], isLike) || isFound && !slices.ContainsFunc(lostContext, isLike) {
+		if slices.ContainsFunc(deleted, isLike) || isFound && !slices.ContainsFunc(lostContext, isLike) {
 			return true
 		}
 	}
