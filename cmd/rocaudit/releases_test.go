@@ -1,6 +1,8 @@
 package main
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 )
@@ -40,4 +42,18 @@ func TestARepositoryIsAddedAndItsReleasesListed(t *testing.T) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 	contains(t, u.run("--config", file, "releases", "--limit", "1"), "v0.2.0", "leaves out 1")
+}
+
+func TestReleasesThatCannotBeSeenMakeAChangeUnknown(t *testing.T) {
+	u := newUser(t)
+	odd, narrow := u.repo("kiln"), u.repo("anvil")
+	inOdd := odd.Commit("develop", "Start", routine("queue"))
+	inNarrow := narrow.Commit("develop", "Add a pool", routine("pool"))
+	odd.Tag("kiln_1_0", "develop")
+	u.must(os.WriteFile(filepath.Join(narrow.Dir(), "config"), []byte("[core]\nbare = true\n[remote \"origin\"]\n"+
+		"url = /src/anvil\nfetch = +refs/heads/develop:refs/remotes/origin/develop\n"), 0o600))
+	u.try("sync").exits(0, "no pattern fits the tags of kiln (such as kiln_1_0)")
+	contains(t, u.run("show", inOdd), "release unknown", "releases.own_tags")
+	contains(t, u.run("show", inNarrow), "release unknown", "only some branches or tags")
+	u.try("audit", "--strict", "-c", "anvil").exits(1, "only some branches or tags")
 }

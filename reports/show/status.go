@@ -79,6 +79,8 @@ func (st *releaseStatus) hasDrops() bool {
 // whyUnknown explains the status "unknown".
 func (st *releaseStatus) whyUnknown() string {
 	switch {
+	case st.own.isPartial:
+		return `its clone fetches only some branches or tags; "rocaudit sync" gives the cure`
 	case len(st.own.all) == 0:
 		return "none of its tags fits releases.tags or releases.own_tags in the configuration"
 	case st.hasDrops():

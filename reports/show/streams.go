@@ -12,8 +12,9 @@ import (
 
 // componentReleases are the releases of one component.
 type componentReleases struct {
-	all     []query.TrackedRef
-	streams []stream
+	all       []query.TrackedRef
+	streams   []stream
+	isPartial bool // a clone may lack some of them
 }
 
 // stream is a component's releases of one stream.
@@ -24,12 +25,12 @@ type stream struct {
 
 func (s stream) name() string { return s.releases[0].Stream }
 
-// releasesByComponent lacks a component that has no release.
 func releasesByComponent(refs []query.TrackedRef) map[string]componentReleases {
-	releases := lists.Where(refs, func(ref query.TrackedRef) bool { return ref.Kind == model.Release })
 	byComponent := map[string]componentReleases{}
-	for _, own := range lists.GroupBy(releases, func(ref query.TrackedRef) string { return ref.Component }) {
-		byComponent[own[0].Component] = componentReleases{own, streamsOf(own)}
+	for _, own := range lists.GroupBy(refs, func(ref query.TrackedRef) string { return ref.Component }) {
+		releases := query.RefsOf(own, own[0].Component, model.Release)
+		isPartial := slices.ContainsFunc(own, func(ref query.TrackedRef) bool { return ref.IsOfNarrowClone })
+		byComponent[own[0].Component] = componentReleases{releases, streamsOf(releases), isPartial}
 	}
 	return byComponent
 }
