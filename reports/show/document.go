@@ -89,7 +89,7 @@ func (s *answerer) freshnessOf(answers []*answer) (fresh query.Freshness, matter
 	var components []string
 	for _, a := range answers {
 		if a.triedPatch != nil && len(a.components()) > 0 {
-			if a.verdict() != model.Present {
+			if a.mayBeOld() {
 				components = append(components, a.components()...)
 			}
 		} else if len(a.changes)+len(a.Declarations) == 0 && a.Build == nil { // it could be of any component

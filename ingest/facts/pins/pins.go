@@ -9,6 +9,7 @@ import (
 	"rocaudit/ingest/facts"
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parse/submodules"
+	"rocaudit/ingest/source/fetch"
 	"rocaudit/ingest/source/git"
 	"rocaudit/store"
 )
@@ -87,7 +88,7 @@ func saveCommits(tx *store.Tx, repo int64, commits []commit) error {
 		tx.Insert("fact_pins", "repo_id, sha, path, url, pinned_sha", func(add func(...any)) {
 			for _, c := range commits {
 				for _, pin := range c.Moves {
-					add(repo, c.SHA, pin.Path, git.Redact(pin.URL), facts.OrNull(pin.SHA))
+					add(repo, c.SHA, pin.Path, fetch.Redact(pin.URL), facts.OrNull(pin.SHA))
 				}
 			}
 		}))
