@@ -101,7 +101,7 @@ func (h *Highlight) place() int {
 
 // briefEntries leaves out the breaks, which stand at the top.
 func (c *Component) briefEntries() []*ChangelogEntry {
-	return lists.Where(slices.Concat(byHeading(c.changelogNews())...), func(e *ChangelogEntry) bool {
+	return lists.Where(slices.Concat(byHeading(c.newEntries())...), func(e *ChangelogEntry) bool {
 		if c.State == New {
 			return e.Category == model.Added
 		}
@@ -142,7 +142,7 @@ func (n *Notes) breaks() (list render.List) {
 		for _, text := range c.Surface.breaks() {
 			add(text)
 		}
-		for _, entry := range c.changelogNews() {
+		for _, entry := range c.newEntries() {
 			if entry.isBreak() {
 				add(entry.briefText())
 			}

@@ -19,7 +19,7 @@ func (e *ChangelogEntry) isBreak() bool {
 	if e.Category == model.Removed && !strings.HasPrefix(strings.ToLower(e.Heading), "deprecat") {
 		return !forDevelopers.MatchString(e.Text)
 	}
-	return e.Category != model.Other && breakWords.MatchString(e.Heading+" "+e.Text)
+	return e.Category != model.Other && e.Category != model.Fixed && breakWords.MatchString(e.Heading+" "+e.Text)
 }
 
 var (
@@ -57,7 +57,7 @@ func (e *ChangelogEntry) briefItems() render.Text {
 			names = append(names, match[1])
 		}
 	}
-	if len(names) == len(e.Items) {
+	if len(names) == len(e.Items) && !strings.Contains(strings.Join(e.Items, ""), "` to `") { // a renaming needs both
 		return codeList(slices.Compact(names), 2*few)
 	}
 	var items []string
@@ -84,7 +84,7 @@ var leadingName = regexp.MustCompile("^`([^`]+)`")
 func (h *Highlight) text(component string) render.Text {
 	lead := h.Changes[0]
 	text := withKind(lead.Text, lead.Category, map[model.Category]string{model.Fixed: "Fixed"}[lead.Category])
-	if !strings.HasPrefix(strings.ToLower(lead.Text), strings.ToLower(h.Topic)) {
+	if !strings.Contains(strings.ToLower(lead.Text), strings.ToLower(h.Topic)) {
 		text = render.Join(": ", render.Plain(h.Topic), text)
 	}
 	// One bullet of several would mislead, unless the title leads on to them all.

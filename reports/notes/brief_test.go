@@ -61,6 +61,8 @@ func TestWhatTheBriefNotesKeep(t *testing.T) {
 		{"only a count of a quiet one", repeated(2, model.Tests, "Skip case %d"), "Smaller changes: 2 in gpu", "Skip"},
 		{"one line for all tuning", repeated(9, model.Optimized, "Retune shape %d"),
 			"Tuning: Retune shape 0 (`0123abcdef` and 8 related changes)", "shape 1"},
+		{"one line for a series", repeated(4, model.Added, "Support fan%d in 64-bit mode"),
+			"64-bit mode (`0123abcdef` and 3 related changes)", "fan1"},
 		{"that a symptom was fixed", []*Change{made(model.Fixed, "[fix] Blank screen on resume")},
 			"- Fixed: Blank screen on resume", "[fix]"},
 		{"the rest of a title that ends in a colon", []*Change{made(model.Added, "Add two fan queries:",

@@ -27,18 +27,18 @@ func cancel(changes []*Change) {
 
 // cancelReverted leaves a revert standing only if it takes out something older.
 func (c *Change) cancelReverted(byKey map[string]*Change) {
-	isNews := false
+	takesOutOlder := false
 	for _, undone := range c.Reverts {
 		switch reverted := byKey[undone.Key]; {
 		case undone.BackAgain:
 		case reverted == nil:
-			isNews = true
+			takesOutOlder = true
 		default:
 			reverted.Reverted, reverted.RevertedBy = true, slices.Insert(reverted.RevertedBy, 0, c)
 			reverted.cancel()
 		}
 	}
-	if !isNews {
+	if !takesOutOlder {
 		c.cancel()
 	}
 }

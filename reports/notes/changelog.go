@@ -55,16 +55,16 @@ func entriesWritten(changes []*Change) (entries []*ChangelogEntry) {
 // linkChangelog credits each new entry to the changes that did its work, which then need no line of their own.
 // In a short period, an entry that tells of none of its changes only catches up on earlier work.
 func (c *Component) linkChangelog(changes []*Change, isShortPeriod bool) {
-	news, isOfPeriod := c.changelogNews(), map[*ChangelogEntry]bool{}
+	gained, isOfPeriod := c.newEntries(), map[*ChangelogEntry]bool{}
 	for _, change := range shown(changes) {
 		told := c.accountOf(change)
-		done := lists.Where(news, change.wrote)
+		done := lists.Where(gained, change.wrote)
 		if !change.couldDo(len(done)) {
 			done = lists.Where(done, func(e *ChangelogEntry) bool {
 				return e.likeness(told) != unlike || e.Category == model.Docs && change.Category == model.Docs
 			})
 		}
-		for _, entry := range news {
+		for _, entry := range gained {
 			likeness := entry.likeness(told)
 			if isOfPeriod[entry] = isOfPeriod[entry] || likeness != unlike; likeness == same && len(done) == 0 {
 				done = append(done, entry)
@@ -97,7 +97,7 @@ func (c *Change) couldDo(entries int) bool {
 	return c.Category != model.Version && c.Category != model.Docs && entries <= entriesPerFile*len(worked)
 }
 
-func (c *Component) changelogNews() []*ChangelogEntry {
+func (c *Component) newEntries() []*ChangelogEntry {
 	return lists.Where(c.Changelog, func(e *ChangelogEntry) bool { return !e.Earlier })
 }
 
@@ -116,7 +116,7 @@ func (c *Component) changelogBlocks() (blocks []render.Block) {
 		blocks = append(blocks, render.Paragraph(render.Warn(
 			"Part of its changelog is unknown: a version of it is too large to read, or awaits a sync.")))
 	}
-	for _, group := range byHeading(c.changelogNews()) {
+	for _, group := range byHeading(c.newEntries()) {
 		var list render.List
 		for _, entry := range group {
 			list = append(list, entry.item())
@@ -126,7 +126,7 @@ func (c *Component) changelogBlocks() (blocks []render.Block) {
 	return blocks
 }
 
-// earlierEntries folds away what is no news.
+// earlierEntries folds away what is not new.
 func (c *Component) earlierEntries() render.Folded {
 	var list render.List
 	for _, entry := range c.Changelog {

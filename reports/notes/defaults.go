@@ -52,7 +52,10 @@ func (c *Component) netDefaults(changes []*Change) {
 	for _, change := range changes {
 		change.Defaults = slices.DeleteFunc(change.Defaults, func(d *Default) bool { return d.To == "" })
 	}
-	c.Defaults = slices.DeleteFunc(all, func(d *Default) bool { return !d.isChanged() || d.Change.Hidden })
+	isComputed := func(value string) bool { return strings.Contains(value, "${") } // which tells a reader nothing
+	c.Defaults = slices.DeleteFunc(all, func(d *Default) bool {
+		return !d.isChanged() || d.Change.Hidden || isComputed(d.From) && isComputed(d.To)
+	})
 }
 
 // apply records an edit of the default. A change that moves it to another file removes it and adds it, and those two

@@ -49,7 +49,7 @@ func (n *Notes) edit(settings Settings) {
 		*changes = lists.Where(*changes, n.takes)
 	}
 	for _, component := range n.Components {
-		if component.State == Changed && !component.hasNews() && len(shown(of(component.Name, n.Relanded))) == 0 {
+		if component.State == Changed && !component.hasChanges() && len(shown(of(component.Name, n.Relanded))) == 0 {
 			component.State = Unchanged
 		}
 	}
@@ -156,7 +156,7 @@ func (c *Component) headingFor(change *Change) model.Category {
 	return model.Added
 }
 
-func (c *Component) hasNews() bool {
+func (c *Component) hasChanges() bool {
 	return len(c.Sections)+len(c.Routine)+len(c.Cancelled)+len(c.Superseded)+len(c.Changelog) > 0
 }
 

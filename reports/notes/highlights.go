@@ -37,7 +37,7 @@ var (
 	forDevelopers = regexp.MustCompile(`(?i)\b(?:debug\w*|print|logs?|logging|asserts?|warnings?|coverity|cleanup|` +
 		`refactor\w*|internal|temporar\w+|wip|nfc|class|(?:local|unused|global) variables?|members?|helpers?|bump\w*|` +
 		`wrappers?|typos?|test(?:s|ing)?|ut|ci|asan|comments?|todo|null(?:ptr)? ?(?:checks?|validation)|` +
-		`rename[sd]?|header)\b|` +
+		`rename[sd]?|header|readme|documentation|docker\w*|workflows?|re-?org)\b|` +
 		`\.(?:c|cc|cpp|h|hpp|py|sh|s)\b|\w_(?:\s|$)|\s_[a-z]|^\w+/[^\s:]+ `) // a file, a private name, or a branch's
 	wrongResult = regexp.MustCompile(`(?i)\b(?:(?:wrong|incorrect|invalid|bad) (?:\w+ )?(?:results?|outputs?|values?|` +
 		`answers?|data)|accuracy|precision (?:issue|loss|error)s?|correctness|nans?|garbage|corrupt\w*|miscompil\w+)\b`)
@@ -85,7 +85,7 @@ func (c *Component) weightOf(change *Change, isRange bool) (weight int) {
 // highlights returns a line for each piece of work that nothing else tells of, the weightiest first.
 func (c *Component) highlights(changes []*Change, settings Settings, isRange bool) (lines []*Highlight) {
 	const manyChanges = 3 // so much work on one thing is a sign in itself
-	weights, news := map[*Change]int{}, c.changelogNews()
+	weights, gained := map[*Change]int{}, c.newEntries()
 	for _, change := range changes {
 		weights[change] = c.weightOf(change, isRange)
 	}
@@ -107,7 +107,7 @@ func (c *Component) highlights(changes []*Change, settings Settings, isRange boo
 		})
 		lead := c.accountOf(group[0])
 		if slices.ContainsFunc(group, isToldElsewhere) ||
-			slices.ContainsFunc(news, func(e *ChangelogEntry) bool { return e.likeness(lead) != unlike }) &&
+			slices.ContainsFunc(gained, func(e *ChangelogEntry) bool { return e.likeness(lead) != unlike }) &&
 				weights[group[0]] < essential/2 {
 			continue
 		}
@@ -136,20 +136,29 @@ var (
 	tuning     = regexp.MustCompile(`(?i)\b(?:re|auto)?tun(?:e|ed|ing)\b|\bconfigs?\b`)
 )
 
-// topicsOf finds the features that took several changes, by the tag that their titles share. Tuning is one.
-func topicsOf(changes []*Change) map[*Change]string {
-	const leastChanges = 3 // two can share a tag by chance, and take little room
-	tagOf := func(c *Change) string {
-		if c.Category == model.Optimized && tuning.MatchString(c.Text) {
-			return "Tuning"
-		}
-		return strings.TrimSuffix(featureTag.FindString(c.Text), ": ")
+// topicOf is tuning, or a title's tag, or else its last two words, as in "Dot 64-bit interface".
+func topicOf(c *Change) string {
+	words := strings.Fields(c.Text)
+	end := words[max(0, len(words)-2):]
+	switch {
+	case c.Category == model.Optimized && tuning.MatchString(c.Text):
+		return "Tuning"
+	case featureTag.MatchString(c.Text):
+		return featureTag.FindStringSubmatch(c.Text)[1]
+	case c.Fix == "" && lists.All(end, func(word string) bool { return len(keyWords(word)) > 0 }):
+		return strings.Join(end, " ")
 	}
+	return ""
+}
+
+// topicsOf finds the features that took several changes.
+func topicsOf(changes []*Change) map[*Change]string {
+	const leastChanges = 3 // two can share a topic by chance, and take little room
 	topics := map[*Change]string{}
-	for _, group := range lists.GroupBy(changes, func(c *Change) string { return strings.ToLower(tagOf(c)) }) {
+	for _, group := range lists.GroupBy(changes, func(c *Change) string { return strings.ToLower(topicOf(c)) }) {
 		for _, c := range group {
 			if len(group) >= leastChanges {
-				topics[c] = tagOf(group[0])
+				topics[c] = topicOf(group[0])
 			}
 		}
 	}

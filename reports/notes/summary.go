@@ -109,7 +109,7 @@ func (n *Notes) emptiness() render.Text {
 
 func minute(t time.Time) string { return t.UTC().Format("2006-01-02 at 15:04 UTC") }
 
-// quiet returns the components that had no news, and whose data goes on past the period.
+// quiet returns the components that had no changes, and whose data goes on past the period.
 func (n *Notes) quiet() (names []string) {
 	for _, c := range n.Components {
 		if c.State == Unchanged && c.DataEnds == "" && c.FromUpstream == 0 {
@@ -119,7 +119,7 @@ func (n *Notes) quiet() (names []string) {
 	return names
 }
 
-// dataEnds is a sentence on the components that may have had news after their newest commit, or none.
+// dataEnds is a sentence on the components that may have had changes after their newest commit, or none.
 func (n *Notes) dataEnds() []render.Text {
 	var ends []string
 	for _, c := range n.Components {

@@ -26,7 +26,7 @@ var (
 	// These are about how a thing is tested or built, and not about whether users have it.
 	behindTheScenes = regexp.MustCompile(`(?i)\b(?:ci|tests?|testing|runners?|machines?|workflows?|jobs?|` +
 		`patch(?:es)?|flags?|temporar\w+|unused|asan|coverage|benchmarks?|tun\w+|configs?|kernels?|depend\w+|deps|` +
-		`missing|check)\b`)
+		`missing|check|docker\w*)\b`)
 	// asides say no more of what is supported.
 	asides = regexp.MustCompile(`(?i)\([^()]*\)|\b(?:build\w*|built|be|targets?|arch\w*|gpus?|list|default|family|` +
 		`release|nightly|integration|system|packaging|linux)\b`)

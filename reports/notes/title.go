@@ -14,7 +14,7 @@ var (
 	// A tag leads a title: "[moe]", "(tools)", "fix(cli)!:", or one word before a colon or a dash.
 	leadingTag = regexp.MustCompile(`^(?:\[([^\[\]]*)\]|\(([\w-]+)\)|(\w+)\(([^()]+)\)!?:|` +
 		`(?:feat|fix|build|ci|chore|test|docs)\(([^()]+)\) |([\w/-]+)(?:!?:| -) )[\s:-]*`)
-	// The heading already says what kind of change it is, and where it was picked to is no news.
+	// The heading already says what kind of change it is, and where it was picked to does not matter.
 	kindTag = regexp.MustCompile(`(?i)^(?:(?:feat?|feature|(?:bug ?|hot)?fix|bug|perf|performance|opt|refactor|chore|` +
 		`docs?|tests?|build|ci|style|nfc|wip|no-?jira|cherry.?pick|cp|psdb|rel|release|rocm|amd-staging|v?[\d.x]+)` +
 		`(?:[ /-]+|$))*$`)

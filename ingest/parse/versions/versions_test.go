@@ -75,3 +75,14 @@ func TestFind(t *testing.T) {
 		})
 	}
 }
+
+func TestWhoseVersionItIs(t *testing.T) {
+	for name, isOwn := range map[string]bool{
+		"VERSION": true, "VERSION_STRING": true, "KILN_VERSION": true, "SOVERSION": true, "GPU_VERSION_MINOR": true,
+		"GTEST_VERSION": false, "FMT_VERSION": false,
+	} {
+		if IsOwn(name, "kiln") != isOwn {
+			t.Errorf("%s: want %v", name, isOwn)
+		}
+	}
+}

@@ -29,7 +29,7 @@ func Title(parser *message.Parser, title, text string) (lines []string) {
 		if !p.isBullet && len(lines) > 0 || len(lines) == mostBullets {
 			break
 		}
-		line := firstSentence(p.text)
+		line := strings.TrimPrefix(firstSentence(p.text), "This PR ")
 		if len(line) > longestLine || isNoProse(line) || !leadsOn && !category.IsForUsers(line) {
 			continue
 		}
