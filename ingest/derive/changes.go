@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"rocaudit/ingest/derive/refold"
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/rules/change"
 	"rocaudit/ingest/rules/person"
@@ -12,19 +13,23 @@ import (
 // folded is the commits as changes.
 type folded struct {
 	*graph
-	changes  *change.Changes
+	changes  *refold.Result
 	refolded []change.ID // the changes of the commits that were folded again, by number
 	places   []digest    // by commit: of where it stands
 }
 
 // fold folds commits into changes, and finds which changes contain, revert and re-land which.
 func (g *graph) fold(w *writer, branches branches, people *person.Directory) (*folded, error) {
-	states := &commitStates{graph: g, people: people, places: g.digestPlaces(branches)}
+	in := g.foldingInput()
+	states := &commitStates{graph: g, people: people, places: g.digestPlaces(branches, in.IsDelivered)}
 	earlier, err := states.findEarlier(w.afresh)
 	if err != nil {
 		return nil, err
 	}
-	f := &folded{graph: g, changes: change.Find(g.h, g.contents, g.Overrides, earlier), places: states.places}
+	f := &folded{graph: g, places: states.places}
+	if f.changes, err = refold.Run(in, earlier); err != nil {
+		return nil, err
+	}
 	for _, id := range f.changes.Refolded {
 		if f.changes.Of[id] == id {
 			f.refolded = append(f.refolded, id)
@@ -40,6 +45,10 @@ func (g *graph) fold(w *writer, branches branches, people *person.Directory) (*f
 	f.saveReverts(w)
 	f.saveFoldingWarnings(w)
 	return f, f.addSquashed(w)
+}
+
+func (g *graph) foldingInput() change.Input {
+	return change.Input{History: g.h, Contents: g.contents, Overrides: g.Overrides, IsDelivered: g.findDelivered()}
 }
 
 // override returns what the configuration says of a change, which is mostly nothing.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"rocaudit/ingest/derive/refold"
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parallel"
 	"rocaudit/ingest/rules/change"
@@ -53,14 +54,14 @@ func (s *commitStates) stateOf(h *hasher, id history.ID, original change.ID) com
 }
 
 // findEarlier returns what the last run found, and the dirty commits. It returns nil if all must be folded again.
-func (s *commitStates) findEarlier(afresh bool) (earlier *change.Earlier, err error) {
+func (s *commitStates) findEarlier(afresh bool) (earlier *refold.Earlier, err error) {
 	if afresh {
 		return nil, nil
 	}
 	if s.states, err = s.loadStates(); err != nil {
 		return nil, err
 	}
-	earlier = &change.Earlier{Of: make([]change.ID, len(s.states)), Keys: storedKeys{s.tx}}
+	earlier = &refold.Earlier{Of: make([]change.ID, len(s.states)), Keys: storedKeys{s.tx}}
 	for id, state := range s.states {
 		// An upstream's commit has no keys, so what it was or would be joined to cannot be found.
 		if state.isUpstream != s.h.Nodes[id].Upstream {
@@ -97,7 +98,7 @@ func (s *commitStates) loadStates() (states []commitState, err error) {
 }
 
 // save writes the blocks that have a refolded commit.
-func (s *commitStates) save(w *writer, changes *change.Changes) {
+func (s *commitStates) save(w *writer, changes *refold.Result) {
 	states := make([]commitState, len(s.h.Nodes))
 	copy(states, s.states)
 	var blocks []int32

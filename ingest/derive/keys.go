@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"rocaudit/ingest/derive/refold"
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/rules/change"
 	"rocaudit/store"
@@ -13,12 +14,10 @@ import (
 type storedKeys struct{ tx *store.Tx }
 
 // CommitsWith returns the commits that have any of some keys.
-func (s storedKeys) CommitsWith(keys ...change.Key) []history.ID {
-	// After an error the transaction refuses all that follows, so no wrong conclusion is stored.
-	commits, _ := store.Column[history.ID](s.tx,
+func (s storedKeys) CommitsWith(keys ...change.Key) ([]history.ID, error) {
+	return store.Column[history.ID](s.tx,
 		`SELECT commit_id FROM json_each(?) wanted CROSS JOIN meta_keys k ON k.key = wanted.value`,
 		store.JSONList(keys))
-	return commits
 }
 
 // saveKeys only adds, unless all commits were folded. A key that no longer holds costs a later sync a little time.
@@ -29,7 +28,7 @@ func (f *folded) saveKeys(w *writer) {
 	}
 	w.do(func() error {
 		keys := f.changes.Keys
-		slices.SortFunc(keys, func(a, b change.CommitKey) int {
+		slices.SortFunc(keys, func(a, b refold.CommitKey) int {
 			return cmp.Or(cmp.Compare(a.Key, b.Key), cmp.Compare(a.Commit, b.Commit))
 		})
 		return write("meta_keys", "key, commit_id", func(add func(...any)) {

@@ -13,8 +13,11 @@ func (g *graph) saveNewMerges(w *writer) error {
 		return err
 	}
 	isStored := make([]bool, len(g.h.Nodes))
+	var upstreams []history.ID // they were stored before the upstream was read
 	for _, id := range stored {
-		isStored[id] = true
+		if isStored[id] = true; g.h.Nodes[id].Upstream {
+			upstreams = append(upstreams, id)
+		}
 	}
 	newMerges := func(add func(...any)) {
 		for id, merge := range g.h.Nodes {
@@ -26,7 +29,7 @@ func (g *graph) saveNewMerges(w *writer) error {
 			}
 		}
 	}
-	w.do(func() error { return g.tx.Insert("fact_merges", "merge_id, first_id, last_id", newMerges) })
+	w.replaceWhere("fact_merges", "merge_id, first_id, last_id", "merge_id IN", store.JSONList(upstreams), newMerges)
 	return nil
 }
 

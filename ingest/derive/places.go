@@ -6,10 +6,25 @@ import (
 	"rocaudit/ingest/facts"
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parallel"
+	"rocaudit/ingest/rules/release/tracked"
 )
 
+// findDelivered tells the commits that a mainline, a release or a release branch has.
+func (g *graph) findDelivered() func(history.ID) bool {
+	var tips []history.ID
+	for repo, kinds := range g.kinds {
+		for index, kind := range kinds {
+			if kind != tracked.Branch && kind != tracked.Tag {
+				tips = append(tips, g.h.Repos[repo].Refs[index].Commit)
+			}
+		}
+	}
+	reach := g.h.Reach([][]history.ID{tips})
+	return func(id history.ID) bool { return reach[id] != "" }
+}
+
 // digestPlaces gives each commit a digest of where it stands.
-func (g *graph) digestPlaces(b branches) []digest {
+func (g *graph) digestPlaces(b branches, isDelivered func(history.ID) bool) []digest {
 	var h hasher
 	for _, folder := range g.projectFolders() { // the class of every path goes by them
 		h.text(folder)
@@ -20,6 +35,7 @@ func (g *graph) digestPlaces(b branches) []digest {
 		var h hasher
 		for _, n := range nodes {
 			h.number(int64(n.ID))
+			h.flag(isDelivered(n.ID))
 			for _, in := range g.layout.OfCommit[n.ID] {
 				h.text(in.Component.Name)
 				h.number(int64(in.Repo))

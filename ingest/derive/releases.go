@@ -14,7 +14,7 @@ type followed struct {
 // findReleases finds each component's releases, release branches and mainlines, and the changes that each holds.
 func (d *described) findReleases(w *writer) *followed {
 	r := &followed{d, release.Find(release.Input{
-		History: d.h, Contents: d.contents, Changes: d.changes, Layout: d.layout, Names: d.Names,
+		History: d.h, Contents: d.contents, Changes: d.changes.Changes, Layout: d.layout, Names: d.Names,
 		ChangesOf: d.changesOf, Homes: d.homes, Categories: d.categories, Fixes: d.fixes, Extra: d.extra,
 	}, d.redo)}
 	r.saveChangeComponents(w)
@@ -22,6 +22,7 @@ func (d *described) findReleases(w *writer) *followed {
 	w.do(r.saveMonorepoTips)
 	r.saveHoldings(w)
 	r.saveGaps(w)
+	r.saveLineLinks(w)
 	return r
 }
 
@@ -36,6 +37,16 @@ func (r *followed) saveChangeComponents(w *writer) {
 				facts.OrNull(home.LandedAt), string(status.Stage), status.Undone, string(status.State),
 				facts.OrNull(status.FirstRelease), status.OrEarlier, facts.OrNull(string(status.Evidence)),
 				facts.NullUnless(known, added), facts.NullUnless(known, deleted))
+		}
+	})
+}
+
+func (r *followed) saveLineLinks(w *writer) {
+	w.components("derived_line_links", "change, component, other, relation", func(add func(...any)) {
+		for _, each := range r.releases.Components {
+			for _, link := range each.LineLinks {
+				add(int64(link.Change), each.Name, int64(link.Other), string(link.Relation))
+			}
 		}
 	})
 }

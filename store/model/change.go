@@ -71,3 +71,12 @@ const (
 	Unneeded  GapKind = "unneeded"  // its files have this fix's lines, or nothing that it would mend
 	Uncertain GapKind = "unknown"   // it may hold the change after all
 )
+
+// LineRelation is what only lines show of a change and a later one.
+type LineRelation string
+
+// The line relations.
+const (
+	UndoneBy      LineRelation = "undone-by"       // it put the lines back as they were, and is not known as a revert
+	BroughtBackBy LineRelation = "brought-back-by" // it put the lines in again, and is not known as a re-land
+)

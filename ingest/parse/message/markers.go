@@ -16,7 +16,9 @@ type Origin struct {
 var (
 	mirrorMarker   = regexp.MustCompile(`^\s*\[[\w.-]+/([\w.-]+) commit: ([0-9a-fA-F]{10,40})\]$`)
 	pushBackMarker = regexp.MustCompile(`\s*\[[\w.-]+\] [\w.-]+/([\w.-]+)#\d+ \(commit ([0-9a-fA-F]{7,40})\)`)
-	pickLine       = regexp.MustCompile(`^\s*\(cherry[ -]picked from commit ([0-9a-fA-F]{7,40})\)`)
+	// pickLine is what "git cherry-pick -x" writes, or a person: "Cherry-picks commits A and B into the 7.1 branch."
+	pickLine = regexp.MustCompile(`(?i)^\s*\(?(?:this (?:pr |commit )?)?cherry[ -]?pick(?:s|ed)?(?: from| of)?` +
+		`(?: commits?)?:?((?:[\s,]+(?:and )?\x60?[0-9a-f]{7,40}\b\x60?)+)`)
 	squashedCommit = regexp.MustCompile(`^commit ([0-9a-f]{40})\b`)
 	pullNumber     = regexp.MustCompile(`\s*\(#\d+\)`)
 )
@@ -26,10 +28,10 @@ func (m *Message) readMarkers(lines []string) []string {
 	lines, origins := cutOrigins(lines)
 	var picks, squashed []string
 	for _, line := range lines {
-		if strings.Contains(line, "picked from commit ") {
-			picks = appendGroup(picks, pickLine, line)
+		if strings.Contains(line, "herry") {
+			picks = appendSHAs(picks, pickLine, line)
 		} else if strings.HasPrefix(line, "commit ") {
-			squashed = appendGroup(squashed, squashedCommit, line)
+			squashed = appendSHAs(squashed, squashedCommit, line)
 		}
 	}
 	ids, paragraphs := m.readChangeIDs(lines)
@@ -49,9 +51,9 @@ func (m *Message) readMarkers(lines []string) []string {
 	return lines
 }
 
-func appendGroup(list []string, pattern *regexp.Regexp, line string) []string {
+func appendSHAs(list []string, pattern *regexp.Regexp, line string) []string {
 	if match := pattern.FindStringSubmatch(line); match != nil {
-		return appendNew(list, strings.ToLower(match[1]))
+		return appendNew(list, hexWord.FindAllString(strings.ToLower(match[1]), -1)...)
 	}
 	return list
 }

@@ -63,6 +63,7 @@ func (p *Parser) Parse(text string) Message {
 	m.PerforceUser, lines = perforce(lines)
 	lines = m.readMarkers(lines)
 	m.readTrailers(lines)
+	m.readAgents(lines)
 	visible := withoutComments(strings.Join(lines, "\n"))
 	m.Tickets, m.Issues = p.findTickets(visible), findIssues(visible)
 	m.Title, m.PullNumber = p.title(lines), lastPullNumber(lines[0])

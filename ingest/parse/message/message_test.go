@@ -138,24 +138,24 @@ func TestReverts(t *testing.T) {
 	const cites = "\n\nThis reverts commit " + shaA + "."
 	cited := []string{shaA}
 	for text, want := range map[string]Revert{
-		"Fix it":                                  {Of: "fix it"},
-		`Revert "Fix it"` + cites:                 {Depth: 1, Of: "fix it", Commits: cited},
-		`SWDEV-1 - Revert "SWDEV-2 - Fix it"`:     {Depth: 1, Of: "fix it"},
-		`queue: Revert "Fix it (#3)" (#4)`:        {Depth: 1, Of: "fix it"},
-		`Revert "Revert "Fix it""`:                {Depth: 2, Of: "fix it"},
-		`Reapply "Fix it"`:                        {Depth: 2, Of: "fix it"},
-		`Revert^2 "Fix it"`:                       {Depth: 2, Of: "fix it"},
-		`Revert "Reapply "Fix it""`:               {Depth: 3, Of: "fix it"},
-		"Unbreak\n\nThis reverts commit\n" + shaA: {Of: "unbreak", Commits: cited},
+		"Fix it":                                  {Title: Title{"fix it", 0}},
+		`Revert "Fix it"` + cites:                 {Title: Title{"fix it", 1}, Commits: cited},
+		`SWDEV-1 - Revert "SWDEV-2 - Fix it"`:     {Title: Title{"fix it", 1}},
+		`queue: Revert "Fix it (#3)" (#4)`:        {Title: Title{"fix it", 1}},
+		`Revert "Revert "Fix it""`:                {Title: Title{"fix it", 2}},
+		`Reapply "Fix it"`:                        {Title: Title{"fix it", 2}},
+		`Revert^2 "Fix it"`:                       {Title: Title{"fix it", 2}},
+		`Revert "Reapply "Fix it""`:               {Title: Title{"fix it", 3}},
+		"Unbreak\n\nThis reverts commit\n" + shaA: {Title: Title{"unbreak", 0}, Commits: cited},
 		"Unbreak\n\nThis reverts commits abcdef1, and abcdef2.": {
-			Of: "unbreak", Commits: []string{"abcdef1", "abcdef2"},
+			Title: Title{"unbreak", 0}, Commits: []string{"abcdef1", "abcdef2"},
 		},
 		"Revert submission 12\n\nIabcdef012:Fix it": {
-			Of: "revert submission 12", Loose: true, ChangeIDs: []string{"Iabcdef012"},
+			Title: Title{"revert submission 12", 0}, Loose: true, ChangeIDs: []string{"Iabcdef012"},
 		},
-		"Revert to polling":                              {Of: "revert to polling", Loose: true},
-		`Partially revert "Fix it"` + cites:              {Of: "partially revert fix it"},
-		"Tune (#9)\n\n* Try\n\n* Revert \"Try\"" + cites: {Of: "tune"},
+		"Revert to polling":                              {Title: Title{"revert to polling", 0}, Loose: true},
+		`Partially revert "Fix it"` + cites:              {Title: Title{"partially revert fix it", 0}},
+		"Tune (#9)\n\n* Try\n\n* Revert \"Try\"" + cites: {Title: Title{"tune", 0}},
 	} {
 		if got := parsed(t, text).Revert; !reflect.DeepEqual(got, want) {
 			t.Errorf("%q:\n got %+v\nwant %+v", text, got, want)

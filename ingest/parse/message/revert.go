@@ -6,17 +6,20 @@ import (
 	"strings"
 )
 
+// Title is a title, apart from the reverts around it.
+type Title struct {
+	Of    string // the key of the innermost title. What a revert undoes has the same Of and one Depth less
+	Depth int    // 0 for an ordinary commit, 1 for a revert, 2 for a re-land
+}
+
 // Revert is what a message says that it undoes.
 type Revert struct {
-	// Depth counts the reverts around the innermost title: 0 for an ordinary commit, 1 for a revert,
-	// 2 for a re-land.
-	Depth int
-	// Of is the key of the innermost title. What it undoes has the same Of and one Depth less.
-	Of string
+	Title
 	// Loose marks a title that only speaks of reverting, such as "Revert to the old layout".
 	Loose     bool
 	Commits   []string // cited SHAs
 	ChangeIDs []string // prefixes, as "Revert submission" lists them
+	Listed    []Title  // the reverts that its body lists, one to a line
 }
 
 // Undoes reports whether the commit takes something out, rather than putting it in or back.
@@ -36,7 +39,7 @@ var (
 
 // revert reads a message whose title and markers are known.
 func (p *Parser) revert(m *Message, lines []string) Revert {
-	r := Revert{Of: m.Key}
+	r := Revert{Title: Title{Of: m.Key}}
 	depth, inner := unwrapReverts(m.Title)
 	if inner != m.Title {
 		r.Depth, r.Of = depth, p.Key(inner)
@@ -49,8 +52,21 @@ func (p *Parser) revert(m *Message, lines []string) Revert {
 	}
 	if !m.IsSquash || r.Depth > 0 || r.Loose { // a squash can quote a revert of one of its own steps
 		r.readCitations(lines)
+		r.Listed = p.listedReverts(lines[1:])
 	}
 	return r
+}
+
+func (p *Parser) listedReverts(body []string) (listed []Title) {
+	for _, line := range body {
+		if line = strings.TrimLeft(line, " \t*-"); !strings.HasPrefix(line, "Revert ") {
+			continue
+		}
+		if depth, inner := unwrapReverts(p.clean(line)); depth > 0 {
+			listed = appendNew(listed, Title{p.Key(inner), depth})
+		}
+	}
+	return listed
 }
 
 func (r *Revert) readLooseTitle() {

@@ -1,10 +1,7 @@
 // Package change folds commits into changes, and finds which changes contain, revert and re-land which.
 //
-// Each kind of evidence that two commits are one change has a Rule, and a file with a join method:
-// config.go, mirror.go, changeid.go, cherrypick.go and patch.go. A new kind is one more of each: its
-// method finds pairs of commits and hands them to link, and Find calls it in the order of strength.
-// What the rules ask of two commits, such as sameTitle and near, is in compare.go. Whatever it finds
-// its pairs by must be among joinKeys too, or a later sync would not look at the older of the two.
+// Each kind of evidence that two commits are one change is a copyRule in a file of its own, and a line in copyRules.
+// What the rules ask of two commits, such as sameTitle and near, is in compare.go.
 package change
 
 import (
@@ -12,52 +9,48 @@ import (
 	"slices"
 
 	"rocaudit/ingest/facts/history"
-	"rocaudit/ingest/parse/fingerprint"
+	"rocaudit/store/model"
 )
 
 // ID numbers a change by its original commit.
 type ID = history.ID
 
-// Rule is a kind of evidence that two commits are one change.
-type Rule string
+// Input is what the rules read.
+type Input struct {
+	History   *history.History // with its reach marked
+	Contents  history.Contents
+	Overrides []Override
+	// IsDelivered reports whether a mainline, a release or a release branch has a commit.
+	IsDelivered func(history.ID) bool
+}
 
-// The rules, strongest first.
-const (
-	Config     Rule = "config"
-	Mirror     Rule = "mirror"
-	ChangeID   Rule = "change-id"
-	CherryPick Rule = "cherry-pick"
-	Patch      Rule = "patch"
-)
+// copyRule finds the commits that are one change by one kind of evidence.
+type copyRule interface {
+	// keys returns all by which join can pair a commit with another.
+	keys(h *history.History, c *history.Commit) Keys
+	// join hands each pair to folder.link.
+	join(f *folder)
+}
+
+// copyRules come strongest first. Only the configuration goes before them.
+var copyRules = []copyRule{mirrorMarkers{}, changeIDs{}, pickLines{}, equalPatches{}, nearPatches{}}
 
 // Link is a piece of evidence that two commits are one change.
 type Link struct {
 	Commit, Other history.ID
-	Rule          Rule
+	Rule          model.CopyRule
 	Detail        string
 }
 
-// Changes is the history's commits, grouped.
-type Changes struct {
-	Relations
-	Of     []ID             // by commit; 0 for a merge, an upstream's commit, or an unreachable one that is no copy
-	Copies [][]history.ID   // by change: the reachable ones, the original first
-	Edits  map[ID]*Override // from the configuration
-
-	// Refolded are the commits that this run has folded, parents first. The fields below are of those alone.
-	Refolded []history.ID
-	JoinedBy map[history.ID]Rule // none for an original
+// Folding is some commits, grouped into changes.
+type Folding struct {
+	Found    []ID
+	ChangeOf map[history.ID]ID             // none for a merge, an upstream's commit, or a lost one that is no copy
+	JoinedBy map[history.ID]model.CopyRule // none for an original
+	Edits    map[ID]*Override              // from the configuration
 	Links    []Link
 	Absent   []history.ID // mirrors of a commit that no repository has
-	Keys     []CommitKey
 	Warnings []Warning
-}
-
-// Relations are the ties between changes.
-type Relations struct {
-	Contains map[ID][]ID // by squash; each list has the earliest first
-	Reverts  []Revert    // the earliest first
-	Relands  map[ID][]ID // what each re-land brings back, likewise
 }
 
 // Warning is about the commits that share a key with one, or with 0 about the configuration.
@@ -66,88 +59,63 @@ type Warning struct {
 	Text   string
 }
 
-// Earlier is what the last run found, and what has happened since.
-type Earlier struct {
-	Relations
-	Of    []ID
-	Keys  StoredKeys
-	Dirty []history.ID // the commits that are new, or stand otherwise than they did
-}
-
-type finder struct {
-	*Changes
-	h        *history.History
-	contents history.Contents
-	stored   StoredKeys // nil if all commits are folded
-
-	isRefolded []bool       // by commit
-	commits    []history.ID // the refolded that take part, the most original first
-	index      index
+type folder struct {
+	Folding
+	*comparer
+	commits    []history.ID // those that take part, the most original first
+	byChangeID buckets[string]
 	groups     groups
 	linked     map[Link]bool // without details
-	asker      ID            // the change whose relations are being found
-
-	recentLines map[*history.Commit]fingerprint.Marks // one commit is often compared with many
 }
 
-// Find applies the rules to a history whose reach is marked. It builds on an earlier run, or with nil on nothing.
-func Find(h *history.History, contents history.Contents, overrides []Override, earlier *Earlier) *Changes {
-	if earlier == nil {
-		earlier = &Earlier{Dirty: h.IDs()}
+// Fold groups some commits. With each of them must come all that share one of its JoinKeys, and all that the
+// configuration names.
+func Fold(in Input, commits []history.ID) Folding {
+	f := &folder{
+		Folding:  Folding{ChangeOf: make(map[history.ID]ID, len(commits)), JoinedBy: map[history.ID]model.CopyRule{}},
+		comparer: newComparer(in), groups: groups{ties: map[history.ID][]tie{}}, linked: map[Link]bool{},
 	}
-	f := newFinder(h, contents, earlier)
-	f.findScope(earlier.Dirty, overrides)
-	f.indexScope()
-
-	f.joinConfigured(overrides)
-	f.joinMirrors()
-	f.joinChangeIDs()
-	f.joinCherryPicks()
-	f.joinEqualPatches()
-	f.joinNearPatches()
-	changes := f.nameChanges()
-	f.findEdits(overrides)
-
-	f.findSquashes(changes, earlier.Contains)
-	f.findReverts(changes, earlier.Reverts)
-	f.findRelands(earlier.Relations)
-	return f.Changes
+	f.commits = slices.DeleteFunc(slices.Clone(commits), func(id history.ID) bool { return !takesPart(f.h.Nodes[id]) })
+	slices.SortFunc(f.commits, moreOriginal(f.h))
+	if f.indexChangeIDs(); f.unmaskSquashes() {
+		f.indexChangeIDs() // their Change-Ids are their own no more
+	}
+	f.joinConfigured()
+	for _, rule := range copyRules {
+		rule.join(f)
+	}
+	f.nameChanges()
+	f.findEdits()
+	return f.Folding
 }
 
-func newFinder(h *history.History, contents history.Contents, earlier *Earlier) *finder {
-	f := &finder{
-		Changes: &Changes{Of: make([]ID, len(h.Nodes)), JoinedBy: map[history.ID]Rule{}},
-		h:       h, contents: contents, stored: earlier.Keys,
-		isRefolded: make([]bool, len(h.Nodes)), groups: newGroups(len(h.Nodes)),
-		linked: map[Link]bool{}, recentLines: map[*history.Commit]fingerprint.Marks{},
-	}
-	copy(f.Of, earlier.Of)
-	return f
-}
+// takesPart is false for a merge and for an upstream's commit, which are in no change.
+func takesPart(n *history.Node) bool { return !n.IsMerge() && !n.Upstream }
 
-// indexScope takes the keys first, since they are of the messages as they were parsed.
-func (f *finder) indexScope() {
-	for _, id := range f.Refolded {
-		for _, key := range f.ownKeys(id) {
-			f.Keys = append(f.Keys, CommitKey{key, id})
-		}
-		if f.takesPart(id) {
-			f.commits = append(f.commits, id)
-		}
-	}
-	slices.SortFunc(f.commits, f.moreOriginal)
-	f.index = newIndex(f.h, f.commits)
-	if f.unmaskSquashes() {
-		f.index.byChangeID = byChangeID(f.h, f.commits) // their Change-Ids are their own no more
-	}
-}
-
-func (f *finder) commit(id history.ID) *history.Commit { return f.h.Commit(id) }
-
-func (f *finder) isReachable(id history.ID) bool { return f.h.Nodes[id].Reachable }
-
-func (f *finder) warn(about history.ID, format string, args ...any) {
+func (f *folder) warn(about history.ID, format string, args ...any) {
 	if warning := (Warning{about, fmt.Sprintf(format, args...)}); !slices.Contains(f.Warnings, warning) {
 		f.Warnings = append(f.Warnings, warning)
 	}
+}
+
+// Changes is all of the history's commits, grouped.
+type Changes struct {
+	Relations
+	Of     []ID           // by commit, or 0
+	Copies [][]history.ID // by change: the reachable ones, the original first
+}
+
+// NewChanges lists the copies of each change, and has no relations yet.
+func NewChanges(h *history.History, of []ID) *Changes {
+	c := &Changes{Of: of, Copies: make([][]history.ID, len(of))}
+	for id, change := range of {
+		if change != 0 && h.Nodes[id].Reachable {
+			c.Copies[change] = append(c.Copies[change], history.ID(id))
+		}
+	}
+	order := moreOriginal(h)
+	for _, copies := range c.Copies {
+		slices.SortFunc(copies, order)
+	}
+	return c
 }

@@ -49,27 +49,60 @@ func changeID(digit string) string { return "\n\nChange-Id: I" + strings.Repeat(
 // conclusions says in words all that was found of the commits.
 func (s *story) conclusions(t *testing.T) (said []string) {
 	h := historytest.Read(t, s.clr, s.systems)
-	changes := change.Find(h.History, h, s.overrides, nil)
+	delivered := h.Reach([][]history.ID{s.tips(h.History)})
+	in := change.Input{History: h.History, Contents: h, Overrides: s.overrides}
+	in.IsDelivered = func(id history.ID) bool { return delivered[id] != "" }
+	folding := change.Fold(in, h.IDs())
+	index := wholeIndex{h.History, make([]change.ID, len(h.Nodes))}
+	for id, of := range folding.ChangeOf {
+		index.of[id] = of
+	}
+	changes := change.NewChanges(h.History, index.of)
+	relater := change.NewRelater(in, changes, index)
 	say := func(a change.ID, verb string, b change.ID) {
 		said = append(said, s.names[h.Nodes[a].SHA]+" "+verb+" "+s.names[h.Nodes[b].SHA])
 	}
-	all := h.Where(func(n *history.Node) bool { return changes.Of[n.ID] == n.ID })
-	h.SortEarliestFirst(all)
-	for _, id := range all {
+	for _, id := range folding.Found {
 		for _, commit := range changes.Copies[id][1:] {
-			say(commit, "copies, by "+string(changes.JoinedBy[commit])+",", id)
+			say(commit, "copies, by "+string(folding.JoinedBy[commit])+",", id)
 		}
-		for _, contained := range changes.Contains[id] {
+		for _, contained := range relater.Contained(id) {
 			say(id, "contains", contained)
 		}
-		for _, original := range changes.Relands[id] {
-			say(id, "re-lands", original)
+		for _, r := range relater.Reverts(id) {
+			say(id, "reverts, by "+r.Rule+",", r.Reverted)
+			for _, reland := range relater.RedoneAfter(r) {
+				say(reland, "re-lands", r.Reverted)
+			}
 		}
 	}
-	for _, r := range changes.Reverts {
-		say(r.Change, "reverts, by "+r.Rule+",", r.Reverted)
+	return slices.Compact(slices.Sorted(slices.Values(said)))
+}
+
+// tips are those of the mainlines and of the release branch.
+func (s *story) tips(h *history.History) (tips []history.ID) {
+	for _, repo := range h.Repos {
+		for _, ref := range repo.Refs {
+			if ref.Short() == mainline || ref.Short() == stable {
+				tips = append(tips, ref.Commit)
+			}
+		}
 	}
-	return said
+	return tips
+}
+
+type wholeIndex struct {
+	*history.History
+	of []change.ID
+}
+
+func (x wholeIndex) ChangeOf(id history.ID) change.ID { return x.of[id] }
+
+func (x wholeIndex) WithKey(key change.Key) []history.ID {
+	return x.Where(func(n *history.Node) bool {
+		title, _ := change.TitleKey(x.History, n.ID)
+		return key == title || slices.Contains(change.JoinKeys(x.History, n.ID).Shared, key)
+	})
 }
 
 type tale struct {
@@ -170,10 +203,33 @@ func TestPatchesJoinCopies(t *testing.T) {
 			s.call("again", s.clr.Commit(stable, "Fix the queue (#3)", add("queue.c", "fix", 4), sample.By(grace)))
 		}, []string{"again copies, by patch, fix"}},
 
-		{"an equal patch alone is no evidence", func(s *story) {
+		{"the same patch on a release branch is a copy under any title and author", func(s *story) {
 			s.fix("Fix the queue")
-			s.clr.Commit(stable, "Mend it", add("queue.c", "fix", 4), sample.By(grace))
+			s.call("pick", s.clr.Commit(stable, "Mend it", add("queue.c", "fix", 4), sample.By(grace)))
+		}, []string{"pick copies, by patch, fix"}},
+
+		{"on a working branch, an equal patch alone is no evidence", func(s *story) {
+			s.fix("Fix the queue")
+			s.clr.Branch("idea", stable)
+			s.clr.Commit("idea", "Mend it", add("queue.c", "fix", 4), sample.By(grace))
 		}, nil},
+
+		{"nor is it in a file of the same name in another folder", func(s *story) {
+			s.fix("Fix the queue")
+			s.clr.Commit(stable, "Mend it", add("old/queue.c", "fix", 4), sample.By(grace))
+		}, nil},
+
+		{"a release manager's sentence is a cherry-pick line", func(s *story) {
+			text := "Port it\n\nCherry-picks commit " + s.fix("Fix the queue")[:7] + " into the 7.1 release branch."
+			s.call("pick", s.clr.Commit(stable, text, add("queue.c", "adapted", 4), sample.By(grace)))
+		}, []string{"pick copies, by cherry-pick, fix"}},
+
+		{"one that names two commits contains both", func(s *story) {
+			fix := s.fix("Fix the queue")
+			other := s.call("other", s.clr.Commit(mainline, "Tune", add("memory.c", "b", 4)))
+			text := "Port them\n\nCherry-picks commits " + fix[:7] + " and " + other[:7] + " to the branch."
+			s.call("pick", s.clr.Commit(stable, text, add("queue.c", "fix", 4), add("memory.c", "b", 4)))
+		}, []string{"pick contains fix", "pick contains other"}},
 
 		{"a backport that takes a follow-up along is near enough", func(s *story) {
 			s.call("pick", s.clr.Pick(stable, s.fix("Fix the queue"), add("memory.c", "more", 9)))
@@ -232,9 +288,17 @@ func TestRevertsAndRelands(t *testing.T) {
 			s.call("revert", s.clr.Revert(mainline, s.fix("Fix the queue"), sample.Message("Back out a bad idea")))
 		}, []string{"revert reverts, by inverse-patch, fix"}},
 
-		{"a commit that undoes another and does not say so is no revert", func(s *story) {
-			s.clr.Revert(mainline, s.fix("Fix the queue"), sample.Message("Tidy"))
-		}, nil},
+		{"a commit with the inverse patch is a revert, whatever it says", func(s *story) {
+			s.call("tidy", s.clr.Revert(mainline, s.fix("Fix the queue"), sample.Message("Tidy")))
+		}, []string{"tidy reverts, by inverse-patch, fix"}},
+
+		{"a revert can list the titles in its body", func(s *story) {
+			s.fix("Fix the queue")
+			s.call("other", s.clr.Commit(mainline, "Tune", add("memory.c", "b", 4)))
+			text := "Take out extras\n\n- Revert \"Fix the queue\"\n- Revert \"SWDEV-1 - Tune\""
+			s.call("both", s.clr.Commit(mainline, text,
+				sample.Write("queue.c", "a\n"), sample.Write("memory.c", "b\n")))
+		}, []string{"both reverts, by title, fix", "both reverts, by title, other"}},
 
 		{"a revert that keeps the Change-Id is no copy", func(s *story) {
 			fix := s.fix("Fix the queue" + changeID("a"))

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"rocaudit/ingest/facts/history"
+	"rocaudit/store/model"
 )
 
 // OwnID returns a commit's Change-Id, or "". Those in a squash belong to what it swallowed.
@@ -25,18 +26,36 @@ func (c *Changes) GerritID(h *history.History, change ID) string {
 	return ""
 }
 
-// joinChangeIDs links the commits that Gerrit takes for one change.
-func (f *finder) joinChangeIDs() {
-	for _, changeID := range f.index.byChangeID.keys {
-		if owners := f.index.byChangeID.of[changeID]; len(owners) > 1 {
-			f.linkEach(f.bounded(owners, "the Change-Id"), ChangeID, changeID, sameWay)
+func (f *folder) indexChangeIDs() {
+	f.byChangeID = buckets[string]{}
+	for _, id := range f.commits {
+		for _, changeID := range f.commit(id).Message.ChangeIDs {
+			f.byChangeID.add(changeID, id)
+		}
+	}
+}
+
+// changeIDs links the commits that Gerrit takes for one change.
+type changeIDs struct{}
+
+func (changeIDs) keys(_ *history.History, c *history.Commit) (keys Keys) {
+	for _, id := range slices.Concat(c.Message.ChangeIDs, c.Message.QuotedIDs) {
+		keys.Shared = append(keys.Shared, keyOfChangeID(id))
+	}
+	return keys
+}
+
+func (changeIDs) join(f *folder) {
+	for _, changeID := range f.byChangeID.keys {
+		if owners := f.byChangeID.of[changeID]; len(owners) > 1 {
+			f.linkEach(f.bounded(owners, "the Change-Id"), model.ByChangeID, changeID, sameWay)
 		}
 	}
 	f.joinQuotedChangeIDs()
 }
 
 // joinQuotedChangeIDs links two squashes of the same changes under one title.
-func (f *finder) joinQuotedChangeIDs() {
+func (f *folder) joinQuotedChangeIDs() {
 	type quote struct{ changeIDs, title string }
 	var squashes buckets[quote]
 	for _, id := range f.commits {
@@ -47,21 +66,21 @@ func (f *finder) joinQuotedChangeIDs() {
 	}
 	for _, key := range squashes.keys {
 		bucket := f.bounded(squashes.of[key], "the Change-Ids")
-		f.linkEach(bucket, ChangeID, "the same quoted Change-Ids and title", sameWay)
+		f.linkEach(bucket, model.ByChangeID, "the same quoted Change-Ids and title", sameWay)
 	}
 }
 
 // joinLoneQuote links a commit that only looks like a squash: it quotes one Change-Id, and has the
 // title and the patch of that one's owner.
-func (f *finder) joinLoneQuote(id history.ID) {
+func (f *folder) joinLoneQuote(id history.ID) {
 	c := f.commit(id)
 	if len(c.Message.QuotedIDs) != 1 {
 		return
 	}
 	changeID := c.Message.QuotedIDs[0]
-	for _, owner := range firstFew(f.index.byChangeID.of[changeID]) {
+	for _, owner := range firstFew(f.byChangeID.of[changeID]) {
 		o := f.commit(owner)
-		if o.Message.Key == c.Message.Key && o.Patch == c.Patch && f.link(id, owner, ChangeID, changeID) {
+		if o.Message.Key == c.Message.Key && o.Patch == c.Patch && f.link(id, owner, model.ByChangeID, changeID) {
 			return
 		}
 	}

@@ -20,6 +20,49 @@ const (
 	keptShare = 0.5
 )
 
+// comparer tells how alike two commits are.
+type comparer struct {
+	Input
+	h           *history.History
+	recentLines map[*history.Commit]fingerprint.Marks // one commit is often compared with many
+}
+
+func newComparer(in Input) *comparer {
+	return &comparer{in, in.History, map[*history.Commit]fingerprint.Marks{}}
+}
+
+func (f *comparer) commit(id history.ID) *history.Commit { return f.h.Commit(id) }
+
+func (f *comparer) isReachable(id history.ID) bool { return f.h.Nodes[id].Reachable }
+
+func isReachable(c *history.Commit) bool { return c.Reachable }
+
+func anyCommit(*history.Commit) bool { return true }
+
+// theOne returns the one commit that fits among those that a SHA names, or 0. A reachable one goes first.
+func (f *comparer) theOne(named []history.ID, fits func(*history.Commit) bool) history.ID {
+	byReach := map[bool][]history.ID{}
+	for _, id := range named {
+		if c := f.commit(id); fits(c) {
+			byReach[c.Reachable] = append(byReach[c.Reachable], id)
+		}
+	}
+	for _, isReachable := range []bool{true, false} {
+		if found := byReach[isReachable]; len(found) == 1 {
+			return found[0]
+		}
+	}
+	return 0
+}
+
+// isNamedBy returns what a commit must meet to be the one that another names by a SHA. A short SHA could match by
+// chance, so it needs a second sign.
+func isNamedBy(c *history.Commit, sha string) func(*history.Commit) bool {
+	return func(o *history.Commit) bool {
+		return len(sha) >= safePrefix || shareRepo(c.Node, o.Node) || o.Message.Key == c.Message.Key
+	}
+}
+
 func sameAuthor(a, b *history.Commit) bool {
 	sameAddress := a.Author.Email != "" && strings.EqualFold(a.Author.Email, b.Author.Email)
 	sameName := strings.EqualFold(a.Author.Name, b.Author.Name)
@@ -82,13 +125,13 @@ func shareFileName(a, b *history.Commit) bool {
 }
 
 // near reports whether two commits change mostly the same lines.
-func (f *finder) near(a, b *history.Commit) bool {
+func (f *comparer) near(a, b *history.Commit) bool {
 	common, inA, inB := f.overlap(a, b)
 	return isShare(common, inA+inB-common, nearShareOfAll) || isShare(common, min(inA, inB), nearShareOfSmaller)
 }
 
 // keeps reports whether a squash or a re-land has most of an earlier commit's lines.
-func (f *finder) keeps(later, earlier *history.Commit) bool {
+func (f *comparer) keeps(later, earlier *history.Commit) bool {
 	common, _, inEarlier := f.overlap(later, earlier)
 	return isShare(common, inEarlier, keptShare)
 }
@@ -98,7 +141,7 @@ func isShare(part, whole int, least float64) bool {
 }
 
 // overlap counts the changed lines that two commits have in common, and those that each has.
-func (f *finder) overlap(a, b *history.Commit) (common, inA, inB int) {
+func (f *comparer) overlap(a, b *history.Commit) (common, inA, inB int) {
 	if a.Patch == b.Patch && a.Patch != 0 {
 		return 1, 1, 1 // all, with no need to read them
 	}
@@ -109,13 +152,13 @@ func (f *finder) overlap(a, b *history.Commit) (common, inA, inB int) {
 	return x.Common(y), len(x), len(y)
 }
 
-func (f *finder) lines(c *history.Commit) fingerprint.Marks {
+func (f *comparer) lines(c *history.Commit) fingerprint.Marks {
 	marks, known := f.recentLines[c]
 	if known {
 		return marks
 	}
 	for _, file := range c.Files {
-		marks = append(marks, f.contents.Marks(file.Diff).Lines()...)
+		marks = append(marks, f.Contents.Marks(file.Diff).Lines()...)
 	}
 	slices.Sort(marks)
 	if len(f.recentLines) >= maxBucket {

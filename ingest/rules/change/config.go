@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rocaudit/ingest/facts/history"
+	"rocaudit/store/model"
 )
 
 // Override is what the configuration says of one change, which any copy's SHA or a Change-Id names.
@@ -19,13 +20,13 @@ type Override struct {
 }
 
 // joinConfigured takes apart_from first, since that overrules every rule, same_as included.
-func (f *finder) joinConfigured(overrides []Override) {
-	for _, override := range overrides {
+func (f *folder) joinConfigured() {
+	for _, override := range f.Overrides {
 		f.groups.apart = append(f.groups.apart, f.pairs(override.ID, override.ApartFrom)...)
 	}
-	for _, override := range overrides {
+	for _, override := range f.Overrides {
 		for _, p := range f.pairs(override.ID, override.SameAs) {
-			if !f.link(p.a, p.b, Config, "same_as") {
+			if !f.link(p.a, p.b, model.ByConfig, "same_as") {
 				f.warn(0, "the configuration has %.10s and %.10s both the same and apart; they stay apart",
 					f.commit(p.a).SHA, f.commit(p.b).SHA)
 			}
@@ -34,7 +35,7 @@ func (f *finder) joinConfigured(overrides []Override) {
 }
 
 // pairs pairs each commit that a name stands for with each that the other names do.
-func (f *finder) pairs(name string, others []string) (pairs []pair) {
+func (f *folder) pairs(name string, others []string) (pairs []pair) {
 	for _, other := range others {
 		for _, a := range f.lookUp(name) {
 			for _, b := range f.lookUp(other) {
@@ -48,10 +49,14 @@ func (f *finder) pairs(name string, others []string) (pairs []pair) {
 }
 
 // lookUp returns the commits that a SHA or a Change-Id in the configuration stands for.
-func (f *finder) lookUp(name string) []history.ID {
+func (f *folder) lookUp(name string) []history.ID {
 	var commits []history.ID
 	if changeID, sha := readName(name); changeID != "" {
-		commits = f.index.withChangeID(changeID)
+		for _, own := range f.byChangeID.keys {
+			if strings.HasPrefix(own, changeID) {
+				commits = append(commits, f.byChangeID.of[own]...)
+			}
+		}
 	} else if id := f.named(sha, anyCommit); id != 0 {
 		commits = f.h.BroughtIn(id)
 	}
@@ -68,32 +73,32 @@ func readName(name string) (changeID, sha string) {
 	return "", strings.ToLower(name)
 }
 
-// mayBeConfigured returns each stored commit that a name in the configuration can stand for.
-func (f *finder) mayBeConfigured(overrides []Override) (commits []history.ID) {
-	for _, override := range overrides {
+// Configured returns each commit that a name in the configuration can stand for, and the keys of any others.
+func Configured(in Input) (commits []history.ID, keys []Key) {
+	for _, override := range in.Overrides {
 		for _, name := range slices.Concat([]string{override.ID}, override.SameAs, override.ApartFrom) {
 			if changeID, sha := readName(name); changeID != "" {
-				commits = append(commits, f.stored.CommitsWith(keyOfChangeID(changeID))...)
+				keys = append(keys, keyOfChangeID(changeID))
 			} else {
-				commits = append(commits, f.mayStandFor(sha)...)
+				commits = append(commits, mayStandFor(in.History, sha)...)
 			}
 		}
 	}
-	return commits
+	return commits, keys
 }
 
 // findEdits lets a later entry for a change add to an earlier one.
-func (f *finder) findEdits(overrides []Override) {
+func (f *folder) findEdits() {
 	f.Edits = map[ID]*Override{}
-	for _, override := range overrides {
+	for _, override := range f.Overrides {
 		for _, id := range f.lookUp(override.ID) {
 			edit := override
-			if earlier := f.Edits[f.Of[id]]; earlier != nil {
+			if earlier := f.Edits[f.ChangeOf[id]]; earlier != nil {
 				edit.Title = cmp.Or(edit.Title, earlier.Title)
 				edit.Category = cmp.Or(edit.Category, earlier.Category)
 				edit.Hide = edit.Hide || earlier.Hide
 			}
-			f.Edits[f.Of[id]] = &edit
+			f.Edits[f.ChangeOf[id]] = &edit
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"rocaudit/ingest/facts/history"
+	"rocaudit/store/model"
 )
 
 // absentOrigin is a commit that markers name and that no repository has.
@@ -14,8 +15,31 @@ type absentOrigin struct {
 	backIn history.Set // for a push-back, the repositories that it went to
 }
 
-// joinMirrors links each mirror to the commit that its marker names, or to the other mirrors of an absent one.
-func (f *finder) joinMirrors() {
+// mirrorMarkers links each mirror to the commit that its marker names, or to the other mirrors of an absent one.
+type mirrorMarkers struct{}
+
+// A push-back names a merge, and means its commits.
+func (mirrorMarkers) keys(h *history.History, c *history.Commit) (keys Keys) {
+	if !c.IsMirror() {
+		return keys
+	}
+	if c.Message.Origin.PushedBack {
+		for _, id := range mayStandFor(h, c.Message.Origin.SHA) {
+			keys.SHAs = append(keys.SHAs, h.Nodes[id].SHA)
+		}
+	}
+	return Keys{SHAs: append(keys.SHAs, c.Message.Origin.SHA)}
+}
+
+// mayStandFor returns each commit that a SHA can name, and what the merges among them brought in.
+func mayStandFor(h *history.History, sha string) (commits []history.ID) {
+	for _, id := range h.WithPrefix(sha) {
+		commits = append(commits, h.BroughtIn(id)...)
+	}
+	return commits
+}
+
+func (mirrorMarkers) join(f *folder) {
 	var absent buckets[absentOrigin]
 	for _, id := range f.commits {
 		c := f.commit(id)
@@ -24,9 +48,9 @@ func (f *finder) joinMirrors() {
 		}
 		origin := f.originOf(c)
 		if f.commit(origin).IsMerge() {
-			f.link(id, f.pushedBackFrom(origin, c), Mirror, "names its merge in "+c.Message.Origin.Repo)
+			f.link(id, f.pushedBackFrom(origin, c), model.ByMirror, "names its merge in "+c.Message.Origin.Repo)
 		} else {
-			f.link(id, origin, Mirror, "names it in "+c.Message.Origin.Repo)
+			f.link(id, origin, model.ByMirror, "names it in "+c.Message.Origin.Repo)
 		}
 		if c.Reachable && !f.commit(origin).Reachable {
 			absent.add(absentOriginOf(c), id)
@@ -35,21 +59,21 @@ func (f *finder) joinMirrors() {
 	}
 	for _, origin := range absent.keys {
 		mirrors := f.bounded(absent.of[origin], "the mirror marker")
-		f.linkEach(mirrors, Mirror, "both name the absent "+origin.prefix, sameOrigin)
+		f.linkEach(mirrors, model.ByMirror, "both name the absent "+origin.prefix, sameOrigin)
 	}
 }
 
 // originOf returns the commit that a mirror's marker names, or 0. A short SHA needs a second sign.
-func (f *finder) originOf(mirror *history.Commit) history.ID {
+func (f *comparer) originOf(mirror *history.Commit) history.ID {
 	marker := mirror.Message.Origin
-	return f.named(marker.SHA, func(c *history.Commit) bool {
+	return f.theOne(f.h.WithPrefix(marker.SHA), func(c *history.Commit) bool {
 		return len(marker.SHA) >= safePrefix || f.standsIn(c, marker.Repo) || c.Message.Key == mirror.Message.Key
 	})
 }
 
 // pushedBackFrom returns the commit of a merged pull request that a push-back copies, or 0. The
 // tool that pushes back replaces the author and folds a long subject, so only the lines can tell.
-func (f *finder) pushedBackFrom(merge history.ID, mirror *history.Commit) history.ID {
+func (f *comparer) pushedBackFrom(merge history.ID, mirror *history.Commit) history.ID {
 	var best history.ID
 	bestShare := nearShareOfSmaller
 	for _, id := range f.mergedBy(merge, mirror) {
@@ -63,7 +87,7 @@ func (f *finder) pushedBackFrom(merge history.ID, mirror *history.Commit) histor
 }
 
 // pushedBackTogether returns the commits of a merged pull request that came back as one.
-func (f *finder) pushedBackTogether(id history.ID) []history.ID {
+func (f *comparer) pushedBackTogether(id history.ID) []history.ID {
 	mirror := f.commit(id)
 	if !mirror.Message.Origin.PushedBack {
 		return nil
@@ -79,7 +103,7 @@ func (f *finder) pushedBackTogether(id history.ID) []history.ID {
 }
 
 // mergedBy returns what the merge that a push-back names brought in, earliest first.
-func (f *finder) mergedBy(merge history.ID, mirror *history.Commit) []history.ID {
+func (f *comparer) mergedBy(merge history.ID, mirror *history.Commit) []history.ID {
 	if !mirror.Message.Origin.PushedBack {
 		return nil
 	}
@@ -88,9 +112,9 @@ func (f *finder) mergedBy(merge history.ID, mirror *history.Commit) []history.ID
 	return firstFew(commits)
 }
 
-func (f *finder) standsIn(c *history.Commit, repo string) bool {
+func (f *comparer) standsIn(c *history.Commit, repo string) bool {
 	for index := range c.Repos.All() {
-		if history.Fold(f.h.Repos[index].Name) == history.Fold(repo) {
+		if model.FoldName(f.h.Repos[index].Name) == model.FoldName(repo) {
 			return true
 		}
 	}
@@ -99,7 +123,7 @@ func (f *finder) standsIn(c *history.Commit, repo string) bool {
 
 func absentOriginOf(mirror *history.Commit) absentOrigin {
 	marker := mirror.Message.Origin
-	origin := absentOrigin{repo: history.Fold(marker.Repo), prefix: marker.SHA[:history.ShortestSHA]}
+	origin := absentOrigin{repo: model.FoldName(marker.Repo), prefix: marker.SHA[:history.ShortestSHA]}
 	if marker.PushedBack { // one commit of a monorepo comes back as another one for each component
 		origin.backIn = mirror.Repos
 	}

@@ -1,66 +1,70 @@
 package change
 
-import "rocaudit/ingest/facts/history"
+import (
+	"slices"
 
-// joinEqualPatches goes by author and date first: that tells which of a change and its re-land was cherry-picked.
-func (f *finder) joinEqualPatches() {
+	"rocaudit/ingest/facts/history"
+	"rocaudit/ingest/parse/fingerprint"
+	"rocaudit/store/model"
+)
+
+// equalPatches links commits that change the same lines.
+type equalPatches struct{}
+
+func (equalPatches) keys(_ *history.History, c *history.Commit) (keys Keys) {
+	if c.Patch != 0 {
+		keys.Shared = []Key{keyOfPatch(c.Patch)}
+	}
+	return keys
+}
+
+// join goes by author and date first: that tells which of a change and its re-land was cherry-picked.
+//
+// Under another title and author, a patch is a copy only between mainlines and releases. On a working branch it is
+// more often the draft that a squash stands for.
+func (equalPatches) join(f *folder) {
+	all := newBuckets[fingerprint.Patch](len(f.commits))
+	for _, id := range f.commits {
+		all.add(f.commit(id).Patch, id)
+	}
 	var shared [][]history.ID
-	for _, patch := range f.index.byPatch.keys {
-		if bucket := f.index.byPatch.of[patch]; len(bucket) > 1 {
+	for _, patch := range all.keys {
+		if bucket := all.of[patch]; len(bucket) > 1 && patch != 0 {
 			shared = append(shared, f.bounded(bucket, "the patch"))
 		}
 	}
-	for _, bucket := range shared {
-		f.joinAlike(bucket, "equal patch, author and date", sameAuthorAndDate)
-	}
-	for _, bucket := range shared {
-		f.joinAlike(bucket, "equal patch and title", func(a, b *history.Commit) bool {
-			return sameTitle(a, b) && isRevert(a) == isRevert(b)
-		})
-	}
-}
-
-// isRevert also holds for a re-land that has the original's title, and says only in its body that
-// it reverts the revert.
-func isRevert(c *history.Commit) bool {
-	r := c.Message.Revert
-	return r.Depth > 0 || r.Loose || len(r.Commits) > 0
-}
-
-// joinNearPatches finds the cherry-picks whose conflicts were settled by hand.
-func (f *finder) joinNearPatches() {
-	type datedTitle struct {
-		authoredAt int64
-		title      string
-	}
-	namesakes := newBuckets[datedTitle](len(f.commits))
-	for _, id := range f.commits {
-		if c := f.commit(id); c.Patch != 0 && c.Message.Key != "" {
-			namesakes.add(datedTitle{c.AuthoredAt, c.Message.Key}, id)
+	joinAll := func(detail string, agree agreement) {
+		for _, bucket := range shared {
+			f.joinAlike(bucket, detail, agree)
 		}
 	}
-	agree := func(a, b *history.Commit) bool { return sameAuthorAndDate(a, b) && f.near(a, b) }
-	for _, key := range namesakes.keys {
-		if bucket := namesakes.of[key]; len(bucket) > 1 {
-			f.joinAlike(f.bounded(bucket, "the title and date"), "near patch, author, date and title", agree)
-		}
-	}
+	joinAll("equal patch, author and date", sameAuthorAndDate)
+	joinAll("equal patch and title", func(a, b *history.Commit) bool {
+		return sameTitle(a, b) && SpeaksOfReverting(a) == SpeaksOfReverting(b)
+	})
+	joinAll("equal patch on another line of releases", func(a, b *history.Commit) bool {
+		return f.IsDelivered(a.ID) && f.IsDelivered(b.ID) && shareRepo(a.Node, b.Node) && samePaths(a, b)
+	})
+}
+
+func samePaths(a, b *history.Commit) bool {
+	return slices.EqualFunc(a.Files, b.Files, func(x, y history.File) bool { return x.Path.Name == y.Path.Name })
 }
 
 // joinAlike links each two commits that agree, unless one only repeats the other's edit.
-func (f *finder) joinAlike(bucket []history.ID, detail string, agree agreement) {
+func (f *folder) joinAlike(bucket []history.ID, detail string, agree agreement) {
 	refused := map[pair]bool{} // by the groups' leaders
 	for i, commit := range bucket {
 		for _, other := range bucket[:i] {
 			a, b := f.commit(commit), f.commit(other)
-			leaders := pair{f.groups.leader[commit], f.groups.leader[other]}
+			leaders := pair{f.groups.Lowest(commit), f.groups.Lowest(other)}
 			if leaders.a == leaders.b || refused[leaders] || !agree(a, b) {
 				continue
 			}
 			// A commit that is picked again after a revert keeps its title and date, as it would its Change-Id.
 			pickedAgain := sameAuthorAndDate(a, b) && sameTitle(a, b)
 			isCopy := pickedAgain || !f.repeats(commit, other)
-			if !isCopy || !f.link(commit, other, Patch, detail) {
+			if !isCopy || !f.link(commit, other, model.ByPatch, detail) {
 				refused[leaders] = true
 			}
 		}
@@ -69,9 +73,9 @@ func (f *finder) joinAlike(bucket []history.ID, detail string, agree agreement) 
 
 // repeats reports whether one group makes the other's edit a second time in one line of history.
 // Such a commit is a re-land or the same edit elsewhere, never a copy.
-func (f *finder) repeats(a, b history.ID) bool {
-	for _, x := range f.groups.with(a) {
-		for _, y := range f.groups.with(b) {
+func (f *folder) repeats(a, b history.ID) bool {
+	for _, x := range f.groups.Members(a) {
+		for _, y := range f.groups.Members(b) {
 			if sharePath(f.commit(x), f.commit(y)) && f.h.Precedes(min(x, y), max(x, y)) {
 				return true
 			}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"rocaudit/ingest/facts/history"
+	"rocaudit/ingest/parse/message"
 )
 
 // Revert says that one change undoes another.
@@ -25,57 +26,54 @@ type revertRule struct {
 	find func(revert history.ID) []history.ID
 }
 
-func (f *finder) findReverts(changes []ID, earlier []Revert) {
-	f.Reverts = slices.DeleteFunc(slices.Clone(earlier), func(r Revert) bool { return f.isRefolded[r.Change] })
-	for _, change := range changes {
-		if slices.ContainsFunc(f.Copies[change], f.speaksOfReverting) {
-			f.asker = change
-			f.addReverts(change)
+// Reverts returns what a change undoes.
+func (f *Relater) Reverts(change ID) (reverts []Revert) {
+	add := func(rule string, reverted []ID) {
+		for _, other := range reverted {
+			if !slices.ContainsFunc(reverts, func(r Revert) bool { return r.Reverted == other }) {
+				reverts = append(reverts, Revert{change, other, rule})
+			}
 		}
 	}
-	slices.SortFunc(f.Reverts, func(a, b Revert) int {
-		return cmp.Or(f.h.Earlier(a.Change, b.Change), f.h.Earlier(a.Reverted, b.Reverted))
-	})
-}
-
-func (f *finder) addReverts(change ID) {
+	saysSo := func(id history.ID) bool { return SpeaksOfReverting(f.commit(id)) }
+	if !slices.ContainsFunc(f.changes.Copies[change], saysSo) {
+		add(inversePatchRule, f.changesOf(f.silentlyInverted(change), change))
+		return reverts
+	}
 	// One cited SHA in seven was never pushed, so the weaker rules are needed.
-	reverted, rule := f.revertedBy(change, []revertRule{
-		{"sha", f.citedCommits},
-		{"change-id", f.citedChangeIDs},
-		{"title", f.quotedTitle},
-		{inversePatchRule, f.inversePatch},
-	})
-	for _, other := range reverted {
-		f.Reverts = append(f.Reverts, Revert{change, other, rule})
-	}
-	for _, other := range f.changesOf(f.invertedTogether(change), change) {
-		if !slices.Contains(reverted, other) {
-			f.Reverts = append(f.Reverts, Revert{change, other, inversePatchRule})
-		}
-	}
+	add(f.revertedBy(change,
+		revertRule{"sha", f.citedCommits},
+		revertRule{"change-id", f.citedChangeIDs},
+		revertRule{"title", f.quotedTitle},
+		revertRule{inversePatchRule, f.inversePatch},
+	))
+	add(f.revertedBy(change, revertRule{"title", f.listedTitles}))
+	add(inversePatchRule, f.changesOf(f.invertedTogether(change), change))
+	return reverts
 }
 
 // revertedBy takes the first rule that finds anything for any copy of a revert.
-func (f *finder) revertedBy(revert ID, rules []revertRule) (reverted []ID, rule string) {
+func (f *Relater) revertedBy(revert ID, rules ...revertRule) (rule string, reverted []ID) {
 	for _, rule := range rules {
 		var undone []history.ID
-		for _, id := range f.Copies[revert] {
+		for _, id := range f.changes.Copies[revert] {
 			undone = append(undone, rule.find(id)...)
 		}
 		if reverted := f.changesOf(undone, revert); len(reverted) > 0 {
-			return reverted, rule.name
+			return rule.name, reverted
 		}
 	}
-	return nil, ""
+	return "", nil
 }
 
-func (f *finder) speaksOfReverting(id history.ID) bool {
-	c := f.commit(id)
-	return isRevert(c) || len(c.Message.Revert.ChangeIDs) > 0
+// SpeaksOfReverting also holds for a re-land that has the original's title, and says only in its body that it
+// reverts the revert.
+func SpeaksOfReverting(c *history.Commit) bool {
+	r := c.Message.Revert
+	return r.Depth > 0 || r.Loose || len(r.Commits)+len(r.ChangeIDs)+len(r.Listed) > 0
 }
 
-func (f *finder) citedCommits(revert history.ID) (cited []history.ID) {
+func (f *Relater) citedCommits(revert history.ID) (cited []history.ID) {
 	c := f.commit(revert)
 	for _, sha := range c.Message.Revert.Commits {
 		id := f.named(sha, func(o *history.Commit) bool {
@@ -91,26 +89,46 @@ func (f *finder) citedCommits(revert history.ID) (cited []history.ID) {
 }
 
 // citedChangeIDs picks one of those listed: a Gerrit submission spans repositories, and each has its own revert.
-func (f *finder) citedChangeIDs(revert history.ID) []history.ID {
+func (f *Relater) citedChangeIDs(revert history.ID) []history.ID {
 	var listed []history.ID
 	for _, prefix := range f.commit(revert).Message.Revert.ChangeIDs {
-		listed = append(listed, f.index.withChangeID(prefix)...)
+		listed = append(listed, f.withChangeID(prefix)...)
 	}
 	return f.likeliest(revert, listed)
 }
 
-func (f *finder) quotedTitle(revert history.ID) []history.ID {
-	r := f.commit(revert).Message.Revert
-	return f.likeliest(revert, f.withTitle(title{r.Of, r.Depth - 1}))
+func (f *Relater) quotedTitle(revert history.ID) []history.ID {
+	return f.titled(revert, f.commit(revert).Message.Revert.Title)
 }
 
-func (f *finder) inversePatch(revert history.ID) []history.ID {
+func (f *Relater) listedTitles(revert history.ID) (listed []history.ID) {
+	for _, title := range f.commit(revert).Message.Revert.Listed {
+		listed = append(listed, f.titled(revert, title)...)
+	}
+	return listed
+}
+
+func (f *Relater) titled(revert history.ID, t message.Title) []history.ID {
+	return f.likeliest(revert, f.withTitle(message.Title{Of: t.Of, Depth: t.Depth - 1}))
+}
+
+// silentlyInverted asks for the same paths, since no word confirms it. The inverse of a revert is a re-land.
+func (f *Relater) silentlyInverted(id history.ID) []history.ID {
+	c := f.commit(id)
+	return slices.DeleteFunc(f.inversePatch(id), func(other history.ID) bool {
+		o := f.commit(other)
+		isSamePath := func(file history.File) bool { _, has := o.File(file.From()); return has }
+		return SpeaksOfReverting(o) || !slices.ContainsFunc(c.Files, isSamePath)
+	})
+}
+
+func (f *Relater) inversePatch(revert history.ID) []history.ID {
 	return f.likeliest(revert, f.withPatch(-f.commit(revert).Patch))
 }
 
 // likeliest picks one of a revert's ancestors among the candidates: the nearest with the inverse
 // patch, else the nearest that shares a file.
-func (f *finder) likeliest(revert history.ID, candidates []history.ID) []history.ID {
+func (f *Relater) likeliest(revert history.ID, candidates []history.ID) []history.ID {
 	if len(candidates) > maxBucket {
 		return nil
 	}
@@ -132,7 +150,7 @@ func (f *finder) likeliest(revert history.ID, candidates []history.ID) []history
 
 // invertedTogether returns the last few commits to a revert's files, if it inverts the sum of their
 // patches. After "git revert --no-commit A B", the message cites only one of them.
-func (f *finder) invertedTogether(revert history.ID) (run []history.ID) {
+func (f *Relater) invertedTogether(revert history.ID) (run []history.ID) {
 	c := f.commit(revert)
 	sum := c.Patch
 	for at := range f.h.FirstParents(revert, maxRun) {
@@ -142,7 +160,7 @@ func (f *finder) invertedTogether(revert history.ID) (run []history.ID) {
 		if !sharePath(at, c) {
 			continue
 		}
-		if f.speaksOfReverting(at.ID) { // it and what it undid would cancel out in the sum
+		if SpeaksOfReverting(at) { // it and what it undid would cancel out in the sum
 			return nil
 		}
 		run, sum = append(run, at.ID), sum+at.Patch

@@ -141,7 +141,7 @@ func TestWhatABranchHolds(t *testing.T) {
 		{"a backport that was redone by hand",
 			afterRelease(func(w *world) {
 				w.add(develop, "Add a timer")
-				w.kiln.Commit(stable, "Stop in time", w.next(), sample.By("Bo Example <bo@example.org>"), file("timer"))
+				w.kiln.Commit(stable, "Stop in time", w.next(), sample.Write("timer.c", lines("timer")+"int old;\n"))
 			}),
 			[]string{"develop ancestor", stable + " content"}},
 		{"nothing of a working branch",

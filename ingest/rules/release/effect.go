@@ -8,6 +8,7 @@ import (
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/rules/change"
 	"rocaudit/ingest/rules/release/tracked"
+	"rocaudit/store/model"
 )
 
 // findEffects is the one place that decides where a change is in effect.
@@ -16,6 +17,9 @@ func (p *project) findEffects() {
 	p.creditRelands()
 	for _, c := range p.Changes {
 		c.InEffect = p.inEffect(c).Intersect(c.Held())
+		if p.readsFiles() {
+			p.files.RestoreByOwnLines(c)
+		}
 		// A mainline can trail another, so the newest that holds the change decides.
 		if mainline, ok := c.Held().Intersect(p.Mainlines).Last(); ok {
 			c.Undone = !c.InEffect.Has(mainline)
@@ -31,7 +35,7 @@ func (p *project) creditSquashed() {
 		}
 		for _, id := range p.tracker.squashedBy.closure(c.ID) {
 			if squash := p.ByID[id]; squash != nil {
-				c.ByContent = c.ByContent.Union(squash.ByContent.Without(c.ByHistory))
+				c.Add(model.ByContent, squash.ByContent().Without(c.ByHistory))
 				c.Unsure = c.Unsure.Union(squash.Unsure)
 			}
 		}
@@ -51,7 +55,7 @@ func (p *project) creditRelands() {
 			if _, known := effects[id]; !known {
 				effects[id] = p.inEffect(reland).Intersect(reland.Held())
 			}
-			c.ByContent = c.ByContent.Union(effects[id].Without(c.ByHistory))
+			c.Add(model.ByContent, effects[id].Without(c.ByHistory))
 		}
 		delete(effects, c.ID) // it may just have gained refs
 	}
@@ -79,7 +83,7 @@ func (p *project) inEffect(c *tracked.Change) (refs history.Set) {
 func (p *project) unreverted(applied application, reverts []application) history.Set {
 	left := applied.refs
 	for i := 0; i < len(reverts) && left != ""; i++ {
-		if left.Intersect(reverts[i].refs) != "" && p.follows(reverts[i], applied) {
+		if left.Intersect(reverts[i].refs) != "" && p.undoes(reverts[i], applied) {
 			left = left.Without(reverts[i].refs)
 		}
 	}
@@ -90,7 +94,11 @@ func (p *project) unreverted(applied application, reverts []application) history
 func (p *project) revertsOf(ids []change.ID) (reverts []application) {
 	for _, id := range ids {
 		for _, reverted := range append(p.carriers(id), id) {
-			for _, revert := range p.tracker.revertedBy[reverted] {
+			all := p.tracker.revertedBy[reverted]
+			if c := p.ByID[reverted]; c != nil {
+				all = slices.Concat(all, c.UndoneBy)
+			}
+			for _, revert := range all {
 				reverts = append(reverts, p.applications(revert)...)
 			}
 		}
@@ -126,10 +134,10 @@ func (p *project) applications(id change.ID) (all []application) {
 	if c == nil {
 		return nil
 	}
-	unexplained := c.ByContent
+	unexplained := c.ByContent()
 	for _, carrier := range append([]change.ID{id}, p.carriers(id)...) {
 		for _, commit := range p.copiesOf(carrier) {
-			refs := p.reach(commit).Union(p.beforeBase.Of(commit).Intersect(c.ByContent))
+			refs := p.reach(commit).Union(p.files.BeforeBase.Of(commit).Intersect(c.ByContent()))
 			all, unexplained = append(all, application{id, commit, refs}), unexplained.Without(refs)
 		}
 	}
@@ -142,14 +150,22 @@ func (p *project) applications(id change.ID) (all []application) {
 	return all
 }
 
-// follows reports whether a revert comes after an application, by ancestry. If one squash has both, the revert
-// comes last unless the change has a copy after it.
-func (p *project) follows(revert, applied application) bool {
+// undoes reports whether a revert took effect on an application. It must come after that, by ancestry. If one squash
+// has both, the revert comes last unless the change has a copy after it.
+//
+// A working branch often reverts what it took in from the mainline. So a revert that arrives inside a squash counts
+// against another commit only if the squash's own lines undo that.
+func (p *project) undoes(revert, applied application) bool {
+	changes := p.tracker.Changes
 	if revert.commit == applied.commit {
-		copies := p.tracker.Changes.Copies
-		return !p.anyPrecedes(copies[revert.change], copies[applied.change])
+		return !p.anyPrecedes(changes.Copies[revert.change], changes.Copies[applied.change])
 	}
-	return p.anyPrecedes(p.withMirrors(applied.commit), p.withMirrors(revert.commit))
+	if !p.anyPrecedes(p.withMirrors(applied.commit), p.withMirrors(revert.commit)) {
+		return false
+	}
+	reverting, squash := p.ByID[revert.change], p.ByID[changes.Of[revert.commit]]
+	return !reverting.IsSquashed() || squash == reverting || !p.readsFiles() ||
+		p.files.MayUndo(squash, p.ByID[applied.change])
 }
 
 func (p *project) anyPrecedes(older, newer []history.ID) bool {

@@ -5,7 +5,9 @@ import (
 
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/rules/change"
+	"rocaudit/ingest/rules/release/content"
 	"rocaudit/ingest/rules/release/tracked"
+	"rocaudit/store/model"
 )
 
 // relation leads from a change to others.
@@ -54,24 +56,49 @@ func invert(h *history.History, r relation) relation {
 	return inverse
 }
 
-// findHoldings finds the refs whose history has each change: its original, a copy, or a squash that took it in,
+// evidence lists the ways to find that a ref holds a change. History proposes, and then the files decide.
+var evidence = []func(*project){
+	(*project).findCommits,
+	(*project).linkChanges,
+	inFiles(content.FindUndoing),
+	inFiles(content.FindInDrops),
+	inFiles(content.FindBackports),
+	inFiles(content.RefuteByOldLines),
+	inFiles(content.FindForwardPorts),
+	inFiles(content.FindOwnLines),
+	inFiles(content.FindAlike),
+	(*project).findEffects,
+}
+
+// inFiles leaves out a monorepo's own files, since every project's files lie among them.
+func inFiles(read func(*content.Files)) func(*project) {
+	return func(p *project) {
+		if p.readsFiles() {
+			read(p.files)
+		}
+	}
+}
+
+func (p *project) readsFiles() bool { return p.Mainlines != "" && !p.IsMonorepo }
+
+// findCommits finds the refs whose history has each change: its original, a copy, or a squash that took it in,
 // be it by way of another squash.
-func (p *project) findHoldings() {
+func (p *project) findCommits() {
 	for _, c := range p.Changes {
 		for _, commit := range p.copiesOf(c.ID) {
 			if commit == c.ID {
-				c.ByAncestor = p.reach(commit)
+				c.Add(model.ByAncestor, p.reach(commit))
 			} else {
-				c.ByCopy = c.ByCopy.Union(p.reach(commit))
+				c.Add(model.ByCopy, p.reach(commit))
 			}
 		}
 		c.Commits = slices.Clip(p.tracker.Changes.Copies[c.ID])
 		for _, squash := range p.tracker.squashedBy.closure(c.ID) {
 			for _, commit := range p.copiesOf(squash) {
-				c.BySquash, c.Commits = c.BySquash.Union(p.reach(commit)), append(c.Commits, commit)
+				c.Add(model.BySquash, p.reach(commit))
+				c.Commits = append(c.Commits, commit)
 			}
 		}
-		c.ByHistory = c.ByAncestor.Union(c.ByCopy).Union(c.BySquash)
 	}
 }
 

@@ -133,8 +133,8 @@ func joinChange(id change.ID, parts []*part) *tracked.Change {
 		if c == nil {
 			continue
 		}
-		theirs := refSets(c)
-		for i, refs := range refSets(joined) {
+		theirs := c.Sets()
+		for i, refs := range joined.Sets() {
 			*refs = refs.Union(p.translate(*theirs[i]))
 		}
 		unsure := p.unsure(c)
@@ -143,16 +143,9 @@ func joinChange(id change.ID, parts []*part) *tracked.Change {
 		if c.Landed() && !joined.Landed() {
 			joined.Home, joined.Undone = c.Home, c.Undone
 		}
+		joined.UndoneBy, joined.BackIn = append(joined.UndoneBy, c.UndoneBy...), append(joined.BackIn, c.BackIn...)
 		joined.IsDrop, joined.SquashedBy = joined.IsDrop || c.IsDrop, c.SquashedBy
 	}
 	joined.Unsure, joined.Lost = joined.Unsure.Without(sure), joined.Lost.Without(joined.Held())
 	return joined
-}
-
-// refSets lists what is known of a change as sets of refs, but for Unsure, which takes more than a union.
-func refSets(c *tracked.Change) []*history.Set {
-	return []*history.Set{
-		&c.ByAncestor, &c.ByCopy, &c.BySquash, &c.ByContent, &c.ByHistory, &c.InEffect,
-		&c.Listed, &c.Provisional, &c.Lost, &c.Rewritten, &c.Covered, &c.Unneeded,
-	}
 }

@@ -7,6 +7,7 @@ import (
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/rules/change"
 	"rocaudit/ingest/rules/component"
+	"rocaudit/ingest/rules/release/content"
 	"rocaudit/ingest/rules/release/tracked"
 )
 
@@ -19,7 +20,7 @@ type project struct {
 
 	positions  map[repoRef]int
 	translated map[repoRefSet]history.Set // sets of a repository's refs as positions; few of them differ
-	beforeBase history.Ancestry           // by commit: the drops whose base has it in its history
+	files      *content.Files
 }
 
 // repoRef is an index of a repository's refs, and repoRefSet a set of them.

@@ -1,7 +1,7 @@
 // Package release tells which releases and branches hold each change, and on what evidence.
 //
 // Each component is followed by itself: its tracked refs are listed (refs.go), history says which of them hold each
-// change (holding.go), package content adds what only files show, and reverts decide where a change is in effect
+// change (holding.go), package content corrects that by their files, and reverts decide where a change is in effect
 // (effect.go). Package gaps then says what each ref lacks.
 package release
 
@@ -16,12 +16,13 @@ import (
 	"rocaudit/ingest/rules/release/content"
 	"rocaudit/ingest/rules/release/gaps"
 	"rocaudit/ingest/rules/release/tracked"
+	"rocaudit/store/model"
 )
 
-// Input is what the releases are drawn from.
+// Input is what the releases follow from.
 type Input struct {
 	History  *history.History
-	Contents history.Contents
+	Contents tracked.Contents
 	Changes  *change.Changes
 	Layout   *component.Layout
 	Names    Names
@@ -46,14 +47,21 @@ type Releases struct {
 // Component is one component's tracked refs, and what became of its changes.
 type Component struct {
 	*component.Component
-	Refs     tracked.Refs
-	Folders  map[int]string // by monorepo: where that keeps the component
-	Statuses map[change.ID]Status
-	Drops    []change.ID // squashed drops, which stand for the changes that they hold
+	Refs      tracked.Refs
+	Folders   map[int]string // by monorepo: where that keeps the component
+	Statuses  map[change.ID]Status
+	Drops     []change.ID // squashed drops, which stand for the changes that they hold
+	LineLinks []LineLink
 
 	whole  *tracked.Project                     // with its predecessors
 	shared map[*component.Component][]change.ID // with its siblings
 	files  *content.Files                       // nil if it has no sibling
+}
+
+// LineLink ties a change to a later one.
+type LineLink struct {
+	Change, Other change.ID
+	Relation      model.LineRelation
 }
 
 // Status returns what became of a change in one of its components.
@@ -112,6 +120,12 @@ func (t *tracker) follow(c *component.Component) *Component {
 		if each.IsDrop {
 			followed.Drops = append(followed.Drops, each.ID)
 		}
+		for _, other := range each.UndoneBy {
+			followed.LineLinks = append(followed.LineLinks, LineLink{each.ID, other, model.UndoneBy})
+		}
+		for _, other := range each.BackIn {
+			followed.LineLinks = append(followed.LineLinks, LineLink{each.ID, other, model.BroughtBackBy})
+		}
 	}
 	if followed.shared = t.sharedChanges(followed); len(followed.shared) == 0 {
 		followed.files, whole.Changes, whole.ByID = nil, nil, nil // which take more memory than all the rest
@@ -122,14 +136,13 @@ func (t *tracker) follow(c *component.Component) *Component {
 // followProject follows a component in one of its predecessors, or with NoRepo in all its other repositories.
 func (t *tracker) followProject(c *component.Component, predecessor int) *content.Files {
 	p := t.newProject(c, predecessor)
-	p.findHoldings()
-	files := content.New(p.Project, t.Layout)
-	p.beforeBase = files.Judge()
-	p.findEffects()
-	p.linkChanges()
-	gaps.Find(files)
-	files.Forget()
-	return files
+	p.files = content.New(p.Project, t.Layout)
+	for _, find := range evidence {
+		find(p)
+	}
+	gaps.Find(p.files)
+	p.files.Forget()
+	return p.files
 }
 
 // SiblingGaps compares each component with those that were forked from it, or it from them.

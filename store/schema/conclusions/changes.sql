@@ -71,6 +71,15 @@ CREATE TABLE derived_relands (
     PRIMARY KEY (change, original)
 ) WITHOUT ROWID;
 
+-- What only lines show of two changes in a component.
+CREATE TABLE derived_line_links (
+    change    INTEGER NOT NULL,
+    component TEXT NOT NULL,
+    other     INTEGER NOT NULL,
+    relation  TEXT NOT NULL, -- undone-by or brought-back-by: see model.LineRelation
+    PRIMARY KEY (change, component, other, relation) ON CONFLICT IGNORE
+) WITHOUT ROWID;
+
 CREATE TABLE derived_tickets (
     change INTEGER NOT NULL,
     ticket TEXT NOT NULL, -- in upper case: SWDEV-1

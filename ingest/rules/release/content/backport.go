@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"rocaudit/ingest/facts/history"
-	"rocaudit/ingest/parse/paths"
 	"rocaudit/ingest/rules/component"
 	"rocaudit/ingest/rules/release/tracked"
+	"rocaudit/store/model"
 )
 
 const (
@@ -16,15 +16,19 @@ const (
 	changelogRatio = 9
 )
 
+// FindBackports reads each branch-only change that is no part of a drop.
+func FindBackports(f *Files) {
+	for _, c := range f.branchOnly() {
+		if refs := c.ByHistory.Without(f.drops); refs != "" {
+			f.findBackportsIn(c, refs)
+		}
+	}
+}
+
 // findBackportsIn finds the mainline's changes that a branch-only change redid by hand, or squashed with others.
 // The refs that have it then hold those too.
 func (f *Files) findBackportsIn(backport *tracked.Change, refs history.Set) {
-	diff := comparison{Files: f, differs: map[*file]sides{}, isVisible: isEvidence}
-	for _, e := range f.editsOf(backport) {
-		if isEvidence(e.file) {
-			diff.differs[e.file] = sides{e.diff.Old, e.diff.New}
-		}
-	}
+	diff := f.compareAround(backport)
 	// What the backport says that it squashed is judged too, since that excuses the lines that it overwrote.
 	diff.hadBefore = func(c *tracked.Change) bool {
 		return refs.Without(c.ByHistory) == "" && !slices.Contains(c.SquashedBy, backport.ID)
@@ -45,13 +49,14 @@ func (f *Files) findBackportsIn(backport *tracked.Change, refs history.Set) {
 		}
 	}
 	for _, c := range held {
-		c.ByContent, c.RedoneIn = c.ByContent.Union(refs), append(c.RedoneIn, backport.ID)
+		c.Add(model.ByContent, refs)
+		c.RedoneIn = append(c.RedoneIn, backport.ID)
 	}
 	backport.IsDrop = backport.IsDrop || len(held) >= leastDropSize
 }
 
 // isEvidence is false for a changelog, which branches copy from each other whole, and which a backport words anew.
-func isEvidence(f *file) bool { return !paths.Of(f.path).IsChangelog() }
+func isEvidence(f *file) bool { return !f.class.IsChangelog() }
 
 // isMostlyChangelog keeps a change from being judged by the few lines that it has beside a changelog.
 func (f *Files) isMostlyChangelog(c *tracked.Change) bool {
@@ -66,23 +71,27 @@ func (f *Files) isMostlyChangelog(c *tracked.Change) bool {
 	return inChangelog > changelogRatio*elsewhere
 }
 
-// findForwardPorts finds the refs that have the work of a branch-only change from other commits: because
+// FindForwardPorts finds the refs that have the work of a branch-only change from other commits: because
 // the mainline's changes made the same edits, or because the next release or the mainline has its lines.
-func (f *Files) findForwardPorts(branchOnly []*tracked.Change) {
+func FindForwardPorts(f *Files) {
 	shows := func(c *tracked.Change, position int) bool {
-		return !c.Held().Has(position) && f.weighPresence(f.editsOf(c), f.view(position).byFile, forwards).holds()
+		return !c.Held().Has(position) && f.weighState(f.editsOf(c), f.view(position), forwards).holds()
 	}
 	mainline := f.FullestMainline(component.NoRepo)
-	for _, c := range branchOnly {
-		c.ByContent = c.ByContent.Union(f.redoneBy(c).Without(c.ByHistory))
+	for _, c := range f.branchOnly() {
+		if c.IsDrop {
+			continue
+		}
+		c.Add(model.ByContent, f.redoneBy(c).Without(c.ByHistory))
 		isInNextRelease := false
 		for next := range f.releasesAfter(c.ByHistory).All() {
 			if shows(c, next) {
-				c.ByContent, isInNextRelease = c.ByContent.Union(f.from(next)), true
+				c.Add(model.ByContent, f.from(next))
+				isInNextRelease = true
 			}
 		}
 		if !isInNextRelease && shows(c, mainline) {
-			c.ByContent = c.ByContent.With(mainline)
+			c.Add(model.ByContent, history.SetOf(mainline))
 		}
 	}
 }

@@ -21,9 +21,6 @@ func (f *Files) findBases(drops history.Set) history.Ancestry {
 		drop.Base, drop.BaseRepo = mainline.nearest(f.snapshot(drop.Commit, drop.Repo)), mainline.repo
 		bases[position] = drop.Base
 	}
-	if drops == "" {
-		return history.Ancestry{}
-	}
 	return f.History.Ancestry(bases)
 }
 

@@ -32,9 +32,26 @@ type comparison struct {
 	explained   map[fileMark]int   // how often a line has been put down to a change
 }
 
+func (f *Files) newComparison() *comparison {
+	return &comparison{
+		Files: f, differs: map[*file]sides{}, isVisible: isEvidence,
+		exact: map[edit]direction{}, overwritten: map[fileMark]bool{}, explained: map[fileMark]int{},
+	}
+}
+
+// compareAround compares the files before a change with those after it.
+func (f *Files) compareAround(change *tracked.Change) *comparison {
+	c := f.newComparison()
+	for _, e := range f.editsOf(change) {
+		if isEvidence(e.file) {
+			c.differs[e.file] = sides{e.diff.Old, e.diff.New}
+		}
+	}
+	return c
+}
+
 // start finds the files that went from one of the mainline's blobs to another.
 func (c *comparison) start() {
-	c.exact, c.overwritten, c.explained = map[edit]direction{}, map[fileMark]bool{}, map[fileMark]int{}
 	for f, blobs := range c.differs {
 		chain, way := f.editsLeadingTo(blobs.after), forwards
 		if len(chain) == 0 || c.hadBefore(chain[0].change) {
@@ -60,12 +77,12 @@ func (c *comparison) candidates(fits func(*tracked.Change) bool) []*tracked.Chan
 			}
 		}
 	}
-	return slices.SortedFunc(maps.Keys(found), c.lineage().compare)
+	return slices.SortedFunc(maps.Keys(found), c.log().compare)
 }
 
-// weigh gathers the evidence that the difference has a change in it, or the undoing of that change.
-func (c *comparison) weigh(change *tracked.Change, way direction) (sum tally) {
-	for _, e := range c.editsOf(change) {
+// weigh gathers the evidence that the difference has some edits in it, or their undoing.
+func (c *comparison) weigh(edits []edit, way direction) (sum tally) {
+	for _, e := range edits {
 		if !c.isVisible(e.file) {
 			continue
 		}
@@ -74,13 +91,13 @@ func (c *comparison) weigh(change *tracked.Change, way direction) (sum tally) {
 		exactWay, isExact := c.exact[e]
 		switch {
 		case isExact && exactWay == way, way == forwards && differs && blobs == sides{e.diff.Old, e.diff.New}:
-			sum.addWhole(marks)
+			sum.addWhole(marks, way)
 		case differs:
 			c.weighLines(&sum, e.file, marks, way)
 		default: // the file is the same on both sides
 			for mark := range marks.Significant() {
 				if !c.overwritten[fileMark{e.file, mark}] {
-					sum.add(mark, false)
+					sum.add(way.of(mark), false)
 				}
 			}
 		}
@@ -97,9 +114,7 @@ func (c *comparison) weighLines(sum *tally, f *file, marks fingerprint.Marks, wa
 		return
 	}
 	for mark := range marks.Significant() {
-		if way == backwards {
-			mark = mark.Inverse()
-		}
+		mark = way.of(mark)
 		line, countAfter := fileMark{f, mark}, after.Count(mark)
 		happened := countAfter - before.Count(mark)
 		if mark.Removed() {
@@ -131,6 +146,10 @@ func (c *comparison) explain(change *tracked.Change) {
 	c.eachMark(change, func(line fileMark) { c.explained[line]++ })
 }
 
+func (c *comparison) explainUndoing(change *tracked.Change) {
+	c.eachMark(change, func(line fileMark) { c.explained[line.inverse()]++ })
+}
+
 // gained returns the candidates that the difference holds, besides those that are known to be in it.
 //
 // The first pass goes from the latest change back, so that it can excuse the lines that a later change overwrote.
@@ -140,10 +159,10 @@ func (c *comparison) gained(
 ) (held, unsure []*tracked.Change) {
 	var likely []*tracked.Change // latest first
 	for _, change := range slices.Backward(candidates) {
-		if sum := c.weigh(change, forwards); isKnown(change) || sum.holds() {
+		if sum := c.weigh(c.editsOf(change), forwards); isKnown(change) || sum.holds() {
 			likely = append(likely, change)
 			c.eachMark(change, func(line fileMark) { c.overwritten[line.inverse()] = true })
-		} else if sum.unreadable && sum.con == 0 {
+		} else if sum.unreadable && sum.lines().con == 0 {
 			unsure = append(unsure, change)
 		}
 	}
@@ -153,7 +172,7 @@ func (c *comparison) gained(
 		}
 	}
 	for _, change := range slices.Backward(likely) {
-		if sum := c.weigh(change, forwards); !isKnown(change) && (sum.pro > sum.con || sum.holds()) {
+		if sum := c.weigh(c.editsOf(change), forwards); !isKnown(change) && (sum.leansTo()) {
 			held = append(held, change)
 			c.explain(change)
 		}

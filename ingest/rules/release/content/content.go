@@ -1,5 +1,5 @@
-// Package content reads a ref's files where its history cannot tell what it holds: in a squashed drop, and in a
-// backport that was redone by hand. Lines are compared by their fingerprints, which are called marks.
+// Package content has the last word on what a ref holds, wherever its files can tell: in a squashed drop, in a
+// backport that was redone by hand, and after a revert. Lines are compared by their fingerprints, called marks.
 package content
 
 import (
@@ -27,8 +27,11 @@ var noBlob history.OID
 // Files answers questions about one project's files. It is not safe for concurrent use.
 type Files struct {
 	*tracked.Project
+	BeforeBase history.Ancestry // by commit: the drops whose base has it in its history
+
+	drops   history.Set
 	layout  *component.Layout
-	cached  *lineage
+	cached  *editLog
 	viewsAt map[int]*view // by position
 }
 
@@ -37,25 +40,9 @@ func New(project *tracked.Project, layout *component.Layout) *Files {
 	return &Files{Project: project, layout: layout, viewsAt: map[int]*view{}}
 }
 
-// Judge adds the evidence of files to that of history. It sets each change's ByContent, Unsure, RedoneIn and IsDrop,
-// and each drop's Base. It returns which drops' bases have each commit in their history.
-//
-// Only a ref with branch-only changes can hold more than its history shows, so no other is read.
-func (f *Files) Judge() (beforeBase history.Ancestry) {
-	branchOnly := slices.DeleteFunc(slices.Clone(f.Changes), func(c *tracked.Change) bool { return !c.IsBranchOnly() })
-	if len(branchOnly) == 0 || f.Mainlines == "" || f.IsMonorepo {
-		return beforeBase
-	}
-	drops := f.findDrops(branchOnly)
-	beforeBase = f.findBases(drops)
-	f.judgeDrops(drops, beforeBase, branchOnly)
-	for _, c := range branchOnly {
-		if refs := c.ByHistory.Without(drops); refs != "" {
-			f.findBackportsIn(c, refs)
-		}
-	}
-	f.findForwardPorts(slices.DeleteFunc(branchOnly, func(c *tracked.Change) bool { return c.IsDrop }))
-	return beforeBase
+// branchOnly returns the changes by which a ref can hold more than its history shows.
+func (f *Files) branchOnly() []*tracked.Change {
+	return slices.DeleteFunc(slices.Clone(f.Changes), func(c *tracked.Change) bool { return !c.IsBranchOnly() })
 }
 
 // Forget frees what was gathered of the files. It is gathered again if it is needed.
@@ -88,4 +75,4 @@ func (f *Files) PathsOf(c *tracked.Change) (paths []string) {
 }
 
 // editsOf returns what a change did to each file.
-func (f *Files) editsOf(c *tracked.Change) []edit { return f.lineage().edits[c] }
+func (f *Files) editsOf(c *tracked.Change) []edit { return f.log().edits[c] }

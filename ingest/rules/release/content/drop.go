@@ -5,19 +5,29 @@ import (
 
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/rules/release/tracked"
+	"rocaudit/store/model"
 )
 
 // leastImportedShare is the share of its files that a ref must have copied from the mainline to be a drop.
 // Backports leave far fewer.
 const leastImportedShare = 0.25
 
+// FindInDrops finds the refs that are squashed drops, their bases, and the changes that they hold.
+func FindInDrops(f *Files) {
+	branchOnly := f.branchOnly()
+	if f.drops = f.findDrops(branchOnly); f.drops != "" {
+		f.BeforeBase = f.findBases(f.drops)
+		f.judgeDrops(branchOnly)
+	}
+}
+
 // findDrops returns the refs that are squashed drops: they share no commit with the mainline, or their branch-only
-// changes copy many files from it whole.
+// changes copy many files from it whole. Those must be the work of several changes, since one backport can add many.
 func (f *Files) findDrops(branchOnly []*tracked.Change) (drops history.Set) {
 	var shareHistory, haveOwnChanges history.Set
 	for _, c := range f.Changes {
 		if c.Landed() {
-			shareHistory = shareHistory.Union(c.ByAncestor)
+			shareHistory = shareHistory.Union(c.By(model.ByAncestor))
 		}
 	}
 	for _, c := range branchOnly {
@@ -25,30 +35,33 @@ func (f *Files) findDrops(branchOnly []*tracked.Change) (drops history.Set) {
 	}
 	imported := f.importedFiles(branchOnly)
 	for position := range haveOwnChanges.Without(f.Mainlines).All() {
-		ref, count := f.Refs[position], len(imported[position])
-		if !shareHistory.Has(position) ||
-			count > 1 && float64(count) >= leastImportedShare*float64(len(f.snapshot(ref.Commit, ref.Repo))) {
+		ref, count, writers := f.Refs[position], len(imported[position]), map[*tracked.Change]bool{}
+		for _, writer := range imported[position] {
+			writers[writer] = true
+		}
+		if !shareHistory.Has(position) || len(writers) >= leastDropSize &&
+			float64(count) >= leastImportedShare*float64(len(f.snapshot(ref.Commit, ref.Repo))) {
 			drops = drops.With(position)
 		}
 	}
 	return drops
 }
 
-// importedFiles returns, by position, the files that a ref has as the mainline wrote them, though it lacks the
-// change that did so.
-func (f *Files) importedFiles(branchOnly []*tracked.Change) map[int]map[*file]bool {
-	imported := map[int]map[*file]bool{}
+// importedFiles returns, by position, the files that a ref has as the mainline wrote them, each with the change
+// that did so and that it lacks.
+func (f *Files) importedFiles(branchOnly []*tracked.Change) map[int]map[*file]*tracked.Change {
+	imported := map[int]map[*file]*tracked.Change{}
 	for _, c := range branchOnly {
 		for _, e := range f.editsOf(c) {
-			writer := slices.IndexFunc(e.file.edits, func(other edit) bool { return other.diff.New == e.diff.New })
-			if writer < 0 || e.diff.New == noBlob {
+			writer := e.file.writerOf(e.diff.New)
+			if writer == nil || e.diff.New == noBlob {
 				continue
 			}
-			for position := range c.ByHistory.Without(e.file.edits[writer].change.ByHistory).All() {
+			for position := range c.ByHistory.Without(writer.change.ByHistory).All() {
 				if imported[position] == nil {
-					imported[position] = map[*file]bool{}
+					imported[position] = map[*file]*tracked.Change{}
 				}
-				imported[position][e.file] = true
+				imported[position][e.file] = writer.change
 			}
 		}
 	}
@@ -63,31 +76,28 @@ type landedChange struct {
 }
 
 // judgeDrops finds the changes that each drop holds, and marks the commits that brought them as drops.
-func (f *Files) judgeDrops(drops history.Set, beforeBase history.Ancestry, branchOnly []*tracked.Change) {
-	if drops == "" {
-		return
-	}
+func (f *Files) judgeDrops(branchOnly []*tracked.Change) {
 	var landed []landedChange
 	inBases := map[*tracked.Change]history.Set{}
 	for _, c := range f.Changes {
 		for _, commit := range c.Commits {
-			inBases[c] = inBases[c].Union(beforeBase.Of(commit))
+			inBases[c] = inBases[c].Union(f.BeforeBase.Of(commit))
 		}
 		if c.Landed() {
 			landed = append(landed, landedChange{c, f.editsOf(c), inBases[c]})
 		}
 	}
 	var judged history.Set
-	for position := range drops.All() {
+	for position := range f.drops.All() {
 		if judged.Has(position) {
 			continue
 		}
 		commit := f.Refs[position].Commit
-		alike := f.Refs.Where(func(ref tracked.Ref) bool { return ref.Commit == commit }).Intersect(drops)
+		alike := f.Refs.Where(func(ref tracked.Ref) bool { return ref.Commit == commit }).Intersect(f.drops)
 		diff := f.compareDrop(position, func(c *tracked.Change) bool { return inBases[c].Has(position) })
 		newFiles := f.judgeDrop(position, alike, diff, landed)
 		for _, c := range branchOnly {
-			if first, _ := c.ByHistory.Intersect(drops).First(); first == position && c.ByHistory.Has(position) {
+			if first, _ := c.ByHistory.Intersect(f.drops).First(); first == position && c.ByHistory.Has(position) {
 				c.IsDrop = slices.ContainsFunc(f.editsOf(c), func(e edit) bool { return newFiles[e.file] })
 			}
 		}
@@ -119,12 +129,12 @@ func (f *Files) judgeDrop(position int, alike history.Set, diff *dropComparison,
 		case unsure:
 			c.Unsure = c.Unsure.Union(alike)
 		case held:
-			if first, ok := c.ByContent.First(); !ok || f.Refs[first].SortKey >= f.Refs[position].SortKey {
+			if first, ok := c.ByContent().First(); !ok || f.Refs[first].SortKey >= f.Refs[position].SortKey {
 				for _, e := range c.edits {
 					newFiles[e.file] = true
 				}
 			}
-			c.ByContent = c.ByContent.Union(alike)
+			c.Add(model.ByContent, alike)
 		}
 	}
 	return newFiles

@@ -28,7 +28,7 @@ const (
 
 // dropComparison is the difference from a drop's base to the drop.
 type dropComparison struct {
-	comparison
+	*comparison
 	inDrop, inBase map[*file]history.OID
 	shippedShare   map[string]float64  // by the base's folders: the share of their files that the drop has
 	shippedRoots   map[history.ID]bool // the root commits of the histories that wrote the drop's files
@@ -47,12 +47,12 @@ func (f *Files) compareDrop(position int, isBeforeBase func(*tracked.Change) boo
 	}
 	drop := f.snapshot(ref.Commit, ref.Repo).inLayoutOf(base)
 	c := &dropComparison{
-		comparison:   comparison{Files: f, differs: map[*file]sides{}, hadBefore: isBeforeBase},
+		comparison:   f.newComparison(),
 		shippedShare: shippedShares(drop, base),
 		shippedRoots: map[history.ID]bool{},
 		baseAt:       f.History.Nodes[ref.Base].CommittedAt,
 	}
-	c.isVisible = c.ships
+	c.isVisible, c.hadBefore = c.ships, isBeforeBase
 	c.pairFiles(drop, base)
 	for each := range c.inDrop {
 		c.shippedRoots[c.rootOf(each)] = true
@@ -74,7 +74,7 @@ func (f *Files) compareDrop(position int, isBeforeBase func(*tracked.Change) boo
 // pairFiles finds the mainline's file for each of a drop's. It looks up the blob that the base has at that path,
 // since the drop's own blob may never have been on the mainline.
 func (c *dropComparison) pairFiles(drop, base snapshot) {
-	files := c.lineage()
+	files := c.log()
 	c.inBase, c.inDrop = files.blobsIn(base), map[*file]history.OID{}
 	onlyInDrop := snapshot{}
 	for name, blob := range drop {
@@ -82,7 +82,7 @@ func (c *dropComparison) pairFiles(drop, base snapshot) {
 			onlyInDrop[name] = blob
 			continue
 		}
-		f := files.find(name, base[name])
+		f := files.of[files.Find(name, base[name])]
 		if f == nil || c.inBase[f] != base[name] {
 			continue
 		}
@@ -123,10 +123,10 @@ func (c *dropComparison) ships(f *file) bool {
 		return true
 	}
 	// A file that was deleted before its history was imported has a path of that other layout.
-	if f.deleted && c.shippedShare[""] < wholeTreeShare && !c.shippedRoots[c.rootOf(f)] {
+	if f.Deleted && c.shippedShare[""] < wholeTreeShare && !c.shippedRoots[c.rootOf(f)] {
 		return false
 	}
-	for folder := f.path; folder != ""; {
+	for folder := f.Path; folder != ""; {
 		folder = parent(folder)
 		if share, exists := c.shippedShare[folder]; exists {
 			return share >= wholeFolderShare
@@ -189,13 +189,13 @@ func (c *dropComparison) findUndone(verdicts map[*tracked.Change]verdict) {
 		return (change.LandedAt >= c.baseAt-maxLag || isRolledBack[change]) && c.hadBefore(change)
 	})
 	for _, change := range slices.Backward(earlier) {
-		sum, answer := c.weigh(change, backwards), absent
+		sum, answer := c.weigh(c.editsOf(change), backwards), absent
 		if change.LandedAt < c.baseAt-nearBase {
-			sum.con, answer = sum.con+sum.silent, unsure
+			sum.gone.con, answer = sum.gone.con+sum.silent, unsure
 		}
 		if sum.holds() {
 			verdicts[change] = answer
-			c.eachMark(change, func(line fileMark) { c.explained[line.inverse()]++ })
+			c.explainUndoing(change)
 		}
 	}
 }

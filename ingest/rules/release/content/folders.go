@@ -6,12 +6,20 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"rocaudit/ingest/facts/history"
 )
 
 // parent returns the folder above a file or a folder, with its slash; "" is the root.
 func parent(name string) string {
 	folder, _ := path.Split(strings.TrimSuffix(name, "/"))
 	return folder
+}
+
+// namedBlob is a blob under a file name, in any folder.
+type namedBlob struct {
+	blob history.OID
+	name string
 }
 
 // folderMap gives, for a drop's folders, those of the mainline: src/ can be runtime/hsa-runtime/.

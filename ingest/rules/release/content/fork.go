@@ -3,7 +3,6 @@ package content
 import (
 	"slices"
 
-	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/rules/change"
 	"rocaudit/ingest/rules/release/tracked"
 )
@@ -15,20 +14,18 @@ const leastUnmendedShare = 0.5
 type Fork struct {
 	source, fork *Files
 	counterparts map[*file]*file // of the source's files in the fork
-	files        snapshot
-	blobs        map[*file]history.OID
+	files        *view
 }
 
 // NewFork pairs the files of two projects by the changes that both have from the same commits.
 func NewFork(source, fork *Files, mainline int, shared []change.ID) *Fork {
-	f := &Fork{source: source, fork: fork, counterparts: map[*file]*file{}, files: fork.filesOf(mainline)}
+	f := &Fork{source: source, fork: fork, counterparts: map[*file]*file{}, files: fork.view(mainline)}
 	for _, id := range shared {
 		theirs := fork.editsOf(fork.ByID[id])
 		for i, e := range source.editsOf(source.ByID[id]) {
 			f.counterparts[e.file] = theirs[i].file
 		}
 	}
-	f.blobs = fork.lineage().blobsIn(f.files)
 	return f
 }
 
@@ -37,11 +34,11 @@ func (f *Fork) UnmendedPaths(c *tracked.Change) (paths []string) {
 	var edits []edit
 	for _, e := range f.source.editsOf(c) {
 		mends := e.diff.Old != e.diff.New && e.diff.New != noBlob // it neither moves the file nor deletes it
-		if counterpart := f.counterparts[e.file]; mends && f.blobs[counterpart] != noBlob {
+		if counterpart := f.counterparts[e.file]; mends && f.files.byFile[counterpart] != noBlob {
 			edits = append(edits, edit{c, counterpart, e.diff})
 		}
 	}
-	if len(edits) == 0 || !f.fork.weighPresence(edits, f.blobs, backwards).holds() {
+	if len(edits) == 0 || !f.fork.weighState(edits, f.files, backwards).holds() {
 		return nil
 	}
 	for _, e := range edits {
@@ -56,7 +53,7 @@ func (f *Fork) UnmendedPaths(c *tracked.Change) (paths []string) {
 // hasOldLines reports whether the code that an edit mends is there. That its new lines are missing is not enough,
 // and nor is boilerplate: a line that the mended file still has as often.
 func (f *Fork) hasOldLines(e edit) bool {
-	blob := f.blobs[e.file]
+	blob := f.files.byFile[e.file]
 	lines, _ := f.fork.lines(blob)
 	mended, _ := f.fork.lines(e.diff.New)
 	var there, gone float64
@@ -73,15 +70,15 @@ func (f *Fork) hasOldLines(e edit) bool {
 
 // pathOf goes by the blob, since the commits that a fork merges from its source name a moved file by its old path.
 func (f *Fork) pathOf(wanted *file) string {
-	blob := f.blobs[wanted]
+	blob := f.files.byFile[wanted]
 	var paths []string
-	for name, other := range f.files {
+	for name, other := range f.files.byPath {
 		if other == blob {
 			paths = append(paths, name)
 		}
 	}
-	if len(paths) == 0 || f.files[wanted.path] == blob {
-		return wanted.path
+	if len(paths) == 0 || f.files.byPath[wanted.Path] == blob {
+		return wanted.Path
 	}
 	return slices.Min(paths)
 }

@@ -2,8 +2,12 @@ package content
 
 import (
 	"cmp"
+	"slices"
 
+	"rocaudit/ingest/facts/history"
+	"rocaudit/ingest/parse/code"
 	"rocaudit/ingest/parse/fingerprint"
+	"rocaudit/ingest/parse/paths"
 	"rocaudit/ingest/rules/release/tracked"
 )
 
@@ -13,6 +17,8 @@ const (
 	leastSurvivingShare = 0.25
 	// mostMissingShare is how much of what is left another ref may lack, and still have the change in its own way.
 	mostMissingShare = 0.5
+	// leastMendedShare is how much of what a fix edits a ref must have, to need that fix.
+	leastMendedShare = 0.5
 )
 
 // ShowsMissing reports whether a change still shows in the files of a ref that has it, and most of what shows is
@@ -68,27 +74,41 @@ func (s survival) isMissing() bool {
 	return s.missing > mostMissingShare*s.surviving && s.surviving >= leastSurvivingShare*s.all
 }
 
-// HasCodeFor is false where a change rewrites lines, and a ref has none of them.
+// HasCodeFor reports whether a ref has what a fix mends: most of the lines that it takes out, and of the spots where
+// it puts lines in. With less, the fix is to a feature that the ref lacks or has in an earlier form.
 func (f *Files) HasCodeFor(c *tracked.Change, position int) bool {
-	files, rewrites := f.view(position), false
-	for _, e := range f.editsOf(c) {
-		if e.diff.Old == noBlob {
-			continue
-		}
+	files := f.view(position)
+	var found share
+	for _, e := range f.mainEdits(c) {
 		blob := files.blob(e.file)
-		if blob == e.diff.Old {
-			return true
-		}
-		lines, readable := f.lines(blob)
-		for _, mark := range f.Contents.Marks(e.diff) {
-			if !mark.Removed() || mark.IsWeak() {
-				continue
-			}
-			if !readable || lines.Count(mark) > 0 {
+		isUntouched := blob == e.diff.Old
+		var lines fingerprint.Marks
+		if !isUntouched {
+			var readable bool
+			if lines, readable = f.lines(blob); !readable {
 				return true
 			}
-			rewrites = rewrites || !mark.IsEdge()
+		}
+		for _, mark := range f.significantMarks(e) {
+			if mark.Removed() {
+				found.add(isUntouched || lines.Count(mark) > 0)
+			}
 		}
 	}
-	return !rewrites || files.isUnreadable()
+	return found.reaches(leastMendedShare) || files.isUnreadable()
+}
+
+// IsCosmetic reports whether a change edits nothing but comments, changelogs and the project's version.
+func (f *Files) IsCosmetic(c *tracked.Change) bool {
+	return !slices.ContainsFunc(f.evidentEdits(c), func(e edit) bool {
+		if e.file.class == paths.Version {
+			return false
+		}
+		if e.diff.Kind != history.Text || e.diff.Old == noBlob || e.diff.New == noBlob || e.diff.Old == e.diff.New {
+			return true
+		}
+		before, isBeforeKnown := f.Contents.CodeDigest(e.diff.Old, code.LanguageOf(e.file.Path))
+		after, isAfterKnown := f.Contents.CodeDigest(e.diff.New, code.LanguageOf(e.file.Path))
+		return !isBeforeKnown || !isAfterKnown || before != after
+	})
 }

@@ -1,8 +1,6 @@
 package content
 
 import (
-	"slices"
-
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parse/paths"
 	"rocaudit/ingest/rules/release/tracked"
@@ -28,24 +26,16 @@ func (f *Files) HasRewritten(c *tracked.Change, has, lacks int) bool {
 	switch {
 	case other.isUnreadable():
 		return false
-	case t.newLines.found > mostNewLines*t.newLines.all:
+	case float64(t.newLines.pro) > mostNewLines*float64(t.newLines.pro+t.newLines.con):
 		return true
-	case t.oldLines.all > 0:
-		return t.oldLines.found < leastOldLines*t.oldLines.all
+	case t.oldLines != share{}:
+		return !t.oldLines.reaches(leastOldLines)
 	}
-	return t.oldSpots.found < leastOldSpots*t.oldSpots.all
+	return !t.oldSpots.reaches(leastOldSpots)
 }
 
 // traces is what a ref's files show of a change, and of the code before it.
 type traces struct{ oldLines, newLines, oldSpots share }
-
-type share struct{ found, all float64 }
-
-func (s *share) add(isFound bool) {
-	if s.all++; isFound {
-		s.found++
-	}
-}
 
 // trace looks for one edit in a file's content there, against its content here, in a ref that has the change.
 func (f *Files) trace(t *traces, e edit, here, there history.OID) {
@@ -69,26 +59,11 @@ func (f *Files) trace(t *traces, e edit, here, there history.OID) {
 	}
 }
 
-// mainEdits returns a change's edits to the product, or else to its build, or else all. Changelogs and tests
-// get new entries at the same spot on every branch, and so say little.
-func (f *Files) mainEdits(c *tracked.Change) []edit {
-	isBuild := func(class paths.Class) bool { return class == paths.Build || class == paths.Packaging }
-	for _, isMain := range []func(paths.Class) bool{paths.Class.IsProduct, isBuild} {
-		main := slices.DeleteFunc(slices.Clone(f.editsOf(c)), func(e edit) bool {
-			return !isMain(paths.Of(e.file.path))
-		})
-		if len(main) > 0 {
-			return main
-		}
-	}
-	return f.editsOf(c)
-}
-
 // OnlyPins reports whether a change does no more than name other versions, its own or its dependencies'.
 func (f *Files) OnlyPins(c *tracked.Change) bool {
 	pins := false
 	for _, e := range f.editsOf(c) {
-		switch class := paths.Of(e.file.path); {
+		switch class := e.file.class; {
 		case class == paths.Pin || class == paths.Version || e.diff.Kind == history.Submodule:
 			pins = true
 		case !class.IsChangelog():

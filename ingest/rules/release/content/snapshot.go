@@ -1,6 +1,7 @@
 package content
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -63,6 +64,7 @@ func (f *Files) filesOf(position int) snapshot {
 
 // view is a ref's files, ready to be looked up.
 type view struct {
+	byPath snapshot
 	byFile map[*file]history.OID
 	byName map[string][]history.OID
 }
@@ -72,7 +74,7 @@ func (f *Files) view(position int) *view {
 		return v
 	}
 	files := f.filesOf(position)
-	v := &view{f.lineage().blobsIn(files), map[string][]history.OID{}}
+	v := &view{files, f.log().blobsIn(files), map[string][]history.OID{}}
 	for name, blob := range files {
 		v.byName[path.Base(name)] = append(v.byName[path.Base(name)], blob)
 	}
@@ -80,12 +82,13 @@ func (f *Files) view(position int) *view {
 	return v
 }
 
-func (v *view) isUnreadable() bool { return len(v.byName) == 0 }
+func (v *view) isUnreadable() bool { return len(v.byPath) == 0 }
 
-// blob falls back on the only file of that name, since a branch and the mainline can each have created it.
+// blob falls back on the file's path, and then on the only file of its name, since two lines of history can each
+// have created it.
 func (v *view) blob(f *file) history.OID {
-	blob, known := v.byFile[f]
-	if namesakes := v.byName[path.Base(f.path)]; !known && len(namesakes) == 1 {
+	blob := cmp.Or(v.byFile[f], v.byPath[f.Path])
+	if namesakes := v.byName[path.Base(f.Path)]; blob == noBlob && len(namesakes) == 1 {
 		return namesakes[0]
 	}
 	return blob

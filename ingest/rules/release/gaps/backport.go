@@ -28,9 +28,9 @@ func judgeBackports(files *content.Files, stream tracked.Stream) {
 
 func needs(files *content.Files, branch int, fix *tracked.Change) bool {
 	if ref := files.Refs[branch]; ref.IsUpcoming && ref.Previous != tracked.None && fix.Held().Has(ref.Previous) {
-		return files.ShowsMissing(fix, ref.Previous, branch)
+		return files.ShowsMissing(fix, ref.Previous, branch) && !files.IsCosmetic(fix)
 	}
-	return files.HasCodeFor(fix, branch)
+	return files.HasCodeFor(fix, branch) && !files.IsCosmetic(fix)
 }
 
 // maintainedBranches returns the release branches from the newest release's series on, and the one before them.

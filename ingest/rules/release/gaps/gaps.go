@@ -26,7 +26,7 @@ func Find(files *content.Files) {
 
 // markCovered looks at the refs that should have a landed change: every mainline, and for a fix the release branches.
 func markCovered(c *tracked.Change, p *tracked.Project) {
-	if !c.Landed() || len(c.Reverts)+len(c.Contains)+len(c.Relands) == 0 {
+	if !c.Landed() || len(c.Reverts)+len(c.Contains)+len(c.Relands)+len(c.Alike) == 0 {
 		return
 	}
 	expected := p.Mainlines
@@ -48,5 +48,5 @@ func isCovered(c *tracked.Change, position int) bool {
 	revertsNothingThere := len(c.Reverts) > 0 && !slices.ContainsFunc(c.Reverts, isInEffect)
 	hasEveryPart := len(c.Contains) > 0 && !slices.ContainsFunc(c.Contains, isLacking)
 	hasFirstAttempt := slices.ContainsFunc(c.Relands, isInEffect)
-	return revertsNothingThere || hasEveryPart || hasFirstAttempt
+	return revertsNothingThere || hasEveryPart || hasFirstAttempt || slices.ContainsFunc(c.Alike, isInEffect)
 }

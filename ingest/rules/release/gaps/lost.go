@@ -139,7 +139,8 @@ func (f *lossFinder) misses(c *tracked.Change, source, position int) bool {
 		return true
 	}
 	// A ref with a third version of a dependency has moved past the pin.
-	return f.ShowsMissing(c, source, position) && (!f.OnlyPins(c) || !f.HasRewritten(c, source, position))
+	return f.ShowsMissing(c, source, position) && (!f.OnlyPins(c) || !f.HasRewritten(c, source, position)) &&
+		!f.IsCosmetic(c)
 }
 
 func (f *lossFinder) hasRewritten(l loss, position int) bool {

@@ -13,7 +13,7 @@ func markListed(c *tracked.Change) {
 	}
 	c.Listed = c.ByHistory
 	if c.Landed() { // else the mainline's change that redid it is listed
-		byContent := c.ByContent
+		byContent := c.ByContent().Without(c.Kept)
 		for _, reland := range c.RelandedBy { // a backported re-land stands for the first attempt
 			byContent = byContent.Without(reland.ByHistory)
 		}
@@ -27,9 +27,10 @@ func markListed(c *tracked.Change) {
 //     itself.
 //   - They hold only a backport of its re-land. The mainline later brings the first attempt and its revert, and
 //     those two must both be news to cancel out.
+//   - They have its lines only because they never lost them.
 func markProvisional(c *tracked.Change, p *tracked.Project) {
 	if len(c.RelandedBy) == 0 {
-		c.Provisional = c.Held().Without(c.InEffect)
+		c.Provisional = c.Held().Without(c.InEffect).Union(c.Kept)
 		return
 	}
 	var withRevert history.Set

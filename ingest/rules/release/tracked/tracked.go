@@ -4,15 +4,24 @@ package tracked
 
 import (
 	"rocaudit/ingest/facts/history"
+	"rocaudit/ingest/parse/code"
 	"rocaudit/ingest/rules/category"
 	"rocaudit/ingest/rules/change"
 	"rocaudit/ingest/rules/component"
+	"rocaudit/store/model"
 )
+
+// Contents gives the facts about file contents.
+type Contents interface {
+	history.Contents
+	// CodeDigest returns a hash of a blob without its comments.
+	CodeDigest(history.OID, code.Language) (digest int64, known bool)
+}
 
 // Project is a component as its own repository and the monorepos have it, or as one of its predecessors did.
 type Project struct {
 	History  *history.History
-	Contents history.Contents
+	Contents Contents
 
 	Has        func(history.ID) bool // whether a commit belongs to it
 	OwnRepo    int                   // or component.NoRepo
@@ -32,44 +41,6 @@ func (p *Project) SetRefs(refs Refs) {
 	refs.linkPrevious()
 	p.Refs, p.Streams = refs, refs.streams()
 	p.Releases, p.ReleaseBranches, p.Mainlines = refs.OfKind(Release), refs.OfKind(ReleaseBranch), refs.OfKind(Mainline)
-}
-
-// Evidence is why a ref is said to hold a change.
-type Evidence string
-
-// The kinds of evidence, strongest first.
-const (
-	Ancestor Evidence = "ancestor"
-	Copy     Evidence = "copy"
-	Squash   Evidence = "squash"
-	Content  Evidence = "content"
-)
-
-// Holding is the refs that hold a change. A ref that also holds a revert of it still holds it, but not in effect.
-type Holding struct {
-	ByAncestor, ByCopy, BySquash, ByContent history.Set
-
-	ByHistory history.Set // the first three together
-	InEffect  history.Set
-	Unsure    history.Set // only files could tell, and they did not
-}
-
-// Held returns the refs that hold the change on any evidence.
-func (h *Holding) Held() history.Set { return h.ByHistory.Union(h.ByContent) }
-
-// Evidence returns the strongest evidence that a ref holds the change, or "".
-func (h *Holding) Evidence(position int) Evidence {
-	switch {
-	case h.ByAncestor.Has(position):
-		return Ancestor
-	case h.ByCopy.Has(position):
-		return Copy
-	case h.BySquash.Has(position):
-		return Squash
-	case h.ByContent.Has(position):
-		return Content
-	}
-	return ""
 }
 
 // Gaps is what package gaps says of a change, as sets of refs.
@@ -95,10 +66,16 @@ type Change struct {
 
 	// The related changes that some ref of the project has in its history or its files.
 	Reverts, RevertedBy, Relands, RelandedBy, Contains []*Change
+	// Alike have the same new lines in whatever files: a branch's changes for a mainline's, and the reverse.
+	Alike []*Change
 
 	Commits    []history.ID // its copies, and the project's commits that squashed it
 	SquashedBy []change.ID  // the squashes that name it
 	RedoneIn   []change.ID  // the branch-only changes whose lines show that they backport it
+	UndoneBy   []change.ID  // the changes that put its lines back as they were, though nothing names them as reverts
+	BackIn     []change.ID  // the changes that brought its lines back after a revert, though they are no re-lands
+	Restores   bool         // it undoes another change
+	Kept       history.Set  // the refs that hold it by content, since it brings back lines that they never lost
 	IsDrop     bool         // a squashed drop, which stands for the changes that it holds
 	Undone     bool         // reverted on the mainline and not landed again
 }
@@ -107,7 +84,9 @@ type Change struct {
 func (c *Change) Landed() bool { return c.LandedAt != 0 }
 
 // IsBranchOnly reports whether a release or a release branch has the change in its history, and no mainline does.
-func (c *Change) IsBranchOnly() bool { return !c.Landed() && (c.ByAncestor != "" || c.ByCopy != "") }
+func (c *Change) IsBranchOnly() bool {
+	return !c.Landed() && (c.By(model.ByAncestor) != "" || c.By(model.ByCopy) != "")
+}
 
 // IsSquashed reports whether the change stands only on working branches, and a squash stands for it.
 func (c *Change) IsSquashed() bool { return !c.Landed() && !c.IsBranchOnly() && len(c.SquashedBy) > 0 }

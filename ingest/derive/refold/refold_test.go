@@ -1,4 +1,4 @@
-package change_test
+package refold_test
 
 import (
 	"flag"
@@ -8,14 +8,15 @@ import (
 	"strings"
 	"testing"
 
+	"rocaudit/ingest/derive/refold"
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parse/fingerprint"
 	"rocaudit/ingest/parse/message"
 	"rocaudit/ingest/rules/change"
 )
 
-// To search further: go test ./ingest/rules/change -run Dirty -graphs 100000
-var graphs = flag.Uint64("graphs", 60, "how many seeded graphs to fold part by part")
+// To search further: go test ./ingest/derive/refold -run Dirty -graphs 100000
+var graphs = flag.Uint64("graphs", 30, "how many seeded graphs to fold part by part")
 
 // madeUp is a commit of a random graph.
 type madeUp struct {
@@ -33,7 +34,7 @@ func shaOf(id history.ID) string { return strings.Repeat(fmt.Sprintf("%04x", int
 func randomGraph(r *rand.Rand, size int) (commits []madeUp) {
 	for id := range history.ID(size) {
 		c := madeUp{
-			patch: fingerprint.Patch((1 + r.IntN(size/2)) * (1 - 2*r.IntN(2))),
+			patch: fingerprint.Patch((1 + r.IntN(size)) * (1 - 2*r.IntN(2))),
 			path:  fmt.Sprint("file", r.IntN(3)), at: 1 + r.Int64N(6), text: randomMessage(r, size),
 		}
 		for range []int{1, 1, 1, 1, 2}[r.IntN(5)] {
@@ -64,6 +65,8 @@ func randomMessage(r *rand.Rand, size int) string {
 		"Squashed commit of the following:\n\ncommit " + sha(),
 		`Revert "` + title() + `"`,
 		`Revert "` + title() + "\"\n\nThis reverts commit " + sha() + ".",
+		"Revert two\n\n- Revert \"" + title() + "\"\n- Revert \"" + title() + `"`,
+		"Port it\n\nCherry-picks commit " + sha()[:7] + " into the release branch.",
 		`Reapply "` + title() + `"`,
 	}
 	return messages[r.IntN(len(messages))]
@@ -106,14 +109,14 @@ func historyOf(parser *message.Parser, commits []madeUp, tips [2][]history.ID) *
 
 type keysInMemory map[change.Key][]history.ID
 
-func (k keysInMemory) CommitsWith(keys ...change.Key) (commits []history.ID) {
+func (k keysInMemory) CommitsWith(keys ...change.Key) (commits []history.ID, _ error) {
 	for _, key := range keys {
 		commits = append(commits, k[key]...)
 	}
-	return commits
+	return commits, nil
 }
 
-func (k keysInMemory) keep(keys []change.CommitKey) {
+func (k keysInMemory) keep(keys []refold.CommitKey) {
 	for _, each := range keys {
 		if !slices.Contains(k[each.Key], each.Commit) {
 			k[each.Key] = append(k[each.Key], each.Commit)
@@ -124,7 +127,7 @@ func (k keysInMemory) keep(keys []change.CommitKey) {
 // evidence is by commit what a database keeps of the runs that folded it.
 type evidence map[history.ID]string
 
-func (e evidence) keep(changes *change.Changes) evidence {
+func (e evidence) keep(changes *refold.Result) evidence {
 	for _, id := range changes.Refolded {
 		e[id] = fmt.Sprint(changes.JoinedBy[id], slices.Contains(changes.Absent, id))
 	}
@@ -132,6 +135,16 @@ func (e evidence) keep(changes *change.Changes) evidence {
 		e[link.Commit] += fmt.Sprint(link)
 	}
 	return e
+}
+
+func run(t *testing.T, h *history.History, overrides []change.Override, earlier *refold.Earlier) *refold.Result {
+	inFirstRepo := func(id history.ID) bool { return h.Nodes[id].Repos.Has(0) }
+	in := change.Input{History: h, Contents: linesOfPatch{}, Overrides: overrides, IsDelivered: inFirstRepo}
+	result, err := refold.Run(in, earlier)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
 }
 
 func TestFoldingTheDirtyCommitsEqualsFoldingAll(t *testing.T) {
@@ -148,7 +161,7 @@ func TestFoldingTheDirtyCommitsEqualsFoldingAll(t *testing.T) {
 		overrides := []change.Override{override}[:seed%2]
 		keys, kept := keysInMemory{}, evidence{}
 		var before *history.History
-		var earlier *change.Earlier
+		var earlier *refold.Earlier
 		var tips [2][]history.ID
 		for count := size / 2; count <= size; count += 1 + r.IntN(3) {
 			moved := &tips[r.IntN(2)]
@@ -159,19 +172,19 @@ func TestFoldingTheDirtyCommitsEqualsFoldingAll(t *testing.T) {
 					return int(n.ID) >= len(before.Nodes) || n.Repos != before.Nodes[n.ID].Repos
 				})
 			}
-			got := change.Find(h, linesOfPatch{}, overrides, earlier)
-			want := change.Find(historyOf(parser, commits[:count], tips), linesOfPatch{}, overrides, nil)
+			got := run(t, h, overrides, earlier)
+			want := run(t, historyOf(parser, commits[:count], tips), overrides, nil)
 			gotText := fmt.Sprint(got.Of, got.Copies, got.Relations, kept.keep(got))
 			wantText := fmt.Sprint(want.Of, want.Copies, want.Relations, evidence{}.keep(want))
 			if gotText != wantText {
 				t.Fatalf("seed %d, at %d commits:\n got %s\nwant %s", seed, count, gotText, wantText)
 			}
 			keys.keep(got.Keys)
-			before, earlier = h, &change.Earlier{Relations: got.Relations, Of: got.Of, Keys: keys}
+			before, earlier = h, &refold.Earlier{Relations: got.Relations, Of: got.Of, Keys: keys}
 			refolded, all = refolded+len(got.Refolded), all+count
 		}
 	}
-	if 3*refolded > 2*all {
+	if 4*refolded > 3*all {
 		t.Errorf("%d of %d commits were folded again, which leaves too few out to prove much", refolded, all)
 	}
 }

@@ -1,0 +1,148 @@
+package content
+
+import (
+	"slices"
+
+	"rocaudit/ingest/facts/history"
+	"rocaudit/ingest/rules/change"
+	"rocaudit/ingest/rules/release/tracked"
+	"rocaudit/store/model"
+)
+
+// FindOwnLines looks for a change in each release and branch that is newer than it and seems to lack it. That finds
+// what a backport carries beside the change that it names, and a history that was taken in by copying its files.
+func FindOwnLines(f *Files) {
+	asked := f.Refs.Where(func(ref tracked.Ref) bool { return ref.Kind != tracked.Mainline })
+	for _, c := range f.Changes {
+		// A ref that never had what a revert undoes looks as if it had the revert.
+		if !c.Landed() || len(c.Reverts) > 0 || f.isMostlyChangelog(c) {
+			continue
+		}
+		var found history.Set
+		for position := range asked.Without(c.Held()).All() {
+			ref := f.Refs[position]
+			if f.authoredAt(c) > ref.DatedAt {
+				continue
+			}
+			wasThere := ref.Previous != tracked.None && found.Has(ref.Previous) && f.descends(ref, f.Refs[ref.Previous])
+			if wasThere && !f.shows(c, position, backwards) || f.mayHaveOtherwise(c, position) && f.has(c, position) {
+				found = found.With(position)
+			}
+		}
+		if c.Add(model.ByContent, found); c.Restores || len(c.Relands) > 0 {
+			c.Kept = found
+		}
+	}
+}
+
+func (f *Files) descends(ref, older tracked.Ref) bool {
+	return ref.Commit == older.Commit || f.History.Precedes(older.Commit, ref.Commit)
+}
+
+// mayHaveOtherwise is false if a change's files are all as the ref's own ancestors on the mainline edited them.
+// That saves reading nearly all.
+func (f *Files) mayHaveOtherwise(c *tracked.Change, position int) bool {
+	return slices.ContainsFunc(f.mainEdits(c), func(e edit) bool {
+		blob := f.view(position).blob(e.file)
+		if blob == noBlob || blob == e.diff.Old {
+			return false
+		}
+		writer := e.file.writerOf(blob)
+		return writer == nil || !writer.change.By(model.ByAncestor).Has(position) || writer.diff.Old == noBlob
+	})
+}
+
+// has reports whether a ref's files show a change: by its lines, or as blobs that the mainline made from its own and
+// that the ref copied.
+func (f *Files) has(c *tracked.Change, position int) bool {
+	isNotCopied := func(e edit) bool {
+		chain := e.file.editsLeadingTo(f.view(position).blob(e.file))
+		return !slices.Contains(chain, e) || chain[0].change.ByHistory.Has(position)
+	}
+	isCopied := !slices.ContainsFunc(f.mainEdits(c), isNotCopied) && len(c.RevertedBy)+len(c.UndoneBy) == 0
+	return isCopied && !f.shows(c, position, backwards) || f.shows(c, position, forwards)
+}
+
+// shows reports whether a ref has a change's lines and not those from before it, or backwards the reverse.
+// The edits to the product decide, unless they are too small to.
+func (f *Files) shows(c *tracked.Change, position int, way direction) bool {
+	sum := f.weighState(f.mainEdits(c), f.view(position), way)
+	if lines := sum.lines(); lines.con == 0 && lines.pro < fewLines {
+		sum = f.weighState(f.evidentEdits(c), f.view(position), way)
+	}
+	// That lines are missing says little of a ref that may never have had them.
+	return sum.holdsBothWays() && (sum.there.pro > 0 || c.ByHistory.Has(position) && sum.edges.pro > 0)
+}
+
+// RefuteByOldLines takes a change from the first drops or backports that seem to bring it, for as long as their
+// files have the lines from before it. One that was reverted has those anyway.
+func RefuteByOldLines(f *Files) {
+	for _, c := range f.Changes {
+		if len(c.RevertedBy)+len(c.UndoneBy) > 0 {
+			continue
+		}
+		for position := range c.ByContent().Without(c.ByHistory).All() {
+			previous := f.Refs[position].Previous
+			if (previous == tracked.None || !c.Held().Has(previous)) && f.shows(c, position, backwards) {
+				c.Refute(history.SetOf(position))
+			}
+		}
+	}
+}
+
+// RestoreByOwnLines puts a change in effect where history has it reverted, and the files have it all the same: a merge
+// left the revert out, or another commit brought the lines back. Where they have been rewritten since, a ref follows
+// the release before it.
+func (f *Files) RestoreByOwnLines(c *tracked.Change) {
+	var restored history.Set
+	for position := range c.Held().Without(c.InEffect).All() {
+		before := f.releaseBefore(position)
+		wasThere := before != tracked.None && restored.Has(before) && !f.revertsAgain(c, before, position)
+		if wasThere && !f.shows(c, position, backwards) || !wasThere && f.shows(c, position, forwards) {
+			restored = restored.With(position)
+		}
+	}
+	c.InEffect, c.BackIn = c.InEffect.Union(restored), f.bringersOf(c, restored)
+}
+
+// releaseBefore is the newest earlier release for a mainline or a commit, which have no release before them.
+func (f *Files) releaseBefore(position int) int {
+	ref := f.Refs[position]
+	before := ref.Previous
+	if ref.Kind == tracked.Mainline || ref.Kind == tracked.Commit {
+		for release := range f.Releases.All() {
+			if f.Refs[release].CommittedAt <= ref.CommittedAt {
+				before = release
+			}
+		}
+	}
+	return before
+}
+
+func (f *Files) revertsAgain(c *tracked.Change, before, position int) bool {
+	isNew := func(revert *tracked.Change) bool { return revert.Held().Has(position) && !revert.Held().Has(before) }
+	return slices.ContainsFunc(c.RevertedBy, isNew) ||
+		slices.ContainsFunc(c.UndoneBy, func(id change.ID) bool { return isNew(f.ByID[id]) })
+}
+
+// bringersOf returns the later changes in some refs that put a change's lines in again.
+func (f *Files) bringersOf(c *tracked.Change, refs history.Set) (bringers []change.ID) {
+	if refs == "" {
+		return nil
+	}
+	tried := map[*tracked.Change]bool{c: true}
+	for _, own := range f.mainEdits(c) {
+		marks := f.significantMarks(own)
+		for _, e := range slices.Concat(own.file.edits, own.file.onBranches) {
+			later := e.change
+			if tried[later] || later.ByHistory.Intersect(refs) == "" || later.IsSquashed() ||
+				f.History.Earlier(later.Commit, c.Commit) < 0 || f.Contents.Marks(e.diff).Common(marks) == 0 {
+				continue
+			}
+			if tried[later] = true; f.compareAround(later).weigh(f.mainEdits(c), forwards).holds() {
+				bringers = append(bringers, later.ID)
+			}
+		}
+	}
+	return bringers
+}
