@@ -137,7 +137,7 @@ func addBumps(add func(...any), c *component.Component, series pin.Series) {
 }
 
 func (f *folded) addFirstBuilds(add func(...any), c *component.Component, series pin.Series) {
-	firsts := series.FirstBuilds(f.h, f.changes)
+	firsts := series.FirstBuilds(f.h, f.changes.Changes)
 	var own []change.ID
 	for _, commit := range c.Commits {
 		own = append(own, f.changes.Of[commit])

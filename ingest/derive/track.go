@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"slices"
 
+	"rocaudit/ingest/derive/refold"
 	"rocaudit/ingest/facts"
 	"rocaudit/ingest/facts/history"
-	"rocaudit/ingest/rules/change"
 	"rocaudit/ingest/rules/component"
 	"rocaudit/ingest/rules/release/tracked"
 	"rocaudit/ingest/source/git"
@@ -77,14 +77,17 @@ func (g *graph) loadFolded() (*folded, error) {
 	if err != nil {
 		return nil, err
 	}
-	earlier := &change.Earlier{Keys: storedKeys{g.tx}}
+	earlier := &refold.Earlier{Keys: storedKeys{g.tx}}
 	for _, state := range states {
 		earlier.Of = append(earlier.Of, state.change)
 	}
 	if earlier.Relations, err = g.loadRelations(); err != nil {
 		return nil, err
 	}
-	f := &folded{graph: g, changes: change.Find(g.h, g.contents, g.Overrides, earlier)}
+	f := &folded{graph: g}
+	if f.changes, err = refold.Run(g.foldingInput(), earlier); err != nil {
+		return nil, err
+	}
 	// These include the squashes that only pull requests show.
 	f.changes.Contains, err = g.loadPairs(`SELECT change, contained FROM derived_squashes`)
 	return f, err

@@ -96,7 +96,7 @@ const SquashedInto Relation = "squashed-into"
 
 // Label returns the relation as the start of a line: "Reverted by".
 func (r Relation) Label() string {
-	return render.Capitalized(strings.NewReplacer("-by", " by", "-into", " into").Replace(string(r)))
+	return render.Capitalized(strings.NewReplacer("re-", "re-", "-", " ").Replace(string(r)))
 }
 
 // Relative is a change that another reverts, re-lands or contains, or the other way round.
@@ -118,6 +118,8 @@ func LoadRelatives(tx *store.Tx, ids ByID) (map[int64][]Relative, error) {
 			UNION ALL SELECT reverted, change, 'reverted-by' FROM derived_reverts
 			UNION ALL SELECT change, original, 're-lands' FROM derived_relands
 			UNION ALL SELECT original, change, 're-landed-by' FROM derived_relands
+			UNION ALL SELECT change, other, relation FROM derived_line_links
+			UNION ALL SELECT other, change, iif(relation = 'undone-by', 'undoes', 'brings-back') FROM derived_line_links
 			UNION ALL SELECT change, contained, 'contains' FROM derived_squashes
 			UNION ALL SELECT contained, change, 'squashed-into' FROM derived_squashes
 			UNION ALL SELECT d.commit_id, l.change, iif(l.kind = 'pick', 'picked-by', 'reverted-by')

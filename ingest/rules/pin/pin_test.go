@@ -92,7 +92,12 @@ func TestFirstBuildsAndPinnedReleases(t *testing.T) {
 	original := folder.Repo("gone").Commit("develop", "Mirrored", sample.Write("e.c", "int e;\n"))
 	systems.Mirror("develop", original, "projects/gone")
 	h := historytest.Read(t, lib, tagged, systems)
-	changes := change.Find(h.History, h, nil, nil)
+	of := make([]change.ID, len(h.Nodes))
+	in := change.Input{History: h.History, Contents: h, IsDelivered: func(history.ID) bool { return true }}
+	for id, original := range change.Fold(in, h.IDs()).ChangeOf {
+		of[id] = original
+	}
+	changes := change.NewChanges(h.History, of)
 
 	for _, c := range []struct {
 		story, repo string
