@@ -157,7 +157,10 @@ func nameOfID(table, column string) string {
 		json_array(kind, name, file, standing, text, binary, source, uses, spelled, generated)
 		FROM fact_declarations) WHERE id = `
 	forms := []string{"form", "first_form", "before", "after"}
-	otherCommits := []string{"derived_reverts.reverted", "derived_relands.original", "derived_squashes.contained"}
+	otherCommits := []string{
+		"derived_reverts.reverted", "derived_relands.original", "derived_squashes.contained",
+		"derived_line_links.other",
+	}
 	switch {
 	case column == "gerrit_id":
 		return ""
