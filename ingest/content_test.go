@@ -51,14 +51,14 @@ func TestTheSameLineInAnotherPlaceIsNoBackport(t *testing.T) {
 	clr.Tag("rocm-6.1.0", clr.Commit(stable, "Stop a crash", sample.By(grace), check("run_queue_step(8)")))
 	s.sync()
 	s.wantStatus(here, "unreleased")
-	s.wantStatus(there, "rocm-6.1.0 content")
+	s.wantStatus(there, "rocm-6.1.0 copy")
 }
 
 func TestAHandMadeBackportCanBeReverted(t *testing.T) {
 	s := newStory(t)
 	clr := s.project("clr")
 	fix := clr.Commit(mainline, "Fix the queue", edit("queue", 5, "fix"))
-	redone := clr.Commit(stable, "Stop a hang", sample.By(grace), edit("queue", 5, "fix"))
+	redone := clr.Commit(stable, "Stop a hang", edit("queue", 5, "fix"), sample.Append("README", "6.1\n"))
 	clr.Tag("rocm-6.1.0", clr.Revert(stable, redone))
 	clr.Tag("rocm-6.2.0", mainline)
 	s.sync()
@@ -120,7 +120,8 @@ func TestABackportByHandInAMonorepoIsFoundInItsComponent(t *testing.T) {
 	}
 	fix := systems.Commit(mainline, "Fix the queue", replace("1", "fix"))
 	left := systems.Commit(mainline, "Tune the queue", replace("9", "left"))
-	systems.Tag("rocm-6.1.0", systems.Commit(stable, "Stop a hang", sample.By(grace), replace("1", "fix")))
+	systems.Tag("rocm-6.1.0", systems.Commit(stable, "Stop a hang", replace("1", "fix"),
+		sample.Append("projects/clr/README", "6.1\n")))
 	s.sync()
 	s.wantStatus(imported, "rocm-6.1.0 ancestor")
 	s.wantStatus(fix, "rocm-6.1.0 content")

@@ -105,7 +105,7 @@ func TestACherryPickLineJoinsWhateverElseDiffers(t *testing.T) {
 	s.wantAlone(mention)
 }
 
-func TestPatchesJoinOnlyWhenSomethingElseAgrees(t *testing.T) {
+func TestOnAWorkingBranchPatchesJoinOnlyWhenSomethingElseAgrees(t *testing.T) {
 	const title, date = "SWDEV-100 - Fix the queue (#12)", "2024-02-01"
 	fix, sameDate, byGrace := edit("queue", 1, "fix"), sample.AuthoredAt(date), sample.By(grace)
 	near := sample.Replace("src/queue.c", "run_fix_step(3)", "adapted()")
@@ -139,8 +139,9 @@ func TestPatchesJoinOnlyWhenSomethingElseAgrees(t *testing.T) {
 			s := newStory(t)
 			clr := s.project("clr")
 			original := clr.Commit(mainline, withID(title, 1), sample.At(date), fix)
-			clr.Commit(stable, "Shift the lines", sample.Replace("src/queue.c", "run", code("shift", 3)+"run"))
-			other := clr.Commit(stable, test.message, test.options...)
+			clr.Branch("work", stable)
+			clr.Commit("work", "Shift the lines", sample.Replace("src/queue.c", "run", code("shift", 3)+"run"))
+			other := clr.Commit("work", test.message, test.options...)
 			s.sync()
 			if test.same {
 				s.wantChange(original, other)
@@ -216,7 +217,8 @@ func TestTitlesThatAreOnlyTicketsDoNotAgree(t *testing.T) {
 	s := newStory(t)
 	clr := s.project("clr")
 	first := clr.Commit(mainline, "SWDEV-100", edit("queue", 1, "fix"))
-	second := clr.Commit(stable, "SWDEV-200", edit("queue", 1, "fix"))
+	clr.Branch("work", stable)
+	second := clr.Commit("work", "SWDEV-200", edit("queue", 1, "fix"))
 	s.sync()
 	s.wantAlone(first, second)
 }

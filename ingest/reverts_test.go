@@ -295,3 +295,42 @@ func BenchmarkAnEditThatIsMadeAndReverted150Times(b *testing.B) {
 		}
 	}
 }
+
+func TestARevertOnAWorkingBranchLeavesTheMainlineAlone(t *testing.T) {
+	s := newStory(t)
+	clr := s.project("clr")
+	clr.Branch("work", mainline)
+	fix := clr.Commit(mainline, "Fix the queue", edit("queue", 1, "fix"))
+	const squashed = "\n\nSquashed commit of the following:\n\ncommit "
+	revert := clr.Revert("work", clr.Squash("work", mainline, "Catch up"+squashed+fix))
+	clr.Commit(mainline, "Add a tracer"+squashed+revert, source("trace.c", "trace"))
+	clr.Tag("rocm-6.2.0", clr.Commit(mainline, "Rewrite the queue", source("src/queue.c", "new")))
+	s.sync()
+	s.wantHeld(fix, "rocm-6.2.0 ancestor")
+}
+
+func TestOneCommitThatOnlyUndoesSeveralChangesRevertsThemUnsaid(t *testing.T) {
+	s := newStory(t)
+	clr := s.project("clr")
+	one := clr.Commit(mainline, "Guard the queue", sample.Append("src/queue.c", code("guard", 4)))
+	kept := clr.Commit(mainline, "Tune the queue", edit("queue", 1, "kept"))
+	two := clr.Commit(mainline, "Log the queue", sample.Append("src/queue.c", code("log", 4)))
+	clr.Commit(mainline, "Tidy", sample.Replace("src/queue.c", code("guard", 4)+code("log", 4), ""))
+	clr.Tag("rocm-6.2.0", mainline)
+	s.sync()
+	s.wantStatus(one, "reverted")
+	s.wantStatus(two, "reverted")
+	s.wantStatus(kept, "rocm-6.2.0 ancestor")
+}
+
+func TestAReleaseHoldsAHistoryWhoseFilesItCopied(t *testing.T) {
+	s := newStory(t)
+	clr, tests := s.project("clr"), s.folder.Repo("tests")
+	tests.Commit(mainline, "Add a test", source("test/queue.c", "test"))
+	fix := tests.Commit(mainline, "Extend the test", sample.Append("test/queue.c", code("more", 4)))
+	copied := sample.Write("test/queue.c", code("test", 12)+code("more", 4)+code("path", 1))
+	clr.Tag("rocm-6.1.0", clr.Commit(mainline, "Move the tests here", copied))
+	clr.Tag("rocm-6.2.0", clr.Merge(mainline, fix, copied))
+	s.sync()
+	s.wantHeld(fix, "rocm-6.1.0 content", "rocm-6.2.0 ancestor")
+}

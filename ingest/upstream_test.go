@@ -120,3 +120,16 @@ func TestAnUpstreamThatCannotBeReachedIsAWarning(t *testing.T) {
 	wantWarning("what an earlier sync read of it is used")
 	f.want(`SELECT count(*) FROM changes`, "1")
 }
+
+func TestAnUpstreamThatIsNamedLaterTakesItsMergesAlong(t *testing.T) {
+	f := newFork(t)
+	f.theirs.Branch("side", f.start)
+	f.theirs.Commit("side", "Add a logo", source("logo.c", "logo"))
+	merge := f.ours.Merge(mainline, f.theirs.Merge("master", "side"))
+	f.settings.Repos[0].Upstream = ""
+	f.sync()
+	f.settings.Repos[0].Upstream = f.theirs.Dir()
+	f.sync()
+	f.want(`SELECT count(*) FROM fact_merges JOIN derived_commits ON commit_id = merge_id WHERE upstream_id`, "0")
+	f.want(`SELECT count(*) > 0 FROM fact_merges JOIN fact_commits ON id = merge_id WHERE sha = '`+merge+`'`, "1")
+}

@@ -8,6 +8,9 @@ import (
 	"rocaudit/store/model"
 )
 
+// fewLines is how many changed lines a file can get twice by chance, in different places.
+const fewLines = 4
+
 // equalPatches links commits that change the same lines.
 type equalPatches struct{}
 
@@ -43,12 +46,20 @@ func (equalPatches) join(f *folder) {
 		return sameTitle(a, b) && SpeaksOfReverting(a) == SpeaksOfReverting(b)
 	})
 	joinAll("equal patch on another line of releases", func(a, b *history.Commit) bool {
-		return f.IsDelivered(a.ID) && f.IsDelivered(b.ID) && shareRepo(a.Node, b.Node) && samePaths(a, b)
+		isReland := a.Message.Revert.Of != "" && a.Message.Revert.Of == b.Message.Revert.Of // or the titles had agreed
+		isSquashOfSeveral := max(len(a.Message.QuotedCommits), len(b.Message.QuotedCommits)) > 1
+		return f.IsDelivered(a.ID) && f.IsDelivered(b.ID) && shareRepo(a.Node, b.Node) &&
+			!isReland && !isSquashOfSeveral && f.inSamePlace(a, b)
 	})
 }
 
-func samePaths(a, b *history.Commit) bool {
-	return slices.EqualFunc(a.Files, b.Files, func(x, y history.File) bool { return x.Path.Name == y.Path.Name })
+// inSamePlace tells equal patches apart by their paths, and by the lines around them.
+func (f *folder) inSamePlace(a, b *history.Commit) bool {
+	return slices.EqualFunc(a.Files, b.Files, func(x, y history.File) bool {
+		ours, theirs := f.Contents.Marks(x.Diff), f.Contents.Marks(y.Diff)
+		lines := len(ours.Lines())
+		return x.Path.Name == y.Path.Name && (lines > fewLines || lines == len(ours) || ours.Common(theirs) > lines)
+	})
 }
 
 // joinAlike links each two commits that agree, unless one only repeats the other's edit.
