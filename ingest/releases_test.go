@@ -49,7 +49,7 @@ func TestEachKindOfEvidenceAndEachStatus(t *testing.T) {
 	start := clr.SHA(mainline)
 	copied := clr.Commit(mainline, "Fix the queue", edit("queue", 1, "copied"))
 	squashed := clr.Commit(mainline, withID("Fix the memory", 1), edit("memory", 1, "squashed"))
-	redone := clr.Commit(mainline, "Fix a signal", edit("signal", 1, "redone"))
+	redone := clr.Commit(mainline, "Fix a signal", edit("signal", 1, "redone"), sample.Append("README", "Hang\n"))
 	passedOver := clr.Commit(mainline, "Fix the queue again", edit("queue", 9, "passed"))
 	reverted := clr.Commit(mainline, "Fix the memory again", edit("memory", 9, "reverted"))
 	clr.Revert(mainline, reverted)

@@ -21,7 +21,7 @@ import (
 	"rocaudit/store/model"
 )
 
-// rulesVersion goes up whenever the same facts would give other conclusions, so that they are drawn again.
+// rulesVersion goes up whenever the same facts would give other conclusions, so that they are derived again.
 const rulesVersion = 7
 
 // Settings are the part of the configuration that shapes a database. docs/configuration.md explains each key.

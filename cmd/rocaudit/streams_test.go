@@ -63,7 +63,7 @@ func TestNotesAndTheAuditAgreeOnEveryRange(t *testing.T) {
 		slices.Sort(names)
 		return strings.Join(names, " ")
 	}
-	for _, want := range []struct{ release, news, lost string }{
+	for _, want := range []struct{ release, gained, lost string }{
 		{"7.2.0", "timer", ""},
 		{"7.10", "bell timer", ""},
 		{"7.1.0..7.2.0", "timer", ""},
@@ -76,7 +76,7 @@ func TestNotesAndTheAuditAgreeOnEveryRange(t *testing.T) {
 		var audit struct{ Findings []titled }
 		u.decode(&notes, "notes", "--release", want.release)
 		u.decode(&audit, "audit", "lost", "--release", want.release)
-		if words(notes.Changes) != want.news || words(notes.Lost) != want.lost || words(audit.Findings) != want.lost {
+		if words(notes.Changes) != want.gained || words(notes.Lost) != want.lost || words(audit.Findings) != want.lost {
 			t.Errorf("want %q; the notes have %v, and the audit %v", want, notes, audit)
 		}
 	}

@@ -4,7 +4,6 @@ package audit
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	"rocaudit/reports/notes"
 	"rocaudit/reports/query"
@@ -14,18 +13,15 @@ import (
 
 // Options say what to audit, in the words of the command line. The zero value runs every check on what is current.
 type Options struct {
-	Checks     []string
-	Components []string
-	Release    string // "B", "A..B" or "A.."
-	Branch     string // a release branch, or its version
-	Since      string // a day
-	Timezone   string
-	Now        time.Time // for a day such as "yesterday"
-	All        bool      // every release and release branch
-	Severity   string    // the lowest to report
-	Summary    bool      // a line for each check, in place of the findings
-	Settings   Settings
-	Notes      notes.Settings // for its catch-all tickets and private paths
+	query.Filter // its components, release, start and time zone
+
+	Checks   []string
+	Branch   string // a branch, or a release branch's version
+	All      bool   // every release and release branch
+	Severity string // the lowest to report
+	Summary  bool   // a line for each check, in place of the findings
+	Settings Settings
+	Notes    notes.Settings // for its catch-all tickets and private paths
 }
 
 // result is what JSON shows.
@@ -49,13 +45,13 @@ type checkTotal struct {
 	check *check
 }
 
-// applies is false of a check that had nothing to look at, whose silence is no good news.
+// applies is false of a check that had nothing to look at, whose silence shows nothing.
 func (t checkTotal) applies() bool { return t.Examined+t.Errors+t.Warnings+t.Notes+t.Waived > 0 }
 
 // Verdict is what --strict goes by.
 type Verdict struct {
 	Findings  int    // that no waiver covers
-	Unchecked string // why no findings would be no good news, or ""
+	Unchecked string // why a lack of findings would show nothing, or ""
 }
 
 // auditor is one run of the audit.
@@ -97,10 +93,7 @@ func Build(tx *store.Tx, options Options) (doc *render.Document, verdict Verdict
 }
 
 func (a *auditor) run(tx *store.Tx) (err error) {
-	filter := query.Filter{
-		Components: a.Components, Release: a.Release, Since: a.Since, Timezone: a.Timezone, Now: a.Now,
-	}
-	if a.scope, err = filter.Resolve(tx); err != nil {
+	if a.scope, err = a.Resolve(tx); err != nil {
 		return err
 	}
 	if a.result.Freshness, err = a.scope.Freshness(tx); err != nil {

@@ -112,7 +112,7 @@ func TestReverted(t *testing.T) {
 	w := newWorld(t)
 	r := w.repo("clr")
 	var added []string
-	for _, name := range []string{"queue", "event", "pool", "graph"} {
+	for _, name := range []string{"queue", "event", "pool", "graph", "timer"} {
 		added = append(added, r.Commit("develop", "Add "+name, routine(name)))
 	}
 	r.Revert("develop", added[3])
@@ -121,6 +121,7 @@ func TestReverted(t *testing.T) {
 	revert := r.Revert("develop", added[0])
 	r.Backport("rocm-1.0.x", r.Revert("develop", added[1]))
 	r.Revert("develop", r.Revert("develop", added[2]))
+	r.Commit("develop", "Remove what nobody uses", sample.Remove("src/timer.c"), sample.At("2026-01-01"))
 	w.sync()
 
 	found := w.wantFindings("reverted", "warning clr: Add queue", "note clr: Add event")

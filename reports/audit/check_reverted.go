@@ -3,6 +3,7 @@ package audit
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
@@ -47,10 +48,15 @@ func (in *inspection) stillInEffect(c, revert *query.HeldChange, standing []quer
 	return f
 }
 
-// lastRevert returns the last revert of a change to land, or nil.
+// secondThoughts is how soon a change is taken back if it was a mistake. To undo it later is only to move on.
+const secondThoughts = 60 * 24 * 60 * 60
+
+// lastRevert returns the last revert of a change to land, or nil. One that does not call itself so must come soon.
 func (in *inspection) lastRevert(c *query.HeldChange) (last *query.HeldChange) {
-	for _, revert := range in.changes(query.Undoing(in.tx, c.ID)) {
-		if revert.LandedAt != 0 && (last == nil || revert.LandedAt > last.LandedAt) {
+	for _, revert := range in.changes(query.Undoing(in.tx, c.InItsComponent())) { // in the order in which they landed
+		isMeant := strings.Contains(strings.ToLower(revert.Title), "revert") ||
+			revert.LandedAt < c.LandedAt+secondThoughts
+		if revert.LandedAt != 0 && isMeant {
 			last = revert
 		}
 	}

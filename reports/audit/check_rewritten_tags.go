@@ -15,7 +15,7 @@ import (
 // had begun to release count, and one that has stopped releasing gets one finding for all.
 func (in *inspection) missingReleases(rewrites []finding) (found []finding) {
 	byVersion, began := in.releasesByVersion()
-	if began[in.name] == "" || in.repos[in.repo].IsPartial {
+	if began[in.name] == "" || in.isNarrow() {
 		return nil
 	}
 	// The clone may have been taken on this day, and cannot have a later tag.

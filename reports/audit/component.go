@@ -132,6 +132,11 @@ func (comp *component) previous(ref query.TrackedRef) (query.TrackedRef, bool) {
 	return query.TrackedRef{}, false
 }
 
+// isNarrow reports whether a clone of the component fetches only some branches or tags.
+func (comp *component) isNarrow() bool {
+	return slices.ContainsFunc(comp.mainlines, func(ref query.TrackedRef) bool { return ref.IsOfNarrowClone })
+}
+
 // newestDate returns the date of the newest of some refs, or 0.
 func newestDate(refs []query.TrackedRef) (newest query.Moment) {
 	for _, ref := range refs {

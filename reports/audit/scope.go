@@ -20,7 +20,7 @@ type inspection struct {
 	portTo         []query.TrackedRef          // the branches that should have the mainline's fixes
 	isNamed        bool                        // by --release or --branch
 	isClosed       bool                        // it ends at a release or a branch, short of the mainline
-	base           []query.TrackedRef          // the releases whose changes are old news: one for each stream at most
+	base           []query.TrackedRef          // the releases whose changes are not recent: one for each stream at most
 	start          *query.TrackedRef           // of a range that names it
 	end            *query.TrackedRef           // of a range that does not end at a release
 	takesRelease   func(query.TrackedRef) bool // of any component
@@ -116,10 +116,11 @@ func (in *inspection) chooseRange(r *query.ReleaseRange) {
 	span := r.SpanOf(in.refs, in.name)
 	in.isNamed, in.isClosed = true, r.To != ""
 	in.chooseReleases(r.Covers)
-	if in.isClosed && span.To != nil {
+	switch {
+	case !in.isClosed || span.To == nil:
+	case span.To.Kind == model.Release:
 		in.chosenReleases = in.wayTo(*span.To)
-	}
-	if in.isClosed && span.To != nil && span.To.Kind != model.Release {
+	default:
 		in.chosenReleases, in.end = nil, span.To
 	}
 	if r.From != "" || in.end != nil {

@@ -7,18 +7,17 @@ import (
 
 // Repository is a synced repository.
 type Repository struct {
-	ID        int64
-	Name      string
-	URL       model.Optional // where it can be browsed
-	IsPartial bool           // a clone that fetches only some branches or tags
+	ID   int64
+	Name string
+	URL  model.Optional // where it can be browsed
 }
 
 // LoadRepositories returns them by row id.
 func LoadRepositories(tx *store.Tx) (map[int64]Repository, error) {
 	repos := map[int64]Repository{}
 	var r Repository
-	return repos, tx.Each([]any{&r.ID, &r.Name, &r.URL, &r.IsPartial}, func() { repos[r.ID] = r },
-		`SELECT id, name, web_url, ifnull(partial, '') <> '' FROM fact_repos`)
+	return repos, tx.Each([]any{&r.ID, &r.Name, &r.URL}, func() { repos[r.ID] = r },
+		`SELECT id, name, web_url FROM fact_repos`)
 }
 
 // LoadOwnRepos returns the row id of each component's own repository, or 0 for a project that only a monorepo has.

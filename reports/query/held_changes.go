@@ -75,7 +75,9 @@ func UndoneBy(tx *store.Tx, change int64) ([]int64, error) {
 	return store.Column[int64](tx, `SELECT reverted FROM derived_reverts WHERE change = ?`, change)
 }
 
-// Undoing returns the changes that revert one.
-func Undoing(tx *store.Tx, change int64) ([]int64, error) {
-	return store.Column[int64](tx, `SELECT change FROM derived_reverts WHERE reverted = ?`, change)
+// Undoing returns the changes that revert one, or put its lines back as they were.
+func Undoing(tx *store.Tx, c ComponentChange) ([]int64, error) {
+	return store.Column[int64](tx, `SELECT change FROM derived_reverts WHERE reverted = ?1
+		UNION SELECT other FROM derived_line_links WHERE change = ?1 AND component = ?2 AND relation = ?3`,
+		c.ID, c.Component, model.UndoneBy)
 }

@@ -9,6 +9,7 @@ import (
 
 	"rocaudit/cmd/internal/config"
 	"rocaudit/reports/audit"
+	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 	"rocaudit/store"
 )
@@ -28,7 +29,7 @@ Checks:` + describeChecks(),
   rocaudit audit --strict --severity error      for CI`,
 		ValidArgsFunction: cobra.FixedCompletions(audit.Checks(), cobra.ShellCompDirectiveNoFileComp),
 	}
-	options := audit.Options{Now: a.now}
+	options := audit.Options{Filter: query.Filter{Now: a.now}}
 	var strict, details bool
 	out, flags := addOutputFlags(command, textFormat), command.Flags()
 	flags.StringVar(&options.Release, "release", "", "this `version`, or those of A..B or A.., and their branches")

@@ -13,11 +13,11 @@ import (
 type Status struct {
 	Stage        Stage
 	State        model.Status
-	FirstRelease string           // of the stream that had it first
-	Evidence     tracked.Evidence // for FirstRelease
-	OrEarlier    bool             // nothing is known of the release before FirstRelease
-	Undone       bool             // reverted on the mainline and not landed again
-	InEffect     history.Set      // the positions of the refs
+	FirstRelease string         // of the stream that had it first
+	Evidence     model.Evidence // for FirstRelease
+	OrEarlier    bool           // nothing is known of the release before FirstRelease
+	Undone       bool           // reverted on the mainline and not landed again
+	InEffect     history.Set    // the positions of the refs
 	Holdings     []Run[Holding]
 	Gaps         []Run[model.GapKind]
 }
@@ -30,7 +30,7 @@ type Run[T comparable] struct {
 
 // Holding is how a ref holds a change.
 type Holding struct {
-	Evidence            tracked.Evidence
+	Evidence            model.Evidence
 	Reverted            bool
 	Listed, Provisional bool // as in tracked.Gaps
 	IsFirst             bool // its run starts with the change's first release in a stream
