@@ -80,9 +80,9 @@ func TestAPIComparesTwoReleasesFromTheDatabaseAlone(t *testing.T) {
 Interface changes: rocm-6.1.0 to rocm-6.2.0
 ═══════════════════════════════════════════
 
-Component  From        To          Breaks  Others  In short
-─────────  ──────────  ──────────  ──────  ──────  ───────────────────────────────────────
-gpu        rocm-6.1.0  rocm-6.2.0       7       6  breaks source and binaries; same soname
+Component  From        To          Breaks  Not understood  Others  In short
+─────────  ──────────  ──────────  ──────  ──────────────  ──────  ───────────────────────────────────────
+gpu        rocm-6.1.0  rocm-6.2.0       7               0       6  breaks source and binaries; same soname
 
 gpu: rocm-6.1.0 to rocm-6.2.0
   Breaks source and binaries
@@ -94,6 +94,7 @@ gpu: rocm-6.1.0 to rocm-6.2.0
       - Removed exported symbol gpu_reset
     - @longer Allow longer names
       - Changed type gpu_info_t: 12 → 68 bytes; retyped name; moved id
+        - taken by gpu_info
       - Changed constant GPU_NAME_LENGTH (8 → 64)
 
   Breaks source
@@ -118,7 +119,7 @@ gpu: rocm-6.1.0 to rocm-6.2.0
 		contains(t, s.run("api", "--release", "6.2.0", "--format", format), "GPU_CLOCK_MEMORY")
 	}
 	contains(t, s.named("api", "--release", "6.2.0", "--format", "csv"),
-		"gpu,library/include/gpu.h,function,gpu_reset,removed,true,true,true,int gpu_reset(int),,,,false,@reset\n")
+		"gpu,library/include/gpu.h,function,gpu_reset,removed,true,true,true,int gpu_reset(int),,,,false,@reset,true\n")
 	s.wantRows("SELECT tag, name FROM api_differences WHERE breaks_binaries ORDER BY tag, name, kind",
 		"rocm-6.1.1|GPU_NAME_LENGTH", "rocm-6.1.1|gpu_info_t", "rocm-6.2.0|gpu_reset", "rocm-6.2.0|gpu_reset")
 	s.wantRows("SELECT tag, definition FROM api_declarations WHERE name = 'gpu_fan'", "rocm-6.2.0|int gpu_fan(void)")
@@ -126,14 +127,14 @@ gpu: rocm-6.1.0 to rocm-6.2.0
 
 func TestAPIFindsABreakBeforeTheTag(t *testing.T) {
 	s, _ := apiStory(t)
-	for _, args := range [][]string{{"api"}, {"api", "--release", "6.2.0.."}, {"api", "--release", "6.2.0..develop"}} {
+	for _, args := range [][]string{{"api"}, {"api", "6.2.0.."}, {"api", "--release", "6.2.0..develop"}} {
 		contains(t, s.named(args...), "- @major Start version 2\n      - Soname: libgpu.so.1 → libgpu.so.2",
 			"- @wide Take an index\n      - Changed function gpu_fan\n        - was int gpu_fan(void)\n")
 	}
 	s.try("api", "--strict").exits(3, "differences that break source or binaries: 2")
 	s.try("api", "--release", "6.1.0..", "--branch", "6.1", "--strict").exits(3)
 	contains(t, s.run("api", "--branch", "rocm-6.1.x", "--strict"), "compatible")
-	s.try("api", "--branch", "9.9").exits(2, `no component has a release branch or a mainline "9.9"`)
+	s.try("api", "--branch", "9.9").exits(2, "9.9")
 	s.try("api", "--release", "6.2.0", "--branch", "6.1").exits(2, "--branch ends the range")
 }
 
@@ -146,13 +147,16 @@ func TestShowTakesADeclaredName(t *testing.T) {
 	contains(t, s.named("show", "gpu_info_t"), "- rocm-6.1.1: changed (12 → 68 bytes", "@longer Allow longer names")
 	contains(t, s.run("show", "CLOCK_CORE"), "rocm-6.2.0: renamed to GPU_CLOCK_CORE")
 	contains(t, s.run("show", "gpu_fan", "--release", "6.1.1"), "No, not in rocm-6.1.1;")
-	s.try("show", "bench").exits(2, "declared name")
+	contains(t, s.named("show", "info->id"), "member gpu_info_t.id is in rocm-6.1.0 to rocm-6.2.0")
+	contains(t, s.run("show", "gpu_reset@gpu_1"), "symbol gpu_reset@gpu_1 is in rocm-6.1.0 to rocm-6.1.1, and gone")
+	s.try("show", "bench").exits(2, "--code bench")
 }
 
 func TestAuditFindsBreaksThatNothingAnnounces(t *testing.T) {
 	s, _ := apiStory(t)
-	contains(t, s.named("audit", "abi", "--all"), "error gpu: rocm-6.1.1 breaks binaries built against rocm-6.1.0",
-		"warning gpu: rocm-6.2.0 breaks binaries built against rocm-6.1.1", "the soname is still libgpu.so.1")
+	abi := s.named("audit", "abi", "--all")
+	contains(t, abi, "error gpu: rocm-6.1.1 breaks binaries built against rocm-6.1.0", "is still libgpu.so.1")
+	lacks(t, abi, "rocm-6.2.0 breaks") // its changelog says so
 	unmentioned := s.named("audit", "changelog", "--release", "6.2.0")
 	contains(t, unmentioned, "rocm-6.2.0 has breaks that its changelog does not mention", "Renamed 3 enumerators")
 	lacks(t, unmentioned, "gpu_reset")
@@ -202,9 +206,10 @@ func TestAPISaysWhatItCouldNotCompile(t *testing.T) {
 		sample.Write("include/io.hpp", "namespace io { void save(long); }\n")))
 	s.run("sync")
 	text := s.run("api", "--release", "6.2.0")
-	contains(t, text, "Removed function io::load", "C++, and so compared by names only: include/io.hpp",
-		"Unknown beyond its names: include/loop.h (it includes itself, and has no guard)")
-	lacks(t, text, "io::save", "type s", "plug")
+	contains(t, text, "Removed function io::load", "Changed function io::save", "Changed, and not understood",
+		"known only as written: include/loop.h (it includes itself, and has no guard)")
+	lacks(t, text, "plug")
+	s.try("api", "6.2.0", "--strict").exits(3, "changed and not understood: 1", "could not be read in full: 1")
 
 	s.configure("[[api]]\npublic = [\"src/plugin.h\"]\nprivate = [\"*.hpp\"]\n")
 	text = s.run("api", "--release", "6.2.0")
@@ -237,4 +242,23 @@ func TestAProjectOfAMonorepoDeclaresOnlyWhatItsFolderHolds(t *testing.T) {
 	s.run("sync")
 	s.wantRows("SELECT component, name, file FROM api_declarations WHERE kind = 'function' ORDER BY 1",
 		"core|core_init|include/core.h", "smi|smi_init|include/smi.h")
+}
+
+func TestPythonAndSettingsHaveTheirChanges(t *testing.T) {
+	s := newStory(t)
+	gpu := s.repo("gpu")
+	gpu.Tag("rocm-6.1.0",
+		s.commit(gpu, "develop", "start", "Start", sample.Write("setup.py", `setup(packages=["gpu"])`),
+			sample.Write("gpu/__init__.py", "from .ops import *\n"),
+			sample.Write("gpu/ops.py", "def reset(id):\n  pass\n"),
+			sample.Write("src/a.c", "char *v = getenv(\"GPU_QUIET\");\n")))
+	s.commit(gpu, "develop", "loud", "Always log", sample.Write("src/a.c", "char *v;\n"))
+	gpu.Tag("rocm-6.2.0", s.commit(gpu, "develop", "hard", "Reset hard", sample.Replace("gpu/ops.py", "id", "id, how")))
+	s.run("sync")
+	text := s.named("api", "6.2.0")
+	contains(t, text, "- @hard Reset hard\n      - Changed Python name gpu.reset: requires how")
+	lacks(t, text, "gpu.ops.reset")
+	contains(t, s.notes("--release", "6.2.0"), "`gpu.reset`: requires how: Reset hard")
+	contains(t, s.named("show", "gpu.reset"), "rocm-6.2.0: changed (requires how), which breaks source", "@hard")
+	contains(t, s.named("show", "GPU_QUIET"), "gone from rocm-6.2.0", "@loud Always log")
 }

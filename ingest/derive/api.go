@@ -8,15 +8,16 @@ import (
 	"rocaudit/ingest/facts"
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parallel"
-	"rocaudit/ingest/parse/decl"
 	"rocaudit/ingest/rules/api"
 	"rocaudit/ingest/rules/change"
 	"rocaudit/ingest/rules/release"
 	"rocaudit/ingest/rules/release/tracked"
 	"rocaudit/store"
+	"rocaudit/store/model"
+	"rocaudit/store/model/decl"
 )
 
-// componentAPI is the conclusions about one component. Its forms have their ids once all components are drawn.
+// componentAPI is the conclusions about one component. Its forms have their ids once all components are read.
 type componentAPI struct {
 	name     string
 	problems []string    // by position
@@ -66,14 +67,15 @@ func (r *followed) findInterfaces(w *writer) error {
 
 func (r *followed) findInterface(of *release.Component, source api.Source) componentAPI {
 	reader := api.NewReader(source, of.Name, r.API)
+	defer reader.Close()
 	var timeline api.Timeline
 	dates := make([]int64, len(of.Refs))
 	for position, ref := range of.Refs {
-		var parts []api.Interface
+		var found []api.Interface
 		for _, tip := range r.treesOf(of, ref) {
-			parts = append(parts, reader.Read(tip.tree, tip.folder))
+			found = append(found, reader.Read(tip.tree, tip.folder))
 		}
-		timeline.Add(api.Join(parts))
+		timeline.Add(api.Join(found))
 		dates[position] = ref.CommittedAt
 	}
 	found := componentAPI{name: of.Name, problems: timeline.Problems, names: reader.Runs(&timeline)}
@@ -100,11 +102,19 @@ func (r *followed) treesOf(of *release.Component, ref tracked.Ref) (trees []comp
 	if of.IsMonorepo {
 		return nil
 	}
-	trees = append(trees, componentTree{r.h.Commit(ref.Commit).Tree, of.Folders[ref.Repo]})
+	own := componentTree{r.h.Commit(ref.Commit).Tree, of.Folders[ref.Repo]}
+	if top, _, _ := strings.Cut(own.folder, "/"); top != "" && ref.Kind == model.Commit {
+		// A commit of a history that a monorepo imported has the component's files at its top.
+		entries, isRead := r.contents.Entries(own.tree)
+		if isRead && !slices.ContainsFunc(entries, func(e history.Entry) bool { return e.Name == top }) {
+			own.folder = ""
+		}
+	}
+	trees = append(trees, own)
 	for _, repo := range of.Predecessors {
 		for _, other := range r.h.Repos[repo].Refs {
-			isTwin := other.Short() == ref.Name && other.IsTag() == (ref.Kind == tracked.Release)
-			if isTwin && repo != ref.Repo && ref.Kind != tracked.Mainline {
+			isTwin := other.Short() == ref.Name && other.IsTag() == (ref.Kind == model.Release)
+			if isTwin && repo != ref.Repo && ref.Kind != model.Mainline {
 				trees = append(trees, componentTree{tree: r.h.Commit(other.Commit).Tree})
 			}
 		}
@@ -149,16 +159,18 @@ func saveAPIRefs(w *writer, apis []componentAPI) {
 	})
 }
 
+// parts are the kinds that reports ask for by themselves.
+var parts = map[decl.Kind]string{decl.Header: "file", decl.Module: "file", decl.Soname: "file", decl.Export: "export"}
+
 func saveAPIForms(w *writer, apis []componentAPI) {
-	const columns = "component, is_file, first_form, first_position, last_position, form, removal_breaks"
+	const columns = "component, part, first_form, first_position, last_position, form, removal_breaks"
 	w.components("derived_api_forms", columns, func(add func(...any)) {
 		for _, each := range apis {
 			for _, runs := range each.names {
-				isFile := runs[0].Kind == decl.Header || runs[0].Kind == decl.Soname
 				for _, run := range runs {
 					removal := api.Compare(run.Form, decl.Absent)
-					add(each.name, isFile, int64(runs[0].ID), run.First, run.Last, int64(run.ID),
-						facts.NullUnless(removal.What != api.Same, int64(removal.Breaks)))
+					add(each.name, parts[runs[0].Kind], int64(runs[0].ID), run.First, run.Last, int64(run.ID),
+						facts.NullUnless(removal.What != decl.Same, int64(removal.Breaks)))
 				}
 			}
 		}
@@ -192,7 +204,7 @@ func saveAPIEdits(w *writer, apis []componentAPI) {
 		for _, each := range apis {
 			for _, traced := range each.changes {
 				for _, e := range traced.edits {
-					v := api.Compare(e.Before, e.After)
+					v := e.Verdict()
 					add(int64(traced.id), each.name, int64(e.Before.ID), int64(e.After.ID),
 						facts.OrNull(string(v.What)), int64(v.Breaks))
 				}

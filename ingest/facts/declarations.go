@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"rocaudit/ingest/facts/history"
-	"rocaudit/ingest/parse/decl"
 	"rocaudit/ingest/source/git"
+	"rocaudit/store/model/decl"
 )
 
 // Declarations holds what was read from the files of interfaces, in this sync and in earlier ones. A reading is a
@@ -24,7 +24,7 @@ type Declarations struct {
 
 // Declarations returns the stored declarations, of which none is loaded yet.
 func (c *Contents) Declarations() (*Declarations, error) {
-	tables, err := openFormTables(c.tx)
+	tables, err := openFormTables(c.tx, c.check)
 	return &Declarations{
 		contents: c, tables: tables, readings: map[int64][]*decl.Form{}, fresh: map[uint64]*decl.Form{},
 	}, err
@@ -55,7 +55,7 @@ type reading struct {
 
 // Source returns a source for another goroutine.
 func (d *Declarations) Source() *Source {
-	return &Source{Declarations: d, reader: d.contents.reader.ForOneFileAtATime()}
+	return &Source{Declarations: d, reader: d.contents.reader.Fork()}
 }
 
 // Folder lists a tree without storing it.

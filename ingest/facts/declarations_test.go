@@ -6,8 +6,8 @@ import (
 	"slices"
 	"testing"
 
-	"rocaudit/ingest/parse/decl"
 	"rocaudit/store"
+	"rocaudit/store/model/decl"
 )
 
 // syncOnce does some work with nothing in memory, and returns how many forms are stored after it.

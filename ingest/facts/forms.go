@@ -4,8 +4,8 @@ import (
 	"encoding/binary"
 	"errors"
 
-	"rocaudit/ingest/parse/decl"
 	"rocaudit/store"
+	"rocaudit/store/model/decl"
 )
 
 // formTables is the part of fact_api_forms and fact_api_words that is in memory.
@@ -14,6 +14,7 @@ import (
 // again if its equal is not loaded. That is rare, and does no harm: ids are never compared.
 type formTables struct {
 	tx          *store.Tx
+	check       func(error) bool // keeps an error for the end of the sync
 	hasReadings bool
 	lastForm    decl.ID
 	lastWord    int64
@@ -35,9 +36,10 @@ type formRow struct {
 // rowsPerLoad is how many neighbours are loaded together. A component's rows are written in one run.
 const rowsPerLoad = 64
 
-func openFormTables(tx *store.Tx) (*formTables, error) {
+func openFormTables(tx *store.Tx, check func(error) bool) (*formTables, error) {
 	t := &formTables{
-		tx: tx, forms: map[int64]*[rowsPerLoad]decl.Form{}, words: map[int64]*[rowsPerLoad]string{},
+		tx: tx, check: check,
+		forms: map[int64]*[rowsPerLoad]decl.Form{}, words: map[int64]*[rowsPerLoad]string{},
 		byHash: map[uint64]decl.ID{}, wordIDs: map[string]int64{},
 	}
 	return t, tx.Get([]any{&t.hasReadings, &t.lastForm, &t.lastWord}, `
@@ -45,14 +47,14 @@ func openFormTables(tx *store.Tx) (*formTables, error) {
 			(SELECT ifnull(max(id), 0) FROM fact_api_forms), (SELECT ifnull(max(id), 0) FROM fact_api_words)`)
 }
 
-// loadReading ignores errors, as do the other loads. NewContents says why they can wait.
 func (t *formTables) loadReading(inputs int64) (r reading, known bool) {
 	var list []byte
 	if t.hasReadings {
-		_ = t.tx.Get([]any{&list, &r.sameAs, &known},
-			`SELECT forms, ifnull(same_as, 0), true FROM fact_api_readings WHERE inputs = ?`, inputs)
+		t.check(t.tx.Get([]any{&list, &r.sameAs, &known},
+			`SELECT forms, ifnull(same_as, 0), true FROM fact_api_readings WHERE inputs = ?`, inputs))
 	}
-	ids := decodeIDs(list, t.lastForm)
+	ids, err := decodeIDs(list, t.lastForm)
+	t.check(err)
 	r.forms = make([]*decl.Form, len(ids))
 	for i, id := range ids {
 		r.forms[i] = t.form(id)
@@ -74,13 +76,14 @@ func (t *formTables) form(id decl.ID) *decl.Form {
 }
 
 func (t *formTables) loadForms(stretch int64) *[rowsPerLoad]decl.Form {
-	rows, _ := store.Select(t.tx, func(r *formRow) []any {
+	rows, err := store.Select(t.tx, func(r *formRow) []any {
 		return []any{
 			(*int64)(&r.ID), &r.kind, &r.name, &r.file, &r.standing,
 			&r.Text, &r.Binary, &r.Source, &r.Uses, &r.Spelled, &r.Generated,
 		}
 	}, `SELECT `+formColumns+` FROM fact_api_forms WHERE id >= ? AND id < ?`,
 		stretch*rowsPerLoad, (stretch+1)*rowsPerLoad)
+	t.check(err)
 	var forms [rowsPerLoad]decl.Form
 	for _, r := range rows {
 		r.Kind, r.Name = decl.Kind(t.word(r.kind)), t.word(r.name)
@@ -96,9 +99,9 @@ func (t *formTables) word(id int64) string {
 		var words [rowsPerLoad]string
 		var id int64
 		var word string
-		_ = t.tx.Each([]any{&id, &word}, func() { words[id%rowsPerLoad], t.wordIDs[word] = word, id },
+		t.check(t.tx.Each([]any{&id, &word}, func() { words[id%rowsPerLoad], t.wordIDs[word] = word, id },
 			`SELECT id, word FROM fact_api_words WHERE id >= ? AND id < ?`,
-			stretch*rowsPerLoad, (stretch+1)*rowsPerLoad)
+			stretch*rowsPerLoad, (stretch+1)*rowsPerLoad))
 		t.words[stretch] = &words
 	}
 	return t.words[stretch][id%rowsPerLoad]
@@ -187,8 +190,8 @@ func encodeIDs(forms []*decl.Form) []byte {
 	return data
 }
 
-// decodeIDs stops at a run that no table with this highest id can have.
-func decodeIDs(data []byte, highest decl.ID) (ids []decl.ID) {
+// decodeIDs fails at a run that no table with this highest id can have.
+func decodeIDs(data []byte, highest decl.ID) (ids []decl.ID, err error) {
 	for last := decl.ID(0); len(data) > 0; {
 		if data[0] == 0 {
 			ids, data = append(ids, 0), data[1:]
@@ -198,12 +201,12 @@ func decodeIDs(data []byte, highest decl.ID) (ids []decl.ID) {
 		distance, m := binary.Varint(data[max(n, 0):])
 		first := last + decl.ID(distance)
 		if n <= 0 || m <= 0 || first <= 0 || first > highest || length > uint64(highest-first)+1 {
-			break
+			return nil, damaged("fact_api_readings")
 		}
 		for i := range decl.ID(length) {
 			ids = append(ids, first+i)
 		}
 		last, data = first+decl.ID(length)-1, data[n+m:]
 	}
-	return ids
+	return ids, nil
 }

@@ -2,6 +2,7 @@ package api
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -9,11 +10,12 @@ import (
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // Options say what to compare, in the words of the command line.
 type Options struct {
-	Release    string // "B", "A..B", "A.." or "A..BRANCH"; empty for each component's newest release
+	Release    string // "B", "A..B" or "A.."; empty for each component's newest release
 	Branch     string // ends the range in place of the mainline
 	Components []string
 	Abridged   bool // leaves out the detail behind each line
@@ -21,114 +23,119 @@ type Options struct {
 
 // report is what JSON shows.
 type report struct {
-	Differences []*Difference `json:"differences"` // breaks first
-	Breaks      int           `json:"breaks"`
-	Components  []*Comparison `json:"components"`
+	Differences   []*Difference `json:"differences"` // breaks first
+	Breaks        int           `json:"breaks"`
+	NotUnderstood int           `json:"not_understood"`
+	Components    []*Comparison `json:"components"`
+	query.RangeFacts
 }
 
-// Build compares two releases in each component. It also returns how many differences break something.
-func Build(tx *store.Tx, options Options) (doc *render.Document, breaks int, err error) {
-	spans, title, err := findSpans(tx, options)
-	if err != nil {
-		return nil, 0, err
-	}
-	r := &report{Differences: []*Difference{}}
-	if r.Components, err = compareSpans(tx, spans); err != nil {
-		return nil, 0, err
-	}
-	for _, c := range r.Components {
-		r.Differences = append(r.Differences, c.Differences...)
-		r.Breaks += c.BreakCount()
-	}
-	slices.SortStableFunc(r.Differences, func(a, b *Difference) int {
-		return cmp.Compare(min(b.Breaks, 1), min(a.Breaks, 1))
-	})
-	return r.document("Interface changes: "+title, options.Abridged), r.Breaks, nil
-}
-
-func findSpans(tx *store.Tx, options Options) (spans []query.Span, title string, err error) {
-	refs, err := query.LoadTrackedRefs(tx)
-	if err != nil {
-		return nil, "", err
-	}
-	if options, err = options.withBranchApart(refs); err != nil {
-		return nil, "", err
+// Build compares two versions in each component. It also says what keeps them from being
+// compatible, or "" if they are.
+func Build(tx *store.Tx, options Options) (doc *render.Document, objection string, err error) {
+	first, last, isRange := query.CutRange(options.Release)
+	if options.Branch != "" && (last != "" || !isRange && first != "") {
+		return nil, "", query.Usagef("--branch ends the range, so give only its start, as in %s..", first)
 	}
 	scope, err := query.Filter{Release: options.Release, Components: options.Components}.Resolve(tx)
 	if err != nil {
 		return nil, "", err
 	}
+	spans, title, err := findSpans(tx, scope, options.Branch)
+	if err != nil {
+		return nil, "", err
+	}
+	r := &report{Differences: []*Difference{}}
+	if r.Components, err = compareSpans(tx, spans); err != nil {
+		return nil, "", err
+	}
+	r.RangeFacts, err = query.RangeNotes(tx, scope)
+	for i, c := range r.Components {
+		r.Differences = append(r.Differences, c.Differences...)
+		r.Breaks, r.NotUnderstood = r.Breaks+c.BreakCount(), r.NotUnderstood+c.DoubtCount()
+		if len(c.Differences) > 0 {
+			err = cmp.Or(err, c.findTakers(tx, *spans[i].To))
+		}
+	}
+	slices.SortStableFunc(r.Differences, func(a, b *Difference) int {
+		return min(b.Breaks.Weight(), 2) - min(a.Breaks.Weight(), 2)
+	})
+	return r.document("Interface changes: "+title, options.Abridged), r.objection(), err
+}
+
+func (r *report) objection() string {
+	var all []string
+	add := func(what string, count int) {
+		if count > 0 {
+			all = append(all, fmt.Sprintf("%s: %d", what, count))
+		}
+	}
+	add("differences that break source or binaries", r.Breaks)
+	add("changed and not understood", r.NotUnderstood)
+	for _, c := range r.Components {
+		add("headers that "+c.Component+" no longer installs", len(c.RemovedHeaders))
+		add("files of "+c.Component+" that could not be read in full", c.unread)
+		if c.Unknown != "" {
+			all = append(all, c.Component+" is unknown: "+string(c.Unknown))
+		}
+	}
+	if r.HasUnread() {
+		all = append(all, "some pins moved to commits that are not synced")
+	}
+	if len(all) == 0 && lists.All(r.Components, (*Comparison).isEmpty) {
+		return "nothing was compared: no component has public headers, packages or libraries in two versions"
+	}
+	return strings.Join(all, "; ")
+}
+
+// findSpans takes, with no range, each component's newest release before the branch or the mainline.
+func findSpans(tx *store.Tx, scope *query.Scope, branchName string) (spans []query.Span, title string, err error) {
+	refs, err := query.LoadTrackedRefs(tx)
+	var branch *query.Version
+	if title = "since the newest release"; scope.Releases != nil {
+		title = scope.Releases.String()
+	}
+	if components := query.ComponentNames(scope.Components); err == nil && branchName != "" {
+		if branch, err = query.FindBranch(tx, branchName, scope.Filter.Components...); err == nil {
+			title, err = title+", on "+branchName, branch.Require(components)
+		}
+	}
+	if err != nil {
+		return nil, "", err
+	}
 	for i, component := range scope.Components {
-		releases := query.RefsOf(refs, component.Name, query.Release)
-		span := query.Span{Component: component.Name, Tagged: len(releases) > 0}
+		releases := query.RefsOf(refs, component.Name, model.Release)
+		span := query.Span{Component: component.Name, Tagged: len(releases) > 0, To: mainlineOf(refs, component.Name)}
 		if scope.Releases != nil {
 			span = scope.Releases.Spans[i]
 		}
-		if scope.Releases == nil || options.Branch != "" {
-			span.To = branchOf(refs, component.Name, options.Branch)
+		if branch != nil {
+			span.To = branch.In(component.Name)
 		}
 		if scope.Releases == nil && span.To != nil {
 			span.From = newestBefore(releases, *span.To)
 		}
 		spans = append(spans, span)
 	}
-	title = "since the newest release"
-	if scope.Releases != nil {
-		title = scope.Releases.String()
-	}
-	if options.Branch != "" {
-		title += ", on " + options.Branch
-	}
 	return spans, title, nil
 }
 
-// withBranchApart turns "A..BRANCH" into "A.." and a branch.
-func (o Options) withBranchApart(refs []query.TrackedRef) (Options, error) {
-	isBranch := func(name string) bool { return len(branchesNamed(refs, name)) > 0 }
-	first, last, isRange := query.CutRange(o.Release)
-	if _, err := query.FindRelease(refs, last); err != nil && first != "" && o.Branch == "" && isBranch(last) {
-		o.Release, o.Branch, last = first+"..", last, ""
+// mainlineOf returns a component's newest, or nil.
+func mainlineOf(refs []query.TrackedRef, component string) *query.TrackedRef {
+	if all := query.RefsOf(refs, component, model.Mainline); len(all) > 0 {
+		return &all[len(all)-1]
 	}
-	switch {
-	case o.Branch == "":
-	case o.Release != "" && (!isRange || last != ""):
-		return o, query.Usagef("--branch ends the range, so give --release only its start, as in --release %s..",
-			first)
-	case !isBranch(o.Branch):
-		return o, query.Usagef("no component has a release branch or a mainline %q", o.Branch)
-	}
-	return o, nil
+	return nil
 }
 
-// branchesNamed takes a mainline's name too.
-func branchesNamed(refs []query.TrackedRef, name string) []query.TrackedRef {
-	mainlines := lists.Where(refs, func(ref query.TrackedRef) bool {
-		return ref.Kind == query.Mainline && strings.EqualFold(ref.Name, name)
-	})
-	return append(query.BranchesNamed(refs, name), mainlines...)
-}
-
-// branchOf returns a component's newest branch of that name or, with no name, its newest mainline. It may be nil.
-func branchOf(refs []query.TrackedRef, component, name string) *query.TrackedRef {
-	found := query.RefsOf(refs, component, query.Mainline)
-	if name != "" {
-		found = branchesNamed(append(query.RefsOf(refs, component, query.ReleaseBranch), found...), name)
-	}
-	if i := slices.IndexFunc(found, func(ref query.TrackedRef) bool { return ref.Name == name }); i >= 0 {
-		return &found[i]
-	}
-	if len(found) == 0 {
-		return nil
-	}
-	return &found[len(found)-1]
-}
-
-// newestBefore returns the release that a branch goes on from, or nil.
-func newestBefore(releases []query.TrackedRef, branch query.TrackedRef) *query.TrackedRef {
-	for i, release := range slices.Backward(releases) {
-		if branch.Kind == query.Mainline || release.Series == branch.Series {
-			return &releases[i]
+// newestBefore returns the release that a branch goes on from, or nil. Of several streams, a mainline goes on from
+// the one that had a release last.
+func newestBefore(releases []query.TrackedRef, branch query.TrackedRef) (newest *query.TrackedRef) {
+	for i, release := range releases {
+		if (branch.Kind != model.ReleaseBranch || release.IsInSeriesOf(branch)) &&
+			(newest == nil || !newest.IsAfter(release)) {
+			newest = &releases[i]
 		}
 	}
-	return branch.PreviousIn(releases)
+	return cmp.Or(newest, branch.PreviousIn(releases))
 }

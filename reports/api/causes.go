@@ -6,90 +6,32 @@ import (
 
 	"rocaudit/reports/query"
 	"rocaudit/store"
+	"rocaudit/store/model/decl"
 )
 
-// edit is what one change did to the text of a declaration.
-type edit struct {
-	change        int64
-	step          int // rises in the order in which the component's changes landed
-	before, after form
-	what          What // empty if only a compiler could tell
-	breaks        Breaks
-	isDrop        bool
-	onlyInOld     bool // the older ref holds the change, and the newer does not
-	reverted      bool // in the newer ref
-}
+type edit = query.InterfaceEdit
 
-// edits are those of some changes in one component.
-type edits struct {
-	byKey      map[key][]edit // each name's in order
-	incomplete bool
-}
-
-type editsByComponent map[string]*edits
-
-func (all editsByComponent) of(component string) *edits {
-	if all[component] == nil {
-		all[component] = &edits{byKey: map[key][]edit{}}
-	}
-	return all[component]
-}
-
-// loadEdits takes a query with the columns change, component, only_in_old and reverted.
-func loadEdits(tx *store.Tx, changes string, args ...any) (editsByComponent, error) {
-	all := editsByComponent{}
-	var e edit
-	var component string
-	var incomplete bool
-	fields := []any{
-		&component, &incomplete, &e.change, &e.step, &e.isDrop, &e.onlyInOld, &e.reverted,
-		(*query.Optional)(&e.what), &e.breaks,
-	}
-	err := tx.Each(slices.Concat(fields, e.before.fields(), e.after.fields()), func() {
-		own := all.of(component)
-		own.incomplete = own.incomplete || incomplete
-		if key := cmp.Or(e.after, e.before).key(); key.name != "" {
-			own.byKey[key] = append(own.byKey[key], e)
-		}
-	}, `SELECT c.component, c.incomplete, c.change, c.step, ch.is_drop, wanted.only_in_old, wanted.reverted, e.what,
-			ifnull(e.breaks, 0), `+formColumns("old")+`, `+formColumns("new")+`
-		FROM (`+changes+`) wanted
-		CROSS JOIN derived_api_changes c USING (component, change)
-		CROSS JOIN derived_changes ch USING (change)
-		LEFT JOIN derived_api_edits e ON e.change = c.change AND e.component = c.component
-		LEFT JOIN fact_declarations old ON old.id = e.before
-		LEFT JOIN fact_declarations new ON new.id = e.after`, args...)
-	for _, own := range all {
-		for _, history := range own.byKey {
-			slices.SortFunc(history, func(a, b edit) int { return a.step - b.step })
+// editsByKey keeps each name's in order.
+func editsByKey(edits []edit) map[decl.Key][]edit {
+	byKey := map[decl.Key][]edit{}
+	for _, e := range edits {
+		if key := cmp.Or(e.After.Key, e.Before.Key); key.Name != "" {
+			byKey[key] = append(byKey[key], e)
 		}
 	}
-	return all, err
+	return byKey
 }
 
-// findCauses gives each difference its changes, from those that one of the two refs holds and the other does not.
-// That is wider than what is new or lost (query.NewBetween, query.LostBetween), which leave out what notes need not
-// list: any change that a ref lacks can explain a declaration, and so can one whose revert was itself undone.
+// findCauses gives each difference its changes.
 func (c *Comparison) findCauses(tx *store.Tx, from, to query.TrackedRef) error {
 	if len(c.Differences) == 0 {
 		return nil
 	}
-	all, err := loadEdits(tx, `
-		SELECT a.change, a.component, b.change IS NULL AS only_in_old, ifnull(b.reverted, false) AS reverted
-		FROM derived_api_changes a
-		LEFT JOIN derived_holdings was ON was.component = a.component AND was.change = a.change
-			AND ?2 BETWEEN was.first_position AND was.last_position
-		LEFT JOIN derived_holdings b ON b.component = a.component AND b.change = a.change
-			AND ?3 BETWEEN b.first_position AND b.last_position
-		WHERE a.component = ?1 AND ((was.change IS NULL) <> (b.change IS NULL) OR was.reverted AND NOT b.reverted)`,
-		c.Component, from.Position, to.Position)
-	if err != nil {
-		return err
-	}
-	return c.assignCauses(tx, all.of(c.Component))
+	edits, err := query.InterfaceEditsBetween(tx, from, to)
+	return cmp.Or(err, c.assignCauses(tx, editsByKey(edits)))
 }
 
-func (c *Comparison) assignCauses(tx *store.Tx, all *edits) error {
+func (c *Comparison) assignCauses(tx *store.Tx, all map[decl.Key][]edit) error {
 	t := tracer{all, map[string][]*Difference{}}
 	for _, d := range c.Differences {
 		for _, name := range append([]string{d.Name}, d.spelled...) {
@@ -101,16 +43,13 @@ func (c *Comparison) assignCauses(tx *store.Tx, all *edits) error {
 	for _, d := range c.Differences {
 		causes[d] = t.causesOf(d)
 		for _, e := range causes[d] {
-			ids = append(ids, e.change)
+			ids = append(ids, e.Change)
 		}
 	}
 	changes, err := loadChanges(tx, c.Component, ids)
 	for _, d := range c.Differences {
 		for _, e := range causes[d] {
-			if change := changes[e.change]; change != nil {
-				d.Changes = append(d.Changes, Cause{change, e.onlyInOld})
-				d.ChangeKeys = append(d.ChangeKeys, change.Key)
-			}
+			d.addCause(changes[e.Change], e.OnlyInOld)
 		}
 	}
 	c.group()
@@ -134,7 +73,7 @@ func loadChanges(tx *store.Tx, component string, ids query.ByID) (map[int64]*que
 
 // tracer finds the edits behind the differences of one comparison.
 type tracer struct {
-	*edits
+	byKey  map[decl.Key][]edit
 	byName map[string][]*Difference
 }
 
@@ -146,47 +85,48 @@ func (t tracer) causesOf(d *Difference) (found []edit) {
 		found = append(found, t.ownCauses(queue[0])...)
 		for _, name := range queue[0].uses {
 			for _, used := range t.byName[name] {
-				if !seen[used] && used.What == Changed && d.What == Changed {
+				if !seen[used] && used.What == decl.Changed && d.What == decl.Changed {
 					seen[used], queue = true, append(queue, used)
 				}
 			}
 		}
 	}
-	slices.SortFunc(found, func(a, b edit) int { return a.step - b.step })
-	return slices.CompactFunc(found, func(a, b edit) bool { return a.change == b.change })
+	slices.SortFunc(found, func(a, b edit) int { return a.Step - b.Step })
+	return slices.CompactFunc(found, func(a, b edit) bool { return a.Change == b.Change })
 }
 
 func (t tracer) ownCauses(d *Difference) []edit {
 	history := slices.Clone(t.byKey[d.key()])
 	for _, name := range d.spelled {
-		switch others := t.byKey[key{d.Kind, name}]; {
-		case d.Kind == Soname && d.What == Changed: // the edits of a version number, in whichever file
-			return last(others, func(e edit) bool { return e.before == form{} })
-		case d.Kind == Requirement && len(history) == 0:
-			return last(others, func(e edit) bool { return e.before == form{} })
-		case d.Kind == Type && name != d.Name:
+		switch others := t.byKey[decl.Key{Kind: d.Kind, Name: name}]; {
+		case d.Kind == decl.Soname && d.What == decl.Changed: // the edits of a version number, in whichever file
+			return last(others, func(e edit) bool { return e.Before.Standing == "" })
+		case d.Kind == decl.Requirement && len(history) == 0:
+			return last(others, func(e edit) bool { return e.Before.Standing == "" })
+		case name != d.Name && !d.Kind.ConcernsPackagers():
 			history = append(history, others...)
 		}
 	}
-	if slices.ContainsFunc(history, func(e edit) bool { return !e.isDrop }) {
-		history = slices.DeleteFunc(history, func(e edit) bool { return e.isDrop }) // it stands for the others
+	slices.SortStableFunc(history, func(a, b edit) int { return a.Step - b.Step })
+	if slices.ContainsFunc(history, func(e edit) bool { return !e.IsDrop }) {
+		history = slices.DeleteFunc(history, func(e edit) bool { return e.IsDrop }) // it stands for the others
 	}
-	brings := func(e edit) bool { return e.before == form{} || e.what == Added }
-	takes := func(e edit) bool { return e.after == form{} || e.what == Removed }
+	brings := func(e edit) bool { return e.Before.Standing == "" || e.What == decl.Added }
+	takes := func(e edit) bool { return e.After.Standing == "" || e.What == decl.Removed }
 	// A change that only the older ref holds works in reverse: lacking a removal adds a declaration.
 	hasEffect := func(forward, reverse func(edit) bool) func(edit) bool {
 		return func(e edit) bool {
-			if e.onlyInOld {
+			if e.OnlyInOld {
 				return reverse(e)
 			}
-			return !e.reverted && forward(e)
+			return !e.Reverted && forward(e)
 		}
 	}
 	var decisive []edit
 	switch d.What {
-	case Added:
+	case decl.Added:
 		decisive = last(history, hasEffect(brings, takes))
-	case Removed:
+	case decl.Removed:
 		decisive = last(history, hasEffect(takes, brings))
 	}
 	if decisive != nil {
@@ -209,7 +149,7 @@ func last(history []edit, passes func(edit) bool) []edit {
 func withoutUndone(history []edit) (kept []edit) {
 	for _, e := range history {
 		undone := slices.IndexFunc(kept, func(earlier edit) bool {
-			return earlier.onlyInOld == e.onlyInOld && earlier.before == e.after && earlier.after == e.before
+			return earlier.OnlyInOld == e.OnlyInOld && earlier.Before == e.After && earlier.After == e.Before
 		})
 		if undone >= 0 {
 			kept = slices.Delete(kept, undone, undone+1)

@@ -5,77 +5,43 @@ package api
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
-)
-
-// Kind is what is declared.
-type Kind string
-
-// The kinds of declaration.
-const (
-	Function    Kind = "function"
-	Enumerator  Kind = "enumerator"
-	Type        Kind = "type"
-	Macro       Kind = "macro"
-	Export      Kind = "export"
-	Soname      Kind = "soname"
-	Requirement Kind = "requirement"
-	Licence     Kind = "licence"
+	"rocaudit/store/model/decl"
 )
 
 // kinds are in the order in which reports list them.
-var kinds = []Kind{Soname, Licence, Requirement, Function, Export, Type, Enumerator, Macro}
-
-// ConcernsPackagers reports whether the kind is about the package, and not about code that uses it.
-func (k Kind) ConcernsPackagers() bool { return k == Soname || k == Requirement || k == Licence }
-
-// What says whether a name was added, changed or removed.
-type What string
-
-// What can become of a name.
-const (
-	Added   What = "added"
-	Removed What = "removed"
-	Changed What = "changed"
-)
-
-var whats = []What{Removed, Changed, Added}
-
-// Breaks is whom a difference breaks, as the database has it.
-type Breaks int
-
-// A difference breaks source that is compiled again, binaries that are not, both or neither.
-const (
-	BreaksSource   Breaks = 1
-	BreaksBinaries Breaks = 2
-)
-
-func (b Breaks) String() string {
-	return [...]string{"nothing", "source", "binaries", "source and binaries"}[b&(BreaksSource|BreaksBinaries)]
+var kinds = []decl.Kind{
+	decl.Soname, decl.Licence, decl.Requirement, decl.Function, decl.Variable, decl.Python, decl.Export, decl.Type,
+	decl.Enumerator, decl.Macro,
 }
+
+var whats = []decl.What{decl.Removed, decl.Changed, decl.Added}
 
 // Difference is what became of one name.
 type Difference struct {
 	Component      string         `json:"component"`
 	File           string         `json:"file"`
-	Kind           Kind           `json:"kind"`
+	Kind           decl.Kind      `json:"kind"`
 	Name           string         `json:"name"`
-	What           What           `json:"what"`
+	What           decl.What      `json:"what"`
 	Breaking       bool           `json:"breaking"`
 	BreaksSource   bool           `json:"breaks_source"`
 	BreaksBinaries bool           `json:"breaks_binaries"`
+	Understood     bool           `json:"understood"` // false if it is known neither to break nor to be compatible
 	Before         query.Optional `json:"before"`
 	After          query.Optional `json:"after"`
 	Detail         query.Optional `json:"detail"`
 	RenamedTo      query.Optional `json:"renamed_to"`
 	ByName         bool           `json:"by_name"` // nothing but its name was compared
 	ChangeKeys     []string       `json:"change_keys"`
+	TakenBy        []string       `json:"taken_by,omitempty"` // the functions that take or return a type
 
-	Breaks  Breaks  `json:"-"`
-	Changes []Cause `json:"-"` // in the order in which they landed
+	Breaks  decl.Breaks `json:"-"`
+	Changes []Cause     `json:"-"` // in the order in which they landed
 
 	uses    []string // the names whose change would change it
 	spelled []string // those under which changes edit it, besides its own
@@ -87,69 +53,46 @@ type Cause struct {
 	Lost bool // it made the difference by being absent from the newer release
 }
 
-// form is a name as one release or one side of an edit has it. The zero value is a name that is absent.
-type form struct {
-	kind                                Kind
-	name, file, standing, uses, spelled query.Optional
-	text                                query.Optional
-}
-
-func (f *form) fields() []any {
-	return []any{(*query.Optional)(&f.kind), &f.name, &f.file, &f.standing, &f.text, &f.uses, &f.spelled}
-}
-
-// formColumns are those of fields, from a row of fact_declarations.
-func formColumns(table string) string {
-	return table + ".kind, " + table + ".name, " + table + ".file, " + table + ".standing, " +
-		table + ".text, " + table + ".uses, " + table + ".spelled"
-}
-
-type key struct {
-	kind Kind
-	name string
-}
-
-func (f form) key() key { return key{f.kind, string(f.name)} }
-
-func (f form) isDeclared() bool {
-	return f.isKnownInFull() || f.standing == "named" || f.standing == "conditional"
-}
-
-func (f form) isKnownInFull() bool { return f.standing == "exact" || f.standing == "written" }
-
-// shown is the form's text or, where only its name is known, that.
-func (f form) shown() query.Optional { return cmp.Or(f.text, f.name) }
-
-func newDifference(component string, before, after form, what What, breaks Breaks) *Difference {
+func newDifference(component string, before, after decl.Declaration, v decl.Verdict) *Difference {
 	subject := after
-	if what == Removed {
+	if v.What == decl.Removed {
 		subject = before
 	}
 	d := &Difference{
-		Component: component, File: string(subject.file), Kind: subject.kind, Name: string(subject.name), What: what,
-		Breaks: breaks, Breaking: breaks != 0, BreaksSource: breaks&BreaksSource != 0,
-		BreaksBinaries: breaks&BreaksBinaries != 0, ByName: !subject.isKnownInFull(), ChangeKeys: []string{},
-		uses: words(before.uses, after.uses), spelled: words(subject.spelled),
+		Component: component, File: subject.File, Kind: subject.Kind, Name: subject.Name, What: v.What,
+		Breaks: v.Breaks, Breaking: v.Breaks.Any(), BreaksSource: v.Breaks&decl.BreaksSource != 0,
+		BreaksBinaries: v.Breaks&decl.BreaksBinaries != 0, Understood: v.Breaks != decl.NotUnderstood,
+		Detail: query.Optional(v.Detail), ByName: subject.Standing == decl.Named, ChangeKeys: []string{},
+		uses: strings.Fields(before.Uses + " " + after.Uses), spelled: strings.Fields(subject.Spelled),
 	}
-	if what != Added {
-		d.Before = before.shown()
+	if v.What != decl.Added {
+		d.Before = query.Optional(cmp.Or(before.Text, before.Name))
 	}
-	if what != Removed {
-		d.After = after.shown()
+	if v.What != decl.Removed {
+		d.After = query.Optional(cmp.Or(after.Text, after.Name))
 	}
 	return d
 }
 
-func (d *Difference) key() key { return key{d.Kind, d.Name} }
+func (d *Difference) key() decl.Key { return decl.Key{Kind: d.Kind, Name: d.Name} }
+
+func (d *Difference) verdict() decl.Verdict { return decl.Verdict{What: d.What, Breaks: d.Breaks} }
+
+// addCause passes over a change that is nil.
+func (d *Difference) addCause(change *query.Change, isLost bool) {
+	if change != nil {
+		d.Changes, d.ChangeKeys = append(d.Changes, Cause{change, isLost}), append(d.ChangeKeys, change.Key)
+	}
+}
 
 // compareDifferences puts breaks first.
 func compareDifferences(a, b *Difference) int {
-	return cmp.Or(cmp.Compare(b.Breaks, a.Breaks), slices.Index(kinds, a.Kind)-slices.Index(kinds, b.Kind),
+	return cmp.Or(b.Breaks.Weight()-a.Breaks.Weight(), slices.Index(kinds, a.Kind)-slices.Index(kinds, b.Kind),
 		slices.Index(whats, a.What)-slices.Index(whats, b.What), cmp.Compare(a.Name, b.Name))
 }
 
-// Header is a public header of which less than all was compared.
-type Header struct {
+// File is a public header that was not compiled, or a module that was not read.
+type File struct {
 	File   string `json:"file"`
 	Reason string `json:"reason"`
 }
@@ -164,21 +107,24 @@ type Comparison struct {
 	Unknown query.Optional `json:"unknown"`
 
 	Headers        int      `json:"headers"` // how many are public at the end
-	NamesOnly      []Header `json:"headers_by_name"`
-	UnknownHeaders []Header `json:"headers_unknown"`
+	AsWritten      []File   `json:"headers_by_name"`
+	UnknownHeaders []File   `json:"headers_unknown"`
 	RemovedHeaders []string `json:"headers_removed"` // as users include them
-	Sonames        []string `json:"sonames"`         // those at the end that are known
+	Modules        int      `json:"modules"`         // of Python, at the end
+	UnknownModules []File   `json:"modules_unknown"`
+	Sonames        []string `json:"sonames"` // those at the end that are known
 
-	Differences   []*Difference `json:"-"` // breaks first
-	groups        []Group
-	publicHeaders map[string]bool
-	libraries     []library
+	Differences []*Difference `json:"-"` // breaks first
+	groups      []Group
+	files       []query.DeclarationRun // at any ref
+	unread      int                    // how many files that were not read in full may differ
+	libraries   []library
 }
 
 func newComparison(component string) *Comparison {
 	return &Comparison{
-		Component: component, NamesOnly: []Header{}, UnknownHeaders: []Header{}, RemovedHeaders: []string{},
-		Sonames: []string{},
+		Component: component, AsWritten: []File{}, UnknownHeaders: []File{}, RemovedHeaders: []string{},
+		Sonames: []string{}, UnknownModules: []File{},
 	}
 }
 
@@ -193,23 +139,33 @@ func (c *Comparison) Only(passes func(*Difference) bool) *Comparison {
 }
 
 // IsPublicHeader reports whether any release or branch of the component installs a file as a header.
-func (c *Comparison) IsPublicHeader(file string) bool { return c.publicHeaders[file] }
+func (c *Comparison) IsPublicHeader(file string) bool {
+	at, _ := slices.BinarySearchFunc(c.files, file, func(r query.DeclarationRun, file string) int {
+		return strings.Compare(r.File, file)
+	})
+	return at < len(c.files) && c.files[at].File == file && c.files[at].Kind == decl.Header
+}
 
 // Command returns the command that prints the whole comparison, or "" for a period.
 func (c *Comparison) Command() string {
 	if c.From == "" {
 		return ""
 	}
-	return "rocaudit api --release " + render.ShellWord(string(c.From+".."+c.To)) + " -c " +
+	return "rocaudit api " + render.ShellWord(string(c.From+".."+c.To)) + " -c " +
 		render.ShellWord(c.Component)
 }
 
 // BreakCount returns how many differences break something.
-func (c *Comparison) BreakCount() (count int) {
-	for _, d := range c.Differences {
-		if d.Breaking {
-			count++
-		}
-	}
-	return count
+func (c *Comparison) BreakCount() int {
+	return len(lists.Where(c.Differences, func(d *Difference) bool { return d.Breaking }))
+}
+
+// DoubtCount returns how many differences are not understood.
+func (c *Comparison) DoubtCount() int {
+	return len(lists.Where(c.Differences, func(d *Difference) bool { return !d.Understood }))
+}
+
+// isEmpty reports whether there was nothing to compare.
+func (c *Comparison) isEmpty() bool {
+	return c.Headers+c.Modules+len(c.libraries)+len(c.Differences) == 0
 }

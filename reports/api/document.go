@@ -1,9 +1,6 @@
 package api
 
 import (
-	"cmp"
-	"maps"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +8,7 @@ import (
 	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
+	"rocaudit/store/model/decl"
 )
 
 func (r *report) document(title string, abridged bool) *render.Document {
@@ -24,8 +22,9 @@ func (r *report) document(title string, abridged bool) *render.Document {
 	for _, c := range compared {
 		doc.Add(render.Section(c.Component + ": " + string(c.From) + " to " + string(c.To)))
 		doc.Add(c.blocks(abridged)...)
-		hasMore = hasMore || slices.ContainsFunc(c.Groups(), Group.isAbridged) || len(c.NamesOnly) > maxNamed
+		hasMore = hasMore || slices.ContainsFunc(c.Groups(), Group.isAbridged) || len(c.RemovedHeaders) > maxNamed
 	}
+	doc.Add(r.Blocks()...)
 	if abridged && hasMore {
 		doc.Add(render.Closing(render.Dim("--details lists every name, with signatures and layouts before and after.")))
 	}
@@ -33,25 +32,29 @@ func (r *report) document(title string, abridged bool) *render.Document {
 }
 
 func (c *Comparison) hasNews() bool {
-	return len(c.Differences)+len(c.RemovedHeaders)+len(c.UnknownHeaders)+len(c.NamesOnly) > 0
+	return len(c.Differences)+len(c.RemovedHeaders)+len(c.UnknownHeaders)+len(c.UnknownModules) > 0
 }
 
 func (r *report) summary() render.Table {
 	table := render.NewTable(render.Left("Component"), render.Left("From"), render.Left("To"),
-		render.Right("Breaks"), render.Right("Others"), render.Wide("In short"))
+		render.Right("Breaks"), render.Right("Not understood"), render.Right("Others"), render.Wide("In short"))
 	for _, c := range r.Components {
-		breaks, others := render.Count(c.BreakCount()), render.Count(len(c.Differences)-c.BreakCount())
+		breaks, doubts := render.Count(c.BreakCount()), render.Count(c.DoubtCount())
+		others := render.Count(len(c.Differences) - c.BreakCount() - c.DoubtCount())
 		if c.Skipped+c.Unknown != "" {
-			breaks, others = nil, nil
+			breaks, doubts, others = nil, nil, nil
 		}
 		table.Add(render.Plain(c.Component), render.Plain(string(c.From)), render.Plain(string(c.To)),
-			breaks, others, c.verdict())
+			breaks, doubts, others, c.verdict())
 	}
 	return table
 }
 
 // breaks returns all that the differences break.
-func (c *Comparison) breaks() (sum Breaks) {
+func (c *Comparison) breaks() (sum decl.Breaks) {
+	if len(c.RemovedHeaders) > 0 {
+		sum = decl.BreaksSource
+	}
 	for _, d := range c.Differences {
 		sum |= d.Breaks
 	}
@@ -66,14 +69,14 @@ func (c *Comparison) verdict() render.Text {
 		return render.Warn("unknown: " + string(c.Unknown))
 	case len(c.Unannounced().Sonames) > 0:
 		return render.Bad("breaks " + broken.String() + "; same soname")
-	case broken != 0:
+	case broken.Any():
 		return render.Bad("breaks " + broken.String())
-	case len(c.UnknownHeaders) > 0:
-		return render.Warn("unknown for " + render.Plural(len(c.UnknownHeaders), "header", "headers"))
-	case c.Headers+len(c.libraries) == 0:
-		return render.Dim("no public headers")
-	case len(c.NamesOnly) == c.Headers && c.Headers > 0:
-		return render.Good("no name removed")
+	case broken != 0:
+		return render.Warn("changed, and not understood")
+	case c.unread > 0:
+		return render.Warn("unknown for " + render.Plural(c.unread, "file", "files"))
+	case c.isEmpty():
+		return render.Dim("no public headers or packages")
 	}
 	return render.Good("compatible")
 }
@@ -85,6 +88,8 @@ func (c *Comparison) blocks(abridged bool) (blocks []render.Block) {
 		title := "Breaks " + g.Breaks.String()
 		switch {
 		case g.Breaking():
+		case g.Breaks != 0:
+			title = "Changed, and not understood"
 		case g.Kind.ConcernsPackagers():
 			title = "For packagers"
 		default:
@@ -101,7 +106,7 @@ func (c *Comparison) blocks(abridged bool) (blocks []render.Block) {
 			blocks = append(blocks, detailFolds(sections[title])...)
 		}
 	}
-	return append(blocks, c.headerBlocks(abridged)...)
+	return append(blocks, c.fileBlocks(abridged)...)
 }
 
 // groupList gives a line for each group, under the changes that made it.
@@ -114,8 +119,11 @@ func groupList(groups []Group) (list render.List) {
 			i, indexes[causes.String()], list = len(list), len(list), append(list, render.Item{Text: causes})
 		}
 		item := render.Item{Text: g.Text()}
-		if len(g.Differences) == 1 && g.Kind == Function && g.What == Changed {
+		if g.showsTexts() {
 			item.Children = g.Differences[0].beforeAndAfter()
+		}
+		if len(g.Differences) == 1 {
+			item.Children = append(item.Children, g.Differences[0].takers(maxNamed)...)
 		}
 		list[i].Children = append(list[i].Children, item)
 	}
@@ -131,7 +139,8 @@ func detailFolds(groups []Group) (blocks []render.Block) {
 		summary := g.Differences[0].Name + ", before and after"
 		if len(g.Differences) > 1 {
 			verb := strings.ToLower(g.verb())
-			summary = "All " + g.Kind.Count(len(g.Differences)) + " " + verb + ", from " + g.Differences[0].Name + " on"
+			summary = "All " + Count(g.Kind, len(g.Differences)) + " " + verb + ", from " + g.Differences[0].Name +
+				" on"
 		}
 		blocks = append(blocks, render.Folded{Summary: summary, Blocks: []render.Block{g.details()}})
 	}
@@ -164,52 +173,27 @@ func causesText(causes []Cause) render.Text {
 	return render.Join("; ", titled...)
 }
 
-func (c *Comparison) headerBlocks(abridged bool) []render.Block {
+func (c *Comparison) fileBlocks(abridged bool) []render.Block {
 	var list render.List
+	add := func(parts ...render.Text) { list = append(list, render.Item{Text: render.Line(parts...)}) }
 	if len(c.RemovedHeaders) > 0 {
-		list = append(list, render.Item{
-			Text: render.Line(render.Plain("No longer installed: "), few(c.RemovedHeaders)),
-		})
+		add(render.Plain("No longer installed, which breaks source: "), few(c.RemovedHeaders))
 	}
 	for _, header := range c.UnknownHeaders {
-		list = append(list, render.Item{Text: render.Line(
-			render.Warn("Unknown"), render.Plain(" beyond its names: "), render.Mono(header.File),
-			render.Plainf(" (%s)", header.Reason))})
+		add(render.Warn("Not compiled"), render.Plain(", and known only as written: "), render.Mono(header.File),
+			render.Plainf(" (%s)", header.Reason))
 	}
-	var files []string
-	for _, header := range c.NamesOnly {
-		files = append(files, header.File)
-	}
-	if len(files) > 0 {
-		list = append(list, render.Item{Text: render.Line(
-			render.Plain("C++, and so compared by names only: "), few(byFolder(files)))})
+	for _, module := range c.UnknownModules {
+		add(render.Warn("Unknown"), render.Plain(": "), render.Mono(module.File), render.Plainf(" (%s)", module.Reason))
 	}
 	if len(list) == 0 {
 		return nil
 	}
-	blocks := []render.Block{render.Subsection("Headers"), list}
+	blocks := []render.Block{render.Subsection("Files"), list}
 	if !abridged {
-		blocks = append(blocks, allOf("headers no longer installed", c.RemovedHeaders), allOf("C++ headers", files))
+		blocks = append(blocks, allOf("headers no longer installed", c.RemovedHeaders))
 	}
 	return blocks
-}
-
-// byFolder shortens a long list of files to their folders, the fullest first.
-func byFolder(files []string) []string {
-	if len(files) <= maxNamed {
-		return files
-	}
-	counts := map[string]int{}
-	for _, file := range files {
-		counts[path.Dir(file)]++
-	}
-	folders := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
-		return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b))
-	})
-	for i, folder := range folders {
-		folders[i] = folder + "/ (" + strconv.Itoa(counts[folder]) + ")"
-	}
-	return folders
 }
 
 func few(names []string) render.Text { return render.Abridged(lists.Map(names, render.Mono), maxNamed) }
@@ -227,12 +211,13 @@ func allOf(what string, names []string) render.Block {
 func (r *report) records() render.Records {
 	records := render.Records{Columns: []string{
 		"component", "file", "kind", "name", "what", "breaking", "breaks_source", "breaks_binaries",
-		"before", "after", "detail", "renamed_to", "by_name", "change_keys",
+		"before", "after", "detail", "renamed_to", "by_name", "change_keys", "understood",
 	}}
 	for _, d := range r.Differences {
 		records.Add(d.Component, d.File, string(d.Kind), d.Name, string(d.What), strconv.FormatBool(d.Breaking),
 			strconv.FormatBool(d.BreaksSource), strconv.FormatBool(d.BreaksBinaries), string(d.Before), string(d.After),
-			string(d.Detail), string(d.RenamedTo), strconv.FormatBool(d.ByName), strings.Join(d.ChangeKeys, " "))
+			string(d.Detail), string(d.RenamedTo), strconv.FormatBool(d.ByName), strings.Join(d.ChangeKeys, " "),
+			strconv.FormatBool(d.Understood))
 	}
 	return records
 }

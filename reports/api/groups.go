@@ -4,16 +4,19 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"rocaudit/reports/lists"
+	"rocaudit/reports/query"
 	"rocaudit/reports/render"
+	"rocaudit/store/model/decl"
 )
 
 // Group is differences that read best as one line: those of one kind that the same changes made in the same way.
 type Group struct {
-	Kind        Kind
-	What        What // Removed for a renaming
-	Breaks      Breaks
+	Kind        decl.Kind
+	What        decl.What // Removed for a renaming
+	Breaks      decl.Breaks
 	Differences []*Difference // of a renaming, the old names
 	Changes     []Cause
 
@@ -21,7 +24,7 @@ type Group struct {
 }
 
 // Breaking reports whether the group breaks source or binaries.
-func (g Group) Breaking() bool { return g.Breaks != 0 }
+func (g Group) Breaking() bool { return g.Breaks.Any() }
 
 // IsRenaming reports whether each of its names was replaced by a similar one.
 func (g Group) IsRenaming() bool { return len(g.renamedTo) > 0 }
@@ -50,8 +53,9 @@ func (c *Comparison) group() {
 	}
 	for _, list := range alike {
 		size, first := len(list), list[0]
-		hasOwnStory := first.What == Changed && (first.Kind == Function || first.Kind == Type)
-		if hasOwnStory && size <= maxApart || first.Kind.ConcernsPackagers() {
+		hasOwnStory := first.What == decl.Changed && hasLongText(first.Kind)
+		if hasOwnStory && size <= maxApart ||
+			first.Kind.ConcernsPackagers() && (first.Kind != decl.Soname || first.What != decl.Changed) {
 			size = 1
 		}
 		for part := range slices.Chunk(list, size) {
@@ -59,22 +63,25 @@ func (c *Comparison) group() {
 		}
 	}
 	slices.SortFunc(c.groups, func(a, b Group) int {
-		return cmp.Or(cmp.Compare(b.Breaks, a.Breaks), compareDifferences(a.Differences[0], b.Differences[0]))
+		return cmp.Or(b.Breaks.Weight()-a.Breaks.Weight(), compareDifferences(a.Differences[0], b.Differences[0]))
 	})
 }
 
 // likeness returns a key that is the same for differences which can share a line.
 func (d *Difference) likeness() string {
 	detail := d.Detail
-	if d.What == Changed {
+	if d.What == decl.Changed {
 		detail = ""
+	}
+	if d.Kind == decl.Soname {
+		detail = query.Optional(d.soVersions())
 	}
 	return fmt.Sprint(d.Kind, d.What, d.Breaks, detail, d.ChangeKeys)
 }
 
 func (c *Comparison) renamings() []Group {
 	var groups []Group
-	for _, kind := range []Kind{Function, Export, Type, Enumerator, Macro} {
+	for _, kind := range []decl.Kind{decl.Function, decl.Python, decl.Export, decl.Type, decl.Enumerator, decl.Macro} {
 		ofKind := lists.Where(c.Differences, func(d *Difference) bool { return d.Kind == kind })
 		for _, pairs := range findRenamings(ofKind) {
 			var old, now []*Difference
@@ -92,7 +99,7 @@ func (c *Comparison) renamings() []Group {
 func newGroup(differences []*Difference) Group {
 	g := Group{Kind: differences[0].Kind, What: differences[0].What, Differences: differences}
 	for _, d := range differences {
-		g.Breaks |= d.Breaks
+		g.Breaks = (g.Breaks | d.Breaks).Settled()
 		for _, cause := range d.Changes {
 			if !slices.Contains(g.Changes, cause) {
 				g.Changes = append(g.Changes, cause)
@@ -102,14 +109,18 @@ func newGroup(differences []*Difference) Group {
 	return g
 }
 
-var nouns = map[Kind][2]string{
-	Function: {"function", "functions"}, Enumerator: {"enumerator", "enumerators"}, Type: {"type", "types"},
-	Macro: {"constant", "constants"}, Export: {"exported symbol", "exported symbols"},
-	Soname: {"library", "libraries"}, Requirement: {"requirement", "requirements"}, Licence: {"licence", "licences"},
+var nouns = map[decl.Kind][2]string{
+	decl.Variable: {"variable", "variables"}, decl.Python: {"Python name", "Python names"},
+	decl.Module: {"Python module", "Python modules"}, member: {"member", "members"}, setting: {"setting", "settings"},
+	decl.Function: {"function", "functions"}, decl.Enumerator: {"enumerator", "enumerators"},
+	decl.Type:  {"type", "types"},
+	decl.Macro: {"constant", "constants"}, decl.Export: {"exported symbol", "exported symbols"},
+	decl.Soname: {"library", "libraries"}, decl.Requirement: {"requirement", "requirements"},
+	decl.Licence: {"licence", "licences"},
 }
 
 // Count says how many of a kind there are, as in "3 exported symbols".
-func (k Kind) Count(n int) string { return render.Plural(n, nouns[k][0], nouns[k][1]) }
+func Count(k decl.Kind, n int) string { return render.Plural(n, nouns[k][0], nouns[k][1]) }
 
 // maxNamed is how many names a line gives.
 const maxNamed = 4
@@ -117,10 +128,29 @@ const maxNamed = 4
 // isAbridged reports whether the group's line leaves something out.
 func (g Group) isAbridged() bool {
 	if len(g.Differences) == 1 {
-		return g.What == Changed && g.Kind == Type
+		return g.What == decl.Changed && hasLongText(g.Kind) && !g.showsTexts() ||
+			len(g.Differences[0].TakenBy) > maxNamed
 	}
 	return len(g.Differences) > maxNamed || g.IsRenaming() ||
-		g.What == Changed && (g.Kind == Type || g.Kind == Function)
+		g.What == decl.Changed && hasLongText(g.Kind)
+}
+
+func hasLongText(k decl.Kind) bool {
+	return k == decl.Function || k == decl.Type || k == decl.Python || k == decl.Variable
+}
+
+// showsTexts reports whether the group's line has its one declaration under it, before and after.
+func (g Group) showsTexts() bool {
+	const longest = 300
+	first := g.Differences[0]
+	was, now := first.differingLines()
+	return len(g.Differences) == 1 && g.What == decl.Changed && hasLongText(g.Kind) && g.Breaks != 0 &&
+		(first.Detail == "" || g.Kind == decl.Function) && len(strings.Join(slices.Concat(was, now), "")) < 2*longest
+}
+
+// soVersions writes how the number of a soname changed.
+func (d *Difference) soVersions() string {
+	return strings.ReplaceAll(string(d.Before+" → "+d.After), d.Name+".so.", "")
 }
 
 // Text says in one line what happened.
@@ -128,9 +158,13 @@ func (g Group) Text() render.Text {
 	first, count := g.Differences[0], len(g.Differences)
 	subject := nouns[g.Kind][0]
 	if count > 1 {
-		subject = g.Kind.Count(count)
+		subject = Count(g.Kind, count)
 	}
 	switch {
+	case g.Kind == decl.Soname && count > 1:
+		names := lists.Map(g.Differences, func(d *Difference) render.Text { return render.Mono(d.Name) })
+		return render.Line(render.Plainf("Sonames of %s, %s: ", subject, first.soVersions()),
+			render.Abridged(names, maxNamed))
 	case g.Kind.ConcernsPackagers():
 		return first.packagersText()
 	case g.IsRenaming() && count == 1:
@@ -141,7 +175,7 @@ func (g Group) Text() render.Text {
 	}
 	names := lists.Map(g.Differences, func(d *Difference) render.Text { return d.nameText(count == 1) })
 	line := render.Line(render.Plain(g.verb()+" "+subject+separator(count)), render.Abridged(names, maxNamed))
-	if first.What != Changed && first.Detail != "" {
+	if first.What != decl.Changed && first.Detail != "" {
 		line = append(line, render.Plainf(" (%s)", first.Detail)...)
 	}
 	return line
@@ -158,7 +192,7 @@ func (g Group) verb() string {
 	if g.IsRenaming() {
 		return "Renamed"
 	}
-	if g.What == Changed && g.Kind == Enumerator {
+	if g.What == decl.Changed && g.Kind == decl.Enumerator {
 		return "Renumbered"
 	}
 	return render.Capitalized(g.What)
@@ -183,9 +217,14 @@ func (g Group) rewriteText() render.Text {
 func (d *Difference) nameText(hasRoom bool) render.Text {
 	name := render.Mono(d.Name)
 	switch {
-	case d.What != Changed || d.Kind == Function:
-	case d.Kind != Type:
-		return render.Line(name, render.Plainf(" (%s → %s)", d.Before, d.After))
+	case d.What != decl.Changed:
+	case !hasLongText(d.Kind):
+		was, now := d.differingLines()
+		name = render.Line(name, render.Plainf(" (%s → %s)", strings.Join(was, ", "), strings.Join(now, ", ")))
+		if !hasRoom || d.Detail == "" {
+			return name
+		}
+		fallthrough
 	case hasRoom && d.Detail != "":
 		return render.Line(name, render.Plainf(": %s", d.Detail))
 	}
@@ -195,17 +234,17 @@ func (d *Difference) nameText(hasRoom bool) render.Text {
 func (d *Difference) packagersText() render.Text {
 	before, after := string(d.Before), string(d.After)
 	switch {
-	case d.Kind == Licence:
+	case d.Kind == decl.Licence:
 		return render.Plainf("Licence: %s → %s", cmp.Or(before, "none"), cmp.Or(after, "none"))
-	case d.Kind == Soname && d.What == Changed:
+	case d.Kind == decl.Soname && d.What == decl.Changed:
 		return render.Line(render.Plain("Soname: "), render.Join(" → ", render.Mono(before), render.Mono(after)))
-	case d.Kind == Soname && d.What == Added:
+	case d.Kind == decl.Soname && d.What == decl.Added:
 		return render.Line(render.Plain("New library "), render.Mono(after))
-	case d.Kind == Soname:
+	case d.Kind == decl.Soname:
 		return render.Line(render.Plain("Removed library "), render.Mono(before))
-	case d.What == Added:
+	case d.What == decl.Added:
 		return render.Line(render.Plain("New requirement "), render.Mono(d.Name), render.Plainf(" (%s)", after))
-	case d.What == Removed:
+	case d.What == decl.Removed:
 		return render.Line(render.Plain("No longer looks for "), render.Mono(d.Name))
 	}
 	return render.Line(render.Plain("Requirement "), render.Mono(d.Name), render.Plainf(": %s → %s", before, after))
@@ -218,17 +257,37 @@ func (g Group) details() (list render.List) {
 		if g.IsRenaming() {
 			item.Text = g.renamingText(i)
 		}
-		if g.What == Changed && (g.Kind == Type || g.Kind == Function) {
-			item.Children = d.beforeAndAfter()
+		if g.What == decl.Changed && hasLongText(g.Kind) {
+			item.Children = append(d.beforeAndAfter(), d.takers(len(d.TakenBy))...)
 		}
 		list = append(list, item)
 	}
 	return list
 }
 
-func (d *Difference) beforeAndAfter() render.List {
-	return render.List{
-		{Text: render.Line(render.Dim("was "), render.Mono(string(d.Before)))},
-		{Text: render.Line(render.Dim("now "), render.Mono(string(d.After)))},
+// differingLines leaves out the overloads that stayed.
+func (d *Difference) differingLines() (was, now []string) {
+	before, after := strings.Split(string(d.Before), "\n"), strings.Split(string(d.After), "\n")
+	return lists.Where(before, func(line string) bool { return !slices.Contains(after, line) }),
+		lists.Where(after, func(line string) bool { return !slices.Contains(before, line) })
+}
+
+func (d *Difference) beforeAndAfter() (list render.List) {
+	was, now := d.differingLines()
+	for i, line := range slices.Concat(was, now) {
+		label := "was "
+		if i >= len(was) {
+			label = "now "
+		}
+		list = append(list, render.Item{Text: render.Line(render.Dim(label), render.Mono(line))})
 	}
+	return list
+}
+
+func (d *Difference) takers(most int) render.List {
+	if len(d.TakenBy) == 0 {
+		return nil
+	}
+	names := render.Abridged(lists.Map(d.TakenBy, render.Mono), most)
+	return render.List{{Text: render.Line(render.Dim("taken by "), names)}}
 }

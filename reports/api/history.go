@@ -2,20 +2,20 @@ package api
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
-	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 	"rocaudit/store"
+	"rocaudit/store/model"
+	"rocaudit/store/model/decl"
 )
 
 // History is what became of one name in one component.
 type History struct {
 	Component  string         `json:"component"`
-	Kind       Kind           `json:"kind"`
+	Kind       decl.Kind      `json:"kind"`
 	Name       string         `json:"name"`
 	File       string         `json:"file"`
 	Definition query.Optional `json:"definition"` // the newest
@@ -23,9 +23,11 @@ type History struct {
 	OnMainline bool           `json:"on_mainline"`
 	Events     []Event        `json:"events"`
 
-	refs    []query.TrackedRef // the component's, by position
-	forms   map[int]form       // by position
-	unknown map[int]bool
+	whole    decl.Key                 // the declaration that it is, or is a part of
+	refs     []query.TrackedRef       // the component's, by position
+	forms    map[int]decl.Declaration // by position
+	problems map[int]string
+	settings []query.SettingEdit
 }
 
 // Event is a release, or the mainline, in which a name was added, changed or removed since the release before.
@@ -35,78 +37,25 @@ type Event struct {
 	*Difference
 }
 
-var identifier = regexp.MustCompile(`^[A-Za-z_]\w*(?:::\w+)*$`)
-
-// LookUp returns the history of each function, type, enumerator, constant or exported symbol of a name.
-// The name may be as it is pasted from code, and may lack its C++ namespaces. No components means all.
-func LookUp(tx *store.Tx, name string, components []string, refs []query.TrackedRef) ([]*History, error) {
-	name = strings.TrimPrefix(strings.Trim(name, " \t\r\n`'\"(),.;"), "struct ")
-	if !identifier.MatchString(name) {
-		return nil, nil
-	}
-	type run struct {
-		form
-		component   string
-		first, last int
-	}
-	runs, err := store.Select(tx, func(r *run) []any { return append(r.fields(), &r.component, &r.first, &r.last) }, `
-		WITH named AS MATERIALIZED (
-			SELECT * FROM fact_declarations
-			WHERE name_id IN (SELECT id FROM fact_api_words WHERE word = ?1 OR word GLOB '*::' || ?1)
-			AND kind NOT IN ('header', 'licence'))
-		SELECT `+formColumns("d")+`, f.component, f.first_position, f.last_position
-		FROM derived_api_forms f JOIN named d ON d.id = f.form
-		WHERE EXISTS (SELECT 1 FROM named) ORDER BY f.component, d.name, d.kind`, name)
-	var all []*History
-	for _, r := range runs {
-		if len(components) > 0 && !slices.Contains(components, r.component) {
-			continue
-		}
-		i := slices.IndexFunc(all, func(h *History) bool {
-			return h.Component == r.component && key{h.Kind, h.Name} == r.key()
-		})
-		if i < 0 {
-			i, all = len(all), append(all, newHistory(r.component, r.key(), refs))
-		}
-		for position := r.first; position <= r.last; position++ {
-			all[i].forms[position] = r.form
-		}
-	}
-	slices.SortStableFunc(all, func(a, b *History) int {
-		return slices.Index(kinds, a.Kind) - slices.Index(kinds, b.Kind)
-	})
-	for _, h := range all {
-		err = cmp.Or(err, h.load(tx))
-	}
-	return all, err
+func (h *History) has(ref query.TrackedRef) bool {
+	standing := h.forms[ref.Position].Standing
+	return standing.IsDeclared() || standing == decl.Incidental
 }
-
-func newHistory(component string, name key, refs []query.TrackedRef) *History {
-	h := &History{
-		Component: component, Kind: name.kind, Name: name.name, Releases: []string{}, Events: []Event{},
-		forms: map[int]form{}, unknown: map[int]bool{},
-	}
-	h.refs = lists.Where(refs, func(ref query.TrackedRef) bool { return ref.Component == component })
-	return h
-}
-
-func (h *History) has(ref query.TrackedRef) bool { return h.forms[ref.Position].isDeclared() }
 
 func (h *History) isUnknownAt(ref query.TrackedRef) bool {
-	return h.unknown[ref.Position] || h.forms[ref.Position].standing == "unknown"
+	return h.problems[ref.Position] != "" || h.forms[ref.Position].Standing == decl.Unknown
 }
 
 func (h *History) releases() []query.TrackedRef {
-	return query.RefsOf(h.refs, h.Component, query.Release)
+	return query.RefsOf(h.refs, h.Component, model.Release)
 }
 
-func (h *History) load(tx *store.Tx) error {
-	var position int
-	err := tx.Each([]any{&position}, func() { h.unknown[position] = true },
-		`SELECT position FROM derived_api_refs WHERE component = ? AND problem IS NOT NULL`, h.Component)
+func (h *History) load(tx *store.Tx) (err error) {
+	h.problems, err = query.InterfaceProblems(tx, h.Component)
 	for _, ref := range h.refs {
-		if f := h.forms[ref.Position]; f.isDeclared() && (ref.Kind != query.ReleaseBranch || h.File == "") {
-			h.File, h.Definition = string(f.file), f.text
+		f := h.forms[ref.Position]
+		if h.has(ref) && (ref.Kind == model.Release || ref.Kind == model.Mainline || h.File == "") {
+			h.File, h.Definition = f.File, query.Optional(f.Text)
 		}
 	}
 	releases := h.releases()
@@ -116,7 +65,7 @@ func (h *History) load(tx *store.Tx) error {
 		}
 		err = cmp.Or(err, h.addEvent(tx, release.PreviousIn(releases), release))
 	}
-	if mainline := branchOf(h.refs, h.Component, ""); mainline != nil {
+	if mainline := mainlineOf(h.refs, h.Component); mainline != nil {
 		h.OnMainline = h.has(*mainline)
 		err = cmp.Or(err, h.addEvent(tx, newestBefore(releases, *mainline), *mainline))
 	}
@@ -125,38 +74,67 @@ func (h *History) load(tx *store.Tx) error {
 
 func (h *History) addEvent(tx *store.Tx, from *query.TrackedRef, to query.TrackedRef) (err error) {
 	c, isFirst := newComparison(h.Component), from == nil
-	switch {
-	case isFirst && h.has(to):
+	if isFirst {
 		from = &query.TrackedRef{Position: -1} // which holds nothing
-		c.Differences = []*Difference{newDifference(h.Component, form{}, h.forms[to.Position], Added, 0)}
-	case !isFirst && h.forms[from.Position] != h.forms[to.Position]:
+	}
+	before, after := h.forms[from.Position], h.forms[to.Position]
+	own := newDifference(h.Component, before, after, decl.Verdict{What: h.fate(*from, to)})
+	switch {
+	case before == after || own.What == decl.Same && h.isPart() || isFirst && !h.has(to):
+		return nil
+	case h.settings != nil:
+		h.Events = append(h.Events, Event{to.Name, isFirst, own})
+		return h.findSetters(tx, own, *from, to)
+	case isFirst:
+		c.Differences = []*Difference{newDifference(h.Component, before, decl.Declaration{Key: h.whole}, own.verdict())}
+	default:
 		c, err = loadDifferences(tx, *from, to)
 	}
-	i := slices.IndexFunc(c.Differences, func(d *Difference) bool { return d.key() == key{h.Kind, h.Name} })
+	i := slices.IndexFunc(c.Differences, func(d *Difference) bool { return d.key() == h.whole })
 	if err != nil || i < 0 {
 		return err
 	}
 	d := c.Differences[i]
-	err = c.findCauses(tx, *from, to)
-	h.Events = append(h.Events, Event{to.Name, isFirst && to.Kind == query.Release, d})
+	if err = c.findCauses(tx, *from, to); h.isPart() || isFirst {
+		if own.What != decl.Added {
+			own = newDifference(h.Component, before, after, decl.Verdict{What: own.What, Breaks: d.Breaks})
+		}
+		own.Changes, own.ChangeKeys, d = d.Changes, d.ChangeKeys, own
+	}
+	h.Events = append(h.Events, Event{to.Name, isFirst && to.Kind == model.Release, d})
 	return err
+}
+
+// isPart is true of a member, a setting, and one version of a symbol, on which no verdict is stored.
+func (h *History) isPart() bool { return h.whole != decl.Key{Kind: h.Kind, Name: h.Name} }
+
+func (h *History) fate(from, to query.TrackedRef) decl.What {
+	switch {
+	case h.has(to) && !h.has(from):
+		return decl.Added
+	case h.has(from) && !h.has(to):
+		return decl.Removed
+	case h.forms[from.Position].Text != h.forms[to.Position].Text:
+		return decl.Changed
+	}
+	return decl.Same
 }
 
 // Repeats reports whether this is only the export of a function that has the same releases.
 func (h *History) Repeats(other *History) bool {
-	return h.Kind == Export && other.Kind == Function && h.Name == other.Name &&
+	return h.Kind == decl.Export && other.Kind == decl.Function && h.Name == other.Name &&
 		slices.Equal(h.Releases, other.Releases)
 }
 
 // Sentence says which releases have the name or, given one, whether that has it.
-func (h *History) Sentence(asked *query.TrackedRef) render.Text {
+func (h *History) Sentence(asked *query.Version) render.Text {
 	subject := render.Line(render.Plainf("%s's %s ", h.Component, nouns[h.Kind][0]), render.Mono(h.Name))
 	if asked == nil {
 		return render.Line(subject, h.whereabouts(), render.Plain("."))
 	}
-	switch own := query.SameRelease(h.releases(), *asked); {
+	switch own := asked.In(h.Component); {
 	case own == nil:
-		return render.Line(render.Warn("Unknown"), render.Plainf(": %s has no tag %s; ", h.Component, asked.Name),
+		return render.Line(render.Warn("Unknown"), render.Plainf(": %s; ", asked.WhyNot(h.Component)),
 			subject, h.whereabouts(), render.Plain("."))
 	case h.isUnknownAt(*own):
 		return render.Line(render.Warn("Unknown"), render.Plainf(": the files of %s could not be read; ", own.Name),
@@ -180,7 +158,7 @@ func (h *History) whereabouts() render.Text {
 			render.Plain(", only on the mainline"))
 	case len(stretches) == 0:
 		return render.Line(render.Plain(" is in "), render.Warn("no release"), render.Plain(", only on a branch"))
-	case last >= 0 && h.Events[last].What == Removed:
+	case last >= 0 && h.Events[last].What == decl.Removed:
 		return render.Line(render.Plain(" is in "), render.Good(render.InWords(stretches)), render.Plain(", and "),
 			render.Bad("gone from "+h.Events[last].In))
 	}
@@ -191,8 +169,8 @@ func (h *History) whereabouts() render.Text {
 func (h *History) Blocks() []render.Block {
 	var facts render.Facts
 	facts.Add("Declared in", render.Mono(h.File))
-	if h.Definition != "" {
-		facts.Add("As", render.Mono(string(h.Definition)))
+	for line := range strings.Lines(string(h.Definition)) {
+		facts.Add("As", render.Mono(strings.TrimSpace(line)))
 	}
 	var list render.List
 	for _, e := range h.Events {
@@ -201,7 +179,7 @@ func (h *History) Blocks() []render.Block {
 			when = append(when, render.Plain(" or earlier")...)
 		}
 		item := render.Item{Text: render.Line(when, render.Plain(": "+e.summary()))}
-		if e.What == Changed && e.Kind == Function {
+		if e.What == decl.Changed && hasLongText(e.Kind) && (e.Detail == "" || e.Kind != decl.Type) {
 			item.Children = e.beforeAndAfter()
 		}
 		item.Children = append(item.Children, render.Item{Text: causesText(e.Changes)})
@@ -217,11 +195,13 @@ func (e Event) summary() string {
 		text = "renamed to " + string(e.RenamedTo)
 	case e.Detail != "":
 		text += " (" + string(e.Detail) + ")"
-	case e.What == Changed && e.Kind != Function:
+	case e.What == decl.Changed && !hasLongText(e.Kind):
 		text += " from " + string(e.Before) + " to " + string(e.After)
 	}
 	if e.Breaking {
 		text += ", which breaks " + e.Breaks.String()
+	} else if !e.Understood {
+		text += ", which is not understood"
 	}
 	return text
 }

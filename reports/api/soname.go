@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"rocaudit/store/model/decl"
 )
 
 // library is a shared library at the end of a comparison.
@@ -22,12 +24,12 @@ type Unannounced struct {
 func (c *Comparison) Unannounced() (u Unannounced) {
 	isNew := map[string]bool{}
 	for _, d := range c.Differences {
-		if d.Kind == Soname {
+		if d.Kind == decl.Soname {
 			isNew[d.Name] = true
 		}
 	}
 	for _, d := range c.Differences {
-		if !d.BreaksBinaries || d.Kind == Soname {
+		if !d.BreaksBinaries || d.Kind == decl.Soname {
 			continue
 		}
 		nearest := c.librariesNear(d.File)

@@ -1,25 +1,39 @@
 package audit
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"rocaudit/reports/api"
 	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
+	"rocaudit/store/model"
+	"rocaudit/store/model/decl"
 )
 
 // binaryBreaks finds the releases, and the branches that lead to one, that break programs which were built against
 // the release before: within one series, or with no new soname.
 func (in *inspection) binaryBreaks() (found []finding) {
+	files, err := query.InterfaceFiles(in.tx, in.name)
+	in.fail(err)
+	distinct := in.distinctReleases()
 	for _, next := range in.chosen() {
 		before, ok := in.previous(next)
-		if released := inSeriesOf(in.releases, next); next.Kind == query.ReleaseBranch && len(released) > 0 {
+		if released := inSeriesOf(in.releases, next); next.Kind == model.ReleaseBranch && len(released) > 0 {
 			before, ok = last(released), true
 		}
 		leadsToNoRelease := next.IsSide && in.options.Branch == ""
-		if !ok || before.Commit == next.Commit || leadsToNoRelease || !in.mayBreakBinaries(before, next) {
+		isTwin := next.Kind == model.Release && !slices.Contains(distinct, next)
+		if !ok || before.Commit == next.Commit || leadsToNoRelease || isTwin {
+			continue
+		}
+		hasBinaries := func(r query.DeclarationRun) bool { return r.Covers(before) && r.Kind != decl.Module }
+		if slices.ContainsFunc(files, hasBinaries) {
+			in.examined++
+		}
+		may, err := query.MayBreakBinaries(in.tx, before, next)
+		if in.fail(err); !may {
 			continue
 		}
 		if f, isBroken := in.binaryBreak(before, next); isBroken {
@@ -29,14 +43,14 @@ func (in *inspection) binaryBreaks() (found []finding) {
 	return found
 }
 
-func (in *inspection) mayBreakBinaries(before, next query.TrackedRef) bool {
-	may, err := api.MayBreakBinaries(in.tx, before, next)
-	in.err = cmp.Or(in.err, err)
-	return may
-}
-
 func (in *inspection) binaryBreak(before, next query.TrackedRef) (f finding, isBroken bool) {
 	c := in.interfaces(before, next)
+	if !before.IsInSeriesOf(next) { // a new series may break what its changelog says that it does
+		entries, err := query.LoadEntriesFor(in.tx, before, next)
+		in.fail(err)
+		said := mentionsIn(strings.Join(lists.Map(entries, func(e query.WrittenEntry) string { return e.Text }), " "))
+		c = c.Only(func(d *api.Difference) bool { return d.Kind == decl.Soname || !said.has(d.Name) })
+	}
 	silent := c.Unannounced()
 	breaks := silent.Breaks
 	f = in.aboutRef(next, next.Name+" breaks binaries built against "+before.Name)
@@ -45,7 +59,7 @@ func (in *inspection) binaryBreak(before, next query.TrackedRef) (f finding, isB
 		f.Title, f.Reason = "Whether "+f.Title+" is unknown", string(c.Unknown)
 		f.advise("Read the repository again:", "rocaudit sync")
 		return f, true
-	case isSameSeries(before, next):
+	case before.IsInSeriesOf(next):
 		breaks = lists.Where(c.Differences, func(d *api.Difference) bool { return d.BreaksBinaries })
 		f.Severity, f.Reason = severityError, "both are of one series, within which users do not rebuild"
 		if len(silent.Breaks) == 0 { // the linker at least refuses to mix them
@@ -55,6 +69,9 @@ func (in *inspection) binaryBreak(before, next query.TrackedRef) (f finding, isB
 		f.Severity, f.Reason = severityWarning, "the soname did not change, so such programs load it and misbehave"
 	default:
 		f.Reason = "whether the soname changed is unknown, since its files do not tell it"
+	}
+	if next.IsOwn() && strings.HasPrefix(string(next.Version), "0.") { // that promises nothing
+		f.Severity = severityNote
 	}
 	f.weight = len(breaks)
 	isBreak := func(d *api.Difference) bool { return slices.Contains(breaks, d) }
@@ -70,7 +87,7 @@ func (in *inspection) binaryBreak(before, next query.TrackedRef) (f finding, isB
 func (in *inspection) aboutRef(ref query.TrackedRef, title string) finding {
 	return finding{
 		Title: title, Ref: query.Optional(ref.Name), SHA: query.Optional(ref.SHA), At: ref.DatedAt,
-		subject: ref.Name, repoURL: in.repos[ref.Repo].url,
+		subject: ref.Name, repoURL: in.repos[ref.Repo].URL,
 	}
 }
 
@@ -80,8 +97,7 @@ func (in *inspection) interfaces(before, next query.TrackedRef) *api.Comparison 
 		return in.comparisons[step{before, next}]
 	}
 	c, err := api.Between(in.tx, before, next)
-	in.err = cmp.Or(in.err, err)
-	if in.err != nil {
+	if in.fail(err); err != nil {
 		return &api.Comparison{}
 	}
 	c = c.Only(func(d *api.Difference) bool {

@@ -6,6 +6,7 @@ import (
 	"rocaudit/reports/api"
 	"rocaudit/reports/lists"
 	"rocaudit/reports/render"
+	"rocaudit/store/model/decl"
 )
 
 // changesAPI reports whether a change adds or breaks public API.
@@ -24,7 +25,7 @@ func (s Surface) breaks() (lines []render.Text) {
 		lines = append(lines, s.unknownText())
 	}
 	if removed := slices.Concat(s.removals()...); len(removed) > 0 {
-		lines = append(lines, render.Line(render.Plain("removed "), functions(removed, few)))
+		lines = append(lines, render.Line(render.Plain("Removed "), functions(removed, few)))
 	}
 	others := s.otherBreaks()
 	// The groups with the most names come first, since they break the most users.
@@ -35,7 +36,8 @@ func (s Surface) breaks() (lines []render.Text) {
 	if len(others) > maxBriefBreaks {
 		lines = append(lines, s.moreBreaks(others[maxBriefBreaks:]))
 	}
-	for _, g := range s.groupsWhere(func(g api.Group) bool { return g.Kind == api.Licence }) {
+	lines = append(lines, s.doubts()...)
+	for _, g := range s.groupsWhere(func(g api.Group) bool { return g.Kind == decl.Licence }) {
 		lines = append(lines, g.Text())
 	}
 	for _, c := range s.breakingByTitle() {

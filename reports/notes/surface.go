@@ -8,6 +8,7 @@ import (
 	"rocaudit/reports/api"
 	"rocaudit/reports/query"
 	"rocaudit/store/model"
+	"rocaudit/store/model/decl"
 )
 
 // Flag marks a change that can affect those who build on a component.
@@ -99,15 +100,15 @@ func (s *Surface) addDifference(d *api.Difference) {
 	for _, cause := range d.Changes {
 		f.Key, f.Lost, f.Change = cause.Key, cause.Lost, s.changes[cause.Key]
 		s.breaking[cause.Key] = s.breaking[cause.Key] || d.Breaking
-		s.adding[cause.Key] = s.adding[cause.Key] || d.What == api.Added && !d.Kind.ConcernsPackagers()
+		s.adding[cause.Key] = s.adding[cause.Key] || d.What == decl.Added && !d.Kind.ConcernsPackagers()
 		if f.Change != nil {
 			f.Change.flag(Packaging, d.Kind.ConcernsPackagers())
 		}
 	}
 	switch {
-	case d.Kind == api.Function && d.What == api.Added:
+	case d.Kind == decl.Function && d.What == decl.Added:
 		s.Added = append(s.Added, f)
-	case d.Kind == api.Function && d.What == api.Removed:
+	case d.Kind == decl.Function && d.What == decl.Removed:
 		s.Removed = append(s.Removed, f)
 	}
 }

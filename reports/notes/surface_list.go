@@ -10,6 +10,7 @@ import (
 	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
+	"rocaudit/store/model/decl"
 )
 
 // surfaceList leaves out new components: nobody builds on them yet.
@@ -47,6 +48,9 @@ func (s Surface) items() (list render.List) {
 	if len(others) > maxBreakLines {
 		add(s.moreBreaks(others[maxBreakLines:]))
 	}
+	for _, line := range s.doubts() {
+		add(line)
+	}
 	for _, c := range s.breakingByTitle() {
 		add(render.Strong("Breaking: "), mention(c))
 	}
@@ -61,6 +65,19 @@ func (s Surface) items() (list render.List) {
 	}
 	list = append(list, s.flagged(Header, render.Line(render.Plain("Public headers: "), s.headerNames()))...)
 	return append(list, s.flagged(Packaging, render.Plain("Packaging"))...)
+}
+
+// doubts counts the differences that are neither breaks nor compatible.
+func (s Surface) doubts() []render.Text {
+	if s.comparison == nil || s.comparison.DoubtCount() == 0 {
+		return nil
+	}
+	text := render.Plain(render.Plural(s.comparison.DoubtCount(), "declaration", "declarations") +
+		" changed in ways that may or may not break")
+	if command := s.comparison.Command(); command != "" {
+		text = render.Line(text, render.Plain(": "), render.Mono(command))
+	}
+	return []render.Text{text}
 }
 
 func (s Surface) unknownText() render.Text {
@@ -88,8 +105,8 @@ func (s Surface) otherBreaks() []api.Group {
 		return slices.ContainsFunc(s.Removed, func(f Function) bool { return f.Name == d.Name })
 	}
 	return s.groupsWhere(func(g api.Group) bool {
-		isTold := g.Kind == api.Function && g.What == api.Removed && !g.IsRenaming() ||
-			g.Kind == api.Export && lists.All(g.Differences, isRemovedFunction)
+		isTold := g.Kind == decl.Function && g.What == decl.Removed && !g.IsRenaming() ||
+			g.Kind == decl.Export && lists.All(g.Differences, isRemovedFunction)
 		return g.Breaking() && !isTold
 	})
 }
@@ -134,14 +151,14 @@ func (s Surface) because(causes []api.Cause) render.Text {
 
 // additions names the new functions, and counts what else is new.
 func (s Surface) additions() render.Text {
-	counts := map[api.Kind]int{}
-	for _, g := range s.groupsWhere(func(g api.Group) bool { return g.What == api.Added }) {
+	counts := map[decl.Kind]int{}
+	for _, g := range s.groupsWhere(func(g api.Group) bool { return g.What == decl.Added }) {
 		counts[g.Kind] += len(g.Differences)
 	}
 	var others []string
-	for _, kind := range []api.Kind{api.Type, api.Enumerator, api.Macro, api.Export} {
-		if counts[kind] > 0 && (kind != api.Export || counts[api.Function] == 0) {
-			others = append(others, kind.Count(counts[kind]))
+	for _, kind := range []decl.Kind{decl.Python, decl.Variable, decl.Type, decl.Enumerator, decl.Macro, decl.Export} {
+		if counts[kind] > 0 && (kind != decl.Export || counts[decl.Function] == 0) {
+			others = append(others, api.Count(kind, counts[kind]))
 		}
 	}
 	return render.Join("; ", functions(s.Added, manyFunctions), render.Plain(render.InWords(others)))

@@ -1,6 +1,8 @@
 package show
 
 import (
+	"fmt"
+	"regexp"
 	"slices"
 
 	"rocaudit/reports/api"
@@ -16,12 +18,22 @@ func (s *answerer) answerDeclared(a *answer, nothingElse error) (_ *answer, err 
 		return nil, err
 	}
 	if len(a.Declarations) == 0 {
+		if codeName.MatchString(a.Subject) {
+			return nil, fmt.Errorf("%w\nIf it is a name in the code: rocaudit report changes --code %s",
+				nothingElse, render.ShellWord(a.Subject))
+		}
 		return nil, nothingElse
+	}
+	if s.version != nil {
+		components := lists.Map(a.Declarations, func(h *api.History) string { return h.Component })
+		if err := s.version.Require(components); err != nil {
+			return nil, err
+		}
 	}
 	var sentences []render.Text
 	for _, history := range a.Declarations {
 		if !slices.ContainsFunc(a.Declarations, history.Repeats) {
-			sentences = append(sentences, history.Sentence(s.release))
+			sentences = append(sentences, history.Sentence(s.version))
 		}
 		for _, event := range history.Events {
 			for _, key := range event.ChangeKeys {
@@ -38,6 +50,8 @@ func (s *answerer) answerDeclared(a *answer, nothingElse error) (_ *answer, err 
 	a.Answer = a.text.String()
 	return a, nil
 }
+
+var codeName = regexp.MustCompile(`^[A-Za-z_][\w:.@]*$`)
 
 // mostSentences is for a short C++ name, which many classes can have.
 const mostSentences = 3

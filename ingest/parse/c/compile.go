@@ -11,8 +11,7 @@ import (
 
 	cc "modernc.org/cc/v4"
 
-	"rocaudit/ingest/parse/cxx"
-	"rocaudit/ingest/parse/decl"
+	"rocaudit/store/model/decl"
 )
 
 // Header is a public header that may be C.
@@ -20,7 +19,8 @@ type Header struct {
 	Path      string // in the component
 	Installed string // where users find it
 	Code      string // from lex.Strip
-	Outline   cxx.Outline
+	Guarded   bool
+	Macros    []string // those that take no arguments
 }
 
 // Result is what a set of headers declares.
@@ -30,9 +30,9 @@ type Result struct {
 	Problems map[string]string
 }
 
-// Compiler compiles one release after another. It remembers what each statement gave, so that the front end sees
+// frontEnd compiles one release after another. It remembers what each statement gave, so that the front end sees
 // only those that are new or that depend on something new. The zero value is ready for use.
-type Compiler struct {
+type frontEnd struct {
 	outcomes map[uint64]*outcome // by a statement's key
 	sources  cc.SourceCache
 }
@@ -46,18 +46,15 @@ type unit struct {
 	problems map[string]string
 }
 
-// CPlusPlus is the problem of a header that has some C++ in it.
-const CPlusPlus = "C++"
-
 var (
-	errCPlusPlus = errors.New(CPlusPlus)
+	errCPlusPlus = errors.New(decl.CPlusPlus)
 	errNotC      = errors.New("it does not compile as C")
 	errPartlyC   = errors.New("some of it does not compile as C")
+	errTooLarge  = errors.New("it is too large")
 	errTooCostly = errors.New("the library's headers take too long to compile")
 )
 
-// Compile reads a library's headers as one translation unit.
-func (c *Compiler) Compile(headers []Header) Result {
+func (c *frontEnd) compile(headers []Header) Result {
 	if c.outcomes == nil {
 		c.outcomes, c.sources.MaxBytes = map[uint64]*outcome{}, maxCachedSources
 	}

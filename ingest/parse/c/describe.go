@@ -9,8 +9,8 @@ import (
 
 	cc "modernc.org/cc/v4"
 
-	"rocaudit/ingest/parse/decl"
 	"rocaudit/ingest/parse/lex"
+	"rocaudit/store/model/decl"
 )
 
 // describer turns what the front end found into declarations.
@@ -86,6 +86,8 @@ func (d *describer) describeName(name string, node cc.Node) {
 				found.Binary = ""
 			}
 			d.add(&into.names, decl.Function, name, found)
+		} else {
+			d.add(&into.names, decl.Variable, name, d.variable(name, node))
 		}
 	}
 }
@@ -114,9 +116,34 @@ func (d *describer) scalar(t cc.Type) decl.Declaration {
 func (d *describer) function(name string, t *cc.FunctionType) decl.Declaration {
 	return decl.Declaration{
 		Text:   d.spell(t.Result(), asWritten, 0) + " " + name + d.parameters(t, asWritten, 0),
-		Source: d.definition(t, asResolved, 0),
+		Source: d.definition(t, asResolved, 0) + constMask(t),
 		Binary: d.definition(t, asCalled, 0),
 	}
+}
+
+// constMask writes a digit for each parameter: 1 if it points to something const.
+func constMask(t *cc.FunctionType) string {
+	mask := MaskSeparator
+	for _, parameter := range t.Parameters() {
+		if pointer, isPointer := parameter.Type().Decay().(*cc.PointerType); isPointer && isConst(pointer.Elem()) {
+			mask += "1"
+		} else {
+			mask += "0"
+		}
+	}
+	return mask
+}
+
+// MaskSeparator stands in a function's Source between its type and the digits of constMask.
+const MaskSeparator = " #"
+
+func (d *describer) variable(name string, node *cc.Declarator) decl.Declaration {
+	t := node.Type()
+	found := decl.Declaration{Text: d.spell(t, asWritten, 1) + " " + name, Source: d.spell(t, asResolved, 1)}
+	if !node.IsStatic() {
+		found.Binary = d.spell(t, asCalled, 0)
+	}
+	return found
 }
 
 // macroOutcome keeps a macro that has no value as an alias, since source may use it in place of another name.
@@ -131,7 +158,12 @@ func macroOutcome(name, value string) *outcome {
 
 // plainMacro returns nil for a macro that takes the front end to evaluate.
 func plainMacro(m *statement) *outcome {
-	if value := literalValue(m.tokens); value != "" || len(m.tokens) == 0 || !isExpression(m.tokens) {
+	if len(m.tokens) == 0 { // users can only test for it
+		found := macroOutcome(m.macro, "")
+		found.names[0].Standing = decl.Exact
+		return found
+	}
+	if value := literalValue(m.tokens); value != "" || !isExpression(m.tokens) {
 		return macroOutcome(m.macro, value)
 	}
 	return nil
@@ -142,7 +174,7 @@ func literalValue(tokens []lex.Token) string {
 	if len(tokens) == 3 && tokens[0].Kind == '(' && tokens[2].Kind == ')' {
 		tokens = tokens[1:2]
 	}
-	if len(tokens) != 1 || tokens[0].Text == stringized {
+	if len(tokens) != 1 || tokens[0].Text == undated {
 		return ""
 	}
 	if text, err := strconv.Unquote(tokens[0].Text); err == nil && tokens[0].Text[0] == '"' {

@@ -29,6 +29,9 @@ func valueName(index int) string { return fmt.Sprint(markerPrefix, "value", inde
 // linesPerStatement are one for a pragma and one for itself, so that a line's number names a statement.
 const linesPerStatement = 2
 
+// finish has a name in it, which a parser that has lost its way would look for until it runs into a bound.
+const finish = ";;;; int " + markerPrefix + "end(void);\n"
+
 // write returns a program's source.
 func write(program []*statement) string {
 	m := mender{
@@ -36,17 +39,12 @@ func write(program []*statement) string {
 		tags: map[string]string{}, standIns: map[string]bool{},
 	}
 	var pack packing
-	checked := 0 // the length of the text at the last checkpoint
 	for i, s := range program {
 		if s.pack != pack {
 			pack = s.pack
 			m.text.WriteString("#pragma pack(" + pack.String() + ")")
-		} else if m.text.Len()-checked > bytesPerCheckpoint {
-			checked = m.text.Len()
-			m.text.WriteString(checkpoint)
 		}
 		if m.text.WriteByte('\n'); s.macro != "" {
-			// No checkpoint can stand in a macro, but a closing parenthesis ends the parser's endless loop too.
 			m.text.WriteString("#define " + valueName(i) + " (")
 			m.write(s.tokens)
 			m.text.WriteByte(')')
@@ -75,8 +73,8 @@ const bracketsAndSeparators = "()[]{},;"
 func isBracket(token lex.Token) bool { return strings.Contains(bracketsAndSeparators, token.Text) }
 
 func isExpression(tokens []lex.Token) bool {
-	return len(tokens) <= maxRun && isPaired(tokens) && !slices.ContainsFunc(tokens, func(t lex.Token) bool {
-		return t.Kind == '{' || t.Kind == ';' || t.Kind == '#' || isAttribute(t.Text) || t.Text == stringized
+	return isPaired(tokens) && !slices.ContainsFunc(tokens, func(t lex.Token) bool {
+		return t.Kind == '{' || t.Kind == ';' || t.Kind == '#' || isAttribute(t.Text) || t.Text == undated
 	})
 }
 

@@ -17,14 +17,13 @@ const (
 	macroMarker  = markerPrefix + "macro" // then a macro's name as a string, and its expansion
 	plainMarker  = markerPrefix + "plain" // with the name of a stretch of code that has no macro
 	packMarker   = markerPrefix + "pack"  // then the arguments of a #pragma pack
-	pasteMarker  = markerPrefix + "paste" // between two tokens that are to be one
-	// stringized stands for any #argument. Its content shapes no layout, and nesting it doubles its length.
-	stringized = `"#"`
+	// undated stands for the date and the time.
+	undated = `"#"`
 )
 
 const loopMessage = "it includes itself, and has no guard"
 
-// preparer makes headers safe and short for the preprocessor, which is slow for each token that it passes on.
+// preparer makes headers short for the preprocessor, which is slow for each token that it passes on.
 type preparer struct {
 	*unit
 	macros             map[string]bool   // every name that some header defines
@@ -55,33 +54,26 @@ func (u *unit) newPreparer() *preparer {
 }
 
 // prepare has a header include others by their index, and be read once however often it is included.
-func (p *preparer) prepare(index int) (string, error) {
+func (p *preparer) prepare(index int) string {
 	header := p.headers[index]
-	if len(header.Code) > maxCode {
-		return "", errTooLarge
-	}
 	var text strings.Builder
-	if !header.Outline.Guarded {
+	if !header.Guarded {
 		fmt.Fprintf(&text, "#if defined %[1]sin%[2]d && !defined %[1]sdone%[2]d\n#error %[3]s\n#endif\n",
 			markerPrefix, index, loopMessage)
 	}
 	fmt.Fprintf(&text, "#ifndef %[1]sin%[2]d\n#define %[1]sin%[2]d\n%[3]s %[2]d\n", markerPrefix, index, fileMarker)
-	err := p.shorten(&text, index, header.Code)
+	p.shorten(&text, index, header.Code)
 	fmt.Fprintf(&text, "\n#define %sdone%d\n#endif\n", markerPrefix, index)
-	return text.String(), err
+	return text.String()
 }
 
 // shorten writes the directives, the macros and their arguments, and a marker for each stretch between those.
-func (p *preparer) shorten(text *strings.Builder, index int, code string) error {
-	var depth nesting
+func (p *preparer) shorten(text *strings.Builder, index int, code string) {
 	lexer, plainStart := lex.Lexer{Code: code}, 0
 	followsMacro, arguments := false, 0 // how deep within a macro's parentheses
 	for {
 		start := lexer.At
 		token := lexer.Next()
-		if err := depth.check(token); err != nil {
-			return err
-		}
 		isMacro := token.Kind == lex.Word && p.macros[token.Text]
 		isKept := isMacro || arguments > 0 || followsMacro && token.Kind == '('
 		if followsMacro = isMacro || isKept && token.Kind == ')'; !isKept && token.Kind != lex.Directive &&
@@ -96,7 +88,7 @@ func (p *preparer) shorten(text *strings.Builder, index int, code string) error 
 		}
 		switch plainStart = lexer.At; token.Kind {
 		case lex.End:
-			return nil
+			return
 		case lex.Directive:
 			text.WriteString("\n" + p.directive(index, token.Text) + "\n")
 			continue
@@ -117,9 +109,7 @@ func (p *preparer) directive(index int, line string) string {
 			p.included[other], p.includes[index] = true, true
 			return fmt.Sprintf("#include <%d>\n%s %d", other, fileMarker, index)
 		}
-	case "define":
-		return tame(line, rest)
-	case "if", "ifdef", "ifndef", "elif", "else", "endif", "undef":
+	case "define", "if", "ifdef", "ifndef", "elif", "else", "endif", "undef":
 		return line
 	case "pragma":
 		if word, _ := lex.CutWord(rest); word == "pack" || word == "push_macro" || word == "pop_macro" {
@@ -130,7 +120,7 @@ func (p *preparer) directive(index int, line string) string {
 }
 
 // restore puts the stretches that were taken out back into the preprocessor's output.
-func (p *preparer) restore(output string) (string, error) {
+func (p *preparer) restore(output string) string {
 	var code strings.Builder
 	code.Grow(len(output))
 	for i, piece := range strings.Split(output, plainMarker) {
@@ -139,11 +129,9 @@ func (p *preparer) restore(output string) (string, error) {
 			code.WriteByte(' ')
 			piece = rest
 		}
-		if code.WriteString(piece); code.Len() > maxOutput {
-			return "", errExpansion
-		}
+		code.WriteString(piece)
 	}
-	return code.String(), nil
+	return code.String()
 }
 
 // resolve returns the header that an #include names, or -1 for one that is not the library's.

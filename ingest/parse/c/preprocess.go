@@ -13,7 +13,6 @@ import (
 
 	cc "modernc.org/cc/v4"
 
-	"rocaudit/ingest/parse/decl"
 	"rocaudit/ingest/parse/lex"
 )
 
@@ -25,9 +24,6 @@ var prelude = sync.OnceValue(func() string { return new(lex.Stripper).Strip(prel
 // inPrelude is the index of the header for what is from none.
 const inPrelude = -1
 
-// maxOutput bounds the preprocessed code, in bytes.
-const maxOutput = 16 << 20
-
 // maxAttempts bounds how often the preprocessor starts again without a header that made it fail.
 const maxAttempts = 16
 
@@ -37,15 +33,11 @@ var errExpansion = errors.New("its macros expand without bound")
 func (u *unit) preprocess(cache *cc.SourceCache) (string, error) {
 	p, sources, size := u.newPreparer(), files{}, 0
 	for index, header := range u.headers {
-		text, err := p.prepare(index)
-		if err != nil {
-			u.leaveOut(index, err)
-		}
-		sources[strconv.Itoa(index)], sources[probesName(index)] = text, probes(index, header)
+		sources[strconv.Itoa(index)], sources[probesName(index)] = p.prepare(index), probes(index, header)
 		size += len(header.Code)
 	}
 	var start strings.Builder
-	_ = p.shorten(&start, inPrelude, prelude()) // it is within the bounds
+	p.shorten(&start, inPrelude, prelude())
 	sources["prelude"], sources["main"] = start.String(), p.mainFile()
 	for range maxAttempts {
 		for index := range u.headers {
@@ -55,7 +47,7 @@ func (u *unit) preprocess(cache *cc.SourceCache) (string, error) {
 		}
 		code, err := runPreprocessor(sources, size, cache)
 		if err == nil {
-			return p.restore(code)
+			return p.restore(code), nil
 		}
 		culprit, why := blame(code, err)
 		if culprit < 0 || culprit >= len(u.headers) || u.isLeftOut(culprit) {
@@ -89,16 +81,14 @@ func probesName(header int) string { return strconv.Itoa(header) + ".macros" }
 func probes(index int, header Header) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s %d\n", fileMarker, index)
-	for _, entry := range header.Outline.Entries {
-		if entry.Kind == decl.Macro && !entry.TakesArgs {
-			fmt.Fprintf(&text, "%s \"%[2]s\" %[2]s\n", macroMarker, entry.Name)
-		}
+	for _, name := range header.Macros {
+		fmt.Fprintf(&text, "%s \"%[2]s\" %[2]s\n", macroMarker, name)
 	}
 	return text.String()
 }
 
 func runPreprocessor(sources files, size int, cache *cc.SourceCache) (code string, err error) {
-	var output boundedText
+	var output strings.Builder
 	defer func() { code = output.String() }()
 	defer recoverInto(&err)
 	config := newConfig(sources, size)
@@ -120,8 +110,8 @@ func runPreprocessor(sources files, size int, cache *cc.SourceCache) (code strin
 // predefined holds the macros that only the compiler may define. The clock must not show in what is stored.
 const predefined = `#define __STDC__ 1
 #define __STDC_VERSION__ 201710L
-#define __DATE__ ` + stringized + `
-#define __TIME__ ` + stringized + `
+#define __DATE__ ` + undated + `
+#define __TIME__ ` + undated + `
 `
 
 var (
@@ -133,7 +123,7 @@ var (
 func blame(code string, err error) (header int, why error) {
 	match := errorHeader.FindStringSubmatch(err.Error())
 	switch why = errNotC; {
-	case errors.Is(err, errExpansion) || strings.Contains(err.Error(), "expansion limit"):
+	case strings.Contains(err.Error(), "expansion limit"):
 		match, why = nil, errExpansion
 	case match != nil && match[2] == loopMessage:
 		why = errors.New(loopMessage)
@@ -146,15 +136,6 @@ func blame(code string, err error) (header int, why error) {
 	}
 	header, _ = strconv.Atoi(match[1])
 	return header, why
-}
-
-type boundedText struct{ strings.Builder }
-
-func (b *boundedText) Write(text []byte) (int, error) {
-	if b.Len()+len(text) > maxOutput {
-		return 0, errExpansion
-	}
-	return b.Builder.Write(text)
 }
 
 // files is a file system of texts by name.

@@ -32,21 +32,14 @@ func (p packing) String() string {
 	return strconv.Itoa(int(p))
 }
 
-// Both bound what the front end may recurse over within one statement.
-const (
-	maxRun    = 500    // tokens between two commas or semicolons
-	maxOpened = 10_000 // brackets and question marks in all, since after an error it may miss what closes them
-)
-
 // splitter reads the preprocessor's output.
 type splitter struct {
 	lex.Lexer
-	headers   int // how many there are
-	header    int // the current one
-	hasPastes bool
-	pack      packing
-	packs     []packing   // those that were pushed
-	tokens    []lex.Token // of all statements, one after another
+	headers int // how many there are
+	header  int // the current one
+	pack    packing
+	packs   []packing   // those that were pushed
+	tokens  []lex.Token // of all statements, one after another
 }
 
 // bytesPerToken is about what headers have, and saves growing the list of tokens.
@@ -54,15 +47,12 @@ const bytesPerToken = 8
 
 func (u *unit) split(code string) (statements []*statement) {
 	s := splitter{Lexer: lex.Lexer{Code: code}, headers: len(u.headers), header: inPrelude}
-	s.hasPastes = strings.Contains(code, pasteMarker)
-	s.tokens = make([]lex.Token, 0, min(len(code)/bytesPerToken, maxDirective))
+	s.tokens = make([]lex.Token, 0, len(code)/bytesPerToken)
 	token := s.next()
 	for ; token.Kind != lex.End && token.Text != macroMarker; token = s.next() {
 		next := s.readStatement(token)
 		switch {
 		case next == nil:
-		case isTooDeep(next.tokens):
-			u.leaveOut(next.header, errTooDeep)
 		case isCPlusPlus(next.tokens):
 			next.outcome, next.tokens = &outcome{failure: errCPlusPlus}, nil
 			statements = append(statements, next)
@@ -80,7 +70,7 @@ func (u *unit) split(code string) (statements []*statement) {
 		}
 		m.tokens = s.tokens[start:]
 		isUndefined := len(m.tokens) == 1 && m.tokens[0].Text == m.macro
-		if m.macro != "" && !isUndefined && !isTooDeep(m.tokens) {
+		if m.macro != "" && !isUndefined {
 			m.outcome, statements = plainMacro(m), append(statements, m)
 		}
 	}
@@ -105,7 +95,7 @@ func (s *splitter) next() lex.Token {
 	}
 }
 
-// nextJoined returns an operator such as << whole, and does the pasting that tame put off.
+// nextJoined returns an operator such as << whole.
 func (s *splitter) nextJoined() lex.Token {
 	token := s.Next()
 	if token.Kind < lex.End && strings.IndexByte(operatorBytes, byte(token.Kind)) >= 0 {
@@ -114,11 +104,6 @@ func (s *splitter) nextJoined() lex.Token {
 			s.At++
 		}
 		token.Text = s.Code[start:s.At]
-	}
-	for s.hasPastes && len(token.Text) < maxWord &&
-		strings.HasPrefix(strings.TrimLeft(s.Code[s.At:], " "), pasteMarker) {
-		s.Next()
-		token.Text += s.Next().Text
 	}
 	return token
 }
@@ -217,28 +202,6 @@ func isCPlusPlus(tokens []lex.Token) bool {
 		}
 		return false
 	})
-}
-
-func isTooDeep(tokens []lex.Token) bool {
-	depth, run, opened := 0, 0, 0
-	for _, token := range tokens {
-		run++
-		switch token.Kind {
-		case '(', '[', '{':
-			depth++
-			opened++
-		case '?':
-			opened++
-		case ')', ']', '}':
-			depth--
-		case ',', ';':
-			run = 0
-		}
-		if depth > maxNesting || run > maxRun || opened > maxOpened {
-			return true
-		}
-	}
-	return false
 }
 
 // isPaired reports whether each parenthesis has its partner. The front end would look for it in all that follows.

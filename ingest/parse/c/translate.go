@@ -8,7 +8,7 @@ import (
 
 	cc "modernc.org/cc/v4"
 
-	"rocaudit/ingest/parse/decl"
+	"rocaudit/store/model/decl"
 )
 
 // outcome is what a statement gave. It depends on nothing but the statement and those that it needs.
@@ -167,7 +167,7 @@ func translate(source string) (ast *cc.AST, err error) {
 	defer recoverInto(&err)
 	config := newConfig(files{}, len(source))
 	config.Header, config.EvalAllMacros, config.ABILayout, config.UnsignedEnums = true, true, true, true
-	config.IgnoreStaticAssert, config.PragmaHandler = true, stopLostParser
+	config.IgnoreStaticAssert = true
 	return cc.Translate(config, []cc.Source{
 		{Name: "<builtin>", Value: frontEndNeeds}, {Name: programName, Value: source},
 	})

@@ -8,7 +8,7 @@ import (
 
 	cc "modernc.org/cc/v4"
 
-	"rocaudit/ingest/parse/decl"
+	"rocaudit/store/model/decl"
 )
 
 // spelling is how much of a type matters to a comparison.
@@ -16,7 +16,7 @@ type spelling int
 
 const (
 	asWritten  spelling = iota // with its typedef names and its const
-	asResolved                 // with the names of structs and enums, but of no other typedef
+	asResolved                 // with its const and the names of structs and enums, but of no other typedef
 	asPassed                   // with no names at all
 	asCalled                   // as passed, and with the size of each struct
 )
@@ -59,19 +59,29 @@ func typedefOf(t cc.Type) string {
 	return ""
 }
 
-// spell writes a type where it is used.
-func (d *describer) spell(t cc.Type, how spelling, depth int) string {
+// unqualified writes a type where it is used, without its own const.
+func (d *describer) unqualified(t cc.Type, how spelling, depth int) string {
 	text, isMadeUp := strings.CutPrefix(typedefOf(t), standInPrefix)
 	if text == "" || how != asWritten && !isMadeUp {
 		text = d.definition(t, how, depth)
 	} else if how >= asPassed {
 		text = decl.Foreign + text
 	}
-	if how == asWritten && t.Attributes().IsConst() && depth > 0 && t.Kind() != cc.Ptr {
-		return "const " + text
-	}
 	return text
 }
+
+func (d *describer) spell(t cc.Type, how spelling, depth int) string {
+	switch text := d.unqualified(t, how, depth); {
+	case how > asResolved || depth == 0 || !isConst(t):
+		return text
+	case t.Kind() == cc.Ptr:
+		return text + " const"
+	default:
+		return "const " + text
+	}
+}
+
+func isConst(t cc.Type) bool { return t.Attributes().IsConst() }
 
 // definition writes what a type is made of, whatever typedef name it has.
 func (d *describer) definition(t cc.Type, how spelling, depth int) string {
@@ -81,7 +91,7 @@ func (d *describer) definition(t cc.Type, how spelling, depth int) string {
 	switch t := t.(type) {
 	case *cc.PointerType:
 		if function, isFunction := t.Elem().(*cc.FunctionType); isFunction && typedefOf(function) == "" {
-			return d.spell(function.Result(), how, depth+1) + " (*)" + d.parameters(function, how, depth)
+			return d.spell(function.Result(), how, depth+1) + " (*)" + d.parameters(function, how, depth+1)
 		}
 		return d.spell(t.Elem(), how, depth+1) + "*"
 	case *cc.ArrayType:
@@ -140,11 +150,16 @@ func (d *describer) parameters(t *cc.FunctionType, how spelling, depth int) stri
 			break
 		}
 		passed := parameter.Type().Decay()
-		if how == asResolved && depth == 0 && cc.IsIntegerType(passed) && passed.Kind() != cc.Enum {
-			list = append(list, "integer") // the compiler converts an argument
-		} else {
-			list = append(list, d.spell(passed, how, depth))
+		text, isArgument := d.spell(passed, how, depth), how == asResolved && depth == 0
+		switch pointer, isPointer := passed.(*cc.PointerType); {
+		case isArgument && cc.IsIntegerType(passed) && passed.Kind() != cc.Enum:
+			text = "integer" // the compiler converts an argument
+		case isArgument && isPointer && isConst(pointer.Elem()): // and adds this const, which constMask has
+			text = d.unqualified(pointer.Elem(), how, 1) + "*"
+		case !isPointer && how <= asResolved: // the const of a copy is no part of the type
+			text = strings.TrimPrefix(text, "const ")
 		}
+		list = append(list, text)
 	}
 	if t.IsVariadic() {
 		list = append(list, "...")
@@ -172,9 +187,6 @@ func (d *describer) layout(t cc.Type) decl.Declaration {
 }
 
 func (d *describer) members(t cc.Type, prefix string, base int64, visit func(decl.Member, cc.Type)) {
-	if len(prefix) > maxWord { // each member would repeat it
-		d.spent[d.current] = maxParts
-	}
 	fields, _ := t.(record)
 	for i := 0; fields != nil && i < fields.NumFields() && d.spend(); i++ {
 		field := fields.FieldByIndex(i)

@@ -108,9 +108,7 @@ func (r *run) runLoop(args []string, body []Command) flow {
 	r.loops++
 	defer func() { r.loops-- }()
 	for _, item := range r.loopItems(args[1:]) {
-		if r.spend(commandWork); r.exhausted() {
-			break
-		}
+		r.spend(commandWork)
 		r.set(args[0], item)
 		if ended := r.runAll(body); ended == returnNow {
 			return ended

@@ -75,9 +75,7 @@ func (r *run) listCommand(verb, name string, args []string) {
 		r.set(name, append(items, args[min(1, len(args)):]...)...)
 	case "REMOVE_ITEM":
 		r.spend(len(items) * len(args))
-		if !r.exhausted() {
-			r.set(name, slices.DeleteFunc(items, func(item string) bool { return slices.Contains(args, item) })...)
-		}
+		r.set(name, slices.DeleteFunc(items, func(item string) bool { return slices.Contains(args, item) })...)
 	case "LENGTH":
 		r.set(at(args, 0), strconv.Itoa(len(items)))
 	case "GET":
@@ -105,9 +103,8 @@ func (r *run) stringCommand(args []string) {
 	case "FIND":
 		r.set(at(args, 3), strconv.Itoa(strings.Index(at(args, 1), at(args, 2))))
 	case "REPLACE":
-		if r.spend(strings.Count(from(4), at(args, 1)) * len(at(args, 2))); !r.exhausted() {
-			r.set(at(args, 3), strings.ReplaceAll(from(4), at(args, 1), at(args, 2)))
-		}
+		r.spend(strings.Count(from(4), at(args, 1)) * len(at(args, 2)))
+		r.set(at(args, 3), strings.ReplaceAll(from(4), at(args, 1), at(args, 2)))
 	case "REGEX":
 		r.regexCommand(at(args, 1), at(args, 2), args[min(3, len(args)):])
 	}
@@ -122,32 +119,30 @@ func (r *run) regexCommand(verb, expression string, args []string) {
 	case pattern == nil:
 	case verb == "MATCH":
 		r.set(at(args, 0), at(r.match(expression, input(1)), 0))
-	case verb == "MATCHALL" && r.affordsAll(pattern, input(1)):
+	case verb == "MATCHALL":
+		r.spendOnAll(pattern, input(1))
 		r.set(at(args, 0), pattern.FindAllString(input(1), -1)...)
-	case verb == "REPLACE" && r.affordsAll(pattern, input(2)):
-		if r.spend(len(input(2)) * len(at(args, 0))); !r.exhausted() {
-			replacement := backReference.ReplaceAllString(at(args, 0), "$${$1}")
-			r.set(at(args, 1), pattern.ReplaceAllString(input(2), replacement))
-		}
+	case verb == "REPLACE":
+		r.spendOnAll(pattern, input(2))
+		r.spend(len(input(2)) * len(at(args, 0)))
+		r.set(at(args, 1), pattern.ReplaceAllString(input(2), backReference.ReplaceAllString(at(args, 0), "$${$1}")))
 	}
 }
 
 // rescanDiscount allows for real expressions, which read little beyond the end of a match.
 const rescanDiscount = 16
 
-// affordsAll charges for finding every match. The search for each may read on to the end of the input.
-func (r *run) affordsAll(pattern *regexp.Regexp, input string) bool {
-	each := len(pattern.String())*len(input)/rescanDiscount + 1
+// spendOnAll charges for finding every match. The search for each may read on to the end of the input.
+func (r *run) spendOnAll(pattern *regexp.Regexp, input string) {
+	each := len(pattern.String())*len(input)/rescanDiscount + pathWork
 	r.spend(each * len(pattern.FindAllStringIndex(input, (maxWork-r.work)/each+1)))
-	return !r.exhausted()
 }
 
-// pattern returns nil for an expression that Go does not take, or that would cost too much on an input that long.
+// pattern returns nil for an expression that Go does not take.
 func (r *run) pattern(expression string, inputLength int) *regexp.Regexp {
-	if r.spend(len(expression)*inputLength + commandWork); r.exhausted() {
-		return nil
-	}
+	r.spend(len(expression)*inputLength + commandWork)
 	if _, known := r.patterns[expression]; !known {
+		r.spend(len(expression) * commandWork)
 		// In CMake a brace counts nothing, and a dot matches a line break too.
 		r.patterns[expression], _ = regexp.Compile("(?s)" + strings.ReplaceAll(expression, "{", "[{]"))
 	}
@@ -198,11 +193,9 @@ func (r *run) parseArguments(args []string) {
 	if len(args) < fixed {
 		return
 	}
-	prefix, flags := args[0]+"_", splitList(nil, args[1])
-	keywords := slices.Concat(flags, splitList(nil, args[2]), splitList(nil, args[3]))
-	if r.spend(len(keywords) * len(args)); r.exhausted() {
-		return
-	}
+	prefix, flags := args[0]+"_", r.split(nil, args[1])
+	keywords := slices.Concat(flags, r.split(nil, args[2]), r.split(nil, args[3]))
+	r.spend(len(keywords) * len(args))
 	found := sections(args[fixed:], keywords...)
 	r.set(prefix+"UNPARSED_ARGUMENTS", found[""]...)
 	for i, keyword := range keywords {

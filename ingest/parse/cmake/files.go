@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"rocaudit/ingest/parse/paths"
 )
 
 // inTree turns a path as CMake sees it into one within the tree.
@@ -20,16 +22,21 @@ func under(file, folder string) (rest string, inside bool) {
 	return strings.CutPrefix(file, folder+"/")
 }
 
-func absolute(folder, file string) string {
+func (r *run) absolute(folder, file string) string {
+	r.spend(pathWork + len(file))
 	if path.IsAbs(file) {
 		return path.Clean(file)
 	}
 	return path.Join(folder, file)
 }
 
-func (r *run) inSource(file string) string { return absolute(r.read("CMAKE_CURRENT_SOURCE_DIR"), file) }
+func (r *run) inSource(file string) string {
+	return r.absolute(r.read("CMAKE_CURRENT_SOURCE_DIR"), file)
+}
 
-func (r *run) inBinary(file string) string { return absolute(r.read("CMAKE_CURRENT_BINARY_DIR"), file) }
+func (r *run) inBinary(file string) string {
+	return r.absolute(r.read("CMAKE_CURRENT_BINARY_DIR"), file)
+}
 
 func (r *run) exists(file string) bool {
 	relative, inside := inTree(r.inSource(file))
@@ -45,9 +52,7 @@ func (r *run) exists(file string) bool {
 // walk visits the files under a folder of the tree, by their paths below it.
 func (r *run) walk(folder, below string, visit func(file string)) {
 	for _, name := range r.tree.List(strings.Trim(folder+"/"+below, "/")) {
-		if r.spend(len(below) + commandWork); r.exhausted() {
-			return
-		}
+		r.spend(len(folder) + len(below) + commandWork)
 		if strings.HasSuffix(name, "/") {
 			r.walk(folder, below+name, visit)
 		} else {
@@ -65,13 +70,21 @@ func (r *run) fileCommand(verb string, args []string) {
 	case "COPY":
 		parts := sections(args, "DESTINATION", "FILES_MATCHING", "PATTERN", "REGEX", "FILE_PERMISSIONS")
 		to := r.inBinary(at(parts["DESTINATION"], 0))
-		if r.spend(len(to) * len(parts[""])); r.exhausted() {
-			return
-		}
 		for _, source := range parts[""] {
-			r.copy(r.inSource(source), path.Join(to, keptName(source)))
+			r.copy(r.inSource(source), r.join(to, keptName(source)))
 		}
 	}
+}
+
+func (r *run) join(folder, file string) string {
+	r.spend(pathWork + len(folder) + len(file))
+	return path.Join(folder, file)
+}
+
+func (r *run) matches(pattern, name string) bool {
+	r.spend(len(pattern) * (1 + len(name)*strings.Count(pattern, "*")/itemWork))
+	matches, _ := path.Match(pattern, name)
+	return matches
 }
 
 // keptName returns what a copy or an install keeps of a folder's name: nothing, if a slash ends it.
@@ -111,9 +124,9 @@ func (r *run) glob(recursive bool, name string, args []string) {
 			continue
 		}
 		add := func(file string) {
-			if matches, _ := path.Match(pattern, path.Base(file)); matches {
-				file = path.Join(parent, file)
-				rest, _ := under(file, path.Clean(cmp.Or(relativeTo, "/nowhere")))
+			if r.matches(pattern, path.Base(file)) {
+				file = r.join(parent, file)
+				rest, _ := under(file, r.join(cmp.Or(relativeTo, "/nowhere"), ""))
 				found = append(found, rest)
 			}
 		}
@@ -145,9 +158,9 @@ func (r *run) filenameComponent(name, file, mode string) {
 
 // copied is a file or a folder that the build makes from one in the tree.
 type copied struct {
-	to, source string
-	isTemplate bool
-	switches   []string
+	to, source       string
+	isTemplate       bool
+	switches, values []string
 }
 
 func (r *run) copy(from, to string) {
@@ -156,7 +169,8 @@ func (r *run) copy(from, to string) {
 	}
 }
 
-// configureFile keeps which of a header's #cmakedefine are on, as the variables are when it is called.
+// configureFile keeps which of a header's #cmakedefine are on, and the values in a version script, as the variables
+// are when it is called.
 func (r *run) configureFile(args []string) {
 	source, inside := inTree(r.inSource(args[0]))
 	if !inside {
@@ -170,6 +184,14 @@ func (r *run) configureFile(args []string) {
 			if IsTrue(r.get(name)) {
 				c.switches = append(c.switches, name)
 			}
+		}
+	}
+	if paths.MayListExports(source) || paths.MayListExports(c.to) {
+		text, _ := r.tree.Text(source)
+		r.spend(len(text))
+		for _, name := range placeholder.FindAllString(text, -1) {
+			// One with no value comes from outside the tree.
+			c.values = append(c.values, name, cmp.Or(r.read(strings.Trim(name, "@${}")), name))
 		}
 	}
 	r.copies = append(r.copies, c)

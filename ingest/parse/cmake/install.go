@@ -28,16 +28,13 @@ func (r *run) installCommand(args []string) {
 	if at(parts["TYPE"], 0) == "INCLUDE" || slices.Contains(args, "TYPE") && parts["INCLUDE"] != nil {
 		to = "include"
 	}
-	if r.spend(len(args) * (len(to) + len(at(parts["RENAME"], 0)))); r.exhausted() { // each file repeats them
-		return
-	}
 	patterns, excluded := patternsOf(args)
 	for _, file := range parts["FILES"] {
 		name := at(append(parts["RENAME"], path.Base(file)), 0)
-		r.installs = append(r.installs, install{from: r.inSource(file), to: path.Join(to, name)})
+		r.installs = append(r.installs, install{from: r.inSource(file), to: r.join(to, name)})
 	}
 	for _, folder := range parts["DIRECTORY"] {
-		i := install{from: r.inSource(folder), to: path.Join(to, keptName(folder)), isFolder: true}
+		i := install{from: r.inSource(folder), to: r.join(to, keptName(folder)), isFolder: true}
 		i.patterns, i.excluded = patterns, excluded
 		r.installs = append(r.installs, i)
 	}
@@ -60,12 +57,9 @@ func patternsOf(args []string) (patterns, excluded []string) {
 	return patterns, excluded
 }
 
-func (i install) takes(file string) bool {
+func (r *run) takes(i install, file string) bool {
 	matchesAny := func(patterns []string, name string) bool {
-		return slices.ContainsFunc(patterns, func(pattern string) bool {
-			matches, _ := path.Match(pattern, name)
-			return matches
-		})
+		return slices.ContainsFunc(patterns, func(pattern string) bool { return r.matches(pattern, name) })
 	}
 	return (len(i.patterns) == 0 || matchesAny(i.patterns, path.Base(file))) &&
 		!slices.ContainsFunc(strings.Split(file, "/"), func(part string) bool { return matchesAny(i.excluded, part) })
@@ -77,11 +71,9 @@ func (r *run) resolve(i install, visit func(Installed)) {
 		r.resolveInTree(i, copied{source: source}, "", visit)
 	}
 	for _, c := range r.copies {
-		if r.spend(1); r.exhausted() {
-			return
-		}
+		r.spend(1 + (len(i.from)+len(c.to))/itemWork)
 		if rest, holds := under(i.from, c.to); holds {
-			c.source = path.Join(c.source, rest)
+			c.source = r.join(c.source, rest)
 			r.resolveInTree(i, c, "", visit)
 		} else if below, isBelow := under(c.to, i.from); isBelow && i.isFolder {
 			r.resolveInTree(i, c, below, visit)
@@ -92,9 +84,9 @@ func (r *run) resolve(i install, visit func(Installed)) {
 // resolveInTree visits a file, or each in a folder. It goes below the install's destination.
 func (r *run) resolveInTree(i install, c copied, below string, visit func(Installed)) {
 	take := func(file string) {
-		r.spend(len(i.to) + len(i.patterns) + len(i.excluded))
-		if i.takes(path.Join(below, file)) {
-			visit(Installed{path.Join(c.source, file), path.Join(i.to, below, file), c.isTemplate, c.switches})
+		r.spend(commandWork + len(i.to) + len(c.switches))
+		if r.takes(i, path.Join(below, file)) {
+			visit(Installed{r.join(c.source, file), path.Join(i.to, below, file), c.isTemplate, c.switches, c.values})
 		}
 	}
 	if len(r.tree.List(c.source)) == 0 {

@@ -14,9 +14,9 @@ type Project struct {
 	Installed      []Installed
 	Libraries      []Library     // the shared ones that have a version, by name
 	Requirements   []Requirement // by name
-	VersionScripts []string
+	VersionScripts []Installed
 	Folders        []string // those that it builds
-	// Exhausted says that the run was cut short, so that the lists may lack something.
+	// Exhausted says that the run was cut short, so that nothing is known.
 	Exhausted bool
 }
 
@@ -26,6 +26,7 @@ type Installed struct {
 	Destination string // under the prefix
 	IsTemplate  bool   // it goes through Configure
 	Switches    []string
+	Values      []string // for a version script, each placeholder and then its value
 }
 
 // Library is a shared library.
@@ -107,7 +108,7 @@ func (r *run) setVersion(version string) {
 	for _, prefix := range []string{"PROJECT", r.get("PROJECT_NAME")} {
 		r.set(prefix+"_VERSION", version)
 		for i, part := range []string{"MAJOR", "MINOR", "PATCH"} {
-			r.set(prefix+"_VERSION_"+part, at(strings.Split(version, "."), i))
+			r.set(prefix+"_VERSION_"+part, at(strings.SplitN(version, ".", 4), i))
 		}
 	}
 }
@@ -125,8 +126,7 @@ func (r *run) addLibrary(target string, args []string) {
 func (r *run) setProperties(parts map[string][]string) {
 	properties := slices.Concat(parts["PROPERTIES"], parts["PROPERTY"])
 	for _, target := range append(parts[""], parts["TARGET"]...) {
-		r.spend(len(properties))
-		for i := 0; i < len(properties) && !r.exhausted(); i++ {
+		for i := 0; i < len(properties); i++ {
 			r.setProperty(target, properties[i], at(properties, i+1))
 		}
 	}
@@ -136,7 +136,7 @@ var plainVersion = regexp.MustCompile(`^\d+(\.\d+)*$`)
 
 func (r *run) setProperty(target, property, text string) {
 	l := r.libraries[target]
-	if l == nil {
+	if r.spend(itemWork + len(target) + len(property) + len(text)); l == nil {
 		return
 	}
 	if untaken, isSet := l.setAt[property]; isSet && untaken < r.untaken {
@@ -148,7 +148,7 @@ func (r *run) setProperty(target, property, text string) {
 	case "SOVERSION":
 		l.Version = plainVersion.FindString(text)
 	case "PUBLIC_HEADER":
-		for _, header := range splitList(nil, text) {
+		for _, header := range r.split(nil, text) {
 			r.installs = append(r.installs, install{from: r.inSource(header), to: "include/" + path.Base(header)})
 		}
 	}
@@ -205,7 +205,7 @@ func (r *run) project() Project {
 	}
 	for _, script := range r.scripts {
 		r.resolve(install{from: script}, func(file Installed) {
-			r.VersionScripts = append(r.VersionScripts, file.Source)
+			r.VersionScripts = append(r.VersionScripts, file)
 		})
 	}
 	for _, target := range slices.Sorted(maps.Keys(r.libraries)) {
@@ -217,6 +217,5 @@ func (r *run) project() Project {
 	r.Requirements = slices.SortedFunc(maps.Values(r.requirements), func(a, b Requirement) int {
 		return cmp.Compare(a.Name, b.Name)
 	})
-	r.Exhausted = r.exhausted()
 	return r.Project
 }

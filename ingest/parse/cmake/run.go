@@ -33,6 +33,9 @@ const (
 	maxWork = 128 << 20
 	// commandWork is what any command counts for, so that an empty loop ends too.
 	commandWork = 256
+	// itemWork is what an item of a list counts for, and pathWork what a path does, besides their bytes.
+	itemWork = 16
+	pathWork = 64
 	// maxDepth bounds the nesting of blocks, calls and files together.
 	maxDepth = 100
 	// maxLoops is how deep loops are followed. Deeper ones generate sources, by the thousand.
@@ -74,7 +77,14 @@ type run struct {
 }
 
 // Read runs the CMakeLists.txt in each of the folders.
-func Read(tree Tree, folders []string) Project {
+func Read(tree Tree, folders []string) (project Project) {
+	defer func() {
+		if cause := recover(); cause == (pastBound{}) {
+			project = Project{Exhausted: true}
+		} else if cause != nil {
+			panic(cause)
+		}
+	}()
 	r := &run{
 		findings: newFindings(), tree: tree,
 		functions: map[string]*function{}, patterns: map[string]*regexp.Regexp{}, idleWords: map[string]bool{},
@@ -100,9 +110,16 @@ var presets = map[string]string{
 	"CMAKE_INSTALL_DATADIR": "share", "CMAKE_INSTALL_DATAROOTDIR": "share",
 }
 
-func (r *run) spend(work int) { r.work += work }
+// pastBound is what a run panics with, wherever it is, once it has done all the work that it may.
+type pastBound struct{}
 
-func (r *run) exhausted() bool { return r.work > maxWork }
+// spend is called by the few functions through which any command must go to make a text, a list or a path, or to
+// look at the tree. So the bound holds for the run as a whole.
+func (r *run) spend(work int) {
+	if r.work += work; r.work > maxWork {
+		panic(pastBound{})
+	}
+}
 
 func (r *run) enterFolder(source, binary string) {
 	folder, inside := inTree(source)
@@ -120,6 +137,7 @@ func (r *run) enterFolder(source, binary string) {
 func (r *run) runFile(absolute string) (found bool) {
 	file, inside := inTree(absolute)
 	commands, found := r.tree.Commands(file)
+	r.spend(len(absolute) + len(commands))
 	if !inside || !found {
 		return false
 	}
@@ -135,7 +153,7 @@ func (r *run) runFile(absolute string) (found bool) {
 func (r *run) runAll(commands []Command) (ended flow) {
 	r.depth++
 	defer func() { r.depth-- }()
-	for i := 0; i < len(commands) && ended == carryOn && r.depth < maxDepth && !r.exhausted(); i++ {
+	for i := 0; i < len(commands) && ended == carryOn && r.depth < maxDepth; i++ {
 		r.spend(commandWork)
 		switch command := commands[i]; command.Name {
 		case "if", "foreach", "while", "function", "macro":

@@ -35,23 +35,21 @@ type assignment struct {
 
 func (r *run) get(name string) string { return r.scope.lookUp(name).text }
 
-// read is get for a caller that goes through all of the text. It gives nothing once the run is exhausted.
+// read is get for a caller that goes through all of the text.
 func (r *run) read(name string) string {
 	text := r.get(name)
-	if r.spend(len(text)); r.exhausted() {
-		return ""
-	}
+	r.spend(len(text))
 	return text
 }
 
-func (r *run) list(name string) []string { return splitList(nil, r.read(name)) }
+func (r *run) list(name string) []string { return r.split(nil, r.read(name)) }
 
 func (r *run) set(name string, items ...string) {
 	r.assign(r.scope, name, value{strings.Join(items, ";"), true})
 }
 
 func (r *run) assign(in *scope, name string, v value) {
-	if r.spend(len(name) + len(v.text)); in == nil {
+	if r.spend(itemWork + len(name) + len(v.text)); in == nil {
 		return
 	}
 	if r.untaken > 0 {
@@ -60,7 +58,8 @@ func (r *run) assign(in *scope, name string, v value) {
 	in.values[name] = v
 }
 
-func splitList(items []string, list string) []string {
+func (r *run) split(items []string, list string) []string {
+	r.spend(len(list) + itemWork*strings.Count(list, ";"))
 	for item := range strings.SplitSeq(list, ";") {
 		if item != "" {
 			items = append(items, item)
@@ -76,7 +75,7 @@ func (r *run) expandAll(args []Argument) []string {
 		if text := r.expand(arg.Text); arg.Quoted {
 			expanded = append(expanded, text)
 		} else {
-			expanded = splitList(expanded, text)
+			expanded = r.split(expanded, text)
 		}
 	}
 	return expanded
@@ -98,7 +97,7 @@ func (r *run) expand(text string) string {
 		isEnv bool
 	}
 	out, open := r.expansion[:0], make([]reference, 0, 4)
-	for rest := text; rest != "" && !r.exhausted(); {
+	for rest := text; rest != ""; {
 		length := 1
 		switch {
 		case rest[0] == '\\' && len(rest) > 1:

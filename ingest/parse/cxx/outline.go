@@ -3,15 +3,15 @@
 package cxx
 
 import (
-	"cmp"
+	"slices"
 	"strings"
 
-	"rocaudit/ingest/parse/decl"
 	"rocaudit/ingest/parse/lex"
+	"rocaudit/store/model/decl"
 )
 
-// Outline is what a header declares.
-type Outline struct {
+// Header is what a header declares.
+type Header struct {
 	Entries []Entry
 	// CPlusPlus says that the header uses C++ outside any #if, so that no C compiler could read it.
 	CPlusPlus bool
@@ -22,50 +22,80 @@ type Outline struct {
 // Entry is one declaration. A name in C++ is qualified by its namespaces and classes.
 type Entry struct {
 	decl.Key
-	// Text is a function's signature, an enumerator's or a macro's value, or a type's definition.
-	// It is empty for what only C++ can declare, and for a function in a header that has shown itself to be C++.
-	Text        string
+	// Text is a signature, a value or a type's definition, without macros and the names of a function's parameters.
+	Text string
+	// Outer names the parameters of the templates that it is a member of, with a semicolon after each template's.
+	Outer       string
+	Linkage     Linkage
 	Conditional bool // it stands under an #if other than the header's guard
-	Constant    bool // it is a macro whose value starts like a constant
+	Internal    bool // it has a reserved name, or is in a namespace such as detail
+	Constant    bool // it is a macro that has no value, or one that starts like a constant
 	TakesArgs   bool // it is a function-like macro
+	EndsList    bool // it is the last enumerator
 }
 
-// Both are far beyond any real header. Each name repeats those of its scopes, so without them a header could
+// Linkage is the kind of symbol that a library has for a name. It is empty for what callers compile themselves.
+type Linkage string
+
+// The kinds of symbol. That of C++ holds the types of a function's parameters.
+const (
+	C         Linkage = "C"
+	CPlusPlus Linkage = "C++"
+)
+
+// The kinds of entry that only bear on others.
+const (
+	// Using gives its name to what its text names. If its name ends in "::", that scope takes in all the names of
+	// the other, as through a base class or "using namespace".
+	Using decl.Kind = "using"
+	// Undefined takes back a macro.
+	Undefined decl.Kind = "undefined"
+)
+
+// All are far beyond any real header. Each name repeats those of its scopes, so without them a header could
 // take memory by the square of its size.
 const (
 	maxScopes = 32
 	maxName   = 512 // bytes, with its qualifiers
+	maxOuter  = 4096
 )
 
 // scope is a pair of braces that holds declarations.
 type scope struct {
 	prefix    string // "outer::Inner::"
+	outer     string // as in Entry
 	cPlusPlus bool   // it is, or is within, a namespace or a class
-	sealed    bool   // nothing inside is public
-	private   bool   // at this point of a class
+	externC   bool
+	byMacro   bool // a macro opened it
+	internal  bool
+	sealed    bool // it is within a private part of a class
+	private   bool // at this point of a class
 
 	isRecord  bool // it is a struct, a union or a class
-	tag       string
+	tag, head string
 	isTypedef bool
-	start     int // of its body in the code, if it is a record of C
+	start     int // of its members in the reader's
 }
 
 type reader struct {
 	scanner
-	scopes []scope
+	scopes  []scope
+	members []string // of the records that are open
 }
 
 func (r *reader) scope() *scope { return &r.scopes[len(r.scopes)-1] }
 
-func (r *reader) record(kind decl.Kind, name, text string) {
+func (r *reader) record(kind decl.Kind, name string, e Entry) {
 	in := r.scope()
 	if name == "" || in.sealed || in.private || len(in.prefix)+len(name) > maxName {
 		return
 	}
-	if in.cPlusPlus || in.isRecord && kind == decl.Function {
-		name, text = in.prefix+name, ""
+	e.Key, e.Outer, e.Internal = decl.Key{Kind: kind, Name: name}, in.outer, in.internal || IsReserved(name)
+	// The types and enumerators within a struct of C belong to the file.
+	if in.cPlusPlus || in.isRecord && kind != decl.Type && kind != decl.Enumerator {
+		e.Name = in.prefix + name
 	}
-	r.add(Entry{Key: decl.Key{Kind: kind, Name: name}, Text: text})
+	r.add(e)
 }
 
 // readOne reads a statement or a brace, and reports whether there was one.
@@ -82,162 +112,290 @@ func (r *reader) readOne() bool {
 	return end != lex.End
 }
 
-// statement reads up to the next semicolon or brace, and follows the labels that make members private.
+// statement reads up to the next semicolon or brace. It follows the labels that make members private, and the
+// macros that open and close a namespace.
 func (r *reader) statement() (head []lex.Token, end lex.Kind) {
 	head, end = r.readStatement()
-	for i := 0; i+1 < len(head); i++ {
-		switch head[i].Text {
+	for i := 0; i < len(head); i++ {
+		switch word := head[i].Text; word {
 		case "public", "protected", "private":
-			if head[i+1].Kind == ':' {
-				r.scope().private = head[i].Text == "private"
+			if lex.At(head, i+1).Kind == ':' {
+				r.scope().private = word == "private"
 				head, i = head[i+2:], -1
 			}
 		case "template", "namespace", "using", "constexpr", "decltype", "operator", "::":
 			r.sawCPlusPlus()
+		default:
+			if head[i].Kind == lex.Word && r.followNamespaceMacro(word) {
+				head, i = head[i+1:], -1
+			}
 		}
 	}
 	return head, end
 }
 
+// followNamespaceMacro takes a macro such as THRUST_NAMESPACE_BEGIN to open the namespace that it is named after.
+func (r *reader) followNamespaceMacro(word string) bool {
+	if !lex.LooksLikeMacro(word) || !strings.Contains(word, "NAMESPACE") && !strings.Contains(word, "_NS") {
+		return false
+	}
+	parts := strings.Split(strings.ToLower(strings.Trim(word, "_")), "_")
+	switch opens := slices.Contains(parts, "begin"); {
+	case opens && len(r.scopes) < maxScopes && len(word) < maxName:
+		parts = slices.DeleteFunc(parts, func(p string) bool { return p == "begin" || p == "namespace" || p == "ns" })
+		r.enterNamespace(strings.Join(parts, "_"), false)
+		r.scope().byMacro = true
+	case !slices.Contains(parts, "end"):
+		return false
+	case r.scope().byMacro:
+		r.scopes = r.scopes[:len(r.scopes)-1]
+	}
+	return true
+}
+
 func (r *reader) declaration(head []lex.Token) {
-	head, isTemplate := withoutTemplate(head)
-	inCRecord := r.scope().isRecord && !r.scope().cPlusPlus
-	switch first := lex.At(head, 0).Text; {
-	case first == "using" && lex.At(head, 2).Kind == '=' && !inCRecord:
-		r.record(decl.Type, head[1].Text, "")
+	template, head := cutTemplate(head)
+	keyword, tag := opening(head)
+	switch using := index(head, "using"); {
+	case using >= 0:
+		r.using(template, head[using:])
 	case has(head, "typedef"):
 		for _, name := range TypedefNames(head) {
-			r.record(decl.Type, name, lex.Join(head))
+			r.record(decl.Type, name, Entry{Text: lex.Join(head[index(head, "typedef"):])})
 		}
-	case first != "using" && first != "friend":
-		r.function(head, isTemplate)
+	case has(head, "template") && template == nil && lex.At(head, index(head, "template")-1).Kind != lex.Colons:
+		// An explicit instantiation declares no name.
+	case r.function(template, head, false), has(head, "friend"), keyword == "namespace":
+	case keyword != "" && isForward(head):
+		if template != nil { // it may hold the defaults, and often only specializations are defined
+			r.record(decl.Type, tag, Entry{Text: templateText(template) + keyword})
+		}
+	default:
+		r.variable(template, head)
 	}
 }
 
-func (r *reader) function(head []lex.Token, isTemplate bool) {
-	name := FunctionName(head)
-	switch {
-	case name < 0 || head[name].Text == r.scope().tag:
-	case isTemplate || r.scope().cPlusPlus || r.cPlusPlus:
-		r.record(decl.Function, head[name].Text, "")
+func (r *reader) using(template, head []lex.Token) {
+	switch last := head[len(head)-1].Text; {
+	case has(head, "="):
+		r.record(decl.Type, lex.At(head, 1).Text, Entry{Text: templateText(template) + withInitializer(head)})
+	case lex.At(head, 1).Text == "namespace":
+		r.takeIn(pathOf(head[2:]))
 	default:
-		r.record(decl.Function, head[name].Text, r.signature(head, name))
+		r.record(Using, last, Entry{Text: pathOf(head[1:])})
+	}
+}
+
+// takeIn gives the current scope the names of another.
+func (r *reader) takeIn(other string) {
+	if in := r.scope(); other != "" && in.prefix != "" && !in.sealed {
+		r.add(Entry{Key: decl.Key{Kind: Using, Name: in.prefix}, Text: other, Internal: in.internal})
+	}
+}
+
+// PureVirtual is the type of a member that stands for a method which derived classes must define.
+const PureVirtual = "pure virtual"
+
+// function reports whether the statement declares one.
+func (r *reader) function(template, head []lex.Token, hasBody bool) bool {
+	in := r.scope()
+	head = joinOperator(head)
+	name := functionName(head, in.tag)
+	if name < 0 {
+		return has(head, "~") && !has(head, "=") || has(head, "operator")
+	}
+	isCPlusPlus := template != nil || in.cPlusPlus || in.isRecord
+	e := Entry{Text: templateText(template) + r.signature(head, name, isCPlusPlus)}
+	switch isFriend := has(head, "friend"); {
+	case head[len(head)-1].Text == "delete", isFriend && (!hasBody || !in.isRecord):
+		return true
+	case isFriend: // it belongs to the namespace
+		friends := r.scopes[len(r.scopes)-2]
+		friends.outer = in.outer
+		r.scopes = append(r.scopes, friends)
+		defer func() { r.scopes = r.scopes[:len(r.scopes)-1] }()
+	case !hasBody && template == nil && !has(head[min(lex.Closing(head, name+1), len(head)):], "="):
+		e.Linkage = r.linkage(head[:name])
+	}
+	if strings.HasSuffix(e.Text, "=0") { // the table of virtual functions is part of the layout
+		r.members = append(r.members, PureVirtual+" "+head[name].Text)
+	} else if has(head, "virtual") && !has(head, "override") {
+		r.members = append(r.members, "virtual "+head[name].Text)
+	}
+	r.record(decl.Function, head[name].Text, e)
+	return true
+}
+
+func (r *reader) linkage(specifiers []lex.Token) Linkage {
+	in := r.scope()
+	isCompiledByCallers := slices.ContainsFunc(specifiers, func(t lex.Token) bool {
+		return t.Text == "inline" || t.Text == "constexpr" || t.Text == "__device__" ||
+			t.Text == "static" && !in.isRecord ||
+			lex.LooksLikeMacro(t.Text) && (strings.HasSuffix(t.Text, "INLINE") || strings.HasSuffix(t.Text, "DEVICE"))
+	})
+	switch {
+	case isCompiledByCallers || in.outer != "":
+		return ""
+	case !in.isRecord && (in.externC || has(specifiers, `"C"`) || !in.cPlusPlus && !r.cPlusPlus):
+		return C
+	}
+	return CPlusPlus
+}
+
+// variable takes a data member too, which is part of its type's text.
+func (r *reader) variable(template, head []lex.Token) {
+	in := r.scope()
+	declarators := splitList(withoutAttributes(head))
+	first := cutInitializer(declarators[0])
+	start := declaredName(first)
+	switch {
+	case start < 0 || lex.At(first, start-1).Kind == lex.Colons || has(first, "static_assert"):
+	case in.isRecord && !has(first, "static"):
+		for _, declarator := range declarators[:min(len(declarators), maxDeclarators)] {
+			if declarator = cutInitializer(declarator); len(declarator) > 0 && &declarator[0] != &first[0] {
+				declarator = slices.Concat(first[:start], declarator)
+			}
+			if !in.private && len(declarator) > 0 {
+				r.members = append(r.members, lex.Join(declarator))
+			}
+		}
+	case start > 0:
+		var e Entry
+		if has(first, "extern") && template == nil {
+			e.Linkage = r.linkage(first[:start])
+		}
+		e.Text = templateText(template) + withInitializer(append(appendTypeWords(nil, first[:start]),
+			declarators[0][start:]...))
+		r.record(decl.Variable, first[start].Text, e)
 	}
 }
 
 func (r *reader) openBrace(head []lex.Token) {
-	head, isTemplate := withoutTemplate(head)
+	template, head := cutTemplate(head)
 	keyword, name := opening(head)
 	switch {
-	case len(r.scopes) == maxScopes || len(name) > maxName:
+	case len(r.scopes) >= maxScopes || len(name) > maxName || len(r.scope().outer) > maxOuter:
 		r.skipBody()
 	case keyword == "":
-		r.function(head, isTemplate)
+		// What starts with a comma goes on with a constructor's initializers.
+		if lex.At(head, 0).Kind != ',' && !r.function(template, head, true) && !has(cutInitializer(head), "(") {
+			r.variable(template, head)
+		}
 		r.skipBody()
 	case keyword == "enum":
 		r.enumeration(head, name)
+	case keyword == "extern":
+		r.enter("").externC = true
+	case keyword == "namespace":
+		r.enterNamespace(name, has(head, "inline"))
+		r.scope().internal = r.scope().internal || name == ""
 	default:
-		r.enter(head, keyword, name, isTemplate)
+		r.enterRecord(template, head, keyword, name)
 	}
 }
 
-func (r *reader) enter(head []lex.Token, keyword, name string, isTemplate bool) {
+func (r *reader) enter(name string) *scope {
 	outer := r.scope()
-	inner := scope{prefix: outer.prefix, cPlusPlus: outer.cPlusPlus, sealed: outer.sealed || outer.private}
+	inner := scope{
+		prefix: outer.prefix, outer: outer.outer, cPlusPlus: outer.cPlusPlus, externC: outer.externC,
+		internal: outer.internal || IsReserved(name), sealed: outer.sealed || outer.private,
+	}
 	if name != "" {
 		inner.prefix += name + "::"
 	}
-	switch keyword {
-	case "extern":
-	case "namespace":
-		inner.cPlusPlus, inner.sealed = true, inner.sealed || isInternal(name)
-		if has(head, "inline") { // users do not write its name
-			inner.prefix = outer.prefix
-		}
-	default:
-		inner.isRecord, inner.tag, inner.isTypedef = true, strings.Clone(name), has(head, "typedef")
-		inner.private = keyword == "class"
-		inner.cPlusPlus = inner.cPlusPlus || inner.private || isTemplate
-	}
-	if inner.cPlusPlus {
-		r.sawCPlusPlus()
-	} else if inner.isRecord {
-		inner.start = r.At
-	}
 	r.scopes = append(r.scopes, inner)
+	return r.scope()
+}
+
+func (r *reader) enterNamespace(name string, isInline bool) {
+	if isInline { // users do not write its name
+		name = ""
+	}
+	inner := r.enter(name)
+	inner.cPlusPlus = true
+	inner.internal = inner.internal || slices.ContainsFunc(strings.Split(name, "::"), isInternalNamespace)
+	r.sawCPlusPlus()
+}
+
+func (r *reader) enterRecord(template, head []lex.Token, keyword, name string) {
+	inner := r.enter(name)
+	inner.isRecord, inner.tag, inner.isTypedef = true, strings.Clone(name), has(head, "typedef")
+	inner.private, inner.start = keyword == "class", len(r.members)
+	rest := afterTag(head, keyword)
+	inner.head = templateText(template) + keyword + lex.Join(rest)
+	if template != nil {
+		inner.outer += strings.Join(parameterNames(template), " ") + ";"
+	}
+	if inner.cPlusPlus = inner.cPlusPlus || inner.private || template != nil || len(rest) > 0; inner.cPlusPlus {
+		r.sawCPlusPlus()
+	}
+	if colon := index(rest, ":"); colon >= 0 {
+		for _, base := range splitList(rest[colon+1:]) {
+			if has(base, "public") || keyword != "class" && !has(base, "private") {
+				r.takeIn(pathOf(base))
+			}
+		}
+	}
 }
 
 func (r *reader) closeBrace() {
 	if len(r.scopes) == 1 {
 		return
 	}
-	closed, end := *r.scope(), r.At
+	closed := *r.scope()
 	r.scopes = r.scopes[:len(r.scopes)-1]
-	if !closed.isRecord || r.scope().isRecord && closed.tag == "" {
-		return
+	if !closed.isRecord || r.scope().isRecord && closed.tag == "" && !closed.isTypedef && !closed.sealed {
+		return // the members of a nameless record are those of the one around it
 	}
-	body := ""
-	if !closed.cPlusPlus {
-		body = "{ " + squeeze(r.Code[closed.start:end])
-	}
-	r.recordType(closed.tag, closed.isTypedef, body)
+	body := strings.Join(append(r.members[closed.start:], "}"), "; ")
+	r.members = r.members[:closed.start]
+	r.recordType(closed.tag, closed.isTypedef, closed.head+" { "+body)
 }
 
 // recordType goes by the typedef names that follow a closing brace, or else by the tag.
 func (r *reader) recordType(tag string, isTypedef bool, text string) {
 	if !isTypedef {
-		r.record(decl.Type, tag, text)
+		r.record(decl.Type, tag, Entry{Text: text})
 		return
 	}
 	tail, _ := r.readStatement()
 	for _, name := range TypedefNames(tail) {
-		r.record(decl.Type, name, text)
+		r.record(decl.Type, name, Entry{Text: text})
 	}
 }
 
 func (r *reader) enumeration(head []lex.Token, tag string) {
-	isTypedef, prefix := has(head, "typedef"), ""
+	isTypedef, prefix, text := has(head, "typedef"), "", "enum"
 	if has(head, "class") || has(head, "struct") {
-		prefix = tag + "::"
+		prefix, text = tag+"::", "enum class"
 		r.sawCPlusPlus()
 	}
+	text += lex.Join(afterTag(head, "enum"))
 	var values counter
+	before := len(r.entries)
 	for more := true; more; {
 		var item []lex.Token
 		item, more = r.readListItem()
 		if name := enumeratorName(item); name != "" {
-			r.record(decl.Enumerator, prefix+name, values.next(item))
+			r.record(decl.Enumerator, prefix+name, Entry{Text: values.next(item)})
 		}
+	}
+	if len(r.entries) > before {
+		r.entries[len(r.entries)-1].EndsList = true
 	}
 	if !r.scope().isRecord || r.scope().cPlusPlus {
-		r.recordType(tag, isTypedef, "enum")
+		r.recordType(tag, isTypedef, text)
 	}
 }
 
-// isInternal knows the namespaces that are by custom no part of an interface.
-func isInternal(namespace string) bool {
-	for part := range strings.SplitSeq(cmp.Or(namespace, "detail"), "::") {
-		if strings.HasSuffix(part, "impl") || strings.HasSuffix(part, "internal") || strings.HasPrefix(part, "detail") {
-			return true
-		}
-	}
-	return false
+// IsReserved reports whether the language keeps a name from its users.
+func IsReserved(name string) bool { return strings.HasPrefix(name, "__") }
+
+// IsInternal knows the names of namespaces and folders that are by custom no part of an interface.
+func IsInternal(name string) bool {
+	return name == "detail" || name == "details" || name == "internal" || name == "impl"
 }
 
-// squeeze makes code that differs only in its spaces equal.
-func squeeze(code string) string {
-	text := make([]byte, 0, len(code))
-	for i := 0; i < len(code); i++ {
-		c := code[i]
-		switch {
-		case c > ' ':
-			text = append(text, c)
-			if c == ';' {
-				text = append(text, ' ')
-			}
-		case len(text) > 0 && lex.IsWordByte(text[len(text)-1]) && i+1 < len(code) && lex.IsWordByte(code[i+1]):
-			text = append(text, ' ')
-		}
-	}
-	return string(text)
+func isInternalNamespace(name string) bool {
+	return slices.ContainsFunc(strings.Split(name, "_"), IsInternal)
 }

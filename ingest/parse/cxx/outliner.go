@@ -6,9 +6,9 @@ import (
 	"rocaudit/ingest/parse/lex"
 )
 
-// Outliner outlines one header after another. The versions of a header are nearly the same, so it passes over each
+// Reader reads one header after another. The versions of a header are nearly the same, so it passes over each
 // stretch of code that it has read before in the same state. The zero value is ready for use.
-type Outliner struct {
+type Reader struct {
 	reader
 	known stretches
 	start mark // of the stretch that is being read
@@ -26,20 +26,20 @@ type mark struct {
 	at, entries int
 }
 
-// Of outlines code that went through lex.Strip. The entries are good until the next call.
-func (o *Outliner) Of(code string) Outline {
+// Read takes code that went through lex.Strip. The entries are good until the next call.
+func (o *Reader) Read(code string) Header {
 	o.Lexer, o.progress, o.start = lex.Lexer{Code: code}, progress{}, mark{}
-	o.entries, o.scopes = o.entries[:0], append(o.scopes[:0], scope{})
+	o.entries, o.members, o.scopes = o.entries[:0], o.members[:0], append(o.scopes[:0], scope{})
 	for o.readOne() {
 		if o.canPause() {
 			o.pause()
 		}
 	}
-	return Outline{Entries: o.entries, CPlusPlus: o.cPlusPlus, Guarded: o.guarded}
+	return Header{Entries: o.entries, CPlusPlus: o.cPlusPlus, Guarded: o.guarded}
 }
 
 // pause ends the current stretch if it is long enough or known ones follow, and passes over those.
-func (o *Outliner) pause() {
+func (o *Reader) pause() {
 	next := o.nextKnown()
 	if isStarted := o.start.at > 0; isStarted {
 		if next == nil && o.At-o.start.at < minStretch {
@@ -54,7 +54,7 @@ func (o *Outliner) pause() {
 	o.start = mark{o.state(), o.At, len(o.entries)}
 }
 
-func (o *Outliner) nextKnown() *stretch {
+func (o *Reader) nextKnown() *stretch {
 	next := o.known.find(o.Code[o.At:])
 	if next == nil || next.from.progress != o.progress || !slices.Equal(next.from.scopes, o.scopes) {
 		return nil
@@ -64,8 +64,8 @@ func (o *Outliner) nextKnown() *stretch {
 
 func (r *reader) state() state { return state{r.progress, slices.Clone(r.scopes)} }
 
-// canPause is false within a C struct, whose closing brace looks back at all of its text, and at the end of the
+// canPause is false within a record, whose closing brace looks back at all of its members, and at the end of the
 // code, which cuts short whatever was being read.
 func (r *reader) canPause() bool {
-	return r.At < len(r.Code) && !slices.ContainsFunc(r.scopes, func(s scope) bool { return s.start > 0 })
+	return r.At < len(r.Code) && !slices.ContainsFunc(r.scopes, func(s scope) bool { return s.isRecord })
 }

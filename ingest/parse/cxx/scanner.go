@@ -3,8 +3,8 @@ package cxx
 import (
 	"strings"
 
-	"rocaudit/ingest/parse/decl"
 	"rocaudit/ingest/parse/lex"
+	"rocaudit/store/model/decl"
 )
 
 // scanner hands out a header's tokens, and deals with its directives on the way.
@@ -18,11 +18,11 @@ type scanner struct {
 
 // progress is what the directives and statements so far have shown.
 type progress struct {
-	cPlusPlus, guarded bool // as in Outline
+	cPlusPlus, guarded bool // as in Header
 
 	conditions int    // how many #if are open
-	guard      string // the macro that the first directive tests
 	guardDepth int    // 1 within the guard
+	tested     string // what the last directive asked for, if it was an #ifndef
 	directives int    // how many have been read, as far as that tells a guard
 }
 
@@ -62,13 +62,18 @@ func (s *scanner) readStatement() (head []lex.Token, end lex.Kind) {
 				return s.buffer, token.Kind
 			}
 			s.skipBody() // a default argument
-			continue
+			token = lex.Token{Kind: lex.Number, Text: "{}"}
 		case ';', '}', lex.End:
 			return s.buffer, token.Kind
 		}
-		s.buffer = append(s.buffer, token)
+		if len(s.buffer) < maxStatement {
+			s.buffer = append(s.buffer, token)
+		}
 	}
 }
+
+// maxStatement is in tokens. It bounds the searches within a statement, some of which are nested.
+const maxStatement = 2000
 
 // readListItem returns the tokens before the next comma, or before the brace that ends the list.
 func (s *scanner) readListItem() (item []lex.Token, more bool) {
@@ -117,11 +122,11 @@ func (s *scanner) skipBody() {
 func (s *scanner) directive(line string, inBody bool) {
 	name, rest := lex.SplitDirective(line)
 	s.directives = min(s.directives+1, guardDirectives+1)
-	switch name {
+	tested := s.tested
+	switch s.tested = ""; name {
 	case "if", "ifdef", "ifndef":
-		s.conditions++
-		if s.directives == 1 && (name == "ifndef" || strings.Contains(rest, "!")) {
-			s.guard = strings.Clone(rest)
+		if s.conditions++; name == "ifndef" || strings.Contains(rest, "!") {
+			s.tested = strings.Clone(rest)
 		}
 		if name == "if" && strings.TrimSpace(rest) == "0" {
 			s.skipBranch(true)
@@ -134,7 +139,9 @@ func (s *scanner) directive(line string, inBody bool) {
 		s.conditions = max(s.conditions-1, 0)
 		s.guardDepth = min(s.guardDepth, s.conditions)
 	case "define":
-		s.define(rest)
+		s.define(rest, tested)
+	case "undef":
+		s.add(Entry{Key: decl.Key{Kind: Undefined, Name: strings.TrimSpace(rest)}})
 	case "pragma":
 		if strings.TrimSpace(rest) == "once" {
 			s.guarded = true
@@ -164,20 +171,24 @@ func (s *scanner) skipBranch(toElse bool) {
 	s.conditions = max(s.conditions-1, 0)
 }
 
-func (s *scanner) define(definition string) {
+func (s *scanner) define(definition, tested string) {
 	name, value := lex.CutWord(definition)
 	if name == "" {
 		return
 	}
-	if s.directives == guardDirectives && strings.Contains(s.guard, name) {
+	if s.directives == guardDirectives && strings.Contains(tested, name) {
 		s.guarded, s.guardDepth = true, 1
 		return
 	}
 	entry := Entry{Key: decl.Key{Kind: decl.Macro, Name: name}, TakesArgs: strings.HasPrefix(value, "(")}
-	if entry.Text = squeeze(value); entry.Text == "" {
+	if entry.Text = squeeze(value); entry.Text == "" && strings.Contains(tested, name) { // a guard of some kind
 		return
 	}
 	start := strings.TrimLeft(entry.Text, "(-~")
-	entry.Constant = !entry.TakesArgs && start != "" && (start[0] == '"' || '0' <= start[0] && start[0] <= '9')
+	entry.Constant = !entry.TakesArgs && (start == "" || start[0] == '"' || '0' <= start[0] && start[0] <= '9')
+	entry.Internal = IsReserved(name) || strings.Contains(name, "_DETAIL_") || strings.Contains(name, "_INTERNAL_")
 	s.add(entry)
 }
+
+// squeeze makes code that differs only in its spaces equal.
+func squeeze(code string) string { return lex.Join(lex.Tokens(code)) }

@@ -8,18 +8,64 @@ import (
 	"rocaudit/ingest/parse/lex"
 )
 
-func has(tokens []lex.Token, word string) bool {
-	return slices.ContainsFunc(tokens, func(t lex.Token) bool { return t.Text == word })
+func index(tokens []lex.Token, text string) int {
+	return slices.IndexFunc(tokens, func(t lex.Token) bool { return t.Text == text })
 }
 
-// withoutTemplate drops "template <...>", and whatever macros stand before it.
-func withoutTemplate(head []lex.Token) (rest []lex.Token, isTemplate bool) {
+func has(tokens []lex.Token, text string) bool { return index(tokens, text) >= 0 }
+
+// cutTemplate takes off "template <...>", and whatever macros stand before it. The list is nil if there is none.
+func cutTemplate(head []lex.Token) (parameters, rest []lex.Token) {
 	for i := 0; i+1 < len(head); i++ {
 		if head[i].Text == "template" && head[i+1].Kind == '<' {
-			head, isTemplate, i = head[closingAngle(head, i+1)+1:], true, -1
+			end := max(closingAngle(head, i+1), i+2)
+			parameters, head, i = head[i+2:end:end], head[min(end+1, len(head)):], -1
 		}
 	}
-	return head, isTemplate
+	return parameters, head
+}
+
+// afterTag returns the arguments of a specialization, the bases of a class or the type of an enum's values.
+func afterTag(head []lex.Token, keyword string) []lex.Token {
+	head = withoutAttributes(head[index(head, keyword):])
+	if i := slices.IndexFunc(head, func(t lex.Token) bool { return t.Kind == '<' || t.Kind == ':' }); i >= 0 {
+		return head[i:]
+	}
+	return nil
+}
+
+// isForward tells "struct name" from "struct name variable".
+func isForward(head []lex.Token) bool {
+	head = withoutAttributes(head)
+	name := declaredName(head)
+	before := lex.At(head, name-1)
+	return name < 1 || lex.IsTagKeyword(before.Text) || before.Text == "class" || has(head, "enum") && has(head, ":") ||
+		before.Kind == lex.Word && lex.LooksLikeMacro(before.Text)
+}
+
+// pathOf writes a qualified name without the arguments of its templates.
+func pathOf(tokens []lex.Token) (name string) {
+	for i := 0; i < len(tokens) && len(name) < maxName; i++ {
+		switch token := tokens[i]; {
+		case token.Kind == '<':
+			i = closingAngle(tokens, i)
+		case token.Kind == lex.Word && lex.At(tokens, i-1).Kind == lex.Colons && name != "":
+			name += "::" + token.Text
+		case token.Kind == lex.Word:
+			name = strings.Clone(token.Text)
+		}
+	}
+	return name
+}
+
+// joinOperator makes one word of an operator's name, such as "operator==" or "operator bool".
+func joinOperator(head []lex.Token) []lex.Token {
+	start := index(head, "operator")
+	if start < 0 || start+2 >= len(head) || !has(head[start+2:], "(") {
+		return head
+	}
+	open := start + 2 + index(head[start+2:], "(")
+	return slices.Concat(head[:start], []lex.Token{{Kind: lex.Word, Text: lex.Join(head[start:open])}}, head[open:])
 }
 
 func closingAngle(tokens []lex.Token, open int) int {
@@ -29,14 +75,23 @@ func closingAngle(tokens []lex.Token, open int) int {
 		case '(':
 			i = lex.Closing(tokens, i)
 		case '<':
-			depth++
+			if next := lex.At(tokens, i+1).Kind; next == '<' || next == '=' { // an operator
+				if i++; depth == 0 {
+					return i
+				}
+			} else {
+				depth++
+			}
 		case '>':
+			if tokens[i-1].Kind == '-' {
+				continue
+			}
 			if depth--; depth == 0 {
 				return i
 			}
 		}
 	}
-	return len(tokens) - 1
+	return open // it was a less-than sign
 }
 
 // opening tells what the brace after these tokens opens: a namespace, an extern "C", a struct, a union, a class
@@ -47,9 +102,9 @@ func opening(head []lex.Token) (keyword, name string) {
 	}
 	for i := 0; i < len(head); i++ {
 		switch token := head[i]; {
-		case token.Kind == '=' || token.Kind == '(' && isFunctionName(lex.At(head, i-1)):
+		case token.Kind == '=' || token.Text == "operator" || token.Kind == '(' && isFunctionName(lex.At(head, i-1)):
 			return "", ""
-		case token.Kind == '(':
+		case token.Kind == '(' || token.Kind == '[':
 			i = lex.Closing(head, i)
 		case keyword == "":
 			if lex.IsTagKeyword(token.Text) || token.Text == "class" || token.Text == "namespace" {
@@ -79,19 +134,29 @@ func isFunctionName(token lex.Token) bool {
 }
 
 // FunctionName returns the index of the name of the function that a statement declares, or -1.
-func FunctionName(head []lex.Token) int {
+func FunctionName(head []lex.Token) int { return functionName(head, "") }
+
+// functionName also finds the constructors of a class.
+func functionName(head []lex.Token, class string) int {
 	for i := 0; i < len(head); i++ {
 		switch token := head[i]; {
 		case token.Kind == '=' || token.Text == "operator":
 			return -1
 		case token.Kind == '<':
 			i = closingAngle(head, i)
+		case token.Kind == '[':
+			i = lex.Closing(head, i)
 		case token.Kind != '(':
-		case pointerName(head, i) >= 0:
+		case pointerName(head, i) >= 0 && lex.At(head, i-1).Text != "decltype":
 			return -1
+		case lex.At(head, i-2).Kind == '~':
+			return -1
+		case i > 0 && (head[i-1].Text == class || strings.HasPrefix(head[i-1].Text, "operator ")) &&
+			lex.At(head, i-2).Kind != lex.Colons:
+			return i - 1
 		case isFunctionName(lex.At(head, i-1)):
-			// Only after a return type is it no call, no constructor and no definition of a member.
-			if slices.Contains([]lex.Kind{lex.Word, '*', '&', '>', ')'}, lex.At(head, i-2).Kind) {
+			// Only after a return type is it no call and no definition of a member.
+			if slices.Contains([]lex.Kind{lex.Word, '*', '&', '>', ')', ']'}, lex.At(head, i-2).Kind) {
 				return i - 1
 			}
 			return -1
@@ -132,6 +197,10 @@ func declaredName(tokens []lex.Token) int {
 			return i + 1 // typedef int (name)(void)
 		case token.Kind == '(' || token.Kind == '[' || token.Kind == '{':
 			i = lex.Closing(tokens, i)
+		case token.Kind == '<':
+			i = closingAngle(tokens, i)
+		case token.Kind == ':' && name >= 0: // the width of a bit-field
+			return name
 		case token.Kind != lex.Word || lex.IsQualifier(token.Text):
 		case name < 0 || lex.At(tokens, i+1).Kind != '(' || isFunctionName(token):
 			name = i
@@ -168,49 +237,6 @@ func TypedefNames(tokens []lex.Token) (names []string) {
 		}
 	}
 	return names
-}
-
-// signature writes a function's declaration without the macros around it and the names of its parameters.
-func (s *scanner) signature(head []lex.Token, name int) string {
-	tokens := s.spare[:0]
-	defer func() { s.spare = tokens }()
-	for i := 0; i < name; i++ {
-		switch token := head[i]; {
-		case token.Kind == '(':
-			i = lex.Closing(head, i)
-		case token.Kind == lex.Literal || token.Text != "const" && lex.IsQualifier(token.Text):
-		case token.Kind != lex.Word || !lex.LooksLikeMacro(token.Text):
-			tokens = append(tokens, token)
-		}
-	}
-	tokens = append(tokens, head[name], head[name+1])
-	end := max(lex.Closing(head, name+1), name+2)
-	for i, parameter := range splitList(head[name+2 : end]) {
-		if i > 0 {
-			tokens = append(tokens, lex.Token{Kind: ',', Text: ","})
-		}
-		tokens = appendType(tokens, parameter)
-	}
-	if len(tokens) > 1 && tokens[len(tokens)-1].Kind == '(' {
-		tokens = append(tokens, lex.Token{Kind: lex.Word, Text: "void"})
-	}
-	tokens = append(tokens, lex.Token{Kind: ')', Text: ")"})
-	return lex.Join(tokens)
-}
-
-// appendType adds a parameter without its name and its default.
-func appendType(tokens, parameter []lex.Token) []lex.Token {
-	if equals := slices.IndexFunc(parameter, func(t lex.Token) bool { return t.Kind == '=' }); equals >= 0 {
-		parameter = parameter[:equals]
-	}
-	name := declaredName(parameter)
-	isType := func(t lex.Token) bool {
-		return t.Kind == lex.Word && !lex.IsQualifier(t.Text) && !lex.IsTagKeyword(t.Text)
-	}
-	if name < 0 || lex.IsTypeKeyword(parameter[name].Text) || !slices.ContainsFunc(parameter[:name], isType) {
-		return append(tokens, parameter...)
-	}
-	return append(append(tokens, parameter[:name]...), parameter[name+1:]...)
 }
 
 // enumeratorName takes a macro that makes enumerators, as in BITS(NAME, 0, 1), to name them by its first argument.

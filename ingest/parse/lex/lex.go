@@ -137,7 +137,7 @@ func spaceBetween(left, right Token) bool {
 		return true
 	case Word, Number, Literal, '}':
 		return right.Kind == Word || right.Kind == Number || right.Kind == Literal || right.Kind == '{'
-	case '*', '&', ')':
+	case '*', '&', ')', '>', ':':
 		return right.Kind == Word
 	}
 	return false

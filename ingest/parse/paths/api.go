@@ -17,7 +17,12 @@ func IsCPlusPlusHeader(file string) bool {
 	case ".hh", ".hpp", ".hxx", ".cuh":
 		return true
 	}
-	return false
+	return IsFragment(file)
+}
+
+// IsFragment reports whether a file is named as those are that only headers include.
+func IsFragment(file string) bool {
+	return slices.Contains([]string{".inc", ".inl", ".ipp", ".tcc"}, path.Ext(file))
 }
 
 // IsIncludeFolder reports whether a folder of this name holds headers by custom.

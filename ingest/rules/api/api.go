@@ -1,5 +1,6 @@
-// Package api tells what a release offers to those who build on it: what its installed headers declare, what its
-// libraries export and are called, what its build requires, and its licence. It also judges how two releases differ.
+// Package api tells what a release offers to those who build on it: what its installed headers and Python
+// packages declare, what its libraries export and are called, what its build requires, and its licence. It also judges
+// how two releases differ.
 package api
 
 import (
@@ -14,13 +15,15 @@ import (
 	"rocaudit/ingest/parse/c"
 	"rocaudit/ingest/parse/cmake"
 	"rocaudit/ingest/parse/cxx"
-	"rocaudit/ingest/parse/decl"
 	"rocaudit/ingest/parse/lex"
 	"rocaudit/ingest/parse/paths"
+	"rocaudit/ingest/parse/python"
+	"rocaudit/store/model"
+	"rocaudit/store/model/decl"
 )
 
 // readerVersion goes up whenever the same files would be read in another way, so that they are read again.
-const readerVersion = 1
+const readerVersion = 2
 
 // Source gives a component's files, and remembers what was read from them.
 type Source interface {
@@ -34,7 +37,7 @@ type Source interface {
 	KeepAgain(inputs, same int64)
 }
 
-// Rule corrects what is found to be public. docs/reference/api.md explains it.
+// Rule corrects what is found to be public. docs/commands/api.md explains it.
 type Rule struct {
 	Component string   `toml:"component,omitempty"` // empty for all
 	Public    []string `toml:"public,omitempty"`
@@ -60,27 +63,32 @@ type Reader struct {
 	public, private []string
 
 	stripper lex.Stripper
-	outliner cxx.Outliner
+	cxx      cxx.Reader
+	python   python.Reader
 	compiler c.Compiler
-	declared []decl.Declaration // a buffer for one release's
 
 	folders  recent[history.OID, []history.Entry]
 	commands recent[history.OID, []cmake.Command]
 	headers  recent[int64, *header]
-	outlines outlines
 	compiled recent[int64, c.Result]
-	versions recent[version, []writtenForm]
+	versions recent[version, writing]
 }
 
 // NewReader returns a reader that follows those of the rules that concern the component.
 func NewReader(source Source, component string, rules []Rule) *Reader {
 	r := &Reader{source: source}
 	for _, rule := range rules {
-		if rule.Component == "" || history.Fold(rule.Component) == history.Fold(component) {
+		if rule.Component == "" || model.SameName(rule.Component, component) {
 			r.public, r.private = append(r.public, rule.Public...), append(r.private, rule.Private...)
 		}
 	}
 	return r
+}
+
+// Close frees the parsers.
+func (r *Reader) Close() {
+	r.python.Close()
+	r.compiler.Close()
 }
 
 // Interface is all that a component declares at one commit.
@@ -109,31 +117,48 @@ const (
 // Read returns the interface in a tree, under a folder that is "" or ends in a slash.
 func (r *Reader) Read(root history.OID, folder string) Interface {
 	inputs := append([]string{string(root[:]), folder}, r.public...)
-	buildKey, headersKey := digest("build", inputs...), digest("headers", inputs...)
+	buildKey, headersKey, pythonKey := digest("build", inputs...), digest("h", inputs...), digest("py", inputs...)
 	build, hasBuild := r.source.Recall(buildKey)
-	if headers, hasHeaders := r.source.Recall(headersKey); hasBuild && hasHeaders {
-		return r.interfaceOf(headers, build)
+	modules, hasModules := r.source.Recall(pythonKey)
+	if headers, hasHeaders := r.source.Recall(headersKey); hasBuild && hasHeaders && hasModules {
+		return r.interfaceOf(headers, modules, build)
 	}
 	r.folders.age()
 	r.commands.age()
 	t := r.openTree(root, folder)
 	project := cmake.Read(t, t.projectFolders())
-	declared, public := readBuild(t, project), r.publicHeaders(t, project)
-	switch {
-	case t.incomplete:
-		return Interface{Problem: problemUnread}
-	case project.Exhausted:
+	if project.Exhausted {
 		return Interface{Problem: problemExhausted}
 	}
-	return r.interfaceOf(r.readHeaders(headersKey, public), r.source.Keep(buildKey, declared))
+	packages := t.pythonPackages(project)
+	declared, public := readBuild(t, project), r.publicHeaders(t, project, len(packages) > 0)
+	modules = r.readPython(pythonKey, t, packages)
+	if t.incomplete {
+		return Interface{Problem: problemUnread}
+	}
+	return r.interfaceOf(r.readHeaders(headersKey, public), modules, r.source.Keep(buildKey, declared))
 }
 
-func (r *Reader) interfaceOf(headers, build []*decl.Form) Interface {
-	all := slices.Concat(headers, build)
+func (r *Reader) interfaceOf(parts ...[]*decl.Form) Interface {
+	all := slices.Concat(parts...)
 	if len(r.private) > 0 {
 		all = slices.DeleteFunc(all, func(f *decl.Form) bool { return paths.MatchesAny(r.private, f.File) })
 	}
 	return Interface{Declarations: all}
+}
+
+// recallOr returns what was read for some inputs, or reads it. If all could be read, it is kept under a tree's key too.
+func (r *Reader) recallOr(treeKey, key int64, read func() (list []decl.Declaration, isWhole bool)) []*decl.Form {
+	forms, known := r.source.Recall(key)
+	if !known {
+		list, isWhole := read()
+		if !isWhole {
+			return r.formsOf(list...)
+		}
+		forms = r.source.Keep(key, list)
+	}
+	r.source.KeepAgain(treeKey, key)
+	return forms
 }
 
 // formsOf keeps declarations that no inputs stand for, under a digest of themselves.

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"rocaudit/ingest/parse/cmake"
-	"rocaudit/ingest/parse/decl"
 	"rocaudit/ingest/parse/paths"
+	"rocaudit/store/model/decl"
 )
 
 // readBuild returns what a tree declares outside its headers.
@@ -22,9 +22,10 @@ func readBuild(t *tree, project cmake.Project) []decl.Declaration {
 		all = append(all, requirement(needed, decl.Exact))
 	}
 	var exports []decl.Declaration
-	for _, file := range t.versionScripts(project) {
-		text, _ := t.Text(file)
-		exports = append(exports, exportsOf(file, text)...)
+	for _, script := range t.versionScripts(project) {
+		text, _ := t.Text(script.Source)
+		text = strings.NewReplacer(script.Values...).Replace(text)
+		exports = append(exports, exportsOf(script.Source, text)...)
 	}
 	all = append(all, mergeVersions(exports)...)
 	for _, file := range t.List("") {
@@ -59,19 +60,19 @@ func requirement(needed cmake.Requirement, standing decl.Standing) decl.Declarat
 }
 
 // versionScripts returns those that CMake gives the linker. Failing any, it goes by the names of files.
-func (t *tree) versionScripts(project cmake.Project) []string {
+func (t *tree) versionScripts(project cmake.Project) []cmake.Installed {
 	scripts := slices.Clone(project.VersionScripts)
 	if len(scripts) == 0 {
 		for _, folder := range append([]string{"", "src"}, project.Folders...) {
 			for _, name := range t.List(folder) {
 				if paths.MayListExports(name) && !strings.HasSuffix(name, "/") {
-					scripts = append(scripts, path.Join(folder, name))
+					scripts = append(scripts, cmake.Installed{Source: path.Join(folder, name)})
 				}
 			}
 		}
 	}
-	slices.Sort(scripts)
-	return slices.Compact(scripts)
+	slices.SortStableFunc(scripts, func(a, b cmake.Installed) int { return cmp.Compare(a.Source, b.Source) })
+	return slices.CompactFunc(scripts, func(a, b cmake.Installed) bool { return a.Source == b.Source })
 }
 
 // writtenInCMake returns what one CMake file says by itself, which is enough to tell the changes that made a

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"rocaudit/ingest/parse/decl"
+	"rocaudit/store/model/decl"
 )
 
 // differences compares two trees as a report would, and writes a line for each difference.
@@ -21,8 +21,8 @@ func differences(before, after files) string {
 				ends[position] = form
 			}
 		}
-		if v := Compare(ends[0], ends[1]); v.What != Same {
-			breaks := []string{"", " [source]", " [binaries]", " [both]"}[v.Breaks]
+		if v := Compare(ends[0], ends[1]); v.What != decl.Same {
+			breaks := []string{"", " [source]", " [binaries]", " [both]", " [?]"}[v.Breaks]
 			line := fmt.Sprintf("%s %s %s%s: %s", v.What, runs[0].Kind, runs[0].Name, breaks, v.Detail)
 			lines = append(lines, strings.TrimSuffix(line, ": "))
 		}
@@ -40,16 +40,41 @@ func TestWhatAHeadersChangeBreaks(t *testing.T) {
 		{"a number gets wider", "int f(uint32_t);", "int f(uint64_t);", "changed function f [binaries]"},
 		{"what is pointed to gets wider", "int f(uint32_t*);", "int f(uint64_t*);", "changed function f [both]"},
 		{"const is added", "int f(char*);", "int f(const char*);", "changed function f"},
+		{"the same to a result", "char* f(void);", "const char* f(void);", "changed function f [source]"},
+		{"the same behind two stars", "int f(char**);", "int f(const char**);", "changed function f [source]"},
+		{"the same in a callback", "int f(void (*)(char*));", "int f(void (*)(const char*));",
+			"changed function f [source]"},
+		{"the same in a callback's typedef", "typedef void (*cb)(char*);", "typedef void (*cb)(const char*);",
+			"changed type cb [source]: a const came or went"},
+		{"a function becomes inline", "int f(int);", "static inline int f(int a) { return a; }",
+			"changed function f [binaries]: " + nowInline},
+		{"a variable goes, and one gets wider", "extern int a, b;", "extern long b;",
+			"removed variable a [both]\nchanged variable b [both]"},
+		{"a macro with no value goes, and a guard", "#ifndef G\n#define G\n#define OLD\n#endif", "",
+			"removed macro OLD [source]"},
+		{"a function under an option takes more", "int g(void);\n#ifdef X\nint f(int);\n#endif",
+			"int g(void);\n#ifdef X\nint f(int, int);\n#endif", "changed function f [both]"},
+		{"a name in the middle only looks like an end", "enum { A_COUNT = 1, B = 9 };", "enum { A_COUNT = 2, B = 9 };",
+			"changed enumerator A_COUNT [binaries]"},
+		{"an end is written as another", "enum { A, A_LAST = A };", "enum { A, B, A_LAST = B };",
+			"changed enumerator A_LAST: it follows another enumerator\nadded enumerator B"},
+		{"a sized struct is passed by value", "typedef struct { size_t size; } t; int f(t);",
+			"typedef struct { size_t size; long more; } t; int f(t);",
+			"changed type t [binaries]: 8 → 16 bytes; added more"},
+		{"a type's name becomes a macro", "typedef struct { int a, b; } t;",
+			"#define t t2\ntypedef struct { int a; } t;",
+			"changed type t [both]: 8 → 4 bytes; removed b\nadded type t2"},
 		{"const is dropped", "int f(const char*);", "int f(char*);", "changed function f [source]"},
 		{"a parameter is spelled by a typedef", "typedef int id; int f(int);", "typedef int id; int f(id);",
 			"changed function f"},
 		{"a macro now stands for the function", "int f(void);", "#define f f2\nint f(void);",
-			"removed function f [binaries]: it is now a macro\nadded function f2"},
+			"removed function f [binaries]: it is now a macro for f2\nadded function f2"},
 		{"a function is put under an option", "int f(void); int g(void);",
 			"int f(void);\n#ifdef X\nint g(void);\n#endif",
 			"removed function g [source]: it is now under an #if that is false by default"},
 		{"an enumerator is put in between", "enum { A, B, X_LAST };", "enum { A, N, B, X_LAST };",
-			"changed enumerator B [binaries]\nadded enumerator N\nchanged enumerator X_LAST"},
+			"changed enumerator B [binaries]\nadded enumerator N\nchanged enumerator X_LAST [?]: " +
+				"it may only mark the end of its list"},
 		{"a value is written another way", "enum { A = 1 << 4 };", "enum { A = 0x10 };", ""},
 		{"a constant becomes an enumerator", "#define A 1", "enum { A = 1 };",
 			"added enumerator A\nremoved macro A: it is now an enumerator"},
@@ -82,22 +107,18 @@ func TestWhatAHeadersChangeBreaks(t *testing.T) {
 		{"macros make the names", "#define BITS(n) n##_SHIFT = 1\n#define CAT(a, b) a##b\nenum { BITS(A), CAT(B, C) };",
 			"#define BITS(n) n##_SHIFT = 2\n#define CAT(a, b) a##b\nenum { BITS(A), CAT(B, C) };",
 			"changed enumerator A_SHIFT [binaries]\nchanged enumerator BC [binaries]"},
-		{"C++ goes by names", "namespace a { int f(int); int g(); }", "namespace a { int f(long); struct S {}; }",
-			"removed function a::g [source]\nadded type a::S"},
-		{"a macro comes to open a namespace", "namespace a { int f(); }",
-			"A_BEGIN\ntemplate <class T> int f();\nA_END", ""},
 		{"a header that turns to C++ loses nothing", "#define D(n) int n(void);\nD(f)\nint g(int);",
 			"#define D(n) int n(void);\nD(f)\nint g(int);\nnamespace detail {}", ""},
 		{"a member has a type's name, and one has none", "typedef int id; struct s { long id; int; };",
 			"typedef int id; struct s { id id; };", "changed type s [binaries]: 8 → 4 bytes; retyped id"},
 		{"an enumerator's value is another library's", "enum { A = HSA_X, B, C = 1 };", "enum { A = HSA_Y, B, C = 2 };",
-			"changed enumerator C [binaries]"},
+			"changed enumerator A [?]\nchanged enumerator B [?]\nchanged enumerator C [binaries]"},
 		{"a macro keeps a type's old name", "typedef enum { A } old; int f(old);",
 			"typedef enum { A } now;\n#define old now\nint f(old);",
-			"changed function f\nadded type now\nremoved type old: it is now a macro"},
+			"changed function f\nadded type now"},
 		{"a member's type is no longer installed", "typedef void (*log)(int); struct s { void (*f)(log); };",
 			"struct s { void (*f)(log); };", "removed type log [source]"},
-		{"one bad declaration spoils no other", "int f(int);", "int ) x;\nint f(int, int);",
+		{"one bad declaration spoils no other", "int f(int);", "int );\nint f(int, int);",
 			"changed function f [both]"},
 	} {
 		t.Run(test.story, func(t *testing.T) {
@@ -134,6 +155,9 @@ func TestWhatABuildsChangeBreaks(t *testing.T) {
 		{"symbols go, come and get another version", files{"gpu.map": "v1 { global: a; b; # c;\nlocal: *; };"},
 			files{"gpu.map": "v1 { global: d; local: e; }; v2 { b; } v1;"},
 			"removed export a [binaries]\nchanged export b [binaries]\nadded export d"},
+		{"a template names the version", files{"gpu.map": "gpu_1 { a; };"}, files{"gpu.map.in": "@NAME@_1 { a; };",
+			"CMakeLists.txt": "set(NAME gpu)\nconfigure_file(gpu.map.in gpu.map)\n" +
+				"add_link_options(--version-script=${CMAKE_BINARY_DIR}/gpu.map)"}, ""},
 		{"a pattern takes a symbol in", files{"gpu.map": "{ gpu_a; };"}, files{"gpu.map": "{ gpu_*; };"},
 			"added export gpu_*\nremoved export gpu_a: the library still exports it"},
 		{"a function is still exported", files{"include/a.h": "int f(void);", "gpu.map": "{ f; };"},

@@ -2,20 +2,25 @@ package api
 
 import (
 	"fmt"
+	"maps"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
 	"rocaudit/ingest/facts/history"
-	"rocaudit/ingest/parse/decl"
+	"rocaudit/ingest/parse/cxx"
 	"rocaudit/ingest/parse/paths"
+	"rocaudit/ingest/parse/python"
+	"rocaudit/store/model/decl"
 )
 
 // Edit is what one change did to the text of one declaration. Compiling every commit would cost many times
 // the rest of a sync, so edits go by how each file is written.
 type Edit struct {
 	Before, After *decl.Form // either may be decl.Absent
+	isPart        bool       // other files have overloads of it too
 }
 
 // Key returns the key of what was edited.
@@ -26,39 +31,28 @@ func (e Edit) Key() decl.Key {
 	return e.Before.Key
 }
 
+// Verdict is the zero value if the file alone cannot tell.
+func (e Edit) Verdict() decl.Verdict {
+	if e.isPart {
+		return decl.Verdict{}
+	}
+	return Compare(e.Before, e.After)
+}
+
 // version is a file at one commit. The zero value is no file, or one that is not public.
 type version struct {
 	path string
 	blob history.OID
-	role role
+	role
 }
 
-func (v version) inputs() string { return string(v.role) + string(v.blob[:]) + v.path }
+func (v version) inputs() string { return string(v.kind) + v.module + string(v.blob[:]) + v.path }
 
 // role is the way in which a file declares things.
-type role byte
-
-const (
-	roleHeader role = iota + 1
-	roleCMake
-	roleExports
-	roleLicence
-)
-
-var roleOf = map[decl.Kind]role{
-	decl.Header: roleHeader, decl.Soname: roleCMake, decl.Requirement: roleCMake,
-	decl.Export: roleExports, decl.Licence: roleLicence,
+type role struct {
+	kind   decl.Kind // Header, Module, Soname for CMake, Export or Licence
+	module string
 }
-
-// writtenForm is a declaration as one version of a file has it. There are millions, so it is small.
-type writtenForm struct {
-	decl.Key
-	Standing decl.Standing
-	Text     string
-}
-
-// maxShown is how much of a definition an edit keeps. Large structs are edited hundreds of times.
-const maxShown = 200
 
 // editsBetween returns the declarations that differ between two versions of a file.
 func (r *Reader) editsBetween(before, after version) (edits []Edit, known bool) {
@@ -73,122 +67,157 @@ func (r *Reader) editsBetween(before, after version) (edits []Edit, known bool) 
 		if !hasBefore || !hasAfter {
 			return nil, false
 		}
-		list = r.source.Keep(key, differing(old, now, before.path, after.path))
+		list = r.source.Keep(key, differing(old, now))
 	}
 	for pair := range slices.Chunk(list, 2) {
-		edits = append(edits, Edit{pair[0], pair[1]})
+		edits = append(edits, Edit{Before: pair[0], After: pair[1]})
 	}
 	return edits, true
 }
 
+// writing is what one version of a file declares by itself. Headers have millions of entries in all, so only those
+// that differ become declarations.
+type writing struct {
+	path        string
+	entries     []cxx.Entry
+	isCPlusPlus bool
+	others      []decl.Declaration // of any other file
+}
+
 // differing lists the declarations that differ, each before its other form. A file that moved differs in all.
-func differing(before, after []writtenForm, oldFile, newFile string) (pairs []decl.Declaration) {
-	isSame := func(a, b *writtenForm) bool { return oldFile == newFile && *a == *b }
+func differing(before, after writing) (pairs []decl.Declaration) {
 	// Most edits are small, so only the keys between the equal ends need be looked up.
-	start, end := 0, 0
-	for start < min(len(before), len(after)) && isSame(&before[start], &after[start]) {
-		start++
+	a, b := before.entries, after.entries
+	for before.path == after.path && min(len(a), len(b)) > 0 && a[0] == b[0] {
+		a, b = a[1:], b[1:]
 	}
-	for start+end < min(len(before), len(after)) && isSame(&before[len(before)-1-end], &after[len(after)-1-end]) {
-		end++
+	for before.path == after.path && min(len(a), len(b)) > 0 && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
 	}
-	forms := map[decl.Key]*[2]*writtenForm{}
+	forms := map[decl.Key]*[2]decl.Declaration{}
 	var keys []decl.Key
-	for _, middle := range [][]writtenForm{before[start : len(before)-end], after[start : len(after)-end]} {
-		for i := range middle {
-			if key := middle[i].Key; forms[key] == nil {
-				forms[key], keys = &[2]*writtenForm{}, append(keys, key)
-			}
+	note := func(key decl.Key) {
+		if forms[key] == nil {
+			forms[key], keys = &[2]decl.Declaration{}, append(keys, key)
 		}
 	}
-	for side, all := range [][]writtenForm{before, after} {
-		for i := 0; i < len(all) && len(keys) > 0; i++ {
-			// Of a name that is declared twice, the first outside any #if counts.
-			if f := forms[all[i].Key]; f != nil && (f[side] == nil ||
-				f[side].Standing == decl.Conditional && all[i].Standing != decl.Conditional) {
-				f[side] = &all[i]
+	for _, entry := range slices.Concat(a, b) {
+		note(entry.Key)
+	}
+	for side, w := range []writing{before, after} {
+		for i := 0; i < len(w.entries) && len(keys) > 0; i++ {
+			if f := forms[w.entries[i].Key]; f != nil {
+				w.add(&f[side], w.entries[i])
+			}
+		}
+		for _, d := range w.others {
+			if note(d.Key); forms[d.Key][side].Standing == "" {
+				forms[d.Key][side] = d
 			}
 		}
 	}
 	for _, key := range keys {
-		if f := forms[key]; f[0] == nil || f[1] == nil || !isSame(f[0], f[1]) {
-			pairs = append(pairs, f[0].declaration(oldFile), f[1].declaration(newFile))
+		if f := forms[key]; f[0] != f[1] {
+			pairs = append(pairs, cutShort(f[0]), cutShort(f[1]))
 		}
 	}
 	return pairs
 }
 
-// declaration is short. For nil it is the zero value.
-func (form *writtenForm) declaration(file string) (d decl.Declaration) {
-	if form == nil {
-		return d
+// add takes, of a name that a header of C declares twice, the first outside any #if.
+func (w writing) add(to *decl.Declaration, e cxx.Entry) {
+	d := asWritten(e, w.path)
+	if e.Conditional && !w.isCPlusPlus && d.Standing == decl.Written {
+		d.Standing = decl.Conditional
 	}
-	d = decl.Declaration{Key: form.Key, File: file, Standing: form.Standing, Text: form.Text}
-	if len(d.Text) > maxShown {
-		d.Text = fmt.Sprintf("%s... (%06x)", strings.ToValidUTF8(d.Text[:maxShown], ""), xxhash.Sum64String(d.Text)>>40)
+	switch {
+	case e.Internal || e.Kind == cxx.Using || e.Kind == cxx.Undefined || e.TakesArgs:
+	case to.Standing == decl.Conditional && d.Standing != decl.Conditional:
+		*to = d
+	case w.isCPlusPlus || to.Standing == "" || to.Standing == decl.Conditional:
+		addOverload(to, d)
 	}
-	if d.Kind == decl.Function && d.Standing == decl.Written {
-		// With no types resolved, any change but that of a const is taken to break both.
-		d.Source = shortHash(strings.ReplaceAll(form.Text, "const ", ""))
-		d.Binary = d.Source
+}
+
+// How many bytes of a text an edit keeps. Large structs are edited hundreds of times.
+const (
+	maxShown     = 200
+	maxSignature = 1000
+)
+
+const cutMark = "... (cut, "
+
+func cutShort(d decl.Declaration) decl.Declaration {
+	most := maxSignature
+	if d.Kind == decl.Type {
+		most = maxShown
+	}
+	if len(d.Text) > most {
+		d.Text = fmt.Sprintf("%s%s%06x)", strings.ToValidUTF8(d.Text[:most], ""), cutMark,
+			xxhash.Sum64String(d.Text)>>40)
+		d.Source = ""
 	}
 	return d
 }
 
-// written returns what one version of a file declares by itself. It keeps the last few, since
-// a file's edits are read in a row, and each starts where another ends.
-func (r *Reader) written(v version) ([]writtenForm, bool) {
+func isCutShort(f *decl.Form) bool { return strings.Contains(f.Text, cutMark) }
+
+// written keeps the last few, since a file's edits are read in a row, and each starts where another ends.
+func (r *Reader) written(v version) (writing, bool) {
 	if v == (version{}) {
-		return nil, true
+		return writing{}, true
 	}
 	const kept = 4
 	if len(r.versions.current) >= kept {
 		r.versions.age()
 	}
-	return r.versions.get(v, func() ([]writtenForm, bool) {
-		if v.role == roleHeader {
-			return r.writtenInHeader(v)
+	return r.versions.get(v, func() (w writing, ok bool) {
+		if w.path = v.path; v.kind == decl.Header {
+			code, ok := r.codeOf(v.blob, strings.HasSuffix(v.path, ".in"), nil)
+			found := r.cxx.Read(code)
+			w.entries, w.isCPlusPlus = slices.Clone(found.Entries), found.CPlusPlus || paths.IsCPlusPlusHeader(v.path)
+			return w, ok
 		}
 		content, ok := r.source.Blob(v.blob)
-		switch v.role {
-		case roleCMake:
-			return asWritten(writtenInCMake(v.path, string(content))...), ok
-		case roleExports:
-			return asWritten(mergeVersions(exportsOf(v.path, string(content)))...), ok
+		switch v.kind {
+		case decl.Module:
+			w.others = r.writtenInPython(v, content)
+		case decl.Soname:
+			w.others = writtenInCMake(v.path, string(content))
+		case decl.Export:
+			w.others = mergeVersions(exportsOf(v.path, string(content)))
+		default:
+			w.others = []decl.Declaration{licence(v.path, string(content))}
 		}
-		return asWritten(licence(v.path, string(content))), ok
+		return w, ok
 	})
 }
 
-func asWritten(all ...decl.Declaration) (forms []writtenForm) {
-	for _, d := range all {
-		forms = append(forms, writtenForm{d.Key, d.Standing, d.Text})
-	}
-	return forms
-}
-
-func (r *Reader) writtenInHeader(v version) ([]writtenForm, bool) {
-	o, ok := r.outlines.byBlob[v.blob]
-	if isTemplate := strings.HasSuffix(v.path, ".in"); !ok || isTemplate {
-		var code string
-		code, ok = r.codeOf(v.blob, isTemplate, nil)
-		o = r.outliner.Of(code)
-	}
-	isCPlusPlus := o.CPlusPlus || paths.IsCPlusPlusHeader(v.path)
-	all := make([]writtenForm, 0, len(o.Entries))
-	for _, entry := range o.Entries {
-		d := writtenForm{entry.Key, decl.Written, entry.Text}
-		switch isCode := entry.Kind == decl.Macro && !entry.Constant; {
-		case isCode && (entry.TakesArgs || isCPlusPlus): // no comparison has it
-			continue
-		case isCode:
-			d.Standing = decl.Aliased
-		case isCPlusPlus || entry.Text == "":
-			d.Standing, d.Text = decl.Named, ""
-		case entry.Conditional:
-			d.Standing = decl.Conditional
+// writtenInPython puts the last binding of a name first. What a module imports, keeps to itself or lists in __all__
+// is no difference by itself, and can still be the cause of one.
+func (r *Reader) writtenInPython(v version, content []byte) (all []decl.Declaration) {
+	found, _ := r.python.Read(content) // what precedes a mistake is still the best guess
+	isInit, listed := path.Base(v.path) == initFile, map[string]bool{}
+	for _, d := range found {
+		if d.Name == python.All {
+			maps.Copy(listed, wordsOf(d.Uses))
 		}
-		all = append(all, d)
 	}
-	return all, ok
+	for _, d := range slices.Backward(found) {
+		isOwn := d.Standing == decl.Written && d.Name != python.All ||
+			d.Standing == decl.Named && strings.Contains(d.Name, ".")
+		if !isOwn && !isInit && !listed[d.Name] || isPrivateInPython(d.Name) {
+			continue
+		}
+		top, _, _ := strings.Cut(d.Name, ".")
+		edited := decl.Declaration{Key: d.Key, File: v.path, Standing: decl.Written, Text: d.Text, Source: d.Uses}
+		if len(listed) > 0 && !listed[top] {
+			edited.Standing = decl.Unlisted
+		} else if !isOwn || isPrivateInPython(v.module) {
+			edited.Standing = decl.Incidental
+		}
+		edited.Name = v.module + "." + d.Name
+		all = append(all, edited)
+	}
+	return all
 }

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"rocaudit/ingest/parse/decl"
+	"rocaudit/store/model/decl"
 )
 
 // generator writes a header of random types, and keeps what a program needs to measure them.

@@ -1,6 +1,8 @@
 package api
 
 import (
+	"cmp"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,14 +13,15 @@ import (
 	"rocaudit/ingest/parse/c"
 	"rocaudit/ingest/parse/cmake"
 	"rocaudit/ingest/parse/cxx"
-	"rocaudit/ingest/parse/decl"
 	"rocaudit/ingest/parse/lex"
 	"rocaudit/ingest/parse/paths"
+	"rocaudit/store/model/decl"
 )
 
-// header is a public header, read as far as names.
+// header is a public header as it is written.
 type header struct {
 	c.Header
+	entries     []cxx.Entry
 	hash        uint64 // of its code, which only one in C keeps
 	isCPlusPlus bool
 }
@@ -38,20 +41,12 @@ func digestOfHeaders(public []publicHeader) int64 {
 	return digest("declarations", inputs...)
 }
 
-// readHeaders returns what the headers declare. If all could be read, that is kept under a tree's key too.
 func (r *Reader) readHeaders(treeKey int64, public []publicHeader) []*decl.Form {
-	key := digestOfHeaders(public)
-	forms, known := r.source.Recall(key)
-	if !known {
+	return r.recallOr(treeKey, digestOfHeaders(public), func() ([]decl.Declaration, bool) {
 		headers, unread := r.openHeaders(public)
-		r.declared = decl.Distinct(appendDeclared(r.declared[:0], headers, r.compile(headers)))
-		if len(unread) > 0 {
-			return r.formsOf(decl.Distinct(append(r.declared, unread...))...)
-		}
-		forms = r.source.Keep(key, r.declared)
-	}
-	r.source.KeepAgain(treeKey, key)
-	return forms
+		result, isCompiled := r.compile(headers)
+		return decl.Distinct(append(declaredBy(headers, result), unread...)), len(unread) == 0 && isCompiled
+	})
 }
 
 func (r *Reader) openHeaders(public []publicHeader) (headers []*header, unread []decl.Declaration) {
@@ -70,17 +65,29 @@ func (r *Reader) openHeaders(public []publicHeader) (headers []*header, unread [
 func (r *Reader) openHeader(file publicHeader) (*header, bool) {
 	return r.headers.get(digest("header", file.inputs()), func() (*header, bool) {
 		code, ok := r.codeOf(file.blob, file.IsTemplate, file.Switches)
-		h := &header{Header: c.Header{Path: file.Source, Installed: file.Destination}}
-		h.Outline = r.outliner.Of(code)
-		h.Outline.Entries = slices.Clone(h.Outline.Entries)
-		if h.isCPlusPlus = h.Outline.CPlusPlus || paths.IsCPlusPlusHeader(file.Destination); !h.isCPlusPlus {
-			h.Code, h.hash = code, xxhash.Sum64String(code)
+		found := r.cxx.Read(code)
+		found.Entries = slices.Clone(found.Entries)
+		h := &header{
+			Header:  c.Header{Path: file.Source, Installed: file.Destination, Guarded: found.Guarded},
+			entries: found.Entries, hash: xxhash.Sum64String(code),
 		}
-		if ok && !file.IsTemplate {
-			r.outlines.keep(file.blob, h.Outline)
+		if h.isCPlusPlus = found.CPlusPlus || paths.IsCPlusPlusHeader(file.Destination); !h.isCPlusPlus {
+			h.Code = code
+			for _, entry := range h.entries {
+				if entry.Kind == decl.Macro && !entry.TakesArgs {
+					h.Macros = append(h.Macros, entry.Name)
+				}
+			}
 		}
 		return h, ok
 	})
+}
+
+// isInternal counts only for a header that declares nothing in C. Libraries of C keep their public functions in such
+// folders too.
+func (h *header) isInternal() bool {
+	return paths.IsFragment(h.Installed) ||
+		slices.ContainsFunc(strings.Split(path.Dir(h.Installed), "/"), cxx.IsInternal)
 }
 
 func (r *Reader) codeOf(blob history.OID, isTemplate bool, switches []string) (string, bool) {
@@ -92,26 +99,8 @@ func (r *Reader) codeOf(blob history.OID, isTemplate bool, switches []string) (s
 	return code, ok
 }
 
-// outlines are those of the headers at tracked refs, which the changes that made them need again.
-type outlines struct {
-	byBlob  map[history.OID]cxx.Outline
-	entries int
-}
-
-// maxOutlined is in entries, of some hundred bytes each.
-const maxOutlined = 300_000
-
-func (o *outlines) keep(blob history.OID, found cxx.Outline) {
-	if o.byBlob == nil {
-		o.byBlob = map[history.OID]cxx.Outline{}
-	}
-	if o.entries += len(found.Entries); o.entries <= maxOutlined {
-		o.byBlob[blob] = found
-	}
-}
-
 // compile does nothing if only comments or C++ headers differ from the last release's.
-func (r *Reader) compile(headers []*header) c.Result {
+func (r *Reader) compile(headers []*header) (c.Result, bool) {
 	var inC []c.Header
 	var key int64
 	for _, h := range headers {
@@ -119,18 +108,19 @@ func (r *Reader) compile(headers []*header) c.Result {
 			inC, key = append(inC, h.Header), key+digest("code", h.Path, h.Installed)*int64(h.hash|1)
 		}
 	}
-	result, _ := r.compiled.get(key, func() (c.Result, bool) { return r.compiler.Compile(inC), true })
-	return result
+	return r.compiled.get(key, func() (c.Result, bool) {
+		result, err := r.compiler.Compile(inC)
+		return result, err == nil
+	})
 }
 
 func headerDeclaration(file, name string, standing decl.Standing, reason string) decl.Declaration {
 	return decl.Declaration{Key: decl.Key{Kind: decl.Header, Name: name}, File: file, Standing: standing, Text: reason}
 }
 
-// appendDeclared adds what the compiler found, and then by name what it did not see. The first of a key counts.
-func appendDeclared(all []decl.Declaration, headers []*header, result c.Result) []decl.Declaration {
-	all = append(all, result.Declarations...)
-	noteWriting(all, headers)
+// declaredBy returns what the compiler found, and then as written what it did not see. The first of a key counts.
+func declaredBy(headers []*header, result c.Result) []decl.Declaration {
+	all := withAliases(noteWriting(slices.Clone(result.Declarations), headers), headers)
 	found, hasExact := make(map[decl.Key]bool, len(all)), map[string]bool{}
 	for _, d := range all {
 		if found[d.Key] = true; d.Spelled != "" {
@@ -140,79 +130,151 @@ func appendDeclared(all []decl.Declaration, headers []*header, result c.Result) 
 			hasExact[d.File] = true
 		}
 	}
+	isInternal := map[string]bool{}
 	for _, h := range headers {
-		reason, start := result.Problems[h.Path], len(all)
-		if h.isCPlusPlus {
-			reason = c.CPlusPlus
-		}
-		all = appendNames(all, h, reason == "" || hasExact[h.Path], found)
-		isHidden := slices.ContainsFunc(all[start:], func(d decl.Declaration) bool { return d.Kind != decl.Macro })
-		if reason == "" && isHidden && !hasExact[h.Path] { // all of it is under #ifdef __cplusplus, or the like
-			reason = c.CPlusPlus
-		}
-		standing := decl.Exact
-		if reason != "" {
-			standing = decl.Named
-		}
-		all = append(all, headerDeclaration(h.Path, h.Installed, standing, reason))
+		isInternal[h.Path] = !hasExact[h.Path] && h.isInternal()
 	}
-	return all
+	for i, d := range all {
+		if d.Standing == decl.Exact && (isInternal[d.File] || cxx.IsReserved(d.Name) && !hasExact[d.File]) {
+			all[i].Standing = decl.Incidental
+		}
+	}
+	written := newNames()
+	for _, h := range headers {
+		reason := result.Problems[h.Path]
+		if h.isCPlusPlus {
+			reason = decl.CPlusPlus
+		}
+		// If there is none, all that it declares is under #ifdef __cplusplus or the like.
+		if h.addWritten(written, reason == "" || hasExact[h.Path], found) && reason == "" && !hasExact[h.Path] {
+			reason = decl.CPlusPlus
+		}
+		d := headerDeclaration(h.Path, h.Installed, decl.Exact, reason)
+		if reason != "" {
+			d.Standing = decl.Named
+		}
+		if reason != "" && reason != decl.CPlusPlus { // so that it is known whether it changed
+			d.Binary = strconv.FormatUint(h.hash, 16)
+		}
+		if !isInternal[h.Path] {
+			all = append(all, d)
+		}
+	}
+	return append(all, written.declarations()...)
 }
 
-// appendNames adds the names in a header that are not among those found.
-func appendNames(all []decl.Declaration, h *header, wasCompiled bool, found map[decl.Key]bool) []decl.Declaration {
-	for _, entry := range h.Outline.Entries {
+// addWritten adds the names that are not among those found, and reports whether any is no macro.
+func (h *header) addWritten(to *names, wasCompiled bool, found map[decl.Key]bool) (some bool) {
+	isInternal := h.isInternal()
+	for _, entry := range h.entries {
 		// A macro of the same name may have renamed it.
 		if found[entry.Key] || wasCompiled && found[decl.Key{Kind: decl.Macro, Name: entry.Name}] {
 			continue
 		}
-		d := decl.Declaration{Key: entry.Key, File: h.Path, Standing: decl.Named}
+		d := asWritten(entry, h.Path)
 		switch {
-		case entry.Kind == decl.Macro && !entry.Constant && h.isCPlusPlus:
-			continue
-		case entry.Kind == decl.Macro && !entry.Constant:
-			d.Standing = decl.Aliased
+		case entry.Internal:
+			d.Standing = hidden
+		case d.Standing == decl.Aliased:
+		case isInternal:
+			d.Standing = decl.Incidental
 		case entry.Kind == decl.Macro && wasCompiled:
 			continue // it is for another platform, or undefined again
 		case entry.Conditional && wasCompiled:
 			d.Standing = decl.Conditional
 		}
-		all = append(all, d)
+		to.add(d)
+		some = some || entry.Kind != decl.Macro && entry.Kind != cxx.Undefined
+	}
+	return some
+}
+
+// withAliases lets a macro that gives a type or a function another name stand for that. Source then uses the one
+// name as before, but a library has only the symbol of the other.
+func withAliases(all []decl.Declaration, headers []*header) []decl.Declaration {
+	isMacro, targets := map[string]bool{}, map[string]int{}
+	for i, d := range all {
+		if d.Kind == decl.Type || d.Kind == decl.Function {
+			targets[d.Name] = i
+		}
+		isMacro[d.Name] = isMacro[d.Name] || d.Kind == decl.Macro
+	}
+	for _, h := range headers {
+		for _, entry := range h.entries {
+			if i, isAlias := targets[entry.Text]; isAlias && entry.Kind == decl.Macro && isMacro[entry.Name] {
+				d := all[i]
+				if d.Name, d.Spelled = entry.Name, d.Name; d.Kind == decl.Function {
+					d.Standing, d.Text = decl.Aliased, "it is now a macro for "+entry.Text
+				}
+				all = append(all, d)
+			}
+		}
 	}
 	return all
 }
 
-// writtenSeparator stands in a function's Source between a hash of its type and one of how it is written.
-const writtenSeparator = " #"
-
 // noteWriting adds to compiled declarations what only their text shows.
-func noteWriting(all []decl.Declaration, headers []*header) {
-	written, isUsable := make(map[decl.Key]string, len(all)), make(map[string]bool, len(all))
+func noteWriting(all []decl.Declaration, headers []*header) []decl.Declaration {
+	written, isUsable := make(map[decl.Key]*cxx.Entry, len(all)), make(map[string]bool, len(all))
 	for _, h := range headers {
-		for _, entry := range h.Outline.Entries {
-			if !h.isCPlusPlus && written[entry.Key] == "" {
-				written[entry.Key] = entry.Text
+		for i, entry := range h.entries {
+			if !h.isCPlusPlus && written[entry.Key] == nil {
+				written[entry.Key] = &h.entries[i]
 			}
 		}
 	}
+	isPassed := map[string]bool{}
 	for _, d := range all {
 		if d.Kind != decl.Function {
 			isUsable[d.Name], isUsable[d.Spelled] = true, true
 		}
+		if strings.Contains(d.Text, "(") { // a function or a callback
+			noteValues(d.Text, isPassed)
+		}
 	}
 	for i := range all {
-		d := &all[i]
-		text, isWritten := written[d.Key]
-		d.Generated = !isWritten
-		if d.Kind == decl.Function {
-			d.Source = shortHash(d.Source) + writtenSeparator + shortHash(text)
+		d, none := &all[i], &cxx.Entry{}
+		entry := cmp.Or(written[d.Key], none)
+		s, text := sourceOf(d), entry.Text
+		d.Generated, s.writing = entry == none, shortHash(text)
+		switch d.Kind {
+		case decl.Function, decl.Variable:
+			s.typed = shortHash(s.typed)
+			d.Source = s.String()
 			continue
+		case decl.Type:
+			if strings.Contains(d.Binary, "size") && (isPassed[d.Name] || isPassed[d.Spelled]) {
+				s.typed = byValue
+			}
+			d.Source = s.String()
+		default:
+			d.Source = placeInList(*entry)
 		}
 		if d.Spelled != "" && d.Spelled != d.Name {
-			text += " " + written[decl.Key{Kind: decl.Type, Name: d.Spelled}]
+			text += " " + cmp.Or(written[decl.Key{Kind: decl.Type, Name: d.Spelled}], none).Text
 		}
 		d.Uses = usesOf(d.Name, text, isUsable)
 	}
+	return all
+}
+
+// noteValues adds the words of a signature that no star follows.
+func noteValues(signature string, to map[string]bool) {
+	lexer := lex.Lexer{Code: signature}
+	for token := lexer.Next(); token.Kind != lex.End; token = lexer.Next() {
+		if token.Kind == lex.Word && !strings.HasPrefix(signature[lexer.At:], "*") {
+			to[token.Text] = true
+		}
+	}
+}
+
+// wordsOf returns the names in a text.
+func wordsOf(text string) map[string]bool {
+	words := map[string]bool{}
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r < 0x80 && !lex.IsWordByte(byte(r)) }) {
+		words[word] = true
+	}
+	return words
 }
 
 // shortHash stands for a text that is only ever compared with the same name's at other times.

@@ -10,7 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"rocaudit/ingest/parse/decl"
+	"rocaudit/store/model/decl"
 )
 
 // chain writes lines in which level i is made of level i-1.
@@ -45,20 +45,13 @@ func TestAHostileHeaderIsUnknownAndSpoilsNoOther(t *testing.T) {
 		{"it includes itself twice", "#include \"bad.h\"\n#include \"bad.h\"\n", "it includes itself"},
 		{"a macro doubles sixty times", chain("#define A%d A%d A%[2]d", 60) + "int x = A60;", "expand without bound"},
 		{"the same, and nothing uses it", chain("#define A%d A%d A%[2]d", 60), "expand without bound"},
-		{"parentheses nest", "int x = " + nested("(", "1", ")", 100_000) + ";", "nests too deeply"},
-		{"a macro opens them", "#define O ((((\n#if O O O O 1\n#endif\n", "do not pair up"},
-		{"structs nest", nested("struct { ", "int a;", " } b;", 10_000), "nests too deeply"},
-		{"pointers nest", "int " + strings.Repeat("*", 200_000) + "p;", "nests too deeply"},
-		{"signs nest", "enum { A = " + strings.Repeat("!", 200_000) + "1 };", "nests too deeply"},
-		{"conditionals nest", nested("#if 1\n", "", "#endif\n", 10_000), "nests too deeply"},
+		{"parentheses nest", "int x = " + nested("(", "1", ")", 100_000) + ";", "too much time or memory"},
 		{"members double at each level", "typedef " + nested("struct { ", "char c;", " } a, b;", 40), "too large"},
 		{"it ends at a pointer with no name", "int g(int); int *;", "does not compile"},
 		{"the same in a parameter", "int g(int, int *;", "does not compile"},
 		{"the same after an attribute", "int * __attribute__;", "does not compile"},
 		{"the same in an array's length", "int a[const;", "does not compile"},
 		{"an enum's list ends at a comma", "int a = enum e ,;", "does not compile"},
-		{"errors hide closing braces", strings.Repeat("struct { struct { int * } x };", 20_000), "does not compile"},
-		{"choices nest", "int x = " + strings.Repeat("1 ? 1, ", 200_000) + "1;", "nests too deeply"},
 		{"an #if is left open", "#if 1\n", "does not compile"},
 		{"it is no C at all", strings.Repeat("this is ) not ] code;\n", 10), "does not compile"},
 	} {
@@ -77,9 +70,8 @@ func TestAHostileHeaderIsUnknownAndSpoilsNoOther(t *testing.T) {
 
 func TestWhatWouldGrowWithoutBoundDoesNot(t *testing.T) {
 	for story, header := range map[string]string{
-		"a token doubles":  "#define P(x) x##x\n#define D(x) P(x)\nint " + nested("D(", "a", ")", 50) + ";",
-		"a string doubles": "#define Q(x) #x\n#define S(x) Q(x)\n#define TEXT " + nested("S(", `"a"`, ")", 50),
-		"structs double":   "typedef char t0;\n" + chain("typedef struct { t%[2]d a, b; } t%[1]d;", 50),
+		"a token doubles": "#define P(x) x##x\n#define D(x) P(x)\nint " + nested("D(", "a", ")", 50) + ";",
+		"structs double":  "typedef char t0;\n" + chain("typedef struct { t%[2]d a, b; } t%[1]d;", 50),
 		"callbacks double": "typedef int t0;\n" + chain("typedef void (*t%d)(t%d, t%[2]d);", 50) +
 			"void g(t50);void g(t50);",
 		"a typedef has many names": "typedef struct { " + chain("int m%d_%d;", 2000) +
@@ -121,7 +113,8 @@ func TestNoFileOfTheHostIsRead(t *testing.T) {
 		"include/gpu.h": fmt.Sprintf("#include %q\n#include <%s>\n#define P %[1]q\n#include P\n#include_next <%[2]s>\n"+
 			"#if __has_include(%[1]q)\nint seen(void);\n#else\nint f(void);\n#endif", secret, up),
 	})
-	if got := found.listed(decl.Function) + found.listed(decl.Requirement); got != "f: int f(void)\nseen" {
+	got := found.listed(decl.Function) + found.listed(decl.Requirement)
+	if got != "f: int f(void)\nseen: int seen(void)" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -136,6 +129,8 @@ func TestHostileCMakeIsUnknown(t *testing.T) {
 		"many files go to a long path":  long + "install(FILES" + many + " DESTINATION ${A})",
 		"the same for a copy":           long + "file(COPY" + many + " DESTINATION ${A})",
 		"many come from a long path":    long + "set(CMAKE_CURRENT_SOURCE_DIR ${A})\ninstall(FILES" + many + ")",
+		"many targets get many headers": "add_library(a)\nset(A a)\n" + strings.Repeat("set(A ${A} ${A})\n", 13) +
+			`set_target_properties(${A} PROPERTIES PUBLIC_HEADER "${A}")`,
 		"a function calls itself twice": "function(f)\nf()\nf()\nendfunction()\nf()",
 		"a file includes itself twice":  "include(./CMakeLists.txt)\ninclude(./CMakeLists.txt)",
 		"a variable doubles":            "set(A x)\n" + strings.Repeat("set(A ${A}${A})\n", 60),

@@ -19,7 +19,7 @@ type publicHeader struct {
 
 // publicHeaders returns those that CMake installs, or failing any, those that custom says are public.
 // They are sorted by path, and their Destination is the name by which users include them.
-func (r *Reader) publicHeaders(t *tree, project cmake.Project) []publicHeader {
+func (r *Reader) publicHeaders(t *tree, project cmake.Project, hasPackages bool) []publicHeader {
 	files := slices.DeleteFunc(slices.Clone(project.Installed), func(file cmake.Installed) bool {
 		isHeader := paths.IsHeader(file.Destination) && path.Ext(file.Destination) != ".in"
 		return !isHeader || !t.IsOwn(path.Dir(file.Source)) || !t.IsOwn(path.Dir(file.Destination))
@@ -31,7 +31,7 @@ func (r *Reader) publicHeaders(t *tree, project cmake.Project) []publicHeader {
 		}
 	}
 	if len(files) == 0 {
-		t.walkIncludeFolders(len(project.Installed) > 0, add)
+		t.walkIncludeFolders(len(project.Installed) > 0 || hasPackages, add)
 	}
 	if len(r.public) > 0 {
 		t.walk("", func(string) bool { return true }, func(file string) {
@@ -56,7 +56,7 @@ func (r *Reader) publicHeaders(t *tree, project cmake.Project) []publicHeader {
 const maxIncludeDepth = 2
 
 // walkIncludeFolders visits the files of the include folders nearest the top. If the build installs other files
-// and no header, it is probably a program, and only an include folder at the very top counts.
+// and no header, it is probably a program or a Python package, and only an include folder at the very top counts.
 func (t *tree) walkIncludeFolders(installsOthers bool, visit func(file string)) {
 	depth := maxIncludeDepth
 	if installsOthers {

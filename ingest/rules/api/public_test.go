@@ -9,12 +9,12 @@ import (
 
 	"pgregory.net/rapid"
 
-	"rocaudit/ingest/parse/decl"
+	"rocaudit/store/model/decl"
 )
 
 func TestPublicIsWhatIsInstalled(t *testing.T) {
 	headers := files{
-		"library/include/gpu.h": "", "library/include/internal/types.h": "", "src/include/queue.h": "",
+		"library/include/gpu.h": "", "library/include/internal/types.h": "typedef int id;", "src/include/queue.h": "",
 		"clients/include/bench.hpp": "", "src/api.h.in": "",
 	}
 	for _, test := range []struct {
@@ -157,6 +157,7 @@ func TestWhatWasReadBeforeMakesNoDifference(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		m := newMemory()
 		reader := NewReader(m, "gpu", nil)
+		defer reader.Close()
 		for range 3 {
 			tree := files{"include/gpu.h": strings.Join(lines.Draw(t, "lines"), "\n")}
 			got, want := reader.Read(m.add(tree), ""), read(tree)

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"rocaudit/ingest/facts/history"
-	"rocaudit/ingest/parse/decl"
+	"rocaudit/store/model/decl"
 )
 
 // files is a tree's contents by path.
@@ -80,7 +80,9 @@ func (m *memory) KeepAgain(inputs, same int64) { m.kept[inputs] = m.kept[same] }
 
 func read(tree files, rules ...Rule) Interface {
 	m := newMemory()
-	return NewReader(m, "gpu", rules).Read(m.add(tree), "")
+	reader := NewReader(m, "gpu", rules)
+	defer reader.Close()
+	return reader.Read(m.add(tree), "")
 }
 
 // listed writes the declared names of one kind, each with its text if it has one.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"rocaudit/ingest/parse/decl"
+	"rocaudit/store/model/decl"
 )
 
 // Run is consecutive tracked refs at which a name has one form.
@@ -17,7 +17,7 @@ type Run struct {
 // Pair is two forms of one name that differ.
 type Pair struct {
 	Before, After *decl.Form
-	Verdict
+	decl.Verdict
 }
 
 // Timeline is the forms that a component's names have at each of its tracked refs. With a verdict on each pair of
@@ -93,7 +93,7 @@ func (r *Reader) Runs(t *Timeline) (all [][]Run) {
 	s := r.substitutes(t)
 	for key, name := range t.names {
 		isDeclared := slices.ContainsFunc(name.runs, func(r Run) bool { return r.Standing.IsDeclared() })
-		if isDeclared || key.Kind == decl.Header {
+		if isDeclared || key.Kind == decl.Header || key.Kind == decl.Module {
 			all = append(all, name.runs)
 		}
 	}
@@ -108,22 +108,18 @@ func (r *Reader) Runs(t *Timeline) (all [][]Run) {
 type substitutes struct {
 	*Timeline
 	reader    *Reader
-	unread    map[string][]Run     // by file: the headers that were not compiled
-	namesakes map[decl.Key][][]Run // by the name without its qualifiers
-	wildcards [][]Run              // the exports that are patterns
+	unread    map[string][]Run // by file: the headers that were not compiled
+	wildcards [][]Run          // the exports that are patterns
 }
 
 func (r *Reader) substitutes(t *Timeline) substitutes {
-	s := substitutes{Timeline: t, reader: r, unread: map[string][]Run{}, namesakes: map[decl.Key][][]Run{}}
+	s := substitutes{Timeline: t, reader: r, unread: map[string][]Run{}}
 	for key, name := range t.names {
 		runs := name.runs
 		for _, run := range runs {
-			if key.Kind == decl.Header && run.Standing != decl.Exact {
+			if (key.Kind == decl.Header || key.Kind == decl.Module) && run.Standing != decl.Exact {
 				s.unread[run.File] = append(s.unread[run.File], run)
 			}
-		}
-		if slices.ContainsFunc(runs, func(r Run) bool { return r.Standing == decl.Named }) {
-			s.namesakes[unqualified(key)] = append(s.namesakes[unqualified(key)], runs)
 		}
 		if key.Kind == decl.Export && strings.Contains(key.Name, "*") {
 			s.wildcards = append(s.wildcards, runs)
@@ -143,12 +139,13 @@ func at(runs []Run, position int) *decl.Form {
 
 func (s substitutes) fillGaps(runs []Run) (filled []Run) {
 	key := runs[0].Key
-	if key.Kind == decl.Header {
+	if key.Kind == decl.Header || key.Kind == decl.Module {
 		return nil
 	}
-	others, exports, twins := s.sameName(key), s.exportsOf(key), s.twinsOf(runs)
-	isAtRisk := slices.ContainsFunc(runs, func(r Run) bool { return s.unread[r.File] != nil })
-	if len(others)+len(exports)+len(twins) == 0 && !isAtRisk {
+	others, exports := s.sameName(key), s.exportsOf(key)
+	isAtRisk := key.Kind == decl.Python && len(s.unread) > 0 ||
+		slices.ContainsFunc(runs, func(r Run) bool { return s.unread[r.File] != nil })
+	if len(others)+len(exports) == 0 && !isAtRisk {
 		return nil
 	}
 	for position := range s.Problems {
@@ -157,7 +154,7 @@ func (s substitutes) fillGaps(runs []Run) (filled []Run) {
 		}
 		d := decl.Declaration{Key: key}
 		switch other := at(others, position); {
-		case isAtRisk && s.couldHide(runs, position), at(twins, position) != nil:
+		case isAtRisk && s.couldHide(runs, position):
 			d.Standing = decl.Unknown
 		case other != nil:
 			d.Standing, d.Text, d.Binary = decl.Aliased, "it is now "+article[other.Kind], other.Binary
@@ -171,60 +168,41 @@ func (s substitutes) fillGaps(runs []Run) (filled []Run) {
 	return filled
 }
 
-var article = map[decl.Kind]string{decl.Macro: "a macro", decl.Enumerator: "an enumerator"}
+var article = map[decl.Kind]string{
+	decl.Macro: "a macro", decl.Enumerator: "an enumerator",
+	decl.Variable: "a variable", decl.Function: "a function", decl.Type: "a type",
+}
 
 // couldHide reports whether a name may be in a header that was not read far enough to show it.
 func (s substitutes) couldHide(runs []Run, position int) bool {
+	for key := runs[0].Key; key.Kind == decl.Python && key.Scope() != ""; { // the module that offers it
+		key.Name = strings.TrimSuffix(key.Scope(), ".")
+		if module := at(s.runsOf(decl.Module, key.Name), position); module != nil {
+			if module.Standing == decl.Unknown {
+				return true
+			}
+			break
+		}
+	}
 	return slices.ContainsFunc(runs, func(r Run) bool {
 		header := at(s.unread[r.File], position)
 		return header != nil && (header.Standing == decl.Unknown || r.Generated)
 	})
 }
 
-func unqualified(key decl.Key) decl.Key {
-	key.Name = key.Name[strings.LastIndexByte(key.Name, ':')+1:]
-	return key
-}
-
-// isRequalified reports whether two names in one file differ only by outer namespaces. Mostly a macro has come to
-// open those, or ceased to, which reading names alone cannot see.
-func isRequalified(a, b *decl.Form) bool {
-	return a.Kind == b.Kind && a.File == b.File &&
-		(strings.HasSuffix(a.Name, "::"+b.Name) || strings.HasSuffix(b.Name, "::"+a.Name))
-}
-
-// maxNamesakes bounds the search for twins. A name that more classes have is a common method.
-const maxNamesakes = 50
-
-// twinsOf returns the runs of the names that are this one requalified, and that never stand beside it.
-func (s substitutes) twinsOf(runs []Run) (twins []Run) {
-	namesakes := s.namesakes[unqualified(runs[0].Key)]
-	if len(namesakes) > maxNamesakes {
-		return nil
-	}
-	for _, others := range namesakes {
-		overlaps := func(r Run) bool { return at(others, r.First) != nil || at(others, r.Last) != nil }
-		if isRequalified(runs[0].Form, others[0].Form) && !slices.ContainsFunc(runs, overlaps) {
-			twins = append(twins, others...)
+// sameName returns the runs of what source could use in place of a name.
+func (s substitutes) sameName(key decl.Key) (runs []Run) {
+	for _, kind := range append([]decl.Kind{decl.Macro}, codeKinds...) {
+		if kind != key.Kind && article[key.Kind] != "" {
+			runs = append(runs, s.runsOf(kind, key.Name)...)
 		}
 	}
-	return twins
-}
-
-// sameName returns the runs of what source could use in place of a name.
-func (s substitutes) sameName(key decl.Key) []Run {
-	switch key.Kind {
-	case decl.Macro:
-		return s.runsOf(decl.Enumerator, key.Name)
-	case decl.Function, decl.Enumerator, decl.Type:
-		return s.runsOf(decl.Macro, key.Name)
-	}
-	return nil
+	return runs
 }
 
 // exportsOf returns the runs under which a function is exported, or the patterns that take in an exported symbol.
 func (s substitutes) exportsOf(key decl.Key) (runs []Run) {
-	if key.Kind == decl.Function {
+	if key.Kind == decl.Function || key.Kind == decl.Variable {
 		return s.runsOf(decl.Export, key.Name)
 	}
 	for _, wildcard := range s.wildcards {
@@ -248,7 +226,7 @@ func Pairs(runs []Run) (pairs []Pair) {
 			if before == after {
 				continue
 			}
-			if verdict := Compare(before, after); verdict.What != Same {
+			if verdict := Compare(before, after); verdict.What != decl.Same {
 				pairs = append(pairs, Pair{before, after, verdict})
 			}
 		}

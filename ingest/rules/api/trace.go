@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"rocaudit/ingest/facts/history"
-	"rocaudit/ingest/parse/decl"
+	"rocaudit/store/model/decl"
 )
 
 // Change is a change of the component, as one of its copies made it.
@@ -26,8 +26,13 @@ type Trace struct {
 
 // publicFile is a file that declared something at some tracked ref.
 type publicFile struct {
-	role  role
+	role
 	until int64 // when it stopped being public
+}
+
+var roleOf = map[decl.Kind]decl.Kind{
+	decl.Header: decl.Header, decl.Module: decl.Module, decl.Soname: decl.Soname, decl.Requirement: decl.Soname,
+	decl.Export: decl.Export, decl.Licence: decl.Licence,
 }
 
 // publicFiles returns them by path. dates gives when each tracked ref was made.
@@ -35,9 +40,13 @@ func (t *Timeline) publicFiles(dates []int64) map[string]publicFile {
 	files := map[string]publicFile{}
 	newest := map[string]int64{}
 	for key, name := range t.names {
-		if role := roleOf[key.Kind]; role != 0 {
+		if kind := roleOf[key.Kind]; kind != "" {
 			for _, run := range name.runs {
-				files[run.File] = publicFile{role: max(role, files[run.File].role), until: math.MaxInt64}
+				file := publicFile{role{kind: max(kind, files[run.File].kind)}, math.MaxInt64}
+				if kind == decl.Module {
+					file.module = max(key.Name, files[run.File].module)
+				}
+				files[run.File] = file
 				newest[run.File] = max(newest[run.File], slices.Max(dates[run.First:run.Last+1]))
 			}
 		}
@@ -97,11 +106,11 @@ func fileEdits(changes []Change, public map[string]publicFile) (edits []fileEdit
 		}
 		for _, file := range change.Files {
 			path, isInside := strings.CutPrefix(file.Path.Name, change.Folder)
-			if file.OldPath == nil && public[path].role == 0 { // as nearly all are
+			if file.OldPath == nil && public[path].kind == "" { // as nearly all are
 				continue
 			}
 			oldPath, wasInside := strings.CutPrefix(file.From(), change.Folder)
-			if _, isKnown := public[oldPath]; !isKnown && wasInside && public[path].role != 0 {
+			if _, isKnown := public[oldPath]; !isKnown && wasInside && public[path].kind != "" {
 				public[oldPath] = public[path]
 			}
 			e := fileEdit{i, versionOf(oldPath, file.Diff.Old), versionOf(path, file.Diff.New)}
@@ -132,12 +141,12 @@ func (d declarers) net(edits []Edit) (netted []Edit) {
 		}
 		edits = edits[count:]
 	}
-	return withoutRequalified(netted)
+	return netted
 }
 
 // apply follows one change's edits of one name, and returns their sum.
 func (d declarers) apply(key decl.Key, edits []Edit) Edit {
-	forms, sum := d[key], Edit{decl.Absent, decl.Absent}
+	forms, sum := d[key], Edit{Before: decl.Absent, After: decl.Absent}
 	if len(forms) > 0 {
 		sum.Before = forms[0]
 	}
@@ -152,26 +161,6 @@ func (d declarers) apply(key decl.Key, edits []Edit) Edit {
 			sum.After, forms = e.After, append(forms, e.After)
 		}
 	}
-	d[key] = forms
+	d[key], sum.isPart = forms, len(forms) > 1 && forms[0].Text != forms[1].Text || len(edits) > 2
 	return sum
-}
-
-// withoutRequalified drops each removal and addition that together only give a name other namespaces.
-func withoutRequalified(edits []Edit) []Edit {
-	removed := map[decl.Key][]int{}
-	for i, e := range edits {
-		if key := unqualified(e.Key()); e.After == decl.Absent && len(removed[key]) < maxNamesakes {
-			removed[key] = append(removed[key], i)
-		}
-	}
-	dropped := Edit{decl.Absent, decl.Absent}
-	for i, e := range edits {
-		for _, j := range removed[unqualified(e.After.Key)] {
-			if e.Before == decl.Absent && isRequalified(e.After, edits[j].Before) {
-				edits[i], edits[j] = dropped, dropped
-				break
-			}
-		}
-	}
-	return slices.DeleteFunc(edits, func(e Edit) bool { return e == dropped })
 }

@@ -44,16 +44,29 @@ func (t *tree) id(file, suffix string) history.OID {
 	return t.list(strings.TrimSuffix(folder, "/")).ids[name+suffix]
 }
 
+func (t *tree) folderID(folder string) history.OID {
+	if folder == "" {
+		return t.root
+	}
+	return t.id(folder, "/")
+}
+
+// subfolders returns the paths of those in a folder that build the product.
+func (t *tree) subfolders(folder string) (all []string) {
+	for _, name := range t.List(folder) {
+		if inner := path.Join(folder, name); strings.HasSuffix(name, "/") && t.IsOwn(inner) {
+			all = append(all, inner)
+		}
+	}
+	return all
+}
+
 func (t *tree) list(folder string) listing {
 	l, known := t.listed[folder]
 	if known {
 		return l
 	}
-	id := t.root
-	if folder != "" {
-		id = t.id(folder, "/")
-	}
-	if id != (history.OID{}) {
+	if id := t.folderID(folder); id != (history.OID{}) {
 		entries, ok := t.folders.get(id, func() ([]history.Entry, bool) { return t.source.Folder(id) })
 		t.incomplete = t.incomplete || !ok
 		l.ids = make(map[string]history.OID, len(entries))
@@ -120,11 +133,7 @@ func (t *tree) shallowest(depth int, passes func(folder string) bool) []string {
 		}
 		var below []string
 		for _, folder := range level {
-			for _, name := range t.List(folder) {
-				if inner := path.Join(folder, name); strings.HasSuffix(name, "/") && t.IsOwn(inner) {
-					below = append(below, inner)
-				}
-			}
+			below = append(below, t.subfolders(folder)...)
 		}
 		level = below
 	}

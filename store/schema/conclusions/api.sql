@@ -1,3 +1,5 @@
+-- "breaks" is 1 for source, 2 for binaries, their sum, or 4 if that is not understood. A form is one of fact_api_forms.
+
 CREATE TABLE derived_api_refs (
     component TEXT NOT NULL,
     position  INTEGER NOT NULL, -- of a tracked ref
@@ -8,13 +10,13 @@ CREATE TABLE derived_api_refs (
 -- A run of consecutive tracked refs at which a name has one form.
 CREATE TABLE derived_api_forms (
     component      TEXT NOT NULL,
-    is_file        INTEGER NOT NULL, -- 1 for a header or a soname
+    part           TEXT NOT NULL,    -- 'file' for a header, a module or a soname; 'export'; or ''
     first_form     INTEGER NOT NULL, -- that of the name's first run, which stands for the name
     first_position INTEGER NOT NULL,
     last_position  INTEGER NOT NULL,
     form           INTEGER NOT NULL,
     removal_breaks INTEGER,          -- NULL if its coming or going is no difference
-    PRIMARY KEY (component, is_file, first_form, first_position)
+    PRIMARY KEY (component, part, first_form, first_position)
 ) WITHOUT ROWID;
 
 -- Each two forms of a name that differ.

@@ -16,6 +16,8 @@ type Kind string
 // The kinds of declaration.
 const (
 	Function    Kind = "function"
+	Variable    Kind = "variable"
+	Python      Kind = "python" // a function, a class or a member, by the dotted name that users import
 	Enumerator  Kind = "enumerator"
 	Type        Kind = "type"
 	Macro       Kind = "macro"
@@ -23,9 +25,17 @@ const (
 	Soname      Kind = "soname"
 	Requirement Kind = "requirement"
 	Licence     Kind = "licence"
-	// Header is a public header itself. Its Standing says how far it was read, and its Text why no further.
+	// Header is a public header itself, and Module a file of Python. The Standing says how far it was read, and the
+	// Text why no further.
 	Header Kind = "header"
+	Module Kind = "module"
 )
+
+// ConcernsPackagers reports whether the kind is about the package, and not about code that uses it.
+func (k Kind) ConcernsPackagers() bool { return k == Soname || k == Requirement || k == Licence }
+
+// CPlusPlus is the Text of a header that was not compiled only because it is C++.
+const CPlusPlus = "C++"
 
 // Standing is how much is known of a declaration. The values are stored.
 type Standing string
@@ -34,8 +44,8 @@ type Standing string
 const (
 	Exact       Standing = "exact"       // as a compiler or CMake has it
 	Written     Standing = "written"     // as one file spells it, with no macro expanded
-	Named       Standing = "named"       // only its name is known: it is C++, or did not compile
-	Conditional Standing = "conditional" // under an #if that is false for C on x86-64 Linux
+	Named       Standing = "named"       // only its name is known
+	Conditional Standing = "conditional" // as written, under an #if that is false for C on x86-64 Linux
 )
 
 // A name with one of these standings is not declared, and yet not simply absent.
@@ -43,6 +53,10 @@ const (
 	Aliased  Standing = "aliased"  // it is now something else that source can use in its place
 	Exported Standing = "exported" // no header declares the function, but the library exports it
 	Unknown  Standing = "unknown"  // its file could not be read
+	// Incidental is for a name that users can reach and are not offered: it is inherited, stands in an internal
+	// header, or is only imported by its module. A name that becomes so still works.
+	Incidental Standing = "incidental"
+	Unlisted   Standing = "unlisted" // its module's __all__ lacks it
 )
 
 // IsDeclared reports whether a name with this standing is part of the interface.
@@ -66,15 +80,18 @@ type Declaration struct {
 	Key
 	File     string // within the component
 	Standing Standing
-	Text     string // what is shown: a signature, a value, a layout
+	// Text is what is shown: a signature, a value, a layout. As written, a name has a line for each overload or
+	// specialization, here and in Binary and Source.
+	Text string
 	// Binary is what compiled code relies on, with no typedef names in it. It is empty for a function that
 	// has no symbol, such as an inline one.
 	Binary string
-	// Source stands for the type of a function, as C++ tells types apart.
+	// Source is what else the rules compare it by.
 	Source string
 	// Uses lists, with spaces between, the names whose change would change this one.
 	Uses string
-	// Spelled is the name under which its file spells it, if that is another: the tag of a struct.
+	// Spelled is the name under which its file spells it, if that is another: the tag of a struct, or
+	// where Python defines what a package offers.
 	Spelled string
 	// Generated says that a macro made it, so that reading names alone would not find it.
 	Generated bool
@@ -122,4 +139,16 @@ func Distinct(all []Declaration) []Declaration {
 		seen[d.Key] = true
 		return repeated
 	})
+}
+
+// Last returns a name without its namespaces, classes or modules.
+func (k Key) Last() string { return k.Name[len(k.Scope()):] }
+
+// Scope returns what qualifies a name, with its separator: "a::B::" or "a.B.".
+func (k Key) Scope() string {
+	if k.Kind == Python {
+		return k.Name[:strings.LastIndexByte(k.Name, '.')+1]
+	}
+	name, _, _ := strings.Cut(k.Name, "operator ") // it may convert to a qualified type
+	return name[:strings.LastIndexByte(name, ':')+1]
 }
