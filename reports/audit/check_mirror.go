@@ -49,7 +49,7 @@ func (in *inspection) mirrorSides() (own mirrorSide, others []mirrorSide) {
 	landings, err := query.LoadLandingsByRepo(in.tx, in.name)
 	in.fail(err)
 	for _, mainlines := range byRepo {
-		side := mirrorSide{in.repos[mainlines[0].Repo].Repository, mainlines, landings[mainlines[0].Repo]}
+		side := mirrorSide{in.repos[mainlines[0].Repo], mainlines, landings[mainlines[0].Repo]}
 		if side.ID == in.repo {
 			own = side
 		} else {

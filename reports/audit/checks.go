@@ -30,10 +30,7 @@ var allChecks = []*check{
 var abiCheck = &check{
 	name: "abi", finds: "Releases that break binaries within a series, or with no new soname.",
 	one: "interface", many: "interfaces", needs: "two releases with public headers",
-	run: func(in *inspection) []finding {
-		in.examined += len(in.chosenReleases)
-		return in.binaryBreaks()
-	},
+	run: (*inspection).binaryBreaks,
 }
 
 // check finds one kind of problem in one component.

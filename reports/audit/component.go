@@ -18,7 +18,7 @@ import (
 type reader struct {
 	tx          *store.Tx
 	err         error
-	repos       map[int64]repository
+	repos       map[int64]query.Repository
 	refs        []query.TrackedRef
 	components  map[string]*component // by folded name
 	comparisons map[step]*api.Comparison
@@ -28,25 +28,17 @@ type reader struct {
 	changelogEdits     func() ([]query.ChangelogFileEdit, error)
 }
 
-type repository struct {
-	query.Repository
-	url model.Optional
-}
-
 func newReader(tx *store.Tx) (*reader, error) {
 	repos, reposErr := query.LoadRepositories(tx)
 	ownRepos, ownErr := query.LoadOwnRepos(tx)
 	refs, refsErr := query.LoadTrackedRefs(tx)
 	r := &reader{
-		tx: tx, repos: map[int64]repository{}, refs: refs, components: map[string]*component{},
+		tx: tx, repos: repos, refs: refs, components: map[string]*component{},
 		comparisons:        map[step]*api.Comparison{},
 		withSeveralPatches: sync.OnceValues(func() ([]int64, error) { return query.WithSeveralPatches(tx) }),
 		changelogEdits: sync.OnceValues(func() ([]query.ChangelogFileEdit, error) {
 			return query.LoadChangelogFileEdits(tx)
 		}),
-	}
-	for id, repo := range repos {
-		r.repos[id] = repository{repo, repo.URL}
 	}
 	for name, repo := range ownRepos {
 		r.components[model.FoldName(name)] = &component{
@@ -149,7 +141,5 @@ func newestDate(refs []query.TrackedRef) (newest query.Moment) {
 func inSeriesOf(all []query.TrackedRef, one query.TrackedRef) []query.TrackedRef {
 	return lists.Where(all, one.IsInSeriesOf)
 }
-
-func isSameSeries(a, b query.TrackedRef) bool { return a.IsInSeriesOf(b) }
 
 func last(refs []query.TrackedRef) query.TrackedRef { return refs[len(refs)-1] }
