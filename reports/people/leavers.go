@@ -30,7 +30,7 @@ type career struct {
 }
 
 // careersOf takes changes by row id. A component whose data ends early cannot show that its people went silent, so
-// each person goes by the one that they worked in most.
+// each person goes by the one that they worked in most, or last if that ends sooner.
 func careersOf(changes []*query.Change, people query.People, endOf func(string) query.Moment) map[string]*career {
 	landed := map[int64]query.Moment{}
 	for _, c := range changes {
@@ -52,7 +52,13 @@ func careersOf(changes []*query.Change, people query.People, endOf func(string) 
 		}
 		p.Changes = len(lists.GroupBy(own, func(c *query.Change) int64 { return c.ID }))
 		p.Components = lists.MostFirst(inComponent)
-		if p.isActive = p.Last+silence > endOf(p.Components[0]); !p.isActive && p.Changes >= regularChanges {
+		end := endOf(p.Components[0])
+		for _, c := range own {
+			if landed[c.ID] == p.Last {
+				end = min(end, endOf(c.Component))
+			}
+		}
+		if p.isActive = p.Last+silence > end; !p.isActive && p.Changes >= regularChanges {
 			p.LeftOn = p.Last + silence
 		}
 		careers[p.Key] = p

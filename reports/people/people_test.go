@@ -38,6 +38,7 @@ func TestWhoHasLeft(t *testing.T) {
 		{"or a day before", "Ada", map[string][]query.Moment{"kiln": {99, 99, 99, 99, 421}}, 0},
 		{"their component's data ends early", "Ada", map[string][]query.Moment{"stale": {1, 2, 3, 4, 5}}, 0},
 		{"they moved on to another", "Ada", map[string][]query.Moment{"stale": {1, 2, 3, 4, 5}, "kiln": {590}}, 0},
+		{"or to one whose data ends", "Ada", map[string][]query.Moment{"kiln": {1, 2, 3, 4, 5}, "stale": {99}}, 0},
 		{"a wrong clock is no sign of life", "Ada", map[string][]query.Moment{"kiln": {1, 2, 3, 4, 5, 9999}}, 185},
 		{"a bot never leaves", "Tidy", map[string][]query.Moment{"kiln": {1, 2, 3, 4, 5}}, 0},
 	} {
