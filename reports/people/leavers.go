@@ -16,6 +16,7 @@ const (
 	// Somebody has left after this long with no landed change, if they had regularChanges in the year up to their last.
 	silence        = 180 * day
 	regularChanges = 5
+	muchOfTheWork  = 4 // one part in so many
 )
 
 // career is the end of somebody's work so far, in all components: moving to another is not leaving.
@@ -30,7 +31,7 @@ type career struct {
 }
 
 // careersOf takes changes by row id. A component whose data ends early cannot show that its people went silent, so
-// each person goes by the one that they worked in most, or last if that ends sooner.
+// each person goes by the first to end of those where they did their last change, or much of their work.
 func careersOf(changes []*query.Change, people query.People, endOf func(string) query.Moment) map[string]*career {
 	landed := map[int64]query.Moment{}
 	for _, c := range changes {
@@ -54,7 +55,7 @@ func careersOf(changes []*query.Change, people query.People, endOf func(string) 
 		p.Components = lists.MostFirst(inComponent)
 		end := endOf(p.Components[0])
 		for _, c := range own {
-			if landed[c.ID] == p.Last {
+			if landed[c.ID] == p.Last || inComponent[c.Component]*muchOfTheWork >= p.Changes {
 				end = min(end, endOf(c.Component))
 			}
 		}

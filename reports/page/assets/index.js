@@ -63,9 +63,10 @@ class Index {
     const terms = (fold(query).match(/(?:[^\s"]|"[^"]*"?)+/g) ?? []).map((term) => term.replaceAll('"', ""));
     if (!terms.length) return [];
     const narrowing = new Narrowing(this);
-    const words = terms.filter((term) => !narrowing.add(term));
+    const words = terms.filter((term) => !narrowing.add(term)).flatMap(termsOf);
     const named = words.length > 1 && this.findPasted(words);
-    const tests = named?.size ? [(change) => named.has(change)] : words.map((word) => this.testForWord(word));
+    const tests = named?.size ? [(change) => named.has(change)]
+      : words.flatMap((word) => this.partTickets(word)).map((word) => this.testForWord(word));
     return this.changes.filter((change) => tests.every((test) => test(change)) && narrowing.passes(change));
   }
 
@@ -96,6 +97,12 @@ class Index {
     const letters = [...text];
     const isKept = (letter) => !this.punctuation.includes(letter);
     return letters.slice(letters.findIndex(isKept), letters.findLastIndex(isKept) + 1).join("");
+  }
+
+  // partTickets takes "[SWDEV-1/SWDEV-2]-fix" apart, since a title has lost its tickets.
+  partTickets(word) {
+    const parts = word.match(/[a-z]+-\d+|[\p{L}\p{N}_]+/gu) ?? [];
+    return !word.includes("://") && parts.some((part) => /-/.test(part) && this.names.has(part)) ? parts : [word];
   }
 
   // The start of a ticket is another ticket, and so is not looked for among the words.
