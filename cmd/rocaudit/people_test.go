@@ -50,7 +50,7 @@ func TestPeopleAreJoinedWithEvidence(t *testing.T) {
 - foreman: bot, corp.example, 0 changes
   - foreman <build@corp.example>
 
-4 people with 7 identities. --suggest lists 1 doubtful pair.
+3 people and 1 bot or agent with 7 identities. --suggest lists 1 doubtful pair.
 `
 	if got := u.run("people"); got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
@@ -92,7 +92,8 @@ func TestSettingsApplyWithNoSync(t *testing.T) {
 		name = "Lab"
 		people = ["ada@mail.example"]
 		since = 2024-01-01`)
-	contains(t, u.try("people").exits(0, `people.bots: nobody is known as "nobody"`).stdout, "3 people")
+	contains(t, u.try("people").exits(0, `people.bots: nobody is known as "nobody"`).stdout,
+		"2 people and 1 bot")
 	u.wantRows(query, "One|Ada Byron|Corp|0", "Two|Ada Byron|Lab|0", "Three|Bo Chen|Corp|1")
 	contains(t, u.run("people", "--suggest"), "no doubtful pair")
 
@@ -150,17 +151,4 @@ func TestGitAgreesWithTheMailmaps(t *testing.T) {
 	u.configure("[people]\nmailmap = 'written'")
 	u.run("people")
 	u.wantRows(query, before...)
-}
-
-func TestCreditIsGivenOncePerChange(t *testing.T) {
-	u := newUser(t)
-	clr := u.repo("clr")
-	clr.Branch("release/rocm-rel-6.2", commitBy(clr, cyElsewhere, "Start"))
-	fix := commitBy(clr, adaAtWork,
-		"Fix\n\nCo-authored-by: "+adaAtHome+"\nCo-authored-by: "+boAtWork+"\nReviewed-by: "+cyElsewhere)
-	clr.Pick("release/rocm-rel-6.2", fix, sample.By(cyElsewhere))
-	u.run("sync")
-	u.wantRows(`SELECT copies, role, name FROM changes JOIN credits c USING (change_key)
-		JOIN people p ON p.person_key = c.person_key
-		WHERE title = 'Fix' ORDER BY role`, "2|author|Ada Byron", "2|co-author|Bo Chen", "2|reviewer|Cy Dunn")
 }

@@ -9,6 +9,7 @@ import (
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // Changes lists changes, once for each component, in at most limit rows unless that is 0.
@@ -78,7 +79,7 @@ func changeTable(s *query.Scope, entries []query.Entry) (render.Table, render.Te
 		if e.LandedAt == 0 {
 			landed = render.Dim(string(e.Stage))
 		}
-		if e.Reverted && e.Status != query.Reverted {
+		if e.Reverted && e.Status != model.Reverted {
 			title = render.Line(render.Warn("(reverted) "), title)
 		}
 		table.Add(landed, query.CommitLink(e.SHA, e.RepoURL), render.Plain(e.Component),

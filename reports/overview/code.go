@@ -17,7 +17,7 @@ type codeEntry struct {
 	query.Entry
 	Code struct {
 		File     string         `json:"file"`
-		Function query.Optional `json:"function"`
+		Function model.Optional `json:"function"`
 		InLines  bool           `json:"in_lines"`
 	} `json:"code"`
 }
@@ -73,7 +73,7 @@ func findCode(tx *store.Tx, s *query.Scope, clues []model.Clue, search model.Cod
 	for _, entry := range entries {
 		if own := matches[query.ComponentChange{ID: entry.Change, Component: entry.Component}]; len(own) > 0 {
 			e, match := codeEntry{Entry: entry}, own[max(slices.IndexFunc(own, isInLines), 0)]
-			e.Code.File, e.Code.Function, e.Code.InLines = match.File, query.Optional(match.Scope), isInLines(match)
+			e.Code.File, e.Code.Function, e.Code.InLines = match.File, model.Optional(match.Scope), isInLines(match)
 			found = append(found, e)
 		}
 	}

@@ -4,8 +4,6 @@ package overview
 import (
 	"cmp"
 
-	"golang.org/x/sync/errgroup"
-
 	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
@@ -61,15 +59,13 @@ func (o *Overview) load(tx *store.Tx) error {
 	if err != nil {
 		return err
 	}
-	var counting errgroup.Group // SQLite counts while the changes are summed up
-	counting.Go(func() error { return o.loadTotals(tx) })
 	newest := newestLanding(changes, horizon)
 	o.sumComponents(changes)
 	o.sumWeeks(changes, lastWeeks(newest, o.scope.Period))
 	o.sumContributors(changes, newest)
 	o.counted = lists.Map(changes, (*query.Change).InItsComponent)
 	o.Shared, err = loadSharing(tx, changes, o.people)
-	return cmp.Or(err, o.findDoubts(tx), counting.Wait())
+	return cmp.Or(err, o.findDoubts(tx), o.loadTotals(tx))
 }
 
 func (o *Overview) loadTotals(tx *store.Tx) (err error) {

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 )
@@ -84,8 +85,16 @@ func TestManyComponentsStayReadable(t *testing.T) {
 }
 
 func TestABotsEditComesLastInSharedWork(t *testing.T) {
-	human, bot := &work{name: "a", at: 1, byHuman: true}, &work{name: "b", at: 2}
-	if inListOrder(human, bot) >= 0 || inListOrder(&work{name: "c", at: 3, byHuman: true}, human) >= 0 {
-		t.Error("want people's work first, and the newest of that")
+	in := func(ticket, who string, at query.Moment, components ...string) work {
+		return work{ticket: ticket, rows: lists.Map(components, func(name string) *query.Change {
+			return &query.Change{Component: name, PersonKey: who, LandedAt: at}
+		})}
+	}
+	shared := spanning([]work{
+		in("old", "Ada", 1, "kiln", "oven"), in("bump", "bot", 9, "kiln", "oven"), in("new", "Ada", 2, "kiln", "oven"),
+		in("local", "Ada", 3, "kiln", "kiln"),
+	}, query.People{"Ada": {}, "bot": {IsBot: true}})
+	if got := fmt.Sprint(lists.Map(shared, func(w work) string { return w.ticket })); got != "[new old bump]" {
+		t.Errorf("the order is %s", got)
 	}
 }

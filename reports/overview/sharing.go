@@ -33,121 +33,77 @@ type sharedTicket struct {
 	Components []string `json:"components"`
 }
 
-// work is a change, or the changes of a ticket.
+// work is a change, or the changes of a ticket, in all their components.
 type work struct {
-	id         int64  // of a change
-	name       string // a change's key, or the ticket
-	title      string
-	changes    []*work // of a ticket
-	components []string
-	at         query.Moment // when the last of it landed
-	byHuman    bool
+	ticket  string
+	rows    []*query.Change
+	at      query.Moment // when the last of it landed
+	byHuman bool
 }
 
-// inListOrder puts the newest first, but a bot's last: it makes the same edit everywhere, which is no shared work.
-func inListOrder(a, b *work) int {
-	if a.byHuman != b.byHuman {
-		if a.byHuman {
-			return -1
-		}
-		return 1
-	}
-	return newestFirst(a, b)
+func (w work) components() []string {
+	names := lists.Map(w.rows, func(c *query.Change) string { return c.Component })
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
-func newestFirst(a, b *work) int { return cmp.Or(cmp.Compare(b.at, a.at), cmp.Compare(a.name, b.name)) }
+func (w work) changes() int { return len(lists.GroupBy(w.rows, changeID)) }
 
-func (w *work) add(components []string, at query.Moment, byHuman bool) {
-	for _, name := range components {
-		if i, has := slices.BinarySearch(w.components, name); !has {
-			w.components = slices.Insert(w.components, i, name)
-		}
+func changeID(c *query.Change) int64 { return c.ID }
+
+// spanning returns the work that is in several components, the newest first but a bot's last: it makes the same edit
+// everywhere, which is no shared work.
+func spanning(all []work, people query.People) []work {
+	all = lists.Where(all, func(w work) bool { return len(w.rows) > 1 && len(w.components()) > 1 })
+	for i, w := range all {
+		all[i].at = slices.MaxFunc(w.rows, earlier).LandedAt
+		all[i].byHuman = slices.ContainsFunc(w.rows, people.IsByHuman)
 	}
-	w.at, w.byHuman = max(w.at, at), w.byHuman || byHuman
+	slices.SortFunc(all, func(a, b work) int {
+		return cmp.Or(cmp.Compare(b.at, a.at), cmp.Compare(a.ticket, b.ticket),
+			cmp.Compare(a.rows[0].Key, b.rows[0].Key))
+	})
+	isByHuman := func(w work) bool { return w.byHuman }
+	return slices.Concat(lists.Where(all, isByHuman), lists.Without(all, isByHuman))
+}
+
+func earlier(a, b *query.Change) int {
+	return cmp.Or(cmp.Compare(a.LandedAt, b.LandedAt), cmp.Compare(b.Key, a.Key))
 }
 
 // loadSharing counts a ticket only if it has several changes. With one, it would repeat that change's row.
 func loadSharing(tx *store.Tx, rows []*query.Change, people query.People) (sharing, error) {
-	changes := map[int64]*work{}
-	for _, row := range rows {
-		if w := changes[row.ID]; w != nil {
-			w.add([]string{row.Component}, row.LandedAt, w.byHuman)
-		} else {
-			changes[row.ID] = &work{
-				id: row.ID, components: []string{row.Component}, at: row.LandedAt, byHuman: people.IsByHuman(row),
-			}
+	var changes, tickets []work
+	var titled []*query.Change
+	rowsOf := map[int64][]*query.Change{}
+	for _, own := range lists.GroupBy(rows, changeID) {
+		if rowsOf[own[0].ID] = own; len(own) > 1 {
+			changes, titled = append(changes, work{rows: own}), append(titled, own...)
 		}
 	}
-	var shared []*work
-	for _, w := range changes {
-		if len(w.components) > 1 {
-			shared = append(shared, w)
+	err := query.EachTicket(tx, func(ticket string, id int64) {
+		if len(tickets) == 0 || tickets[len(tickets)-1].ticket != ticket {
+			tickets = append(tickets, work{ticket: ticket})
 		}
-	}
-	tickets, err := loadSharedTickets(tx, changes)
-	if err != nil {
-		return sharing{}, err
-	}
-	listed := lists.First(tickets, sharedRows)
-	s := sharing{len(shared), len(tickets), []sharedChange{}, []sharedTicket{}}
-	shared = leading(shared)
-	named := slices.Clone(shared)
-	for _, ticket := range listed {
-		named = append(named, ticket.changes...)
-	}
-	if err := loadTitles(tx, named); err != nil {
-		return sharing{}, err
-	}
-	slices.SortFunc(shared, inListOrder)
-	for _, w := range lists.First(shared, sharedRows) {
-		s.NewestChanges = append(s.NewestChanges, sharedChange{w.name, w.title, w.components})
-	}
-	for _, w := range listed {
-		title := slices.MinFunc(w.changes, newestFirst).title
-		s.NewestTickets = append(s.NewestTickets, sharedTicket{w.name, title, len(w.changes), w.components})
-	}
-	return s, nil
-}
-
-// leading returns the first sharedRows changes and all that tie with the last of them. Keys break such a tie, and are
-// read only for these.
-func leading(changes []*work) []*work {
-	if len(changes) <= sharedRows {
-		return changes
-	}
-	slices.SortFunc(changes, inListOrder)
-	lastListed := changes[sharedRows-1]
-	return slices.DeleteFunc(changes, func(w *work) bool { return inListOrder(w, lastListed) > 0 })
-}
-
-func loadSharedTickets(tx *store.Tx, changes map[int64]*work) (shared []*work, err error) {
-	var all []*work
-	err = query.EachTicket(tx, func(ticket string, id int64) {
-		change := changes[id]
-		if change == nil {
-			return
-		}
-		if len(all) == 0 || all[len(all)-1].name != ticket {
-			all = append(all, &work{name: ticket})
-		}
-		w := all[len(all)-1]
-		w.changes = append(w.changes, change)
-		w.add(change.components, change.at, change.byHuman)
+		tickets[len(tickets)-1].rows = append(tickets[len(tickets)-1].rows, rowsOf[id]...)
 	})
-	shared = slices.DeleteFunc(all, func(w *work) bool { return len(w.changes) < 2 || len(w.components) < 2 })
-	slices.SortFunc(shared, inListOrder)
-	return shared, err
-}
-
-func loadTitles(tx *store.Tx, changes []*work) error {
-	byID := map[int64]*work{}
-	var ids query.ByID
-	for _, w := range changes {
-		byID[w.id], ids = w, append(ids, w.id)
+	tickets = lists.Where(spanning(tickets, people), func(w work) bool { return w.changes() > 1 })
+	for _, w := range lists.First(tickets, sharedRows) {
+		titled = append(titled, w.rows...)
 	}
-	loaded, err := query.LoadChanges(tx, ids, query.Summary)
-	for _, c := range loaded {
-		byID[c.ID].name, byID[c.ID].title = c.Key, c.Title
+	summaries, titlesErr := query.LoadChanges(tx, query.ByID(lists.Map(titled, changeID)), query.Summary)
+	for _, summary := range summaries { // only these few need one
+		for _, row := range rowsOf[summary.ID] {
+			row.Key, row.Title = summary.Key, summary.Title
+		}
 	}
-	return err
+	s := sharing{len(changes), len(tickets), []sharedChange{}, []sharedTicket{}}
+	for _, w := range lists.First(spanning(changes, people), sharedRows) {
+		s.NewestChanges = append(s.NewestChanges, sharedChange{w.rows[0].Key, w.rows[0].Title, w.components()})
+	}
+	for _, w := range lists.First(tickets, sharedRows) {
+		title := slices.MaxFunc(w.rows, earlier).Title
+		s.NewestTickets = append(s.NewestTickets, sharedTicket{w.ticket, title, w.changes(), w.components()})
+	}
+	return s, cmp.Or(err, titlesErr)
 }

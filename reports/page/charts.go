@@ -156,7 +156,7 @@ func newOrgGroups(people tally[string], n int) orgGroups {
 	return append(lists.First(lists.MostFirst(sizes), n), others, query.UnknownOrg)
 }
 
-func (groups orgGroups) of(org query.Optional) string {
+func (groups orgGroups) of(org model.Optional) string {
 	switch {
 	case org == "":
 		return query.UnknownOrg

@@ -42,7 +42,7 @@ type writer struct {
 type entry struct {
 	Title      string         `json:"t"`
 	People     []int          `json:"a,omitempty"` // the author, then any co-authors
-	Org        query.Optional `json:"o,omitempty"`
+	Org        model.Optional `json:"o,omitempty"`
 	Names      []string       `json:"n,omitempty"` // those that stand for it alone
 	Tickets    []string       `json:"k,omitempty"`
 	Copies     []commit       `json:"c,omitempty"` // the original first

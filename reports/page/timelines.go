@@ -8,6 +8,7 @@ import (
 
 	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
+	"rocaudit/store/model"
 )
 
 // A chart shows this many of the latest periods at most. The limits also keep one commit with a wild date from
@@ -162,7 +163,7 @@ func (c *plotter) contributors() *Chart {
 		start  int64
 	}
 	stayOf := func(p point) stay { return stay{p.person, by.start(p.at.In(c.period.Zone)).Unix()} }
-	orgs := map[stay]query.Optional{}
+	orgs := map[stay]model.Optional{}
 	for _, p := range points {
 		if p.Org != "" {
 			orgs[stayOf(p)] = p.Org

@@ -202,7 +202,7 @@ func (c *contributors) sum(credits []credit) {
 	}
 }
 
-func (o *changeOrigin) count(org query.Optional) {
+func (o *changeOrigin) count(org model.Optional) {
 	switch {
 	case org == "":
 		o.Unknown++

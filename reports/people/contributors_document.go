@@ -10,6 +10,7 @@ import (
 	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
+	"rocaudit/store/model"
 )
 
 // The rows that keep a brief report within two screens.
@@ -160,14 +161,7 @@ func (c *contributors) rankings() []*contributorSet {
 
 func (c *contributors) day(at query.Moment) render.Text { return render.Plain(c.scope.Period.Day(at)) }
 
-func countOrBlank(n int) render.Text {
-	if n == 0 {
-		return nil
-	}
-	return render.Count(n)
-}
-
-func orUnknown(text query.Optional) render.Text {
+func orUnknown(text model.Optional) render.Text {
 	if text == "" {
 		return render.Dim("unknown")
 	}

@@ -7,9 +7,11 @@ import (
 	"strconv"
 	"strings"
 
+	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // label has the person's other names too, for a page's filter.
@@ -109,7 +111,12 @@ func (r *roster) document() render.Document {
 		}
 	}
 	identities := render.Plural(len(doc.Records.Rows), "identity", "identities")
-	total := countPeople(len(r.people)) + " with " + identities + "."
+	bots := len(lists.Where(r.people, func(p *query.ListedPerson) bool { return p.IsBot }))
+	total := countPeople(len(r.people) - bots)
+	if bots > 0 {
+		total += " and " + render.Plural(bots, "bot or agent", "bots or agents")
+	}
+	total += " with " + identities + "."
 	if len(r.people) == 0 {
 		total = "Nobody matches."
 	} else if len(r.suggestions) > 0 {
@@ -135,7 +142,7 @@ func headline(p *query.ListedPerson) render.Text {
 }
 
 func identityList(identities []query.Identity) (list render.List) {
-	evidence := map[query.Optional]string{
+	evidence := map[model.Optional]string{
 		"mailmap": "mailmap: ", "address": "same address as ", "login": "same login as ", "name": "same name as ",
 		"handle": "handle shared with ", "product": "same product as ",
 	}

@@ -132,7 +132,7 @@ func TestAnAgentCountsAsAuthorOrCoAuthor(t *testing.T) {
 func TestWhoCommittedForWhom(t *testing.T) {
 	people := cast()
 	credits := creditsOf(people, "kiln 0 Bo Cy", "kiln 0 Bo", "kiln 0 Cy", "kiln 0 Ada", "kiln 0 Cy")
-	for i, committer := range []query.Optional{"Ada", "Ada", "Ada", "Ada", "Bo", ""} {
+	for i, committer := range []model.Optional{"Ada", "Ada", "Ada", "Ada", "Bo", ""} {
 		credits[i].Pieces[0].Committer = committer
 	}
 	credits[2].Pieces = append(credits[2].Pieces, query.Piece{Component: "oven", Committer: "Ada"})

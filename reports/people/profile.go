@@ -10,6 +10,7 @@ import (
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 const (
@@ -33,7 +34,7 @@ type profile struct {
 // activity is what the person did in one year or one component.
 type activity struct {
 	Name       string         `json:"name"`
-	Org        query.Optional `json:"org"`
+	Org        model.Optional `json:"org"`
 	Changes    int            `json:"changes"`
 	CoAuthored int            `json:"co_authored"`
 	Reviewed   int            `json:"reviewed"`

@@ -109,14 +109,14 @@ func (p *contributor) addChange(cr credit, at query.Moment) {
 
 // contributorSet is the people of one component or one organisation.
 type contributorSet struct {
-	Name    query.Optional `json:"name"`
+	Name    model.Optional `json:"name"`
 	Changes int            `json:"changes"`
 	Authors int            `json:"authors"`
 	Half    []string       `json:"wrote_half"`            // the fewest people who did, imports aside
 	People  []*contributor `json:"contributors,omitzero"` // only if the report is grouped this way
 }
 
-func (c *contributors) newSet(name query.Optional, credits []credit, listed bool) *contributorSet {
+func (c *contributors) newSet(name model.Optional, credits []credit, listed bool) *contributorSet {
 	set := &contributorSet{Name: name, Half: []string{}}
 	people, written := sumByPerson(credits, byWritten), 0
 	for _, p := range people {
@@ -141,7 +141,7 @@ func (c *contributors) byComponent(credits []credit) []*contributorSet {
 	sets, groups := []*contributorSet{}, splitByComponent(credits)
 	for _, component := range c.scope.Components {
 		if group := groups[component.Name]; group != nil {
-			sets = append(sets, c.newSet(query.Optional(component.Name), group, c.options.By == "component"))
+			sets = append(sets, c.newSet(model.Optional(component.Name), group, c.options.By == "component"))
 		}
 	}
 	return sets
@@ -160,7 +160,7 @@ func splitByComponent(credits []credit) map[string][]credit {
 }
 
 func (c *contributors) byOrg(credits []credit) []*contributorSet {
-	sets, groups := []*contributorSet{}, map[query.Optional][]credit{}
+	sets, groups := []*contributorSet{}, map[model.Optional][]credit{}
 	for _, cr := range credits {
 		groups[cr.Org] = append(groups[cr.Org], cr)
 	}

@@ -72,3 +72,10 @@ func (c *contributors) records() render.Records {
 	}
 	return records
 }
+
+func countOrBlank(n int) render.Text {
+	if n == 0 {
+		return nil
+	}
+	return render.Count(n)
+}

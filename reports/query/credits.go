@@ -12,7 +12,7 @@ type Credit struct {
 	Change int64
 	Person *Person
 	Role   model.Role
-	Org    Optional
+	Org    model.Optional
 	Pieces []Piece
 }
 
@@ -22,8 +22,8 @@ type Piece struct {
 	Component, Folder string
 	At                Moment // when it landed, or else when it was written
 	IsImport          bool
-	IsIgnored         bool     // .git-blame-ignore-revs lists a copy
-	Committer         Optional // the key of who committed it for its author
+	IsIgnored         bool           // .git-blame-ignore-revs lists a copy
+	Committer         model.Optional // the key of who committed it for its author
 	Added, Deleted    LineCount
 }
 

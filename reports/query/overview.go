@@ -1,11 +1,14 @@
 package query
 
-import "rocaudit/store"
+import (
+	"rocaudit/store"
+	"rocaudit/store/model"
+)
 
 // RuleCount is how many commits a rule folded into another's change. With no rule, it counts the originals.
 type RuleCount struct {
-	Rule    CopyRule `json:"rule"`
-	Commits int      `json:"commits"`
+	Rule    model.CopyRule `json:"rule"`
+	Commits int            `json:"commits"`
 }
 
 // CommitsByRule counts the reachable commits of the scope's changes, the commonest rule first.

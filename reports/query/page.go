@@ -12,9 +12,9 @@ import (
 
 // WebRepo is a repository in force. With a web address, its commits become links.
 type WebRepo struct {
-	ID   int64    `json:"-"`
-	Name string   `json:"name"`
-	URL  Optional `json:"url,omitempty"`
+	ID   int64          `json:"-"`
+	Name string         `json:"name"`
+	URL  model.Optional `json:"url,omitempty"`
 }
 
 // LoadWebRepos returns them in the order of the configuration.
@@ -37,7 +37,7 @@ type RepoCopy struct {
 	Change, Commit int64
 	Repo           int64 // 0 if no branch or tag has it
 	SHA            string
-	Rule           CopyRule
+	Rule           model.CopyRule
 }
 
 // EachCopy visits the commits of each change, the original first.

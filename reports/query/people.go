@@ -13,9 +13,9 @@ import (
 type Person struct {
 	Key   string           `json:"person_key"`
 	Name  string           `json:"name"`
-	Email Optional         `json:"email"`
-	Login Optional         `json:"login"`
-	Org   Optional         `json:"org"`
+	Email model.Optional   `json:"email"`
+	Login model.Optional   `json:"login"`
+	Org   model.Optional   `json:"org"`
 	IsBot bool             `json:"is_bot"` // an agent too
 	Kind  model.PersonKind `json:"kind"`
 
@@ -52,12 +52,12 @@ func (people People) IsByHuman(change *Change) bool { return !people[change.Pers
 
 // Identity is a name and an address, with the evidence that they are a person's.
 type Identity struct {
-	Name     string   `json:"name"`
-	Email    Optional `json:"email"`
-	Rule     Optional `json:"rule"`
-	JoinedTo Optional `json:"joined_to"`
-	Evidence Optional `json:"evidence"`
-	Commits  int      `json:"commits"` // that name it, in any role
+	Name     string         `json:"name"`
+	Email    model.Optional `json:"email"`
+	Rule     model.Optional `json:"rule"`
+	JoinedTo model.Optional `json:"joined_to"`
+	Evidence model.Optional `json:"evidence"`
+	Commits  int            `json:"commits"` // that name it, in any role
 }
 
 func (id Identity) String() string { return strings.TrimSpace(id.Name + " <" + string(id.Email) + ">") }

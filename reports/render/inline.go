@@ -199,7 +199,7 @@ func (t Text) String() string {
 	return all.String()
 }
 
-// Bar draws value as a bar, which is width characters long at most. Only zero draws nothing.
+// Bar shows value as a bar, which is width characters long at most. Only zero shows nothing.
 func Bar(value, most, width int) Text {
 	if value <= 0 || most <= 0 {
 		return nil
@@ -209,7 +209,7 @@ func Bar(value, most, width int) Text {
 	return styled(strings.Repeat("█", eighths/8)+tips[eighths%8], StyleChart)
 }
 
-// Sparkline draws a series, a character to each value. Only zero draws the lowest step.
+// Sparkline shows a series, a character to each value. Only zero has the lowest step.
 func Sparkline(values []int) Text {
 	steps := []rune("▁▂▃▄▅▆▇█")
 	most := 1

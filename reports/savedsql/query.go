@@ -15,6 +15,7 @@ import (
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // Query is a user's SQL statement with a value for each of its parameters.
@@ -25,7 +26,7 @@ type Query struct {
 	path      string // the value of :path, if that is to become the changes that --path takes
 	isBuiltIn bool
 	scope     *query.Scope  // of a built-in one, once it has run
-	stages    []query.Stage // those that it counts, if it may leave out others
+	stages    []model.Stage // those that it counts, if it may leave out others
 }
 
 // parseQuery takes a parameter's default from a comment line such as "-- :limit = 20".

@@ -24,11 +24,11 @@ function describeComponent({ status, landed, nightly }, release) {
   ];
 }
 
-function describeCopy({ sha, repos, rule }, position) {
+function describeCopy({ sha, repos, rule }, index) {
   const url = repos.find((repo) => /^https?:\/\//.test(repo.url))?.url;
   const code = make("code", {}, sha);
   const where = repos.map((repo) => repo.name).join(", ") || "on no branch or tag";
-  const why = position === 0 ? "original" : rule;
+  const why = index === 0 ? "original" : rule;
   const link = url ? make("a", { href: `${url}/commit/${sha}` }, code) : code;
   return make("dd", {}, link, ` ${where}`, ...(why ? aside(why) : []));
 }
