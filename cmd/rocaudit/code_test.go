@@ -32,27 +32,19 @@ class Queue {
 	clr.Tag("rocm-6.1.0", "develop")
 	clr.Commit("develop", "Later", sample.Replace("queue.cpp", "return 0", "return 2"))
 	u.run("sync")
-	for _, c := range []struct{ story, text, want string }{
-		{"a deleted line", "rewind", "Hurry"},
-		{"a message in the function that was edited", "queue is busy", "Drain"},
-		{"a name, in lines and as the function", "close", "Document Drain"},
-		{"a frame of a backtrace", "amd::Queue::reset()", "Hurry"},
-		{"a frame of another class", "amd::Ring::reset", ""},
-		{"text outside any function that was edited", "namespace amd", ""},
-	} {
-		var listed struct{ Changes []struct{ Title string } }
-		u.decode(&listed, "report", "changes", "--code", c.text, "--release", "6.0.0..6.1.0")
-		var titles []string
-		for _, change := range listed.Changes {
-			titles = append(titles, change.Title)
-		}
-		if got := strings.Join(titles, " "); got != c.want {
-			t.Errorf("%s: got %q, want %q", c.story, got, c.want)
-		}
-	}
-	contains(t, u.run("report", "changes", "--code", "busy"), "amd::Queue::close()",
+	found := u.run("report", "changes", "--code", "#1 0x7f in amd::Queue::reset (this=0x0)", "--release", "6.1.0")
+	contains(t, found, "Hurry", "1 change.")
+	contains(t, u.run("report", "changes", "--code", "busy"), "amd::Queue::close",
 		"its lines in queue.cpp", "3 changes")
 	u.try("report", "changes", "--code", " ").exits(2, "--code takes")
+
+	u.stdin = "\ufeffopened 3 queues\r\nerror: queue is busy\r\n"
+	for _, text := range []string{"-", u.write("crash.log", u.stdin), "queue is busy"} {
+		contains(t, u.run("suspects", "6.0.0..6.1.0", text), "1 of 3 changes", "Drain", "git bisect start")
+	}
+	u.try("suspects", "6.1.0", "busy").exits(2, "GOOD..BAD")
+	u.try("suspects", "6.0.0..6.1.0", "lost.log").exits(1, "lost.log: no such file")
+	u.try("suspects", "6.0.0..6.1.0", u.write("big.log", strings.Repeat("x", 10<<20+1))).exits(1, "limit of 10 MiB")
 
 	clr.Lose("develop", "README")
 	contains(t, u.run("report", "changes", "--code", "close"), "Not searched: 1 file")

@@ -1,18 +1,19 @@
 package query
 
 import (
-	"errors"
 	"slices"
 
 	"rocaudit/store"
 )
 
-// Differing is the changes by which the two ends of a range differ. As a Selection, "reverted" marks those that
-// only the start has.
-type Differing []struct {
+// Difference is a change that one end of a range has and the other lacks.
+type Difference struct {
 	ComponentChange
-	IsLost bool
+	IsLost bool // the start has it
 }
+
+// Differing is all of a range's differences. As a Selection, "reverted" marks those that are lost.
+type Differing []Difference
 
 // With makes it a Selection.
 func (d Differing) With(statement string, args ...any) (string, []any) {
@@ -22,15 +23,14 @@ func (d Differing) With(statement string, args ...any) (string, []any) {
 }
 
 // Differing leaves out a change that came and went within the range, together with its revert.
-func (s *Scope) Differing(tx *store.Tx) (all Differing, err error) {
-	row := make(Differing, 1)
-	fields, add := []any{&row[0].ID, &row[0].Component, &row[0].IsLost}, func() { all = append(all, row[0]) }
-	statement, args := s.With(`SELECT change, component, 0 FROM picked WHERE NOT reverted AND change NOT IN (
-		SELECT change FROM derived_reverts GROUP BY change
-		HAVING min(reverted IN (SELECT change FROM picked WHERE picked.reverted)))`)
-	err = errors.Join(tx.Each(fields, add, statement, args...),
-		tx.Each(fields, add, `SELECT change, component, 1 FROM `+LostInRelease, s.Releases.Positions()))
-	return all, err
+func (s *Scope) Differing(tx *store.Tx) (Differing, error) {
+	statement, args := s.With(`, own AS MATERIALIZED (SELECT change, component, reverted FROM picked)
+		SELECT change, component, 0 FROM own WHERE NOT reverted AND change NOT IN (
+			SELECT change FROM derived_reverts WHERE change NOT IN (SELECT change FROM derived_relands)
+			GROUP BY change HAVING min(reverted IN (SELECT change FROM own)))
+		UNION ALL SELECT change, component, 1 FROM `+LostInRelease, s.Releases.Positions())
+	return store.Select(tx, func(d *Difference) []any { return []any{&d.ID, &d.Component, &d.IsLost} },
+		statement, args...)
 }
 
 // Reach is what a change does that its users can notice.

@@ -3,6 +3,7 @@ package suspects
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -122,8 +123,10 @@ func clueText(clue model.Clue) render.Text {
 	switch {
 	case clue.Kind == model.MessageClue || clue.Kind == model.TextClue:
 		return render.Plain(`"` + text + `"`)
-	case clue.Line > 0:
-		return render.Mono(text + ":" + strconv.Itoa(clue.Line))
+	case clue.Kind == model.FileClue && clue.Line > 0:
+		return render.Mono(path.Base(clue.Text) + ":" + strconv.Itoa(clue.Line))
+	case clue.Kind == model.FileClue:
+		return render.Mono(path.Base(clue.Text))
 	}
 	return render.Mono(text)
 }

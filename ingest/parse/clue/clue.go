@@ -199,7 +199,9 @@ func (r *reader) read(text string) {
 			r.add(model.Clue{Kind: model.NameClue, Text: name})
 		}
 	}
-	r.addMessage(text)
+	if len(r.backtrace) == 0 {
+		r.addMessage(text)
+	}
 }
 
 func (r *reader) addMessage(text string) {

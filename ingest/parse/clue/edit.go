@@ -30,10 +30,12 @@ func (f *Finder) InEdit(file string, before, after Source) (matches []model.Code
 		return nil, true
 	}
 	d, ok := diff.CompareWhole(before.content, after.content)
-	added, deleted := side{Source: after, lines: d.New, sign: "+"}, side{Source: before, lines: d.Old, sign: "-"}
+	language := code.LanguageOf(file)
+	added := side{Source: after, language: language, lines: d.New, sign: "+"}
+	deleted := side{Source: before, language: language, lines: d.Old, sign: "-"}
 	for _, h := range d.Hunks {
-		isLayout := bytes.Equal(withoutSpace(d.Old[h.OldStart:h.OldEnd]), withoutSpace(d.New[h.NewStart:h.NewEnd]))
-		isLayout = isLayout && code.LanguageOf(file) == code.C
+		isLayout := language == code.C &&
+			bytes.Equal(withoutSpace(d.Old[h.OldStart:h.OldEnd]), withoutSpace(d.New[h.NewStart:h.NewEnd]))
 		added.mark(h.NewStart, h.NewEnd, isLayout)
 		deleted.mark(h.OldStart, h.OldEnd, isLayout)
 	}
@@ -56,18 +58,19 @@ func withoutSpace(lines [][]byte) []byte {
 // side is the old or the new half of an edit.
 type side struct {
 	Source
-	lines   [][]byte
-	sign    string
-	edited  []int // in order, and without those that were only laid out anew
-	laidOut []int
-	scopes  []code.Scope
+	language code.Language
+	lines    [][]byte
+	sign     string
+	edited   []int // in order, without the idle ones
+	idle     []int // comments, and lines that were only laid out anew: they can cause no failure
+	scopes   []code.Scope
 }
 
 func (s *side) mark(start, end int, isLayout bool) {
 	for line := start; line < end; line++ {
-		if isLayout {
-			s.laidOut = append(s.laidOut, line)
-		} else if len(bytes.TrimSpace(s.lines[line])) > 0 {
+		if isLayout || s.language.IsBlankOrComment(s.lines[line]) {
+			s.idle = append(s.idle, line)
+		} else {
 			s.edited = append(s.edited, line)
 		}
 	}
@@ -120,7 +123,8 @@ func (s *side) relate(h hit, clue model.Clue, file string) (model.MatchKind, int
 	owners, name := splitName(clue.Text)
 	// A plain word such as "init" stands for a method only together with its class or its file.
 	isPlain := isName && !compound.MatchString(name)
-	if isPlain && clue.File != "" && !isFile(clue.File, file) {
+	if isPlain && clue.File != "" && !isFile(clue.File, file) ||
+		clue.Kind != model.TextClue && s.language.IsBlankOrComment(line) {
 		return "", 0
 	}
 	for _, scope := range s.scopes {
@@ -130,28 +134,37 @@ func (s *side) relate(h hit, clue model.Clue, file string) (model.MatchKind, int
 		} else if scope.Kind != code.Condition && !scope.IsNamed(clue.Text) {
 			return "", 0 // another's method of that name
 		}
-		edited, is := s.nearest(h.line, scope.Start, scope.End)
-		if is && slices.Contains(scope.Heads, edited) && scope.Kind != code.Condition {
+		switch edited, is := s.nearest(h.line, scope.Start, scope.End); {
+		case !is || scope.Kind == code.Condition && edited == h.line:
+		case scope.Kind == code.Condition: // which may be around a whole file, so that nearness counts
+			return model.Beside, edited
+		case slices.Contains(scope.Heads, edited):
 			return model.Defines, edited
-		} else if is && edited != h.line {
+		default:
 			return model.Inside, edited
 		}
 	}
 	if _, owner := splitName(owners); isPlain && owner != "" && !code.Has(line, owner) {
 		return "", 0
 	}
-	_, isLaidOut := slices.BinarySearch(s.laidOut, h.line)
-	switch scope := s.around(h.line); {
-	case s.isEdited(h.line) && (clue.Kind == model.MessageClue ||
-		isName && (scope.Name == "" || scope.Kind != code.Function) && code.Declares(line, h.offset, []byte(name))):
+	_, isIdle := slices.BinarySearch(s.idle, h.line)
+	switch {
+	case s.isEdited(h.line) && (clue.Kind == model.MessageClue || isName && s.declares(h, name)):
 		return model.Defines, h.line
-	case s.isEdited(h.line) || isLaidOut && clue.Kind == model.TextClue:
+	case s.isEdited(h.line) || isIdle && clue.Kind == model.TextClue:
 		return model.Uses, h.line
 	}
 	if edited, is := s.besideOf(h.line); is {
 		return model.Beside, edited
 	}
 	return "", 0
+}
+
+// declares is false of a function's own variables, and of a name in quotes.
+func (s *side) declares(h hit, name string) bool {
+	scope, line := s.around(h.line), s.lines[h.line]
+	return (scope.Name == "" || scope.Kind != code.Function) && bytes.Count(line[:h.offset], []byte(`"`))%2 == 0 &&
+		code.Declares(line, h.offset, []byte(name))
 }
 
 func splitName(qualified string) (owners, name string) {
@@ -187,9 +200,14 @@ func (s *side) besideOf(line int) (int, bool) {
 }
 
 func (s *side) match(clue int, kind model.MatchKind, edited, line int) model.CodeMatch {
-	text := bytes.TrimSpace(s.lines[edited])
+	text, scope := bytes.TrimSpace(s.lines[edited]), s.around(edited).Name
+	for _, condition := range s.scopes {
+		if kind == model.Beside && condition.Kind == code.Condition && slices.Contains(condition.Heads, line) {
+			scope = condition.Name
+		}
+	}
 	return model.CodeMatch{
-		Clue: clue, Kind: kind, Scope: s.around(edited).Name, Line: edited + 1, Distance: max(edited-line, line-edited),
+		Clue: clue, Kind: kind, Scope: scope, Line: edited + 1, Distance: max(edited-line, line-edited),
 		Edit: s.sign + " " + strings.ToValidUTF8(string(text[:min(len(text), longestEdit)]), ""),
 	}
 }

@@ -47,6 +47,21 @@ func IsIncluded(file string) bool {
 	return paths.IsHeader(file) || slices.Contains(fragmentEndings, ending(file))
 }
 
+// IsBlankOrComment goes by how a line starts. A block comment's lines mostly have a star.
+func (l Language) IsBlankOrComment(line []byte) bool {
+	line = bytes.TrimSpace(line)
+	starts := func(marks ...string) bool {
+		return slices.ContainsFunc(marks, func(mark string) bool { return bytes.HasPrefix(line, []byte(mark)) })
+	}
+	switch l {
+	case C:
+		return len(line) == 0 || string(line) == "*" || starts("//", "/*", "* ", "*/")
+	case Python, CMake:
+		return len(line) == 0 || starts("#")
+	}
+	return len(line) == 0
+}
+
 // withoutProse returns C text with spaces in place of its comments and literals. Lines keep their numbers.
 func withoutProse(text []byte) []byte {
 	out := bytes.Clone(text)

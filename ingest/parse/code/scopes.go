@@ -30,13 +30,18 @@ type Scope struct {
 // Has reports whether a line is in the scope.
 func (s Scope) Has(line int) bool { return s.Start <= line && line < s.End }
 
-// IsNamed takes a name as a compiler or a debugger gives it. Macros hide namespaces from both sides, so only the
-// innermost owners are compared: one name must have the other's somewhere.
+// IsNamed takes a name as a compiler or a debugger gives it. Macros hide namespaces from both sides, so where the
+// two part, it is enough that one has the other's next owner further out.
 func (s Scope) IsNamed(name string) bool {
 	own, other := strings.Split(s.Name, "::"), strings.Split(name, "::")
-	ownLast, otherLast := len(own)-1, len(other)-1
-	return s.Kind != Condition && own[ownLast] == other[otherLast] && (ownLast == 0 || otherLast == 0 ||
-		slices.Contains(own[:ownLast], other[otherLast-1]) || slices.Contains(other[:otherLast], own[ownLast-1]))
+	slices.Reverse(own)
+	slices.Reverse(other)
+	for i := range min(len(own), len(other)) {
+		if own[i] != other[i] {
+			return i > 0 && (slices.Contains(own[i:], other[i]) || slices.Contains(other[i:], own[i]))
+		}
+	}
+	return s.Kind != Condition
 }
 
 var templateArguments = regexp.MustCompile(`<[^<>]*>|\(anonymous namespace\)::|\[abi:\w+\]`)
