@@ -15,15 +15,15 @@ import (
 
 // Build is a commit of a repository that pins, or a manifest, with its pins.
 type Build struct {
-	Repo        string   `json:"repo"`
-	SHA         Optional `json:"sha"` // which a manifest need not give
-	CommittedAt Moment   `json:"committed_at"`
-	Version     Optional `json:"rocm_version"`
-	Nightly     Optional `json:"nightly"` // the day, if the commit was found by the schedule
-	Pins        []Pin    `json:"pins"`
+	Repo        string         `json:"repo"`
+	SHA         model.Optional `json:"sha"` // which a manifest need not give
+	CommittedAt Moment         `json:"committed_at"`
+	Version     model.Optional `json:"rocm_version"`
+	Nightly     model.Optional `json:"nightly"` // the day, if the commit was found by the schedule
+	Pins        []Pin          `json:"pins"`
 
-	RepoURL   Optional `json:"-"`
-	MovesPins bool     `json:"-"` // the commit itself does
+	RepoURL   model.Optional `json:"-"`
+	MovesPins bool           `json:"-"` // the commit itself does
 	// IsOfROCm is true if the pins are what is built, and not what a library depends on.
 	IsOfROCm bool `json:"-"`
 
@@ -87,7 +87,7 @@ func BuildAt(tx *store.Tx, sha string) (*Build, error) {
 // loadBuild goes back through the commits that moved a pin, and takes the last word on each path.
 func (c *catalog) loadBuild(repoID int64, sha string) (*Build, error) {
 	r := c.repoWithID(repoID)
-	b := &Build{Repo: r.name, RepoURL: r.webURL, SHA: Optional(sha), repo: repoID}
+	b := &Build{Repo: r.name, RepoURL: r.webURL, SHA: model.Optional(sha), repo: repoID}
 	err := c.tx.Get([]any{&b.CommittedAt, &b.Version, &b.MovesPins}, `
 		SELECT committed_at, version, EXISTS (SELECT 1 FROM fact_pins WHERE repo_id = ?1 AND sha = ?2)
 		FROM fact_pin_commits WHERE repo_id = ?1 AND sha = ?2`, repoID, sha)
@@ -233,7 +233,7 @@ func (l *lookup) nightly(day time.Time) (*Version, error) {
 		return nil, Usagef("%s pinned nothing on %s", r.name, asked)
 	}
 	v.rename(name)
-	v.Build.Nightly, v.ref.DatedAt = Optional(asked), builtAt
+	v.Build.Nightly, v.ref.DatedAt = model.Optional(asked), builtAt
 	return v, nil
 }
 
@@ -252,8 +252,8 @@ func (c *catalog) precedes(b, other *Build) (is bool, err error) {
 // Builder is a repository that builds ROCm from its pins.
 type Builder struct {
 	Repo                      string
-	Refs                      []TrackedRef // its releases, release branches and mainlines, by version
-	FirstNightly, LastNightly Optional     // their names
+	Refs                      []TrackedRef   // its releases, release branches and mainlines, by version
+	FirstNightly, LastNightly model.Optional // their names
 }
 
 // LoadBuilders returns those that have nightlies, or are synced for their pins alone.

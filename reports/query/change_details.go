@@ -38,7 +38,7 @@ type CopyWithBranches struct {
 	Repos       []string         `json:"repos"`
 	Branches    []BranchesInRepo `json:"branches"`
 	Rule        model.CopyRule   `json:"rule"` // null for the original
-	Detail      Optional         `json:"detail"`
+	Detail      model.Optional   `json:"detail"`
 	CommittedAt Moment           `json:"committed_at"`
 }
 
@@ -47,8 +47,8 @@ type BranchesInRepo struct {
 	Repo string   `json:"repo"`
 	Refs LineList `json:"refs"`
 
-	RepoURL Optional `json:"-"`
-	Names   LineList `json:"-"` // of the refs, in short
+	RepoURL model.Optional `json:"-"`
+	Names   LineList       `json:"-"` // of the refs, in short
 }
 
 // Link shows the commit.
@@ -136,7 +136,7 @@ type TitledPull struct {
 	Number int    `json:"number"`
 	Title  string `json:"title"`
 
-	RepoURL Optional `json:"-"`
+	RepoURL model.Optional `json:"-"`
 }
 
 // LoadTitledPulls returns those that GitHub or their heads confirm.

@@ -9,6 +9,7 @@ import (
 
 	"rocaudit/reports/render"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // Filter chooses changes, in the words of the command line. The zero value takes all of the configured components.
@@ -34,8 +35,8 @@ type Scope struct {
 	Filter
 	Period     Period
 	Components []Component
-	Categories []Category // nil for all
-	Stages     []Stage
+	Categories []model.Category // nil for all
+	Stages     []model.Stage
 	People     []string      // keys; nil for everybody
 	Orgs       []string      // as the credits spell them, with "" for unknown; nil for all
 	Files      *Files        // nil without Filter.Paths

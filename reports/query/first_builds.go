@@ -1,21 +1,24 @@
 package query
 
-import "rocaudit/store"
+import (
+	"rocaudit/store"
+	"rocaudit/store/model"
+)
 
 // FirstBuild is the first commit of a builder's mainline to hold a change.
 type FirstBuild struct {
-	Repo       string   `json:"repo"`
-	SHA        string   `json:"sha"`
-	BumpedAt   Moment   `json:"bumped_at"`
-	Nightly    Optional `json:"nightly"`      // the day
-	Name       Optional `json:"nightly_name"` // such as 7.14.0a20260609
-	OrEarlier  bool     `json:"or_earlier"`   // no synced history has the pin before
-	RolledBack bool     `json:"rolled_back"`  // the newest pin lacks the change again
-	RevertSHA  Optional `json:"revert_sha"`   // the last bump that brought a revert of it
-	RevertName Optional `json:"revert_nightly_name"`
+	Repo       string         `json:"repo"`
+	SHA        string         `json:"sha"`
+	BumpedAt   Moment         `json:"bumped_at"`
+	Nightly    model.Optional `json:"nightly"`      // the day
+	Name       model.Optional `json:"nightly_name"` // such as 7.14.0a20260609
+	OrEarlier  bool           `json:"or_earlier"`   // no synced history has the pin before
+	RolledBack bool           `json:"rolled_back"`  // the newest pin lacks the change again
+	RevertSHA  model.Optional `json:"revert_sha"`   // the last bump that brought a revert of it
+	RevertName model.Optional `json:"revert_nightly_name"`
 
-	RepoURL Optional `json:"-"`
-	IsDue   bool     `json:"-"` // the nightly's hour had not come by the last sync
+	RepoURL model.Optional `json:"-"`
+	IsDue   bool           `json:"-"` // the nightly's hour had not come by the last sync
 }
 
 // LoadFirstBuilds returns, for each of the selected changes, one build for each repository that has pinned it.

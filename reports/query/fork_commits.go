@@ -9,7 +9,7 @@ import (
 // InFork is an upstream's commit as one fork has it, in the terms of a change.
 type InFork struct {
 	Change
-	Upstream Optional // the address
+	Upstream model.Optional // the address
 	Holdings Holdings
 	IsPicked bool // the fork has it only as a cherry-pick
 }
@@ -20,7 +20,7 @@ func LoadInForks(tx *store.Tx, ids ByID) (map[int64][]InFork, error) {
 	forks := map[int64][]InFork{}
 	var c InFork
 	var position *int
-	var name Optional
+	var name model.Optional
 	var isMerged, isInEffect, isFirst bool
 	err := tx.Each([]any{
 		&c.ID, &c.Component, &c.LandedAt, &c.FirstRelease, &c.OrEarlier, &c.Upstream,

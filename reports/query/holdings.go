@@ -4,12 +4,13 @@ import (
 	"cmp"
 
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // Holding is a run of a component's tracked refs that hold a change in the same way.
 type Holding struct {
 	First, Last int // positions
-	Evidence    Evidence
+	Evidence    model.Evidence
 	Reverted    bool // held together with its revert, and so not in effect
 	IsFirst     bool // First is the change's first release in its stream
 }

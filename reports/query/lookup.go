@@ -10,6 +10,7 @@ import (
 	"rocaudit/reports/lists"
 	"rocaudit/reports/render"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 var (
@@ -190,7 +191,7 @@ func lookUpPull(tx *store.Tx, repoName, digits string) (f Found, err error) {
 	var name string
 	if err := tx.Get([]any{&repo, &name}, `SELECT id, name FROM fact_repos WHERE position IS NOT NULL AND
 		(replace(lower(name), '_', '-') = ?1 OR replace(lower(web_url), '_', '-') LIKE '%/' || ?1)`,
-		FoldName(repoName)); err != nil {
+		model.FoldName(repoName)); err != nil {
 		return f, err
 	} else if repo == 0 {
 		return f, NotFoundError{fmt.Sprintf("no synced repository is called %q", repoName)}

@@ -20,8 +20,8 @@ func IsManifest(name string) bool { return strings.HasSuffix(strings.ToLower(nam
 
 // manifestFile is what TheRock's builds publish.
 type manifestFile struct {
-	Commit     string `json:"the_rock_commit"`
-	Version    string `json:"rocm_version"`
+	Commit     string         `json:"the_rock_commit"`
+	Version    model.Optional `json:"rocm_version"`
 	Submodules []struct {
 		Path string `json:"submodule_path"`
 		URL  string `json:"submodule_url"`
@@ -45,7 +45,7 @@ func readManifest(path string) (*Build, error) {
 	if err := cmp.Or(err, json.Unmarshal(text, &m)); err != nil {
 		return nil, Usagef("%s is no therock_manifest.json: %w", path, err)
 	}
-	b := &Build{Repo: "TheRock", SHA: Optional(strings.ToLower(m.Commit)), Version: Optional(m.Version), IsOfROCm: true}
+	b := &Build{Repo: "TheRock", SHA: model.Optional(strings.ToLower(m.Commit)), Version: m.Version, IsOfROCm: true}
 	for i, module := range m.Submodules {
 		pin := Pin{Path: module.Path, SHA: strings.ToLower(module.SHA)}
 		pin.URL = credentials.ReplaceAllString(module.URL, "://")

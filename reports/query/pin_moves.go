@@ -8,17 +8,18 @@ import (
 	"rocaudit/reports/lists"
 	"rocaudit/reports/render"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // PinMove is a pin whose values at the two ends of a range differ.
 type PinMove struct {
-	Of     string   `json:"of"` // the repository that pins
-	Path   string   `json:"path"`
-	Repo   string   `json:"repo"`
-	URL    string   `json:"url"`
-	From   Optional `json:"from"`   // null for a new pin
-	To     Optional `json:"to"`     // null for one that is gone
-	Unread bool     `json:"unread"` // no synced history has one of the two, so what changed between them is unknown
+	Of     string         `json:"of"` // the repository that pins
+	Path   string         `json:"path"`
+	Repo   string         `json:"repo"`
+	URL    string         `json:"url"`
+	From   model.Optional `json:"from"`   // null for a new pin
+	To     model.Optional `json:"to"`     // null for one that is gone
+	Unread bool           `json:"unread"` // no synced history has one of the two
 
 	components []string
 	isOfROCm   bool
@@ -45,7 +46,7 @@ func movedPins(from, to *Build) (moves []PinMove) {
 		if before.SHA != after.SHA {
 			moves = append(moves, PinMove{
 				Of: to.Repo, Path: pin.Path, Repo: pin.Repo, URL: pin.URL,
-				From: Optional(before.SHA), To: Optional(after.SHA),
+				From: model.Optional(before.SHA), To: model.Optional(after.SHA),
 				Unread:     before.SHA != "" && !before.IsRead || after.SHA != "" && !after.IsRead,
 				components: pin.components, isOfROCm: to.IsOfROCm,
 			})
@@ -77,9 +78,9 @@ func movedPins(from, to *Build) (moves []PinMove) {
 var gitHubAddress = regexp.MustCompile(`^(?:https?://|ssh://git@|git@)github\.com[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?$`)
 
 // onGitHub returns a repository as "config add" takes it, and where it can be browsed if that is GitHub.
-func onGitHub(address string) (source string, web Optional) {
+func onGitHub(address string) (source string, web model.Optional) {
 	if path := gitHubAddress.FindStringSubmatch(address); path != nil {
-		return path[1], Optional("https://github.com/" + path[1])
+		return path[1], model.Optional("https://github.com/" + path[1])
 	}
 	return address, ""
 }

@@ -97,17 +97,6 @@ func branchesNumbered(refs []TrackedRef, name string) (found []TrackedRef) {
 	return found
 }
 
-// BranchesNamed returns the release branches that a name means, by their names or else by their versions.
-func BranchesNamed(refs []TrackedRef, name string) []TrackedRef {
-	name = refPrefix.ReplaceAllString(strings.TrimSpace(name), "")
-	if named := lists.Where(refs, func(ref TrackedRef) bool {
-		return ref.Kind == model.ReleaseBranch && strings.EqualFold(ref.Name, name)
-	}); len(named) > 0 {
-		return named
-	}
-	return branchesNumbered(refs, name)
-}
-
 // PreferMain leaves out the side branches, unless there are no others.
 func PreferMain(branches []TrackedRef) []TrackedRef {
 	if main := lists.Where(branches, func(ref TrackedRef) bool { return !ref.IsSide }); len(main) > 0 {

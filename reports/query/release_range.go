@@ -289,18 +289,12 @@ const newInRelease = `(
 
 // LostInRelease is a table of the changes that a range loses, with the columns change and component.
 const LostInRelease = `(
-	SELECT DISTINCT d.change, d.component FROM ` + wantedRanges + ` CROSS JOIN derived_lost d ON ` + isWanted + `)`
-
-// NewBetween returns the row ids of the changes that are new from one ref of a component to another, and in effect.
-func NewBetween(tx *store.Tx, from, to TrackedRef) ([]int64, error) {
-	return store.Column[int64](tx, `SELECT change FROM derived_new WHERE `+isBetween+` AND NOT reverted`,
-		to.Component, from.Position, to.Position)
-}
+	WITH wanted AS MATERIALIZED (SELECT * FROM ` + wantedRanges + `)
+	SELECT d.change, d.component FROM wanted CROSS JOIN derived_lost d ON ` + isWanted + `
+	UNION SELECT d.change, d.component FROM wanted CROSS JOIN derived_rolled_back d ON ` + isWanted + `)`
 
 // LostBetween returns the row ids of the changes that are lost from one ref of a component to another.
 func LostBetween(tx *store.Tx, from, to TrackedRef) ([]int64, error) {
-	return store.Column[int64](tx, `SELECT change FROM derived_lost WHERE `+isBetween,
-		to.Component, from.Position, to.Position)
+	r := ReleaseRange{Spans: []Span{{Component: to.Component, From: &from, To: &to, FirstPosition: to.Position}}}
+	return store.Column[int64](tx, `SELECT change FROM `+LostInRelease, r.Positions())
 }
-
-const isBetween = `component = ? AND start = ? AND finish = ?`

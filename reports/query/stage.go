@@ -7,25 +7,26 @@ import (
 	"rocaudit/reports/lists"
 	"rocaudit/reports/render"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // EveryStage stands for all of them in a Filter.
 const EveryStage = "all"
 
 var (
-	allStages = []Stage{Landed, ReleaseOnly, Squashed, InProgress}
+	allStages = []model.Stage{model.Landed, model.ReleaseOnly, model.Squashed, model.InProgress}
 	// countedStages are work that was delivered. A squashed change counts in its squash.
-	countedStages = []Stage{Landed, ReleaseOnly}
+	countedStages = []model.Stage{model.Landed, model.ReleaseOnly}
 )
 
 // StageNames returns what a Filter takes.
 func StageNames() []string { return append(namesOf(allStages), EveryStage) }
 
 // ParseStages returns the stages in their own order. With no names, they are those that count.
-func ParseStages(names []string) ([]Stage, error) {
-	wanted := map[Stage]bool{}
+func ParseStages(names []string) ([]model.Stage, error) {
+	wanted := map[model.Stage]bool{}
 	for _, name := range names {
-		switch stage := Stage(FoldName(name)); {
+		switch stage := model.Stage(model.FoldName(name)); {
 		case stage == "":
 		case stage == EveryStage || slices.Contains(allStages, stage):
 			wanted[stage] = true
@@ -36,7 +37,7 @@ func ParseStages(names []string) ([]Stage, error) {
 	if len(wanted) == 0 {
 		return countedStages, nil
 	}
-	return lists.Where(allStages, func(s Stage) bool { return wanted[s] || wanted[EveryStage] }), nil
+	return lists.Where(allStages, func(s model.Stage) bool { return wanted[s] || wanted[EveryStage] }), nil
 }
 
 // Uncounted is how many changes a scope leaves out for their stage alone. A change with several
@@ -59,7 +60,7 @@ func (s *Scope) AtEveryStage() *Scope {
 
 // Uncounted counts what "--stage all" would add.
 func (s *Scope) Uncounted(tx *store.Tx) (u Uncounted, err error) {
-	if len(s.Stages) == len(allStages) || s.Period.Bounded() && slices.Contains(s.Stages, Landed) {
+	if len(s.Stages) == len(allStages) || s.Period.Bounded() && slices.Contains(s.Stages, model.Landed) {
 		return u, nil
 	}
 	statement, args := s.AtEveryStage().With(`
@@ -107,12 +108,4 @@ func (u Uncounted) Sentence() render.Text {
 		return nil
 	}
 	return render.Dim("Changes " + u.String() + ".")
-}
-
-// NoMatch is all that a report says if it counts nothing.
-func (u Uncounted) NoMatch() render.Text {
-	if u.String() == "" {
-		return render.Plain("No change matches.")
-	}
-	return render.Line(render.Plain("No change matches. "), u.Sentence())
 }

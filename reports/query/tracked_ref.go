@@ -8,21 +8,22 @@ import (
 	"rocaudit/reports/lists"
 	"rocaudit/reports/render"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // TrackedRef is a release, a release branch or a mainline of one component, or a commit that a command asked for.
 type TrackedRef struct {
 	Component    string
-	Kind         RefKind
+	Kind         model.RefKind
 	Name         string // short: rocm-6.2.0
 	Position     int    // in its component: releases by version, then release branches, then mainlines
-	Version      Optional
-	SortKey      Optional // the version in a form that sorts as text, across components
-	Series       string   // SortKey without the patch level: 6.2.1 and the branch 6.2.x are one series
-	Stream       string   // empty for a mainline
-	IsUpcoming   bool     // a release branch whose series has no release yet
-	IsSide       bool     // a release branch for one build of a release, such as 6.3.0.1
-	IsAnnotated  bool     // DatedAt is the tag's own date
+	Version      model.Optional
+	SortKey      model.Optional // the version in a form that sorts as text, across components
+	Series       string         // SortKey without the patch level: 6.2.1 and the branch 6.2.x are one series
+	Stream       string         // empty for a mainline
+	IsUpcoming   bool           // a release branch whose series has no release yet
+	IsSide       bool           // a release branch for one build of a release, such as 6.3.0.1
+	IsAnnotated  bool           // DatedAt is the tag's own date
 	SHA          string
 	DatedAt      Moment
 	IsDrop       bool
@@ -51,7 +52,7 @@ func LoadTrackedRefs(tx *store.Tx) ([]TrackedRef, error) {
 }
 
 // RefsOf returns one component's tracked refs of one kind.
-func RefsOf(refs []TrackedRef, component string, kind RefKind) []TrackedRef {
+func RefsOf(refs []TrackedRef, component string, kind model.RefKind) []TrackedRef {
 	return lists.Where(refs, func(ref TrackedRef) bool { return ref.Kind == kind && ref.Component == component })
 }
 
@@ -117,7 +118,7 @@ func Stretches(releases []TrackedRef, passes func(index int) bool) (stretches []
 }
 
 // ReleaseText shows a first release.
-func ReleaseText(tag Optional, orEarlier bool) render.Text {
+func ReleaseText(tag model.Optional, orEarlier bool) render.Text {
 	if orEarlier {
 		return render.Line(render.Good(string(tag)), render.Plain(" or earlier"))
 	}
@@ -127,7 +128,7 @@ func ReleaseText(tag Optional, orEarlier bool) render.Text {
 // LoadReleases returns every component's releases, ROCm's before their own, the highest version first.
 func LoadReleases(tx *store.Tx) ([]TrackedRef, error) {
 	refs, err := LoadTrackedRefs(tx)
-	releases := slices.DeleteFunc(refs, func(ref TrackedRef) bool { return ref.Kind != Release })
+	releases := slices.DeleteFunc(refs, func(ref TrackedRef) bool { return ref.Kind != model.Release })
 	slices.SortStableFunc(releases, func(a, b TrackedRef) int {
 		return cmp.Or(cmp.Compare(b.rank(), a.rank()), cmp.Compare(b.Name, a.Name))
 	})

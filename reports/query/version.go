@@ -166,7 +166,7 @@ type catalog struct {
 type repo struct {
 	id         int64
 	name, url  string
-	webURL     Optional
+	webURL     model.Optional
 	pinsOnly   bool
 	partOf     string
 	syncedAt   Moment

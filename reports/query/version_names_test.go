@@ -34,8 +34,8 @@ func TestCutRange(t *testing.T) {
 func TestWhatANumberMeans(t *testing.T) {
 	ref := func(kind model.RefKind, stream, name, version string) TrackedRef {
 		return TrackedRef{
-			Component: "suite", Kind: kind, Stream: stream, Name: name, Version: Optional(version),
-			SortKey: Optional(version), IsSide: strings.Contains(name, "bkc"),
+			Component: "suite", Kind: kind, Stream: stream, Name: name, Version: model.Optional(version),
+			SortKey: model.Optional(version), IsSide: strings.Contains(name, "bkc"),
 		}
 	}
 	refs := []TrackedRef{

@@ -43,8 +43,7 @@ type answerer struct {
 	*query.Asking
 	tx      *store.Tx
 	now     time.Time
-	version *query.Version // the one to answer for, or nil
-	release *query.TrackedRef
+	version *query.Version            // the one to answer for, or nil
 	pinners map[string][]query.Pinner // by component
 }
 
@@ -82,9 +81,6 @@ func newAnswerer(tx *store.Tx, options Options) (*answerer, error) {
 		if s.version, err = query.FindVersion(tx, options.Release, s.Components...); err != nil {
 			return nil, err
 		}
-		release, _ := query.FindRelease(s.Refs, s.version.Name)
-		release.Name = s.version.Name
-		s.release = &release
 	}
 	return s, nil
 }

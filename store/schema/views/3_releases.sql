@@ -43,7 +43,7 @@ JOIN derived_tracked_refs t ON t.component = h.component AND t.position = h.firs
 JOIN derived_changes ch USING (change)
 WHERE h.is_first;
 
--- The next three views are private. They read any range of releases from the stored runs, so release_deltas and
+-- The next four views are private. They read any range of releases from the stored runs, so release_deltas and
 -- every --release A..B are the same selection. CROSS JOIN makes SQLite choose the range before it reads the runs.
 
 CREATE VIEW derived_ranges AS -- rocaudit: Each pair of a component's tracked refs. A NULL start is the beginning.
@@ -63,17 +63,18 @@ LEFT JOIN derived_holdings a ON a.component = r.component AND a.change = b.chang
 WHERE b.listed AND ifnull(r.start, -1) NOT BETWEEN b.first_position AND b.last_position
     AND (a.change IS NULL OR a.provisional AND NOT b.provisional);
 
--- The rules judge what a stored ref has lost. Where an end is a commit that a command asked for, the finish has lost
--- whatever it lacks in any form, as when a pin is rolled back. But a release's own commits, such as the bump of its
--- version, are lost only if the mainline has lost them too.
 CREATE VIEW derived_lost AS -- rocaudit: What the start of a range has in effect and its finish has lost.
 SELECT r.*, b.change
 FROM derived_ranges r
 CROSS JOIN derived_gaps b ON b.component = r.component AND r.finish BETWEEN b.first_position AND b.last_position
 CROSS JOIN derived_holdings a ON a.component = r.component AND a.change = b.change
     AND r.start BETWEEN a.first_position AND a.last_position
-WHERE b.gap = 'lost' AND NOT a.reverted AND NOT r.is_asked
-UNION ALL
+WHERE b.gap = 'lost' AND NOT a.reverted AND NOT r.is_asked;
+
+-- The rules judge losses only between stored refs. Where an end is a commit that a command asked for, the finish has
+-- lost whatever it lacks in any form. But a release's own commits, such as the bump of its version, are lost only if
+-- the mainline has lost them too. As one view with the last, SQLite would work both out for every range.
+CREATE VIEW derived_rolled_back AS -- rocaudit: The same as derived_lost, for a range with a commit at either end.
 SELECT r.*, a.change
 FROM derived_ranges r
 CROSS JOIN derived_holdings a ON a.component = r.component AND r.start BETWEEN a.first_position AND a.last_position
