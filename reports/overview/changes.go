@@ -24,8 +24,7 @@ func Changes(tx *store.Tx, filter query.Filter, limit int) (*render.Document, er
 	}
 	entries := lists.Limited(all, limit)
 	doc := render.Document{Title: s.Title("Changes"), Records: changeRecords(entries)}
-	table, _ := changeTable(s, entries)
-	doc.Add(table)
+	doc.Add(changeTable(s, entries))
 	facts, err := closeList(tx, s, &doc, all, len(entries))
 	doc.Data = struct {
 		Changes []query.Entry `json:"changes"`
@@ -68,13 +67,10 @@ func closeList(tx *store.Tx, s *query.Scope, doc *render.Document, all []query.E
 	return listFacts{len(all) - rows, caveats}, err
 }
 
-// changeTable has a row for each entry. The text below it counts them.
-func changeTable(s *query.Scope, entries []query.Entry) (render.Table, render.Text) {
+func changeTable(s *query.Scope, entries []query.Entry) render.Table {
 	table := render.NewTable(render.Left("Landed"), render.Left("Commit"), render.Left("Component"),
 		render.Left("Release"), render.Wide("Author"), render.Right("Lines"), render.Wide("Title"))
-	distinct := map[int64]bool{}
 	for _, e := range entries {
-		distinct[e.Change] = true
 		landed, title := render.Plain(s.Period.Day(e.LandedAt)), render.Plain(e.Title)
 		if e.LandedAt == 0 {
 			landed = render.Dim(string(e.Stage))
@@ -86,14 +82,11 @@ func changeTable(s *query.Scope, entries []query.Entry) (render.Table, render.Te
 			query.StatusText(e.Status, e.FirstRelease, e.OrEarlier),
 			render.Plain(e.Author), query.LinesText(e.Added, e.Deleted), title)
 	}
-	return table, changeTotal(len(distinct), len(entries))
+	return table
 }
 
 func changeTotal(changes, rows int) render.Text {
-	switch {
-	case rows == 0:
-		return render.Plain("No change matches.")
-	case rows > changes:
+	if rows > changes {
 		return render.Plainf("%s in %s: a change is listed once for each of its components.",
 			render.Plural(changes, "change", "changes"), render.Plural(rows, "row", "rows"))
 	}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 	"rocaudit/store"
@@ -24,7 +25,7 @@ type codeEntry struct {
 
 // ChangesToCode lists the changes whose lines, or the function that they edit, have a text.
 func ChangesToCode(
-	tx *store.Tx, filter query.Filter, text string, clues []model.Clue, search model.CodeSearcher,
+	tx *store.Tx, filter query.Filter, limit int, text string, clues []model.Clue, search model.CodeSearcher,
 ) (*render.Document, error) {
 	if strings.TrimSpace(text) == "" || strings.Contains(text, "\n") {
 		return nil, query.Usagef("--code takes a part of one line, such as a function's name or an error message")
@@ -37,17 +38,10 @@ func ChangesToCode(
 	if err != nil {
 		return nil, err
 	}
-	entries := make([]query.Entry, len(found))
-	for i, e := range found {
-		entries[i] = e.Entry
-	}
+	all := lists.Map(found, func(e codeEntry) query.Entry { return e.Entry })
+	found, entries := lists.Limited(found, limit), lists.Limited(all, limit)
 	doc := render.Document{Title: s.Title("Changes to " + strconv.Quote(text)), Records: changeRecords(entries)}
-	doc.Data = struct {
-		Changes    []codeEntry `json:"changes"`
-		Unsearched int         `json:"unsearched_files"`
-	}{found, unreadable}
-
-	table, total := changeTable(s, entries)
+	table := changeTable(s, entries)
 	table.Columns = append(table.Columns, render.Wide("Found in"))
 	doc.Records.Columns = append(doc.Records.Columns, "code_file", "code_function", "code_in_lines")
 	for i, e := range found {
@@ -55,12 +49,15 @@ func ChangesToCode(
 		doc.Records.Rows[i] = append(doc.Records.Rows[i],
 			e.Code.File, string(e.Code.Function), strconv.FormatBool(e.Code.InLines))
 	}
-	doc.Add(table, render.Paragraph(total))
-	if unreadable > 0 {
-		doc.Add(render.Paragraph(render.Warn("Not searched: " + render.Plural(unreadable, "file", "files") +
-			` that could not be read. If a repository has moved, run "rocaudit sync".`)))
-	}
-	return &doc, nil
+	doc.Add(table)
+	facts, err := closeList(tx, s, &doc, all, len(entries))
+	doc.Add(render.Paragraph(query.UnsearchedText(unreadable)))
+	doc.Data = struct {
+		Changes    []codeEntry `json:"changes"`
+		Unsearched int         `json:"unsearched_files"`
+		listFacts
+	}{found, unreadable, facts}
+	return &doc, err
 }
 
 func findCode(tx *store.Tx, s *query.Scope, clues []model.Clue, search model.CodeSearcher) ([]codeEntry, int, error) {

@@ -5,20 +5,12 @@ import (
 
 	"rocaudit/ingest"
 	"rocaudit/ingest/inspect"
-	"rocaudit/ingest/parse/clue"
-	"rocaudit/reports/overview"
-	"rocaudit/reports/query"
-	"rocaudit/reports/render"
 	"rocaudit/store"
 	"rocaudit/store/model"
 )
 
 // quietSearch is how long a search goes on before it shows its progress.
 const quietSearch = 3 * time.Second
-
-func (a *app) changesToCode(tx *store.Tx, filter query.Filter, text string) (*render.Document, error) {
-	return overview.ChangesToCode(tx, filter, text, clue.OfQuery(text), a.codeSearcher(tx))
-}
 
 func (a *app) codeSearcher(tx *store.Tx) model.CodeSearcher {
 	return func(clues []model.Clue, commits []model.CommitPart) (model.CodeMatches, error) {

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"rocaudit/cmd/internal/config"
+	"rocaudit/ingest/parse/clue"
 	"rocaudit/reports/overview"
 	"rocaudit/reports/render"
 	"rocaudit/store"
@@ -54,7 +55,7 @@ func (a *app) changesCommand() *cobra.Command {
 				if !command.Flags().Changed("code") {
 					return overview.Changes(tx, *filter, int(*limit))
 				}
-				return a.changesToCode(tx, *filter, *code)
+				return overview.ChangesToCode(tx, *filter, int(*limit), *code, clue.OfQuery(*code), a.codeSearcher(tx))
 			})
 	}
 	return command
