@@ -27,17 +27,22 @@ func TestEveryStepIsMeasuredOnAGeneratedHistory(t *testing.T) {
 	}
 
 	var out strings.Builder
-	if err := measure(&out, "", folder, nil); err != nil {
+	err := withBench(&out, "", func(b *bench) error {
+		if err := b.timeFolder(folder, nil, filepath.Join(folder, "beta")); err != nil {
+			return err
+		}
+		return withBench(&out, b.binary, func(b *bench) error { return b.timeFetches(30) })
+	})
+	if err != nil {
 		t.Fatal(err)
 	}
-	for _, line := range []string{
-		`8 repositories, \d{3} commits`, `git log --numstat .* 1\.000`, `first sync .* 0\.700`,
-		`sync with nothing new .* 0\.020`,
-		`report .* 0\.020`, `notes .* 0\.010`, `show .* 0\.005`, `audit .* 0\.060`,
-		`sync of a day \(\d+ commits\) .* 0\.015`, `A day takes \d`,
+	for _, step := range []string{
+		"git log --numstat", "first sync", "sync with nothing new", "report", "notes", "show", "audit",
+		"notes of a range", "sync of a day", "sync that adds a repository of pins",
+		"git, first fetch", "git, a day's fetch", "a day's sync",
 	} {
-		if !regexp.MustCompile("(?m)^" + line).MatchString(out.String()) {
-			t.Errorf("no line like %q in:\n%s", line, &out)
+		if !regexp.MustCompile(`(?m)^` + step + `.*( +[\d.]+){5}$`).MatchString(out.String()) {
+			t.Errorf("no figures for %q in:\n%s", step, &out)
 		}
 	}
 	if err := generate(folder, 600, 8); err == nil {

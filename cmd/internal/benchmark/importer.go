@@ -30,7 +30,7 @@ func startImport(dir string) (*importer, error) {
 	if _, err := git(".", "", "init", "--bare", "--initial-branch", mainline, dir); err != nil {
 		return nil, err
 	}
-	process := exec.Command("git", "-C", dir, "-c", "pack.compression=1", "fast-import", "--quiet")
+	process := exec.Command("git", "-C", dir, "-c", "pack.compression=1", "fast-import", "--quiet", "--force")
 	process.Stderr = os.Stderr
 	// Without this, glibc grows and shrinks git's heap for every object, which doubles the time.
 	process.Env = append(os.Environ(), "MALLOC_TOP_PAD_=16777216")

@@ -24,18 +24,29 @@ type bench struct {
 	out     io.Writer
 	binary  string
 	scratch string
+	config  string
 	views   []*view
 
-	baseline, firstSync cost
+	baseline cost
 }
 
-func measure(out io.Writer, binary, folder string, names []string) error {
+// withBench builds rocaudit unless a binary is given.
+func withBench(out io.Writer, binary string, measure func(*bench) error) error {
 	scratch, err := os.MkdirTemp("", "rocaudit-benchmark")
 	if err != nil {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
-	b := &bench{out: out, binary: binary, scratch: scratch}
+	if binary == "" {
+		binary = filepath.Join(scratch, "rocaudit")
+		if _, err := run(exec.Command("go", "build", "-o", binary, "rocaudit/cmd/rocaudit")); err != nil {
+			return err
+		}
+	}
+	return measure(&bench{out: out, binary: binary, scratch: scratch})
+}
+
+func (b *bench) timeFolder(folder string, names []string, pinning string) error {
 	if err := b.setUp(folder, names); err != nil {
 		return err
 	}
@@ -44,7 +55,10 @@ func measure(out io.Writer, binary, folder string, names []string) error {
 			return err
 		}
 	}
-	return nil
+	if pinning == "" {
+		return nil
+	}
+	return b.timePins(pinning)
 }
 
 func (b *bench) setUp(folder string, names []string) error {
@@ -69,13 +83,13 @@ func (b *bench) setUp(folder string, names []string) error {
 		b.views = append(b.views, v)
 		fmt.Fprintf(&config, "[[repo]]\nname = %q\nurl = %q\n", strings.TrimSuffix(name, ".git"), v.dir)
 	}
-	if b.binary == "" {
-		b.binary = filepath.Join(b.scratch, "rocaudit")
-		if _, err := run(exec.Command("go", "build", "-o", b.binary, "rocaudit/cmd/rocaudit")); err != nil {
-			return err
-		}
-	}
-	return os.WriteFile(filepath.Join(b.scratch, "config.toml"), []byte(config.String()), 0o644)
+	return b.configure(config.String())
+}
+
+// configure adds to the configuration.
+func (b *bench) configure(text string) error {
+	b.config += text
+	return os.WriteFile(filepath.Join(b.scratch, "config.toml"), []byte(b.config), 0o644)
 }
 
 func (b *bench) database(folder string) string {
@@ -95,8 +109,7 @@ func (b *bench) timeGit() error {
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(b.out, "%d repositories, %d commits, %d cores\n\n", len(b.views), commits, runtime.NumCPU())
-	fmt.Fprintf(b.out, "%-36s %8s %8s %9s %7s %7s\n", "", "wall s", "CPU s", "peak MiB", "ratio", "target")
+	b.printHeader(fmt.Sprintf("%d repositories, %d commits", len(b.views), commits))
 	for _, v := range b.views {
 		c, err := v.baseline()
 		if err != nil {
@@ -104,7 +117,7 @@ func (b *bench) timeGit() error {
 		}
 		b.baseline = b.baseline.plus(c)
 	}
-	b.print("git log --numstat", b.baseline, 1)
+	b.print("git log --numstat", b.baseline)
 	return nil
 }
 
@@ -113,12 +126,11 @@ func (b *bench) timeFirstSync() error {
 	if err != nil {
 		return err
 	}
-	b.firstSync = c
 	info, err := os.Stat(b.database("first"))
 	if err != nil {
 		return err
 	}
-	b.print(fmt.Sprintf("first sync (database: %d MiB)", info.Size()>>20), c, 0.7)
+	b.print(fmt.Sprintf("first sync (database: %d MiB)", info.Size()>>20), c)
 	return nil
 }
 
@@ -128,22 +140,51 @@ func (b *bench) timeCommands() error {
 		return err
 	}
 	year, number := at.Add(-week).ISOWeek()
+	// A range that starts at a commit is not stored, and is worked out for the command.
+	start, err := git(b.views[0].dir, "", "rev-list", "-1", "--first-parent", "--skip=20", sha)
+	if err != nil {
+		return err
+	}
 	for _, step := range []struct {
-		label  string
-		args   []string
-		target float64
+		label string
+		args  []string
 	}{
-		{"sync with nothing new", []string{"sync"}, 0.02},
-		{"report", []string{"report"}, 0.02},
-		{"notes", []string{"notes", "--week", fmt.Sprintf("%d-W%02d", year, number)}, 0.01},
-		{"show", []string{"show", sha[:10]}, 0.005},
-		{"audit", []string{"audit"}, 0.06},
+		{"sync with nothing new", []string{"sync"}},
+		{"report", []string{"report"}},
+		{"notes", []string{"notes", "--week", fmt.Sprintf("%d-W%02d", year, number)}},
+		{"show", []string{"show", sha[:10]}},
+		{"audit", []string{"audit"}},
+		{"notes of a range that is not stored", []string{"notes", "--release", cmp.Or(start, sha) + ".." + sha}},
 	} {
 		c, err := median(func() (cost, error) { return b.rocaudit("first", step.args...) })
 		if err != nil {
 			return err
 		}
-		b.print(step.label, c, step.target)
+		b.print(step.label, c)
+	}
+	return nil
+}
+
+// timePins adds a repository that is read for its pins alone, which has all conclusions worked out again.
+// So it also times that with nothing to read.
+func (b *bench) timePins(repo string) error {
+	path, err := filepath.Abs(repo)
+	if err != nil {
+		return err
+	}
+	added := fmt.Sprintf("[[repo]]\nname = 'pins'\nurl = %q\npins_only = true\n", path)
+	for _, step := range []struct{ label, config string }{
+		{"sync that adds a repository of pins", added},
+		{"the same with its pins already read", "monorepo = false\n"},
+	} {
+		if err := b.configure(step.config); err != nil {
+			return err
+		}
+		c, err := b.rocaudit("first", "sync")
+		if err != nil {
+			return err
+		}
+		b.print(step.label, c)
 	}
 	return nil
 }
@@ -172,8 +213,7 @@ func (b *bench) timeDay() error {
 	if err != nil {
 		return err
 	}
-	b.print(fmt.Sprintf("sync of a day (%d commits)", after-before), c, 0.015)
-	fmt.Fprintf(b.out, "\nA day takes %.3f of the first sync's time.\n", c.wall.Seconds()/b.firstSync.wall.Seconds())
+	b.print(fmt.Sprintf("sync of a day (%d commits)", after-before), c)
 	return nil
 }
 
@@ -199,11 +239,12 @@ func median(once func() (cost, error)) (cost, error) {
 	return costs[repeats/2], nil
 }
 
-func (b *bench) print(label string, c cost, target float64) {
-	ratio, verdict := c.wall.Seconds()/b.baseline.wall.Seconds(), ""
-	if ratio > target {
-		verdict = "  missed"
-	}
-	fmt.Fprintf(b.out, "%-36s %8.2f %8.2f %9d %7.3f %7.3f%s\n", label, c.wall.Seconds(), c.cpu.Seconds(), c.peak>>20,
-		ratio, target, verdict)
+func (b *bench) printHeader(subject string) {
+	fmt.Fprintf(b.out, "%s, %d cores\n\n", subject, runtime.NumCPU())
+	fmt.Fprintf(b.out, "%-36s %8s %8s %9s %10s %9s\n", "", "wall s", "CPU s", "peak MiB", "wall ratio", "CPU ratio")
+}
+
+func (b *bench) print(label string, c cost) {
+	fmt.Fprintf(b.out, "%-36s %8.2f %8.2f %9d %10.3f %9.3f\n", label, c.wall.Seconds(), c.cpu.Seconds(), c.peak>>20,
+		c.wall.Seconds()/b.baseline.wall.Seconds(), c.cpu.Seconds()/b.baseline.cpu.Seconds())
 }

@@ -1,0 +1,82 @@
+//go:build unix
+
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/cgi"
+	"net/http/httptest"
+	"os/exec"
+	"path/filepath"
+	"sync/atomic"
+)
+
+// pullsPerDay is about what the busiest of ROCm's repositories gets.
+const pullsPerDay = 50
+
+// timeFetches times a first fetch and a day's over loopback, each beside git's. rocaudit's include all its analysis.
+func (b *bench) timeFetches(pulls int) (err error) {
+	origin, clone := filepath.Join(b.scratch, "origin"), filepath.Join(b.scratch, "clone")
+	w, err := startPulls(origin)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, w.close()) }()
+	var sent atomic.Int64
+	server, err := serve(b.scratch, &sent)
+	if err != nil {
+		return err
+	}
+	defer server.Close()
+	address := server.URL + "/origin"
+	if err := b.configure(fmt.Sprintf("[[repo]]\nname = \"origin\"\nurl = %q\n", address)); err != nil {
+		return err
+	}
+	const heads, branches = "+refs/pull/*/head:refs/pull/*/head", "+refs/heads/*:refs/heads/*"
+	b.printHeader(fmt.Sprintf("%d pull requests", pulls))
+	for _, step := range []struct {
+		label string
+		pulls int
+		git   []string
+	}{
+		{"first", pulls, []string{"clone", "--bare", "-c", "remote.origin.fetch=" + heads, address, clone}},
+		{"a day's", pullsPerDay, []string{"-C", clone, "fetch", "--prune", "--tags", "origin", heads, branches}},
+	} {
+		w.open(step.pulls)
+		if _, err := git(origin, "", "pack-refs", "--all"); err != nil {
+			return err
+		}
+		if b.baseline, err = run(exec.Command("git", append([]string{"-c", "gc.auto=0"}, step.git...)...)); err != nil {
+			return err
+		}
+		b.print(fmt.Sprintf("git, %s fetch (sent %d KB)", step.label, sent.Swap(0)/1000), b.baseline)
+		c, err := b.rocaudit("fetched", "sync", "--no-github")
+		if err != nil {
+			return err
+		}
+		b.print(fmt.Sprintf("%s sync (sent %d KB)", step.label, sent.Swap(0)/1000), c)
+	}
+	return nil
+}
+
+// serve runs "git http-backend" on a folder of repositories, and counts the bytes that it is sent.
+func serve(folder string, sent *atomic.Int64) (*httptest.Server, error) {
+	program, err := exec.LookPath("git")
+	if err != nil {
+		return nil, err
+	}
+	backend := &cgi.Handler{
+		Path: program, Args: []string{"http-backend"},
+		Env: []string{"GIT_PROJECT_ROOT=" + folder, "GIT_HTTP_EXPORT_ALL=1"},
+	}
+	return httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body) // git sends a large request in chunks, which CGI cannot take
+		r.Body, r.ContentLength, r.TransferEncoding = io.NopCloser(bytes.NewReader(body)), int64(len(body)), nil
+		sent.Add(r.ContentLength)
+		backend.ServeHTTP(w, r)
+	})), nil
+}
