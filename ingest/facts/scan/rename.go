@@ -78,7 +78,7 @@ func pairEqual(deleted, added []*file) {
 }
 
 func pairAlike(reader *git.Reader, deleted, added []*file) error {
-	outlines, size := map[*file]outline{}, 0
+	contents, size := map[*file]pieceList{}, 0
 	for _, f := range slices.Concat(deleted, added) {
 		content, err := reader.Blob(cmp.Or(f.Old, f.New))
 		if err != nil && !errors.Is(err, git.ErrMissing) && !errors.Is(err, git.ErrTooLarge) {
@@ -87,7 +87,7 @@ func pairAlike(reader *git.Reader, deleted, added []*file) error {
 		if size += len(content); size > maxRenameBytes {
 			return nil
 		}
-		outlines[f] = outlineOf(content)
+		contents[f] = piecesOf(content)
 	}
 	type candidate struct {
 		from, to *file
@@ -95,9 +95,9 @@ func pairAlike(reader *git.Reader, deleted, added []*file) error {
 	}
 	var candidates []candidate
 	for _, to := range added {
-		wanted := outlines[to]
+		wanted := contents[to]
 		for _, from := range deleted {
-			score := outlines[from].likeness(wanted)
+			score := contents[from].likeness(wanted)
 			if score >= sameNameLikeness && path.Base(from.Path) == path.Base(to.Path) {
 				score++
 			}
@@ -115,14 +115,14 @@ func pairAlike(reader *git.Reader, deleted, added []*file) error {
 	return nil
 }
 
-// outline is a file as sorted pieces: lines, cut at pieceSize. A piece is its hash, with its length in the low byte.
-type outline struct {
+// pieceList is a file as sorted pieces: lines, cut at pieceSize. A piece is its hash, with its length in the low byte.
+type pieceList struct {
 	pieces []uint32
 	size   int
 }
 
-func outlineOf(content []byte) outline {
-	o := outline{make([]uint32, 0, bytes.Count(content, []byte("\n"))+len(content)/pieceSize+1), len(content)}
+func piecesOf(content []byte) pieceList {
+	o := pieceList{make([]uint32, 0, bytes.Count(content, []byte("\n"))+len(content)/pieceSize+1), len(content)}
 	for line := range bytes.Lines(content) {
 		for piece := range slices.Chunk(line, pieceSize) {
 			o.pieces = append(o.pieces, uint32(xxhash.Sum64(withoutLineEnd(piece)))<<8|uint32(len(piece)))
@@ -141,7 +141,7 @@ func withoutLineEnd(piece []byte) []byte {
 }
 
 // likeness is the share of the larger file's bytes that both have.
-func (o outline) likeness(other outline) float64 {
+func (o pieceList) likeness(other pieceList) float64 {
 	larger := float64(max(o.size, other.size, 1))
 	if float64(min(o.size, other.size)) < leastLikeness*larger {
 		return 0

@@ -1,7 +1,6 @@
 package fingerprint
 
 import (
-	"hash/maphash"
 	"math"
 	"slices"
 
@@ -16,34 +15,15 @@ func OfDiff(d diff.Diff) (Patch, Marks) { return new(Taker).OfDiff(d) }
 type Taker struct {
 	deleted, added []line
 	edges          Marks
-	recent         []recentLine // by their keys; nil until a diff is large
 }
-
-// recentLine is a line that was hashed before. A large diff is as a rule of a generated file, whose lines repeat, and
-// its key takes a fraction of the time of its stored hash.
-type recentLine struct {
-	key uint64
-	line
-}
-
-const (
-	largeDiff   = 2000 // lines
-	recentLines = 4096
-)
-
-var keySeed = maphash.MakeSeed()
 
 // OfDiff is like the function of that name.
 func (t *Taker) OfDiff(d diff.Diff) (Patch, Marks) {
 	deletedCount, addedCount := d.Count()
-	hash := hashLine
-	if deletedCount+addedCount >= largeDiff {
-		hash = t.hashRepeatedLine
-	}
 	deleted, added, edges := slices.Grow(t.deleted[:0], deletedCount), slices.Grow(t.added[:0], addedCount), t.edges[:0]
 	for _, h := range d.Hunks {
-		deleted = appendHashes(deleted, d.Old[h.OldStart:h.OldEnd], hash)
-		added = appendHashes(added, d.New[h.NewStart:h.NewEnd], hash)
+		deleted = appendHashes(deleted, d.Old[h.OldStart:h.OldEnd])
+		added = appendHashes(added, d.New[h.NewStart:h.NewEnd])
 		was, is := deleted[len(deleted)-(h.OldEnd-h.OldStart):], added[len(added)-(h.NewEnd-h.NewStart):]
 		edges = appendEdges(edges, d.Old[:h.OldStart], was, d.Old[h.OldEnd:], removedBit)
 		edges = appendEdges(edges, d.New[:h.NewStart], is, d.New[h.NewEnd:], 0)
@@ -55,21 +35,9 @@ func (t *Taker) OfDiff(d diff.Diff) (Patch, Marks) {
 	return patchOf(deleted, added), marks
 }
 
-func (t *Taker) hashRepeatedLine(text []byte) line {
-	if t.recent == nil {
-		t.recent = make([]recentLine, recentLines)
-	}
-	key := maphash.Bytes(keySeed, text)
-	held := &t.recent[key%recentLines]
-	if held.key != key {
-		*held = recentLine{key, hashLine(text)}
-	}
-	return held.line
-}
-
-func appendHashes(lines []line, texts [][]byte, hash func([]byte) line) []line {
+func appendHashes(lines []line, texts [][]byte) []line {
 	for _, text := range texts {
-		lines = append(lines, hash(text))
+		lines = append(lines, hashLine(text))
 	}
 	return lines
 }

@@ -112,7 +112,7 @@ func TestALargeDiffKeepsTheLowestOfAllItsMarks(t *testing.T) {
 	var taker Taker
 	for range 40 {
 		// With few kinds of line most marks cancel, and the first share of them is too small.
-		kinds, size := 1<<r.IntN(16), 1+r.IntN(3*largeDiff)
+		kinds, size := 1<<r.IntN(16), 1+r.IntN(3*2000)
 		d := diff.Diff{Hunks: []diff.Hunk{{OldEnd: size, NewEnd: size}}}
 		var all Marks
 		var sum uint64

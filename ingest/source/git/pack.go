@@ -94,3 +94,7 @@ func PackEntries(path string) (entries []*idxfile.Entry, err error) {
 	}
 	return nil, err
 }
+
+func (p *pack) from(offset int64) *io.SectionReader {
+	return io.NewSectionReader(p.file, offset, p.size-offset)
+}

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"bufio"
 	"crypto"
 	"crypto/sha1"
 	"errors"
@@ -37,7 +38,7 @@ var (
 var errWrongContent = errors.New("its content does not match its id")
 
 func init() {
-	// go-git hashes all that it reads from a pack, and its collision-detecting SHA-1 is several times slower.
+	// go-git hashes all that it indexes, and its collision-detecting SHA-1 is several times slower.
 	_ = hash.RegisterHash(crypto.SHA1, sha1.New) // fails only for other algorithms
 }
 
@@ -47,6 +48,10 @@ type Reader struct {
 	folders  []string
 	scanners map[*pack]*packfile.Scanner
 	cache    *objectCache
+
+	// These are reused for each object.
+	compressed bufio.Reader
+	inflater   io.ReadCloser
 }
 
 // NewReader returns a reader that tries the repositories in order.

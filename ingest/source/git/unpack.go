@@ -2,6 +2,8 @@ package git
 
 import (
 	"bytes"
+	"cmp"
+	"compress/zlib"
 	"encoding/binary"
 	"errors"
 	"io"
@@ -27,25 +29,23 @@ type object struct {
 	data []byte
 }
 
-// unpack has go-git inflate an object and apply it to its base, if it is a delta. Depth is 0 for the object that
+// unpack leaves the format of packs and deltas to go-git, and keeps what it makes. Depth is 0 for the object that
 // was asked for, which alone is refused for its size: a small file may be stored as a delta of a huge one.
 func (r *Reader) unpack(at place, depth int) (object, error) {
 	if o, found := r.cache.get(at); found {
 		return o, nil
 	}
-	scanner := r.scannerOf(at.pack)
-	header, err := scanner.SeekObjectHeader(at.offset)
+	header, start, err := r.headerAt(at)
 	if err != nil {
 		return object{}, err
 	}
 	if depth == 0 && header.Type == plumbing.BlobObject && header.Length > MaxBlob {
 		return object{}, ErrTooLarge
 	}
-	inflated := &buffer{data: make([]byte, 0, min(max(header.Length, 0), MaxBlob))}
-	if _, _, err := scanner.NextObject(inflated); err != nil {
+	o := object{kind: header.Type}
+	if o.data, err = r.inflate(start, header.Length); err != nil {
 		return object{}, err
 	}
-	o := object{header.Type, inflated.data}
 	if header.Type.IsDelta() {
 		if o, err = r.resolve(at.pack, header, o.data, depth); err != nil {
 			return object{}, err
@@ -77,11 +77,37 @@ func (r *Reader) resolve(p *pack, header *packfile.ObjectHeader, delta []byte, d
 	return object{base.kind, result.data}, err
 }
 
-func (r *Reader) scannerOf(p *pack) *packfile.Scanner {
-	if r.scanners[p] == nil {
-		r.scanners[p] = packfile.NewScanner(io.NewSectionReader(p.file, 0, p.size))
+// headerAt also returns where the object's compressed bytes start.
+func (r *Reader) headerAt(at place) (*packfile.ObjectHeader, place, error) {
+	if r.scanners[at.pack] == nil {
+		r.scanners[at.pack] = packfile.NewScanner(at.pack.from(0))
 	}
-	return r.scanners[p]
+	scanner := r.scanners[at.pack]
+	header, err := scanner.SeekObjectHeader(at.offset)
+	if err == nil {
+		at.offset, err = scanner.SeekFromStart(0)
+	}
+	return header, at, err
+}
+
+// inflate does not leave it to go-git's scanner, which feeds each byte to two checksums that only indexing needs.
+func (r *Reader) inflate(start place, size int64) (_ []byte, err error) {
+	r.compressed.Reset(start.pack.from(start.offset))
+	if r.inflater == nil {
+		r.inflater, err = zlib.NewReader(&r.compressed)
+	} else {
+		err = r.inflater.(zlib.Resetter).Reset(&r.compressed, nil)
+	}
+	if err != nil {
+		return nil, err
+	}
+	var inflated bytes.Buffer
+	inflated.Grow(int(min(max(size, 0), MaxBlob)) + bytes.MinRead)
+	// One byte more, so that it reads on to the checksum.
+	if n, err := inflated.ReadFrom(io.LimitReader(r.inflater, size+1)); err != nil || n != size {
+		return nil, cmp.Or(err, errWrongContent)
+	}
+	return inflated.Bytes(), nil
 }
 
 // buffer is an object in memory whose bytes can be had without a copy, as those of go-git's own cannot.
