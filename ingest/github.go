@@ -65,7 +65,7 @@ func (s *syncer) concludeAgain(ctx context.Context, db *store.DB) error {
 	if state, err := StateOf(ctx, db, s.rules.Settings); err != nil || state == Current {
 		return err
 	}
-	s.history = nil // drawing has left its marks on it
+	s.history = nil // the rules have left their marks on it
 	s.Progress(Step{Doing: "joining pull requests and logins"})
 	return db.Transact(ctx, func(tx *store.Tx) error {
 		warnings, err := redraw(tx, s.rules)
@@ -173,12 +173,12 @@ func (in *inquiry) loadQuestions(tx *store.Tx) (map[int64][]github.Question, err
 func (in *inquiry) save(tx *store.Tx, result github.Result, now time.Time) (*GitHubSummary, error) {
 	summary := &GitHubSummary{}
 	var errs []error
-	news := false
+	learned := false
 	for i, repo := range in.repos {
-		news, errs = news || len(repo.Pulls) > 0, append(errs, savePullFacts(tx, in.ids[i], repo))
+		learned, errs = learned || len(repo.Pulls) > 0, append(errs, savePullFacts(tx, in.ids[i], repo))
 	}
 	for email, login := range result.Logins {
-		news = news || login != ""
+		learned = learned || login != ""
 		errs = append(errs, tx.Exec(`INSERT OR REPLACE INTO fact_logins (email, login, asked_at) VALUES (?, ?, ?)`,
 			email, facts.OrNull(login), now.Unix()))
 	}
@@ -192,7 +192,7 @@ func (in *inquiry) save(tx *store.Tx, result github.Result, now time.Time) (*Git
 		errs = append(errs, tx.Exec(`INSERT OR REPLACE INTO meta (key, value) VALUES ('github_not_before', ?)`,
 			from+int64(result.Wait.Seconds())))
 	}
-	if news {
+	if learned {
 		errs = append(errs, derive.MarkBehind(tx))
 	}
 	return summary, errors.Join(append(errs, tx.Get([]any{&summary.Pulls, &summary.Logins},

@@ -11,6 +11,7 @@ import (
 	"rocaudit/ingest/facts/scan"
 	"rocaudit/ingest/source/git"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 func (r Repo) wantsPullHeads() bool { return !r.PinsOnly && (r.PullHeads == nil || *r.PullHeads) }
@@ -22,7 +23,7 @@ func (s *source) listPullHeads() {
 	}
 	reader := git.NewReader(s.repo)
 	s.pullHeads = s.repo.PullHeads()
-	maps.DeleteFunc(s.pullHeads, func(_ int, head git.OID) bool { return !reader.Has(head) })
+	maps.DeleteFunc(s.pullHeads, func(_ int, head model.OID) bool { return !reader.Has(head) })
 }
 
 // pullHeadsDigest lets a sync with nothing new pass over thousands of heads. It is 0 for none.
@@ -39,7 +40,7 @@ func (s *syncer) savePullHeads(ctx context.Context, tx *store.Tx, src *source, s
 	}
 	heads := facts.PullHeads{
 		Repo: src.id, Reader: git.NewReader(src.repo), Heads: src.pullHeads,
-		InHistory: func(commit git.OID) bool { return scanner.ID(commit) != 0 },
+		InHistory: func(commit model.OID) bool { return scanner.ID(commit) != 0 },
 	}
 	if err := heads.Save(ctx, tx); err != nil {
 		return err

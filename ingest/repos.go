@@ -203,7 +203,7 @@ func refEvent(h *history.History, ref history.Ref, was history.ID) string {
 }
 
 // readText returns a file of a tree, or else the id of the tree or the blob that could not be read.
-func readText(reader *git.Reader, tree history.OID, path string) (text string, lacks []byte) {
+func readText(reader *git.Reader, tree model.OID, path string) (text string, lacks []byte) {
 	id := tree
 	names := strings.Split(path, "/")
 	for depth, name := range names {

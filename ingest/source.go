@@ -35,7 +35,7 @@ type source struct {
 	repo      *git.Repo
 	refs      []git.Ref
 	head      string
-	pullHeads map[int]git.OID
+	pullHeads map[int]model.OID
 
 	compared  bool // with what is stored, which sets the rest
 	id        int64
@@ -56,8 +56,8 @@ func (s *source) readFrom(path string) { s.path, s.fetched, s.Skipped = path, fa
 
 func (s *source) usable() bool { return !s.Skipped && s.Err == nil }
 
-func (s *source) tips() []git.OID {
-	tips := make([]git.OID, len(s.refs))
+func (s *source) tips() []model.OID {
+	tips := make([]model.OID, len(s.refs))
 	for i, ref := range s.refs {
 		tips[i] = ref.Commit
 	}

@@ -11,8 +11,8 @@ import (
 	"rocaudit/ingest/rules/change"
 	"rocaudit/ingest/rules/component"
 	"rocaudit/ingest/rules/pull"
-	"rocaudit/ingest/rules/release/tracked"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // followPulls finds the squashes and the co-authors that only heads and branches show.
@@ -55,7 +55,7 @@ func (g *graph) updatePulls(index int, commits []history.ID) (err error) {
 	}
 	repo.LandedAt = g.layout.Landings(index)
 	for i, ref := range g.h.Repos[index].Refs {
-		if g.kinds[index][i] == tracked.Branch {
+		if g.kinds[index][i] == model.Branch {
 			repo.Branches = append(repo.Branches, ref.Commit)
 		}
 	}

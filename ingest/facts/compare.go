@@ -11,6 +11,7 @@ import (
 	"rocaudit/ingest/parse/diff"
 	"rocaudit/ingest/parse/fingerprint"
 	"rocaudit/ingest/source/git"
+	"rocaudit/store/model"
 )
 
 // patchBytes is the size of the patch that starts a stored comparison of blobs. Its marks follow.
@@ -18,7 +19,7 @@ const patchBytes = 8
 
 // Edits returns the files that differ between two trees, sorted by path. It returns none if they
 // are more than most, or cannot be read.
-func (c *Contents) Edits(before, after history.OID, most int) (edits []history.Edit) {
+func (c *Contents) Edits(before, after model.OID, most int) (edits []history.Edit) {
 	question := binary.AppendUvarint(slices.Concat(before[:], after[:]), uint64(most))
 	answer := c.comparison(question, func() ([]byte, bool) { return c.compareTrees(before, after, most) })
 	for len(answer) > 0 {
@@ -33,13 +34,13 @@ func (c *Contents) Edits(before, after history.OID, most int) (edits []history.E
 }
 
 // compareTrees encodes each file as its two ids, its path and a NUL.
-func (c *Contents) compareTrees(before, after history.OID, most int) (answer []byte, ok bool) {
+func (c *Contents) compareTrees(before, after model.OID, most int) (answer []byte, ok bool) {
 	if _, ok := c.object(before); !ok {
 		return nil, false
 	}
 	var files []git.FileChange
 	ok = c.read(after, func(reader *git.Reader) (err error) {
-		files, err = reader.Changes(git.OID(before), git.OID(after))
+		files, err = reader.Changes(before, after)
 		if errors.Is(err, git.ErrTooLarge) || len(files) > most {
 			files, err = nil, nil
 		}
@@ -63,7 +64,7 @@ func (c *Contents) Compare(edit history.Edit) (fingerprint.Patch, fingerprint.Ma
 	return fingerprint.Patch(binary.LittleEndian.Uint64(answer)), fingerprint.DecodeMarks(answer[patchBytes:])
 }
 
-func (c *Contents) compareBlobs(oldBlob, newBlob history.OID) (answer []byte, ok bool) {
+func (c *Contents) compareBlobs(oldBlob, newBlob model.OID) (answer []byte, ok bool) {
 	before, hasBefore := c.object(oldBlob)
 	after, hasAfter := c.object(newBlob)
 	if !hasBefore || !hasAfter {
@@ -80,9 +81,9 @@ func (c *Contents) compareBlobs(oldBlob, newBlob history.OID) (answer []byte, ok
 	return append(binary.LittleEndian.AppendUint64(nil, uint64(patch)), marks.Lines().Encode()...), true
 }
 
-func (c *Contents) object(id history.OID) (data []byte, ok bool) {
+func (c *Contents) object(id model.OID) (data []byte, ok bool) {
 	ok = c.read(id, func(reader *git.Reader) (err error) {
-		data, err = reader.Blob(git.OID(id))
+		data, err = reader.Blob(id)
 		return err
 	})
 	return data, ok

@@ -9,9 +9,10 @@ import (
 	"rocaudit/ingest/parse/fingerprint"
 	"rocaudit/ingest/source/git"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
-// Contents answers from the database, and stores what it has to read from git, so that conclusions can be drawn
+// Contents answers from the database, and stores what it has to read from git, so that conclusions can be derived
 // again without the repositories. What it cannot read it records as missing. It is safe for concurrent use.
 type Contents struct {
 	tx      *store.Tx
@@ -19,8 +20,8 @@ type Contents struct {
 	readers sync.Pool
 	diffs   MarkReader
 	marks   memo[int32, fingerprint.Mark]
-	lines   memo[history.OID, fingerprint.Mark]
-	trees   memo[history.OID, history.Entry]
+	lines   memo[model.OID, fingerprint.Mark]
+	trees   memo[model.OID, history.Entry]
 	failure atomic.Pointer[error]
 }
 
@@ -68,7 +69,7 @@ func (c *Contents) Marks(diff *history.Diff) fingerprint.Marks {
 }
 
 // Entries lists a tree.
-func (c *Contents) Entries(tree history.OID) ([]history.Entry, bool) {
+func (c *Contents) Entries(tree model.OID) ([]history.Entry, bool) {
 	entries := c.trees.get(tree, func() []history.Entry {
 		if stored := c.content(tree, readEntries); stored.form == plain {
 			return decodeEntries(stored.data)
@@ -78,7 +79,7 @@ func (c *Contents) Entries(tree history.OID) ([]history.Entry, bool) {
 	return entries, entries != nil
 }
 
-func readEntries(reader *git.Reader, tree git.OID) (content, error) {
+func readEntries(reader *git.Reader, tree model.OID) (content, error) {
 	entries, err := reader.Entries(tree)
 	return content{form: plain, data: encodeEntries(entries)}, err
 }
@@ -101,14 +102,14 @@ const (
 	absent form = -1 // never stored
 )
 
-func (c *Contents) content(id history.OID, read func(*git.Reader, git.OID) (content, error)) content {
+func (c *Contents) content(id model.OID, read func(*git.Reader, model.OID) (content, error)) content {
 	found := content{form: absent}
 	err := c.tx.Get([]any{&found.form, &found.data}, `SELECT form, content FROM fact_contents WHERE oid = ?`, id[:])
 	if !c.check(err) || found.form != absent {
 		return found
 	}
 	wasRead := c.read(id, func(reader *git.Reader) error {
-		found, err = read(reader, git.OID(id))
+		found, err = read(reader, id)
 		return err
 	})
 	if !wasRead {
@@ -121,13 +122,13 @@ func (c *Contents) content(id history.OID, read func(*git.Reader, git.OID) (cont
 
 // read lends a reader to work on one object, and reports whether that succeeded. Every read from git goes through
 // here, so that whatever was not to be had is tried again by later syncs.
-func (c *Contents) read(id history.OID, work func(*git.Reader) error) bool {
+func (c *Contents) read(id model.OID, work func(*git.Reader) error) bool {
 	reader := c.readers.Get().(*git.Reader)
 	defer c.readers.Put(reader)
 	return c.readWith(reader, id, work)
 }
 
-func (c *Contents) readWith(reader *git.Reader, id history.OID, work func(*git.Reader) error) bool {
+func (c *Contents) readWith(reader *git.Reader, id model.OID, work func(*git.Reader) error) bool {
 	err := work(reader)
 	if err != nil && !errors.Is(err, git.ErrTooLarge) {
 		c.check(c.tx.Exec(`INSERT OR IGNORE INTO fact_missing (oid) VALUES (?)`, id[:]))

@@ -1,6 +1,8 @@
 package facts
 
 import (
+	"bytes"
+	"encoding/gob"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,7 +12,7 @@ import (
 	"rocaudit/store"
 )
 
-// Every sync with news loads the whole graph. Row by row that would be most of its time, so the graph is also kept
+// Every sync with new commits loads the whole graph. Row by row that would be most of its time, so the graph is also kept
 // packed in blocks, with the outlines. That table is only a cache: a block that it lacks is read from the facts, and
 // a trigger takes out the block of a commit that is diffed again.
 
@@ -40,10 +42,42 @@ func loadBlock(tx *store.Tx, block []*history.Node, rules string) error {
 		return err
 	case data == nil:
 		return readNodes(tx, block)
-	case !unpackNodes(data, block):
+	}
+	var packed []packedNode
+	if err := gob.NewDecoder(bytes.NewReader(data)).Decode(&packed); err != nil || len(packed) != len(block) {
 		return damaged("meta_graph")
 	}
+	for i, p := range packed {
+		n := block[i]
+		n.SHA, n.Parents, n.AuthoredAt, n.CommittedAt = p.SHA, p.Parents, p.AuthoredAt, p.CommittedAt
+		n.Subtree, n.Undiffed, n.Outline = p.Subtree, p.Undiffed, p.Outline
+	}
 	return nil
+}
+
+// packedNode is what of a node follows from the facts and the parser alone.
+type packedNode struct {
+	SHA, Subtree            string
+	Parents                 []history.ID
+	AuthoredAt, CommittedAt int64
+	Undiffed                bool
+	Outline                 *history.Outline
+}
+
+func saveBlock(tx *store.Tx, block []*history.Node) error {
+	packed := make([]packedNode, len(block))
+	for i, n := range block {
+		packed[i] = packedNode{n.SHA, n.Subtree, n.Parents, n.AuthoredAt, n.CommittedAt, n.Undiffed, n.Outline}
+		if n.Undiffed {
+			packed[i].Outline = nil
+		}
+	}
+	var data bytes.Buffer
+	if err := gob.NewEncoder(&data).Encode(packed); err != nil {
+		return err
+	}
+	return tx.Exec(`INSERT OR REPLACE INTO meta_graph (first_id, last_id, data) VALUES (?, ?, ?)`,
+		block[0].ID, block[len(block)-1].ID, data.Bytes())
 }
 
 func readNodes(tx *store.Tx, block []*history.Node) error {
@@ -85,8 +119,7 @@ func SaveGraph(tx *store.Tx, h *history.History, rules string) error {
 	packedTo, err := store.Column[history.ID](tx, `SELECT last_id FROM meta_graph`)
 	for block := range slices.Chunk(h.Nodes[1:], blockSize) {
 		if last := block[len(block)-1].ID; err == nil && !slices.Contains(packedTo, last) {
-			err = tx.Exec(`INSERT OR REPLACE INTO meta_graph (first_id, last_id, data) VALUES (?, ?, ?)`,
-				block[0].ID, last, packNodes(block))
+			err = saveBlock(tx, block)
 		}
 	}
 	return err

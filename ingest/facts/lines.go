@@ -5,14 +5,14 @@ import (
 	"errors"
 	"slices"
 
-	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/facts/scan"
 	"rocaudit/ingest/parse/fingerprint"
 	"rocaudit/ingest/source/git"
+	"rocaudit/store/model"
 )
 
 // Lines returns the fingerprints of a text blob's lines.
-func (c *Contents) Lines(blob history.OID) (fingerprint.Marks, bool) {
+func (c *Contents) Lines(blob model.OID) (fingerprint.Marks, bool) {
 	marks := c.lines.get(blob, func() []fingerprint.Mark {
 		var marks fingerprint.Marks
 		switch stored := c.content(blob, c.readLines); stored.form {
@@ -35,7 +35,7 @@ func (c *Contents) Lines(blob history.OID) (fingerprint.Marks, bool) {
 
 // readLines stores a blob's marks as an edit of a like blob's where that halves them. Releases differ little, so
 // most blobs are another version of a file that is stored already.
-func (c *Contents) readLines(reader *git.Reader, blob git.OID) (content, error) {
+func (c *Contents) readLines(reader *git.Reader, blob model.OID) (content, error) {
 	text, err := reader.Blob(blob)
 	if errors.Is(err, git.ErrTooLarge) || scan.IsBinary(text) {
 		return content{form: opaque}, nil
@@ -48,7 +48,7 @@ func (c *Contents) readLines(reader *git.Reader, blob git.OID) (content, error) 
 	c.check(c.tx.Get([]any{&base}, `SELECT oid FROM fact_contents WHERE likeness = ? ORDER BY rowid DESC LIMIT 1`,
 		whole.likeness))
 	if base != nil {
-		if edit := c.editFrom(history.OID(oidOf(base)), marks); len(edit) < len(whole.data)/2 {
+		if edit := c.editFrom(oidOf(base), marks); len(edit) < len(whole.data)/2 {
 			return content{form: edited, data: edit}, nil
 		}
 	}
@@ -66,7 +66,7 @@ func likenessOf(marks fingerprint.Marks) int64 {
 
 // editFrom gives the base's id, the size of the packed marks that only the base has, those marks, and the packed
 // marks that it lacks.
-func (c *Contents) editFrom(base history.OID, marks fingerprint.Marks) []byte {
+func (c *Contents) editFrom(base model.OID, marks fingerprint.Marks) []byte {
 	before, _ := c.Lines(base)
 	removed := packMarks(subtract(before, marks))
 	size := binary.AppendUvarint(nil, uint64(len(removed)))
@@ -75,7 +75,7 @@ func (c *Contents) editFrom(base history.OID, marks fingerprint.Marks) []byte {
 
 // applyEdit returns nil for what editFrom cannot have written.
 func (c *Contents) applyEdit(edit []byte) fingerprint.Marks {
-	var base history.OID
+	var base model.OID
 	edit = edit[copy(base[:], edit):]
 	size, skip := binary.Uvarint(edit)
 	if skip <= 0 || size > uint64(len(edit)-skip) {

@@ -6,11 +6,11 @@ import (
 	"strings"
 	"testing"
 
-	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parse/fingerprint"
 	"rocaudit/ingest/source/git"
 	"rocaudit/ingest/source/sample"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 func TestAVersionOfAStoredFileTakesLittleRoomAndNeedsNoRepository(t *testing.T) {
@@ -24,7 +24,7 @@ func TestAVersionOfAStoredFileTakesLittleRoomAndNeedsNoRepository(t *testing.T) 
 	repo, err := git.Open(written.Dir())
 	must(t, err)
 	defer repo.Close()
-	id, err := git.ParseOID(sha)
+	id, err := model.ParseOID(sha)
 	must(t, err)
 	commit, err := git.NewReader(repo).Commit(id)
 	must(t, err)
@@ -33,7 +33,7 @@ func TestAVersionOfAStoredFileTakesLittleRoomAndNeedsNoRepository(t *testing.T) 
 	inNewDatabase(t, func(tx *store.Tx) {
 		for _, repos := range [][]*git.Repo{{repo}, nil} {
 			contents := NewContents(tx, repos)
-			entries, _ := contents.Entries(history.OID(commit.Tree))
+			entries, _ := contents.Entries(commit.Tree)
 			for i, text := range texts {
 				if got, _ := contents.Lines(entries[i].OID); !slices.Equal(got, fingerprint.OfFile([]byte(text))) {
 					t.Errorf("with %d repositories, %s has other marks than its text", len(repos), entries[i].Name)

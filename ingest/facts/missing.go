@@ -8,6 +8,7 @@ import (
 	"rocaudit/ingest/facts/scan"
 	"rocaudit/ingest/source/git"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // CanMendDiffs reports whether a reader has both blobs of a diff that was left out for want of one.
@@ -24,7 +25,7 @@ func CanReadMissing(tx *store.Tx, reader *git.Reader) (bool, error) {
 
 // CanRead tries the object with a stored id. That it is there is not enough: it may be as damaged as it was.
 func CanRead(reader *git.Reader, stored []byte) bool {
-	var id git.OID
+	var id model.OID
 	if copy(id[:], stored) != len(id) {
 		return false
 	}

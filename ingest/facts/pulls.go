@@ -10,14 +10,15 @@ import (
 	"rocaudit/ingest/parse/message"
 	"rocaudit/ingest/source/git"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // PullHeads is the heads of one repository's pull requests, as git has them now.
 type PullHeads struct {
 	Repo      int64
 	Reader    *git.Reader
-	Heads     map[int]git.OID
-	InHistory func(git.OID) bool
+	Heads     map[int]model.OID
+	InHistory func(model.OID) bool
 }
 
 // Save stores the heads that are new or have moved, and the graph between them and the history. It
@@ -33,9 +34,9 @@ func (p PullHeads) Save(ctx context.Context, tx *store.Tx) error {
 	}
 	var rows [][]any
 	err = tx.Insert("fact_pull_commits", "repo_id, sha, parents", func(add func(...any)) {
-		known := func(id git.OID) bool { return graph[id] != nil || p.InHistory(id) }
+		known := func(id model.OID) bool { return graph[id] != nil || p.InHistory(id) }
 		for _, number := range numbers {
-			commits, err := p.Reader.Walk(ctx, []git.OID{p.Heads[number]}, known)
+			commits, err := p.Reader.Walk(ctx, []model.OID{p.Heads[number]}, known)
 			if err != nil {
 				continue
 			}
@@ -94,7 +95,7 @@ func (p PullHeads) row(number int) ([]any, error) {
 	}, nil
 }
 
-func joinOIDs(ids []git.OID) []byte {
+func joinOIDs(ids []model.OID) []byte {
 	joined := []byte{}
 	for _, id := range ids {
 		joined = append(joined, id[:]...)
@@ -102,27 +103,27 @@ func joinOIDs(ids []git.OID) []byte {
 	return joined
 }
 
-func oidOf(stored []byte) (id git.OID) {
+func oidOf(stored []byte) (id model.OID) {
 	copy(id[:], stored)
 	return id
 }
 
 // pullCommit is a commit that was in no history when a head led to it.
 type pullCommit struct {
-	parents  []git.OID
+	parents  []model.OID
 	stored   history.ID // if it has become part of the history since
 	resolved bool       // stored is set
 	seenBy   int        // the number of the last head that led to it
 }
 
-type pullGraph map[git.OID]*pullCommit
+type pullGraph map[model.OID]*pullCommit
 
 func loadPullGraph(tx *store.Tx, repo int64) (pullGraph, error) {
 	graph := pullGraph{}
 	var sha, parents sql.RawBytes
 	err := tx.Each([]any{&sha, &parents}, func() {
 		commit := &pullCommit{}
-		for parent := range slices.Chunk(parents, len(git.OID{})) {
+		for parent := range slices.Chunk(parents, len(model.OID{})) {
 			commit.parents = append(commit.parents, oidOf(parent))
 		}
 		graph[oidOf(sha)] = commit
@@ -131,8 +132,8 @@ func loadPullGraph(tx *store.Tx, repo int64) (pullGraph, error) {
 }
 
 // meets returns the commits of the history that a head leads to first.
-func (g pullGraph) meets(h *history.History, number int, head git.OID) (met []history.ID) {
-	for stack := []git.OID{head}; len(stack) > 0; {
+func (g pullGraph) meets(h *history.History, number int, head model.OID) (met []history.ID) {
+	for stack := []model.OID{head}; len(stack) > 0; {
 		id := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
 		if g[id] == nil {
@@ -166,7 +167,7 @@ func LoadPullHeads(tx *store.Tx, h *history.History, repo int64) ([]history.Pull
 	into := []any{&head.Number, &sha, &tree, &head.Author.Name, &head.Author.Email, &head.AuthoredAt, &head.Subject}
 	err = tx.Each(into, func() {
 		head.Meets = graph.meets(h, head.Number, oidOf(sha))
-		head.Tree, head.Commit = history.OID(oidOf(tree)), graph[oidOf(sha)].stored
+		head.Tree, head.Commit = oidOf(tree), graph[oidOf(sha)].stored
 		heads = append(heads, head)
 	}, `SELECT number, sha, tree, author_name, author_email, ifnull(authored_at, 0), subject
 		FROM fact_pull_heads JOIN fact_repos r ON r.id = repo_id AND r.pull_heads

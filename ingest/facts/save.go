@@ -5,6 +5,7 @@ import (
 	"rocaudit/ingest/facts/scan"
 	"rocaudit/ingest/parse/message"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // OrNull stores a zero value as NULL.
@@ -103,8 +104,8 @@ func savePaths(tx *store.Tx, batch *scan.Batch) error {
 }
 
 func saveDiffs(tx *store.Tx, batch *scan.Batch) error {
-	blob := func(id history.OID) any {
-		if id == (history.OID{}) {
+	blob := func(id model.OID) any {
+		if id == (model.OID{}) {
 			return nil
 		}
 		return id[:]

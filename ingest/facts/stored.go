@@ -48,7 +48,7 @@ func (s *Stored) fillTexts(ids string, commits []*history.Commit) error {
 		(*integer)(&row.Patch), &row.Oversized, &row.Text,
 	}
 	err := s.tx.Each(into, func() {
-		row.Node, row.Tree = commits[0].Node, history.OID(oidOf(tree))
+		row.Node, row.Tree = commits[0].Node, oidOf(tree)
 		*commits[0], commits = row, commits[1:]
 	}, `SELECT tree, author_name, author_email, committer_name, committer_email, ifnull(patch, 0), oversized, message
 		FROM json_each(?) wanted CROSS JOIN fact_commits c ON c.id = wanted.value`, ids)
@@ -139,7 +139,7 @@ func (r *diffRow) fields() []any {
 
 func (r *diffRow) value() *history.Diff {
 	return &history.Diff{
-		Pair: history.Pair{Old: history.OID(oidOf(r.before)), New: history.OID(oidOf(r.after)), Role: uint8(r.role)},
+		Pair: history.Pair{Old: oidOf(r.before), New: oidOf(r.after), Role: uint8(r.role)},
 		ID:   int32(r.id), Kind: cmp.Or(history.DiffKind(r.kind), history.Text),
 		Added: int32(r.added), Deleted: int32(r.deleted), Patch: fingerprint.Patch(r.patch),
 	}

@@ -7,12 +7,13 @@ import (
 
 	"rocaudit/ingest/parse/fingerprint"
 	"rocaudit/ingest/parse/message"
+	"rocaudit/store/model"
 )
 
 // Commit is a whole commit: its node, and what is loaded only when a rule asks for it.
 type Commit struct {
 	*Node
-	Tree      OID
+	Tree      model.OID
 	Author    message.Identity
 	Committer message.Identity
 	Patch     fingerprint.Patch
@@ -78,7 +79,7 @@ func (k DiffKind) Unknown() bool { return k == Missing || k == Oversized }
 
 // Pair identifies a diff.
 type Pair struct {
-	Old, New OID
+	Old, New model.OID
 	Role     uint8
 }
 

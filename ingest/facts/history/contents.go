@@ -1,6 +1,9 @@
 package history
 
-import "rocaudit/ingest/parse/fingerprint"
+import (
+	"rocaudit/ingest/parse/fingerprint"
+	"rocaudit/store/model"
+)
 
 // Contents gives the facts about file contents, which are too large to hold for all commits.
 // What is not to be had is reported as absent.
@@ -8,14 +11,14 @@ type Contents interface {
 	// Marks returns a diff's hunk fingerprints.
 	Marks(*Diff) fingerprint.Marks
 	// Lines returns the fingerprints of a text blob's lines.
-	Lines(blob OID) (fingerprint.Marks, bool)
+	Lines(blob model.OID) (fingerprint.Marks, bool)
 	// Entries lists a tree.
-	Entries(tree OID) ([]Entry, bool)
+	Entries(tree model.OID) ([]Entry, bool)
 }
 
 // Entry is a file or a folder in a tree.
 type Entry struct {
 	Name   string
-	OID    OID
+	OID    model.OID
 	IsTree bool
 }

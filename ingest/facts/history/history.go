@@ -38,7 +38,7 @@ type Node struct {
 	Undiffed    bool   // it was read as an upstream's, without its files
 	Outline     *Outline
 
-	// Set when conclusions are drawn.
+	// Set when conclusions are derived.
 	Reachable bool
 	Upstream  bool // it is the work of a project that a fork follows
 	Repos     Set  // the indexes in History.Repos of those whose refs reach it

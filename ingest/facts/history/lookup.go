@@ -1,7 +1,6 @@
 package history
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -54,24 +53,5 @@ func (h *History) WithSHA(sha string) ID {
 	return 0
 }
 
-// SortEarliestFirst sorts commits in the order of Earlier. With the dates at hand it is several times faster than
-// Earlier alone, which has to fetch two commits from all over the memory each time.
-func (h *History) SortEarliestFirst(ids []ID) {
-	type dated struct {
-		at int64
-		id ID
-	}
-	all := make([]dated, len(ids))
-	for i, id := range ids {
-		all[i] = dated{h.Nodes[id].CommittedAt, id}
-	}
-	slices.SortFunc(all, func(a, b dated) int {
-		if a.at != b.at {
-			return cmp.Compare(a.at, b.at)
-		}
-		return h.Earlier(a.id, b.id)
-	})
-	for i := range ids {
-		ids[i] = all[i].id
-	}
-}
+// SortEarliestFirst sorts commits in the order of Earlier.
+func (h *History) SortEarliestFirst(ids []ID) { slices.SortFunc(ids, h.Earlier) }

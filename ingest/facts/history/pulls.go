@@ -1,11 +1,14 @@
 package history
 
-import "rocaudit/ingest/parse/message"
+import (
+	"rocaudit/ingest/parse/message"
+	"rocaudit/store/model"
+)
 
 // PullHead is the last state of a pull request. It is evidence, and its commits are no part of the History.
 type PullHead struct {
 	Number int
-	Tree   OID
+	Tree   model.OID
 	Commit ID   // 0 unless a branch or a tag has had it too
 	Meets  []ID // the commits of the History that it leads to first
 
@@ -18,5 +21,5 @@ type PullHead struct {
 // Edit is a path whose content differs between two trees. The zero id means no file.
 type Edit struct {
 	Path     string
-	Old, New OID
+	Old, New model.OID
 }

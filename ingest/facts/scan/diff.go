@@ -9,6 +9,7 @@ import (
 	"rocaudit/ingest/parse/fingerprint"
 	"rocaudit/ingest/parse/versions"
 	"rocaudit/ingest/source/git"
+	"rocaudit/store/model"
 )
 
 // Diff is a pair of blobs with all that was read from them.
@@ -23,7 +24,7 @@ type Diff struct {
 }
 
 func (d *Diff) read(w *worker, missingIsLarge bool) error {
-	oldID, newID := git.OID(d.Old), git.OID(d.New)
+	oldID, newID := d.Old, d.New
 	d.Patch = fingerprint.OfBlobs(hexOrNone(oldID), hexOrNone(newID))
 	if d.submodule { // git shows its commit as one line
 		d.Kind = history.Submodule
@@ -74,7 +75,7 @@ func (d *Diff) compare(w *worker, before, after []byte) {
 // IsBinary is git's test: a NUL near the start.
 func IsBinary(content []byte) bool { return bytes.IndexByte(content[:min(len(content), 8000)], 0) >= 0 }
 
-func hexOrNone(id git.OID) []byte {
+func hexOrNone(id model.OID) []byte {
 	if id.IsZero() {
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/source/git"
+	"rocaudit/store/model"
 )
 
 // Mend diffs again the commits that lacked a blob which one of the repositories now has.
@@ -77,15 +78,15 @@ func (s *Scanner) mendableDiffs() ([]*history.Diff, error) {
 
 func (s *Scanner) editOf(id history.ID) edit {
 	c := s.history.Commit(id)
-	e := edit{tree: git.OID(c.Tree)}
+	e := edit{tree: c.Tree}
 	for _, parent := range c.Parents {
-		e.parents = append(e.parents, git.OID(s.history.Commit(parent).Tree))
+		e.parents = append(e.parents, s.history.Commit(parent).Tree)
 	}
 	return e
 }
 
 // Readable reports whether a reader has both blobs of a pair.
 func Readable(reader *git.Reader, pair history.Pair) bool {
-	has := func(id git.OID) bool { return id.IsZero() || reader.Has(id) }
-	return has(git.OID(pair.Old)) && has(git.OID(pair.New))
+	has := func(id model.OID) bool { return id.IsZero() || reader.Has(id) }
+	return has(pair.Old) && has(pair.New)
 }

@@ -10,6 +10,7 @@ import (
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parse/versions"
 	"rocaudit/ingest/source/git"
+	"rocaudit/store/model"
 )
 
 // treeShare is roughly how much of a scan's time goes into reading the edits. The rest goes into the diffs.
@@ -17,8 +18,8 @@ const treeShare = 0.3
 
 // edit is what a commit does to its parent's tree.
 type edit struct {
-	tree    git.OID
-	parents []git.OID // their trees
+	tree    model.OID
+	parents []model.OID // their trees
 
 	files     []file
 	subtree   string
@@ -31,12 +32,12 @@ type file struct {
 }
 
 func (f file) pair() history.Pair {
-	return history.Pair{Old: history.OID(f.Old), New: history.OID(f.New), Role: uint8(versions.RoleOf(f.Path))}
+	return history.Pair{Old: f.Old, New: f.New, Role: uint8(versions.RoleOf(f.Path))}
 }
 
-func (e *edit) before() git.OID {
+func (e *edit) before() model.OID {
 	if len(e.parents) == 0 {
-		return git.OID{}
+		return model.OID{}
 	}
 	return e.parents[0]
 }

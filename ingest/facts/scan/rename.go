@@ -11,6 +11,7 @@ import (
 
 	"rocaudit/ingest/parse/radix"
 	"rocaudit/ingest/source/git"
+	"rocaudit/store/model"
 )
 
 const (
@@ -58,7 +59,7 @@ func rename(from, to *file) { to.Old, to.oldPath, from.Path = from.Old, from.Pat
 // pairEqual prefers a file of the same name.
 func pairEqual(deleted, added []*file) {
 	type key struct {
-		blob git.OID
+		blob model.OID
 		name string
 	}
 	for _, nameOf := range []func(string) string{path.Base, func(string) string { return "" }} {

@@ -9,6 +9,7 @@ import (
 
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/source/git"
+	"rocaudit/store/model"
 )
 
 // BatchSize bounds the memory for commits that are read but not yet stored.
@@ -59,7 +60,7 @@ func New(h *history.History, stored Stored) (*Scanner, error) {
 }
 
 // ID returns a commit's number, or 0 if it has not been read.
-func (s *Scanner) ID(commit git.OID) history.ID {
+func (s *Scanner) ID(commit model.OID) history.ID {
 	return s.history.WithSHA(commit.String())
 }
 
@@ -67,7 +68,7 @@ func (s *Scanner) ID(commit git.OID) history.ID {
 type Job struct {
 	// Repos are searched in order. The others stand in for blobs that the first lacks.
 	Repos []*git.Repo
-	Tips  []git.OID
+	Tips  []model.OID
 	// Undiffed reads the commits alone, and no tree or file.
 	Undiffed bool
 	// Progress is called from several goroutines, with the share of the new commits that is done.
@@ -107,11 +108,11 @@ type walk struct {
 
 // walk stops at the commits that the history has, and at those that it is about to get.
 func (s *Scanner) walk(ctx context.Context, job Job, coming []*git.Commit) *walk {
-	isComing := make(map[git.OID]bool, len(coming))
+	isComing := make(map[model.OID]bool, len(coming))
 	for _, commit := range coming {
 		isComing[commit.ID] = true
 	}
-	isKnown := func(id git.OID) bool { return isComing[id] || s.ID(id) != 0 }
+	isKnown := func(id model.OID) bool { return isComing[id] || s.ID(id) != 0 }
 	w := &walk{workers: newWorkers(job.Repos)}
 	w.workers.omitsLargeBlobs = job.Repos[0].OmitsLargeBlobs()
 	w.commits, w.err = w.workers.reader().Walk(ctx, job.Tips, isKnown)
@@ -168,7 +169,7 @@ func (s *Scanner) read(
 func (s *Scanner) newCommit(read *git.Commit) *history.Commit {
 	c := &history.Commit{
 		Node: &history.Node{SHA: read.ID.String(), AuthoredAt: read.Author.At, CommittedAt: read.Committer.At},
-		Tree: history.OID(read.Tree), Text: read.Message,
+		Tree: read.Tree, Text: read.Message,
 	}
 	c.Author.Name, c.Author.Email = read.Author.Name, read.Author.Email
 	c.Committer.Name, c.Committer.Email = read.Committer.Name, read.Committer.Email
@@ -180,7 +181,7 @@ func (s *Scanner) newCommit(read *git.Commit) *history.Commit {
 
 // editsOf reads the parents that are not among the commits from git, since they may not be stored yet.
 func (s *Scanner) editsOf(commits []*git.Commit) ([]edit, error) {
-	trees := make(map[git.OID]git.OID, len(commits))
+	trees := make(map[model.OID]model.OID, len(commits))
 	edits := make([]edit, len(commits))
 	for i, commit := range commits {
 		trees[commit.ID], edits[i].tree = commit.Tree, commit.Tree

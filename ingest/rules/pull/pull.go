@@ -9,6 +9,7 @@ import (
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parse/fingerprint"
 	"rocaudit/ingest/parse/message"
+	"rocaudit/store/model"
 )
 
 // Evidence is why a commit is taken for what a pull request became.
@@ -43,7 +44,7 @@ type Found struct {
 type Contents interface {
 	Marks(*history.Diff) fingerprint.Marks
 	// Edits returns the files that differ between two trees, by path; none if they are more than most.
-	Edits(before, after history.OID, most int) []history.Edit
+	Edits(before, after model.OID, most int) []history.Edit
 	// Compare returns an edit's patch and the marks of its lines. The patch is 0 if it is not known.
 	Compare(history.Edit) (fingerprint.Patch, fingerprint.Marks)
 }

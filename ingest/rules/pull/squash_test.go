@@ -8,12 +8,13 @@ import (
 	"rocaudit/ingest/facts/history/historytest"
 	"rocaudit/ingest/parse/message"
 	"rocaudit/ingest/source/sample"
+	"rocaudit/store/model"
 )
 
 // unreadHeads has no head's files, so that only GitHub's word can show a squash.
 type unreadHeads struct{ Contents }
 
-func (unreadHeads) Edits(_, _ history.OID, _ int) []history.Edit { return nil }
+func (unreadHeads) Edits(_, _ model.OID, _ int) []history.Edit { return nil }
 
 func TestGitHubConfirmsASquash(t *testing.T) {
 	r := sample.NewFolder(t.TempDir(), t.Fatal).Repo("clr")

@@ -8,6 +8,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"rocaudit/ingest/source/git"
+	"rocaudit/store/model"
 )
 
 const (
@@ -40,7 +41,7 @@ func plan(dir string, held refs, o offer) ([]download, error) {
 	// A pack is kept only when it is whole, so the cache has all that any of its commits leads to.
 	has, lacks := maps.Clone(held), []string{}
 	for _, name := range slices.Sorted(maps.Keys(o.refs)) {
-		if reader.Has(git.OID(o.refs[name])) {
+		if reader.Has(model.OID(o.refs[name])) {
 			has[name] = o.refs[name]
 		} else {
 			lacks = append(lacks, name)
@@ -92,7 +93,7 @@ func formerTips(reader *git.Reader, held refs, o offer) (haves []plumbing.Hash) 
 		if o.batchOf(name) <= releases {
 			depth = 1024
 		}
-		for id, n := git.OID(tip), 1; n <= depth; n++ {
+		for id, n := model.OID(tip), 1; n <= depth; n++ {
 			commit, err := reader.Commit(id)
 			if err != nil || len(commit.Parents) == 0 { // the download is then only larger
 				break
@@ -115,7 +116,7 @@ func likelyBases(reader *git.Reader, has refs, o offer, most int) (haves []plumb
 	for name, tip := range has {
 		b := o.batchOf(name)
 		if tips[b][tip] = int64(git.PullNumber(name)); b != pullHeads {
-			tips[b][tip] = reader.DateOf(git.OID(tip))
+			tips[b][tip] = reader.DateOf(model.OID(tip))
 		}
 	}
 	for _, dated := range tips {

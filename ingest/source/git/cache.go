@@ -53,7 +53,7 @@ func (c *objectCache) dropOldest() {
 }
 
 func (o object) footprint() int {
-	const bookkeeping = 160
+	const bookkeeping = 200
 	return cap(o.data) + bookkeeping
 }
 

@@ -9,6 +9,8 @@ import (
 	"unique"
 
 	"golang.org/x/text/encoding/htmlindex"
+
+	"rocaudit/store/model"
 )
 
 // Signature is an author or a committer.
@@ -19,17 +21,17 @@ type Signature struct {
 
 // Commit is a commit object, with its text in UTF-8.
 type Commit struct {
-	ID, Tree          OID
-	Parents           []OID
+	ID, Tree          model.OID
+	Parents           []model.OID
 	Author, Committer Signature
 	Message           string
 }
 
 // Walk returns the commits that tips reach, parents first. It stops at those that are known.
-func (r *Reader) Walk(ctx context.Context, tips []OID, known func(OID) bool) ([]*Commit, error) {
+func (r *Reader) Walk(ctx context.Context, tips []model.OID, known func(model.OID) bool) ([]*Commit, error) {
 	var ordered []*Commit
-	read := map[OID]*Commit{} // nil once it is in order
-	for stack := append([]OID(nil), tips...); len(stack) > 0; {
+	read := map[model.OID]*Commit{} // nil once it is in order
+	for stack := append([]model.OID(nil), tips...); len(stack) > 0; {
 		id := stack[len(stack)-1]
 		commit, seen := read[id]
 		if seen || known(id) {
@@ -52,7 +54,7 @@ func (r *Reader) Walk(ctx context.Context, tips []OID, known func(OID) bool) ([]
 }
 
 // Commit reads a commit. go-git's own decoder ignores the encoding header and turns bad dates into year 1.
-func (r *Reader) Commit(id OID) (*Commit, error) {
+func (r *Reader) Commit(id model.OID) (*Commit, error) {
 	o, err := r.object(id)
 	if err != nil {
 		return nil, fmt.Errorf("reading commit %s: %w", id, err)
@@ -63,10 +65,10 @@ func (r *Reader) Commit(id OID) (*Commit, error) {
 	for line := range strings.SplitSeq(header, "\n") {
 		switch key, value, _ := strings.Cut(line, " "); key {
 		case "tree":
-			commit.Tree, err = ParseOID(value)
+			commit.Tree, err = model.ParseOID(value)
 		case "parent":
-			var parent OID
-			parent, err = ParseOID(value)
+			var parent model.OID
+			parent, err = model.ParseOID(value)
 			commit.Parents = append(commit.Parents, parent)
 		case "author":
 			commit.Author = parseSignature(value)

@@ -9,6 +9,7 @@ import (
 
 	"rocaudit/ingest/source/git"
 	"rocaudit/ingest/source/sample"
+	"rocaudit/store/model"
 )
 
 func oneCommit(t *testing.T) *sample.Repo {
@@ -82,7 +83,7 @@ func TestACommitIsReadWhateverEncodingItNames(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		id, _ := git.ParseOID(strings.TrimSpace(string(sha)))
+		id, _ := model.ParseOID(strings.TrimSpace(string(sha)))
 		commit, err := git.NewReader(open(t, repo)).Commit(id)
 		if err != nil || commit.Author.Name != want || commit.Message != "By "+want {
 			t.Errorf("%s: read %+v, %v", encoding, commit, err)

@@ -1,16 +1,21 @@
 package git
 
 import (
+	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sort"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/format/idxfile"
+
+	"rocaudit/store/model"
 )
 
 // pack is a pack file with its index, which all readers share.
@@ -59,12 +64,22 @@ func (r *Repo) PackedSize() (size int64) {
 	return size
 }
 
-// offsetOf asks first whether the pack has the object, since most do not, and go-git answers that without a lock.
-func (p *pack) offsetOf(id OID) (offset int64, found bool) {
-	if has, _ := p.index.Contains(plumbing.Hash(id)); !has {
+// offsetOf searches the index's tables, which are as in gitformat-pack(5). go-git's own look-up remembers each
+// answer under a lock, which takes a tenth of a first sync.
+func (p *pack) offsetOf(id model.OID) (offset int64, found bool) {
+	bucket := p.index.FanoutMapping[id[0]]
+	if bucket < 0 {
 		return 0, false
 	}
-	offset, err := p.index.FindOffset(plumbing.Hash(id))
+	names, size := p.index.Names[bucket], len(id)
+	i, found := sort.Find(len(names)/size, func(i int) int { return bytes.Compare(id[:], names[i*size:][:size]) })
+	if !found {
+		return 0, false
+	}
+	if short := int32(binary.BigEndian.Uint32(p.index.Offset32[bucket][4*i:])); short >= 0 {
+		return int64(short), true
+	}
+	offset, err := p.index.FindOffset(plumbing.Hash(id)) // it is past 2 GiB
 	return offset, err == nil
 }
 

@@ -5,14 +5,16 @@ import (
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
+
+	"rocaudit/store/model"
 )
 
 // PullHeads returns the last commit of each pull request, by number, as Open found them in refs/pull/N/head.
-func (r *Repo) PullHeads() map[int]OID {
-	heads := map[int]OID{}
+func (r *Repo) PullHeads() map[int]model.OID {
+	heads := map[int]model.OID{}
 	for _, ref := range r.listed {
 		if number := PullNumber(ref.Name().String()); number != 0 && ref.Type() == plumbing.HashReference {
-			heads[number] = OID(ref.Hash())
+			heads[number] = model.OID(ref.Hash())
 		}
 	}
 	return heads

@@ -15,6 +15,8 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/format/objfile"
 	"github.com/go-git/go-git/v5/plumbing/format/packfile"
 	"github.com/go-git/go-git/v5/plumbing/hash"
+
+	"rocaudit/store/model"
 )
 
 // MaxBlob is the size in bytes of the largest file that is read.
@@ -77,13 +79,13 @@ func (r *Reader) Fork() *Reader {
 func (r *Reader) ForOneFileAtATime() *Reader { return r.Fork() }
 
 // Has reports whether any of the repositories has an object.
-func (r *Reader) Has(id OID) bool {
+func (r *Reader) Has(id model.OID) bool {
 	_, isPacked := r.locate(id)
 	return isPacked || r.loosePath(id) != ""
 }
 
 // Blob returns a file's content, which the caller must not change. The zero id is an empty file.
-func (r *Reader) Blob(id OID) ([]byte, error) {
+func (r *Reader) Blob(id model.OID) ([]byte, error) {
 	if id.IsZero() {
 		return nil, nil
 	}
@@ -94,17 +96,17 @@ func (r *Reader) Blob(id OID) ([]byte, error) {
 	return o.data, err
 }
 
-// object checks all but blobs against their ids. Those are nearly all of the bytes, and as in git's own diffs it is
+// object checks all but packed blobs against their ids. Those are nearly all of the bytes, and as in git's own diffs it is
 // left to zlib's checksum to find damage in them.
-func (r *Reader) object(id OID) (o object, err error) {
+func (r *Reader) object(id model.OID) (o object, err error) {
 	if at, isPacked := r.locate(id); isPacked {
 		o, err = r.unpack(at, 0)
 	} else if path := r.loosePath(id); path != "" {
-		o, err = readLoose(path, id)
+		o, err = readLoose(path)
 	} else {
 		return object{}, ErrMissing
 	}
-	if err == nil && o.kind != plumbing.BlobObject && OID(plumbing.ComputeHash(o.kind, o.data)) != id {
+	if err == nil && !o.id.IsZero() && o.id != id {
 		err = errWrongContent
 	}
 	if err == nil || errors.Is(err, ErrTooLarge) || errors.Is(err, fs.ErrPermission) {
@@ -113,7 +115,7 @@ func (r *Reader) object(id OID) (o object, err error) {
 	return object{}, fmt.Errorf("%w at object %s: %w", ErrCorrupt, id, err)
 }
 
-func (r *Reader) locate(id OID) (place, bool) {
+func (r *Reader) locate(id model.OID) (place, bool) {
 	for _, p := range r.packs {
 		if offset, found := p.offsetOf(id); found {
 			return place{p, offset}, true
@@ -122,7 +124,7 @@ func (r *Reader) locate(id OID) (place, bool) {
 	return place{}, false
 }
 
-func (r *Reader) loosePath(id OID) string {
+func (r *Reader) loosePath(id model.OID) string {
 	name := id.String()
 	for _, folder := range r.folders {
 		path := filepath.Join(folder, name[:2], name[2:])
@@ -133,7 +135,7 @@ func (r *Reader) loosePath(id OID) string {
 	return ""
 }
 
-func readLoose(path string, id OID) (object, error) {
+func readLoose(path string) (object, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return object{}, err
@@ -152,8 +154,5 @@ func readLoose(path string, id OID) (object, error) {
 		return object{}, ErrTooLarge
 	}
 	data, err := io.ReadAll(content)
-	if err == nil && content.Hash() != plumbing.Hash(id) {
-		err = errWrongContent
-	}
-	return object{kind, data}, err
+	return object{kind, data, model.OID(content.Hash())}, err
 }

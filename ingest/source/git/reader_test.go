@@ -14,6 +14,7 @@ import (
 
 	"rocaudit/ingest/source/git"
 	"rocaudit/ingest/source/sample"
+	"rocaudit/store/model"
 )
 
 // packed commits each text as a version of one file, has git pack them, and returns the pack's path.
@@ -32,7 +33,7 @@ func packed(t *testing.T, texts []string, byOffset bool) (*sample.Repo, string) 
 }
 
 // driftingVersions each differ least from their neighbours, so that their deltas form chains.
-func driftingVersions() (texts []string, ids []git.OID) {
+func driftingVersions() (texts []string, ids []model.OID) {
 	for version := range 12 {
 		var text strings.Builder
 		for line := range 60 {

@@ -8,12 +8,14 @@ import (
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
+
+	"rocaudit/store/model"
 )
 
 // Ref is a branch, or a tag of a commit.
 type Ref struct {
 	Name     string // in full: a tag and a branch can share a short name
-	Commit   OID
+	Commit   model.OID
 	TaggedAt int64 // of an annotated tag
 }
 
@@ -45,8 +47,8 @@ func (r *Repo) Refs() (refs []Ref, head string, err error) {
 
 // branchesAndTags gives a checkout's remote branches the names that they have on the server. One that
 // differs from the local branch of that name stays origin's, so that neither's commits are missed.
-func (r *Repo) branchesAndTags(all []*plumbing.Reference) (tips map[string]OID, head string) {
-	tips, tracked := map[string]OID{}, map[string]OID{}
+func (r *Repo) branchesAndTags(all []*plumbing.Reference) (tips map[string]model.OID, head string) {
+	tips, tracked := map[string]model.OID{}, map[string]model.OID{}
 	server := remotes + mainRemote(all) + "/"
 	var localHead, remoteHead string
 	hasBranches := false
@@ -59,9 +61,9 @@ func (r *Repo) branchesAndTags(all []*plumbing.Reference) (tips map[string]OID, 
 			remoteHead = heads + strings.TrimPrefix(ref.Target().String(), server)
 		case isLink:
 		case name.IsBranch() || name.IsTag():
-			tips[name.String()], hasBranches = OID(ref.Hash()), hasBranches || name.IsBranch()
+			tips[name.String()], hasBranches = model.OID(ref.Hash()), hasBranches || name.IsBranch()
 		case name.IsRemote():
-			tracked[name.String()] = OID(ref.Hash())
+			tracked[name.String()] = model.OID(ref.Hash())
 		}
 	}
 	if !r.isCheckout && hasBranches {
@@ -106,11 +108,11 @@ func (r *Reader) peel(ref Ref) (peeled Ref, isCommit bool, err error) {
 			return ref, o.kind == plumbing.CommitObject, err
 		}
 		header, _, _ := strings.Cut(string(o.data), "\n\n")
-		ref.Commit = OID{}
+		ref.Commit = model.OID{}
 		for line := range strings.SplitSeq(header, "\n") {
 			switch key, value, _ := strings.Cut(line, " "); key {
 			case "object":
-				ref.Commit, _ = ParseOID(value) // none is reported as missing
+				ref.Commit, _ = model.ParseOID(value) // none is reported as missing
 			case "tagger":
 				ref.TaggedAt = cmp.Or(ref.TaggedAt, parseSignature(value).At)
 			}
@@ -119,7 +121,7 @@ func (r *Reader) peel(ref Ref) (peeled Ref, isCommit bool, err error) {
 }
 
 // DateOf returns when a commit was made, or the one that a tag names. It is 0 for anything else.
-func (r *Reader) DateOf(id OID) int64 {
+func (r *Reader) DateOf(id model.OID) int64 {
 	ref, _, _ := r.peel(Ref{Commit: id}) // what cannot be peeled cannot be read
 	if commit, err := r.Commit(ref.Commit); err == nil {
 		return commit.Committer.At

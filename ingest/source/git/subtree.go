@@ -1,6 +1,10 @@
 package git
 
-import "slices"
+import (
+	"slices"
+
+	"rocaudit/store/model"
+)
 
 const (
 	// maxSubtreeDepth is how far below the root an imported history is looked for.
@@ -14,7 +18,7 @@ const (
 // mergedFolder is a folder of a merge, with its tree there and in the first parent.
 type mergedFolder struct {
 	path           string
-	merged, before OID
+	merged, before model.OID
 	depth          int
 }
 
@@ -23,7 +27,7 @@ func (f mergedFolder) changed() bool { return f.merged != f.before }
 
 // Subtree returns the folder under which a merge put the files of its second parent, or "" for an
 // ordinary merge. It goes by the trees, since only the first import says so in its message.
-func (r *Reader) Subtree(merged, first, second OID) (string, error) {
+func (r *Reader) Subtree(merged, first, second model.OID) (string, error) {
 	incoming, err := r.Entries(second)
 	if err != nil || len(incoming) == 0 {
 		return "", err
@@ -74,7 +78,7 @@ type likeness struct {
 }
 
 func likenessOf(incoming, entries []Entry) likeness {
-	ids := make(map[string]OID, len(entries))
+	ids := make(map[string]model.OID, len(entries))
 	for _, entry := range entries {
 		ids[entry.Name] = entry.ID
 	}

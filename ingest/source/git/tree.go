@@ -8,15 +8,17 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"rocaudit/store/model"
 )
 
 // emptyTree need not be stored in a repository.
-var emptyTree, _ = ParseOID("4b825dc642cb6eb9a060e54bf8d69288fbee4904")
+var emptyTree, _ = model.ParseOID("4b825dc642cb6eb9a060e54bf8d69288fbee4904")
 
 // Entry is a file, a folder or a submodule in a tree.
 type Entry struct {
 	Name   string
-	ID     OID
+	ID     model.OID
 	IsTree bool
 	Mode   Mode
 }
@@ -35,7 +37,7 @@ const (
 // FileChange is a path whose content or mode differs between two trees. A zero id means no file.
 type FileChange struct {
 	Path      string
-	Old, New  OID
+	Old, New  model.OID
 	Submodule bool
 }
 
@@ -43,11 +45,11 @@ type FileChange struct {
 type cursor struct {
 	rest       []byte
 	mode, name []byte // nil at the end
-	id         OID
+	id         model.OID
 	corrupt    bool
 }
 
-func (r *Reader) openTree(id OID) (c cursor, err error) {
+func (r *Reader) openTree(id model.OID) (c cursor, err error) {
 	if !id.IsZero() && id != emptyTree {
 		tree, err := r.object(id)
 		if err != nil {
@@ -100,7 +102,7 @@ func text(name []byte) string {
 }
 
 // Entries lists a tree.
-func (r *Reader) Entries(tree OID) ([]Entry, error) {
+func (r *Reader) Entries(tree model.OID) ([]Entry, error) {
 	c, err := r.openTree(tree)
 	var entries []Entry
 	for ; c.name != nil; c.next() {
@@ -118,7 +120,7 @@ const MaxFiles = 50_000
 
 // Changes returns the files that differ between two trees, sorted by path, or ErrTooLarge.
 // It skips equal subtrees unread.
-func (r *Reader) Changes(before, after OID) ([]FileChange, error) {
+func (r *Reader) Changes(before, after model.OID) ([]FileChange, error) {
 	var files []FileChange
 	for folders := []FileChange{{Old: before, New: after}}; len(folders) > 0; {
 		folder := folders[len(folders)-1]

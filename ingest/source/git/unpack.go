@@ -3,7 +3,6 @@ package git
 import (
 	"bytes"
 	"cmp"
-	"compress/zlib"
 	"encoding/binary"
 	"errors"
 	"io"
@@ -11,6 +10,9 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/format/packfile"
 	"github.com/go-git/go-git/v5/utils/ioutil"
+	"github.com/klauspost/compress/zlib"
+
+	"rocaudit/store/model"
 )
 
 // longestChain is git's own limit on deltas that build on one another. It also ends a circle in a damaged pack.
@@ -27,6 +29,7 @@ type place struct {
 type object struct {
 	kind plumbing.ObjectType
 	data []byte
+	id   model.OID // as computed; none for a packed blob
 }
 
 // unpack leaves the format of packs and deltas to go-git, and keeps what it makes. Depth is 0 for the object that
@@ -51,6 +54,9 @@ func (r *Reader) unpack(at place, depth int) (object, error) {
 			return object{}, err
 		}
 	}
+	if o.kind != plumbing.BlobObject {
+		o.id = model.OID(plumbing.ComputeHash(o.kind, o.data))
+	}
 	r.cache.put(at, o)
 	return o, nil
 }
@@ -63,7 +69,7 @@ func (r *Reader) resolve(p *pack, header *packfile.ObjectHeader, delta []byte, d
 	}
 	offset, found := header.OffsetReference, true
 	if header.Type == plumbing.REFDeltaObject {
-		offset, found = p.offsetOf(OID(header.Reference))
+		offset, found = p.offsetOf(model.OID(header.Reference))
 	}
 	if !found || depth > longestChain {
 		return object{}, errNoBase
@@ -74,7 +80,7 @@ func (r *Reader) resolve(p *pack, header *packfile.ObjectHeader, delta []byte, d
 	}
 	var result buffer
 	err = packfile.ApplyDelta(&result, &buffer{data: base.data}, delta)
-	return object{base.kind, result.data}, err
+	return object{kind: base.kind, data: result.data}, err
 }
 
 // headerAt also returns where the object's compressed bytes start.
