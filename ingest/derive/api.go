@@ -92,7 +92,7 @@ func (r *followed) findInterface(of *release.Component, source api.Source) compo
 }
 
 type componentTree struct {
-	tree   history.OID
+	tree   model.OID
 	folder string
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/source/git"
+	"rocaudit/store/model"
 	"rocaudit/store/model/decl"
 )
 
@@ -59,12 +60,12 @@ func (d *Declarations) Source() *Source {
 }
 
 // Folder lists a tree without storing it.
-func (s *Source) Folder(tree history.OID) (entries []history.Entry, ok bool) {
+func (s *Source) Folder(tree model.OID) (entries []history.Entry, ok bool) {
 	ok = s.contents.readWith(s.reader, tree, func(reader *git.Reader) error {
 		found, err := reader.Entries(git.OID(tree))
 		entries = make([]history.Entry, len(found))
 		for i, entry := range found {
-			entries[i] = history.Entry{Name: entry.Name, OID: history.OID(entry.ID), IsTree: entry.IsTree}
+			entries[i] = history.Entry{Name: entry.Name, OID: model.OID(entry.ID), IsTree: entry.IsTree}
 		}
 		return err
 	})
@@ -72,7 +73,7 @@ func (s *Source) Folder(tree history.OID) (entries []history.Entry, ok bool) {
 }
 
 // Blob returns a file's content without storing it.
-func (s *Source) Blob(blob history.OID) (content []byte, ok bool) {
+func (s *Source) Blob(blob model.OID) (content []byte, ok bool) {
 	ok = s.contents.readWith(s.reader, blob, func(reader *git.Reader) (err error) {
 		content, err = reader.Blob(git.OID(blob))
 		return err

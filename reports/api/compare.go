@@ -11,6 +11,7 @@ import (
 	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
 	"rocaudit/store"
+	"rocaudit/store/model"
 	"rocaudit/store/model/decl"
 )
 
@@ -31,7 +32,7 @@ func compareSpans(tx *store.Tx, spans []query.Span) (all []*Comparison, err erro
 		case span.To == nil:
 			c.Skipped = "it lacks that tag or branch"
 		case span.From == nil:
-			c.To, c.Skipped = query.Optional(span.To.Name), "it has no earlier release"
+			c.To, c.Skipped = model.Optional(span.To.Name), "it has no earlier release"
 			c.files, err = query.InterfaceFiles(tx, c.Component)
 		default:
 			c, err = Between(tx, *span.From, *span.To)
@@ -60,11 +61,11 @@ func Between(tx *store.Tx, from, to query.TrackedRef) (*Comparison, error) {
 
 func loadDifferences(tx *store.Tx, from, to query.TrackedRef) (*Comparison, error) {
 	c := newComparison(to.Component)
-	c.From, c.To = query.Optional(from.Name), query.Optional(to.Name)
+	c.From, c.To = model.Optional(from.Name), model.Optional(to.Name)
 	problems, err := query.InterfaceProblems(tx, c.Component)
 	for _, end := range []query.TrackedRef{from, to} {
 		if problem, isRead := problems[end.Position]; !isRead || problem != "" {
-			c.Unknown = query.Optional("at " + end.Name + ", " +
+			c.Unknown = model.Optional("at " + end.Name + ", " +
 				cmp.Or(problem, "its interface has not been read; run sync"))
 			return c, err
 		}

@@ -10,6 +10,7 @@ import (
 	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
+	"rocaudit/store/model"
 	"rocaudit/store/model/decl"
 )
 
@@ -32,10 +33,10 @@ type Difference struct {
 	BreaksSource   bool           `json:"breaks_source"`
 	BreaksBinaries bool           `json:"breaks_binaries"`
 	Understood     bool           `json:"understood"` // false if it is known neither to break nor to be compatible
-	Before         query.Optional `json:"before"`
-	After          query.Optional `json:"after"`
-	Detail         query.Optional `json:"detail"`
-	RenamedTo      query.Optional `json:"renamed_to"`
+	Before         model.Optional `json:"before"`
+	After          model.Optional `json:"after"`
+	Detail         model.Optional `json:"detail"`
+	RenamedTo      model.Optional `json:"renamed_to"`
 	ByName         bool           `json:"by_name"` // nothing but its name was compared
 	ChangeKeys     []string       `json:"change_keys"`
 	TakenBy        []string       `json:"taken_by,omitempty"` // the functions that take or return a type
@@ -62,14 +63,14 @@ func newDifference(component string, before, after decl.Declaration, v decl.Verd
 		Component: component, File: subject.File, Kind: subject.Kind, Name: subject.Name, What: v.What,
 		Breaks: v.Breaks, Breaking: v.Breaks.Any(), BreaksSource: v.Breaks&decl.BreaksSource != 0,
 		BreaksBinaries: v.Breaks&decl.BreaksBinaries != 0, Understood: v.Breaks != decl.NotUnderstood,
-		Detail: query.Optional(v.Detail), ByName: subject.Standing == decl.Named, ChangeKeys: []string{},
+		Detail: model.Optional(v.Detail), ByName: subject.Standing == decl.Named, ChangeKeys: []string{},
 		uses: strings.Fields(before.Uses + " " + after.Uses), spelled: strings.Fields(subject.Spelled),
 	}
 	if v.What != decl.Added {
-		d.Before = query.Optional(cmp.Or(before.Text, before.Name))
+		d.Before = model.Optional(cmp.Or(before.Text, before.Name))
 	}
 	if v.What != decl.Removed {
-		d.After = query.Optional(cmp.Or(after.Text, after.Name))
+		d.After = model.Optional(cmp.Or(after.Text, after.Name))
 	}
 	return d
 }
@@ -100,11 +101,11 @@ type File struct {
 // Comparison is how one component's interface differs between two points.
 type Comparison struct {
 	Component string         `json:"component"`
-	From      query.Optional `json:"from"` // null for a period
-	To        query.Optional `json:"to"`
+	From      model.Optional `json:"from"` // null for a period
+	To        model.Optional `json:"to"`
 	// Skipped says why there is nothing to compare, and Unknown why what there is could not be compared.
-	Skipped query.Optional `json:"skipped"`
-	Unknown query.Optional `json:"unknown"`
+	Skipped model.Optional `json:"skipped"`
+	Unknown model.Optional `json:"unknown"`
 
 	Headers        int      `json:"headers"` // how many are public at the end
 	AsWritten      []File   `json:"headers_by_name"`

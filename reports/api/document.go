@@ -14,7 +14,7 @@ import (
 func (r *report) document(title string, abridged bool) *render.Document {
 	doc := &render.Document{Title: title, Data: r, Records: r.records()}
 	doc.Add(r.summary())
-	compared := lists.Where(r.Components, (*Comparison).hasNews)
+	compared := lists.Where(r.Components, (*Comparison).hasFindings)
 	slices.SortStableFunc(compared, func(a, b *Comparison) int {
 		return min(b.BreakCount(), 1) - min(a.BreakCount(), 1)
 	})
@@ -31,7 +31,7 @@ func (r *report) document(title string, abridged bool) *render.Document {
 	return doc
 }
 
-func (c *Comparison) hasNews() bool {
+func (c *Comparison) hasFindings() bool {
 	return len(c.Differences)+len(c.RemovedHeaders)+len(c.UnknownHeaders)+len(c.UnknownModules) > 0
 }
 

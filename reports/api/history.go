@@ -18,7 +18,7 @@ type History struct {
 	Kind       decl.Kind      `json:"kind"`
 	Name       string         `json:"name"`
 	File       string         `json:"file"`
-	Definition query.Optional `json:"definition"` // the newest
+	Definition model.Optional `json:"definition"` // the newest
 	Releases   []string       `json:"releases"`   // those that have it
 	OnMainline bool           `json:"on_mainline"`
 	Events     []Event        `json:"events"`
@@ -55,7 +55,7 @@ func (h *History) load(tx *store.Tx) (err error) {
 	for _, ref := range h.refs {
 		f := h.forms[ref.Position]
 		if h.has(ref) && (ref.Kind == model.Release || ref.Kind == model.Mainline || h.File == "") {
-			h.File, h.Definition = f.File, query.Optional(f.Text)
+			h.File, h.Definition = f.File, model.Optional(f.Text)
 		}
 	}
 	releases := h.releases()

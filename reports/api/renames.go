@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"rocaudit/reports/lists"
-	"rocaudit/reports/query"
+	"rocaudit/store/model"
 	"rocaudit/store/model/decl"
 )
 
@@ -42,7 +42,7 @@ func findRenamings(differences []*Difference) (found [][]renaming) {
 	}) {
 		free := slices.DeleteFunc(candidates[how], func(r renaming) bool { return taken[r.old] || taken[r.new] })
 		for _, r := range free {
-			taken[r.old], taken[r.new], r.old.RenamedTo = true, true, query.Optional(r.new.Name)
+			taken[r.old], taken[r.new], r.old.RenamedTo = true, true, model.Optional(r.new.Name)
 		}
 		if len(free) > 0 {
 			found = append(found, free)

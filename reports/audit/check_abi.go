@@ -86,7 +86,7 @@ func (in *inspection) binaryBreak(before, next query.TrackedRef) (f finding, isB
 // aboutRef starts a finding on a release or a branch as a whole.
 func (in *inspection) aboutRef(ref query.TrackedRef, title string) finding {
 	return finding{
-		Title: title, Ref: query.Optional(ref.Name), SHA: query.Optional(ref.SHA), At: ref.DatedAt,
+		Title: title, Ref: model.Optional(ref.Name), SHA: model.Optional(ref.SHA), At: ref.DatedAt,
 		subject: ref.Name, repoURL: in.repos[ref.Repo].URL,
 	}
 }

@@ -116,11 +116,11 @@ func (s *Surface) addDifference(d *api.Difference) {
 func (s *Surface) addChange(c *Change, settings Settings) {
 	c.flag(Breaking, s.breaking[c.Key] || breakingTitle.MatchString(c.Title))
 	c.flag(Packaging, c.Category == model.Build && packagingTitle.MatchString(c.Title))
-	// A header that only takes a new version number or better comments has no news of its own.
-	hasNews := s.adding[c.Key] || s.breaking[c.Key] || c.Category != model.Version && c.Category != query.Docs
+	// A header that only takes a new version number or better comments tells its users nothing.
+	matters := s.adding[c.Key] || s.breaking[c.Key] || c.Category != model.Version && c.Category != query.Docs
 	for _, file := range c.Files {
 		c.flag(Packaging, file.Class == query.PackagingFile)
-		isHeader := hasNews && s.comparison.IsPublicHeader(file.Path)
+		isHeader := matters && s.comparison.IsPublicHeader(file.Path)
 		if !isHeader && len(file.Versions) == 0 || settings.IsPrivate(file.Path) {
 			continue
 		}

@@ -91,7 +91,7 @@ func closingAngle(tokens []lex.Token, open int) int {
 			}
 		}
 	}
-	return open // it was a less-than sign
+	return len(tokens) - 1
 }
 
 // opening tells what the brace after these tokens opens: a namespace, an extern "C", a struct, a union, a class

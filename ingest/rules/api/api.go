@@ -27,8 +27,8 @@ const readerVersion = 2
 
 // Source gives a component's files, and remembers what was read from them.
 type Source interface {
-	Folder(tree history.OID) ([]history.Entry, bool)
-	Blob(blob history.OID) ([]byte, bool)
+	Folder(tree model.OID) ([]history.Entry, bool)
+	Blob(blob model.OID) ([]byte, bool)
 	// Recall returns what Keep returned for these inputs, in this sync or an earlier one. It must not be changed.
 	Recall(inputs int64) ([]*decl.Form, bool)
 	// Keep copies the list.
@@ -67,8 +67,8 @@ type Reader struct {
 	python   python.Reader
 	compiler c.Compiler
 
-	folders  recent[history.OID, []history.Entry]
-	commands recent[history.OID, []cmake.Command]
+	folders  recent[model.OID, []history.Entry]
+	commands recent[model.OID, []cmake.Command]
 	headers  recent[int64, *header]
 	compiled recent[int64, c.Result]
 	versions recent[version, writing]
@@ -115,7 +115,7 @@ const (
 )
 
 // Read returns the interface in a tree, under a folder that is "" or ends in a slash.
-func (r *Reader) Read(root history.OID, folder string) Interface {
+func (r *Reader) Read(root model.OID, folder string) Interface {
 	inputs := append([]string{string(root[:]), folder}, r.public...)
 	buildKey, headersKey, pythonKey := digest("build", inputs...), digest("h", inputs...), digest("py", inputs...)
 	build, hasBuild := r.source.Recall(buildKey)

@@ -22,7 +22,8 @@ func comparePython(before, after *decl.Form) decl.Verdict {
 		return decl.Verdict{}
 	case strings.HasPrefix(before.Text, "from ") || before.Text == python.Variable && !isCallable:
 		return decl.Verdict{} // only its name was known
-	case isCutShort(before) || isCutShort(after), !wasCallable || !isCallable || old.list == python.Inherited ||
+	case len(before.Text) > maxCompared || isCutShort(before) || isCutShort(after), !wasCallable || !isCallable ||
+		old.list == python.Inherited ||
 		now.list == python.Inherited:
 		return changed(decl.NotUnderstood, "")
 	case strings.HasPrefix(old.keyword, "async") != strings.HasPrefix(now.keyword, "async"):

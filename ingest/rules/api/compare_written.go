@@ -46,8 +46,11 @@ func lacking(some, others []overload) []overload {
 }
 
 func compareWritten(before, after *decl.Form) decl.Verdict {
-	if before.Text == after.Text && before.Binary == after.Binary {
+	switch {
+	case before.Text == after.Text && before.Binary == after.Binary && before.Uses == after.Uses:
 		return decl.Verdict{}
+	case max(len(before.Text), len(after.Text)) > maxCompared:
+		return changed(decl.NotUnderstood, "")
 	}
 	old, now := overloadsOf(before), overloadsOf(after)
 	lost, gained := lacking(old, now), lacking(now, old)
@@ -86,8 +89,9 @@ func compareOverloads(lost, gained, now []overload) decl.Verdict {
 			breaks |= decl.BreaksBinaries
 		}
 	}
+	stayed := lacking(now, gained)
 	for _, is := range gained {
-		if slices.ContainsFunc(lacking(now, gained), is.isAmbiguousWith) {
+		if slices.ContainsFunc(stayed, is.isAmbiguousWith) {
 			return changed(breaks|decl.BreaksSource, "a call now fits two overloads")
 		}
 	}

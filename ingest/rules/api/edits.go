@@ -9,10 +9,10 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parse/cxx"
 	"rocaudit/ingest/parse/paths"
 	"rocaudit/ingest/parse/python"
+	"rocaudit/store/model"
 	"rocaudit/store/model/decl"
 )
 
@@ -42,7 +42,7 @@ func (e Edit) Verdict() decl.Verdict {
 // version is a file at one commit. The zero value is no file, or one that is not public.
 type version struct {
 	path string
-	blob history.OID
+	blob model.OID
 	role
 }
 
@@ -134,6 +134,8 @@ func (w writing) add(to *decl.Declaration, e cxx.Entry) {
 	case e.Internal || e.Kind == cxx.Using || e.Kind == cxx.Undefined || e.TakesArgs:
 	case to.Standing == decl.Conditional && d.Standing != decl.Conditional:
 		*to = d
+	case len(to.Text) > maxSignature:
+		to.Uses = shortHash(to.Uses + d.Text)
 	case w.isCPlusPlus || to.Standing == "" || to.Standing == decl.Conditional:
 		addOverload(to, d)
 	}
@@ -154,7 +156,7 @@ func cutShort(d decl.Declaration) decl.Declaration {
 	}
 	if len(d.Text) > most {
 		d.Text = fmt.Sprintf("%s%s%06x)", strings.ToValidUTF8(d.Text[:most], ""), cutMark,
-			xxhash.Sum64String(d.Text)>>40)
+			xxhash.Sum64String(d.Text+d.Uses)>>40)
 		d.Source = ""
 	}
 	return d

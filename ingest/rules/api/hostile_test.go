@@ -2,9 +2,11 @@ package api
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -171,3 +173,39 @@ func TestAnyTextIsReadTheSameEveryTime(t *testing.T) {
 
 // fileMarkerOfCompile is a word that package compile gives a meaning, and that a header can have too.
 const fileMarkerOfCompile = "__rocaudit_file 7"
+
+func TestAnyCPlusPlusOrPythonCanBeCompared(t *testing.T) {
+	cPlusPlus := strings.Fields(`int f S T A_NAMESPACE_BEGIN A_NAMESPACE_END API ( ) ( ) { } ; ; ,
+		< > :: : = 0 * & ~ [ ]
+		... - template class struct enum namespace using typedef operator friend const static virtual public extern "C"`)
+	python := []string{
+		"def f(", "class K", "a", "(", ")", "):", ":", "\n", "\n ", "\n  ", "=", ",", "*", "/", "@", "pass",
+		"from . import",
+		"from ._ops import", "__all__", "+=", ".", "[", "]", "'", "\\", "try:", "if a:", "lambda", "def f(a):\n",
+		"class K:\n ",
+	}
+	random := rand.New(rand.NewPCG(1, 1))
+	vary := func(pieces []string, start []string) []string {
+		text := slices.Clone(start)
+		for range random.IntN(4) {
+			at := random.IntN(len(text))
+			text = slices.Replace(text, at, at+random.IntN(2), pieces[random.IntN(len(pieces))])
+		}
+		return text
+	}
+	for range 15000 {
+		header := strings.Fields(strings.NewReplacer("(", " ( ", ")", " ) ", "<", " < ", ">", " > ").Replace(
+			cxxCases[random.IntN(len(cxxCases))].after + " ;"))
+		module := []string{"class K:\n ", "def f(", "a", "):", "pass", "\n", "a", "=", "a", "\n", "from ._ops import",
+			"*"}
+		var trees [2]files
+		for i := range trees {
+			trees[i] = kiln(strings.Join(vary(python, module), " "), "def g(): pass")
+			trees[i]["include/a.hpp"] = strings.Join(vary(cPlusPlus, vary(cPlusPlus, header)), " ")
+		}
+		differences(trees[0], trees[1]) // which must not panic
+		if got := differences(trees[0], trees[0]); got != "" {
+			t.Fatalf("%q differs from itself:\n%s", trees[0], got)
+		}
+	}
+}

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parse/python"
+	"rocaudit/store/model"
 	"rocaudit/store/model/decl"
 )
 
@@ -55,6 +55,7 @@ type binding struct {
 const (
 	maxImportDepth = 200
 	maxBindings    = 1_000_000
+	tooManyNames   = "its imports go too far"
 )
 
 func (im *importer) declarations() (all []decl.Declaration) {
@@ -72,6 +73,9 @@ func (im *importer) declarations() (all []decl.Declaration) {
 	for _, name := range slices.Sorted(maps.Keys(im.modules)) {
 		m := im.modules[name]
 		d := decl.Declaration{Key: decl.Key{Kind: decl.Module, Name: name}, File: m.file, Standing: decl.Exact}
+		if im.work > maxBindings {
+			m.problem = tooManyNames
+		}
 		if m.problem != "" {
 			id := im.id(m.file, "")
 			d.Standing, d.Text, d.Binary = decl.Unknown, m.problem, shortHash(string(id[:]))
@@ -108,14 +112,15 @@ func (im *importer) appendBinding(all []decl.Declaration, name string, b binding
 		if defined := home.name + "." + form.Name; defined != name && as == decl.Written {
 			d.Spelled, im.defining[home.name] = defined, true
 		}
-		if im.work++; im.work < maxBindings {
-			all = append(all, d)
-		}
+		all, im.work = append(all, d), im.work+1
+	}
+	if im.work > maxBindings {
+		return all
 	}
 	start := len(all)
 	declare(name, b.Form, b.home, as)
 	for i, class := range b.withBases() {
-		if _, list, _ := strings.Cut(class.Text, "("); len(all) > start && strings.HasPrefix(class.Text, "class ") {
+		if _, list, _ := strings.Cut(class.Text, "("); strings.HasPrefix(class.Text, "class ") {
 			all[start].Text = strings.Replace(all[start].Text, python.Inherited, "("+list, 1)
 		}
 		if i > 0 && as == decl.Written {
@@ -158,7 +163,7 @@ func (im *importer) load(name string) *module {
 	m = &module{name: name, file: im.files[name], bindings: map[string]binding{}}
 	im.modules[name] = m
 	forms, ok := im.readModule(im.id(m.file, ""))
-	im.depth++
+	im.depth, im.work = im.depth+1, im.work+len(forms)
 	defer func() { im.depth-- }()
 	switch {
 	case !ok:
@@ -166,7 +171,7 @@ func (im *importer) load(name string) *module {
 	case len(forms) > 0 && forms[0].Kind == decl.Module:
 		m.problem = forms[0].Text
 	case im.depth > maxImportDepth || im.work > maxBindings:
-		m.problem = "its imports go too far"
+		m.problem = tooManyNames
 	default:
 		im.bind(m, forms)
 	}
@@ -219,6 +224,7 @@ func (im *importer) bindImport(m *module, form *decl.Form, passesOn bool) {
 	from = m.absolute(from)
 	source := im.load(from)
 	switch {
+	case im.work > maxBindings:
 	case source != nil && original == python.Star:
 		for name, b := range source.bindings {
 			if source.listed[name] || source.listed == nil && !strings.HasPrefix(name, "_") {
@@ -253,7 +259,7 @@ func (m *module) absolute(name string) string {
 }
 
 // readModule returns what one file binds, or else one declaration of the kind Module that says why it does not.
-func (r *Reader) readModule(blob history.OID) ([]*decl.Form, bool) {
+func (r *Reader) readModule(blob model.OID) ([]*decl.Form, bool) {
 	key := digest("module", string(blob[:]))
 	if forms, known := r.source.Recall(key); known {
 		return forms, true

@@ -6,15 +6,15 @@ import (
 	"slices"
 	"strings"
 
-	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parse/cmake"
 	"rocaudit/ingest/parse/paths"
+	"rocaudit/store/model"
 )
 
 // publicHeader is a header that users get.
 type publicHeader struct {
 	cmake.Installed
-	blob history.OID
+	blob model.OID
 }
 
 // publicHeaders returns those that CMake installs, or failing any, those that custom says are public.

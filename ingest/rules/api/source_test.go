@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"rocaudit/ingest/facts/history"
+	"rocaudit/store/model"
 	"rocaudit/store/model/decl"
 )
 
@@ -16,26 +17,26 @@ type files map[string]string
 
 // memory is a Source that holds whole trees.
 type memory struct {
-	folders map[history.OID][]history.Entry
-	blobs   map[history.OID][]byte
+	folders map[model.OID][]history.Entry
+	blobs   map[model.OID][]byte
 	kept    map[int64][]*decl.Form
 	reads   int // of blobs
 }
 
 func newMemory() *memory {
 	return &memory{
-		folders: map[history.OID][]history.Entry{}, blobs: map[history.OID][]byte{},
+		folders: map[model.OID][]history.Entry{}, blobs: map[model.OID][]byte{},
 		kept: map[int64][]*decl.Form{},
 	}
 }
 
-func (m *memory) add(tree files) history.OID {
+func (m *memory) add(tree files) model.OID {
 	var entries []history.Entry
 	inner := map[string]files{}
 	for _, path := range slices.Sorted(maps.Keys(tree)) {
 		folder, rest, isBelow := strings.Cut(path, "/")
 		if !isBelow {
-			id := history.OID(sha1.Sum([]byte(tree[path])))
+			id := model.OID(sha1.Sum([]byte(tree[path])))
 			m.blobs[id], entries = []byte(tree[path]), append(entries, history.Entry{Name: path, OID: id})
 			continue
 		}
@@ -47,17 +48,17 @@ func (m *memory) add(tree files) history.OID {
 	for _, name := range slices.Sorted(maps.Keys(inner)) {
 		entries = append(entries, history.Entry{Name: name, OID: m.add(inner[name]), IsTree: true})
 	}
-	id := history.OID(sha1.Sum(fmt.Append(nil, entries)))
+	id := model.OID(sha1.Sum(fmt.Append(nil, entries)))
 	m.folders[id] = entries
 	return id
 }
 
-func (m *memory) Folder(id history.OID) ([]history.Entry, bool) {
+func (m *memory) Folder(id model.OID) ([]history.Entry, bool) {
 	entries, ok := m.folders[id]
 	return entries, ok
 }
 
-func (m *memory) Blob(id history.OID) ([]byte, bool) {
+func (m *memory) Blob(id model.OID) ([]byte, bool) {
 	m.reads++
 	content, ok := m.blobs[id]
 	return content, ok

@@ -2,11 +2,14 @@ package api
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 	"strings"
 
 	"rocaudit/ingest/facts/history"
+	"rocaudit/ingest/rules/lineage"
+	"rocaudit/store/model"
 	"rocaudit/store/model/decl"
 )
 
@@ -95,11 +98,29 @@ func (r *Reader) Trace(changes []Change, timeline *Timeline, dates []int64) []Tr
 	return traces
 }
 
-// fileEdits goes from the newest change back, so that a file is known to be public under its earlier names too.
+// addEarlierNames makes a file public under the names that it had before.
+func addEarlierNames(public map[string]publicFile, changes []Change) {
+	files := lineage.New()
+	for _, change := range changes {
+		for _, file := range change.Files {
+			if from, wasInside := strings.CutPrefix(file.From(), change.Folder); file.OldPath != nil && wasInside {
+				files.Follow(from, strings.TrimPrefix(file.Path.Name, change.Folder), model.OID{}, model.OID{})
+			}
+		}
+	}
+	for _, path := range slices.Sorted(maps.Keys(public)) {
+		for _, earlier := range cmp.Or(files.At(path), &lineage.File{}).Paths {
+			public[earlier] = cmp.Or(public[earlier], public[path])
+		}
+	}
+}
+
+// fileEdits goes from the newest change back.
 func fileEdits(changes []Change, public map[string]publicFile) (edits []fileEdit) {
+	addEarlierNames(public, changes)
 	for i, change := range slices.Backward(changes) {
-		versionOf := func(path string, blob history.OID) version {
-			if file, isPublic := public[path]; isPublic && blob != (history.OID{}) && change.LandedAt <= file.until {
+		versionOf := func(path string, blob model.OID) version {
+			if file, isPublic := public[path]; isPublic && blob != (model.OID{}) && change.LandedAt <= file.until {
 				return version{path, blob, file.role}
 			}
 			return version{}
@@ -109,10 +130,7 @@ func fileEdits(changes []Change, public map[string]publicFile) (edits []fileEdit
 			if file.OldPath == nil && public[path].kind == "" { // as nearly all are
 				continue
 			}
-			oldPath, wasInside := strings.CutPrefix(file.From(), change.Folder)
-			if _, isKnown := public[oldPath]; !isKnown && wasInside && public[path].kind != "" {
-				public[oldPath] = public[path]
-			}
+			oldPath := strings.TrimPrefix(file.From(), change.Folder)
 			e := fileEdit{i, versionOf(oldPath, file.Diff.Old), versionOf(path, file.Diff.New)}
 			if isInside && e.before != e.after && file.Diff.Kind != history.Submodule {
 				edits = append(edits, e)

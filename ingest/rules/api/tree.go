@@ -8,22 +8,23 @@ import (
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parse/cmake"
 	"rocaudit/ingest/parse/paths"
+	"rocaudit/store/model"
 )
 
 // tree is a component's files at one commit. It reads only the folders that it is asked about.
 type tree struct {
 	*Reader
-	root       history.OID // zero if the component's folder is not there
-	incomplete bool        // something that was asked for could not be read
+	root       model.OID // zero if the component's folder is not there
+	incomplete bool      // something that was asked for could not be read
 	listed     map[string]listing
 }
 
 type listing struct {
 	names []string // with a slash after a folder's
-	ids   map[string]history.OID
+	ids   map[string]model.OID
 }
 
-func (r *Reader) openTree(root history.OID, folder string) *tree {
+func (r *Reader) openTree(root model.OID, folder string) *tree {
 	whole := &tree{Reader: r, root: root, listed: map[string]listing{}}
 	if folder == "" {
 		return whole
@@ -36,15 +37,15 @@ func (r *Reader) openTree(root history.OID, folder string) *tree {
 const maxPath = 4096
 
 // id returns the id of a file or, if the suffix is a slash, of a folder. It is zero if there is none.
-func (t *tree) id(file, suffix string) history.OID {
+func (t *tree) id(file, suffix string) model.OID {
 	if len(file) > maxPath {
-		return history.OID{}
+		return model.OID{}
 	}
 	folder, name := path.Split(file)
 	return t.list(strings.TrimSuffix(folder, "/")).ids[name+suffix]
 }
 
-func (t *tree) folderID(folder string) history.OID {
+func (t *tree) folderID(folder string) model.OID {
 	if folder == "" {
 		return t.root
 	}
@@ -66,10 +67,10 @@ func (t *tree) list(folder string) listing {
 	if known {
 		return l
 	}
-	if id := t.folderID(folder); id != (history.OID{}) {
+	if id := t.folderID(folder); id != (model.OID{}) {
 		entries, ok := t.folders.get(id, func() ([]history.Entry, bool) { return t.source.Folder(id) })
 		t.incomplete = t.incomplete || !ok
-		l.ids = make(map[string]history.OID, len(entries))
+		l.ids = make(map[string]model.OID, len(entries))
 		for _, entry := range entries {
 			if entry.IsTree {
 				entry.Name += "/"
@@ -90,7 +91,7 @@ func (t *tree) IsOwn(folder string) bool { return paths.IsProductFolder(folder) 
 // Text returns a file's content.
 func (t *tree) Text(file string) (string, bool) {
 	id := t.id(file, "")
-	if id == (history.OID{}) {
+	if id == (model.OID{}) {
 		return "", false
 	}
 	content, ok := t.source.Blob(id)

@@ -54,8 +54,9 @@ func placeInList(e cxx.Entry) string {
 	return ""
 }
 
-// maxOverloads bounds the work of a comparison, which tries each against each.
-const maxOverloads = 400
+// maxCompared is in bytes of one name's text. It bounds the work of a comparison, which tries each overload or member
+// against each. Of further overloads only a hash is kept, in Uses.
+const maxCompared = 32 << 10
 
 // addOverload gives a declaration the lines of another of its name. A public one takes the place of any other.
 func addOverload(d *decl.Declaration, other decl.Declaration) {
@@ -65,7 +66,9 @@ func addOverload(d *decl.Declaration, other decl.Declaration) {
 	case d.Standing == decl.Aliased || d.Kind == decl.Enumerator || strings.HasPrefix(other.Text, usingText):
 	case strings.HasPrefix(d.Text, usingText):
 		*d = other
-	case strings.Count(d.Text, "\n") < maxOverloads:
+	case len(d.Text) > maxCompared:
+		d.Uses = shortHash(d.Uses + other.Text)
+	default:
 		if !d.Standing.IsDeclared() && other.Standing.IsDeclared() {
 			d.Standing, d.File = other.Standing, other.File
 		}
@@ -87,9 +90,13 @@ type names struct {
 	indexes map[decl.Key]int
 	inScope map[string][]int
 	usings  []decl.Declaration
+	merged  map[decl.Declaration]bool
+	takenIn int
 }
 
-func newNames() *names { return &names{indexes: map[decl.Key]int{}, inScope: map[string][]int{}} }
+func newNames() *names {
+	return &names{indexes: map[decl.Key]int{}, inScope: map[string][]int{}, merged: map[decl.Declaration]bool{}}
+}
 
 func (n *names) add(d decl.Declaration) {
 	switch i, known := n.indexes[d.Key]; {
@@ -99,9 +106,10 @@ func (n *names) add(d decl.Declaration) {
 		if i, known = n.indexes[decl.Key{Kind: decl.Macro, Name: d.Name}]; known && n.all[i].File == d.File {
 			n.all[i].Standing = ""
 		}
-	case known:
+	case known && (d.Kind == decl.Macro || !n.merged[d]):
+		n.merged[d] = true
 		addOverload(&n.all[i], d)
-	default:
+	case !known:
 		n.indexes[d.Key], n.inScope[d.Scope()] = len(n.all), append(n.inScope[d.Scope()], len(n.all))
 		n.all = append(n.all, d)
 	}
@@ -115,14 +123,14 @@ const maxTakenIn = 200_000
 
 // declarations follows each using and base class, and leaves out what is hidden.
 func (n *names) declarations() []decl.Declaration {
-	limit, done := len(n.all)+maxTakenIn, map[string]bool{}
+	done := map[string]bool{}
 	byName := map[string][]decl.Declaration{}
 	for _, using := range n.usings {
 		byName[using.Name] = append(byName[using.Name], using)
 	}
 	var follow func(name string)
 	follow = func(name string) {
-		if done[name] || len(n.all) > limit {
+		if done[name] {
 			return
 		}
 		done[name] = true
@@ -168,6 +176,9 @@ func (n *names) follow(using decl.Declaration, target string) {
 		}
 	}
 	scope := strings.TrimSuffix(using.Name, "::") + "::"
+	if n.takenIn += len(n.inScope[target+"::"]); n.takenIn > maxTakenIn {
+		return
+	}
 	for _, i := range n.inScope[target+"::"] {
 		switch d := n.all[i]; {
 		case isImplicit(d.Key): // it is not inherited
