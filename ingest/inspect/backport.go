@@ -28,7 +28,7 @@ func (s *Session) PlanBackport(commits []int64, onto model.RefPosition) (model.B
 	b := &backport{Session: s, onto: s.ref(onto)}
 	result, err := b.plan(commits)
 	if apply.IsUnreadable(err) {
-		err = b.onto.errAway()
+		err = errAway
 	}
 	return result, err
 }
@@ -85,7 +85,7 @@ func (b *backport) prepare(asked []int64) (wanted []int64, err error) {
 	if b.onto, err = b.tagWithCopy(asked); err != nil {
 		return nil, err
 	} else if !b.reader.Has(b.onto.root) {
-		return nil, b.onto.errAway()
+		return nil, errAway
 	}
 	if _, b.folder, err = b.treeOf(b.onto); err != nil {
 		return nil, err
@@ -159,11 +159,11 @@ func (b *backport) picksOf(plan apply.Plan) (picks []model.PlannedPick) {
 
 func fileConflicts(conflicts []apply.Conflict) (files []model.FileConflict) {
 	for _, conflict := range conflicts {
-		file := model.FileConflict{File: conflict.Path, Reason: string(conflict.Kind)}
+		file := model.FileConflict{File: conflict.Path, Reason: string(conflict.Kind), Lines: [][2]int{}}
 		for _, overlap := range conflict.Overlaps {
 			// Where the branch has no lines at all, the line above the gap stands for it.
 			first, last := overlap.InOurs.Start+1, max(overlap.InOurs.End, 1)
-			file.Lines = append(file.Lines, model.LineRange{First: min(first, last), Last: last})
+			file.Lines = append(file.Lines, [2]int{min(first, last), last})
 		}
 		files = append(files, file)
 	}

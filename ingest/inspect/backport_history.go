@@ -8,7 +8,6 @@ import (
 
 	"rocaudit/ingest/inspect/apply"
 	"rocaudit/ingest/parse/paths"
-	"rocaudit/ingest/source/git"
 	"rocaudit/store"
 	"rocaudit/store/model"
 )
@@ -160,9 +159,9 @@ func within(edit apply.Edit, folder string) (inside apply.Edit, isInside bool) {
 	newPath, isInside := strings.CutPrefix(edit.Path, folder)
 	switch {
 	case !wasInside:
-		oldPath, edit.Old = newPath, git.OID{}
+		oldPath, edit.Old = newPath, model.OID{}
 	case !isInside:
-		newPath, edit.New = oldPath, git.OID{}
+		newPath, edit.New = oldPath, model.OID{}
 	}
 	edit.OldPath, edit.Path, edit.InChangelog = oldPath, newPath, paths.Of(newPath).IsChangelog()
 	return edit, wasInside || isInside

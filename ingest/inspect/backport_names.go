@@ -21,7 +21,7 @@ type nameSet map[string]string
 
 // readIfThere takes content that is not to be had as empty: a warning can do without it.
 func (b *backport) readIfThere(blob oid) ([]byte, error) {
-	content, err := b.files.Blob(git.OID(blob))
+	content, err := b.files.Blob(model.OID(blob))
 	if apply.IsUnreadable(err) {
 		return nil, nil
 	}
@@ -98,7 +98,7 @@ func (b *backport) dropNamesOnBranch(names nameSet) error {
 	if err != nil {
 		return err
 	}
-	files, err := b.reader.Changes(git.OID{}, tree)
+	files, err := b.reader.Changes(model.OID{}, tree)
 	if err != nil {
 		clear(names) // nothing can be said of a tree that is too large to list
 		return unlessUnreadable(err)

@@ -92,7 +92,7 @@ func isAtNewPath(file patch.File, filePath string) bool {
 }
 
 // binaryState goes by the ids in git's "index" line.
-func binaryState(file patch.File, blob git.OID) model.Verdict {
+func binaryState(file patch.File, blob model.OID) model.Verdict {
 	switch id := blob.String(); {
 	case file.NewBlob == "":
 		return model.Undecided

@@ -6,7 +6,7 @@ import (
 
 	"rocaudit/ingest/inspect/apply"
 	"rocaudit/ingest/parse/patch"
-	"rocaudit/ingest/source/git"
+	"rocaudit/store/model"
 )
 
 // sameFile is the share of its origin's lines by which a file elsewhere is taken for it. git's renames ask as much.
@@ -19,9 +19,9 @@ type location struct {
 }
 
 // treesOf returns all of a ref's files: before a component took in its predecessors, each had a tag of its own.
-func (s *Session) treesOf(r *ref) ([]git.OID, error) {
+func (s *Session) treesOf(r *ref) ([]model.OID, error) {
 	tree, _, err := s.treeOf(r)
-	trees := []git.OID{tree}
+	trees := []model.OID{tree}
 	for _, predecessor := range r.predecessors {
 		trees = append(trees, predecessor.root)
 	}

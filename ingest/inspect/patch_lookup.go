@@ -10,7 +10,6 @@ import (
 	"rocaudit/ingest/parse/fingerprint"
 	"rocaudit/ingest/parse/message"
 	"rocaudit/ingest/parse/patch"
-	"rocaudit/ingest/source/git"
 	"rocaudit/store"
 	"rocaudit/store/model"
 )
@@ -32,7 +31,7 @@ func (t *judgement) lookUp(answer *model.PatchAnswer, components []string) error
 		return finding
 	})
 	if err == nil && len(answer.Changes) == 0 {
-		if answer.Changes, err = inUpstreams(t.tx, t.Patch, parser); len(answer.Changes) > 0 {
+		if answer.Changes, err = t.inUpstreams(said, parser); len(answer.Changes) > 0 {
 			answer.Rule = model.PatchInUpstream
 		}
 	}
@@ -171,7 +170,7 @@ func mostLike(inPatch string, paths []string) (best string) {
 }
 
 // pathsOf returns a commit's tree, and the paths that it touches.
-func (s *Session) pathsOf(sha string) (tree git.OID, paths []string, err error) {
+func (s *Session) pathsOf(sha string) (tree model.OID, paths []string, err error) {
 	var touched string
 	err = s.tx.Each([]any{(*oid)(&tree), &touched}, func() { paths = append(paths, touched) }, `
 		SELECT c.tree, p.path FROM fact_commits c

@@ -9,7 +9,7 @@ import (
 	"rocaudit/ingest/inspect/apply"
 	"rocaudit/ingest/parse/patch"
 	"rocaudit/ingest/parse/paths"
-	"rocaudit/ingest/source/git"
+	"rocaudit/store/model"
 )
 
 // A patch does not say which component it is for, and its paths start wherever the packager unpacked the sources.
@@ -61,7 +61,7 @@ func sharedEnd(a, b []string) (count int) {
 // version is one content of a component's file.
 type version struct {
 	path string
-	blob git.OID
+	blob model.OID
 }
 
 // origin is the version that a file of a patch was made for, as nearly as it can be told.
@@ -232,7 +232,7 @@ func likelyVersions(file patch.File, touches []*touch) (versions []version) {
 		return cmp.Or(cmp.Compare(fits[b], fits[a]), cmp.Compare(hits[b], hits[a]))
 	})
 	for _, t := range likely {
-		for _, blob := range []git.OID{t.before, t.after} {
+		for _, blob := range []model.OID{t.before, t.after} {
 			if !blob.IsZero() && len(versions) < maxVersionsRead {
 				versions = appendNew(versions, version{t.path, blob})
 			}

@@ -5,17 +5,15 @@ import (
 	"strings"
 
 	"rocaudit/ingest/parse/message"
-	"rocaudit/ingest/parse/patch"
 	"rocaudit/store"
 )
 
 // inUpstreams returns the SHAs of the upstreams' commits that a mailed patch is. Their lines are not
 // stored, so it goes by the SHAs that the mail names, and else by its subject.
-func inUpstreams(tx *store.Tx, p patch.Patch, parser *message.Parser) ([]string, error) {
+func (t *judgement) inUpstreams(said message.Message, parser *message.Parser) ([]string, error) {
 	const commits = `FROM fact_commits c CROSS JOIN derived_commits d ON d.commit_id = c.id AND d.upstream_id = c.id`
-	said := parser.Parse(p.Message)
-	for _, named := range slices.Concat(said.Picks, p.SHAs) {
-		found, err := store.Column[string](tx, `SELECT sha `+commits+` WHERE `+store.StartsWith("sha", "?1"), named)
+	for _, named := range slices.Concat(said.Picks, t.SHAs) {
+		found, err := store.Column[string](t.tx, `SELECT sha `+commits+` WHERE `+store.StartsWith("sha", "?1"), named)
 		if err != nil || len(found) > 0 {
 			return found, err
 		}
@@ -26,7 +24,7 @@ func inUpstreams(tx *store.Tx, p patch.Patch, parser *message.Parser) ([]string,
 	var found []string
 	var candidate, subject string
 	words := `"` + strings.Join(strings.Fields(said.Key), `" "`) + `"`
-	err := tx.Each([]any{&candidate, &subject}, func() {
+	err := t.tx.Each([]any{&candidate, &subject}, func() {
 		if parser.Parse(subject).Key == said.Key {
 			found = append(found, candidate)
 		}

@@ -23,7 +23,7 @@ import (
 // searchedDiff is a pair of blobs under one name, which any number of commits share.
 type searchedDiff struct {
 	path          string
-	before, after git.OID
+	before, after model.OID
 	isSubmodule   bool
 	newest        int64 // the time of its newest commit
 
@@ -60,7 +60,7 @@ func (s *Session) SearchCode(clues []model.Clue, commits []model.CommitPart) (mo
 		for _, file := range byCommit[commit.Commit] {
 			within, isOwn := strings.CutPrefix(file.path, commit.Folder)
 			for _, match := range file.matches {
-				if match.File, match.Class = within, model.PathClass(paths.Of(within)); isOwn {
+				if match.File, match.Class = within, paths.Of(within); isOwn {
 					found = append(found, match)
 				}
 			}
@@ -132,11 +132,11 @@ func (s *Session) searchAll(diffs []*searchedDiff, finder *clue.Finder) error {
 type searcher struct {
 	reader *git.Reader
 	finder *clue.Finder
-	blob   git.OID
+	blob   model.OID
 	source clue.Source
 }
 
-func (w *searcher) read(blob git.OID) (clue.Source, error) {
+func (w *searcher) read(blob model.OID) (clue.Source, error) {
 	if blob != w.blob {
 		content, err := w.reader.Blob(blob)
 		if err != nil {

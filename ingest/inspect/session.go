@@ -4,12 +4,12 @@ package inspect
 
 import (
 	"errors"
-	"fmt"
 	"path"
 	"slices"
 
 	"rocaudit/ingest/facts"
 	"rocaudit/ingest/inspect/apply"
+	"rocaudit/ingest/rules/lineage"
 	"rocaudit/ingest/source/git"
 	"rocaudit/store"
 	"rocaudit/store/model"
@@ -33,13 +33,23 @@ type Session struct {
 
 	refsOf  map[string][]*ref // by component, in order
 	folders map[componentInRepo][]string
-	patchCaches
-	budget apply.Budget // of the patch that is being judged
+
+	// These make a second patch to the same files cheap.
+	touches   map[string][]*touch       // by file name
+	renames   map[string]*lineage.Files // by component
+	texts     map[model.OID]*apply.Text
+	titleKeys map[string]string
+
+	earlier map[fileAtRef]*earlierPatches
+	budget  apply.Budget // of the patch that is being judged
 }
 
 // New returns a session that opens the repositories when it is first asked.
 func New(tx *store.Tx) *Session {
-	return &Session{tx: tx, Progress: func(int, int) {}, patchCaches: newPatchCaches()}
+	return &Session{
+		tx: tx, Progress: func(int, int) {}, touches: map[string][]*touch{}, texts: map[model.OID]*apply.Text{},
+		titleKeys: map[string]string{}, earlier: map[fileAtRef]*earlierPatches{},
+	}
 }
 
 // Close closes the repositories.
@@ -76,7 +86,7 @@ type ref struct {
 	repo, commit int64
 	isRelease    bool
 	isFork       bool // its upstream's commits are stored without their files
-	root         git.OID
+	root         model.OID
 	predecessors []ref          // the tags of that name in the component's predecessors
 	held         map[int64]bool // by change: whether it is in effect; read on first use
 }
@@ -87,7 +97,7 @@ type componentInRepo struct {
 }
 
 // oid scans an object's id. NULL is the zero id.
-type oid git.OID
+type oid model.OID
 
 func (id *oid) Scan(value any) error {
 	raw, _ := value.([]byte)
@@ -141,7 +151,7 @@ func (s *Session) ref(at model.RefPosition) *ref {
 }
 
 // treeOf returns a ref's files of its component, and their folder in a monorepo.
-func (s *Session) treeOf(r *ref) (tree git.OID, folder string, err error) {
+func (s *Session) treeOf(r *ref) (tree model.OID, folder string, err error) {
 	for _, folder := range slices.Backward(s.folders[componentInRepo{r.Component, r.repo}]) {
 		if tree, err := s.files.Folder(r.root, folder); err != nil || !tree.IsZero() {
 			return tree, folder, err
@@ -165,9 +175,4 @@ func (s *Session) heldBy(r *ref) (map[int64]bool, error) {
 			ON h.component = t.component AND t.position BETWEEN h.first_position AND h.last_position
 		WHERE t.repo_id = ? AND t.name = ? AND t.commit_id = ?`, r.repo, r.name, r.commit)
 	return r.held, err
-}
-
-func (r *ref) errAway() error {
-	return fmt.Errorf("%s: the files of %s cannot be read where the last sync found them; %s",
-		r.Component, r.name, runSync)
 }

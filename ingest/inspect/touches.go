@@ -9,24 +9,8 @@ import (
 	"rocaudit/ingest/inspect/apply"
 	"rocaudit/ingest/parse/fingerprint"
 	"rocaudit/ingest/rules/lineage"
-	"rocaudit/ingest/source/git"
+	"rocaudit/store/model"
 )
-
-// patchCaches make a second patch to the same files cheap.
-type patchCaches struct {
-	touches   map[string][]*touch       // by file name
-	renames   map[string]*lineage.Files // by component
-	texts     map[git.OID]*apply.Text
-	titleKeys map[string]string
-	earlier   map[fileAtRef]*earlierPatches
-}
-
-func newPatchCaches() patchCaches {
-	return patchCaches{
-		touches: map[string][]*touch{}, texts: map[git.OID]*apply.Text{}, titleKeys: map[string]string{},
-		earlier: map[fileAtRef]*earlierPatches{},
-	}
-}
 
 // commitFacts is a commit with its change.
 type commitFacts struct {
@@ -54,7 +38,7 @@ type touch struct {
 	commitFacts
 	component     string
 	path          string // within the component
-	before, after git.OID
+	before, after model.OID
 	diff          int64
 	marks         fingerprint.Marks
 }
@@ -156,7 +140,7 @@ func (s *Session) loadRenames() error {
 		if s.renames[component] == nil {
 			s.renames[component] = lineage.New()
 		}
-		s.renames[component].Follow(from, to, git.OID{}, git.OID{})
+		s.renames[component].Follow(from, to, model.OID{}, model.OID{})
 	}, `SELECT k.component, substr(old.path, length(k.folder) + 1), substr(new.path, length(k.folder) + 1)
 		FROM fact_files f
 		CROSS JOIN fact_paths old ON old.id = f.old_path_id
@@ -169,7 +153,7 @@ func (s *Session) loadRenames() error {
 // maxTexts bounds the memory of the texts that are kept. It is more than the files of one name in most components.
 const maxTexts = 512
 
-func (s *Session) text(filePath string, blob git.OID) (*apply.Text, error) {
+func (s *Session) text(filePath string, blob model.OID) (*apply.Text, error) {
 	if text, known := s.texts[blob]; known {
 		return text, nil
 	}

@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 	"rocaudit/store/model"
 )
@@ -18,35 +17,16 @@ type data struct {
 
 // planData is one change, as if it were picked alone.
 type planData struct {
-	SHA           string             `json:"sha"`
-	ChangeKey     string             `json:"change_key"`
-	Title         string             `json:"title"`
-	Component     string             `json:"component"`
-	Branch        string             `json:"branch"`
-	Verdict       model.PickVerdict  `json:"verdict"`
-	Reason        query.Optional     `json:"reason"`
-	Picks         []string           `json:"picks"`
-	Prerequisites []prerequisiteData `json:"prerequisites"`
-	Conflicts     []conflictData     `json:"conflicts"`
-	Changelogs    []string           `json:"changelogs"` // in which its picks conflict
-	Warnings      []warningData      `json:"warnings"`
-}
-
-type prerequisiteData struct {
-	SHA       string `json:"sha"`
-	ChangeKey string `json:"change_key"`
-	Title     string `json:"title"`
-	Files     int    `json:"files"`
-	Added     int    `json:"added"`
-	Deleted   int    `json:"deleted"`
-	NeededBy  string `json:"needed_by"`
-	NeededIn  string `json:"needed_in"`
-}
-
-type conflictData struct {
-	File   string   `json:"file"`
-	Reason string   `json:"reason"`
-	Lines  [][2]int `json:"lines"`
+	model.PickedCommit
+	Component     string               `json:"component"`
+	Branch        string               `json:"branch"`
+	Verdict       model.PickVerdict    `json:"verdict"`
+	Reason        model.Optional       `json:"reason"`
+	Picks         []string             `json:"picks"`
+	Prerequisites []model.PlannedPick  `json:"prerequisites"`
+	Conflicts     []model.FileConflict `json:"conflicts"`
+	Changelogs    []string             `json:"changelogs"` // in which its picks conflict
+	Warnings      []warningData        `json:"warnings"`
 }
 
 type warningData struct {
@@ -90,24 +70,16 @@ func shasOf(picks []model.PlannedPick) []string {
 
 func (b *branchPlan) planData(plan model.PickPlan) planData {
 	d := planData{
-		SHA: plan.SHA, ChangeKey: plan.ChangeKey, Title: plan.Title, Component: b.branch.Component,
-		Branch: b.branch.Name, Verdict: plan.Verdict, Reason: query.Optional(plan.Reason), Picks: shasOf(plan.Picks),
-		Prerequisites: []prerequisiteData{}, Conflicts: []conflictData{}, Warnings: []warningData{},
-		Changelogs: []string{},
+		PickedCommit: plan.PickedCommit, Component: b.branch.Component,
+		Branch: b.branch.Name, Verdict: plan.Verdict, Reason: model.Optional(plan.Reason), Picks: shasOf(plan.Picks),
+		Prerequisites: []model.PlannedPick{}, Conflicts: append([]model.FileConflict{}, plan.Conflicts...),
+		Warnings: []warningData{}, Changelogs: []string{},
 	}
 	for _, p := range plan.Picks {
 		d.Changelogs = slices.Compact(append(d.Changelogs, p.Changelogs...))
 		if p.NeededBy != "" {
-			d.Prerequisites = append(d.Prerequisites,
-				prerequisiteData{p.SHA, p.ChangeKey, p.Title, p.Files, p.Added, p.Deleted, p.NeededBy, p.NeededIn})
+			d.Prerequisites = append(d.Prerequisites, p)
 		}
-	}
-	for _, conflict := range plan.Conflicts {
-		lines := [][2]int{}
-		for _, r := range conflict.Lines {
-			lines = append(lines, [2]int{r.First, r.Last})
-		}
-		d.Conflicts = append(d.Conflicts, conflictData{conflict.File, conflict.Reason, lines})
 	}
 	for _, w := range b.Warnings {
 		if w.Pick == plan.SHA || slices.Contains(d.Picks, w.Pick) {

@@ -2,6 +2,8 @@ package backport
 
 import (
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 
 	"rocaudit/reports/lists"
@@ -23,7 +25,7 @@ func document(plans []*branchPlan) *render.Document {
 	return doc
 }
 
-func link(c model.PickedCommit) render.Text { return query.CommitLink(c.SHA, query.Optional(c.WebURL)) }
+func link(c model.PickedCommit) render.Text { return query.CommitLink(c.SHA, model.Optional(c.WebURL)) }
 
 func short(sha string) render.Text { return render.Mono(query.ShortSHA(sha)) }
 
@@ -122,16 +124,10 @@ func (b *branchPlan) conflictTable() render.Table {
 	return table
 }
 
-func lineRanges(ranges []model.LineRange) string {
-	var parts []string
-	for _, r := range ranges {
-		if r.First == r.Last {
-			parts = append(parts, fmt.Sprint(r.First))
-		} else {
-			parts = append(parts, fmt.Sprintf("%d-%d", r.First, r.Last))
-		}
-	}
-	return strings.Join(parts, ", ")
+func lineRanges(ranges [][2]int) string {
+	return strings.Join(lists.Map(ranges, func(r [2]int) string {
+		return strings.Join(lists.Map(slices.Compact(r[:]), strconv.Itoa), "-")
+	}), ", ")
 }
 
 func (b *branchPlan) pickTable() render.Table {
@@ -155,8 +151,8 @@ func (b *branchPlan) warningList() (list render.List) {
 	return list
 }
 
-// What a reader takes in. JSON has all.
-const namesShown, conflictsShown = 3, 20
+// conflictsShown is what a reader takes in. JSON has all.
+const conflictsShown = 20
 
 func (b *branchPlan) warningText(w model.PickWarning) render.Text {
 	other := render.Line(link(w.Other), render.Plain(` "`+w.Other.Title+`"`))
@@ -167,11 +163,7 @@ func (b *branchPlan) warningText(w model.PickWarning) render.Text {
 	case model.FixedLater:
 		return render.Line(short(w.Pick), render.Plain(" has a later fix, "), other, render.Plain(": "+w.Detail+"."))
 	}
-	names := lists.First(w.Names, namesShown)
-	if more := len(w.Names) - len(names); more > 0 {
-		names = append(names, fmt.Sprintf("%d more", more))
-	}
-	uses := render.Plainf(" uses %s, which %s lacks and ", render.InWords(names), b.branch.Name)
+	uses := render.Plainf(" uses %s, which %s lacks and ", render.Few(w.Names), b.branch.Name)
 	return render.Line(short(w.Pick), uses, other, render.Plain(" introduced."))
 }
 

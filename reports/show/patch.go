@@ -14,15 +14,15 @@ type triedPatch struct {
 	Story     []chapter    `json:"story"`      // without --release
 
 	// NewerCommit is one that the patch names, and that may have come after the end of the data.
-	NewerCommit query.Optional `json:"newer_commit"`
+	NewerCommit model.Optional `json:"newer_commit"`
 }
 
 // atRelease is a patch on one release of one component.
 type atRelease struct {
-	Component query.Optional `json:"component"` // null if none has its files
-	Tag       query.Optional `json:"tag"`
+	Component model.Optional `json:"component"` // null if none has its files
+	Tag       model.Optional `json:"tag"`
 	Verdict   model.Verdict  `json:"verdict"`
-	Reason    query.Optional `json:"reason"` // why it is unknown
+	Reason    model.Optional `json:"reason"` // why it is unknown
 	Hunks     []shownHunk    `json:"hunks"`
 	Keys      []string       `json:"change_keys"`
 
@@ -33,7 +33,7 @@ type shownHunk struct {
 	File  string         `json:"file"`
 	Line  int            `json:"line"`
 	State model.Verdict  `json:"state"`
-	Note  query.Optional `json:"note"`
+	Note  model.Optional `json:"note"`
 	Keys  []string       `json:"change_keys"`
 }
 
@@ -53,14 +53,14 @@ func positionOf(ref query.TrackedRef) model.RefPosition {
 // refsToTry returns the one version that was asked about, or else all of a component's and its newest mainline.
 // explained is the one of them whose hunks are shown: the newest release, if there is any.
 func (s *answerer) refsToTry(component string) (all []query.TrackedRef, explained *query.TrackedRef) {
-	releases := query.RefsOf(s.Refs, component, query.Release)
+	releases := query.RefsOf(s.Refs, component, model.Release)
 	if s.version != nil {
 		if own := s.version.In(component); own != nil {
 			return []query.TrackedRef{*own}, own
 		}
 		return nil, nil
 	}
-	mainlines := query.RefsOf(s.Refs, component, query.Mainline)
+	mainlines := query.RefsOf(s.Refs, component, model.Mainline)
 	if all = slices.Concat(releases, mainlines[max(len(mainlines)-1, 0):]); len(all) == 0 {
 		return nil, nil
 	}
@@ -100,7 +100,7 @@ func (s *answerer) tryPatch(a *answer, judge model.PatchJudge) ([]int64, error) 
 		a.Upstream, a.how = new(len(answer.Changes) > 0), patchRules[a.Rule]
 	}
 	if end := s.Freshness.For(answer.Components).NewestCommit; answer.WrittenAt == 0 || answer.WrittenAt > int64(end) {
-		tried.NewerCommit = query.Optional(answer.UnknownSHA)
+		tried.NewerCommit = model.Optional(answer.UnknownSHA)
 	}
 	if answer.Unknown != "" {
 		tried.AtRelease = append(tried.AtRelease, s.unknownAt("", answer.Unknown))
@@ -143,11 +143,11 @@ func (s *answerer) whyNotTried(component string) string {
 
 func (s *answerer) unknownAt(component, reason string) *atRelease {
 	at := &atRelease{
-		Component: query.Optional(component), Verdict: model.Undecided, Reason: query.Optional(reason),
+		Component: model.Optional(component), Verdict: model.Undecided, Reason: model.Optional(reason),
 		Hunks: []shownHunk{}, Keys: []string{},
 	}
 	if s.version != nil {
-		at.Tag = query.Optional(s.version.Name)
+		at.Tag = model.Optional(s.version.Name)
 	}
 	return at
 }
@@ -156,7 +156,7 @@ func (s *answerer) unknownAt(component, reason string) *atRelease {
 // before the first that the patch fits are dropped.
 func (p *triedPatch) tell(ref query.TrackedRef, verdict model.Verdict) {
 	own := p.storyOf(ref.Component)
-	next := chapter{ref.Component, verdict, ref.Name, ref.Name, ref.Kind == query.Mainline}
+	next := chapter{ref.Component, verdict, ref.Name, ref.Name, ref.Kind == model.Mainline}
 	last := len(p.Story) - 1
 	switch {
 	case ref.OfPredecessor && verdict == model.Gone: // it may have another part of the code
@@ -179,19 +179,19 @@ func (p *triedPatch) storyOf(component string) []chapter {
 
 func (s *answerer) atRelease(ref query.TrackedRef, result model.PatchResult) (*atRelease, error) {
 	at := &atRelease{
-		Component: query.Optional(ref.Component), Tag: query.Optional(ref.Name), Verdict: result.Verdict,
+		Component: model.Optional(ref.Component), Tag: model.Optional(ref.Name), Verdict: result.Verdict,
 		Keys: []string{},
 	}
 	for _, h := range result.Hunks {
 		at.Hunks = append(at.Hunks,
-			shownHunk{h.File, h.Line, h.State, query.Optional(h.Note), append([]string{}, h.Changes...)})
+			shownHunk{h.File, h.Line, h.State, model.Optional(h.Note), append([]string{}, h.Changes...)})
 		for _, key := range h.Changes {
 			if !slices.Contains(at.Keys, key) {
 				at.Keys = append(at.Keys, key)
 			}
 		}
 		if h.State == model.Undecided && at.Verdict == model.Undecided && at.Reason == "" {
-			at.Reason = query.Optional(h.Note)
+			at.Reason = model.Optional(h.Note)
 		}
 	}
 	ids, err := query.ChangesWithKeys(s.tx, at.Keys)

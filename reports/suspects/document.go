@@ -190,7 +190,7 @@ func (r *report) riskReasons(s *suspect) (reasons render.List) {
 	}
 	add(s.Reverted, render.Warn("the good version has it, and the bad one lacks it"))
 	for _, later := range s.later {
-		other := render.Line(query.CommitLink(later.SHA, query.Optional(later.WebURL)),
+		other := render.Line(query.CommitLink(later.SHA, model.Optional(later.WebURL)),
 			render.Plain(` "`+later.Title+`"`))
 		add(later.IsRevert, render.Warn("reverted later"), render.Plain(" by "),
 			render.Join("; ", other, render.Plain(later.Detail)))

@@ -14,7 +14,7 @@ import (
 
 // closeness is what a match says at best.
 var closeness = map[model.MatchKind]float64{
-	model.Defines: 1, model.Inside: 0.8, model.Beside: 0.6, model.Uses: 0.5, model.MovesPin: 0.5, model.InFile: 0.25,
+	model.Defines: 1, model.Inside: 0.8, model.Uses: 0.6, model.Beside: 0.5, model.MovesPin: 0.5, model.InFile: 0.25,
 }
 
 const (
@@ -22,7 +22,7 @@ const (
 	inBuild       = 0.6  // for a match in a build file or a table, against 1 in code
 	inSupport     = 0.05 // and in a test or a document
 	asideWeight   = 0.3  // of a clue from a line that tells of no failure
-	furtherClue   = 0.6  // each counts less than the one before, or the largest change would always lead
+	furtherClue   = 0.6  // of each clue outside the best one's scope, or the largest change would always lead
 	namedByChange = 0.5  // added to the closeness where the change breaks the name, or changes its default
 	namedByTitle  = 0.2  // and where its title has the name
 
@@ -110,9 +110,16 @@ func rankByClues(suspects []*suspect, clues []model.Clue) {
 	for _, s := range suspects {
 		worth := func(m model.CodeMatch) float64 { return s.strength(m, clues[m.Clue]) * weight[m.Clue] }
 		slices.SortStableFunc(s.matches, func(a, b model.CodeMatch) int { return cmp.Compare(worth(b), worth(a)) })
-		for i, m := range s.matches {
-			s.score += worth(m) * math.Pow(furtherClue, float64(i)) * s.risk()
+		share := 1.0
+		for _, m := range s.matches {
+			if best := s.matches[0]; m.Scope == best.Scope && m.File == best.File {
+				s.score += worth(m)
+			} else {
+				share *= furtherClue
+				s.score += worth(m) * share
+			}
 		}
+		s.score *= s.risk()
 	}
 	sortByScore(suspects)
 }

@@ -42,34 +42,33 @@ type PickPlan struct {
 
 // PickedCommit is one copy of a change.
 type PickedCommit struct {
-	Change                int64 // row id
-	SHA, ChangeKey, Title string
-	WebURL                string // of its repository, or ""
+	SHA       string `json:"sha"`
+	ChangeKey string `json:"change_key"`
+	Title     string `json:"title"`
+	Change    int64  `json:"-"` // row id
+	WebURL    string `json:"-"` // of its repository, or ""
 }
 
 // PlannedPick is one "git cherry-pick".
 type PlannedPick struct {
 	PickedCommit
-	Files, Added, Deleted int
+	Files    int    `json:"files"`
+	Added    int    `json:"added"`
+	Deleted  int    `json:"deleted"`
+	NeededBy string `json:"needed_by"` // of a prerequisite: the SHA of the pick that conflicts without it
+	NeededIn string `json:"needed_in"` // and the file
 
-	NeededBy string // of a prerequisite: the SHA of the pick that conflicts without it
-	NeededIn string // and the file
-
-	FetchFrom string // the address of its repository, if that is not the branch's
-	Subtree   string // the folder to shift its paths by, between a monorepo and a component's own repository
-
-	Changelogs []string // those in which it conflicts, and which keep the branch's lines there
+	FetchFrom  string   `json:"-"` // the address of its repository, if that is not the branch's
+	Subtree    string   `json:"-"` // the folder to shift its paths by, between a monorepo and a component's own
+	Changelogs []string `json:"-"` // those in which it conflicts, and which keep the branch's lines there
 }
 
 // FileConflict is a file in which a pick conflicts.
 type FileConflict struct {
-	File   string
-	Reason string
-	Lines  []LineRange // of the branch's file
+	File   string   `json:"file"`
+	Reason string   `json:"reason"`
+	Lines  [][2]int `json:"lines"` // the first and the last, from 1, in the branch's file
 }
-
-// LineRange counts from 1, and includes both ends.
-type LineRange struct{ First, Last int }
 
 // PickWarningKind is why a pick that applies may still be wrong.
 type PickWarningKind string

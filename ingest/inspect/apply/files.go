@@ -8,11 +8,12 @@ import (
 	"rocaudit/ingest/facts/scan"
 	"rocaudit/ingest/parse/diff"
 	"rocaudit/ingest/source/git"
+	"rocaudit/store/model"
 )
 
 // File is what a tree has at a path. The zero value is no file.
 type File struct {
-	ID   git.OID
+	ID   model.OID
 	Mode git.Mode
 }
 
@@ -23,22 +24,22 @@ func (f File) Exists() bool { return !f.ID.IsZero() }
 // It serves one goroutine.
 type Files struct {
 	reader *git.Reader
-	trees  map[git.OID][]git.Entry
+	trees  map[model.OID][]git.Entry
 	named  map[nameInTree][]FileAt
-	made   map[git.OID][]byte // by merges, so that no repository has them
+	made   map[model.OID][]byte // by merges, so that no repository has them
 	merges map[threeBlobs]mergedBlob
 	diffs  map[twoBlobs][]diff.Hunk
 }
 
 type (
 	nameInTree struct {
-		tree git.OID
+		tree model.OID
 		name string
 	}
-	twoBlobs   struct{ before, after git.OID }
-	threeBlobs struct{ base, ours, theirs git.OID }
+	twoBlobs   struct{ before, after model.OID }
+	threeBlobs struct{ base, ours, theirs model.OID }
 	mergedBlob struct {
-		id       git.OID // zero if they have no lines to merge
+		id       model.OID // zero if they have no lines to merge
 		overlaps []Overlap
 	}
 )
@@ -46,8 +47,8 @@ type (
 // NewFiles returns the files of a reader's repositories.
 func NewFiles(reader *git.Reader) *Files {
 	return &Files{
-		reader: reader, trees: map[git.OID][]git.Entry{}, named: map[nameInTree][]FileAt{},
-		made: map[git.OID][]byte{}, merges: map[threeBlobs]mergedBlob{}, diffs: map[twoBlobs][]diff.Hunk{},
+		reader: reader, trees: map[model.OID][]git.Entry{}, named: map[nameInTree][]FileAt{},
+		made: map[model.OID][]byte{}, merges: map[threeBlobs]mergedBlob{}, diffs: map[twoBlobs][]diff.Hunk{},
 	}
 }
 
@@ -57,14 +58,14 @@ func IsUnreadable(err error) bool {
 }
 
 // Blob returns a file's content, which the caller must not change.
-func (f *Files) Blob(id git.OID) ([]byte, error) {
+func (f *Files) Blob(id model.OID) ([]byte, error) {
 	if content, isMade := f.made[id]; isMade {
 		return content, nil
 	}
 	return f.reader.Blob(id)
 }
 
-func (f *Files) entries(tree git.OID) ([]git.Entry, error) {
+func (f *Files) entries(tree model.OID) ([]git.Entry, error) {
 	if entries, known := f.trees[tree]; known {
 		return entries, nil
 	}
@@ -75,7 +76,7 @@ func (f *Files) entries(tree git.OID) ([]git.Entry, error) {
 	return entries, err
 }
 
-func (f *Files) entry(tree git.OID, path string) (git.Entry, error) {
+func (f *Files) entry(tree model.OID, path string) (git.Entry, error) {
 	found := git.Entry{ID: tree, IsTree: true}
 	for name := range strings.FieldsFuncSeq(path, func(r rune) bool { return r == '/' }) {
 		if !found.IsTree {
@@ -96,7 +97,7 @@ func (f *Files) entry(tree git.OID, path string) (git.Entry, error) {
 }
 
 // File returns the file at a path, or none.
-func (f *Files) File(tree git.OID, path string) (File, error) {
+func (f *Files) File(tree model.OID, path string) (File, error) {
 	entry, err := f.entry(tree, path)
 	if entry.IsTree {
 		return File{}, err
@@ -105,10 +106,10 @@ func (f *Files) File(tree git.OID, path string) (File, error) {
 }
 
 // Folder returns the tree at a path, or the zero id. The path "" is the tree itself.
-func (f *Files) Folder(tree git.OID, path string) (git.OID, error) {
+func (f *Files) Folder(tree model.OID, path string) (model.OID, error) {
 	entry, err := f.entry(tree, path)
 	if !entry.IsTree {
-		return git.OID{}, err
+		return model.OID{}, err
 	}
 	return entry.ID, err
 }
@@ -120,7 +121,7 @@ type FileAt struct {
 }
 
 // Named returns all the files in a tree that have a name.
-func (f *Files) Named(tree git.OID, name string) ([]FileAt, error) {
+func (f *Files) Named(tree model.OID, name string) ([]FileAt, error) {
 	if found, known := f.named[nameInTree{tree, name}]; known {
 		return found, nil
 	}
@@ -149,7 +150,7 @@ func (f *Files) Named(tree git.OID, name string) ([]FileAt, error) {
 }
 
 // Hunks returns the differences between two blobs. Texts that are too large to compare have none.
-func (f *Files) Hunks(before, after git.OID) ([]diff.Hunk, error) {
+func (f *Files) Hunks(before, after model.OID) ([]diff.Hunk, error) {
 	key := twoBlobs{before, after}
 	if hunks, known := f.diffs[key]; known || before == after {
 		return hunks, nil

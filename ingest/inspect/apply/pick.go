@@ -9,12 +9,13 @@ import (
 
 	"rocaudit/ingest/facts/scan"
 	"rocaudit/ingest/source/git"
+	"rocaudit/store/model"
 )
 
 // Commit is a commit as a branch would take it. Between a monorepo and a component's own repository, its trees are
 // those of the component's folder, and Folder is where the branch has that.
 type Commit struct {
-	Parent, Tree git.OID // trees
+	Parent, Tree model.OID // trees
 	Folder       string
 	Edits        []Edit
 }
@@ -22,7 +23,7 @@ type Commit struct {
 // Edit is what a commit does to one file. A zero id is no file.
 type Edit struct {
 	OldPath, Path string // they differ in a rename
-	Old, New      git.OID
+	Old, New      model.OID
 	InChangelog   bool
 }
 
@@ -44,23 +45,23 @@ type Conflict struct {
 	Overlaps []Overlap
 
 	basePath string // in the commit's parent: its history holds the prerequisite
-	base     git.OID
+	base     model.OID
 }
 
 // Branch is a tree that commits are picked onto.
 type Branch struct {
 	files   *Files
-	tree    git.OID
+	tree    model.OID
 	renames map[pathInTree]map[string]string
 }
 
 type pathInTree struct {
-	tree git.OID
+	tree model.OID
 	path string
 }
 
 // Branch returns the branch that has a tree.
-func (f *Files) Branch(tree git.OID) *Branch {
+func (f *Files) Branch(tree model.OID) *Branch {
 	return &Branch{files: f, tree: tree, renames: map[pathInTree]map[string]string{}}
 }
 
@@ -219,7 +220,7 @@ func (p *pick) mergeContent(edit Edit, ourPath string, base, ours, theirs File) 
 		merged.ID = theirs.ID
 	case theirs.ID == base.ID || theirs.ID == ours.ID:
 	case !base.Exists() || ours.Mode == git.Submodule || ours.Mode == git.Symlink:
-		merged.ID = git.OID{}
+		merged.ID = model.OID{}
 	default:
 		result, err := p.files.merge(threeBlobs{base.ID, ours.ID, theirs.ID})
 		if err != nil {

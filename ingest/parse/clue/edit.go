@@ -160,9 +160,12 @@ func (s *side) relate(h hit, clue model.Clue, file string) (model.MatchKind, int
 	return "", 0
 }
 
-// declares is false of a function's own variables, and of a name in quotes.
+// declares is false of a function's own variables, of a name in quotes, and of a keyword argument.
 func (s *side) declares(h hit, name string) bool {
 	scope, line := s.around(h.line), s.lines[h.line]
+	if s.language != code.C && h.offset > 0 {
+		return false
+	}
 	return (scope.Name == "" || scope.Kind != code.Function) && bytes.Count(line[:h.offset], []byte(`"`))%2 == 0 &&
 		code.Declares(line, h.offset, []byte(name))
 }
