@@ -293,10 +293,10 @@ func (s *story) checkAnEmptyPeriod() {
 	s.want(syncTime.ReplaceAllString(s.notes("--week", "2024-W15"), "…"), `
 # Release notes: 2024-W15 (2024-04-08 to 2024-04-14)
 
-No changes are known from 2024-04-08 to 2024-04-14 (UTC). `+
+No changes are known in this period. `+
 		`The data ends with the newest commit of gpu (2024-03-11) and tools (2024-02-26). `+
 		`The newest week with changes is 2024-W11. `+
-		`The data was synced on … UTC, and its newest change was 28 days old when this period began.
+		`The data was synced on … UTC.
 `)
 	contains(s.t, s.notes(), "No changes are known", "2024-W11")
 	contains(s.t, s.notes("--since", "2024-03-11", "--until", "9000-01-01"), "The data ends early")

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parallel"
 	"rocaudit/ingest/parse/versions"
 	"rocaudit/ingest/rules/category"
@@ -62,7 +61,7 @@ func (d *described) appendFiles(files []category.File, id change.ID, bumps map[i
 			Class:       d.classOf(file),
 			Added:       int(file.Diff.Added),
 			Deleted:     int(file.Diff.Deleted),
-			IsNew:       file.Diff.Old == history.OID{},
+			IsNew:       file.Diff.Old == model.OID{},
 			IsUnedited:  file.Diff.Old == file.Diff.New,
 			SetsVersion: setsVersion,
 		})

@@ -14,7 +14,7 @@ import (
 // followChangelog joins the changelogs of a component that has several, so that an entry can move between them.
 func (r *followed) followChangelog(arrivals []arrival, refs tracked.Refs, folders map[int][]string) *changelog.History {
 	h, files := changelog.NewHistory(), r.contents.Changelogs()
-	read := func(blobs []history.OID) (all []changelog.Listed, known bool) {
+	read := func(blobs []model.OID) (all []changelog.Listed, known bool) {
 		for _, blob := range blobs {
 			entries, known := files.Entries(blob)
 			if !known {
@@ -27,7 +27,7 @@ func (r *followed) followChangelog(arrivals []arrival, refs tracked.Refs, folder
 	}
 	changelogPaths := map[string]bool{}
 	for _, a := range arrivals {
-		var oldBlobs, newBlobs []history.OID
+		var oldBlobs, newBlobs []model.OID
 		for _, file := range r.filesOf(a, func(class model.PathClass) bool { return class == model.ChangelogFile }) {
 			changelogPaths[strings.TrimPrefix(file.Path.Name, a.Folder)] = true
 			oldBlobs, newBlobs = append(oldBlobs, file.Diff.Old), append(newBlobs, file.Diff.New)
@@ -49,7 +49,7 @@ func (r *followed) followChangelog(arrivals []arrival, refs tracked.Refs, folder
 	return h
 }
 
-func (r *followed) changelogsAt(ref tracked.Ref, folders, changelogPaths []string) (blobs []history.OID, known bool) {
+func (r *followed) changelogsAt(ref tracked.Ref, folders, changelogPaths []string) (blobs []model.OID, known bool) {
 	if len(folders) == 0 {
 		folders = []string{""}
 	}
@@ -66,13 +66,13 @@ func (r *followed) changelogsAt(ref tracked.Ref, folders, changelogPaths []strin
 }
 
 // blobAt returns the zero id where a tree has no such file.
-func (r *followed) blobAt(tree history.OID, path string) (blob history.OID, known bool) {
+func (r *followed) blobAt(tree model.OID, path string) (blob model.OID, known bool) {
 	name, rest, inFolder := strings.Cut(path, "/")
 	entries, known := r.contents.Entries(tree)
 	i := slices.IndexFunc(entries, func(e history.Entry) bool { return e.Name == name && e.IsTree == inFolder })
 	switch {
 	case i < 0:
-		return history.OID{}, known
+		return model.OID{}, known
 	case inFolder:
 		return r.blobAt(entries[i].OID, rest)
 	}

@@ -4,10 +4,10 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parse/changelog"
 	"rocaudit/ingest/source/git"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // Changelogs reads the versions of changelogs, each from git once and from the database ever after.
@@ -15,23 +15,23 @@ import (
 type Changelogs struct {
 	contents *Contents
 	parser   changelog.Parser
-	blobs    map[history.OID][]changelog.Listed
+	blobs    map[model.OID][]changelog.Listed
 	entries  map[changelog.Hash]changelog.Listed
-	unread   map[history.OID]bool
+	unread   map[model.OID]bool
 }
 
 // Changelogs returns a reader that keeps all that it has read in memory, so take one for each component.
 func (c *Contents) Changelogs() *Changelogs {
 	return &Changelogs{
 		contents: c,
-		unread:   map[history.OID]bool{},
-		blobs:    map[history.OID][]changelog.Listed{{}: nil}, // no file has no entries
+		unread:   map[model.OID]bool{},
+		blobs:    map[model.OID][]changelog.Listed{{}: nil}, // no file has no entries
 		entries:  map[changelog.Hash]changelog.Listed{},
 	}
 }
 
 // Entries returns those of a blob, from the top.
-func (c *Changelogs) Entries(blob history.OID) (entries []changelog.Listed, known bool) {
+func (c *Changelogs) Entries(blob model.OID) (entries []changelog.Listed, known bool) {
 	if entries, known = c.blobs[blob]; known || c.unread[blob] {
 		return entries, known
 	}
@@ -63,10 +63,10 @@ func (c *Changelogs) stored(id changelog.Hash) changelog.Listed {
 	return c.entries[id]
 }
 
-func (c *Changelogs) read(blob history.OID) (entries []changelog.Listed, known bool) {
+func (c *Changelogs) read(blob model.OID) (entries []changelog.Listed, known bool) {
 	var text []byte
 	known = c.contents.read(blob, func(reader *git.Reader) (err error) {
-		text, err = reader.Blob(git.OID(blob))
+		text, err = reader.Blob(blob)
 		return err
 	})
 	parsed, isInBounds := c.parser.Parse(text)

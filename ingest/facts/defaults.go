@@ -36,8 +36,8 @@ func ReadSkippedDefaults(ctx context.Context, tx *store.Tx, repos []*git.Repo) e
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		after, afterErr := reader.Blob(git.OID(d.New))
-		before, beforeErr := reader.Blob(git.OID(d.Old))
+		after, afterErr := reader.Blob(d.New)
+		before, beforeErr := reader.Blob(d.Old)
 		if afterErr != nil || beforeErr != nil {
 			unread = append(unread, d)
 		} else if lines, ok := diff.Compare(before, after); ok {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rocaudit/reports/lists"
+	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 	"rocaudit/store/model"
 )
@@ -118,10 +119,8 @@ func sentence(start string, parts []string) render.Text {
 
 // briefReleases names a period's tags, and counts its backports.
 func (n *Notes) briefReleases() render.Text {
-	var tags, backports []string
-	for _, tag := range n.Tags {
-		tags = append(tags, tag.Name)
-	}
+	var backports []string
+	tags := lists.Map(n.Tags, func(tag query.NotedTag) string { return tag.Name })
 	for _, c := range n.Components {
 		if count := len(shown(of(c.Name, n.Backports))); count > 0 {
 			backports = append(backports, fmt.Sprintf("%d in %s", count, c.Name))

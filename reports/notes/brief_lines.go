@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rocaudit/reports/lists"
 	"rocaudit/reports/render"
 	"rocaudit/store/model"
 )
@@ -60,10 +61,7 @@ func (e *ChangelogEntry) briefItems() render.Text {
 	if len(names) == len(e.Items) && !strings.Contains(strings.Join(e.Items, ""), "` to `") { // a renaming needs both
 		return codeList(slices.Compact(names), 2*few)
 	}
-	var items []string
-	for _, item := range e.Items {
-		items = append(items, strings.TrimRight(item, ".:"))
-	}
+	items := lists.Map(e.Items, func(item string) string { return strings.TrimRight(item, ".:") })
 	all := strings.Join(items, "; ")
 	if len(all) <= longestAside {
 		return title(all)

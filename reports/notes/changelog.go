@@ -117,10 +117,7 @@ func (c *Component) changelogBlocks() (blocks []render.Block) {
 			"Part of its changelog is unknown: a version of it is too large to read, or awaits a sync.")))
 	}
 	for _, group := range byHeading(c.newEntries()) {
-		var list render.List
-		for _, entry := range group {
-			list = append(list, entry.item())
-		}
+		list := render.List(lists.Map(group, (*ChangelogEntry).item))
 		blocks = append(blocks, render.Subsection(strings.TrimSuffix("Changelog: "+group[0].Heading, ": ")), list)
 	}
 	return blocks
@@ -145,9 +142,5 @@ func (e *ChangelogEntry) item() render.Item {
 	if len(e.Changes) > 0 {
 		text = render.Join(" ", text, sources(e.Changes))
 	}
-	item := render.Item{Text: text}
-	for _, inner := range e.Items {
-		item.Children = append(item.Children, render.Item{Text: title(inner)})
-	}
-	return item
+	return render.Item{Text: text, Children: bullets(lists.Map(e.Items, title))}
 }

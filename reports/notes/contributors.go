@@ -14,15 +14,15 @@ import (
 // contributors credits a change once, however many components it is in.
 func contributors(changes []*Change) []Contributor {
 	people := []Contributor{}
-	position, credited := map[string]int{}, map[[2]string]bool{}
+	index, credited := map[string]int{}, map[[2]string]bool{}
 	for _, c := range counted(changes) {
 		for _, person := range append([]query.NotedPerson{c.Author}, c.CoAuthors...) {
 			if person.IsBot {
 				continue
 			}
-			i, known := position[person.Key]
+			i, known := index[person.Key]
 			if !known {
-				i, position[person.Key] = len(people), len(people)
+				i, index[person.Key] = len(people), len(people)
 				people = append(people, Contributor{NotedPerson: person, Since: c.at()})
 			}
 			if credit := [2]string{c.Key, person.Key}; !credited[credit] {
@@ -33,7 +33,7 @@ func contributors(changes []*Change) []Contributor {
 	}
 	for _, c := range changes { // hidden ones too, or a newcomer whose first change is hidden would not seem new
 		for _, person := range append([]query.NotedPerson{c.Author}, c.CoAuthors...) {
-			if i, known := position[person.Key]; known && c.at().Before(people[i].Since) {
+			if i, known := index[person.Key]; known && c.at().Before(people[i].Since) {
 				people[i].Since = c.at()
 			}
 		}

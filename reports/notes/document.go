@@ -64,8 +64,8 @@ func (n *Notes) component(c *Component) []render.Block {
 			blocks = append(blocks, render.Subsection(s.Heading), list)
 		}
 	}
-	if pins := lists.Map(c.Pins, func(pin *Pin) render.Item { return render.Item{Text: pin.text()} }); pins != nil {
-		blocks = append(blocks, render.Subsection("Pins"), render.List(pins))
+	if len(c.Pins) > 0 {
+		blocks = append(blocks, render.Subsection("Pins"), bullets(lists.Map(c.Pins, (*Pin).text)))
 	}
 	if again := shown(of(c.Name, n.Relanded)); len(again) > 0 {
 		blocks = append(blocks, render.Subsection("Landed again"), entryList(entries(again)))
@@ -103,10 +103,7 @@ func routine(changes []*Change) render.Text {
 			fewCommits(bumps)))
 	}
 	if byBots := lists.Where(changes, func(c *Change) bool { return c.IsByScript }); len(byBots) > 0 {
-		var bots []string
-		for _, c := range byBots {
-			bots = append(bots, c.Author.Name)
-		}
+		bots := lists.Map(byBots, func(c *Change) string { return c.Author.Name })
 		slices.Sort(bots)
 		count := render.Plural(len(byBots), "automated change", "automated changes")
 		parts = append(parts, render.Line(render.Plainf("%s by %s", count, render.InWords(slices.Compact(bots))),
@@ -193,10 +190,7 @@ func (n *Notes) records() render.Records {
 	}}
 	add := func(list string, changes []*Change) {
 		for _, c := range changes {
-			var tickets []string
-			for _, ticket := range c.Tickets {
-				tickets = append(tickets, ticket.ID)
-			}
+			tickets := lists.Map(c.Tickets, func(ticket query.NotedTicket) string { return ticket.ID })
 			landed := ""
 			if !c.LandedAt.IsZero() {
 				landed = c.LandedAt.Format(time.RFC3339)

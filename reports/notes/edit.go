@@ -91,12 +91,12 @@ func (n *Notes) takes(c *Change) bool {
 
 // sort orders changes by component, and then as they landed.
 func (n *Notes) sort(changes []*Change) {
-	position := map[string]int{}
+	order := map[string]int{}
 	for i, component := range n.Components {
-		position[component.Name] = i
+		order[component.Name] = i
 	}
 	slices.SortFunc(changes, func(a, b *Change) int {
-		return cmp.Or(position[a.Component]-position[b.Component], a.at().Compare(b.at()),
+		return cmp.Or(order[a.Component]-order[b.Component], a.at().Compare(b.at()),
 			a.CommittedAt.Compare(b.CommittedAt), strings.Compare(a.Key, b.Key))
 	})
 }
@@ -185,18 +185,8 @@ func groupBy(changes []*Change, groupKeys func(*Change) []string) (groups [][]*C
 
 // entries gives one line to the changes that would read the same.
 func entries(changes []*Change) []Entry {
-	var list []Entry
-	position := map[string]int{}
-	for _, c := range changes {
-		reading := strings.ToLower(c.Text)
-		if i, repeated := position[reading]; repeated {
-			list[i].Repeats = append(list[i].Repeats, c)
-			continue
-		}
-		position[reading] = len(list)
-		list = append(list, Entry{Change: c})
-	}
-	return list
+	alike := lists.GroupBy(changes, func(c *Change) string { return strings.ToLower(c.Text) })
+	return lists.Map(alike, func(group []*Change) Entry { return Entry{group[0], group[1:]} })
 }
 
 func of(component string, changes []*Change) []*Change {

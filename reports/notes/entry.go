@@ -16,12 +16,9 @@ const few = 5
 const manyFunctions = 20
 
 func entryList(entries []Entry) render.List {
-	list := make(render.List, len(entries))
-	for i, entry := range entries {
-		changes := entry.changes()
-		list[i] = render.Item{Text: render.Join(" ", title(entry.Text), sources(changes)), Children: details(changes)}
-	}
-	return list
+	return lists.Map(entries, func(e Entry) render.Item {
+		return render.Item{Text: render.Join(" ", title(e.Text), sources(e.changes())), Children: details(e.changes())}
+	})
 }
 
 func (e Entry) changes() []*Change { return append([]*Change{e.Change}, e.Repeats...) }
@@ -31,7 +28,7 @@ func (e Entry) isInChangelog() bool {
 }
 
 // details are the lines under an entry: what its body adds, and the defaults that hold at the end of the notes.
-func details(changes []*Change) (list render.List) {
+func details(changes []*Change) render.List {
 	var lines []render.Text
 	for _, c := range changes {
 		for _, line := range c.Gist {
@@ -41,10 +38,11 @@ func details(changes []*Change) (list render.List) {
 			lines = appendNew(lines, d.textUnder(c))
 		}
 	}
-	for _, line := range lines {
-		list = append(list, render.Item{Text: line})
-	}
-	return list
+	return bullets(lines)
+}
+
+func bullets(lines []render.Text) render.List {
+	return lists.Map(lines, func(line render.Text) render.Item { return render.Item{Text: line} })
 }
 
 // sources is "(tickets; authors; commits)", and then what else a reader should know of some changes.
@@ -130,11 +128,7 @@ func fewCommits(changes []*Change) render.Text {
 }
 
 func commits(changes []*Change) render.Text {
-	var links []render.Text
-	for _, c := range changes {
-		links = append(links, commit(c.SHA, c.URL))
-	}
-	return render.Join(", ", links...)
+	return render.Join(", ", lists.Map(changes, func(c *Change) render.Text { return commit(c.SHA, c.URL) })...)
 }
 
 func inParentheses(text render.Text) render.Text {

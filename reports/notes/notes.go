@@ -47,7 +47,6 @@ type Period struct {
 	Unfinished bool      `json:"unfinished,omitempty"` // the data was synced before the period's end
 	NewestWeek string    `json:"newest_week,omitempty"`
 	NewestAt   time.Time `json:"newest_at,omitzero"`
-	DaysBehind int       `json:"-"` // from the newest change to the period's start
 
 	isShort bool // a month at most
 }

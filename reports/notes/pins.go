@@ -48,7 +48,7 @@ func (p *Pin) text() render.Text {
 // pinSections has one for each repository whose pins differ at the two ends of a range.
 func (n *Notes) pinSections() (blocks []render.Block) {
 	for _, moves := range lists.GroupBy(n.MovedPins, func(m query.PinMove) string { return m.Of }) {
-		lines := lists.Map(moves, func(m query.PinMove) render.Item { return render.Item{Text: m.Text()} })
+		lines := bullets(lists.Map(moves, query.PinMove.Text))
 		blocks = append(blocks, section("Pins that "+moves[0].Of+" moved", lines)...)
 	}
 	return blocks

@@ -202,7 +202,6 @@ func (n *Notes) readFreshness(tx *store.Tx, s *query.Scope) error {
 	newest, err := s.NewestEver(tx)
 	if newest != 0 {
 		p.NewestAt, p.NewestWeek = newest.Time(), query.WeekOf(newest.In(s.Period.Zone)).Week()
-		p.DaysBehind = max(0, int(s.Period.From.Sub(p.NewestAt).Hours()/24))
 	}
 	return err
 }

@@ -1,7 +1,6 @@
 package notes
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -57,11 +56,8 @@ func (n *Notes) summary() []render.Block {
 		}
 		return []render.Block{render.Paragraph(render.Join(" ", sentences...)), n.absences()}
 	}
-	if quiet := n.quiet(); len(quiet) > 0 && !n.Narrowed {
-		sentences = append(sentences, render.Plainf("Nothing landed in %s.", render.InWords(quiet)))
-	}
 	if !n.Narrowed {
-		sentences = append(sentences, n.dataEnds()...)
+		sentences = append(sentences, n.quiet(), n.dataEnds())
 	}
 	if n.Period.Unfinished {
 		sentences = append(sentences, render.Warn("The data ends early, at the sync of "+minute(n.Period.SyncedAt)+"."))
@@ -69,68 +65,40 @@ func (n *Notes) summary() []render.Block {
 	return []render.Block{render.Paragraph(render.Join(" ", sentences...))}
 }
 
-func (p *Period) words() string {
-	switch {
-	case p.Since == "":
-		return fmt.Sprintf("up to %s (%s)", p.Until, p.Timezone)
-	case p.Until == "":
-		return fmt.Sprintf("since %s (%s)", p.Since, p.Timezone)
-	case p.Since == p.Until:
-		return fmt.Sprintf("on %s (%s)", p.Since, p.Timezone)
-	}
-	return fmt.Sprintf("from %s to %s (%s)", p.Since, p.Until, p.Timezone)
-}
-
-// emptiness says why a period has nothing to list. It compares the data's end with the period and not with the clock,
-// so that the text does not change from day to day.
+// emptiness says why a period has nothing to list.
 func (n *Notes) emptiness() render.Text {
-	p, narrowed := n.Period, n.Narrowed
 	if len(n.Changes) > 0 { // all are hidden
-		return render.Plainf("No changes to list %s.", p.words())
+		return render.Plain("No changes to list.")
 	}
-	changes := "changes"
-	if narrowed {
+	changes, ends := "changes", n.dataEnds()
+	if n.Narrowed {
 		changes = "such changes"
 	}
-	sentences := []render.Text{render.Plainf("No %s landed %s.", changes, p.words())}
-	if ends := n.dataEnds(); len(ends) > 0 {
-		sentences = append([]render.Text{render.Plainf("No %s are known %s.", changes, p.words())}, ends...)
+	text := render.Plainf("No %s landed in this period.", changes)
+	if ends != nil {
+		text = render.Join(" ", render.Plainf("No %s are known in this period.", changes), ends)
 	}
-	if p.NewestWeek != "" {
-		sentences = append(sentences, render.Plainf("The newest week with %s is %s.", changes, p.NewestWeek))
+	if n.Period.NewestWeek != "" {
+		text = render.Join(" ", text, render.Plainf("The newest week with %s is %s.", changes, n.Period.NewestWeek))
 	}
-	age := "The data was synced on " + minute(p.SyncedAt)
-	if p.DaysBehind > 0 && !narrowed {
-		age += fmt.Sprintf(", and its newest change was %s old when this period began",
-			render.Plural(p.DaysBehind, "day", "days"))
-	}
-	return render.Join(" ", append(sentences, render.Plain(age+"."))...)
+	return render.Join(" ", text, render.Plain("The data was synced on "+minute(n.Period.SyncedAt)+"."))
 }
 
 func minute(t time.Time) string { return t.UTC().Format("2006-01-02 at 15:04 UTC") }
 
-// quiet returns the components that had no changes, and whose data goes on past the period.
-func (n *Notes) quiet() (names []string) {
-	for _, c := range n.Components {
-		if c.State == Unchanged && c.DataEnds == "" && c.FromUpstream == 0 {
-			names = append(names, c.Name)
-		}
-	}
-	return names
+// quiet is a sentence on the components that had no changes, and whose data goes on past the period.
+func (n *Notes) quiet() render.Text {
+	quiet := lists.Where(n.Components, func(c *Component) bool {
+		return c.State == Unchanged && c.DataEnds == "" && c.FromUpstream == 0
+	})
+	return sentence("Nothing landed in ", lists.Map(quiet, func(c *Component) string { return c.Name }))
 }
 
-// dataEnds is a sentence on the components that may have had changes after their newest commit, or none.
-func (n *Notes) dataEnds() []render.Text {
-	var ends []string
-	for _, c := range n.Components {
-		if c.State == Unchanged && c.DataEnds != "" {
-			ends = append(ends, c.Name+" ("+c.DataEnds+")")
-		}
-	}
-	if len(ends) == 0 {
-		return nil
-	}
-	return []render.Text{render.Plainf("The data ends with the newest commit of %s.", render.InWords(ends))}
+// dataEnds is a sentence on those that may have had changes after their newest commit.
+func (n *Notes) dataEnds() render.Text {
+	ended := lists.Where(n.Components, func(c *Component) bool { return c.State == Unchanged && c.DataEnds != "" })
+	return sentence("The data ends with the newest commit of ",
+		lists.Map(ended, func(c *Component) string { return c.Name + " (" + c.DataEnds + ")" }))
 }
 
 // absences gives a line to each component of a range that has no section.

@@ -4,10 +4,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	"rocaudit/reports/lists"
 	"rocaudit/reports/render"
+	"rocaudit/store/model"
 )
 
 var (
@@ -18,6 +18,7 @@ var (
 	kindTag = regexp.MustCompile(`(?i)^(?:(?:feat?|feature|(?:bug ?|hot)?fix|bug|perf|performance|opt|refactor|chore|` +
 		`docs?|tests?|build|ci|style|nfc|wip|no-?jira|cherry.?pick|cp|psdb|rel|release|rocm|amd-staging|v?[\d.x]+)` +
 		`(?:[ /-]+|$))*$`)
+	bullet      = regexp.MustCompile(`^[*:&-] +`)
 	trailingTag = regexp.MustCompile(` \[([^\[\]]+)\]$`)
 	quoted      = regexp.MustCompile(`^((?:Revert|Reapply|Reland) ")(.+)"$`)
 	// Only a known verb gets a capital: a first word in lower case is as often a tool or a function.
@@ -52,10 +53,7 @@ func polish(title, component string) string {
 
 // cutTags takes the tags off a title, and returns those that name an area within the component.
 func cutTags(title, component string) (areas []string, rest string) {
-	rest = title
-	if len(rest) > 1 && rest[1] == ' ' && strings.Contains("*:&-", rest[:1]) { // a bullet
-		rest = rest[2:]
-	}
+	rest = bullet.ReplaceAllString(title, "")
 	for match := leadingTag.FindStringSubmatch(rest); match != nil; match = leadingTag.FindStringSubmatch(rest) {
 		for _, tag := range match[1:] {
 			isKnown := slices.ContainsFunc(areas, func(area string) bool { return strings.EqualFold(area, tag) })
@@ -90,11 +88,7 @@ func names(tag, component string) bool {
 	return foldName(tag) == foldName(component) || isRuntime && foldName(tag) == foldName(first)
 }
 
+// foldName goes further than model.FoldName, since a tag is written as freely as "AMD SMI".
 func foldName(name string) string {
-	return strings.TrimSuffix(strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, name), "lib")
+	return strings.TrimSuffix(strings.NewReplacer("-", "", " ", "").Replace(model.FoldName(name)), "lib")
 }

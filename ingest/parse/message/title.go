@@ -68,14 +68,6 @@ func (p *Parser) clean(line string) string {
 		line = pushBackMarker.ReplaceAllString(line, "")
 	}
 	line = strings.TrimPrefix(p.stripTickets(line), ": ") // as where a template's ticket was left out
-	return withSingleSpaces(line)
-}
-
-func withSingleSpaces(line string) string {
-	isOddSpace := func(r rune) bool { return r != ' ' && unicode.IsSpace(r) }
-	if !strings.Contains(line, "  ") && !strings.ContainsFunc(line, isOddSpace) {
-		return strings.Trim(line, " ")
-	}
 	return strings.Join(strings.Fields(line), " ")
 }
 

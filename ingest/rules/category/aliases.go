@@ -2,7 +2,7 @@ package category
 
 import "rocaudit/store/model"
 
-// These go once their users name package model.
+// Category and Symptom go once their users name package model.
 type (
 	Category = model.Category
 	Symptom  = model.Symptom

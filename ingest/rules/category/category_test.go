@@ -61,7 +61,7 @@ func TestTitlesOfChangesToTheProduct(t *testing.T) {
 		model.Cleanup: {
 			"Remove unused variables", "Refactor the queue", "Fix compiler warnings", "Fix typo",
 			"Correct formatting", "[NFC] Sort the members", "Fix build warnings", "Copyright - new year",
-			"Re-format the queue", "Add type hints", "chore: follow the layout",
+			"Re-format the queue", "Add type hints",
 		},
 		model.Build: {
 			"Fix the build on Windows", "cmake: define the page size", "Add a missing header",

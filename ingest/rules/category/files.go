@@ -112,9 +112,6 @@ func (f files) dwarfProduct(kind model.Category) bool {
 	return f.product.lines() > 0 && f.supporting[kind].lines() > times*f.product.lines()
 }
 
-// isSwitch reports whether the change only gives one line another value.
-func (f files) isSwitch() bool { return f.all == 1 && f.product == size{1, 1, 1} }
-
 // manuals counts the documents, without the changelogs that only record the rest.
 func (f files) manuals() int { return f.supporting[model.Docs].files - f.changelogs }
 

@@ -45,14 +45,14 @@ func byFix(s subject, f files) model.Category {
 	return model.Fixed
 }
 
-// byAddition knows that "Add nullptr check" is a fix, and that a switch is flipped in a line or two.
+// byAddition knows that "Add nullptr check" is a fix.
 func byAddition(s subject, f files, body string) model.Category {
 	switch {
 	case s.has(feature), f.areMostlyNew() && !s.actsOn(cosmetic):
 		return model.Added
-	case s.has(qualifier) && !f.lookLikeFeature(), f.isSwitch() && !s.has(platform|safeguard):
+	case s.has(qualifier) && !f.lookLikeFeature():
 		return model.Changed
-	case s.actsOn(cosmetic), f.areSweep() && !s.has(iface|platform|safeguard):
+	case s.actsOn(cosmetic):
 		return model.Cleanup
 	case s.has(iface), f.headers > 0 && f.lookLikeFeature():
 		return model.Added
@@ -100,15 +100,13 @@ func byShape(s subject, f files, body string) model.Category {
 		return model.Optimized
 	case s.does(guarding) && !s.has(qualifier), s.verb == 0 && s.has(safeguard):
 		return model.Fixed
-	case s.actsOn(removing):
-		return byRemoval(s, f, body)
 	case s.verb == 0 && s.actsOn(adding|feature),
 		s.has(adding|feature) && f.grow(1, 2) && !s.has(qualifier) && !s.does(moving):
 		return model.Added
 	case tellsOfDefect(body):
 		return model.Fixed
 	case s.does(moving) && !s.has(iface) && (f.manuals() == 0 || s.actsOn(private)),
-		f.lookLikeCleanup() && !s.has(iface), s.isChore:
+		f.lookLikeCleanup() && !s.has(iface):
 		return model.Cleanup
 	case f.lookLikeFeature() && !s.has(qualifier) && (!s.does(changing) || f.product.deleted == 0):
 		return model.Added

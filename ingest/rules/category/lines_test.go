@@ -47,7 +47,6 @@ func TestTheTitleIsWeighedAgainstTheLines(t *testing.T) {
 			[]File{code, edited("src/pump.c", 1, 1), edited("tests/a.c", 90, 0)}, model.Tests},
 		{"a binary is no small edit", "Give the kernel a second output",
 			[]File{edited("src/fan.co", 0, 0), edited("tests/a.c", 9, 9)}, model.Changed},
-		{"to flip a switch adds nothing", "Enable large pages", []File{edited("src/flags.h", 1, 1)}, model.Changed},
 		{"much code to handle a case is a feature",
 			"Handle two fans", []File{edited("src/fan.c", 200, 9)}, model.Added},
 		{"code that replaces nothing is one too", "Use a second fan", []File{edited("src/fan.c", 40, 0)}, model.Added},

@@ -18,7 +18,6 @@ type subject struct {
 	words    int            // that say something
 	reverts  bool
 	isQuoted bool // by a revert or a reland, whose body tells why that was done
-	isChore  bool // by its prefix, which is too vague to declare anything
 }
 
 func (s subject) has(senses sense) bool    { return s.senses&senses != 0 }
@@ -137,7 +136,6 @@ func (s *subject) readTag(words []string) {
 			s.declared = declared
 		}
 		s.reverts = s.reverts || word == "revert"
-		s.isChore = s.isChore || word == "chore"
 		s.senses |= vocabulary[word] & (defect | iface | unfinished)
 		s.object |= vocabulary[word] & feature // "Fan support - part 2"
 	}
