@@ -5,18 +5,18 @@ import (
 	"slices"
 	"strings"
 
-	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/source/git"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // ignoredRev is a line as git blame reads it: a whole SHA, and perhaps a comment.
 var ignoredRev = regexp.MustCompile(`(?m)^[ \t]*([0-9a-f]{40})\b`)
 
 // saveIgnoredRevs stores the commits that blame is to pass over, as the repository and its projects list them.
-func saveIgnoredRevs(tx *store.Tx, reader *git.Reader, repo int64, tree history.OID) error {
+func saveIgnoredRevs(tx *store.Tx, reader *git.Reader, repo int64, tree model.OID) error {
 	folders := []string{""}
-	top, _ := reader.Entries(git.OID(tree)) // readText names a tree that is missing
+	top, _ := reader.Entries(model.OID(tree)) // readText names a tree that is missing
 	if i := slices.IndexFunc(top, func(e git.Entry) bool { return e.IsTree && e.Name == "projects" }); i >= 0 {
 		folders = append(folders, "projects/")
 		projects, _ := reader.Entries(top[i].ID)

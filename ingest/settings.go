@@ -81,7 +81,7 @@ func (s Settings) Validate() error {
 		faults = append(faults, repo.validate(s.Repos[:i]), repo.validatePartOf(s.Repos))
 	}
 	for _, override := range s.Changes {
-		if _, err := category.Parse(override.Category); err != nil && override.Category != "" {
+		if _, err := model.ParseCategory(override.Category); err != nil && override.Category != "" {
 			faults = append(faults, fmt.Errorf("[[change]] %s: %w", override.ID, err))
 		}
 		for _, name := range slices.Concat([]string{override.ID}, override.SameAs, override.ApartFrom) {

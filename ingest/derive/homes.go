@@ -5,11 +5,10 @@ import (
 	"slices"
 
 	"rocaudit/ingest/facts/history"
-	"rocaudit/ingest/parse/paths"
-	"rocaudit/ingest/rules/category"
 	"rocaudit/ingest/rules/change"
 	"rocaudit/ingest/rules/component"
 	"rocaudit/ingest/rules/release/tracked"
+	"rocaudit/store/model"
 )
 
 // described is what the rules of components know of each change that this run works on.
@@ -20,10 +19,10 @@ type described struct {
 	working   []change.ID                          // their changes and the refolded ones, by number
 	extra     []tracked.Ref                        // the refs that no repository lists
 
-	homes      [][]component.Home    // by change
-	classes    map[int32]paths.Class // by path
-	categories []category.Category   // by change
-	fixes      []category.Symptom    // by change; "" for what is no fix
+	homes      [][]component.Home        // by change
+	classes    map[int32]model.PathClass // by path
+	categories []model.Category          // by change
+	fixes      []model.Symptom           // by change; "" for what is no fix
 }
 
 func (in componentInputs) describe(w *writer) (d *described, err error) {

@@ -6,7 +6,7 @@ import (
 	"rocaudit/ingest/facts"
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parallel"
-	"rocaudit/ingest/rules/release/tracked"
+	"rocaudit/store/model"
 )
 
 // findDelivered tells the commits that a mainline, a release or a release branch has.
@@ -14,7 +14,7 @@ func (g *graph) findDelivered() func(history.ID) bool {
 	var tips []history.ID
 	for repo, kinds := range g.kinds {
 		for index, kind := range kinds {
-			if kind != tracked.Branch && kind != tracked.Tag {
+			if kind != model.Branch && kind != model.Tag {
 				tips = append(tips, g.h.Repos[repo].Refs[index].Commit)
 			}
 		}

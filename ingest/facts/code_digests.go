@@ -3,13 +3,13 @@ package facts
 import (
 	"github.com/cespare/xxhash/v2"
 
-	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parse/code"
 	"rocaudit/ingest/source/git"
+	"rocaudit/store/model"
 )
 
 // CodeDigest returns a hash of a blob without its comments and indentation.
-func (c *Contents) CodeDigest(blob history.OID, language code.Language) (digest int64, known bool) {
+func (c *Contents) CodeDigest(blob model.OID, language code.Language) (digest int64, known bool) {
 	err := c.tx.Get([]any{&digest, &known},
 		`SELECT digest, true FROM fact_code_digests WHERE (oid, language) = (?, ?)`, blob[:], int(language))
 	if !c.check(err) || known {

@@ -62,7 +62,7 @@ func (d *Declarations) Source() *Source {
 // Folder lists a tree without storing it.
 func (s *Source) Folder(tree model.OID) (entries []history.Entry, ok bool) {
 	ok = s.contents.readWith(s.reader, tree, func(reader *git.Reader) error {
-		found, err := reader.Entries(git.OID(tree))
+		found, err := reader.Entries(model.OID(tree))
 		entries = make([]history.Entry, len(found))
 		for i, entry := range found {
 			entries[i] = history.Entry{Name: entry.Name, OID: model.OID(entry.ID), IsTree: entry.IsTree}
@@ -75,7 +75,7 @@ func (s *Source) Folder(tree model.OID) (entries []history.Entry, ok bool) {
 // Blob returns a file's content without storing it.
 func (s *Source) Blob(blob model.OID) (content []byte, ok bool) {
 	ok = s.contents.readWith(s.reader, blob, func(reader *git.Reader) (err error) {
-		content, err = reader.Blob(git.OID(blob))
+		content, err = reader.Blob(model.OID(blob))
 		return err
 	})
 	return content, ok

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"rocaudit/reports/api"
-	"rocaudit/reports/query"
 	"rocaudit/store/model"
 	"rocaudit/store/model/decl"
 )
@@ -117,9 +116,9 @@ func (s *Surface) addChange(c *Change, settings Settings) {
 	c.flag(Breaking, s.breaking[c.Key] || breakingTitle.MatchString(c.Title))
 	c.flag(Packaging, c.Category == model.Build && packagingTitle.MatchString(c.Title))
 	// A header that only takes a new version number or better comments tells its users nothing.
-	matters := s.adding[c.Key] || s.breaking[c.Key] || c.Category != model.Version && c.Category != query.Docs
+	matters := s.adding[c.Key] || s.breaking[c.Key] || c.Category != model.Version && c.Category != model.Docs
 	for _, file := range c.Files {
-		c.flag(Packaging, file.Class == query.PackagingFile)
+		c.flag(Packaging, file.Class == model.PackagingFile)
 		isHeader := matters && s.comparison.IsPublicHeader(file.Path)
 		if !isHeader && len(file.Versions) == 0 || settings.IsPrivate(file.Path) {
 			continue

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // Change is a change in one component. Each group of fields but the first is read only if its Detail is asked for,
@@ -16,12 +17,12 @@ type Change struct {
 
 	// Summary
 	Key, Title string
-	Category   Category
+	Category   model.Category
 
 	// Traits
 	Hidden, IsDrop bool
 	Files          int
-	Fix            Symptom
+	Fix            model.Symptom
 
 	// CopyCount
 	Copies int // those that a branch or a tag has, the original included
@@ -30,34 +31,34 @@ type Change struct {
 	CommittedAt Moment // of the original
 
 	// Original
-	ChangeID                 Optional
+	ChangeID                 model.Optional
 	TotalAdded, TotalDeleted LineCount // in all its components
 
 	// AuthorKey, and Author
 	PersonKey string
 	Author    string
-	Login     Optional
+	Login     model.Optional
 	IsBot     bool
 
 	// AuthorOrg
-	Org Optional // at the time
+	Org model.Optional // at the time
 
 	// Copy: the one that landed first in the component, else the earliest
 	SHA                             string
-	RepoURL                         Optional
+	RepoURL                         model.Optional
 	CopyAuthoredAt, CopyCommittedAt Moment
 
 	// Lines: of that copy, within the component
 	Added, Deleted LineCount
 
 	// ReleaseStatus
-	Stage        Stage
-	Status       Status
-	FirstRelease Optional
-	OrEarlier    bool     // nothing is known of the release before FirstRelease
-	Evidence     Evidence // for FirstRelease
-	Undone       bool     // reverted on the mainline, and not landed again
-	Reverted     bool     // in a range of releases, reverted there; otherwise as Undone
+	Stage        model.Stage
+	Status       model.Status
+	FirstRelease model.Optional
+	OrEarlier    bool           // nothing is known of the release before FirstRelease
+	Evidence     model.Evidence // for FirstRelease
+	Undone       bool           // reverted on the mainline, and not landed again
+	Reverted     bool           // in a range of releases, reverted there; otherwise as Undone
 
 	// Tickets
 	Tickets LineList

@@ -5,32 +5,33 @@ import (
 	"slices"
 
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // Entry is a change in one component, as lists show it in JSON.
 type Entry struct {
-	Key          string    `json:"change_key"`
-	SHA          string    `json:"sha"` // the copy that landed there
-	Component    string    `json:"component"`
-	Title        string    `json:"title"`
-	Category     Category  `json:"category"`
-	Reverted     bool      `json:"reverted"`
-	Hidden       bool      `json:"hidden"`
-	Author       string    `json:"author"`
-	PersonKey    string    `json:"person_key"`
-	IsBot        bool      `json:"is_bot"`
-	LandedAt     Moment    `json:"landed_at"`
-	Tickets      []string  `json:"tickets"`
-	Added        LineCount `json:"added"`
-	Deleted      LineCount `json:"deleted"`
-	Copies       int       `json:"copies"`
-	Stage        Stage     `json:"stage"`
-	Status       Status    `json:"status"`
-	FirstRelease Optional  `json:"first_release"`
-	OrEarlier    bool      `json:"or_earlier"`
+	Key          string         `json:"change_key"`
+	SHA          string         `json:"sha"` // the copy that landed there
+	Component    string         `json:"component"`
+	Title        string         `json:"title"`
+	Category     model.Category `json:"category"`
+	Reverted     bool           `json:"reverted"`
+	Hidden       bool           `json:"hidden"`
+	Author       string         `json:"author"`
+	PersonKey    string         `json:"person_key"`
+	IsBot        bool           `json:"is_bot"`
+	LandedAt     Moment         `json:"landed_at"`
+	Tickets      []string       `json:"tickets"`
+	Added        LineCount      `json:"added"`
+	Deleted      LineCount      `json:"deleted"`
+	Copies       int            `json:"copies"`
+	Stage        model.Stage    `json:"stage"`
+	Status       model.Status   `json:"status"`
+	FirstRelease model.Optional `json:"first_release"`
+	OrEarlier    bool           `json:"or_earlier"`
 
-	Change  int64    `json:"-"` // row id
-	RepoURL Optional `json:"-"`
+	Change  int64          `json:"-"` // row id
+	RepoURL model.Optional `json:"-"`
 }
 
 // Entries lists the scope's changes, newest first; those that never landed come last.

@@ -6,7 +6,7 @@ import (
 )
 
 // StatusText shows the first release of a change that shipped, else its status.
-func StatusText(s model.Status, firstRelease Optional, orEarlier bool) render.Text {
+func StatusText(s model.Status, firstRelease model.Optional, orEarlier bool) render.Text {
 	switch s {
 	case model.Shipped:
 		return ReleaseText(firstRelease, orEarlier)

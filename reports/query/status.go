@@ -1,20 +1,23 @@
 package query
 
-import "rocaudit/store"
+import (
+	"rocaudit/store"
+	"rocaudit/store/model"
+)
 
 // StoredRepo is a repository as the last sync left it.
 type StoredRepo struct {
-	Name         string   `json:"name"`
-	URL          string   `json:"url"`
-	Source       Optional `json:"source"`
-	SyncedAt     Moment   `json:"synced_at"`
-	NewestCommit Moment   `json:"newest_commit_at"`
-	Commits      int      `json:"commits"`
-	Branches     int      `json:"branches"`
-	Releases     int      `json:"releases"`
-	Mainlines    Optional `json:"mainlines"`
-	Error        Optional `json:"error"`
-	IsCounted    bool     `json:"-"` // in the last sync's conclusions
+	Name         string         `json:"name"`
+	URL          string         `json:"url"`
+	Source       model.Optional `json:"source"`
+	SyncedAt     Moment         `json:"synced_at"`
+	NewestCommit Moment         `json:"newest_commit_at"`
+	Commits      int            `json:"commits"`
+	Branches     int            `json:"branches"`
+	Releases     int            `json:"releases"`
+	Mainlines    model.Optional `json:"mainlines"`
+	Error        model.Optional `json:"error"`
+	IsCounted    bool           `json:"-"` // in the last sync's conclusions
 }
 
 // LoadWarnings returns those of the last sync.

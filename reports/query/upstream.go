@@ -5,14 +5,15 @@ import (
 
 	"rocaudit/reports/render"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // WebAddress returns where the commits of an upstream can be browsed. A local path has no such address.
-func WebAddress(upstream string) Optional {
+func WebAddress(upstream string) model.Optional {
 	if !render.IsWebAddress(upstream) {
 		return ""
 	}
-	return Optional(strings.TrimSuffix(strings.TrimRight(upstream, "/"), ".git"))
+	return model.Optional(strings.TrimSuffix(strings.TrimRight(upstream, "/"), ".git"))
 }
 
 // MergedFromUpstream counts, by component, the upstream's commits that came in the scope's period

@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"rocaudit/reports/render"
+	"rocaudit/store/model"
 )
 
 // Moment is a time in seconds since the epoch. 0 is unknown: NULL in the database, and null in JSON.
@@ -35,7 +36,7 @@ func (m Moment) String() string {
 }
 
 // MarshalJSON writes null for an unknown moment.
-func (m Moment) MarshalJSON() ([]byte, error) { return Optional(m.String()).MarshalJSON() }
+func (m Moment) MarshalJSON() ([]byte, error) { return model.Optional(m.String()).MarshalJSON() }
 
 // Scan takes NULL for an unknown moment.
 func (m *Moment) Scan(value any) error {
@@ -86,12 +87,12 @@ const shownDigits = 10
 func ShortSHA(sha string) string { return sha[:min(len(sha), shownDigits)] }
 
 // CommitLink shows a SHA, as a link where its repository has a web address.
-func CommitLink(sha string, repoURL Optional) render.Text {
+func CommitLink(sha string, repoURL model.Optional) render.Text {
 	return render.Link(render.Mono(ShortSHA(sha)), PageOf(repoURL, "commit", sha))
 }
 
 // PageOf returns the address of a repository's page, or "" if it is not on the web.
-func PageOf(repoURL Optional, kind, name string) string {
+func PageOf(repoURL model.Optional, kind, name string) string {
 	if repoURL == "" {
 		return ""
 	}

@@ -11,14 +11,15 @@ import (
 	"rocaudit/ingest/parse/submodules"
 	"rocaudit/ingest/source/git"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // Read stores a repository's refs, and the commits along their first parents with the pins that each one moves.
 // If git fails, it stores nothing.
 func Read(ctx context.Context, tx *store.Tx, reader *git.Reader, repo int64, refs []git.Ref, head string) error {
 	r := &pinReader{
-		git: reader, tx: tx, repo: repo, states: map[git.OID]state{},
-		modules: map[git.OID]map[string]string{}, versions: map[git.OID]string{}, links: map[link]git.OID{},
+		git: reader, tx: tx, repo: repo, states: map[model.OID]state{},
+		modules: map[model.OID]map[string]string{}, versions: map[model.OID]string{}, links: map[link]model.OID{},
 	}
 	for _, ref := range refs {
 		if err := r.readLine(ctx, ref.Commit); err != nil {
@@ -40,7 +41,7 @@ type state struct {
 
 // link is a path within a tree.
 type link struct {
-	tree git.OID
+	tree model.OID
 	path string
 }
 
@@ -49,16 +50,16 @@ type pinReader struct {
 	tx      *store.Tx
 	repo    int64
 	commits []commit
-	states  map[git.OID]state // by commit
+	states  map[model.OID]state // by commit
 
 	// Few commits change any of these.
-	modules  map[git.OID]map[string]string // by blob
-	versions map[git.OID]string            // by blob
-	links    map[link]git.OID
+	modules  map[model.OID]map[string]string // by blob
+	versions map[model.OID]string            // by blob
+	links    map[link]model.OID
 }
 
 // readLine goes back from a tip to the first commit that is known, and then forward again.
-func (r *pinReader) readLine(ctx context.Context, tip git.OID) error {
+func (r *pinReader) readLine(ctx context.Context, tip model.OID) error {
 	var line []*git.Commit
 	next := tip
 	for !next.IsZero() {
@@ -94,7 +95,7 @@ func (r *pinReader) readLine(ctx context.Context, tip git.OID) error {
 	return ctx.Err()
 }
 
-func (r *pinReader) isKnown(id git.OID) (known bool, err error) {
+func (r *pinReader) isKnown(id model.OID) (known bool, err error) {
 	if _, known = r.states[id]; !known {
 		err = r.tx.Get([]any{&known}, `SELECT true FROM fact_pin_commits WHERE repo_id = ? AND sha = ?`,
 			r.repo, id.String())
@@ -102,7 +103,7 @@ func (r *pinReader) isKnown(id git.OID) (known bool, err error) {
 	return known, err
 }
 
-func (r *pinReader) stateOfKnown(id git.OID) (state, error) {
+func (r *pinReader) stateOfKnown(id model.OID) (state, error) {
 	if known, isRead := r.states[id]; isRead || id.IsZero() {
 		return known, nil
 	}
@@ -116,7 +117,7 @@ func (r *pinReader) stateOfKnown(id git.OID) (state, error) {
 		FROM fact_pin_commits WHERE repo_id = ?1 AND sha = ?2`, r.repo, id.String()))
 }
 
-func firstParent(c *git.Commit) (parent git.OID) {
+func firstParent(c *git.Commit) (parent model.OID) {
 	if len(c.Parents) > 0 {
 		parent = c.Parents[0]
 	}
@@ -141,7 +142,7 @@ func newCommit(c *git.Commit, before, after state) commit {
 	return read
 }
 
-func (r *pinReader) stateOf(tree git.OID) (s state, err error) {
+func (r *pinReader) stateOf(tree model.OID) (s state, err error) {
 	top, err := r.git.Entries(tree)
 	if err != nil {
 		return s, err
@@ -164,7 +165,7 @@ func (r *pinReader) stateOf(tree git.OID) (s state, err error) {
 }
 
 // parsed reads a file once. One that is not there gives the zero value.
-func parsed[T any](reader *git.Reader, known map[git.OID]T, file git.Entry, parse func([]byte) T) (T, error) {
+func parsed[T any](reader *git.Reader, known map[model.OID]T, file git.Entry, parse func([]byte) T) (T, error) {
 	value, isKnown := known[file.ID]
 	if isKnown || file.ID.IsZero() || file.IsTree || file.Mode == git.Submodule {
 		return value, nil
@@ -185,7 +186,7 @@ func named(entries []git.Entry, name string) git.Entry {
 }
 
 // linkAmong returns the commit that a submodule points at, or the zero id if there is none at that path.
-func (r *pinReader) linkAmong(entries []git.Entry, path string) (pinned git.OID, err error) {
+func (r *pinReader) linkAmong(entries []git.Entry, path string) (pinned model.OID, err error) {
 	name, rest, isBelow := strings.Cut(path, "/")
 	entry := named(entries, name)
 	if !isBelow && entry.Mode == git.Submodule {

@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"rocaudit/store/model"
 )
 
 // IsHeader reports whether a file is a C or C++ header, or the template of one.
@@ -40,7 +42,7 @@ var bundledFolders = strings.Fields(`external extern third_party third-party thi
 func IsProductFolder(folder string) bool {
 	folder = strings.ToLower(folder)
 	class := ofFolders(folder, true)
-	return class != Tests && class != Docs && class != CI && !hasFolder(folder, bundledFolders)
+	return class != model.TestFile && class != model.DocsFile && class != model.CIFile && !hasFolder(folder, bundledFolders)
 }
 
 // MayListExports reports whether a file is named as a linker's version scripts are.

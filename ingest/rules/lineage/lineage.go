@@ -6,7 +6,7 @@ import (
 	"path"
 	"slices"
 
-	"rocaudit/ingest/facts/history"
+	"rocaudit/store/model"
 )
 
 // File is one file, under all its names.
@@ -24,19 +24,19 @@ type Files struct {
 
 // namedBlob is a blob under a path, or under a file name alone.
 type namedBlob struct {
-	blob history.OID
+	blob model.OID
 	name string
 }
 
 // none is the content of a file that does not exist.
-var none history.OID
+var none model.OID
 
 // New returns files that have had no edit yet.
 func New() *Files { return &Files{map[namedBlob]*File{}, map[namedBlob]*File{}, map[string]*File{}} }
 
 // Follow returns the file that an edit belongs to, which may be a new one. Edits come oldest first. The two paths
 // differ for a rename, and the blobs of a rename may be left out.
-func (l *Files) Follow(from, to string, before, after history.OID) *File {
+func (l *Files) Follow(from, to string, before, after model.OID) *File {
 	var f *File
 	switch atPath := l.byPath[to]; {
 	case before != none || from != to:
@@ -62,11 +62,11 @@ func (l *Files) Follow(from, to string, before, after history.OID) *File {
 func (l *Files) At(name string) *File { return l.byPath[name] }
 
 // WithBlob returns the file that had a blob at a path, else under that file name in any folder, else nil.
-func (l *Files) WithBlob(name string, blob history.OID) *File {
+func (l *Files) WithBlob(name string, blob model.OID) *File {
 	return cmp.Or(l.byBlobPath[namedBlob{blob, name}], l.byBlobName[namedBlob{blob, path.Base(name)}])
 }
 
 // Find goes by the blob, and failing that by the path.
-func (l *Files) Find(name string, blob history.OID) *File {
+func (l *Files) Find(name string, blob model.OID) *File {
 	return cmp.Or(l.WithBlob(name, blob), l.At(name))
 }

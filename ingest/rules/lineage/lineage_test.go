@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"rocaudit/ingest/facts/history"
+	"rocaudit/store/model"
 )
 
 func TestFollow(t *testing.T) {
@@ -27,7 +27,7 @@ func TestFollow(t *testing.T) {
 		files := New()
 		var followed []*File
 		for _, e := range c.edits {
-			followed = append(followed, files.Follow(e.from, e.to, history.OID{e.before}, history.OID{e.after}))
+			followed = append(followed, files.Follow(e.from, e.to, model.OID{e.before}, model.OID{e.after}))
 		}
 		last := followed[len(followed)-1]
 		if !slices.Equal(last.Paths, c.want) || (last == followed[0]) != c.isOld || files.At(last.Path) != last {

@@ -100,7 +100,7 @@ const (
 func IsImport(c *history.Commit) bool {
 	lines, newFiles := 0, 0
 	for _, file := range c.Files {
-		if lines += int(file.Diff.Added) + int(file.Diff.Deleted); file.Diff.Old == (history.OID{}) {
+		if lines += int(file.Diff.Added) + int(file.Diff.Deleted); file.Diff.Old == (model.OID{}) {
 			newFiles++
 		}
 	}

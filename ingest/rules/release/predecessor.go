@@ -6,6 +6,7 @@ import (
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/rules/change"
 	"rocaudit/ingest/rules/release/tracked"
+	"rocaudit/store/model"
 )
 
 // join makes one project of a component's own and those of its predecessors. Each was followed alone, since its tags
@@ -24,13 +25,13 @@ func (t *tracker) join(ids []change.ID, own *tracked.Project, predecessors []*tr
 }
 
 func isSameRelease(a, b tracked.Ref) bool {
-	return a.Kind == tracked.Release && b.Kind == tracked.Release && a.Stream == b.Stream && a.SortKey == b.SortKey
+	return a.Kind == model.Release && b.Kind == model.Release && a.Stream == b.Stream && a.SortKey == b.SortKey
 }
 
 func (t *tracker) joinRefs(own *tracked.Project, predecessors []*tracked.Project) tracked.Refs {
 	refs := slices.Clone(own.Refs)
 	for _, predecessor := range predecessors {
-		for position := range predecessor.Refs.OfKind(tracked.Commit).All() {
+		for position := range predecessor.Refs.OfKind(model.Commit).All() {
 			asked := predecessor.Refs[position]
 			if !slices.ContainsFunc(refs, func(other tracked.Ref) bool { return keyOf(other) == keyOf(asked) }) {
 				refs = append(refs, asked)
@@ -63,10 +64,10 @@ func newPart(project, whole *tracked.Project, isOwn bool) *part {
 	p := &part{Project: project, whole: whole, translated: map[history.Set]history.Set{}}
 	for position, ref := range whole.Refs {
 		source := tracked.None
-		if isOwn || ref.Kind == tracked.Commit {
+		if isOwn || ref.Kind == model.Commit {
 			source = slices.IndexFunc(p.Refs, func(own tracked.Ref) bool { return keyOf(own) == keyOf(ref) })
 		}
-		if source == tracked.None && ref.Kind == tracked.Release {
+		if source == tracked.None && ref.Kind == model.Release {
 			if source = p.releaseFor(ref); source == tracked.None {
 				p.silent = p.silent.With(position)
 			}

@@ -9,6 +9,7 @@ import (
 	"rocaudit/ingest/rules/component"
 	"rocaudit/ingest/rules/release/content"
 	"rocaudit/ingest/rules/release/tracked"
+	"rocaudit/store/model"
 )
 
 // project is a tracked.Project while it is being followed.
@@ -128,9 +129,9 @@ func (p *project) findFolders() {
 // of the newest merge into a folder of its name, or "".
 func (p *project) importedInto(repo int) (folder string) {
 	var newest history.ID
-	name := history.Fold(p.component.Name)
+	name := model.FoldName(p.component.Name)
 	for _, c := range p.History.Nodes {
-		if c.Subtree == "" || !c.Repos.Has(repo) || history.Fold(path.Base(c.Subtree)) != name {
+		if c.Subtree == "" || !c.Repos.Has(repo) || model.FoldName(path.Base(c.Subtree)) != name {
 			continue
 		}
 		if newest == 0 || p.History.Earlier(newest, c.ID) < 0 {

@@ -10,7 +10,6 @@ import (
 
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parallel"
-	"rocaudit/ingest/rules/category"
 	"rocaudit/ingest/rules/change"
 	"rocaudit/ingest/rules/component"
 	"rocaudit/ingest/rules/release/content"
@@ -33,8 +32,8 @@ type Input struct {
 
 	// By change, for those in ChangesOf.
 	Homes      [][]component.Home
-	Categories []category.Category
-	Fixes      []category.Symptom
+	Categories []model.Category
+	Fixes      []model.Symptom
 }
 
 // Releases is the releases of some components.

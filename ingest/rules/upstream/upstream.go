@@ -9,10 +9,10 @@ import (
 
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parse/message"
-	"rocaudit/ingest/parse/paths"
 	"rocaudit/ingest/rules/category"
 	"rocaudit/ingest/rules/change"
 	"rocaudit/ingest/rules/release/tracked"
+	"rocaudit/store/model"
 )
 
 // Input is one fork, and the rules that read messages.
@@ -114,7 +114,7 @@ func (f *finder) addMirrors() {
 var fixesLine = regexp.MustCompile(`(?m)^Fixes: ([0-9a-f]{7,40})\b`)
 
 func (f *finder) findGaps() {
-	mainlines := f.Refs.OfKind(tracked.Mainline)
+	mainlines := f.Refs.OfKind(model.Mainline)
 	if mainlines == "" || f.Upstream.Tip() == 0 {
 		return
 	}
@@ -152,7 +152,7 @@ func (f *finder) gap(id history.ID, mainlines history.Set) Gap {
 // readsAsFix judges a message as that of a change to one file of code, since its files are not known.
 func (f *finder) readsAsFix(text string) bool {
 	_, body, _ := strings.Cut(text, "\n")
-	code := category.File{Class: paths.Code, Added: 1, Deleted: 1}
+	code := category.File{Class: model.CodeFile, Added: 1, Deleted: 1}
 	seen := category.Change{Title: f.Parser.Parse(text).Title, Body: body, Files: []category.File{code}}
 	_, isFix := category.FixOf(seen, f.Classifier.Of(seen))
 	return isFix

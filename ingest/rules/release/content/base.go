@@ -6,6 +6,7 @@ import (
 
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/rules/component"
+	"rocaudit/store/model"
 )
 
 // findBases gives each drop its base, and returns by commit the drops whose base has it in its history.
@@ -28,7 +29,7 @@ func (f *Files) findBases(drops history.Set) history.Ancestry {
 type timeline struct {
 	repo     int
 	arrivals []component.Arrival
-	events   map[history.OID][]blobEvent
+	events   map[model.OID][]blobEvent
 }
 
 // blobEvent is a commit giving a blob to one more file, or to one fewer.
@@ -39,7 +40,7 @@ type blobEvent struct {
 
 func (f *Files) timeline(mainline int) *timeline {
 	ref := f.Refs[mainline]
-	t := &timeline{repo: ref.Repo, arrivals: f.layout.Arrivals(ref.Commit), events: map[history.OID][]blobEvent{}}
+	t := &timeline{repo: ref.Repo, arrivals: f.layout.Arrivals(ref.Commit), events: map[model.OID][]blobEvent{}}
 	// A monorepo has other projects too.
 	t.arrivals = slices.DeleteFunc(t.arrivals, func(a component.Arrival) bool { return !f.Has(a.Commit) })
 	commits := make([]history.ID, len(t.arrivals))
@@ -61,7 +62,7 @@ func (f *Files) timeline(mainline int) *timeline {
 // nearest returns the first commit at which the mainline had most of a snapshot's blobs, or 0 if it never had any.
 func (t *timeline) nearest(files snapshot) history.ID {
 	var events []blobEvent
-	seen := map[history.OID]bool{}
+	seen := map[model.OID]bool{}
 	for _, blob := range files {
 		if all := t.events[blob]; !seen[blob] && len(all) > 0 {
 			seen[blob] = true

@@ -4,13 +4,13 @@ import (
 	"maps"
 	"slices"
 
-	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parse/fingerprint"
 	"rocaudit/ingest/rules/release/tracked"
+	"rocaudit/store/model"
 )
 
 // sides are a file's two blobs in a comparison.
-type sides struct{ before, after history.OID }
+type sides struct{ before, after model.OID }
 
 // fileMark is a line that was put into a file or taken out of it.
 type fileMark struct {

@@ -11,6 +11,7 @@ import (
 	"rocaudit/ingest/parse/fingerprint"
 	"rocaudit/ingest/rules/component"
 	"rocaudit/ingest/rules/release/tracked"
+	"rocaudit/store/model"
 )
 
 const (
@@ -22,7 +23,7 @@ const (
 )
 
 // noBlob is the content of a file that does not exist.
-var noBlob history.OID
+var noBlob model.OID
 
 // Files answers questions about one project's files. It is not safe for concurrent use.
 type Files struct {
@@ -57,7 +58,7 @@ func (f *Files) authoredAt(c *tracked.Change) int64 {
 }
 
 // lines reads a blob. A file that does not exist is readable, and has no lines.
-func (f *Files) lines(blob history.OID) (lines fingerprint.Marks, readable bool) {
+func (f *Files) lines(blob model.OID) (lines fingerprint.Marks, readable bool) {
 	if blob == noBlob {
 		return nil, true
 	}

@@ -5,6 +5,7 @@ import (
 
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/rules/release/tracked"
+	"rocaudit/store/model"
 )
 
 const (
@@ -29,7 +30,7 @@ const (
 // dropComparison is the difference from a drop's base to the drop.
 type dropComparison struct {
 	*comparison
-	inDrop, inBase map[*file]history.OID
+	inDrop, inBase map[*file]model.OID
 	shippedShare   map[string]float64  // by the base's folders: the share of their files that the drop has
 	shippedRoots   map[history.ID]bool // the root commits of the histories that wrote the drop's files
 	baseAt         int64
@@ -75,7 +76,7 @@ func (f *Files) compareDrop(position int, isBeforeBase func(*tracked.Change) boo
 // since the drop's own blob may never have been on the mainline.
 func (c *dropComparison) pairFiles(drop, base snapshot) {
 	files := c.log()
-	c.inBase, c.inDrop = files.blobsIn(base), map[*file]history.OID{}
+	c.inBase, c.inDrop = files.blobsIn(base), map[*file]model.OID{}
 	onlyInDrop := snapshot{}
 	for name, blob := range drop {
 		if base[name] == noBlob {

@@ -10,14 +10,15 @@ import (
 	"rocaudit/ingest/parse/paths"
 	"rocaudit/ingest/rules/lineage"
 	"rocaudit/ingest/rules/release/tracked"
+	"rocaudit/store/model"
 )
 
 // file is one file of a project, with what was done to it.
 type file struct {
 	*lineage.File
-	class      paths.Class // of its last path
-	edits      []edit      // by the changes that landed, in order
-	onBranches []edit      // by the others
+	class      model.PathClass // of its last path
+	edits      []edit          // by the changes that landed, in order
+	onBranches []edit          // by the others
 }
 
 // edit is what one change did to one file.
@@ -112,7 +113,7 @@ func (l *editLog) add(c *tracked.Change, from, to string, diff *history.Diff) {
 func (l *editLog) compare(a, b *tracked.Change) int { return l.order[a] - l.order[b] }
 
 // writerOf returns the first edit to give the file a blob, or nil.
-func (f *file) writerOf(blob history.OID) *edit {
+func (f *file) writerOf(blob model.OID) *edit {
 	if i := slices.IndexFunc(f.edits, func(e edit) bool { return e.diff.New == blob }); i >= 0 {
 		return &f.edits[i]
 	}
@@ -121,7 +122,7 @@ func (f *file) writerOf(blob history.OID) *edit {
 
 // editsLeadingTo returns the edits that made a blob, latest first: from the one that first wrote it, back to
 // the file's creation or to a merge.
-func (f *file) editsLeadingTo(blob history.OID) (chain []edit) {
+func (f *file) editsLeadingTo(blob model.OID) (chain []edit) {
 	first := slices.IndexFunc(f.edits, func(e edit) bool { return e.diff.New == blob })
 	for i := first; i >= 0 && blob != noBlob; i-- {
 		if e := f.edits[i]; e.diff.New == blob {
@@ -132,8 +133,8 @@ func (f *file) editsLeadingTo(blob history.OID) (chain []edit) {
 }
 
 // blobsIn returns each file's blob in a snapshot. Where two paths lead to one file, the one that it last had counts.
-func (l *editLog) blobsIn(files snapshot) map[*file]history.OID {
-	blobs := make(map[*file]history.OID, len(files))
+func (l *editLog) blobsIn(files snapshot) map[*file]model.OID {
+	blobs := make(map[*file]model.OID, len(files))
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		f := l.of[cmp.Or(l.Find(name, files[name]), l.onBranches[name])]
 		if f != nil && (f.Path == name || blobs[f] == noBlob) {
@@ -151,8 +152,8 @@ func (f *Files) mainEdits(c *tracked.Change) []edit {
 		return l.main[c]
 	}
 	l.main[c] = l.edits[c]
-	isBuild := func(class paths.Class) bool { return class == paths.Build || class == paths.Packaging }
-	for _, isMain := range []func(paths.Class) bool{paths.Class.IsProduct, isBuild} {
+	isBuild := func(class model.PathClass) bool { return class == model.BuildFile || class == model.PackagingFile }
+	for _, isMain := range []func(model.PathClass) bool{model.PathClass.IsProduct, isBuild} {
 		isOther := func(e edit) bool { return !isMain(e.file.class) || e.diff.Kind == history.Submodule }
 		if main := slices.DeleteFunc(slices.Clone(l.edits[c]), isOther); len(main) > 0 {
 			l.main[c] = main

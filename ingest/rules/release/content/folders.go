@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"rocaudit/ingest/facts/history"
+	"rocaudit/store/model"
 )
 
 // parent returns the folder above a file or a folder, with its slash; "" is the root.
@@ -18,7 +18,7 @@ func parent(name string) string {
 
 // namedBlob is a blob under a file name, in any folder.
 type namedBlob struct {
-	blob history.OID
+	blob model.OID
 	name string
 }
 

@@ -7,8 +7,8 @@ import (
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parse/code"
 	"rocaudit/ingest/parse/fingerprint"
-	"rocaudit/ingest/parse/paths"
 	"rocaudit/ingest/rules/release/tracked"
+	"rocaudit/store/model"
 )
 
 const (
@@ -101,7 +101,7 @@ func (f *Files) HasCodeFor(c *tracked.Change, position int) bool {
 // IsCosmetic reports whether a change edits nothing but comments, changelogs and the project's version.
 func (f *Files) IsCosmetic(c *tracked.Change) bool {
 	return !slices.ContainsFunc(f.evidentEdits(c), func(e edit) bool {
-		if e.file.class == paths.Version {
+		if e.file.class == model.VersionFile {
 			return false
 		}
 		if e.diff.Kind != history.Text || e.diff.Old == noBlob || e.diff.New == noBlob || e.diff.Old == e.diff.New {

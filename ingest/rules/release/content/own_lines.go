@@ -12,7 +12,7 @@ import (
 // FindOwnLines looks for a change in each release and branch that is newer than it and seems to lack it. That finds
 // what a backport carries beside the change that it names, and a history that was taken in by copying its files.
 func FindOwnLines(f *Files) {
-	asked := f.Refs.Where(func(ref tracked.Ref) bool { return ref.Kind != tracked.Mainline })
+	asked := f.Refs.Where(func(ref tracked.Ref) bool { return ref.Kind != model.Mainline })
 	for _, c := range f.Changes {
 		// A ref that never had what a revert undoes looks as if it had the revert.
 		if !c.Landed() || len(c.Reverts) > 0 || f.isMostlyChangelog(c) {
@@ -109,7 +109,7 @@ func (f *Files) RestoreByOwnLines(c *tracked.Change) {
 func (f *Files) releaseBefore(position int) int {
 	ref := f.Refs[position]
 	before := ref.Previous
-	if ref.Kind == tracked.Mainline || ref.Kind == tracked.Commit {
+	if ref.Kind == model.Mainline || ref.Kind == model.Commit {
 		for release := range f.Releases.All() {
 			if f.Refs[release].CommittedAt <= ref.CommittedAt {
 				before = release

@@ -2,8 +2,8 @@ package content
 
 import (
 	"rocaudit/ingest/facts/history"
-	"rocaudit/ingest/parse/paths"
 	"rocaudit/ingest/rules/release/tracked"
+	"rocaudit/store/model"
 )
 
 // A ref is plainly without a change if it has nearly all the lines that the change took out, and few of those that
@@ -38,7 +38,7 @@ func (f *Files) HasRewritten(c *tracked.Change, has, lacks int) bool {
 type traces struct{ oldLines, newLines, oldSpots share }
 
 // trace looks for one edit in a file's content there, against its content here, in a ref that has the change.
-func (f *Files) trace(t *traces, e edit, here, there history.OID) {
+func (f *Files) trace(t *traces, e edit, here, there model.OID) {
 	marks := f.Contents.Marks(e.diff)
 	ours, _ := f.lines(here)
 	theirs, isReadable := f.lines(there)
@@ -64,7 +64,7 @@ func (f *Files) OnlyPins(c *tracked.Change) bool {
 	pins := false
 	for _, e := range f.editsOf(c) {
 		switch class := e.file.class; {
-		case class == paths.Pin || class == paths.Version || e.diff.Kind == history.Submodule:
+		case class == model.PinFile || class == model.VersionFile || e.diff.Kind == history.Submodule:
 			pins = true
 		case !class.IsChangelog():
 			return false

@@ -7,16 +7,17 @@ import (
 	"strings"
 
 	"rocaudit/ingest/facts/history"
+	"rocaudit/store/model"
 )
 
 // snapshot is the files of a project at one commit, by path.
-type snapshot map[string]history.OID
+type snapshot map[string]model.OID
 
 // snapshot returns nil if the trees cannot be read.
 func (f *Files) snapshot(commit history.ID, repo int) snapshot {
 	type folder struct {
 		path string
-		tree history.OID
+		tree model.OID
 	}
 	files, prefix := snapshot{}, f.folderAt(commit, repo)
 	for queue := []folder{{tree: f.History.Commit(commit).Tree}}; len(queue) > 0; queue = queue[1:] {
@@ -65,8 +66,8 @@ func (f *Files) filesOf(position int) snapshot {
 // view is a ref's files, ready to be looked up.
 type view struct {
 	byPath snapshot
-	byFile map[*file]history.OID
-	byName map[string][]history.OID
+	byFile map[*file]model.OID
+	byName map[string][]model.OID
 }
 
 func (f *Files) view(position int) *view {
@@ -74,7 +75,7 @@ func (f *Files) view(position int) *view {
 		return v
 	}
 	files := f.filesOf(position)
-	v := &view{files, f.log().blobsIn(files), map[string][]history.OID{}}
+	v := &view{files, f.log().blobsIn(files), map[string][]model.OID{}}
 	for name, blob := range files {
 		v.byName[path.Base(name)] = append(v.byName[path.Base(name)], blob)
 	}
@@ -86,7 +87,7 @@ func (v *view) isUnreadable() bool { return len(v.byPath) == 0 }
 
 // blob falls back on the file's path, and then on the only file of its name, since two lines of history can each
 // have created it.
-func (v *view) blob(f *file) history.OID {
+func (v *view) blob(f *file) model.OID {
 	blob := cmp.Or(v.byFile[f], v.byPath[f.Path])
 	if namesakes := v.byName[path.Base(f.Path)]; blob == noBlob && len(namesakes) == 1 {
 		return namesakes[0]

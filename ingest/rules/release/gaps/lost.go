@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"rocaudit/ingest/facts/history"
-	"rocaudit/ingest/rules/category"
 	"rocaudit/ingest/rules/release/content"
 	"rocaudit/ingest/rules/release/tracked"
+	"rocaudit/store/model"
 )
 
 // lossFinder finds the changes that a ref misses though an earlier one has them in effect. The refs are releases,
@@ -42,7 +42,7 @@ func findLosses(files *content.Files) {
 		}
 	}
 	for position, ref := range f.Refs {
-		if ref.Kind == tracked.Release || ref.IsUpcoming {
+		if ref.Kind == model.Release || ref.IsUpcoming {
 			f.judgeRelease(position)
 		}
 	}
@@ -51,7 +51,7 @@ func findLosses(files *content.Files) {
 
 func (f *lossFinder) canBeLost(c *tracked.Change) bool {
 	// Each branch bumps its own version and keeps its own CI. A monorepo's own files hold little else.
-	isChore := c.Category == category.Version || c.Category == category.CI || f.IsMonorepo && !c.IsFix
+	isChore := c.Category == model.Version || c.Category == model.CI || f.IsMonorepo && !c.IsFix
 	if c.IsDrop || c.IsSquashed() { // other changes stand for its work
 		return false
 	}

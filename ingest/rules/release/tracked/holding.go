@@ -61,6 +61,3 @@ func (c *Change) Sets() []*history.Set {
 	}
 	return sets
 }
-
-// Evidence is model.Evidence.
-type Evidence = model.Evidence

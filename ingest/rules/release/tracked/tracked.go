@@ -5,7 +5,6 @@ package tracked
 import (
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parse/code"
-	"rocaudit/ingest/rules/category"
 	"rocaudit/ingest/rules/change"
 	"rocaudit/ingest/rules/component"
 	"rocaudit/store/model"
@@ -15,7 +14,7 @@ import (
 type Contents interface {
 	history.Contents
 	// CodeDigest returns a hash of a blob without its comments.
-	CodeDigest(history.OID, code.Language) (digest int64, known bool)
+	CodeDigest(model.OID, code.Language) (digest int64, known bool)
 }
 
 // Project is a component as its own repository and the monorepos have it, or as one of its predecessors did.
@@ -40,7 +39,7 @@ type Project struct {
 func (p *Project) SetRefs(refs Refs) {
 	refs.linkPrevious()
 	p.Refs, p.Streams = refs, refs.streams()
-	p.Releases, p.ReleaseBranches, p.Mainlines = refs.OfKind(Release), refs.OfKind(ReleaseBranch), refs.OfKind(Mainline)
+	p.Releases, p.ReleaseBranches, p.Mainlines = refs.OfKind(model.Release), refs.OfKind(model.ReleaseBranch), refs.OfKind(model.Mainline)
 }
 
 // Gaps is what package gaps says of a change, as sets of refs.
@@ -61,7 +60,7 @@ type Change struct {
 	Gaps
 
 	Title    string
-	Category category.Category
+	Category model.Category
 	IsFix    bool
 
 	// The related changes that some ref of the project has in its history or its files.
