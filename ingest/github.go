@@ -68,7 +68,7 @@ func (s *syncer) concludeAgain(ctx context.Context, db *store.DB) error {
 	s.history = nil // the rules have left their marks on it
 	s.Progress(Step{Doing: "joining pull requests and logins"})
 	return db.Transact(ctx, func(tx *store.Tx) error {
-		warnings, err := redraw(tx, s.rules)
+		warnings, err := updateConclusions(tx, s.rules)
 		s.summary.Warnings = append(s.summary.Warnings, warnings...)
 		return err
 	})

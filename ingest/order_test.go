@@ -35,19 +35,19 @@ func TestAnyOrderOfSyncsEqualsOneFreshSync(t *testing.T) {
 
 // round is some work and a sync. Few steps leave some components as they were, which the sync then skips.
 func (w *world) round() {
-	for range draw(w, 1, 2, 6, 12) {
+	for range oneOf(w, 1, 2, 6, 12) {
 		w.step()
 	}
-	if draw(w, true, false, false) {
-		name := draw(w, w.names...)
+	if oneOf(w, true, false, false) {
+		name := oneOf(w, w.names...)
 		w.outer.Log(name, "is away")
 		defer w.takeAway(w.repos[name])()
 	}
-	if draw(w, true, false, false, false) {
+	if oneOf(w, true, false, false, false) {
 		w.reconfigure()
 		w.rebuild()
 	}
-	only := draw(w, nil, []string{draw(w, w.configured()...)})
+	only := oneOf(w, nil, []string{oneOf(w, w.configured()...)})
 	w.outer.Log("sync", only)
 	w.withDB(func(db *store.DB) {
 		w.now = w.now.AddDate(0, 0, 1)

@@ -85,7 +85,7 @@ func (s *syncer) readFacts(ctx context.Context, tx *store.Tx, first *source) (er
 		}
 	}
 	var parsing sync.WaitGroup
-	parsing.Go(s.history.Outline) // the heads have work for only one core, and load no commit
+	parsing.Go(s.history.Summarize) // the heads have work for only one core, and load no commit
 	for _, src := range moved {
 		if err == nil && src.fork == nil {
 			err = s.savePullHeads(ctx, tx, src, scanner)

@@ -35,7 +35,7 @@ func StateOf(ctx context.Context, db *store.DB, settings Settings) (state State,
 	return state, err
 }
 
-// Rebuild draws all the conclusions again from the stored facts, with no fetch, and returns the new
+// Rebuild derives all the conclusions again from the stored facts, with no fetch, and returns the new
 // warnings. The list of repositories stays that of the last sync.
 func Rebuild(ctx context.Context, db *store.DB, settings Settings) (warnings []string, err error) {
 	rules, err := settings.compile()
@@ -46,14 +46,14 @@ func Rebuild(ctx context.Context, db *store.DB, settings Settings) (warnings []s
 		if err := derive.Discard(tx); err != nil {
 			return err
 		}
-		warnings, err = redraw(tx, rules)
+		warnings, err = updateConclusions(tx, rules)
 		return err
 	})
 	return warnings, err
 }
 
-// redraw brings the conclusions up to date with the stored facts.
-func redraw(tx *store.Tx, rules *rules) (warnings []string, err error) {
+// updateConclusions brings the conclusions up to date with the stored facts.
+func updateConclusions(tx *store.Tx, rules *rules) (warnings []string, err error) {
 	h, _, err := facts.Load(tx, rules.parser, rules.digest())
 	if err != nil {
 		return nil, err
@@ -65,7 +65,7 @@ func redraw(tx *store.Tx, rules *rules) (warnings []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	return derive.Draw(tx, h, rules.forConclusions(), repos)
+	return derive.Update(tx, h, rules.forConclusions(), repos)
 }
 
 func (r *rules) forConclusions() derive.Rules {

@@ -150,7 +150,7 @@ func (s *syncer) derive(tx *store.Tx) error {
 	if err != nil {
 		return err
 	}
-	warnings, err := derive.Draw(tx, s.history, s.rules.forConclusions(), s.repos)
+	warnings, err := derive.Update(tx, s.history, s.rules.forConclusions(), s.repos)
 	s.summary.Warnings = append(s.summary.Warnings, warnings...)
 	return err
 }

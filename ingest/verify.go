@@ -10,11 +10,11 @@ import (
 	"rocaudit/store"
 )
 
-// ErrStale reports conclusions that were drawn with other settings, or that lag behind the facts.
+// ErrStale reports conclusions that were derived with other settings, or that lag behind the facts.
 var ErrStale = errors.New("the conclusions are not those of this configuration")
 
 // Verify compares the stored conclusions, which syncs keep up to date part by part, with those that follow from
-// the facts when all is drawn afresh. It returns a line for each table that differs. It works on a temporary
+// the facts when all is derived afresh. It returns a line for each table that differs. It works on a temporary
 // copy of the database, and reads no repository.
 func Verify(ctx context.Context, db *store.DB, settings Settings) (differences []string, err error) {
 	rules, err := settings.compile()

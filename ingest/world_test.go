@@ -39,17 +39,17 @@ func newWorld(s *story, seed uint64) *world {
 	return w
 }
 
-func draw[T any](w *world, among ...T) T { return among[w.random.IntN(len(among))] }
+func oneOf[T any](w *world, among ...T) T { return among[w.random.IntN(len(among))] }
 
 func (w *world) step() {
-	name, old := draw(w, w.names...), draw(w, w.commits...)
-	repo, branch := w.repos[name], draw(w, mainline, mainline, stable, "topic")
-	tag := draw(w, "rocm-6.1.0", "rocm-6.1.1", "rocm-6.2.0")
+	name, old := oneOf(w, w.names...), oneOf(w, w.commits...)
+	repo, branch := w.repos[name], oneOf(w, mainline, mainline, stable, "topic")
+	tag := oneOf(w, "rocm-6.1.0", "rocm-6.1.1", "rocm-6.2.0")
 	if branch != mainline && !w.exists[[2]string{name, branch}] {
 		repo.Branch(branch, mainline)
 		w.exists[[2]string{name, branch}] = true
 	}
-	folder := map[string]string{"rocm-systems": draw(w, "projects/clr/", "projects/clr/", "shared/kiln/")}[name]
+	folder := map[string]string{"rocm-systems": oneOf(w, "projects/clr/", "projects/clr/", "shared/kiln/")}[name]
 	write := func(message, path, content string, options ...sample.Option) {
 		sha := repo.Commit(branch, message, append(options, sample.Write(folder+path, content))...)
 		w.commits = append(w.commits, work{sha, path, content})
@@ -77,7 +77,7 @@ func (w *world) step() {
 			repo.Delete("side")
 		},
 		"pull request": func() {
-			number := draw(w, 2, 9)
+			number := oneOf(w, 2, 9)
 			if !w.exists[[2]string{name, "topic"}] {
 				repo.Branch("topic", mainline)
 				w.exists[[2]string{name, "topic"}] = true
@@ -90,7 +90,7 @@ func (w *world) step() {
 			path, content := "src/ring.c", w.content()
 			sha := w.nccl.Commit("master", w.title(), sample.Write(path, content), w.author())
 			w.commits = append(w.commits, work{sha, path, content})
-			if draw(w, true, false) {
+			if oneOf(w, true, false) {
 				w.repos["rccl"].Branch("imported", sha)
 			}
 		},
@@ -104,7 +104,7 @@ func (w *world) step() {
 			}
 		},
 	}
-	action := draw(w, slices.Sorted(maps.Keys(actions))...)
+	action := oneOf(w, slices.Sorted(maps.Keys(actions))...)
 	w.outer.Logf("%s, %s: %s (%.7s, %s)", name, branch, action, old.sha, tag)
 	actions[action]()
 }
@@ -112,13 +112,13 @@ func (w *world) step() {
 // The choices are few, so that commits often agree in some of them.
 
 func (w *world) title() string {
-	return draw(w, "SWDEV-100 - Fix the queue", "Fix the queue (#2)", "Tune the memory",
+	return oneOf(w, "SWDEV-100 - Fix the queue", "Fix the queue (#2)", "Tune the memory",
 		"SWDEV-200 - Add a tracer")
 }
 
 func (w *world) reviewed() string {
-	trailer := draw(w, "", "\nReviewed-by: "+grace, "\nChange-Id: "+changeID(1))
-	return withID(w.title(), draw(w, 1, 2, 3, 4)) + trailer
+	trailer := oneOf(w, "", "\nReviewed-by: "+grace, "\nChange-Id: "+changeID(1))
+	return withID(w.title(), oneOf(w, 1, 2, 3, 4)) + trailer
 }
 
 func (w *world) squashed() string {
@@ -126,37 +126,37 @@ func (w *world) squashed() string {
 }
 
 func (w *world) path() string {
-	return draw(w, "src/queue.c", "src/memory.c", "src/trace.c", "include/queue.h")
+	return oneOf(w, "src/queue.c", "src/memory.c", "src/trace.c", "include/queue.h")
 }
 
 func (w *world) content() string {
 	words := []string{"queue", "memory", "one", "two"}
-	return code(draw(w, words...), 12) + code(draw(w, words...), draw(w, 0, 4))
+	return code(oneOf(w, words...), 12) + code(oneOf(w, words...), oneOf(w, 0, 4))
 }
 
 func (w *world) author() sample.Option {
-	return sample.By(draw(w, grace, "Example, Grace <grace@example.org>", "G. Example <grace@example.com>",
+	return sample.By(oneOf(w, grace, "Example, Grace <grace@example.org>", "G. Example <grace@example.com>",
 		"Ada Example <ada@example.com>"))
 }
 
 func (w *world) date() sample.Option {
-	return sample.AuthoredAt(draw(w, "2023-12-01", "2023-12-02"))
+	return sample.AuthoredAt(oneOf(w, "2023-12-01", "2023-12-02"))
 }
 
 // reconfigure changes one setting, or takes the last repository off the list or puts it back.
 func (w *world) reconfigure() {
 	settings := &w.settings
 	changes := map[string]func(){
-		"tags":        func() { settings.Releases.Tags = draw(w, w.tags, []string{`rocm-(6\.1\.\d+)`}) },
-		"mainline":    func() { settings.Repos[w.random.IntN(2)].Mainline = draw(w, nil, []string{stable}) },
-		"tickets":     func() { settings.Tickets.Patterns = draw(w, nil, []string{`queue`}) },
-		"predecessor": func() { settings.Repos[1].PartOf = draw(w, "", "clr") },
-		"upstream":    func() { settings.Repos[len(settings.Repos)-1].Upstream = draw(w, "", w.nccl.Dir()) },
+		"tags":        func() { settings.Releases.Tags = oneOf(w, w.tags, []string{`rocm-(6\.1\.\d+)`}) },
+		"mainline":    func() { settings.Repos[w.random.IntN(2)].Mainline = oneOf(w, nil, []string{stable}) },
+		"tickets":     func() { settings.Tickets.Patterns = oneOf(w, nil, []string{`queue`}) },
+		"predecessor": func() { settings.Repos[1].PartOf = oneOf(w, "", "clr") },
+		"upstream":    func() { settings.Repos[len(settings.Repos)-1].Upstream = oneOf(w, "", w.nccl.Dir()) },
 		"repositories": func() {
-			settings.Repos = settings.Repos[:draw(w, len(w.names)-1, len(w.names))]
+			settings.Repos = settings.Repos[:oneOf(w, len(w.names)-1, len(w.names))]
 		},
 	}
-	what := draw(w, slices.Sorted(maps.Keys(changes))...)
+	what := oneOf(w, slices.Sorted(maps.Keys(changes))...)
 	w.outer.Log("configuration:", what)
 	changes[what]()
 }

@@ -88,7 +88,7 @@ func (f *folded) saveLinks(w *writer) {
 func (f *folded) saveAbsentOrigins(w *writer) {
 	w.commits("derived_absent_origins", "commit_id, repo, sha", func(add func(...any)) {
 		for _, id := range f.changes.Absent {
-			origin := f.h.Nodes[id].Outline.Origin
+			origin := f.h.Nodes[id].Summary.Origin
 			add(int64(id), origin.Repo, origin.SHA)
 		}
 	})

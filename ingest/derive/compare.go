@@ -7,7 +7,7 @@ import (
 	"rocaudit/store"
 )
 
-// Compare draws all conclusions afresh, with no repository, and describes each table that this changed.
+// Compare derives all conclusions afresh, with no repository, and describes each table that this changed.
 func Compare(tx *store.Tx, rules Rules) (differences []string, err error) {
 	// Warnings are left out: one about a missing file stays until the file is back, needed or not.
 	tables, err := store.Column[string](tx, `
@@ -28,7 +28,7 @@ func Compare(tx *store.Tx, rules Rules) (differences []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := Draw(tx, h, rules, nil); err != nil {
+	if _, err := Update(tx, h, rules, nil); err != nil {
 		return nil, err
 	}
 	for _, table := range tables {

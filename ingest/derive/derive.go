@@ -44,9 +44,9 @@ type known struct {
 	contents *facts.Contents
 }
 
-// Draw brings the stored conclusions up to date with a history, and returns the warnings that are new.
+// Update brings the stored conclusions up to date with a history, and returns the warnings that are new.
 // It reads from the repositories what the database does not yet hold of trees and files.
-func Draw(tx *store.Tx, h *history.History, rules Rules, repos []*git.Repo) (warnings []string, err error) {
+func Update(tx *store.Tx, h *history.History, rules Rules, repos []*git.Repo) (warnings []string, err error) {
 	if err := prepare(tx, h); err != nil {
 		return nil, err
 	}
@@ -73,7 +73,7 @@ func prepare(tx *store.Tx, h *history.History) (err error) {
 	if h.Repos, err = facts.LoadRepos(tx); err != nil {
 		return err
 	}
-	if h.Outline(); h.Err() != nil {
+	if h.Summarize(); h.Err() != nil {
 		return h.Err()
 	}
 	h.MarkReachable()

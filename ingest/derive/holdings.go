@@ -11,9 +11,9 @@ func (r *followed) saveTrackedRefs(w *writer) {
 		repo_id, commit_id, dated_at, base_id, is_side, annotated`
 	w.components("derived_tracked_refs", columns, func(add func(...any)) {
 		for _, each := range r.releases.Components {
-			for position, ref := range each.Refs {
+			for index, ref := range each.Refs {
 				sortKey, series := orderOf(ref)
-				add(each.Name, position, string(ref.Kind), ref.Name, facts.OrNull(string(ref.Version)),
+				add(each.Name, index, string(ref.Kind), ref.Name, facts.OrNull(string(ref.Version)),
 					facts.OrNull(sortKey), facts.OrNull(series), facts.OrNull(ref.Stream),
 					facts.NullUnless(ref.Previous != tracked.None, int64(ref.Previous)),
 					ref.IsUpcoming, r.h.Repos[ref.Repo].ID, ref.Commit, facts.OrNull(ref.DatedAt),
@@ -33,7 +33,7 @@ func orderOf(ref tracked.Ref) (sortKey, series string) {
 }
 
 // saveMonorepoTips gives each project the true end of its monorepo's mainlines. The rules read those at the last
-// commit that changed the project, and do not run for a project that has no news.
+// commit that changed the project, and do not run for a project that did not change.
 func (r *followed) saveMonorepoTips() error {
 	for _, each := range r.layout.Components {
 		if !each.IsMonorepo {

@@ -170,7 +170,7 @@ func (g *graph) digestOfRefs(each *component.Component, repos []repoDigests) dig
 			mainlines = append(mainlines, mainline{ref, repo})
 		}
 	}
-	// Their positions go by their true dates, so the order is an input too, and so is a tie.
+	// Their indexes go by their true dates, so the order is an input too, and so is a tie.
 	at := func(m mainline) int64 { return g.h.Nodes[m.Commit].CommittedAt }
 	slices.SortStableFunc(mainlines, func(a, b mainline) int { return cmp.Compare(at(a), at(b)) })
 	for i, m := range mainlines {

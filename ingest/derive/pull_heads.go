@@ -133,7 +133,7 @@ func (g *graph) addCoAuthors() error {
 	var commit history.ID
 	var author message.Identity
 	return g.tx.Each([]any{&commit, &author.Name, &author.Email}, func() {
-		if o := g.h.Nodes[commit].Outline; author != o.Author && !slices.Contains(o.CoAuthors, author) {
+		if o := g.h.Nodes[commit].Summary; author != o.Author && !slices.Contains(o.CoAuthors, author) {
 			o.CoAuthors = append(slices.Clip(o.CoAuthors), author)
 		}
 	}, `SELECT commit_id, author_name, author_email

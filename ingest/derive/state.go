@@ -20,7 +20,7 @@ func MarkBehind(tx *store.Tx) error {
 	return tx.Exec(`INSERT OR REPLACE INTO meta (key, value) VALUES ('behind', '')`)
 }
 
-// Discard has the next Draw rely on nothing that earlier ones stored.
+// Discard has the next Update rely on nothing that earlier ones stored.
 func Discard(tx *store.Tx) error {
 	return tx.Exec(`DELETE FROM meta WHERE key IN ('settings', 'packed_by')`)
 }

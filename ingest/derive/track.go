@@ -15,7 +15,7 @@ import (
 )
 
 // Track redoes the components of some commits, with those among their refs, on top of conclusions that are up to date.
-// The commits' positions follow the stored ones, so the rows that are not redone stay good.
+// The commits' indexes follow the stored ones, so the rows that are not redone stay good.
 func Track(
 	tx *store.Tx, h *history.History, rules Rules, repos []*git.Repo, commits []model.AskedCommit, withFiles bool,
 ) error {

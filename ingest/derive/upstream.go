@@ -90,8 +90,8 @@ func saveUpstreamSetRefs(w *writer, forks []*fork) {
 		for _, f := range forks {
 			for number, set := range f.sets {
 				firsts := f.component.FirstAmong(set).ByStream
-				for position := range set.All() {
-					add(f.component.Name, number, position, firsts.Has(position))
+				for index := range set.All() {
+					add(f.component.Name, number, index, firsts.Has(index))
 				}
 			}
 		}

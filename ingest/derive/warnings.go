@@ -46,7 +46,7 @@ func (k *known) unknownCounts() []string {
 func (k *known) warnOfCounts(why history.Uncounted, reason string) []string {
 	counts := make([]int, len(k.h.Repos))
 	for _, commit := range k.h.Nodes {
-		if commit.Outline.Uncounted&why != 0 {
+		if commit.Summary.Uncounted&why != 0 {
 			for repo := range commit.Repos.All() {
 				counts[repo]++
 			}

@@ -12,15 +12,15 @@ import (
 	"rocaudit/store"
 )
 
-// Every sync with new commits loads the whole graph. Row by row that would be most of its time, so the graph is also kept
-// packed in blocks, with the outlines. That table is only a cache: a block that it lacks is read from the facts, and
-// a trigger takes out the block of a commit that is diffed again.
+// Every sync with new commits loads the whole graph. Row by row that would be most of its time, so the graph is also
+// kept packed in blocks, with the summaries. That table is only a cache: a block that it lacks is read from the facts,
+// and a trigger takes out the block of a commit that is diffed again.
 
 // blockSize is how many commits are packed together. Each sync with new commits writes the last block again.
 const blockSize = 4096
 
 // loadGraph returns the nodes of the commits up to an id. Those that rules with this digest have packed have their
-// outlines.
+// summaries.
 func loadGraph(tx *store.Tx, last int, rules string) ([]*history.Node, error) {
 	nodes, all := make([]*history.Node, last), make([]history.Node, last)
 	for i := range nodes {
@@ -50,7 +50,7 @@ func loadBlock(tx *store.Tx, block []*history.Node, rules string) error {
 	for i, p := range packed {
 		n := block[i]
 		n.SHA, n.Parents, n.AuthoredAt, n.CommittedAt = p.SHA, p.Parents, p.AuthoredAt, p.CommittedAt
-		n.Subtree, n.Undiffed, n.Outline = p.Subtree, p.Undiffed, p.Outline
+		n.Subtree, n.Undiffed, n.Summary = p.Subtree, p.Undiffed, p.Summary
 	}
 	return nil
 }
@@ -61,15 +61,15 @@ type packedNode struct {
 	Parents                 []history.ID
 	AuthoredAt, CommittedAt int64
 	Undiffed                bool
-	Outline                 *history.Outline
+	Summary                 *history.Summary
 }
 
 func saveBlock(tx *store.Tx, block []*history.Node) error {
 	packed := make([]packedNode, len(block))
 	for i, n := range block {
-		packed[i] = packedNode{n.SHA, n.Subtree, n.Parents, n.AuthoredAt, n.CommittedAt, n.Undiffed, n.Outline}
+		packed[i] = packedNode{n.SHA, n.Subtree, n.Parents, n.AuthoredAt, n.CommittedAt, n.Undiffed, n.Summary}
 		if n.Undiffed {
-			packed[i].Outline = nil
+			packed[i].Summary = nil
 		}
 	}
 	var data bytes.Buffer
@@ -108,7 +108,7 @@ func damaged(table string) error {
 	return fmt.Errorf("rows of %s are missing or damaged; %s", table, store.StartAfresh)
 }
 
-// SaveGraph packs the blocks that are not yet. The outlines must be as the rules with this digest made them.
+// SaveGraph packs the blocks that are not yet. The summaries must be as the rules with this digest made them.
 func SaveGraph(tx *store.Tx, h *history.History, rules string) error {
 	err := tx.Exec(`
 		DELETE FROM meta_graph WHERE ? IS NOT (SELECT value FROM meta WHERE key = 'packed_by');

@@ -63,7 +63,7 @@ func talkativeBatch() *scan.Batch {
 
 func describe(h *history.History) (nodes []string) {
 	for _, n := range h.Nodes {
-		line := fmt.Sprintln(n.SHA, n.Parents, n.AuthoredAt, n.CommittedAt, n.Subtree, n.Undiffed, n.Outline)
+		line := fmt.Sprintln(n.SHA, n.Parents, n.AuthoredAt, n.CommittedAt, n.Subtree, n.Undiffed, n.Summary)
 		nodes = append(nodes, line)
 	}
 	return nodes
@@ -76,8 +76,8 @@ func TestThePackedGraphIsThatOfTheFacts(t *testing.T) {
 		load := func(rules string) (h *history.History, unpacked int) {
 			h, _, err := Load(tx, parser, rules)
 			must(t, err)
-			unpacked = len(h.Where(func(n *history.Node) bool { return n.Outline != nil }))
-			h.Outline()
+			unpacked = len(h.Where(func(n *history.Node) bool { return n.Summary != nil }))
+			h.Summarize()
 			must(t, h.Err())
 			return h, unpacked
 		}
@@ -87,16 +87,16 @@ func TestThePackedGraphIsThatOfTheFacts(t *testing.T) {
 		must(t, SaveGraph(tx, read, "rules"))
 
 		if h, unpacked := load("rules"); unpacked == 0 || !slices.Equal(describe(h), describe(read)) {
-			t.Errorf("under the same rules, %d outlines were unpacked, or they came back changed", unpacked)
+			t.Errorf("under the same rules, %d summaries were unpacked, or they came back changed", unpacked)
 		}
 		if _, unpacked := load("other rules"); unpacked > 0 {
-			t.Error("under other rules, the outlines were not made again")
+			t.Error("under other rules, the summaries were not made again")
 		}
 		mended := batch.Commits[1]
 		mended.Files = mended.Files[:1]
 		must(t, SaveMended(tx, &scan.Batch{Commits: []*history.Commit{mended}}))
-		if h, _ := load("rules"); len(h.Nodes[mended.ID].Outline.Folders) != 1 {
-			t.Errorf("a commit that was diffed again has its old folders %q", h.Nodes[mended.ID].Outline.Folders)
+		if h, _ := load("rules"); len(h.Nodes[mended.ID].Summary.Folders) != 1 {
+			t.Errorf("a commit that was diffed again has its old folders %q", h.Nodes[mended.ID].Summary.Folders)
 		}
 	})
 }
@@ -112,7 +112,7 @@ func TestACommitWhoseRowsAreGoneIsAnError(t *testing.T) {
 			h, _, err := Load(tx, parser, "rules")
 			must(t, err)
 			must(t, tx.Exec(`DELETE FROM `+table+` WHERE id = 1`))
-			if h.Outline(); h.Err() == nil || !strings.Contains(h.Err().Error(), table) {
+			if h.Summarize(); h.Err() == nil || !strings.Contains(h.Err().Error(), table) {
 				t.Errorf("with a row of %s gone, the error is %v", table, h.Err())
 			}
 		})

@@ -10,7 +10,7 @@ import (
 	"rocaudit/store"
 )
 
-// Load reads the graph of all commits, with the outlines that the rules with this digest made. The history loads the
+// Load reads the graph of all commits, with the summaries that the rules with this digest made. The history loads the
 // rest as it is asked for, from what is returned beside it. LoadRepos reads the repositories.
 func Load(tx *store.Tx, parser *message.Parser, rules string) (*history.History, *Stored, error) {
 	var lastCommit int

@@ -19,7 +19,7 @@ const knownCopies = `
 
 var changeIDLine = regexp.MustCompile(`(?im)^\s*Change-Id:.*$`)
 
-// measureCopies erases every Change-Id, draws the conclusions again, and counts the copies that are still found.
+// measureCopies erases every Change-Id, derives the conclusions again, and counts the copies that are still found.
 func measureCopies(ctx context.Context, out io.Writer, scratch, folder string) error {
 	db, err := synced(ctx, scratch, folder)
 	if err != nil {

@@ -29,7 +29,7 @@ type madeUp struct {
 
 func shaOf(id history.ID) string { return strings.Repeat(fmt.Sprintf("%04x", int(id)+0xa000), 10) }
 
-// randomGraph draws on few titles, patches and Change-Ids, but on enough that most commits share none with a given one.
+// randomGraph uses few titles, patches and Change-Ids, but on enough that most commits share none with a given one.
 // A message may name a later commit, as a mirror does that is synced before its origin.
 func randomGraph(r *rand.Rand, size int) (commits []madeUp) {
 	for id := range history.ID(size) {
@@ -102,7 +102,7 @@ func historyOf(parser *message.Parser, commits []madeUp, tips [2][]history.ID) *
 		}
 		h.Repos = append(h.Repos, repo)
 	}
-	h.Outline()
+	h.Summarize()
 	h.MarkReachable()
 	return h
 }

@@ -36,7 +36,7 @@ type Node struct {
 	CommittedAt int64
 	Subtree     string // the folder under which a merge shifts its second parent
 	Undiffed    bool   // it was read as an upstream's, without its files
-	Outline     *Outline
+	Summary     *Summary
 
 	// Set when conclusions are derived.
 	Reachable bool
@@ -51,7 +51,7 @@ func (n *Node) IsMerge() bool { return len(n.Parents) > 1 }
 
 // New returns a history of the commits that a source has stored, whose ids count up from 1.
 func New(stored []*Node, source Source, parser *message.Parser) *History {
-	none := &Node{Outline: &noOutline}
+	none := &Node{Summary: &noSummary}
 	none.whole.Store(&Commit{Node: none})
 	return &History{Nodes: append([]*Node{none}, stored...), source: source, parser: parser}
 }

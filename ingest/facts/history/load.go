@@ -43,7 +43,7 @@ func (h *History) load(ids []ID) {
 	for _, c := range commits {
 		if c.IsUpstreamsOwn() {
 			c.forgetDiff()
-		} else if c.Outline != nil { // else it is parsed for its outline
+		} else if c.Summary != nil { // else it is parsed for its summary
 			c.Message = h.parser.Parse(c.Text)
 		}
 		c.whole.CompareAndSwap(nil, c) // another goroutine may have loaded it meanwhile

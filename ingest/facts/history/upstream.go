@@ -41,12 +41,12 @@ func (h *History) UpstreamReach() []Set {
 }
 
 // MarkUpstream sets Upstream on the commits that an upstream reaches, and on their mirrors. One that was read as an
-// upstream's stays so until it is diffed. All commits must have their outlines.
+// upstream's stays so until it is diffed. All commits must have their summaries.
 func (h *History) MarkUpstream() {
 	reach := h.UpstreamReach()
 	for id, n := range h.Nodes {
 		if n.Undiffed || reach != nil && reach[id] != "" {
-			n.Upstream, n.Subtree, n.Outline = true, "", &noOutline
+			n.Upstream, n.Subtree, n.Summary = true, "", &noSummary
 			if c := n.whole.Load(); c != nil {
 				c.forgetDiff()
 			}
@@ -54,7 +54,7 @@ func (h *History) MarkUpstream() {
 	}
 	for id := range reach {
 		if n := h.Nodes[id]; n.IsMirror() {
-			n.Upstream = reach[h.WithSHA(n.Outline.Origin.SHA)] != ""
+			n.Upstream = reach[h.WithSHA(n.Summary.Origin.SHA)] != ""
 		}
 	}
 }
@@ -66,7 +66,7 @@ func (c *Commit) forgetDiff() {
 }
 
 // IsMirror reports whether a commit has a marker that names its origin.
-func (n *Node) IsMirror() bool { return n.Outline.Origin.SHA != "" }
+func (n *Node) IsMirror() bool { return n.Summary.Origin.SHA != "" }
 
 // IsUpstreamsOwn reports whether an upstream has the commit itself, which then has no files and no parsed message.
 func (n *Node) IsUpstreamsOwn() bool { return n.Upstream && !n.IsMirror() }
@@ -77,7 +77,7 @@ func (h *History) InUpstream(id ID) ID {
 	case !n.Upstream:
 		return 0
 	case n.IsMirror():
-		return h.WithSHA(n.Outline.Origin.SHA)
+		return h.WithSHA(n.Summary.Origin.SHA)
 	}
 	return id
 }

@@ -69,7 +69,7 @@ func (s *Scanner) meetDiffs(load func() ([]*history.Diff, error)) error {
 }
 
 func (s *Scanner) apply(c *history.Commit, e edit, batch *Batch) {
-	c.Subtree, c.Oversized, c.Patch, c.Undiffed, c.Outline = e.subtree, e.oversized, 0, false, nil
+	c.Subtree, c.Oversized, c.Patch, c.Undiffed, c.Summary = e.subtree, e.oversized, 0, false, nil
 	c.Files = make([]history.File, len(e.files))
 	for i, f := range e.files {
 		c.Files[i] = history.File{

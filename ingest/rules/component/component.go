@@ -55,7 +55,7 @@ type Layout struct {
 	tips    map[projectTip]history.ID
 }
 
-// Find lays out a history whose commits have their outlines and whose reach is marked.
+// Find lays out a history whose commits have their summaries and whose reach is marked.
 func Find(h *history.History) *Layout {
 	l := &Layout{
 		OfCommit: make([][]CommitComponent, len(h.Nodes)),

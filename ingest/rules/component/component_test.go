@@ -229,7 +229,7 @@ func TestWhichBranchIsTheMainline(t *testing.T) {
 			for _, name := range strings.Fields(test.branches) {
 				repo.Refs = append(repo.Refs, history.Ref{Name: "refs/heads/" + name, Commit: 1})
 			}
-			h := history.New([]*history.Node{{ID: 1, Outline: &history.Outline{}}}, nil, nil)
+			h := history.New([]*history.Node{{ID: 1, Summary: &history.Summary{}}}, nil, nil)
 			h.Repos = []history.Repo{repo}
 			layout := component.Find(h)
 			got, warning := "", strings.Join(layout.Warnings, "\n")

@@ -75,9 +75,9 @@ func (l *Layout) Arrivals(tip history.ID) []Arrival {
 		seen[v.commit] = true
 		stack = append(stack, visit{v.commit, v.merge, true})
 		// The first parent goes on the stack last, so that it takes what the others reach too.
-		for position, parent := range slices.Backward(l.h.Nodes[v.commit].Parents) {
+		for nth, parent := range slices.Backward(l.h.Nodes[v.commit].Parents) {
 			switch {
-			case position == 0:
+			case nth == 0:
 				stack = append(stack, visit{commit: parent, merge: v.merge})
 			case l.imports[v.commit]:
 				stack = append(stack, visit{commit: parent})

@@ -16,7 +16,7 @@ func (l *Layout) isMonorepo(repo int, listed projects, commits []history.ID) boo
 	isKnown := func(p project, c *history.Node) bool {
 		standalone := l.configured(p.name)
 		return slices.Contains(listed, p) || standalone != nil && standalone.Repo != repo ||
-			model.FoldName(p.name) == model.FoldName(c.Outline.Origin.Repo)
+			model.FoldName(p.name) == model.FoldName(c.Summary.Origin.Repo)
 	}
 	for _, id := range commits {
 		c := l.h.Nodes[id]
@@ -37,7 +37,7 @@ type paths struct{ edited, left []string }
 
 // pathsOf gives folders in the place of files, and so loads no commit, unless a project lies deeper than those tell.
 func (l *Layout) pathsOf(c *history.Node, listed projects) (found paths) {
-	folders := paths{c.Outline.Folders, c.Outline.LeftFolders}
+	folders := paths{c.Summary.Folders, c.Summary.LeftFolders}
 	if !slices.ContainsFunc(folders.edited, listed.lieDeepIn) && !slices.ContainsFunc(folders.left, listed.lieDeepIn) {
 		return folders
 	}
@@ -72,8 +72,8 @@ func (l *Layout) newMonorepo(repo int, listed projects) *monorepo {
 		c := l.h.Nodes[id]
 		// A subtree merge inside an imported history is that project's own affair.
 		imports := c.Subtree != "" && m.native[id] && m.importedAs[id] == nil
-		for position, parent := range c.Parents {
-			if imports && position > 0 {
+		for nth, parent := range c.Parents {
+			if imports && nth > 0 {
 				m.importedAs[parent] = union(m.importedAs[parent], []*Component{m.importedUnder(c.Subtree)})
 			} else {
 				m.importedAs[parent] = union(m.importedAs[parent], m.importedAs[id])
@@ -137,7 +137,7 @@ func (m *monorepo) componentsOf(id history.ID) []CommitComponent {
 	}
 	// A marker often only spells the name of the commit's folder otherwise. So beside a folder it
 	// counts only if it names a configured repository.
-	marker := c.Outline.Origin
+	marker := c.Summary.Origin
 	if marker.SHA != "" && !marker.PushedBack && (len(list) == 0 || m.configured(marker.Repo) != nil) {
 		list.add(m.named(marker.Repo), "")
 	}

@@ -39,7 +39,7 @@ func (listed projects) holding(path string) (project, bool) {
 	return project{}, false
 }
 
-// lieDeepIn reports whether a project lies below a folder of an outline, where that was cut short.
+// lieDeepIn reports whether a project lies below a folder of a summary, where that was cut short.
 func (listed projects) lieDeepIn(folder string) bool {
 	return strings.Count(folder, "/") == history.FolderDepth && slices.ContainsFunc(listed, func(p project) bool {
 		return len(p.folder) > len(folder) && strings.HasPrefix(p.folder, folder)

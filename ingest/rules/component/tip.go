@@ -15,7 +15,7 @@ type projectTip struct {
 }
 
 // TipFor returns the commit at which to read a mainline for one component. In a monorepo that is the last one that
-// changed its project, so that a commit to one project is no news for the others.
+// changed its project, so that a commit to one project leaves the others as they were.
 func (l *Layout) TipFor(c *Component, repo int, tip history.ID) history.ID {
 	if !l.ofRepo[repo].IsMonorepo || c == l.ofRepo[repo] {
 		return tip

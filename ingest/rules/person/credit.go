@@ -32,8 +32,8 @@ func (d *Directory) Credits(original history.ID, copies []history.ID) []Credit {
 		}
 	}
 	for _, commit := range d.withTrailers(original, copies) {
-		add(model.CoAuthor, d.history.Nodes[commit].Outline.CoAuthors)
-		add(model.Reviewer, d.history.Nodes[commit].Outline.Reviewers)
+		add(model.CoAuthor, d.history.Nodes[commit].Summary.CoAuthors)
+		add(model.Reviewer, d.history.Nodes[commit].Summary.Reviewers)
 	}
 	return credits
 }
@@ -42,7 +42,7 @@ func (d *Directory) Credits(original history.ID, copies []history.ID) []Credit {
 func (d *Directory) Named(commit history.ID, at int64) iter.Seq2[*Person, string] {
 	c := d.history.Nodes[commit]
 	return func(yield func(*Person, string) bool) {
-		for _, spellings := range [][]message.Identity{{authorOf(c)}, c.Outline.CoAuthors, c.Outline.Reviewers} {
+		for _, spellings := range [][]message.Identity{{authorOf(c)}, c.Summary.CoAuthors, c.Summary.Reviewers} {
 			for _, spelling := range spellings {
 				if id := d.bySpelling[spelling]; !yield(id.person, id.orgAt(at)) {
 					return
@@ -58,7 +58,7 @@ func (d *Directory) Committer(commit history.ID) *Person {
 	if !hasOwnCommitter(c) {
 		return nil
 	}
-	committer := d.bySpelling[c.Outline.Committer].person
+	committer := d.bySpelling[c.Summary.Committer].person
 	isNamed := func(id *identity) bool { return id.name.display != "" }
 	if committer == d.Author(commit) || committer.Kind != model.Human ||
 		!slices.ContainsFunc(committer.members, isNamed) {
@@ -69,8 +69,8 @@ func (d *Directory) Committer(commit history.ID) *Person {
 
 // hasOwnCommitter is false for a mirror, whose committer only ran the tool, and where GitHub or Gerrit stands in.
 func hasOwnCommitter(c *history.Node) bool {
-	committer := c.Outline.Committer
-	return committer != c.Outline.Author && committer != message.Identity{} && !c.IsMirror() &&
+	committer := c.Summary.Committer
+	return committer != c.Summary.Author && committer != message.Identity{} && !c.IsMirror() &&
 		!c.IsMerge() && !c.Upstream && !isBotName(committer.Name)
 }
 
@@ -78,7 +78,7 @@ func hasOwnCommitter(c *history.Node) bool {
 // decides their organisation.
 func (d *Directory) withTrailers(original history.ID, copies []history.ID) (commits []history.ID) {
 	for _, commit := range append([]history.ID{original}, copies...) {
-		if c := d.history.Nodes[commit]; c.Reachable && len(c.Outline.CoAuthors)+len(c.Outline.Reviewers) > 0 {
+		if c := d.history.Nodes[commit]; c.Reachable && len(c.Summary.CoAuthors)+len(c.Summary.Reviewers) > 0 {
 			commits = append(commits, commit)
 		}
 	}

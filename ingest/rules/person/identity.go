@@ -67,10 +67,10 @@ func (id *identity) last() int64 {
 
 // authorOf returns who really wrote a commit.
 func authorOf(c *history.Node) message.Identity {
-	if user := c.Outline.PerforceUser; user != "" {
+	if user := c.Summary.PerforceUser; user != "" {
 		return message.Identity{Name: user}
 	}
-	return c.Outline.Author
+	return c.Summary.Author
 }
 
 // collect finds every identity, and puts the most used first, in an order that owes nothing to that of the commits.
@@ -80,23 +80,23 @@ func (d *Directory) collect() {
 		if c.Upstream {
 			continue
 		}
-		author := d.see(c.Outline.Author, c)
-		if c.Outline.PerforceUser != "" {
+		author := d.see(c.Summary.Author, c)
+		if c.Summary.PerforceUser != "" {
 			if author = d.see(authorOf(c), c); c.Reachable || !author.reachable {
-				author.perforce, author.via = true, max(author.via, c.Outline.Author.Email)
+				author.perforce, author.via = true, max(author.via, c.Summary.Author.Email)
 			}
 		}
-		if c.Reachable && c.Outline.NamesVersion {
+		if c.Reachable && c.Summary.NamesVersion {
 			author.bumps++
 		}
-		for _, other := range c.Outline.CoAuthors {
+		for _, other := range c.Summary.CoAuthors {
 			d.see(other, c)
 		}
-		for _, other := range c.Outline.Reviewers {
+		for _, other := range c.Summary.Reviewers {
 			d.see(other, c)
 		}
 		if hasOwnCommitter(c) {
-			if committer := d.know(c.Outline.Committer, c); c.Reachable {
+			if committer := d.know(c.Summary.Committer, c); c.Reachable {
 				committer.committed++
 			}
 		}

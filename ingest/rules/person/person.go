@@ -53,7 +53,7 @@ type Identity struct {
 	IsPlaceholder bool // its name or its address stands for nobody
 }
 
-// Resolve finds the people of a history whose commits have their outlines and whose reach is
+// Resolve finds the people of a history whose commits have their summaries and whose reach is
 // marked. logins holds what GitHub said of addresses, which are in lower case.
 func Resolve(h *history.History, settings Settings, logins map[string]string) *Directory {
 	d := &Directory{

@@ -39,7 +39,7 @@ func historyOf(commits ...*history.Commit) *history.History {
 
 func add(h *history.History, c *history.Commit) {
 	h.Add(c)
-	h.Outline()
+	h.Summarize()
 }
 
 // byAuthors has a commit a day, by each author in turn.

@@ -88,13 +88,13 @@ func (t *targets) mirrorsOf(sha string) []history.ID {
 	if t.mirrors == nil {
 		t.mirrors = map[string][]history.ID{}
 		for _, c := range t.History.Nodes {
-			if origin := c.Outline.Origin.SHA; len(origin) >= history.ShortestSHA {
+			if origin := c.Summary.Origin.SHA; len(origin) >= history.ShortestSHA {
 				t.mirrors[origin[:history.ShortestSHA]] = append(t.mirrors[origin[:history.ShortestSHA]], c.ID)
 			}
 		}
 	}
 	found := slices.DeleteFunc(slices.Clone(t.mirrors[sha[:history.ShortestSHA]]), func(id history.ID) bool {
-		return !strings.HasPrefix(sha, t.History.Nodes[id].Outline.Origin.SHA)
+		return !strings.HasPrefix(sha, t.History.Nodes[id].Summary.Origin.SHA)
 	})
 	slices.SortFunc(found, t.History.Earlier)
 	return found

@@ -10,7 +10,7 @@ import (
 const deltas = `
 	SELECT tag || ' ' || what || iif(reverted, ', reverted', '') || ': ' || title
 	FROM release_deltas JOIN releases USING (component, tag) JOIN changes USING (change_key)
-	WHERE previous_tag IS NOT NULL ORDER BY position, what, authored_at`
+	WHERE previous_tag IS NOT NULL ORDER BY index, what, authored_at`
 
 // afterRelease starts a story with rocm-6.1.0, cut from its branch.
 func afterRelease(tell func(w *world)) func(*world) {
@@ -23,7 +23,7 @@ func afterRelease(tell func(w *world)) func(*world) {
 
 func TestWhatIsNew(t *testing.T) {
 	check(t, deltas, []story{
-		{"a backport is news once, in the release that has it first",
+		{"a backport is new once, in the release that has it first",
 			afterRelease(func(w *world) {
 				w.release("rocm-6.1.1", w.kiln.Backport(stable, w.add(develop, "Add a timer"), w.next()))
 				w.add(develop, "Add a bell")
@@ -37,7 +37,7 @@ func TestWhatIsNew(t *testing.T) {
 				w.release("rocm-6.1.5", w.kiln.Backport(stable, timer, w.next()))
 			}),
 			[]string{"rocm-6.1.5 new: Add a timer", "rocm-6.2.0 new: Add a timer"}},
-		{"each stream has its own news, and neither loses what the other had first",
+		{"each stream has its own new changes, and neither loses what the other had first",
 			afterRelease(func(w *world) {
 				w.release("therock-7.9", develop)
 				w.add(develop, "Add a timer")
@@ -53,7 +53,7 @@ func TestWhatIsNew(t *testing.T) {
 				w.release("rocm-6.2.0", develop)
 			}),
 			[]string{"rocm-6.2.0 new, reverted: Add a timer", `rocm-6.2.0 new: Revert "Add a timer"`}},
-		{"a reverted change is news again when a copy brings it back",
+		{"a reverted change is new again when a copy brings it back",
 			func(w *world) {
 				timer := w.add(develop, "Add a timer")
 				w.kiln.Revert(develop, timer, w.next())

@@ -189,6 +189,6 @@ func (p *project) withMirrors(commit history.ID) []history.ID {
 }
 
 func mirrors(mirror, origin *history.Node) bool {
-	sha := mirror.Outline.Origin.SHA
+	sha := mirror.Summary.Origin.SHA
 	return sha != "" && strings.HasPrefix(origin.SHA, sha)
 }

@@ -31,14 +31,14 @@ func isSameRelease(a, b tracked.Ref) bool {
 func (t *tracker) joinRefs(own *tracked.Project, predecessors []*tracked.Project) tracked.Refs {
 	refs := slices.Clone(own.Refs)
 	for _, predecessor := range predecessors {
-		for position := range predecessor.Refs.OfKind(model.Commit).All() {
-			asked := predecessor.Refs[position]
+		for index := range predecessor.Refs.OfKind(model.Commit).All() {
+			asked := predecessor.Refs[index]
 			if !slices.ContainsFunc(refs, func(other tracked.Ref) bool { return keyOf(other) == keyOf(asked) }) {
 				refs = append(refs, asked)
 			}
 		}
-		for position := range predecessor.Releases.All() {
-			release := predecessor.Refs[position]
+		for index := range predecessor.Releases.All() {
+			release := predecessor.Refs[index]
 			i := slices.IndexFunc(refs, func(other tracked.Ref) bool { return isSameRelease(release, other) })
 			if i < 0 {
 				refs = append(refs, release)
@@ -55,21 +55,21 @@ func (t *tracker) joinRefs(own *tracked.Project, predecessors []*tracked.Project
 type part struct {
 	*tracked.Project
 	whole      *tracked.Project
-	sources    []int       // by position in the whole: the part's ref that stands for it there, or None
+	sources    []int       // by index in the whole: the part's ref that stands for it there, or None
 	silent     history.Set // the whole's releases for which it has none
 	translated map[history.Set]history.Set
 }
 
 func newPart(project, whole *tracked.Project, isOwn bool) *part {
 	p := &part{Project: project, whole: whole, translated: map[history.Set]history.Set{}}
-	for position, ref := range whole.Refs {
+	for index, ref := range whole.Refs {
 		source := tracked.None
 		if isOwn || ref.Kind == model.Commit {
 			source = slices.IndexFunc(p.Refs, func(own tracked.Ref) bool { return keyOf(own) == keyOf(ref) })
 		}
 		if source == tracked.None && ref.Kind == model.Release {
 			if source = p.releaseFor(ref); source == tracked.None {
-				p.silent = p.silent.With(position)
+				p.silent = p.silent.With(index)
 			}
 		}
 		p.sources = append(p.sources, source)
@@ -84,13 +84,13 @@ func (p *part) releaseFor(release tracked.Ref) int {
 		return same
 	}
 	before, isAlive := tracked.None, false
-	for position := range p.Releases.All() {
-		switch own := p.Refs[position]; {
+	for index := range p.Releases.All() {
+		switch own := p.Refs[index]; {
 		case own.Stream != release.Stream:
 		case own.SortKey > release.SortKey:
 			isAlive = true
 		case !own.IsLateFor(release):
-			before, isAlive = position, own.Series() == release.Series()
+			before, isAlive = index, own.Series() == release.Series()
 		}
 	}
 	if !isAlive {
@@ -101,25 +101,25 @@ func (p *part) releaseFor(release tracked.Ref) int {
 
 // translate turns a set of the part's refs into one of the whole's.
 func (p *part) translate(refs history.Set) history.Set {
-	positions, known := p.translated[refs]
+	indexes, known := p.translated[refs]
 	if !known {
-		for position, source := range p.sources {
+		for index, source := range p.sources {
 			if source != tracked.None && refs.Has(source) {
-				positions = positions.With(position)
+				indexes = indexes.With(index)
 			}
 		}
-		p.translated[refs] = positions
+		p.translated[refs] = indexes
 	}
-	return positions
+	return indexes
 }
 
 // unsure returns the releases of the whole that may have a change, for all that the part can tell: its drops that
 // do not show it, and those from before its first tag or after its last.
 func (p *part) unsure(c *tracked.Change) history.Set {
 	releases := p.translate(c.Unsure)
-	for position := range p.silent.All() {
-		if c.Landed() && c.LandedAt <= p.whole.Refs[position].DatedAt {
-			releases = releases.With(position)
+	for index := range p.silent.All() {
+		if c.Landed() && c.LandedAt <= p.whole.Refs[index].DatedAt {
+			releases = releases.With(index)
 		}
 	}
 	return releases

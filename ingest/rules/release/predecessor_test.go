@@ -65,7 +65,7 @@ func TestAPredecessorsTagsAreFirstReleases(t *testing.T) {
 
 func TestAPredecessorsShareInEachRelease(t *testing.T) {
 	check(t, deltas, []story{
-		{"tags of one version are one release, with the news of both",
+		{"tags of one version are one release, with the changes of both",
 			func(w *world) {
 				w.release("roc-5.0.0", develop)
 				burner := w.burner()

@@ -19,17 +19,17 @@ type project struct {
 	component   *component.Component
 	predecessor int // the repository that the project is, or NoRepo for the component's own
 
-	positions  map[repoRef]int
-	translated map[repoRefSet]history.Set // sets of a repository's refs as positions; few of them differ
+	indexes    map[repoRef]int
+	translated map[repoRefSet]history.Set // sets of a repository's refs as indexes; few of them differ
 	files      *content.Files
 }
 
 // repoRef is an index of a repository's refs, and repoRefSet a set of them.
 type (
-	repoRef    struct{ repo, index int }
+	repoRef    struct{ repo, inRepo int }
 	repoRefSet struct {
-		repo    int
-		indexes history.Set
+		repo int
+		refs history.Set
 	}
 )
 
@@ -40,7 +40,7 @@ func (t *tracker) newProject(c *component.Component, predecessor int) *project {
 			ByID: map[change.ID]*tracked.Change{},
 		},
 		tracker: t, component: c, predecessor: predecessor,
-		positions: map[repoRef]int{}, translated: map[repoRefSet]history.Set{},
+		indexes: map[repoRef]int{}, translated: map[repoRefSet]history.Set{},
 	}
 	p.Has = func(commit history.ID) bool { return slices.ContainsFunc(t.Layout.OfCommit[commit], p.has) }
 	if predecessor != component.NoRepo {
@@ -88,9 +88,9 @@ func (p *project) reach(commit history.ID) (refs history.Set) {
 func (p *project) translate(set repoRefSet) history.Set {
 	refs, known := p.translated[set]
 	if !known {
-		for index := range set.indexes.All() {
-			if position, isTracked := p.positions[repoRef{set.repo, index}]; isTracked {
-				refs = refs.With(position)
+		for inRepo := range set.refs.All() {
+			if index, isTracked := p.indexes[repoRef{set.repo, inRepo}]; isTracked {
+				refs = refs.With(index)
 			}
 		}
 		p.translated[set] = refs

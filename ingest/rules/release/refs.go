@@ -65,13 +65,13 @@ func keyOf(ref tracked.Ref) refKey {
 	return refKey{kind: ref.Kind, name: ref.Name}
 }
 
-// findRefs lists the project's refs, and notes which position each of a repository's refs has among them.
+// findRefs lists the project's refs, and notes which index each of a repository's refs has among them.
 func (p *project) findRefs() {
 	holding := p.refsWithCode()
 	byKey := map[refKey]tracked.Ref{}
 	for _, repo := range slices.Sorted(maps.Keys(holding)) {
-		for index := range holding[repo].All() {
-			ref := p.tracker.repos[repo]().refs[index]
+		for inRepo := range holding[repo].All() {
+			ref := p.tracker.repos[repo]().refs[inRepo]
 			if ref.Kind == model.Mainline {
 				ref.Commit = p.tracker.Layout.TipFor(p.component, repo, ref.Commit)
 				ref.CommittedAt = p.History.Nodes[ref.Commit].CommittedAt
@@ -88,14 +88,14 @@ func (p *project) findRefs() {
 	slices.SortFunc(refs, p.tracker.compareRefs)
 	p.SetRefs(refs)
 
-	positions := map[refKey]int{}
-	for position, ref := range p.Refs {
-		positions[keyOf(ref)] = position
+	indexes := map[refKey]int{}
+	for index, ref := range p.Refs {
+		indexes[keyOf(ref)] = index
 	}
-	for repo, indexes := range holding {
-		for index := range indexes.All() {
-			if position, isTracked := positions[keyOf(p.tracker.repos[repo]().refs[index])]; isTracked {
-				p.positions[repoRef{repo, index}] = position
+	for repo, refs := range holding {
+		for inRepo := range refs.All() {
+			if index, isTracked := indexes[keyOf(p.tracker.repos[repo]().refs[inRepo])]; isTracked {
+				p.indexes[repoRef{repo, inRepo}] = index
 			}
 		}
 	}
@@ -114,8 +114,8 @@ func assignBranchStreams(refs tracked.Refs) (kept tracked.Refs) {
 		switch {
 		case ref.Kind != model.ReleaseBranch:
 		case ref.Stream == defaultStream:
-			for position, release := range refs {
-				if release.Kind == model.Release && (position == 0 || release.Series() <= ref.Series()) {
+			for index, release := range refs {
+				if release.Kind == model.Release && (index == 0 || release.Series() <= ref.Series()) {
 					ref.Stream = release.Stream
 				}
 			}

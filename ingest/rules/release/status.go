@@ -17,14 +17,14 @@ type Status struct {
 	Evidence     model.Evidence // for FirstRelease
 	OrEarlier    bool           // nothing is known of the release before FirstRelease
 	Undone       bool           // reverted on the mainline and not landed again
-	InEffect     history.Set    // the positions of the refs
+	InEffect     history.Set    // the indexes of the refs
 	Holdings     []Run[Holding]
 	Gaps         []Run[model.GapKind]
 }
 
 // Run is consecutive refs of which the same is true. Runs keep the database from growing with the tags.
 type Run[T comparable] struct {
-	First, Last int // positions
+	First, Last int // indexes
 	Is          T
 }
 
@@ -106,9 +106,9 @@ func findFirstReleases(p *tracked.Project, inEffect history.Set) firstReleases {
 			continue
 		}
 		first.byStream = first.byStream.With(lowest)
-		for position := range having.All() { // the lowest can be a late patch release
-			at := p.Refs[position].DatedAt
-			if p.Refs[position].IsOwn() {
+		for index := range having.All() { // the lowest can be a late patch release
+			at := p.Refs[index].DatedAt
+			if p.Refs[index].IsOwn() {
 				at = math.MaxInt64
 			}
 			if first.ofAll == tracked.None || at < earliest {
@@ -121,30 +121,30 @@ func findFirstReleases(p *tracked.Project, inEffect history.Set) firstReleases {
 
 func holdingRuns(c *tracked.Change, listed, firsts history.Set) (runs []Run[Holding]) {
 	var holding Holding
-	for position := range c.Held().All() {
+	for index := range c.Held().All() {
 		before := holding
 		holding = Holding{
-			Evidence: c.Evidence(position), Reverted: !c.InEffect.Has(position),
-			Listed: listed.Has(position), Provisional: c.Provisional.Has(position),
+			Evidence: c.Evidence(index), Reverted: !c.InEffect.Has(index),
+			Listed: listed.Has(index), Provisional: c.Provisional.Has(index),
 		}
-		if last := len(runs) - 1; holding == before && runs[last].Last+1 == position && !firsts.Has(position) {
-			runs[last].Last = position
+		if last := len(runs) - 1; holding == before && runs[last].Last+1 == index && !firsts.Has(index) {
+			runs[last].Last = index
 			continue
 		}
-		run := Run[Holding]{position, position, holding}
-		run.Is.IsFirst = firsts.Has(position)
+		run := Run[Holding]{index, index, holding}
+		run.Is.IsFirst = firsts.Has(index)
 		runs = append(runs, run)
 	}
 	return runs
 }
 
 func gapRuns(c *tracked.Change, unsure history.Set) (runs []Run[model.GapKind]) {
-	add := func(gap model.GapKind, positions history.Set) {
-		for position := range positions.All() {
-			if last := len(runs) - 1; last >= 0 && runs[last].Is == gap && runs[last].Last+1 == position {
-				runs[last].Last = position
+	add := func(gap model.GapKind, indexes history.Set) {
+		for index := range indexes.All() {
+			if last := len(runs) - 1; last >= 0 && runs[last].Is == gap && runs[last].Last+1 == index {
+				runs[last].Last = index
 			} else {
-				runs = append(runs, Run[model.GapKind]{position, position, gap})
+				runs = append(runs, Run[model.GapKind]{index, index, gap})
 			}
 		}
 	}

@@ -31,7 +31,7 @@ type Input struct {
 type Change struct {
 	ID       change.ID
 	Copies   []history.ID
-	InEffect history.Set // the positions of the refs
+	InEffect history.Set // the indexes of the refs
 }
 
 // Fork is how a fork stands to its upstream.
@@ -45,7 +45,7 @@ type Fork struct {
 type Commit struct {
 	ID       history.ID
 	LandedAt int64       // 0 if no mainline has merged it
-	Merged   history.Set // the positions of the refs that have it, or a mirror of it, in their history
+	Merged   history.Set // the indexes of the refs that have it, or a mirror of it, in their history
 	InEffect history.Set // those without the ones that reverted it, and with the ones that picked it
 }
 
@@ -60,7 +60,7 @@ type finder struct {
 	Input
 	h      *history.History
 	fork   Fork
-	onRefs []history.Set // by commit: the positions of the refs that have it in their history
+	onRefs []history.Set // by commit: the indexes of the refs that have it in their history
 }
 
 // Find reads no file. It goes by the graph and by messages.
@@ -75,8 +75,8 @@ func Find(in Input) Fork {
 
 func (f *finder) listCommits() {
 	tips := make([][]history.ID, len(f.Refs))
-	for position, ref := range f.Refs {
-		tips[position] = []history.ID{ref.Commit}
+	for index, ref := range f.Refs {
+		tips[index] = []history.ID{ref.Commit}
 	}
 	f.onRefs = f.h.Reach(tips)
 	for id, reached := range f.h.Reach([][]history.ID{f.Upstream.Tips()}) {
@@ -119,8 +119,8 @@ func (f *finder) findGaps() {
 		return
 	}
 	var tips []history.ID
-	for position := range mainlines.All() {
-		tips = append(tips, f.Refs[position].Commit)
+	for index := range mainlines.All() {
+		tips = append(tips, f.Refs[index].Commit)
 	}
 	isTaken := func(id history.ID) bool {
 		c := f.find(id)

@@ -26,7 +26,7 @@ CREATE TABLE derived_pull_squashes (
     PRIMARY KEY (repo_id, squash_id, commit_id)
 ) WITHOUT ROWID;
 
--- A digest of all that a repository's rows in those two tables were drawn from.
+-- A digest of all that a repository's rows in those two tables were derived from.
 CREATE TABLE meta_pull_inputs (
     repo_id INTEGER PRIMARY KEY,
     digest  INTEGER NOT NULL

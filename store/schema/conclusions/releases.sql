@@ -47,8 +47,8 @@ CREATE TABLE derived_holdings (
     last_position  INTEGER NOT NULL,
     evidence       TEXT NOT NULL,    -- ancestor, copy, squash, content
     reverted       INTEGER NOT NULL, -- held, but not in effect
-    listed         INTEGER NOT NULL, -- they bring it as news after a release that does not hold it
-    provisional    INTEGER NOT NULL, -- another ref can bring it as news even after these
+    listed         INTEGER NOT NULL, -- they list it as new after a release that does not hold it
+    provisional    INTEGER NOT NULL, -- another ref can list it as new even after these
     is_first       INTEGER NOT NULL, -- first_position is the change's first release in its stream
     PRIMARY KEY (component, change, first_position)
 ) WITHOUT ROWID;

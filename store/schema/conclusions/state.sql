@@ -2,7 +2,7 @@ CREATE TABLE derived_warnings (
     warning TEXT PRIMARY KEY
 ) WITHOUT ROWID;
 
--- A digest of all that a component's conclusions were drawn from. While it stays the same, so do they.
+-- A digest of all that a component's conclusions were derived from. While it stays the same, so do they.
 CREATE TABLE meta_inputs (
     component TEXT PRIMARY KEY,
     digest    INTEGER NOT NULL

@@ -1,4 +1,4 @@
--- The graph and the outlines of a block of commits, in a form that loads fast: see ingest/facts/graph.go.
+-- The graph and the summaries of a block of commits, in a form that loads fast: see ingest/facts/graph.go.
 CREATE TABLE meta_graph (
     first_id INTEGER PRIMARY KEY,
     last_id  INTEGER NOT NULL,

@@ -42,7 +42,7 @@ func Read(t *testing.T, repos ...*sample.Repo) *History {
 	for _, repo := range repos {
 		must(h.add(t, scanner, repo.Dir()))
 	}
-	h.Outline()
+	h.Summarize()
 	h.MarkReachable()
 	return h
 }

@@ -74,8 +74,8 @@ func (f *Files) isMostlyChangelog(c *tracked.Change) bool {
 // FindForwardPorts finds the refs that have the work of a branch-only change from other commits: because
 // the mainline's changes made the same edits, or because the next release or the mainline has its lines.
 func FindForwardPorts(f *Files) {
-	shows := func(c *tracked.Change, position int) bool {
-		return !c.Held().Has(position) && f.weighState(f.editsOf(c), f.view(position), forwards).holds()
+	shows := func(c *tracked.Change, index int) bool {
+		return !c.Held().Has(index) && f.weighState(f.editsOf(c), f.view(index), forwards).holds()
 	}
 	mainline := f.FullestMainline(component.NoRepo)
 	for _, c := range f.branchOnly() {
@@ -101,10 +101,10 @@ func FindForwardPorts(f *Files) {
 func (f *Files) releasesAfter(refs history.Set) (after history.Set) {
 	for _, stream := range f.Streams {
 		last, hasAny := refs.Intersect(stream.Releases).Last()
-		for position := range stream.Releases.All() {
-			previous := f.Refs[position].Previous
-			if hasAny && position > last || !hasAny && previous != tracked.None && refs.Has(previous) {
-				after = after.With(position)
+		for index := range stream.Releases.All() {
+			previous := f.Refs[index].Previous
+			if hasAny && index > last || !hasAny && previous != tracked.None && refs.Has(previous) {
+				after = after.With(index)
 				break
 			}
 		}
@@ -113,14 +113,14 @@ func (f *Files) releasesAfter(refs history.Set) (after history.Set) {
 }
 
 // from returns a release, and the releases and release branches that come after it in its stream.
-func (f *Files) from(release int) (positions history.Set) {
+func (f *Files) from(release int) (indexes history.Set) {
 	first := f.Refs[release]
-	for position := release; position < len(f.Refs); position++ {
-		if ref := f.Refs[position]; ref.Stream == first.Stream && ref.SortKey >= first.SortKey {
-			positions = positions.With(position)
+	for index := release; index < len(f.Refs); index++ {
+		if ref := f.Refs[index]; ref.Stream == first.Stream && ref.SortKey >= first.SortKey {
+			indexes = indexes.With(index)
 		}
 	}
-	return positions
+	return indexes
 }
 
 // redoneBy returns the refs whose mainline changes, between them, made the edits of a branch-only change.
@@ -144,14 +144,14 @@ func (f *Files) redoneBy(c *tracked.Change) (refs history.Set) {
 			}
 		}
 		for i, mark := range marks {
-			for position := range tallies {
-				tallies[position].add(mark, madeIn[i].Has(position))
+			for index := range tallies {
+				tallies[index].add(mark, madeIn[i].Has(index))
 			}
 		}
 	}
-	for position, sum := range tallies {
+	for index, sum := range tallies {
 		if sum.holds() {
-			refs = refs.With(position)
+			refs = refs.With(index)
 		}
 	}
 	return refs

@@ -13,14 +13,14 @@ import (
 func (f *Files) findBases(drops history.Set) history.Ancestry {
 	bases := make([]history.ID, len(f.Refs))
 	timelines := map[int]*timeline{} // by the drop's repository
-	for position := range drops.All() {
-		drop := &f.Refs[position]
+	for index := range drops.All() {
+		drop := &f.Refs[index]
 		if timelines[drop.Repo] == nil {
 			timelines[drop.Repo] = f.timeline(f.FullestMainline(drop.Repo))
 		}
 		mainline := timelines[drop.Repo]
 		drop.Base, drop.BaseRepo = mainline.nearest(f.snapshot(drop.Commit, drop.Repo)), mainline.repo
-		bases[position] = drop.Base
+		bases[index] = drop.Base
 	}
 	return f.History.Ancestry(bases)
 }

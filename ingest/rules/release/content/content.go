@@ -33,7 +33,7 @@ type Files struct {
 	drops   history.Set
 	layout  *component.Layout
 	cached  *editLog
-	viewsAt map[int]*view // by position
+	viewsAt map[int]*view // by index
 }
 
 // New reads nothing until it is asked.

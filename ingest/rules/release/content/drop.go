@@ -34,20 +34,20 @@ func (f *Files) findDrops(branchOnly []*tracked.Change) (drops history.Set) {
 		haveOwnChanges = haveOwnChanges.Union(c.ByHistory)
 	}
 	imported := f.importedFiles(branchOnly)
-	for position := range haveOwnChanges.Without(f.Mainlines).All() {
-		ref, count, writers := f.Refs[position], len(imported[position]), map[*tracked.Change]bool{}
-		for _, writer := range imported[position] {
+	for index := range haveOwnChanges.Without(f.Mainlines).All() {
+		ref, count, writers := f.Refs[index], len(imported[index]), map[*tracked.Change]bool{}
+		for _, writer := range imported[index] {
 			writers[writer] = true
 		}
-		if !shareHistory.Has(position) || len(writers) >= leastDropSize &&
+		if !shareHistory.Has(index) || len(writers) >= leastDropSize &&
 			float64(count) >= leastImportedShare*float64(len(f.snapshot(ref.Commit, ref.Repo))) {
-			drops = drops.With(position)
+			drops = drops.With(index)
 		}
 	}
 	return drops
 }
 
-// importedFiles returns, by position, the files that a ref has as the mainline wrote them, each with the change
+// importedFiles returns, by index, the files that a ref has as the mainline wrote them, each with the change
 // that did so and that it lacks.
 func (f *Files) importedFiles(branchOnly []*tracked.Change) map[int]map[*file]*tracked.Change {
 	imported := map[int]map[*file]*tracked.Change{}
@@ -57,11 +57,11 @@ func (f *Files) importedFiles(branchOnly []*tracked.Change) map[int]map[*file]*t
 			if writer == nil || e.diff.New == noBlob {
 				continue
 			}
-			for position := range c.ByHistory.Without(writer.change.ByHistory).All() {
-				if imported[position] == nil {
-					imported[position] = map[*file]*tracked.Change{}
+			for index := range c.ByHistory.Without(writer.change.ByHistory).All() {
+				if imported[index] == nil {
+					imported[index] = map[*file]*tracked.Change{}
 				}
-				imported[position][e.file] = writer.change
+				imported[index][e.file] = writer.change
 			}
 		}
 	}
@@ -88,16 +88,16 @@ func (f *Files) judgeDrops(branchOnly []*tracked.Change) {
 		}
 	}
 	var judged history.Set
-	for position := range f.drops.All() {
-		if judged.Has(position) {
+	for index := range f.drops.All() {
+		if judged.Has(index) {
 			continue
 		}
-		commit := f.Refs[position].Commit
+		commit := f.Refs[index].Commit
 		alike := f.Refs.Where(func(ref tracked.Ref) bool { return ref.Commit == commit }).Intersect(f.drops)
-		diff := f.compareDrop(position, func(c *tracked.Change) bool { return inBases[c].Has(position) })
-		newFiles := f.judgeDrop(position, alike, diff, landed)
+		diff := f.compareDrop(index, func(c *tracked.Change) bool { return inBases[c].Has(index) })
+		newFiles := f.judgeDrop(index, alike, diff, landed)
 		for _, c := range branchOnly {
-			if first, _ := c.ByHistory.Intersect(f.drops).First(); first == position && c.ByHistory.Has(position) {
+			if first, _ := c.ByHistory.Intersect(f.drops).First(); first == index && c.ByHistory.Has(index) {
 				c.IsDrop = slices.ContainsFunc(f.editsOf(c), func(e edit) bool { return newFiles[e.file] })
 			}
 		}
@@ -107,20 +107,20 @@ func (f *Files) judgeDrops(branchOnly []*tracked.Change) {
 
 // judgeDrop records the verdicts for a drop, and for the refs that name the same commit. It returns the files of
 // the changes that no earlier ref holds by content. The comparison is nil for a drop that has no base.
-func (f *Files) judgeDrop(position int, alike history.Set, diff *dropComparison, landed []landedChange) map[*file]bool {
-	releasedAt := f.History.Nodes[f.Refs[position].Commit].CommittedAt
+func (f *Files) judgeDrop(index int, alike history.Set, diff *dropComparison, landed []landedChange) map[*file]bool {
+	releasedAt := f.History.Nodes[f.Refs[index].Commit].CommittedAt
 	var exceptions map[*tracked.Change]verdict
 	if diff != nil {
-		exceptions = diff.exceptions(position, releasedAt)
+		exceptions = diff.exceptions(index, releasedAt)
 	}
 	newFiles := map[*file]bool{}
 	for _, c := range landed {
 		answer, isException := exceptions[c.Change]
 		switch {
-		case c.ByHistory.Has(position):
+		case c.ByHistory.Has(index):
 			continue
 		case isException:
-		case c.beforeBase.Has(position) && diff != nil:
+		case c.beforeBase.Has(index) && diff != nil:
 			answer = diff.verdictBeforeBase(c)
 		case c.LandedAt <= releasedAt && (diff == nil || diff.cannotShow(c)):
 			answer = unsure
@@ -129,7 +129,7 @@ func (f *Files) judgeDrop(position int, alike history.Set, diff *dropComparison,
 		case unsure:
 			c.Unsure = c.Unsure.Union(alike)
 		case held:
-			if first, ok := c.ByContent().First(); !ok || f.Refs[first].SortKey >= f.Refs[position].SortKey {
+			if first, ok := c.ByContent().First(); !ok || f.Refs[first].SortKey >= f.Refs[index].SortKey {
 				for _, e := range c.edits {
 					newFiles[e.file] = true
 				}

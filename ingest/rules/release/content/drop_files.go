@@ -37,8 +37,8 @@ type dropComparison struct {
 }
 
 // compareDrop returns nil where there is nothing to compare.
-func (f *Files) compareDrop(position int, isBeforeBase func(*tracked.Change) bool) *dropComparison {
-	ref := f.Refs[position]
+func (f *Files) compareDrop(index int, isBeforeBase func(*tracked.Change) bool) *dropComparison {
+	ref := f.Refs[index]
 	if !ref.IsDrop() {
 		return nil
 	}
@@ -160,11 +160,11 @@ func (c *dropComparison) cannotShow(change landedChange) bool {
 }
 
 // exceptions returns the changes after the base that the drop has, and those before it that the drop lacks.
-func (c *dropComparison) exceptions(position int, releasedAt int64) map[*tracked.Change]verdict {
+func (c *dropComparison) exceptions(index int, releasedAt int64) map[*tracked.Change]verdict {
 	later := c.candidates(func(change *tracked.Change) bool {
 		return !c.hadBefore(change) && c.authoredAt(change) <= releasedAt+maxLead
 	})
-	gained, unreadable := c.gained(later, func(change *tracked.Change) bool { return change.ByHistory.Has(position) })
+	gained, unreadable := c.gained(later, func(change *tracked.Change) bool { return change.ByHistory.Has(index) })
 	verdicts := map[*tracked.Change]verdict{}
 	for _, change := range gained {
 		verdicts[change] = held

@@ -76,8 +76,8 @@ func (s survival) isMissing() bool {
 
 // HasCodeFor reports whether a ref has what a fix mends: most of the lines that it takes out, and of the spots where
 // it puts lines in. With less, the fix is to a feature that the ref lacks or has in an earlier form.
-func (f *Files) HasCodeFor(c *tracked.Change, position int) bool {
-	files := f.view(position)
+func (f *Files) HasCodeFor(c *tracked.Change, index int) bool {
+	files := f.view(index)
 	var found share
 	for _, e := range f.mainEdits(c) {
 		blob := files.blob(e.file)

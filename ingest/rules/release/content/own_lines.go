@@ -19,14 +19,14 @@ func FindOwnLines(f *Files) {
 			continue
 		}
 		var found history.Set
-		for position := range asked.Without(c.Held()).All() {
-			ref := f.Refs[position]
+		for index := range asked.Without(c.Held()).All() {
+			ref := f.Refs[index]
 			if f.authoredAt(c) > ref.DatedAt {
 				continue
 			}
 			wasThere := ref.Previous != tracked.None && found.Has(ref.Previous) && f.descends(ref, f.Refs[ref.Previous])
-			if wasThere && !f.shows(c, position, backwards) || f.mayHaveOtherwise(c, position) && f.has(c, position) {
-				found = found.With(position)
+			if wasThere && !f.shows(c, index, backwards) || f.mayHaveOtherwise(c, index) && f.has(c, index) {
+				found = found.With(index)
 			}
 		}
 		if c.Add(model.ByContent, found); c.Restores || len(c.Relands) > 0 {
@@ -41,37 +41,37 @@ func (f *Files) descends(ref, older tracked.Ref) bool {
 
 // mayHaveOtherwise is false if a change's files are all as the ref's own ancestors on the mainline edited them.
 // That saves reading nearly all.
-func (f *Files) mayHaveOtherwise(c *tracked.Change, position int) bool {
+func (f *Files) mayHaveOtherwise(c *tracked.Change, index int) bool {
 	return slices.ContainsFunc(f.mainEdits(c), func(e edit) bool {
-		blob := f.view(position).blob(e.file)
+		blob := f.view(index).blob(e.file)
 		if blob == noBlob || blob == e.diff.Old {
 			return false
 		}
 		writer := e.file.writerOf(blob)
-		return writer == nil || !writer.change.By(model.ByAncestor).Has(position) || writer.diff.Old == noBlob
+		return writer == nil || !writer.change.By(model.ByAncestor).Has(index) || writer.diff.Old == noBlob
 	})
 }
 
 // has reports whether a ref's files show a change: by its lines, or as blobs that the mainline made from its own and
 // that the ref copied.
-func (f *Files) has(c *tracked.Change, position int) bool {
+func (f *Files) has(c *tracked.Change, index int) bool {
 	isNotCopied := func(e edit) bool {
-		chain := e.file.editsLeadingTo(f.view(position).blob(e.file))
-		return !slices.Contains(chain, e) || chain[0].change.ByHistory.Has(position)
+		chain := e.file.editsLeadingTo(f.view(index).blob(e.file))
+		return !slices.Contains(chain, e) || chain[0].change.ByHistory.Has(index)
 	}
 	isCopied := !slices.ContainsFunc(f.mainEdits(c), isNotCopied) && len(c.RevertedBy)+len(c.UndoneBy) == 0
-	return isCopied && !f.shows(c, position, backwards) || f.shows(c, position, forwards)
+	return isCopied && !f.shows(c, index, backwards) || f.shows(c, index, forwards)
 }
 
 // shows reports whether a ref has a change's lines and not those from before it, or backwards the reverse.
 // The edits to the product decide, unless they are too small to.
-func (f *Files) shows(c *tracked.Change, position int, way direction) bool {
-	sum := f.weighState(f.mainEdits(c), f.view(position), way)
+func (f *Files) shows(c *tracked.Change, index int, way direction) bool {
+	sum := f.weighState(f.mainEdits(c), f.view(index), way)
 	if lines := sum.lines(); lines.con == 0 && lines.pro < fewLines {
-		sum = f.weighState(f.evidentEdits(c), f.view(position), way)
+		sum = f.weighState(f.evidentEdits(c), f.view(index), way)
 	}
 	// That lines are missing says little of a ref that may never have had them.
-	return sum.holdsBothWays() && (sum.there.pro > 0 || c.ByHistory.Has(position) && sum.edges.pro > 0)
+	return sum.holdsBothWays() && (sum.there.pro > 0 || c.ByHistory.Has(index) && sum.edges.pro > 0)
 }
 
 // RefuteByOldLines takes a change from the first drops or backports that seem to bring it, for as long as their
@@ -81,10 +81,10 @@ func RefuteByOldLines(f *Files) {
 		if len(c.RevertedBy)+len(c.UndoneBy) > 0 {
 			continue
 		}
-		for position := range c.ByContent().Without(c.ByHistory).All() {
-			previous := f.Refs[position].Previous
-			if (previous == tracked.None || !c.Held().Has(previous)) && f.shows(c, position, backwards) {
-				c.Refute(history.SetOf(position))
+		for index := range c.ByContent().Without(c.ByHistory).All() {
+			previous := f.Refs[index].Previous
+			if (previous == tracked.None || !c.Held().Has(previous)) && f.shows(c, index, backwards) {
+				c.Refute(history.SetOf(index))
 			}
 		}
 	}
@@ -95,19 +95,19 @@ func RefuteByOldLines(f *Files) {
 // the release before it.
 func (f *Files) RestoreByOwnLines(c *tracked.Change) {
 	var restored history.Set
-	for position := range c.Held().Without(c.InEffect).All() {
-		before := f.releaseBefore(position)
-		wasThere := before != tracked.None && restored.Has(before) && !f.revertsAgain(c, before, position)
-		if wasThere && !f.shows(c, position, backwards) || !wasThere && f.shows(c, position, forwards) {
-			restored = restored.With(position)
+	for index := range c.Held().Without(c.InEffect).All() {
+		before := f.releaseBefore(index)
+		wasThere := before != tracked.None && restored.Has(before) && !f.revertsAgain(c, before, index)
+		if wasThere && !f.shows(c, index, backwards) || !wasThere && f.shows(c, index, forwards) {
+			restored = restored.With(index)
 		}
 	}
 	c.InEffect, c.BackIn = c.InEffect.Union(restored), f.bringersOf(c, restored)
 }
 
 // releaseBefore is the newest earlier release for a mainline or a commit, which have no release before them.
-func (f *Files) releaseBefore(position int) int {
-	ref := f.Refs[position]
+func (f *Files) releaseBefore(index int) int {
+	ref := f.Refs[index]
 	before := ref.Previous
 	if ref.Kind == model.Mainline || ref.Kind == model.Commit {
 		for release := range f.Releases.All() {
@@ -119,8 +119,8 @@ func (f *Files) releaseBefore(position int) int {
 	return before
 }
 
-func (f *Files) revertsAgain(c *tracked.Change, before, position int) bool {
-	isNew := func(revert *tracked.Change) bool { return revert.Held().Has(position) && !revert.Held().Has(before) }
+func (f *Files) revertsAgain(c *tracked.Change, before, index int) bool {
+	isNew := func(revert *tracked.Change) bool { return revert.Held().Has(index) && !revert.Held().Has(before) }
 	return slices.ContainsFunc(c.RevertedBy, isNew) ||
 		slices.ContainsFunc(c.UndoneBy, func(id change.ID) bool { return isNew(f.ByID[id]) })
 }

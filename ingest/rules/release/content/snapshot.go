@@ -54,8 +54,8 @@ func (f *Files) folderAt(commit history.ID, repo int) string {
 }
 
 // filesOf returns a ref's files in the layout of the mainline.
-func (f *Files) filesOf(position int) snapshot {
-	ref := f.Refs[position]
+func (f *Files) filesOf(index int) snapshot {
+	ref := f.Refs[index]
 	files := f.snapshot(ref.Commit, ref.Repo)
 	if ref.IsDrop() {
 		files = files.inLayoutOf(f.snapshot(ref.Base, ref.BaseRepo))
@@ -70,16 +70,16 @@ type view struct {
 	byName map[string][]model.OID
 }
 
-func (f *Files) view(position int) *view {
-	if v := f.viewsAt[position]; v != nil {
+func (f *Files) view(index int) *view {
+	if v := f.viewsAt[index]; v != nil {
 		return v
 	}
-	files := f.filesOf(position)
+	files := f.filesOf(index)
 	v := &view{files, f.log().blobsIn(files), map[string][]model.OID{}}
 	for name, blob := range files {
 		v.byName[path.Base(name)] = append(v.byName[path.Base(name)], blob)
 	}
-	f.viewsAt[position] = v
+	f.viewsAt[index] = v
 	return v
 }
 

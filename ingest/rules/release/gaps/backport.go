@@ -34,13 +34,13 @@ func needs(files *content.Files, branch int, fix *tracked.Change) bool {
 }
 
 // maintainedBranches returns the release branches from the newest release's series on, and the one before them.
-func maintainedBranches(refs tracked.Refs, stream tracked.Stream) (positions history.Set) {
+func maintainedBranches(refs tracked.Refs, stream tracked.Stream) (indexes history.Set) {
 	newest, isReleased := stream.Releases.Last()
 	for _, branch := range slices.Backward(slices.Collect(stream.ReleaseBranches.All())) {
-		positions = positions.With(branch)
+		indexes = indexes.With(branch)
 		if !isReleased || refs[branch].Series() < refs[newest].Series() {
 			break
 		}
 	}
-	return positions
+	return indexes
 }

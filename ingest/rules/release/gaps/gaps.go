@@ -33,17 +33,17 @@ func markCovered(c *tracked.Change, p *tracked.Project) {
 	if c.IsFix {
 		expected = expected.Union(p.ReleaseBranches)
 	}
-	for position := range expected.Without(c.Held()).All() {
-		if isCovered(c, position) {
-			c.Covered = c.Covered.With(position)
+	for index := range expected.Without(c.Held()).All() {
+		if isCovered(c, index) {
+			c.Covered = c.Covered.With(index)
 		}
 	}
 }
 
 // isCovered reports whether the history of a ref that lacks a change has it in another form, or has no use for it.
-func isCovered(c *tracked.Change, position int) bool {
-	isInEffect := func(other *tracked.Change) bool { return other.InEffect.Has(position) }
-	isLacking := func(other *tracked.Change) bool { return !other.Held().Has(position) }
+func isCovered(c *tracked.Change, index int) bool {
+	isInEffect := func(other *tracked.Change) bool { return other.InEffect.Has(index) }
+	isLacking := func(other *tracked.Change) bool { return !other.Held().Has(index) }
 
 	revertsNothingThere := len(c.Reverts) > 0 && !slices.ContainsFunc(c.Reverts, isInEffect)
 	hasEveryPart := len(c.Contains) > 0 && !slices.ContainsFunc(c.Contains, isLacking)

@@ -41,9 +41,9 @@ func findLosses(files *content.Files) {
 			f.alike[key] = append(f.alike[key], c)
 		}
 	}
-	for position, ref := range f.Refs {
+	for index, ref := range f.Refs {
 		if ref.Kind == model.Release || ref.IsUpcoming {
-			f.judgeRelease(position)
+			f.judgeRelease(index)
 		}
 	}
 	f.judgeMainlines()
@@ -61,20 +61,20 @@ func (f *lossFinder) canBeLost(c *tracked.Change) bool {
 
 // judgeRelease compares a ref with the release before it. What only another earlier release has, such as a late
 // patch release or one of another stream, is compared with that.
-func (f *lossFinder) judgeRelease(position int) {
-	ref := f.Refs[position]
-	if _, isJudged := f.earlier[position]; isJudged {
+func (f *lossFinder) judgeRelease(index int) {
+	ref := f.Refs[index]
+	if _, isJudged := f.earlier[index]; isJudged {
 		return
 	}
 	if ref.Previous != tracked.None {
 		f.judgeRelease(ref.Previous)
 	}
 	earlier := f.Releases.Intersect(f.Refs.Where(func(other tracked.Ref) bool { return other.Precedes(ref) }))
-	f.earlier[position] = earlier
+	f.earlier[index] = earlier
 	var losses []loss
 	for refs, changes := range f.alike {
 		source, wasReleased := refs.inEffect.Intersect(earlier).Last()
-		if !wasReleased || refs.held.Has(position) {
+		if !wasReleased || refs.held.Has(index) {
 			continue
 		}
 		isOldGap := f.lackedAlready(refs, ref.Previous)
@@ -83,18 +83,18 @@ func (f *lossFinder) judgeRelease(position int) {
 		}
 		for _, c := range changes {
 			// Files are read once, where the gap opens.
-			if isOldGap && c.Lost.Has(ref.Previous) && f.historyLacks(c, source, position) ||
-				!isOldGap && f.misses(c, source, position) {
+			if isOldGap && c.Lost.Has(ref.Previous) && f.historyLacks(c, source, index) ||
+				!isOldGap && f.misses(c, source, index) {
 				losses = append(losses, loss{c, source})
 			}
 		}
 	}
 	for _, each := range f.withoutDoubles(losses) {
 		wasLost := ref.Previous != tracked.None && each.Lost.Has(ref.Previous)
-		if wasLost && each.Rewritten.Has(ref.Previous) || !wasLost && f.hasRewritten(each, position) {
-			each.Rewritten = each.Rewritten.With(position)
+		if wasLost && each.Rewritten.Has(ref.Previous) || !wasLost && f.hasRewritten(each, index) {
+			each.Rewritten = each.Rewritten.With(index)
 		}
-		each.Lost = each.Lost.With(position)
+		each.Lost = each.Lost.With(index)
 	}
 }
 
@@ -131,28 +131,28 @@ func (f *lossFinder) judgeMainlines() {
 }
 
 // misses reports whether a ref lacks a change that a source has, by its history and by its files.
-func (f *lossFinder) misses(c *tracked.Change, source, position int) bool {
-	if !f.historyLacks(c, source, position) {
+func (f *lossFinder) misses(c *tracked.Change, source, index int) bool {
+	if !f.historyLacks(c, source, index) {
 		return false
 	}
 	if f.IsMonorepo {
 		return true
 	}
 	// A ref with a third version of a dependency has moved past the pin.
-	return f.ShowsMissing(c, source, position) && (!f.OnlyPins(c) || !f.HasRewritten(c, source, position)) &&
+	return f.ShowsMissing(c, source, index) && (!f.OnlyPins(c) || !f.HasRewritten(c, source, index)) &&
 		!f.IsCosmetic(c)
 }
 
-func (f *lossFinder) hasRewritten(l loss, position int) bool {
-	return !f.IsMonorepo && f.HasRewritten(l.Change, l.source, position)
+func (f *lossFinder) hasRewritten(l loss, index int) bool {
+	return !f.IsMonorepo && f.HasRewritten(l.Change, l.source, index)
 }
 
-func (f *lossFinder) historyLacks(c *tracked.Change, source, position int) bool {
+func (f *lossFinder) historyLacks(c *tracked.Change, source, index int) bool {
 	// Another change of the same title, which came in its place, is the same work in a revised form.
 	isRevised := slices.ContainsFunc(f.byTitle[c.Title], func(other *tracked.Change) bool {
-		return other.InEffect.Has(position) && !other.Held().Has(source)
+		return other.InEffect.Has(index) && !other.Held().Has(source)
 	})
-	return !isRevised && !isCovered(c, position)
+	return !isRevised && !isCovered(c, index)
 }
 
 // withoutDoubles lets a backport that was made by hand be lost once, and not again as the change that it redid.

@@ -5,7 +5,7 @@ import (
 	"rocaudit/ingest/rules/release/tracked"
 )
 
-// markListed finds the refs that bring a change as news, to somebody who comes from a release without it.
+// markListed finds the refs that list a change as new, to somebody who comes from a release without it.
 // One piece of work is listed once, though a ref can hold it in two forms.
 func markListed(c *tracked.Change) {
 	if c.IsDrop { // the changes that it holds are listed in its place
@@ -21,12 +21,12 @@ func markListed(c *tracked.Change) {
 	}
 }
 
-// markProvisional finds the refs that hold a change in such a way that a later one can still bring it as news:
+// markProvisional finds the refs that hold a change in such a way that a later one can still list it as new:
 //
-//   - They hold it reverted, and a copy of it can bring it back. A re-land that is a change of its own is the news
+//   - They hold it reverted, and a copy of it can bring it back. A re-land that is a change of its own is listed
 //     itself.
 //   - They hold only a backport of its re-land. The mainline later brings the first attempt and its revert, and
-//     those two must both be news to cancel out.
+//     those two must both be listed to cancel out.
 //   - They have its lines only because they never lost them.
 func markProvisional(c *tracked.Change, p *tracked.Project) {
 	if len(c.RelandedBy) == 0 {

@@ -42,9 +42,9 @@ func (h *Holding) ByContent() history.Set { return h.By(model.ByContent) }
 func (h *Holding) Held() history.Set { return h.ByHistory.Union(h.ByContent()) }
 
 // Evidence returns the strongest evidence that a ref holds the change, or "".
-func (h *Holding) Evidence(position int) model.Evidence {
+func (h *Holding) Evidence(index int) model.Evidence {
 	for i, refs := range h.by {
-		if refs.Has(position) {
+		if refs.Has(index) {
 			return kinds[i]
 		}
 	}

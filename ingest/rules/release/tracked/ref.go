@@ -8,7 +8,7 @@ import (
 	"rocaudit/store/model"
 )
 
-// None stands in place of a position where there is no such ref.
+// None stands in place of an index where there is no such ref.
 const None = -1
 
 // Ref is a tracked ref: a release, a release branch or a mainline of one component.
@@ -24,7 +24,7 @@ type Ref struct {
 	CommittedAt int64
 	DatedAt     int64 // of an annotated tag, else CommittedAt
 	IsAnnotated bool
-	Previous    int  // the position of the release before, or None
+	Previous    int  // the index of the release before, or None
 	IsUpcoming  bool // a release branch whose series has no release yet in its stream
 
 	IsOfNarrowClone bool // a mainline whose repository fetches only some branches or tags
@@ -59,21 +59,21 @@ func (r Ref) Series() string {
 }
 
 // Refs are a component's tracked refs: its releases, then its release branches, then its mainlines with the newest
-// last. The first two go by version, with those of the own stream before all others. A ref's index is its position,
-// and a history.Set of positions is a set of refs.
+// last. The first two go by version, with those of the own stream before all others. A ref is known by its index,
+// so a history.Set is a set of refs.
 type Refs []Ref
 
-// OfKind returns the positions of the refs of one kind.
+// OfKind returns the indexes of the refs of one kind.
 func (refs Refs) OfKind(kind model.RefKind) history.Set {
 	return refs.Where(func(ref Ref) bool { return ref.Kind == kind })
 }
 
-// Where returns the positions of the refs that meet a condition.
-func (refs Refs) Where(meets func(Ref) bool) (positions history.Set) {
-	for position, ref := range refs {
+// Where returns the indexes of the refs that meet a condition.
+func (refs Refs) Where(meets func(Ref) bool) (indexes history.Set) {
+	for index, ref := range refs {
 		if meets(ref) {
-			positions = positions.With(position)
+			indexes = indexes.With(index)
 		}
 	}
-	return positions
+	return indexes
 }

@@ -20,7 +20,7 @@ type Stream struct {
 
 // streams returns the streams of the refs, in the order in which they began.
 func (refs Refs) streams() (streams []Stream) {
-	for position, ref := range refs {
+	for index, ref := range refs {
 		if ref.Stream == "" {
 			continue
 		}
@@ -29,9 +29,9 @@ func (refs Refs) streams() (streams []Stream) {
 			i, streams = len(streams), append(streams, Stream{Name: ref.Stream, startedAt: ref.DatedAt})
 		}
 		if s := &streams[i]; ref.Kind == model.Release {
-			s.Releases, s.startedAt = s.Releases.With(position), min(s.startedAt, ref.DatedAt)
+			s.Releases, s.startedAt = s.Releases.With(index), min(s.startedAt, ref.DatedAt)
 		} else {
-			s.ReleaseBranches = s.ReleaseBranches.With(position)
+			s.ReleaseBranches = s.ReleaseBranches.With(index)
 		}
 	}
 	slices.SortStableFunc(streams, func(a, b Stream) int { return cmp.Compare(a.startedAt, b.startedAt) })
@@ -69,8 +69,8 @@ func (r Ref) order() store.ReleaseOrder {
 
 // linkPrevious gives each release and release branch the release before it.
 func (refs Refs) linkPrevious() {
-	for position := range refs {
-		refs[position].Previous = None
+	for index := range refs {
+		refs[index].Previous = None
 	}
 	refs.findSeries()
 	streams := refs.streams()
@@ -80,8 +80,8 @@ func (refs Refs) linkPrevious() {
 		if stream.isOwn() {
 			older = slices.DeleteFunc(slices.Clone(streams), Stream.isOwn)
 		}
-		for position := range stream.Releases.Union(stream.ReleaseBranches).All() {
-			ref := &refs[position]
+		for index := range stream.Releases.Union(stream.ReleaseBranches).All() {
+			ref := &refs[index]
 			ref.Previous, ref.isSide = refs.previous(*ref, stream, older), refs.isSide(*ref)
 			ref.IsUpcoming = ref.Kind == model.ReleaseBranch && !ref.isSide &&
 				(!isReleased || ref.Series() > refs[newest].Series())
@@ -98,8 +98,8 @@ func (refs Refs) findSeries() {
 		isForOnePatch := ref.Kind == model.ReleaseBranch && len(ref.Version.numbers()) >= fullVersion
 		return ref.IsOwn() && (isForOnePatch || ref.Version.isPostRelease())
 	})
-	for position, ref := range refs {
-		refs[position].hasPatchSeries = hasPatchSeries && ref.IsOwn()
+	for index, ref := range refs {
+		refs[index].hasPatchSeries = hasPatchSeries && ref.IsOwn()
 	}
 }
 
@@ -144,12 +144,12 @@ func (refs Refs) previous(ref Ref, stream Stream, older []Stream) int {
 	return inStream
 }
 
-// highest returns the highest of some positions whose ref meets a condition, or None.
+// highest returns the highest of some indexes whose ref meets a condition, or None.
 func (refs Refs) highest(among history.Set, meets func(Ref) bool) int {
 	found := None
-	for position := range among.All() {
-		if meets(refs[position]) {
-			found = position
+	for index := range among.All() {
+		if meets(refs[index]) {
+			found = index
 		}
 	}
 	return found

@@ -28,7 +28,7 @@ type Project struct {
 	Folders    map[int]string        // by monorepo: where that keeps the component
 
 	Refs                                 Refs
-	Releases, ReleaseBranches, Mainlines history.Set // the positions of each kind of ref
+	Releases, ReleaseBranches, Mainlines history.Set // the indexes of each kind of ref
 	Streams                              []Stream
 
 	Changes []*Change // earliest first
@@ -39,13 +39,14 @@ type Project struct {
 func (p *Project) SetRefs(refs Refs) {
 	refs.linkPrevious()
 	p.Refs, p.Streams = refs, refs.streams()
-	p.Releases, p.ReleaseBranches, p.Mainlines = refs.OfKind(model.Release), refs.OfKind(model.ReleaseBranch), refs.OfKind(model.Mainline)
+	p.Releases, p.ReleaseBranches = refs.OfKind(model.Release), refs.OfKind(model.ReleaseBranch)
+	p.Mainlines = refs.OfKind(model.Mainline)
 }
 
 // Gaps is what package gaps says of a change, as sets of refs.
 type Gaps struct {
-	Listed      history.Set // they hold it, and bring it as news after a release that does not
-	Provisional history.Set // they hold it, yet another ref can bring it as news after them
+	Listed      history.Set // they hold it, and list it as new after a release that does not
+	Provisional history.Set // they hold it, yet another ref can list it as new after them
 	Lost        history.Set // they miss it, though an earlier ref has it in effect
 	Rewritten   history.Set // they have lost it, and changed the same lines in another way
 	Covered     history.Set // branches that lack it, and whose history has it in another form
@@ -90,22 +91,22 @@ func (c *Change) IsBranchOnly() bool {
 // IsSquashed reports whether the change stands only on working branches, and a squash stands for it.
 func (c *Change) IsSquashed() bool { return !c.Landed() && !c.IsBranchOnly() && len(c.SquashedBy) > 0 }
 
-// FullestMainline returns the position of the mainline that holds most changes, or None. One in the given
+// FullestMainline returns the index of the mainline that holds most changes, or None. One in the given
 // repository goes before all others.
 func (p *Project) FullestMainline(preferredRepo int) int {
 	best, most := None, 0
-	for position := range p.Mainlines.All() {
+	for index := range p.Mainlines.All() {
 		count := 0
-		if p.Refs[position].Repo == preferredRepo {
+		if p.Refs[index].Repo == preferredRepo {
 			count = len(p.Changes)
 		}
 		for _, c := range p.Changes {
-			if c.Evidence(position) != "" {
+			if c.Evidence(index) != "" {
 				count++
 			}
 		}
 		if count >= most {
-			best, most = position, count
+			best, most = index, count
 		}
 	}
 	return best

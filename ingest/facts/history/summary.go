@@ -8,9 +8,9 @@ import (
 	"rocaudit/ingest/parse/message"
 )
 
-// Outline is the little of a commit's message and files that stays in memory, for the rules that see all commits
+// Summary is the little of a commit's message and files that stays in memory, for the rules that see all commits
 // in every sync.
-type Outline struct {
+type Summary struct {
 	Origin message.Origin
 
 	Author, Committer    message.Identity
@@ -37,16 +37,16 @@ const (
 	TooManyFiles
 )
 
-// noOutline is that of an upstream's commit.
-var noOutline Outline
+// noSummary is that of an upstream's commit.
+var noSummary Summary
 
-// Outline parses the message of each commit that has no outline yet, and gives it one.
-func (h *History) Outline() {
+// Summarize parses the message of each commit that has no summary yet, and gives it one.
+func (h *History) Summarize() {
 	var diffed []ID
 	for _, n := range h.Nodes {
-		if n.Outline == nil && n.Undiffed {
-			n.Outline = &noOutline
-		} else if n.Outline == nil {
+		if n.Summary == nil && n.Undiffed {
+			n.Summary = &noSummary
+		} else if n.Summary == nil {
 			diffed = append(diffed, n.ID)
 		}
 	}
@@ -55,14 +55,14 @@ func (h *History) Outline() {
 		for _, id := range ids {
 			c := h.Commit(id)
 			c.Message = h.parser.Parse(c.Text)
-			c.Outline = outlineOf(c)
+			c.Summary = summaryOf(c)
 		}
 	})
 }
 
-func outlineOf(c *Commit) *Outline {
+func summaryOf(c *Commit) *Summary {
 	m := &c.Message
-	o := &Outline{
+	o := &Summary{
 		Origin: m.Origin, Author: c.Author, Committer: c.Committer, CoAuthors: m.CoAuthors, Reviewers: m.Reviewers,
 		PerforceUser: m.PerforceUser,
 		NamesVersion: strings.Contains(m.Key, "version") && strings.ContainsAny(m.Key, "0123456789"),
