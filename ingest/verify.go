@@ -3,8 +3,6 @@ package ingest
 import (
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
 
 	"rocaudit/ingest/derive"
 	"rocaudit/store"
@@ -21,7 +19,11 @@ func Verify(ctx context.Context, db *store.DB, settings Settings) (differences [
 	if err != nil {
 		return nil, err
 	}
-	err = inCopy(ctx, db, func(tx *store.Tx) error {
+	scratch, err := db.Scratch(ctx)
+	if err != nil {
+		return nil, err
+	}
+	err = scratch.Transact(ctx, func(tx *store.Tx) error {
 		stale, err := derive.IsStale(tx, rules.digest())
 		if err != nil {
 			return err
@@ -31,22 +33,5 @@ func Verify(ctx context.Context, db *store.DB, settings Settings) (differences [
 		differences, err = derive.Compare(tx, rules.forConclusions())
 		return err
 	})
-	return differences, err
-}
-
-func inCopy(ctx context.Context, db *store.DB, work func(*store.Tx) error) error {
-	folder, err := os.MkdirTemp("", "rocaudit-check-")
-	if err != nil {
-		return err
-	}
-	defer func() { _ = os.RemoveAll(folder) }() // a temporary folder is swept in the end anyway
-	path := filepath.Join(folder, "copy.db")
-	if err := db.CopyTo(ctx, path); err != nil {
-		return err
-	}
-	scratch, err := store.Create(ctx, path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(scratch.Transact(ctx, work), scratch.Close())
+	return differences, errors.Join(err, scratch.Close())
 }

@@ -23,31 +23,10 @@ func (tx *Tx) Insert(table, columns string, fill func(add func(values ...any))) 
 
 // Replace is Insert into a table that it empties first.
 func (tx *Tx) Replace(table, columns string, fill func(add func(values ...any))) error {
-	// Building an index afterwards is several times faster than keeping it in order row by row.
-	type index struct{ name, definition string }
-	indexes, err := Select(tx, func(i *index) []any { return []any{&i.name, &i.definition} },
-		`SELECT printf('"%w"', name), sql FROM sqlite_schema
-		WHERE type = 'index' AND tbl_name = ? AND sql IS NOT NULL`, table)
-	if err != nil {
-		return err
-	}
-	for _, index := range indexes {
-		if err := tx.Exec("DROP INDEX " + index.name); err != nil {
-			return err
-		}
-	}
 	if err := tx.Exec("DELETE FROM " + table); err != nil {
 		return err
 	}
-	if err := tx.Insert(table, columns, fill); err != nil {
-		return err
-	}
-	for _, index := range indexes {
-		if err := tx.Exec(index.definition); err != nil {
-			return err
-		}
-	}
-	return nil
+	return tx.Insert(table, columns, fill)
 }
 
 type batch struct {

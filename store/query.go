@@ -5,7 +5,6 @@ package store
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"database/sql/driver"
 	"errors"
 	"fmt"
@@ -30,22 +29,21 @@ type Rows = iter.Seq2[[]driver.Value, error]
 func (db *DB) Query(
 	ctx context.Context, s Statement, params map[string]driver.Value, read func(columns []string, rows Rows) error,
 ) error {
-	conn, err := db.connection(ctx)
-	if err != nil {
-		return explain(db.path, err)
-	}
-	failure := conn.Raw(func(raw any) error { return query(ctx, raw.(*sqlite3.SQLiteConn), s, params, read) })
-	if db.pinned == nil {
-		_ = conn.Close() // it only goes back to the pool
-	}
+	failure := db.withConnection(ctx, func(conn *sqlite3.SQLiteConn) error { return query(ctx, conn, s, params, read) })
 	return cmp.Or(db.requireUnchanged(), db.explainQuery(ctx, s, failure))
 }
 
-func (db *DB) connection(ctx context.Context) (*sql.Conn, error) {
+// withConnection lends the driver's own connection, which is the pinned one if there is any.
+func (db *DB) withConnection(ctx context.Context, use func(*sqlite3.SQLiteConn) error) error {
+	useRaw := func(raw any) error { return use(raw.(*sqlite3.SQLiteConn)) }
 	if db.pinned != nil {
-		return db.pinned.conn, nil
+		return db.pinned.conn.Raw(useRaw)
 	}
-	return db.sql.Conn(ctx)
+	conn, err := db.sql.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	return errors.Join(conn.Raw(useRaw), conn.Close())
 }
 
 func query(

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -121,10 +120,8 @@ func TestOneWriterAndReadersSeeOnlyFinishedWork(t *testing.T) {
 	}
 }
 
-func TestReplaceKeepsIndexesAndWritesEveryRow(t *testing.T) {
+func TestReplaceWritesEveryRowAndKeepsNoOther(t *testing.T) {
 	db, _ := writable(t)
-	const indexes = `SELECT name FROM sqlite_schema WHERE type = 'index' ORDER BY name`
-	before := column(t, db, indexes)
 	for _, rows := range []int{250, 100, 3, 0} {
 		must(t, db.Transact(t.Context(), func(tx *store.Tx) error {
 			return tx.Replace("derived_tickets", "change, ticket", func(add func(...any)) {
@@ -136,8 +133,5 @@ func TestReplaceKeepsIndexesAndWritesEveryRow(t *testing.T) {
 		if got := column(t, db, `SELECT ticket FROM derived_tickets`); len(got) != rows {
 			t.Errorf("%d rows, want %d", len(got), rows)
 		}
-	}
-	if after := column(t, db, indexes); !slices.Equal(before, after) {
-		t.Errorf("indexes %v, want %v", after, before)
 	}
 }

@@ -212,7 +212,7 @@ func TestCtrlCEndsAStalledFetch(t *testing.T) {
 
 // A limit on the size of files makes writes fail as on a full disk, and needs no privilege.
 func TestAFullDiskLosesNothing(t *testing.T) {
-	for full, cure := range map[string]string{"database": "check that its disk has room", "cache": "free space"} {
+	for full, cure := range map[string]string{"database": "check that its disk has room", "cache": "free some space"} {
 		t.Run(full, func(t *testing.T) {
 			u := newUser(t)
 			add := u.repo

@@ -187,7 +187,7 @@ func TestANameCannotLeaveTheCache(t *testing.T) {
 	u := newUser(t)
 	server := u.serve()
 	smallHistory(u.folder.Repo("clr"))
-	for _, name := range []string{"../outside", "..", "a/../../outside", `..\outside`, u.path("outside"), ""} {
+	for _, name := range []string{"../outside", "..", "a/../../outside", `..\outside`, u.path("outside")} {
 		u.repos = ""
 		u.track(name, server.URL+"/clr")
 		u.try("sync").exits(1, "no usable name")

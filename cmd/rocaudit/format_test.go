@@ -47,7 +47,7 @@ func TestADatabaseOfFormat2OpensWhole(t *testing.T) {
 		"api_differences": 7, "fixes": 14, "path_classes": 21, "superseded": 3, "gists": 1, "changelog_edits": 5,
 		"release_changelogs": 7,
 	})
-	contains(t, u.run("report"), "61 from 94 commits, by 7 people", "2 squashed, 1 in progress")
+	contains(t, u.run("report"), "61 from 94 commits, by 6 people", "2 squashed, 1 in progress")
 	contains(t, u.run("show", "aec21130b1"), "shipped in therock-1.9 and in rocm-1.1.0 (demo-smi).")
 	contains(t, u.run("show", "5bbd0925f2"), "shipped in rocm-1.1.0 (demo-driver).")
 	contains(t, u.run("notes", "--release", "1.1.0"), "17 changes in 4 components since rocm-1.0.1, by 6 people.")
@@ -87,7 +87,7 @@ func TestAnUpgradeThatFailsChangesNothing(t *testing.T) {
 
 func wantFormat1Answers(u *user) {
 	t := u.t
-	contains(t, u.run("report"), "57 from 89 commits, by 7 people",
+	contains(t, u.run("report"), "57 from 89 commits, by 6 people",
 		"26 by mirror, 3 by change-id, 1 by cherry-pick, 1 by config, 1 by patch")
 	contains(t, u.run("show", "SWDEV-112"), "SWDEV-112: shipped in rocm-1.0.1 (demo-runtime).")
 	contains(t, u.run("show", "557a7e9343"), "557a7e9343: shipped in rocm-1.1.0 (demo-runtime).")

@@ -113,7 +113,7 @@ func TestAPartialCloneHasUnknownCountsUntilItHasTheFiles(t *testing.T) {
 
 func TestWhatCannotBeReadIsRefusedByName(t *testing.T) {
 	for cause, clone := range map[string]func(u *user, origin string){
-		`run "git fetch --unshallow"`: func(u *user, origin string) {
+		`"git fetch --unshallow --tags origin"`: func(u *user, origin string) {
 			u.git(".", "clone", "--depth=1", "file://"+origin, "clone")
 		},
 		"with all its trees": func(u *user, origin string) {

@@ -144,7 +144,7 @@ func TestHeadsAreUnknownAfterAnUpgradeUntilTheNextSyncReadsThem(t *testing.T) {
 	db := u.connect("rw")
 	_, err := db.Exec(`DELETE FROM fact_pull_heads; DELETE FROM fact_pull_commits;
 		DELETE FROM meta WHERE key = 'settings';
-		UPDATE fact_repos SET outdated = true, pull_heads_digest = 0`) // as the migration leaves it
+		UPDATE fact_repos SET outdated = true, pull_heads_digest = -1`) // as the migration leaves it
 	u.must(errors.Join(err, db.Close()))
 	contains(t, u.run("report"), "2 in progress or squashed, which is unknown until the next sync")
 	u.run("sync")

@@ -44,9 +44,9 @@ clr        2 commits  nothing new
 func TestSyncFromAFolderSkipsWhatIsNotThere(t *testing.T) {
 	u := newUser(t)
 	u.folder.Repo("rocr-runtime.git").Commit("amd-staging", "Start", sample.Write("a.c", "a\n"))
-	contains(t, u.try("sync", "--from", "~/repos").exits(0, "clr: skipped", "rocm-systems: skipped").stdout,
-		"ROCR-Runtime")
-	contains(t, u.run("report"), "Never synced: clr, amdsmi, rocm_smi_lib, rccl-tests, rocprofiler-sdk, rocm-systems.")
+	const others = "clr, amdsmi, rocm_smi_lib, rccl-tests, rocprofiler-sdk, rocm-systems, TheRock"
+	contains(t, u.try("sync", "--from", "~/repos").exits(0, others+": skipped").stdout, "ROCR-Runtime")
+	contains(t, u.run("report"), "Never synced: "+others+".")
 	u.try("sync", "--from", u.home).exits(1, "holds none of clr, amdsmi")
 	u.try("sync", "--from", "nowhere").exits(1, "nowhere", "name a folder")
 	u.wantRows(`SELECT repo FROM repo_commits`, "ROCR-Runtime")

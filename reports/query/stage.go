@@ -66,7 +66,7 @@ func (s *Scope) Uncounted(tx *store.Tx) (u Uncounted, err error) {
 	statement, args := s.AtEveryStage().With(`
 		SELECT count(*) FILTER (WHERE furthest = 0), count(*) FILTER (WHERE furthest = 1),
 			count(*) FILTER (WHERE furthest = 2), count(*) FILTER (WHERE furthest = 3),
-			EXISTS (SELECT 1 FROM fact_repos WHERE outdated AND pull_heads AND position IS NOT NULL)
+			EXISTS (SELECT 1 FROM fact_repos WHERE pull_heads_digest = -1 AND pull_heads AND position IS NOT NULL)
 		FROM (SELECT min(CASE stage WHEN 'landed' THEN 0 WHEN 'release-only' THEN 1 WHEN 'squashed' THEN 2 ELSE 3 END)
 			AS furthest FROM picked GROUP BY change HAVING NOT max(instr(?, stage)))`, store.JSONList(s.Stages))
 	err = tx.Get([]any{&u.Landed, &u.ReleaseOnly, &u.Squashed, &u.InProgress, &u.lacksHeads}, statement, args...)

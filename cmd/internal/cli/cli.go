@@ -111,7 +111,7 @@ func (a *app) root() *cobra.Command {
 		Long: `rocaudit reads the histories of ROCm's repositories, folds mirrored and cherry-picked
 commits into single changes, and reports on them.
 
-Exit codes: 0 done, 1 failed, 2 wrong usage, 3 findings under "audit --strict".`,
+Exit codes: 0 done, 1 failed, 2 wrong usage, 3 findings under --strict.`,
 		Example: `  rocaudit demo                      try it on made-up repositories
   rocaudit sync && rocaudit report   fetch ROCm and see the overview
   rocaudit show SWDEV-485179         which release has this fix?`,

@@ -119,7 +119,8 @@ func (d database) agreesWithShow(t *tab) {
 		ask(keys[i], "")
 		got := t.eval(`[...results.querySelectorAll("dd > span")]
 			.map(e => e.textContent + " (" + e.parentElement.previousElementSibling.textContent + ")").join("; ")`)
-		if !strings.HasSuffix(squashName.ReplaceAllString(answer.Answer, ""), ": "+got+".") {
+		status, _, _ := strings.Cut(squashName.ReplaceAllString(answer.Answer, "")+" ", "). ") // builds follow
+		if !strings.HasSuffix(status+")", ": "+got) {
 			t.Errorf("the page says %q, and show %q", got, answer.Answer)
 		}
 	}

@@ -38,7 +38,7 @@ func (r *remote) explain(ctx context.Context, err error) error {
 		return nil
 	case ctx.Err() != nil:
 		return ctx.Err()
-	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
+	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT), errors.Is(err, syscall.EFBIG):
 		return fmt.Errorf("the disk is too small for the cache (%w); free some space, choose another with --cache, "+
 			"or read clones that you have with --from", err)
 	case isLocal(err):

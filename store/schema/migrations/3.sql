@@ -69,5 +69,8 @@ DELETE FROM meta WHERE key <> 'settings' OR value IN (
     '6:2547ca1da19d8d63a04b276e3e5763ff26eaedd77dbd65d5dc450a25ea2afce9');
 UPDATE meta SET key = 'config_lost';
 
+-- Format 1 had no heads of pull requests, and format 2 said so by "outdated". -1 is the digest of unknown heads.
+UPDATE fact_repos SET pull_heads_digest = -1 WHERE outdated;
+
 -- The next sync reads each repository as if a ref had moved.
 UPDATE fact_repos SET outdated = 1;
