@@ -105,6 +105,8 @@ func TestNotesLinkOnlyConfirmedPullRequests(t *testing.T) {
 	s := newStory(t)
 	gpu := s.folder.Repo("gpu")
 	s.commit(gpu, "develop", "foreign", "Add apples (#12)")
+	gpu.Branch("refs/pull/12/head", "develop") // a later pull request has that number here
+	gpu.Commit("refs/pull/12/head", "Add pears", s.code("pears"), notesBo)
 	gpu.Branch("work", "develop")
 	gpu.Branch("refs/pull/14/head", gpu.Commit("work", "Start on cherries", s.code("cherries")))
 	s.name("head", gpu.Squash("develop", "work", "Add cherries (#14)"))

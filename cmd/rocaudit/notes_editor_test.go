@@ -182,8 +182,8 @@ func TestBriefNotes(t *testing.T) {
 
 ## Breaks and changed defaults
 
-- **gpu:** Start the fans first (´@break´)
-- **gpu:** lacks what rocm-6.1.0 had: Bundle the old library (´@lost´)
+- **gpu:** **Breaking:** Start the fans first (´@break´)
+- **gpu:** Lacks what rocm-6.1.0 had: Bundle the old library (´@lost´)
 
 ## gpu
 

@@ -40,7 +40,7 @@ func TestNotesTakeFunctionsFromTheTagsOwnHeaders(t *testing.T) {
 	}
 }
 
-func TestNotesFoldALongRemovalAndSeeThroughAMacroNamespace(t *testing.T) {
+func TestNotesCutALongRemovalAndSeeThroughAMacroNamespace(t *testing.T) {
 	s := newStory(t)
 	gpu := s.repo("gpu")
 	var many strings.Builder
@@ -55,8 +55,7 @@ func TestNotesFoldALongRemovalAndSeeThroughAMacroNamespace(t *testing.T) {
 	gpu.Tag("rocm-6.2.0", s.commit(gpu, "develop", "purge", "Remove the old interface", sample.Remove("include/old.h")))
 	s.run("sync")
 	text := s.notes("--release", "6.2.0")
-	contains(t, text, "`old_19` and 10 more: Remove the old interface",
-		"<summary>All 30 functions removed from gpu with @purge</summary>", "`old_29`")
+	contains(t, text, "`old_19` and 10 more: Remove the old interface")
 	if strings.Contains(text, "save`") {
 		t.Errorf("save is still there, yet:\n%s", text)
 	}
@@ -86,10 +85,10 @@ func TestNotesAndContributorsAgreeOnWhoIsNew(t *testing.T) {
 
 func TestNearMissesAreExplained(t *testing.T) {
 	s := releaseStory(t)
-	s.try("notes", "6.2.0").exits(2, `put a flag before "6.2.0"`)
+	s.want(s.notes("6.2.0"), s.notes("--release", "6.2.0"))
 	s.try("report", "contributors", "ada").exits(2, "--author NAME")
-	s.try("notes", "--release", "6.2.0..develop").exits(2, "develop is a branch", "A..")
-	s.try("audit", "--branch", "6.1", "-c", "tools").exits(2, `tools has no release branch "6.1", though gpu has`)
+	contains(t, s.notes("6.2.0..develop"), "- Fix the fan curves")
+	s.try("audit", "--branch", "6.1", "-c", "tools").exits(2, `tools has no branch "6.1"`)
 	contains(t, s.notes("--release", "6.2.0", "--path", "nowhere"), "No such changes since rocm-6.1.0.")
 }
 

@@ -117,13 +117,9 @@ func (s *story) checkTheWeek() {
 - **gpu**
   - **Removed** ´gpu_reset´: Remove the reset API (´@reset´)
   - Added ´gpu_fan´
-  - Version 1.0.0 → 1.1.0 in ´VERSION´
+  - ´VERSION´ 1.0.0 → 1.1.0 in ´VERSION´
   - Public headers: ´gpu.h´, ´move.h´
-    - Add fan curves (´@fan´)
-    - Remove the reset API (´@reset´)
-    - Move a declaration (´@move´)
-  - Packaging
-    - Require the driver (´@rpm´)
+  - Packaging: Require the driver (´@rpm´)
 
 ## gpu
 
@@ -161,7 +157,7 @@ func (s *story) checkTheWeek() {
 
 </details>
 
-Routine: 1 version bump (´@bump´); 1 automated change by dependabot[bot] (´@bot´).
+Routine: 1 automated change by dependabot[bot] (´@bot´); 1 version bump (´@bump´).
 
 <details>
 <summary>Cancelled out by reverts (1)</summary>
@@ -200,7 +196,6 @@ Interfaces and packaging
   - gpu
     - Added gpu_fan
     - Public headers: gpu.h
-      - Add fan curves (@fan)
 
 gpu
   Added

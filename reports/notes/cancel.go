@@ -69,3 +69,20 @@ func (c *Change) cancel() {
 		c.Listing = Cancelled
 	}
 }
+
+// supersede folds each change whose edit was replaced under the change whose edit holds.
+func (c *Component) supersede(changes []*Change) {
+	standing := map[string]*Change{}
+	// From the newest, so that a later change has been judged before those that it replaced.
+	for _, change := range slices.Backward(listedAs(Listed, changes)) {
+		standing[change.Key] = change
+		i := slices.IndexFunc(change.ReplacedBy, func(key string) bool { return standing[key] != nil })
+		if i < 0 || c.changesAPI(change) {
+			continue
+		}
+		last := standing[change.ReplacedBy[i]]
+		change.Listing, change.SupersededBy, standing[change.Key] = Superseded, last.Key, last
+		change.replacement = last
+		last.Supersedes = slices.Insert(last.Supersedes, 0, change)
+	}
+}

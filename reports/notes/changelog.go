@@ -90,7 +90,7 @@ func (c *Change) wrote(entry *ChangelogEntry) bool {
 // sets a version writes down the work of others.
 func (c *Change) couldDo(entries int) bool {
 	const entriesPerFile = 2
-	worked := lists.Without(c.Files, func(file query.NotedFile) bool {
+	worked := lists.Without(c.Touched, func(file query.NotedFile) bool {
 		return file.Class.IsChangelog() || file.Class == model.DocsFile || file.Class == model.VersionFile ||
 			len(file.Versions) > 0 && !c.Category.IsForUsers()
 	})

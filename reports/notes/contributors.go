@@ -13,29 +13,20 @@ import (
 
 // contributors credits a change once, however many components it is in.
 func contributors(changes []*Change) []Contributor {
-	people := []Contributor{}
-	index, credited := map[string]int{}, map[[2]string]bool{}
-	for _, c := range counted(changes) {
+	changesOf := map[query.NotedPerson][]*Change{}
+	for _, c := range changes {
 		for _, person := range append([]query.NotedPerson{c.Author}, c.CoAuthors...) {
-			if person.IsBot {
-				continue
-			}
-			i, known := index[person.Key]
-			if !known {
-				i, index[person.Key] = len(people), len(people)
-				people = append(people, Contributor{NotedPerson: person, Since: c.at()})
-			}
-			if credit := [2]string{c.Key, person.Key}; !credited[credit] {
-				credited[credit] = true
-				people[i].Changes++
-			}
+			changesOf[person] = append(changesOf[person], c)
 		}
 	}
-	for _, c := range changes { // hidden ones too, or a newcomer whose first change is hidden would not seem new
-		for _, person := range append([]query.NotedPerson{c.Author}, c.CoAuthors...) {
-			if i, known := index[person.Key]; known && c.at().Before(people[i].Since) {
-				people[i].Since = c.at()
-			}
+	people := []Contributor{}
+	for person, own := range changesOf {
+		if keys := keysOf(counted(own)); len(keys) > 0 && !person.IsBot {
+			slices.Sort(keys)
+			// A hidden change counts here, or a newcomer whose first change is hidden would not seem new.
+			first := slices.MinFunc(own, func(a, b *Change) int { return cmp.Compare(a.at(), b.at()) })
+			count := len(slices.Compact(keys))
+			people = append(people, Contributor{NotedPerson: person, Changes: count, since: first.at()})
 		}
 	}
 	alphabet := collate.New(language.Und)

@@ -11,11 +11,8 @@ import (
 
 // Default is the value that a flag or an option has unless the user sets it, as the source spells it.
 type Default struct {
-	Name string `json:"name"`
-	File string `json:"file"`
-	From string `json:"from,omitempty"` // "" if the flag is new
-	To   string `json:"to"`
-	Key  string `json:"change_key"` // the change that set it last
+	query.NotedValue
+	Key string `json:"change_key"` // the change that set it last
 
 	Change *Change `json:"-"`
 }
@@ -40,7 +37,7 @@ func (c *Component) netDefaults(changes []*Change) {
 			key := flag{edit.Name, path.Base(edit.File)}
 			net := byFlag[key]
 			if net == nil {
-				net = &Default{Name: edit.Name}
+				net = &Default{NotedValue: query.NotedValue{Name: edit.Name}}
 				byFlag[key], all = net, append(all, net)
 			}
 			net.apply(edit, change)
@@ -87,7 +84,8 @@ func (d *Default) text() render.Text {
 }
 
 // defaultsList leaves out new components: nobody relies on them yet.
-func (n *Notes) defaultsList() (list render.List) {
+func (n *Notes) defaultsList() render.List {
+	var lines []render.Text
 	var unknown []string
 	for _, c := range n.Components {
 		if c.State == New {
@@ -98,13 +96,12 @@ func (n *Notes) defaultsList() (list render.List) {
 			continue
 		}
 		for _, d := range c.Defaults {
-			by := inParentheses(commit(d.Change.SHA, d.Change.URL))
-			list = append(list, render.Item{Text: render.Join(" ", render.Strong(c.Name+":"), d.text(), by)})
+			line := render.Join(" ", render.Strong(c.Name+":"), d.text(), inParentheses(d.Change.link()))
+			lines = appendNew(lines, line) // several files can declare one flag
 		}
 	}
 	if len(unknown) > 0 {
-		warning := "The defaults of " + render.InWords(unknown) + " are unknown; run sync."
-		list = append(list, render.Item{Text: render.Warn(warning)})
+		lines = append(lines, render.Warn("The defaults of "+render.InWords(unknown)+" are unknown; run sync."))
 	}
-	return list
+	return bullets(lines)
 }

@@ -1,6 +1,7 @@
 package notes
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,16 +17,14 @@ func (n *Notes) document() render.Document {
 	doc := render.Document{Title: n.Title, Data: n, Records: n.records()}
 	doc.Add(n.summary()...)
 	doc.Add(section("Interfaces and packaging", n.surfaceList())...)
-	doc.Add(n.longRemovals()...)
 	doc.Add(section("Changed defaults", n.defaultsList())...)
-	for _, component := range n.Components {
-		if component.State == Changed || component.State == New {
-			doc.Add(n.component(component)...)
-		}
+	for _, component := range n.changed() {
+		doc.Add(n.component(component)...)
 	}
 	doc.Add(n.pinSections()...)
 	if n.Release != nil {
-		doc.Add(section("In "+n.Release.From+" but not in "+n.Release.end(), n.byComponent(shown(n.Lost)))...)
+		end := cmp.Or(n.Release.To, "the mainline")
+		doc.Add(section("In "+n.Release.From+" but not in "+end, n.byComponent(shown(n.Lost)))...)
 	}
 	doc.Add(section("Backports", n.byComponent(shown(n.Backports)))...)
 	doc.Add(section("New tags", tagList(n.Tags))...)
@@ -34,11 +33,9 @@ func (n *Notes) document() render.Document {
 	return doc
 }
 
-func (r *Range) end() string {
-	if r.To == "" {
-		return "the mainline"
-	}
-	return r.To
+// changed returns the components that get a section.
+func (n *Notes) changed() []*Component {
+	return lists.Where(n.Components, func(c *Component) bool { return c.State == Changed || c.State == New })
 }
 
 // section gives a list its heading, unless it is empty.
@@ -77,8 +74,8 @@ func (n *Notes) component(c *Component) []render.Block {
 		render.Folded{Summary: strings.Join(kinds, ", "), Blocks: []render.Block{folded}},
 		render.Paragraph(routine(lists.Without(c.Routine, (*Change).isPinBump))),
 		c.earlierEntries(),
-		supersededFold(c.Superseded),
-		cancelledFold(c.Cancelled))
+		fold("Superseded by later changes", bullets(lists.Map(c.Superseded, (*Change).outcome))),
+		fold("Cancelled out by reverts", bullets(lists.Map(c.Cancelled, (*Change).outcome))))
 }
 
 // origin says where a component's changes start, if that is not where the range does.
@@ -97,17 +94,12 @@ func (n *Notes) origin(c *Component, consequence string) render.Text {
 // routine is the one line that bots and version bumps get.
 func routine(changes []*Change) render.Text {
 	var parts []render.Text
-	bumps := lists.Where(changes, func(c *Change) bool { return !c.IsByScript })
-	if len(bumps) > 0 {
-		parts = append(parts, render.Line(render.Plain(render.Plural(len(bumps), "version bump", "version bumps")),
-			fewCommits(bumps)))
-	}
-	if byBots := lists.Where(changes, func(c *Change) bool { return c.IsByScript }); len(byBots) > 0 {
-		bots := lists.Map(byBots, func(c *Change) string { return c.Author.Name })
-		slices.Sort(bots)
-		count := render.Plural(len(byBots), "automated change", "automated changes")
-		parts = append(parts, render.Line(render.Plainf("%s by %s", count, render.InWords(slices.Compact(bots))),
-			fewCommits(byBots)))
+	for _, group := range lists.GroupBy(changes, (*Change).script) {
+		count := render.Plural(len(group), "version bump", "version bumps")
+		if script := group[0].script(); script != "" {
+			count = render.Plural(len(group), "automated change", "automated changes") + " by " + script
+		}
+		parts = append(parts, render.Join(" ", render.Plain(count), inParentheses(commits(group))))
 	}
 	if len(parts) == 0 {
 		return nil
@@ -115,18 +107,26 @@ func routine(changes []*Change) render.Text {
 	return render.Line(render.Plain("Routine: "), render.Join("; ", parts...), render.Plain("."))
 }
 
-func cancelledFold(cancelled []*Change) render.Folded {
-	var list render.List
-	for _, c := range cancelled {
-		outcome := render.Dim(", but the change landed again")
-		if len(c.RevertedBy) > 0 {
-			outcome = render.Line(render.Dim(", reverted by "), commits(c.RevertedBy))
-		} else if c.Reverted {
-			outcome = render.Dim(", reverted")
-		}
-		list = append(list, render.Item{Text: render.Line(mention(c), outcome)})
+// script returns the author's name if that is a bot, and no coding agent.
+func (c *Change) script() string {
+	if c.IsByScript {
+		return c.Author.Name
 	}
-	return fold("Cancelled out by reverts", list)
+	return ""
+}
+
+// outcome is the line of a change that did not last.
+func (c *Change) outcome() render.Text {
+	outcome := render.Dim(", but the change landed again")
+	switch {
+	case c.replacement != nil:
+		outcome = render.Line(render.Dim(", replaced by "), c.replacement.link())
+	case len(c.RevertedBy) > 0:
+		outcome = render.Line(render.Dim(", reverted by "), commits(c.RevertedBy))
+	case c.Reverted:
+		outcome = render.Dim(", reverted")
+	}
+	return render.Line(mention(c), outcome)
 }
 
 func fold(summary string, list render.List) render.Folded {

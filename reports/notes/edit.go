@@ -46,10 +46,11 @@ func (n *Notes) edit(settings Settings) {
 		n.editComponent(component, settings)
 	}
 	for _, changes := range all {
-		*changes = lists.Where(*changes, n.takes)
+		*changes = append([]*Change{}, lists.Where(*changes, n.takes)...) // an array in JSON, even if empty
 	}
 	for _, component := range n.Components {
-		if component.State == Changed && !component.hasChanges() && len(shown(of(component.Name, n.Relanded))) == 0 {
+		changes := slices.Concat(counted(of(component.Name, n.Changes)), shown(of(component.Name, n.Relanded)))
+		if component.State == Changed && len(changes)+len(component.Changelog) == 0 {
 			component.State = Unchanged
 		}
 	}
@@ -96,8 +97,8 @@ func (n *Notes) sort(changes []*Change) {
 		order[component.Name] = i
 	}
 	slices.SortFunc(changes, func(a, b *Change) int {
-		return cmp.Or(order[a.Component]-order[b.Component], a.at().Compare(b.at()),
-			a.CommittedAt.Compare(b.CommittedAt), strings.Compare(a.Key, b.Key))
+		return cmp.Or(order[a.Component]-order[b.Component], cmp.Compare(a.at(), b.at()),
+			cmp.Compare(a.CopyCommittedAt, b.CopyCommittedAt), strings.Compare(a.Key, b.Key))
 	})
 }
 
@@ -122,7 +123,13 @@ func (c *Component) sortIntoSections(changes []*Change, settings Settings) {
 		}
 	}
 	c.Routine, c.Superseded = listedAs(Routine, changes), listedAs(Superseded, changes)
-	c.Cancelled = oncePerPair(listedAs(Cancelled, changes))
+	// A revert needs no line where that of the change that it undid says "reverted by".
+	cancelled := listedAs(Cancelled, changes)
+	c.Cancelled = lists.Where(cancelled, func(change *Change) bool {
+		return change.Reverted || !slices.ContainsFunc(cancelled, func(undone *Change) bool {
+			return slices.Contains(undone.RevertedBy, change)
+		})
+	})
 	byCategory := map[model.Category][]*Change{}
 	for _, change := range listedAs(Listed, changes) {
 		category := c.headingFor(change)
@@ -136,28 +143,15 @@ func (c *Component) sortIntoSections(changes []*Change, settings Settings) {
 	}
 }
 
-// oncePerPair leaves out each revert, since the line of the change that it undid says "reverted by" and names it.
-func oncePerPair(cancelled []*Change) []*Change {
-	named := map[*Change]bool{}
-	for _, c := range cancelled {
-		markAll(named, c.RevertedBy)
-	}
-	return lists.Where(cancelled, func(c *Change) bool { return c.Reverted || !named[c] })
-}
-
 // headingFor never folds away a change to the public interface, whatever its title made of it.
 func (c *Component) headingFor(change *Change) model.Category {
 	switch {
 	case change.Category.IsForUsers(), !c.changesAPI(change):
 		return change.Category
-	case c.breaksAPI(change):
+	case change.has(Breaking):
 		return model.Changed
 	}
 	return model.Added
-}
-
-func (c *Component) hasChanges() bool {
-	return len(c.Sections)+len(c.Routine)+len(c.Cancelled)+len(c.Superseded)+len(c.Changelog) > 0
 }
 
 // groupBy puts each change into the first group with which it shares a key.

@@ -4,7 +4,6 @@ import (
 	"hash/crc32"
 	"strings"
 	"testing"
-	"time"
 
 	"rocaudit/reports/api"
 	"rocaudit/reports/lists"
@@ -15,8 +14,8 @@ import (
 // made is a change to one file of code, whose key is its title.
 func made(category model.Category, title string, options ...func(*Change)) *Change {
 	c := &Change{NotedChange: query.NotedChange{
-		Key: title, SHA: "0123abcdef", Component: "gpu", Title: title, Category: category,
-		Files: []query.NotedFile{{Path: "src/fan.c", Class: model.CodeFile}},
+		Change:  query.Change{Key: title, SHA: "0123abcdef", Component: "gpu", Title: title, Category: category},
+		Touched: []query.NotedFile{{Path: "src/fan.c", Class: model.CodeFile}},
 	}}
 	if category == model.Fixed {
 		c.Fix = model.OtherSymptom
@@ -27,7 +26,7 @@ func made(category model.Category, title string, options ...func(*Change)) *Chan
 	return c
 }
 
-func touching(files ...query.NotedFile) func(*Change) { return func(c *Change) { c.Files = files } }
+func touching(files ...query.NotedFile) func(*Change) { return func(c *Change) { c.Touched = files } }
 
 func reverting(key string) func(*Change) {
 	return func(c *Change) { c.Reverts = []query.NotedRevert{{Key: key}} }
@@ -46,7 +45,7 @@ func writing(heading model.Category, texts ...string) func(*Change) {
 // week edits the notes of some changes, which landed in this order.
 func week(changes ...*Change) *Notes {
 	for i, c := range changes {
-		c.LandedAt = time.Unix(int64(i+1), 0)
+		c.Change.LandedAt = query.Moment(i + 1)
 	}
 	gpu := &Component{Name: "gpu", State: Changed, comparison: &api.Comparison{}}
 	n := &Notes{Period: &Period{isShort: true}, Components: []*Component{gpu}, Changes: changes}

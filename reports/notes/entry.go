@@ -12,9 +12,6 @@ import (
 // few is how many things a line names before it counts them instead.
 const few = 5
 
-// manyFunctions is the same for functions, which readers search for by name.
-const manyFunctions = 20
-
 func entryList(entries []Entry) render.List {
 	return lists.Map(entries, func(e Entry) render.Item {
 		return render.Item{Text: render.Join(" ", title(e.Text), sources(e.changes())), Children: details(e.changes())}
@@ -47,51 +44,32 @@ func bullets(lines []render.Text) render.List {
 
 // sources is "(tickets; authors; commits)", and then what else a reader should know of some changes.
 func sources(changes []*Change) render.Text {
-	var s sourceLists
+	var tickets, authors, links, reverted, replaced, branches, releases, flags []render.Text
 	for _, c := range changes {
-		s.add(c)
+		tickets = appendNew(tickets, lists.Map(c.Tickets, ticketLink)...)
+		authors = appendNew(authors, render.Dim(c.credited().Name))
+		links = appendNew(append(links, c.link()), c.pullLinks()...)
+		for _, undone := range c.Reverts {
+			reverted = appendNew(reverted, commit(undone.SHA, undone.URL))
+		}
+		replaced = append(replaced, lists.Map(c.Supersedes, (*Change).link)...)
+		branches = appendNew(branches, lists.Map(c.Branches, render.Mono)...)
+		if c.ShippedIn != "" {
+			releases = appendNew(releases, render.Mono(c.ShippedIn))
+		}
+		for _, flag := range c.Flags {
+			flags = appendNew(flags, render.Warn("["+string(flag)+"]"))
+		}
 	}
 	return render.Join(" ", inParentheses(render.Join("; ",
-		render.Join(", ", s.tickets...), inWords(s.authors), render.Join(", ", s.links...),
-		labelled("reverts ", s.reverted), labelled("replaces ", s.replaced),
-		labelled("on ", s.branches), labelled("already in ", s.releases),
-	)), render.Join(" ", s.flags...))
-}
-
-type sourceLists struct {
-	tickets, authors, links, reverted, replaced, branches, releases, flags []render.Text
-}
-
-func (s *sourceLists) add(c *Change) {
-	for _, ticket := range c.Tickets {
-		s.tickets = appendNew(s.tickets, render.Link(render.Dim(ticket.ID), ticket.URL))
-	}
-	s.authors = appendNew(s.authors, render.Dim(c.credited().Name))
-	s.links = append(s.links, commit(c.SHA, c.URL))
-	for _, pull := range c.Pulls {
-		s.links = appendNew(s.links, pullLink(pull, c.Component))
-	}
-	for _, undone := range c.Reverts {
-		s.reverted = appendNew(s.reverted, commit(undone.SHA, undone.URL))
-	}
-	for _, replaced := range c.Supersedes {
-		s.replaced = append(s.replaced, commit(replaced.SHA, replaced.URL))
-	}
-	for _, branch := range c.Branches {
-		s.branches = appendNew(s.branches, render.Mono(branch))
-	}
-	if c.ShippedIn != "" {
-		s.releases = appendNew(s.releases, render.Mono(c.ShippedIn))
-	}
-	for _, flag := range c.Flags {
-		s.flags = appendNew(s.flags, render.Warn("["+string(flag)+"]"))
-	}
+		render.Join(", ", tickets...), inWords(authors), render.Join(", ", links...),
+		labelled("reverts ", reverted), labelled("replaces ", replaced),
+		labelled("on ", branches), labelled("already in ", releases),
+	)), render.Join(" ", flags...))
 }
 
 // mention is the line of a change that has its entry elsewhere.
-func mention(c *Change) render.Text {
-	return render.Join(" ", title(c.Text), inParentheses(commit(c.SHA, c.URL)))
-}
+func mention(c *Change) render.Text { return render.Join(" ", title(c.Text), inParentheses(c.link())) }
 
 // title sets as code what the author put in backticks.
 func title(text string) render.Text {
@@ -112,23 +90,23 @@ func title(text string) render.Text {
 
 func commit(sha, url string) render.Text { return render.Link(render.Mono(query.ShortSHA(sha)), url) }
 
-func pullLink(pull query.NotedPull, component string) render.Text {
-	if pull.Repo == component {
-		return render.Link(render.Plainf("#%d", pull.Number), pull.URL)
-	}
-	return render.Link(render.Plainf("%s#%d", pull.Repo, pull.Number), pull.URL)
+func (c *Change) link() render.Text { return commit(c.SHA, c.URL) }
+
+func ticketLink(ticket query.NotedTicket) render.Text {
+	return render.Link(render.Dim(ticket.ID), ticket.URL)
 }
 
-// fewCommits links the changes, unless they are too many to be worth a line.
-func fewCommits(changes []*Change) render.Text {
-	if len(changes) > few {
-		return nil
-	}
-	return render.Line(render.Plain(" "), inParentheses(commits(changes)))
+func (c *Change) pullLinks() []render.Text {
+	return lists.Map(c.Pulls, func(pull query.NotedPull) render.Text {
+		if pull.Repo == c.Component {
+			pull.Repo = ""
+		}
+		return render.Link(render.Plainf("%s#%d", pull.Repo, pull.Number), pull.URL)
+	})
 }
 
 func commits(changes []*Change) render.Text {
-	return render.Join(", ", lists.Map(changes, func(c *Change) render.Text { return commit(c.SHA, c.URL) })...)
+	return render.Abridged(lists.Map(changes, (*Change).link), few)
 }
 
 func inParentheses(text render.Text) render.Text {
@@ -158,9 +136,11 @@ func labelled(label string, texts []render.Text) render.Text {
 	return render.Line(render.Dim(label), render.Join(", ", texts...))
 }
 
-func appendNew(texts []render.Text, text render.Text) []render.Text {
-	if slices.ContainsFunc(texts, func(other render.Text) bool { return slices.Equal(other, text) }) {
-		return texts
+func appendNew(texts []render.Text, more ...render.Text) []render.Text {
+	for _, text := range more {
+		if !slices.ContainsFunc(texts, func(other render.Text) bool { return slices.Equal(other, text) }) {
+			texts = append(texts, text)
+		}
 	}
-	return append(texts, text)
+	return texts
 }

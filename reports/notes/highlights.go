@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"rocaudit/reports/lists"
+	"rocaudit/reports/render"
 	"rocaudit/store/model"
 )
 
@@ -35,18 +35,17 @@ var (
 	forUsers = regexp.MustCompile(`(?i)\b(?:support(?:s|ed)?|apis?|cli|deprecat\w+|by default|regression|` +
 		`security|cve|performance|faster|incorrect(?:ly)?|wrong)\b`)
 	forDevelopers = regexp.MustCompile(`(?i)\b(?:debug\w*|print|logs?|logging|asserts?|warnings?|coverity|cleanup|` +
-		`refactor\w*|internal|temporar\w+|wip|nfc|class|(?:local|unused|global) variables?|members?|helpers?|bump\w*|` +
-		`wrappers?|typos?|test(?:s|ing)?|ut|ci|asan|comments?|todo|null(?:ptr)? ?(?:checks?|validation)|` +
-		`rename[sd]?|header|readme|documentation|docker\w*|workflows?|re-?org)\b|` +
+		`ruff|lint|refactor\w*|internal|temporar\w+|wip|nfc|class|(?:local|unused|global) variables?|members?|` +
+		`helpers?|bump\w*|wrappers?|typos?|test(?:s|ing)?|ut|ci|asan|comments?|todo|` +
+		`null(?:ptr)? ?(?:checks?|validation)|rename[sd]?|header|readme|documentation|docker\w*|workflows?|re-?org)\b|` +
 		`\.(?:c|cc|cpp|h|hpp|py|sh|s)\b|\w_(?:\s|$)|\s_[a-z]|^\w+/[^\s:]+ `) // a file, a private name, or a branch's
 	wrongResult = regexp.MustCompile(`(?i)\b(?:(?:wrong|incorrect|invalid|bad) (?:\w+ )?(?:results?|outputs?|values?|` +
 		`answers?|data)|accuracy|precision (?:issue|loss|error)s?|correctness|nans?|garbage|corrupt\w*|miscompil\w+)\b`)
 )
 
 // weightOf sums the signs that a user would notice a change.
-func (c *Component) weightOf(change *Change, isRange bool) (weight int) {
+func (c *Component) weightOf(change *Change) (weight int) {
 	const manyFiles = 10 // an addition to so many is a feature, however plain its title
-	isInner := forDevelopers.MatchString(change.Text)
 	isFix := change.Fix != "" && change.Category.IsForUsers()
 	// No user has seen the faults of a new component or of a new function.
 	isUnseen := isFix && (c.State == New || slices.ContainsFunc(c.Surface.Added, func(f Function) bool {
@@ -66,12 +65,12 @@ func (c *Component) weightOf(change *Change, isRange bool) (weight int) {
 		{1, gpu.MatchString(change.Text)},
 		{2, c.changesAPI(change)},
 		{2, c.functionsOf(change) != nil},
-		{2, change.Category == model.Added && len(change.Files) >= manyFiles},
-		{3, len(change.Reverts) > 0 && isRange}, // it takes back what users have had
-		{2, c.isPatchRelease},                   // somebody asked for each of its changes
+		{2, change.Category == model.Added && change.Files >= manyFiles},
+		{3, len(change.Reverts) > 0 && c.From != ""}, // it takes back what users have had
+		{2, c.isPatchRelease},                        // somebody asked for each of its changes
 		{-2, change.Category == model.Other},
-		{-2, len(keyWords(change.Text)) < 2 && len(change.Gist) != 1},
-		{-4, isInner},
+		{-2, len(keyWords(change.Text)) < 2},
+		{-4, forDevelopers.MatchString(change.Text)},
 		{-4, !change.Category.IsForUsers()},
 		{-4, isUnseen},
 	} {
@@ -83,21 +82,18 @@ func (c *Component) weightOf(change *Change, isRange bool) (weight int) {
 }
 
 // highlights returns a line for each piece of work that nothing else tells of, the weightiest first.
-func (c *Component) highlights(changes []*Change, settings Settings, isRange bool) (lines []*Highlight) {
+func (c *Component) highlights(changes []*Change, settings Settings) (lines []*Highlight) {
 	const manyChanges = 3 // so much work on one thing is a sign in itself
 	weights, gained := map[*Change]int{}, c.newEntries()
-	for _, change := range changes {
-		weights[change] = c.weightOf(change, isRange)
-	}
-	topics := topicsOf(changes)
 	for _, group := range groupBy(changes, func(change *Change) []string {
+		weights[change] = c.weightOf(change)
 		switch title := "title " + strings.ToLower(change.Text); {
 		case supportOf(change) != "":
 			return []string{supportOf(change)}
-		case weights[change] > essential/2, change.Fix.IsGrave(), !change.Category.IsForUsers():
+		case isEssential(weights[change]), change.Fix.IsGrave(), !change.Category.IsForUsers():
 			return []string{title}
-		case topics[change] != "":
-			return []string{"topic " + topics[change]}
+		case topicOf(change) != "":
+			return []string{"topic " + strings.ToLower(topicOf(change))}
 		default:
 			return append(settings.groupingTickets(change), title)
 		}
@@ -105,62 +101,70 @@ func (c *Component) highlights(changes []*Change, settings Settings, isRange boo
 		slices.SortStableFunc(group, func(a, b *Change) int {
 			return cmp.Or(weights[b]-weights[a], headingIndex(a.Category)-headingIndex(b.Category))
 		})
-		lead := c.accountOf(group[0])
-		if slices.ContainsFunc(group, isToldElsewhere) ||
-			slices.ContainsFunc(gained, func(e *ChangelogEntry) bool { return e.likeness(lead) != unlike }) &&
-				weights[group[0]] < essential/2 {
+		lead, account := group[0], c.accountOf(group[0])
+		isTold := slices.ContainsFunc(gained, func(e *ChangelogEntry) bool { return e.likeness(account) != unlike })
+		if slices.ContainsFunc(group, isToldElsewhere) || isTold && !isEssential(weights[lead]) {
 			continue
 		}
-		line := &Highlight{Text: group[0].Text, Keys: keysOf(group), Changes: group, weight: weights[group[0]]}
+		line := &Highlight{Text: lead.Text, Keys: keysOf(group), Changes: group, weight: weights[lead]}
 		if len(group) >= manyChanges {
-			line.Topic, line.weight = topics[group[0]], line.weight+1
+			line.Topic, line.weight = topicOf(lead), line.weight+1
 		}
 		lines = append(lines, line)
 	}
 	slices.SortStableFunc(lines, func(a, b *Highlight) int {
-		return cmp.Or(b.weight-a.weight, len(b.Changes[0].Files)-len(a.Changes[0].Files))
+		return cmp.Or(b.weight-a.weight, b.Changes[0].Files-a.Changes[0].Files)
 	})
 	return lines
 }
 
-func (h *Highlight) isEssential() bool { return h.weight > essential/2 }
+func isEssential(weight int) bool { return weight > essential/2 }
 
 // isToldElsewhere is true of a change that the changelog, the breaks or the changed defaults already stand for.
 func isToldElsewhere(c *Change) bool {
 	return c.InChangelog || breakingTitle.MatchString(c.Title) || slices.ContainsFunc(c.Defaults, (*Default).isChanged)
 }
 
+const tuningTopic = "Kernel tuning"
+
 var (
 	// featureTag is "PC Sampling: " or "rocr/aie: ". A tag of one word is only a folder.
-	featureTag = regexp.MustCompile(`^([A-Z]\w+ \w+|\w+/\w+): `)
-	tuning     = regexp.MustCompile(`(?i)\b(?:re|auto)?tun(?:e|ed|ing)\b|\bconfigs?\b`)
+	featureTag  = regexp.MustCompile(`^(?:[A-Z]\w+ \w+|\w+/\w+): `)
+	tuning      = regexp.MustCompile(`(?i)\b(?:re|auto)?tun(?:e|ed|ing)\b|\bconfigs?\b`)
+	saysSymptom = regexp.MustCompile(`(?i)hang|hung|lock|loop|crash|fault|segv|dump|free|overflow|corrupt|leak`)
 )
 
-// topicOf is tuning, or a title's tag, or else its last two words, as in "Dot 64-bit interface".
+// topicOf names the work that several changes may share a line for.
 func topicOf(c *Change) string {
-	words := strings.Fields(c.Text)
-	end := words[max(0, len(words)-2):]
-	switch {
-	case c.Category == model.Optimized && tuning.MatchString(c.Text):
-		return "Tuning"
-	case featureTag.MatchString(c.Text):
-		return featureTag.FindStringSubmatch(c.Text)[1]
-	case c.Fix == "" && lists.All(end, func(word string) bool { return len(keyWords(word)) > 0 }):
-		return strings.Join(end, " ")
+	if c.Category == model.Optimized && tuning.MatchString(c.Text) {
+		return tuningTopic
 	}
-	return ""
+	return strings.TrimSuffix(featureTag.FindString(c.Text), ": ")
 }
 
-// topicsOf finds the features that took several changes.
-func topicsOf(changes []*Change) map[*Change]string {
-	const leastChanges = 3 // two can share a topic by chance, and take little room
-	topics := map[*Change]string{}
-	for _, group := range lists.GroupBy(changes, func(c *Change) string { return strings.ToLower(topicOf(c)) }) {
-		for _, c := range group {
-			if len(group) >= leastChanges {
-				topics[c] = topicOf(group[0])
-			}
-		}
+// place puts new and dropped support first, and the rest in the order of the headings.
+func (h *Highlight) place() int {
+	if supportOf(h.Changes[0]) != "" {
+		return -1
 	}
-	return topics
+	return headingIndex(h.Changes[0].Category)
+}
+
+// text links the pull request where there is one, which tells a reader more than a commit does.
+func (h *Highlight) text() render.Text {
+	lead := h.Changes[0]
+	text := withHeading(lead.Text, lead.Category, map[model.Category]string{model.Fixed: "Fixed"}[lead.Category])
+	if h.Topic == tuningTopic {
+		text = render.Plain(h.Topic)
+	} else if strings.HasSuffix(lead.Title, ":") {
+		text = render.Join(": ", text, title(strings.Join(lead.Gist, "; ")))
+	}
+	source := append(lead.pullLinks(), lead.link())[0]
+	if others := len(h.Changes) - 1; others > 0 {
+		source = render.Line(source, render.Dim(" and "+render.Plural(others, "related change", "related changes")))
+	}
+	if lead.Fix.IsGrave() && !saysSymptom.MatchString(text.String()) { // only its body does
+		source = render.Line(render.Dim("fixes a "+string(lead.Fix)+"; "), source)
+	}
+	return render.Join(" ", text, inParentheses(source))
 }

@@ -3,6 +3,7 @@
 package notes
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -156,19 +157,15 @@ func (c *Change) credited() query.NotedPerson {
 }
 
 // at is when the change reached its component.
-func (c *Change) at() time.Time {
-	if c.LandedAt.IsZero() {
-		return c.CommittedAt
-	}
-	return c.LandedAt
-}
+func (c *Change) at() query.Moment { return cmp.Or(c.Change.LandedAt, c.CopyCommittedAt) }
 
 // Contributor is a person with changes in the notes.
 type Contributor struct {
 	query.NotedPerson
-	Changes   int       `json:"changes"`
-	FirstTime bool      `json:"first_time"`
-	Since     time.Time `json:"-"` // of their earliest change here
+	Changes   int  `json:"changes"`
+	FirstTime bool `json:"first_time"`
+
+	since query.Moment // of their earliest change here
 }
 
 func (n *Notes) lists() []*[]*Change {

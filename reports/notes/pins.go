@@ -1,6 +1,7 @@
 package notes
 
 import (
+	"path"
 	"slices"
 
 	"rocaudit/reports/lists"
@@ -20,7 +21,7 @@ type Pin struct {
 // netPins follows each submodule through all changes, since a revert moves it too.
 func netPins(changes []*Change) (pins []*Pin) {
 	for _, c := range changes {
-		for _, file := range c.Files {
+		for _, file := range c.Touched {
 			if file.OldPin == "" || file.NewPin == "" {
 				continue
 			}
@@ -36,8 +37,8 @@ func netPins(changes []*Change) (pins []*Pin) {
 
 // isPinBump reports whether a change only moves submodules, so that the lines of their pins stand for it.
 func (c *Change) isPinBump() bool {
-	return c.Category == model.Build && len(c.Files) > 0 &&
-		lists.All(c.Files, func(file query.NotedFile) bool { return file.OldPin != "" && file.NewPin != "" })
+	return c.Category == model.Build && len(c.Touched) > 0 &&
+		lists.All(c.Touched, func(file query.NotedFile) bool { return file.OldPin != "" && file.NewPin != "" })
 }
 
 func (p *Pin) text() render.Text {
@@ -60,8 +61,14 @@ func (n *Notes) briefPins() render.Text {
 		moves := lists.Where(n.MovedPins, passes)
 		return slices.Compact(lists.Map(moves, func(m query.PinMove) string { return m.Repo }))
 	}
+	updated := repos(func(m query.PinMove) bool { return m.From != "" && m.To != "" })
+	for _, c := range n.Components {
+		if c.State != New {
+			updated = append(updated, lists.Map(c.Pins, func(pin *Pin) string { return path.Base(pin.Path) })...)
+		}
+	}
 	return render.Join(" ",
 		sentence("Newly pinned: ", repos(func(m query.PinMove) bool { return m.From == "" })),
 		sentence("No longer pinned: ", repos(func(m query.PinMove) bool { return m.To == "" })),
-		sentence("Updated pins: ", repos(func(m query.PinMove) bool { return m.From != "" && m.To != "" })))
+		sentence("Updated pins: ", updated))
 }

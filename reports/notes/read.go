@@ -129,10 +129,7 @@ func (n *Notes) readChanges(tx *store.Tx, s *query.Scope) error {
 		if err != nil {
 			return err
 		}
-		*list = make([]*Change, len(loaded))
-		for j, c := range loaded {
-			(*list)[j] = &Change{NotedChange: *c}
-		}
+		*list = lists.Map(loaded, func(c *query.NotedChange) *Change { return &Change{NotedChange: *c} })
 	}
 	return nil
 }
@@ -209,7 +206,7 @@ func (n *Notes) readFreshness(tx *store.Tx, s *query.Scope) error {
 func (n *Notes) markFirstTimers(tx *store.Tx, s *query.Scope) error {
 	arrivals := map[string]query.Moment{}
 	for _, person := range n.Contributors {
-		arrivals[person.Key] = query.Moment(person.Since.Unix())
+		arrivals[person.Key] = person.since
 	}
 	isNew, err := s.Newcomers(tx, arrivals)
 	for i, person := range n.Contributors {

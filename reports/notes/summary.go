@@ -126,3 +126,10 @@ func (n *Notes) absences() render.List {
 	}
 	return list
 }
+
+func sentence(start string, parts []string) render.Text {
+	if len(parts) == 0 {
+		return nil
+	}
+	return render.Plain(start + render.InWords(parts) + ".")
+}

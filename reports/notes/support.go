@@ -24,7 +24,7 @@ var (
 	gains = regexp.MustCompile(`(?i)^(?:add|enabl|support|packag|introduc|initial|bring)\w*|\bsupport$`)
 	loses = regexp.MustCompile(`(?i)^(?:remov|drop|deprecat|retir)\w*`)
 	// These are about how a thing is tested or built, and not about whether users have it.
-	behindTheScenes = regexp.MustCompile(`(?i)\b(?:ci|tests?|testing|runners?|machines?|workflows?|jobs?|` +
+	behindTheScenes = regexp.MustCompile(`(?i)\b(?:ci|tests?|testing|runners?|machines?|workflows?|jobs?|stages?|` +
 		`patch(?:es)?|flags?|temporar\w+|unused|asan|coverage|benchmarks?|tun\w+|configs?|kernels?|depend\w+|deps|` +
 		`missing|check|docker\w*)\b`)
 	// asides say no more of what is supported.

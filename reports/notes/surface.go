@@ -3,9 +3,9 @@ package notes
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"rocaudit/reports/api"
+	"rocaudit/reports/query"
 	"rocaudit/store/model"
 	"rocaudit/store/model/decl"
 )
@@ -23,10 +23,10 @@ const (
 
 // Surface is what the notes cover of a component, as it bears on those who build on it.
 type Surface struct {
-	Removed  []Function `json:"removed_functions,omitempty"`
-	Added    []Function `json:"added_functions,omitempty"`
-	Versions []Setting  `json:"versions,omitempty"`
-	Headers  []string   `json:"headers,omitempty"`
+	Removed  []Function         `json:"removed_functions,omitempty"`
+	Added    []Function         `json:"added_functions,omitempty"`
+	Versions []query.NotedValue `json:"versions,omitempty"`
+	Headers  []string           `json:"headers,omitempty"`
 	// Differences are all that comparing its interface found, breaks first. Unknown says why that is not all.
 	Differences []*api.Difference `json:"differences,omitempty"`
 	Unknown     string            `json:"unknown,omitempty"`
@@ -45,17 +45,6 @@ type Function struct {
 	Key    string  `json:"change_key"`
 	Lost   bool    `json:"lost,omitempty"` // the change added it, and the end of the range lacks that change
 	Change *Change `json:"-"`              // nil if it is not among those of the notes
-
-	causes    []api.Cause
-	isRenamed bool
-}
-
-// Setting is a version number that changed.
-type Setting struct {
-	Name string `json:"name"`
-	File string `json:"file"`
-	From string `json:"from"`
-	To   string `json:"to"`
 }
 
 var (
@@ -82,20 +71,17 @@ func (c *Component) surfaceOf(changes []*Change, areOnlySome bool, settings Sett
 	for _, d := range s.Differences {
 		s.addDifference(d)
 	}
-	for _, list := range [][]Function{s.Removed, s.Added} {
-		slices.SortFunc(list, func(a, b Function) int { return strings.Compare(a.Name, b.Name) })
-	}
 	for _, change := range changes {
 		s.addChange(change, settings)
 	}
-	s.Versions = slices.DeleteFunc(s.Versions, func(v Setting) bool { return v.From == v.To })
+	s.Versions = slices.DeleteFunc(s.Versions, func(v query.NotedValue) bool { return v.From == v.To })
 	slices.Sort(s.Headers)
 	s.Headers = slices.Compact(s.Headers)
 	return s
 }
 
 func (s *Surface) addDifference(d *api.Difference) {
-	f := Function{Name: d.Name, Header: d.File, causes: d.Changes, isRenamed: d.RenamedTo != ""}
+	f := Function{Name: d.Name, Header: d.File}
 	for _, cause := range d.Changes {
 		f.Key, f.Lost, f.Change = cause.Key, cause.Lost, s.changes[cause.Key]
 		s.breaking[cause.Key] = s.breaking[cause.Key] || d.Breaking
@@ -117,7 +103,7 @@ func (s *Surface) addChange(c *Change, settings Settings) {
 	c.flag(Packaging, c.Category == model.Build && packagingTitle.MatchString(c.Title))
 	// A header that only takes a new version number or better comments tells its users nothing.
 	matters := s.adding[c.Key] || s.breaking[c.Key] || c.Category != model.Version && c.Category != model.Docs
-	for _, file := range c.Files {
+	for _, file := range c.Touched {
 		c.flag(Packaging, file.Class == model.PackagingFile)
 		isHeader := matters && s.comparison.IsPublicHeader(file.Path)
 		if !isHeader && len(file.Versions) == 0 || settings.IsPrivate(file.Path) {
@@ -138,6 +124,11 @@ func (s *Surface) addChange(c *Change, settings Settings) {
 	}
 }
 
+// changesAPI reports whether a change adds or breaks public API.
+func (c *Component) changesAPI(change *Change) bool {
+	return change.has(Breaking) || c.Surface.adding[change.Key]
+}
+
 func (c *Change) flag(flag Flag, applies bool) {
 	if applies && !c.has(flag) {
 		c.Flags = append(c.Flags, flag)
@@ -147,9 +138,9 @@ func (c *Change) flag(flag Flag, applies bool) {
 func (c *Change) has(flag Flag) bool { return slices.Contains(c.Flags, flag) }
 
 // addVersion nets a setting's bumps: it goes from where the first started to where the last ended.
-func (s *Surface) addVersion(file string, bump Setting) {
+func (s *Surface) addVersion(file string, bump query.NotedValue) {
 	bump.File = file
-	i := slices.IndexFunc(s.Versions, func(v Setting) bool { return v.Name == bump.Name && v.File == file })
+	i := slices.IndexFunc(s.Versions, func(v query.NotedValue) bool { return v.Name == bump.Name && v.File == file })
 	if i < 0 {
 		s.Versions = append(s.Versions, bump)
 	} else {

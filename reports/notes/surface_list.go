@@ -1,7 +1,7 @@
 package notes
 
 import (
-	"fmt"
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -13,123 +13,136 @@ import (
 	"rocaudit/store/model/decl"
 )
 
+const (
+	// mostBreaks is how many lines a component's breaks get, and mostBriefBreaks how many in the brief notes.
+	mostBreaks      = 15
+	mostBriefBreaks = 3
+	// manyFunctions is how many a line of the full notes names, since readers search for them.
+	manyFunctions = 20
+)
+
 // surfaceList leaves out new components: nobody builds on them yet.
-func (n *Notes) surfaceList() render.List {
-	var list render.List
+func (n *Notes) surfaceList() (list render.List) {
 	for _, c := range n.Components {
-		if items := c.Surface.items(); len(items) > 0 && c.State != New {
-			list = append(list, render.Item{Text: render.Strong(c.Name), Children: items})
+		if lines := c.Surface.lines(); len(lines) > 0 && c.State != New {
+			list = append(list, render.Item{Text: render.Strong(c.Name), Children: bullets(lines)})
 		}
 	}
 	return list
 }
 
-// maxBreakLines is how many lines a component's removed functions get, and how many its other breaks.
-const maxBreakLines = 10
-
-// items puts first what breaks builds.
-func (s Surface) items() (list render.List) {
-	add := func(parts ...render.Text) { list = append(list, render.Item{Text: render.Line(parts...)}) }
-	if s.Unknown != "" {
-		add(s.unknownText())
+// lines puts first what breaks builds.
+func (s Surface) lines() []render.Text {
+	lines := s.breaks(mostBreaks, manyFunctions)
+	add := func(label string, text render.Text) {
+		if len(text) > 0 {
+			lines = append(lines, render.Line(render.Plain(label), text))
+		}
 	}
-	removals := s.removals()
-	for _, removed := range lists.First(removals, maxBreakLines) {
-		add(render.Strong("Removed "), functions(removed, manyFunctions), s.because(removed[0].causes))
+	if count := s.comparison.DoubtCount(); count > 0 {
+		doubts := render.Plural(count, "declaration", "declarations")
+		add("", s.seeAPI(doubts+" changed in ways that may or may not break"))
 	}
-	if len(removals) > maxBreakLines {
-		add(render.Strong("Removed "), functions(slices.Concat(removals[maxBreakLines:]...), few),
-			render.Plain(", by other changes"))
+	for _, g := range s.comparison.Groups() {
+		if g.Kind.ConcernsPackagers() && !g.Breaking() && g.Kind != decl.Licence {
+			add("", render.Line(g.Text(), because(g.Changes)))
+		}
 	}
-	others := s.otherBreaks()
-	for _, g := range lists.First(others, maxBreakLines) {
-		add(render.Strong("Breaks "+g.Breaks.String()+". "), g.Text(), s.because(g.Changes))
-	}
-	if len(others) > maxBreakLines {
-		add(s.moreBreaks(others[maxBreakLines:]))
-	}
-	for _, line := range s.doubts() {
-		add(line)
-	}
-	for _, c := range s.breakingByTitle() {
-		add(render.Strong("Breaking: "), mention(c))
-	}
-	for _, g := range s.groupsWhere(func(g api.Group) bool { return g.Kind.ConcernsPackagers() && !g.Breaking() }) {
-		add(g.Text(), s.because(g.Changes))
-	}
-	if added := s.additions(); len(added) > 0 {
-		add(render.Plain("Added "), added)
-	}
+	add("Added ", codeList(s.callable(decl.Added), manyFunctions))
 	for _, v := range s.Versions {
-		add(v.text())
+		add("", render.Line(render.Mono(v.Name), render.Plainf(" %s → %s in ", v.From, v.To), render.Mono(v.File)))
 	}
-	list = append(list, s.flagged(Header, render.Line(render.Plain("Public headers: "), s.headerNames()))...)
-	return append(list, s.flagged(Packaging, render.Plain("Packaging"))...)
+	headers := lists.Map(s.Headers, path.Base)
+	slices.Sort(headers)
+	add("Public headers: ", codeList(slices.Compact(headers), few))
+	packaging := lists.Where(s.Flagged, func(c *Change) bool { return c.has(Packaging) })
+	add("Packaging: ", render.Abridged(lists.Map(packaging, mention), few))
+	return lines
 }
 
-// doubts counts the differences that are neither breaks nor compatible.
-func (s Surface) doubts() []render.Text {
-	if s.comparison == nil || s.comparison.DoubtCount() == 0 {
-		return nil
+// breaks has what the comparison found, a new licence, and the changes that say that they break something else.
+func (s Surface) breaks(mostLines, mostNames int) (lines []render.Text) {
+	if s.Unknown != "" {
+		lines = append(lines, render.Warn("What changed in its interface is unknown: "+s.Unknown+"."))
 	}
-	text := render.Plain(render.Plural(s.comparison.DoubtCount(), "declaration", "declarations") +
-		" changed in ways that may or may not break")
-	if command := s.comparison.Command(); command != "" {
-		text = render.Line(text, render.Plain(": "), render.Mono(command))
+	more := 0
+	for i, g := range s.breakingGroups() {
+		switch {
+		case i >= mostLines:
+			more += len(g.Differences)
+		case removesCallables(g):
+			removed := codeList(lists.Map(g.Differences, func(d *api.Difference) string { return d.Name }), mostNames)
+			lines = append(lines, render.Line(render.Strong("Removed "), removed, because(g.Changes)))
+		default:
+			lead := render.Strong("Breaks " + g.Breaks.String() + ". ")
+			lines = append(lines, render.Line(lead, g.Text(), because(g.Changes)))
+		}
 	}
-	return []render.Text{text}
+	if more > 0 {
+		lines = append(lines, s.seeAPI(render.Plural(more, "more break", "more breaks")))
+	}
+	for _, g := range s.comparison.Groups() {
+		if g.Kind == decl.Licence {
+			lines = append(lines, render.Line(g.Text(), because(g.Changes)))
+		}
+	}
+	for _, c := range s.Flagged {
+		if c.has(Breaking) && !s.breaking[c.Key] {
+			lines = append(lines, render.Line(render.Strong("Breaking: "), mention(c)))
+		}
+	}
+	return lines
 }
 
-func (s Surface) unknownText() render.Text {
-	return render.Warn("What changed in its interface is unknown: " + s.Unknown + ".")
-}
-
-func (s Surface) groupsWhere(passes func(api.Group) bool) []api.Group {
-	if s.comparison == nil {
-		return nil
-	}
-	return lists.Where(s.comparison.Groups(), passes)
-}
-
-// removals returns the removed functions that were not just renamed, in a list for each change.
-func (s Surface) removals() [][]Function {
-	gone := lists.Where(s.Removed, func(f Function) bool { return !f.isRenamed })
-	byChange := lists.GroupBy(gone, func(f Function) string { return f.Key })
-	slices.SortStableFunc(byChange, func(a, b []Function) int { return len(b) - len(a) })
-	return byChange
-}
-
-// otherBreaks leaves out the removed functions, and their exports.
-func (s Surface) otherBreaks() []api.Group {
-	isRemovedFunction := func(d *api.Difference) bool {
-		return slices.ContainsFunc(s.Removed, func(f Function) bool { return f.Name == d.Name })
-	}
-	return s.groupsWhere(func(g api.Group) bool {
-		isTold := g.Kind == decl.Function && g.What == decl.Removed && !g.IsRenaming() ||
-			g.Kind == decl.Export && lists.All(g.Differences, isRemovedFunction)
-		return g.Breaking() && !isTold
+// breakingGroups puts first what breaks the most users: new sonames, functions that are gone, and then the largest
+// groups. The export of a removed function needs no line.
+func (s Surface) breakingGroups() []api.Group {
+	removed := s.callable(decl.Removed)
+	groups := lists.Where(s.comparison.Groups(), func(g api.Group) bool {
+		return g.Breaking() && !lists.All(g.Differences, func(d *api.Difference) bool {
+			return d.Kind == decl.Export && slices.Contains(removed, d.Name)
+		})
 	})
+	rank := func(g api.Group) int {
+		return slices.Index([]bool{g.Kind == decl.Soname, removesCallables(g), true}, true)
+	}
+	slices.SortStableFunc(groups, func(a, b api.Group) int {
+		return cmp.Or(rank(a)-rank(b), len(b.Differences)-len(a.Differences))
+	})
+	return groups
 }
 
-func (s Surface) moreBreaks(groups []api.Group) render.Text {
-	count := 0
-	for _, g := range groups {
-		count += len(g.Differences)
+func isCallable(kind decl.Kind) bool { return kind == decl.Function || kind == decl.Python }
+
+func removesCallables(g api.Group) bool {
+	return isCallable(g.Kind) && g.What == decl.Removed && !g.IsRenaming()
+}
+
+// callable returns the functions and Python names that were added, or those that were removed. Members and nested
+// names come last, since they matter to fewer users.
+func (s Surface) callable(what decl.What) (names []string) {
+	for _, d := range s.Differences {
+		if isCallable(d.Kind) && d.What == what {
+			names = append(names, d.Name)
+		}
 	}
-	text := render.Plain(render.Plural(count, "more break", "more breaks"))
+	slices.SortStableFunc(names, func(a, b string) int { return depth(a) - depth(b) })
+	return names
+}
+
+// depth counts the scopes around a name.
+func depth(name string) int { return strings.Count(name, "::") + strings.Count(name, ".") }
+
+// seeAPI adds the command that has the details.
+func (s Surface) seeAPI(text string) render.Text {
 	if command := s.comparison.Command(); command != "" {
-		return render.Line(text, render.Plain(": "), render.Mono(command))
+		return render.Line(render.Plain(text+": "), render.Mono(command))
 	}
-	return text
-}
-
-// breakingByTitle returns the changes that say that they break something which the comparison does not show.
-func (s Surface) breakingByTitle() []*Change {
-	return lists.Where(s.Flagged, func(c *Change) bool { return c.has(Breaking) && !s.breaking[c.Key] })
+	return render.Plain(text)
 }
 
 // because names the last of the changes that made a difference.
-func (s Surface) because(causes []api.Cause) render.Text {
+func because(causes []api.Cause) render.Text {
 	if len(causes) == 0 {
 		return nil
 	}
@@ -137,104 +150,12 @@ func (s Surface) because(causes []api.Cause) render.Text {
 	if cause.Lost {
 		lead = ", for lack of: "
 	}
-	change := &Change{Text: polish(cause.Title, cause.Component)}
-	change.SHA, change.URL = cause.SHA, query.PageOf(cause.RepoURL, "commit", cause.SHA)
-	if listed := s.changes[cause.Key]; listed != nil {
-		change = listed
-	}
-	text := render.Line(render.Plain(lead), mention(change))
+	text := render.Line(render.Plain(lead), title(polish(cause.Title, cause.Component)), render.Plain(" "),
+		inParentheses(query.CommitLink(cause.SHA, cause.RepoURL)))
 	if len(causes) > 1 {
 		return append(text, render.Plain(" and "+render.Plural(len(causes)-1, "earlier change", "earlier changes"))...)
 	}
 	return text
-}
-
-// additions names the new functions, and counts what else is new.
-func (s Surface) additions() render.Text {
-	counts := map[decl.Kind]int{}
-	for _, g := range s.groupsWhere(func(g api.Group) bool { return g.What == decl.Added }) {
-		counts[g.Kind] += len(g.Differences)
-	}
-	var others []string
-	for _, kind := range []decl.Kind{decl.Python, decl.Variable, decl.Type, decl.Enumerator, decl.Macro, decl.Export} {
-		if counts[kind] > 0 && (kind != decl.Export || counts[decl.Function] == 0) {
-			others = append(others, api.Count(kind, counts[kind]))
-		}
-	}
-	return render.Join("; ", functions(s.Added, manyFunctions), render.Plain(render.InWords(others)))
-}
-
-// longRemovals spells out the removals that the list at the top cuts short.
-func (n *Notes) longRemovals() (blocks []render.Block) {
-	for _, c := range n.Components {
-		for _, removed := range c.Surface.removals() {
-			if len(removed) <= manyFunctions+1 || c.State == New {
-				continue
-			}
-			summary := fmt.Sprintf("All %d functions removed from %s", len(removed), c.Name)
-			if causes := removed[0].causes; len(causes) > 0 {
-				summary += " with " + query.ShortSHA(causes[len(causes)-1].SHA)
-			}
-			names := render.Paragraph(functions(removed, len(removed)))
-			blocks = append(blocks, render.Folded{Summary: summary, Blocks: []render.Block{names}})
-		}
-	}
-	return blocks
-}
-
-func (v Setting) text() render.Text {
-	name := render.Mono(v.Name)
-	if v.Name == "VERSION" {
-		name = render.Plain("Version")
-	}
-	return render.Line(name, render.Plainf(" %s → %s in ", v.From, v.To), render.Mono(v.File))
-}
-
-func (s Surface) headerNames() render.Text {
-	var names []string
-	for _, header := range s.Headers {
-		names = append(names, path.Base(header))
-	}
-	slices.Sort(names)
-	return codeList(slices.Compact(names), few)
-}
-
-// flagged lists a few changes under a label. Many are only counted, since their entries carry the flag.
-func (s Surface) flagged(flag Flag, label render.Text) render.List {
-	changes := lists.Where(s.Flagged, func(c *Change) bool { return c.has(flag) })
-	if len(changes) == 0 {
-		return nil
-	}
-	if len(changes) > few {
-		return render.List{
-			{Text: render.Line(label, render.Plainf(", in %d changes marked [%s] below", len(changes), flag))},
-		}
-	}
-	item := render.Item{Text: label}
-	for _, c := range changes {
-		item.Children = append(item.Children, render.Item{Text: mention(c)})
-	}
-	return render.List{item}
-}
-
-// obscurity puts plain functions before members, and those before reserved names.
-func obscurity(name string) int {
-	switch {
-	case strings.HasPrefix(name, "_"):
-		return 2
-	case strings.Contains(name, "::"):
-		return 1
-	}
-	return 0
-}
-
-func functions(list []Function, most int) render.Text {
-	var names []string
-	for _, function := range list {
-		names = append(names, function.Name)
-	}
-	slices.SortStableFunc(names, func(a, b string) int { return obscurity(a) - obscurity(b) })
-	return codeList(names, most)
 }
 
 // codeList never says "and 1 more", since the name is as short.

@@ -21,10 +21,12 @@ var (
 	bullet      = regexp.MustCompile(`^[*:&-] +`)
 	trailingTag = regexp.MustCompile(` \[([^\[\]]+)\]$`)
 	quoted      = regexp.MustCompile(`^((?:Revert|Reapply|Reland) ")(.+)"$`)
-	// Only a known verb gets a capital: a first word in lower case is as often a tool or a function.
+	// A first word gets a capital unless it looks like a function, a GPU or a tool.
+	plainWord   = regexp.MustCompile(`^[a-z]+(?:-[a-z]+)?(?: |$)`)
+	toolName    = regexp.MustCompile(`^(?:hip|roc|amd|hsa|gpu|lib|llvm|rccl)`)
 	leadingVerb = regexp.MustCompile(
 		`^(?:add|adjust|align|allow|avoid|bump|chang|check|clean|copy|correct|creat|delet|` +
-			`disabl|do|enabl|ensur|expos|extend|fix|handl|hid|identify|ignor|implement|` +
+			`disabl|do|drop|enabl|ensur|expos|extend|fix|handl|hid|identify|ignor|implement|` +
 			`improv|include|increas|initial|introduc|keep|limit|mak|mov|optimiz|pass|prevent|` +
 			`reduc|refactor|remov|renam|replac|report|resolv|return|revert|set|show|skip|support|switch|` +
 			`updat|unset|us|validat|wait)(?:e|e?s|ed|ing)? |^[a-z]{2,}(?:ed|ing|ize) `)
@@ -54,6 +56,9 @@ func polish(title, component string) string {
 // cutTags takes the tags off a title, and returns those that name an area within the component.
 func cutTags(title, component string) (areas []string, rest string) {
 	rest = bullet.ReplaceAllString(title, "")
+	if tag, after, found := strings.Cut(rest, ": "); found && names(tag, component) { // which may take several words
+		rest = after
+	}
 	for match := leadingTag.FindStringSubmatch(rest); match != nil; match = leadingTag.FindStringSubmatch(rest) {
 		for _, tag := range match[1:] {
 			isKnown := slices.ContainsFunc(areas, func(area string) bool { return strings.EqualFold(area, tag) })
@@ -67,7 +72,7 @@ func cutTags(title, component string) (areas []string, rest string) {
 }
 
 func capitalize(text string) string {
-	if leadingVerb.MatchString(text) {
+	if plainWord.MatchString(text) && !toolName.MatchString(text) {
 		return render.Capitalized(text)
 	}
 	return text

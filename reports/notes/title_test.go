@@ -9,6 +9,8 @@ func TestPolish(t *testing.T) {
 		{"the heading says the type", "fix!: use two queues", "Use two queues"},
 		{"a scope is kept", "feat(cli): add --fan", "cli: Add --fan"},
 		{"the section says the component", "gpu: Fix a hang", "Fix a hang"},
+		{"however it is spelt", "GPU Runtime: Fix a hang", "Fix a hang"},
+		{"any plain word gets a capital", "kernel filters for counters", "Kernel filters for counters"},
 		{"in brackets too", "fix: [lab/GPU_Runtime] Fix a hang", "Fix a hang"},
 		{"a part of the component is kept", "gpu/aie: Fix a hang", "gpu/aie: Fix a hang"},
 		{"so is a part that ends in its name", "tools/gpu: Fix a hang", "tools/gpu: Fix a hang"},

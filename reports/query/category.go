@@ -19,6 +19,3 @@ func parseCategories(names []string) (categories []model.Category, err error) {
 	}
 	return categories, nil
 }
-
-// namesOf goes once its users name package model.
-func namesOf[Name ~string](values []Name) []string { return model.Names(values) }

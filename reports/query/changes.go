@@ -9,59 +9,61 @@ import (
 )
 
 // Change is a change in one component. Each group of fields but the first is read only if its Detail is asked for,
-// since a report on all history pays for every column.
+// since a report on all history pays for every column. JSON has the fields that every list of changes shows.
 type Change struct {
-	ID        int64 // row id
-	Component string
-	LandedAt  Moment
+	ID        int64  `json:"-"` // row id
+	Component string `json:"component"`
+	LandedAt  Moment `json:"-"`
 
 	// Summary
-	Key, Title string
-	Category   model.Category
+	Key      string         `json:"change_key"`
+	Title    string         `json:"title"`
+	Category model.Category `json:"category"`
 
 	// Traits
-	Hidden, IsDrop bool
-	Files          int
-	Fix            model.Symptom
+	Hidden bool          `json:"hidden"`
+	IsDrop bool          `json:"-"`
+	Files  int           `json:"-"`
+	Fix    model.Symptom `json:"-"`
 
 	// CopyCount
-	Copies int // those that a branch or a tag has, the original included
+	Copies int `json:"-"` // those that a branch or a tag has, the original included
 
 	// CommitTime
-	CommittedAt Moment // of the original
+	CommittedAt Moment `json:"-"` // of the original
 
 	// Original
-	ChangeID                 model.Optional
-	TotalAdded, TotalDeleted LineCount // in all its components
+	ChangeID                 model.Optional `json:"-"`
+	TotalAdded, TotalDeleted LineCount      `json:"-"` // in all its components
 
 	// AuthorKey, and Author
-	PersonKey string
-	Author    string
-	Login     model.Optional
-	IsBot     bool
+	PersonKey string         `json:"-"`
+	Author    string         `json:"-"`
+	Login     model.Optional `json:"-"`
+	IsBot     bool           `json:"-"`
 
 	// AuthorOrg
-	Org model.Optional // at the time
+	Org model.Optional `json:"-"` // at the time
 
 	// Copy: the one that landed first in the component, else the earliest
-	SHA                             string
-	RepoURL                         model.Optional
-	CopyAuthoredAt, CopyCommittedAt Moment
+	SHA                             string         `json:"sha"`
+	RepoURL                         model.Optional `json:"-"`
+	CopyAuthoredAt, CopyCommittedAt Moment         `json:"-"`
 
 	// Lines: of that copy, within the component
-	Added, Deleted LineCount
+	Added, Deleted LineCount `json:"-"`
 
 	// ReleaseStatus
-	Stage        model.Stage
-	Status       model.Status
-	FirstRelease model.Optional
-	OrEarlier    bool           // nothing is known of the release before FirstRelease
-	Evidence     model.Evidence // for FirstRelease
-	Undone       bool           // reverted on the mainline, and not landed again
-	Reverted     bool           // in a range of releases, reverted there; otherwise as Undone
+	Stage        model.Stage    `json:"-"`
+	Status       model.Status   `json:"-"`
+	FirstRelease model.Optional `json:"-"`
+	OrEarlier    bool           `json:"-"`        // nothing is known of the release before FirstRelease
+	Evidence     model.Evidence `json:"-"`        // for FirstRelease
+	Undone       bool           `json:"-"`        // reverted on the mainline, and not landed again
+	Reverted     bool           `json:"reverted"` // in a range of releases, reverted there; otherwise as Undone
 
 	// Tickets
-	Tickets LineList
+	Tickets LineList `json:"-"`
 }
 
 // Detail is a group of a Change's fields, with the SQL that reads them.

@@ -159,9 +159,9 @@ func (s *Scope) Describe() string {
 		add(true, s.Releases.String())
 	}
 	add(s.Period.Bounded(), s.Period.String())
-	add(s.Categories != nil, "only "+render.InWords(namesOf(s.Categories)))
+	add(s.Categories != nil, "only "+render.InWords(model.Names(s.Categories)))
 	add(len(s.Filter.Stages) > 0 && len(s.Stages) == len(allStages), "at every stage")
-	add(len(s.Filter.Stages) > 0 && len(s.Stages) < len(allStages), render.InWords(namesOf(s.Stages)))
+	add(len(s.Filter.Stages) > 0 && len(s.Stages) < len(allStages), render.InWords(model.Names(s.Stages)))
 	add(s.Author != "", "by "+s.Author)
 	add(s.Orgs != nil, "from "+s.describeOrgs())
 	add(len(s.Paths) > 0, "in "+strings.Join(s.Paths, ", "))

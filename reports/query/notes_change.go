@@ -8,29 +8,21 @@ import (
 
 // NotedChange is a Change with all that release notes say of it. The names are those of their JSON and templates.
 type NotedChange struct {
-	Key       string         `json:"change_key"`
-	SHA       string         `json:"sha"` // of the copy that stands in the component
-	Component string         `json:"component"`
-	Title     string         `json:"title"`
-	Category  model.Category `json:"category"`
-	Reverted  bool           `json:"reverted"` // within the period or range
-	Hidden    bool           `json:"hidden"`
-	Author    NotedPerson    `json:"author"`
-	CoAuthors []NotedPerson  `json:"co_authors,omitempty"`
-	Tickets   []NotedTicket  `json:"tickets"`
-	URL       string         `json:"url,omitempty"`
-	Pulls     []NotedPull    `json:"pull_requests,omitempty"`
-	LandedAt  time.Time      `json:"landed_at,omitzero"`
-	Reverts   []NotedRevert  `json:"reverts,omitempty"`
-	Branches  []string       `json:"branches,omitempty"`   // of a backport
-	ShippedIn string         `json:"shipped_in,omitempty"` // in a range with no end: a later release with it
-	Gist      []string       `json:"gist,omitempty"`       // what its body adds to a title that says little
+	Change                  // with Summary, Traits, Author and Copy
+	Author    NotedPerson   `json:"author"`
+	CoAuthors []NotedPerson `json:"co_authors,omitempty"`
+	Tickets   []NotedTicket `json:"tickets"`
+	URL       string        `json:"url,omitempty"`
+	Pulls     []NotedPull   `json:"pull_requests,omitempty"`
+	LandedAt  time.Time     `json:"landed_at,omitzero"`
+	Reverts   []NotedRevert `json:"reverts,omitempty"`
+	Branches  []string      `json:"branches,omitempty"`   // of a backport
+	ShippedIn string        `json:"shipped_in,omitempty"` // in a range with no end: a later release with it
+	Gist      []string      `json:"gist,omitempty"`       // what its body adds to a title that says little
 
-	CommittedAt    time.Time       `json:"-"`
 	IsByScript     bool            `json:"-"` // by a bot that is no coding agent, and no person without a name
 	Subject        string          `json:"-"`
-	Fix            model.Symptom   `json:"-"`
-	Files          []NotedFile     `json:"-"`
+	Touched        []NotedFile     `json:"-"`
 	IsSquashed     bool            `json:"-"` // the notes have its work under other changes
 	Redoes         LineList        `json:"-"` // keys of the changes that it lands again
 	ReplacedBy     LineList        `json:"-"` // keys of those that replaced its edit, in these notes or not
@@ -78,7 +70,7 @@ type NotedFile struct {
 }
 
 // NotedValue is a version number or a default that changed.
-type NotedValue = struct {
+type NotedValue struct {
 	Name string `json:"name"`
 	File string `json:"file"`
 	From string `json:"from"`

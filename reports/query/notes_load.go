@@ -54,11 +54,10 @@ func (s *Scope) noted(tx *store.Tx, from Selection, statement string, args ...an
 	r := notedReader{tx: tx, scope: s, copies: notedCopies(store.JSONList(copies))}
 	changes, err := LoadChanges(tx, r.copies, Summary, Traits, Author, Copy)
 	for i, c := range changes {
+		c.Reverted = copies[i].reverted
 		r.into = append(r.into, &NotedChange{
-			Key: c.Key, SHA: c.SHA, Component: c.Component, Title: c.Title, Category: c.Category, Hidden: c.Hidden,
-			Author: NotedPerson{c.PersonKey, c.Author, string(c.Login), c.IsBot}, Fix: c.Fix,
-			URL: PageOf(c.RepoURL, "commit", c.SHA), LandedAt: c.LandedAt.Time(), CommittedAt: c.CopyCommittedAt.Time(),
-			Reverted: copies[i].reverted, Branches: copies[i].branches,
+			Change: *c, Author: NotedPerson{c.PersonKey, c.Author, string(c.Login), c.IsBot},
+			URL: PageOf(c.RepoURL, "commit", c.SHA), LandedAt: c.LandedAt.Time(), Branches: copies[i].branches,
 		})
 	}
 	for _, read := range []func() error{
@@ -154,6 +153,8 @@ func (r notedReader) tickets() error {
 }
 
 // pulls takes what GitHub confirmed and what a head did, without the pull requests of a change's other components.
+// A squash whose branch is gone has no row among the landings. The head of the number in its subject confirms it by
+// having its tree, or by coming shortly before it with its author or with a subject that it quotes.
 func (r notedReader) pulls() error {
 	var pull NotedPull
 	var repoURL model.Optional
@@ -164,7 +165,16 @@ func (r notedReader) pulls() error {
 		, confirmed AS (
 			SELECT position, change, component, p.repo_id, number FROM picked CROSS JOIN derived_pulls p USING (change)
 			UNION SELECT position, change, component, p.repo_id, number FROM picked
-			CROSS JOIN derived_commits d USING (change) CROSS JOIN derived_pull_landings p ON p.commit_id = d.commit_id)
+			CROSS JOIN derived_commits d USING (change) CROSS JOIN derived_pull_landings p ON p.commit_id = d.commit_id
+			UNION SELECT position, change, component, h.repo_id, number FROM picked
+			CROSS JOIN derived_commits d USING (change)
+			CROSS JOIN fact_commits c ON c.id = d.commit_id AND c.subject GLOB '*(#[0-9]*)'
+			CROSS JOIN derived_repo_commits rc ON rc.commit_id = c.id
+			CROSS JOIN fact_pull_heads h ON h.repo_id = rc.repo_id
+				AND h.number = CAST(substr(c.subject, length(rtrim(c.subject, '0123456789)')) + 1) AS INTEGER)
+			WHERE h.tree = c.tree
+				OR h.authored_at BETWEEN unixepoch(c.committed_at, 'auto', '-1 year') AND c.committed_at
+				AND (h.author_name = c.author_name OR h.subject <> '' AND instr(c.message, h.subject)))
 		SELECT p.position, r.name, p.number, r.web_url FROM confirmed p JOIN fact_repos r ON r.id = p.repo_id
 		WHERE EXISTS (SELECT 1 FROM derived_commits d JOIN derived_commit_components o USING (commit_id)
 			WHERE d.change = p.change AND o.repo_id = p.repo_id AND o.component = p.component)
@@ -177,10 +187,10 @@ func (r notedReader) files() error {
 	var bump NotedValue
 	fields := []any{&file.Path, &file.Class, &file.OldPin, &file.NewPin, &bump.Name, &bump.From, &bump.To}
 	return r.each(fields, func(c *NotedChange) {
-		if len(c.Files) == 0 || c.Files[len(c.Files)-1].Path != file.Path {
-			c.Files = append(c.Files, file)
+		if len(c.Touched) == 0 || c.Touched[len(c.Touched)-1].Path != file.Path {
+			c.Touched = append(c.Touched, file)
 		}
-		if last := &c.Files[len(c.Files)-1]; bump.Name != "" {
+		if last := &c.Touched[len(c.Touched)-1]; bump.Name != "" {
 			last.Versions = append(last.Versions, bump)
 		}
 	}, `

@@ -10,6 +10,20 @@ import (
 // NamesPeriod reports whether any of the flags that give a period is set.
 func (f Filter) NamesPeriod() bool { return f.Week+f.Month+f.Quarter+f.Since+f.Until != "" }
 
+// TakeArgument takes what a command was given without a flag: a week, a month or a quarter, and else a range.
+func (f *Filter) TakeArgument(text string) {
+	switch {
+	case weekName.MatchString(text) && f.Week == "":
+		f.Week = text
+	case quarterName.MatchString(text) && f.Quarter == "":
+		f.Quarter = text
+	case monthName.MatchString(text) && f.Month == "":
+		f.Month = text
+	default:
+		f.Release = text
+	}
+}
+
 // Period returns the days that the filter names. With none, both ends are open.
 func (f Filter) Period() (Period, error) {
 	if strings.EqualFold(f.Timezone, "UTC") {
@@ -22,127 +36,128 @@ func (f Filter) Period() (Period, error) {
 	}
 	now := f.Now.In(zone)
 	for _, flag := range []struct {
-		name, text, example string
-		parse               func(string, *time.Location) (Period, bool)
-	}{
-		{"week", f.Week, "2024-W38", parseWeek},
-		{"month", f.Month, "2024-07", parseMonth},
-		{"quarter", f.Quarter, "2024-Q3", parseQuarter},
-	} {
+		unit          calendarUnit
+		text, example string
+	}{{oneWeek, f.Week, "2024-W38"}, {oneMonth, f.Month, "2024-07"}, {oneQuarter, f.Quarter, "2024-Q3"}} {
 		if flag.text == "" {
 			continue
 		}
 		if f.Week+f.Month+f.Quarter+f.Since+f.Until != flag.text {
 			return Period{}, Usagef("--%s cannot be combined with --since or --until, nor with another period",
-				flag.name)
+				flag.unit)
 		}
-		if p, ok := flag.parse(strings.TrimSpace(flag.text), zone); ok {
-			return p, nil
+		for _, text := range []string{flag.text, flag.text + " " + string(flag.unit)} { // "last" is "last week"
+			if unit, date := parseDate(text, now); unit == flag.unit {
+				return unit.around(date, zone), nil
+			}
 		}
-		named := strings.TrimSuffix(plainWords(flag.text), " "+flag.name) + " " + flag.name
-		if p, ok := parseCalendarUnit(named, now); ok {
-			return p, nil
-		}
-		if match := weekName.FindStringSubmatch(flag.text); match != nil && flag.name == "week" {
+		if match := weekName.FindStringSubmatch(flag.text); match != nil && flag.unit == oneWeek {
 			return Period{}, Usagef("--week %s: %s has no week %d", flag.text, match[1], number(match[2]))
 		}
 		return Period{}, Usagef("--%s %q is not a %[1]s; write one as %[3]s, last or this",
-			flag.name, flag.text, flag.example)
+			flag.unit, flag.text, flag.example)
 	}
 	return f.between(now)
 }
 
 // between runs from the first day of what --since names to the last day of what --until names.
 func (f Filter) between(now time.Time) (Period, error) {
-	since, err := parseAnyPeriod("--since", f.Since, now)
-	if err != nil {
-		return Period{}, err
+	var ends [2]Period
+	for i, flag := range []struct{ name, text string }{{"since", f.Since}, {"until", f.Until}} {
+		if unit, date := parseDate(flag.text, now); unit != "" {
+			ends[i] = unit.around(date, now.Location())
+		} else if flag.text != "" {
+			return Period{}, Usagef("--%s %q is not a day of the calendar; write one as 2024-09-16 or 7d, "+
+				"or a longer time as 2024-W38, 2024-07, 2024-Q3 or 2024", flag.name, flag.text)
+		}
 	}
-	until, err := parseAnyPeriod("--until", f.Until, now)
-	if err != nil {
-		return Period{}, err
-	}
-	p := Period{since.From, until.To, now.Location()}
+	p := Period{ends[0].From, ends[1].To, now.Location()}
 	if p.First() >= p.End() {
 		return p, Usagef("--since %s is after --until %s", f.Since, f.Until)
 	}
 	return p, nil
 }
 
-func parseAnyPeriod(flag, text string, now time.Time) (Period, error) {
-	if text == "" {
-		return Period{}, nil
-	}
-	for _, parse := range []func(string, time.Time) (Period, bool){parseCalendarUnit, parseAgo} {
-		if p, ok := parse(plainWords(text), now); ok {
-			return p, nil
-		}
-	}
-	for _, parse := range []func(string, *time.Location) (Period, bool){
-		parseDay, parseWeek, parseMonth, parseQuarter, parseYear,
-	} {
-		if p, ok := parse(strings.TrimSpace(text), now.Location()); ok {
-			return p, nil
-		}
-	}
-	return Period{}, Usagef("%s %q is not a day of the calendar; write one as 2024-09-16 or 7d, "+
-		"or a longer time as 2024-W38, 2024-07, 2024-Q3 or 2024", flag, text)
-}
+type calendarUnit string
 
-func parseDay(text string, zone *time.Location) (Period, bool) {
-	day, ok := parseDate(text, "2006-1-2", "2006/1/2")
-	return days(day, day.AddDate(0, 0, 1), zone), ok
-}
+const (
+	oneDay     calendarUnit = "day"
+	oneWeek    calendarUnit = "week"
+	oneMonth   calendarUnit = "month"
+	oneQuarter calendarUnit = "quarter"
+	oneYear    calendarUnit = "year"
+)
 
-func parseMonth(text string, zone *time.Location) (Period, bool) {
-	first, ok := parseDate(text, "2006-1", "2006/1", "January 2006", "Jan 2006", "2006-Jan")
-	return days(first, first.AddDate(0, 1, 0), zone), ok
-}
-
-func parseYear(text string, zone *time.Location) (Period, bool) {
-	first, ok := parseDate(text, "2006")
-	return days(first, first.AddDate(1, 0, 0), zone), ok
+// around returns the day, week, month, quarter or year that a date is in.
+func (u calendarUnit) around(date time.Time, zone *time.Location) Period {
+	if u == oneWeek {
+		return WeekOf(StartOfDay(date, zone))
+	}
+	first := utcDate(date.Year(), date.Month(), date.Day())
+	next := first.AddDate(0, 0, 1)
+	if months := map[calendarUnit]time.Month{oneMonth: 1, oneQuarter: 3, oneYear: 12}[u]; months > 0 {
+		first = utcDate(date.Year(), date.Month()-(date.Month()-1)%months, 1)
+		next = first.AddDate(0, int(months), 0)
+	}
+	return Period{StartOfDay(first, zone), StartOfDay(next, zone), zone}
 }
 
 var (
 	weekName    = regexp.MustCompile(`^(\d{4})-?[Ww](\d{1,2})$`)
+	monthName   = regexp.MustCompile(`^\d{4}-\d\d$`)
 	quarterName = regexp.MustCompile(`^(?:(\d{4})[- ]?[Qq]([1-4])|[Qq]([1-4])[- ](\d{4}))$`)
+	thisOrLast  = regexp.MustCompile(`^(?:this|current|(last|previous)) (week|month|quarter|year)$`)
+	ago         = regexp.MustCompile(`^(\d{1,4}) ?(d|days?|w|weeks?|m|mo|months?|y|years?)(?: ago)?$`)
+	// plainWords reads "last-week", and git's "2.weeks.ago".
+	plainWords = strings.NewReplacer(".", " ", "-", " ", "_", " ", "today", "0d", "yesterday", "1d")
+
+	dateLayouts = map[string]calendarUnit{
+		"2006-1-2": oneDay, "2006/1/2": oneDay, "2006": oneYear,
+		"2006-1": oneMonth, "2006/1": oneMonth, "January 2006": oneMonth, "Jan 2006": oneMonth, "2006-Jan": oneMonth,
+	}
 )
 
-func parseWeek(text string, zone *time.Location) (Period, bool) {
-	match := weekName.FindStringSubmatch(text)
-	if match == nil {
-		return Period{}, false
-	}
-	year, week := number(match[1]), number(match[2])
-	day := time.Date(year, time.January, 4+7*(week-1), 12, 0, 0, 0, zone) // January 4 is always in week 1
-	y, w := day.ISOWeek()
-	return WeekOf(day), y == year && w == week
-}
-
-func parseQuarter(text string, zone *time.Location) (Period, bool) {
-	match := quarterName.FindStringSubmatch(text)
-	if match == nil {
-		return Period{}, false
-	}
-	year, quarter := number(match[1]+match[4]), number(match[2]+match[3])
-	first := time.Date(year, time.Month(3*quarter-2), 1, 0, 0, 0, 0, time.UTC)
-	return days(first, first.AddDate(0, 3, 0), zone), true
-}
-
-func parseDate(text string, layouts ...string) (time.Time, bool) {
-	for _, layout := range layouts {
+// parseDate returns the unit that a text names, and a date within it. The unit is "" if the text names none.
+func parseDate(text string, now time.Time) (calendarUnit, time.Time) {
+	text = strings.TrimSpace(text)
+	for layout, unit := range dateLayouts {
 		if date, err := time.Parse(layout, text); err == nil {
-			return date, true
+			return unit, date
 		}
 	}
-	return time.Time{}, false
+	if match := weekName.FindStringSubmatch(text); match != nil {
+		date := utcDate(number(match[1]), time.January, 4+7*(number(match[2])-1)) // January 4 is always in week 1
+		if y, w := date.ISOWeek(); y == number(match[1]) && w == number(match[2]) {
+			return oneWeek, date
+		}
+	}
+	if match := quarterName.FindStringSubmatch(text); match != nil {
+		return oneQuarter, utcDate(number(match[1]+match[4]), time.Month(3*number(match[2]+match[3])), 1)
+	}
+	return parseRelative(plainWords.Replace(strings.ToLower(text)), now)
 }
 
-// days runs from one date up to, but without, another.
-func days(first, next time.Time, zone *time.Location) Period {
-	return Period{StartOfDay(first, zone), StartOfDay(next, zone), zone}
+// parseRelative reads "7d", "2 weeks ago", "this week" or "last month", which is the last one that is over.
+func parseRelative(text string, now time.Time) (calendarUnit, time.Time) {
+	if match := thisOrLast.FindStringSubmatch(text); match != nil {
+		unit := calendarUnit(match[2])
+		if match[1] != "" {
+			now = unit.around(now, now.Location()).From.Add(-time.Second)
+		}
+		return unit, now
+	}
+	match := ago.FindStringSubmatch(text)
+	if match == nil {
+		return "", now
+	}
+	count, unit := number(match[1]), match[2][0]
+	daysBack, monthsBack := count*map[byte]int{'d': 1, 'w': 7}[unit], count*map[byte]int{'m': 1, 'y': 12}[unit]
+	// A month before March 31 is the last day of February.
+	monthEnd := utcDate(now.Year(), now.Month()-time.Month(monthsBack)+1, 0)
+	return oneDay, monthEnd.AddDate(0, 0, min(0, now.Day()-monthEnd.Day())-daysBack)
 }
+
+func utcDate(y int, m time.Month, d int) time.Time { return time.Date(y, m, d, 0, 0, 0, 0, time.UTC) }
 
 // number reads digits that a pattern has matched.
 func number(digits string) int {

@@ -20,7 +20,7 @@ var (
 )
 
 // StageNames returns what a Filter takes.
-func StageNames() []string { return append(namesOf(allStages), EveryStage) }
+func StageNames() []string { return append(model.Names(allStages), EveryStage) }
 
 // ParseStages returns the stages in their own order. With no names, they are those that count.
 func ParseStages(names []string) ([]model.Stage, error) {

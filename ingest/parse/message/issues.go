@@ -23,31 +23,16 @@ var issueMention = regexp.MustCompile(
 	`(?:/([\w-]+/[\w.-]+)/(?:issues|pull)/|(?:^|[(\[,:])([\w-]+/[\w.-]+)#)(\d{1,9})\b`)
 
 func findIssues(text string) (issues []Issue) {
-	for line := range strings.Lines(text) {
-		if !mayMentionIssue(line) {
+	for word := range strings.FieldsSeq(text) {
+		if !strings.Contains(word, "/") || !strings.ContainsAny(word, "0123456789") { // spares most words the pattern
 			continue
 		}
-		for word := range strings.FieldsSeq(line) {
-			if mayMentionIssue(word) {
-				issues = appendNew(issues, issuesIn(word)...)
-			}
+		for _, match := range issueMention.FindAllStringSubmatch(word, -1) {
+			number, _ := strconv.Atoi(match[3]) // digits, and few enough
+			issues = appendNew(issues, Issue{match[1] + match[2], number})
 		}
 	}
 	return issues
-}
-
-func issuesIn(word string) (issues []Issue) {
-	for _, match := range issueMention.FindAllStringSubmatch(word, -1) {
-		number, _ := strconv.Atoi(match[3]) // digits, and few enough
-		issues = append(issues, Issue{match[1] + match[2], number})
-	}
-	return issues
-}
-
-// mayMentionIssue is a cheap test that spares most text the pattern.
-func mayMentionIssue(text string) bool {
-	return strings.Contains(text, "/") &&
-		(strings.Contains(text, "#") || strings.Contains(text, "/issues/") || strings.Contains(text, "/pull/"))
 }
 
 // lastPullNumber returns the last "(#N)" of a subject, or 0. GitHub appends that one; any other came with the title.

@@ -2,6 +2,7 @@
 package message
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -43,16 +44,24 @@ type Message struct {
 // Parser parses messages with one set of ticket patterns. It is safe for concurrent use.
 type Parser struct {
 	configured []*regexp.Regexp // tickets, besides the built-in ones
-	inTitle    titlePatterns
+	inTitle    *regexp.Regexp   // any ticket that a title may lose
 }
 
 // NewParser returns a parser that knows the built-in tickets and those that match the patterns.
 func NewParser(ticketPatterns []string) (*Parser, error) {
-	configured, err := compileConfigured(ticketPatterns)
-	if err != nil {
-		return nil, err
+	var configured []*regexp.Regexp
+	anyTicket := titleTicket
+	for _, pattern := range ticketPatterns {
+		one, err := regexp.Compile(pattern)
+		if err != nil {
+			return nil, fmt.Errorf("ticket pattern %q: %w", pattern, err)
+		}
+		if one.MatchString("") {
+			return nil, fmt.Errorf("ticket pattern %q matches empty text", pattern)
+		}
+		configured, anyTicket = append(configured, one), anyTicket+"|(?:"+pattern+")"
 	}
-	inTitle, err := compileTitlePatterns(configured)
+	inTitle, err := regexp.Compile(anyTicket)
 	return &Parser{configured, inTitle}, err
 }
 

@@ -1,7 +1,6 @@
 package message
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -112,18 +111,4 @@ func toUpperASCII(text string) string {
 		}
 	}
 	return string(upper)
-}
-
-func compileConfigured(patterns []string) (compiled []*regexp.Regexp, err error) {
-	for _, pattern := range patterns {
-		one, err := regexp.Compile(pattern)
-		if err != nil {
-			return nil, fmt.Errorf("ticket pattern %q: %w", pattern, err)
-		}
-		if one.MatchString("") {
-			return nil, fmt.Errorf("ticket pattern %q matches empty text", pattern)
-		}
-		compiled = append(compiled, one)
-	}
-	return compiled, nil
 }

@@ -80,19 +80,7 @@ func shorten(line string) string {
 
 // Key folds a title to its words, without tickets, so that copies compare equal.
 func (p *Parser) Key(title string) string {
-	if title = withoutTags(title); p.mayHaveTicket(title) {
-		title = p.inTitle.anywhere.ReplaceAllString(title, " ")
-	}
-	key, inWord := make([]byte, 0, len(title)), false
-	for _, r := range title {
-		wasInWord := inWord
-		if inWord = unicode.IsLetter(r) || unicode.IsDigit(r); !inWord {
-			continue
-		}
-		if !wasInWord && len(key) > 0 {
-			key = append(key, ' ')
-		}
-		key = utf8.AppendRune(key, unicode.ToLower(r))
-	}
-	return string(key)
+	title = anyMarked.ReplaceAllString(p.markTickets(title), " ")
+	isSeparator := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	return strings.ToLower(strings.Join(strings.FieldsFunc(title, isSeparator), " "))
 }

@@ -9,6 +9,7 @@ func TestATitleStillReadsWellWithoutItsTickets(t *testing.T) {
 	}
 	for _, test := range []struct{ story, text, want string }{
 		{"a ticket behind a tag goes", "[SDK] SWDEV-123 - Add fans", "[SDK] Add fans"},
+		{"or behind an area", "fans: SWDEV-123 - Add curves", "fans: Add curves"},
 		{"so does the number of an issue", "ISSUE ID #58 - Add fans", "Add fans"},
 		{"one that is the subject stays", "SWDEV-123 and formatting changes", "SWDEV-123 and formatting changes"},
 		{"so does one that is an object", "A fix for [SWDEV-123] on resume", "A fix for SWDEV-123 on resume"},

@@ -1,8 +1,6 @@
 package message
 
 import (
-	"errors"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,88 +8,62 @@ import (
 	"unicode/utf8"
 )
 
-// titleTicket is wider than the tickets that are recorded: it takes placeholders and retired trackers too.
-const titleTicket = `(?i:SWDEV[-_ #]{0,3}(?:\d+|x{3,}|todo\b)|ROCM-\d{2,}\b|` +
-	`(?:JIRA|ISSUE) ID\s*[:-]?\s*(?:\w+-|#)\d+|E[CP]R ?#\d+)`
+// A title's tickets are first put between two marks, so that the patterns for taking them out need not know their
+// forms. The marks are characters for private use.
+const (
+	markStart, markEnd = "\uE000", "\uE001"
+	marked             = markStart + `[^` + markEnd + `]*` + markEnd
+	markedList         = marked + `(?:(?:[\s,/&+;|]|and\b)*` + marked + `|` + nextNumber + `)*`
+
+	// titleTicket is wider than the tickets that are recorded: it takes placeholders and retired trackers too.
+	titleTicket = marked + `|(?i:SWDEV[-_ #]{0,3}(?:\d+|x{3,}|todo\b)|ROCM-\d{2,}\b|` +
+		`(?:JIRA|ISSUE) ID\s*[:-]?\s*(?:\w+-|#)\d+|E[CP]R ?#\d+)`
+)
 
 // titleTicketWords are what every match of titleTicket has one of, in upper case.
 var titleTicketWords = []string{"SWDEV", "ROCM-", "JIRA", "ISSUE ID", "R #", "R#"}
 
-// titlePatterns find tickets where a title can lose them and still read well.
-type titlePatterns struct {
-	leading   *regexp.Regexp // SWDEV-1 - Fix it
-	quoted    *regexp.Regexp // Revert "SWDEV-1 - Fix it"
-	bracketed *regexp.Regexp // Fix it (SWDEV-1)
-	trailing  *regexp.Regexp // Fix it - SWDEV-1
-	anywhere  *regexp.Regexp // for comparing titles, which need not read well
-}
-
-func compileTitlePatterns(configured []*regexp.Regexp) (titlePatterns, error) {
-	one := titleTicket
-	for _, pattern := range configured {
-		one += "|(?:" + pattern.String() + ")"
-	}
-	one = "(?:" + one + ")"
-	list := one + `(?:(?:[\s,/&+;|]|and\b)*` + one + `|` + nextNumber + `)*`
-	prefix := `(?:(?:\[\s*` + list + `\s*\]|\(` + list + `\)|` + list + `)[\s,:;|&+–—-]*(?:\.\s+)?)+`
-	var faults error
-	compile := func(pattern string) *regexp.Regexp {
-		compiled, err := regexp.Compile(pattern)
-		faults = errors.Join(faults, err)
-		return compiled
-	}
-	patterns := titlePatterns{
-		leading:   compile(`^` + prefix),
-		quoted:    compile(`"` + prefix),
-		bracketed: compile(`\s*[\[(]` + list + `[\])]`),
-		trailing:  compile(`(?:\s+-|[,:.])\s+` + list + `\.?$`),
-		anywhere:  compile(one),
-	}
-	if faults != nil {
-		return patterns, fmt.Errorf("ticket patterns: %w", faults)
-	}
-	return patterns, nil
-}
-
-// mayHaveTicket is a cheap test that spares most titles the patterns.
-func (p *Parser) mayHaveTicket(title string) bool {
-	upper := toUpperASCII(title)
-	return slices.ContainsFunc(titleTicketWords, func(word string) bool { return strings.Contains(upper, word) }) ||
-		slices.ContainsFunc(p.configured, func(pattern *regexp.Regexp) bool { return pattern.MatchString(title) })
-}
-
+// A title can lose these tickets and still read well.
 var (
-	leadingTags = regexp.MustCompile(`^(?:\[[^\[\]]*\] *)+`)
-	// A ticket next to one of these words is a part of the sentence: "SWDEV-1 and others", "A fix for [SWDEV-1]".
-	joinsAfter  = regexp.MustCompile(`^(?:and|is|are|was|has|related)\b`)
-	joinsBefore = regexp.MustCompile(`(?i) (?:for|of|in|by|from|and) [\[(][A-Z]{2,}[A-Z\d]*-\d+[\])]`)
-	unbracket   = strings.NewReplacer("[", "", "]", "", "(", "", ")", "")
+	// SWDEV-1 - Fix it, also behind a tag or a quote. In "SWDEV-1 and others" it is a part of the sentence.
+	opening = regexp.MustCompile(`(^|^(?:\[[^\[\]` + markStart + `]*\] *)+|: |")` +
+		`(?:(?:\[\s*` + markedList + `\s*\]|\(` + markedList + `\)|` + markedList + `)[\s,:;|&+–—-]*(?:\.\s+)?)+` +
+		`((?:and|is|are|was|has|related)\b)?`)
+	// Fix it (SWDEV-1). In "A fix for [SWDEV-1]" it only loses its brackets.
+	bracketed = regexp.MustCompile(`(?i)( (?:for|of|in|by|from|and) )[\[(](` + markedList + `)[\])]|` +
+		`\s*[\[(] ?` + markedList + ` ?[\])]`)
+	// Fix it - SWDEV-1
+	trailing = regexp.MustCompile(`(?:\s+-|[,:.])\s+` + markedList + `\.?$`)
+
+	anyMarked = regexp.MustCompile(marked)
+	unmark    = strings.NewReplacer(markStart, "", markEnd, "")
 )
 
-func (p *Parser) withoutLeading(title string) string {
-	if rest := title[len(p.inTitle.leading.FindString(title)):]; !joinsAfter.MatchString(rest) {
-		return rest
+func (p *Parser) markTickets(title string) string {
+	for _, at := range slices.Backward(findTags(title)) {
+		title = title[:at[0]] + tagKey.ReplaceAllString(title[at[0]:at[1]], markStart+"$0"+markEnd) + title[at[1]:]
 	}
-	return title
+	upper := toUpperASCII(title)
+	if len(p.configured) == 0 && // this spares most titles the pattern
+		!slices.ContainsFunc(titleTicketWords, func(word string) bool { return strings.Contains(upper, word) }) {
+		return title
+	}
+	return p.inTitle.ReplaceAllStringFunc(title, func(ticket string) string {
+		return markStart + unmark.Replace(ticket) + markEnd
+	})
 }
 
 func (p *Parser) stripTickets(title string) string {
-	if strings.ContainsAny(title, "[(") && strings.Contains(title, "-") {
-		title = joinsBefore.ReplaceAllStringFunc(title, unbracket.Replace)
-	}
-	if !p.mayHaveTicket(title) {
-		return withoutTags(title)
-	}
-	title = withoutTags(p.withoutLeading(title))
-	if p.mayHaveTicket(title) {
-		tags := leadingTags.FindString(title) // "[SDK] SWDEV-1 - Fix it"
-		title = p.withoutLeading(title)
-		if rest, isTagged := strings.CutPrefix(title, tags); isTagged {
-			title = tags + p.withoutLeading(rest)
+	for title = p.markTickets(title); strings.Contains(title, markStart); {
+		at := opening.FindStringSubmatchIndex(title)
+		if at == nil || at[4] >= 0 || at[3] > 0 && at[1] == len(title) { // the sentence goes on from it, or ends in it
+			return unmark.Replace(trailing.ReplaceAllString(bracketed.ReplaceAllString(title, "$1$2"), ""))
 		}
-		title = p.inTitle.quoted.ReplaceAllString(title, `"`)
-		title = p.inTitle.bracketed.ReplaceAllString(title, "")
-		title = p.inTitle.trailing.ReplaceAllString(title, "")
+		lead := title[:at[3]]
+		if strings.HasSuffix(lead, "]") {
+			lead += " "
+		}
+		title = p.markTickets(lead + title[at[1]:]) // a bare key may now stand at the start
 	}
 	return title
 }
@@ -121,7 +93,7 @@ func isTicket(key string) bool {
 
 // findTags returns where the tags of a title start and end.
 func findTags(title string) [][]int {
-	if !hasKey(title) {
+	if strings.Count(title, "-") == strings.Count(title, "SWDEV-")+strings.Count(title, " - ") { // spares most titles
 		return nil
 	}
 	return slices.DeleteFunc(tag.FindAllStringIndex(title, longestList), func(at []int) bool {
@@ -131,32 +103,9 @@ func findTags(title string) [][]int {
 	})
 }
 
-// hasKey is a cheap test for a hyphen before a digit, other than in SWDEV-1, which titlePatterns know.
-func hasKey(title string) bool {
-	for i := 1; i+1 < len(title); i++ {
-		if title[i] == '-' && '0' <= title[i+1] && title[i+1] <= '9' && !strings.HasSuffix(title[:i], "SWDEV") {
-			return true
-		}
-	}
-	return false
-}
-
 func taggedTickets(title string) (tickets []string) {
 	for _, at := range findTags(title) {
 		tickets = append(tickets, tagKey.FindAllString(title[at[0]:at[1]], -1)...)
 	}
 	return tickets
-}
-
-// withoutTags also drops the punctuation after a tag that starts a title, follows its prefix, or starts a quote.
-func withoutTags(title string) string {
-	for _, at := range slices.Backward(findTags(title)) {
-		before, after := title[:at[0]], title[at[1]:]
-		if before == "" || strings.HasSuffix(before, ": ") || strings.HasSuffix(before, ` "`) {
-			title = before + strings.TrimLeft(after, " ,:;|&-")
-		} else {
-			title = strings.TrimRight(before, " ") + after
-		}
-	}
-	return title
 }
