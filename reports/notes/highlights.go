@@ -37,7 +37,8 @@ var (
 	forDevelopers = regexp.MustCompile(`(?i)\b(?:debug\w*|print|logs?|logging|asserts?|warnings?|coverity|cleanup|` +
 		`ruff|lint|refactor\w*|internal|temporar\w+|wip|nfc|class|(?:local|unused|global) variables?|members?|` +
 		`helpers?|bump\w*|wrappers?|typos?|test(?:s|ing)?|ut|ci|asan|comments?|todo|` +
-		`null(?:ptr)? ?(?:checks?|validation)|rename[sd]?|header|readme|documentation|docker\w*|workflows?|re-?org)\b|` +
+		`null(?:ptr)? ?(?:checks?|validation)|rename[sd]?|header|readme|documentation|docker\w*|` +
+		`workflows?|re-?org)\b|` +
 		`\.(?:c|cc|cpp|h|hpp|py|sh|s)\b|\w_(?:\s|$)|\s_[a-z]|^\w+/[^\s:]+ `) // a file, a private name, or a branch's
 	wrongResult = regexp.MustCompile(`(?i)\b(?:(?:wrong|incorrect|invalid|bad) (?:\w+ )?(?:results?|outputs?|values?|` +
 		`answers?|data)|accuracy|precision (?:issue|loss|error)s?|correctness|nans?|garbage|corrupt\w*|miscompil\w+)\b`)

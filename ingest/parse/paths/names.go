@@ -48,6 +48,8 @@ var (
 		model.DocsFile:  "docs example examples demo",
 	})
 
+	packagingWordClass = byName(map[model.PathClass]string{model.PackagingFile: "postinst prerm postun rpm"})
+
 	dataWordClass = byName(map[model.PathClass]string{
 		model.TuningFile: "tuned untuned tuning pdb fdb",
 		model.DocsFile:   "example",
@@ -74,7 +76,7 @@ var (
 		model.CIFile:        ".groovy .docker .dockerfile",
 		model.DocsFile:      ".md .rst .tex .pdf .docx .dox .png .jpg .gif .svg .ipynb .rtf",
 		model.BuildFile:     ".cmake .mk .bazel .bzl .sln .vcxproj .filters .props .patch .diff",
-		model.PackagingFile: ".spec .pc .postinst .prerm .rpm_post .rpm_postun .iss .wxs .nsi",
+		model.PackagingFile: ".spec .pc .iss .wxs .nsi",
 		model.PinFile:       ".lock",
 		model.TuningFile:    ".kdb .fdb",
 	})

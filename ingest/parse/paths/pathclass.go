@@ -3,6 +3,7 @@ package paths
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -81,7 +82,7 @@ func ofName(name string) model.PathClass {
 	switch {
 	case nameClass[name] != "":
 		return nameClass[name]
-	case isBuildScript(name):
+	case strings.HasSuffix(name, "-setup.py"), strings.HasSuffix(name, "-requirements.py"):
 		return model.BuildFile
 	case IsSource(name):
 		return ofSourceName(stem)
@@ -93,7 +94,7 @@ func ofName(name string) model.PathClass {
 		return model.ChangelogFile
 	case extension == ".cmake" && (strings.Contains(name, "packag") || strings.HasSuffix(stem, "-config")):
 		return model.PackagingFile
-	case strings.HasSuffix(name, "postinst"), strings.HasSuffix(name, "prerm"), strings.HasSuffix(name, "postun"):
+	case ofAnyWord(name, packagingWordClass) != model.CodeFile:
 		return model.PackagingFile
 	case strings.HasPrefix(name, "bump") && strings.Contains(name, "version"): // a script that holds the next one
 		return model.VersionFile
@@ -106,7 +107,7 @@ func ofName(name string) model.PathClass {
 		return model.PinFile
 	case extensionClass[extension] != "":
 		return extensionClass[extension]
-	case isTestName(stem), strings.Contains(name, ".test."), strings.Contains(name, ".spec."):
+	case testName.MatchString(stem), strings.Contains(name, ".test."), strings.Contains(name, ".spec."):
 		return model.TestFile
 	case nameClass[stem] != "":
 		return nameClass[stem]
@@ -121,7 +122,7 @@ func ofName(name string) model.PathClass {
 // ofSourceName trusts few names: license.cpp and version.h are code like any other.
 func ofSourceName(stem string) model.PathClass {
 	switch {
-	case isTestName(stem), stem == "tests", strings.HasPrefix(stem, "mock_"):
+	case testName.MatchString(stem):
 		return model.TestFile
 	case stem == "example", strings.HasPrefix(stem, "example_"), strings.HasSuffix(stem, "_example"):
 		return model.DocsFile
@@ -139,38 +140,13 @@ func ofAnyWord(name string, classes map[string]model.PathClass) model.PathClass 
 	return model.CodeFile
 }
 
-// isBuildScript finds such names as build_deps.sh, install.ps1 and kiln-setup.py.
-func isBuildScript(name string) bool {
-	if strings.HasSuffix(name, "-setup.py") || strings.HasSuffix(name, "-requirements.py") {
-		return true
-	}
-	return slices.Contains(scriptExtensions, path.Ext(name)) &&
-		(strings.HasPrefix(name, "build") || strings.HasPrefix(name, "install"))
-}
-
-func isTestName(stem string) bool {
-	for _, suffix := range []string{"_test", "_tests", "_unittest", "_gtest", "_bench", "benchmark"} {
-		if strings.HasSuffix(stem, suffix) {
-			return true
-		}
-	}
-	for _, prefix := range []string{"test_", "test-", "testing_", "bench_", "benchmark_"} {
-		if strings.HasPrefix(stem, prefix) {
-			return true
-		}
-	}
-	return false
-}
+var testName = regexp.MustCompile(`^(?:test[_-]|(?:testing|bench|benchmark|mock)_|tests$)|` +
+	`(?:_(?:tests?|unittest|gtest|bench)|benchmark)$`)
 
 // IsRecipe reports whether a file tells a build system what to compile, in whichever folder it stands.
 func IsRecipe(file string) bool {
 	name := strings.ToLower(path.Base(file))
 	return IsCMake(file) || name == "makefile" || extensionClass[path.Ext(name)] == model.BuildFile
-}
-
-// IsContainer reports whether a file makes a container image, and stands in no folder that only CI reads.
-func IsContainer(file string) bool {
-	return !strings.HasPrefix(file, ".") && strings.Contains(strings.ToLower(file), "docker")
 }
 
 // IsSource reports whether a file's name is that of source code.

@@ -24,9 +24,9 @@ type files struct {
 	supporting map[model.Category]size // Docs, Build, CI and Tests
 
 	// Of the product: how many files are of these sorts, and the lines of those that are new.
-	headers, tuning, moved, alike, inNewFiles int
+	headers, tuning, moved, inNewFiles int
 	// Of all files: how many are of these sorts.
-	recipes, changelogs, settings, containers, versions int
+	recipes, changelogs, settings, versions int
 
 	setsVersion bool
 }
@@ -40,13 +40,15 @@ var kindOfClass = map[model.PathClass]model.Category{
 
 func countFiles(list []File) files {
 	f := files{all: len(list), supporting: map[model.Category]size{}}
-	var previous File
 	for _, file := range list {
 		f.setsVersion = f.setsVersion || file.SetsVersion
 		kind, isSupporting := kindOfClass[file.Class]
 		if !isSupporting {
-			f.countProduct(file, previous)
-			previous = file
+			f.product.add(file)
+			f.headers += count(file.Class == model.PublicHeaderFile)
+			f.tuning += count(file.Class == model.TuningFile)
+			f.moved += count(file.IsUnedited)
+			f.inNewFiles += file.Added * count(file.IsNew)
 			continue
 		}
 		sum := f.supporting[kind]
@@ -55,20 +57,9 @@ func countFiles(list []File) files {
 		f.recipes += count(paths.IsRecipe(file.Path))
 		f.changelogs += count(file.Class.IsChangelog())
 		f.settings += count(file.Class == model.BuildFile && strings.HasPrefix(path.Base(file.Path), "."))
-		f.containers += count(kind == model.CI && paths.IsContainer(file.Path))
 		f.versions += count(file.Class == model.VersionFile)
 	}
 	return f
-}
-
-func (f *files) countProduct(file, previous File) {
-	f.product.add(file)
-	f.headers += count(file.Class == model.PublicHeaderFile)
-	f.tuning += count(file.Class == model.TuningFile)
-	f.moved += count(file.IsUnedited)
-	isAlike := file.Added == file.Deleted || file.Added == previous.Added && file.Deleted == previous.Deleted
-	f.alike += count(isAlike && file.Added > 0)
-	f.inNewFiles += file.Added * count(file.IsNew)
 }
 
 func count(holds bool) int {
@@ -93,17 +84,10 @@ func (f files) lookLikeFeature() bool {
 
 func (f files) areMostlyNew() bool { return f.grow(60, 3) || f.inNewFiles >= 100 && f.grow(0, 2) }
 
-// lookLikeCleanup is true of files that were only moved, of code that was only deleted, and of a sweep. A name that
-// users know would be in the documents or the headers too.
+// lookLikeCleanup is true of files that were only moved, and of code that was only deleted.
 func (f files) lookLikeCleanup() bool {
 	isMove := f.moved > 0 && 2*f.moved >= f.product.files
-	return isMove || f.areSweep() && f.manuals()+f.headers == 0 || f.product.added == 0 && f.product.deleted > 0
-}
-
-// areSweep reports whether many files get the same treatment: line for line, or each just as the one before.
-func (f files) areSweep() bool {
-	const manyFiles = 5
-	return f.product.files >= manyFiles && 4*f.alike >= 3*f.product.files
+	return isMove || f.product.added == 0 && f.product.deleted > 0
 }
 
 // dwarfProduct reports whether a kind of file has so many lines that the product was only touched in passing.

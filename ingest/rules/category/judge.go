@@ -32,14 +32,15 @@ func productCategory(s subject, f files, body string) model.Category {
 	return byShape(s, f, body)
 }
 
-// byFix takes a typo for harmful if the title says where it is, and that is one place.
+// byFix takes a typo in a file or two for harmful, unless it is in a text. What a tag calls a fix is one, unless its
+// verb only mends or removes something cosmetic.
 func byFix(s subject, f files) model.Category {
 	switch {
 	case s.actsOn(typo) && s.words > 2 && f.product.files <= 2 && !s.has(prose|private):
 		return model.Fixed
-	case s.actsOn(cosmetic):
+	case s.actsOn(cosmetic) && s.does(fixing|removing|tidying):
 		return model.Cleanup
-	case s.actsOn(speed) && !s.actsOn(optimizing):
+	case s.has(speed) && !s.has(optimizing):
 		return model.Optimized
 	}
 	return model.Fixed
@@ -67,18 +68,16 @@ func byAddition(s subject, f files, body string) model.Category {
 func byRemoval(s subject, f files, body string) model.Category {
 	shrinks := f.product.deleted > 2*f.product.added
 	switch {
-	case s.has(fixing | defect):
+	case s.has(fixing|defect) && !s.actsOn(fixing): // and not "Remove a workaround"
 		return model.Fixed
 	case s.has(iface) && !s.actsOn(safeguard):
 		return model.Removed
-	case s.actsOn(cosmetic | private):
+	case s.actsOn(cosmetic):
 		return model.Cleanup
 	case tellsOfDefect(body):
 		return model.Fixed
 	case shrinks && (f.headers > 0 || f.supporting[model.Docs].files > 0):
 		return model.Removed
-	case s.actsOn(safeguard):
-		return model.Changed
 	}
 	return model.Cleanup
 }
@@ -89,10 +88,10 @@ func byShape(s subject, f files, body string) model.Category {
 	case s.words == 0 && !f.areMostlyNew(),
 		s.has(number) && s.words <= 2 && s.verb == 0 && !s.actsOn(verbs&^changing|feature):
 		return model.Other // "Misc" and "Kiln release v0.7" may hold anything
-	case f.areMostlyNew() && (f.inNewFiles > 0 || !s.does(changing)) && !s.has(defect|speed) && !s.does(moving) &&
-		!s.actsOn(fixing|tidying|cosmetic):
+	case f.areMostlyNew() && (f.inNewFiles > 0 || !s.does(changing)) && !s.has(defect|optimizing) &&
+		!s.does(moving) && !s.actsOn(fixing|tidying|cosmetic):
 		return model.Added
-	case s.actsOn(cosmetic|tidying) && !s.has(defect):
+	case s.actsOn(cosmetic | tidying):
 		return model.Cleanup
 	case s.has(fixing | defect):
 		return model.Fixed
@@ -108,10 +107,9 @@ func byShape(s subject, f files, body string) model.Category {
 	case s.does(moving) && !s.has(iface) && (f.manuals() == 0 || s.actsOn(private)),
 		f.lookLikeCleanup() && !s.has(iface):
 		return model.Cleanup
-	case f.lookLikeFeature() && !s.has(qualifier) && (!s.does(changing) || f.product.deleted == 0):
+	case f.lookLikeFeature() && !s.has(qualifier) && (!s.does(changing) || f.product.deleted == 0),
+		s.verb == 0 && f.grow(4, 3): // a title that only names a thing, with code that mostly grows, brings that thing
 		return model.Added
-	case s.has(unfinished):
-		return model.Other
 	}
 	return model.Changed
 }

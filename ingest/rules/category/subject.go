@@ -29,7 +29,7 @@ var declaredBy = byWord(map[model.Category]string{
 	model.Added:     "feat feature",
 	model.Fixed:     "fix bugfix hotfix bug defect workaround",
 	model.Optimized: "perf performance opt optimize optimization",
-	model.Cleanup:   "refactor style nfc cleanup",
+	model.Cleanup:   "refactor style nfc cleanup chore",
 	model.Docs:      "doc docs documentation doxygen readme changelog sample samples example examples",
 	model.Build:     "build cmake cmakelist cmakelists packaging package setup deps",
 	model.CI:        "ci cicd",
@@ -51,27 +51,10 @@ func readSubject(title string) subject {
 	}
 	title = strings.Replace(title, "re-", "re", 1) // "Re-order"
 	s.readWords(splitWords(firstSentence(title)))
-	s.narrowObject(firstSentence(title))
 	if strings.Contains(title, " --") { // an option of a command
 		s.senses |= iface
 	}
 	return s
-}
-
-// narrowObject keeps the verb from acting on the other deeds that a title goes on to list.
-func (s *subject) narrowObject(title string) {
-	first := title
-	for _, separator := range []string{", ", " and ", " & ", " + ", "; "} {
-		first, _, _ = strings.Cut(first, separator)
-	}
-	if first == title {
-		return
-	}
-	var deed subject
-	deed.readWords(splitWords(first))
-	if deed.words > 1 {
-		s.object = deed.object
-	}
 }
 
 // firstSentence drops the explanation that some titles run on into.
@@ -136,7 +119,7 @@ func (s *subject) readTag(words []string) {
 			s.declared = declared
 		}
 		s.reverts = s.reverts || word == "revert"
-		s.senses |= vocabulary[word] & (defect | iface | unfinished)
+		s.senses |= vocabulary[word] & (defect | iface)
 		s.object |= vocabulary[word] & feature // "Fan support - part 2"
 	}
 }

@@ -35,7 +35,7 @@ func bySupportingFiles(s subject, f files) model.Category {
 	// A list of targets is all that support for a GPU takes in many libraries.
 	build := f.supporting[model.Build].files
 	isOfTargets := build+f.supporting[model.Docs].files == f.all && f.recipes > 0 && s.has(platform)
-	listsTests := f.supporting[model.Tests].files > 0 && (s.actsOn(testware) || s.does(adding)) && !s.has(building) &&
+	listsTests := f.supporting[model.Tests].files > 0 && (s.has(testware) || s.does(adding)) && !s.has(building) &&
 		s.declared != model.Build
 	switch {
 	case isOfTargets && s.does(adding) && !s.reverts && (s.has(feature) || s.actsOn(platform)):
@@ -44,12 +44,10 @@ func bySupportingFiles(s subject, f files) model.Category {
 		return model.Removed
 	case f.settings == f.all:
 		return model.Cleanup
-	case f.recipes > 0 && f.recipes+f.changelogs == f.all && !listsTests: // in the folders of tests and samples too
-		return model.Build
+	case f.recipes > 0 && f.recipes+f.changelogs == f.all && !listsTests && !s.actsOn(prose):
+		return model.Build // in the folders of tests and samples too
 	case s.declared == model.CI:
 		return model.CI
-	case f.containers > 0 && f.containers == f.supporting[model.CI].files && build > 0:
-		return model.Build // an image that follows the build's dependencies
 	case build > 0 && f.supporting[model.CI].files == 0 && s.declared == "" &&
 		!s.actsOn(testware|prose) && (s.has(building) || 2*f.recipes >= f.all):
 		return model.Build
@@ -66,7 +64,7 @@ func mainKind(s subject, f files) model.Category {
 	best, most := model.Docs, size{}
 	for _, kind := range kinds {
 		sum := f.supporting[kind.category]
-		if kind.category == model.Docs {
+		if kind.category == model.Docs && !s.has(prose) {
 			sum.files = f.manuals()
 		}
 		switch {
@@ -90,12 +88,9 @@ func inPassing(s subject, f files) model.Category {
 	for _, kind := range kinds {
 		sum := f.supporting[kind.category]
 		isNamed := s.declared == "" && s.actsOn(kind.words)
-		outweighs := sum.lines() >= f.product.lines() || sum.files >= f.product.files && !f.areMostlyNew()
-		// A sample may stand in any folder, and a change to the build may reach far into the code.
-		settles := s.actsOn(kind.words&sample) || kind.category == model.Build && !s.does(adding)
 		switch {
 		case s.declared == kind.category && (sum.files > 0 || !f.grow(20, 0)),
-			isNamed && sum.files > 0 && (outweighs || settles),
+			isNamed && sum.files > 0 && (sum.lines() >= f.product.lines() || !f.areMostlyNew()),
 			s.has(kind.words) && !s.has(fixing|defect) && f.dwarfProduct(kind.category),
 			s.has(kind.words&(pipeline|sample)) && sum.lines() > f.product.lines():
 			return kind.category
@@ -104,7 +99,7 @@ func inPassing(s subject, f files) model.Category {
 	switch {
 	case s.has(unbuildable), s.does(fixing) && s.actsOn(building) && s.declared == "" && !s.has(cosmetic):
 		return model.Build
-	case s.declared == "" && s.actsOn(prose) && !s.has(feature) && !s.actsOn(cosmetic) && !f.areSweep(),
+	case s.declared == "" && s.actsOn(prose) && !s.has(feature) && !s.actsOn(cosmetic),
 		s.has(prose) && f.headers == f.product.files && f.headers > 0 && !s.does(adding):
 		return model.Docs // in the comments of the code, or a sample outside the usual folders
 	case f.dwarfProduct(model.Build) && s.declared != model.Added && !s.has(fixing|defect|feature) && !f.grow(20, 0):

@@ -38,7 +38,6 @@ const (
 	version
 	number
 	platform
-	unfinished
 
 	preposition
 	filler
@@ -54,7 +53,7 @@ var inflected = map[sense]string{
 	fixing:   "fix correct correction resolve repair workaround work+around hotfix bugfix fixup",
 	guarding: `address handle check validate guard prevent ensure make+sure protect initialize verify catch reset
 		clear free harden sanitize honor respect account+for reject preserve clamp avoid don't do+not skip stop`,
-	optimizing: `tune retune fuse vectorize unroll parallelize optimize optimise optimization optimisation speed+up
+	optimizing: `tune retune vectorize unroll parallelize optimize optimise optimization optimisation speed+up
 		speedup accelerate`,
 	tidying: `clean cleanup clean+up refactor simplify tidy reformat reorganize restructure rearrange
 		consolidate silence suppress deduplicate refine modularize organize reorg extract centralize unify`,
@@ -71,9 +70,8 @@ var inflected = map[sense]string{
 	feature:   "support implementation feature functionality capability ability enablement",
 	iface: `api option flag support feature command argument interface extension env environment abi cli
 		error+message`,
-	speed: `tune fast+path prefetch vectorize optimize optimization optimisation speedup overhead throughput
-		latency`,
-	cost: "sync synchronization wait copy barrier flush allocation",
+	speed: `tune fast+path prefetch vectorize optimize optimization optimisation speedup overhead latency`,
+	cost:  "sync synchronization wait copy barrier flush allocation",
 	cosmetic: `cppcheck cpplint pylint ruff mypy yapf codacy lint tidy whitespace indentation warning spelling
 		copyright format+fix code+format type+hint type+annotation style cleanup clean+up refactor clang+format
 		license+header nfc printout debug+print leftover duplicate`,
@@ -88,9 +86,9 @@ var inflected = map[sense]string{
 		build+failure build+issue link+error linker+error missing+include missing+header undefined+reference
 		undefined+symbol`,
 	testware: `benchmark microbenchmark bench test testcase unittest kfdtest rocrtst gtest ctest pytest coverage
-		e2e ut`,
+		e2e ut unit_test`,
 	prose: `doc document documentation readme readme.md changelog changelog.md doxygen docstring description
-		release+note guide tutorial license user+manual`,
+		release+note guide tutorial license user+manual clarify`,
 	sample:   "sample example",
 	pipeline: "ci jenkins workflow pipeline codeowners runner github+action gitlab nightly",
 	version:  "version soversion",
@@ -99,7 +97,8 @@ var inflected = map[sense]string{
 
 // Words that are taken as they stand.
 var literal = map[sense]string{
-	guarding: "properly correctly",
+	guarding:   "properly correctly",
+	optimizing: "fuse",
 	defect: `to+fix wrong wrongly incorrect incorrectly invalid broken uninitialized stuck dangling unable cannot
 		can't not+working out+of correctly properly correct proper faulty inconsistent double+free after+free should
 		must segmentation coverity to+prevent thread+safe thread+safety nan cqe
@@ -108,9 +107,8 @@ var literal = map[sense]string{
 	speed:     "fusions opt lazy faster slow slower performance perf efficient",
 	cosmetic: `unused dead redundant unnecessary unneeded useless stale extraneous stray commented formatting
 		naming spacing spaces cosmetic readability`,
-	qualifier:  "only by+default",
-	unfinished: "wip work+on",
-	platform:   "windows wsl",
+	qualifier: "only by+default",
+	platform:  "windows wsl",
 	preposition: `for to in on of from with when if at by as after before during into since because while that
 		which so`,
 	filler: `a an the some more few minor small misc miscellaneous various several also now just fixed+size and
