@@ -51,10 +51,27 @@ func readSubject(title string) subject {
 	}
 	title = strings.Replace(title, "re-", "re", 1) // "Re-order"
 	s.readWords(splitWords(firstSentence(title)))
+	s.narrowObject(firstSentence(title))
 	if strings.Contains(title, " --") { // an option of a command
 		s.senses |= iface
 	}
 	return s
+}
+
+// narrowObject keeps the verb from acting on the other deeds that a title goes on to list.
+func (s *subject) narrowObject(title string) {
+	first := title
+	for _, separator := range []string{", ", " and ", " & ", " + ", "; "} {
+		first, _, _ = strings.Cut(first, separator)
+	}
+	if first == title {
+		return
+	}
+	var deed subject
+	deed.readWords(splitWords(first))
+	if deed.words > 1 {
+		s.object = deed.object
+	}
 }
 
 // firstSentence drops the explanation that some titles run on into.
