@@ -27,9 +27,8 @@ type componentAPI struct {
 }
 
 type apiChange struct {
-	id         change.ID
-	edits      []api.Edit
-	incomplete bool
+	id change.ID
+	api.Trace
 }
 
 // findInterfaces finds what each tracked ref declares to those who build on it, and what each change did to that.
@@ -85,7 +84,7 @@ func (r *followed) findInterface(of *release.Component, source api.Source) compo
 	ids, changes := r.trackedChanges(of)
 	for i, trace := range reader.Trace(changes, &timeline, dates) {
 		if len(trace.Edits) > 0 || trace.Incomplete {
-			found.changes = append(found.changes, apiChange{ids[i], trace.Edits, trace.Incomplete})
+			found.changes = append(found.changes, apiChange{ids[i], trace})
 		}
 	}
 	return found
@@ -192,7 +191,7 @@ func saveAPIChanges(w *writer, apis []componentAPI) {
 	w.components("derived_api_changes", "component, change, step, incomplete", func(add func(...any)) {
 		for _, each := range apis {
 			for step, traced := range each.changes {
-				add(each.name, int64(traced.id), step, traced.incomplete)
+				add(each.name, int64(traced.id), step, traced.Incomplete)
 			}
 		}
 	})
@@ -203,7 +202,7 @@ func saveAPIEdits(w *writer, apis []componentAPI) {
 	w.components("derived_api_edits", columns, func(add func(...any)) {
 		for _, each := range apis {
 			for _, traced := range each.changes {
-				for _, e := range traced.edits {
+				for _, e := range traced.Edits {
 					v := e.Verdict()
 					add(int64(traced.id), each.name, int64(e.Before.ID), int64(e.After.ID),
 						facts.OrNull(string(v.What)), int64(v.Breaks))

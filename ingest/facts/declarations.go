@@ -51,7 +51,6 @@ type Source struct {
 type reading struct {
 	inputs int64
 	forms  []*decl.Form
-	sameAs int64 // if it is not 0, the inputs of the reading that has the forms
 }
 
 // Source returns a source for another goroutine.
@@ -62,10 +61,10 @@ func (d *Declarations) Source() *Source {
 // Folder lists a tree without storing it.
 func (s *Source) Folder(tree model.OID) (entries []history.Entry, ok bool) {
 	ok = s.contents.readWith(s.reader, tree, func(reader *git.Reader) error {
-		found, err := reader.Entries(model.OID(tree))
+		found, err := reader.Entries(tree)
 		entries = make([]history.Entry, len(found))
 		for i, entry := range found {
-			entries[i] = history.Entry{Name: entry.Name, OID: model.OID(entry.ID), IsTree: entry.IsTree}
+			entries[i] = history.Entry{Name: entry.Name, OID: entry.ID, IsTree: entry.IsTree}
 		}
 		return err
 	})
@@ -75,7 +74,7 @@ func (s *Source) Folder(tree model.OID) (entries []history.Entry, ok bool) {
 // Blob returns a file's content without storing it.
 func (s *Source) Blob(blob model.OID) (content []byte, ok bool) {
 	ok = s.contents.readWith(s.reader, blob, func(reader *git.Reader) (err error) {
-		content, err = reader.Blob(model.OID(blob))
+		content, err = reader.Blob(blob)
 		return err
 	})
 	return content, ok
@@ -85,21 +84,12 @@ func (s *Source) Blob(blob model.OID) (content []byte, ok bool) {
 func (s *Source) Recall(inputs int64) (forms []*decl.Form, known bool) {
 	s.turn.Lock()
 	defer s.turn.Unlock()
-	return s.recall(inputs)
-}
-
-func (d *Declarations) recall(inputs int64) (forms []*decl.Form, known bool) {
-	if forms, known = d.readings[inputs]; known {
-		return forms, true
+	if forms, known = s.readings[inputs]; !known {
+		if forms, known = s.tables.loadReading(inputs); known {
+			s.readings[inputs] = forms
+		}
 	}
-	stored, known := d.tables.loadReading(inputs)
-	if stored.sameAs != 0 {
-		stored.forms, known = d.recall(stored.sameAs)
-	}
-	if known {
-		d.readings[inputs] = stored.forms
-	}
-	return stored.forms, known
+	return forms, known
 }
 
 // Keep has a list stored as what these inputs gave, and returns it as Recall will.
@@ -124,12 +114,12 @@ func (s *Source) Keep(inputs int64, list []decl.Declaration) []*decl.Form {
 	return forms
 }
 
-// KeepAgain has what one set of inputs gave stored for another too.
-func (s *Source) KeepAgain(inputs, same int64) {
+// KeepForms has forms that Keep or Recall returned stored as what these inputs gave.
+func (s *Source) KeepForms(inputs int64, forms []*decl.Form) {
 	s.turn.Lock()
 	defer s.turn.Unlock()
 	if _, known := s.readings[inputs]; !known {
-		s.readings[inputs], s.kept = s.readings[same], append(s.kept, reading{inputs: inputs, sameAs: same})
+		s.readings[inputs], s.kept = forms, append(s.kept, reading{inputs, forms})
 	}
 }
 
@@ -145,9 +135,9 @@ func (s *Source) Finish() error {
 // Save writes the readings of all sources, which must be finished. In the order of their keys they fill their pages.
 func (d *Declarations) Save() error {
 	slices.SortFunc(d.unsaved, func(a, b reading) int { return cmp.Compare(a.inputs, b.inputs) })
-	return d.contents.tx.Insert("fact_api_readings", "inputs, forms, same_as", func(add func(...any)) {
+	return d.contents.tx.Insert("fact_api_readings", "inputs, forms", func(add func(...any)) {
 		for _, r := range d.unsaved {
-			add(r.inputs, encodeIDs(r.forms), OrNull(r.sameAs))
+			add(r.inputs, encodeIDs(r.forms))
 		}
 	})
 }

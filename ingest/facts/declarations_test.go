@@ -42,8 +42,7 @@ func TestReadingsComeBackAndShareTheirForms(t *testing.T) {
 	syncOnce(t, db, func(s *Source) { s.Keep(1, first) })
 	stored := syncOnce(t, db, func(s *Source) {
 		s.Recall(1)
-		s.Keep(2, second)
-		s.KeepAgain(3, 2)
+		s.KeepForms(3, s.Keep(2, second))
 		s.Keep(4, nil)
 	})
 	if stored != len(first)+1 {

@@ -47,19 +47,18 @@ func openFormTables(tx *store.Tx, check func(error) bool) (*formTables, error) {
 			(SELECT ifnull(max(id), 0) FROM fact_api_forms), (SELECT ifnull(max(id), 0) FROM fact_api_words)`)
 }
 
-func (t *formTables) loadReading(inputs int64) (r reading, known bool) {
+func (t *formTables) loadReading(inputs int64) (forms []*decl.Form, known bool) {
 	var list []byte
 	if t.hasReadings {
-		t.check(t.tx.Get([]any{&list, &r.sameAs, &known},
-			`SELECT forms, ifnull(same_as, 0), true FROM fact_api_readings WHERE inputs = ?`, inputs))
+		t.check(t.tx.Get([]any{&list, &known}, `SELECT forms, true FROM fact_api_readings WHERE inputs = ?`, inputs))
 	}
 	ids, err := decodeIDs(list, t.lastForm)
 	t.check(err)
-	r.forms = make([]*decl.Form, len(ids))
+	forms = make([]*decl.Form, len(ids))
 	for i, id := range ids {
-		r.forms[i] = t.form(id)
+		forms[i] = t.form(id)
 	}
-	return r, known
+	return forms, known
 }
 
 const formColumns = "id, kind, name, file, standing, text, binary, source, uses, spelled, generated"

@@ -52,6 +52,7 @@ func (c *Comparison) assignCauses(tx *store.Tx, all map[decl.Key][]edit) error {
 			d.addCause(changes[e.Change], e.OnlyInOld)
 		}
 	}
+	markRenamings(c.Differences)
 	c.group()
 	return err
 }

@@ -112,7 +112,7 @@ func (c *Comparison) describeEnds(from, to query.TrackedRef) {
 		case r.Kind == decl.Module:
 			c.Modules++
 		default:
-			c.libraries = append(c.libraries, library{r.Name, r.File, r.Text})
+			c.libraries = append(c.libraries, r.Declaration)
 			c.Sonames = append(c.Sonames, strings.Fields(strings.ReplaceAll(r.Text, ",", ""))...)
 		}
 	}

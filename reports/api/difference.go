@@ -119,7 +119,7 @@ type Comparison struct {
 	groups      []Group
 	files       []query.DeclarationRun // at any ref
 	unread      int                    // how many files that were not read in full may differ
-	libraries   []library
+	libraries   []decl.Declaration     // the sonames at the end
 }
 
 func newComparison(component string) *Comparison {

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"rocaudit/reports/lists"
-	"rocaudit/store/model"
 	"rocaudit/store/model/decl"
 )
 
@@ -17,15 +15,13 @@ type Group struct {
 	Breaks      decl.Breaks
 	Differences []*Difference // of a renaming, the old names
 	Changes     []Cause
-
-	renamedTo []*Difference
 }
 
 // Breaking reports whether the group breaks source or binaries.
 func (g Group) Breaking() bool { return g.Breaks.Any() }
 
 // IsRenaming reports whether each of its names was replaced by a similar one.
-func (g Group) IsRenaming() bool { return len(g.renamedTo) > 0 }
+func (g Group) IsRenaming() bool { return g.Differences[0].RenamedTo != "" }
 
 // maxApart is how many functions or types one change can alter and still have a line for each.
 const maxApart = 5
@@ -33,22 +29,18 @@ const maxApart = 5
 // Groups returns all the differences in groups, breaks first.
 func (c *Comparison) Groups() []Group { return c.groups }
 
-// group also tells each renamed difference its new name.
 func (c *Comparison) group() {
-	c.groups = c.renamings()
-	grouped := map[*Difference]bool{}
-	for _, g := range c.groups {
-		for _, d := range slices.Concat(g.Differences, g.renamedTo) {
-			grouped[d] = true
-		}
-	}
-	alike := map[string][]*Difference{}
+	isNewName, alike := map[decl.Key]bool{}, map[string][]*Difference{}
 	for _, d := range c.Differences {
-		if !grouped[d] {
+		isNewName[decl.Key{Kind: d.Kind, Name: string(d.RenamedTo)}] = true
+	}
+	for _, d := range c.Differences {
+		if !isNewName[d.key()] {
 			likeness := d.likeness()
 			alike[likeness] = append(alike[likeness], d)
 		}
 	}
+	c.groups = nil
 	for _, list := range alike {
 		size, first := len(list), list[0]
 		hasOwnStory := first.What == decl.Changed && hasLongText(first.Kind)
@@ -67,31 +59,16 @@ func (c *Comparison) group() {
 
 // likeness returns a key that is the same for differences which can share a line.
 func (d *Difference) likeness() string {
-	detail := d.Detail
-	if d.What == decl.Changed {
+	detail := string(d.Detail)
+	switch {
+	case d.RenamedTo != "":
+		return fmt.Sprint(d.Kind, d.rewrite())
+	case d.Kind == decl.Soname:
+		detail = d.soVersions()
+	case d.What == decl.Changed:
 		detail = ""
 	}
-	if d.Kind == decl.Soname {
-		detail = model.Optional(d.soVersions())
-	}
 	return fmt.Sprint(d.Kind, d.What, d.Breaks, detail, d.ChangeKeys)
-}
-
-func (c *Comparison) renamings() []Group {
-	var groups []Group
-	for _, kind := range []decl.Kind{decl.Function, decl.Python, decl.Export, decl.Type, decl.Enumerator, decl.Macro} {
-		ofKind := lists.Where(c.Differences, func(d *Difference) bool { return d.Kind == kind })
-		for _, pairs := range findRenamings(ofKind) {
-			var old, now []*Difference
-			for _, pair := range pairs {
-				old, now = append(old, pair.old), append(now, pair.new)
-			}
-			g := newGroup(old)
-			g.renamedTo = now
-			groups = append(groups, g)
-		}
-	}
-	return groups
 }
 
 func newGroup(differences []*Difference) Group {

@@ -100,11 +100,11 @@ func (g Group) verb() string {
 }
 
 func (g Group) renamingText(i int) render.Text {
-	return render.Join(" → ", render.Mono(g.Differences[i].Name), render.Mono(g.renamedTo[i].Name))
+	return render.Join(" → ", render.Mono(g.Differences[i].Name), render.Mono(string(g.Differences[i].RenamedTo)))
 }
 
 func (g Group) rewriteText() render.Text {
-	switch how, _ := rewriteOf(g.Differences[0].Name, g.renamedTo[0].Name); {
+	switch how := g.Differences[0].rewrite(); {
 	case how.from == "":
 		return render.Line(render.Plain(" by adding "), render.Mono(how.to))
 	case how.to == "":

@@ -20,13 +20,19 @@ type renaming struct{ old, new *Difference }
 // maxPairs bounds the pairs of a removed and an added name that are tried, which takes some 50 ms.
 const maxPairs = 1_000_000
 
-// findRenamings returns those among differences of one kind, each rewrite's together and the commonest first.
-func findRenamings(differences []*Difference) (found [][]renaming) {
-	removed := lists.Where(differences, func(d *Difference) bool { return d.What == decl.Removed })
-	added := lists.Where(differences, func(d *Difference) bool { return d.What == decl.Added })
-	if len(removed)*len(added) > maxPairs {
-		return nil
+// markRenamings tells each renamed difference its new name.
+func markRenamings(differences []*Difference) {
+	for _, ofKind := range lists.GroupBy(differences, func(d *Difference) decl.Kind { return d.Kind }) {
+		removed := lists.Where(ofKind, func(d *Difference) bool { return d.What == decl.Removed })
+		added := lists.Where(ofKind, func(d *Difference) bool { return d.What == decl.Added })
+		if !ofKind[0].Kind.ConcernsPackagers() && len(removed)*len(added) <= maxPairs {
+			matchNames(removed, added)
+		}
 	}
+}
+
+// matchNames takes the commonest rewrites first.
+func matchNames(removed, added []*Difference) {
 	candidates := map[rewrite][]renaming{}
 	for _, old := range removed {
 		for _, now := range added {
@@ -40,15 +46,17 @@ func findRenamings(differences []*Difference) (found [][]renaming) {
 		return cmp.Or(len(candidates[b])-len(candidates[a]), len(a.from+a.to)-len(b.from+b.to),
 			cmp.Compare(a.from, b.from), cmp.Compare(a.to, b.to))
 	}) {
-		free := slices.DeleteFunc(candidates[how], func(r renaming) bool { return taken[r.old] || taken[r.new] })
-		for _, r := range free {
-			taken[r.old], taken[r.new], r.old.RenamedTo = true, true, model.Optional(r.new.Name)
-		}
-		if len(free) > 0 {
-			found = append(found, free)
+		for _, r := range candidates[how] {
+			if !taken[r.old] && !taken[r.new] {
+				taken[r.old], taken[r.new], r.old.RenamedTo = true, true, model.Optional(r.new.Name)
+			}
 		}
 	}
-	return found
+}
+
+func (d *Difference) rewrite() rewrite {
+	how, _ := rewriteOf(d.Name, string(d.RenamedTo))
+	return how
 }
 
 // isEvident reports whether one change removed the one name and added the other, with the same signature or value

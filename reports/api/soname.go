@@ -8,12 +8,6 @@ import (
 	"rocaudit/store/model/decl"
 )
 
-// library is a shared library at the end of a comparison.
-type library struct {
-	name, file string
-	soname     string // empty if it is unknown
-}
-
 // Unannounced is the breaks of binaries that no new soname tells the linker of.
 type Unannounced struct {
 	Breaks  []*Difference
@@ -33,25 +27,25 @@ func (c *Comparison) Unannounced() (u Unannounced) {
 			continue
 		}
 		nearest := c.librariesNear(d.File)
-		if slices.ContainsFunc(nearest, func(l library) bool { return isNew[l.name] }) {
+		if slices.ContainsFunc(nearest, func(l decl.Declaration) bool { return isNew[l.Name] }) {
 			continue
 		}
 		u.Breaks = append(u.Breaks, d)
 		for _, l := range nearest {
-			if l.soname != "" && !slices.Contains(u.Sonames, l.soname) {
-				u.Sonames = append(u.Sonames, l.soname)
+			if l.Text != "" && !slices.Contains(u.Sonames, l.Text) {
+				u.Sonames = append(u.Sonames, l.Text)
 			}
 		}
 	}
 	return u
 }
 
-func (c *Comparison) librariesNear(file string) (nearest []library) {
+func (c *Comparison) librariesNear(file string) (nearest []decl.Declaration) {
 	most := 0
 	for _, l := range c.libraries {
-		switch shared := l.nearness(file); {
+		switch shared := nearness(l, file); {
 		case shared > most:
-			most, nearest = shared, []library{l}
+			most, nearest = shared, []decl.Declaration{l}
 		case shared == most:
 			nearest = append(nearest, l)
 		}
@@ -60,13 +54,13 @@ func (c *Comparison) librariesNear(file string) (nearest []library) {
 }
 
 // nearness counts a file's folders that are also those of the library's build, or that are named after the library.
-func (l library) nearness(file string) (count int) {
-	own := strings.Split(path.Dir(l.file), "/")
+func nearness(library decl.Declaration, file string) (count int) {
+	own := strings.Split(path.Dir(library.File), "/")
 	for folder := range strings.SplitSeq(path.Dir(file), "/") {
 		if slices.Contains(own, folder) {
 			count++
 		}
-		if strings.TrimSuffix(l.name, "64") == "lib"+folder {
+		if strings.TrimSuffix(library.Name, "64") == "lib"+folder {
 			count++
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
+	"rocaudit/store/model/decl"
 )
 
 var changelogCheck = &check{
@@ -52,7 +53,7 @@ func (in *inspection) silentRelease(before, release query.TrackedRef, changelog 
 	groups := lists.Where(in.interfaces(before, release).Groups(), func(g api.Group) bool {
 		return g.Breaking() || !g.Kind.ConcernsPackagers()
 	})
-	if slices.ContainsFunc(groups, func(g api.Group) bool { return g.Breaking() || g.Kind == api.Function }) {
+	if slices.ContainsFunc(groups, func(g api.Group) bool { return g.Breaking() || g.Kind == decl.Function }) {
 		f.Severity = severityWarning
 	}
 	f.Evidence = firstOf(groupLines(groups))
@@ -77,7 +78,7 @@ func (in *inspection) unmentionedBreaks(before, release query.TrackedRef, change
 	}
 	silent := lists.Where(comparison.Groups(), func(g api.Group) bool {
 		isByWriters := len(g.Changes) > 0 && lists.All(g.Changes, wroteEntry)
-		return g.Breaking() && g.Kind != api.Soname && !slices.ContainsFunc(g.Differences, isNamed) && !isByWriters
+		return g.Breaking() && g.Kind != decl.Soname && !slices.ContainsFunc(g.Differences, isNamed) && !isByWriters
 	})
 	f := in.aboutRef(release, release.Name+" has breaks that its changelog does not mention")
 	f.Severity, f.detail, f.weight, f.Evidence = severityWarning, "breaks", len(silent), groupLines(silent)

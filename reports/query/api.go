@@ -29,6 +29,12 @@ func InterfaceProblems(tx *store.Tx, component string) (map[int]string, error) {
 		`SELECT position, ifnull(problem, '') FROM derived_api_refs WHERE component = ?`, component)
 }
 
+// UnreadComponents returns those whose interface is known at no ref.
+func UnreadComponents(tx *store.Tx) ([]string, error) {
+	return store.Column[string](tx,
+		`SELECT component FROM derived_api_refs GROUP BY component HAVING count(problem) = count(*)`)
+}
+
 // InterfaceDifference is two forms of one name. One that is absent is the zero value.
 type InterfaceDifference struct {
 	Before, After decl.Declaration

@@ -1,6 +1,7 @@
 package show
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"slices"
@@ -18,11 +19,7 @@ func (s *answerer) answerDeclared(a *answer, nothingElse error) (_ *answer, err 
 		return nil, err
 	}
 	if len(a.Declarations) == 0 {
-		if codeName.MatchString(a.Subject) {
-			return nil, fmt.Errorf("%w\nIf it is a name in the code: rocaudit report changes --code %s",
-				nothingElse, render.ShellWord(a.Subject))
-		}
-		return nil, nothingElse
+		return nil, s.notDeclared(a.Subject, nothingElse)
 	}
 	if s.version != nil {
 		components := lists.Map(a.Declarations, func(h *api.History) string { return h.Component })
@@ -49,6 +46,19 @@ func (s *answerer) answerDeclared(a *answer, nothingElse error) (_ *answer, err 
 	}
 	a.Answer = a.text.String()
 	return a, nil
+}
+
+func (s *answerer) notDeclared(name string, nothingElse error) error {
+	if !codeName.MatchString(name) {
+		return nothingElse
+	}
+	unread, err := query.UnreadComponents(s.tx)
+	if len(unread) > 0 {
+		nothingElse = fmt.Errorf("%w\nWhat the files of %s declare is unknown; run sync", nothingElse,
+			render.InWords(unread))
+	}
+	return cmp.Or(err, fmt.Errorf("%w\nIf it is a name in the code: rocaudit report changes --code %s",
+		nothingElse, render.ShellWord(name)))
 }
 
 var codeName = regexp.MustCompile(`^[A-Za-z_][\w:.@]*$`)

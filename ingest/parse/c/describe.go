@@ -9,7 +9,6 @@ import (
 
 	cc "modernc.org/cc/v4"
 
-	"rocaudit/ingest/parse/lex"
 	"rocaudit/store/model/decl"
 )
 
@@ -109,6 +108,8 @@ func (d *describer) scalar(t cc.Type) decl.Declaration {
 	found := decl.Declaration{Text: d.definition(t, asWritten, 0), Binary: d.spell(t, asPassed, 0)}
 	if isRecord(t) {
 		found.Text, found.Binary = "opaque "+keywordOf(t), ""
+	} else if t.Kind() != cc.Enum {
+		found.Source = d.spell(t, asResolved, 1)
 	}
 	return found
 }
@@ -163,27 +164,10 @@ func plainMacro(m *statement) *outcome {
 		found.names[0].Standing = decl.Exact
 		return found
 	}
-	if value := literalValue(m.tokens); value != "" || !isExpression(m.tokens) {
-		return macroOutcome(m.macro, value)
+	if !isExpression(m.tokens) {
+		return macroOutcome(m.macro, "")
 	}
 	return nil
-}
-
-// literalValue spares the front end the commonest macros, which are one number or one string.
-func literalValue(tokens []lex.Token) string {
-	if len(tokens) == 3 && tokens[0].Kind == '(' && tokens[2].Kind == ')' {
-		tokens = tokens[1:2]
-	}
-	if len(tokens) != 1 || tokens[0].Text == undated {
-		return ""
-	}
-	if text, err := strconv.Unquote(tokens[0].Text); err == nil && tokens[0].Text[0] == '"' {
-		return strconv.Quote(text)
-	}
-	if number, err := strconv.ParseUint(strings.TrimRight(tokens[0].Text, "uUlL"), 0, 64); err == nil {
-		return strconv.FormatUint(number, 10)
-	}
-	return ""
 }
 
 func valueText(value cc.Value) string {

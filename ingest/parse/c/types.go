@@ -170,10 +170,11 @@ func (d *describer) parameters(t *cc.FunctionType, how spelling, depth int) stri
 // layout describes a struct or a union. The members of one that is nested and has no name of its own are listed too.
 func (d *describer) layout(t cc.Type) decl.Declaration {
 	l := decl.Layout{Size: t.Size(), Align: int64(t.Align())}
-	var shown []string
+	var shown, resolved []string
 	d.members(t, "", 0, func(member decl.Member, t cc.Type) {
 		l.Members = append(l.Members, member)
 		shown = append(shown, d.spell(t, asWritten, 0)+" "+member.Name)
+		resolved = append(resolved, d.spell(t, asResolved, 1))
 	})
 	size := fmt.Sprintf("%d bytes", l.Size)
 	if d.holdsStandIn(t) {
@@ -183,7 +184,7 @@ func (d *describer) layout(t cc.Type) decl.Declaration {
 		shown[i] += member.Position()
 	}
 	text := fmt.Sprintf("%s of %s { %s }", keywordOf(t), size, strings.Join(shown, "; "))
-	return decl.Declaration{Text: text, Binary: l.String()}
+	return decl.Declaration{Text: text, Binary: l.String(), Source: strings.Join(resolved, ";")}
 }
 
 func (d *describer) members(t cc.Type, prefix string, base int64, visit func(decl.Member, cc.Type)) {

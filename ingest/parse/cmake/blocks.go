@@ -80,13 +80,9 @@ var noPackagerWords = []string{
 }
 
 func (r *run) concernsNoPackager(arg Argument) bool {
-	is, known := r.idleWords[arg.Text]
-	if !known {
-		text := strings.ToUpper(arg.Text)
-		is = slices.ContainsFunc(noPackagerWords, func(word string) bool { return strings.Contains(text, word) })
-		r.idleWords[arg.Text] = is
-	}
-	return is
+	r.spend(itemWork + len(arg.Text))
+	text := strings.ToUpper(arg.Text)
+	return slices.ContainsFunc(noPackagerWords, func(word string) bool { return strings.Contains(text, word) })
 }
 
 // lookInto runs a branch that is not taken, for what it installs and requires, and then undoes what it has set.

@@ -1,7 +1,6 @@
 package cmake
 
 import (
-	"slices"
 	"strings"
 )
 
@@ -33,16 +32,13 @@ func Parse(source string) []Command {
 		name := strings.TrimPrefix(p.rest[:length], "\ufeff")
 		p.rest = p.rest[length:]
 		if p.skipSpace(); strings.HasPrefix(p.rest, "(") {
-			commands = append(commands, Command{strings.ToLower(name), slices.Clone(p.arguments())})
+			commands = append(commands, Command{strings.ToLower(name), p.arguments()})
 		}
 	}
 	return commands
 }
 
-type parser struct {
-	rest   string
-	buffer []Argument // of the current command
-}
+type parser struct{ rest string }
 
 func (p *parser) skipSpace() {
 	for p.rest != "" {
@@ -72,10 +68,8 @@ func (p *parser) bracket() (text string, found bool) {
 }
 
 // arguments keeps inner parentheses as arguments of their own, as conditions need them.
-// They are good until the next call.
 func (p *parser) arguments() (args []Argument) {
-	defer func() { p.buffer = args }()
-	args, p.rest = p.buffer[:0], p.rest[1:]
+	p.rest = p.rest[1:]
 	for depth := 1; ; {
 		if p.skipSpace(); p.rest == "" {
 			return args

@@ -61,10 +61,6 @@ type library struct {
 	setAt map[string]int
 }
 
-func newFindings() findings {
-	return findings{libraries: map[string]*library{}, requirements: map[string]Requirement{}}
-}
-
 // callOfProject also knows the commands of rocm-cmake, which ROCm's libraries get from another package.
 func (r *run) callOfProject(name string, args []string) {
 	switch name {

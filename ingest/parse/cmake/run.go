@@ -6,8 +6,6 @@ package cmake
 import (
 	"path"
 	"regexp"
-	"slices"
-	"strings"
 )
 
 // Tree is a component's files at one commit. Paths are relative to it, and "" is its top.
@@ -67,9 +65,7 @@ type run struct {
 	cache     *scope // under all others
 	functions map[string]*function
 	patterns  map[string]*regexp.Regexp
-	idleWords map[string]bool // what concernsNoPackager said
-	file      string          // of the command being run
-	expansion []byte          // a buffer for expand
+	file      string // of the command being run
 
 	untaken            int // how many of the enclosing branches are not taken
 	journal            []assignment
@@ -86,8 +82,8 @@ func Read(tree Tree, folders []string) (project Project) {
 		}
 	}()
 	r := &run{
-		findings: newFindings(), tree: tree,
-		functions: map[string]*function{}, patterns: map[string]*regexp.Regexp{}, idleWords: map[string]bool{},
+		findings: findings{libraries: map[string]*library{}, requirements: map[string]Requirement{}}, tree: tree,
+		functions: map[string]*function{}, patterns: map[string]*regexp.Regexp{},
 	}
 	for _, folder := range folders {
 		r.cache = newScope(nil)
@@ -166,19 +162,8 @@ func (r *run) runAll(commands []Command) (ended flow) {
 		case "continue":
 			ended = continueLoop
 		default:
-			if r.matters(command) {
-				r.call(command.Name, r.expandAll(command.Args))
-			}
+			r.call(command.Name, r.expandAll(command.Args))
 		}
 	}
 	return ended
-}
-
-// matters spares expanding the commonest commands that bear on nothing in a Project.
-func (r *run) matters(command Command) bool {
-	isIdle := command.Name == "message" || command.Name == "add_executable" || command.Name == "add_dependencies" ||
-		command.Name == "set_source_files_properties" || strings.HasPrefix(command.Name, "target_")
-	return !isIdle || slices.ContainsFunc(command.Args, func(arg Argument) bool {
-		return strings.Contains(arg.Text, "--version-script")
-	})
 }

@@ -15,9 +15,6 @@ var (
 const Placeholder = "__configured__"
 
 func switchesOf(template string) (names []string) {
-	if !strings.Contains(template, "cmakedefine") {
-		return nil
-	}
 	for _, match := range switchLine.FindAllStringSubmatch(template, -1) {
 		names = append(names, match[2])
 	}

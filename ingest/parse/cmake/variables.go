@@ -85,18 +85,15 @@ var escapes = map[byte]string{'n': "\n", 't': "\t", 'r': "\r", '\n': ""}
 
 // expand replaces each ${NAME}, innermost first. The environment is empty.
 func (r *run) expand(text string) string {
-	r.spend(len(text))
+	r.spend(itemWork + len(text))
 	if plainLength(text) == len(text) {
 		return text
-	}
-	if name, opens := strings.CutPrefix(text, "${"); opens && name[plainLength(name):] == "}" {
-		return r.read(name[:len(name)-1]) // the commonest case needs no copy
 	}
 	type reference struct {
 		start int // of its name in out
 		isEnv bool
 	}
-	out, open := r.expansion[:0], make([]reference, 0, 4)
+	out, open := make([]byte, 0, 2*len(text)), make([]reference, 0, 4)
 	for rest := text; rest != ""; {
 		length := 1
 		switch {
@@ -116,7 +113,6 @@ func (r *run) expand(text string) string {
 		}
 		rest = rest[length:]
 	}
-	r.expansion = out
 	return string(out)
 }
 

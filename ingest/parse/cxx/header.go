@@ -83,6 +83,23 @@ type reader struct {
 	members []string // of the records that are open
 }
 
+// Read takes code that went through lex.Strip, and is told whether the name of its file says that it is C++.
+func Read(code string, isCPlusPlus bool) Header {
+	r := reader{scanner: scanner{Lexer: lex.Lexer{Code: code}, cPlusPlus: isCPlusPlus}, scopes: []scope{{}}}
+	for {
+		switch head, end := r.statement(); end {
+		case ';':
+			r.declaration(head)
+		case '{':
+			r.openBrace(head)
+		case '}':
+			r.closeBrace()
+		default:
+			return Header{Entries: r.entries, CPlusPlus: r.cPlusPlus, Guarded: r.guarded}
+		}
+	}
+}
+
 func (r *reader) scope() *scope { return &r.scopes[len(r.scopes)-1] }
 
 func (r *reader) record(kind decl.Kind, name string, e Entry) {
@@ -96,20 +113,6 @@ func (r *reader) record(kind decl.Kind, name string, e Entry) {
 		e.Name = in.prefix + name
 	}
 	r.add(e)
-}
-
-// readOne reads a statement or a brace, and reports whether there was one.
-func (r *reader) readOne() bool {
-	head, end := r.statement()
-	switch end {
-	case ';':
-		r.declaration(head)
-	case '{':
-		r.openBrace(head)
-	case '}':
-		r.closeBrace()
-	}
-	return end != lex.End
 }
 
 // statement reads up to the next semicolon or brace. It follows the labels that make members private, and the
@@ -126,7 +129,8 @@ func (r *reader) statement() (head []lex.Token, end lex.Kind) {
 		case "template", "namespace", "using", "constexpr", "decltype", "operator", "::":
 			r.sawCPlusPlus()
 		default:
-			if head[i].Kind == lex.Word && r.followNamespaceMacro(word) {
+			isOperand := i > 0 && head[i-1].Kind != lex.Word && head[i-1].Kind != ')' || lex.At(head, i+1).Kind == '='
+			if head[i].Kind == lex.Word && !isOperand && r.followNamespaceMacro(word) {
 				head, i = head[i+1:], -1
 			}
 		}
@@ -135,12 +139,17 @@ func (r *reader) statement() (head []lex.Token, end lex.Kind) {
 }
 
 // followNamespaceMacro takes a macro such as THRUST_NAMESPACE_BEGIN to open the namespace that it is named after.
+// So it does THRUST_BEGIN around a whole header of C++. In C that would stand for extern "C".
 func (r *reader) followNamespaceMacro(word string) bool {
-	if !lex.LooksLikeMacro(word) || !strings.Contains(word, "NAMESPACE") && !strings.Contains(word, "_NS") {
+	if !lex.LooksLikeMacro(word) || !strings.Contains(word, "BEGIN") && !strings.Contains(word, "END") {
 		return false
 	}
 	parts := strings.Split(strings.ToLower(strings.Trim(word, "_")), "_")
-	switch opens := slices.Contains(parts, "begin"); {
+	opens := slices.Contains(parts, "begin")
+	isShort := r.cPlusPlus && len(parts) == 2 && !slices.Contains(parts, "decls") && (!opens || len(r.scopes) == 1)
+	switch {
+	case !isShort && !slices.Contains(parts, "namespace") && !slices.Contains(parts, "ns"):
+		return false
 	case opens && len(r.scopes) < maxScopes && len(word) < maxName:
 		parts = slices.DeleteFunc(parts, func(p string) bool { return p == "begin" || p == "namespace" || p == "ns" })
 		r.enterNamespace(strings.Join(parts, "_"), false)

@@ -10,20 +10,15 @@ import (
 // scanner hands out a header's tokens, and deals with its directives on the way.
 type scanner struct {
 	lex.Lexer
-	progress
 	entries []Entry
 	buffer  []lex.Token // of the current statement
-	spare   []lex.Token // for writing a signature
-}
 
-// progress is what the directives and statements so far have shown.
-type progress struct {
 	cPlusPlus, guarded bool // as in Header
 
 	conditions int    // how many #if are open
 	guardDepth int    // 1 within the guard
 	tested     string // what the last directive asked for, if it was an #ifndef
-	directives int    // how many have been read, as far as that tells a guard
+	directives int    // how many have been read
 }
 
 // guardDirectives are the #ifndef and the #define with which a guard starts.
@@ -32,7 +27,6 @@ const guardDirectives = 2
 func (s *scanner) isConditional() bool { return s.conditions > s.guardDepth }
 
 func (s *scanner) add(entry Entry) {
-	entry.Name = strings.Clone(entry.Name) // or it would keep all of the code in memory
 	entry.Conditional = s.isConditional()
 	s.entries = append(s.entries, entry)
 }
@@ -121,12 +115,12 @@ func (s *scanner) skipBody() {
 // directive reads only the first branch of a conditional within a body, since each may open the same brace.
 func (s *scanner) directive(line string, inBody bool) {
 	name, rest := lex.SplitDirective(line)
-	s.directives = min(s.directives+1, guardDirectives+1)
+	s.directives++
 	tested := s.tested
 	switch s.tested = ""; name {
 	case "if", "ifdef", "ifndef":
 		if s.conditions++; name == "ifndef" || strings.Contains(rest, "!") {
-			s.tested = strings.Clone(rest)
+			s.tested = rest
 		}
 		if name == "if" && strings.TrimSpace(rest) == "0" {
 			s.skipBranch(true)
@@ -181,7 +175,7 @@ func (s *scanner) define(definition, tested string) {
 		return
 	}
 	entry := Entry{Key: decl.Key{Kind: decl.Macro, Name: name}, TakesArgs: strings.HasPrefix(value, "(")}
-	if entry.Text = squeeze(value); entry.Text == "" && strings.Contains(tested, name) { // a guard of some kind
+	if entry.Text = lex.Join(lex.Tokens(value)); entry.Text == "" && strings.Contains(tested, name) { // a guard of some kind
 		return
 	}
 	start := strings.TrimLeft(entry.Text, "(-~")
@@ -189,6 +183,3 @@ func (s *scanner) define(definition, tested string) {
 	entry.Internal = IsReserved(name) || strings.Contains(name, "_DETAIL_") || strings.Contains(name, "_INTERNAL_")
 	s.add(entry)
 }
-
-// squeeze makes code that differs only in its spaces equal.
-func squeeze(code string) string { return lex.Join(lex.Tokens(code)) }

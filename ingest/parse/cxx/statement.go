@@ -52,7 +52,7 @@ func pathOf(tokens []lex.Token) (name string) {
 		case token.Kind == lex.Word && lex.At(tokens, i-1).Kind == lex.Colons && name != "":
 			name += "::" + token.Text
 		case token.Kind == lex.Word:
-			name = strings.Clone(token.Text)
+			name = token.Text
 		}
 	}
 	return name
@@ -115,6 +115,7 @@ func opening(head []lex.Token) (keyword, name string) {
 		case token.Kind != lex.Word || lex.At(head, i+1).Kind == '(':
 		case head[i-1].Kind == lex.Colons && len(name) <= maxName:
 			name += "::" + token.Text
+		case lex.LooksLikeMacro(token.Text) && !lex.LooksLikeMacro(name): // it stands for "final"
 		case token.Text != "final" && token.Text != "class" && token.Text != "struct":
 			name = token.Text
 		}

@@ -33,10 +33,11 @@ const (
 	Variable = "variable"
 )
 
-// Both bound the parser, and are many times what generated modules need.
+// These bound the parser, and are many times what generated modules need.
 const (
 	maxStatement = 1 << 20 // bytes, without the bodies of functions
 	maxText      = 200     // bytes of a default that are kept
+	maxPrefix    = 500     // bytes of the names of nested classes, which each member repeats
 )
 
 var errTooLarge = errors.New("it is too large")
@@ -286,7 +287,9 @@ func (w *walker) class(n *sitter.Node, name, decorators string, in *class) {
 	inner := &class{prefix: in.prefix + name + ".", constructor: Inherited}
 	inner.isEnum = strings.HasSuffix(uses, "Enum") || strings.HasSuffix(uses, "Flag")
 	w.add(in.prefix+name, decl.Declaration{Standing: decl.Written, Uses: uses})
-	w.statement(n.ChildByFieldName("body"), inner)
+	if len(inner.prefix) <= maxPrefix {
+		w.statement(n.ChildByFieldName("body"), inner)
+	}
 	isMadeOfFields := strings.Contains(decorators, "dataclass") || strings.HasSuffix(uses, "NamedTuple")
 	switch {
 	case inner.constructor != Inherited:

@@ -8,13 +8,13 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parse/c"
 	"rocaudit/ingest/parse/cmake"
-	"rocaudit/ingest/parse/cxx"
 	"rocaudit/ingest/parse/lex"
 	"rocaudit/ingest/parse/paths"
 	"rocaudit/ingest/parse/python"
@@ -23,7 +23,7 @@ import (
 )
 
 // readerVersion goes up whenever the same files would be read in another way, so that they are read again.
-const readerVersion = 2
+const readerVersion = 3
 
 // Source gives a component's files, and remembers what was read from them.
 type Source interface {
@@ -33,8 +33,8 @@ type Source interface {
 	Recall(inputs int64) ([]*decl.Form, bool)
 	// Keep copies the list.
 	Keep(inputs int64, list []decl.Declaration) []*decl.Form
-	// KeepAgain keeps a list that was just kept or recalled for other inputs.
-	KeepAgain(inputs, same int64)
+	// KeepForms keeps forms that Keep or Recall returned.
+	KeepForms(inputs int64, forms []*decl.Form)
 }
 
 // Rule corrects what is found to be public. docs/commands/api.md explains it.
@@ -63,13 +63,12 @@ type Reader struct {
 	public, private []string
 
 	stripper lex.Stripper
-	cxx      cxx.Reader
 	python   python.Reader
 	compiler c.Compiler
 
 	folders  recent[model.OID, []history.Entry]
 	commands recent[model.OID, []cmake.Command]
-	headers  recent[int64, *header]
+	headers  recent[string, *header]
 	compiled recent[int64, c.Result]
 	versions recent[version, writing]
 }
@@ -112,53 +111,81 @@ func Join(parts []Interface) (whole Interface) {
 const (
 	problemUnread    = "its files could not be read; run sync"
 	problemExhausted = "its CMake files take too long to run"
+	problemTooLarge  = "it declares too much to compare"
 )
+
+// problemKind is that of a declaration whose Text says why nothing is known of its tree.
+const problemKind decl.Kind = "problem"
+
+func problem(why string) []decl.Declaration {
+	return []decl.Declaration{{Key: decl.Key{Kind: problemKind}, Standing: decl.Unknown, Text: why}}
+}
 
 // Read returns the interface in a tree, under a folder that is "" or ends in a slash.
 func (r *Reader) Read(root model.OID, folder string) Interface {
-	inputs := append([]string{string(root[:]), folder}, r.public...)
-	buildKey, headersKey, pythonKey := digest("build", inputs...), digest("h", inputs...), digest("py", inputs...)
-	build, hasBuild := r.source.Recall(buildKey)
-	modules, hasModules := r.source.Recall(pythonKey)
-	if headers, hasHeaders := r.source.Recall(headersKey); hasBuild && hasHeaders && hasModules {
-		return r.interfaceOf(headers, modules, build)
-	}
-	r.folders.age()
-	r.commands.age()
-	t := r.openTree(root, folder)
-	project := cmake.Read(t, t.projectFolders())
-	if project.Exhausted {
-		return Interface{Problem: problemExhausted}
-	}
-	packages := t.pythonPackages(project)
-	declared, public := readBuild(t, project), r.publicHeaders(t, project, len(packages) > 0)
-	modules = r.readPython(pythonKey, t, packages)
-	if t.incomplete {
-		return Interface{Problem: problemUnread}
-	}
-	return r.interfaceOf(r.readHeaders(headersKey, public), modules, r.source.Keep(buildKey, declared))
-}
-
-func (r *Reader) interfaceOf(parts ...[]*decl.Form) Interface {
-	all := slices.Concat(parts...)
-	if len(r.private) > 0 {
-		all = slices.DeleteFunc(all, func(f *decl.Form) bool { return paths.MatchesAny(r.private, f.File) })
-	}
-	return Interface{Declarations: all}
-}
-
-// recallOr returns what was read for some inputs, or reads it. If all could be read, it is kept under a tree's key too.
-func (r *Reader) recallOr(treeKey, key int64, read func() (list []decl.Declaration, isWhole bool)) []*decl.Form {
+	key := digest("tree", append([]string{string(root[:]), folder}, r.public...)...)
 	forms, known := r.source.Recall(key)
 	if !known {
-		list, isWhole := read()
-		if !isWhole {
-			return r.formsOf(list...)
+		t := r.openTree(root, folder)
+		if forms = t.read(); t.incomplete {
+			return Interface{Problem: problemUnread}
 		}
-		forms = r.source.Keep(key, list)
+		if !t.hasGaps {
+			r.source.KeepForms(key, forms)
+		}
 	}
-	r.source.KeepAgain(treeKey, key)
-	return forms
+	found := Interface{Declarations: make([]*decl.Form, 0, len(forms))}
+	for _, form := range forms {
+		if form.Kind == problemKind {
+			return Interface{Problem: form.Text}
+		}
+		if !paths.MatchesAny(r.private, form.File) {
+			found.Declarations = append(found.Declarations, form)
+		}
+	}
+	return found
+}
+
+func (t *tree) read() []*decl.Form {
+	t.folders.age()
+	t.commands.age()
+	project := cmake.Read(t, t.projectFolders())
+	if project.Exhausted {
+		return t.formsOf(problem(problemExhausted)...)
+	}
+	packages := t.pythonPackages(project)
+	build, public := readBuild(t, project), t.publicHeaders(project, len(packages) > 0)
+	if t.incomplete {
+		return nil
+	}
+	return slices.Concat(t.readHeaders(public), t.readPython(packages), t.formsOf(build...))
+}
+
+// maxDeclared bounds, in bytes, what a tree's headers or its packages declare. Aliases, imports and base classes
+// repeat a text, so a small file could otherwise fill the memory and the database. ROCm's largest needs a tenth.
+const maxDeclared = 64 << 20
+
+// sizeOf counts a declaration's row besides its texts.
+func sizeOf(d decl.Declaration) int {
+	return 100 + len(d.Name) + len(d.Text) + len(d.Binary) + len(d.Source) + len(d.Uses)
+}
+
+// recallOr returns what was read for some inputs, or reads it. What has gaps is read again by the next sync.
+func (t *tree) recallOr(key int64, read func() []decl.Declaration) []*decl.Form {
+	if forms, known := t.source.Recall(key); known {
+		return forms
+	}
+	list, size := read(), 0
+	for _, d := range list {
+		size += sizeOf(d)
+	}
+	if size > maxDeclared {
+		list = problem(problemTooLarge)
+	}
+	if t.hasGaps || t.incomplete {
+		return t.formsOf(list...)
+	}
+	return t.source.Keep(key, list)
 }
 
 // formsOf keeps declarations that no inputs stand for, under a digest of themselves.
@@ -176,12 +203,7 @@ func (r *Reader) formsOf(list ...decl.Declaration) []*decl.Form {
 
 // digest stands for the inputs of one reading.
 func digest(what string, inputs ...string) int64 {
-	text := append(make([]byte, 0, 512), readerVersion) // which most fit in, on the stack
-	text = append(text, what...)
-	for _, input := range inputs {
-		text = append(append(text, 0), input...)
-	}
-	return int64(xxhash.Sum64(text))
+	return int64(xxhash.Sum64String(strconv.Itoa(readerVersion) + what + "\x00" + strings.Join(inputs, "\x00")))
 }
 
 // recent keeps what the current and the last release needed. Releases are read in order, and

@@ -17,7 +17,7 @@ import (
 func Compare(before, after *decl.Form) decl.Verdict {
 	was, is, kind := before.Standing, after.Standing, cmp.Or(before.Kind, after.Kind)
 	switch {
-	case was == decl.Unknown || is == decl.Unknown || kind == decl.Header || kind == decl.Module:
+	case was == decl.Unknown || is == decl.Unknown || kind.IsFile():
 		return decl.Verdict{}
 	case isNoConstant(after) && was.IsDeclared() && before.Text != "":
 		return changed(decl.NotUnderstood, "its value is no longer a constant")

@@ -12,8 +12,8 @@ import (
 
 // The Source of a compiled declaration has these parts, with c.MaskSeparator between.
 type source struct {
-	typed   string // a hash of its type, as C++ tells types apart; for a struct, whether a function takes it by value
-	mask    string // which of a function's parameters point to something const
+	typed   string // a hash of its type, as C++ tells types apart
+	mask    string // which of a function's parameters point to something const; for a struct, byValue or nothing
 	writing string // a hash of how it is written
 }
 
@@ -87,10 +87,13 @@ func compareTypes(before, after *decl.Form) decl.Verdict {
 	case before.Binary == after.Binary && strings.Count(before.Text, "const") != strings.Count(after.Text, "const") &&
 		constWord.ReplaceAllString(before.Text, "") == constWord.ReplaceAllString(after.Text, ""):
 		return changed(decl.BreaksSource, "a const came or went")
+	case before.Binary == after.Binary && before.Text != after.Text &&
+		sourceOf(&before.Declaration).typed != sourceOf(&after.Declaration).typed:
+		return changed(decl.NotUnderstood, "it is laid out as before, but made of other types")
 	case before.Binary == after.Binary:
 		return decl.Verdict{}
 	case hadMembers && hasMembers:
-		return compareLayouts(old, now, statesItsSize(old) && sourceOf(&before.Declaration).typed != byValue)
+		return compareLayouts(old, now, statesItsSize(old) && sourceOf(&before.Declaration).mask != byValue)
 	case before.Text == after.Text && !areOtherTypes(before.Binary, after.Binary):
 		return decl.Verdict{}
 	case before.Binary == "":

@@ -22,9 +22,8 @@ func comparePython(before, after *decl.Form) decl.Verdict {
 		return decl.Verdict{}
 	case strings.HasPrefix(before.Text, "from ") || before.Text == python.Variable && !isCallable:
 		return decl.Verdict{} // only its name was known
-	case len(before.Text) > maxCompared || isCutShort(before) || isCutShort(after), !wasCallable || !isCallable ||
-		old.list == python.Inherited ||
-		now.list == python.Inherited:
+	case max(len(old.parameters), len(now.parameters)) > maxItems, isCutShort(before) || isCutShort(after),
+		!wasCallable || !isCallable, old.list == python.Inherited || now.list == python.Inherited:
 		return changed(decl.NotUnderstood, "")
 	case strings.HasPrefix(old.keyword, "async") != strings.HasPrefix(now.keyword, "async"):
 		return changed(decl.BreaksSource, "only one of the two is async")
@@ -60,7 +59,7 @@ func parseCallable(text string) (c callable, ok bool) {
 			c.takesByName = true
 		case strings.HasPrefix(name, "*"):
 			isAfterStar, c.takesRest = true, name != "*"
-		case name == "/":
+		case name == "/" && len(c.parameters) <= maxItems:
 			for i := range c.parameters {
 				c.parameters[i].byName = false
 			}

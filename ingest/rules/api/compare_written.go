@@ -45,11 +45,18 @@ func lacking(some, others []overload) []overload {
 	return slices.DeleteFunc(slices.Clone(some), func(o overload) bool { return slices.ContainsFunc(others, o.isSame) })
 }
 
+// A comparison tries each of one list against each of another. Past these bounds, a change is not understood.
+const (
+	maxItems = 500  // overloads, members or parameters in a list
+	maxCalls = 2000 // pairs of a lost overload and one that is there
+)
+
 func compareWritten(before, after *decl.Form) decl.Verdict {
 	switch {
 	case before.Text == after.Text && before.Binary == after.Binary && before.Uses == after.Uses:
 		return decl.Verdict{}
-	case max(len(before.Text), len(after.Text)) > maxCompared:
+	case max(len(before.Text), len(after.Text)) > maxCompared,
+		max(strings.Count(before.Text, "\n"), strings.Count(after.Text, "\n")) > maxItems:
 		return changed(decl.NotUnderstood, "")
 	}
 	old, now := overloadsOf(before), overloadsOf(after)
@@ -64,6 +71,8 @@ func compareWritten(before, after *decl.Form) decl.Verdict {
 		return changed(decl.BreaksBinaries, nowInline)
 	case len(lost)+len(gained) == 0:
 		return decl.Verdict{}
+	case len(lost)*len(now) > maxCalls:
+		return changed(decl.NotUnderstood, "")
 	case before.Kind == decl.Function:
 		return compareOverloads(lost, gained, now)
 	case before.Kind == decl.Type && len(lost) == 1 && len(gained) == 1:
@@ -234,6 +243,9 @@ func compareWrittenTypes(was, is overload) decl.Verdict {
 	}
 	if was.Members == nil || is.Members == nil {
 		return found.verdict()
+	}
+	if max(len(was.Members), len(is.Members)) > maxItems {
+		return changed(decl.NotUnderstood, "")
 	}
 	// Callers compile a template themselves, so none of them has an older layout.
 	shifts := decl.BreaksBinaries

@@ -61,14 +61,13 @@ func noteWriting(all []decl.Declaration, headers []*header) []decl.Declaration {
 		entry := cmp.Or(written[d.Key], none)
 		s, text := sourceOf(d), entry.Text
 		d.Generated, s.writing = entry == none, shortHash(text)
-		switch d.Kind {
+		switch s.typed = shortHash(s.typed); d.Kind {
 		case decl.Function, decl.Variable:
-			s.typed = shortHash(s.typed)
 			d.Source = s.String()
 			continue
 		case decl.Type:
 			if strings.Contains(d.Binary, "size") && (isPassed[d.Name] || isPassed[d.Spelled]) {
-				s.typed = byValue
+				s.mask = byValue
 			}
 			d.Source = s.String()
 		default:

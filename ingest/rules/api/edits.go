@@ -9,8 +9,8 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"rocaudit/ingest/parse/cmake"
 	"rocaudit/ingest/parse/cxx"
-	"rocaudit/ingest/parse/paths"
 	"rocaudit/ingest/parse/python"
 	"rocaudit/store/model"
 	"rocaudit/store/model/decl"
@@ -78,20 +78,18 @@ func (r *Reader) editsBetween(before, after version) (edits []Edit, known bool) 
 // writing is what one version of a file declares by itself. Headers have millions of entries in all, so only those
 // that differ become declarations.
 type writing struct {
-	path        string
-	entries     []cxx.Entry
-	isCPlusPlus bool
-	others      []decl.Declaration // of any other file
+	*header                    // empty for any other file
+	others  []decl.Declaration // of any other file
 }
 
 // differing lists the declarations that differ, each before its other form. A file that moved differs in all.
 func differing(before, after writing) (pairs []decl.Declaration) {
 	// Most edits are small, so only the keys between the equal ends need be looked up.
 	a, b := before.entries, after.entries
-	for before.path == after.path && min(len(a), len(b)) > 0 && a[0] == b[0] {
+	for before.Path == after.Path && min(len(a), len(b)) > 0 && a[0] == b[0] {
 		a, b = a[1:], b[1:]
 	}
-	for before.path == after.path && min(len(a), len(b)) > 0 && a[len(a)-1] == b[len(b)-1] {
+	for before.Path == after.Path && min(len(a), len(b)) > 0 && a[len(a)-1] == b[len(b)-1] {
 		a, b = a[:len(a)-1], b[:len(b)-1]
 	}
 	forms := map[decl.Key]*[2]decl.Declaration{}
@@ -126,7 +124,7 @@ func differing(before, after writing) (pairs []decl.Declaration) {
 
 // add takes, of a name that a header of C declares twice, the first outside any #if.
 func (w writing) add(to *decl.Declaration, e cxx.Entry) {
-	d := asWritten(e, w.path)
+	d := asWritten(e, w.Path)
 	if e.Conditional && !w.isCPlusPlus && d.Standing == decl.Written {
 		d.Standing = decl.Conditional
 	}
@@ -167,19 +165,19 @@ func isCutShort(f *decl.Form) bool { return strings.Contains(f.Text, cutMark) }
 // written keeps the last few, since a file's edits are read in a row, and each starts where another ends.
 func (r *Reader) written(v version) (writing, bool) {
 	if v == (version{}) {
-		return writing{}, true
+		return writing{header: &header{}}, true
 	}
 	const kept = 4
 	if len(r.versions.current) >= kept {
 		r.versions.age()
 	}
 	return r.versions.get(v, func() (w writing, ok bool) {
-		if w.path = v.path; v.kind == decl.Header {
-			code, ok := r.codeOf(v.blob, strings.HasSuffix(v.path, ".in"), nil)
-			found := r.cxx.Read(code)
-			w.entries, w.isCPlusPlus = slices.Clone(found.Entries), found.CPlusPlus || paths.IsCPlusPlusHeader(v.path)
+		if v.kind == decl.Header {
+			file := cmake.Installed{Source: v.path, Destination: v.path, IsTemplate: strings.HasSuffix(v.path, ".in")}
+			w.header, ok = r.openHeader(publicHeader{file, v.blob})
 			return w, ok
 		}
+		w.header = &header{}
 		content, ok := r.source.Blob(v.blob)
 		switch v.kind {
 		case decl.Module:

@@ -68,6 +68,10 @@ var cxxCases = []struct{ story, before, after, caller, want string }{
 	{"the using goes", "namespace detail { inline void f(int) {} } using detail::f;",
 		"namespace detail { inline void f(int) {} }", "f(1);", "removed function a::f [source]"},
 	{"a typedef becomes an alias", "typedef unsigned id;", "using id = unsigned;", "id n;", ""},
+	{"a class becomes an alias", "struct S { void n() {} };",
+		"namespace detail { struct B { void n() {} }; } using S = detail::B;", "S().n();",
+		"removed function a::S::n [?]: its class now stands for another, which may have it\n" +
+			"changed type a::S [?]: changed what it stands for or derives from"},
 	{"a member goes", "struct S { int x = 0, y{1}; };", "struct S { int x = 0; };", "S().y;",
 		"changed type a::S [both]: removed y"},
 	{"a template gains a member and a default", "template <class T> struct S { T x; };",
@@ -132,6 +136,8 @@ func TestWhatIsPublicInCPlusPlus(t *testing.T) {
 			""},
 		{"a macro comes to open the namespace", tree("namespace a { void f(); }", ""),
 			tree("A_NAMESPACE_BEGIN\nvoid f();\nA_NAMESPACE_END", ""), ""},
+		{"its name says only that something begins", tree("namespace a { void f(); }", ""),
+			tree("A_BEGIN\nvoid f();\nA_END", ""), ""},
 		{"a macro is undefined again", tree("#define N 1\n#undef N", ""), tree("", ""), ""},
 	} {
 		if got := differences(test.before, test.after); got != test.want {

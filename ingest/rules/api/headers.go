@@ -12,7 +12,6 @@ import (
 	"rocaudit/ingest/parse/cmake"
 	"rocaudit/ingest/parse/cxx"
 	"rocaudit/ingest/parse/paths"
-	"rocaudit/store/model"
 	"rocaudit/store/model/decl"
 )
 
@@ -20,7 +19,7 @@ import (
 type header struct {
 	c.Header
 	entries     []cxx.Entry
-	hash        uint64 // of its code, which only one in C keeps
+	hash        uint64 // of its code
 	isCPlusPlus bool
 }
 
@@ -31,54 +30,46 @@ func (h publicHeader) inputs() string {
 	return strings.Join(append([]string{string(h.blob[:]), h.Source, h.Destination}, h.Switches...), " ")
 }
 
-func digestOfHeaders(public []publicHeader) int64 {
+func (t *tree) readHeaders(public []publicHeader) []*decl.Form {
 	inputs := make([]string, len(public))
 	for i, file := range public {
 		inputs[i] = file.inputs()
 	}
-	return digest("declarations", inputs...)
-}
-
-func (r *Reader) readHeaders(treeKey int64, public []publicHeader) []*decl.Form {
-	return r.recallOr(treeKey, digestOfHeaders(public), func() ([]decl.Declaration, bool) {
-		headers, unread := r.openHeaders(public)
-		result, isCompiled := r.compile(headers)
-		return decl.Distinct(append(declaredBy(headers, result), unread...)), len(unread) == 0 && isCompiled
-	})
-}
-
-func (r *Reader) openHeaders(public []publicHeader) (headers []*header, unread []decl.Declaration) {
-	r.headers.age()
-	r.compiled.age()
-	for _, file := range public {
-		if h, ok := r.openHeader(file); ok {
-			headers = append(headers, h)
-		} else {
-			unread = append(unread, headerDeclaration(file.Source, file.Destination, decl.Unknown, reasonUnread))
+	return t.recallOr(digest("headers", inputs...), func() []decl.Declaration {
+		t.headers.age()
+		t.compiled.age()
+		var headers []*header
+		var unread []decl.Declaration
+		for _, file := range public {
+			if h, ok := t.headers.get(file.inputs(), func() (*header, bool) { return t.openHeader(file) }); ok {
+				headers = append(headers, h)
+			} else {
+				unread = append(unread, headerDeclaration(file.Source, file.Destination, decl.Unknown, reasonUnread))
+			}
 		}
-	}
-	return headers, unread
+		result, isCompiled := t.compile(headers)
+		t.hasGaps = t.hasGaps || len(unread) > 0 || !isCompiled
+		return decl.Distinct(append(declaredBy(headers, result), unread...))
+	})
 }
 
 func (r *Reader) openHeader(file publicHeader) (*header, bool) {
-	return r.headers.get(digest("header", file.inputs()), func() (*header, bool) {
-		code, ok := r.codeOf(file.blob, file.IsTemplate, file.Switches)
-		found := r.cxx.Read(code)
-		found.Entries = slices.Clone(found.Entries)
-		h := &header{
-			Header:  c.Header{Path: file.Source, Installed: file.Destination, Guarded: found.Guarded},
-			entries: found.Entries, hash: xxhash.Sum64String(code),
+	content, ok := r.source.Blob(file.blob)
+	code := r.stripper.Strip(content)
+	if file.IsTemplate {
+		code = cmake.Configure(code, file.Switches)
+	}
+	found := cxx.Read(code, paths.IsCPlusPlusHeader(file.Destination))
+	h := &header{
+		Header:  c.Header{Path: file.Source, Installed: file.Destination, Code: code, Guarded: found.Guarded},
+		entries: found.Entries, hash: xxhash.Sum64String(code), isCPlusPlus: found.CPlusPlus,
+	}
+	for i := range h.entries {
+		if entry := &h.entries[i]; entry.Kind == decl.Macro && !entry.TakesArgs {
+			h.Macros = append(h.Macros, entry.Name)
 		}
-		if h.isCPlusPlus = found.CPlusPlus || paths.IsCPlusPlusHeader(file.Destination); !h.isCPlusPlus {
-			h.Code = code
-			for _, entry := range h.entries {
-				if entry.Kind == decl.Macro && !entry.TakesArgs {
-					h.Macros = append(h.Macros, entry.Name)
-				}
-			}
-		}
-		return h, ok
-	})
+	}
+	return h, ok
 }
 
 // isInternal counts only for a header that declares nothing in C. Libraries of C keep their public functions in such
@@ -86,15 +77,6 @@ func (r *Reader) openHeader(file publicHeader) (*header, bool) {
 func (h *header) isInternal() bool {
 	return paths.IsFragment(h.Installed) ||
 		slices.ContainsFunc(strings.Split(path.Dir(h.Installed), "/"), cxx.IsInternal)
-}
-
-func (r *Reader) codeOf(blob model.OID, isTemplate bool, switches []string) (string, bool) {
-	content, ok := r.source.Blob(blob)
-	code := r.stripper.Strip(content)
-	if isTemplate {
-		code = cmake.Configure(code, switches)
-	}
-	return code, ok
 }
 
 // compile does nothing if only comments or C++ headers differ from the last release's.

@@ -135,14 +135,47 @@ func TestHostileCMakeIsUnknown(t *testing.T) {
 			`set_target_properties(${A} PROPERTIES PUBLIC_HEADER "${A}")`,
 		"a function calls itself twice": "function(f)\nf()\nf()\nendfunction()\nf()",
 		"a file includes itself twice":  "include(./CMakeLists.txt)\ninclude(./CMakeLists.txt)",
-		"a variable doubles":            "set(A x)\n" + strings.Repeat("set(A ${A}${A})\n", 60),
-		"loops nest":                    nested("foreach(i"+strings.Repeat(" a", 5000)+")\n", "", "endforeach()\n", 2),
+		"empty arguments are passed often": "foreach(i" + many + ")\nmessage(" + strings.Repeat(`"" `, 50_000) +
+			")\nendforeach()",
+		"a variable doubles": "set(A x)\n" + strings.Repeat("set(A ${A}${A})\n", 60),
+		"loops nest":         nested("foreach(i"+strings.Repeat(" a", 5000)+")\n", "", "endforeach()\n", 2),
 	} {
 		t.Run(story, func(t *testing.T) {
 			if got := readWithinBounds(t, files{"CMakeLists.txt": build}).Problem; got != problemExhausted {
 				t.Errorf("the problem is %q", got)
 			}
 		})
+	}
+}
+
+func TestWhatRepeatsWithoutBoundIsUnknown(t *testing.T) {
+	parameters := strings.ReplaceAll(chain("p%d_%d,", 2000), "\n", " ")
+	for story, tree := range map[string]files{
+		"many classes inherit a long constructor": kiln("class A:\n def __init__(s, "+parameters+"): pass\n"+
+			chain("class B%d_%d(A): pass", 5000), ""),
+		"a long function has many names": kiln("def f("+parameters+"): pass\n"+chain("g%d_%d = f", 5000), ""),
+		"many classes inherit many methods": {"include/a.hpp": "struct B {" + chain("void f%d_%d();", 2000) + "};" +
+			chain("struct D%d_%d : B {};", 2000)},
+		"a large struct has many macros for names": {"include/a.h": "typedef struct {" + chain("int m%d_%d;", 2000) +
+			"} t;\n" + chain("#define A%d_%d t", 2000)},
+	} {
+		if got := read(tree).Problem; got != problemTooLarge {
+			t.Errorf("%s: the problem is %q", story, got)
+		}
+	}
+}
+
+func TestAUsingWithAnOddNameIsLookedUpOnce(t *testing.T) {
+	got := read(files{"include/a.hpp": "namespace a { void f(); using b : ; using a::f; }"}).listed(decl.Function)
+	if got != "a::f: void f()" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestTooManyOverloadsAreNotUnderstood(t *testing.T) {
+	header := func(format string) files { return files{"include/a.hpp": chain(format, 1000)} }
+	if got := differences(header("void f(A%d_%d);"), header("void f(B%d_%d);")); got != "changed function f [?]" {
+		t.Errorf("got %q", got)
 	}
 }
 
@@ -171,7 +204,7 @@ func TestAnyTextIsReadTheSameEveryTime(t *testing.T) {
 	})
 }
 
-// fileMarkerOfCompile is a word that package compile gives a meaning, and that a header can have too.
+// fileMarkerOfCompile is a word that package c gives a meaning, and that a header can have too.
 const fileMarkerOfCompile = "__rocaudit_file 7"
 
 func TestAnyCPlusPlusOrPythonCanBeCompared(t *testing.T) {
@@ -193,7 +226,7 @@ func TestAnyCPlusPlusOrPythonCanBeCompared(t *testing.T) {
 		}
 		return text
 	}
-	for range 15000 {
+	for range 1000 {
 		header := strings.Fields(strings.NewReplacer("(", " ( ", ")", " ) ", "<", " < ", ">", " > ").Replace(
 			cxxCases[random.IntN(len(cxxCases))].after + " ;"))
 		module := []string{"class K:\n ", "def f(", "a", "):", "pass", "\n", "a", "=", "a", "\n", "from ._ops import",

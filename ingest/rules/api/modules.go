@@ -13,27 +13,27 @@ import (
 )
 
 // readPython returns what users can import from the packages of a tree.
-func (r *Reader) readPython(treeKey int64, t *tree, packages map[string]string) []*decl.Form {
+func (t *tree) readPython(packages map[string]string) []*decl.Form {
 	var inputs []string
 	for _, name := range slices.Sorted(maps.Keys(packages)) {
 		id := t.folderID(packages[name])
 		inputs = append(inputs, name, packages[name], string(id[:]))
 	}
-	return r.recallOr(treeKey, digest("packages", inputs...), func() ([]decl.Declaration, bool) {
+	return t.recallOr(digest("packages", inputs...), func() []decl.Declaration {
 		im := importer{tree: t, files: t.pythonFiles(packages)}
 		im.modules, im.defining = map[string]*module{}, map[string]bool{}
-		return im.declarations(), !im.isIncomplete && !t.incomplete
+		return im.declarations()
 	})
 }
 
 // importer works out what each module binds, as importing it would.
 type importer struct {
 	*tree
-	files        map[string]string // by module
-	modules      map[string]*module
-	defining     map[string]bool // the modules that define something public
-	depth, work  int
-	isIncomplete bool
+	files    map[string]string // by module
+	modules  map[string]*module
+	defining map[string]bool // the modules that define something public
+	depth    int
+	work     int // as sizeOf counts it. A chain of star imports binds names by the square of its length.
 }
 
 type module struct {
@@ -51,12 +51,8 @@ type binding struct {
 	isOffered  bool // the module means its users to have it, unless __all__ says otherwise
 }
 
-// Both are far beyond any real package. A chain of star imports binds names by the square of its length.
-const (
-	maxImportDepth = 200
-	maxBindings    = 1_000_000
-	tooManyNames   = "its imports go too far"
-)
+// maxImportDepth is far beyond any real package.
+const maxImportDepth = 200
 
 func (im *importer) declarations() (all []decl.Declaration) {
 	for _, name := range slices.Sorted(maps.Keys(im.files)) {
@@ -70,12 +66,12 @@ func (im *importer) declarations() (all []decl.Declaration) {
 			}
 		}
 	}
+	if im.work > maxDeclared {
+		return problem(problemTooLarge)
+	}
 	for _, name := range slices.Sorted(maps.Keys(im.modules)) {
 		m := im.modules[name]
 		d := decl.Declaration{Key: decl.Key{Kind: decl.Module, Name: name}, File: m.file, Standing: decl.Exact}
-		if im.work > maxBindings {
-			m.problem = tooManyNames
-		}
 		if m.problem != "" {
 			id := im.id(m.file, "")
 			d.Standing, d.Text, d.Binary = decl.Unknown, m.problem, shortHash(string(id[:]))
@@ -112,9 +108,9 @@ func (im *importer) appendBinding(all []decl.Declaration, name string, b binding
 		if defined := home.name + "." + form.Name; defined != name && as == decl.Written {
 			d.Spelled, im.defining[home.name] = defined, true
 		}
-		all, im.work = append(all, d), im.work+1
+		all, im.work = append(all, d), im.work+sizeOf(d)
 	}
-	if im.work > maxBindings {
+	if im.work > maxDeclared {
 		return all
 	}
 	start := len(all)
@@ -122,6 +118,7 @@ func (im *importer) appendBinding(all []decl.Declaration, name string, b binding
 	for i, class := range b.withBases() {
 		if _, list, _ := strings.Cut(class.Text, "("); strings.HasPrefix(class.Text, "class ") {
 			all[start].Text = strings.Replace(all[start].Text, python.Inherited, "("+list, 1)
+			im.work += len(list)
 		}
 		if i > 0 && as == decl.Written {
 			as = decl.Incidental
@@ -144,9 +141,9 @@ func importText(form *decl.Form) string {
 func (b binding) withBases() []binding {
 	const most = 20
 	all := []binding{b}
-	for i := 0; i < len(all) && len(all) < most; i++ {
+	for i := 0; i < len(all); i++ {
 		for name := range strings.FieldsSeq(all[i].Uses) {
-			if base, isKnown := all[i].home.bindings[name]; isKnown && base.Form != all[i].Form {
+			if base, isKnown := all[i].home.bindings[name]; isKnown && base.Form != all[i].Form && len(all) < most {
 				all = append(all, base)
 			}
 		}
@@ -163,16 +160,17 @@ func (im *importer) load(name string) *module {
 	m = &module{name: name, file: im.files[name], bindings: map[string]binding{}}
 	im.modules[name] = m
 	forms, ok := im.readModule(im.id(m.file, ""))
-	im.depth, im.work = im.depth+1, im.work+len(forms)
+	im.depth++
 	defer func() { im.depth-- }()
 	switch {
 	case !ok:
-		m.problem, im.isIncomplete = reasonUnread, true
+		m.problem, im.hasGaps = reasonUnread, true
 	case len(forms) > 0 && forms[0].Kind == decl.Module:
 		m.problem = forms[0].Text
-	case im.depth > maxImportDepth || im.work > maxBindings:
-		m.problem = tooManyNames
-	default:
+	case im.depth > maxImportDepth:
+		m.problem = "its imports go too far"
+	case im.work <= maxDeclared:
+		im.work += len(forms) * sizeOf(decl.Declaration{})
 		im.bind(m, forms)
 	}
 	return m
@@ -224,7 +222,7 @@ func (im *importer) bindImport(m *module, form *decl.Form, passesOn bool) {
 	from = m.absolute(from)
 	source := im.load(from)
 	switch {
-	case im.work > maxBindings:
+	case im.work > maxDeclared:
 	case source != nil && original == python.Star:
 		for name, b := range source.bindings {
 			if source.listed[name] || source.listed == nil && !strings.HasPrefix(name, "_") {
@@ -232,7 +230,7 @@ func (im *importer) bindImport(m *module, form *decl.Form, passesOn bool) {
 				m.bindings[name] = b
 			}
 		}
-		im.work += len(source.bindings)
+		im.work += len(source.bindings) * sizeOf(decl.Declaration{})
 	case source != nil && source.bindings[original].Form != nil:
 		b := source.bindings[original]
 		b.isOffered = passesOn && b.Standing != decl.Incidental

@@ -19,7 +19,7 @@ type publicHeader struct {
 
 // publicHeaders returns those that CMake installs, or failing any, those that custom says are public.
 // They are sorted by path, and their Destination is the name by which users include them.
-func (r *Reader) publicHeaders(t *tree, project cmake.Project, hasPackages bool) []publicHeader {
+func (t *tree) publicHeaders(project cmake.Project, hasPackages bool) []publicHeader {
 	files := slices.DeleteFunc(slices.Clone(project.Installed), func(file cmake.Installed) bool {
 		isHeader := paths.IsHeader(file.Destination) && path.Ext(file.Destination) != ".in"
 		return !isHeader || !t.IsOwn(path.Dir(file.Source)) || !t.IsOwn(path.Dir(file.Destination))
@@ -33,9 +33,9 @@ func (r *Reader) publicHeaders(t *tree, project cmake.Project, hasPackages bool)
 	if len(files) == 0 {
 		t.walkIncludeFolders(len(project.Installed) > 0 || hasPackages, add)
 	}
-	if len(r.public) > 0 {
+	if len(t.public) > 0 {
 		t.walk("", func(string) bool { return true }, func(file string) {
-			if paths.MatchesAny(r.public, file) {
+			if paths.MatchesAny(t.public, file) {
 				add(file)
 			}
 		})

@@ -77,7 +77,7 @@ func (m *memory) Keep(inputs int64, list []decl.Declaration) []*decl.Form {
 	return m.kept[inputs]
 }
 
-func (m *memory) KeepAgain(inputs, same int64) { m.kept[inputs] = m.kept[same] }
+func (m *memory) KeepForms(inputs int64, forms []*decl.Form) { m.kept[inputs] = forms }
 
 func read(tree files, rules ...Rule) Interface {
 	m := newMemory()

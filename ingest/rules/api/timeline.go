@@ -23,53 +23,30 @@ type Pair struct {
 // Timeline is the forms that a component's names have at each of its tracked refs. With a verdict on each pair of
 // a name's forms, any two refs can be compared by selecting the runs that hold one and not the other.
 type Timeline struct {
-	Problems []string // by position; empty where the interface is known
-	names    map[decl.Key]*name
-	seen     map[*decl.Form]sighting // spares comparing texts at every ref
-}
-
-// name is the history of one key.
-type name struct {
-	forms []*decl.Form // no two are equal, and runs point to no others
-	runs  []Run
-}
-
-// sighting is a form's name, and the first form of that name that equals it.
-type sighting struct {
-	*name
-	first *decl.Form
+	Problems []string           // by position; empty where the interface is known
+	runs     map[decl.Key][]Run // those of one name share one form wherever their forms are equal
 }
 
 // Add appends the interface of the next tracked ref.
 func (t *Timeline) Add(next Interface) {
 	position := len(t.Problems)
 	t.Problems = append(t.Problems, next.Problem)
-	if t.names == nil {
-		t.names, t.seen = map[decl.Key]*name{}, map[*decl.Form]sighting{}
+	if t.runs == nil {
+		t.runs = map[decl.Key][]Run{}
 	}
 	for _, form := range next.Declarations {
-		if s := t.sight(form); len(s.runs) == 0 || s.runs[len(s.runs)-1].Last < position {
-			s.runs = extend(s.runs, s.first, position)
+		runs := t.runs[form.Key]
+		if len(runs) > 0 && runs[len(runs)-1].Last == position {
+			continue
 		}
+		for _, run := range slices.Backward(runs) {
+			if run.Form == form || run.Declaration == form.Declaration {
+				form = run.Form
+				break
+			}
+		}
+		t.runs[form.Key] = extend(runs, form, position)
 	}
-}
-
-func (t *Timeline) sight(form *decl.Form) sighting {
-	s, known := t.seen[form]
-	if known {
-		return s
-	}
-	if t.names[form.Key] == nil {
-		t.names[form.Key] = &name{}
-	}
-	s = sighting{t.names[form.Key], form}
-	if i := slices.IndexFunc(s.forms, func(f *decl.Form) bool { return f.Declaration == form.Declaration }); i >= 0 {
-		s.first = s.forms[i]
-	} else {
-		s.forms = append(s.forms, form)
-	}
-	t.seen[form] = s
-	return s
 }
 
 func extend(runs []Run, form *decl.Form, position int) []Run {
@@ -81,20 +58,24 @@ func extend(runs []Run, form *decl.Form, position int) []Run {
 }
 
 func (t *Timeline) runsOf(kind decl.Kind, name string) []Run {
-	if found := t.names[decl.Key{Kind: kind, Name: name}]; found != nil {
-		return found.runs
-	}
-	return nil
+	return t.runs[decl.Key{Kind: kind, Name: name}]
 }
 
 // Runs returns each name's runs, in the order of their keys. Where a name that other refs have is not simply
 // absent, a run says what stands in its place.
 func (r *Reader) Runs(t *Timeline) (all [][]Run) {
-	s := r.substitutes(t)
-	for key, name := range t.names {
-		isDeclared := slices.ContainsFunc(name.runs, func(r Run) bool { return r.Standing.IsDeclared() })
-		if isDeclared || key.Kind == decl.Header || key.Kind == decl.Module {
-			all = append(all, name.runs)
+	s := substitutes{Timeline: t, reader: r, unread: map[string][]Run{}}
+	for key, runs := range t.runs {
+		if key.Kind.IsFile() || slices.ContainsFunc(runs, func(r Run) bool { return r.Standing.IsDeclared() }) {
+			all = append(all, runs)
+		}
+		for _, run := range runs {
+			if key.Kind.IsFile() && run.Standing != decl.Exact {
+				s.unread[run.File] = append(s.unread[run.File], run)
+			}
+		}
+		if key.Kind == decl.Export && strings.Contains(key.Name, "*") {
+			s.wildcards = append(s.wildcards, runs)
 		}
 	}
 	slices.SortFunc(all, func(a, b []Run) int { return a[0].Compare(b[0].Key) })
@@ -112,22 +93,6 @@ type substitutes struct {
 	wildcards [][]Run          // the exports that are patterns
 }
 
-func (r *Reader) substitutes(t *Timeline) substitutes {
-	s := substitutes{Timeline: t, reader: r, unread: map[string][]Run{}}
-	for key, name := range t.names {
-		runs := name.runs
-		for _, run := range runs {
-			if (key.Kind == decl.Header || key.Kind == decl.Module) && run.Standing != decl.Exact {
-				s.unread[run.File] = append(s.unread[run.File], run)
-			}
-		}
-		if key.Kind == decl.Export && strings.Contains(key.Name, "*") {
-			s.wildcards = append(s.wildcards, runs)
-		}
-	}
-	return s
-}
-
 func at(runs []Run, position int) *decl.Form {
 	for _, run := range runs {
 		if run.First <= position && position <= run.Last {
@@ -139,13 +104,14 @@ func at(runs []Run, position int) *decl.Form {
 
 func (s substitutes) fillGaps(runs []Run) (filled []Run) {
 	key := runs[0].Key
-	if key.Kind == decl.Header || key.Kind == decl.Module {
+	if key.Kind.IsFile() {
 		return nil
 	}
 	others, exports := s.sameName(key), s.exportsOf(key)
+	class := s.runsOf(decl.Type, strings.TrimSuffix(key.Scope(), "::"))
 	isAtRisk := key.Kind == decl.Python && len(s.unread) > 0 ||
 		slices.ContainsFunc(runs, func(r Run) bool { return s.unread[r.File] != nil })
-	if len(others)+len(exports) == 0 && !isAtRisk {
+	if len(others)+len(exports)+len(class) == 0 && !isAtRisk {
 		return nil
 	}
 	for position := range s.Problems {
@@ -160,12 +126,18 @@ func (s substitutes) fillGaps(runs []Run) (filled []Run) {
 			d.Standing, d.Text, d.Binary = decl.Aliased, "it is now "+article[other.Kind], other.Binary
 		case at(exports, position) != nil:
 			d.Standing, d.Text = decl.Exported, "the library still exports it"
+		case isTypeAlias(at(class, position)):
+			d.Standing, d.Text = decl.Aliased, "its class now stands for another, which may have it"
 		default:
 			continue
 		}
 		filled = extend(filled, s.reader.formsOf(d)[0], position)
 	}
 	return filled
+}
+
+func isTypeAlias(f *decl.Form) bool {
+	return f != nil && (strings.Contains(f.Text, "using "+f.Last()+" = ") || strings.HasPrefix(f.Text, "typedef "))
 }
 
 var article = map[decl.Kind]string{

@@ -42,9 +42,9 @@ var roleOf = map[decl.Kind]decl.Kind{
 func (t *Timeline) publicFiles(dates []int64) map[string]publicFile {
 	files := map[string]publicFile{}
 	newest := map[string]int64{}
-	for key, name := range t.names {
+	for key, runs := range t.runs {
 		if kind := roleOf[key.Kind]; kind != "" {
-			for _, run := range name.runs {
+			for _, run := range runs {
 				file := publicFile{role{kind: max(kind, files[run.File].kind)}, math.MaxInt64}
 				if kind == decl.Module {
 					file.module = max(key.Name, files[run.File].module)

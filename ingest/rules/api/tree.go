@@ -15,7 +15,8 @@ import (
 type tree struct {
 	*Reader
 	root       model.OID // zero if the component's folder is not there
-	incomplete bool      // something that was asked for could not be read
+	incomplete bool      // a folder or a file of the build could not be read, so that nothing is known
+	hasGaps    bool      // a header or a module could not be read, and is declared as unknown
 	listed     map[string]listing
 }
 

@@ -54,8 +54,7 @@ func placeInList(e cxx.Entry) string {
 	return ""
 }
 
-// maxCompared is in bytes of one name's text. It bounds the work of a comparison, which tries each overload or member
-// against each. Of further overloads only a hash is kept, in Uses.
+// maxCompared is in bytes of one name's text. Of further overloads only a hash is kept, in Uses.
 const maxCompared = 32 << 10
 
 // addOverload gives a declaration the lines of another of its name. A public one takes the place of any other.
@@ -91,7 +90,7 @@ type names struct {
 	inScope map[string][]int
 	usings  []decl.Declaration
 	merged  map[decl.Declaration]bool
-	takenIn int
+	takenIn int // what base classes and usings have repeated, as sizeOf counts it
 }
 
 func newNames() *names {
@@ -118,9 +117,6 @@ func (n *names) add(d decl.Declaration) {
 // hidden is the standing, until usings are followed, of a name that users cannot write.
 const hidden decl.Standing = "hidden"
 
-// maxTakenIn bounds the names that base classes and usings repeat.
-const maxTakenIn = 200_000
-
 // declarations follows each using and base class, and leaves out what is hidden.
 func (n *names) declarations() []decl.Declaration {
 	done := map[string]bool{}
@@ -130,7 +126,7 @@ func (n *names) declarations() []decl.Declaration {
 	}
 	var follow func(name string)
 	follow = func(name string) {
-		if done[name] {
+		if done[name] || n.takenIn > maxDeclared {
 			return
 		}
 		done[name] = true
@@ -144,6 +140,9 @@ func (n *names) declarations() []decl.Declaration {
 	for _, using := range n.usings {
 		follow(using.Name)
 	}
+	if n.takenIn > maxDeclared {
+		return problem(problemTooLarge)
+	}
 	return slices.DeleteFunc(n.all, func(d decl.Declaration) bool { return d.Standing == hidden || d.Standing == "" })
 }
 
@@ -151,22 +150,23 @@ var codeKinds = []decl.Kind{decl.Function, decl.Type, decl.Variable, decl.Enumer
 
 // lookUp returns the full name of what a using names, from the innermost scope outwards, or "".
 func (n *names) lookUp(using decl.Declaration) string {
-	for scope := using.Scope(); ; scope = (decl.Key{Name: strings.TrimSuffix(scope, "::")}).Scope() {
-		name := scope + using.Text
+	scopes := strings.SplitAfter(using.Name, "::")
+	for depth := len(scopes) - 1; depth >= 0; depth-- {
+		name := strings.Join(scopes[:depth], "") + using.Text
 		isKnown := n.inScope[name+"::"] != nil || slices.ContainsFunc(codeKinds, func(kind decl.Kind) bool {
 			_, known := n.indexes[decl.Key{Kind: kind, Name: name}]
 			return known
 		})
 		if isKnown && name != strings.TrimSuffix(using.Name, "::") {
 			return name
-		} else if scope == "" {
-			return ""
 		}
 	}
+	return ""
 }
 
 func (n *names) follow(using decl.Declaration, target string) {
 	repeat := func(d decl.Declaration, name string, as decl.Standing) {
+		n.takenIn += sizeOf(d)
 		if _, isOwn := n.indexes[decl.Key{Kind: d.Kind, Name: name}]; !isOwn || !strings.HasSuffix(using.Name, "::") {
 			d.Spelled, d.Name, d.Standing = d.Name, name, as
 			if as.IsDeclared() {
@@ -176,7 +176,7 @@ func (n *names) follow(using decl.Declaration, target string) {
 		}
 	}
 	scope := strings.TrimSuffix(using.Name, "::") + "::"
-	if n.takenIn += len(n.inScope[target+"::"]); n.takenIn > maxTakenIn {
+	if n.takenIn > maxDeclared {
 		return
 	}
 	for _, i := range n.inScope[target+"::"] {

@@ -34,6 +34,9 @@ const (
 // ConcernsPackagers reports whether the kind is about the package, and not about code that uses it.
 func (k Kind) ConcernsPackagers() bool { return k == Soname || k == Requirement || k == Licence }
 
+// IsFile reports whether the kind is a file itself, and nothing that a file declares.
+func (k Kind) IsFile() bool { return k == Header || k == Module }
+
 // CPlusPlus is the Text of a header that was not compiled only because it is C++.
 const CPlusPlus = "C++"
 

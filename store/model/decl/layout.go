@@ -54,11 +54,7 @@ const layoutPrefix = "layout "
 func (l Layout) String() string {
 	text := fmt.Appendf(nil, "%s%d %d", layoutPrefix, l.Size, l.Align)
 	for _, m := range l.Members {
-		text = append(append(append(text, '\n'), m.Name...), ' ')
-		text = append(strconv.AppendInt(text, m.Offset, 10), ' ')
-		text = append(strconv.AppendInt(text, m.Bits, 10), ' ')
-		text = append(strconv.AppendBool(text, m.IsBitField), ' ')
-		text = append(text, m.Type...)
+		text = fmt.Appendf(text, "\n%s %d %d %t %s", m.Name, m.Offset, m.Bits, m.IsBitField, m.Type)
 	}
 	return string(text)
 }

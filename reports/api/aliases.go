@@ -1,9 +1,0 @@
-package api
-
-import "rocaudit/store/model/decl"
-
-// The audit still has these names.
-const (
-	Function = decl.Function
-	Soname   = decl.Soname
-)
