@@ -175,7 +175,8 @@ func (s *scanner) define(definition, tested string) {
 		return
 	}
 	entry := Entry{Key: decl.Key{Kind: decl.Macro, Name: name}, TakesArgs: strings.HasPrefix(value, "(")}
-	if entry.Text = lex.Join(lex.Tokens(value)); entry.Text == "" && strings.Contains(tested, name) { // a guard of some kind
+	entry.Text = lex.Join(lex.Tokens(value))
+	if entry.Text == "" && strings.Contains(tested, name) { // a guard of some kind
 		return
 	}
 	start := strings.TrimLeft(entry.Text, "(-~")

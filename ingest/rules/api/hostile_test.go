@@ -209,8 +209,8 @@ const fileMarkerOfCompile = "__rocaudit_file 7"
 
 func TestAnyCPlusPlusOrPythonCanBeCompared(t *testing.T) {
 	cPlusPlus := strings.Fields(`int f S T A_NAMESPACE_BEGIN A_NAMESPACE_END API ( ) ( ) { } ; ; ,
-		< > :: : = 0 * & ~ [ ]
-		... - template class struct enum namespace using typedef operator friend const static virtual public extern "C"`)
+		< > :: : = 0 * & ~ [ ] ... - template class struct enum
+		namespace using typedef operator friend const static virtual public extern "C"`)
 	python := []string{
 		"def f(", "class K", "a", "(", ")", "):", ":", "\n", "\n ", "\n  ", "=", ",", "*", "/", "@", "pass",
 		"from . import",
