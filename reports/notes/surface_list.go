@@ -1,7 +1,7 @@
 package notes
 
 import (
-	"cmp"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -33,7 +33,7 @@ func (n *Notes) surfaceList() (list render.List) {
 
 // lines puts first what breaks builds.
 func (s Surface) lines() []render.Text {
-	lines := s.breaks(mostBreaks, manyFunctions)
+	lines := s.breaks(mostBreaks, manyFunctions, because)
 	add := func(label string, text render.Text) {
 		if len(text) > 0 {
 			lines = append(lines, render.Line(render.Plain(label), text))
@@ -61,7 +61,7 @@ func (s Surface) lines() []render.Text {
 }
 
 // breaks has what the comparison found, a new licence, and the changes that say that they break something else.
-func (s Surface) breaks(mostLines, mostNames int) (lines []render.Text) {
+func (s Surface) breaks(mostLines, mostNames int, cite func([]api.Cause) render.Text) (lines []render.Text) {
 	if s.Unknown != "" {
 		lines = append(lines, render.Warn("What changed in its interface is unknown: "+s.Unknown+"."))
 	}
@@ -72,10 +72,10 @@ func (s Surface) breaks(mostLines, mostNames int) (lines []render.Text) {
 			more += len(g.Differences)
 		case removesCallables(g):
 			removed := codeList(lists.Map(g.Differences, func(d *api.Difference) string { return d.Name }), mostNames)
-			lines = append(lines, render.Line(render.Strong("Removed "), removed, because(g.Changes)))
+			lines = append(lines, render.Line(render.Strong("Removed "), removed, cite(g.Changes)))
 		default:
 			lead := render.Strong("Breaks " + g.Breaks.String() + ". ")
-			lines = append(lines, render.Line(lead, g.Text(), because(g.Changes)))
+			lines = append(lines, render.Line(lead, g.Text(), cite(g.Changes)))
 		}
 	}
 	if more > 0 {
@@ -83,7 +83,7 @@ func (s Surface) breaks(mostLines, mostNames int) (lines []render.Text) {
 	}
 	for _, g := range s.comparison.Groups() {
 		if g.Kind == decl.Licence {
-			lines = append(lines, render.Line(g.Text(), because(g.Changes)))
+			lines = append(lines, render.Line(g.Text(), cite(g.Changes)))
 		}
 	}
 	for _, c := range s.Flagged {
@@ -94,8 +94,8 @@ func (s Surface) breaks(mostLines, mostNames int) (lines []render.Text) {
 	return lines
 }
 
-// breakingGroups puts first what breaks the most users: new sonames, functions that are gone, and then the largest
-// groups. The export of a removed function needs no line.
+// breakingGroups puts first what breaks the most users: new sonames, and then the largest groups, where a function
+// that is gone counts for ten other names. The export of a removed function needs no line.
 func (s Surface) breakingGroups() []api.Group {
 	removed := s.callable(decl.Removed)
 	groups := lists.Where(s.comparison.Groups(), func(g api.Group) bool {
@@ -103,12 +103,16 @@ func (s Surface) breakingGroups() []api.Group {
 			return d.Kind == decl.Export && slices.Contains(removed, d.Name)
 		})
 	})
-	rank := func(g api.Group) int {
-		return slices.Index([]bool{g.Kind == decl.Soname, removesCallables(g), true}, true)
+	weight := func(g api.Group) int {
+		switch {
+		case g.Kind == decl.Soname:
+			return math.MaxInt32
+		case removesCallables(g):
+			return 10 * len(g.Differences)
+		}
+		return len(g.Differences)
 	}
-	slices.SortStableFunc(groups, func(a, b api.Group) int {
-		return cmp.Or(rank(a)-rank(b), len(b.Differences)-len(a.Differences))
-	})
+	slices.SortStableFunc(groups, func(a, b api.Group) int { return weight(b) - weight(a) })
 	return groups
 }
 
@@ -141,6 +145,15 @@ func (s Surface) seeAPI(text string) render.Text {
 	return render.Plain(text)
 }
 
+// lastCommit only links the last of the changes that made a difference.
+func lastCommit(causes []api.Cause) render.Text {
+	if len(causes) == 0 {
+		return nil
+	}
+	cause := causes[len(causes)-1]
+	return render.Line(render.Plain(" "), inParentheses(query.CommitLink(cause.SHA, cause.RepoURL)))
+}
+
 // because names the last of the changes that made a difference.
 func because(causes []api.Cause) render.Text {
 	if len(causes) == 0 {
@@ -150,8 +163,7 @@ func because(causes []api.Cause) render.Text {
 	if cause.Lost {
 		lead = ", for lack of: "
 	}
-	text := render.Line(render.Plain(lead), title(polish(cause.Title, cause.Component)), render.Plain(" "),
-		inParentheses(query.CommitLink(cause.SHA, cause.RepoURL)))
+	text := render.Line(render.Plain(lead), title(polish(cause.Title, cause.Component)), lastCommit(causes))
 	if len(causes) > 1 {
 		return append(text, render.Plain(" and "+render.Plural(len(causes)-1, "earlier change", "earlier changes"))...)
 	}

@@ -29,7 +29,7 @@ var (
 			`disabl|do|drop|enabl|ensur|expos|extend|fix|handl|hid|identify|ignor|implement|` +
 			`improv|include|increas|initial|introduc|keep|limit|mak|mov|optimiz|pass|prevent|` +
 			`reduc|refactor|remov|renam|replac|report|resolv|return|revert|set|show|skip|support|switch|` +
-			`updat|unset|us|validat|wait)(?:e|e?s|ed|ing)? |^[a-z]{2,}(?:ed|ing|ize) `)
+			`updat|unset|us|validat|wait)(?:e|e?s|ed|ing)? |^[a-z]{2,}(?:ed|ize) `)
 )
 
 // polish makes of a title what an editor would: "[fix][moe] use two queues." is "moe: Use two queues".
