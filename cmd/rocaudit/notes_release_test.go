@@ -166,7 +166,7 @@ func TestNotesListASquashOnAReleaseBranchAsItsChanges(t *testing.T) {
 ## Interfaces and packaging
 
 - **gpu**
-  - **Breaking:** ABI Break: Widen the handle (´@abi´)
+  - **Breaking:** Widen the handle (´@abi´)
 
 ## gpu
 
@@ -176,7 +176,7 @@ func TestNotesListASquashOnAReleaseBranchAsItsChanges(t *testing.T) {
 
 ### Changed
 
-- ABI Break: Widen the handle (Ada Example; ´@abi´) [breaking]
+- Widen the handle (Ada Example; ´@abi´) [breaking]
 
 ## Contributors
 

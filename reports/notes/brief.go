@@ -52,7 +52,7 @@ func (n *Notes) briefDocument(settings Settings) render.Document {
 // briefBreaks is what stops working on an upgrade, by the interface, by the changelog, or because a change is lost.
 func (n *Notes) briefBreaks() (list render.List) {
 	for _, c := range lists.Without(n.Components, func(c *Component) bool { return c.State == New }) {
-		lines := c.Surface.breaks(mostBriefBreaks, few, lastCommit)
+		lines := c.Surface.breaks(true)
 		for _, entry := range lists.Where(c.newEntries(), (*ChangelogEntry).isBreak) {
 			lines = append(lines, entry.briefText())
 		}

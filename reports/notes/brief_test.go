@@ -64,7 +64,7 @@ func TestWhatTheBriefNotesKeep(t *testing.T) {
 		{"one line for a series", repeated(4, model.Added, "Fan Curves: Support fan%d"),
 			"Fan Curves: Support fan0 (`0123abcdef` and 3 related changes)", "fan1"},
 		{"that a symptom was fixed", []*Change{made(model.Fixed, "[fix] Blank screen on resume")},
-			"- Fixed: Blank screen on resume", "[fix]"},
+			"- Fix: Blank screen on resume", "[fix]"},
 		{"the rest of a title that ends in a colon", []*Change{made(model.Added, "Add two fan queries:",
 			func(c *Change) { c.Gist = []string{"speed", "noise"} })}, "Add two fan queries: speed; noise", "Also"},
 	} {

@@ -154,7 +154,7 @@ func (h *Highlight) place() int {
 // text links the pull request where there is one, which tells a reader more than a commit does.
 func (h *Highlight) text() render.Text {
 	lead := h.Changes[0]
-	text := withHeading(lead.Text, lead.Category, map[model.Category]string{model.Fixed: "Fixed"}[lead.Category])
+	text := withHeading(lead.Text, lead.Category, map[model.Category]string{model.Fixed: "Fix"}[lead.Category])
 	if h.Topic == tuningTopic {
 		text = render.Plain(h.Topic)
 	} else if strings.HasSuffix(lead.Title, ":") {

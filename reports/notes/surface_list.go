@@ -33,7 +33,7 @@ func (n *Notes) surfaceList() (list render.List) {
 
 // lines puts first what breaks builds.
 func (s Surface) lines() []render.Text {
-	lines := s.breaks(mostBreaks, manyFunctions, because)
+	lines := s.breaks(false)
 	add := func(label string, text render.Text) {
 		if len(text) > 0 {
 			lines = append(lines, render.Line(render.Plain(label), text))
@@ -61,14 +61,23 @@ func (s Surface) lines() []render.Text {
 }
 
 // breaks has what the comparison found, a new licence, and the changes that say that they break something else.
-func (s Surface) breaks(mostLines, mostNames int, cite func([]api.Cause) render.Text) (lines []render.Text) {
+func (s Surface) breaks(isBrief bool) (lines []render.Text) {
+	room, mostNames, cite := mostBreaks, manyFunctions, because
+	if isBrief {
+		room, mostNames, cite = mostBriefBreaks, few, lastCommit
+	}
 	if s.Unknown != "" {
 		lines = append(lines, render.Warn("What changed in its interface is unknown: "+s.Unknown+"."))
 	}
-	more := 0
-	for i, g := range s.breakingGroups() {
+	more, told := 0, map[string]bool{}
+	for _, g := range s.breakingGroups() {
+		isRepeat := isBrief // as a Python binding is of its C function
+		for _, d := range g.Differences {
+			name := d.Name[strings.LastIndex(d.Name, ".")+1:]
+			isRepeat, told[name] = isRepeat && told[name], true
+		}
 		switch {
-		case i >= mostLines:
+		case len(lines) >= room || isRepeat:
 			more += len(g.Differences)
 		case removesCallables(g):
 			removed := codeList(lists.Map(g.Differences, func(d *api.Difference) string { return d.Name }), mostNames)

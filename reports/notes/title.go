@@ -16,8 +16,8 @@ var (
 		`(?:feat|fix|build|ci|chore|test|docs)\(([^()]+)\) |([\w/-]+)(?:!?:| -) )[\s:-]*`)
 	// The heading already says what kind of change it is, and where it was picked to does not matter.
 	kindTag = regexp.MustCompile(`(?i)^(?:(?:feat?|feature|(?:bug ?|hot)?fix|bug|perf|performance|opt|refactor|chore|` +
-		`docs?|tests?|build|ci|style|nfc|wip|no-?jira|cherry.?pick|cp|psdb|rel|release|rocm|amd-staging|v?[\d.x]+)` +
-		`(?:[ /-]+|$))*$`)
+		`docs?|tests?|build|ci|style|nfc|wip|no-?jira|cherry.?pick|cp|psdb|rel|release|rocm|amd-staging|v?[\d.x]+|` +
+		`(?:abi|api)[ -]break\w*|breaking(?: change)?)(?:[ /-]+|$))*$`)
 	bullet      = regexp.MustCompile(`^[*:&-] +`)
 	trailingTag = regexp.MustCompile(` \[([^\[\]]+)\]$`)
 	quoted      = regexp.MustCompile(`^((?:Revert|Reapply|Reland) ")(.+)"$`)
@@ -40,6 +40,9 @@ func polish(title, component string) string {
 	}
 	if text == "" {
 		return title
+	}
+	if inner, isBack := strings.CutPrefix(text, `Revert "Revert "`); isBack {
+		text = `Reapply "` + strings.TrimSuffix(inner, `"`)
 	}
 	if match := quoted.FindStringSubmatch(text); match != nil {
 		text = match[1] + polish(match[2], component) + `"`
@@ -71,7 +74,14 @@ func cutTags(title, component string) (areas []string, rest string) {
 	return areas, rest
 }
 
+var imperatives = map[string]string{
+	"adding": "Add", "enabling": "Enable", "fixing": "Fix", "removing": "Remove", "updating": "Update",
+}
+
 func capitalize(text string) string {
+	if first, rest, _ := strings.Cut(text, " "); imperatives[strings.ToLower(first)] != "" {
+		return imperatives[strings.ToLower(first)] + " " + rest
+	}
 	if plainWord.MatchString(text) && !toolName.MatchString(text) {
 		return render.Capitalized(text)
 	}

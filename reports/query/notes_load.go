@@ -154,7 +154,7 @@ func (r notedReader) tickets() error {
 
 // pulls takes what GitHub confirmed and what a head did, without the pull requests of a change's other components.
 // A squash whose branch is gone has no row among the landings. The head of the number in its subject confirms it by
-// having its tree, or by coming shortly before it with its author or with a subject that it quotes.
+// having its tree, or by coming before it with an author or a subject that it names.
 func (r notedReader) pulls() error {
 	var pull NotedPull
 	var repoURL model.Optional
@@ -174,7 +174,8 @@ func (r notedReader) pulls() error {
 				AND h.number = CAST(substr(c.subject, length(rtrim(c.subject, '0123456789)')) + 1) AS INTEGER)
 			WHERE h.tree = c.tree
 				OR h.authored_at BETWEEN unixepoch(c.committed_at, 'auto', '-1 year') AND c.committed_at
-				AND (h.author_name = c.author_name OR h.subject <> '' AND instr(c.message, h.subject)))
+				AND (h.author_name = c.author_name OR h.subject <> '' AND instr(c.message, h.subject)
+					OR h.author_email <> '' AND instr(c.author_email || c.message, h.author_email)))
 		SELECT p.position, r.name, p.number, r.web_url FROM confirmed p JOIN fact_repos r ON r.id = p.repo_id
 		WHERE EXISTS (SELECT 1 FROM derived_commits d JOIN derived_commit_components o USING (commit_id)
 			WHERE d.change = p.change AND o.repo_id = p.repo_id AND o.component = p.component)
