@@ -19,7 +19,7 @@ func (s *story) redone() []string {
 	return s.rows(`SELECT DISTINCT component FROM derived_change_components WHERE evidence IS NOT 'marked' ORDER BY 1`)
 }
 
-func TestASyncRedoesOnlyTheComponentsWithNews(t *testing.T) {
+func TestASyncRedoesOnlyTheComponentsThatChanged(t *testing.T) {
 	s := newStory(t)
 	clr, rccl, smi, fork := s.project("clr"), s.project("rccl"), s.project("amdsmi"), s.repo("rocm_smi_lib")
 	fork.Branch(mainline, smi.SHA(mainline))

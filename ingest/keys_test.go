@@ -93,7 +93,7 @@ func TestAnOverrideThatCannotApplyIsWarnedOf(t *testing.T) {
 	s.equal("warnings of the next sync", s.sync().Warnings, nil)
 }
 
-func TestConclusionsAreDrawnAgainWithoutTheRepositories(t *testing.T) {
+func TestConclusionsAreDerivedAgainWithoutTheRepositories(t *testing.T) {
 	s := newStory(t)
 	clr := s.project("clr")
 	fix := clr.Commit(mainline, "Fix the queue", edit("queue", 1, "fix"))

@@ -10,7 +10,7 @@ import (
 	"rocaudit/store"
 )
 
-func TestProgressCountsTheRepositoriesWithNews(t *testing.T) {
+func TestProgressCountsTheRepositoriesThatChanged(t *testing.T) {
 	s := newStory(t)
 	clr, _, rccl := s.project("clr"), s.project("amdsmi"), s.project("rccl")
 	s.sync()

@@ -21,12 +21,11 @@ type folded struct {
 // fold folds commits into changes, and finds which changes contain, revert and re-land which.
 func (g *graph) fold(w *writer, branches branches, people *person.Directory) (*folded, error) {
 	in := g.foldingInput()
-	states := &commitStates{graph: g, people: people, places: g.digestPlaces(branches, in.IsDelivered)}
-	earlier, err := states.findEarlier(w.afresh)
+	f := &folded{graph: g, places: g.digestPlaces(branches, in.IsDelivered)}
+	earlier, states, err := f.findDirty(people)
 	if err != nil {
 		return nil, err
 	}
-	f := &folded{graph: g, places: states.places}
 	if f.changes, err = refold.Run(in, earlier); err != nil {
 		return nil, err
 	}
@@ -36,7 +35,7 @@ func (g *graph) fold(w *writer, branches branches, people *person.Directory) (*f
 		}
 	}
 	w.refolded, w.foldsAll = f.changes.Refolded, len(f.changes.Refolded) == len(g.h.Nodes)-1
-	states.save(w, f.changes)
+	f.saveStates(w, people, states.Digests)
 	f.saveKeys(w)
 	f.saveTickets(w)
 	f.saveLinks(w)

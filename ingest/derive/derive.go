@@ -9,8 +9,6 @@ import (
 	"cmp"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"rocaudit/ingest/facts"
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parse/message"
@@ -84,9 +82,11 @@ func prepare(tx *store.Tx, h *history.History) (err error) {
 // conclude returns the warnings of the rules.
 func (k *known) conclude(w *writer) (warnings []string, err error) {
 	// These see every commit in each sync that read something, so they load no commit that is old.
-	g := k.findLayout(w)
+	g := k.newGraph()
+	g.saveRefKinds(w)
+	g.saveComponents(w)
 	branches := g.findBranches(w)
-	if err := g.followPulls(w); err != nil {
+	if err := g.followPulls(); err != nil {
 		return nil, err
 	}
 	people, err := g.findPeople(w)
@@ -118,27 +118,11 @@ func (k *known) conclude(w *writer) (warnings []string, err error) {
 	}
 	d.saveCredits(w, people)
 	r := d.findReleases(w)
-	if err := cmp.Or(r.runTogether(w, componentSteps), r.saveChangeRows(w, people)); err != nil {
+	r.findSiblingGaps(w)
+	r.findForks(w)
+	if err := cmp.Or(r.findNotes(w), r.saveChangeRows(w, people)); err != nil {
 		return nil, err
 	}
 	// This takes the longest and no other step needs it, so all else is stored while it runs.
 	return slices.Concat(g.layout.Warnings, people.Warnings), r.findInterfaces(w)
-}
-
-// componentStep concludes something of the components that are redone, and writes it with writer.components.
-type componentStep func(*followed, *writer) error
-
-// componentSteps run at the same time, so none may use another's result.
-var componentSteps = []componentStep{
-	(*followed).findSiblingGaps,
-	(*followed).findForks,
-	(*followed).findNotes,
-}
-
-func (r *followed) runTogether(w *writer, steps []componentStep) error {
-	var group errgroup.Group
-	for _, step := range steps {
-		group.Go(func() error { return step(r, w) })
-	}
-	return group.Wait()
 }

@@ -1,6 +1,7 @@
 package derive
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 
@@ -27,17 +28,17 @@ type described struct {
 
 func (in componentInputs) describe(w *writer) (d *described, err error) {
 	d = &described{folded: in.changes.value, extra: in.extra.value}
-	if d.redo, err = in.changed(w); err != nil {
+	if w.kept, err = w.unchanged("meta_inputs", in.digests()); err != nil {
 		return nil, err
 	}
-	d.describeChanges()
-	return d, d.savePathClasses(w)
+	return d, cmp.Or(d.describeChanges(w.kept), d.savePathClasses(w))
 }
 
-func (d *described) describeChanges() {
+func (d *described) describeChanges(kept []string) error {
+	d.redo = d.componentsBesides(kept)
 	d.findHomes()
 	d.classifyPaths()
-	d.categorize()
+	return d.categorize()
 }
 
 // findHomes finds the copy that stands for each change in each of its components.
@@ -48,7 +49,7 @@ func (d *described) findHomes() {
 		for i, commit := range each.Commits {
 			changes[i] = d.changes.Of[commit]
 		}
-		d.h.SortEarliestFirst(changes)
+		slices.SortFunc(changes, d.h.Earlier)
 		d.changesOf[each] = slices.Compact(changes)
 		d.working = append(d.working, d.changesOf[each]...)
 	}

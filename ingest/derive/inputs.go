@@ -27,7 +27,7 @@ type componentInputs struct {
 }
 
 // digests gives each component one digest. That covers its forks' inputs too.
-func (in componentInputs) digests() []digest {
+func (in componentInputs) digests() map[string]digest {
 	all := struct { // a new input does not compile until it is listed here
 		refs    input[*graph]
 		changes input[*folded]
@@ -37,30 +37,11 @@ func (in componentInputs) digests() []digest {
 	for index := range sums {
 		sums[index] += all.changes.digests[index] + all.extra.digests[index]
 	}
-	return share(sums, all.refs.value.forks())
-}
-
-// changed returns the components whose inputs differ from the last run's, and tells the writer to keep the others.
-func (in componentInputs) changed(w *writer) (redo []*component.Component, err error) {
-	stored := map[string]digest{}
-	var name string
-	var sum int64
-	err = w.tx.Each([]any{&name, &sum}, func() { stored[name] = digest(sum) },
-		`SELECT component, digest FROM meta_inputs`)
-	components, digests := in.refs.value.layout.Components, in.digests()
-	for index, each := range components {
-		if w.afresh || stored[each.Name] != digests[index] {
-			redo = append(redo, each)
-		} else {
-			w.kept = append(w.kept, each.Name)
-		}
+	byName, g := map[string]digest{}, all.refs.value
+	for index, sum := range share(sums, g.forks()) {
+		byName[g.layout.Components[index].Name] = sum
 	}
-	w.whole("meta_inputs", "component, digest", func(add func(...any)) {
-		for index, each := range components {
-			add(each.Name, int64(digests[index]))
-		}
-	})
-	return redo, err
+	return byName
 }
 
 // asInput covers the refs of a component's own repositories and of its upstream, and so all that they reach.

@@ -1,9 +1,10 @@
 package derive
 
 import (
+	"slices"
+
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/rules/component"
-	"rocaudit/ingest/rules/release"
 	"rocaudit/store/model"
 )
 
@@ -15,14 +16,7 @@ type graph struct {
 	kinds         [][]model.RefKind // by repository and ref
 }
 
-// findLayout finds the components, each repository's mainlines, and where and when each commit landed.
-func (k *known) findLayout(w *writer) *graph {
-	g := k.newGraph()
-	g.saveRefKinds(w)
-	g.saveComponents(w)
-	return g
-}
-
+// newGraph finds the components, each repository's mainlines, and where and when each commit landed.
 func (k *known) newGraph() *graph {
 	g := &graph{k, component.Find(k.h), k.h.CommitsByRepo(), make([][]model.RefKind, len(k.h.Repos))}
 	for index, repo := range k.h.Repos {
@@ -34,8 +28,15 @@ func (k *known) newGraph() *graph {
 }
 
 func (g *graph) kindOf(repo int, ref history.Ref) model.RefKind {
-	kind, _ := release.KindOf(ref, g.layout.Mainlines[repo], g.Names)
-	return kind
+	if slices.Contains(g.layout.Mainlines[repo], ref) {
+		return model.Mainline
+	}
+	return g.Names.Classify(ref).Kind
+}
+
+func (g *graph) componentsBesides(names []string) []*component.Component {
+	isNamed := func(c *component.Component) bool { return slices.Contains(names, c.Name) }
+	return slices.DeleteFunc(slices.Clone(g.layout.Components), isNamed)
 }
 
 func (g *graph) saveRefKinds(w *writer) {

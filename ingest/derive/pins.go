@@ -80,32 +80,14 @@ func savePins(w *writer, p *pin.Pins) {
 // saveFirstBuilds has digests of its own, so that a bump does not have the releases of all its components redone.
 func saveFirstBuilds(w *writer, changes input[*folded], p *pin.Pins) error {
 	f, series := changes.value, p.Series()
-	stored := map[string]int64{}
-	var name string
-	var sum int64
-	err := w.tx.Each([]any{&name, &sum}, func() { stored[name] = sum },
-		`SELECT component, digest FROM meta_bump_inputs`)
-	var redo []*component.Component
-	kept, digests := []string{}, map[string]int64{}
+	digests := map[string]digest{}
 	for index, each := range f.layout.Components {
-		if len(series[each]) == 0 {
-			continue
-		}
-		digests[each.Name] = int64(changes.digests[index] + digestSeries(series[each]))
-		if !w.afresh && stored[each.Name] == digests[each.Name] {
-			kept = append(kept, each.Name)
-		} else {
-			redo = append(redo, each)
-		}
+		digests[each.Name] = changes.digests[index] + digestSeries(series[each])
 	}
-	w.whole("meta_bump_inputs", "component, digest", func(add func(...any)) {
-		for name, sum := range digests {
-			add(name, sum)
-		}
-	})
+	kept, err := w.unchanged("meta_bump_inputs", digests)
 	replace := func(table, columns string, fill func(func(...any), *component.Component, pin.Series)) {
 		w.replaceWhere(table, columns, "component NOT IN", store.JSONList(kept), func(add func(...any)) {
-			for _, each := range redo {
+			for _, each := range f.componentsBesides(kept) {
 				for _, own := range series[each] {
 					fill(add, each, own)
 				}

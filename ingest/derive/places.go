@@ -5,7 +5,6 @@ import (
 
 	"rocaudit/ingest/facts"
 	"rocaudit/ingest/facts/history"
-	"rocaudit/ingest/parallel"
 	"rocaudit/store/model"
 )
 
@@ -31,20 +30,17 @@ func (g *graph) digestPlaces(b branches, isDelivered func(history.ID) bool) []di
 	}
 	folders := h.sum()
 	places := make([]digest, len(g.h.Nodes))
-	parallel.Chunks(g.h.Nodes, statesPerBlock, func(nodes []*history.Node) {
-		var h hasher
-		for _, n := range nodes {
-			h.number(int64(n.ID))
-			h.flag(isDelivered(n.ID))
-			for _, in := range g.layout.OfCommit[n.ID] {
-				h.text(in.Component.Name)
-				h.number(int64(in.Repo))
-				h.text(in.Folder)
-				h.number(in.LandedAt)
-			}
-			places[n.ID] = folders + h.sum()
+	for _, n := range g.h.Nodes {
+		h.number(int64(n.ID))
+		h.flag(isDelivered(n.ID))
+		for _, in := range g.layout.OfCommit[n.ID] {
+			h.text(in.Component.Name)
+			h.number(int64(in.Repo))
+			h.text(in.Folder)
+			h.number(in.LandedAt)
 		}
-	})
+		places[n.ID] = folders + h.sum()
+	}
 	for repo, commits := range g.commitsByRepo {
 		for i, id := range commits {
 			places[id] += digest(b.byRepo[repo][i]) // a set's id is a digest of its names

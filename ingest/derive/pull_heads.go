@@ -17,14 +17,7 @@ import (
 
 // followPulls finds the squashes and the co-authors that only heads and branches show.
 // It reads files, so it keeps each repository's result for as long as that one's inputs stay the same.
-func (g *graph) followPulls(w *writer) error {
-	if w.afresh {
-		err := g.tx.Exec(`
-			DELETE FROM meta_pull_inputs; DELETE FROM derived_pull_landings; DELETE FROM derived_pull_squashes`)
-		if err != nil {
-			return err
-		}
-	}
+func (g *graph) followPulls() error {
 	errs := make([]error, len(g.commitsByRepo))
 	parallel.Each(len(errs), func(index int) { errs[index] = g.updatePulls(index, g.commitsByRepo[index]) })
 	if err := cmp.Or(errs...); err != nil {

@@ -52,12 +52,11 @@ func (r *followed) saveLineLinks(w *writer) {
 }
 
 // findSiblingGaps finds the changes that a fork of a component lacks.
-func (r *followed) findSiblingGaps(w *writer) error {
+func (r *followed) findSiblingGaps(w *writer) {
 	gaps := r.releases.SiblingGaps()
 	w.components("derived_sibling_gaps", "change, component, source, path", func(add func(...any)) {
 		for _, gap := range gaps {
 			add(int64(gap.Change), gap.Component.Name, gap.Source.Name, gap.Path)
 		}
 	})
-	return nil
 }

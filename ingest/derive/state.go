@@ -36,7 +36,9 @@ func begin(tx *store.Tx, digest string) (afresh bool, err error) {
 	if same, err := FollowRules(tx, digest); err != nil || same {
 		return false, err
 	}
-	return true, tx.Exec(`DELETE FROM fact_missing`)
+	return true, tx.Exec(`
+		DELETE FROM fact_missing; DELETE FROM meta_commit_states;
+		DELETE FROM meta_pull_inputs; DELETE FROM derived_pull_landings; DELETE FROM derived_pull_squashes`)
 }
 
 func finish(tx *store.Tx, digest string) error {

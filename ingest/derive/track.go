@@ -7,7 +7,6 @@ import (
 	"rocaudit/ingest/derive/refold"
 	"rocaudit/ingest/facts"
 	"rocaudit/ingest/facts/history"
-	"rocaudit/ingest/rules/component"
 	"rocaudit/ingest/rules/release/tracked"
 	"rocaudit/ingest/source/git"
 	"rocaudit/store"
@@ -57,31 +56,24 @@ func (k *known) track(w *writer, asked []model.AskedCommit, withFiles bool) erro
 		}
 	}
 	for _, each := range g.layout.Components {
-		if isAsked(each, asked) {
-			d.redo = append(d.redo, each)
-		} else {
+		if !slices.ContainsFunc(asked, func(c model.AskedCommit) bool { return c.Component == each.Name }) {
 			w.kept = append(w.kept, each.Name)
 		}
 	}
-	d.describeChanges()
-	r := d.findReleases(w)
-	if err := r.findForks(w); err != nil || !withFiles {
+	if err := d.describeChanges(w.kept); err != nil {
 		return err
+	}
+	r := d.findReleases(w)
+	if r.findForks(w); !withFiles {
+		return nil
 	}
 	return cmp.Or(r.findNotes(w), r.findInterfaces(w))
 }
 
 // loadFolded takes the changes as the last sync left them.
 func (g *graph) loadFolded() (*folded, error) {
-	states, err := (&commitStates{graph: g}).loadStates()
+	earlier, _, err := g.loadEarlier()
 	if err != nil {
-		return nil, err
-	}
-	earlier := &refold.Earlier{Keys: storedKeys{g.tx}}
-	for _, state := range states {
-		earlier.Of = append(earlier.Of, state.change)
-	}
-	if earlier.Relations, err = g.loadRelations(); err != nil {
 		return nil, err
 	}
 	f := &folded{graph: g}
@@ -91,10 +83,6 @@ func (g *graph) loadFolded() (*folded, error) {
 	// These include the squashes that only pull requests show.
 	f.changes.Contains, err = g.loadPairs(`SELECT change, contained FROM derived_squashes`)
 	return f, err
-}
-
-func isAsked(c *component.Component, asked []model.AskedCommit) bool {
-	return slices.ContainsFunc(asked, func(commit model.AskedCommit) bool { return commit.Component == c.Name })
 }
 
 // askedRef names a commit by its SHA, since refs of one name count as one.

@@ -24,19 +24,14 @@ func (f *fork) numberOf(set history.Set) int {
 }
 
 // findForks finds which of a fork's refs have each commit of its upstream, and which commits it lacks.
-func (r *followed) findForks(w *writer) error {
+func (r *followed) findForks(w *writer) {
 	var forks []*fork
 	for _, each := range r.releases.Components {
 		if each.Repo >= 0 && len(r.h.Repos[each.Repo].Upstream.Refs) > 0 {
 			forks = append(forks, r.findFork(each))
 		}
 	}
-	r.saveUpstreamCommits(w, forks)
-	saveUpstreamSets(w, forks)
-	saveUpstreamSetRefs(w, forks)
-	saveUpstreamLinks(w, forks)
-	saveUpstreamGaps(w, forks)
-	return nil
+	r.saveForks(w, forks)
 }
 
 func (r *followed) findFork(component *release.Component) *fork {
@@ -60,61 +55,43 @@ func (r *followed) findFork(component *release.Component) *fork {
 	return f
 }
 
-func (r *followed) saveUpstreamCommits(w *writer, forks []*fork) {
-	const columns = "commit_id, component, is_merge, landed_at, merged_set, effect_set"
-	w.components("derived_upstream_commits", columns, func(add func(...any)) {
-		for _, f := range forks {
-			for _, each := range f.Commits {
-				add(int64(each.ID), f.component.Name, r.h.Nodes[each.ID].IsMerge(), facts.OrNull(each.LandedAt),
-					f.numberOf(each.Merged), f.numberOf(each.InEffect))
+func (r *followed) saveForks(w *writer, forks []*fork) {
+	save := func(table, columns string, fill func(f *fork, add func(...any))) {
+		w.components(table, "component, "+columns, func(add func(...any)) {
+			for _, f := range forks {
+				fill(f, add)
+			}
+		})
+	}
+	const commitColumns = "commit_id, is_merge, landed_at, merged_set, effect_set"
+	save("derived_upstream_commits", commitColumns, func(f *fork, add func(...any)) {
+		for _, each := range f.Commits {
+			add(f.component.Name, int64(each.ID), r.h.Nodes[each.ID].IsMerge(), facts.OrNull(each.LandedAt),
+				f.numberOf(each.Merged), f.numberOf(each.InEffect))
+		}
+	})
+	save("derived_upstream_sets", "ref_set, commits, first_release, or_earlier", func(f *fork, add func(...any)) {
+		for number, set := range f.sets {
+			first := f.component.FirstAmong(set)
+			add(f.component.Name, number, f.counts[set], facts.OrNull(first.Name), first.OrEarlier)
+		}
+	})
+	save("derived_upstream_set_refs", "ref_set, position, is_first", func(f *fork, add func(...any)) {
+		for number, set := range f.sets {
+			firsts := f.component.FirstAmong(set).ByStream
+			for index := range set.All() {
+				add(f.component.Name, number, index, firsts.Has(index))
 			}
 		}
 	})
-}
-
-func saveUpstreamSets(w *writer, forks []*fork) {
-	const columns = "component, ref_set, commits, first_release, or_earlier"
-	w.components("derived_upstream_sets", columns, func(add func(...any)) {
-		for _, f := range forks {
-			for number, set := range f.sets {
-				first := f.component.FirstAmong(set)
-				add(f.component.Name, number, f.counts[set], facts.OrNull(first.Name), first.OrEarlier)
-			}
+	save("derived_upstream_links", "commit_id, change, kind", func(f *fork, add func(...any)) {
+		for _, link := range f.Links {
+			add(f.component.Name, int64(link.Commit), int64(link.Change), string(link.Kind))
 		}
 	})
-}
-
-func saveUpstreamSetRefs(w *writer, forks []*fork) {
-	const columns = "component, ref_set, position, is_first"
-	w.components("derived_upstream_set_refs", columns, func(add func(...any)) {
-		for _, f := range forks {
-			for number, set := range f.sets {
-				firsts := f.component.FirstAmong(set).ByStream
-				for index := range set.All() {
-					add(f.component.Name, number, index, firsts.Has(index))
-				}
-			}
-		}
-	})
-}
-
-func saveUpstreamLinks(w *writer, forks []*fork) {
-	w.components("derived_upstream_links", "commit_id, component, change, kind", func(add func(...any)) {
-		for _, f := range forks {
-			for _, link := range f.Links {
-				add(int64(link.Commit), f.component.Name, int64(link.Change), string(link.Kind))
-			}
-		}
-	})
-}
-
-func saveUpstreamGaps(w *writer, forks []*fork) {
-	const columns = "commit_id, component, is_fix, mends_id"
-	w.components("derived_upstream_gaps", columns, func(add func(...any)) {
-		for _, f := range forks {
-			for _, gap := range f.Gaps {
-				add(int64(gap.Commit), f.component.Name, gap.IsFix, facts.OrNull(int64(gap.Mends)))
-			}
+	save("derived_upstream_gaps", "commit_id, is_fix, mends_id", func(f *fork, add func(...any)) {
+		for _, gap := range f.Gaps {
+			add(f.component.Name, int64(gap.Commit), gap.IsFix, facts.OrNull(int64(gap.Mends)))
 		}
 	})
 }

@@ -46,6 +46,24 @@ func (w *writer) wait() error {
 	return <-w.done
 }
 
+// unchanged stores the digests of some components' inputs in a table, and returns the components whose digest is the
+// one that the last run stored.
+func (w *writer) unchanged(table string, digests map[string]digest) (kept []string, err error) {
+	var name string
+	var stored int64
+	err = w.tx.Each([]any{&name, &stored}, func() {
+		if now, exists := digests[name]; exists && now == digest(stored) && !w.afresh {
+			kept = append(kept, name)
+		}
+	}, "SELECT component, digest FROM "+table)
+	w.whole(table, "component, digest", func(add func(...any)) {
+		for name, sum := range digests {
+			add(name, int64(sum))
+		}
+	})
+	return kept, err
+}
+
 // whole replaces all rows of a table.
 func (w *writer) whole(table, columns string, fill rows) {
 	w.do(func() error { return w.tx.Replace(table, columns, fill) })

@@ -1,7 +1,6 @@
 package history
 
 import (
-	"slices"
 	"strings"
 	"sync"
 )
@@ -52,6 +51,3 @@ func (h *History) WithSHA(sha string) ID {
 	}
 	return 0
 }
-
-// SortEarliestFirst sorts commits in the order of Earlier.
-func (h *History) SortEarliestFirst(ids []ID) { slices.SortFunc(ids, h.Earlier) }

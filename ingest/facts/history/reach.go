@@ -1,5 +1,7 @@
 package history
 
+import "slices"
+
 // Reach returns, for each commit, the indexes of the groups of tips that reach it. One pass serves all groups.
 func (h *History) Reach(groups [][]ID) []Set {
 	sets := make([]Set, len(h.Nodes))
@@ -16,6 +18,17 @@ func (h *History) Reach(groups [][]ID) []Set {
 		}
 	}
 	return sets
+}
+
+// Ancestry is Reach for single tips, and takes memory only for the commits that they reach. A tip of 0 is none.
+func (h *History) Ancestry(tips []ID) map[ID]Set {
+	reached := map[ID]Set{}
+	for id, set := range h.Reach(slices.Collect(slices.Chunk(tips, 1))) {
+		if id != 0 && set != "" {
+			reached[ID(id)] = set
+		}
+	}
+	return reached
 }
 
 // MarkReachable sets each commit's Repos and Reachable from the refs.

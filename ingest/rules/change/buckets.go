@@ -17,11 +17,6 @@ type buckets[Key comparable] struct {
 	of   map[Key][]history.ID
 }
 
-// newBuckets makes room at once, for an index of all commits.
-func newBuckets[Key comparable](keys int) buckets[Key] {
-	return buckets[Key]{make([]Key, 0, keys), make(map[Key][]history.ID, keys)}
-}
-
 func (b *buckets[Key]) add(key Key, id history.ID) {
 	if b.of == nil {
 		b.of = map[Key][]history.ID{}

@@ -61,27 +61,10 @@ func (f *folder) joinQuotedChangeIDs() {
 	for _, id := range f.commits {
 		if m := &f.commit(id).Message; len(m.QuotedIDs) > 0 {
 			squashes.add(quote{strings.Join(slices.Sorted(slices.Values(m.QuotedIDs)), " "), m.Key}, id)
-			f.joinLoneQuote(id)
 		}
 	}
 	for _, key := range squashes.keys {
 		bucket := f.bounded(squashes.of[key], "the Change-Ids")
 		f.linkEach(bucket, model.ByChangeID, "the same quoted Change-Ids and title", sameWay)
-	}
-}
-
-// joinLoneQuote links a commit that only looks like a squash: it quotes one Change-Id, and has the
-// title and the patch of that one's owner.
-func (f *folder) joinLoneQuote(id history.ID) {
-	c := f.commit(id)
-	if len(c.Message.QuotedIDs) != 1 {
-		return
-	}
-	changeID := c.Message.QuotedIDs[0]
-	for _, owner := range firstFew(f.byChangeID.of[changeID]) {
-		o := f.commit(owner)
-		if o.Message.Key == c.Message.Key && o.Patch == c.Patch && f.link(id, owner, model.ByChangeID, changeID) {
-			return
-		}
 	}
 }

@@ -99,14 +99,7 @@ func hasPrefixIn(sha string, prefixes []string) bool {
 	return slices.ContainsFunc(prefixes, func(prefix string) bool { return strings.HasPrefix(sha, prefix) })
 }
 
-func shareRepo(a, b *history.Node) bool {
-	for repo := range a.Repos.All() {
-		if b.Repos.Has(repo) {
-			return true
-		}
-	}
-	return false
-}
+func shareRepo(a, b *history.Node) bool { return a.Repos.Intersect(b.Repos) != "" }
 
 func sharePath(a, b *history.Commit) bool {
 	return slices.ContainsFunc(a.Files, func(file history.File) bool {

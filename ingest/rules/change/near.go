@@ -13,7 +13,7 @@ func (nearPatches) keys(_ *history.History, c *history.Commit) (keys Keys) {
 }
 
 func (rule nearPatches) join(f *folder) {
-	namesakes := newBuckets[Key](len(f.commits))
+	var namesakes buckets[Key]
 	for _, id := range f.commits {
 		for _, key := range rule.keys(f.h, f.commit(id)).Shared {
 			namesakes.add(key, id)

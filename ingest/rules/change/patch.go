@@ -26,7 +26,7 @@ func (equalPatches) keys(_ *history.History, c *history.Commit) (keys Keys) {
 // Under another title and author, a patch is a copy only between mainlines and releases. On a working branch it is
 // more often the draft that a squash stands for.
 func (equalPatches) join(f *folder) {
-	all := newBuckets[fingerprint.Patch](len(f.commits))
+	var all buckets[fingerprint.Patch]
 	for _, id := range f.commits {
 		all.add(f.commit(id).Patch, id)
 	}

@@ -14,7 +14,6 @@ import (
 // findEffects is the one place that decides where a change is in effect.
 func (p *project) findEffects() {
 	p.creditSquashed()
-	p.creditRelands()
 	for _, c := range p.Changes {
 		c.InEffect = p.inEffect(c).Intersect(c.Held())
 		if p.readsFiles() {
@@ -39,25 +38,6 @@ func (p *project) creditSquashed() {
 				c.Unsure = c.Unsure.Union(squash.Unsure)
 			}
 		}
-	}
-}
-
-// creditRelands lets a ref hold a change where only its re-land was backported.
-func (p *project) creditRelands() {
-	// An edit that was made and reverted many times has each attempt as a re-land of all before it.
-	effects := map[change.ID]history.Set{}
-	for _, c := range slices.Backward(p.Changes) {
-		for _, id := range p.tracker.relandedBy[c.ID] {
-			reland := p.ByID[id]
-			if reland == nil {
-				continue
-			}
-			if _, known := effects[id]; !known {
-				effects[id] = p.inEffect(reland).Intersect(reland.Held())
-			}
-			c.Add(model.ByContent, effects[id].Without(c.ByHistory))
-		}
-		delete(effects, c.ID) // it may just have gained refs
 	}
 }
 
@@ -137,7 +117,7 @@ func (p *project) applications(id change.ID) (all []application) {
 	unexplained := c.ByContent()
 	for _, carrier := range append([]change.ID{id}, p.carriers(id)...) {
 		for _, commit := range p.copiesOf(carrier) {
-			refs := p.reach(commit).Union(p.files.BeforeBase.Of(commit).Intersect(c.ByContent()))
+			refs := p.reach(commit).Union(p.files.BeforeBase[commit].Intersect(c.ByContent()))
 			all, unexplained = append(all, application{id, commit, refs}), unexplained.Without(refs)
 		}
 	}

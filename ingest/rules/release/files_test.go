@@ -74,6 +74,31 @@ func TestTheFilesHaveTheLastWord(t *testing.T) {
 				w.release("rocm-6.1.0", stable)
 			}),
 			nil},
+		{"a draft on a working branch has shipped where another commit landed its lines",
+			func(w *world) {
+				w.release("rocm-6.0.0", develop)
+				w.kiln.Branch("draft", develop)
+				w.kiln.Commit("draft", "Rewire the door", w.next(), rewire("door", "wire"))
+				w.kiln.Commit(develop, "Add a bell", w.next(), rewire("door", "wire"), file("bell"))
+				w.release("rocm-6.1.0", develop)
+				w.kiln.Commit(develop, "Go back", w.next(), rewire("wire", "door"), file("gong"))
+				w.release("rocm-6.2.0", develop)
+			},
+			[]string{"rocm-6.1.0 content"}},
+		{"a branch's squash of several changes is in the next release, which has those",
+			func(w *world) {
+				for _, name := range []string{"a", "b", "c", "d", "e", "f", "g", "h", "i", "j"} {
+					w.add(develop, "Add "+name)
+				}
+				w.kiln.Branch(stable, develop)
+				for _, name := range []string{"bell", "gong", "horn"} {
+					w.add(develop, "Add a "+name)
+				}
+				w.kiln.Commit(stable, "Rewire the door", w.next(), file("bell"), file("gong"), file("horn"))
+				w.release("rocm-6.1.0", stable)
+				w.release("rocm-6.2.0", develop)
+			},
+			[]string{"rocm-6.1.0 ancestor", "rocm-6.2.0 content"}},
 		{"a backport of many files makes no drop of a release",
 			rewired(func(w *world, _ string) {
 				many := []sample.Option{w.next(), file("a"), file("b"), file("c"), file("d")}

@@ -79,7 +79,7 @@ func (p *project) copiesOf(id change.ID) []history.ID {
 func (p *project) reach(commit history.ID) (refs history.Set) {
 	for _, in := range p.tracker.Layout.OfCommit[commit] {
 		if p.has(in) {
-			refs = refs.Union(p.translate(repoRefSet{in.Repo, p.tracker.repos[in.Repo]().reach.Of(commit)}))
+			refs = refs.Union(p.translate(repoRefSet{in.Repo, p.tracker.repos[in.Repo]().reach[commit]}))
 		}
 	}
 	return refs

@@ -14,16 +14,7 @@ import (
 // repoRefs is a repository's releases, release branches and mainlines. A monorepo's serve all of its components.
 type repoRefs struct {
 	refs  []tracked.Ref
-	reach history.Ancestry // by commit: the indexes of the refs that have it in their history
-}
-
-// KindOf returns what a ref is to its repository, and its version if it has one.
-func KindOf(ref history.Ref, mainlines []history.Ref, names Names) (model.RefKind, tracked.Version) {
-	if slices.Contains(mainlines, ref) {
-		return model.Mainline, ""
-	}
-	named := names.Classify(ref)
-	return named.Kind, named.Version
+	reach map[history.ID]history.Set // by commit: the indexes of the refs that have it in their history
 }
 
 func (t *tracker) readRefs(repo int) *repoRefs {
@@ -157,7 +148,7 @@ func (p *project) refsWithCode() map[int]history.Set {
 			all := p.tracker.Layout.OfCommit[commit]
 			for _, in := range all {
 				if p.has(in) && (in.Repo == p.OwnRepo || !isShared(in, all)) {
-					found[in.Repo] = found[in.Repo].Union(p.tracker.repos[in.Repo]().reach.Of(commit))
+					found[in.Repo] = found[in.Repo].Union(p.tracker.repos[in.Repo]().reach[commit])
 				}
 			}
 		}

@@ -8,8 +8,7 @@ CREATE TABLE meta_inputs (
     digest    INTEGER NOT NULL
 ) WITHOUT ROWID;
 
--- What the last sync concluded of a block of commits, to tell which are dirty: see ingest/derive/dirty.go.
+-- What the last sync concluded of each commit, to tell which are dirty: see ingest/derive/dirty.go.
 CREATE TABLE meta_commit_states (
-    block  INTEGER PRIMARY KEY,
     states BLOB NOT NULL
 );

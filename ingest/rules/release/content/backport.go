@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"rocaudit/ingest/facts/history"
+	"rocaudit/ingest/parse/fingerprint"
 	"rocaudit/ingest/rules/component"
 	"rocaudit/ingest/rules/release/tracked"
 	"rocaudit/store/model"
@@ -77,9 +78,9 @@ func FindForwardPorts(f *Files) {
 	shows := func(c *tracked.Change, index int) bool {
 		return !c.Held().Has(index) && f.weighState(f.editsOf(c), f.view(index), forwards).holds()
 	}
-	mainline := f.FullestMainline(component.NoRepo)
+	mainline := f.NewestMainline(component.NoRepo)
 	for _, c := range f.branchOnly() {
-		if c.IsDrop {
+		if c.IsDrop && c.ByHistory.Without(f.drops) == "" { // the drops after it have it in their history
 			continue
 		}
 		c.Add(model.ByContent, f.redoneBy(c).Without(c.ByHistory))
@@ -123,16 +124,16 @@ func (f *Files) from(release int) (indexes history.Set) {
 	return indexes
 }
 
-// redoneBy returns the refs whose mainline changes, between them, made the edits of a branch-only change.
+// redoneBy returns the refs whose mainline changes, between them, made the edits of one that has not landed.
 // That holds even where those lines have changed again since.
 func (f *Files) redoneBy(c *tracked.Change) (refs history.Set) {
 	at := f.History.Nodes[c.ID].CommittedAt
-	tallies := make([]tally, len(f.Refs))
+	byRefs := map[history.Set]fingerprint.Marks{} // the change's marks, by the refs that have them from others
 	for _, e := range f.editsOf(c) {
-		marks := slices.Collect(f.Contents.Marks(e.diff).Significant())
+		marks := f.significantMarks(e)
 		madeIn := make([]history.Set, len(marks))
 		for _, other := range e.file.edits {
-			isOnSameBranches := c.ByHistory.Without(other.change.ByHistory) == ""
+			isOnSameBranches := c.ByHistory != "" && c.ByHistory.Without(other.change.ByHistory) == ""
 			if landed := other.change.LandedAt; isOnSameBranches || landed < at-maxLag || landed > at+maxLag {
 				continue
 			}
@@ -144,13 +145,23 @@ func (f *Files) redoneBy(c *tracked.Change) (refs history.Set) {
 			}
 		}
 		for i, mark := range marks {
-			for index := range tallies {
-				tallies[index].add(mark, madeIn[i].Has(index))
-			}
+			byRefs[madeIn[i]] = append(byRefs[madeIn[i]], mark)
 		}
 	}
-	for index, sum := range tallies {
-		if sum.holds() {
+	holds := func(isMade func(history.Set) bool) bool {
+		var sum tally
+		for madeIn, marks := range byRefs {
+			for _, mark := range marks {
+				sum.add(mark, isMade(madeIn))
+			}
+		}
+		return sum.holds()
+	}
+	if !holds(func(madeIn history.Set) bool { return madeIn != "" }) {
+		return ""
+	}
+	for index := range f.Refs {
+		if holds(func(madeIn history.Set) bool { return madeIn.Has(index) }) {
 			refs = refs.With(index)
 		}
 	}

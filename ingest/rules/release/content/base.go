@@ -10,13 +10,13 @@ import (
 )
 
 // findBases gives each drop its base, and returns by commit the drops whose base has it in its history.
-func (f *Files) findBases(drops history.Set) history.Ancestry {
+func (f *Files) findBases(drops history.Set) map[history.ID]history.Set {
 	bases := make([]history.ID, len(f.Refs))
 	timelines := map[int]*timeline{} // by the drop's repository
 	for index := range drops.All() {
 		drop := &f.Refs[index]
 		if timelines[drop.Repo] == nil {
-			timelines[drop.Repo] = f.timeline(f.FullestMainline(drop.Repo))
+			timelines[drop.Repo] = f.timeline(f.NewestMainline(drop.Repo))
 		}
 		mainline := timelines[drop.Repo]
 		drop.Base, drop.BaseRepo = mainline.nearest(f.snapshot(drop.Commit, drop.Repo)), mainline.repo
@@ -61,13 +61,13 @@ func (f *Files) timeline(mainline int) *timeline {
 
 // nearest returns the first commit at which the mainline had most of a snapshot's blobs, or 0 if it never had any.
 func (t *timeline) nearest(files snapshot) history.ID {
-	var events []blobEvent
-	seen := map[model.OID]bool{}
+	distinct := map[model.OID]bool{}
 	for _, blob := range files {
-		if all := t.events[blob]; !seen[blob] && len(all) > 0 {
-			seen[blob] = true
-			events = append(events, appearances(all)...)
-		}
+		distinct[blob] = true
+	}
+	var events []blobEvent
+	for blob := range distinct {
+		events = append(events, t.events[blob]...)
 	}
 	slices.SortFunc(events, func(a, b blobEvent) int { return cmp.Compare(a.arrival, b.arrival) })
 	var best history.ID
@@ -82,18 +82,4 @@ func (t *timeline) nearest(files snapshot) history.ID {
 		}
 	}
 	return best
-}
-
-// appearances keeps those of a blob's events at which it enters the tree or leaves it. Several files can have
-// one blob, so that is when the first of them gets it, and when the last loses it.
-func appearances(events []blobEvent) (kept []blobEvent) {
-	files := max(0, -events[0].files) // merges are not diffed, so a blob that one made is only ever seen to go
-	for _, event := range events {
-		before := files
-		files = max(0, files+event.files)
-		if (before == 0) != (files == 0) {
-			kept = append(kept, event)
-		}
-	}
-	return kept
 }

@@ -5,7 +5,6 @@ package content
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parse/fingerprint"
@@ -28,7 +27,7 @@ var noBlob model.OID
 // Files answers questions about one project's files. It is not safe for concurrent use.
 type Files struct {
 	*tracked.Project
-	BeforeBase history.Ancestry // by commit: the drops whose base has it in its history
+	BeforeBase map[history.ID]history.Set // by commit: the drops whose base has it in its history
 
 	drops   history.Set
 	layout  *component.Layout
@@ -63,16 +62,6 @@ func (f *Files) lines(blob model.OID) (lines fingerprint.Marks, readable bool) {
 		return nil, true
 	}
 	return f.Contents.Lines(blob)
-}
-
-// PathsOf returns the paths that a change edits, within the project.
-func (f *Files) PathsOf(c *tracked.Change) (paths []string) {
-	for _, changed := range f.History.Commit(c.Commit).Files {
-		if path, inside := strings.CutPrefix(changed.Path.Name, c.Folder); inside {
-			paths = append(paths, path)
-		}
-	}
-	return paths
 }
 
 // editsOf returns what a change did to each file.

@@ -81,7 +81,7 @@ func (f *Files) judgeDrops(branchOnly []*tracked.Change) {
 	inBases := map[*tracked.Change]history.Set{}
 	for _, c := range f.Changes {
 		for _, commit := range c.Commits {
-			inBases[c] = inBases[c].Union(f.BeforeBase.Of(commit))
+			inBases[c] = inBases[c].Union(f.BeforeBase[commit])
 		}
 		if c.Landed() {
 			landed = append(landed, landedChange{c, f.editsOf(c), inBases[c]})

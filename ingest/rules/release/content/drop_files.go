@@ -3,7 +3,6 @@ package content
 import (
 	"slices"
 
-	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/rules/release/tracked"
 	"rocaudit/store/model"
 )
@@ -12,9 +11,8 @@ const (
 	// nearBase is how long before a drop's base a change may have landed and still be left out on little evidence.
 	// The base is an estimate, and branches are cut about that long before they ship.
 	nearBase = 60 * day
-	// wholeTreeShare is the share of the base's files from which a drop is taken to ship the whole tree.
-	wholeTreeShare = 0.9
-	// wholeFolderShare is the same for one folder. A file that is missing from such a folder was left out on purpose.
+	// wholeFolderShare is the share of a folder's files from which a drop is taken to ship the folder. A file that is
+	// missing from it was then left out on purpose.
 	wholeFolderShare = 0.5
 )
 
@@ -31,8 +29,7 @@ const (
 type dropComparison struct {
 	*comparison
 	inDrop, inBase map[*file]model.OID
-	shippedShare   map[string]float64  // by the base's folders: the share of their files that the drop has
-	shippedRoots   map[history.ID]bool // the root commits of the histories that wrote the drop's files
+	shippedShare   map[string]float64 // by the base's folders: the share of their files that the drop has
 	baseAt         int64
 }
 
@@ -50,14 +47,10 @@ func (f *Files) compareDrop(index int, isBeforeBase func(*tracked.Change) bool) 
 	c := &dropComparison{
 		comparison:   f.newComparison(),
 		shippedShare: shippedShares(drop, base),
-		shippedRoots: map[history.ID]bool{},
 		baseAt:       f.History.Nodes[ref.Base].CommittedAt,
 	}
 	c.isVisible, c.hadBefore = c.ships, isBeforeBase
-	c.pairFiles(drop, base)
-	for each := range c.inDrop {
-		c.shippedRoots[c.rootOf(each)] = true
-	}
+	c.inBase, c.inDrop = f.log().blobsIn(base), f.log().blobsIn(drop)
 	for each, blob := range c.inBase {
 		if c.inDrop[each] != blob && c.ships(each) {
 			c.differs[each] = sides{blob, c.inDrop[each]}
@@ -70,33 +63,6 @@ func (f *Files) compareDrop(index int, isBeforeBase func(*tracked.Change) bool) 
 	}
 	c.start()
 	return c
-}
-
-// pairFiles finds the mainline's file for each of a drop's. It looks up the blob that the base has at that path,
-// since the drop's own blob may never have been on the mainline.
-func (c *dropComparison) pairFiles(drop, base snapshot) {
-	files := c.log()
-	c.inBase, c.inDrop = files.blobsIn(base), map[*file]model.OID{}
-	onlyInDrop := snapshot{}
-	for name, blob := range drop {
-		if base[name] == noBlob {
-			onlyInDrop[name] = blob
-			continue
-		}
-		f := files.of[files.Find(name, base[name])]
-		if f == nil || c.inBase[f] != base[name] {
-			continue
-		}
-		// Of two paths to one file the lower blob wins, so that nothing depends on the order of a map.
-		if other := c.inDrop[f]; other == noBlob || slices.Compare(blob[:], other[:]) < 0 {
-			c.inDrop[f] = blob
-		}
-	}
-	for f, blob := range files.blobsIn(onlyInDrop) {
-		if c.inDrop[f] == noBlob {
-			c.inDrop[f] = blob
-		}
-	}
 }
 
 func shippedShares(drop, base snapshot) map[string]float64 {
@@ -123,10 +89,6 @@ func (c *dropComparison) ships(f *file) bool {
 	if _, has := c.inDrop[f]; has {
 		return true
 	}
-	// A file that was deleted before its history was imported has a path of that other layout.
-	if f.Deleted && c.shippedShare[""] < wholeTreeShare && !c.shippedRoots[c.rootOf(f)] {
-		return false
-	}
 	for folder := f.Path; folder != ""; {
 		folder = parent(folder)
 		if share, exists := c.shippedShare[folder]; exists {
@@ -134,13 +96,6 @@ func (c *dropComparison) ships(f *file) bool {
 		}
 	}
 	return false
-}
-
-func (c *dropComparison) rootOf(f *file) history.ID {
-	if len(f.edits) == 0 {
-		return 0
-	}
-	return c.History.Root(f.edits[0].change.Commit)
 }
 
 // verdictBeforeBase is the verdict on a change that the base has, unless it is an exception.

@@ -11,12 +11,18 @@ import (
 
 // FindOwnLines looks for a change in each release and branch that is newer than it and seems to lack it. That finds
 // what a backport carries beside the change that it names, and a history that was taken in by copying its files.
+//
+// Work that stands only on a working branch is looked for where the mainline's changes made the same edits.
 func FindOwnLines(f *Files) {
-	asked := f.Refs.Where(func(ref tracked.Ref) bool { return ref.Kind != model.Mainline })
+	besideMainlines := f.Refs.Where(func(ref tracked.Ref) bool { return ref.Kind != model.Mainline })
 	for _, c := range f.Changes {
 		// A ref that never had what a revert undoes looks as if it had the revert.
-		if !c.Landed() || len(c.Reverts) > 0 || f.isMostlyChangelog(c) {
+		if c.IsBranchOnly() || c.IsSquashed() || len(c.Reverts) > 0 || f.isMostlyChangelog(c) {
 			continue
+		}
+		asked := besideMainlines
+		if !c.Landed() {
+			asked = f.redoneBy(c)
 		}
 		var found history.Set
 		for index := range asked.Without(c.Held()).All() {
@@ -25,7 +31,8 @@ func FindOwnLines(f *Files) {
 				continue
 			}
 			wasThere := ref.Previous != tracked.None && found.Has(ref.Previous) && f.descends(ref, f.Refs[ref.Previous])
-			if wasThere && !f.shows(c, index, backwards) || f.mayHaveOtherwise(c, index) && f.has(c, index) {
+			if wasThere && !f.shows(c, index, backwards) ||
+				(!c.Landed() || f.mayHaveOtherwise(c, index)) && f.has(c, index) {
 				found = found.With(index)
 			}
 		}

@@ -10,9 +10,6 @@ import (
 	"rocaudit/ingest/rules/release/tracked"
 )
 
-// mostUndone is how many of a file's earlier edits one revert is compared with.
-const mostUndone = 200
-
 // FindUndoing finds the changes whose lines a later one put back as they were, where no message names them.
 //
 // Deleting what an earlier change added is ordinary work. So a change undoes another only if it brings back the
@@ -24,8 +21,8 @@ func FindUndoing(f *Files) {
 			continue
 		}
 		writers := slices.Collect(maps.Keys(inverted[c]))
-		if change.SpeaksOfReverting(f.History.Commit(c.ID)) || f.rollsBack(c) || f.isSumOfInverses(c, writers) {
-			f.judgeUndoing(c, append(writers, f.recentlyBefore(c)...), 0)
+		if change.SpeaksOfReverting(f.History.Commit(c.ID)) || f.isSumOfInverses(c, writers) {
+			f.judgeUndoing(c, writers, 0)
 		} else {
 			f.judgeUndoing(c, slices.DeleteFunc(writers, func(w *tracked.Change) bool {
 				return inverted[c][w] < fewLines
@@ -78,36 +75,6 @@ func (f *Files) isSumOfInverses(c *tracked.Change, others []*tracked.Change) boo
 	return sum == 0
 }
 
-// rollsBack reports whether a change gives each of its files a content that it had earlier, and not just none.
-func (f *Files) rollsBack(c *tracked.Change) (restores bool) {
-	for _, e := range f.evidentEdits(c) {
-		if e.diff.New == noBlob {
-			continue
-		}
-		writer := e.file.writerOf(e.diff.New)
-		if writer == nil || e.diff.Old == e.diff.New || !f.comesAfter(c, writer.change) {
-			return false
-		}
-		restores = true
-	}
-	return restores
-}
-
-// recentlyBefore returns the changes that edited the same files in the year before one.
-func (f *Files) recentlyBefore(c *tracked.Change) (found []*tracked.Change) {
-	at := f.History.Nodes[c.Commit].CommittedAt
-	for _, own := range f.evidentEdits(c) {
-		count := 0
-		for _, e := range slices.Backward(own.file.edits) {
-			age := at - f.History.Nodes[e.change.Commit].CommittedAt
-			if age >= 0 && age <= maxLag && count < mostUndone {
-				found, count = append(found, e.change), count+1
-			}
-		}
-	}
-	return found
-}
-
 // judgeUndoing goes from the latest change back, and puts each line down to one change only.
 func (f *Files) judgeUndoing(undoing *tracked.Change, candidates []*tracked.Change, leastPutBack int) {
 	if len(candidates) == 0 {
@@ -118,7 +85,7 @@ func (f *Files) judgeUndoing(undoing *tracked.Change, candidates []*tracked.Chan
 	for _, e := range f.editsOf(undoing) {
 		diffs[e.file] = e.diff
 	}
-	for _, c := range slices.Backward(slices.Compact(candidates)) {
+	for _, c := range slices.Backward(candidates) {
 		if c == undoing || !f.putsBackMarks(diffs, c) || !f.comesAfter(undoing, c) {
 			continue
 		}

@@ -20,12 +20,6 @@ type lossFinder struct {
 
 type holders struct{ held, inEffect history.Set }
 
-// loss is a change, and the ref whose files show what is lost.
-type loss struct {
-	*tracked.Change
-	source int
-}
-
 func findLosses(files *content.Files) {
 	f := &lossFinder{
 		Files: files, alike: map[holders][]*tracked.Change{}, byTitle: map[string][]*tracked.Change{},
@@ -52,7 +46,7 @@ func findLosses(files *content.Files) {
 func (f *lossFinder) canBeLost(c *tracked.Change) bool {
 	// Each branch bumps its own version and keeps its own CI. A monorepo's own files hold little else.
 	isChore := c.Category == model.Version || c.Category == model.CI || f.IsMonorepo && !c.IsFix
-	if c.IsDrop || c.IsSquashed() { // other changes stand for its work
+	if c.IsDrop || !c.Landed() && !c.IsBranchOnly() { // other changes stand for its work
 		return false
 	}
 	// What the mainline reverted was meant to go, even if a release was made without the revert.
@@ -71,7 +65,6 @@ func (f *lossFinder) judgeRelease(index int) {
 	}
 	earlier := f.Releases.Intersect(f.Refs.Where(func(other tracked.Ref) bool { return other.Precedes(ref) }))
 	f.earlier[index] = earlier
-	var losses []loss
 	for refs, changes := range f.alike {
 		source, wasReleased := refs.inEffect.Intersect(earlier).Last()
 		if !wasReleased || refs.held.Has(index) {
@@ -82,19 +75,26 @@ func (f *lossFinder) judgeRelease(index int) {
 			source = ref.Previous
 		}
 		for _, c := range changes {
-			// Files are read once, where the gap opens.
-			if isOldGap && c.Lost.Has(ref.Previous) && f.historyLacks(c, source, index) ||
-				!isOldGap && f.misses(c, source, index) {
-				losses = append(losses, loss{c, source})
-			}
+			f.judgeLoss(c, source, index, isOldGap)
 		}
 	}
-	for _, each := range f.withoutDoubles(losses) {
-		wasLost := ref.Previous != tracked.None && each.Lost.Has(ref.Previous)
-		if wasLost && each.Rewritten.Has(ref.Previous) || !wasLost && f.hasRewritten(each, index) {
-			each.Rewritten = each.Rewritten.With(index)
-		}
-		each.Lost = each.Lost.With(index)
+}
+
+// judgeLoss reads the files once, where a gap opens. Later releases inherit the verdict.
+func (f *lossFinder) judgeLoss(c *tracked.Change, source, index int, isOldGap bool) {
+	var isLost, isRewritten bool
+	if previous := f.Refs[index].Previous; isOldGap {
+		isLost = c.Lost.Has(previous) && f.historyLacks(c, source, index)
+		isRewritten = isLost && c.Rewritten.Has(previous)
+	} else {
+		isLost = f.misses(c, source, index)
+		isRewritten = isLost && f.hasRewritten(c, source, index)
+	}
+	if isLost {
+		c.Lost = c.Lost.With(index)
+	}
+	if isRewritten {
+		c.Rewritten = c.Rewritten.With(index)
 	}
 }
 
@@ -123,7 +123,7 @@ func (f *lossFinder) judgeMainlines() {
 				continue
 			}
 			c.Lost = c.Lost.Union(f.Mainlines)
-			if f.hasRewritten(loss{c, source}, mainlines[len(mainlines)-1]) {
+			if f.hasRewritten(c, source, mainlines[len(mainlines)-1]) {
 				c.Rewritten = c.Rewritten.Union(f.Mainlines)
 			}
 		}
@@ -143,8 +143,8 @@ func (f *lossFinder) misses(c *tracked.Change, source, index int) bool {
 		!f.IsCosmetic(c)
 }
 
-func (f *lossFinder) hasRewritten(l loss, index int) bool {
-	return !f.IsMonorepo && f.HasRewritten(l.Change, l.source, index)
+func (f *lossFinder) hasRewritten(c *tracked.Change, source, index int) bool {
+	return !f.IsMonorepo && f.HasRewritten(c, source, index)
 }
 
 func (f *lossFinder) historyLacks(c *tracked.Change, source, index int) bool {
@@ -153,20 +153,4 @@ func (f *lossFinder) historyLacks(c *tracked.Change, source, index int) bool {
 		return other.InEffect.Has(index) && !other.Held().Has(source)
 	})
 	return !isRevised && !isCovered(c, index)
-}
-
-// withoutDoubles lets a backport that was made by hand be lost once, and not again as the change that it redid.
-func (f *lossFinder) withoutDoubles(losses []loss) []loss {
-	ownPaths := map[string]bool{}
-	for _, each := range losses {
-		if each.ByHistory.Has(each.source) {
-			for _, path := range f.PathsOf(each.Change) {
-				ownPaths[path] = true
-			}
-		}
-	}
-	return slices.DeleteFunc(losses, func(each loss) bool {
-		return !each.ByHistory.Has(each.source) && !f.Refs[each.source].IsDrop() &&
-			slices.ContainsFunc(f.PathsOf(each.Change), func(path string) bool { return ownPaths[path] })
-	})
 }

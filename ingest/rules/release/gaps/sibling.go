@@ -22,7 +22,7 @@ type Sibling struct {
 // Between returns the changes of a source that a fork of it lacks. The shared ones are those that the two mainlines
 // have from the same commits.
 func Between(source, fork Sibling, shared []change.ID) (found []InSibling) {
-	mainline := fork.Files.FullestMainline(component.NoRepo)
+	mainline := fork.Files.NewestMainline(component.NoRepo)
 	if mainline < 0 {
 		return nil
 	}

@@ -91,23 +91,10 @@ func (c *Change) IsBranchOnly() bool {
 // IsSquashed reports whether the change stands only on working branches, and a squash stands for it.
 func (c *Change) IsSquashed() bool { return !c.Landed() && !c.IsBranchOnly() && len(c.SquashedBy) > 0 }
 
-// FullestMainline returns the index of the mainline that holds most changes, or None. One in the given
-// repository goes before all others.
-func (p *Project) FullestMainline(preferredRepo int) int {
-	best, most := None, 0
-	for index := range p.Mainlines.All() {
-		count := 0
-		if p.Refs[index].Repo == preferredRepo {
-			count = len(p.Changes)
-		}
-		for _, c := range p.Changes {
-			if c.Evidence(index) != "" {
-				count++
-			}
-		}
-		if count >= most {
-			best, most = index, count
-		}
+// NewestMainline returns an index, or None. A mainline of the given repository goes before all others.
+func (p *Project) NewestMainline(preferredRepo int) int {
+	if index := p.Refs.highest(p.Mainlines, func(ref Ref) bool { return ref.Repo == preferredRepo }); index != None {
+		return index
 	}
-	return best
+	return p.Refs.highest(p.Mainlines, func(Ref) bool { return true })
 }
