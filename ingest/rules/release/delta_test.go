@@ -10,7 +10,7 @@ import (
 const deltas = `
 	SELECT tag || ' ' || what || iif(reverted, ', reverted', '') || ': ' || title
 	FROM release_deltas JOIN releases USING (component, tag) JOIN changes USING (change_key)
-	WHERE previous_tag IS NOT NULL ORDER BY index, what, authored_at`
+	WHERE previous_tag IS NOT NULL ORDER BY position, what, authored_at`
 
 // afterRelease starts a story with rocm-6.1.0, cut from its branch.
 func afterRelease(tell func(w *world)) func(*world) {

@@ -46,7 +46,7 @@ func tagsInTurn(tags ...string) func(*world) {
 }
 
 func TestARepositorysOwnReleases(t *testing.T) {
-	check(t, `SELECT ifnull(previous_tag, 'none') || ' > ' || tag FROM releases ORDER BY index`, []story{
+	check(t, `SELECT ifnull(previous_tag, 'none') || ' > ' || tag FROM releases ORDER BY position`, []story{
 		{"leave out candidates", tagsInTurn("v0.1", "v0.2.0-rc1", "0.2.0"),
 			[]string{"none > v0.1", "v0.1 > 0.2.0"}},
 		{"follow no post-release that came later", tagsInTurn("v0.1.1", "v0.1.1.post1", "v0.1.2", "v0.1.1.post2"),

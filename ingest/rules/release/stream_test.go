@@ -24,7 +24,7 @@ func TestTheReleaseBefore(t *testing.T) {
 			w.kiln.Tag("rocm-6.1.5", w.add(stable, "Add a latch"))
 		}
 	}
-	check(t, `SELECT ifnull(previous_tag, 'none') || ' > ' || tag FROM releases ORDER BY index`, []story{
+	check(t, `SELECT ifnull(previous_tag, 'none') || ' > ' || tag FROM releases ORDER BY position`, []story{
 		{"is the next lower version, under either of a stream's prefixes",
 			inTurn("roc-3.9.0", "rocm-3.10.0"),
 			[]string{"none > roc-3.9.0", "roc-3.9.0 > rocm-3.10.0"}},
