@@ -66,7 +66,8 @@ func (f *folded) findDirty(people *person.Directory) (*refold.Earlier, commitSta
 	}
 	var h hasher
 	earlier.Dirty = f.h.Where(func(n *history.Node) bool {
-		return int(n.ID) >= len(earlier.Of) || f.digestCommit(&h, people, n.ID, earlier.Of[n.ID]) != states.Digests[n.ID]
+		isNew := int(n.ID) >= len(earlier.Of)
+		return isNew || f.digestCommit(&h, people, n.ID, earlier.Of[n.ID]) != states.Digests[n.ID]
 	})
 	return earlier, states, nil
 }
