@@ -86,6 +86,6 @@ func (f *folded) saveStates(w *writer, people *person.Directory, kept []digest) 
 	w.do(func() error {
 		var data bytes.Buffer
 		return cmp.Or(gob.NewEncoder(&data).Encode(states),
-			f.tx.Exec(`DELETE FROM meta_commit_states; INSERT INTO meta_commit_states VALUES (?)`, data.Bytes()))
+			f.tx.Replace("meta_commit_states", "states", func(add func(...any)) { add(data.Bytes()) }))
 	})
 }

@@ -86,7 +86,9 @@ func (c *Contents) applyEdit(edit []byte) fingerprint.Marks {
 	if !ok || removed == nil || added == nil {
 		return nil
 	}
-	return merge(subtract(before, removed), added)
+	marks := append(subtract(before, removed), added...)
+	slices.Sort(marks)
+	return marks
 }
 
 // subtract takes each of some marks out of a list once.
@@ -103,15 +105,4 @@ func subtract(marks, some fingerprint.Marks) fingerprint.Marks {
 		}
 	}
 	return rest
-}
-
-func merge(a, b fingerprint.Marks) fingerprint.Marks {
-	all := make(fingerprint.Marks, 0, len(a)+len(b))
-	for _, mark := range a {
-		for len(b) > 0 && b[0] < mark {
-			all, b = append(all, b[0]), b[1:]
-		}
-		all = append(all, mark)
-	}
-	return append(all, b...)
 }

@@ -1,7 +1,6 @@
 package history
 
 import (
-	"iter"
 	"slices"
 
 	"rocaudit/ingest/parallel"
@@ -56,23 +55,4 @@ func (h *History) Err() error {
 		return *err
 	}
 	return nil
-}
-
-// FirstParents yields a commit's first parent, then that one's, and so on up to a limit.
-func (h *History) FirstParents(id ID, most int) iter.Seq[*Commit] {
-	const loadedAhead = 16 // most walks end early
-	var line []ID
-	for n := h.Nodes[id]; len(n.Parents) > 0 && len(line) < most; n = h.Nodes[n.Parents[0]] {
-		line = append(line, n.Parents[0])
-	}
-	return func(yield func(*Commit) bool) {
-		for next := range slices.Chunk(line, loadedAhead) {
-			h.Load(next)
-			for _, id := range next {
-				if !yield(h.Commit(id)) {
-					return
-				}
-			}
-		}
-	}
 }

@@ -153,11 +153,8 @@ func (f *Relater) likeliest(revert history.ID, candidates []history.ID) []histor
 func (f *Relater) invertedTogether(revert history.ID) (run []history.ID) {
 	c := f.commit(revert)
 	sum := c.Patch
-	for at := range f.h.FirstParents(revert, maxRun) {
-		if sum == 0 {
-			break
-		}
-		if !sharePath(at, c) {
+	for at, steps := c, 0; sum != 0 && steps < maxRun && len(at.Parents) > 0; steps++ {
+		if at = f.commit(at.Parents[0]); !sharePath(at, c) {
 			continue
 		}
 		if SpeaksOfReverting(at) { // it and what it undid would cancel out in the sum

@@ -54,25 +54,27 @@ func (t *tracker) joinRefs(own *tracked.Project, predecessors []*tracked.Project
 // part is a project's share in the releases of the whole.
 type part struct {
 	*tracked.Project
-	whole      *tracked.Project
-	sources    []int       // by index in the whole: the part's ref that stands for it there, or None
-	silent     history.Set // the whole's releases for which it has none
-	translated map[history.Set]history.Set
+	*renumbering // from each of its refs to those of the whole for which that stands
+
+	whole  *tracked.Project
+	silent history.Set // the whole's releases for which it has no ref
 }
 
 func newPart(project, whole *tracked.Project, isOwn bool) *part {
-	p := &part{Project: project, whole: whole, translated: map[history.Set]history.Set{}}
+	p := &part{Project: project, whole: whole, renumbering: newRenumbering()}
 	for index, ref := range whole.Refs {
 		source := tracked.None
 		if isOwn || ref.Kind == model.Commit {
 			source = slices.IndexFunc(p.Refs, func(own tracked.Ref) bool { return keyOf(own) == keyOf(ref) })
 		}
 		if source == tracked.None && ref.Kind == model.Release {
-			if source = p.releaseFor(ref); source == tracked.None {
-				p.silent = p.silent.With(index)
-			}
+			source = p.releaseFor(ref)
 		}
-		p.sources = append(p.sources, source)
+		if source != tracked.None {
+			p.add(source, index)
+		} else if ref.Kind == model.Release {
+			p.silent = p.silent.With(index)
+		}
 	}
 	return p
 }
@@ -97,20 +99,6 @@ func (p *part) releaseFor(release tracked.Ref) int {
 		return tracked.None
 	}
 	return before
-}
-
-// translate turns a set of the part's refs into one of the whole's.
-func (p *part) translate(refs history.Set) history.Set {
-	indexes, known := p.translated[refs]
-	if !known {
-		for index, source := range p.sources {
-			if source != tracked.None && refs.Has(source) {
-				indexes = indexes.With(index)
-			}
-		}
-		p.translated[refs] = indexes
-	}
-	return indexes
 }
 
 // unsure returns the releases of the whole that may have a change, for all that the part can tell: its drops that

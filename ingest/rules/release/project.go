@@ -19,19 +19,36 @@ type project struct {
 	component   *component.Component
 	predecessor int // the repository that the project is, or NoRepo for the component's own
 
-	indexes    map[repoRef]int
-	translated map[repoRefSet]history.Set // sets of a repository's refs as indexes; few of them differ
-	files      *content.Files
+	fromRepo map[int]*renumbering // by repository: from its refs to the project's
+	files    *content.Files
 }
 
-// repoRef is an index of a repository's refs, and repoRefSet a set of them.
-type (
-	repoRef    struct{ repo, inRepo int }
-	repoRefSet struct {
-		repo int
-		refs history.Set
+// renumbering turns a set of one list's refs into a set of another's. Few sets differ, so it remembers its answers.
+type renumbering struct {
+	to    map[int]history.Set
+	known map[history.Set]history.Set
+}
+
+func newRenumbering() *renumbering {
+	return &renumbering{map[int]history.Set{}, map[history.Set]history.Set{}}
+}
+
+func (r *renumbering) add(from, to int) { r.to[from] = r.to[from].With(to) }
+
+// translate takes a nil renumbering for one that leads nowhere.
+func (r *renumbering) translate(set history.Set) history.Set {
+	if r == nil {
+		return ""
 	}
-)
+	refs, isKnown := r.known[set]
+	if !isKnown {
+		for index := range set.All() {
+			refs = refs.Union(r.to[index])
+		}
+		r.known[set] = refs
+	}
+	return refs
+}
 
 func (t *tracker) newProject(c *component.Component, predecessor int) *project {
 	p := &project{
@@ -39,8 +56,7 @@ func (t *tracker) newProject(c *component.Component, predecessor int) *project {
 			History: t.History, Contents: t.Contents, OwnRepo: c.Repo, IsMonorepo: c.IsMonorepo,
 			ByID: map[change.ID]*tracked.Change{},
 		},
-		tracker: t, component: c, predecessor: predecessor,
-		indexes: map[repoRef]int{}, translated: map[repoRefSet]history.Set{},
+		tracker: t, component: c, predecessor: predecessor, fromRepo: map[int]*renumbering{},
 	}
 	p.Has = func(commit history.ID) bool { return slices.ContainsFunc(t.Layout.OfCommit[commit], p.has) }
 	if predecessor != component.NoRepo {
@@ -79,21 +95,8 @@ func (p *project) copiesOf(id change.ID) []history.ID {
 func (p *project) reach(commit history.ID) (refs history.Set) {
 	for _, in := range p.tracker.Layout.OfCommit[commit] {
 		if p.has(in) {
-			refs = refs.Union(p.translate(repoRefSet{in.Repo, p.tracker.repos[in.Repo]().reach[commit]}))
+			refs = refs.Union(p.fromRepo[in.Repo].translate(p.tracker.repos[in.Repo]().reach[commit]))
 		}
-	}
-	return refs
-}
-
-func (p *project) translate(set repoRefSet) history.Set {
-	refs, known := p.translated[set]
-	if !known {
-		for inRepo := range set.refs.All() {
-			if index, isTracked := p.indexes[repoRef{set.repo, inRepo}]; isTracked {
-				refs = refs.With(index)
-			}
-		}
-		p.translated[set] = refs
 	}
 	return refs
 }

@@ -84,9 +84,10 @@ func (p *project) findRefs() {
 		indexes[keyOf(ref)] = index
 	}
 	for repo, refs := range holding {
+		p.fromRepo[repo] = newRenumbering()
 		for inRepo := range refs.All() {
 			if index, isTracked := indexes[keyOf(p.tracker.repos[repo]().refs[inRepo])]; isTracked {
-				p.indexes[repoRef{repo, inRepo}] = index
+				p.fromRepo[repo].add(inRepo, index)
 			}
 		}
 	}

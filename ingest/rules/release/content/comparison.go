@@ -172,7 +172,7 @@ func (c *comparison) gained(
 		}
 	}
 	for _, change := range slices.Backward(likely) {
-		if sum := c.weigh(c.editsOf(change), forwards); !isKnown(change) && (sum.leansTo()) {
+		if sum := c.weigh(c.editsOf(change), forwards); !isKnown(change) && sum.leansTo() {
 			held = append(held, change)
 			c.explain(change)
 		}

@@ -68,23 +68,12 @@ func (f *Files) importedFiles(branchOnly []*tracked.Change) map[int]map[*file]*t
 	return imported
 }
 
-// landedChange has at hand what each drop asks of a change, since there can be hundreds of drops.
-type landedChange struct {
-	*tracked.Change
-	edits      []edit
-	beforeBase history.Set // the drops whose base has it
-}
-
 // judgeDrops finds the changes that each drop holds, and marks the commits that brought them as drops.
 func (f *Files) judgeDrops(branchOnly []*tracked.Change) {
-	var landed []landedChange
 	inBases := map[*tracked.Change]history.Set{}
 	for _, c := range f.Changes {
 		for _, commit := range c.Commits {
 			inBases[c] = inBases[c].Union(f.BeforeBase[commit])
-		}
-		if c.Landed() {
-			landed = append(landed, landedChange{c, f.editsOf(c), inBases[c]})
 		}
 	}
 	var judged history.Set
@@ -95,7 +84,7 @@ func (f *Files) judgeDrops(branchOnly []*tracked.Change) {
 		commit := f.Refs[index].Commit
 		alike := f.Refs.Where(func(ref tracked.Ref) bool { return ref.Commit == commit }).Intersect(f.drops)
 		diff := f.compareDrop(index, func(c *tracked.Change) bool { return inBases[c].Has(index) })
-		newFiles := f.judgeDrop(index, alike, diff, landed)
+		newFiles := f.judgeDrop(index, alike, diff)
 		for _, c := range branchOnly {
 			if first, _ := c.ByHistory.Intersect(f.drops).First(); first == index && c.ByHistory.Has(index) {
 				c.IsDrop = slices.ContainsFunc(f.editsOf(c), func(e edit) bool { return newFiles[e.file] })
@@ -107,20 +96,20 @@ func (f *Files) judgeDrops(branchOnly []*tracked.Change) {
 
 // judgeDrop records the verdicts for a drop, and for the refs that name the same commit. It returns the files of
 // the changes that no earlier ref holds by content. The comparison is nil for a drop that has no base.
-func (f *Files) judgeDrop(index int, alike history.Set, diff *dropComparison, landed []landedChange) map[*file]bool {
+func (f *Files) judgeDrop(index int, alike history.Set, diff *dropComparison) map[*file]bool {
 	releasedAt := f.History.Nodes[f.Refs[index].Commit].CommittedAt
 	var exceptions map[*tracked.Change]verdict
 	if diff != nil {
 		exceptions = diff.exceptions(index, releasedAt)
 	}
 	newFiles := map[*file]bool{}
-	for _, c := range landed {
-		answer, isException := exceptions[c.Change]
+	for _, c := range f.Changes {
+		answer, isException := exceptions[c]
 		switch {
-		case c.ByHistory.Has(index):
+		case !c.Landed() || c.ByHistory.Has(index):
 			continue
 		case isException:
-		case c.beforeBase.Has(index) && diff != nil:
+		case diff != nil && diff.hadBefore(c):
 			answer = diff.verdictBeforeBase(c)
 		case c.LandedAt <= releasedAt && (diff == nil || diff.cannotShow(c)):
 			answer = unsure
@@ -130,7 +119,7 @@ func (f *Files) judgeDrop(index int, alike history.Set, diff *dropComparison, la
 			c.Unsure = c.Unsure.Union(alike)
 		case held:
 			if first, ok := c.ByContent().First(); !ok || f.Refs[first].SortKey >= f.Refs[index].SortKey {
-				for _, e := range c.edits {
+				for _, e := range f.editsOf(c) {
 					newFiles[e.file] = true
 				}
 			}

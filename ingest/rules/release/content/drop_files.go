@@ -99,17 +99,17 @@ func (c *dropComparison) ships(f *file) bool {
 }
 
 // verdictBeforeBase is the verdict on a change that the base has, unless it is an exception.
-func (c *dropComparison) verdictBeforeBase(change landedChange) verdict {
-	if slices.ContainsFunc(change.edits, func(e edit) bool { return c.ships(e.file) }) {
+func (c *dropComparison) verdictBeforeBase(change *tracked.Change) verdict {
+	if slices.ContainsFunc(c.editsOf(change), func(e edit) bool { return c.ships(e.file) }) {
 		return held
 	}
 	return unsure
 }
 
 // cannotShow reports whether the drop would look the same with a change that the base lacks.
-func (c *dropComparison) cannotShow(change landedChange) bool {
+func (c *dropComparison) cannotShow(change *tracked.Change) bool {
 	if change.LandedAt < c.baseAt { // older than the base and no ancestor of it, so imported from elsewhere
-		return !slices.ContainsFunc(change.edits, func(e edit) bool { return c.inDrop[e.file] != noBlob })
+		return !slices.ContainsFunc(c.editsOf(change), func(e edit) bool { return c.inDrop[e.file] != noBlob })
 	}
 	return c.verdictBeforeBase(change) == unsure
 }

@@ -64,29 +64,18 @@ func (f *Files) log() *editLog {
 // inOrderOfHistory puts the changes that landed before the others, and in each group the project's own repository
 // before a monorepo. Within those, ancestors come first.
 func (f *Files) inOrderOfHistory() []*tracked.Change {
-	type sortable struct {
-		change              *tracked.Change
-		unlanded, elsewhere int
-		depth               int32
-	}
-	all := make([]sortable, len(f.Changes))
-	for i, c := range f.Changes {
-		all[i] = sortable{change: c, depth: f.History.Depth(c.Commit)}
+	group := func(c *tracked.Change) (n int) {
 		if !c.Landed() {
-			all[i].unlanded = 1
+			n += 2
 		}
 		if c.Repo != f.OwnRepo {
-			all[i].elsewhere = 1
+			n++
 		}
+		return n
 	}
-	slices.SortStableFunc(all, func(a, b sortable) int {
-		return cmp.Or(a.unlanded-b.unlanded, a.elsewhere-b.elsewhere, cmp.Compare(a.depth, b.depth))
+	return slices.SortedStableFunc(slices.Values(f.Changes), func(a, b *tracked.Change) int {
+		return cmp.Or(group(a)-group(b), cmp.Compare(f.History.Depth(a.Commit), f.History.Depth(b.Commit)))
 	})
-	ordered := make([]*tracked.Change, len(all))
-	for i := range all {
-		ordered[i] = all[i].change
-	}
-	return ordered
 }
 
 // add files an edit. Only those that landed move a file.
