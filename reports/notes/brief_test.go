@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 	"rocaudit/store/model"
 )
@@ -75,5 +76,20 @@ func TestWhatTheBriefNotesKeep(t *testing.T) {
 		if !strings.Contains(text.String(), test.has) || strings.Contains(text.String(), test.lacks) {
 			t.Errorf("%s: want %q and no %q in:\n%s", test.story, test.has, test.lacks, &text)
 		}
+	}
+}
+
+func TestAFlagThatSeveralFilesDeclareHasOneLine(t *testing.T) {
+	n := week(made(model.Changed, "Spin faster", func(c *Change) {
+		for _, file := range []string{"fan.cmake", "pump.cmake"} {
+			c.DefaultEdits = append(c.DefaultEdits, query.NotedValue{Name: "SPEED", File: file, From: "1", To: "2"})
+		}
+	}))
+	var text strings.Builder
+	if err := render.WriteMarkdown(&text, new(n.briefDocument(Settings{}))); err != nil {
+		t.Fatal(err)
+	}
+	if count := strings.Count(text.String(), "SPEED"); count != 1 {
+		t.Errorf("%d lines in:\n%s", count, &text)
 	}
 }

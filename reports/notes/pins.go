@@ -1,7 +1,6 @@
 package notes
 
 import (
-	"path"
 	"slices"
 
 	"rocaudit/reports/lists"
@@ -64,7 +63,7 @@ func (n *Notes) briefPins() render.Text {
 	updated := repos(func(m query.PinMove) bool { return m.From != "" && m.To != "" })
 	for _, c := range n.Components {
 		if c.State != New {
-			updated = append(updated, lists.Map(c.Pins, func(pin *Pin) string { return path.Base(pin.Path) })...)
+			updated = append(updated, lists.Map(c.Pins, func(pin *Pin) string { return pin.Path })...)
 		}
 	}
 	return render.Join(" ",

@@ -87,7 +87,9 @@ func (s Surface) breaks(isBrief bool) (lines []render.Text) {
 			lines = append(lines, render.Line(lead, g.Text(), cite(g.Changes)))
 		}
 	}
-	if more > 0 {
+	if more > 0 && isBrief && s.comparison.Command() == "" {
+		lines = append(lines, render.Plain("The full notes have "+render.Plural(more, "more break", "more breaks")))
+	} else if more > 0 {
 		lines = append(lines, s.seeAPI(render.Plural(more, "more break", "more breaks")))
 	}
 	for _, g := range s.comparison.Groups() {
