@@ -21,110 +21,83 @@ type backport struct {
 }
 
 // PlanBackport is a model.BackportPlanner.
-func (s *Session) PlanBackport(commits []int64, onto model.RefPosition) (model.Backport, error) {
-	if err := s.start(); err != nil {
-		return model.Backport{}, err
-	}
-	b := &backport{Session: s, onto: s.ref(onto)}
-	result, err := b.plan(commits)
-	if apply.IsUnreadable(err) {
-		err = errAway
-	}
+func (s *Session) PlanBackport(commits []int64, onto model.RefPosition) (result model.Backport, err error) {
+	err = s.answer(func() {
+		b := &backport{Session: s, onto: s.tagWithCopy(s.ref(onto), commits), held: s.heldBy(s.ref(onto))}
+		var wanted []int64
+		if s.reader.Has(b.onto.root) && s.files.Readable(func() { wanted = b.prepare(commits) }) {
+			result = b.plan(wanted)
+		} else {
+			s.fail(errAway)
+		}
+	})
 	return result, err
 }
 
-func (b *backport) plan(asked []int64) (result model.Backport, err error) {
-	wanted, err := b.prepare(asked)
-	if err == nil {
-		err = b.tx.Get([]any{&result.Repo, &result.Tip},
-			`SELECT name, sha FROM fact_repos r, fact_commits c WHERE r.id = ? AND c.id = ?`,
-			b.onto.repo, b.onto.commit)
-	}
-	if err != nil {
-		return result, err
-	}
+func (b *backport) plan(wanted []int64) model.Backport {
+	result := model.Backport{LineFixes: map[int64][]int64{}}
+	b.each([]any{&result.Repo, &result.Tip}, func() {},
+		`SELECT name, sha FROM fact_repos r, fact_commits c WHERE r.id = ? AND c.id = ?`, b.onto.repo, b.onto.commit)
 	var planned []int
 	var together apply.Plan
 	for index, p := range b.history {
-		if !slices.Contains(wanted, p.id) {
-			continue
-		}
-		plan, found, err := b.planOne(index)
-		if err != nil {
-			return result, err
-		}
-		if result.Plans = append(result.Plans, plan); len(found.Picks) > 0 {
-			planned, together = append(planned, index), found
-		}
-	}
-	if len(planned) > 1 {
-		if together, err = b.branch.Plan(b.commits, planned...); err != nil {
-			return result, err
-		} else if len(together.Picks) == 0 {
-			result.Clash = b.history[together.Failed].SHA
-		}
-	}
-	result.Picks = b.picksOf(together)
-	result.LineFixes = map[int64][]int64{}
-	for index, p := range b.history {
-		if slices.Contains(together.Picks, index) || slices.Contains(wanted, p.id) {
-			if result.LineFixes[p.Change], err = b.fixesToLinesOf(p); err != nil {
-				return result, err
+		if slices.Contains(wanted, p.id) {
+			plan, found := b.planOne(index)
+			if result.Plans = append(result.Plans, plan); len(found.Picks) > 0 {
+				planned, together = append(planned, index), found
 			}
 		}
 	}
-	result.MissingNames, err = b.missingNames(together.Picks)
-	return result, err
+	if len(planned) > 1 {
+		if together = b.branch.Plan(b.commits, planned...); len(together.Picks) == 0 {
+			result.Clash = b.history[together.Failed].SHA
+		}
+	}
+	for index, p := range b.history {
+		if slices.Contains(together.Picks, index) || slices.Contains(wanted, p.id) {
+			result.LineFixes[p.Change] = b.fixesToLinesOf(p)
+		}
+	}
+	result.Picks, result.MissingNames = b.picksOf(together), b.missingNames(together.Picks)
+	return result
 }
 
 // prepare returns the copies to pick, one for each change.
-func (b *backport) prepare(asked []int64) (wanted []int64, err error) {
-	if b.held, err = b.heldBy(b.onto); err != nil {
-		return nil, err
-	}
-	if b.onto, err = b.tagWithCopy(asked); err != nil {
-		return nil, err
-	} else if !b.reader.Has(b.onto.root) {
-		return nil, errAway
-	}
-	if _, b.folder, err = b.treeOf(b.onto); err != nil {
-		return nil, err
-	}
+func (b *backport) prepare(asked []int64) (wanted []int64) {
+	_, b.folder = b.treeOf(b.onto)
 	for _, commit := range asked {
-		id, err := b.copyToPick(commit)
-		if err != nil {
-			return nil, err
-		}
-		wanted = appendNew(wanted, id)
+		wanted = appendNew(wanted, b.copyToPick(commit))
 	}
 	b.branch = b.files.Branch(b.onto.root)
-	return wanted, b.loadHistory(wanted)
+	b.loadHistory(wanted)
+	return wanted
 }
 
 // tagWithCopy chooses among the tags of one name, from before a component took in its predecessors. Each has a part
 // of the code, so a change goes to the repository that it was made in.
-func (b *backport) tagWithCopy(asked []int64) (*ref, error) {
-	repos, err := store.Column[int64](b.tx, `SELECT DISTINCT k.repo_id FROM derived_commits asked
+func (s *Session) tagWithCopy(onto *ref, asked []int64) *ref {
+	repos, err := store.Column[int64](s.tx, `SELECT DISTINCT k.repo_id FROM derived_commits asked
 		CROSS JOIN derived_commits d USING (change) CROSS JOIN derived_commit_components k ON k.commit_id = d.commit_id
 		WHERE asked.commit_id IN (SELECT value FROM json_each(?))`, store.JSONList(asked))
+	s.fail(err)
 	hasCopy := func(r ref) bool { return slices.Contains(repos, r.repo) }
-	if at := slices.IndexFunc(b.onto.predecessors, hasCopy); at >= 0 && !hasCopy(*b.onto) {
-		return &b.onto.predecessors[at], err
+	if at := slices.IndexFunc(onto.predecessors, hasCopy); at >= 0 && !hasCopy(*onto) {
+		return &onto.predecessors[at]
 	}
-	return b.onto, err
+	return onto
 }
 
-func (b *backport) planOne(index int) (model.PickPlan, apply.Plan, error) {
+func (b *backport) planOne(index int) (model.PickPlan, apply.Plan) {
 	p := b.history[index]
 	plan := model.PickPlan{PickedCommit: p.PickedCommit}
 	if b.held[p.Change] {
 		plan.Verdict, plan.Reason = model.PickIsPresent, "the branch has this change"
-		return plan, apply.Plan{}, nil
+		return plan, apply.Plan{}
 	}
-	found, err := b.branch.Plan(b.commits, index)
-	if apply.IsUnreadable(err) {
+	found := b.branch.Plan(b.commits, index)
+	if len(found.Conflicts) > 0 && found.Conflicts[0].Kind == apply.Unreadable {
 		plan.Verdict, plan.Reason = model.PickIsUnknown, "some of its files cannot be read; "+runSync
-		return plan, apply.Plan{}, nil
+		return plan, apply.Plan{}
 	}
 	plan.Conflicts = fileConflicts(found.Conflicts)
 	switch _, wasReverted := b.held[p.Change]; {
@@ -142,7 +115,7 @@ func (b *backport) planOne(index int) (model.PickPlan, apply.Plan, error) {
 		plan.Verdict, found = model.PickConflicts, apply.Plan{}
 	}
 	plan.Picks = b.picksOf(found)
-	return plan, found, err
+	return plan, found
 }
 
 func (b *backport) picksOf(plan apply.Plan) (picks []model.PlannedPick) {

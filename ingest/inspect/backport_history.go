@@ -2,7 +2,6 @@ package inspect
 
 import (
 	"cmp"
-	"errors"
 	"slices"
 	"strings"
 
@@ -23,8 +22,8 @@ type pickable struct {
 
 // copyToPick returns the copy of a commit's change that is easiest to pick: one that the branch's repository has,
 // in the branch's layout. Of those it takes the very commit that was asked for, unless that is work in progress.
-func (b *backport) copyToPick(asked int64) (id int64, err error) {
-	err = b.tx.Get([]any{&id}, `
+func (b *backport) copyToPick(asked int64) (id int64) {
+	b.each([]any{&id}, func() {}, `
 		SELECT d.commit_id FROM derived_commits asked
 		CROSS JOIN derived_commits d ON d.change = asked.change
 		CROSS JOIN derived_commit_components k ON k.commit_id = d.commit_id AND k.component = ?2
@@ -34,7 +33,7 @@ func (b *backport) copyToPick(asked int64) (id int64, err error) {
 			d.commit_id = ?1 AND (k.landed_at IS NOT NULL OR d.commit_id <> d.change) DESC,
 			k.landed_at NULLS LAST, c.committed_at, c.sha
 		LIMIT 1`, asked, b.onto.Component, b.onto.repo, b.folder)
-	return id, err
+	return id
 }
 
 // reached is the commit ?1 and its ancestors. The walks here are in SQL, since those of the package history need
@@ -50,10 +49,10 @@ const lackingQuery = `
 	SELECT id, ifnull(parent_id, 0) FROM lacking LEFT JOIN fact_parents ON commit_id = id ORDER BY id, position`
 
 // inOrder returns the wanted commits and their ancestors that the branch does not reach, parents first.
-func (b *backport) inOrder(wanted []int64) (ordered []int64, err error) {
+func (b *backport) inOrder(wanted []int64) (ordered []int64) {
 	parents := map[int64][]int64{}
 	var id, parent int64
-	err = b.tx.Each([]any{&id, &parent}, func() { parents[id] = append(parents[id], parent) },
+	b.each([]any{&id, &parent}, func() { parents[id] = append(parents[id], parent) },
 		lackingQuery, b.onto.commit, store.JSONList(wanted))
 	var visit func(id int64)
 	visit = func(id int64) {
@@ -69,7 +68,7 @@ func (b *backport) inOrder(wanted []int64) (ordered []int64, err error) {
 	for _, id := range wanted {
 		visit(id)
 	}
-	return ordered, err
+	return ordered
 }
 
 // pickableQuery has a row for each repository and component of a commit, with the branch's own last.
@@ -87,15 +86,12 @@ const pickableQuery = `
 
 // loadHistory reads the wanted commits, and those before them whose changes the branch lacks.
 // What the mainline has reverted is no prerequisite.
-func (b *backport) loadHistory(wanted []int64) error {
-	ordered, err := b.inOrder(wanted)
-	if err != nil {
-		return err
-	}
+func (b *backport) loadHistory(wanted []int64) {
+	ordered := b.inOrder(wanted)
 	byID := map[int64]*pickable{}
 	var row pickable
 	var isUndone bool
-	err = b.tx.Each([]any{
+	b.each([]any{
 		&row.id, &row.Change, &row.SHA, &row.ChangeKey, &row.Title, &row.WebURL, &row.FetchFrom, &row.repo, &row.folder,
 		(*oid)(&row.commit.Tree), &isUndone, (*oid)(&row.commit.Parent),
 	}, func() {
@@ -103,42 +99,34 @@ func (b *backport) loadHistory(wanted []int64) error {
 			byID[row.id] = new(row)
 		}
 	}, pickableQuery, store.JSONList(ordered), b.onto.Component, b.onto.repo, b.folder)
-	if err != nil {
-		return err
-	}
 	var ids []int64
 	for _, id := range ordered {
 		if p := byID[id]; p != nil {
 			b.history, b.commits, ids = append(b.history, p), append(b.commits, &p.commit), append(ids, id)
-			if err := b.adapt(p); err != nil {
-				return err
-			}
+			b.adapt(p)
 		}
 	}
-	return b.loadEdits(ids, byID)
+	b.loadEdits(ids, byID)
 }
 
 // adapt says how a commit from another repository, or from another layout, gets to the branch.
-func (b *backport) adapt(p *pickable) error {
+func (b *backport) adapt(p *pickable) {
 	if p.repo == b.onto.repo {
 		p.FetchFrom = ""
 	}
 	if (p.folder == "") == (b.folder == "") {
 		p.folder = ""
-		return nil
+		return
 	}
 	p.Subtree, p.commit.Folder = strings.TrimSuffix(cmp.Or(p.folder, b.folder), "/"), b.folder
-	var parentErr, treeErr error
-	p.commit.Parent, parentErr = b.files.Folder(p.commit.Parent, p.folder)
-	p.commit.Tree, treeErr = b.files.Folder(p.commit.Tree, p.folder)
-	return errors.Join(parentErr, treeErr)
+	p.commit.Parent, p.commit.Tree = b.files.Folder(p.commit.Parent, p.folder), b.files.Folder(p.commit.Tree, p.folder)
 }
 
-func (b *backport) loadEdits(ids []int64, byID map[int64]*pickable) error {
+func (b *backport) loadEdits(ids []int64, byID map[int64]*pickable) {
 	var id int64
 	var row apply.Edit
 	var added, deleted int
-	return b.tx.Each([]any{&id, &row.OldPath, &row.Path, (*oid)(&row.Old), (*oid)(&row.New), &added, &deleted}, func() {
+	b.each([]any{&id, &row.OldPath, &row.Path, (*oid)(&row.Old), (*oid)(&row.New), &added, &deleted}, func() {
 		p := byID[id]
 		if edit, isOwn := within(row, p.folder); isOwn {
 			p.commit.Edits = append(p.commit.Edits, edit)

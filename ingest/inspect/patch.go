@@ -1,7 +1,6 @@
 package inspect
 
 import (
-	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -24,13 +23,14 @@ type judgement struct {
 
 type triedFile struct {
 	index int
-	location
+	apply.FileAt
 }
 
-// failsWith is false for content that is not to be had, which only leaves a part of the answer unknown.
-func (t *judgement) failsWith(err error) bool {
-	t.unreadable = t.unreadable || apply.IsUnreadable(err)
-	return err != nil && !apply.IsUnreadable(err)
+// canRead does some work, and notes if content was not to be had. That only leaves a part of the answer unknown.
+func (j *judgement) canRead(work func()) bool {
+	isReadable := j.files.Readable(work)
+	j.unreadable = j.unreadable || !isReadable
+	return isReadable
 }
 
 // part is the files of a patch that are for one component.
@@ -43,75 +43,69 @@ type part struct {
 
 // JudgeOf returns a patch's judge. A patch may build on those that were judged before it.
 func (s *Session) JudgeOf(p patch.Patch) model.PatchJudge {
-	return func(q model.PatchQuestion) (model.PatchAnswer, error) { return s.judge(p, q) }
+	return func(q model.PatchQuestion) (answer model.PatchAnswer, err error) {
+		j := &judgement{Session: s, Patch: p, question: q, tried: map[triedFile][]model.HunkResult{}}
+		j.budget = apply.FullBudget
+		err = s.answer(func() { answer = j.judge() })
+		return answer, err
+	}
 }
 
-func (s *Session) judge(p patch.Patch, q model.PatchQuestion) (answer model.PatchAnswer, err error) {
-	if err := s.start(); err != nil {
-		return answer, err
-	}
-	t := &judgement{Session: s, Patch: p, question: q, tried: map[triedFile][]model.HunkResult{}}
-	t.budget = apply.FullBudget
-	t.takeOwners()
-	parts, err := t.findParts()
-	if err != nil {
-		return answer, err
-	}
-	for _, p := range parts {
-		results, err := t.tryPart(p)
-		if err != nil {
-			return answer, err
-		}
-		answer.Components, answer.Results = append(answer.Components, p.component), append(answer.Results, results...)
+func (j *judgement) judge() (answer model.PatchAnswer) {
+	j.takeOwners()
+	for _, p := range j.findParts() {
+		answer.Components = append(answer.Components, p.component)
+		answer.Results = append(answer.Results, j.tryPart(p)...)
 	}
 	within := answer.Components
-	if len(parts) == 0 {
-		if answer.Unknown = t.whyUnknown(); t.unreadable { // the stored fingerprints must do alone
-			within = slices.Collect(maps.Keys(t.components()))
+	if len(within) == 0 {
+		if answer.Unknown = j.whyUnknown(); j.unreadable { // the stored fingerprints must do alone
+			within = slices.Collect(maps.Keys(j.components()))
 		}
 	}
-	return answer, t.lookUp(&answer, within)
+	j.lookUp(&answer, within)
+	return answer
 }
 
-func (t *judgement) whyUnknown() string {
-	subject, files := "no synced component", t.Files[0].OldPath
-	if t.question.Components != nil {
+func (j *judgement) whyUnknown() string {
+	subject, files := "no synced component", j.Files[0].OldPath
+	if j.question.Components != nil {
 		subject = "no chosen component"
 	}
-	if len(t.Files) > 1 {
+	if len(j.Files) > 1 {
 		files += " or its other files"
 	}
 	switch {
-	case t.unreadable:
+	case j.unreadable:
 		return errAway.Error()
-	case t.owners[0].folder != "" && t.owners[0].component == "":
-		return "its files are in " + t.owners[0].folder + ", which is the folder of " + subject
-	case t.formerOwner != "":
-		return "no release of a synced component has " + files + "; " + t.formerOwner + " had it only in its history"
-	case t.onlyAddsFiles():
+	case j.owners[0].folder != "" && j.owners[0].component == "":
+		return "its files are in " + j.owners[0].folder + ", which is the folder of " + subject
+	case j.formerOwner != "":
+		return "no release of a synced component has " + files + "; " + j.formerOwner + " had it only in its history"
+	case j.onlyAddsFiles():
 		return "it only adds files, and " + subject + " has them or their folders"
-	case t.IsOpaque:
+	case j.IsOpaque:
 		return subject + " has " + files
 	}
 	return subject + " has " + files + " with those lines"
 }
 
-func (t *judgement) onlyAddsFiles() bool {
-	return !slices.ContainsFunc(t.Files, func(f patch.File) bool { return !f.IsNew })
+func (j *judgement) onlyAddsFiles() bool {
+	return !slices.ContainsFunc(j.Files, func(f patch.File) bool { return !f.IsNew })
 }
 
 // components returns those that the patch may be for, each with the refs to look at first.
-func (t *judgement) components() map[string][]*ref {
+func (j *judgement) components() map[string][]*ref {
 	refs := map[string][]*ref{}
-	for component, all := range t.refsOf {
+	for component, all := range j.refsOf {
 		mayOwn := func(o owner) bool { return o.component == "" || o.component == component }
-		isChosen := t.question.Components == nil || slices.Contains(t.question.Components, component)
-		if !isChosen || !slices.ContainsFunc(t.owners, mayOwn) {
+		isChosen := j.question.Components == nil || slices.Contains(j.question.Components, component)
+		if !isChosen || !slices.ContainsFunc(j.owners, mayOwn) {
 			continue
 		}
-		for _, asked := range t.question.Explain {
+		for _, asked := range j.question.Explain {
 			if asked.Component == component {
-				refs[component] = append(refs[component], t.ref(asked))
+				refs[component] = append(refs[component], j.ref(asked))
 			}
 		}
 		refs[component] = appendNew(refs[component], all[len(all)-1])
@@ -121,19 +115,17 @@ func (t *judgement) components() map[string][]*ref {
 
 // findParts gives the files to the components that have the most of their lines. Forks have the same, and all get
 // them. What is left goes to other components in turn: some packagers patch clr and HIP in one file.
-func (t *judgement) findParts() (parts []*part, err error) {
-	refs := t.components()
+func (j *judgement) findParts() (parts []*part) {
+	refs := j.components()
 	var all []*part
 	for _, component := range slices.Sorted(maps.Keys(refs)) {
-		p := &part{component: component, origins: make([]*origin, len(t.Files))}
-		for i := range t.Files {
-			if p.origins[i], err = t.findOrigin(i, component, refs[component]); err != nil {
-				return nil, err
-			}
+		p := &part{component: component, origins: make([]*origin, len(j.Files))}
+		for i := range j.Files {
+			p.origins[i] = j.findOrigin(i, component, refs[component])
 		}
 		all = append(all, p)
 	}
-	taken := make([]bool, len(t.Files))
+	taken := make([]bool, len(j.Files))
 	for best := bestParts(all, taken); len(best) > 0; best = bestParts(all, taken) {
 		for _, p := range best {
 			p.foreign, parts = slices.Clone(taken), append(parts, p)
@@ -149,10 +141,10 @@ func (t *judgement) findParts() (parts []*part, err error) {
 			p.foreign[i] = p.foreign[i] || taken[i] && o == nil
 		}
 	}
-	if len(parts) == 0 && t.onlyAddsFiles() && (t.owners[0].folder == "" || t.owners[0].component != "") {
-		return t.partsWithFolder(all, refs)
+	if len(parts) == 0 && j.onlyAddsFiles() && (j.owners[0].folder == "" || j.owners[0].component != "") {
+		return j.partsWithFolder(all, refs)
 	}
-	return parts, nil
+	return parts
 }
 
 // bestParts asks more of a second component than of the first: the paths must agree too.
@@ -176,124 +168,70 @@ func bestParts(all []*part, taken []bool) (best []*part) {
 }
 
 // partsWithFolder gives a patch that only adds files to the one component that has their folder.
-func (t *judgement) partsWithFolder(all []*part, refs map[string][]*ref) (parts []*part, err error) {
-	folder, _ := path.Split(t.Files[0].Path)
-	for _, p := range all {
-		tree, _, err := t.treeOf(refs[p.component][0])
-		if err == nil {
-			tree, err = t.files.Folder(tree, folder)
-		}
-		if t.failsWith(err) {
-			return nil, err
-		}
-		if p.foreign = make([]bool, len(t.Files)); !tree.IsZero() || len(all) == 1 {
-			parts = append(parts, p)
-		}
+func (j *judgement) partsWithFolder(all []*part, refs map[string][]*ref) []*part {
+	folder, _ := path.Split(j.Files[0].Path)
+	if len(all) > 1 {
+		all = slices.DeleteFunc(all, func(p *part) bool {
+			tree, _ := j.treeOf(refs[p.component][0])
+			return j.files.Folder(tree, folder).IsZero()
+		})
 	}
-	if len(parts) > 1 {
-		return nil, nil
+	if len(all) != 1 {
+		return nil
 	}
-	return parts, nil
+	all[0].foreign = make([]bool, len(j.Files))
+	return all
 }
 
 // tryPart starts with the refs to explain, since what they show of moved lines holds for the others too.
-func (t *judgement) tryPart(p *part) ([]model.PatchResult, error) {
-	var results []model.PatchResult
-	for _, at := range appendNew(slices.Clone(t.question.Explain), t.question.Refs...) {
-		if at.Component != p.component {
-			continue
+func (j *judgement) tryPart(p *part) (results []model.PatchResult) {
+	for _, at := range appendNew(slices.Clone(j.question.Explain), j.question.Refs...) {
+		if at.Component == p.component && j.tx.Err() == nil {
+			hunks := j.tryAt(p, j.ref(at))
+			results = append(results, model.PatchResult{RefPosition: at, Verdict: verdictOn(hunks), Hunks: hunks})
 		}
-		hunks, err := t.tryAt(p, t.ref(at), slices.Contains(t.question.Explain, at))
-		if err != nil {
-			return nil, err
-		}
-		if t.Unread != "" {
-			hunks = append(hunks, model.HunkResult{State: model.Undecided, Note: "no hunk has the line " + t.Unread})
-		}
-		verdict := apply.Combine(statesOf(hunks))
-		results = append(results, model.PatchResult{RefPosition: at, Verdict: verdict, Hunks: hunks})
 	}
-	slices.SortFunc(results, func(a, b model.PatchResult) int { return a.Position - b.Position })
-	return results, nil
+	return results
 }
 
-func (t *judgement) tryAt(p *part, r *ref, explain bool) (all []model.HunkResult, err error) {
-	for i, file := range t.Files {
-		if p.foreign[i] {
-			continue
-		}
-		hunks, err := t.tryFileAt(p, r, i, explain)
-		if err = cmp.Or(t.tx.Err(), err); t.failsWith(err) {
-			return nil, err
-		} else if err != nil {
+func (j *judgement) tryAt(p *part, r *ref) (all []model.HunkResult) {
+	for i, file := range j.Files {
+		var hunks []model.HunkResult
+		if !p.foreign[i] && !j.canRead(func() { hunks = j.tryFileAt(p, r, i) }) {
 			hunks = eachHunk(file, file.Path, model.Undecided, "the file cannot be read; "+runSync)
+			clear(j.tried)
 		}
 		all = append(all, hunks...)
 	}
-	return all, nil
+	if j.Unread != "" {
+		all = append(all, model.HunkResult{State: model.Undecided, Note: "no hunk has the line " + j.Unread})
+	}
+	return all
 }
 
-func (t *judgement) tryFileAt(p *part, r *ref, index int, explain bool) ([]model.HunkResult, error) {
-	file, o := t.Files[index], p.origins[index]
-	at, err := t.locateFile(p, r, index)
-	if err != nil {
-		return nil, err
-	}
+func (j *judgement) tryFileAt(p *part, r *ref, index int) []model.HunkResult {
+	file, o, at := j.Files[index], p.origins[index], j.locateFile(p, r, index)
 	hunks := eachHunk(file, file.Path, model.Undecided, "no release of "+p.component+" has "+file.Path)
-	if o != nil || file.IsNew || at.Exists() {
-		key := triedFile{index, at}
-		if t.tried[key] == nil {
-			if t.tried[key], err = t.tryFile(file, at); err != nil {
-				return nil, err
-			}
+	if key := (triedFile{index, at}); o != nil || file.IsNew || at.Exists() {
+		if j.tried[key] == nil {
+			j.tried[key] = j.tryFile(file, at)
 		}
-		hunks = slices.Clone(t.tried[key])
+		hunks = slices.Clone(j.tried[key])
 	}
-	verdict := apply.Combine(statesOf(hunks))
-	needsMore := func(h model.HunkResult) bool { return h.State != model.Applies }
-	if verdict != model.Present && slices.ContainsFunc(hunks, needsMore) {
-		later, err := t.tryAfterEarlier(r, file, at)
-		if err != nil {
-			return nil, err
-		} else if later != nil {
-			hunks, verdict = later, model.Applies
+	if verdictOn(hunks) != model.Present && !allApply(hunks) {
+		if later := j.tryAfterEarlier(r, file, at); later != nil {
+			hunks = later
 		}
 	}
-	if verdict == model.Applies {
-		t.remember(fileAtRef{r.RefPosition, at.path}, file)
+	if key := (fileAtRef{r.RefPosition, at.Path}); verdictOn(hunks) == model.Applies {
+		j.earlier[key] = earlierPatches{j.earlier[key].text, append(j.earlier[key].pending, file)}
 	}
-	if o == nil {
-		return hunks, nil
-	}
-	b := blame{t.Session, p, r, file, o, at}
-	if explain {
-		if err := b.explain(hunks); err != nil {
-			return nil, err
+	if o != nil {
+		b := blame{j.Session, p, r, file, o, at}
+		if slices.Contains(j.question.Explain, r.RefPosition) {
+			b.explain(hunks)
 		}
+		b.followMoves(hunks)
 	}
-	return hunks, b.followMoves(hunks)
-}
-
-// locateFile finds a file that has no origin by the folders of those that have one.
-func (t *judgement) locateFile(p *part, r *ref, index int) (location, error) {
-	file := t.Files[index]
-	if p.origins[index] != nil && !file.IsNew {
-		return t.locate(r, file, p.origins[index])
-	}
-	var mappings []folderMapping
-	for i, other := range t.Files {
-		if p.origins[i] == nil || p.foreign[i] || other.IsNew {
-			continue
-		}
-		at, err := t.locate(r, other, p.origins[i])
-		if err != nil {
-			return at, err
-		}
-		if mapping := mappingOf(other.OldPath, at.path); at.Exists() {
-			if mappings = appendNew(mappings, mapping); mapping.covers(file.Path) {
-				break
-			}
-		}
-	}
-	return t.locateNew(r, file, p.origins[index], mappings)
+	return hunks
 }

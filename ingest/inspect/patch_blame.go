@@ -1,9 +1,8 @@
 package inspect
 
 import (
-	"errors"
 	"path"
-	"slices"
+	"sync"
 
 	"rocaudit/ingest/inspect/apply"
 	"rocaudit/ingest/parse/patch"
@@ -20,7 +19,7 @@ type blame struct {
 	ref    *ref
 	file   patch.File
 	origin *origin
-	at     location
+	at     apply.FileAt
 }
 
 // step is a hunk before a commit and after it.
@@ -45,94 +44,65 @@ func hasSome(v model.Verdict) bool  { return v == model.Present || v == model.Pa
 func isBroken(v model.Verdict) bool { return v == model.Conflicts || v == model.Gone }
 
 // explain names the changes behind each hunk that does not simply apply.
-func (b blame) explain(hunks []model.HunkResult) error {
-	if !slices.ContainsFunc(hunks, func(h model.HunkResult) bool { return hasSome(h.State) || isBroken(h.State) }) {
-		return nil
-	}
-	touches, err := b.heldTouches()
-	if err != nil {
-		return err
-	}
+func (b blame) explain(hunks []model.HunkResult) {
+	touches := sync.OnceValue(b.heldTouches)
 	for i := range hunks {
 		h := &hunks[i]
-		causes, err := b.causes(touches, i, h.State)
-		if err != nil {
-			return err
+		if !hasSome(h.State) && !isBroken(h.State) {
+			continue
 		}
+		causes := b.causes(touches(), i, h.State)
 		for _, cause := range causes {
 			h.Changes = appendNew(h.Changes, cause.key)
 		}
-		if h.State != model.Gone {
-			continue
-		}
-		if b.budget < 0 {
+		switch {
+		case h.State != model.Gone:
+		case b.budget < 0:
 			h.State, h.Note = model.Undecided, tooLarge
-		} else if len(causes) == 0 {
+		case len(causes) == 0:
 			h.State, h.Note = model.Conflicts, "no change removed these lines; is the patch for a later release?"
-		} else if err := b.noteMoves(causes[len(causes)-1]); err != nil {
-			return err
+		default:
+			b.noteMoves(causes[len(causes)-1])
 		}
 	}
-	return nil
 }
 
 // heldTouches puts squashed drops last, since a drop stands for changes that tell more.
-func (b blame) heldTouches() ([]*touch, error) {
-	names, err := b.namesOf(b.ref.Component, b.origin.path)
-	if err != nil {
-		return nil, err
-	}
-	touches, touchErr := b.touchesIn(b.ref.Component, appendNew(names, path.Base(b.at.path))...)
-	held, heldErr := b.heldBy(b.ref)
+func (b blame) heldTouches() []*touch {
 	var changes, drops []*touch
-	for _, t := range touches {
-		if _, isHeld := held[t.change]; isHeld && t.isDrop {
+	names := append(b.namesOf(b.ref.Component, b.origin.Path), path.Base(b.at.Path))
+	for _, t := range b.touchesIn(b.ref.Component, names...) {
+		if _, isHeld := b.heldBy(b.ref)[t.change]; isHeld && t.isDrop {
 			drops = append(drops, t)
 		} else if isHeld {
 			changes = append(changes, t)
 		}
 	}
-	return append(changes, drops...), errors.Join(touchErr, heldErr)
+	return append(changes, drops...)
 }
 
 // causes returns the touches behind the state of a file's hunk, oldest first.
-func (b blame) causes(touches []*touch, index int, state model.Verdict) (causes []*touch, err error) {
+func (b blame) causes(touches []*touch, index int, state model.Verdict) (causes []*touch) {
 	if b.file.IsNew || b.file.IsDeleted || index >= len(b.file.Hunks) {
-		return b.causeOfWhole(touches, state), nil
-	}
-	var signs []func(step) bool
-	switch state {
-	case model.Present, model.Partly:
-		signs = append(signs, step.brings)
-	case model.Conflicts:
-		signs = append(signs, step.breaks)
-	case model.Gone:
-		signs = append(signs, step.breaks, step.removes)
+		return b.causeOfWhole(touches)
 	}
 	hunk := b.file.Hunks[index]
-	for _, sign := range signs {
-		cause, err := b.newest(touches, hunk, sign)
-		if err != nil {
-			return nil, err
-		} else if cause != nil {
-			causes = append(causes, cause)
-		}
+	if hasSome(state) {
+		return b.newest(touches, hunk, step.brings)
 	}
-	if len(causes) == 0 && isBroken(state) { // the hunk never applied as it is
-		if cause, err := b.newest(touches, hunk, step.erodes); cause != nil || err != nil {
-			return []*touch{cause}, err
-		}
+	if causes = b.newest(touches, hunk, step.breaks); state == model.Gone {
+		causes = append(causes, b.newest(touches, hunk, step.removes)...)
 	}
-	return causes, nil
+	if len(causes) == 0 { // the hunk never applied as it is
+		return b.newest(touches, hunk, step.erodes)
+	}
+	return causes
 }
 
 // causeOfWhole returns the commit that added, deleted or renamed a file, or that gave it its mode or its content.
-func (b blame) causeOfWhole(touches []*touch, state model.Verdict) []*touch {
-	if !hasSome(state) && !isBroken(state) {
-		return nil
-	}
+func (b blame) causeOfWhole(touches []*touch) []*touch {
 	for _, t := range touches {
-		isLast := t.after == b.at.ID && (t.path == b.at.path || t.path == b.origin.path || b.at.Exists())
+		isLast := t.after == b.at.ID && (t.path == b.at.Path || t.path == b.origin.Path || b.at.Exists())
 		if isLast && (b.file.IsNew || b.file.IsDeleted || b.file.IsBinary || t.before == t.after || !b.at.Exists()) {
 			return []*touch{t}
 		}
@@ -140,10 +110,10 @@ func (b blame) causeOfWhole(touches []*touch, state model.Verdict) []*touch {
 	return nil
 }
 
-// newest returns the first of the touches that shows a sign, or nil.
-func (b blame) newest(touches []*touch, hunk patch.Hunk, sign func(step) bool) (*touch, error) {
+// newest returns the first of the touches that shows a sign, or none.
+func (b blame) newest(touches []*touch, hunk patch.Hunk, sign func(step) bool) []*touch {
 	expected := hunk.Old()
-	lines := marksOf(append(hunk.New(), expected...))
+	lines := marksOfLines(append(hunk.New(), expected...))
 	var added, deleted []string
 	for _, edit := range hunk.Edits {
 		added, deleted = append(added, edit.Added...), append(deleted, edit.Deleted...)
@@ -152,63 +122,50 @@ func (b blame) newest(touches []*touch, hunk patch.Hunk, sign func(step) bool) (
 		if !b.budget.Spend(len(t.marks)) || !t.mayEdit(lines) {
 			continue
 		}
-		before, beforeErr := b.text(t.path, t.before)
-		after, afterErr := b.text(t.path, t.after)
-		if err := errors.Join(beforeErr, afterErr); apply.IsUnreadable(err) {
+		var before, after *apply.Text
+		if !b.files.Readable(func() { before, after = b.files.Text(t.version(t.before)), b.files.Text(t.version(t.after)) }) {
 			continue
-		} else if err != nil {
-			return nil, err
 		}
 		s := step{shareBefore: before.Share(expected), shareAfter: after.Share(expected)}
-		s.isSameFile = t.path == b.origin.path || t.path == b.at.path || s.shareBefore >= mostOfTheLines
+		s.isSameFile = t.path == b.origin.Path || t.path == b.at.Path || s.shareBefore >= mostOfTheLines
 		s.makesEdit = after.Share(added) > before.Share(added) || after.Share(deleted) < before.Share(deleted)
 		if !s.isSameFile && s.shareAfter == 0 {
 			continue
 		}
 		if s.before, s.after = before.Try(hunk, &b.budget).State, after.Try(hunk, &b.budget).State; sign(s) {
-			return t, nil
+			return []*touch{t}
 		}
 	}
-	return nil, nil
+	return nil
 }
 
 // noteMoves notes the other files of the commit that removed some lines, since it may only have moved them.
-func (b blame) noteMoves(cause *touch) error {
+func (b blame) noteMoves(cause *touch) {
 	if cause.files > maxFilesOfAMove {
-		return nil
+		return
 	}
-	_, paths, err := b.pathsOf(cause.sha)
+	_, paths := b.pathsOf(cause.sha)
 	for _, touched := range paths {
-		if name := path.Base(touched); name != path.Base(b.at.path) || !b.at.Exists() {
+		if name := path.Base(touched); name != path.Base(b.at.Path) || !b.at.Exists() {
 			b.part.movedTo = appendNew(b.part.movedTo, name)
 		}
 	}
-	return err
 }
 
 // followMoves looks for the hunks that seem gone in the files that their lines may have moved to. A patch is not
 // needless while the code that it mends lives on elsewhere.
-func (b blame) followMoves(hunks []model.HunkResult) error {
-	for i := range min(len(hunks), len(b.file.Hunks)) {
-		if hunks[i].State != model.Gone || len(b.part.movedTo) == 0 {
+func (b blame) followMoves(hunks []model.HunkResult) {
+	for i, hunk := range b.file.Hunks[:min(len(hunks), len(b.file.Hunks))] {
+		if hunks[i].State != model.Gone {
 			continue
 		}
-		others, err := b.filesNamed(b.ref, b.part.movedTo...)
-		if err != nil {
-			return err
-		}
-		for _, other := range others {
-			text, err := b.text(other.path, other.ID)
-			if apply.IsUnreadable(err) || err == nil && text.Share(b.file.Hunks[i].Old()) == 0 {
-				continue
-			} else if err != nil {
-				return err
-			}
-			if outcome := text.Try(b.file.Hunks[i], &b.budget); !isBroken(outcome.State) {
-				hunks[i].State, hunks[i].Note = model.Conflicts, "its lines moved to "+other.path
+		for _, other := range b.filesNamed(b.ref, b.part.movedTo...) {
+			var text *apply.Text
+			b.files.Readable(func() { text = b.files.Text(other) }) // one that is missing is empty
+			if text.Share(hunk.Old()) > 0 && !isBroken(text.Try(hunk, &b.budget).State) {
+				hunks[i].State, hunks[i].Note = model.Conflicts, "its lines moved to "+other.Path
 				break
 			}
 		}
 	}
-	return nil
 }

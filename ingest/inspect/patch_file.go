@@ -1,6 +1,8 @@
 package inspect
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"rocaudit/ingest/inspect/apply"
@@ -12,57 +14,53 @@ import (
 const tooLarge = "the patch is too large to compare with so many versions; split it, or give --release"
 
 // tryFile returns the states of a file's hunks, in order, and then those of its rename and its mode.
-func (s *Session) tryFile(file patch.File, at location) ([]model.HunkResult, error) {
+func (s *Session) tryFile(file patch.File, at apply.FileAt) []model.HunkResult {
 	whole := func(state model.Verdict, note string) []model.HunkResult {
-		return []model.HunkResult{{File: at.path, State: state, Note: note}}
+		return []model.HunkResult{{File: at.Path, State: state, Note: note}}
 	}
 	switch {
 	case !at.Exists() && file.IsNew:
-		return whole(model.Applies, "a new file"), nil
+		return whole(model.Applies, "a new file")
 	case !at.Exists() && file.IsDeleted:
-		return whole(model.Present, "the file is deleted"), nil
+		return whole(model.Present, "the file is deleted")
 	case !at.Exists():
-		return eachHunk(file, at.path, model.Gone, "no such file"), nil
+		return eachHunk(file, at.Path, model.Gone, "no such file")
 	case file.IsBinary:
-		return whole(binaryState(file, at.ID), "a binary file"), nil
+		return whole(binaryState(file, at.ID), "a binary file")
 	}
-	text, err := s.text(at.path, at.ID)
-	if err != nil {
-		return nil, err
-	}
+	text := s.files.Text(at)
 	switch before, after := sides(file); {
 	case file.IsNew && text.Equals(after):
-		return whole(model.Present, "a new file"), nil
+		return whole(model.Present, "a new file")
 	case file.IsNew:
-		return whole(model.Conflicts, "the file is there, with other lines"), nil
+		return whole(model.Conflicts, "the file is there, with other lines")
 	case file.IsDeleted && text.Equals(before):
-		return whole(model.Applies, "deletes the file"), nil
+		return whole(model.Applies, "deletes the file")
 	case file.IsDeleted:
-		return whole(model.Conflicts, "the file to delete has other lines"), nil
+		return whole(model.Conflicts, "the file to delete has other lines")
 	}
-	hunks := s.tryHunks(file, at.path, text)
-	if file.OldPath != file.Path {
-		hunks = append(hunks, whole(presentIf(isAtNewPath(file, at.path)), "a new name")...)
+	hunks := s.tryHunks(file, at.Path, text)
+	if parts := strings.Split(at.Path, "/"); file.OldPath != file.Path {
+		isAtNewPath := sharedEnd(strings.Split(file.Path, "/"), parts) > sharedEnd(strings.Split(file.OldPath, "/"), parts)
+		hunks = append(hunks, whole(presentIf(isAtNewPath), "a new name")...)
 	}
 	if file.NewMode != 0 {
 		hunks = append(hunks, whole(presentIf(at.Mode == git.Mode(file.NewMode)), "a new mode")...)
 	}
 	if len(hunks) == 0 {
-		return whole(model.Undecided, "the patch names the file, and has no hunk for it"), nil
+		return whole(model.Undecided, "the patch names the file, and has no hunk for it")
 	}
-	return hunks, nil
+	return hunks
 }
 
 func (s *Session) tryHunks(file patch.File, filePath string, text *apply.Text) (hunks []model.HunkResult) {
 	for _, hunk := range file.Hunks {
 		outcome := text.Try(hunk, &s.budget)
-		if outcome.Line == 0 {
-			outcome.Line = hunk.OldLine
-		}
-		hunks = append(hunks, model.HunkResult{File: filePath, Line: outcome.Line, State: outcome.State})
+		result := model.HunkResult{File: filePath, Line: cmp.Or(outcome.Line, hunk.OldLine), State: outcome.State}
 		if outcome.State == model.Undecided {
-			hunks[len(hunks)-1].Note = tooLarge
+			result.Note = tooLarge
 		}
+		hunks = append(hunks, result)
 	}
 	return hunks
 }
@@ -86,11 +84,6 @@ func presentIf(isThere bool) model.Verdict {
 	return model.Applies
 }
 
-func isAtNewPath(file patch.File, filePath string) bool {
-	parts := strings.Split(filePath, "/")
-	return sharedEnd(strings.Split(file.Path, "/"), parts) > sharedEnd(strings.Split(file.OldPath, "/"), parts)
-}
-
 // binaryState goes by the ids in git's "index" line.
 func binaryState(file patch.File, blob model.OID) model.Verdict {
 	switch id := blob.String(); {
@@ -104,12 +97,16 @@ func binaryState(file patch.File, blob model.OID) model.Verdict {
 	return model.Conflicts
 }
 
-func statesOf(hunks []model.HunkResult) []model.Verdict {
+func verdictOn(hunks []model.HunkResult) model.Verdict {
 	states := make([]model.Verdict, len(hunks))
 	for i, hunk := range hunks {
 		states[i] = hunk.State
 	}
-	return states
+	return apply.Combine(states)
+}
+
+func allApply(hunks []model.HunkResult) bool {
+	return !slices.ContainsFunc(hunks, func(h model.HunkResult) bool { return h.State != model.Applies })
 }
 
 type fileAtRef struct {
@@ -123,34 +120,24 @@ type earlierPatches struct {
 	pending []patch.File
 }
 
-// remember notes that a file of a patch would be applied.
-func (s *Session) remember(at fileAtRef, file patch.File) {
-	if s.earlier[at] == nil {
-		s.earlier[at] = &earlierPatches{}
-	}
-	s.earlier[at].pending = append(s.earlier[at].pending, file)
-}
-
 // tryAfterEarlier returns a file's hunks if they all apply once the earlier patches are applied, or else nil.
-func (s *Session) tryAfterEarlier(r *ref, file patch.File, at location) (hunks []model.HunkResult, err error) {
-	earlier := s.earlier[fileAtRef{r.RefPosition, at.path}]
-	if earlier == nil || len(file.Hunks) == 0 || file.IsNew {
-		return nil, nil
+func (s *Session) tryAfterEarlier(r *ref, file patch.File, at apply.FileAt) []model.HunkResult {
+	key := fileAtRef{r.RefPosition, at.Path}
+	earlier, isPatched := s.earlier[key]
+	if !isPatched || file.IsNew {
+		return nil
 	}
-	if earlier.text == nil {
-		if earlier.text, err = s.text(at.path, at.ID); err != nil {
-			return nil, err
-		}
-	}
+	text := cmp.Or(earlier.text, s.files.Text(at))
 	for _, pending := range earlier.pending {
-		earlier.text = earlier.text.Patched(pending.Hunks, &s.budget)
+		text = text.Patched(pending.Hunks, &s.budget)
 	}
-	earlier.pending = nil
-	hunks = s.tryHunks(file, at.path, earlier.text)
+	s.earlier[key] = earlierPatches{text: text}
+	hunks := s.tryHunks(file, at.Path, text)
 	for i := range hunks {
-		if hunks[i].Note = "after an earlier patch"; hunks[i].State != model.Applies {
-			return nil, nil
-		}
+		hunks[i].Note = "after an earlier patch"
 	}
-	return hunks, nil
+	if !allApply(hunks) {
+		return nil
+	}
+	return hunks
 }

@@ -51,6 +51,14 @@ func fitOf(inPatch, inComponent string) pathFit {
 	return otherFolder
 }
 
+func fitOfFile(file patch.File, inComponent string) pathFit {
+	return max(fitOf(file.OldPath, inComponent), fitOf(file.Path, inComponent))
+}
+
+func namesIn(file patch.File) []string {
+	return []string{path.Base(file.OldPath), path.Base(file.Path)}
+}
+
 func sharedEnd(a, b []string) (count int) {
 	for count < min(len(a), len(b)) && a[len(a)-1-count] == b[len(b)-1-count] {
 		count++
@@ -58,15 +66,9 @@ func sharedEnd(a, b []string) (count int) {
 	return count
 }
 
-// version is one content of a component's file.
-type version struct {
-	path string
-	blob model.OID
-}
-
 // origin is the version that a file of a patch was made for, as nearly as it can be told.
 type origin struct {
-	version
+	apply.FileAt
 	share float64 // of the patch's lines that it has
 	fit   pathFit
 
@@ -90,7 +92,7 @@ func (o origin) isCredible(file patch.File, isChosen bool) bool {
 	switch {
 	case o.fit < mayBeSame:
 		return o.share >= nearlyAllLines && !file.IsNew
-	case paths.Of(o.path).IsProduct() && !file.IsNew:
+	case paths.Of(o.Path).IsProduct() && !file.IsNew:
 		return o.share > 0
 	case o.fit >= samePath || isChosen || file.IsNew || len(file.Hunks) == 0:
 		return o.share >= mostOfTheLines
@@ -104,7 +106,7 @@ func (o origin) isBetterThan(other origin) bool {
 		return o.fit > other.fit
 	}
 	return cmp.Or(cmp.Compare(o.share, other.share), cmp.Compare(o.fit, other.fit),
-		cmp.Compare(len(other.path), len(o.path))) > 0
+		cmp.Compare(len(other.Path), len(o.Path))) > 0
 }
 
 func (o origin) isSure() bool { return o.fit >= samePath && o.share >= mostOfTheLines }
@@ -118,48 +120,35 @@ func sides(file patch.File) (before, after []string) {
 }
 
 // shareOf returns how much of a file's hunks a version has, before them or after.
-func (s *Session) shareOf(file patch.File, v version) (float64, error) {
-	before, after := sides(file)
-	if !apply.HasSignificant(before) && !apply.HasSignificant(after) { // the path alone must tell
-		if max(fitOf(file.OldPath, v.path), fitOf(file.Path, v.path)) >= mayBeSame {
-			return mostOfTheLines, nil
-		}
-		return 0, nil
+func (s *Session) shareOf(file patch.File, version apply.FileAt) float64 {
+	if before, after := sides(file); apply.HasSignificant(before) || apply.HasSignificant(after) {
+		return max(s.files.Text(version).Share(before), s.files.Text(version).Share(after))
+	} else if fitOfFile(file, version.Path) >= mayBeSame { // the path alone must tell
+		return mostOfTheLines
 	}
-	text, err := s.text(v.path, v.blob)
-	if err != nil {
-		return 0, err
-	}
-	return max(text.Share(before), text.Share(after)), nil
+	return 0
 }
 
 // findOrigin looks at the given refs of a component, and then at its history. It returns nil if no version is credible.
-func (t *judgement) findOrigin(index int, component string, refs []*ref) (*origin, error) {
-	file, owner := t.Files[index], t.owners[index]
-	touches, err := t.touchesIn(component, appendNew([]string{path.Base(file.OldPath)}, path.Base(file.Path))...)
-	if err = cmp.Or(t.tx.Err(), err); err != nil || len(touches) == 0 && !refs[0].isFork {
-		return nil, err
+func (j *judgement) findOrigin(index int, component string, refs []*ref) (best *origin) {
+	file, owner := j.Files[index], j.owners[index]
+	touches := j.touchesIn(component, namesIn(file)...)
+	if len(touches) == 0 && !refs[0].isFork {
+		return nil
 	}
-	versions, err := t.versionsAt(refs, file)
-	if err != nil {
-		return nil, err
+	var atRefs []apply.FileAt
+	for _, r := range refs {
+		j.canRead(func() { atRefs = appendNew(atRefs, j.filesNamed(r, namesIn(file)...)...) })
 	}
-	isSamePath := func(t *touch) bool { return fitOf(file.OldPath, t.path) >= samePath }
-	canBeSure, atRefs := slices.ContainsFunc(touches, isSamePath), len(versions)
-	var best *origin
-	for i, v := range slices.Concat(versions, likelyVersions(file, touches)) {
-		if i >= atRefs && best != nil && best.share == 1 && (best.isSure() || !canBeSure) {
-			break
-		}
-		if !owner.admits(component, v.path) {
+	isChosen := j.question.Components != nil || owner.component != ""
+	for _, version := range slices.Concat(atRefs, likelyVersions(file, touches)) {
+		if !owner.admits(component, version.Path) {
 			continue
 		}
-		o := origin{version: v, fit: max(fitOf(file.OldPath, v.path), fitOf(file.Path, v.path))}
-		if o.share, err = t.shareOf(file, v); t.failsWith(err) {
-			return nil, err
-		}
-		isCredible := o.isCredible(file, t.question.Components != nil || owner.component != "")
-		if owner.namesExactly(file, v.path) {
+		o := origin{FileAt: version, fit: fitOfFile(file, version.Path)}
+		j.canRead(func() { o.share = j.shareOf(file, version) })
+		isCredible := o.isCredible(file, isChosen)
+		if owner.namesExactly(file, version.Path) {
 			o.fit, isCredible = equalPath, true
 		}
 		if isCredible && (best == nil || o.isBetterThan(*best)) {
@@ -167,59 +156,41 @@ func (t *judgement) findOrigin(index int, component string, refs []*ref) (*origi
 		}
 	}
 	if best == nil {
-		return nil, nil
+		return nil
 	}
-	best.isLive = slices.ContainsFunc(versions, func(v version) bool {
-		return v.path == best.path || fitOf(best.path, v.path) >= samePath
+	best.isLive = slices.ContainsFunc(atRefs, func(at apply.FileAt) bool {
+		return at.Path == best.Path || fitOf(best.Path, at.Path) >= samePath
 	})
+	best.released = j.shareInRefs(file, component, best)
 	// What left a component before its first release lives on in some other repository, as HIP's headers left clr.
-	hasReleases, err := t.findInRefs(file, component, best)
-	wasReleased := best.isLive || !hasReleases || best.released >= mostOfTheLines*best.share
-	if !wasReleased && t.question.Components == nil && owner.component == "" {
-		t.formerOwner = component
-		return nil, err
+	hasReleases := slices.ContainsFunc(j.refsOf[component], func(r *ref) bool { return r.isRelease })
+	if hasReleases && !isChosen && !best.isLive && best.released < mostOfTheLines*best.share {
+		j.formerOwner = component
+		return nil
 	}
-	return best, err
+	return best
 }
 
-// findInRefs sets how much of an origin's lines the component's refs have, and reports whether any is a release.
-func (t *judgement) findInRefs(file patch.File, component string, o *origin) (hasReleases bool, err error) {
-	o.released = -1
-	for _, r := range slices.Backward(t.refsOf[component]) {
-		if hasReleases = hasReleases || r.isRelease; o.released >= o.share {
-			break
-		}
-		at, err := t.locate(r, file, o)
-		share := o.share // where the files cannot tell
-		if err == nil && at.Exists() {
-			share, err = t.shareOf(file, version{at.path, at.ID})
-		}
-		if t.failsWith(err) {
-			return false, err
-		} else if err != nil || at.Exists() {
-			o.released = max(o.released, share)
+// shareInRefs returns the most of a file's hunks that any of a component's refs has, or -1 if none has the file.
+func (j *judgement) shareInRefs(file patch.File, component string, o *origin) float64 {
+	most := -1.0
+	for _, r := range slices.Backward(j.refsOf[component]) {
+		isReadable := j.canRead(func() {
+			if at := j.locate(r, file, o); at.Exists() {
+				most = max(most, j.shareOf(file, at))
+			}
+		})
+		if !isReadable || most >= o.share {
+			return max(most, o.share)
 		}
 	}
-	return hasReleases, nil
-}
-
-func (t *judgement) versionsAt(refs []*ref, file patch.File) (versions []version, err error) {
-	for _, r := range refs {
-		found, err := t.filesNamed(r, path.Base(file.OldPath), path.Base(file.Path))
-		if t.failsWith(err) {
-			return nil, err
-		}
-		for _, at := range found {
-			versions = appendNew(versions, version{at.path, at.ID})
-		}
-	}
-	return versions, nil
+	return most
 }
 
 // likelyVersions returns the versions around the commits that added or removed the most of a file's lines.
-func likelyVersions(file patch.File, touches []*touch) (versions []version) {
+func likelyVersions(file patch.File, touches []*touch) (versions []apply.FileAt) {
 	before, after := sides(file)
-	lines := marksOf(append(before, after...))
+	lines := marksOfLines(append(before, after...))
 	var likely []*touch
 	hits, fits := map[*touch]int{}, map[*touch]pathFit{}
 	for _, t := range touches {
@@ -234,7 +205,7 @@ func likelyVersions(file patch.File, touches []*touch) (versions []version) {
 	for _, t := range likely {
 		for _, blob := range []model.OID{t.before, t.after} {
 			if !blob.IsZero() && len(versions) < maxVersionsRead {
-				versions = appendNew(versions, version{t.path, blob})
+				versions = appendNew(versions, t.version(blob))
 			}
 		}
 	}

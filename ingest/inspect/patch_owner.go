@@ -19,19 +19,19 @@ type owner struct {
 }
 
 // takeOwners cuts a known project's folder off the paths of the patch's files.
-func (t *judgement) takeOwners() {
-	t.Files, t.owners = slices.Clone(t.Files), make([]owner, len(t.Files))
-	for i := range t.Files {
-		file := &t.Files[i]
+func (j *judgement) takeOwners() {
+	j.Files, j.owners = slices.Clone(j.Files), make([]owner, len(j.Files))
+	for i := range j.Files {
+		file := &j.Files[i]
 		match := projectFolder.FindStringSubmatch(file.Path)
 		if match == nil {
 			continue
 		}
-		if component := t.componentIn(match[1], match[3]); component != "" {
-			t.owners[i] = owner{match[1], component}
+		if component := j.componentIn(match[1], match[3]); component != "" {
+			j.owners[i] = owner{match[1], component}
 			file.OldPath, file.Path = below(match[1], file.OldPath), below(match[1], file.Path)
-		} else if match[2] == "projects" && t.question.Components == nil { // else the user has said whose it is
-			t.owners[i].folder = match[1]
+		} else if match[2] == "projects" && j.question.Components == nil { // else the user has said whose it is
+			j.owners[i].folder = match[1]
 		}
 	}
 }

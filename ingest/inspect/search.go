@@ -5,14 +5,12 @@ import (
 	"errors"
 	"maps"
 	"path"
-	"runtime"
 	"slices"
 	"strings"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"rocaudit/ingest/inspect/apply"
+	"rocaudit/ingest/parallel"
 	"rocaudit/ingest/parse/clue"
 	"rocaudit/ingest/parse/paths"
 	"rocaudit/ingest/source/git"
@@ -27,8 +25,8 @@ type searchedDiff struct {
 	isSubmodule   bool
 	newest        int64 // the time of its newest commit
 
-	matches    []model.CodeMatch
-	unreadable bool
+	matches []model.CodeMatch
+	err     error
 }
 
 // diffsPerJob keeps one file's versions with one goroutine, since a pack stores each as a delta of the next.
@@ -37,37 +35,22 @@ const diffsPerJob = 64
 // SearchCode is a model.CodeSearcher.
 func (s *Session) SearchCode(clues []model.Clue, commits []model.CommitPart) (model.CodeMatches, error) {
 	result := model.CodeMatches{Found: map[model.CommitPart][]model.CodeMatch{}}
-	if err := s.start(); err != nil {
-		return result, err
-	}
-	diffs, byCommit, err := s.diffsOf(commits)
-	if err == nil {
-		err = s.searchAll(diffs, clue.NewFinder(clues))
-	}
-	if err != nil {
-		return result, err
-	}
-	for _, d := range diffs {
-		if d.unreadable {
-			result.Unreadable++
-		}
-	}
-	if result.Unreadable > 0 && len(s.repos) == 0 {
+	diffs, byCommit := s.diffsOf(commits)
+	err := s.answer(func() { result.Unreadable = s.searchAll(diffs, clue.NewFinder(clues)) })
+	if err == nil && result.Unreadable > 0 && len(s.repos) == 0 {
 		return result, errAway
 	}
 	for _, commit := range commits {
-		var found []model.CodeMatch
 		for _, file := range byCommit[commit.Commit] {
 			within, isOwn := strings.CutPrefix(file.path, commit.Folder)
 			for _, match := range file.matches {
 				if match.File, match.Class = within, paths.Of(within); isOwn {
-					found = append(found, match)
+					result.Found[commit] = append(result.Found[commit], match)
 				}
 			}
 		}
-		result.Found[commit] = found
 	}
-	return result, nil
+	return result, err
 }
 
 type searchedFile struct {
@@ -76,7 +59,7 @@ type searchedFile struct {
 }
 
 // diffsOf returns each diff once, in the order in which packs have them, and each commit's files by path.
-func (s *Session) diffsOf(commits []model.CommitPart) ([]*searchedDiff, map[int64][]searchedFile, error) {
+func (s *Session) diffsOf(commits []model.CommitPart) ([]*searchedDiff, map[int64][]searchedFile) {
 	var ids []int64
 	for _, commit := range commits {
 		ids = append(ids, commit.Commit)
@@ -90,7 +73,7 @@ func (s *Session) diffsOf(commits []model.CommitPart) ([]*searchedDiff, map[int6
 	var key namedDiff
 	var row searchedDiff
 	fields := []any{&commit, &key.id, &row.path, &row.newest, (*oid)(&row.before), (*oid)(&row.after), &row.isSubmodule}
-	err := s.tx.Each(fields, func() {
+	s.each(fields, func() {
 		if key.name = path.Base(row.path); diffs[key] == nil {
 			diffs[key] = new(row)
 		}
@@ -104,28 +87,29 @@ func (s *Session) diffsOf(commits []model.CommitPart) ([]*searchedDiff, map[int6
 	return slices.SortedFunc(maps.Values(diffs), func(a, b *searchedDiff) int {
 		return cmp.Or(strings.Compare(path.Base(a.path), path.Base(b.path)), strings.Compare(a.path, b.path),
 			cmp.Compare(b.newest, a.newest))
-	}), byCommit, err
+	}), byCommit
 }
 
-func (s *Session) searchAll(diffs []*searchedDiff, finder *clue.Finder) error {
-	jobs := slices.Collect(slices.Chunk(diffs, diffsPerJob))
-	var taken atomic.Int64
-	var group errgroup.Group
-	for range runtime.GOMAXPROCS(0) {
+// searchAll returns how many diffs could not be read.
+func (s *Session) searchAll(diffs []*searchedDiff, finder *clue.Finder) (unreadable int) {
+	var done atomic.Int64
+	parallel.Chunks(diffs, diffsPerJob, func(job []*searchedDiff) {
 		worker := &searcher{reader: s.reader.Fork(), finder: finder}
-		group.Go(func() error {
-			for job := int(taken.Add(1) - 1); job < len(jobs); job = int(taken.Add(1) - 1) {
-				s.Progress(job*diffsPerJob, len(diffs))
-				for _, d := range jobs[job] {
-					if err := errors.Join(s.tx.Err(), worker.search(d)); err != nil {
-						return err
-					}
-				}
+		for _, d := range job {
+			if s.tx.Err() == nil {
+				d.matches, d.err = worker.search(d)
 			}
-			return nil
-		})
+		}
+		s.Progress(int(done.Add(int64(len(job)))), len(diffs))
+	})
+	for _, d := range diffs {
+		if apply.IsUnreadable(d.err) {
+			unreadable++
+		} else {
+			s.fail(d.err)
+		}
 	}
-	return group.Wait()
+	return unreadable
 }
 
 // searcher keeps the last blob that it read: what one diff starts from, the next mostly ends in.
@@ -147,25 +131,16 @@ func (w *searcher) read(blob model.OID) (clue.Source, error) {
 	return w.source, nil
 }
 
-func (w *searcher) search(d *searchedDiff) error {
+func (w *searcher) search(d *searchedDiff) ([]model.CodeMatch, error) {
 	if d.isSubmodule {
-		d.matches = w.finder.InPin(d.path)
-		return nil
+		return w.finder.InPin(d.path), nil
 	}
 	after, afterErr := w.read(d.after)
 	before, beforeErr := w.read(d.before)
-	err := errors.Join(beforeErr, afterErr)
-	isCompared := false
-	if err == nil {
-		d.matches, isCompared = w.finder.InEdit(d.path, before, after)
+	if err := errors.Join(beforeErr, afterErr); err != nil {
+		return nil, err
+	} else if matches, isCompared := w.finder.InEdit(d.path, before, after); isCompared {
+		return matches, nil
 	}
-	d.unreadable = !isCompared // the report says how many files were not searched
-	return unlessUnreadable(err)
-}
-
-func unlessUnreadable(err error) error {
-	if apply.IsUnreadable(err) {
-		return nil
-	}
-	return err
+	return nil, git.ErrTooLarge
 }

@@ -3,12 +3,14 @@
 package inspect
 
 import (
+	"cmp"
 	"errors"
 	"path"
 	"slices"
 
 	"rocaudit/ingest/facts"
 	"rocaudit/ingest/inspect/apply"
+	"rocaudit/ingest/parse/fingerprint"
 	"rocaudit/ingest/rules/lineage"
 	"rocaudit/ingest/source/git"
 	"rocaudit/store"
@@ -30,25 +32,23 @@ type Session struct {
 	reader *git.Reader
 	files  *apply.Files
 	marks  facts.MarkReader
+	err    error // the database's first; a query that fails has no rows
 
 	refsOf  map[string][]*ref // by component, in order
 	folders map[componentInRepo][]string
 
 	// These make a second patch to the same files cheap.
-	touches   map[string][]*touch       // by file name
-	renames   map[string]*lineage.Files // by component
-	texts     map[model.OID]*apply.Text
-	titleKeys map[string]string
+	touches map[string][]*touch       // by file name
+	renames map[string]*lineage.Files // by component
 
-	earlier map[fileAtRef]*earlierPatches
+	earlier map[fileAtRef]earlierPatches
 	budget  apply.Budget // of the patch that is being judged
 }
 
 // New returns a session that opens the repositories when it is first asked.
 func New(tx *store.Tx) *Session {
 	return &Session{
-		tx: tx, Progress: func(int, int) {}, touches: map[string][]*touch{}, texts: map[model.OID]*apply.Text{},
-		titleKeys: map[string]string{}, earlier: map[fileAtRef]*earlierPatches{},
+		tx: tx, Progress: func(int, int) {}, touches: map[string][]*touch{}, earlier: map[fileAtRef]earlierPatches{},
 	}
 }
 
@@ -59,24 +59,36 @@ func (s *Session) Close() {
 	}
 }
 
-// start passes over a repository that is away, since another may have the same files.
-func (s *Session) start() error {
-	if s.files != nil {
-		return nil
+// answer does the work on one question. It passes over a repository that is away, since another may have the same
+// files.
+func (s *Session) answer(work func()) error {
+	if s.files == nil {
+		var folder string
+		s.each([]any{&folder}, func() {
+			if repo, err := git.Open(folder); err == nil {
+				s.repos = append(s.repos, repo)
+			}
+		}, `SELECT source FROM fact_repos WHERE source IS NOT NULL AND position IS NOT NULL ORDER BY position`)
+		s.reader = git.NewReader(s.repos...)
+		s.files = apply.NewFiles(s.reader)
+		s.loadRefs()
 	}
-	folders, err := store.Column[string](s.tx,
-		`SELECT source FROM fact_repos WHERE source IS NOT NULL AND position IS NOT NULL ORDER BY position`)
-	if err != nil {
-		return err
+	if s.err == nil {
+		work()
 	}
-	for _, folder := range folders {
-		if repo, err := git.Open(folder); err == nil {
-			s.repos = append(s.repos, repo)
-		}
-	}
-	s.reader = git.NewReader(s.repos...)
-	s.files = apply.NewFiles(s.reader)
-	return s.loadRefs()
+	return cmp.Or(s.err, s.tx.Err(), s.files.Err())
+}
+
+func (s *Session) each(into []any, visit func(), query string, args ...any) {
+	s.fail(s.tx.Each(into, visit, query, args...))
+}
+
+func (s *Session) fail(err error) { s.err = cmp.Or(s.err, err) }
+
+func (s *Session) marksOf(diff int64) fingerprint.Marks {
+	marks, err := s.marks.Read(s.tx, diff)
+	s.fail(err)
+	return marks
 }
 
 // ref is a tracked ref.
@@ -106,19 +118,16 @@ func (id *oid) Scan(value any) error {
 	return nil
 }
 
-func (s *Session) loadRefs() error {
+func (s *Session) loadRefs() {
 	s.refsOf, s.folders = map[string][]*ref{}, map[componentInRepo][]string{}
 	var r ref
 	fields := []any{&r.Component, &r.Position, &r.name, &r.repo, &r.commit, (*oid)(&r.root), &r.isFork, &r.isRelease}
-	err := s.tx.Each(fields, func() { s.refsOf[r.Component] = append(s.refsOf[r.Component], new(r)) }, `
+	s.each(fields, func() { s.refsOf[r.Component] = append(s.refsOf[r.Component], new(r)) }, `
 		SELECT t.component, t.position, t.name, t.repo_id, t.commit_id, c.tree, r.upstream <> '', t.kind = 'release'
 		FROM derived_tracked_refs t JOIN fact_commits c ON c.id = t.commit_id JOIN fact_repos r ON r.id = t.repo_id
 		ORDER BY t.position`)
-	if err != nil {
-		return err
-	}
 	var partOf string
-	err = s.tx.Each([]any{&r.Component, &r.Position, &partOf, &r.name, &r.repo, &r.commit, (*oid)(&r.root)}, func() {
+	s.each([]any{&r.Component, &r.Position, &partOf, &r.name, &r.repo, &r.commit, (*oid)(&r.root)}, func() {
 		if own := s.ref(r.RefPosition); model.SameName(partOf, r.Component) {
 			own.predecessors = append(own.predecessors, r)
 		}
@@ -127,14 +136,11 @@ func (s *Session) loadRefs() error {
 		CROSS JOIN fact_refs tag ON tag.repo_id = r.id AND tag.ref = 'refs/tags/' || t.name
 		CROSS JOIN fact_commits c ON c.id = tag.commit_id
 		WHERE r.position IS NOT NULL ORDER BY r.position`)
-	if err != nil {
-		return err
-	}
 	// A project that was imported, and not edited since, has its folder only from the merge.
 	var in componentInRepo
 	var folder string
 	var isImport bool
-	return s.tx.Each([]any{&in.component, &in.repo, &folder, &isImport}, func() {
+	s.each([]any{&in.component, &in.repo, &folder, &isImport}, func() {
 		if !isImport || model.SameName(path.Base(folder), in.component) {
 			s.folders[in] = appendNew(s.folders[in], folder)
 		}
@@ -151,28 +157,28 @@ func (s *Session) ref(at model.RefPosition) *ref {
 }
 
 // treeOf returns a ref's files of its component, and their folder in a monorepo.
-func (s *Session) treeOf(r *ref) (tree model.OID, folder string, err error) {
+func (s *Session) treeOf(r *ref) (tree model.OID, folder string) {
 	for _, folder := range slices.Backward(s.folders[componentInRepo{r.Component, r.repo}]) {
-		if tree, err := s.files.Folder(r.root, folder); err != nil || !tree.IsZero() {
-			return tree, folder, err
+		if tree := s.files.Folder(r.root, folder); !tree.IsZero() {
+			return tree, folder
 		}
 	}
-	return r.root, "", nil
+	return r.root, ""
 }
 
 // heldBy returns the changes that a ref holds, and whether each is in effect. A branch of a monorepo holds those
 // of its other components too.
-func (s *Session) heldBy(r *ref) (map[int64]bool, error) {
+func (s *Session) heldBy(r *ref) map[int64]bool {
 	if r.held != nil {
-		return r.held, nil
+		return r.held
 	}
 	r.held = map[int64]bool{}
 	var change int64
 	var reverted bool
-	err := s.tx.Each([]any{&change, &reverted}, func() { r.held[change] = !reverted }, `
+	s.each([]any{&change, &reverted}, func() { r.held[change] = !reverted }, `
 		SELECT h.change, h.reverted FROM derived_tracked_refs t
 		CROSS JOIN derived_holdings h
 			ON h.component = t.component AND t.position BETWEEN h.first_position AND h.last_position
 		WHERE t.repo_id = ? AND t.name = ? AND t.commit_id = ?`, r.repo, r.name, r.commit)
-	return r.held, err
+	return r.held
 }

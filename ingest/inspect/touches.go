@@ -12,16 +12,6 @@ import (
 	"rocaudit/store/model"
 )
 
-// commitFacts is a commit with its change.
-type commitFacts struct {
-	sha, key, title string
-	change          int64
-	committedAt     int64
-	sum             fingerprint.Patch
-	files           int
-	isDrop          bool
-}
-
 const (
 	commitColumns = `c.sha, ch.key, ch.title, ch.change, ifnull(c.committed_at, 0), ifnull(c.patch, 0), ch.files,
 		ch.is_drop`
@@ -29,13 +19,20 @@ const (
 		CROSS JOIN derived_changes ch ON ch.change = d.change`
 )
 
-func (c *commitFacts) fields() []any {
+// fields are for commitColumns.
+func (c *touch) fields() []any {
 	return []any{&c.sha, &c.key, &c.title, &c.change, &c.committedAt, (*int64)(&c.sum), &c.files, &c.isDrop}
 }
 
 // touch is what a commit did to one file of a component.
 type touch struct {
-	commitFacts
+	sha, key, title string // the last two are its change's
+	change          int64
+	committedAt     int64
+	sum             fingerprint.Patch
+	files           int
+	isDrop          bool
+
 	component     string
 	path          string // within the component
 	before, after model.OID
@@ -44,9 +41,9 @@ type touch struct {
 }
 
 // touchesOf returns all that commits did to the files of a name, the newest first.
-func (s *Session) touchesOf(name string) ([]*touch, error) {
+func (s *Session) touchesOf(name string) []*touch {
 	if touches, known := s.touches[name]; known {
-		return touches, nil
+		return touches
 	}
 	var touches []*touch
 	var row touch
@@ -54,7 +51,7 @@ func (s *Session) touchesOf(name string) ([]*touch, error) {
 	seen := map[[3]string]bool{} // a commit can stand in several repositories
 	fields := append(row.fields(), &row.component, &folder, &row.path, (*oid)(&row.before), (*oid)(&row.after),
 		&row.diff)
-	err := s.tx.Each(fields, func() {
+	s.each(fields, func() {
 		t, file := row, [3]string{row.sha, row.path, row.component}
 		inFolder := false
 		if t.path, inFolder = strings.CutPrefix(t.path, folder); inFolder && !seen[file] {
@@ -67,12 +64,12 @@ func (s *Session) touchesOf(name string) ([]*touch, error) {
 		CROSS JOIN derived_commit_components k ON k.commit_id = c.id
 		CROSS JOIN fact_diffs diff ON diff.id = f.diff_id
 		WHERE substr('/' || p.path, -length(?1) - 1) = '/' || ?1`, name)
-	for i := 0; err == nil && i < len(touches); i++ {
-		touches[i].marks, err = s.marks.Read(s.tx, touches[i].diff)
+	for _, t := range touches {
+		t.marks = s.marksOf(t.diff)
 	}
 	slices.SortFunc(touches, newestFirst)
 	s.touches[name] = touches
-	return touches, err
+	return touches
 }
 
 func newestFirst(a, b *touch) int {
@@ -81,20 +78,17 @@ func newestFirst(a, b *touch) int {
 }
 
 // touchesIn returns what commits did to a component's files of some names, the newest first.
-func (s *Session) touchesIn(component string, names ...string) (touches []*touch, err error) {
-	for _, name := range names {
-		all, err := s.touchesOf(name)
-		if err != nil {
-			return nil, err
-		}
-		for _, t := range all {
-			if t.component == component {
-				touches = append(touches, t)
-			}
-		}
+func (s *Session) touchesIn(component string, names ...string) (touches []*touch) {
+	for _, name := range appendNew(nil, names...) {
+		touches = append(touches, s.touchesOf(name)...)
 	}
+	touches = slices.DeleteFunc(touches, func(t *touch) bool { return t.component != component })
 	slices.SortFunc(touches, newestFirst)
-	return touches, nil
+	return touches
+}
+
+func (t *touch) version(blob model.OID) apply.FileAt {
+	return apply.FileAt{Path: t.path, File: apply.File{ID: blob}}
 }
 
 // hits counts the marks that the touch shares with some lines, whether it added them or removed them.
@@ -115,28 +109,28 @@ func (t *touch) mayEdit(lines fingerprint.Marks) bool {
 	return len(t.marks.Lines()) == 0 || t.marks.IsSample() || t.hits(lines) > 0
 }
 
-func marksOf(lines []string) fingerprint.Marks {
+func marksOfLines(lines []string) fingerprint.Marks {
 	return fingerprint.OfFile([]byte(strings.Join(lines, "")))
 }
 
 // namesOf returns the names that a component's file has had and has been given, its own first.
-func (s *Session) namesOf(component, filePath string) ([]string, error) {
-	names, err := []string{path.Base(filePath)}, s.loadRenames()
+func (s *Session) namesOf(component, filePath string) []string {
+	if s.renames == nil {
+		s.loadRenames()
+	}
+	names := []string{path.Base(filePath)}
 	if files := s.renames[component]; files != nil && files.At(filePath) != nil {
 		for _, other := range files.At(filePath).Paths {
 			names = appendNew(names, path.Base(other))
 		}
 	}
-	return names, err
+	return names
 }
 
-func (s *Session) loadRenames() error {
-	if s.renames != nil {
-		return nil
-	}
+func (s *Session) loadRenames() {
 	s.renames = map[string]*lineage.Files{}
 	var component, from, to string
-	return s.tx.Each([]any{&component, &from, &to}, func() {
+	s.each([]any{&component, &from, &to}, func() {
 		if s.renames[component] == nil {
 			s.renames[component] = lineage.New()
 		}
@@ -148,24 +142,6 @@ func (s *Session) loadRenames() error {
 		CROSS JOIN derived_commit_components k ON k.commit_id = f.commit_id
 		CROSS JOIN fact_commits c ON c.id = f.commit_id
 		WHERE f.old_path_id IS NOT NULL GROUP BY 1, 2, 3 ORDER BY min(c.committed_at), 2, 3`)
-}
-
-// maxTexts bounds the memory of the texts that are kept. It is more than the files of one name in most components.
-const maxTexts = 512
-
-func (s *Session) text(filePath string, blob model.OID) (*apply.Text, error) {
-	if text, known := s.texts[blob]; known {
-		return text, nil
-	}
-	content, err := s.files.Blob(blob)
-	if err != nil {
-		return nil, err
-	}
-	if len(s.texts) >= maxTexts {
-		clear(s.texts)
-	}
-	s.texts[blob] = apply.NewText(filePath, content)
-	return s.texts[blob], nil
 }
 
 func appendNew[T comparable](list []T, values ...T) []T {

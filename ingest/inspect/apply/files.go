@@ -2,7 +2,9 @@
 package apply
 
 import (
+	"cmp"
 	"errors"
+	"slices"
 	"strings"
 
 	"rocaudit/ingest/facts/scan"
@@ -22,10 +24,17 @@ func (f File) Exists() bool { return !f.ID.IsZero() }
 
 // Files reads trees and blobs, and remembers its work: a search for prerequisites repeats most of its merges.
 // It serves one goroutine.
+//
+// A read that fails gives an empty result. Partial clones lack content, which only leaves a part of an answer
+// unknown, so callers ask Readable about that part, and Err at the end.
 type Files struct {
 	reader *git.Reader
+	missed bool
+	err    error
+
 	trees  map[model.OID][]git.Entry
 	named  map[nameInTree][]FileAt
+	texts  map[model.OID]*Text
 	made   map[model.OID][]byte // by merges, so that no repository has them
 	merges map[threeBlobs]mergedBlob
 	diffs  map[twoBlobs][]diff.Hunk
@@ -48,7 +57,8 @@ type (
 func NewFiles(reader *git.Reader) *Files {
 	return &Files{
 		reader: reader, trees: map[model.OID][]git.Entry{}, named: map[nameInTree][]FileAt{},
-		made: map[model.OID][]byte{}, merges: map[threeBlobs]mergedBlob{}, diffs: map[twoBlobs][]diff.Hunk{},
+		texts: map[model.OID]*Text{}, made: map[model.OID][]byte{}, merges: map[threeBlobs]mergedBlob{},
+		diffs: map[twoBlobs][]diff.Hunk{},
 	}
 }
 
@@ -57,133 +67,145 @@ func IsUnreadable(err error) bool {
 	return errors.Is(err, git.ErrMissing) || errors.Is(err, git.ErrTooLarge)
 }
 
+// Readable does some work, and reports whether all that it read was there. An outer call does not hear of that.
+func (f *Files) Readable(work func()) bool {
+	defer func(outer bool) { f.missed = outer }(f.missed)
+	f.missed = false
+	work()
+	return !f.missed
+}
+
+// Err returns the first failure that was worse than missing content.
+func (f *Files) Err() error { return f.err }
+
+func (f *Files) note(err error) {
+	if f.missed = f.missed || err != nil; !IsUnreadable(err) {
+		f.err = cmp.Or(f.err, err)
+	}
+}
+
+// remembered keeps no result that may rest on a failed read.
+func remembered[Key comparable, Value any](f *Files, known map[Key]Value, key Key, work func() Value) Value {
+	value, isKnown := known[key]
+	if isKnown {
+		return value
+	} else if f.Readable(func() { value = work() }) {
+		known[key] = value
+	} else {
+		f.missed = true
+	}
+	return value
+}
+
 // Blob returns a file's content, which the caller must not change.
-func (f *Files) Blob(id model.OID) ([]byte, error) {
+func (f *Files) Blob(id model.OID) []byte {
 	if content, isMade := f.made[id]; isMade {
-		return content, nil
+		return content
 	}
-	return f.reader.Blob(id)
+	content, err := f.reader.Blob(id)
+	f.note(err)
+	return content
 }
 
-func (f *Files) entries(tree model.OID) ([]git.Entry, error) {
-	if entries, known := f.trees[tree]; known {
-		return entries, nil
+// maxTexts bounds the memory of the texts that are kept. It is more than the files of one name in most components.
+const maxTexts = 512
+
+// Text returns a file's lines.
+func (f *Files) Text(at FileAt) *Text {
+	if len(f.texts) > maxTexts {
+		clear(f.texts)
 	}
-	entries, err := f.reader.Entries(tree)
-	if err == nil {
-		f.trees[tree] = entries
-	}
-	return entries, err
+	return remembered(f, f.texts, at.ID, func() *Text { return NewText(at.Path, f.Blob(at.ID)) })
 }
 
-func (f *Files) entry(tree model.OID, path string) (git.Entry, error) {
+// Changes returns the files that differ between two trees.
+func (f *Files) Changes(before, after model.OID) []git.FileChange {
+	changes, err := f.reader.Changes(before, after)
+	f.note(err)
+	return changes
+}
+
+func (f *Files) entries(tree model.OID) []git.Entry {
+	return remembered(f, f.trees, tree, func() []git.Entry {
+		entries, err := f.reader.Entries(tree)
+		f.note(err)
+		return entries
+	})
+}
+
+func (f *Files) entry(tree model.OID, path string) git.Entry {
 	found := git.Entry{ID: tree, IsTree: true}
 	for name := range strings.FieldsFuncSeq(path, func(r rune) bool { return r == '/' }) {
 		if !found.IsTree {
-			return git.Entry{}, nil
+			return git.Entry{}
 		}
-		entries, err := f.entries(found.ID)
-		if err != nil {
-			return git.Entry{}, err
+		entries := f.entries(found.ID)
+		at := slices.IndexFunc(entries, func(e git.Entry) bool { return e.Name == name })
+		if at < 0 {
+			return git.Entry{}
 		}
-		found = git.Entry{}
-		for _, entry := range entries {
-			if entry.Name == name {
-				found = entry
-			}
-		}
+		found = entries[at]
 	}
-	return found, nil
+	return found
 }
 
 // File returns the file at a path, or none.
-func (f *Files) File(tree model.OID, path string) (File, error) {
-	entry, err := f.entry(tree, path)
-	if entry.IsTree {
-		return File{}, err
+func (f *Files) File(tree model.OID, path string) File {
+	if entry := f.entry(tree, path); !entry.IsTree {
+		return File{entry.ID, entry.Mode}
 	}
-	return File{entry.ID, entry.Mode}, err
+	return File{}
 }
 
 // Folder returns the tree at a path, or the zero id. The path "" is the tree itself.
-func (f *Files) Folder(tree model.OID, path string) (model.OID, error) {
-	entry, err := f.entry(tree, path)
-	if !entry.IsTree {
-		return model.OID{}, err
+func (f *Files) Folder(tree model.OID, path string) model.OID {
+	if entry := f.entry(tree, path); entry.IsTree {
+		return entry.ID
 	}
-	return entry.ID, err
+	return model.OID{}
 }
 
-// FileAt is a file with its path.
+// FileAt is a file with its path. Without a file, it is where one was looked for.
 type FileAt struct {
 	Path string
 	File
 }
 
 // Named returns all the files in a tree that have a name.
-func (f *Files) Named(tree model.OID, name string) ([]FileAt, error) {
-	if found, known := f.named[nameInTree{tree, name}]; known {
-		return found, nil
-	}
-	entries, err := f.entries(tree)
-	if err != nil {
-		return nil, err
-	}
-	var found []FileAt
-	for _, entry := range entries {
-		if !entry.IsTree {
-			if entry.Name == name {
+func (f *Files) Named(tree model.OID, name string) []FileAt {
+	return remembered(f, f.named, nameInTree{tree, name}, func() (found []FileAt) {
+		for _, entry := range f.entries(tree) {
+			if entry.IsTree {
+				for _, file := range f.Named(entry.ID, name) {
+					found = append(found, FileAt{entry.Name + "/" + file.Path, file.File})
+				}
+			} else if entry.Name == name {
 				found = append(found, FileAt{name, File{entry.ID, entry.Mode}})
 			}
-			continue
 		}
-		below, err := f.Named(entry.ID, name)
-		if err != nil {
-			return nil, err
-		}
-		for _, file := range below {
-			found = append(found, FileAt{entry.Name + "/" + file.Path, file.File})
-		}
-	}
-	f.named[nameInTree{tree, name}] = found
-	return found, nil
+		return found
+	})
 }
 
 // Hunks returns the differences between two blobs. Texts that are too large to compare have none.
-func (f *Files) Hunks(before, after model.OID) ([]diff.Hunk, error) {
-	key := twoBlobs{before, after}
-	if hunks, known := f.diffs[key]; known || before == after {
-		return hunks, nil
-	}
-	oldText, oldErr := f.Blob(before)
-	newText, newErr := f.Blob(after)
-	if err := errors.Join(oldErr, newErr); err != nil {
-		return nil, err
-	}
-	diff, _ := diff.CompareWhole(oldText, newText)
-	f.diffs[key] = diff.Hunks
-	return diff.Hunks, nil
+func (f *Files) Hunks(before, after model.OID) []diff.Hunk {
+	return remembered(f, f.diffs, twoBlobs{before, after}, func() []diff.Hunk {
+		d, _ := diff.CompareWhole(f.Blob(before), f.Blob(after))
+		return d.Hunks
+	})
 }
 
 // merge returns no id and no overlaps for files that have no lines to merge.
-func (f *Files) merge(blobs threeBlobs) (mergedBlob, error) {
-	if result, known := f.merges[blobs]; known {
-		return result, nil
-	}
-	base, baseErr := f.Blob(blobs.base)
-	ours, ourErr := f.Blob(blobs.ours)
-	theirs, theirErr := f.Blob(blobs.theirs)
-	if err := errors.Join(baseErr, ourErr, theirErr); err != nil {
-		return mergedBlob{}, err
-	}
-	var result mergedBlob
-	if !scan.IsBinary(base) && !scan.IsBinary(ours) && !scan.IsBinary(theirs) {
-		text, overlaps, ok := Merge(base, ours, theirs)
-		if result.overlaps = overlaps; ok {
-			result.id = git.BlobID(text)
+func (f *Files) merge(blobs threeBlobs) mergedBlob {
+	return remembered(f, f.merges, blobs, func() (result mergedBlob) {
+		texts := [][]byte{f.Blob(blobs.base), f.Blob(blobs.ours), f.Blob(blobs.theirs)}
+		if slices.ContainsFunc(texts, scan.IsBinary) {
+			return result
+		}
+		if text, overlaps, ok := Merge(texts[0], texts[1], texts[2]); ok {
+			result = mergedBlob{git.BlobID(text), overlaps}
 			f.made[result.id] = text
 		}
-	}
-	f.merges[blobs] = result
-	return result, nil
+		return result
+	})
 }

@@ -2,7 +2,7 @@ package apply
 
 import (
 	"cmp"
-	"errors"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -36,6 +36,7 @@ const (
 	FileLacking ConflictKind = "the branch lacks the file"
 	FileDiffers ConflictKind = "the branch has another version of the file"
 	FolderMoved ConflictKind = "the branch has the folder under another name"
+	Unreadable  ConflictKind = "a file cannot be read"
 )
 
 // Conflict is a file that a pick cannot merge.
@@ -67,96 +68,68 @@ func (f *Files) Branch(tree model.OID) *Branch {
 
 // renamed returns where the branch has a file of a commit's parent, or the files of a folder ("x/"), as git would
 // find them: by their likeness to the files that the parent lacks.
-func (b *Branch) renamed(c *Commit, fileOrFolder string) (map[string]string, error) {
-	key := pathInTree{c.Parent, fileOrFolder}
-	if newPaths, known := b.renames[key]; known {
-		return newPaths, nil
-	}
-	tree, err := b.files.Folder(b.tree, c.Folder)
-	if err != nil {
-		return nil, err
-	}
-	changes, err := b.files.reader.Changes(c.Parent, tree)
-	if err != nil {
-		return nil, err
-	}
-	var relevant []git.FileChange
-	for _, change := range changes {
-		isAsked := change.Path == fileOrFolder ||
-			strings.HasSuffix(fileOrFolder, "/") && strings.HasPrefix(change.Path, fileOrFolder)
-		if change.Old.IsZero() || change.New.IsZero() && isAsked {
-			relevant = append(relevant, change)
+func (b *Branch) renamed(c *Commit, fileOrFolder string) map[string]string {
+	return remembered(b.files, b.renames, pathInTree{c.Parent, fileOrFolder}, func() map[string]string {
+		var relevant []git.FileChange
+		for _, change := range b.files.Changes(c.Parent, b.files.Folder(b.tree, c.Folder)) {
+			isAsked := change.Path == fileOrFolder ||
+				strings.HasSuffix(fileOrFolder, "/") && strings.HasPrefix(change.Path, fileOrFolder)
+			if change.Old.IsZero() || change.New.IsZero() && isAsked {
+				relevant = append(relevant, change)
+			}
 		}
-	}
-	b.renames[key], err = scan.Renamed(b.files.reader, relevant)
-	return b.renames[key], err
+		newPaths, err := scan.Renamed(b.files.reader, relevant)
+		b.files.note(err)
+		return newPaths
+	})
 }
 
-// Worktree is a branch with some picks on top.
-type Worktree struct {
-	*Branch
-	changed map[string]File
-}
-
-// Checkout starts with no picks.
-func (b *Branch) Checkout() *Worktree { return &Worktree{b, map[string]File{}} }
-
-// File returns the file at a path, or none.
-func (w *Worktree) File(path string) (File, error) {
-	if file, isChanged := w.changed[path]; isChanged {
-		return file, nil
-	}
-	return w.files.File(w.tree, path)
-}
-
-// Picked is what came of a pick.
-type Picked struct {
-	Changed    bool
-	Conflicts  []Conflict
-	Changelogs []string // those that conflict, and keep the branch's lines there
-}
-
-// Pick merges a commit as "git cherry-pick" would. After a conflict the worktree is of no more use.
-func (w *Worktree) Pick(c *Commit) (Picked, error) {
-	p := pick{Worktree: w, commit: c, writes: map[string]File{}}
-	for _, edit := range c.Edits {
-		if err := p.merge(edit); err != nil {
-			return Picked{}, err
-		}
-	}
-	for path, file := range p.writes {
-		before, err := w.File(path)
-		if err != nil {
-			return Picked{}, err
-		}
-		p.Changed, w.changed[path] = p.Changed || before != file, file
-	}
-	return p.Picked, nil
-}
-
-// pick gathers its writes first, so that no edit of a commit sees another.
+// pick is a commit merged into a branch, as "git cherry-pick" would do it.
 type pick struct {
-	*Worktree
-	Picked
-	commit *Commit
-	writes map[string]File
+	*Branch
+	commit  *Commit
+	earlier map[string]File // what the picks before it wrote
+
+	writes     map[string]File // kept apart, so that no edit of a commit sees another
+	conflicts  []Conflict
+	changelogs []string // those that conflict, and keep the branch's lines there
+}
+
+func (b *Branch) pick(c *Commit, earlier map[string]File) *pick {
+	p := &pick{Branch: b, commit: c, earlier: earlier, writes: map[string]File{}}
+	isReadable := b.files.Readable(func() {
+		for _, edit := range c.Edits {
+			p.merge(edit)
+		}
+		maps.DeleteFunc(p.writes, func(path string, file File) bool { return p.file(path) == file })
+	})
+	if !isReadable {
+		p.conflicts = []Conflict{{Kind: Unreadable}}
+	}
+	return p
+}
+
+func (p *pick) file(path string) File {
+	if file, isChanged := p.earlier[path]; isChanged {
+		return file
+	}
+	return p.files.File(p.tree, path)
 }
 
 func (p *pick) conflict(kind ConflictKind, path string, edit Edit, overlaps ...Overlap) {
-	p.Conflicts = append(p.Conflicts, Conflict{kind, path, overlaps, edit.OldPath, edit.Old})
+	p.conflicts = append(p.conflicts, Conflict{kind, path, overlaps, edit.OldPath, edit.Old})
 }
 
-func (p *pick) merge(edit Edit) error {
-	base, baseErr := p.files.File(p.commit.Parent, edit.OldPath)
-	theirs, theirErr := p.files.File(p.commit.Tree, edit.Path)
-	ourPath, ours, ourErr := p.find(edit)
-	if err := errors.Join(baseErr, theirErr, ourErr); err != nil {
-		return err
-	}
+func (p *pick) merge(edit Edit) {
+	base, theirs := p.files.File(p.commit.Parent, edit.OldPath), p.files.File(p.commit.Tree, edit.Path)
 	oldPath, newPath := p.commit.Folder+edit.OldPath, p.commit.Folder+edit.Path
-	switch {
+	ourPath := oldPath
+	if base.Exists() && !p.file(oldPath).Exists() {
+		ourPath = p.commit.Folder + cmp.Or(p.renamed(p.commit, edit.OldPath)[edit.OldPath], edit.OldPath)
+	}
+	switch ours := p.file(ourPath); {
 	case !base.Exists() && !ours.Exists():
-		return p.add(edit, theirs)
+		p.add(edit, theirs)
 	case !ours.Exists() && !theirs.Exists():
 	case !ours.Exists():
 		p.conflict(FileLacking, oldPath, edit)
@@ -165,52 +138,28 @@ func (p *pick) merge(edit Edit) error {
 	case !theirs.Exists(), newPath != oldPath && ourPath != oldPath && ourPath != newPath:
 		p.conflict(FileDiffers, ourPath, edit)
 	default:
-		return p.mergeContent(edit, ourPath, base, ours, theirs)
+		p.mergeContent(edit, ourPath, base, ours, theirs)
 	}
-	return nil
-}
-
-// find follows a file to where the branch has it.
-func (p *pick) find(edit Edit) (path string, file File, err error) {
-	path = p.commit.Folder + edit.OldPath
-	if file, err = p.File(path); err != nil || file.Exists() || edit.Old.IsZero() {
-		return path, file, err
-	}
-	newPaths, err := p.renamed(p.commit, edit.OldPath)
-	if err != nil || newPaths[edit.OldPath] == "" {
-		return path, file, err
-	}
-	path = p.commit.Folder + newPaths[edit.OldPath]
-	file, err = p.File(path)
-	return path, file, err
 }
 
 // add stops, as git does, at a new file in a folder whose other files the branch has elsewhere.
-func (p *pick) add(edit Edit, file File) error {
+func (p *pick) add(edit Edit, file File) {
 	folder, _ := path.Split(edit.Path)
 	p.writes[p.commit.Folder+edit.Path] = file
-	onBranch, branchErr := p.files.Folder(p.tree, p.commit.Folder+folder)
-	inParent, parentErr := p.files.Folder(p.commit.Parent, folder)
-	if err := errors.Join(branchErr, parentErr); err != nil || !onBranch.IsZero() || inParent.IsZero() {
-		return err
+	if !p.files.Folder(p.tree, p.commit.Folder+folder).IsZero() || p.files.Folder(p.commit.Parent, folder).IsZero() {
+		return
 	}
-	for changedPath, changed := range p.changed {
+	for changedPath, changed := range p.earlier {
 		if changed.Exists() && strings.HasPrefix(changedPath, p.commit.Folder+folder) {
-			return nil
+			return
 		}
 	}
-	newPaths, err := p.renamed(p.commit, folder)
-	neighbour := ""
-	for oldPath := range newPaths {
-		neighbour = min(cmp.Or(neighbour, oldPath), oldPath)
+	if moved := slices.Sorted(maps.Keys(p.renamed(p.commit, folder))); len(moved) > 0 {
+		p.conflict(FolderMoved, p.commit.Folder+edit.Path, Edit{OldPath: moved[0]})
 	}
-	if neighbour != "" {
-		p.conflict(FolderMoved, p.commit.Folder+edit.Path, Edit{OldPath: neighbour})
-	}
-	return err
 }
 
-func (p *pick) mergeContent(edit Edit, ourPath string, base, ours, theirs File) error {
+func (p *pick) mergeContent(edit Edit, ourPath string, base, ours, theirs File) {
 	merged := ours
 	if theirs.Mode != base.Mode {
 		merged.Mode = theirs.Mode
@@ -222,38 +171,25 @@ func (p *pick) mergeContent(edit Edit, ourPath string, base, ours, theirs File) 
 	case !base.Exists() || ours.Mode == git.Submodule || ours.Mode == git.Symlink:
 		merged.ID = model.OID{}
 	default:
-		result, err := p.files.merge(threeBlobs{base.ID, ours.ID, theirs.ID})
-		if err != nil {
-			return err
-		}
+		result := p.files.merge(threeBlobs{base.ID, ours.ID, theirs.ID})
 		// Every change writes at the top of the changelog, so its prerequisites there would be all the others.
 		isOther := func(e Edit) bool { return !e.InChangelog }
 		if len(result.overlaps) > 0 && edit.InChangelog && slices.ContainsFunc(p.commit.Edits, isOther) {
-			p.Changelogs = append(p.Changelogs, ourPath)
+			p.changelogs = append(p.changelogs, ourPath)
 		} else if len(result.overlaps) > 0 {
 			p.conflict(BothChanged, ourPath, edit, result.overlaps...)
-			return nil
+			return
 		}
 		merged.ID = result.id
 	}
-	if !merged.Exists() {
+	switch newPath := p.commit.Folder + edit.Path; {
+	case !merged.Exists():
 		p.conflict(FileDiffers, ourPath, edit)
-		return nil
-	}
-	return p.write(edit, ourPath, merged)
-}
-
-// write leaves a file where the branch has it, unless the commit renames it.
-func (p *pick) write(edit Edit, ourPath string, file File) error {
-	newPath := p.commit.Folder + edit.Path
-	if edit.Path == edit.OldPath || newPath == ourPath {
-		p.writes[ourPath] = file
-		return nil
-	}
-	inTheWay, err := p.File(newPath)
-	if inTheWay.Exists() && inTheWay != file {
+	case edit.Path == edit.OldPath || newPath == ourPath: // it stays where the branch has it
+		p.writes[ourPath] = merged
+	case p.file(newPath).Exists() && p.file(newPath) != merged:
 		p.conflict(FileDiffers, newPath, Edit{OldPath: edit.Path})
+	default:
+		p.writes[ourPath], p.writes[newPath] = File{}, merged
 	}
-	p.writes[ourPath], p.writes[newPath] = File{}, file
-	return err
 }

@@ -1,7 +1,7 @@
 package apply
 
 import (
-	"errors"
+	"maps"
 	"slices"
 )
 
@@ -10,8 +10,6 @@ const (
 	maxPrerequisites = 60
 	// maxRounds ends a search in which one prerequisite after another turns out not to apply.
 	maxRounds = 200
-	// maxPicksForPairs bounds the work of leaving out two picks at a time, which is cubic in their number.
-	maxPicksForPairs = 16
 )
 
 // Plan is how some commits get onto a branch. Commits are given by their index in the history that was searched.
@@ -35,27 +33,16 @@ type Need struct {
 //
 // On each conflict it adds the newest commit that touched the conflicting lines. Once all apply, it leaves out each
 // that proves needless.
-func (b *Branch) Plan(history []*Commit, wanted ...int) (Plan, error) {
+func (b *Branch) Plan(history []*Commit, wanted ...int) Plan {
 	s := search{Branch: b, history: history, wanted: wanted, tried: map[int]bool{}}
 	picks := slices.Sorted(slices.Values(wanted))
-	alone, err := s.run(picks)
-	if err != nil {
-		return Plan{}, err
+	plan := s.run(picks)
+	if picks = s.grow(picks); picks != nil {
+		picks, plan.Needs = s.shrink(picks)
+		final := s.run(picks)
+		plan.Picks, plan.Changelogs = final.Picks, final.Changelogs
 	}
-	plan := Plan{Conflicts: alone.conflicts, Failed: alone.failed}
-	if picks, err = s.grow(picks); err != nil || picks == nil {
-		return plan, err
-	}
-	if picks, err = s.shrink(picks); err != nil {
-		return plan, err
-	}
-	if plan.Needs, err = s.explain(picks); err != nil {
-		return plan, err
-	}
-	final, err := s.run(picks)
-	plan.Changelogs = final.changelogs
-	plan.Picks = without(picks, final.empty...) // git would stop at each
-	return plan, err
+	return plan
 }
 
 type search struct {
@@ -65,83 +52,52 @@ type search struct {
 	tried   map[int]bool // prerequisites that are among the picks, or were given up
 }
 
-// outcome is what came of picking some commits in order.
-type outcome struct {
-	conflicts  []Conflict
-	failed     int
-	empty      []int // the picks that changed nothing
-	changelogs map[int][]string
-}
-
-func (o outcome) isClean() bool { return len(o.conflicts) == 0 }
-
-func (s *search) run(picks []int) (o outcome, err error) {
-	worktree := s.Checkout()
-	o.changelogs = map[int][]string{}
+// run picks some commits in order, up to the first conflict.
+func (s *search) run(picks []int) Plan {
+	plan, written := Plan{Changelogs: map[int][]string{}}, map[string]File{}
 	for _, index := range picks {
-		picked, err := worktree.Pick(s.history[index])
-		if IsUnreadable(err) && !slices.Contains(s.wanted, index) {
-			picked.Conflicts = []Conflict{{Kind: FileDiffers}} // in no file, so that the prerequisite is given up
-		} else if err != nil {
-			return o, err
-		}
-		if len(picked.Conflicts) > 0 {
-			return outcome{conflicts: picked.Conflicts, failed: index}, nil
-		}
-		if o.changelogs[index] = picked.Changelogs; !picked.Changed {
-			o.empty = append(o.empty, index)
+		p := s.pick(s.history[index], written)
+		if len(p.conflicts) > 0 {
+			return Plan{Conflicts: p.conflicts, Failed: index}
+		} else if len(p.writes) > 0 { // git would stop at one that changes nothing
+			plan.Picks, plan.Changelogs[index] = append(plan.Picks, index), p.changelogs
+			maps.Copy(written, p.writes)
 		}
 	}
-	return o, nil
+	return plan
 }
 
 // grow adds prerequisites until all the picks apply. It returns nil if they never do.
-func (s *search) grow(picks []int) ([]int, error) {
-	for _, index := range picks {
-		s.tried[index] = true
-	}
-	for round := 0; round < maxRounds && len(picks) <= len(s.wanted)+maxPrerequisites; round++ {
-		o, err := s.run(picks)
-		if err != nil || o.isClean() {
-			return picks, err
+func (s *search) grow(picks []int) []int {
+	for range maxRounds {
+		for _, index := range picks {
+			s.tried[index] = true
 		}
-		more, err := s.prerequisites(o)
+		o := s.run(picks)
+		if len(o.Conflicts) == 0 {
+			return picks
+		}
+		var more []int
+		for _, conflict := range o.Conflicts {
+			more = append(more, s.lastToTouch(conflict, o.Failed))
+		}
 		switch {
-		case err != nil:
-			return nil, err
-		case len(more) > 0:
-			picks = slices.Sorted(slices.Values(append(more, picks...)))
-		case slices.Contains(s.wanted, o.failed):
-			return nil, nil
-		default:
-			picks = without(picks, o.failed)
+		case len(picks) > len(s.wanted)+maxPrerequisites:
+			return nil
+		case !slices.Contains(more, -1):
+			picks = slices.Compact(slices.Sorted(slices.Values(append(more, picks...))))
+		case slices.Contains(s.wanted, o.Failed):
+			return nil
+		default: // a prerequisite that is past help
+			picks = without(picks, o.Failed)
 		}
 	}
-	return nil, nil
-}
-
-// prerequisites returns a commit for each conflict, or none if any conflict is past help.
-func (s *search) prerequisites(o outcome) (more []int, err error) {
-	for _, conflict := range o.conflicts {
-		index, err := s.lastToTouch(conflict, o.failed)
-		if err != nil && !IsUnreadable(err) {
-			return nil, err
-		} else if index < 0 {
-			return nil, nil
-		}
-		if !slices.Contains(more, index) {
-			more = append(more, index)
-		}
-	}
-	for _, index := range more {
-		s.tried[index] = true
-	}
-	return more, nil
+	return nil
 }
 
 // lastToTouch walks back through a file's history, as "git log -L" does, to the newest commit that touched what
 // conflicts and has not been tried. It returns -1 if there is none.
-func (s *search) lastToTouch(conflict Conflict, before int) (int, error) {
+func (s *search) lastToTouch(conflict Conflict, before int) int {
 	path, blob := conflict.basePath, conflict.base
 	var spans []Span
 	for _, overlap := range conflict.Overlaps {
@@ -155,11 +111,8 @@ func (s *search) lastToTouch(conflict Conflict, before int) (int, error) {
 		edit, touches := commit.Edits[at], true
 		switch conflict.Kind {
 		case BothChanged:
-			between, betweenErr := s.files.Hunks(edit.New, blob) // by commits that the branch has
-			own, ownErr := s.files.Hunks(edit.Old, edit.New)
-			if err := errors.Join(betweenErr, ownErr); err != nil {
-				return -1, err
-			}
+			between := s.files.Hunks(edit.New, blob) // by commits that the branch has
+			own := s.files.Hunks(edit.Old, edit.New)
 			touches = false
 			for i := range spans {
 				var touched bool
@@ -171,61 +124,27 @@ func (s *search) lastToTouch(conflict Conflict, before int) (int, error) {
 			touches = edit.Old.IsZero() || edit.OldPath != edit.Path
 		}
 		if touches && !s.tried[index] {
-			return index, nil
+			return index
 		}
 		path, blob = edit.OldPath, edit.Old
 	}
-	return -1, nil
+	return -1
 }
 
-// shrink leaves out prerequisites for as long as the rest applies.
-func (s *search) shrink(picks []int) ([]int, error) {
+// shrink leaves out prerequisites for as long as the rest applies, the newest first so that a needless chain falls
+// in one pass. It says why each of the others stays.
+func (s *search) shrink(picks []int) (fewest []int, needs map[int]Need) {
 	for count := 0; count != len(picks); {
-		count = len(picks)
-		for _, group := range s.groupsToLeaveOut(picks) {
-			fewer := without(picks, group...)
-			if len(fewer) == len(picks) {
-				continue
-			}
-			o, err := s.run(fewer)
-			if err != nil {
-				return nil, err
-			}
-			if o.isClean() {
-				picks = fewer
+		count, needs = len(picks), map[int]Need{}
+		for _, index := range slices.Backward(without(picks, s.wanted...)) {
+			if o := s.run(without(picks, index)); len(o.Conflicts) == 0 {
+				picks = without(picks, index)
+			} else {
+				needs[index] = Need{o.Failed, o.Conflicts[0].Path}
 			}
 		}
 	}
-	return picks, nil
-}
-
-// groupsToLeaveOut gives each prerequisite, newest first so that a needless chain falls in one pass. Then it gives
-// pairs, such as a commit and the one that undoes it.
-func (s *search) groupsToLeaveOut(picks []int) (groups [][]int) {
-	prerequisites := without(picks, s.wanted...)
-	for _, index := range slices.Backward(prerequisites) {
-		groups = append(groups, []int{index})
-	}
-	if len(picks) <= maxPicksForPairs {
-		for i, first := range prerequisites {
-			for _, second := range prerequisites[i+1:] {
-				groups = append(groups, []int{first, second})
-			}
-		}
-	}
-	return groups
-}
-
-func (s *search) explain(picks []int) (map[int]Need, error) {
-	needs := map[int]Need{}
-	for _, index := range without(picks, s.wanted...) {
-		o, err := s.run(without(picks, index))
-		if err != nil {
-			return nil, err
-		}
-		needs[index] = Need{o.failed, o.conflicts[0].Path} // shrink kept only those without which there is one
-	}
-	return needs, nil
+	return picks, needs
 }
 
 func without(picks []int, some ...int) []int {

@@ -10,7 +10,7 @@ import (
 // A message is compared with the source by its words, since numbers, names and a prefix were filled in.
 const (
 	fewestWords   = 3
-	fewestLetters = 12
+	fewestLetters = 10
 	mostWords     = 0.75 // of the shorter side: either may have been cut, or have a value in it
 	longestPhrase = 100  // in words; comparing is quadratic
 )
