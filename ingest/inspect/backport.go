@@ -18,15 +18,16 @@ type backport struct {
 
 	history []*pickable     // oldest first
 	commits []*apply.Commit // the same
+
+	reverted []model.PickPlan // asked for, and not to be picked
 }
 
 // PlanBackport is a model.BackportPlanner.
-func (s *Session) PlanBackport(commits []int64, onto model.RefPosition) (result model.Backport, err error) {
+func (s *Session) PlanBackport(asked []model.PickRequest, onto model.RefID) (result model.Backport, err error) {
 	err = s.answer(func() {
-		b := &backport{Session: s, onto: s.tagWithCopy(s.ref(onto), commits), held: s.heldBy(s.ref(onto))}
-		var wanted []int64
-		if s.reader.Has(b.onto.root) && s.files.Readable(func() { wanted = b.prepare(commits) }) {
-			result = b.plan(wanted)
+		b := &backport{Session: s, onto: s.tagWithCopy(s.ref(onto), asked), held: s.heldBy(s.ref(onto))}
+		if s.reader.Has(b.onto.root) && s.files.Readable(func() { b.loadHistory(asked) }) {
+			result = b.plan()
 		} else {
 			s.fail(errAway)
 		}
@@ -34,14 +35,15 @@ func (s *Session) PlanBackport(commits []int64, onto model.RefPosition) (result 
 	return result, err
 }
 
-func (b *backport) plan(wanted []int64) model.Backport {
-	result := model.Backport{LineFixes: map[int64][]int64{}}
+func (b *backport) plan() model.Backport {
+	b.branch = b.files.Branch(b.onto.root)
+	result := model.Backport{Plans: b.reverted, LineFixes: map[int64][]int64{}}
 	b.each([]any{&result.Repo, &result.Tip}, func() {},
 		`SELECT name, sha FROM fact_repos r, fact_commits c WHERE r.id = ? AND c.id = ?`, b.onto.repo, b.onto.commit)
 	var planned []int
 	var together apply.Plan
 	for index, p := range b.history {
-		if slices.Contains(wanted, p.id) {
+		if p.isAsked {
 			plan, found := b.planOne(index)
 			if result.Plans = append(result.Plans, plan); len(found.Picks) > 0 {
 				planned, together = append(planned, index), found
@@ -54,7 +56,7 @@ func (b *backport) plan(wanted []int64) model.Backport {
 		}
 	}
 	for index, p := range b.history {
-		if slices.Contains(together.Picks, index) || slices.Contains(wanted, p.id) {
+		if slices.Contains(together.Picks, index) || p.isAsked {
 			result.LineFixes[p.Change] = b.fixesToLinesOf(p)
 		}
 	}
@@ -62,23 +64,12 @@ func (b *backport) plan(wanted []int64) model.Backport {
 	return result
 }
 
-// prepare returns the copies to pick, one for each change.
-func (b *backport) prepare(asked []int64) (wanted []int64) {
-	_, b.folder = b.treeOf(b.onto)
-	for _, commit := range asked {
-		wanted = appendNew(wanted, b.copyToPick(commit))
-	}
-	b.branch = b.files.Branch(b.onto.root)
-	b.loadHistory(wanted)
-	return wanted
-}
-
 // tagWithCopy chooses among the tags of one name, from before a component took in its predecessors. Each has a part
 // of the code, so a change goes to the repository that it was made in.
-func (s *Session) tagWithCopy(onto *ref, asked []int64) *ref {
+func (s *Session) tagWithCopy(onto *ref, asked []model.PickRequest) *ref {
 	repos, err := store.Column[int64](s.tx, `SELECT DISTINCT k.repo_id FROM derived_commits asked
 		CROSS JOIN derived_commits d USING (change) CROSS JOIN derived_commit_components k ON k.commit_id = d.commit_id
-		WHERE asked.commit_id IN (SELECT value FROM json_each(?))`, store.JSONList(asked))
+		WHERE asked.commit_id IN (SELECT value ->> 'ID' FROM json_each(?))`, store.JSONList(asked))
 	s.fail(err)
 	hasCopy := func(r ref) bool { return slices.Contains(repos, r.repo) }
 	if at := slices.IndexFunc(onto.predecessors, hasCopy); at >= 0 && !hasCopy(*onto) {

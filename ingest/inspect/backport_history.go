@@ -14,10 +14,11 @@ import (
 // pickable is a commit that the branch lacks.
 type pickable struct {
 	model.PlannedPick
-	id     int64
-	repo   int64
-	folder string // what its paths have before the component's own
-	commit apply.Commit
+	id                  int64
+	repo                int64
+	folder              string // what its paths have before the component's own
+	commit              apply.Commit
+	isAsked, isReverted bool
 }
 
 // copyToPick returns the copy of a commit's change that is easiest to pick: one that the branch's repository has,
@@ -84,9 +85,16 @@ const pickableQuery = `
 		AND (k.component = ?2 OR k.repo_id = ?3 AND k.folder <> '' AND ?4 <> '')
 	ORDER BY k.component = ?2, k.repo_id = ?3, r.position DESC`
 
-// loadHistory reads the wanted commits, and those before them whose changes the branch lacks.
+// loadHistory reads the commits that were asked for, and those before them whose changes the branch lacks.
 // What the mainline has reverted is no prerequisite.
-func (b *backport) loadHistory(wanted []int64) {
+func (b *backport) loadHistory(asked []model.PickRequest) {
+	_, b.folder = b.treeOf(b.onto)
+	var wanted []int64
+	bySHA := map[int64]bool{}
+	for _, commit := range asked {
+		id := b.copyToPick(commit.ID)
+		wanted, bySHA[id] = append(wanted, id), commit.BySHA
+	}
 	ordered := b.inOrder(wanted)
 	byID := map[int64]*pickable{}
 	var row pickable
@@ -95,13 +103,19 @@ func (b *backport) loadHistory(wanted []int64) {
 		&row.id, &row.Change, &row.SHA, &row.ChangeKey, &row.Title, &row.WebURL, &row.FetchFrom, &row.repo, &row.folder,
 		(*oid)(&row.commit.Tree), &isUndone, (*oid)(&row.commit.Parent),
 	}, func() {
-		if !b.held[row.Change] && !isUndone || slices.Contains(wanted, row.id) {
+		row.isAsked, row.isReverted = slices.Contains(wanted, row.id), isUndone && !b.held[row.Change] && !bySHA[row.id]
+		if row.isAsked || !row.isReverted && !b.held[row.Change] {
 			byID[row.id] = new(row)
 		}
 	}, pickableQuery, store.JSONList(ordered), b.onto.Component, b.onto.repo, b.folder)
 	var ids []int64
 	for _, id := range ordered {
-		if p := byID[id]; p != nil {
+		if p := byID[id]; p != nil && p.isReverted {
+			b.reverted = append(b.reverted, model.PickPlan{
+				PickedCommit: p.PickedCommit, Verdict: model.PickIsReverted,
+				Reason: "the mainline took it back, so it is picked only if you give its SHA",
+			})
+		} else if p != nil {
 			b.history, b.commits, ids = append(b.history, p), append(b.commits, &p.commit), append(ids, id)
 			b.adapt(p)
 		}

@@ -39,6 +39,8 @@ type part struct {
 	origins   []*origin // by file; nil for one that the component never had
 	foreign   []bool    // by file: it is another part's
 	movedTo   []string  // the names of files that upstream moved some hunk's lines to
+
+	neverRemoved [][2]int // by file and hunk: those whose lines are missing, though no change removed them
 }
 
 // JudgeOf returns a patch's judge. A patch may build on those that were judged before it.
@@ -52,10 +54,16 @@ func (s *Session) JudgeOf(p patch.Patch) model.PatchJudge {
 }
 
 func (j *judgement) judge() (answer model.PatchAnswer) {
+	answer.Results = map[model.RefID]model.PatchResult{}
 	j.takeOwners()
 	for _, p := range j.findParts() {
 		answer.Components = append(answer.Components, p.component)
-		answer.Results = append(answer.Results, j.tryPart(p)...)
+		// The refs to explain come first, since what they show of moved lines holds for the others too.
+		for _, at := range appendNew(slices.Clone(j.question.Explain), j.question.Refs...) {
+			if at.Component == p.component && j.tx.Err() == nil {
+				answer.Results[at] = j.tryAt(p, j.ref(at))
+			}
+		}
 	}
 	within := answer.Components
 	if len(within) == 0 {
@@ -183,18 +191,8 @@ func (j *judgement) partsWithFolder(all []*part, refs map[string][]*ref) []*part
 	return all
 }
 
-// tryPart starts with the refs to explain, since what they show of moved lines holds for the others too.
-func (j *judgement) tryPart(p *part) (results []model.PatchResult) {
-	for _, at := range appendNew(slices.Clone(j.question.Explain), j.question.Refs...) {
-		if at.Component == p.component && j.tx.Err() == nil {
-			hunks := j.tryAt(p, j.ref(at))
-			results = append(results, model.PatchResult{RefPosition: at, Verdict: verdictOn(hunks), Hunks: hunks})
-		}
-	}
-	return results
-}
-
-func (j *judgement) tryAt(p *part, r *ref) (all []model.HunkResult) {
+func (j *judgement) tryAt(p *part, r *ref) model.PatchResult {
+	var all []model.HunkResult
 	for i, file := range j.Files {
 		var hunks []model.HunkResult
 		if !p.foreign[i] && !j.canRead(func() { hunks = j.tryFileAt(p, r, i) }) {
@@ -203,10 +201,10 @@ func (j *judgement) tryAt(p *part, r *ref) (all []model.HunkResult) {
 		}
 		all = append(all, hunks...)
 	}
-	if j.Unread != "" {
-		all = append(all, model.HunkResult{State: model.Undecided, Note: "no hunk has the line " + j.Unread})
+	if note := model.Optional("no hunk has the line " + j.Unread); j.Unread != "" {
+		all = append(all, model.HunkResult{State: model.Undecided, Note: note})
 	}
-	return all
+	return model.PatchResult{Verdict: verdictOn(all), Hunks: all}
 }
 
 func (j *judgement) tryFileAt(p *part, r *ref, index int) []model.HunkResult {
@@ -223,15 +221,15 @@ func (j *judgement) tryFileAt(p *part, r *ref, index int) []model.HunkResult {
 			hunks = later
 		}
 	}
-	if key := (fileAtRef{r.RefPosition, at.Path}); verdictOn(hunks) == model.Applies {
+	if key := (fileAtRef{r.RefID, at.Path}); verdictOn(hunks) == model.Applies {
 		j.earlier[key] = earlierPatches{j.earlier[key].text, append(j.earlier[key].pending, file)}
 	}
 	if o != nil {
-		b := blame{j.Session, p, r, file, o, at}
-		if slices.Contains(j.question.Explain, r.RefPosition) {
+		b := blame{j.Session, p, r, index, file, o, at}
+		if slices.Contains(j.question.Explain, r.RefID) {
 			b.explain(hunks)
 		}
-		b.followMoves(hunks)
+		b.doubtGone(hunks)
 	}
 	return hunks
 }

@@ -2,6 +2,7 @@ package inspect
 
 import (
 	"path"
+	"slices"
 	"sync"
 
 	"rocaudit/ingest/inspect/apply"
@@ -17,6 +18,7 @@ type blame struct {
 	*Session
 	part   *part
 	ref    *ref
+	index  int // of the file, in the patch
 	file   patch.File
 	origin *origin
 	at     apply.FileAt
@@ -60,7 +62,7 @@ func (b blame) explain(hunks []model.HunkResult) {
 		case b.budget < 0:
 			h.State, h.Note = model.Undecided, tooLarge
 		case len(causes) == 0:
-			h.State, h.Note = model.Conflicts, "no change removed these lines; is the patch for a later release?"
+			b.part.neverRemoved = append(b.part.neverRemoved, [2]int{b.index, i})
 		default:
 			b.noteMoves(causes[len(causes)-1])
 		}
@@ -152,20 +154,29 @@ func (b blame) noteMoves(cause *touch) {
 	}
 }
 
-// followMoves looks for the hunks that seem gone in the files that their lines may have moved to. A patch is not
-// needless while the code that it mends lives on elsewhere.
-func (b blame) followMoves(hunks []model.HunkResult) {
-	for i, hunk := range b.file.Hunks[:min(len(hunks), len(b.file.Hunks))] {
-		if hunks[i].State != model.Gone {
-			continue
-		}
-		for _, other := range b.filesNamed(b.ref, b.part.movedTo...) {
-			var text *apply.Text
-			b.files.Readable(func() { text = b.files.Text(other) }) // one that is missing is empty
-			if text.Share(hunk.Old()) > 0 && !isBroken(text.Try(hunk, &b.budget).State) {
-				hunks[i].State, hunks[i].Note = model.Conflicts, "its lines moved to "+other.Path
-				break
+// doubtGone takes back "gone" where the ref that was explained speaks against it: no change removed the lines, or
+// one moved them. A patch is not needless while the code that it mends lives on elsewhere.
+func (b blame) doubtGone(hunks []model.HunkResult) {
+	for i := range hunks {
+		switch h := &hunks[i]; {
+		case h.State != model.Gone:
+		case slices.Contains(b.part.neverRemoved, [2]int{b.index, i}):
+			h.State, h.Note = model.Conflicts, "no change removed these lines; is the patch for a later release?"
+		case i < len(b.file.Hunks):
+			if movedTo := b.movedTo(b.file.Hunks[i]); movedTo != "" {
+				h.State, h.Note = model.Conflicts, model.Optional("its lines moved to "+movedTo)
 			}
 		}
 	}
+}
+
+func (b blame) movedTo(hunk patch.Hunk) string {
+	for _, other := range b.filesNamed(b.ref, b.part.movedTo...) {
+		var text *apply.Text
+		b.files.Readable(func() { text = b.files.Text(other) }) // one that is missing is empty
+		if text.Share(hunk.Old()) > 0 && !isBroken(text.Try(hunk, &b.budget).State) {
+			return other.Path
+		}
+	}
+	return ""
 }

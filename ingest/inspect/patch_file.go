@@ -16,7 +16,7 @@ const tooLarge = "the patch is too large to compare with so many versions; split
 // tryFile returns the states of a file's hunks, in order, and then those of its rename and its mode.
 func (s *Session) tryFile(file patch.File, at apply.FileAt) []model.HunkResult {
 	whole := func(state model.Verdict, note string) []model.HunkResult {
-		return []model.HunkResult{{File: at.Path, State: state, Note: note}}
+		return []model.HunkResult{{File: at.Path, State: state, Note: model.Optional(note)}}
 	}
 	switch {
 	case !at.Exists() && file.IsNew:
@@ -69,7 +69,7 @@ func (s *Session) tryHunks(file patch.File, filePath string, text *apply.Text) (
 func eachHunk(file patch.File, filePath string, state model.Verdict, note string) []model.HunkResult {
 	hunks := make([]model.HunkResult, max(len(file.Hunks), 1))
 	for i := range hunks {
-		hunks[i] = model.HunkResult{File: filePath, State: state, Note: note}
+		hunks[i] = model.HunkResult{File: filePath, State: state, Note: model.Optional(note)}
 		if i < len(file.Hunks) {
 			hunks[i].Line = file.Hunks[i].OldLine
 		}
@@ -110,7 +110,7 @@ func allApply(hunks []model.HunkResult) bool {
 }
 
 type fileAtRef struct {
-	model.RefPosition
+	model.RefID
 	path string
 }
 
@@ -122,7 +122,7 @@ type earlierPatches struct {
 
 // tryAfterEarlier returns a file's hunks if they all apply once the earlier patches are applied, or else nil.
 func (s *Session) tryAfterEarlier(r *ref, file patch.File, at apply.FileAt) []model.HunkResult {
-	key := fileAtRef{r.RefPosition, at.Path}
+	key := fileAtRef{r.RefID, at.Path}
 	earlier, isPatched := s.earlier[key]
 	if !isPatched || file.IsNew {
 		return nil

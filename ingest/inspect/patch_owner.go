@@ -9,12 +9,13 @@ import (
 	"rocaudit/store/model"
 )
 
-// projectFolder is where a monorepo keeps a project. Only "projects" says so by itself: many trees have a "shared".
-var projectFolder = regexp.MustCompile(`(?:^|/)((projects|shared)/([^/]+)/)`)
+// ownFolder is where a monorepo keeps a project, or where a release's archive unpacks.
+var ownFolder = regexp.MustCompile(
+	`(?:^|/)((?:projects|shared)/([^/]+)/)|^(([\w-]+?)-(?:rocm|roc|therock)-[\d.]+/)`)
 
 // owner is what the path of a patch's file says of its component.
 type owner struct {
-	folder    string // projects/NAME/, or ""
+	folder    string // such as projects/NAME/, or ""
 	component string // "" if none has that folder or that name
 }
 
@@ -23,15 +24,17 @@ func (j *judgement) takeOwners() {
 	j.Files, j.owners = slices.Clone(j.Files), make([]owner, len(j.Files))
 	for i := range j.Files {
 		file := &j.Files[i]
-		match := projectFolder.FindStringSubmatch(file.Path)
+		match := ownFolder.FindStringSubmatch(file.Path)
 		if match == nil {
 			continue
 		}
-		if component := j.componentIn(match[1], match[3]); component != "" {
-			j.owners[i] = owner{match[1], component}
-			file.OldPath, file.Path = below(match[1], file.OldPath), below(match[1], file.Path)
-		} else if match[2] == "projects" && j.question.Components == nil { // else the user has said whose it is
-			j.owners[i].folder = match[1]
+		folder, name := match[1]+match[3], match[2]+match[4]
+		if component := j.componentIn(folder, name); component != "" {
+			j.owners[i] = owner{folder, component}
+			file.OldPath, file.Path = below(folder, file.OldPath), below(folder, file.Path)
+		} else if strings.HasPrefix(folder, "projects/") && j.question.Components == nil {
+			// Many trees have a "shared", and an archive may be of a repository whose code has moved since.
+			j.owners[i].folder = folder
 		}
 	}
 }

@@ -225,6 +225,8 @@ func TestAPatchIsJudgedInItsOwnComponent(t *testing.T) {
 		{"both have the file", replacing("common.c", "common", 5, "other();"), "(anvil); applies", "unknown"},
 		{"both have the file, and the folder chooses", replacing("projects/kiln-lib/common.c", "common", 5, "other();"),
 			"(kiln_lib)", "anvil"},
+		{"both have the file, and the archive chooses", replacing("anvil-rocm-6.0.0/common.c", "common", 5, "other();"),
+			"(anvil)", "kiln"},
 		{"the folder is of a project that is not synced", replacing("projects/forge/common.c", "common", 5, "other();"),
 			"unknown, since its files are in projects/forge/", "applies"},
 		{"the file left before any release", replacing("hipcc.c", "hipcc", 5, "other();"),

@@ -93,7 +93,7 @@ func (s *Session) marksOf(diff int64) fingerprint.Marks {
 
 // ref is a tracked ref.
 type ref struct {
-	model.RefPosition
+	model.RefID
 	name         string
 	repo, commit int64
 	isRelease    bool
@@ -128,7 +128,7 @@ func (s *Session) loadRefs() {
 		ORDER BY t.position`)
 	var partOf string
 	s.each([]any{&r.Component, &r.Position, &partOf, &r.name, &r.repo, &r.commit, (*oid)(&r.root)}, func() {
-		if own := s.ref(r.RefPosition); model.SameName(partOf, r.Component) {
+		if own := s.ref(r.RefID); model.SameName(partOf, r.Component) {
 			own.predecessors = append(own.predecessors, r)
 		}
 	}, `SELECT t.component, t.position, r.part_of, t.name, r.id, c.id, c.tree FROM fact_repos r
@@ -151,7 +151,7 @@ func (s *Session) loadRefs() {
 		WHERE c.subtree <> '' ORDER BY 3`)
 }
 
-func (s *Session) ref(at model.RefPosition) *ref {
+func (s *Session) ref(at model.RefID) *ref {
 	own := s.refsOf[at.Component]
 	return own[slices.IndexFunc(own, func(r *ref) bool { return r.Position == at.Position })]
 }

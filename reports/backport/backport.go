@@ -3,12 +3,12 @@ package backport
 
 import (
 	"cmp"
-	"errors"
 	"regexp"
 	"slices"
 	"strings"
 	"time"
 
+	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 	"rocaudit/store"
@@ -24,12 +24,16 @@ type Options struct {
 	Now        time.Time
 }
 
+type asked struct {
+	query.Pickable
+	bySHA bool
+}
+
 // branchPlan is all that goes to the branch of one component.
 type branchPlan struct {
 	model.Backport
 	branch   query.TrackedRef
-	commits  []int64
-	reverted []model.PickPlan // those that are not to be picked
+	asked    []asked
 	Warnings []model.PickWarning
 }
 
@@ -40,9 +44,7 @@ func Build(tx *store.Tx, subjects []model.Subject, options Options) (*render.Doc
 	if err != nil {
 		return nil, err
 	}
-	p := &planner{
-		Asking: asking, tx: tx, onto: options.Onto, ties: options.Ties, seen: map[query.ComponentChange]bool{},
-	}
+	p := &planner{Asking: asking, tx: tx, onto: options.Onto, ties: options.Ties}
 	for _, subject := range subjects {
 		if err := p.add(subject); query.IsUnanswerable(err) {
 			p.PassOver(err, p.Freshness, options.Now)
@@ -54,14 +56,16 @@ func Build(tx *store.Tx, subjects []model.Subject, options Options) (*render.Doc
 		return nil, p.Unanswered()
 	}
 	for _, plan := range p.plans {
-		onto := model.RefPosition{Component: plan.branch.Component, Position: plan.branch.Position}
-		if plan.commits, err = query.OldestFirst(tx, plan.commits); err != nil {
+		onto := model.RefID{Component: plan.branch.Component, Position: plan.branch.Position}
+		slices.SortFunc(plan.asked, func(a, b asked) int {
+			return cmp.Or(cmp.Compare(a.CommittedAt, b.CommittedAt), cmp.Compare(a.SHA, b.SHA))
+		})
+		commits := lists.Map(plan.asked, func(a asked) model.PickRequest {
+			return model.PickRequest{ID: a.Commit, BySHA: a.bySHA}
+		})
+		if plan.Backport, err = options.Plan(commits, onto); err != nil {
 			return nil, err
 		}
-		if plan.Backport, err = options.Plan(plan.commits, onto); err != nil {
-			return nil, err
-		}
-		plan.Plans = slices.Concat(plan.reverted, plan.Plans)
 		if err := p.warn(plan); err != nil {
 			return nil, err
 		}
@@ -75,7 +79,6 @@ type planner struct {
 	onto  string
 	ties  query.TieRule
 	plans []*branchPlan
-	seen  map[query.ComponentChange]bool
 }
 
 // lookUp returns the commits that a subject stands for. A patch stands for the upstream changes that match it.
@@ -120,12 +123,7 @@ func (p *planner) add(subject model.Subject) error {
 			return err
 		}
 		isPlanned = true
-		if !p.seen[r.ComponentChange] {
-			p.seen[r.ComponentChange] = true
-			if err := p.file(r, branch, isAskedBySHA(name, r.SHA)); err != nil {
-				return err
-			}
-		}
+		p.file(asked{r, isAskedBySHA(name, r.SHA)}, branch)
 	}
 	if isPlanned {
 		return nil
@@ -150,38 +148,18 @@ func (p *planner) findBranch(component string) (query.TrackedRef, error) {
 	return *version.In(component), version.Require([]string{component})
 }
 
-// file leaves out a commit that is already bound for the same branch of a monorepo, for another of its components.
-func (p *planner) file(c query.Pickable, branch query.TrackedRef, evenIfReverted bool) error {
-	var own *branchPlan
+// file leaves out a change that is already bound for that branch, perhaps for another component of a monorepo.
+func (p *planner) file(c asked, branch query.TrackedRef) {
 	for _, plan := range p.plans {
-		isSameBranch := plan.branch.Repo == branch.Repo && plan.branch.Name == branch.Name
-		if isSameBranch && slices.Contains(plan.commits, c.Commit) {
-			return nil
-		} else if plan.branch == branch {
-			own = plan
+		at := slices.IndexFunc(plan.asked, func(a asked) bool { return a.ID == c.ID })
+		if at >= 0 && plan.branch.Repo == branch.Repo && plan.branch.Name == branch.Name {
+			plan.asked[at].bySHA = plan.asked[at].bySHA || c.bySHA
+			return
 		}
 	}
-	if own == nil {
-		own = &branchPlan{branch: branch}
-		p.plans = append(p.plans, own)
-	}
-	changes, changesErr := query.LoadChanges(p.tx, query.ByID{c.ID}, query.Summary, query.Copy, query.ReleaseStatus)
-	holdings, holdingsErr := query.LoadHoldings(p.tx, query.ByID{c.ID})
-	isUndone := func(change *query.Change) bool { return change.Component == c.Component && change.Undone }
-	at := slices.IndexFunc(changes, isUndone)
-	if at < 0 || evenIfReverted || holdings[c.ComponentChange].InEffectIn(branch) {
-		own.commits = append(own.commits, c.Commit)
+	if at := slices.IndexFunc(p.plans, func(plan *branchPlan) bool { return plan.branch == branch }); at >= 0 {
+		p.plans[at].asked = append(p.plans[at].asked, c)
 	} else {
-		own.reverted = append(own.reverted, revertedPlan(changes[at]))
-	}
-	return errors.Join(changesErr, holdingsErr)
-}
-
-func revertedPlan(c *query.Change) model.PickPlan {
-	return model.PickPlan{
-		PickedCommit: model.PickedCommit{
-			Change: c.ID, SHA: c.SHA, ChangeKey: c.Key, Title: c.Title, WebURL: string(c.RepoURL),
-		},
-		Verdict: model.PickIsReverted, Reason: "the mainline took it back, so it is picked only if you give its SHA",
+		p.plans = append(p.plans, &branchPlan{branch: branch, asked: []asked{c}})
 	}
 }

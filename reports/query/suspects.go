@@ -22,12 +22,14 @@ func (d Differing) With(statement string, args ...any) (string, []any) {
 	) ` + statement, append([]any{store.JSONList(d)}, args...)
 }
 
-// Differing leaves out a change that came and went within the range, together with its revert.
+// Differing leaves out a change that came and went within the range, together with its revert, and a commit
+// of a working branch whose squash is there too.
 func (s *Scope) Differing(tx *store.Tx) (Differing, error) {
-	statement, args := s.With(`, own AS MATERIALIZED (SELECT change, component, reverted FROM picked)
+	statement, args := s.With(`, own AS MATERIALIZED (SELECT change, component, reverted, stage FROM picked)
 		SELECT change, component, 0 FROM own WHERE NOT reverted AND change NOT IN (
 			SELECT change FROM derived_reverts WHERE change NOT IN (SELECT change FROM derived_relands)
 			GROUP BY change HAVING min(reverted IN (SELECT change FROM own)))
+		AND NOT (stage = 'squashed' AND change IN (SELECT contained FROM own CROSS JOIN derived_squashes USING (change)))
 		UNION ALL SELECT change, component, 1 FROM `+LostInRelease, s.Releases.Positions())
 	return store.Select(tx, func(d *Difference) []any { return []any{&d.ID, &d.Component, &d.IsLost} },
 		statement, args...)

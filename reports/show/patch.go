@@ -19,22 +19,14 @@ type triedPatch struct {
 
 // atRelease is a patch on one release of one component.
 type atRelease struct {
-	Component model.Optional `json:"component"` // null if none has its files
-	Tag       model.Optional `json:"tag"`
-	Verdict   model.Verdict  `json:"verdict"`
-	Reason    model.Optional `json:"reason"` // why it is unknown
-	Hunks     []shownHunk    `json:"hunks"`
-	Keys      []string       `json:"change_keys"`
+	Component model.Optional     `json:"component"` // null if none has its files
+	Tag       model.Optional     `json:"tag"`
+	Verdict   model.Verdict      `json:"verdict"`
+	Reason    model.Optional     `json:"reason"` // why it is unknown
+	Hunks     []model.HunkResult `json:"hunks"`
+	Keys      []string           `json:"change_keys"`
 
 	causes []*query.Change // in the order of Keys
-}
-
-type shownHunk struct {
-	File  string         `json:"file"`
-	Line  int            `json:"line"`
-	State model.Verdict  `json:"state"`
-	Note  model.Optional `json:"note"`
-	Keys  []string       `json:"change_keys"`
 }
 
 // chapter is a run of a component's releases that have one verdict, or its mainline.
@@ -46,8 +38,8 @@ type chapter struct {
 	IsMainline bool          `json:"mainline"`
 }
 
-func positionOf(ref query.TrackedRef) model.RefPosition {
-	return model.RefPosition{Component: ref.Component, Position: ref.Position}
+func idOf(ref query.TrackedRef) model.RefID {
+	return model.RefID{Component: ref.Component, Position: ref.Position}
 }
 
 // refsToTry returns the one version that was asked about, or else all of a component's and its newest mainline.
@@ -75,10 +67,10 @@ func (s *answerer) patchQuestion() model.PatchQuestion {
 		}
 		all, explained := s.refsToTry(ref.Component)
 		for _, own := range all {
-			question.Refs = append(question.Refs, positionOf(own))
+			question.Refs = append(question.Refs, idOf(own))
 		}
 		if explained != nil {
-			question.Explain = append(question.Explain, positionOf(*explained))
+			question.Explain = append(question.Explain, idOf(*explained))
 		}
 	}
 	return question
@@ -106,7 +98,7 @@ func (s *answerer) tryPatch(a *answer, judge model.PatchJudge) ([]int64, error) 
 		tried.AtRelease = append(tried.AtRelease, s.unknownAt("", answer.Unknown))
 	}
 	for _, component := range answer.Components {
-		if err := s.addResults(tried, component, answer.Results); err != nil {
+		if err := s.addResults(tried, component, answer); err != nil {
 			return nil, err
 		}
 	}
@@ -114,22 +106,18 @@ func (s *answerer) tryPatch(a *answer, judge model.PatchJudge) ([]int64, error) 
 }
 
 // addResults adds how a patch fared in one component.
-func (s *answerer) addResults(tried *triedPatch, component string, results []model.PatchResult) error {
+func (s *answerer) addResults(tried *triedPatch, component string, answer model.PatchAnswer) error {
 	refs, explained := s.refsToTry(component)
 	if explained == nil {
 		tried.AtRelease = append(tried.AtRelease, s.unknownAt(component, s.whyNotTried(component)))
 		return nil
 	}
-	resultAt := func(ref query.TrackedRef) model.PatchResult {
-		isAtRef := func(r model.PatchResult) bool { return r.RefPosition == positionOf(ref) }
-		return results[slices.IndexFunc(results, isAtRef)]
-	}
 	if s.version == nil {
 		for _, ref := range refs {
-			tried.tell(ref, resultAt(ref).Verdict)
+			tried.tell(ref, answer.Results[idOf(ref)].Verdict)
 		}
 	}
-	at, err := s.atRelease(*explained, resultAt(*explained))
+	at, err := s.atRelease(*explained, answer.Results[idOf(*explained)])
 	tried.AtRelease = append(tried.AtRelease, at)
 	return err
 }
@@ -144,7 +132,7 @@ func (s *answerer) whyNotTried(component string) string {
 func (s *answerer) unknownAt(component, reason string) *atRelease {
 	at := &atRelease{
 		Component: model.Optional(component), Verdict: model.Undecided, Reason: model.Optional(reason),
-		Hunks: []shownHunk{}, Keys: []string{},
+		Hunks: []model.HunkResult{}, Keys: []string{},
 	}
 	if s.version != nil {
 		at.Tag = model.Optional(s.version.Name)
@@ -183,15 +171,15 @@ func (s *answerer) atRelease(ref query.TrackedRef, result model.PatchResult) (*a
 		Keys: []string{},
 	}
 	for _, h := range result.Hunks {
-		at.Hunks = append(at.Hunks,
-			shownHunk{h.File, h.Line, h.State, model.Optional(h.Note), append([]string{}, h.Changes...)})
+		h.Changes = append([]string{}, h.Changes...)
+		at.Hunks = append(at.Hunks, h)
 		for _, key := range h.Changes {
 			if !slices.Contains(at.Keys, key) {
 				at.Keys = append(at.Keys, key)
 			}
 		}
 		if h.State == model.Undecided && at.Verdict == model.Undecided && at.Reason == "" {
-			at.Reason = model.Optional(h.Note)
+			at.Reason = h.Note
 		}
 	}
 	ids, err := query.ChangesWithKeys(s.tx, at.Keys)

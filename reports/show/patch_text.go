@@ -118,7 +118,7 @@ func (p *triedPatch) mayBeOld() bool { return p.verdict() != model.Present || p.
 
 func (a *answer) advice() string {
 	isFuzzy := func(at *atRelease) bool {
-		return slices.ContainsFunc(at.Hunks, func(h shownHunk) bool { return h.State == model.Fuzzy })
+		return slices.ContainsFunc(at.Hunks, func(h model.HunkResult) bool { return h.State == model.Fuzzy })
 	}
 	switch verdict := a.verdict(); {
 	case (verdict == model.Present || verdict == model.Gone) && a.NewerCommit != "":
@@ -175,7 +175,7 @@ func (at *atRelease) hunkTable() render.Table {
 			where += fmt.Sprintf(":%d", h.Line)
 		}
 		table.Add(render.Mono(cmp.Or(where, "-")), verdictText(h.State),
-			render.Join("; ", at.links(h.Keys), render.Plain(string(h.Note))))
+			render.Join("; ", at.links(h.Changes), render.Plain(string(h.Note))))
 	}
 	return table
 }

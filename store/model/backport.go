@@ -1,7 +1,13 @@
 package model
 
-// BackportPlanner finds the picks that bring some commits to a branch, given their row ids, oldest first.
-type BackportPlanner func(commits []int64, onto RefPosition) (Backport, error)
+// BackportPlanner finds the picks that bring some commits to a branch, given oldest first.
+type BackportPlanner func(commits []PickRequest, onto RefID) (Backport, error)
+
+// PickRequest is a commit to backport.
+type PickRequest struct {
+	ID    int64 // its row id
+	BySHA bool  // so it is picked even if the mainline has reverted it
+}
 
 // Backport is some changes on their way to one branch.
 type Backport struct {

@@ -1,7 +1,7 @@
 package model
 
-// RefPosition is one component at one version: a release, a branch or a commit.
-type RefPosition struct {
+// RefID is one component at one version: a release, a branch or a commit.
+type RefID struct {
 	Component string
 	Position  int // among the component's tracked refs
 }
@@ -32,8 +32,8 @@ type PatchJudge func(PatchQuestion) (PatchAnswer, error)
 // PatchQuestion says where to try a patch.
 type PatchQuestion struct {
 	Components []string // nil for all
-	Refs       []RefPosition
-	Explain    []RefPosition // those of Refs for which the changes behind each hunk's state are wanted
+	Refs       []RefID
+	Explain    []RefID // those of Refs for which the changes behind each hunk's state are wanted
 }
 
 // PatchRule is why a patch is taken for a change. It is empty for a patch that is not upstream.
@@ -63,21 +63,20 @@ type PatchAnswer struct {
 
 	Components []string // those that have its files
 	Unknown    string   // why there are none
-	Results    []PatchResult
+	Results    map[RefID]PatchResult
 }
 
 // PatchResult is a patch on the files of one ref.
 type PatchResult struct {
-	RefPosition
 	Verdict Verdict
 	Hunks   []HunkResult
 }
 
 // HunkResult is one hunk on the files of one ref. A rename, a new mode and a binary file count as a hunk each.
 type HunkResult struct {
-	File    string // as the ref has it, or else as the patch does
-	Line    int    // in the ref's file where the hunk was found, or else as the patch says; 0 for a whole file
-	State   Verdict
-	Note    string
-	Changes []string // the keys of those that made it so, oldest first
+	File    string   `json:"file"` // as the ref has it, or else as the patch does
+	Line    int      `json:"line"` // where the hunk was found, or else as the patch says; 0 for a whole file
+	State   Verdict  `json:"state"`
+	Note    Optional `json:"note"`
+	Changes []string `json:"change_keys"` // those that made it so, oldest first
 }

@@ -123,17 +123,17 @@ func Combine(parts []model.Verdict) model.Verdict {
 	}
 	applying := count[model.Applies] + count[model.Fuzzy]
 	known := len(parts) - count[model.Undecided]
-	switch {
-	case count[model.Undecided] > 0 && (count[model.Present] == known || count[model.Gone] == known):
+	switch isNeedless := count[model.Present]+count[model.Gone] == known; {
+	case isNeedless && count[model.Undecided] > 0:
 		return model.Undecided
 	case count[model.Present] == known:
 		return model.Present
+	case isNeedless:
+		return model.Gone
 	case count[model.Present]+count[model.Partly] > 0:
 		return model.Partly
 	case applying == known:
 		return model.Applies
-	case count[model.Gone] == known:
-		return model.Gone
 	}
 	return model.Conflicts
 }

@@ -135,9 +135,9 @@ func TestSpaceAtTheEndOfALineCountsOnlyWhereThePatchIsAboutIt(t *testing.T) {
 func TestAPatchIsNeedlessOnlyIfEveryHunkIs(t *testing.T) {
 	for states, want := range map[string]model.Verdict{
 		"present present": model.Present, "gone gone": model.Gone, "applies fuzzy": model.Applies,
-		"present applies": model.Partly, "present gone": model.Partly, "gone applies": model.Conflicts,
+		"present applies": model.Partly, "present gone": model.Gone, "gone applies": model.Conflicts,
 		"present unknown": model.Undecided, "gone unknown": model.Undecided, "applies unknown": model.Applies,
-		"unknown": model.Undecided,
+		"unknown": model.Undecided, "present gone unknown": model.Undecided, "partly gone": model.Partly,
 	} {
 		var parts []model.Verdict
 		for state := range strings.FieldsSeq(states) {

@@ -185,6 +185,9 @@ func (r *reader) read(text string) {
 	for _, match := range filePlace.FindAllStringSubmatch(text, -1) {
 		r.add(fileClue(match[1], match[2]))
 	}
+	if len(r.backtrace) == 0 {
+		r.addMessage(filePlace.ReplaceAllString(text, "…"))
+	}
 	text = filePlace.ReplaceAllString(text, "")
 	words := slices.DeleteFunc(strings.Fields(code.WithoutTemplates(text)), func(word string) bool {
 		return strings.Count(word, "/") > 1 // the folders of a path are no names
@@ -199,14 +202,11 @@ func (r *reader) read(text string) {
 			r.add(model.Clue{Kind: model.NameClue, Text: name})
 		}
 	}
-	if len(r.backtrace) == 0 {
-		r.addMessage(text)
-	}
 }
 
 func (r *reader) addMessage(text string) {
 	if len(strings.Fields(text)) >= fewestWords && isPhrase(wordsOf([]byte(text))) {
-		text = strings.Join(strings.Fields(strings.TrimLeft(text, ": ")), " ")
+		text = strings.Join(strings.Fields(strings.TrimLeft(text, "…:0123456789 ")), " ")
 		r.add(model.Clue{Kind: model.MessageClue, Text: text})
 	}
 }

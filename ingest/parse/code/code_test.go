@@ -21,6 +21,8 @@ func TestScopes(t *testing.T) {
 		{"initialisers in braces", "a.cpp", "Q::Q() : a{1}, b{2} {\n  run();\n}\n", "[{Q::Q 0 3}]"},
 		{"a kernel with a template and an attribute", "a.hip",
 			"template <class T>\n__global__ __launch_bounds__(64) void sum(T* a) {\n}\n", "[{sum 0 3}]"},
+		{"a macro with no semicolon stands above", "a.c", "DECLARE_VAR(A)\n\nvoid f() {}\nTEST_CASE(b)\n{}\n",
+			"[{f 0 3} {TEST_CASE 3 5}]"},
 		{"a table is no function", "a.c", "int sizes[] = {max(1, 2)};\nauto x = make(1) {};\n", "[]"},
 		{"Python goes by indentation", "a.py", "class A:\n  def f(\n  ):\n    pass\n\n  x = 1\n",
 			"[{A 0 6} {A::f 1 4}]"},

@@ -115,7 +115,9 @@ var (
 	// What takes parentheses in front of a function, and is not its name.
 	attribute = regexp.MustCompile(`\b(?:__attribute__|__declspec|__launch_bounds__|alignas|decltype)\s*` +
 		`\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)`)
-	typeHead = regexp.MustCompile(
+	// A macro that stands on a line of its own needs no semicolon, and so seems to start the next declaration.
+	macroLines = regexp.MustCompile(`^\s*(?:[A-Z]+_[A-Z\d_]*\(.*\)\s*\n\s*)+(\w)`)
+	typeHead   = regexp.MustCompile(
 		`\b(inline\s+)?(namespace|class|struct|union|enum)\b([\w:\s]*?)\s*(?:final\s*)?(?::[^:][^(]*)?$`)
 	typedefName  = regexp.MustCompile(`^\}\s*(\w+)`)
 	functionName = regexp.MustCompile(`((?:\w+::)*(?:operator\s*(?:\(\)|[^\s(]+)|~?\w+))\s*\(`)
@@ -168,7 +170,7 @@ func upTo(first, last int) (lines []int) {
 
 // readHead names what a brace opens. A typedef has its name after the brace that closes it.
 func readHead(head string, closing []byte) (ScopeKind, string) {
-	head = WithoutTemplates(attribute.ReplaceAllString(head, " "))
+	head = WithoutTemplates(attribute.ReplaceAllString(macroLines.ReplaceAllString(head, "$1"), " "))
 	if match := typeHead.FindStringSubmatch(head); match != nil {
 		words := append([]string{""}, strings.Fields(match[3])...) // a macro may stand before the name
 		switch after := typedefName.FindSubmatch(closing); {
