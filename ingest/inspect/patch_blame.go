@@ -124,8 +124,9 @@ func (b blame) newest(touches []*touch, hunk patch.Hunk, sign func(step) bool) [
 		if !b.budget.Spend(len(t.marks)) || !t.mayEdit(lines) {
 			continue
 		}
-		var before, after *apply.Text
-		if !b.files.Readable(func() { before, after = b.files.Text(t.version(t.before)), b.files.Text(t.version(t.after)) }) {
+		before, isBeforeRead := b.textIfThere(t.version(t.before))
+		after, isAfterRead := b.textIfThere(t.version(t.after))
+		if !isBeforeRead || !isAfterRead {
 			continue
 		}
 		s := step{shareBefore: before.Share(expected), shareAfter: after.Share(expected)}
@@ -172,11 +173,16 @@ func (b blame) doubtGone(hunks []model.HunkResult) {
 
 func (b blame) movedTo(hunk patch.Hunk) string {
 	for _, other := range b.filesNamed(b.ref, b.part.movedTo...) {
-		var text *apply.Text
-		b.files.Readable(func() { text = b.files.Text(other) }) // one that is missing is empty
-		if text.Share(hunk.Old()) > 0 && !isBroken(text.Try(hunk, &b.budget).State) {
+		text, isRead := b.textIfThere(other)
+		if isRead && text.Share(hunk.Old()) > 0 && !isBroken(text.Try(hunk, &b.budget).State) {
 			return other.Path
 		}
 	}
 	return ""
+}
+
+// textIfThere reads a file without which the verdict still stands.
+func (b blame) textIfThere(at apply.FileAt) (text *apply.Text, isRead bool) {
+	isRead = b.files.Readable(func() { text = b.files.Text(at) })
+	return text, isRead
 }

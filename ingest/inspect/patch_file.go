@@ -40,8 +40,8 @@ func (s *Session) tryFile(file patch.File, at apply.FileAt) []model.HunkResult {
 		return whole(model.Conflicts, "the file to delete has other lines")
 	}
 	hunks := s.tryHunks(file, at.Path, text)
-	if parts := strings.Split(at.Path, "/"); file.OldPath != file.Path {
-		isAtNewPath := sharedEnd(strings.Split(file.Path, "/"), parts) > sharedEnd(strings.Split(file.OldPath, "/"), parts)
+	if file.OldPath != file.Path {
+		isAtNewPath := sharedEnd(file.Path, at.Path) > sharedEnd(file.OldPath, at.Path)
 		hunks = append(hunks, whole(presentIf(isAtNewPath), "a new name")...)
 	}
 	if file.NewMode != 0 {

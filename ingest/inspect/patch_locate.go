@@ -96,6 +96,6 @@ func (j *judgement) locateFile(p *part, r *ref, index int) apply.FileAt {
 // differingStarts returns the folders that two paths of one file have before their common end.
 func differingStarts(a, b string) (string, string) {
 	aParts, bParts := strings.SplitAfter(a, "/"), strings.SplitAfter(b, "/")
-	shared := max(sharedEnd(aParts, bParts), 1)
+	shared := max(sharedEnd(a, b), 1)
 	return strings.Join(aParts[:len(aParts)-shared], ""), strings.Join(bParts[:len(bParts)-shared], "")
 }

@@ -36,16 +36,15 @@ const (
 )
 
 func fitOf(inPatch, inComponent string) pathFit {
-	patchParts, ownParts := strings.Split(inPatch, "/"), strings.Split(inComponent, "/")
-	shared := sharedEnd(patchParts, ownParts)
-	switch {
+	patchParts, ownParts := strings.Count(inPatch, "/")+1, strings.Count(inComponent, "/")+1
+	switch shared := sharedEnd(inPatch, inComponent); {
 	case shared == 0:
 		return otherName
 	case shared > 1 && inPatch == inComponent:
 		return equalPath
-	case shared > 1 && (shared == len(ownParts) || shared >= len(patchParts)-1):
+	case shared > 1 && (shared == ownParts || shared >= patchParts-1):
 		return samePath
-	case shared > 1 || shared == len(ownParts) || shared == len(patchParts):
+	case shared > 1 || shared == ownParts || shared == patchParts:
 		return mayBeSame
 	}
 	return otherFolder
@@ -59,7 +58,9 @@ func namesIn(file patch.File) []string {
 	return []string{path.Base(file.OldPath), path.Base(file.Path)}
 }
 
-func sharedEnd(a, b []string) (count int) {
+// sharedEnd counts the last parts that two paths have in common.
+func sharedEnd(one, other string) (count int) {
+	a, b := strings.Split(one, "/"), strings.Split(other, "/")
 	for count < min(len(a), len(b)) && a[len(a)-1-count] == b[len(b)-1-count] {
 		count++
 	}

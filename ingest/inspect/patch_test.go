@@ -97,6 +97,8 @@ func TestAPatchGetsTheVerdictOfTheReleasesFiles(t *testing.T) {
 		{"upstream wrote it another way", replacing("queue.c", "queue", 15, "wait_for(queue, 1);"), "6.1.0",
 			"conflicts " + reworded},
 		{"upstream removed the line", replacing("queue.c", "queue", 25, "other();"), "6.1.0", "gone " + removed},
+		{"one hunk was taken, and the other's line removed", lock + replacing("queue.c", "queue", 25, "other();"),
+			"6.1.0", "gone " + taken + " " + removed},
 		{"upstream removed the file", replacing("old.c", "old", 5, "other();"), "6.1.0", "gone " + deleted},
 		{"upstream renamed the file", replacing("rocclr/ring.c", "ring", 5, "other();"), "6.1.0", "applies"},
 		{"upstream moved the lines to another file", replacing("queue.c", "queue", 55, "other();"), "6.1.0",

@@ -103,3 +103,17 @@ func TestTheBisectionOfASquashedDropIsOnTheMainline(t *testing.T) {
 	_, report := w.suspects("6.0.0..6.1.0", "lock_the")
 	w.contains(report, "Lock", "git bisect start "+bad+" "+good)
 }
+
+func TestASquashIsOneSuspect(t *testing.T) {
+	w := newWorld(t)
+	clr := w.repo("clr")
+	clr.Tag("rocm-6.0.0", clr.Commit("develop", "Start", sample.Write("queue.c", numbered("queue", 30))))
+	clr.Branch("ada/lock", "develop")
+	clr.Commit("ada/lock", "Lock", sample.Replace("queue.c", step("queue", 5), "lock_the(queue);\n"))
+	clr.Commit("ada/lock", "Unlock", sample.Replace("queue.c", step("queue", 9), "unlock_the(queue);\n"))
+	clr.Tag("rocm-6.1.0", clr.Squash("develop", "ada/lock", "Guard (#7)\n\n* Lock\n\n* Unlock"))
+	w.sync()
+	if got, report := w.suspects("6.0.0..6.1.0", "lock_the"); got != "Guard" {
+		t.Errorf("got %q in:\n%s", got, report)
+	}
+}

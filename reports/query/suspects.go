@@ -29,7 +29,8 @@ func (s *Scope) Differing(tx *store.Tx) (Differing, error) {
 		SELECT change, component, 0 FROM own WHERE NOT reverted AND change NOT IN (
 			SELECT change FROM derived_reverts WHERE change NOT IN (SELECT change FROM derived_relands)
 			GROUP BY change HAVING min(reverted IN (SELECT change FROM own)))
-		AND NOT (stage = 'squashed' AND change IN (SELECT contained FROM own CROSS JOIN derived_squashes USING (change)))
+		AND NOT (stage = 'squashed'
+			AND change IN (SELECT contained FROM own CROSS JOIN derived_squashes USING (change)))
 		UNION ALL SELECT change, component, 1 FROM `+LostInRelease, s.Releases.Positions())
 	return store.Select(tx, func(d *Difference) []any { return []any{&d.ID, &d.Component, &d.IsLost} },
 		statement, args...)

@@ -176,6 +176,12 @@ func (r *reader) read(text string) {
 	if r.readFrame(text) {
 		return
 	}
+	if last := len(r.backtrace) - 1; last >= 0 && strings.HasPrefix(text, "at ") { // gdb wraps a long frame
+		if place := filePlace.FindStringSubmatch(text); place != nil {
+			r.backtrace[last] = append(r.backtrace[last], fileClue(place[1], place[2]))
+		}
+		return
+	}
 	if !r.isAside { // the source line under one of Python's frames does not end its traceback
 		r.endBacktrace()
 	}

@@ -25,6 +25,8 @@ func TestWhatIsTakenFromAText(t *testing.T) {
 		{"gdb", "#0  0x00007f01 in raise () from /lib/libc.so.6\n" +
 			"#1  0x00007f02 in kiln::Door<int>::open (this=0x0, how=<optimized out>) at /src/door.cpp:12\n" +
 			"#2  heat () at oven.c:3", "kiln::Door::open#2 /src/door.cpp:12#2 heat#3 oven.c:3#3"},
+		{"gdb wraps a frame", "#0  0x00007f02 in heat (int)\n    (how=1)\n    at /src/oven.c:3\n#1  run () at a.c:9",
+			"heat#1 /src/oven.c:3#1 run#2 a.c:9#2"},
 		{"a sanitizer", "    #0 0x4c1 in void kiln::fire<float>(int, char*) /src/fire.hip:7:3\n" +
 			"    #1 0x4d2 in cool_down /src/cool.c:9", "kiln::fire#1 /src/fire.hip:7#1 cool_down#2 /src/cool.c:9#2"},
 		{"glibc, with a mangled name", "/lib/libkiln.so(_ZN4kiln4Door4openEi+0x1f) [0x7f3]", "kiln::Door::open#1"},
