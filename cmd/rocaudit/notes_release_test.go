@@ -202,3 +202,19 @@ func TestNotesMissARevertOnlyIfItLasted(t *testing.T) {
 		t.Errorf("lost: %v", notes.Lost)
 	}
 }
+
+func TestNotesListRevertedWorkUnderTheChangeThatBroughtItBack(t *testing.T) {
+	s := newStory(t)
+	gpu := s.repo("gpu")
+	s.commit(gpu, "develop", "start", "Start")
+	const lines = "int fan_curve_start(int speed);\nint fan_curve_stop(int speed);\nint fan_curve_limit(int speed);\n"
+	first := s.commit(gpu, "develop", "first", "Add fan curves", sample.Append("src/start.c", lines))
+	gpu.Tag("rocm-6.1.0", gpu.Revert("develop", first))
+	gpu.Tag("rocm-6.2.0", s.commit(gpu, "develop", "back", "Support quiet cooling",
+		sample.Append("src/start.c", lines), s.code("pump"), notesBo))
+	s.run("sync")
+	contains(t, s.run("show", first), "Brought back by")
+	notes := s.notes("6.2.0")
+	contains(t, notes, "1 change in 1 component", "Support quiet cooling")
+	lacks(t, notes, "Add fan curves")
+}
