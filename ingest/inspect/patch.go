@@ -55,11 +55,15 @@ func (s *Session) JudgeOf(p patch.Patch) model.PatchJudge {
 
 func (j *judgement) judge() (answer model.PatchAnswer) {
 	answer.Results = map[model.RefID]model.PatchResult{}
+	// The refs to explain come first, since what they show of moved lines holds for the others too. The oldest come
+	// last, in case the budget runs out.
+	refs := slices.Clone(j.question.Refs)
+	slices.Reverse(refs)
+	refs = appendNew(slices.Clone(j.question.Explain), refs...)
 	j.takeOwners()
 	for _, p := range j.findParts() {
 		answer.Components = append(answer.Components, p.component)
-		// The refs to explain come first, since what they show of moved lines holds for the others too.
-		for _, at := range appendNew(slices.Clone(j.question.Explain), j.question.Refs...) {
+		for _, at := range refs {
 			if at.Component == p.component && j.tx.Err() == nil {
 				answer.Results[at] = j.tryAt(p, j.ref(at))
 			}

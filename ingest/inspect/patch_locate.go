@@ -66,6 +66,9 @@ func (s *Session) locate(r *ref, file patch.File, o *origin) apply.FileAt {
 
 // likeness goes half by the origin's lines that a file has, and half by the patch's.
 func (s *Session) likeness(at apply.FileAt, file patch.File, o *origin) float64 {
+	if !at.Exists() {
+		return 0
+	}
 	text := s.files.Text(at)
 	before, after := sides(file)
 	return (text.Share(s.files.Text(o.FileAt).Lines()) + max(text.Share(before), text.Share(after))) / 2

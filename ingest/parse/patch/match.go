@@ -64,11 +64,16 @@ type likeness struct {
 
 func (p Patch) compare(c *Candidate) likeness {
 	l := likeness{Candidate: c}
-	for name, marks := range p.Marks {
-		theirs := c.Marks[name]
+	for name, theirs := range c.Marks {
+		marks := p.Marks[name]
 		own, other := withoutWeak(marks.Lines().Within(theirs)), withoutWeak(theirs.Lines().Within(marks))
 		l.common, l.inPatch, l.inCommit = l.common+own.Common(other), l.inPatch+len(own), l.inCommit+len(other)
 		l.edges += marks.Common(theirs) - marks.Lines().Common(theirs)
+	}
+	for name, marks := range p.Marks {
+		if _, isCounted := c.Marks[name]; !isCounted && l.common > 0 { // most commits have no line in common
+			l.inPatch += len(withoutWeak(marks.Lines()))
+		}
 	}
 	return l
 }
