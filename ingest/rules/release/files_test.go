@@ -31,6 +31,15 @@ func TestTheFilesHaveTheLastWord(t *testing.T) {
 				w.release("rocm-6.1.0", develop)
 			}),
 			[]string{"rocm-6.1.0 ancestor reverted", "undone-by Add a bell"}},
+		{"so does one that gives a file an earlier content, however few the lines",
+			func(w *world) {
+				w.kiln.Commit(develop, "Rewire the door", w.next(), sample.Append("door.c", "int wired = 1;\n"))
+				w.kiln.Commit(develop, "Add two things", w.next(), sample.Append("door.c", lines("bell")),
+					sample.Append("flue.c", lines("gong")))
+				w.kiln.Commit(develop, "Tidy up", w.next(), file("door"))
+				w.release("rocm-6.1.0", develop)
+			},
+			[]string{"rocm-6.1.0 ancestor reverted", "undone-by Tidy up"}},
 		{"one that rewrites them in a third way does not",
 			rewired(func(w *world, _ string) {
 				w.kiln.Commit(develop, "Use a latch", w.next(), rewire("wire", "latch"))

@@ -21,7 +21,7 @@ func FindUndoing(f *Files) {
 			continue
 		}
 		writers := slices.Collect(maps.Keys(inverted[c]))
-		if change.SpeaksOfReverting(f.History.Commit(c.ID)) || f.isSumOfInverses(c, writers) {
+		if change.SpeaksOfReverting(f.History.Commit(c.ID)) || f.rollsBack(c) || f.isSumOfInverses(c, writers) {
 			f.judgeUndoing(c, writers, 0)
 		} else {
 			f.judgeUndoing(c, slices.DeleteFunc(writers, func(w *tracked.Change) bool {
@@ -73,6 +73,21 @@ func (f *Files) isSumOfInverses(c *tracked.Change, others []*tracked.Change) boo
 		sum += f.History.Commit(other.Commit).Patch
 	}
 	return sum == 0
+}
+
+// rollsBack reports whether a change gives each of its files a content that it had earlier, and not just none.
+func (f *Files) rollsBack(c *tracked.Change) (restores bool) {
+	for _, e := range f.evidentEdits(c) {
+		if e.diff.New == noBlob {
+			continue
+		}
+		writer := e.file.writerOf(e.diff.New)
+		if writer == nil || e.diff.Old == e.diff.New || !f.comesAfter(c, writer.change) {
+			return false
+		}
+		restores = true
+	}
+	return restores
 }
 
 // judgeUndoing goes from the latest change back, and puts each line down to one change only.
