@@ -56,10 +56,14 @@ func (equalPatches) join(f *folder) {
 // inSamePlace tells equal patches apart by their paths, and by the lines around them.
 func (f *folder) inSamePlace(a, b *history.Commit) bool {
 	return slices.EqualFunc(a.Files, b.Files, func(x, y history.File) bool {
-		ours, theirs := f.Contents.Marks(x.Diff), f.Contents.Marks(y.Diff)
-		lines := len(ours.Lines())
-		return x.Path.Name == y.Path.Name && (lines > fewLines || lines == len(ours) || ours.Common(theirs) > lines)
+		return x.Path.Name == y.Path.Name && isSameSpot(f.Contents.Marks(x.Diff), f.Contents.Marks(y.Diff))
 	})
+}
+
+// isSameSpot takes the marks of two edits with the same lines. If those are few, a neighbour must agree too.
+func isSameSpot(ours, theirs fingerprint.Marks) bool {
+	lines := len(ours.Lines())
+	return lines > fewLines || lines == len(ours) || ours.Common(theirs) > lines
 }
 
 // joinAlike links each two commits that agree, unless one only repeats the other's edit.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"rocaudit/ingest/facts/history"
+	"rocaudit/ingest/parse/fingerprint"
 	"rocaudit/ingest/parse/message"
 )
 
@@ -112,14 +113,24 @@ func (f *Relater) titled(revert history.ID, t message.Title) []history.ID {
 	return f.likeliest(revert, f.withTitle(message.Title{Of: t.Of, Depth: t.Depth - 1}))
 }
 
-// silentlyInverted asks for the same paths, since no word confirms it. The inverse of a revert is a re-land.
+// silentlyInverted asks for the same path and spot, since no word confirms it. The inverse of a revert is a re-land.
 func (f *Relater) silentlyInverted(id history.ID) []history.ID {
 	c := f.commit(id)
 	return slices.DeleteFunc(f.inversePatch(id), func(other history.ID) bool {
 		o := f.commit(other)
-		isSamePath := func(file history.File) bool { _, has := o.File(file.From()); return has }
-		return SpeaksOfReverting(o) || !slices.ContainsFunc(c.Files, isSamePath)
+		return SpeaksOfReverting(o) || !slices.ContainsFunc(c.Files, func(file history.File) bool {
+			theirs, has := o.File(file.From())
+			return has && isSameSpot(inverse(f.Contents.Marks(file.Diff)), f.Contents.Marks(theirs.Diff))
+		})
 	})
+}
+
+func inverse(marks fingerprint.Marks) (inverted fingerprint.Marks) {
+	for _, mark := range marks {
+		inverted = append(inverted, mark.Inverse())
+	}
+	slices.Sort(inverted)
+	return inverted
 }
 
 func (f *Relater) inversePatch(revert history.ID) []history.ID {

@@ -40,6 +40,20 @@ func TestTheFilesHaveTheLastWord(t *testing.T) {
 				w.release("rocm-6.1.0", develop)
 			},
 			[]string{"rocm-6.1.0 ancestor reverted", "undone-by Tidy up"}},
+		{"taking the same line out of another spot undoes nothing",
+			func(w *world) {
+				const lock = "take_the_lock();\n"
+				door := func(first, second string) sample.Option {
+					return sample.Write("door.c", lines("a")+first+lines("b")+second+lines("c"))
+				}
+				w.kiln.Commit(develop, "Build the door", w.next(), door(lock, ""))
+				w.kiln.Commit(develop, "Rewire the door", w.next(), door(lock, lock))
+				w.kiln.Commit(develop, "Lock less", w.next(), door("", lock))
+				w.release("rocm-6.1.0", develop)
+				w.kiln.Commit(develop, "Start anew", w.next(), file("door"), file("bell"))
+				w.release("rocm-6.2.0", develop)
+			},
+			[]string{"rocm-6.1.0 ancestor", "rocm-6.2.0 ancestor"}},
 		{"one that rewrites them in a third way does not",
 			rewired(func(w *world, _ string) {
 				w.kiln.Commit(develop, "Use a latch", w.next(), rewire("wire", "latch"))
