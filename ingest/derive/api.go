@@ -43,17 +43,13 @@ func (r *followed) findInterfaces(w *writer) error {
 	errs := make([]error, len(components))
 	parallel.LargestFirst(len(components), func(i int) int { return len(components[i].Statuses) }, func(i int) {
 		// No ref may ask for the mainline's last reading again, and its next will have most of the same forms.
-		last, err := store.Column[decl.ID](r.tx, `SELECT form FROM derived_api_forms WHERE component = ?`,
+		var last []decl.ID
+		last, errs[i] = store.Column[decl.ID](r.tx, `SELECT form FROM derived_api_forms WHERE component = ?`,
 			components[i].Name)
-		stored.Expect(last)
-		source := stored.Source()
-		apis[i] = r.findInterface(components[i], source)
-		errs[i] = cmp.Or(err, source.Finish())
+		stored.Load(last)
+		apis[i] = r.findInterface(components[i], stored.Source())
 	})
-	if err := cmp.Or(errs...); err != nil {
-		return err
-	}
-	if err := stored.Save(); err != nil {
+	if err := cmp.Or(cmp.Or(errs...), stored.Save()); err != nil {
 		return err
 	}
 	saveAPIRefs(w, apis)

@@ -2,11 +2,13 @@ package facts
 
 import (
 	"cmp"
+	"encoding/binary"
 	"slices"
 	"sync"
 
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/source/git"
+	"rocaudit/store"
 	"rocaudit/store/model"
 	"rocaudit/store/model/decl"
 )
@@ -14,49 +16,135 @@ import (
 // Declarations holds what was read from the files of interfaces, in this sync and in earlier ones. A reading is a
 // list of forms, kept under a digest of its inputs. All components share them, since a component has the files of
 // its predecessors too. It is safe for concurrent use.
+//
+// The forms have no index of their content, which would take a third of their room. So one is stored again if its
+// equal is not loaded. That is rare, and does no harm: ids are never compared.
 type Declarations struct {
 	contents *Contents
 	turn     sync.Mutex
-	tables   *formTables
+	lastID   decl.ID
+	loaded   map[decl.ID]*[rowsPerLoad]decl.Form // by the id divided by rowsPerLoad
+	byHash   map[uint64]*decl.Form               // the loaded ones and the new ones
 	readings map[int64][]*decl.Form
-	fresh    map[uint64]*decl.Form // those of this sync's new readings, by their hashes
-	unsaved  []reading
+	unsaved  []int64 // the inputs of the new readings
 }
+
+// rowsPerLoad is how many neighbours are loaded together. A reading's rows are written in one run.
+const rowsPerLoad = 64
 
 // Declarations returns the stored declarations, of which none is loaded yet.
 func (c *Contents) Declarations() (*Declarations, error) {
-	tables, err := openFormTables(c.tx, c.check)
-	return &Declarations{
-		contents: c, tables: tables, readings: map[int64][]*decl.Form{}, fresh: map[uint64]*decl.Form{},
-	}, err
+	d := &Declarations{
+		contents: c, loaded: map[decl.ID]*[rowsPerLoad]decl.Form{},
+		byHash: map[uint64]*decl.Form{}, readings: map[int64][]*decl.Form{},
+	}
+	return d, c.tx.Get([]any{&d.lastID}, `SELECT ifnull(max(id), 0) FROM fact_declarations`)
 }
 
-// Expect loads stored forms that new readings are likely to have, so that they are not stored a second time.
-func (d *Declarations) Expect(ids []decl.ID) {
+// Load returns stored forms. New readings share those that are loaded.
+func (d *Declarations) Load(ids []decl.ID) []*decl.Form {
 	d.turn.Lock()
 	defer d.turn.Unlock()
-	for _, id := range ids {
-		d.tables.form(id)
+	forms := make([]*decl.Form, len(ids))
+	for i, id := range ids {
+		if forms[i] = decl.Absent; id != 0 {
+			forms[i] = &d.neighbours(id / rowsPerLoad)[id%rowsPerLoad]
+		}
 	}
+	return forms
+}
+
+const formColumns = "id, kind, name, file, standing, text, binary, source, uses, spelled, generated"
+
+func (d *Declarations) neighbours(group decl.ID) *[rowsPerLoad]decl.Form {
+	if d.loaded[group] == nil {
+		rows, err := store.Select(d.contents.tx, func(f *decl.Form) []any {
+			return []any{
+				(*int64)(&f.ID), (*string)(&f.Kind), &f.Name, &f.File, (*string)(&f.Standing),
+				&f.Text, &f.Binary, &f.Source, &f.Uses, &f.Spelled, &f.Generated,
+			}
+		}, `SELECT `+formColumns+` FROM fact_declarations WHERE id >= ?1 AND id < ?1 + ?2`,
+			int64(group)*rowsPerLoad, rowsPerLoad)
+		d.contents.check(err)
+		forms := new([rowsPerLoad]decl.Form)
+		for _, f := range rows {
+			forms[f.ID%rowsPerLoad], d.byHash[f.Hash()] = f, &forms[f.ID%rowsPerLoad]
+		}
+		d.loaded[group] = forms
+	}
+	return d.loaded[group]
+}
+
+// Recall returns the list that was kept for these inputs. The caller must not change it.
+func (d *Declarations) Recall(inputs int64) (forms []*decl.Form, known bool) {
+	d.turn.Lock()
+	forms, known = d.readings[inputs]
+	d.turn.Unlock()
+	if known {
+		return forms, true
+	}
+	var list []byte
+	err := d.contents.tx.Get([]any{&list, &known}, `SELECT forms, true FROM fact_api_readings WHERE inputs = ?`, inputs)
+	ids, damage := decodeIDs(list, d.lastID)
+	d.contents.check(cmp.Or(err, damage))
+	return d.Load(ids), known
+}
+
+// Keep has a list stored as what these inputs gave, and returns it as Recall will.
+func (d *Declarations) Keep(inputs int64, list []decl.Declaration) []*decl.Form {
+	forms := make([]*decl.Form, len(list))
+	for i := range list {
+		hash := list[i].Hash()
+		d.turn.Lock()
+		if forms[i] = d.byHash[hash]; forms[i] == nil {
+			forms[i] = decl.NewForm(list[i])
+			d.byHash[hash] = forms[i]
+		}
+		d.turn.Unlock()
+	}
+	return d.KeepForms(inputs, forms)
+}
+
+// KeepForms is Keep for forms that Keep or Recall returned.
+func (d *Declarations) KeepForms(inputs int64, forms []*decl.Form) []*decl.Form {
+	d.turn.Lock()
+	defer d.turn.Unlock()
+	if _, known := d.readings[inputs]; !known { // another component may have been quicker
+		d.readings[inputs], d.unsaved = forms, append(d.unsaved, inputs)
+	}
+	return d.readings[inputs]
+}
+
+// Save gives each new form its id, in the order of the lists, which encodeIDs rewards. Nothing may run beside it.
+func (d *Declarations) Save() error {
+	err := d.contents.tx.Insert("fact_declarations", formColumns, func(add func(...any)) {
+		for _, inputs := range d.unsaved {
+			for _, f := range d.readings[inputs] {
+				if f.ID == 0 && f != decl.Absent {
+					d.lastID++
+					f.ID = d.lastID
+					add(int64(f.ID), string(f.Kind), f.Name, f.File, string(f.Standing),
+						f.Text, f.Binary, f.Source, f.Uses, f.Spelled, f.Generated)
+				}
+			}
+		}
+	})
+	slices.Sort(d.unsaved) // so that they fill their pages
+	return cmp.Or(err, d.contents.tx.Insert("fact_api_readings", "inputs, forms", func(add func(...any)) {
+		for _, inputs := range d.unsaved {
+			add(inputs, encodeIDs(d.readings[inputs]))
+		}
+	}))
 }
 
 // Source gives one component its files and its readings. It serves one goroutine.
 type Source struct {
 	*Declarations
 	reader *git.Reader
-	kept   []reading
-}
-
-// reading is a row of fact_api_readings.
-type reading struct {
-	inputs int64
-	forms  []*decl.Form
 }
 
 // Source returns a source for another goroutine.
-func (d *Declarations) Source() *Source {
-	return &Source{Declarations: d, reader: d.contents.reader.Fork()}
-}
+func (d *Declarations) Source() *Source { return &Source{d, d.contents.reader.Fork()} }
 
 // Folder lists a tree without storing it.
 func (s *Source) Folder(tree model.OID) (entries []history.Entry, ok bool) {
@@ -80,64 +168,42 @@ func (s *Source) Blob(blob model.OID) (content []byte, ok bool) {
 	return content, ok
 }
 
-// Recall returns the list that was kept for these inputs. The caller must not change it.
-func (s *Source) Recall(inputs int64) (forms []*decl.Form, known bool) {
-	s.turn.Lock()
-	defer s.turn.Unlock()
-	if forms, known = s.readings[inputs]; !known {
-		if forms, known = s.tables.loadReading(inputs); known {
-			s.readings[inputs] = forms
+// encodeIDs writes each run of consecutive ids as its length and its distance from the run before. A length of 0
+// stands for decl.Absent, which is one side of most edits.
+func encodeIDs(forms []*decl.Form) []byte {
+	data, last := []byte{}, decl.ID(0)
+	for len(forms) > 0 {
+		if forms[0] == decl.Absent {
+			data, forms = append(data, 0), forms[1:]
+			continue
 		}
-	}
-	return forms, known
-}
-
-// Keep has a list stored as what these inputs gave, and returns it as Recall will.
-func (s *Source) Keep(inputs int64, list []decl.Declaration) []*decl.Form {
-	hashes := make([]uint64, len(list))
-	for i := range list {
-		hashes[i] = list[i].Hash()
-	}
-	s.turn.Lock()
-	defer s.turn.Unlock()
-	if forms, known := s.readings[inputs]; known { // another component was quicker
-		return forms
-	}
-	forms := make([]*decl.Form, len(list))
-	for i, hash := range hashes {
-		if forms[i] = s.fresh[hash]; forms[i] == nil {
-			forms[i] = decl.NewForm(list[i])
-			s.fresh[hash] = forms[i]
+		length := 1
+		for length < len(forms) && forms[length].ID == forms[length-1].ID+1 {
+			length++
 		}
+		data = binary.AppendVarint(binary.AppendUvarint(data, uint64(length)), int64(forms[0].ID-last))
+		last, forms = forms[length-1].ID, forms[length:]
 	}
-	s.readings[inputs], s.kept = forms, append(s.kept, reading{inputs: inputs, forms: forms})
-	return forms
+	return data
 }
 
-// KeepForms has forms that Keep or Recall returned stored as what these inputs gave.
-func (s *Source) KeepForms(inputs int64, forms []*decl.Form) {
-	s.turn.Lock()
-	defer s.turn.Unlock()
-	if _, known := s.readings[inputs]; !known {
-		s.readings[inputs], s.kept = forms, append(s.kept, reading{inputs, forms})
-	}
-}
-
-// Finish writes the forms that this source was given to keep. Every form has its id once all sources are finished.
-func (s *Source) Finish() error {
-	s.turn.Lock()
-	rows := s.tables.number(s.kept)
-	s.unsaved = append(s.unsaved, s.kept...)
-	s.turn.Unlock()
-	return rows.save(s.contents.tx)
-}
-
-// Save writes the readings of all sources, which must be finished. In the order of their keys they fill their pages.
-func (d *Declarations) Save() error {
-	slices.SortFunc(d.unsaved, func(a, b reading) int { return cmp.Compare(a.inputs, b.inputs) })
-	return d.contents.tx.Insert("fact_api_readings", "inputs, forms", func(add func(...any)) {
-		for _, r := range d.unsaved {
-			add(r.inputs, encodeIDs(r.forms))
+// decodeIDs fails at a run that no table with this highest id can have.
+func decodeIDs(data []byte, highest decl.ID) (ids []decl.ID, err error) {
+	for last := decl.ID(0); len(data) > 0; {
+		if data[0] == 0 {
+			ids, data = append(ids, 0), data[1:]
+			continue
 		}
-	})
+		length, n := binary.Uvarint(data)
+		distance, m := binary.Varint(data[max(n, 0):])
+		first := last + decl.ID(distance)
+		if n <= 0 || m <= 0 || first <= 0 || first > highest || length > uint64(highest-first)+1 {
+			return nil, damaged("fact_api_readings")
+		}
+		for i := range decl.ID(length) {
+			ids = append(ids, first+i)
+		}
+		last, data = first+decl.ID(length)-1, data[n+m:]
+	}
+	return ids, nil
 }

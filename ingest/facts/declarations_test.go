@@ -15,11 +15,9 @@ func syncOnce(t *testing.T, db *store.DB, work func(*Source)) (stored int) {
 	must(t, db.Transact(t.Context(), func(tx *store.Tx) error {
 		all, err := NewContents(tx, nil).Declarations()
 		must(t, err)
-		source := all.Source()
-		work(source)
-		must(t, source.Finish())
+		work(all.Source())
 		must(t, all.Save())
-		return tx.Get([]any{&stored}, `SELECT count(*) FROM fact_api_forms`)
+		return tx.Get([]any{&stored}, `SELECT count(*) FROM fact_declarations`)
 	}))
 	return stored
 }

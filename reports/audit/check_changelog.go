@@ -39,7 +39,12 @@ func (in *inspection) changelogGaps() (found []finding) {
 		if slices.ContainsFunc(editors, isNew) {
 			find = in.unmentionedBreaks
 		}
-		if f := find(before, release, inWords(kept)); len(f.Evidence) > 0 {
+		if why := in.interfaces(before, release).Unknown; why != "" {
+			f := in.aboutRef(release, "Whether the changelog covers "+release.Name+" is unknown")
+			f.Reason = string(why)
+			f.advise("Read the repository again:", "rocaudit sync")
+			found = append(found, f)
+		} else if f := find(before, release, inWords(kept)); len(f.Evidence) > 0 {
 			found = append(found, f)
 		}
 	}

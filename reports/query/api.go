@@ -105,8 +105,7 @@ const runsOfWanted = `FROM derived_api_forms f JOIN wanted d ON d.id = f.form WH
 // DeclarationsNamed returns the runs of each name that is this one, with or without more qualifiers.
 func DeclarationsNamed(tx *store.Tx, name string) ([]DeclarationRun, error) {
 	return declarationRuns(tx, `WITH wanted AS MATERIALIZED (SELECT * FROM fact_declarations
-		WHERE name_id IN (SELECT id FROM fact_api_words WHERE word = ?1 OR word GLOB '*[:.]' || ?1)
-		AND kind NOT IN ('header', 'licence'))`, runsOfWanted, name)
+		WHERE (name = ?1 OR name GLOB '*[:.]' || ?1) AND kind NOT IN ('header', 'licence'))`, runsOfWanted, name)
 }
 
 // TypesMentioning returns the runs of the types whose definitions hold a word.

@@ -86,6 +86,7 @@ type reader struct {
 // Read takes code that went through lex.Strip, and is told whether the name of its file says that it is C++.
 func Read(code string, isCPlusPlus bool) Header {
 	r := reader{scanner: scanner{Lexer: lex.Lexer{Code: code}, cPlusPlus: isCPlusPlus}, scopes: []scope{{}}}
+	r.entries = make([]Entry, 0, len(code)/100) // about what headers have
 	for {
 		switch head, end := r.statement(); end {
 		case ';':

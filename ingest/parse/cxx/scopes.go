@@ -131,7 +131,7 @@ func IsReserved(name string) bool { return strings.HasPrefix(name, "__") }
 
 // IsInternal knows the names of namespaces and folders that are by custom no part of an interface.
 func IsInternal(name string) bool {
-	return name == "detail" || name == "details" || name == "internal" || name == "impl"
+	return name == "detail" || name == "details" || name == "internal" || name == "impl" || name == "private"
 }
 
 func isInternalNamespace(name string) bool {

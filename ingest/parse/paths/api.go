@@ -30,11 +30,6 @@ func IsFragment(file string) bool {
 // IsIncludeFolder reports whether a folder of this name holds headers by custom.
 func IsIncludeFolder(name string) bool { return slices.Contains(includeFolders, name) }
 
-// IsImplementation reports whether a header stands in a folder that by custom users do not include from.
-func IsImplementation(file string) bool {
-	return hasFolder(path.Dir(file), []string{"impl", "detail", "details", "private"})
-}
-
 var bundledFolders = strings.Fields(`external extern third_party third-party thirdparty 3rdparty vendor
 	client clients`)
 

@@ -3,6 +3,7 @@ package python
 import (
 	"bytes"
 	"errors"
+	"regexp"
 	"slices"
 )
 
@@ -47,11 +48,23 @@ func statements(source []byte, visit func(statement []byte) error) error {
 		}
 		if function, isDecorated = -1, code[0] == '@'; startsWith(code, "def", "async def") && colon > 0 {
 			function, statement = indent, append(append(statement, line[:colon]...), ": ...\n"...)
+		} else if start := longTable(line); start != nil {
+			statement = append(append(statement, start...), " ...\n"...)
 		} else {
 			statement = append(statement, line...)
 		}
 	}
 	return visit(statement)
+}
+
+var assignment = regexp.MustCompile(`^[\w.]+ ?= ?[(\[{]`)
+
+// longTable returns "name =" if a top-level line assigns a long list or dictionary, whose items declare nothing.
+func longTable(line []byte) []byte {
+	if len(line) <= maxText || bytes.HasPrefix(line, []byte(All)) || !assignment.Match(line[:maxText]) {
+		return nil
+	}
+	return line[:bytes.IndexByte(line, '=')+1]
 }
 
 func startsWith(code []byte, keywords ...string) bool {

@@ -34,7 +34,7 @@ type Source interface {
 	// Keep copies the list.
 	Keep(inputs int64, list []decl.Declaration) []*decl.Form
 	// KeepForms keeps forms that Keep or Recall returned.
-	KeepForms(inputs int64, forms []*decl.Form)
+	KeepForms(inputs int64, forms []*decl.Form) []*decl.Form
 }
 
 // Rule corrects what is found to be public. docs/commands/api.md explains it.

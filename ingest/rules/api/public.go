@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rocaudit/ingest/parse/cmake"
+	"rocaudit/ingest/parse/cxx"
 	"rocaudit/ingest/parse/paths"
 	"rocaudit/store/model"
 )
@@ -63,12 +64,9 @@ func (t *tree) walkIncludeFolders(installsOthers bool, visit func(file string)) 
 		depth = 1
 	}
 	isInclude := func(folder string) bool { return paths.IsIncludeFolder(path.Base(folder)) }
+	isPublic := func(folder string) bool { return t.IsOwn(folder) && !cxx.IsInternal(path.Base(folder)) }
 	for _, folder := range t.shallowest(depth, isInclude) {
-		t.walk(folder, t.IsOwn, func(file string) {
-			if !paths.IsImplementation(file) {
-				visit(file)
-			}
-		})
+		t.walk(folder, isPublic, visit)
 	}
 }
 

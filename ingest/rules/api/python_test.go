@@ -23,6 +23,7 @@ func TestWhatAChangeInPythonBreaks(t *testing.T) {
 	}{
 		{"bodies, types and layout are set aside", own("def f(a, b='x'):\n  return 1"),
 			own("def f(\n  a: int,\n  b: str = \"x\",  # new\n) -> int:\n  '''def g(): ('''\n  return 2"), ""},
+		{"so are the items of a long table", own("T = [" + strings.Repeat("1,\n", 100) + "]"), own("T = 1"), ""},
 		{"a function goes", own(fire + "\ndef _own(): pass"), own(""), "removed python kiln.fire [source]"},
 		{"a parameter with a default comes", own(fire), own("def fire(load, heat=1): pass"),
 			"changed python kiln.fire: added heat"},

@@ -77,7 +77,10 @@ func (m *memory) Keep(inputs int64, list []decl.Declaration) []*decl.Form {
 	return m.kept[inputs]
 }
 
-func (m *memory) KeepForms(inputs int64, forms []*decl.Form) { m.kept[inputs] = forms }
+func (m *memory) KeepForms(inputs int64, forms []*decl.Form) []*decl.Form {
+	m.kept[inputs] = forms
+	return forms
+}
 
 func read(tree files, rules ...Rule) Interface {
 	m := newMemory()

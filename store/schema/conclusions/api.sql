@@ -1,4 +1,4 @@
--- "breaks" is 1 for source, 2 for binaries, their sum, or 4 if that is not understood. A form is one of fact_api_forms.
+-- "breaks" is 1 for source, 2 for binaries, their sum, or 4 if that is not understood. A form is in fact_declarations.
 
 CREATE TABLE derived_api_refs (
     component TEXT NOT NULL,

@@ -1,12 +1,3 @@
--- Subqueries, unlike joins, let SQLite flatten this view into a LEFT JOIN.
-CREATE VIEW fact_declarations AS -- rocaudit: Each form of a name, with its words spelled out.
-SELECT f.id, f.name AS name_id, f.text, f.binary, f.source, f.uses, f.spelled, f.generated,
-    (SELECT word FROM fact_api_words WHERE id = f.kind) AS kind,
-    (SELECT word FROM fact_api_words WHERE id = f.name) AS name,
-    (SELECT word FROM fact_api_words WHERE id = f.file) AS file,
-    (SELECT word FROM fact_api_words WHERE id = f.standing) AS standing
-FROM fact_api_forms f;
-
 -- Ask this view about one pair: it has rows for every pair. It is no UNION, since SQLite would work out all of those
 -- for a join. f is a form that only one of the two refs has, and other is that of its name in the other ref.
 CREATE VIEW derived_api_own_differences AS -- rocaudit: How any two tracked refs of a component differ by themselves.
