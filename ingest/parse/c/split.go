@@ -87,12 +87,28 @@ func (s *splitter) next() lex.Token {
 			}
 		case packMarker:
 			s.readPack()
+		case "[":
+			if !s.skipAttribute() {
+				return token
+			}
 		default:
 			if token.Kind != lex.Directive { // what is left of a stray #
 				return token
 			}
 		}
 	}
+}
+
+// skipAttribute moves past [[words]], which the front end does not know, if the bracket just read starts that.
+func (s *splitter) skipAttribute() bool {
+	const longest = 1000
+	rest := s.Code[s.At:min(len(s.Code), s.At+longest)]
+	end := strings.Index(rest, "]]")
+	if end < 0 || !strings.HasPrefix(rest, "[") {
+		return false
+	}
+	s.At += end + len("]]")
+	return true
 }
 
 // nextJoined returns an operator such as << whole.

@@ -102,9 +102,14 @@ func compareTypes(before, after *decl.Form) decl.Verdict {
 		return changed(decl.BreaksSource, "it is now opaque")
 	case before.Text == after.Text && strings.HasPrefix(after.Text, "enum"):
 		return changed(decl.BreaksBinaries, "its values took an "+before.Binary+", and now an "+after.Binary)
+	case isHandle(before.Binary) && isHandle(after.Binary):
+		return changed(decl.BreaksSource, "")
 	}
 	return changed(decl.BreaksBoth, "")
 }
+
+// isHandle knows the pointers that are passed alike, and through which no caller reads without another type.
+func isHandle(binary string) bool { return binary == "void*" || binary == "struct*" }
 
 var constWord = regexp.MustCompile(` ?\bconst\b ?| `)
 

@@ -48,8 +48,15 @@ func lacking(some, others []overload) []overload {
 // A comparison tries each of one list against each of another. Past these bounds, a change is not understood.
 const (
 	maxItems = 500  // overloads, members or parameters in a list
-	maxCalls = 2000 // pairs of a lost overload and one that is there
+	maxCalls = 2000 // pairs of a call of a lost overload, and an overload that is there
 )
+
+func callCount(overloads []overload) (count int) {
+	for _, o := range overloads {
+		count += 1 + len(o.Parameters) - required(o.Parameters)
+	}
+	return count
+}
 
 func compareWritten(before, after *decl.Form) decl.Verdict {
 	switch {
@@ -71,7 +78,7 @@ func compareWritten(before, after *decl.Form) decl.Verdict {
 		return changed(decl.BreaksBinaries, nowInline)
 	case len(lost)+len(gained) == 0:
 		return decl.Verdict{}
-	case len(lost)*len(now) > maxCalls:
+	case callCount(lost)*len(now) > maxCalls:
 		return changed(decl.NotUnderstood, "")
 	case before.Kind == decl.Function:
 		return compareOverloads(lost, gained, now)
@@ -83,18 +90,20 @@ func compareWritten(before, after *decl.Form) decl.Verdict {
 	return changed(decl.NotUnderstood, "")
 }
 
-// compareOverloads takes the new overload that serves the callers of each lost one best.
+// compareOverloads takes, for each number of arguments that a lost overload took, the one that now serves it best.
 func compareOverloads(lost, gained, now []overload) decl.Verdict {
 	var breaks decl.Breaks
 	for _, was := range lost {
-		best, keepsSymbol := decl.BreaksSource, was.linkage == ""
-		for _, is := range now {
-			if fit := callBreaks(was, is); fit.Weight() < best.Weight() {
-				best = fit
+		for count := required(was.Parameters); count <= len(was.Parameters); count++ {
+			best := decl.BreaksSource
+			for _, is := range now {
+				if fit := callBreaks(was, is, count); fit.Weight() < best.Weight() {
+					best = fit
+				}
 			}
-			keepsSymbol = keepsSymbol || mayKeepSymbol(was, is)
+			breaks |= best
 		}
-		if breaks |= best; !keepsSymbol {
+		if was.linkage != "" && !slices.ContainsFunc(now, func(is overload) bool { return mayKeepSymbol(was, is) }) {
 			breaks |= decl.BreaksBinaries
 		}
 	}
@@ -127,10 +136,13 @@ func required(parameters []cxx.Parameter) int {
 	return len(parameters)
 }
 
-// countBreaks reports whether some number of arguments that one list took does not fit another.
-func countBreaks(old, now []cxx.Parameter) bool {
-	return required(now) > required(old) || len(now) < len(old) && !slices.ContainsFunc(now, cxx.Parameter.IsPack)
+// takes reports whether a list fits a number of arguments.
+func takes(list []cxx.Parameter, count int) bool {
+	return required(list) <= count && (count <= len(list) || slices.ContainsFunc(list, cxx.Parameter.IsPack))
 }
+
+// countBreaks reports whether some number of arguments that one list took does not fit another.
+func countBreaks(old, now []cxx.Parameter) bool { return !takes(now, required(old)) || !takes(now, len(old)) }
 
 // extends reports whether a list only gained defaults, and parameters that have one.
 func extends(old, now []cxx.Parameter) bool {
@@ -140,14 +152,15 @@ func extends(old, now []cxx.Parameter) bool {
 		})
 }
 
-// callBreaks says what becomes of the calls of one overload if they reach another.
-func callBreaks(was, is overload) (breaks decl.Breaks) {
-	if countBreaks(was.Parameters, is.Parameters) || was.Type != "void" && is.Type == "void" {
+// callBreaks says what becomes of a call of one overload, with some number of arguments, if it reaches another.
+func callBreaks(was, is overload, count int) (breaks decl.Breaks) {
+	if !takes(is.Parameters, count) || was.Type != "void" && is.Type == "void" {
 		return decl.BreaksSource
 	}
 	for i, p := range was.Parameters {
-		other := is.Parameters[min(i, len(is.Parameters)-1)]
-		if breaks |= conversion(p.Type, other.Type); p.Default != "" && p.Default != other.Default {
+		if i < count {
+			breaks |= conversion(p.Type, is.Parameters[min(i, len(is.Parameters)-1)].Type)
+		} else if i < len(is.Parameters) && p.Default != is.Parameters[i].Default {
 			breaks |= decl.NotUnderstood
 		}
 	}

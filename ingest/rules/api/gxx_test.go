@@ -47,6 +47,8 @@ var cxxCases = []struct{ story, before, after, caller, want string }{
 	{"two become one with a default", "inline void f(int) {} inline void f(int, int) {}",
 		"inline void f(int, int = 0) {}",
 		"f(1); f(1, 2);", "changed function a::f"},
+	{"one with defaults becomes two", "inline void f(int = 0, bool = false) {}",
+		"inline void f(int = 0) {} inline void f(int, bool) {}", "f(); f(1); f(1, true);", "changed function a::f"},
 	{"a function is deleted", "inline void f(int) {}", "void f(int) = delete;", "f(1);",
 		"removed function a::f [source]"},
 	{"a method loses its const", "struct S { int n() const { return 0; } };", "struct S { int n() { return 0; } };",

@@ -125,8 +125,10 @@ func declaredBy(headers []*header, result c.Result) []decl.Declaration {
 		if h.isCPlusPlus {
 			reason = decl.CPlusPlus
 		}
+		// What the compiler did not see is under a false #if, unless it is what did not compile.
+		wasCompiled := reason == "" || reason == decl.CPlusPlus && hasExact[h.Path]
 		// If there is none, all that it declares is under #ifdef __cplusplus or the like.
-		if h.addWritten(written, reason == "" || hasExact[h.Path], found) && reason == "" && !hasExact[h.Path] {
+		if h.addWritten(written, wasCompiled, found) && reason == "" && !hasExact[h.Path] {
 			reason = decl.CPlusPlus
 		}
 		d := headerDeclaration(h.Path, h.Installed, decl.Exact, reason)
@@ -148,7 +150,7 @@ func (h *header) addWritten(to *names, wasCompiled bool, found map[decl.Key]bool
 	isInternal := h.isInternal()
 	for _, entry := range h.entries {
 		// A macro of the same name may have renamed it.
-		if found[entry.Key] || wasCompiled && found[decl.Key{Kind: decl.Macro, Name: entry.Name}] {
+		if found[entry.Key] || !h.isCPlusPlus && found[decl.Key{Kind: decl.Macro, Name: entry.Name}] {
 			continue
 		}
 		d := asWritten(entry, h.Path)
