@@ -9,6 +9,7 @@ import (
 
 	cc "modernc.org/cc/v4"
 
+	"rocaudit/ingest/parse/lex"
 	"rocaudit/store/model/decl"
 )
 
@@ -164,10 +165,27 @@ func plainMacro(m *statement) *outcome {
 		found.names[0].Standing = decl.Exact
 		return found
 	}
-	if !isExpression(m.tokens) {
-		return macroOutcome(m.macro, "")
+	if value := literalValue(m.tokens); value != "" || !isExpression(m.tokens) {
+		return macroOutcome(m.macro, value)
 	}
 	return nil
+}
+
+// literalValue spares the front end the commonest macros, which are one number or one string.
+func literalValue(tokens []lex.Token) string {
+	if len(tokens) == 3 && tokens[0].Kind == '(' && tokens[2].Kind == ')' {
+		tokens = tokens[1:2]
+	}
+	if len(tokens) != 1 || tokens[0].Text == undated {
+		return ""
+	}
+	if text, err := strconv.Unquote(tokens[0].Text); err == nil && tokens[0].Text[0] == '"' {
+		return strconv.Quote(text)
+	}
+	if number, err := strconv.ParseUint(strings.TrimRight(tokens[0].Text, "uUlL"), 0, 64); err == nil {
+		return strconv.FormatUint(number, 10)
+	}
+	return ""
 }
 
 func valueText(value cc.Value) string {

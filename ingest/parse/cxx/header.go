@@ -83,24 +83,6 @@ type reader struct {
 	members []string // of the records that are open
 }
 
-// Read takes code that went through lex.Strip, and is told whether the name of its file says that it is C++.
-func Read(code string, isCPlusPlus bool) Header {
-	r := reader{scanner: scanner{Lexer: lex.Lexer{Code: code}, cPlusPlus: isCPlusPlus}, scopes: []scope{{}}}
-	r.entries = make([]Entry, 0, len(code)/100) // about what headers have
-	for {
-		switch head, end := r.statement(); end {
-		case ';':
-			r.declaration(head)
-		case '{':
-			r.openBrace(head)
-		case '}':
-			r.closeBrace()
-		default:
-			return Header{Entries: r.entries, CPlusPlus: r.cPlusPlus, Guarded: r.guarded}
-		}
-	}
-}
-
 func (r *reader) scope() *scope { return &r.scopes[len(r.scopes)-1] }
 
 func (r *reader) record(kind decl.Kind, name string, e Entry) {
@@ -114,6 +96,20 @@ func (r *reader) record(kind decl.Kind, name string, e Entry) {
 		e.Name = in.prefix + name
 	}
 	r.add(e)
+}
+
+// readOne reads a statement or a brace, and reports whether there was one.
+func (r *reader) readOne() bool {
+	head, end := r.statement()
+	switch end {
+	case ';':
+		r.declaration(head)
+	case '{':
+		r.openBrace(head)
+	case '}':
+		r.closeBrace()
+	}
+	return end != lex.End
 }
 
 // statement reads up to the next semicolon or brace. It follows the labels that make members private, and the
@@ -229,11 +225,15 @@ func (r *reader) function(template, head []lex.Token, hasBody bool) bool {
 	}
 	if strings.HasSuffix(e.Text, "=0") { // the table of virtual functions is part of the layout
 		r.members = append(r.members, PureVirtual+" "+head[name].Text)
-	} else if has(head, "virtual") && !has(head, "override") {
+	} else if has(head, "virtual") && !slices.ContainsFunc(head, isOverride) {
 		r.members = append(r.members, "virtual "+head[name].Text)
 	}
 	r.record(decl.Function, head[name].Text, e)
 	return true
+}
+
+func isOverride(t lex.Token) bool {
+	return t.Text == "override" || strings.HasSuffix(t.Text, "_OVERRIDE")
 }
 
 func (r *reader) linkage(specifiers []lex.Token) Linkage {

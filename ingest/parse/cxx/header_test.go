@@ -1,13 +1,17 @@
 package cxx
 
 import (
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
 	"rocaudit/ingest/parse/lex"
 )
 
-func of(source string) Header { return Read(new(lex.Stripper).Strip([]byte(source)), false) }
+func of(source string) Header {
+	return new(Reader).Read(new(lex.Stripper).Strip([]byte(source)), false)
+}
 
 func TestWhatAHeaderDeclaresAsWritten(t *testing.T) {
 	for _, test := range []struct{ story, source, want string }{
@@ -65,6 +69,34 @@ func TestCPlusPlusUnderAConditionLeavesAHeaderC(t *testing.T) {
 	} {
 		if got := of(strings.Replace(guarded, "%", source, 1)).CPlusPlus; got != want {
 			t.Errorf("%q: got %t, want %t", source, got, want)
+		}
+	}
+}
+
+func TestEarlierVersionsOfAHeaderMakeNoDifference(t *testing.T) {
+	long := strings.Repeat("n", openingLength/2) // so that a few lines make a stretch
+	pieces := []string{
+		"int f" + long + "(int a);", "typedef long t" + long + ";", "enum { A" + long + ", B };", "#define N 1",
+		"namespace a {", "class C {", "public:", "private:", "struct s {", "typedef struct {", "}", "} t;",
+		"extern \"C\" {", "int g() {", "#ifndef G", "#define G", "#pragma once", "#if 0", "#ifdef X", "#else", "#endif",
+	}
+	random := rand.New(rand.NewPCG(1, 1))
+	pick := func() string { // mostly a plain declaration
+		return pieces[min(random.IntN(len(pieces)), random.IntN(len(pieces)), random.IntN(len(pieces)))]
+	}
+	for range 50 {
+		lines := make([]string, 150)
+		for i := range lines {
+			lines[i] = pick()
+		}
+		var reader Reader
+		for range 20 {
+			lines[random.IntN(len(lines))] = pieces[random.IntN(len(pieces))]
+			code := strings.Join(lines, "\n") + "\n"
+			got, want := reader.Read(code, false), new(Reader).Read(code, false)
+			if !slices.Equal(got.Entries, want.Entries) || got.CPlusPlus != want.CPlusPlus {
+				t.Fatalf("after other versions:\n%v\nby itself:\n%v", got, want)
+			}
 		}
 	}
 }

@@ -10,15 +10,20 @@ import (
 // scanner hands out a header's tokens, and deals with its directives on the way.
 type scanner struct {
 	lex.Lexer
+	progress
 	entries []Entry
 	buffer  []lex.Token // of the current statement
+	spare   []lex.Token // for writing a signature
+}
 
+// progress is what the directives and statements so far have shown.
+type progress struct {
 	cPlusPlus, guarded bool // as in Header
 
 	conditions int    // how many #if are open
 	guardDepth int    // 1 within the guard
 	tested     string // what the last directive asked for, if it was an #ifndef
-	directives int    // how many have been read
+	directives int    // how many have been read, as far as that tells a guard
 }
 
 // guardDirectives are the #ifndef and the #define with which a guard starts.
@@ -27,6 +32,7 @@ const guardDirectives = 2
 func (s *scanner) isConditional() bool { return s.conditions > s.guardDepth }
 
 func (s *scanner) add(entry Entry) {
+	entry.Name = strings.Clone(entry.Name) // or it would keep all of the code in memory
 	entry.Conditional = s.isConditional()
 	s.entries = append(s.entries, entry)
 }
@@ -115,12 +121,12 @@ func (s *scanner) skipBody() {
 // directive reads only the first branch of a conditional within a body, since each may open the same brace.
 func (s *scanner) directive(line string, inBody bool) {
 	name, rest := lex.SplitDirective(line)
-	s.directives++
+	s.directives = min(s.directives+1, guardDirectives+1)
 	tested := s.tested
 	switch s.tested = ""; name {
 	case "if", "ifdef", "ifndef":
 		if s.conditions++; name == "ifndef" || strings.Contains(rest, "!") {
-			s.tested = rest
+			s.tested = strings.Clone(rest)
 		}
 		if name == "if" && strings.TrimSpace(rest) == "0" {
 			s.skipBranch(true)
@@ -175,8 +181,7 @@ func (s *scanner) define(definition, tested string) {
 		return
 	}
 	entry := Entry{Key: decl.Key{Kind: decl.Macro, Name: name}, TakesArgs: strings.HasPrefix(value, "(")}
-	entry.Text = lex.Join(lex.Tokens(value))
-	if entry.Text == "" && strings.Contains(tested, name) { // a guard of some kind
+	if entry.Text = squeeze(value); entry.Text == "" && strings.Contains(tested, name) { // a guard of some kind
 		return
 	}
 	start := strings.TrimLeft(entry.Text, "(-~")
@@ -184,3 +189,6 @@ func (s *scanner) define(definition, tested string) {
 	entry.Internal = IsReserved(name) || strings.Contains(name, "_DETAIL_") || strings.Contains(name, "_INTERNAL_")
 	s.add(entry)
 }
+
+// squeeze makes code that differs only in its spaces equal.
+func squeeze(code string) string { return lex.Join(lex.Tokens(code)) }

@@ -57,7 +57,7 @@ func (r *reader) enterNamespace(name string, isInline bool) {
 
 func (r *reader) enterRecord(template, head []lex.Token, keyword, name string) {
 	inner := r.enter(name)
-	inner.isRecord, inner.tag, inner.isTypedef = true, name, has(head, "typedef")
+	inner.isRecord, inner.tag, inner.isTypedef = true, strings.Clone(name), has(head, "typedef")
 	inner.private, inner.start = keyword == "class", len(r.members)
 	rest := afterTag(head, keyword)
 	inner.head = templateText(template) + keyword + lex.Join(rest)

@@ -9,7 +9,8 @@ import (
 
 // signature writes a function's declaration without the macros around it and the names of its parameters.
 func (r *reader) signature(head []lex.Token, name int, isCPlusPlus bool) string {
-	tokens := appendTypeWords(make([]lex.Token, 0, len(head)), head[:name])
+	tokens := appendTypeWords(r.spare[:0], head[:name])
+	defer func() { r.spare = tokens }()
 	if head[name].Text == r.scope().tag || strings.HasPrefix(head[name].Text, "operator ") { // it has no result
 		tokens = slices.DeleteFunc(tokens, func(t lex.Token) bool { return !slices.Contains(specifiers, t.Text) })
 	}

@@ -52,7 +52,7 @@ func pathOf(tokens []lex.Token) (name string) {
 		case token.Kind == lex.Word && lex.At(tokens, i-1).Kind == lex.Colons && name != "":
 			name += "::" + token.Text
 		case token.Kind == lex.Word:
-			name = token.Text
+			name = strings.Clone(token.Text)
 		}
 	}
 	return name

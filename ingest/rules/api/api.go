@@ -15,6 +15,7 @@ import (
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/parse/c"
 	"rocaudit/ingest/parse/cmake"
+	"rocaudit/ingest/parse/cxx"
 	"rocaudit/ingest/parse/lex"
 	"rocaudit/ingest/parse/paths"
 	"rocaudit/ingest/parse/python"
@@ -63,6 +64,7 @@ type Reader struct {
 	public, private []string
 
 	stripper lex.Stripper
+	cxx      cxx.Reader
 	python   python.Reader
 	compiler c.Compiler
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rocaudit/ingest/parse/c"
+	"rocaudit/ingest/parse/lex"
 	"rocaudit/store/model/decl"
 )
 
@@ -65,7 +66,8 @@ func compareSignatures(before, after *decl.Form) decl.Verdict {
 func signatureBreaks(before, after *decl.Form) (breaks decl.Breaks) {
 	old, now := sourceOf(&before.Declaration), sourceOf(&after.Declaration)
 	// If it is written as before, macros have given its types new names, and do so in users' code too.
-	isAliased := !before.Generated && old.writing == now.writing && before.Binary == after.Binary
+	isAliased := before.Binary == after.Binary &&
+		(!before.Generated && old.writing == now.writing || differsByAliases(before, after))
 	if old.typed != now.typed && !isAliased {
 		breaks |= decl.BreaksSource
 	}
@@ -78,6 +80,14 @@ func signatureBreaks(before, after *decl.Form) (breaks decl.Breaks) {
 		breaks |= decl.BreaksBinaries
 	}
 	return breaks
+}
+
+// differsByAliases reports whether each type that a signature lost is now a typedef of one that it has.
+func differsByAliases(before, after *decl.Form) bool {
+	aliases := strings.Fields(after.Uses)
+	return slices.EqualFunc(lex.Tokens(before.Text), lex.Tokens(after.Text), func(old, now lex.Token) bool {
+		return old == now || slices.Contains(aliases, old.Text) && !strings.Contains(before.Text, now.Text)
+	})
 }
 
 func compareTypes(before, after *decl.Form) decl.Verdict {

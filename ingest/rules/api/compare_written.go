@@ -142,7 +142,9 @@ func takes(list []cxx.Parameter, count int) bool {
 }
 
 // countBreaks reports whether some number of arguments that one list took does not fit another.
-func countBreaks(old, now []cxx.Parameter) bool { return !takes(now, required(old)) || !takes(now, len(old)) }
+func countBreaks(old, now []cxx.Parameter) bool {
+	return !takes(now, required(old)) || !takes(now, len(old))
+}
 
 // extends reports whether a list only gained defaults, and parameters that have one.
 func extends(old, now []cxx.Parameter) bool {
@@ -268,7 +270,7 @@ func compareWrittenTypes(was, is overload) decl.Verdict {
 	for place, member := range was.Members {
 		at := slices.IndexFunc(is.Members, func(other cxx.Parameter) bool { return other.Name == member.Name })
 		switch {
-		case at < 0 && was.Type != is.Type: // a new base may have it
+		case at < 0 && (was.Type != is.Type || member.Type == "virtual" && is.Type != ""): // a base may have it
 			found.add(decl.NotUnderstood, "removed", member.Name)
 		case at < 0:
 			found.add(decl.BreaksSource|shifts, "removed", member.Name)

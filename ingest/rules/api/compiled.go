@@ -47,10 +47,15 @@ func noteWriting(all []decl.Declaration, headers []*header) []decl.Declaration {
 			}
 		}
 	}
-	isPassed := map[string]bool{}
+	isPassed, aliases := map[string]bool{}, map[string]string{}
 	for _, d := range all {
 		if d.Kind != decl.Function {
 			isUsable[d.Name], isUsable[d.Spelled] = true, true
+		}
+		if entry := written[d.Key]; entry != nil && d.Kind == decl.Type {
+			if words := strings.Fields(entry.Text); len(words) == 3 && len(aliases[words[1]]) < maxShown {
+				aliases[words[1]] += " " + d.Name // from "typedef type name"
+			}
 		}
 		if strings.Contains(d.Text, "(") { // a function or a callback
 			noteValues(d.Text, isPassed)
@@ -64,6 +69,11 @@ func noteWriting(all []decl.Declaration, headers []*header) []decl.Declaration {
 		switch s.typed = shortHash(s.typed); d.Kind {
 		case decl.Function, decl.Variable:
 			d.Source = s.String()
+			for _, token := range lex.Tokens(d.Text) {
+				if other := aliases[token.Text]; !lex.IsTypeKeyword(token.Text) && !strings.Contains(d.Uses, other) {
+					d.Uses += other
+				}
+			}
 			continue
 		case decl.Type:
 			if strings.Contains(d.Binary, "size") && (isPassed[d.Name] || isPassed[d.Spelled]) {

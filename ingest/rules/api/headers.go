@@ -59,7 +59,7 @@ func (r *Reader) openHeader(file publicHeader) (*header, bool) {
 	if file.IsTemplate {
 		code = cmake.Configure(code, file.Switches)
 	}
-	found := cxx.Read(code, paths.IsCPlusPlusHeader(file.Destination))
+	found := r.cxx.Read(code, paths.IsCPlusPlusHeader(file.Destination))
 	h := &header{
 		Header:  c.Header{Path: file.Source, Installed: file.Destination, Code: code, Guarded: found.Guarded},
 		entries: found.Entries, hash: xxhash.Sum64String(code), isCPlusPlus: found.CPlusPlus,

@@ -91,7 +91,8 @@ type Declaration struct {
 	Binary string
 	// Source is what else the rules compare it by.
 	Source string
-	// Uses lists, with spaces between, the names whose change would change this one.
+	// Uses lists, with spaces between, the names whose change would change this one. For a function that was
+	// compiled, those are the other names of its types.
 	Uses string
 	// Spelled is the name under which its file spells it, if that is another: the tag of a struct, or
 	// where Python defines what a package offers.
