@@ -27,7 +27,9 @@ func made(change string, kind decl.Kind, name, before, after string, breaks decl
 
 func TestTheLinesOfAComparison(t *testing.T) {
 	gone := made("a", decl.Function, "gpu_get_fan", "int gpu_get_fan(int)", "", decl.BreaksBoth)
-	function := func(change, text string) *Difference { return made(change, decl.Function, "gpu_read_fan", "", text, 0) }
+	function := func(change, text string) *Difference {
+		return made(change, decl.Function, "gpu_read_fan", "", text, 0)
+	}
 	soname := func(name string) *Difference {
 		return made("a", decl.Soname, name, name+".so.1", name+".so.2", decl.BreaksBinaries)
 	}

@@ -37,7 +37,8 @@ var bundledFolders = strings.Fields(`external extern third_party third-party thi
 func IsProductFolder(folder string) bool {
 	folder = strings.ToLower(folder)
 	class := ofFolders(folder, true)
-	return class != model.TestFile && class != model.DocsFile && class != model.CIFile && !hasFolder(folder, bundledFolders)
+	return class != model.TestFile && class != model.DocsFile && class != model.CIFile &&
+		!hasFolder(folder, bundledFolders)
 }
 
 // MayListExports reports whether a file is named as a linker's version scripts are.

@@ -67,6 +67,8 @@ func removal(before, after *decl.Form) decl.Verdict {
 		v.Breaks = decl.BreaksBoth
 	case isImplicit(before.Key):
 		v.Breaks, v.Detail = decl.NotUnderstood, "the compiler or a base class may supply it"
+	case isFoundByArguments(before):
+		v.Breaks, v.Detail = decl.NotUnderstood, "a call may find another by its arguments"
 	}
 	switch after.Standing {
 	case decl.Aliased:
@@ -86,6 +88,13 @@ func removal(before, after *decl.Form) decl.Verdict {
 func isImplicit(key decl.Key) bool {
 	return key.Kind == decl.Function &&
 		(strings.HasSuffix("::"+key.Scope(), "::"+key.Last()+"::") || key.Last() == "operator=")
+}
+
+// isFoundByArguments knows swap and the operators outside a class, which callers do not write with a namespace.
+func isFoundByArguments(f *decl.Form) bool {
+	name := f.Last()
+	isOperator := strings.HasPrefix(name, "operator") && name != "operator()" && !pythonName.MatchString(name)
+	return f.Kind == decl.Function && (name == "swap" || isOperator) && len(overloadsOf(f)[0].Parameters) == 2
 }
 
 // substituteBreaks judges what source now finds under a name.

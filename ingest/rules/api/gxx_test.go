@@ -65,6 +65,9 @@ var cxxCases = []struct{ story, before, after, caller, want string }{
 		"changed function a::S::S [source]"},
 	{"an operator goes", "struct S { int operator()(int) { return 0; } };", "struct S {};", "S()(1);",
 		"removed function a::S::operator() [source]"},
+	{"a swap becomes a friend", "struct S {}; inline void swap(S&, S&) {}", "namespace detail { struct S { " +
+		"friend void swap(S&, S&) {} }; } using detail::S;", "S s; swap(s, s);",
+		"removed function a::swap [?]: a call may find another by its arguments"},
 	{"a using keeps a function that moved", "inline void f(int) {}",
 		"namespace detail { inline void f(int) {} } using detail::f;", "f(1);", ""},
 	{"the using goes", "namespace detail { inline void f(int) {} } using detail::f;",
