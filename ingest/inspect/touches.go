@@ -63,7 +63,7 @@ func (s *Session) touchesOf(name string) []*touch {
 		CROSS JOIN fact_commits c ON c.id = f.commit_id `+commitJoins+`
 		CROSS JOIN derived_commit_components k ON k.commit_id = c.id
 		CROSS JOIN fact_diffs diff ON diff.id = f.diff_id
-		WHERE substr('/' || p.path, -length(?1) - 1) = '/' || ?1`, name)
+		WHERE instr(p.path, ?1) AND substr('/' || p.path, -length(?1) - 1) = '/' || ?1`, name)
 	for _, t := range touches {
 		t.marks = s.marksOf(t.diff)
 	}

@@ -19,6 +19,7 @@ func TestScopes(t *testing.T) {
 			"void f() {\n#if A\n  if (a) {\n#else\n  if (b) {\n#endif\n  }\n}\nvoid g() {}\n",
 			"[{#if A 1 6} {f 0 8} {g 8 9}]"},
 		{"initialisers in braces", "a.cpp", "Q::Q() : a{1}, b{2} {\n  run();\n}\n", "[{Q::Q 0 3}]"},
+		{"a lambda among the initialisers", "a.cpp", "Q::Q() : a([] { f(); }), b(2) {\n  run();\n}\n", "[{Q::Q 0 3}]"},
 		{"a kernel with a template and an attribute", "a.hip",
 			"template <class T>\n__global__ __launch_bounds__(64) void sum(T* a) {\n}\n", "[{sum 0 3}]"},
 		{"a macro with no semicolon stands above", "a.c", "DECLARE_VAR(A)\n\nvoid f() {}\nTEST_CASE(b)\n{}\n",

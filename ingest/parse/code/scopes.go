@@ -197,7 +197,7 @@ func bodyEnd(text []byte, open int) int {
 		case '{':
 			depth++
 		case '}':
-			next := bytes.TrimLeft(text[i+1:], " \t\r\n")
+			next := bytes.TrimLeft(text[i+1:], ") \t\r\n")
 			if depth--; depth == 0 && (len(next) == 0 || next[0] != ',' && next[0] != '{') {
 				return i
 			}
