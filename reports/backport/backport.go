@@ -131,11 +131,12 @@ func (p *planner) add(subject model.Subject) error {
 	return cmp.Or(refusal, p.Elsewhere(name))
 }
 
-var hexWord = regexp.MustCompile(`\b[0-9a-f]{4,40}\b`)
+// shaInName finds a SHA alone, after REPO@ or in an address. The number of a ticket or a pull request is none.
+var shaInName = regexp.MustCompile(`(?:^|@|/commits?/)([0-9a-f]{4,40})\b`)
 
 func isAskedBySHA(name, sha string) bool {
-	return slices.ContainsFunc(hexWord.FindAllString(strings.ToLower(name), -1),
-		func(word string) bool { return strings.HasPrefix(sha, word) })
+	match := shaInName.FindStringSubmatch(strings.ToLower(name))
+	return match != nil && strings.HasPrefix(sha, match[1])
 }
 
 func (p *planner) findBranch(component string) (query.TrackedRef, error) {
