@@ -18,7 +18,7 @@ func Changes(tx *store.Tx, filter query.Filter, limit int) (*render.Document, er
 	if err != nil {
 		return nil, err
 	}
-	all, err := s.Entries(tx)
+	all, err := s.List(tx)
 	if err != nil {
 		return nil, err
 	}
@@ -27,7 +27,7 @@ func Changes(tx *store.Tx, filter query.Filter, limit int) (*render.Document, er
 	doc.Add(changeTable(s, entries))
 	facts, err := closeList(tx, s, &doc, all, len(entries))
 	doc.Data = struct {
-		Changes []query.Entry `json:"changes"`
+		Changes []*query.Change `json:"changes"`
 		listFacts
 	}{entries, facts}
 	return &doc, err
@@ -50,9 +50,9 @@ type listFacts struct {
 }
 
 // closeList counts all entries under the rows that are shown.
-func closeList(tx *store.Tx, s *query.Scope, doc *render.Document, all []query.Entry, rows int) (listFacts, error) {
+func closeList(tx *store.Tx, s *query.Scope, doc *render.Document, all []*query.Change, rows int) (listFacts, error) {
 	caveats, err := s.Caveats(tx)
-	total := changeTotal(len(lists.GroupBy(all, func(e query.Entry) int64 { return e.Change })), len(all))
+	total := changeTotal(len(lists.GroupBy(all, changeID)), len(all))
 	if rows < len(all) {
 		total = render.Line(total, render.Plain(" --limit leaves out all but "+render.Plural(rows, "row.", "rows.")))
 	}
@@ -67,7 +67,7 @@ func closeList(tx *store.Tx, s *query.Scope, doc *render.Document, all []query.E
 	return listFacts{len(all) - rows, caveats}, err
 }
 
-func changeTable(s *query.Scope, entries []query.Entry) render.Table {
+func changeTable(s *query.Scope, entries []*query.Change) render.Table {
 	table := render.NewTable(render.Left("Landed"), render.Left("Commit"), render.Left("Component"),
 		render.Left("Release"), render.Wide("Author"), render.Right("Lines"), render.Wide("Title"))
 	for _, e := range entries {
@@ -93,7 +93,7 @@ func changeTotal(changes, rows int) render.Text {
 	return render.Plain(render.Plural(changes, "change.", "changes."))
 }
 
-func changeRecords(entries []query.Entry) render.Records {
+func changeRecords(entries []*query.Change) render.Records {
 	records := render.Records{Columns: []string{
 		"change_key", "sha", "component", "title", "category", "reverted", "hidden", "author", "landed_at", "tickets",
 		"added", "deleted", "copies", "status", "first_release", "stage",

@@ -15,7 +15,7 @@ import (
 
 // codeEntry is a change that edits the code which was looked for.
 type codeEntry struct {
-	query.Entry
+	*query.Change
 	Code struct {
 		File     string         `json:"file"`
 		Function model.Optional `json:"function"`
@@ -38,7 +38,7 @@ func ChangesToCode(
 	if err != nil {
 		return nil, err
 	}
-	all := lists.Map(found, func(e codeEntry) query.Entry { return e.Entry })
+	all := lists.Map(found, func(e codeEntry) *query.Change { return e.Change })
 	found, entries := lists.Limited(found, limit), lists.Limited(all, limit)
 	doc := render.Document{Title: s.Title("Changes to " + strconv.Quote(text)), Records: changeRecords(entries)}
 	table := changeTable(s, entries)
@@ -61,15 +61,15 @@ func ChangesToCode(
 }
 
 func findCode(tx *store.Tx, s *query.Scope, clues []model.Clue, search model.CodeSearcher) ([]codeEntry, int, error) {
-	entries, err := s.Entries(tx)
+	entries, err := s.List(tx)
 	if err != nil {
 		return nil, 0, err
 	}
 	matches, unreadable, err := query.SearchCode(tx, s, clues, search)
 	found := []codeEntry{}
 	for _, entry := range entries {
-		if own := matches[query.ComponentChange{ID: entry.Change, Component: entry.Component}]; len(own) > 0 {
-			e, match := codeEntry{Entry: entry}, own[max(slices.IndexFunc(own, isInLines), 0)]
+		if own := matches[entry.InItsComponent()]; len(own) > 0 {
+			e, match := codeEntry{Change: entry}, own[max(slices.IndexFunc(own, isInLines), 0)]
 			e.Code.File, e.Code.Function, e.Code.InLines = match.File, model.Optional(match.Scope), isInLines(match)
 			found = append(found, e)
 		}

@@ -1,6 +1,7 @@
 package overview
 
 import (
+	"cmp"
 	"slices"
 
 	"rocaudit/reports/lists"
@@ -9,12 +10,8 @@ import (
 	"rocaudit/reports/render"
 )
 
-const (
-	// fewComponents fit one screen with the rest of the overview, and are all listed in the configuration's order.
-	fewComponents = 12
-	// mostComponents keeps the overview within two screens.
-	mostComponents = 30
-)
+// fewComponents fit one screen with the rest of the overview, and are all listed in the configuration's order.
+const fewComponents = 12
 
 type componentSummary struct {
 	Component    string       `json:"component"`
@@ -37,9 +34,12 @@ func (c *componentSummary) add(change *query.Change) {
 	}
 }
 
-// isIdle reports whether nothing landed in the weeks that the overview shows.
-func (c *componentSummary) isIdle() bool {
-	return !slices.ContainsFunc(c.Weekly, func(changes int) bool { return changes > 0 })
+// lately counts the changes of the weeks that the overview shows.
+func (c *componentSummary) lately() (changes int) {
+	for _, inWeek := range c.Weekly {
+		changes += inWeek
+	}
+	return changes
 }
 
 func (o *Overview) sumComponents(changes []*query.Change) {
@@ -53,66 +53,27 @@ func (o *Overview) sumComponents(changes []*query.Change) {
 	}
 }
 
-// ordered returns the components, the busiest first if they are many.
+// ordered returns the components. If they are many, those that were busiest lately come first, and then the largest.
 func (o *Overview) ordered() []*componentSummary {
-	components := slices.Clone(o.Components)
-	if len(components) > fewComponents {
-		slices.SortStableFunc(components, func(a, b *componentSummary) int { return b.Changes - a.Changes })
+	if len(o.Components) <= fewComponents {
+		return o.Components
 	}
-	return components
+	return slices.SortedStableFunc(slices.Values(o.Components), func(a, b *componentSummary) int {
+		return cmp.Or(b.lately()-a.lately(), b.Changes-a.Changes)
+	})
 }
 
-// componentBlocks gives a row to the components that are at work, and a line to the others. Where few are
-// at work, as when one repository is newer than the rest, the largest of the idle ones fill the table.
+// componentBlocks gives a row to as many components as fit two screens, but no more than one screen to idle ones.
 func (o *Overview) componentBlocks() []render.Block {
+	const mostRows = 30
 	all := o.ordered()
-	if len(all) <= fewComponents {
-		return []render.Block{o.componentTable(all)}
-	}
-	spareRows := fewComponents - len(lists.Without(all, (*componentSummary).isIdle))
-	var rows []*componentSummary
-	var smaller, idle, ended []string
-	for _, c := range all {
-		switch {
-		case c.isIdle() && c.Changes > 0 && spareRows > 0:
-			rows, spareRows = append(rows, c), spareRows-1
-		case c.isIdle() && o.endsBeforeWeeks(c.Component):
-			ended = append(ended, c.Component)
-		case c.isIdle():
-			idle = append(idle, c.Component)
-		case len(rows) < mostComponents:
-			rows = append(rows, c)
-		default:
-			smaller = append(smaller, c.Component)
-		}
-	}
+	busy := len(lists.Where(all, func(c *componentSummary) bool { return c.lately() > 0 }))
+	rows := lists.First(all, min(max(busy, fewComponents), mostRows))
 	var rest render.Facts
-	if len(smaller) > 0 {
-		rest.Add("Smaller", render.Few(smaller))
-	}
-	if len(idle) > 0 {
-		rest.Add("Idle", render.Few(idle), o.idleSince())
-	}
-	if len(ended) > 0 {
-		rest.Add("No data", render.Few(ended), render.Dim(", whose newest commits are from before "+o.Weeks[0].Week))
-	}
-	if len(rest) > 0 {
-		rest.Add("", render.Dim("--format csv lists every component."))
+	if names := lists.Map(all[len(rows):], func(c *componentSummary) string { return c.Component }); names != nil {
+		rest.Add("Others", render.Few(names), render.Dim(" (--format csv lists every component)"))
 	}
 	return []render.Block{o.componentTable(rows), rest}
-}
-
-// endsBeforeWeeks tells a component of which nothing is known lately from one that is known to be idle.
-func (o *Overview) endsBeforeWeeks(component string) bool {
-	end := o.Freshness.EndOf(component)
-	return len(o.Weeks) > 0 && end != 0 && query.WeekOf(end.In(o.scope.Period.Zone)).Week() < o.Weeks[0].Week
-}
-
-func (o *Overview) idleSince() render.Text {
-	if len(o.Weeks) == 0 {
-		return nil
-	}
-	return render.Dim(", with nothing from " + o.Weeks[0].Week + " on")
 }
 
 func (o *Overview) componentTable(components []*componentSummary) render.Table {
@@ -126,12 +87,8 @@ func (o *Overview) componentTable(components []*componentSummary) render.Table {
 		search := page.Counted("component", c.Component)
 		table.Add(render.Searching(render.Strong(c.Component), search),
 			render.Searching(render.Count(c.Changes), search), render.Count(c.Contributors),
-			c.atLeast(c.Added), c.atLeast(c.Deleted), newest, render.Sparkline(c.Weekly))
+			render.LowerBound(c.Added, c.Uncounted > 0), render.LowerBound(c.Deleted, c.Uncounted > 0),
+			newest, render.Sparkline(c.Weekly))
 	}
 	return table
-}
-
-// atLeast marks a number of lines that lacks those of some changes.
-func (c *componentSummary) atLeast(lines int64) render.Text {
-	return render.LowerBound(lines, c.Uncounted > 0)
 }

@@ -2,14 +2,12 @@ package overview
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"rocaudit/reports/lists"
 	"rocaudit/reports/page"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
-	"rocaudit/store"
 )
 
 // topContributors leaves room on the screen; "report contributors" has the rest.
@@ -67,12 +65,6 @@ func changesByKey(people []*topContributor) map[string]int {
 		changes[p.PersonKey] = p.Changes
 	}
 	return changes
-}
-
-func (o *Overview) findDoubts(tx *store.Tx) error {
-	pairs, err := query.LoadDoubtfulPairs(tx)
-	o.Doubts = pairs.BearingOn(slices.Collect(maps.Keys(changesByKey(o.Top))), changesByKey(o.current))
-	return err
 }
 
 func (o *Overview) topTitle() string {

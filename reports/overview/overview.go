@@ -12,18 +12,18 @@ import (
 
 // Overview is the figures of the main report.
 type Overview struct {
-	Commits      int                 `json:"commits"` // without merges
-	Changes      int                 `json:"changes"`
-	Contributors int                 `json:"contributors"` // without bots
-	Rules        []query.RuleCount   `json:"rules"`
-	Components   []*componentSummary `json:"components"`
-	Weeks        []weekCount         `json:"weeks"`
-	Top          []*topContributor   `json:"top_contributors"`
-	TopSince     query.Moment        `json:"top_contributors_since"` // unknown for the whole scope
-	Doubts       query.DoubtfulPairs `json:"doubtful_pairs"`         // that would change a figure of Top
-	Shared       sharing             `json:"across_components"`
-	Elsewhere    int                 `json:"changes_in_other_projects"`
-	Freshness    query.Freshness     `json:"freshness"`
+	Commits      int                  `json:"commits"` // without merges
+	Changes      int                  `json:"changes"`
+	Contributors int                  `json:"contributors"` // without bots
+	Rules        []query.RuleCount    `json:"rules"`
+	Components   []*componentSummary  `json:"components"`
+	Weeks        []weekCount          `json:"weeks"`
+	Top          []*topContributor    `json:"top_contributors"`
+	TopSince     query.Moment         `json:"top_contributors_since"` // unknown for the whole scope
+	Doubts       []query.DoubtfulPair `json:"doubtful_pairs"`         // that would change the ranking
+	Shared       sharing              `json:"across_components"`
+	Elsewhere    int                  `json:"changes_in_other_projects"`
+	Freshness    query.Freshness      `json:"freshness"`
 	query.Caveats
 
 	scope     *query.Scope
@@ -64,8 +64,11 @@ func (o *Overview) load(tx *store.Tx) error {
 	o.sumWeeks(changes, lastWeeks(newest, o.scope.Period))
 	o.sumContributors(changes, newest)
 	o.counted = lists.Map(changes, (*query.Change).InItsComponent)
+	if o.Doubts, err = query.LoadDoubtsAmong(tx, changesByKey(o.current)); err != nil {
+		return err
+	}
 	o.Shared, err = loadSharing(tx, changes, o.people)
-	return cmp.Or(err, o.findDoubts(tx), o.loadTotals(tx))
+	return cmp.Or(err, o.loadTotals(tx))
 }
 
 func (o *Overview) loadTotals(tx *store.Tx) (err error) {

@@ -75,8 +75,7 @@ func TestManyComponentsStayReadable(t *testing.T) {
 	}
 	got := strings.Join(strings.Fields(text.String()), " ")
 	for _, want := range []string{
-		"─ lib44 2 1 ", "Smaller lib39, lib40, lib41, lib42, lib43",
-		"Idle lib00, lib01, lib02, lib03 and 6 more, with nothing from 2024-W12 on",
+		"─ lib44 2 1 ", " lib38 1 1 ", "Others lib39, lib40, lib41, lib42 and 11 more",
 	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("no %q in:\n%s", want, &text)

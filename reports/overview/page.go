@@ -1,11 +1,9 @@
 package overview
 
 import (
-	"strings"
 	"time"
 
 	"rocaudit/reports/page"
-	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 	"rocaudit/store"
 )
@@ -22,7 +20,6 @@ func (o *Overview) Illustrate(tx *store.Tx) (page.Extras, error) {
 // pageBlocks has room for every contributor. It gives no ages, since a page is read long after it is made.
 func (o *Overview) pageBlocks() []render.Block {
 	blocks := []render.Block{
-		render.Paragraph(o.componentNames()),
 		render.Paragraph(render.Plain(o.Freshness.Describe(time.Time{}))),
 		render.Paragraph(o.Remarks()),
 		render.Section("Components"), o.componentTable(o.ordered()),
@@ -34,11 +31,4 @@ func (o *Overview) pageBlocks() []render.Block {
 		blocks = append(blocks, render.Section("The newest work across components"), o.sharedTable())
 	}
 	return append(blocks, o.Blocks()...)
-}
-
-func (o *Overview) componentNames() render.Text {
-	if len(o.Components) > fewComponents {
-		return nil // their table follows
-	}
-	return render.Plain(strings.Join(query.ComponentNames(o.scope.Components), ", "))
 }

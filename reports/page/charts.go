@@ -15,9 +15,8 @@ type plotter struct {
 	components []string // those with a change, in the order of the configuration
 	releases   []query.TrackedRef
 
-	period           query.Period
-	points           []point        // the earliest first
-	changes, commits map[string]int // by component
+	period query.Period
+	points []point // the earliest first
 }
 
 // point is a change in a component.
@@ -28,12 +27,11 @@ type point struct {
 }
 
 func newPlotter(s *query.Scope, points []point, releases []query.TrackedRef) *plotter {
-	c := &plotter{period: s.Period, points: points, changes: map[string]int{}, commits: map[string]int{}}
+	c, counted := &plotter{period: s.Period, points: points}, map[string]bool{}
 	for _, p := range points {
-		c.changes[p.Component]++
-		c.commits[p.Component] += p.Copies
+		counted[p.Component] = true
 	}
-	hasChanges := func(component string) bool { return c.changes[component] > 0 }
+	hasChanges := func(component string) bool { return counted[component] }
 	c.components = lists.Where(query.ComponentNames(s.Components), hasChanges)
 	c.releases = lists.Where(releases, func(r query.TrackedRef) bool { return hasChanges(r.Component) })
 	return c
@@ -50,19 +48,14 @@ func pointsOf(changes []*query.Change, people query.People, horizon query.Moment
 			points[i].at = change.LandedAt
 		}
 	}
-	slices.SortFunc(points, func(a, b point) int {
-		if a.at != b.at {
-			return cmp.Compare(a.at, b.at)
-		}
-		return cmp.Compare(a.Key, b.Key)
-	})
+	slices.SortFunc(points, func(a, b point) int { return cmp.Compare(a.at, b.at) })
 	return points
 }
 
 // charts leaves out those that would have nothing to show.
 func (c *plotter) charts() (charts []Chart) {
 	for _, chart := range []*Chart{
-		c.weeklyChanges(), c.contributors(), c.commitsAgainstChanges(), c.organisations(),
+		c.weeklyChanges(), c.contributors(),
 		c.shared("Shared people", "Authors in both components.", false, func(p point) string { return p.person }),
 		c.shared("Shared changes", "Changes in both components.", true, func(p point) string { return p.Key }),
 		c.releaseGrid(),
@@ -83,87 +76,6 @@ func (c *plotter) unreleased() int {
 		}
 	}
 	return len(waiting)
-}
-
-// tally holds the distinct members of each group.
-type tally[Group comparable] map[Group]map[string]bool
-
-func (t tally[Group]) add(group Group, member string) {
-	if t[group] == nil {
-		t[group] = map[string]bool{}
-	}
-	t[group][member] = true
-}
-
-func (c *plotter) commitsAgainstChanges() *Chart {
-	commits, changes := Series{Name: "commits", Rest: true}, Series{Name: "changes"}
-	for _, name := range c.components {
-		commits.Values = append(commits.Values, c.commits[name])
-		changes.Values = append(changes.Values, c.changes[name])
-	}
-	return &Chart{
-		Title: "Commits against changes", Caption: "Mirrors and cherry-picks multiply the commits.",
-		Bars: &Bars{Term: "component", Labels: c.components, Series: []Series{changes, commits}},
-	}
-}
-
-func (c *plotter) organisations() *Chart {
-	const shown = 10 // the rest are a long tail of one or two people each
-	people := peopleByOrg(c.points)
-	if len(people) == 0 {
-		return nil
-	}
-	groups := newOrgGroups(people, shown)
-	grouped := tally[string]{}
-	for _, p := range c.points {
-		if p.person != "" {
-			grouped.add(groups.of(p.Org), p.person)
-		}
-	}
-	bars := &Bars{Term: "org", Series: []Series{{Name: "people"}}}
-	for _, name := range groups {
-		if count := len(grouped[name]); count > 0 {
-			bars.Labels, bars.Series[0].Values = append(bars.Labels, name), append(bars.Series[0].Values, count)
-		}
-	}
-	return &Chart{
-		Title:   "Contributors by organisation",
-		Caption: "Someone who moved counts under each. Bots are left out.", Bars: bars,
-	}
-}
-
-func peopleByOrg(points []point) tally[string] {
-	people := tally[string]{}
-	for _, p := range points {
-		if p.person != "" {
-			people.add(string(p.Org), p.person)
-		}
-	}
-	return people
-}
-
-const others = "others"
-
-// orgGroups names the largest organisations, and then the groups of the rest.
-type orgGroups []string
-
-func newOrgGroups(people tally[string], n int) orgGroups {
-	sizes := map[string]int{}
-	for org, members := range people {
-		sizes[org] = len(members)
-	}
-	delete(sizes, "")
-	return append(lists.First(lists.MostFirst(sizes), n), others, query.UnknownOrg)
-}
-
-func (groups orgGroups) of(org model.Optional) string {
-	switch {
-	case org == "":
-		return query.UnknownOrg
-	case slices.Contains(groups, string(org)):
-		return string(org)
-	}
-	return others
 }
 
 // narrowGrid is how many columns fit in half the width of a page.

@@ -25,8 +25,7 @@ const (
 
 // details are what the search and the charts need of each change.
 var details = []query.Detail{
-	query.Summary, query.CommitTime, query.CopyCount, query.AuthorKey, query.AuthorOrg, query.Tickets,
-	query.ReleaseStatus,
+	query.Summary, query.CommitTime, query.AuthorKey, query.AuthorOrg, query.Tickets, query.ReleaseStatus,
 }
 
 // indexer builds the search index of a page.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 )
 
@@ -17,7 +18,6 @@ type Chart struct {
 	Title, Caption string
 	Wide           bool // takes a whole row of a large screen
 	Timeline       *Timeline
-	Bars           *Bars
 	Grid           *Grid
 }
 
@@ -25,7 +25,6 @@ type Chart struct {
 type Series struct {
 	Name   string
 	Values []int
-	Rest   bool // stands for "other" or "unknown", and is grey
 }
 
 // colors is how many series can be told apart, besides the grey one.
@@ -33,7 +32,7 @@ const colors = 8
 
 // Class returns the style that colours the series at an index in its plot.
 func (s Series) Class(index int) string {
-	if s.Rest {
+	if s.Name == others || s.Name == query.UnknownOrg {
 		return "rest"
 	}
 	return fmt.Sprint("c", index%colors)
@@ -44,7 +43,6 @@ type Timeline struct {
 	Unit    string   // what a period is: "Week"
 	Term    string   // by which the search knows a series: "component"
 	Periods []string // their names
-	Marks   []string // for each period, what the axis says at its start; mostly ""
 	Series  []Series
 	Totals  []int // for each period; less than its column is high where something is in several series
 }
@@ -116,49 +114,15 @@ type Tick struct {
 	At    float64
 }
 
-// Ticks returns as many of the marks as have room, evenly spaced.
+// Ticks names as many periods as have room, evenly spaced. One at the very end would be cut off.
 func (t Timeline) Ticks() (ticks []Tick) {
-	const (
-		maxTicks = 10 // more labels would overlap
-		lastRoom = 96 // percent of the axis; a label beyond it would be cut off
-	)
-	for period, mark := range t.Marks {
-		if at := percent(period, len(t.Periods)); mark != "" && at < lastRoom {
-			ticks = append(ticks, Tick{mark, at})
-		}
+	const most = 8
+	step := (len(t.Periods) + most - 1) / most
+	for period := 0; period+step <= len(t.Periods); period += step {
+		ticks = append(ticks, Tick{t.Periods[period], math.Round(1000*float64(period)/float64(len(t.Periods))) / 10})
 	}
-	var kept []Tick
-	for run := range slices.Chunk(ticks, max(1, (len(ticks)+maxTicks-1)/maxTicks)) {
-		kept = append(kept, run[0])
-	}
-	return kept
+	return ticks
 }
-
-// Bars is a group of level bars for each label, one bar for each series.
-type Bars struct {
-	Term   string // by which the search knows a label
-	Labels []string
-	Series []Series
-}
-
-// Search finds the changes of a label. It is empty for the others.
-func (b Bars) Search(label string) string {
-	if label == others {
-		return ""
-	}
-	return Counted(b.Term, label)
-}
-
-// Length returns a value as a percentage of the longest bar.
-func (b Bars) Length(value int) float64 {
-	most := 1
-	for _, s := range b.Series {
-		most = max(most, slices.Max(s.Values))
-	}
-	return percent(value, most)
-}
-
-func percent(part, whole int) float64 { return math.Round(1000*float64(part)/float64(whole)) / 10 }
 
 // Grid is a table whose cells are shaded by their values.
 type Grid struct {

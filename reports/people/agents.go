@@ -31,7 +31,7 @@ type share struct {
 }
 
 // assistanceOf counts the changes that some credits give as written. It finds their agents among all credits.
-func assistanceOf(chosen, all []credit, zone *time.Location) (a assistance) {
+func assistanceOf(chosen, all []query.Credit, zone *time.Location) (a assistance) {
 	agentsOf, changesBy := map[int64][]*query.Person{}, map[*query.Person]int{}
 	for _, cr := range all {
 		if cr.Person.Kind == model.Agent && cr.Role != model.Reviewer {
@@ -39,7 +39,7 @@ func assistanceOf(chosen, all []credit, zone *time.Location) (a assistance) {
 		}
 	}
 	components, months := map[string]share{}, map[string]share{}
-	for _, cr := range lists.Where(chosen, credit.isAuthors) {
+	for _, cr := range lists.Where(chosen, query.Credit.IsAuthors) {
 		assisted := min(len(agentsOf[cr.Change]), 1)
 		count := func(shares map[string]share, name string) {
 			shares[name] = share{name, shares[name].Changes + 1, shares[name].Assisted + assisted}
@@ -51,8 +51,8 @@ func assistanceOf(chosen, all []credit, zone *time.Location) (a assistance) {
 		for _, piece := range cr.Pieces {
 			count(components, piece.Component)
 		}
-		if cr.at() != 0 {
-			count(months, cr.at().In(zone).Format("2006-01"))
+		if cr.At() != 0 {
+			count(months, cr.At().In(zone).Format("2006-01"))
 		}
 	}
 	a.Agents, a.ByComponent, a.ByMonth = talliesOf(changesBy), []share{}, []share{}
@@ -79,7 +79,7 @@ func (a assistance) addTo(facts *render.Facts, everyMonth bool) {
 	}
 	if len(months) > 1 {
 		facts.Add("", render.Join(", ", lists.Map(months, func(m share) render.Text {
-			return render.Line(render.Dim(m.Name+" "), render.Plain(roundPercent(m.Assisted, m.Changes)))
+			return render.Line(render.Dim(m.Name+" "), render.Plain(percent(m.Assisted, m.Changes)))
 		})...))
 	}
 }

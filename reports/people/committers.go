@@ -38,13 +38,12 @@ func talliesOf(changes map[*query.Person]int) []tally {
 }
 
 // committersOf sums up who committed the changes of these credits for their authors.
-func committersOf(credits []credit, people query.People) []*committer {
+func committersOf(credits []query.Credit, people query.People) []*committer {
 	changes, byAuthor := map[*query.Person]int{}, map[string]map[*query.Person]int{}
-	for _, cr := range lists.Where(credits, credit.isAuthors) {
+	for _, cr := range lists.Where(credits, query.Credit.IsAuthors) {
 		keys := lists.Map(cr.Pieces, func(p query.Piece) string { return string(p.Committer) })
-		slices.Sort(keys)
-		for _, key := range slices.Compact(keys) { // a change in several components counts once
-			if key == "" {
+		for i, key := range keys {
+			if key == "" || slices.Contains(keys[:i], key) { // a change in several components counts once
 				continue
 			}
 			if byAuthor[key] == nil {
@@ -86,9 +85,5 @@ func (c *contributors) committerBlocks(limit int) []render.Block {
 }
 
 func fewTallies(tallies []tally) render.Text {
-	var parts []string
-	for _, t := range tallies {
-		parts = append(parts, t.Name+" "+render.Number(t.Changes))
-	}
-	return render.Few(parts)
+	return render.Few(lists.Map(tallies, func(t tally) string { return t.Name + " " + render.Number(t.Changes) }))
 }

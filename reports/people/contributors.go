@@ -34,22 +34,22 @@ type ContributorsOptions struct {
 
 // contributors is the figures of the report.
 type contributors struct {
-	Changes    int                 `json:"changes"`
-	Authors    int                 `json:"authors"`
-	BotChanges int                 `json:"changes_by_bots_left_out"`
-	Imports    int                 `json:"imports"`
-	Origin     changeOrigin        `json:"origin"`
-	People     []*contributor      `json:"contributors"`
-	New        []*contributor      `json:"new,omitzero"` // only where the scope has a start
-	Left       []*career           `json:"left"`
-	AtRisk     []*riskyFolder      `json:"folders_at_risk"`
-	Experts    []expert            `json:"experts,omitzero"` // only with a path
-	Across     []*contributor      `json:"across_components"`
-	Components []*contributorSet   `json:"components"`
-	Orgs       []*contributorSet   `json:"organisations"`
-	Committers []*committer        `json:"committers"`
-	Doubts     query.DoubtfulPairs `json:"doubtful_pairs"`
-	Profile    *profile            `json:"profile,omitempty"`
+	Changes    int                  `json:"changes"`
+	Authors    int                  `json:"authors"`
+	BotChanges int                  `json:"changes_by_bots_left_out"`
+	Imports    int                  `json:"imports"`
+	Origin     changeOrigin         `json:"origin"`
+	People     []*contributor       `json:"contributors"`
+	New        []*contributor       `json:"new,omitzero"` // only where the scope has a start
+	Left       []*career            `json:"left"`
+	AtRisk     []*riskyFolder       `json:"folders_at_risk"`
+	Experts    []expert             `json:"experts,omitzero"` // only with a path
+	Across     []*contributor       `json:"across_components"`
+	Components []*contributorSet    `json:"components"`
+	Orgs       []*contributorSet    `json:"organisations"`
+	Committers []*committer         `json:"committers"`
+	Doubts     []query.DoubtfulPair `json:"doubtful_pairs"`
+	Profile    *profile             `json:"profile,omitempty"`
 	assistance
 	query.Caveats
 
@@ -118,83 +118,69 @@ func (c *contributors) load(tx *store.Tx) (err error) {
 	if c.careers, err = loadCareers(tx, c.everybody); err != nil {
 		return err
 	}
-	loaded, err := c.scope.ByAnybody().Credits(tx, c.everybody, c.options.Exclude)
+	everybodys, err := c.scope.ByAnybody().Credits(tx, c.everybody, c.options.Exclude)
 	if err != nil {
 		return err
 	}
-	everybodys := lists.Map(loaded, func(cr query.Credit) credit {
-		return credit{cr, cr.Pieces[0].IsImport && !c.options.Imports}
-	})
+	for i := range everybodys {
+		everybodys[i].IsImport = everybodys[i].IsImport && !c.options.Imports
+	}
 	credits := lists.Without(everybodys, c.isOfAnother)
 	c.assistance = assistanceOf(credits, everybodys, c.scope.Period.Zone)
 	credits = c.leaveOut(credits)
 	c.sum(credits)
-	if c.scope.People != nil {
-		err = c.loadProfile(tx, credits, everybodys)
-	} else {
-		err = c.loadTurnover(tx, everybodys)
+	changes := map[string]int{}
+	for _, cr := range everybodys {
+		if cr.Role != model.Reviewer {
+			changes[cr.Person.Key]++
+		}
 	}
-	if err != nil {
+	if c.Doubts, err = query.LoadDoubtsAmong(tx, changes); err != nil {
 		return err
 	}
+	if c.scope.People != nil {
+		return c.loadProfile(tx, credits, everybodys)
+	}
+	err = cmp.Or(c.findNew(tx), c.findLeavers(tx, everybodys), c.findFoldersAtRisk(tx))
 	c.People = lists.Limited(c.People, c.options.Limit)
-	return c.findDoubts(tx, everybodys)
+	return err
 }
 
 func (c *contributors) hasStart() bool {
 	return !c.scope.Period.From.IsZero() || c.scope.Releases != nil
 }
 
-func (c *contributors) loadTurnover(tx *store.Tx, credits []credit) error {
-	if c.hasStart() {
-		if err := c.findNew(tx); err != nil {
-			return err
-		}
-	}
-	if err := c.findLeavers(tx, credits); err != nil {
-		return err
-	}
-	return c.findFoldersAtRisk(tx)
-}
-
 // isOfAnother reports whether --author or --org rules out a credit, in any role. The other reports apply those flags
 // to the change's author alone.
-func (c *contributors) isOfAnother(cr credit) bool {
+func (c *contributors) isOfAnother(cr query.Credit) bool {
 	return c.scope.People != nil && !slices.Contains(c.scope.People, cr.Person.Key) ||
 		c.scope.Orgs != nil && !slices.Contains(c.scope.Orgs, string(cr.Org))
 }
 
 // leaveOut drops the credits of bots, and with a path those for imports: whoever imports a tree need not know it.
-func (c *contributors) leaveOut(credits []credit) []credit {
-	return slices.DeleteFunc(credits, func(cr credit) bool {
+func (c *contributors) leaveOut(credits []query.Credit) []query.Credit {
+	return slices.DeleteFunc(credits, func(cr query.Credit) bool {
 		isBot := cr.Person.IsBot && !c.options.Bots && c.scope.People == nil
-		if cr.isAuthors() && isBot {
+		if cr.IsAuthors() && isBot {
 			c.BotChanges++
-		} else if cr.isAuthors() && cr.isImport {
+		} else if cr.IsAuthors() && cr.IsImport {
 			c.Imports++
 		}
-		return isBot || cr.isImport && len(c.scope.Paths) > 0
+		return isBot || cr.IsImport && len(c.scope.Paths) > 0
 	})
 }
 
-func (c *contributors) sum(credits []credit) {
+func (c *contributors) sum(credits []query.Credit) {
 	c.People = sumByPerson(credits, contributorOrders[c.options.Sort])
 	c.listed, c.Origin.Home = len(c.People), c.options.Home
 	for _, cr := range credits {
-		if cr.isAuthors() {
+		if cr.IsAuthors() {
 			c.Changes++
 			c.Origin.count(cr.Org)
 		}
 	}
-	c.Across = []*contributor{}
-	for _, p := range c.People {
-		if p.Changes > 0 {
-			c.Authors++
-		}
-		if p.spansComponents {
-			c.Across = append(c.Across, p)
-		}
-	}
+	c.Authors = countAuthors(c.People)
+	c.Across = lists.Where(c.People, func(p *contributor) bool { return p.spansComponents })
 	slices.SortStableFunc(c.Across, contributorOrders["components"])
 	c.Components, c.Orgs, c.Committers = c.byComponent(credits), c.byOrg(credits), committersOf(credits, c.everybody)
 	if len(c.scope.Paths) > 0 {
@@ -214,6 +200,9 @@ func (o *changeOrigin) count(org model.Optional) {
 }
 
 func (c *contributors) findNew(tx *store.Tx) error {
+	if !c.hasStart() {
+		return nil
+	}
 	arrivals := map[string]query.Moment{}
 	for _, p := range c.People {
 		if p.Changes+p.CoAuthored > 0 {
@@ -223,24 +212,5 @@ func (c *contributors) findNew(tx *store.Tx) error {
 	isNew, err := c.scope.Newcomers(tx, arrivals)
 	c.New = lists.Where(c.People, func(p *contributor) bool { return isNew[p.Key] })
 	slices.SortStableFunc(c.New, contributorOrders["changes"])
-	return err
-}
-
-// findDoubts looks for doubtful pairs among the people of the credits, of which the report shows one or both.
-func (c *contributors) findDoubts(tx *store.Tx, credits []credit) error {
-	changes := map[string]int{}
-	for _, cr := range credits {
-		if cr.Role != model.Reviewer {
-			changes[cr.Person.Key]++
-		}
-	}
-	shown := slices.Clone(c.scope.People)
-	for _, set := range c.rankings() {
-		for _, p := range set.People {
-			shown = append(shown, p.Key)
-		}
-	}
-	pairs, err := query.LoadDoubtfulPairs(tx)
-	c.Doubts = pairs.BearingOn(shown, changes)
 	return err
 }

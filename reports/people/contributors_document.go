@@ -17,7 +17,6 @@ import (
 const (
 	briefRanking = 15
 	briefList    = 5
-	briefGroups  = 5
 	briefHalves  = 8
 )
 
@@ -51,11 +50,12 @@ func (c *contributors) blocks(brief, details bool) []render.Block {
 	if details {
 		blocks = slices.Concat(blocks, c.acrossBlocks(c.options.Limit), c.committerBlocks(c.options.Limit))
 	}
-	if blocks = append(append(blocks, c.halfBlocks(brief)...), c.footnote()); details {
-		return blocks
+	blocks = append(append(blocks, c.halfBlocks(brief)...), c.footnote())
+	if !details {
+		const hint = "--details has every row, who works across components and who committed for whom."
+		blocks = append(blocks, render.Closing(render.Dim(hint)))
 	}
-	return append(blocks,
-		render.Closing(render.Dim("--details has every row, who works across components and who committed for whom.")))
+	return blocks
 }
 
 // section has the first rows of a table under a title, or nothing if it has none.
@@ -93,10 +93,6 @@ func (c *contributors) totals(details bool) (facts render.Facts) {
 	return facts
 }
 
-func roundPercent(part, whole int) string {
-	return strconv.FormatFloat(100*float64(part)/float64(whole), 'f', 0, 64) + "%"
-}
-
 func percent(part, whole int) string {
 	return strconv.FormatFloat(100*float64(part)/float64(max(whole, 1)), 'f', 1, 64) + "%"
 }
@@ -129,7 +125,7 @@ func (c *contributors) rankingBlocks(brief bool) (blocks []render.Block) {
 	}
 	sets, rows := c.rankings(), 0
 	if brief {
-		sets, rows = largest(sets, briefGroups), briefList
+		sets, rows = largest(sets, briefList), briefList
 	}
 	for _, set := range sets {
 		title := fmt.Sprintf("%s: %s (%s) by %s", cmp.Or(set.Name, "Unknown organisation"),
@@ -174,15 +170,14 @@ func (p *contributor) atLeast(lines int64) render.Text {
 }
 
 func (c *contributors) newBlocks(limit int) []render.Block {
-	if c.New != nil && len(c.New) == 0 {
-		return []render.Block{
-			render.Section("New"), render.Paragraph(render.Plain("Nobody made their first change here.")),
-		}
+	if c.hasStart() && len(c.New) == 0 {
+		return []render.Block{render.Section("New"), render.Paragraph(render.Plain("Nobody made a first change."))}
 	}
 	table := render.NewTable(render.Left("Person"), render.Left("Organisation"), render.Left("First"),
-		render.Right("Changes"), render.Wide("Components"))
+		render.Right("Changes"), render.Right("Co-authored"), render.Wide("Components"))
 	for _, p := range c.New {
-		table.Add(label(&p.Person), orUnknown(p.Org), c.day(p.firstChange), p.changeCount(), render.Few(p.Components))
+		table.Add(label(&p.Person), orUnknown(p.Org), c.day(p.firstChange), render.Count(p.Changes),
+			countOrBlank(p.CoAuthored), render.Few(p.Components))
 	}
 	return section("New: "+countPeople(len(c.New)), table, limit)
 }
@@ -190,7 +185,8 @@ func (c *contributors) newBlocks(limit int) []render.Block {
 func (c *contributors) acrossBlocks(limit int) []render.Block {
 	table := render.NewTable(render.Left("Person"), render.Right("Components"), render.Wide("Changes in each"))
 	for _, p := range c.Across {
-		table.Add(label(&p.Person), render.Count(len(p.Components)), p.spread())
+		spread := lists.Map(p.Components, func(in string) string { return in + " " + render.Number(p.inComponent[in]) })
+		table.Add(label(&p.Person), render.Count(len(p.Components)), render.Few(spread))
 	}
 	return section("Across components: "+countPeople(len(c.Across)), table, limit)
 }
@@ -219,14 +215,6 @@ func (c *contributors) halfBlocks(brief bool) []render.Block {
 	return append(section("By component", table, 0), andMore(len(c.Components)-len(sets)))
 }
 
-func (p *contributor) spread() render.Text {
-	var parts []string
-	for _, name := range p.Components {
-		parts = append(parts, name+" "+render.Number(p.inComponent[name]))
-	}
-	return render.Few(parts)
-}
-
 func (c *contributors) footnote() render.Block {
 	var notes []string
 	if c.BotChanges > 0 {
@@ -242,12 +230,4 @@ func (c *contributors) footnote() render.Block {
 		notes = append(notes, "Excluded: "+strings.Join(c.options.Exclude, ", ")+".")
 	}
 	return render.Closing(render.Dim(strings.Join(notes, " ")))
-}
-
-// changeCount explains why somebody with no change of their own is listed.
-func (p *contributor) changeCount() render.Text {
-	if p.Changes == 0 {
-		return render.Dim("co-author")
-	}
-	return render.Count(p.Changes)
 }

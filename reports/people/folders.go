@@ -133,7 +133,7 @@ func (c *contributors) folderBlocks(limit int) []render.Block {
 			best = fewTallies([]tally{*f.KnowsBest})
 		}
 		table.Add(render.Plain(f.Component), render.Mono(f.Folder), render.Count(f.Changes),
-			render.Plain(roundPercent(f.ByLeavers, f.Changes)), best, fewTallies(f.Leavers))
+			render.Plain(percent(f.ByLeavers, f.Changes)), best, fewTallies(f.Leavers))
 	}
 	return section("Folders at risk: "+render.Number(len(c.AtRisk))+", mostly written by people who have left",
 		table, limit)

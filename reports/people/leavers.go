@@ -32,13 +32,13 @@ type career struct {
 
 // careersOf takes changes by row id. A component whose data ends early cannot show that its people went silent, so
 // each person goes by the first to end of those where they did their last change, or much of their work.
-func careersOf(changes []*query.Change, people query.People, endOf func(string) query.Moment) map[string]*career {
+func careersOf(changes []*query.Change, people query.People, ends map[string]query.Moment) map[string]*career {
 	landed := map[int64]query.Moment{}
 	for _, c := range changes {
 		landed[c.ID] = query.Earlier(landed[c.ID], c.LandedAt)
 	}
 	changes = lists.Where(changes, func(c *query.Change) bool {
-		return people.IsByHuman(c) && c.LandedAt != 0 && landed[c.ID] <= endOf(c.Component)+day // or a clock was wrong
+		return people.IsByHuman(c) && c.LandedAt != 0 && landed[c.ID] <= ends[c.Component]+day // or a clock was wrong
 	})
 	careers := map[string]*career{}
 	for _, own := range lists.GroupBy(changes, func(c *query.Change) string { return c.PersonKey }) {
@@ -53,10 +53,10 @@ func careersOf(changes []*query.Change, people query.People, endOf func(string) 
 		}
 		p.Changes = len(lists.GroupBy(own, func(c *query.Change) int64 { return c.ID }))
 		p.Components = lists.MostFirst(inComponent)
-		end := endOf(p.Components[0])
+		end := ends[p.Components[0]]
 		for _, c := range own {
 			if landed[c.ID] == p.Last || inComponent[c.Component]*muchOfTheWork >= p.Changes {
-				end = min(end, endOf(c.Component))
+				end = min(end, ends[c.Component])
 			}
 		}
 		if p.isActive = p.Last+silence > end; !p.isActive && p.Changes >= regularChanges {
@@ -72,25 +72,22 @@ func loadCareers(tx *store.Tx, people query.People) (map[string]*career, error) 
 	if err != nil {
 		return nil, err
 	}
-	freshness, err := query.LoadFreshness(tx)
-	if err != nil {
-		return nil, err
-	}
+	freshness, freshnessErr := query.LoadFreshness(tx)
 	ends := map[string]query.Moment{}
 	for _, end := range freshness.Components {
 		ends[end.Component] = end.NewestCommit
 	}
 	changes, err := query.LoadChanges(tx, everywhere, query.AuthorKey)
-	return careersOf(changes, people, func(component string) query.Moment { return ends[component] }), err
+	return careersOf(changes, people, ends), cmp.Or(freshnessErr, err)
 }
 
 // findLeavers lists who left in the report's time, and had worked in the rest of its scope in their last year.
-func (c *contributors) findLeavers(tx *store.Tx, credits []credit) error {
+func (c *contributors) findLeavers(tx *store.Tx, credits []query.Credit) error {
 	from, to := query.Moment(c.scope.Period.First()), query.Moment(c.scope.Period.End())
 	if c.scope.Releases != nil { // a range lasts as long as its changes were landing
 		var first, last query.Moment
 		for _, cr := range credits {
-			first, last = query.Earlier(first, cr.at()), max(last, cr.at())
+			first, last = query.Earlier(first, cr.At()), max(last, cr.At())
 		}
 		from, to = max(from, first), min(to, last+1)
 	}
@@ -104,7 +101,7 @@ func (c *contributors) findLeavers(tx *store.Tx, credits []credit) error {
 		}
 	}
 	slices.SortFunc(c.Left, func(a, b *career) int {
-		if c.hasStart() {
+		if c.hasStart() { // the greatest loss first; in all history, the latest
 			return cmp.Or(b.Changes-a.Changes, a.Compare(b.Person))
 		}
 		return cmp.Or(cmp.Compare(b.Last, a.Last), a.Compare(b.Person))
@@ -113,10 +110,7 @@ func (c *contributors) findLeavers(tx *store.Tx, credits []credit) error {
 }
 
 func (c *contributors) leaverBlocks(limit int) []render.Block {
-	if len(c.Left) == 0 {
-		if !c.hasStart() {
-			return nil
-		}
+	if c.hasStart() && len(c.Left) == 0 {
 		return []render.Block{render.Section("Left"), render.Paragraph(render.Plain(
 			"No regular contributor reached 180 days without a change, as far as the data goes."))}
 	}

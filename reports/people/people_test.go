@@ -51,7 +51,7 @@ func TestWhoHasLeft(t *testing.T) {
 			}
 		}
 		var got query.Moment
-		p := careersOf(changes, cast(), func(component string) query.Moment { return ends[component] })[c.who]
+		p := careersOf(changes, cast(), ends)[c.who]
 		if p != nil && p.LeftOn != 0 {
 			got = (p.LeftOn - start) / day
 		}
@@ -105,16 +105,16 @@ func TestFoldersAtRisk(t *testing.T) {
 }
 
 // creditsOf reads changes such as "kiln 31 Ada Codex": a component, a day, the author and any co-authors.
-func creditsOf(people query.People, changes ...string) (credits []credit) {
+func creditsOf(people query.People, changes ...string) (credits []query.Credit) {
 	for id, text := range changes {
 		var piece query.Piece
 		_, _ = fmt.Sscan(text, &piece.Component, (*int64)(&piece.At)) // the rest is names
 		piece.At = start + piece.At*day
 		role := model.Author
 		for _, name := range strings.Fields(text)[2:] {
-			credits = append(credits, credit{Credit: query.Credit{
+			credits = append(credits, query.Credit{
 				Change: int64(id), Person: people[name], Role: role, Pieces: []query.Piece{piece},
-			}})
+			})
 			role = model.CoAuthor
 		}
 	}

@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
+	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 	"rocaudit/store"
@@ -26,7 +26,7 @@ type profile struct {
 	Identities   []query.Identity `json:"identities"`
 	Years        []activity       `json:"years"`
 	Components   []activity       `json:"components"`
-	Newest       []query.Entry    `json:"newest_changes"`
+	Newest       []*query.Change  `json:"newest_changes"`
 	CommittedFor []tally          `json:"committed_for"`
 	CommittedBy  []tally          `json:"committed_by"`
 }
@@ -45,44 +45,38 @@ type activity struct {
 }
 
 // loadProfile takes the person's credits, and everybody's to find what the person committed for others.
-func (c *contributors) loadProfile(tx *store.Tx, credits, everybodys []credit) (err error) {
-	if c.Profile, err = newProfile(tx, c.scope, credits); err != nil {
-		return err
-	}
-	c.Profile.CommittedFor, c.Profile.CommittedBy = committedFor(committersOf(everybodys, c.everybody), c.Profile.Key)
-	return nil
-}
-
-func newProfile(tx *store.Tx, s *query.Scope, credits []credit) (*profile, error) {
+func (c *contributors) loadProfile(tx *store.Tx, credits, everybodys []query.Credit) error {
+	s := c.scope
 	people, err := query.LoadListedPeople(tx)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	who := people[slices.IndexFunc(people, func(p *query.ListedPerson) bool { return p.Key == s.People[0] })]
-	byYear, counted := map[string][]credit{}, map[int64]bool{}
+	byYear, counted := map[string][]query.Credit{}, map[int64]bool{}
 	for _, cr := range credits {
 		year := "unknown"
-		if at := cr.at(); at != 0 {
+		if at := cr.At(); at != 0 {
 			year = strconv.Itoa(at.In(s.Period.Zone).Year())
 		}
 		byYear[year], counted[cr.Change] = append(byYear[year], cr), true
 	}
 	p := &profile{
 		Person: who.Person, Identities: who.Identities, Years: activities(byYear),
-		Components: activities(splitByComponent(credits)),
+		Components: activities(splitByComponent(credits)), Newest: []*query.Change{},
 	}
+	p.CommittedFor, p.CommittedBy = committedFor(committersOf(everybodys, c.everybody), p.Key)
 	slices.SortStableFunc(p.Components, func(a, b activity) int { return b.Changes - a.Changes })
-	entries, err := s.Entries(tx)
-	p.Newest = []query.Entry{}
+	entries, err := s.List(tx)
 	for _, e := range entries {
-		if counted[e.Change] && len(p.Newest) < profileChanges {
-			p.Newest, counted[e.Change] = append(p.Newest, e), false
+		if counted[e.ID] && len(p.Newest) < profileChanges {
+			p.Newest, counted[e.ID] = append(p.Newest, e), false
 		}
 	}
-	return p, err
+	c.Profile = p
+	return err
 }
 
-func activities(groups map[string][]credit) []activity {
+func activities(groups map[string][]query.Credit) []activity {
 	all := []activity{}
 	for _, name := range slices.Sorted(maps.Keys(groups)) {
 		sum := sumByPerson(groups[name], contributorOrders["changes"])[0]
@@ -137,15 +131,9 @@ func (c *contributors) profileFacts() render.Facts {
 
 func (c *contributors) addActivity(facts *render.Facts) {
 	p := c.People[0]
-	var orgs []string
-	for _, set := range c.Orgs {
-		orgs = append(orgs, string(cmp.Or(set.Name, query.UnknownOrg))+" ("+countChanges(set.Changes)+")")
-	}
-	if len(orgs) == 1 {
-		facts.Add("Organisation", orUnknown(p.Org))
-	} else {
-		facts.Add("Organisation", render.Plain(strings.Join(orgs, ", ")))
-	}
+	facts.Add("Organisation", render.Few(lists.Map(c.Orgs, func(set *contributorSet) string {
+		return string(cmp.Or(set.Name, query.UnknownOrg)) + " (" + countChanges(set.Changes) + ")"
+	})))
 	facts.Add("Changes", render.Count(p.Changes),
 		render.Plainf(", and %s co-authored and %s reviewed", render.Number(p.CoAuthored), render.Number(p.Reviewed)))
 	facts.Add("Lines", p.atLeast(p.Added), render.Plain(" added, "), p.atLeast(p.Deleted), render.Plain(" deleted"))

@@ -50,7 +50,7 @@ var contributorOrders = map[string]func(a, b *contributor) int{
 }
 
 // sumByPerson sums credits by person. Where order sees no difference, more changes come first.
-func sumByPerson(credits []credit, order func(a, b *contributor) int) []*contributor {
+func sumByPerson(credits []query.Credit, order func(a, b *contributor) int) []*contributor {
 	people, byPerson := []*contributor{}, map[*query.Person]*contributor{}
 	for _, cr := range credits {
 		if byPerson[cr.Person] == nil {
@@ -70,8 +70,8 @@ func sumByPerson(credits []credit, order func(a, b *contributor) int) []*contrib
 	return people
 }
 
-func (p *contributor) add(cr credit) {
-	at := cr.at()
+func (p *contributor) add(cr query.Credit) {
+	at := cr.At()
 	p.First, p.Last = query.Earlier(p.First, at), max(p.Last, at)
 	if cr.Org != "" && (at > p.orgAt || at == p.orgAt && cr.Org > p.Org) {
 		p.Org, p.orgAt = cr.Org, at
@@ -91,13 +91,13 @@ func (p *contributor) add(cr credit) {
 	}
 }
 
-func (p *contributor) addChange(cr credit, at query.Moment) {
+func (p *contributor) addChange(cr query.Credit, at query.Moment) {
 	p.Changes++
-	if cr.isImport {
+	if cr.IsImport {
 		p.Imports++
 		return
 	}
-	added, deleted, known := cr.lines()
+	added, deleted, known := cr.Lines()
 	p.Added, p.Deleted = p.Added+added, p.Deleted+deleted
 	if !cr.Pieces[0].IsIgnored {
 		p.changedAt = append(p.changedAt, at)
@@ -105,6 +105,10 @@ func (p *contributor) addChange(cr credit, at query.Moment) {
 	if !known {
 		p.Uncounted++
 	}
+}
+
+func countAuthors(people []*contributor) int {
+	return len(lists.Where(people, func(p *contributor) bool { return p.Changes > 0 }))
 }
 
 // contributorSet is the people of one component or one organisation.
@@ -116,15 +120,12 @@ type contributorSet struct {
 	People  []*contributor `json:"contributors,omitzero"` // only if the report is grouped this way
 }
 
-func (c *contributors) newSet(name model.Optional, credits []credit, listed bool) *contributorSet {
-	set := &contributorSet{Name: name, Half: []string{}}
+func (c *contributors) newSet(name model.Optional, credits []query.Credit, listed bool) *contributorSet {
 	people, written := sumByPerson(credits, byWritten), 0
+	set := &contributorSet{Name: name, Authors: countAuthors(people), Half: []string{}}
 	for _, p := range people {
 		set.Changes += p.Changes
 		written += p.written()
-		if p.Changes > 0 {
-			set.Authors++
-		}
 	}
 	for i, sum := 0, 0; 2*sum < written; i++ {
 		set.Half = append(set.Half, people[i].Name)
@@ -137,7 +138,7 @@ func (c *contributors) newSet(name model.Optional, credits []credit, listed bool
 	return set
 }
 
-func (c *contributors) byComponent(credits []credit) []*contributorSet {
+func (c *contributors) byComponent(credits []query.Credit) []*contributorSet {
 	sets, groups := []*contributorSet{}, splitByComponent(credits)
 	for _, component := range c.scope.Components {
 		if group := groups[component.Name]; group != nil {
@@ -147,8 +148,8 @@ func (c *contributors) byComponent(credits []credit) []*contributorSet {
 	return sets
 }
 
-func splitByComponent(credits []credit) map[string][]credit {
-	groups := map[string][]credit{}
+func splitByComponent(credits []query.Credit) map[string][]query.Credit {
+	groups := map[string][]query.Credit{}
 	for _, whole := range credits {
 		for i, piece := range whole.Pieces {
 			cr := whole
@@ -159,13 +160,10 @@ func splitByComponent(credits []credit) map[string][]credit {
 	return groups
 }
 
-func (c *contributors) byOrg(credits []credit) []*contributorSet {
-	sets, groups := []*contributorSet{}, map[model.Optional][]credit{}
-	for _, cr := range credits {
-		groups[cr.Org] = append(groups[cr.Org], cr)
-	}
-	for org, group := range groups {
-		sets = append(sets, c.newSet(org, group, c.options.By == "org"))
+func (c *contributors) byOrg(credits []query.Credit) []*contributorSet {
+	sets := []*contributorSet{}
+	for _, group := range lists.GroupBy(credits, func(cr query.Credit) model.Optional { return cr.Org }) {
+		sets = append(sets, c.newSet(group[0].Org, group, c.options.By == "org"))
 	}
 	slices.SortFunc(sets, func(a, b *contributorSet) int {
 		return cmp.Or(b.Changes-a.Changes, cmp.Compare(a.Name, b.Name))

@@ -146,9 +146,12 @@ func LoadTitledPulls(tx *store.Tx, ids ByID) (map[int64][]TitledPull, error) {
 			SELECT change, repo_id, number, title, merged_at FROM derived_pulls JOIN fact_pulls USING (repo_id, number)
 			WHERE change`+amongIDs+`
 			UNION ALL
-			SELECT change, repo_id, number, iif(evidence = 'lines', '', 'by ' || author_name || ': ' || subject), 0
-			FROM derived_commits CROSS JOIN derived_pull_landings USING (commit_id)
-			CROSS JOIN fact_pull_heads USING (repo_id, number) WHERE change`+amongIDs+` AND evidence <> 'github')
+			SELECT DISTINCT change, repo_id, number,
+				iif(evidence IN ('lines', 'number'), '', 'by ' || author_name || ': ' || subject), 0
+			FROM `+pullLandings(`SELECT commit_id FROM derived_commits WHERE change`+amongIDs)+`
+			CROSS JOIN derived_commits USING (commit_id) CROSS JOIN fact_pull_heads USING (repo_id, number)
+			WHERE evidence <> 'github' AND (change, repo_id, number) NOT IN (
+				SELECT change, repo_id, number FROM derived_pulls WHERE change`+amongIDs+`))
 		SELECT change, r.name, number, title, r.web_url FROM pulls JOIN fact_repos r ON r.id = repo_id
 		ORDER BY merged_at, r.position, number`)
 }

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -9,11 +10,11 @@ import (
 )
 
 // Change is a change in one component. Each group of fields but the first is read only if its Detail is asked for,
-// since a report on all history pays for every column. JSON has the fields that every list of changes shows.
+// since a report on all history pays for every column. Whoever shows one as JSON asks for InFull.
 type Change struct {
 	ID        int64  `json:"-"` // row id
 	Component string `json:"component"`
-	LandedAt  Moment `json:"-"`
+	LandedAt  Moment `json:"landed_at"`
 
 	// Summary
 	Key      string         `json:"change_key"`
@@ -27,7 +28,7 @@ type Change struct {
 	Fix    model.Symptom `json:"-"`
 
 	// CopyCount
-	Copies int `json:"-"` // those that a branch or a tag has, the original included
+	Copies int `json:"copies"` // those that a branch or a tag has, the original included
 
 	// CommitTime
 	CommittedAt Moment `json:"-"` // of the original
@@ -37,10 +38,10 @@ type Change struct {
 	TotalAdded, TotalDeleted LineCount      `json:"-"` // in all its components
 
 	// AuthorKey, and Author
-	PersonKey string         `json:"-"`
-	Author    string         `json:"-"`
+	PersonKey string         `json:"person_key"`
+	Author    string         `json:"author"`
 	Login     model.Optional `json:"-"`
-	IsBot     bool           `json:"-"`
+	IsBot     bool           `json:"is_bot"`
 
 	// AuthorOrg
 	Org model.Optional `json:"-"` // at the time
@@ -51,19 +52,20 @@ type Change struct {
 	CopyAuthoredAt, CopyCommittedAt Moment         `json:"-"`
 
 	// Lines: of that copy, within the component
-	Added, Deleted LineCount `json:"-"`
+	Added   LineCount `json:"added"`
+	Deleted LineCount `json:"deleted"`
 
 	// ReleaseStatus
-	Stage        model.Stage    `json:"-"`
-	Status       model.Status   `json:"-"`
-	FirstRelease model.Optional `json:"-"`
-	OrEarlier    bool           `json:"-"`        // nothing is known of the release before FirstRelease
-	Evidence     model.Evidence `json:"-"`        // for FirstRelease
-	Undone       bool           `json:"-"`        // reverted on the mainline, and not landed again
-	Reverted     bool           `json:"reverted"` // in a range of releases, reverted there; otherwise as Undone
+	Stage        model.Stage    `json:"stage"`
+	Status       model.Status   `json:"status"`
+	FirstRelease model.Optional `json:"first_release"`
+	OrEarlier    bool           `json:"or_earlier"` // nothing is known of the release before FirstRelease
+	Evidence     model.Evidence `json:"-"`          // for FirstRelease
+	Undone       bool           `json:"-"`          // reverted on the mainline, and not landed again
+	Reverted     bool           `json:"reverted"`   // in a range of releases, reverted there; otherwise as Undone
 
 	// Tickets
-	Tickets LineList `json:"-"`
+	Tickets LineList `json:"tickets"`
 }
 
 // Detail is a group of a Change's fields, with the SQL that reads them.
@@ -104,6 +106,9 @@ var (
 	Tickets = Detail{`(SELECT group_concat(ticket, char(10)) FROM derived_tickets WHERE change = cc.change)`, "",
 		func(c *Change) []any { return []any{&c.Tickets} }}
 )
+
+// InFull are the details of a change that a report lists.
+var InFull = []Detail{Summary, Traits, CopyCount, Author, Copy, Lines, ReleaseStatus, Tickets}
 
 // Selection is some changes in some components. With puts them before a statement, as the table "picked":
 // rows of derived_change_components, with a column "reverted".
@@ -147,9 +152,20 @@ func LoadChanges(tx *store.Tx, selection Selection, details ...Detail) ([]*Chang
 	}
 	statement, args := selection.With(
 		`SELECT ` + strings.Join(columns, ", ") + ` FROM picked cc ` + strings.Join(joins, " "))
-	var changes []*Change
+	changes := []*Change{}
 	err := tx.Each(fields, func() { changes = append(changes, new(row)) }, statement, args...)
 	slices.SortFunc(changes, func(a, b *Change) int { return a.InItsComponent().Compare(b.InItsComponent()) })
+	return changes, err
+}
+
+// List returns the scope's changes in full, newest first; those that never landed come last.
+func (s *Scope) List(tx *store.Tx) ([]*Change, error) {
+	changes, err := LoadChanges(tx, s, InFull...)
+	slices.SortFunc(changes, func(a, b *Change) int {
+		return cmp.Or(cmp.Compare(b.LandedAt, a.LandedAt),
+			cmp.Compare(b.CopyCommittedAt, a.CopyCommittedAt), cmp.Compare(b.CopyAuthoredAt, a.CopyAuthoredAt),
+			cmp.Compare(a.Key, b.Key), cmp.Compare(a.Component, b.Component))
+	})
 	return changes, err
 }
 

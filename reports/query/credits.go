@@ -1,7 +1,9 @@
 package query
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"rocaudit/store"
 	"rocaudit/store/model"
@@ -14,23 +16,53 @@ type Credit struct {
 	Role   model.Role
 	Org    model.Optional
 	Pieces []Piece
+
+	IsImport bool
 }
 
 // Piece is a change in one component, as far as its files are in the scope.
 type Piece struct {
 	Commit            int64
 	Component, Folder string
-	At                Moment // when it landed, or else when it was written
-	IsImport          bool
+	At                Moment         // when it landed, or else when it was written
 	IsIgnored         bool           // .git-blame-ignore-revs lists a copy
 	Committer         model.Optional // the key of who committed it for its author
 	Added, Deleted    LineCount
 }
 
+// IsAuthors is false for a co-author or a reviewer.
+func (cr Credit) IsAuthors() bool { return cr.Role == model.Author }
+
+// At returns when the change first landed.
+func (cr Credit) At() Moment {
+	return slices.MinFunc(cr.Pieces, func(a, b Piece) int { return cmp.Compare(a.At, b.At) }).At
+}
+
+// Lines counts a change once, though it may have a piece in each of several components. Pieces in different folders
+// of one monorepo commit add up. Pieces that are copies of each other do not, and the largest stands for them.
+func (cr Credit) Lines() (added, deleted int64, known bool) {
+	for _, first := range cr.Pieces {
+		var plus, minus int64
+		var folders []string
+		for _, p := range cr.Pieces {
+			if p.Commit == first.Commit && !slices.Contains(folders, p.Folder) {
+				plus, minus, folders = plus+p.Added.Int64, minus+p.Deleted.Int64, append(folders, p.Folder)
+			}
+		}
+		if !first.Added.Valid {
+			return 0, 0, false
+		}
+		if cmp.Or(cmp.Compare(plus+minus, added+deleted), cmp.Compare(plus, added)) > 0 {
+			added, deleted = plus, minus
+		}
+	}
+	return added, deleted, true
+}
+
 const (
 	isIgnored = `change IN (SELECT change FROM bulk_changes JOIN derived_changes ON key = change_key
 		WHERE reason = 'blame-ignored')`
-	pieceColumns = `change, commit_id, component, folder, at, change IN derived_imports, ` + isIgnored + `,
+	pieceColumns = `change, commit_id, component, folder, at, ` + isIgnored + `,
 		(SELECT person_key FROM derived_committers x WHERE x.change = piece.change AND x.component = piece.component)`
 
 	wholePieces = `SELECT ` + pieceColumns + `, added, deleted FROM (
@@ -84,19 +116,18 @@ func (s *Scope) Credits(tx *store.Tx, people People, exclude []string) ([]Credit
 	var cr Credit
 	var p Piece
 	err := tx.Each([]any{
-		&cr.Change, &p.Commit, &p.Component, &p.Folder, &p.At, &p.IsImport, &p.IsIgnored, &p.Committer,
-		&p.Added, &p.Deleted,
+		&cr.Change, &p.Commit, &p.Component, &p.Folder, &p.At, &p.IsIgnored, &p.Committer, &p.Added, &p.Deleted,
 	}, func() { pieces[cr.Change] = append(pieces[cr.Change], p) }, statement, args...)
 	if err != nil {
 		return nil, err
 	}
 	var credits []Credit
 	var key string
-	err = tx.Each([]any{&cr.Change, &cr.Role, &key, &cr.Org}, func() {
+	err = tx.Each([]any{&cr.Change, &cr.Role, &key, &cr.Org, &cr.IsImport}, func() {
 		if cr.Person, cr.Pieces = people[key], pieces[cr.Change]; cr.Pieces != nil {
 			credits = append(credits, cr)
 		}
-	}, `SELECT change, role, person_key, org FROM derived_credits`)
+	}, `SELECT change, role, person_key, org, change IN derived_imports FROM derived_credits`)
 	return credits, err
 }
 

@@ -7,24 +7,47 @@ import (
 	"rocaudit/store"
 )
 
+// pullLandings is a table of the pull requests that some commits came from, as their heads show: commit_id, repo_id,
+// number and evidence. It takes a query for the commits' row ids.
+//
+// A sync stores no landing for a squash whose branch is gone, as it has no commits to fold. The head of the number in
+// its subject confirms it by having its tree, or by coming before it with an author or a subject that it names.
+func pullLandings(commits string) string {
+	return `(WITH wanted (commit_id) AS MATERIALIZED (` + commits + `)
+		SELECT commit_id, repo_id, number, evidence FROM derived_pull_landings WHERE commit_id IN wanted
+		UNION ALL
+		SELECT c.id, h.repo_id, h.number, 'number' FROM fact_commits c
+		CROSS JOIN derived_repo_commits rc ON rc.commit_id = c.id
+		CROSS JOIN fact_pull_heads h ON h.repo_id = rc.repo_id
+			AND h.number = CAST(substr(c.subject, length(rtrim(c.subject, '0123456789)')) + 1) AS INTEGER)
+		WHERE c.id IN wanted AND c.subject GLOB '*(#[0-9]*)' AND NOT c.is_merge
+			AND NOT EXISTS (SELECT 1 FROM derived_pull_landings l WHERE l.repo_id = h.repo_id AND l.number = h.number)
+			AND (h.tree = c.tree
+				OR h.authored_at BETWEEN unixepoch(c.committed_at, 'auto', '-1 year') AND c.committed_at
+				AND (h.author_name = c.author_name OR h.subject <> '' AND instr(c.message, h.subject)
+					OR h.author_email <> '' AND instr(c.author_email || c.message, h.author_email))))`
+}
+
 // byEvidence says how a head was tied to a commit. The author is that of the pull request.
 var byEvidence = map[string]string{
-	"lines": "its squash has its number and the lines of its head, whose last commit is by %s",
-	"patch": "a commit with the same patch landed in place of this pull request by %s",
-	"title": "a commit with the same title and most of its lines landed in place of this pull request by %s",
+	"lines":  "its squash has its number and the lines of its head, whose last commit is by %s",
+	"number": "its squash has its number and agrees with its head, whose last commit is by %s",
+	"patch":  "a commit with the same patch landed in place of this pull request by %s",
+	"title":  "a commit with the same title and most of its lines landed in place of this pull request by %s",
 }
 
 // lookUpHead finds the commit that a pull request became, where only a comparison with its head showed that.
-func lookUpHead(tx *store.Tx, repo, number int64) (Found, error) {
+func lookUpHead(tx *store.Tx, repo, number int64) (f Found, err error) {
+	const candidates = `SELECT commit_id FROM derived_pull_landings WHERE repo_id = ?1 AND number = ?2
+		UNION SELECT docid FROM message_search WHERE message MATCH CAST(?2 AS TEXT)`
 	var commit int64
 	var evidence, author string
-	err := tx.Get([]any{&commit, &evidence, &author}, `
-		SELECT commit_id, evidence, author_name FROM derived_pull_landings JOIN fact_pull_heads USING (repo_id, number)
-		WHERE repo_id = ? AND number = ? AND evidence <> 'github'`, repo, number)
-	if err != nil || commit == 0 {
-		return Found{}, err
-	}
-	return Found{Commits: []int64{commit}, How: fmt.Sprintf(byEvidence[evidence], author)}, nil
+	err = tx.Each([]any{&commit, &evidence, &author}, func() {
+		f.Commits, f.How = append(f.Commits, commit), fmt.Sprintf(byEvidence[evidence], author)
+	}, `SELECT commit_id, evidence, author_name FROM `+pullLandings(candidates)+`
+		JOIN fact_pull_heads USING (repo_id, number) WHERE repo_id = ?1 AND number = ?2 AND evidence <> 'github'`,
+		repo, number)
+	return f, err
 }
 
 // lookUpHeadSHA is the last resort for a SHA: it may be that of a pull request's head, which no branch has.

@@ -8,7 +8,7 @@ import (
 
 // NotedChange is a Change with all that release notes say of it. The names are those of their JSON and templates.
 type NotedChange struct {
-	Change                  // with Summary, Traits, Author and Copy
+	Change                  // in full
 	Author    NotedPerson   `json:"author"`
 	CoAuthors []NotedPerson `json:"co_authors,omitempty"`
 	Tickets   []NotedTicket `json:"tickets"`

@@ -25,11 +25,12 @@ type notedCopies string
 
 func (list notedCopies) With(statement string, args ...any) (string, []any) {
 	return `WITH picked AS MATERIALIZED (
-		SELECT key AS position, value ->> 'Change' AS change, value ->> 'Commit' AS commit_id,
-			value ->> 'Repo' AS repo_id, value ->> 'Component' AS component, value ->> 'Folder' AS folder,
-			value ->> 'LandedAt' AS landed_at, value ->> 'Start' AS start, value ->> 'First' AS first,
-			value ->> 'Last' AS last
-		FROM json_each(?1)) ` + statement, append([]any{string(list)}, args...)
+		SELECT key AS position, change, component, value ->> 'Commit' AS commit_id, value ->> 'Repo' AS repo_id,
+			value ->> 'Folder' AS folder, value ->> 'LandedAt' AS landed_at,
+			value ->> 'Start' AS start, value ->> 'First' AS first, value ->> 'Last' AS last,
+			added, deleted, stage, status, first_release, or_earlier, evidence, undone, undone AS reverted
+		FROM json_each(?1) CROSS JOIN derived_change_components
+			ON change = value ->> 'Change' AND component = value ->> 'Component') ` + statement, append([]any{string(list)}, args...)
 }
 
 // notedColumns start a query for noted. Whether the change is reverted follows them, and then its branches.
@@ -52,7 +53,7 @@ func (s *Scope) noted(tx *store.Tx, from Selection, statement string, args ...an
 		copies[i].Start, copies[i].First, copies[i].Last = s.positionsIn(c.Component)
 	}
 	r := notedReader{tx: tx, scope: s, copies: notedCopies(store.JSONList(copies))}
-	changes, err := LoadChanges(tx, r.copies, Summary, Traits, Author, Copy)
+	changes, err := LoadChanges(tx, r.copies, InFull...)
 	for i, c := range changes {
 		c.Reverted = copies[i].reverted
 		r.into = append(r.into, &NotedChange{
@@ -153,8 +154,6 @@ func (r notedReader) tickets() error {
 }
 
 // pulls takes what GitHub confirmed and what a head did, without the pull requests of a change's other components.
-// A squash whose branch is gone has no row among the landings. The head of the number in its subject confirms it by
-// having its tree, or by coming before it with an author or a subject that it names.
 func (r notedReader) pulls() error {
 	var pull NotedPull
 	var repoURL model.Optional
@@ -164,18 +163,9 @@ func (r notedReader) pulls() error {
 	}, `
 		, confirmed AS (
 			SELECT position, change, component, p.repo_id, number FROM picked CROSS JOIN derived_pulls p USING (change)
-			UNION SELECT position, change, component, p.repo_id, number FROM picked
-			CROSS JOIN derived_commits d USING (change) CROSS JOIN derived_pull_landings p ON p.commit_id = d.commit_id
-			UNION SELECT position, change, component, h.repo_id, number FROM picked
-			CROSS JOIN derived_commits d USING (change)
-			CROSS JOIN fact_commits c ON c.id = d.commit_id AND c.subject GLOB '*(#[0-9]*)'
-			CROSS JOIN derived_repo_commits rc ON rc.commit_id = c.id
-			CROSS JOIN fact_pull_heads h ON h.repo_id = rc.repo_id
-				AND h.number = CAST(substr(c.subject, length(rtrim(c.subject, '0123456789)')) + 1) AS INTEGER)
-			WHERE h.tree = c.tree
-				OR h.authored_at BETWEEN unixepoch(c.committed_at, 'auto', '-1 year') AND c.committed_at
-				AND (h.author_name = c.author_name OR h.subject <> '' AND instr(c.message, h.subject)
-					OR h.author_email <> '' AND instr(c.author_email || c.message, h.author_email)))
+			UNION SELECT position, change, component, p.repo_id, number
+			FROM `+pullLandings(`SELECT d.commit_id FROM picked CROSS JOIN derived_commits d USING (change)`)+` p
+			CROSS JOIN derived_commits d USING (commit_id) JOIN picked USING (change))
 		SELECT p.position, r.name, p.number, r.web_url FROM confirmed p JOIN fact_repos r ON r.id = p.repo_id
 		WHERE EXISTS (SELECT 1 FROM derived_commits d JOIN derived_commit_components o USING (commit_id)
 			WHERE d.change = p.change AND o.repo_id = p.repo_id AND o.component = p.component)

@@ -121,7 +121,7 @@ func (n names) loadPulls(tx *store.Tx) error {
 	var way int
 	return tx.Each([]any{&repo, &number, &way, &commit}, func() { n.addPull(repo, number, way, commit) }, `
 		SELECT repo_id, number, ?1, change FROM derived_pulls
-		UNION ALL SELECT repo_id, number, ?2, commit_id FROM derived_pull_landings
+		UNION ALL SELECT repo_id, number, ?2, commit_id FROM `+pullLandings(`SELECT id FROM fact_commits`)+`
 		UNION ALL SELECT repo_id, number, ?3, id FROM fact_pull_heads h
 			JOIN fact_commits c ON c.sha = lower(hex(h.sha)) WHERE NOT is_merge`, byRecord, byMergeOrHead, byOpenHead)
 }

@@ -19,7 +19,6 @@ type Person struct {
 	IsBot bool             `json:"is_bot"` // an agent too
 	Kind  model.PersonKind `json:"kind"`
 
-	IsScript   bool   `json:"-"` // a bot, and not somebody at a nameless account: its changes are routine
 	OtherNames string `json:"-"` // and the login, with no address among them
 	sortName   string
 }
@@ -36,11 +35,11 @@ type People map[string]*Person
 func LoadPeople(tx *store.Tx) (People, error) {
 	people := People{}
 	var p Person
-	into := []any{&p.Key, &p.Name, &p.Email, &p.Login, &p.Org, &p.IsBot, &p.Kind, &p.IsScript, &p.OtherNames}
+	into := []any{&p.Key, &p.Name, &p.Email, &p.Login, &p.Org, &p.IsBot, &p.Kind, &p.OtherNames}
 	return people, tx.Each(into, func() {
 		p.sortName = FoldAlias(p.Name)
 		people[p.Key] = new(p)
-	}, `SELECT person_key, p.name, p.email, p.login, org, is_bot, kind, kind = 'bot' AND NOT is_nameless,
+	}, `SELECT person_key, p.name, p.email, p.login, org, is_bot, kind,
 			concat_ws(' ', p.login, group_concat(DISTINCT i.name ORDER BY i.name)
 				FILTER (WHERE i.name <> p.name AND NOT instr(i.name, '@')))
 		FROM derived_people p LEFT JOIN (SELECT * FROM derived_identities WHERE commits > 0) i USING (person_key)

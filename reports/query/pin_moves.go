@@ -110,7 +110,7 @@ func (m PinMove) Text() render.Text {
 // RangeFacts is what a list of a range's new changes does not show.
 type RangeFacts struct {
 	Pins       []PinMove `json:"moved_pins"`
-	RolledBack []Entry   `json:"rolled_back"` // in effect at the start, and not held at the end
+	RolledBack []*Change `json:"rolled_back"` // in effect at the start, and not held at the end
 
 	same string // says that two builds have the same pins
 }
@@ -118,7 +118,7 @@ type RangeFacts struct {
 // RangeNotes returns nothing for a scope with no range, and for two releases only what a builder pins: their losses
 // are the audit's, and the libraries' own submodules are for the notes.
 func RangeNotes(tx *store.Tx, s *Scope) (f RangeFacts, err error) {
-	f.Pins, f.RolledBack = []PinMove{}, []Entry{}
+	f.Pins, f.RolledBack = []PinMove{}, []*Change{}
 	r := s.Releases
 	if r == nil {
 		return f, nil
@@ -132,7 +132,7 @@ func RangeNotes(tx *store.Tx, s *Scope) (f RangeFacts, err error) {
 	}
 	lost := *s
 	lost.losses = true
-	f.RolledBack, err = lost.Entries(tx)
+	f.RolledBack, err = lost.List(tx)
 	return f, err
 }
 

@@ -42,11 +42,12 @@ func (s *Scope) MergedFromUpstream(tx *store.Tx) (map[string]int, error) {
 // UnreadUpstreams names the forks whose upstream has never been read. Their counts include the upstream's work.
 type UnreadUpstreams []string
 
-// LoadUnreadUpstreams looks among some components. The result is never nil, so that JSON has a list.
+// LoadUnreadUpstreams looks among those of some components that have changes. The result is never nil, for JSON.
 func LoadUnreadUpstreams(tx *store.Tx, among []Component) (UnreadUpstreams, error) {
 	forks, err := store.Column[string](tx, `
 		SELECT c.name FROM derived_components c JOIN fact_repos r ON r.id = c.repo_id
 		WHERE r.upstream <> '' AND r.upstream_synced_at IS NULL AND c.name IN (SELECT value FROM json_each(?))
+			AND EXISTS (SELECT 1 FROM derived_change_components WHERE component = c.name)
 		ORDER BY c.position`, store.JSONList(ComponentNames(among)))
 	return append(UnreadUpstreams{}, forks...), err
 }

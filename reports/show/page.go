@@ -31,7 +31,7 @@ type PageStatuses struct {
 	own      map[string][]*query.TrackedRef // what askedIn returned
 	holdings map[query.ComponentChange]query.Holdings
 	gaps     map[query.ComponentChange]query.Gaps
-	indexes  map[statusKey]int // in All
+	indexes  map[string]int // in All
 }
 
 // LoadPageStatuses prepares to answer, for some changes, whether each of the asked releases has them.
@@ -42,7 +42,7 @@ func LoadPageStatuses(tx *store.Tx, ids query.ByID, asked []query.TrackedRef) (*
 	}
 	p := &PageStatuses{
 		releases: releasesByComponent(refs), asked: asked, own: map[string][]*query.TrackedRef{},
-		indexes: map[statusKey]int{},
+		indexes: map[string]int{},
 	}
 	if p.holdings, err = query.LoadHoldings(tx, ids); err != nil {
 		return nil, err
@@ -74,36 +74,18 @@ func (p *PageStatuses) askedIn(component string) []*query.TrackedRef {
 	return p.own[component]
 }
 
-// statusKey is equal for changes of which show says the same.
-type statusKey struct {
-	component         string
-	stage             model.Stage
-	status            model.Status
-	firstRelease      model.Optional
-	evidence          model.Evidence
-	orEarlier, undone bool
-	runs              string // of holdings and gaps
-	waitsSince        string // the day that the sentence of an unreleased change gives
-}
-
-func statusKeyOf(c *query.Change, holdings query.Holdings, gaps query.Gaps) statusKey {
-	var runs []byte
-	for _, run := range holdings {
-		runs = fmt.Appendln(runs, run.First, run.Last, run.Evidence, run.Reverted, run.IsFirst)
-	}
+// statusKeyOf is equal for changes of which show says the same.
+func statusKeyOf(c *query.Change, holdings query.Holdings, gaps query.Gaps) string {
+	key := fmt.Appendln(nil, c.Component, c.Stage, c.Status, c.FirstRelease, c.Evidence, c.OrEarlier, c.Undone, holdings)
 	for _, gap := range gaps {
 		if gap.Kind == model.Uncertain { // the others are the audit's
-			runs = fmt.Appendln(runs, gap.First, gap.Last)
+			key = fmt.Appendln(key, gap.First, gap.Last)
 		}
 	}
-	key := statusKey{
-		component: c.Component, stage: c.Stage, status: c.Status, firstRelease: c.FirstRelease, evidence: c.Evidence,
-		orEarlier: c.OrEarlier, undone: c.Undone, runs: string(runs),
+	if c.Status == model.Unreleased { // its sentence gives the day
+		key = append(key, query.UTCDay(c.LandedAt)...)
 	}
-	if c.Status == model.Unreleased {
-		key.waitsSince = query.UTCDay(c.LandedAt)
-	}
-	return key
+	return string(key)
 }
 
 // pageAnswers are the letters that the page's script reads.

@@ -33,11 +33,10 @@ type account struct {
 
 // fit is one way to make an account from somebody's full name.
 type fit struct {
-	id       *identity
-	name     name
-	first    string // what the account keeps of the first name
-	last     string // and of the last name
-	lastName string // in full
+	id    *identity
+	name  name
+	first string // what the account keeps of the first name
+	last  string // and of the last name
 }
 
 func (f fit) account() string { return f.first + f.last }
@@ -47,18 +46,14 @@ func fitsOf(id *identity, n name) (fits []fit) {
 	if len(n.display) > longestName {
 		return nil
 	}
-	firstName := n.words[0]
-	for start := 1; start < len(n.words); start++ { // a middle name may be the start of the last name
-		lastName := strings.Join(n.words[start:], "")
-		for length := 1; length <= len(firstName); length++ {
-			fits = append(fits, fit{id, n, firstName[:length], lastName, lastName})
-			if room := accountLength - length; room > 0 && room < len(lastName) {
-				fits = append(fits, fit{id, n, firstName[:length], lastName[:room], lastName})
-			}
+	firstName, lastName := n.words[0], n.lastName()
+	for length := 1; length <= len(firstName); length++ {
+		fits = append(fits, fit{id, n, firstName[:length], lastName})
+		if room := accountLength - length; room > 0 && room < len(lastName) {
+			fits = append(fits, fit{id, n, firstName[:length], lastName[:room]})
 		}
-		fits = append(fits, fit{id, n, firstName, lastName[:1], lastName})
 	}
-	return fits
+	return append(fits, fit{id, n, firstName, lastName[:1]}, fit{id, n, firstName, strings.Join(n.words[1:], "")})
 }
 
 // colleagues finds who an account can be.
@@ -127,7 +122,7 @@ func (x colleagues) isDistinctive(f fit) bool {
 	switch {
 	case len(f.last) >= enoughOfLastName && !isCommon:
 		return true
-	case len(f.last) >= enoughOfLastName || f.last == f.lastName:
+	case len(f.last) >= enoughOfLastName || f.last == f.name.lastName():
 		return len(f.first) >= enoughOfFirstName
 	}
 	return len(f.first) >= wholeFirstName
@@ -171,11 +166,7 @@ func (id *identity) mailbox() string {
 
 // cutOrg takes an employer's name off a login, as in alovelac-amd, amd-alovelac and AdaLovelaceAMD.
 func (d *Directory) cutOrg(login string) account {
-	login = strings.ToLower(login)
-	if before, _, isManaged := strings.Cut(login, "_amd"); isManaged {
-		login = before + "amd" // a managed login ends in the short name of its enterprise, such as _amdeng
-	}
-	text := lettersAndDigits(login)
+	text := lettersAndDigits(strings.ToLower(login))
 	for _, org := range d.orgs {
 		switch rest := len(text) - len(org.Name); {
 		case rest < shortestAccount:

@@ -27,13 +27,18 @@ func displayName(ids []*identity) string {
 	case busiest.named, allBots(ids) && busiest.Name != "":
 		return busiest.proper.Name
 	case len(all) == 0:
-		return cmp.Or(busiest.address().login, busiest.proper.Email, busiest.Name, "unknown")
+		return cmp.Or(busiest.address().login, busiest.address().text, busiest.Name, "unknown")
 	}
 	best := slices.MaxFunc(all, func(a, b candidate) int {
 		return cmp.Or(prefer(a.isFull(), b.isFull()), prefer(a.handle == "", b.handle == ""),
 			prefer(a.isWellCased(), b.isWellCased()), cmp.Compare(a.uses, b.uses))
 	})
-	return capitalise(refine(best.name, all))
+	for _, other := range all {
+		if fold(other.display) == fold(best.display) && len(other.display) > len(best.display) {
+			best = other // it has the accents
+		}
+	}
+	return capitalise(best.name)
 }
 
 func candidates(ids []*identity) (all []candidate) {
@@ -50,22 +55,8 @@ func candidates(ids []*identity) (all []candidate) {
 			at, all = len(all), append(all, candidate{name: n})
 		}
 		all[at].uses += len(id.uses)
-		all[at].inverted = all[at].inverted || n.inverted
 	}
 	return all
-}
-
-// refine prefers a rarer spelling that has the accents, or that shows by its comma which name is the last.
-func refine(best name, all []candidate) name {
-	for _, other := range all {
-		hasAccents := fold(other.display) == fold(best.display) && len(other.display) > len(best.display)
-		isTurned := other.inverted && !best.inverted && len(best.words) == 2 &&
-			slices.Equal(other.words, []string{best.words[1], best.words[0]})
-		if hasAccents || isTurned {
-			best = other.name
-		}
-	}
-	return best
 }
 
 // isWellCased is false for "ada lovelace", "Ada lovelace" and "Ada LOVELACE".

@@ -48,7 +48,9 @@ func unite(a, b *identity, rule Rule, evidence string) bool {
 	if needsMailmap(a, b, rule) {
 		rule = ByMailmap
 	}
-	if rule == ByName && areColleagues(a, b) {
+	// On a shared machine somebody commits with their own name and a colleague's address. That commit stays with the
+	// address, as on GitHub, and joins nobody.
+	if rule == ByName && disagree(usualNames(a.fellows()), usualNames(b.fellows())) {
 		return false
 	}
 	a.joins, b.joins = append(a.joins, join{b, rule, evidence}), append(b.joins, join{a, rule, evidence})
@@ -59,7 +61,7 @@ func unite(a, b *identity, rule Rule, evidence string) bool {
 func needsMailmap(a, b *identity, rule Rule) bool {
 	switch rule {
 	case ByAddress:
-		return !strings.EqualFold(a.Email, b.Email)
+		return (a.proper != a.Identity || b.proper != b.Identity) && !strings.EqualFold(a.Email, b.Email)
 	case ByName:
 		return (a.named || b.named) && !slices.Equal(parseName(a.Name).words, parseName(b.Name).words)
 	}
@@ -67,12 +69,10 @@ func needsMailmap(a, b *identity, rule Rule) bool {
 }
 
 func keptApart(a, b *identity) bool {
-	for _, x := range a.sidesOfGroup() {
-		if slices.ContainsFunc(b.sidesOfGroup(), func(y side) bool { return x.set == y.set && x.entry != y.entry }) {
-			return true
-		}
-	}
-	return false
+	theirs := b.sidesOfGroup()
+	return slices.ContainsFunc(a.sidesOfGroup(), func(x side) bool {
+		return slices.ContainsFunc(theirs, func(y side) bool { return x.set == y.set && x.entry != y.entry })
+	})
 }
 
 func (id *identity) sidesOfGroup() (sides []side) {
@@ -88,19 +88,6 @@ const (
 	// A wrong setting is soon noticed. A second name that is used on this many days is meant, as after a marriage.
 	daysToMean = 5
 )
-
-// areColleagues reports whether two groups usually go by different names. On a shared machine somebody commits with
-// their own name and a colleague's address. That commit stays with the address, as on GitHub, and joins nobody.
-func areColleagues(a, b *identity) bool {
-	some, others := usualNames(a.fellows()), usualNames(b.fellows())
-	for _, n := range some { // Ted Oak is Theodore Oak
-		isNickname := func(m name) bool { return m.lastName() == n.lastName() && m.words[0][0] == n.words[0][0] }
-		if slices.ContainsFunc(others, isNickname) {
-			return false
-		}
-	}
-	return disagree(some, others)
-}
 
 // usualNames returns the full names that a group has established, in its commits or its company addresses.
 func usualNames(ids []*identity) (usual []name) {

@@ -87,7 +87,7 @@ func onePerGroup(ids []*identity) (firsts []*identity) {
 // resemble is true of full names with two words in common, where one may be cut short: Sam Lee, Lee Samuel.
 func resemble(a, b name) bool {
 	equal, alike := 0, 0
-	for _, word := range a.words {
+	for _, word := range slices.Compact(slices.Clone(a.words)) { // Yang Yang has one
 		if slices.Contains(b.words, word) {
 			equal++
 		} else if slices.ContainsFunc(b.words, func(other string) bool { return oneShortens(word, other) }) {

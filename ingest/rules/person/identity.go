@@ -137,6 +137,9 @@ func (d *Directory) read(m mailmap) {
 		id.named, id.name = given.Name != "", parseName(id.proper.Name)
 		id.agent = id.proper.Agent()
 		id.used = d.parseAddress(cmp.Or(id.Email, id.via), id.name)
+		if id.used.kind == placeholder && IsPersonal(id.Name) { // as in "ada@corp.example <root@host>"
+			id.used = d.parseAddress(id.Name, id.name)
+		}
 		id.addresses = []address{id.used}
 		if id.proper.Email != id.Email || id.Email == "" {
 			id.addresses = []address{d.parseAddress(id.proper.Email, id.name)}

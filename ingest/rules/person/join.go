@@ -78,11 +78,14 @@ func loginKeys(id *identity) (keys []string) {
 	return keys
 }
 
+// nameKeys lets spaces differ within the given names or within the last name, but not between them: Jin Gao is not
+// Jing Ao.
 func nameKeys(id *identity) []string {
-	if id.isBot {
+	if id.isBot || !id.name.isFull() {
 		return nil
 	}
-	return id.name.spellings()
+	words, last := id.name.words, len(id.name.words)-1
+	return []string{words[0] + " " + strings.Join(words[1:], ""), strings.Join(words[:last], "") + " " + words[last]}
 }
 
 func botKeys(id *identity) []string {
@@ -92,32 +95,22 @@ func botKeys(id *identity) []string {
 	return []string{strings.ToLower(id.proper.Name)}
 }
 
-// joinNames ignores initials unless they disagree: with Ann B. Lee and Ann C. Lee about,
-// nobody can say which of them Ann Lee is.
 func joinNames(ids []*identity) {
 	for _, all := range buckets(ids, nameKeys) {
-		namesakes := slices.DeleteFunc(slices.Clone(all), func(id *identity) bool { return toldApart(id, all) })
-		var initials []string
-		for _, id := range namesakes {
-			if id.name.initials != "" && !slices.Contains(initials, id.name.initials) {
-				initials = append(initials, id.name.initials)
-			}
-		}
-		if len(initials) > 1 {
-			joinEqual(namesakes, ByName, func(id *identity) []string { return []string{id.name.initials} })
-		} else {
-			joinEach(namesakes, ByName)
-		}
+		joinEach(slices.DeleteFunc(slices.Clone(all), func(id *identity) bool { return toldApart(id, all) }), ByName)
 	}
 }
 
-// toldApart is true of Wei Li at kevinwei.li@ if the company has a Wei Li at another address too:
-// a second given name in front is how a company tells namesakes apart.
+// toldApart is true of Ann B. Lee if there is an Ann C. Lee. It is also true of Wei Li at kevinwei.li@ if the company
+// has a Wei Li at another address too: a second given name in front is how a company tells namesakes apart.
 func toldApart(id *identity, namesakes []*identity) bool {
-	a, words := id.address(), id.name.words
-	extra, ok := strings.CutSuffix(a.local, words[0]+"."+id.name.lastName())
-	isColleague := func(other *identity) bool { return other.address().site == a.site && other.group() != id.group() }
-	return ok && len(extra) >= shortestName && a.kind == company && slices.ContainsFunc(namesakes, isColleague)
+	a, n := id.address(), id.name
+	extra, ok := strings.CutSuffix(a.local, n.words[0]+"."+n.lastName())
+	hasSecondName := ok && len(extra) >= shortestName && a.kind == company
+	return slices.ContainsFunc(namesakes, func(other *identity) bool {
+		return n.initials != "" && other.name.initials != "" && n.initials != other.name.initials ||
+			hasSecondName && other.address().site == a.site && other.group() != id.group()
+	})
 }
 
 func joinEqual(ids []*identity, rule Rule, keys func(*identity) []string) {
@@ -159,5 +152,5 @@ func buckets[T any](items []T, keys func(T) []string) [][]T {
 			all[index[key]] = append(all[index[key]], item)
 		}
 	}
-	return slices.DeleteFunc(all, func(bucket []T) bool { return len(bucket) < 2 })
+	return all
 }

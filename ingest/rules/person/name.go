@@ -2,7 +2,6 @@ package person
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -20,7 +19,6 @@ type name struct {
 	initials    string
 	handle      string // folded, if the name is one word
 	capitalised bool   // that one word is written as a first or last name would be
-	inverted    bool   // it was "Last, First"
 }
 
 var (
@@ -49,7 +47,7 @@ func parseName(text string) name {
 	}
 	var n name
 	if last, first, ok := strings.Cut(text, ","); ok && !generations[fold(strings.Trim(first, " ."))] {
-		text, n.inverted = strings.ReplaceAll(first, ",", " ")+" "+last, true
+		text = strings.ReplaceAll(first, ",", " ") + " " + last
 	}
 	parts := strings.Fields(text)
 	n.display = strings.Join(parts, " ")
@@ -88,19 +86,6 @@ func (n *name) readWords(folded string) {
 func (n name) isFull() bool { return len(n.words) > 1 }
 
 func (n name) lastName() string { return n.words[len(n.words)-1] }
-
-// spellings returns the keys under which a full name equals another. Spaces may differ within
-// the given names or within the last name, but not between them: Jin Gao is not Jing Ao.
-func (n name) spellings() []string {
-	if !n.isFull() {
-		return nil
-	}
-	last := len(n.words) - 1
-	return slices.Compact([]string{
-		n.words[0] + " " + strings.Join(n.words[1:], ""),
-		strings.Join(n.words[:last], "") + " " + n.words[last],
-	})
-}
 
 // The combining accents of Latin letters. In other scripts a combining mark is part of the letter.
 const firstAccent, lastAccent = 0x300, 0x36f

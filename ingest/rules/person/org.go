@@ -81,9 +81,6 @@ func (d *Directory) assignOrgs() {
 }
 
 func (p *Person) findSightings() {
-	if !slices.ContainsFunc(p.members, func(id *identity) bool { return id.used.kind != company }) {
-		return // every address speaks for itself
-	}
 	for _, id := range p.members {
 		for _, at := range id.uses {
 			if org := id.orgOfAddress(at); org != "" && at != 0 {

@@ -100,11 +100,8 @@ func (o Org) covers(at int64) bool {
 	return from <= at && at < to
 }
 
-// selector is the way a setting names somebody.
-type selector string
-
-func (s selector) matches(id *identity) bool {
-	text := strings.TrimSpace(string(s))
+// isNamedBy takes the text of a setting.
+func (id *identity) isNamedBy(text string) bool {
 	same := strings.EqualFold
 	if name, email, _, ok := cutIdentity(text); ok {
 		return same(email, id.Email) && (name == "" || same(name, id.Name)) ||
@@ -119,7 +116,7 @@ func (s selector) matches(id *identity) bool {
 func (d *Directory) selected(setting, text string) []*identity {
 	var found []*identity
 	for _, id := range d.identities {
-		if selector(text).matches(id) {
+		if id.isNamedBy(strings.TrimSpace(text)) {
 			found = append(found, id)
 		}
 	}

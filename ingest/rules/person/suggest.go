@@ -2,7 +2,6 @@ package person
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -10,10 +9,10 @@ import (
 )
 
 const (
-	// A key that more people than this share points at none of them.
-	mostSharers = 4
-	// So does a name that more than this resemble, and comparing them all would take quadratic time.
-	mostNamesakes = 50
+	// An account that more people than this have or fit points at none of them.
+	mostSharers = 5
+	// Nor does a name that more than this have a part of, and comparing them all would take quadratic time.
+	mostNamesakes = 100
 	// A shorter account fits too many names.
 	shortestAccount = 4
 )
@@ -24,150 +23,101 @@ type Suggestion struct {
 	Reason        string
 }
 
-// clue is a name or an account of a person's.
+// clue is a full name or an account of a person's.
 type clue struct {
-	person *Person
-	text   string // as the reason quotes it
-	name   name
-	keys   []string
-}
-
-type suggester struct {
-	found []Suggestion
-	seen  map[[2]*Person]bool
+	person  *Person
+	text    string // as the reason quotes it
+	name    name
+	account string
 }
 
 // Suggestions returns the doubtful pairs, each with its strongest reason. Bots are left out, and
 // so are pairs that the configuration keeps apart.
-func (d *Directory) Suggestions() []Suggestion {
+func (d *Directory) Suggestions() (found []Suggestion) {
 	names, accounts := d.clues()
-	s := suggester{seen: map[[2]*Person]bool{}}
-	for _, bucket := range buckets(accounts, func(c clue) []string { return c.keys }) {
-		s.pair(bucket, bucket, func(a, _ clue) string { return "both go by " + a.keys[0] })
-	}
-	for _, bucket := range buckets(names, nameClues) {
-		s.pairNames(bucket)
-	}
-	byAccount := map[string][]clue{}
-	for _, c := range names {
-		for _, account := range likelyAccounts(c.name) {
-			byAccount[account] = append(byAccount[account], c)
+	seen := map[[2]*Person]bool{}
+	suggest := func(groups [][]clue, most int, reason func(a, b clue) string) {
+		for _, group := range slices.DeleteFunc(groups, func(group []clue) bool { return len(group) > most }) {
+			for i, later := range group {
+				for _, earlier := range group[:i] {
+					why := reason(later, earlier)
+					if why == "" || later.person == earlier.person {
+						continue
+					}
+					a, b := betterKnownFirst(later.person, earlier.person)
+					if !seen[[2]*Person{a, b}] && !keptApart(a.members[0], b.members[0]) {
+						seen[[2]*Person{a, b}], found = true, append(found, Suggestion{a, b, why})
+					}
+				}
+			}
 		}
 	}
-	for _, c := range accounts {
-		s.pair([]clue{c}, byAccount[c.keys[0]], func(a, b clue) string {
-			if namesDisagree(a.person.members[0], b.person.members[0]) {
-				return ""
-			}
-			return fmt.Sprintf("%s could be short for %s", a.text, b.text)
-		})
-	}
-	return s.found
+	suggest(buckets(accounts, likelyAccounts), mostSharers, func(a, _ clue) string { return "both go by " + a.account })
+	suggest(buckets(names, func(c clue) []string { return c.name.words }), mostNamesakes, func(a, b clue) string {
+		if !resemble(a.name, b.name) {
+			return ""
+		}
+		return a.text + " resembles " + b.text
+	})
+	suggest(buckets(slices.Concat(names, accounts), likelyAccounts), mostSharers, func(a, b clue) string {
+		if a.account == "" || b.account != "" || namesDisagree(a.person.members[0], b.person.members[0]) {
+			return ""
+		}
+		return a.text + " could be short for " + b.text
+	})
+	return found
 }
 
+// clues has each once for a person, since most people have one name at several addresses.
 func (d *Directory) clues() (names, accounts []clue) {
 	reachable := slices.DeleteFunc(slices.Clone(d.identities), func(id *identity) bool {
 		return !id.reachable || id.person.Kind != model.Human
 	})
-	first, seen := firstNames(reachable), map[string]bool{}
-	addName := func(id *identity, text string, n name) { // most people have one name at several addresses
-		if key := id.person.Key + fmt.Sprint(n.words); n.isFull() && !seen[key] {
-			seen[key], names = true, append(names, clue{person: id.person, text: text, name: n})
-		}
-	}
+	first, seen := firstNames(reachable), map[[2]string]bool{}
 	for _, id := range reachable {
-		addName(id, id.name.display, id.name)
-		texts := []string{id.name.handle}
-		for _, a := range id.addresses {
-			if a.kind != placeholder && a.kind != gitHub && !ownDomainMailboxes[a.local] {
-				texts = append(texts, a.local)
+		isNew := func(text string) (isNew bool) {
+			isNew, seen[[2]string{id.person.Key, text}] = !seen[[2]string{id.person.Key, text}], true
+			return isNew
+		}
+		a := id.address()
+		texts := []string{id.name.handle, a.login}
+		if a.kind != placeholder && a.kind != gitHub && !ownDomainMailboxes[a.local] {
+			texts = append(texts, a.local)
+		}
+		for _, n := range id.fullNames() {
+			if len(n.display) <= longestName && isNew(strings.Join(n.words, " ")) {
+				names = append(names, clue{person: id.person, text: n.display, name: n})
 			}
-			if a.kind != gitHub {
-				addName(id, a.local+"@", parseName(a.local))
-			}
-			texts = append(texts, a.login)
 		}
 		for _, text := range texts {
-			if key := d.bareAccount(text); len(key) >= shortestAccount && !first[key] {
-				accounts = append(accounts, clue{person: id.person, text: text, keys: []string{key}})
+			// People add punctuation, a number or their employer to an account that is taken.
+			bare := strings.TrimRight(d.cutOrg(text).text, digits)
+			if len(bare) >= shortestAccount && !first[bare] && isNew(bare) {
+				accounts = append(accounts, clue{person: id.person, text: text, account: bare})
 			}
 		}
 	}
 	return names, accounts
 }
 
-// bareAccount drops what people add to an account that is taken: punctuation, a number, their employer.
-func (d *Directory) bareAccount(text string) string {
-	text, _, _ = strings.Cut(text, "+")
-	return strings.TrimRight(d.cutOrg(text).text, digits)
-}
-
-// likelyAccounts returns those of the company's convention, and those with the last name first.
-func likelyAccounts(n name) []string {
-	accounts := []string{n.lastName() + n.words[0], n.lastName()[:1] + n.words[0]}
-	for _, f := range fitsOf(nil, n) {
+// likelyAccounts returns for a name those of the company's convention, and those with the last name first.
+func likelyAccounts(c clue) []string {
+	if c.account != "" {
+		return []string{c.account}
+	}
+	accounts := []string{c.name.lastName() + c.name.words[0], c.name.lastName()[:1] + c.name.words[0]}
+	for _, f := range fitsOf(nil, c.name) {
 		accounts = append(accounts, f.account())
 	}
-	slices.Sort(accounts)
-	return slices.Compact(accounts)
+	return slices.Compact(slices.Sorted(slices.Values(accounts)))
 }
 
-// nameClues returns each word of a name with the start of each other word. Names that resemble share one of these.
-func nameClues(c clue) (keys []string) {
-	if len(c.name.display) > longestName {
-		return nil
-	}
-	for i, word := range c.name.words {
-		for j, other := range c.name.words {
-			if i != j {
-				keys = append(keys, word+" "+other[:min(len(other), shortestName)])
-			}
-		}
-	}
-	return keys
-}
-
-// pairNames takes names that have a clue in common.
-func (s *suggester) pairNames(clues []clue) {
-	if len(clues) > mostNamesakes {
-		return
-	}
-	for i, a := range clues {
-		for _, b := range clues[:i] {
-			if a.person != b.person && resemble(a.name, b.name) {
-				s.add(a.person, b.person, fmt.Sprintf("%s resembles %s", a.text, b.text))
-			}
-		}
-	}
-}
-
-// pair suggests each of some with each of the others, unless reason gives none.
-func (s *suggester) pair(some, others []clue, reason func(a, b clue) string) {
-	sharers := map[*Person]bool{}
-	for _, c := range others {
-		sharers[c.person] = true
-	}
-	if len(sharers) > mostSharers {
-		return
-	}
-	for _, a := range some {
-		for _, b := range others {
-			if a.person != b.person {
-				s.add(a.person, b.person, reason(a, b))
-			}
-		}
-	}
-}
-
-func (s *suggester) add(a, b *Person, reason string) {
+func betterKnownFirst(a, b *Person) (*Person, *Person) {
 	if cmp.Or(prefer(hasFullName(a.members), hasFullName(b.members)), prefer(a.Email != "", b.Email != ""),
 		cmp.Compare(a.commits(), b.commits()), strings.Compare(b.Key, a.Key)) < 0 {
-		a, b = b, a
+		return b, a
 	}
-	if reason != "" && !s.seen[[2]*Person{a, b}] && !keptApart(a.members[0], b.members[0]) {
-		s.seen[[2]*Person{a, b}] = true
-		s.found = append(s.found, Suggestion{a, b, reason})
-	}
+	return a, b
 }
 
 func (p *Person) commits() (n int) {
