@@ -83,11 +83,11 @@ Ranking by changes
   Bo Chen    corp.example         1        1            1                0        0  2020-01-02  2020-02-01  clr
 
 New: 3 people
-  Person   Organisation   First       Changes  Components
-  ───────  ─────────────  ──────────  ───────  ──────────
-  Cy Dunn  other.example  2024-02-01        2  clr
-  Di Wu    unknown        2024-04-01        1  clr
-  Bo Chen  corp.example   2020-01-02        1  clr
+  Person   Organisation   First       Changes  Co-authored  Components
+  ───────  ─────────────  ──────────  ───────  ───────────  ──────────
+  Cy Dunn  other.example  2024-02-01        2               clr
+  Di Wu    unknown        2024-04-01        1               clr
+  Bo Chen  corp.example   2020-01-02        1            1  clr
 
 Left
   No regular contributor reached 180 days without a change, as far as the data goes.
@@ -217,7 +217,7 @@ func TestLeaversAndWhoKnows(t *testing.T) {
 	u.run("sync")
 	words := func(args string) string { return strings.Join(strings.Fields(u.run(strings.Fields(args)...)), " ") }
 	contains(t, words("report contributors --quarter 2023-Q3"), "Left: 1 person", "Ada Byron corp.example 2023-01-10 6",
-		"clr src 8 75% Cy Dunn 1 Ada Byron 6")
+		"clr src 8 75.0% Cy Dunn 1 Ada Byron 6")
 	contains(t, words("report contributors --since 2023-08 --details"), "No regular contributor",
 		"With an agent 1 of all 2 (50.0%): Claude 1", "Cy Dunn 1 1 Bo Chen 1")
 	contains(t, words("report contributors --path src/heat.c"),

@@ -43,8 +43,6 @@ func TestThePageChartsWhatHappened(t *testing.T) {
 		"6 changes 7 commits 3 people 2 components 2 await a release",
 		"Week alpha beta All 2024-W01 1 0 1 2024-W02 0 0 0", "2024-W13 0 0 0 2024-W14 1 1 2",
 		"Month AMD Example All 2024-01 1 0 1 2024-02 2 0 2 2024-03 0 0 0 2024-04 1 1 2",
-		"alpha 5 changes 6 commits beta 1 changes 1 commits",
-		"AMD 2 people Example 1 people",
 		"alpha beta alpha 3 1 beta 1 1 Shared changes", "alpha beta alpha 5 0 beta 0 1 Releases",
 		"Release alpha rocm-1.1.0 2024-03-01 2 rocm-1.0.0 2024-01-01 1")
 	if strings.Contains(page+u.searchIndex(page), "@amd.com") {

@@ -146,27 +146,27 @@ LEAK,LEAK,clr,Fix a leak,fixed,false,false,Ada Example,2024-09-15T23:59:00Z,SWDE
   "schema": 1,
   "changes": [
     {
-      "change_key": "LEAK",
-      "sha": "LEAK",
       "component": "clr",
+      "landed_at": "2024-09-15T23:59:00Z",
+      "change_key": "LEAK",
       "title": "Fix a leak",
       "category": "fixed",
-      "reverted": false,
       "hidden": false,
-      "author": "Ada Example",
+      "copies": 2,
       "person_key": "ada@example.com",
+      "author": "Ada Example",
       "is_bot": false,
-      "landed_at": "2024-09-15T23:59:00Z",
-      "tickets": [
-        "SWDEV-100"
-      ],
+      "sha": "LEAK",
       "added": 1,
       "deleted": 0,
-      "copies": 2,
       "stage": "landed",
       "status": "shipped",
       "first_release": "rocm-6.1.1",
-      "or_earlier": false
+      "or_earlier": false,
+      "reverted": false,
+      "tickets": [
+        "SWDEV-100"
+      ]
     }
   ],
   "rows_beyond_limit": 0,
