@@ -129,4 +129,7 @@ func TestNotesLinkOnlyConfirmedPullRequests(t *testing.T) {
 		"- Add apples (Ada Example; [`@foreign`](https://git.example.com/lab/gpu/commit/@foreign))\n",
 		"/commit/@merged), [#13](https://git.example.com/lab/gpu/pull/13))\n",
 		"/commit/@head), [#14](https://git.example.com/lab/gpu/pull/14))\n")
+	contains(t, s.run("show", "gpu#14"), "Add cherries", "agrees with its head")
+	contains(t, s.run("show", "gpu#14", "--format", "json"), `"number": 14`)
+	contains(t, s.run("show", "gpu#12"), "may be another repository's")
 }

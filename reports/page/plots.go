@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 )
 
@@ -32,7 +31,7 @@ const colors = 8
 
 // Class returns the style that colours the series at an index in its plot.
 func (s Series) Class(index int) string {
-	if s.Name == others || s.Name == query.UnknownOrg {
+	if s.Name == others {
 		return "rest"
 	}
 	return fmt.Sprint("c", index%colors)

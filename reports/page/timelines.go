@@ -32,7 +32,7 @@ type calendar struct {
 var (
 	weekly    = calendar{"Week", func(t time.Time) string { return query.WeekOf(t).Week() }}
 	monthly   = calendar{"Month", func(t time.Time) string { return t.Format("2006-01") }}
-	quarterly = calendar{"Quarter", func(t time.Time) string { return fmt.Sprintf("%d-Q%d", t.Year(), (t.Month()+2)/3) }}
+	quarterly = calendar{"Quarter", func(t time.Time) string { return fmt.Sprint(t.Year(), "-Q", int(t.Month()+2)/3) }}
 )
 
 // periods names the latest in which points landed, with the quiet ones between them.

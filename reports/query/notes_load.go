@@ -30,7 +30,8 @@ func (list notedCopies) With(statement string, args ...any) (string, []any) {
 			value ->> 'Start' AS start, value ->> 'First' AS first, value ->> 'Last' AS last,
 			added, deleted, stage, status, first_release, or_earlier, evidence, undone, undone AS reverted
 		FROM json_each(?1) CROSS JOIN derived_change_components
-			ON change = value ->> 'Change' AND component = value ->> 'Component') ` + statement, append([]any{string(list)}, args...)
+			ON change = value ->> 'Change' AND component = value ->> 'Component') ` + statement,
+		append([]any{string(list)}, args...)
 }
 
 // notedColumns start a query for noted. Whether the change is reverted follows them, and then its branches.

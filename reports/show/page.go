@@ -76,7 +76,8 @@ func (p *PageStatuses) askedIn(component string) []*query.TrackedRef {
 
 // statusKeyOf is equal for changes of which show says the same.
 func statusKeyOf(c *query.Change, holdings query.Holdings, gaps query.Gaps) string {
-	key := fmt.Appendln(nil, c.Component, c.Stage, c.Status, c.FirstRelease, c.Evidence, c.OrEarlier, c.Undone, holdings)
+	key := fmt.Appendln(nil, c.Component, c.Stage, c.Status, c.FirstRelease, c.Evidence, c.OrEarlier, c.Undone,
+		holdings)
 	for _, gap := range gaps {
 		if gap.Kind == model.Uncertain { // the others are the audit's
 			key = fmt.Appendln(key, gap.First, gap.Last)
