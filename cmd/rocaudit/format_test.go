@@ -43,15 +43,17 @@ func TestADatabaseOfFormat2OpensWhole(t *testing.T) {
 		"refs": 29, "ref_events": 31, "components": 5, "changes": 64, "change_components": 68, "change_files": 106,
 		"links": 56, "squashes": 4, "reverts": 3, "relands": 1, "tickets": 31, "people": 8, "identities": 12,
 		"credits": 69, "releases": 12, "release_changes": 109, "first_releases": 60, "release_deltas": 52,
-		"branch_changes": 159, "pull_heads": 1, "merged_commits": 13, "lost_commits": 2, "api_declarations": 53,
-		"api_differences": 7, "fixes": 14, "path_classes": 21, "superseded": 3, "gists": 1, "changelog_edits": 5,
+		"branch_changes": 159, "pull_heads": 1, "merged_commits": 13, "lost_commits": 2,
+		"fixes": 14, "path_classes": 21, "superseded": 3, "gists": 1, "changelog_edits": 5,
 		"release_changelogs": 7,
 	})
 	contains(t, u.run("report"), "61 from 94 commits, by 6 people", "2 squashed, 1 in progress")
 	contains(t, u.run("show", "aec21130b1"), "shipped in therock-1.9 and in rocm-1.1.0 (demo-smi).")
 	contains(t, u.run("show", "5bbd0925f2"), "shipped in rocm-1.1.0 (demo-driver).")
 	contains(t, u.run("notes", "--release", "1.1.0"), "17 changes in 4 components since rocm-1.0.1, by 6 people.")
-	contains(t, u.run("api", "--release", "1.1.0"), "Removed function demoQueueFlushAll")
+	// Its declarations lack what tells a break from a compatible change, and the repositories are away.
+	contains(t, u.run("api", "--release", "1.1.0"), "unknown: at rocm-1.0.1", "run sync")
+	u.try("api", "--release", "1.1.0", "--strict").exits(3)
 }
 
 func TestAnUpgradeAsksForTheSettingsThatItLacks(t *testing.T) {

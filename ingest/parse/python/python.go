@@ -59,9 +59,8 @@ func (r *Reader) Close() {
 
 // Read returns what a module binds, or why that is not known.
 func (r *Reader) Read(source []byte) (all []decl.Declaration, err error) {
-	if r.parser == nil {
-		r.parser, r.known = sitter.NewParser(), map[uint64][]decl.Declaration{}
-		_ = r.parser.SetLanguage(sitter.NewLanguage(grammar.Language())) // both versions are fixed in go.mod
+	if r.known == nil {
+		r.known = map[uint64][]decl.Declaration{}
 	}
 	err = statements(source, func(statement []byte) (err error) {
 		key := xxhash.Sum64(statement)
@@ -85,12 +84,17 @@ func (r *Reader) parse(statement []byte) ([]decl.Declaration, error) {
 	if len(statement) > maxStatement {
 		return nil, errTooLarge
 	}
+	if r.parser == nil {
+		r.parser = sitter.NewParser()
+		_ = r.parser.SetLanguage(sitter.NewLanguage(grammar.Language())) // both versions are fixed in go.mod
+	}
 	const piece = 4 << 10 // the binding copies all that it is given, whenever the parser looks back
 	tree := r.parser.ParseWithOptions(func(at int, _ sitter.Point) []byte {
 		return statement[min(at, len(statement)):min(at+piece, len(statement))]
 	}, nil, stopAtError)
 	if tree == nil {
-		r.parser.Reset()
+		r.parser.Close() // Reset is not enough: stopped in its last step, it aborts the process at the next parse
+		r.parser = nil
 		return nil, errSyntax
 	}
 	defer tree.Close()
