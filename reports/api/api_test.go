@@ -43,6 +43,10 @@ func TestTheLinesOfAComparison(t *testing.T) {
 			"Renamed function gpu_get_fan → gpu_read_fan"},
 		{"another change does not", []*Difference{gone, function("b", "int gpu_read_fan(int)")}, apart},
 		{"nor does another signature", []*Difference{gone, function("a", "int gpu_read_fan(long)")}, apart},
+		{"nor do two names that fit alike", []*Difference{
+			gone, made("a", decl.Function, "gpu_stop_fan", "int gpu_stop_fan(int)", "", decl.BreaksBoth),
+			function("a", "int gpu_read_fan(int)"),
+		}, "Removed 2 functions: gpu_get_fan, gpu_stop_fan; Added function gpu_read_fan"},
 		{"one bump of two sonames is one line", []*Difference{soname("liba"), soname("libb")},
 			"Sonames of 2 libraries, 1 → 2: liba, libb"},
 		{"a method goes with its class", []*Difference{

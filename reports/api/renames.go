@@ -31,13 +31,15 @@ func markRenamings(differences []*Difference) {
 	}
 }
 
-// matchNames takes the commonest rewrites first.
+// matchNames takes the commonest rewrites first. Where several names fit, a rewrite of one word into another that
+// no second pair shares tells nothing: many getters have one signature.
 func matchNames(removed, added []*Difference) {
-	candidates := map[rewrite][]renaming{}
+	candidates, fits := map[rewrite][]renaming{}, map[*Difference]int{}
 	for _, old := range removed {
 		for _, now := range added {
 			if how, isAlike := rewriteOf(old.Name, now.Name); isAlike && (renaming{old, now}).isEvident(how) {
 				candidates[how] = append(candidates[how], renaming{old, now})
+				fits[old], fits[now] = fits[old]+1, fits[now]+1
 			}
 		}
 	}
@@ -47,7 +49,8 @@ func matchNames(removed, added []*Difference) {
 			cmp.Compare(a.from, b.from), cmp.Compare(a.to, b.to))
 	}) {
 		for _, r := range candidates[how] {
-			if !taken[r.old] && !taken[r.new] {
+			isGuess := len(candidates[how]) == 1 && how.from != "" && how.to != "" && fits[r.old]+fits[r.new] > 2
+			if !taken[r.old] && !taken[r.new] && !isGuess {
 				taken[r.old], taken[r.new], r.old.RenamedTo = true, true, model.Optional(r.new.Name)
 			}
 		}

@@ -23,16 +23,21 @@ const initFile = "__init__.py"
 func (t *tree) pythonPackages(project cmake.Project) map[string]string {
 	packages := map[string]string{}
 	isPackage := func(folder string) bool { return slices.Contains(t.List(folder), initFile) }
+	holdsPackages := func(folder string) bool { // then its own __init__.py is a stray one
+		return findsPackages.MatchString(t.pythonManifest(folder)) &&
+			slices.ContainsFunc(t.subfolders(folder), func(in string) bool { return isPackage(in) && t.IsOwn(in) })
+	}
 	add := func(name, folder string) {
-		isInner := folder != "" && isPackage(strings.TrimSuffix(path.Dir(folder), "."))
+		parent := strings.TrimSuffix(path.Dir(folder), ".")
+		isInner := folder != "" && isPackage(parent) && !holdsPackages(parent)
 		if name = strings.ReplaceAll(name, "-", "_"); pythonName.MatchString(name) && !isInner && t.IsOwn(folder) {
 			packages[name] = folder
 		}
 	}
 	for _, folder := range slices.Concat([]string{""}, t.subfolders(""), t.subfolders("python"), project.Folders) {
 		switch manifest := t.pythonManifest(folder); {
-		case isPackage(folder) && projectName.MatchString(manifest): // the build copies it to a folder of that name
-			add(projectName.FindStringSubmatch(manifest)[1], folder)
+		case isPackage(folder) && projectName.MatchString(manifest) && !holdsPackages(folder):
+			add(projectName.FindStringSubmatch(manifest)[1], folder) // the build copies it to a folder of that name
 		case isPackage(folder) && strings.Contains(path.Dir(folder), "python"):
 			add(path.Base(folder), folder)
 		case manifest != "":

@@ -85,6 +85,8 @@ func TestPackagesAreThoseThatAReleaseInstalls(t *testing.T) {
 			"kiln/ops/fire.py": "", "kiln/tests/a.py": "", "bench/__init__.py": ""}, "kiln kiln.ops.fire"},
 		{"the build copies a folder", files{"py-interface/pyproject.toml.in": "[project]\nname = \"kiln\"",
 			"py-interface/__init__.py": ""}, "kiln"},
+		{"setup.py finds those beside it", files{"bind/setup.py": "setup(name='amd-kiln', packages=find_packages())",
+			"bind/__init__.py": "", "bind/amd/__init__.py": "", "bind/amd/kiln.py": ""}, "amd amd.kiln"},
 		{"it stands under src", files{"pyproject.toml": "[project]\nname = \"my-kiln\"", "src/my_kiln/__init__.py": ""},
 			"my_kiln"},
 		{"CMake installs it", files{"CMakeLists.txt": "install(DIRECTORY py/ DESTINATION lib/site-packages/kiln)",
