@@ -75,6 +75,18 @@ func TestAPageSearchesTheChangesOfItsReport(t *testing.T) {
 	}
 }
 
+func TestAnUnfilteredPageSearchesOtherProjectsAndTellsNamesakesApart(t *testing.T) {
+	u := newUser(t)
+	clr := u.repo("clr")
+	clr.Commit("develop", "Start", sample.Write("a.c", "a\n"), sample.By("Bo <b@a.example>"))
+	clr.Commit("develop", "Go on", sample.Write("a.c", "b\n"), sample.By("Bo <c@b.example>"))
+	u.repo("rocm-systems").Commit("develop", "Add a profiler", sample.Write("projects/prof/main.c", "main();\n"))
+	u.run("sync")
+	page := u.run("report", "--format", "html")
+	contains(t, u.searchIndex(page), "Add a profiler", `"Bo (1)"`, `"Bo (2)"`)
+	contains(t, page, "author%3A%22Bo+%282%29%22")
+}
+
 func TestAnAuditsPageSearchesItsFindings(t *testing.T) {
 	u := newUser(t)
 	repo := u.repo("alpha")

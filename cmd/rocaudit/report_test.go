@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/csv"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -85,10 +86,10 @@ Across components: 1 change and 1 ticket, newest first
 Synced today; the newest commit is from 2024-09-25.
 `)
 	wantText(t, u.run("report", "--format", "csv"), `
-component,changes,contributors,added,deleted,changes_with_unknown_lines,newest_change
-clr,4,2,4,0,0,2024-09-24T12:00:00Z
-rocm_smi_lib,2,1,3,0,0,2024-09-23T00:00:00Z
-rocm-systems,0,0,0,0,0,
+component,changes,contributors,added,deleted,changes_with_unknown_lines,newest_change,includes_upstream
+clr,4,2,4,0,0,2024-09-24T12:00:00Z,false
+rocm_smi_lib,2,1,3,0,0,2024-09-23T00:00:00Z,false
+rocm-systems,0,0,0,0,0,,false
 `)
 	contains(t, u.run("report", "--format", "md"), "# Overview\n", "| **clr** ")
 	contains(t, u.run("report", "--since", "2025-01-01"), "No change matches.")
@@ -113,6 +114,22 @@ func TestTheOverviewTitlesATicketByAChangeThatItCounts(t *testing.T) {
 	smi.Commit("develop", "SWDEV-100 - Test for leaks", sample.At("2024-10-01"), sample.Write("c.c", "c\n"))
 	u.run("sync")
 	contains(t, u.run("report", "--week", "2024-W38"), "Report leaks and 1 more")
+}
+
+func TestAForksCountsAreLabelledWhileItsUpstreamIsUnread(t *testing.T) {
+	u := newUser(t)
+	fork := u.folder.Repo("rccl")
+	fork.Commit("develop", "Start", sample.At("2024-09-16"), sample.Write("a.c", "a\n"))
+	u.write(u.config, fmt.Sprintf("[[repo]]\nname = 'rccl'\nurl = '%s'\nupstream = '%s'\n"+
+		"[[repo]]\nname = 'absent'\nurl = '%[2]s-too'\nupstream = '%[2]s'\n", fork.Dir(), u.path("away")))
+	u.try("sync")
+	const label = "The counts for rccl include its upstream's work"
+	for command, want := range map[string]string{
+		"report": label, "report changes": label, "contributors": label, "people": label,
+		"report -f csv": ",true\n", "contributors -f csv": ",true\n", "report --week 2023-W01": "No change matches.\n",
+	} {
+		contains(t, u.try(strings.Fields(command)...).exits(0).stdout, want)
+	}
 }
 
 func TestChangesInEachFormat(t *testing.T) {

@@ -74,15 +74,24 @@ func (o *Overview) topTitle() string {
 	return "Top contributors of the data's last twelve months, since " + o.scope.Period.Day(o.TopSince)
 }
 
-func (o *Overview) contributorTable(people []*topContributor) render.Table {
+// contributorTable leads to each person's changes. lately adds a column for the last twelve months.
+func (o *Overview) contributorTable(people []*topContributor, lately map[string]int) render.Table {
 	table := render.NewTable(render.Left("Person"), render.Right("Changes"), render.Left("Newest"),
 		render.Wide("Components"))
+	if lately != nil {
+		table.Columns = slices.Insert(table.Columns, 1, render.Right("Last twelve months"))
+	}
 	for _, p := range people {
-		search := page.Counted("author", p.Name)
-		name := render.Line(render.Searching(render.Plain(p.Name), search),
-			render.Hiding(nil, o.people[p.PersonKey].OtherNames))
-		table.Add(name, render.Searching(render.Count(p.Changes), search), render.Plain(o.scope.Period.Day(p.Last)),
-			render.Few(p.Components))
+		who := o.people[p.PersonKey]
+		search := page.Counted("author", who.UniqueName)
+		name := render.Searching(render.Plain(p.Name), search)
+		row := []render.Text{render.Line(name, render.Hiding(nil, who.OtherNames))}
+		if lately != nil {
+			since := page.Counted("author", who.UniqueName, "since", o.scope.Period.Day(o.TopSince))
+			row = append(row, render.Searching(render.Count(lately[p.PersonKey]), since))
+		}
+		table.Add(append(row, render.Searching(render.Count(p.Changes), search),
+			render.Plain(o.scope.Period.Day(p.Last)), render.Few(p.Components))...)
 	}
 	return table
 }
@@ -90,15 +99,9 @@ func (o *Overview) contributorTable(people []*topContributor) render.Table {
 // everybodyTable has the whole scope, and starts with those who are at work.
 func (o *Overview) everybodyTable() render.Table {
 	if o.TopSince == 0 {
-		return o.contributorTable(o.everybody)
+		return o.contributorTable(o.everybody, nil)
 	}
 	lately, people := changesByKey(o.current), slices.Clone(o.everybody)
 	slices.SortStableFunc(people, func(a, b *topContributor) int { return lately[b.PersonKey] - lately[a.PersonKey] })
-	table := o.contributorTable(people)
-	table.Columns = slices.Insert(table.Columns, 1, render.Right("Last twelve months"))
-	for i, p := range people {
-		search := page.Counted("author", p.Name, "since", o.scope.Period.Day(o.TopSince))
-		table.Rows[i] = slices.Insert(table.Rows[i], 1, render.Searching(render.Count(lately[p.PersonKey]), search))
-	}
-	return table
+	return o.contributorTable(people, lately)
 }

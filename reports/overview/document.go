@@ -20,7 +20,7 @@ func (o *Overview) document() render.Document {
 		doc.Add(o.componentBlocks()...)
 	}
 	if len(o.Top) > 0 {
-		doc.Add(render.Section(o.topTitle()), o.contributorTable(o.Top))
+		doc.Add(render.Section(o.topTitle()), o.contributorTable(o.Top, nil))
 	}
 	if o.Shared.Changes+o.Shared.Tickets > 0 {
 		doc.Add(render.Section(fmt.Sprintf("Across components: %s and %s, newest first",
@@ -82,10 +82,12 @@ func (o *Overview) sharedTable() render.Table {
 func (o *Overview) records() render.Records {
 	records := render.Records{Columns: []string{
 		"component", "changes", "contributors", "added", "deleted", "changes_with_unknown_lines", "newest_change",
+		"includes_upstream",
 	}}
 	for _, c := range o.Components {
 		records.Add(c.Component, strconv.Itoa(c.Changes), strconv.Itoa(c.Contributors), strconv.FormatInt(c.Added, 10),
-			strconv.FormatInt(c.Deleted, 10), strconv.Itoa(c.Uncounted), c.Newest.String())
+			strconv.FormatInt(c.Deleted, 10), strconv.Itoa(c.Uncounted), c.Newest.String(),
+			strconv.FormatBool(o.Forks.Has(c.Component)))
 	}
 	return records
 }

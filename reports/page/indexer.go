@@ -178,7 +178,7 @@ func (x *indexer) loadPeople() error {
 			if _, isKnown := indexes[key]; !isKnown {
 				p := x.people[key]
 				indexes[key] = len(x.People)
-				x.People = append(x.People, writer{render.Clean(p.Name), render.Clean(p.OtherNames)})
+				x.People = append(x.People, writer{render.Clean(p.UniqueName), render.Clean(p.OtherNames)})
 			}
 			x.Changes[i].People = append(x.Changes[i].People, indexes[key])
 		}

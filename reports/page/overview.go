@@ -15,9 +15,15 @@ type Totals struct {
 }
 
 // Illustrate reads the figures, the charts and the search of an overview. The search answers for every change of the
-// scope, whether it counts or not.
+// scope, whether it counts or not, and with no filter for all that "show" knows.
 func Illustrate(tx *store.Tx, s *query.Scope, people query.People, totals Totals) (extras Extras, err error) {
-	changes, err := query.LoadChanges(tx, query.InAllComponents{Of: s.AtEveryStage()}, details...)
+	searched := s
+	if s.Describe() == "" {
+		if searched, err = (query.Filter{Components: []string{"all"}}).Resolve(tx); err != nil {
+			return extras, err
+		}
+	}
+	changes, err := query.LoadChanges(tx, query.InAllComponents{Of: searched.AtEveryStage()}, details...)
 	if err != nil {
 		return extras, err
 	}

@@ -17,7 +17,7 @@ import (
 const (
 	briefRanking = 15
 	briefList    = 5
-	briefHalves  = 8
+	briefGroups  = 7
 )
 
 func (c *contributors) document() render.Document {
@@ -39,18 +39,19 @@ func (c *contributors) document() render.Document {
 }
 
 func (c *contributors) blocks(brief, details bool) []render.Block {
-	limit := func(briefly int) int {
-		if brief {
-			return briefly
-		}
-		return c.options.Limit
+	limit := c.options.Limit
+	if brief {
+		limit = briefList
 	}
-	blocks := slices.Concat([]render.Block{c.totals(details)}, c.expertBlocks(), c.rankingBlocks(brief),
-		c.newBlocks(limit(briefList)), c.leaverBlocks(limit(briefList)), c.folderBlocks(limit(briefList)))
+	blocks := slices.Concat([]render.Block{c.totals(details)}, c.expertBlocks(), c.rankingBlocks(brief))
+	if !brief || c.options.By == "" { // several rankings fill the two screens
+		blocks = slices.Concat(blocks, c.newBlocks(limit), c.leaverBlocks(limit), c.folderBlocks(limit),
+			c.halfBlocks(brief))
+	}
 	if details {
-		blocks = slices.Concat(blocks, c.acrossBlocks(c.options.Limit), c.committerBlocks(c.options.Limit))
+		blocks = slices.Concat(blocks, c.acrossBlocks(limit), c.committerBlocks(limit))
 	}
-	blocks = append(append(blocks, c.halfBlocks(brief)...), c.footnote())
+	blocks = append(blocks, c.footnote())
 	if !details {
 		const hint = "--details has every row, who works across components and who committed for whom."
 		blocks = append(blocks, render.Closing(render.Dim(hint)))
@@ -125,7 +126,7 @@ func (c *contributors) rankingBlocks(brief bool) (blocks []render.Block) {
 	}
 	sets, rows := c.rankings(), 0
 	if brief {
-		sets, rows = largest(sets, briefList), briefList
+		sets, rows = largest(sets, briefGroups), briefList
 	}
 	for _, set := range sets {
 		title := fmt.Sprintf("%s: %s (%s) by %s", cmp.Or(set.Name, "Unknown organisation"),
@@ -196,7 +197,7 @@ func (c *contributors) halfBlocks(brief bool) []render.Block {
 		render.Right("Wrote half"), render.Wide("Who"))
 	sets := c.Components
 	if brief {
-		sets = largest(sets, briefHalves)
+		sets = largest(sets, briefGroups)
 	}
 	const agentColumn = 2
 	if c.Assisted > 0 {

@@ -161,9 +161,13 @@ func TestABriefReportFitsTwoScreens(t *testing.T) {
 		c.New, c.Left = append(c.New, p), append(c.Left, &career{Person: &p.Person})
 		c.AtRisk = append(c.AtRisk, &riskyFolder{Folder: p.Name, Changes: 1})
 	}
-	var text strings.Builder
-	doc := c.document()
-	if err := render.WriteText(&text, &doc, render.Terminal{}); err != nil || strings.Count(text.String(), "\n") > 80 {
-		t.Errorf("%v:\n%s", err, &text)
+	for _, c.options.By = range []string{"", "component"} {
+		c.Components = c.byComponent(creditsOf(people, changes...))
+		var text strings.Builder
+		doc := c.document()
+		err := render.WriteText(&text, &doc, render.Terminal{})
+		if err != nil || strings.Count(text.String(), "\n") > 80 {
+			t.Errorf("%v:\n%s", err, &text)
+		}
 	}
 }

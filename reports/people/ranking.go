@@ -179,11 +179,10 @@ type expert struct {
 
 // experts returns those with the greatest weight.
 func experts(people []*contributor) []expert {
+	people = lists.Where(people, func(p *contributor) bool { return len(p.changedAt) > 0 })
 	var newest query.Moment
 	for _, p := range people {
-		for _, at := range p.changedAt {
-			newest = max(newest, at)
-		}
+		newest = max(newest, slices.Max(p.changedAt))
 	}
 	all := []expert{}
 	for _, p := range people {
@@ -191,9 +190,7 @@ func experts(people []*contributor) []expert {
 		for _, at := range slices.Sorted(slices.Values(p.changedAt)) { // a sum of floats depends on their order
 			weight += knowledge(at, newest)
 		}
-		if len(p.changedAt) > 0 {
-			all = append(all, expert{p, weight})
-		}
+		all = append(all, expert{p, weight})
 	}
 	slices.SortFunc(all, func(a, b expert) int {
 		return cmp.Or(cmp.Compare(b.Weight, a.Weight), a.Compare(&b.Person))

@@ -60,14 +60,15 @@ func (c *contributors) records() render.Records {
 		"person_key", "name", "email", "login", "org", "is_bot",
 		"changes", "imports", "co_authored", "reviewed",
 		"added", "deleted", "changes_with_unknown_lines",
-		"components", "first_activity", "last_activity", "kind",
+		"components", "first_activity", "last_activity", "kind", "includes_upstream",
 	}}
 	for _, set := range c.rankings() {
 		for _, p := range set.People {
 			records.Add(p.Key, p.Name, string(p.Email), string(p.Login), string(p.Org), strconv.FormatBool(p.IsBot),
 				strconv.Itoa(p.Changes), strconv.Itoa(p.Imports), strconv.Itoa(p.CoAuthored), strconv.Itoa(p.Reviewed),
 				strconv.FormatInt(p.Added, 10), strconv.FormatInt(p.Deleted, 10), strconv.Itoa(p.Uncounted),
-				strings.Join(p.Components, ", "), p.First.String(), p.Last.String(), string(p.Kind))
+				strings.Join(p.Components, ", "), p.First.String(), p.Last.String(), string(p.Kind),
+				strconv.FormatBool(slices.ContainsFunc(p.Components, c.Forks.Has)))
 		}
 	}
 	return records

@@ -2,7 +2,9 @@ package query
 
 import (
 	"cmp"
+	"slices"
 
+	"rocaudit/reports/lists"
 	"rocaudit/reports/render"
 	"rocaudit/store"
 )
@@ -17,9 +19,20 @@ type Caveats struct {
 // Caveats go with every report that counts or lists the scope's changes.
 func (s *Scope) Caveats(tx *store.Tx) (Caveats, error) {
 	uncounted, uncountedErr := s.Uncounted(tx)
-	forks, forksErr := LoadUnreadUpstreams(tx, s.Components)
+	forks, forksErr := s.unreadUpstreams(tx)
 	facts, err := RangeNotes(tx, s)
 	return Caveats{uncounted, forks, facts}, cmp.Or(uncountedErr, forksErr, err)
+}
+
+// unreadUpstreams leaves out the forks of which the scope has nothing.
+func (s *Scope) unreadUpstreams(tx *store.Tx) (UnreadUpstreams, error) {
+	forks, err := LoadUnreadUpstreams(tx, s.Components)
+	if err != nil || len(forks) == 0 {
+		return forks, err
+	}
+	statement, args := s.ByAnybody().With(`SELECT DISTINCT component FROM picked`)
+	counted, err := store.Column[string](tx, statement, args...)
+	return lists.Where(forks, func(fork string) bool { return slices.Contains(counted, fork) }), err
 }
 
 // Warning is what makes the counts wrong, or nil.

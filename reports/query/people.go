@@ -20,6 +20,7 @@ type Person struct {
 	Kind  model.PersonKind `json:"kind"`
 
 	OtherNames string `json:"-"` // and the login, with no address among them
+	UniqueName string `json:"-"` // numbered among namesakes
 	sortName   string
 }
 
@@ -35,15 +36,17 @@ type People map[string]*Person
 func LoadPeople(tx *store.Tx) (People, error) {
 	people := People{}
 	var p Person
-	into := []any{&p.Key, &p.Name, &p.Email, &p.Login, &p.Org, &p.IsBot, &p.Kind, &p.OtherNames}
+	into := []any{&p.Key, &p.Name, &p.Email, &p.Login, &p.Org, &p.IsBot, &p.Kind, &p.OtherNames, &p.UniqueName}
 	return people, tx.Each(into, func() {
 		p.sortName = FoldAlias(p.Name)
 		people[p.Key] = new(p)
 	}, `SELECT person_key, p.name, p.email, p.login, org, is_bot, kind,
 			concat_ws(' ', p.login, group_concat(DISTINCT i.name ORDER BY i.name)
-				FILTER (WHERE i.name <> p.name AND NOT instr(i.name, '@')))
+				FILTER (WHERE i.name <> p.name AND NOT instr(i.name, '@'))),
+			iif(count(*) OVER namesakes = 1, p.name,
+				format('%s (%d)', p.name, row_number() OVER (namesakes ORDER BY person_key)))
 		FROM derived_people p LEFT JOIN (SELECT * FROM derived_identities WHERE commits > 0) i USING (person_key)
-		GROUP BY person_key`)
+		GROUP BY person_key WINDOW namesakes AS (PARTITION BY lower(p.name))`)
 }
 
 // IsByHuman is false for the change of a bot or an agent. The change needs its AuthorKey.

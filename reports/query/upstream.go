@@ -1,6 +1,7 @@
 package query
 
 import (
+	"slices"
 	"strings"
 
 	"rocaudit/reports/render"
@@ -51,6 +52,9 @@ func LoadUnreadUpstreams(tx *store.Tx, among []Component) (UnreadUpstreams, erro
 		ORDER BY c.position`, store.JSONList(ComponentNames(among)))
 	return append(UnreadUpstreams{}, forks...), err
 }
+
+// Has reports whether a component's counts include its upstream's work.
+func (forks UnreadUpstreams) Has(component string) bool { return slices.Contains(forks, component) }
 
 // String is the label that stands beside such counts. It is empty if there are none.
 func (forks UnreadUpstreams) String() string {

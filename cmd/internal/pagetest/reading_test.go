@@ -202,3 +202,14 @@ func (k kiln) copyHasEveryRow(t *tab) {
 	t.eval(`document.dispatchEvent(new Event("copy", {bubbles: true}))`)
 	t.is(`String(getSelection()).match(/Potter.. von/g).length`, "30")
 }
+
+func (k kiln) filterFindsWhatAListHides(t *tab) {
+	const table = "#section-by-component"
+	t.open(k.page(t, "report contributors"), "")
+	hidden := t.eval(`document.querySelector("` + table + ` [data-rest]").dataset.rest.split(", ").at(-1)`)
+	t.eval(fmt.Sprintf(`(own => (own.filter.value = %q, own.show()))(tables.find(t => t.table.closest(%q)))`,
+		hidden, table))
+	if rows := t.texts(table + " tbody tr"); len(rows) != 1 || !strings.Contains(rows[0], hidden) {
+		t.Errorf("%q leaves %q", hidden, rows)
+	}
+}

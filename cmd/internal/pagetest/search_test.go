@@ -96,29 +96,34 @@ func (d database) agreesWithShow(t *tab) {
 	words := map[string]string{
 		"yes": "in", "no": "not in", "reverted": "reverted in", "unknown": "unknown for", "untagged": "has no",
 	}
-	ask := func(key, tag string) {
-		t.eval(fmt.Sprintf(`query.value = %q, release.value = %q, query.form.oninput()`, key, tag))
+	// ask describes the elements that the search shows for each key.
+	ask := func(tag, selector, describe string) []string {
+		return strings.Split(t.eval(fmt.Sprintf(`%q.split(" ").map(key => {
+			query.value = key, release.value = %q, query.form.oninput();
+			return [...results.querySelectorAll(%q)].map(e => %s).join("; ");
+		}).join("\n")`, strings.Join(keys, " "), tag, selector, describe)), "\n")
 	}
 	t.open(d.page(t, "report --component all"), "")
 	t.eval(`history.replaceState = () => {}`) // a browser limits how often the address may change
 	seen := map[string]bool{}
 	for _, tag := range tags {
+		answers := ask(tag, "dd > b", "e.textContent")
 		for _, change := range d.show(t, append(keys, "--release", tag)...).Changes {
 			var want []string
 			for _, in := range change.Releases {
 				want, seen[in.Release.Holds] = append(want, words[in.Release.Holds]+" "+tag), true
 			}
-			ask(change.Key, tag)
-			t.shows("#results dd > b", want...)
+			if got := answers[slices.Index(keys, change.Key)]; got != strings.Join(want, "; ") {
+				t.Errorf("of %s the page says %q, and show %q", change.Key, got, want)
+			}
 		}
 	}
 	if !seen["yes"] || !seen["no"] || !seen["reverted"] || !seen["untagged"] {
 		t.Errorf("the demo gave only these answers: %v", seen)
 	}
+	summaries := ask("", "dd > span", "`${e.textContent} (${e.parentElement.previousElementSibling.textContent})`")
 	for i, answer := range d.show(t, keys...).Answers {
-		ask(keys[i], "")
-		got := t.eval(`[...results.querySelectorAll("dd > span")]
-			.map(e => e.textContent + " (" + e.parentElement.previousElementSibling.textContent + ")").join("; ")`)
+		got := summaries[i]
 		status, _, _ := strings.Cut(squashName.ReplaceAllString(answer.Answer, "")+" ", "). ") // builds follow
 		if !strings.HasSuffix(status+")", ": "+got) {
 			t.Errorf("the page says %q, and show %q", got, answer.Answer)
@@ -168,4 +173,14 @@ func (k kiln) scrollingChangesNoChoice(t *tab) {
 	t.press("#release", "rocm-6.1.1")
 	t.do(chromedp.KeyEvent(kb.ArrowDown + kb.PageDown + kb.ArrowUp + kb.End))
 	t.is(`[release.value, scrollY > innerHeight]`, "rocm-6.1.1,true")
+}
+
+func (d database) searchGivesTheFirstNightly(t *tab) {
+	first := d.column(t, "SELECT change_key || ',' || nightly FROM first_builds WHERE nightly IS NOT NULL ORDER BY 1")
+	key, day, _ := strings.Cut(strings.Trim(first[0], `"`), ",")
+	t.open(d.page(t, "report"), "#q="+key)
+	nightly := regexp.MustCompile(`first nightly \S*` + strings.ReplaceAll(day, "-", "-?"))
+	if got := t.eval("results.textContent"); !nightly.MatchString(got) {
+		t.Errorf("no nightly of %s in %q", day, got)
+	}
 }

@@ -106,6 +106,8 @@ func TestInABrowser(t *testing.T) {
 		"scrolling changes no choice":            k.scrollingChangesNoChoice,
 		"going back keeps the view":              demo.goingBackKeepsTheView,
 		"a filter covers lists":                  demo.filterCoversLists,
+		"a filter finds what a list hides":       k.filterFindsWhatAListHides,
+		"the search gives the first nightly":     demo.searchGivesTheFirstNightly,
 		"a copy has every row":                   k.copyHasEveryRow,
 		"the page agrees with show":              demo.agreesWithShow,
 		"tables sort, filter and page":           k.tablesSortAndFilter,
