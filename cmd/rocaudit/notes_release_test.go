@@ -217,4 +217,5 @@ func TestNotesListRevertedWorkUnderTheChangeThatBroughtItBack(t *testing.T) {
 	notes := s.notes("6.2.0")
 	contains(t, notes, "1 change in 1 component", "Support quiet cooling")
 	lacks(t, notes, "Add fan curves")
+	s.wantTitles("6.2.0", "+Support quiet cooling")
 }

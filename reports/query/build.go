@@ -84,7 +84,7 @@ func BuildAt(tx *store.Tx, sha string) (*Build, error) {
 	return b, nil
 }
 
-// loadBuild goes back through the commits that moved a pin, and takes the last word on each path.
+// loadBuild goes back along the first parents, and takes the last word on each path.
 func (c *catalog) loadBuild(repoID int64, sha string) (*Build, error) {
 	r := c.repoWithID(repoID)
 	b := &Build{Repo: r.name, RepoURL: r.webURL, SHA: model.Optional(sha), repo: repoID}
@@ -99,7 +99,7 @@ func (c *catalog) loadBuild(repoID int64, sha string) (*Build, error) {
 		WITH RECURSIVE moves (sha, age) AS (
 			SELECT ?2, 0
 			UNION ALL
-			SELECT earlier_move, age + 1 FROM moves JOIN fact_pin_commits USING (sha) WHERE repo_id = ?1)
+			SELECT parent, age + 1 FROM moves JOIN fact_pin_commits USING (sha) WHERE repo_id = ?1)
 		SELECT path, url, pinned_sha FROM (
 			SELECT path, url, pinned_sha, min(age) FROM moves CROSS JOIN fact_pins USING (sha)
 			WHERE repo_id = ?1 GROUP BY path)
@@ -173,25 +173,14 @@ func (l *lookup) byBuild() (*Version, error) {
 	if err != nil {
 		return nil, Usagef("%s is no nightly, since %s is no day", m[0], m[2]+m[3])
 	}
-	v, err := l.nightly(day)
-	if v != nil && m[1] != "" {
-		v.rename(m[0])
+	if m[1] == "" {
+		return l.nightly(day, "")
 	}
-	return v, err
+	return l.nightly(day, m[0])
 }
 
-func (v *Version) rename(name string) {
-	for component, ref := range v.ends {
-		if ref.Name == v.Name {
-			ref.Name = name
-			v.ends[component] = ref
-		}
-	}
-	v.Name = name
-}
-
-// nightly finds a day's build in the first repository that has nightlies.
-func (l *lookup) nightly(day time.Time) (*Version, error) {
+// nightly finds a day's build in the first repository that has nightlies. given is the user's name for it, or "".
+func (l *lookup) nightly(day time.Time, given string) (*Version, error) {
 	var builder int64
 	var first, last string
 	var lastBuiltAt Moment
@@ -225,14 +214,13 @@ func (l *lookup) nightly(day time.Time) (*Version, error) {
 		digits := func(day string) string { return strings.ReplaceAll(day, "-", "") }
 		name = strings.NewReplacer(builtOn, asked, digits(builtOn), digits(asked)).Replace(name)
 	}
-	v, err := (&lookup{catalog: l.catalog, name: sha, in: &r}).bySHA()
+	v, err := (&lookup{catalog: l.catalog, in: &r}).commit(sha, cmp.Or(given, name))
 	if err != nil {
 		return nil, err
 	}
 	if v.Build == nil {
 		return nil, Usagef("%s pinned nothing on %s", r.name, asked)
 	}
-	v.rename(name)
 	v.Build.Nightly, v.ref.DatedAt = model.Optional(asked), builtAt
 	return v, nil
 }
@@ -251,9 +239,10 @@ func (c *catalog) precedes(b, other *Build) (is bool, err error) {
 
 // Builder is a repository that builds ROCm from its pins.
 type Builder struct {
-	Repo                      string
-	Refs                      []TrackedRef   // its releases, release branches and mainlines, by version
-	FirstNightly, LastNightly model.Optional // their names
+	Repo         string         `json:"repo"`
+	FirstNightly model.Optional `json:"first_nightly"` // its name
+	LastNightly  model.Optional `json:"last_nightly"`
+	Refs         []TrackedRef   `json:"-"` // its releases, release branches and mainlines, by version
 }
 
 // LoadBuilders returns those that have nightlies, or are synced for their pins alone.

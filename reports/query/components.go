@@ -60,11 +60,7 @@ func findComponent(all []Component, name string) (string, error) {
 
 // ComponentNames keeps the order.
 func ComponentNames(components []Component) []string {
-	names := make([]string, len(components))
-	for i, c := range components {
-		names[i] = c.Name
-	}
-	return names
+	return append([]string{}, lists.Map(components, func(c Component) string { return c.Name })...)
 }
 
 // SortByComponent puts changes in the order that the configuration gives their components.

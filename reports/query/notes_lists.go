@@ -15,20 +15,11 @@ func (s *Scope) allTime() *Scope {
 }
 
 // NotedChanges returns the scope's changes. A range has them at every stage, so that JSON can account for a squash.
-// One that was reverted before the range is left to the change that brought its lines back.
 func (s *Scope) NotedChanges(tx *store.Tx) ([]*NotedChange, error) {
 	if s.Releases == nil {
 		return s.noted(tx, s, `SELECT `+notedColumns+`, 0, NULL FROM picked cc`)
 	}
-	return s.noted(tx, s.AtEveryStage(), `SELECT `+notedColumns+`, cc.reverted, NULL FROM picked cc
-		WHERE NOT EXISTS (SELECT 1 FROM derived_line_links back
-			WHERE back.change = cc.change AND back.component = cc.component AND back.relation = 'brought-back-by'
-				AND (back.other, cc.component) IN (SELECT change, component FROM picked)
-				AND EXISTS (SELECT 1 FROM derived_holdings h, json_each(?) span
-					WHERE h.change = cc.change AND h.component = cc.component AND h.reverted
-						AND span.value ->> 'Component' = cc.component
-						AND span.value ->> 'Start' BETWEEN h.first_position AND h.last_position))`,
-		s.Releases.Positions())
+	return s.noted(tx, s.AtEveryStage(), `SELECT `+notedColumns+`, cc.reverted, NULL FROM picked cc`)
 }
 
 // NotedLosses returns what the start of a range had and its end lacks.

@@ -124,14 +124,14 @@ func (v *Version) previous() (*Version, error) {
 	l := &lookup{catalog: v.catalog}
 	if day, err := time.Parse(time.DateOnly, string(v.Build.Nightly)); err == nil {
 		l.in = new(v.catalog.repoWithID(v.Build.repo))
-		return l.nightly(day.AddDate(0, 0, -1))
+		return l.nightly(day.AddDate(0, 0, -1), "")
 	}
 	before := v.catalog.newVersion("", TrackedRef{Kind: model.Commit})
 	for _, build := range v.builds {
 		releases := lists.Where(l.builderRefs, func(ref TrackedRef) bool {
 			return ref.Repo == build.repo && ref.Kind == model.Release && ref.SHA != string(build.SHA)
 		})
-		if release := releaseBefore(releases, v.ref); release != nil {
+		if release := v.ref.StartIn(releases); release != nil {
 			before.Name = cmp.Or(before.Name, release.Name)
 			if err := l.addBuilds(before, []TrackedRef{*release}); err != nil {
 				return nil, err
@@ -139,22 +139,6 @@ func (v *Version) previous() (*Version, error) {
 		}
 	}
 	return before, nil
-}
-
-// releaseBefore returns the one of some releases, which are in order, that another ref goes on from, or nil.
-func releaseBefore(releases []TrackedRef, ref TrackedRef) *TrackedRef {
-	for i, release := range slices.Backward(releases) {
-		isLower := release.SortKey < ref.SortKey || ref.Kind == model.ReleaseBranch && release.Series == ref.Series
-		if release.Stream == ref.Stream && isLower {
-			return &releases[i]
-		}
-	}
-	for i, release := range slices.Backward(releases) {
-		if release.Stream != ref.Stream && (release.DatedAt <= ref.DatedAt || ref.Kind == model.Mainline) {
-			return &releases[i]
-		}
-	}
-	return nil
 }
 
 // isOfReleases is true where the ends that were named are releases that every component is expected to have.
@@ -176,16 +160,16 @@ func (r *ReleaseRange) SpanOf(refs []TrackedRef, component string) Span {
 	switch {
 	case r.from != nil:
 		if s.From = r.from.In(component); s.From == nil && r.from.isOfAll() && r.from.UnreadPin(component) == nil {
-			s.From = lastTagBy(own, r.from.ref)
+			s.From = r.from.ref.StartIn(own)
 		}
 	case s.To == nil:
-		s.From = lastTagBy(own, r.to.ref)
+		s.From = r.to.ref.StartIn(own)
 	case s.To.Kind == model.Release:
 		s.From = s.To.PreviousIn(own)
 	case s.To.Kind == model.Commit && r.before != nil && r.before.In(component) != nil:
 		s.From = r.before.In(component)
 	default:
-		s.From = releaseBefore(own, *s.To)
+		s.From = s.To.StartIn(own)
 	}
 	return s
 }
@@ -204,21 +188,6 @@ func (r *ReleaseRange) keeps(s Span) bool {
 		return r.from == nil || r.from.isOfAll()
 	}
 	return s.From.Commit != s.To.Commit || r.to == nil || r.to.Build == nil || !r.to.Build.IsOfROCm
-}
-
-// lastTagBy returns where a component stood at a release that it has no tag of, or nil.
-func lastTagBy(own []TrackedRef, release TrackedRef) *TrackedRef {
-	var inOtherStream *TrackedRef
-	for i, ref := range slices.Backward(own) {
-		switch {
-		case ref.IsAfter(release):
-		case ref.Stream == release.Stream:
-			return &own[i]
-		case inOtherStream == nil:
-			inOtherStream = &own[i]
-		}
-	}
-	return inOtherStream
 }
 
 // Covers reports whether a release of any component lies after the start of the range, and not after its end.
@@ -293,8 +262,20 @@ const LostInRelease = `(
 	SELECT d.change, d.component FROM wanted CROSS JOIN derived_lost d ON ` + isWanted + `
 	UNION SELECT d.change, d.component FROM wanted CROSS JOIN derived_rolled_back d ON ` + isWanted + `)`
 
+// between is the range from one ref of a component, or from its beginning, to another.
+func between(from *TrackedRef, to TrackedRef) *ReleaseRange {
+	return &ReleaseRange{Spans: []Span{{Component: to.Component, From: from, To: &to, FirstPosition: to.Position}}}
+}
+
 // LostBetween returns the row ids of the changes that are lost from one ref of a component to another.
 func LostBetween(tx *store.Tx, from, to TrackedRef) ([]int64, error) {
-	r := ReleaseRange{Spans: []Span{{Component: to.Component, From: &from, To: &to, FirstPosition: to.Position}}}
-	return store.Column[int64](tx, `SELECT change FROM `+LostInRelease, r.Positions())
+	return store.Column[int64](tx, `SELECT change FROM `+LostInRelease, between(&from, to).Positions())
+}
+
+// CountNew returns how many changes a report counts from one ref of a component, or from its beginning, to another.
+func CountNew(tx *store.Tx, from *TrackedRef, to TrackedRef) (count int, err error) {
+	s := Scope{Releases: between(from, to), Components: []Component{{Name: to.Component}}, Stages: countedStages}
+	statement, args := s.With(`SELECT count(*) FROM picked`)
+	err = tx.Get([]any{&count}, statement, args...)
+	return count, err
 }

@@ -52,12 +52,12 @@ func (r *ReleaseRange) checkSpans(chosen []string) error {
 		ends[0].Name, ends[0].speaksFor())
 }
 
-// checkOwnTags refuses a tag that several libraries have, each with its own meaning.
+// checkOwnTags refuses a tag or a number that several libraries have, each with its own meaning.
 func (r *ReleaseRange) checkOwnTags() error {
 	v := cmp.Or(r.to, r.from)
 	var candidates []string
 	for _, s := range r.Spans {
-		if end := v.In(s.Component); end != nil && end.IsOwn() && end.Name == v.Name {
+		if end := v.In(s.Component); end != nil && end.IsOwn() && v.Name != latest {
 			candidates = append(candidates, s.Component)
 		}
 	}

@@ -67,6 +67,32 @@ func (ref TrackedRef) PreviousIn(releases []TrackedRef) *TrackedRef {
 	return nil
 }
 
+// StartIn returns the one of some releases, which are in order, that a ref goes on from, or nil: the highest of its
+// stream that it has come to, or else the last of another stream before it.
+func (ref TrackedRef) StartIn(releases []TrackedRef) *TrackedRef {
+	var inStream, inOther *TrackedRef
+	for i, release := range releases {
+		switch {
+		case release.Stream == ref.Stream:
+			if release.SortKey < ref.SortKey || ref.Kind == model.ReleaseBranch && release.Series == ref.Series {
+				inStream = &releases[i]
+			}
+		case release.DatedAt > ref.DatedAt && ref.Kind != model.Mainline:
+		case inOther == nil || !inOther.IsAfter(release):
+			inOther = &releases[i]
+		}
+	}
+	return cmp.Or(inStream, inOther)
+}
+
+// IsOwn reports whether a ref is of a repository's own stream, which other components have no share in.
+func (ref TrackedRef) IsOwn() bool { return ref.Stream == store.OwnStream }
+
+// IsInSeriesOf reports whether two refs of a component are of one stream and series, as 6.2.1 and rocm-6.2.x are.
+func (ref TrackedRef) IsInSeriesOf(other TrackedRef) bool {
+	return ref.Stream == other.Stream && ref.Series == other.Series
+}
+
 func (ref TrackedRef) isOfBuilder() bool { return ref.Component == "" }
 
 // owner is the same for the refs of one component, and for those of one builder.

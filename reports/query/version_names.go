@@ -14,20 +14,20 @@ import (
 // FindVersion takes every spelling of a version. A number such as 6.2 is that release or, with no tag yet, its branch.
 // Where a name could mean several, those of some components go first.
 func FindVersion(tx *store.Tx, name string, components ...string) (*Version, error) {
-	c, err := loadCatalog(tx)
-	if err != nil {
-		return nil, err
-	}
-	return c.find(name, components, false)
+	return findVersion(tx, name, components, false)
 }
 
 // FindBranch is FindVersion, but a branch goes before a tag: 6.2 is the release branch.
 func FindBranch(tx *store.Tx, name string, components ...string) (*Version, error) {
+	return findVersion(tx, name, components, true)
+}
+
+func findVersion(tx *store.Tx, name string, components []string, branchFirst bool) (*Version, error) {
 	c, err := loadCatalog(tx)
 	if err != nil {
 		return nil, err
 	}
-	return c.find(name, components, true)
+	return c.find(name, components, branchFirst)
 }
 
 // lookup is one name in the course of being looked up. Each of its ways returns nil for a name that is not its kind.
@@ -46,10 +46,9 @@ func (c *catalog) find(name string, components []string, branchFirst bool) (*Ver
 			l.name = after
 		}
 	}
-	isThere := func(ref TrackedRef) bool { return l.in == nil || ref.Repo == l.in.id }
-	tracked := lists.Where(c.refs, func(ref TrackedRef) bool { return isThere(ref) && ref.Kind != model.Commit })
+	tracked := lists.Where(c.refs, func(ref TrackedRef) bool { return l.isThere(ref) && ref.Kind != model.Commit })
 	chosen := lists.Where(tracked, func(ref TrackedRef) bool { return slices.Contains(components, ref.Component) })
-	all := slices.Concat(tracked, lists.Where(c.builderRefs, isThere))
+	all := slices.Concat(tracked, lists.Where(c.builderRefs, l.isThere))
 	for _, way := range []struct {
 		among []TrackedRef
 		find  func() (*Version, error)
@@ -62,8 +61,13 @@ func (c *catalog) find(name string, components []string, branchFirst bool) (*Ver
 			return v, err
 		}
 	}
-	return nil, unknownVersion(strings.TrimSpace(name), all, chosen, branchFirst)
+	if len(chosen) > 0 {
+		all = chosen
+	}
+	return nil, unknownVersion(strings.TrimSpace(name), all, branchFirst)
 }
+
+func (l *lookup) isThere(ref TrackedRef) bool { return l.in == nil || ref.Repo == l.in.id }
 
 var refPrefix = regexp.MustCompile(`^(?:refs/)?(heads/|tags/|remotes/origin/|origin/)`)
 
@@ -76,9 +80,10 @@ func (l *lookup) trackedByName() (*Version, error) {
 	wantsBranch := prefix != "tags/" && (prefix != "" || l.branchFirst || len(tags) == 0)
 	switch {
 	case wantsBranch && len(branches) > 0:
-		return l.branchNamed(branches[0])
+		v, err := l.versionOf(branches)
+		return v, cmp.Or(err, l.addRefs(v, v.Name, false)) // elsewhere it may be a working branch
 	case len(tags) > 0 && (prefix == "" || prefix == "tags/"):
-		return l.release(tags[0])
+		return l.versionOf(tags)
 	}
 	return nil, nil
 }
@@ -92,85 +97,69 @@ func (l *lookup) shortName() (name, prefix string) {
 
 // byNumber takes "latest", or a version under any prefix or none.
 func (l *lookup) byNumber() (*Version, error) {
-	if strings.EqualFold(l.name, "latest") {
+	if strings.EqualFold(l.name, latest) {
 		return l.latest()
 	}
-	release, isReleased := releaseNumbered(l.among, l.name)
-	branches := branchesNumbered(l.among, l.name)
-	if isReleased && l.branchFirst && len(branches) == 0 { // 6.2.1 is on the branch 6.2.x
-		branches = PreferMain(lists.Where(l.among, func(ref TrackedRef) bool {
-			return ref.Kind == model.ReleaseBranch && ref.Series == release.Series && ref.IsOwn() == release.IsOwn()
-		}))
+	releases, branches := numbered(l.among, model.Release, l.name), numbered(l.among, model.ReleaseBranch, l.name)
+	if len(releases) > 0 && l.branchFirst && len(branches) == 0 { // 6.2.1 is on the branch 6.2.x
+		branches = lists.Where(l.among, func(ref TrackedRef) bool {
+			return ref.Kind == model.ReleaseBranch && ref.Series == releases[0].Series &&
+				ref.IsOwn() == releases[0].IsOwn()
+		})
 	}
 	switch {
-	case len(branches) > 0 && (l.branchFirst || !isReleased || release.IsOwn() && !branches[0].IsOwn()):
-		return l.branches(branches)
-	case isReleased:
-		return l.release(release)
+	case len(branches) > 0 && (l.branchFirst || len(releases) == 0 || releases[0].IsOwn() && !branches[0].IsOwn()):
+		return l.versionOf(slices.Concat(lists.Map(lists.GroupBy(branches, TrackedRef.owner), PreferMain)...))
+	case len(releases) > 0:
+		return l.versionOf(releases)
 	}
 	return nil, nil
 }
 
+const latest = "latest"
+
 // latest is ROCm's highest release or, where there is none, each component's own.
 func (l *lookup) latest() (*Version, error) {
-	releases := releasesWhere(l.among, func(TrackedRef) bool { return true })
+	releases := lists.Where(l.among, func(ref TrackedRef) bool { return ref.Kind == model.Release })
 	if len(releases) == 0 {
 		return nil, nil
 	}
-	v, err := l.release(releases[0])
-	for _, ref := range releases {
-		if v != nil && releases[0].IsOwn() && ref.Component != "" && v.In(ref.Component) == nil {
-			v.Name, v.ends[ref.Component] = "latest", ref
-		}
+	v, err := l.versionOf(releases)
+	if v.ref.IsOwn() && len(v.ends) > 1 {
+		v.Name = latest
 	}
 	return v, err
 }
 
-// release gives every component its tag of a release.
-func (l *lookup) release(tag TrackedRef) (*Version, error) {
-	v := l.newVersion(tag.Name, tag)
+// versionOf is named for the highest of some refs. If that is a release of ROCm, every component and builder gets its
+// own tag of it. Otherwise each gets its highest of the refs, or else one with such a name.
+func (l *lookup) versionOf(found []TrackedRef) (*Version, error) {
+	first := highest(found)
+	v := l.newVersion(first.Name, first)
+	refs := slices.Concat(l.refs, l.builderRefs)
+	if !v.IsRelease() || !first.isOfBuilder() { // a builder's tag is also that of what it pins
+		refs = lists.Where(refs, l.isThere)
+	}
+	isFound := func(ref TrackedRef) bool { return slices.Contains(found, ref) }
+	isNamesake := func(ref TrackedRef) bool {
+		return (ref.Kind == model.Release) == v.IsRelease() && ref.Kind != model.Commit &&
+			slices.ContainsFunc(found, func(other TrackedRef) bool { return other.Name == ref.Name })
+	}
 	var builders []TrackedRef
-	for _, own := range lists.GroupBy(slices.Concat(l.refs, l.builderRefs), TrackedRef.owner) {
-		switch same := SameRelease(own, tag); {
-		case same == nil || l.in != nil && same.Repo != l.in.id && !tag.isOfBuilder():
-		case same.isOfBuilder():
-			builders = append(builders, *same)
-		default:
-			v.ends[same.Component] = *same
+	for _, own := range lists.GroupBy(refs, TrackedRef.owner) {
+		var end *TrackedRef
+		if v.isOfAll() {
+			end = SameRelease(own, first)
+		} else if own = preferring(lists.Where(own, isNamesake), isFound); len(own) > 0 {
+			end = &own[len(own)-1]
+		}
+		if end != nil && end.isOfBuilder() {
+			builders = append(builders, *end)
+		} else if end != nil {
+			v.ends[end.Component] = *end
 		}
 	}
 	return v, l.addBuilds(v, builders)
-}
-
-// branches gives every component its highest of some release branches, or its newest of some mainlines.
-func (l *lookup) branches(found []TrackedRef) (*Version, error) {
-	found = slices.Clone(found)
-	slices.SortStableFunc(found, func(a, b TrackedRef) int {
-		return cmp.Or(cmp.Compare(b.SortKey, a.SortKey), cmp.Compare(b.DatedAt, a.DatedAt))
-	})
-	v := l.newVersion(found[0].Name, found[0])
-	for _, ref := range slices.Backward(found) {
-		if !ref.isOfBuilder() {
-			v.ends[ref.Component] = ref
-		}
-	}
-	sameBranch := func(ref TrackedRef) bool {
-		return ref.Kind != model.Release && (l.in == nil || ref.Repo == l.in.id) &&
-			slices.ContainsFunc(found, func(other TrackedRef) bool { return other.Name == ref.Name })
-	}
-	return v, l.addBuilds(v, lists.Where(l.builderRefs, sameBranch))
-}
-
-// branchNamed takes the branch of that name wherever it is, be it tracked there or not.
-func (l *lookup) branchNamed(branch TrackedRef) (*Version, error) {
-	v := l.newVersion(branch.Name, branch)
-	for _, ref := range l.refs {
-		isSame := ref.Name == branch.Name && (ref.Kind == model.ReleaseBranch || ref.Kind == model.Mainline)
-		if isSame && (l.in == nil || ref.Repo == l.in.id) {
-			v.ends[ref.Component] = ref // the newest mainline comes last
-		}
-	}
-	return v, l.addRefs(v, branch.Name, false)
 }
 
 // untrackedByName takes a working branch, or a tag that is no release.
@@ -212,7 +201,11 @@ func (l *lookup) bySHA() (*Version, error) {
 	if m == nil {
 		return nil, nil
 	}
-	prefix := strings.ToLower(m[1] + m[2])
+	return l.commit(strings.ToLower(m[1]+m[2]), "")
+}
+
+// commit names the version by its SHA, unless it is given a name.
+func (l *lookup) commit(prefix, name string) (*Version, error) {
 	found, err := l.commitsWhere(`(SELECT repo_id, commit_id FROM derived_repo_commits
 			WHERE commit_id IN (SELECT id FROM fact_commits WHERE `+store.StartsWith("sha", "?1")+`))`,
 		`repo_id IN (SELECT id FROM fact_repos) AND `+store.StartsWith("sha", "?1"), prefix)
@@ -236,7 +229,7 @@ func (l *lookup) bySHA() (*Version, error) {
 	if slices.ContainsFunc(found, isStandalone) {
 		found = lists.Where(found, isStandalone)
 	}
-	v := l.newVersion(ShortSHA(found[0].sha), TrackedRef{Kind: model.Commit})
+	v := l.newVersion(cmp.Or(name, ShortSHA(found[0].sha)), TrackedRef{Kind: model.Commit})
 	return v, l.addCommits(v, found)
 }
 

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -54,6 +55,7 @@ func TestWhatANumberMeans(t *testing.T) {
 		{"and falls back on the library's own", "9.0", "v9.0.0"},
 		{"a v means the library's own", "v1.5", "v1.5.0"},
 		{"and never ROCm's", "v1.6.0", ""},
+		{"nor its branch", "v8.1", ""},
 		{"as ROCm's word never means the library's", "rocm-9.0", ""},
 		{"a post-release has its own number", "1.5.0.post1", "v1.5.0.post1"},
 		{"one stream's word finds another's release", "ROCm 7.9", "therock-7.9.0"},
@@ -69,6 +71,52 @@ func TestWhatANumberMeans(t *testing.T) {
 		}
 		if err != nil || got != c.want || v != nil && v.IsDraft != strings.HasPrefix(got, "release/") {
 			t.Errorf("%s: %s means %q (%v), want %q", c.story, c.name, got, err, c.want)
+		}
+	}
+}
+
+func TestALibrarysTagIsNotAnothers(t *testing.T) {
+	own := func(component, name string) TrackedRef {
+		return TrackedRef{
+			Component: component, Kind: model.Release, Stream: "own", Name: name,
+			Version: model.Optional(name[1:]), SortKey: "1.6.0",
+		}
+	}
+	c := &catalog{refs: []TrackedRef{own("bench", "v1.6"), own("suite", "v1.6.0")}}
+	l := &lookup{catalog: c, among: c.refs, name: "v1.6.0"}
+	if v, err := l.trackedByName(); err != nil || v.speaksFor() != "suite" {
+		t.Errorf("v1.6.0 is of %s (%v), want suite alone", v.speaksFor(), err)
+	}
+	l.name = "1.6"
+	v, err := l.byNumber()
+	r := &ReleaseRange{to: v, Spans: []Span{{Component: "bench"}, {Component: "suite"}}}
+	if refusal := r.checkOwnTags(); err != nil || !strings.Contains(fmt.Sprint(refusal), "bench and suite") {
+		t.Errorf("the number that both have gives %v (%v)", refusal, err)
+	}
+}
+
+func TestWhereARefGoesOnFrom(t *testing.T) {
+	ref := func(kind model.RefKind, stream, name string, day Moment) TrackedRef {
+		return TrackedRef{
+			Kind: kind, Stream: stream, Name: name, Series: name[:3], SortKey: model.Optional(name), DatedAt: day,
+		}
+	}
+	releases := []TrackedRef{
+		ref(model.Release, "own", "9.0", 1), ref(model.Release, "rocm", "6.1.0", 2),
+		ref(model.Release, "rocm", "6.1.5", 6), ref(model.Release, "rocm", "6.2.0", 4),
+	}
+	for _, c := range []struct {
+		story string
+		ref   TrackedRef
+		want  string
+	}{
+		{"a release branch, from the last of its series", ref(model.ReleaseBranch, "rocm", "6.1", 5), "6.1.5"},
+		{"a mainline, from the highest version and no late patch", ref(model.Mainline, "", "develop", 7), "6.2.0"},
+		{"a commit, from no later release", ref(model.Commit, "", "c0ffee", 3), "6.1.0"},
+		{"the first of a stream, from another stream", ref(model.Release, "rocm", "5.0.0", 2), "9.0"},
+	} {
+		if got := c.ref.StartIn(releases); got == nil || got.Name != c.want {
+			t.Errorf("%s: got %+v, want %s", c.story, got, c.want)
 		}
 	}
 }

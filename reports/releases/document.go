@@ -44,11 +44,10 @@ func table(what, when string, versions []version) render.Table {
 }
 
 func (b builder) blocks() []render.Block {
-	table := render.NewTable(render.Left("Build"), render.Left("Kind"), render.Left("Date"), render.Left("Commit"),
-		render.Right("Pins"))
-	for _, ref := range b.Refs {
+	table := render.NewTable(render.Left("Build"), render.Left("Kind"), render.Left("Date"), render.Left("Commit"))
+	for _, ref := range b.Builds {
 		table.Add(render.Plain(ref.Name), render.Plain(string(ref.Kind)), render.Plain(query.UTCDay(ref.Date)),
-			render.Mono(query.ShortSHA(ref.SHA)), render.Count(ref.Pins))
+			render.Mono(query.ShortSHA(ref.SHA)))
 	}
 	var nightlies render.Text
 	if b.LastNightly != "" {
@@ -66,7 +65,7 @@ func (r *result) records() render.Records {
 			strconv.Itoa(v.Changes))
 	}
 	for _, b := range r.Builds {
-		for _, ref := range b.Refs {
+		for _, ref := range b.Builds {
 			records.Add(b.Repo, ref.Name, "build", "", ref.SHA, ref.Date.String(), "", "")
 		}
 	}

@@ -44,10 +44,8 @@ type version struct {
 
 // builder is a repository whose commits pin the components, with the names by which its builds go.
 type builder struct {
-	Repo         string         `json:"repo"`
-	FirstNightly model.Optional `json:"first_nightly"`
-	LastNightly  model.Optional `json:"last_nightly"`
-	Refs         []build        `json:"refs"`
+	query.Builder
+	Builds []build `json:"refs"`
 }
 
 // build is a release, a release branch or a mainline of a builder.
@@ -56,7 +54,6 @@ type build struct {
 	Kind model.RefKind `json:"kind"`
 	SHA  string        `json:"sha"`
 	Date query.Moment  `json:"date"`
-	Pins int           `json:"pins"`
 }
 
 // Build lists each component's releases and branches, the newest first.
@@ -68,7 +65,8 @@ func Build(tx *store.Tx, options Options) (*render.Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &result{Releases: []version{}, Branches: []version{}, components: query.ComponentNames(scope.Components)}
+	r := &result{Releases: []version{}, Branches: []version{}, Builds: []builder{}}
+	r.components = query.ComponentNames(scope.Components)
 	refs, err := query.LoadTrackedRefs(tx)
 	if err != nil {
 		return nil, err
@@ -79,8 +77,11 @@ func Build(tx *store.Tx, options Options) (*render.Document, error) {
 			return nil, err
 		}
 	}
-	if err := r.addBuilders(tx, builders, options.Limit); err != nil {
-		return nil, err
+	for _, b := range builders {
+		refs := lists.Map(r.newest(b.Refs, options.Limit), func(ref query.TrackedRef) build {
+			return build{ref.Name, ref.Kind, ref.SHA, ref.DatedAt}
+		})
+		r.Builds = append(r.Builds, builder{b, refs})
 	}
 	if r.UnreadUpstreams, err = query.LoadUnreadUpstreams(tx, scope.Components); err != nil {
 		return nil, err
@@ -117,7 +118,10 @@ func choose(tx *store.Tx, names []string) (*query.Scope, []query.Builder, error)
 func (r *result) add(tx *store.Tx, refs []query.TrackedRef, limit int) error {
 	releases := lists.Where(refs, func(ref query.TrackedRef) bool { return ref.Kind == model.Release })
 	for _, ref := range r.newest(refs, limit) {
-		start := startOf(ref, releases)
+		start := ref.StartIn(releases) // which leaves of a branch what is waiting
+		if ref.Kind == model.Release {
+			start = ref.PreviousIn(releases)
+		}
 		changes, err := query.CountNew(tx, start, ref)
 		if err != nil {
 			return err
@@ -134,23 +138,6 @@ func (r *result) add(tx *store.Tx, refs []query.TrackedRef, limit int) error {
 		} else {
 			r.Branches = append(r.Branches, v)
 		}
-	}
-	return nil
-}
-
-func (r *result) addBuilders(tx *store.Tx, builders []query.Builder, limit int) error {
-	r.Builds = []builder{}
-	for _, each := range builders {
-		b := builder{Repo: each.Repo, FirstNightly: each.FirstNightly, LastNightly: each.LastNightly}
-		for _, ref := range r.newest(each.Refs, limit) {
-			pinning, err := query.BuildAt(tx, ref.SHA)
-			if err != nil {
-				return err
-			}
-			pins := cmp.Or(pinning, &query.Build{}).Pins
-			b.Refs = append(b.Refs, build{ref.Name, ref.Kind, ref.SHA, ref.DatedAt, len(pins)})
-		}
-		r.Builds = append(r.Builds, b)
 	}
 	return nil
 }
@@ -174,16 +161,3 @@ func (r *result) newest(refs []query.TrackedRef, limit int) (kept []query.Tracke
 	return kept
 }
 
-// startOf returns the release from which a ref's size is counted, or nil. For a branch, that leaves what is waiting.
-func startOf(ref query.TrackedRef, releases []query.TrackedRef) *query.TrackedRef {
-	var start *query.TrackedRef
-	for i, release := range releases {
-		switch {
-		case ref.Kind == model.ReleaseBranch && ref.IsInSeriesOf(release):
-			start = &releases[i]
-		case ref.Kind == model.Mainline && (start == nil || release.IsAfter(*start)):
-			start = &releases[i]
-		}
-	}
-	return cmp.Or(start, ref.PreviousIn(releases))
-}

@@ -24,20 +24,6 @@ var (
 	develop = ref(model.Mainline, "", "develop", 7)
 )
 
-func TestABranchIsMeasuredFromItsLastRelease(t *testing.T) {
-	for _, c := range []struct {
-		story     string
-		ref, want query.TrackedRef
-	}{
-		{"a release branch, from the last of its series", branch, patched},
-		{"a mainline, from the highest version of the newest stream, and not from a late patch", develop, next},
-	} {
-		if got := startOf(c.ref, []query.TrackedRef{own, first, patched, next}); got == nil || *got != c.want {
-			t.Errorf("%s: got %+v", c.story, got)
-		}
-	}
-}
-
 func TestTheLimitIsOfEachStreamAndTheLivingOneLeads(t *testing.T) {
 	var r result
 	got := query.RefNames(r.newest([]query.TrackedRef{own, first, patched, next, branch, develop}, 2))

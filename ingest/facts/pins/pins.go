@@ -17,7 +17,6 @@ import (
 // commit is a row of fact_pin_commits, with its rows of fact_pins.
 type commit struct {
 	SHA, Parent string // the first parent, or ""
-	EarlierMove string // the last of its first parents that moves a pin, or ""
 	CommittedAt int64
 	Version     string
 	Moves       []history.Pin // those that differ from its parent's
@@ -78,11 +77,11 @@ func saveRefs(tx *store.Tx, repo int64, refs []git.Ref, head string) error {
 
 func saveCommits(tx *store.Tx, repo int64, commits []commit) error {
 	slices.SortFunc(commits, func(a, b commit) int { return cmp.Compare(a.SHA, b.SHA) }) // as the tables are
-	const columns = "repo_id, sha, parent, earlier_move, committed_at, version"
+	const columns = "repo_id, sha, parent, committed_at, version"
 	return cmp.Or(
 		tx.Insert("fact_pin_commits", columns, func(add func(...any)) {
 			for _, c := range commits {
-				add(repo, c.SHA, c.Parent, c.EarlierMove, c.CommittedAt, c.Version)
+				add(repo, c.SHA, c.Parent, c.CommittedAt, c.Version)
 			}
 		}),
 		tx.Insert("fact_pins", "repo_id, sha, path, url, pinned_sha", func(add func(...any)) {

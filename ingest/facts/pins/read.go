@@ -18,25 +18,27 @@ import (
 // If git fails, it stores nothing.
 func Read(ctx context.Context, tx *store.Tx, reader *git.Reader, repo int64, refs []git.Ref, head string) error {
 	r := &pinReader{
-		git: reader, tx: tx, repo: repo, states: map[model.OID]state{},
+		git: reader, isKnown: map[string]bool{},
 		modules: map[model.OID]map[string]string{}, versions: map[model.OID]string{}, links: map[link]model.OID{},
+	}
+	var sha string
+	err := tx.Each([]any{&sha}, func() { r.isKnown[sha] = true },
+		`SELECT sha FROM fact_pin_commits WHERE repo_id = ?`, repo)
+	if err != nil {
+		return err
 	}
 	for _, ref := range refs {
 		if err := r.readLine(ctx, ref.Commit); err != nil {
 			return err
 		}
 	}
-	if err := saveCommits(tx, repo, r.commits); err != nil {
-		return err
-	}
-	return saveRefs(tx, repo, refs, head)
+	return cmp.Or(saveCommits(tx, repo, r.commits), saveRefs(tx, repo, refs, head))
 }
 
 // state is what one commit pins and builds.
 type state struct {
 	pins    []history.Pin // by path
 	version string
-	movedIn string // the last commit that moved a pin, which may be this one
 }
 
 // link is a path within a tree.
@@ -47,10 +49,8 @@ type link struct {
 
 type pinReader struct {
 	git     *git.Reader
-	tx      *store.Tx
-	repo    int64
 	commits []commit
-	states  map[model.OID]state // by commit
+	isKnown map[string]bool // by SHA
 
 	// Few commits change any of these.
 	modules  map[model.OID]map[string]string // by blob
@@ -60,61 +60,31 @@ type pinReader struct {
 
 // readLine goes back from a tip to the first commit that is known, and then forward again.
 func (r *pinReader) readLine(ctx context.Context, tip model.OID) error {
+	if r.isKnown[tip.String()] {
+		return nil
+	}
 	var line []*git.Commit
-	next := tip
-	for !next.IsZero() {
-		if known, err := r.isKnown(next); err != nil {
-			return err
-		} else if known {
-			break
-		}
+	for next := tip; !next.IsZero(); {
 		c, err := r.git.Commit(next)
 		if err != nil {
 			return err
 		}
-		line, next = append(line, c), firstParent(c)
+		if line, next = append(line, c), firstParent(c); r.isKnown[c.ID.String()] {
+			break
+		}
 	}
-	if len(line) == 0 {
-		return nil
-	}
-	before, err := r.stateOfKnown(next)
-	if err != nil {
-		return err
-	}
+	var before state
 	for _, c := range slices.Backward(line) {
 		after, err := r.stateOf(c.Tree)
 		if err != nil {
 			return err
 		}
-		if after.movedIn = c.ID.String(); slices.Equal(before.pins, after.pins) {
-			after.pins, after.movedIn = before.pins, before.movedIn
+		if !r.isKnown[c.ID.String()] {
+			r.isKnown[c.ID.String()], r.commits = true, append(r.commits, newCommit(c, before, after))
 		}
-		r.states[c.ID], r.commits = after, append(r.commits, newCommit(c, before, after))
 		before = after
 	}
 	return ctx.Err()
-}
-
-func (r *pinReader) isKnown(id model.OID) (known bool, err error) {
-	if _, known = r.states[id]; !known {
-		err = r.tx.Get([]any{&known}, `SELECT true FROM fact_pin_commits WHERE repo_id = ? AND sha = ?`,
-			r.repo, id.String())
-	}
-	return known, err
-}
-
-func (r *pinReader) stateOfKnown(id model.OID) (state, error) {
-	if known, isRead := r.states[id]; isRead || id.IsZero() {
-		return known, nil
-	}
-	c, err := r.git.Commit(id)
-	if err != nil {
-		return state{}, err
-	}
-	known, err := r.stateOf(c.Tree)
-	return known, cmp.Or(err, r.tx.Get([]any{&known.movedIn}, `
-		SELECT iif(EXISTS (SELECT 1 FROM fact_pins WHERE repo_id = ?1 AND sha = ?2), sha, earlier_move)
-		FROM fact_pin_commits WHERE repo_id = ?1 AND sha = ?2`, r.repo, id.String()))
 }
 
 func firstParent(c *git.Commit) (parent model.OID) {
@@ -125,7 +95,7 @@ func firstParent(c *git.Commit) (parent model.OID) {
 }
 
 func newCommit(c *git.Commit, before, after state) commit {
-	read := commit{SHA: c.ID.String(), EarlierMove: before.movedIn, CommittedAt: c.Committer.At, Version: after.version}
+	read := commit{SHA: c.ID.String(), CommittedAt: c.Committer.At, Version: after.version}
 	if parent := firstParent(c); !parent.IsZero() {
 		read.Parent = parent.String()
 	}

@@ -15,7 +15,6 @@ CREATE TABLE fact_pin_commits (
     repo_id      INTEGER NOT NULL,
     sha          TEXT NOT NULL,
     parent       TEXT NOT NULL,    -- the first; empty for a root
-    earlier_move TEXT NOT NULL,    -- the nearest of its first parents that has rows in fact_pins; may be empty
     committed_at INTEGER NOT NULL,
     version      TEXT NOT NULL,    -- of ROCm, by version.json; may be empty
     PRIMARY KEY (repo_id, sha)

@@ -61,7 +61,14 @@ CROSS JOIN derived_holdings b ON b.component = r.component AND r.finish BETWEEN 
 LEFT JOIN derived_holdings a ON a.component = r.component AND a.change = b.change
     AND r.start BETWEEN a.first_position AND a.last_position
 WHERE b.listed AND ifnull(r.start, -1) NOT BETWEEN b.first_position AND b.last_position
-    AND (a.change IS NULL OR a.provisional AND NOT b.provisional);
+    AND (a.change IS NULL OR a.provisional AND NOT b.provisional)
+    -- Work that was reverted at the start is listed once, as the change in the range that brought its lines back.
+    AND NOT (ifnull(a.reverted, 0) AND EXISTS (
+        SELECT 1 FROM derived_line_links l
+        CROSS JOIN derived_holdings o ON o.component = l.component AND o.change = l.other
+        WHERE (l.change, l.component, l.relation) = (b.change, r.component, 'brought-back-by')
+        GROUP BY l.other HAVING max(o.listed AND r.finish BETWEEN o.first_position AND o.last_position)
+            AND NOT max(r.start BETWEEN o.first_position AND o.last_position)));
 
 CREATE VIEW derived_lost AS -- rocaudit: What the start of a range has in effect and its finish has lost.
 SELECT r.*, b.change
