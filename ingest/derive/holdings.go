@@ -54,11 +54,13 @@ func (r *followed) saveMonorepoTips() error {
 func (r *followed) saveHoldings(w *writer) {
 	const columns = "change, component, first_position, last_position, evidence, reverted, listed, " +
 		"provisional, is_first"
-	w.components("derived_holdings", columns, func(add func(...any)) {
+	r.saveRuns(w, "derived_holdings", columns, func(add func(...any)) {
 		for id, home := range r.homesToRedo() {
 			for _, run := range r.releases.Status(id, home.Component).Holdings {
-				add(int64(id), home.Component.Name, int64(run.First), int64(run.Last),
-					string(run.Is.Evidence), run.Is.Reverted, run.Is.Listed, run.Is.Provisional, run.Is.IsFirst)
+				if first := max(run.First, r.stored[home.Component]); first <= run.Last {
+					add(int64(id), home.Component.Name, int64(first), int64(run.Last), string(run.Is.Evidence),
+						run.Is.Reverted, run.Is.Listed, run.Is.Provisional, run.Is.IsFirst && first == run.First)
+				}
 			}
 		}
 	})
@@ -66,11 +68,27 @@ func (r *followed) saveHoldings(w *writer) {
 
 func (r *followed) saveGaps(w *writer) {
 	const columns = "change, component, gap, first_position, last_position"
-	w.components("derived_gaps", columns, func(add func(...any)) {
+	r.saveRuns(w, "derived_gaps", columns, func(add func(...any)) {
 		for id, home := range r.homesToRedo() {
 			for _, run := range r.releases.Status(id, home.Component).Gaps {
-				add(int64(id), home.Component.Name, string(run.Is), int64(run.First), int64(run.Last))
+				if first := max(run.First, r.stored[home.Component]); first <= run.Last {
+					add(int64(id), home.Component.Name, string(run.Is), int64(first), int64(run.Last))
+				}
 			}
 		}
 	})
+}
+
+// saveRuns replaces the runs of the redone components, but for those of the refs that keep their rows.
+func (r *followed) saveRuns(w *writer, table, columns string, fill rows) {
+	if r.stored == nil {
+		w.components(table, columns, fill)
+		return
+	}
+	for c, count := range r.stored {
+		w.do(func() error {
+			return r.tx.Exec(`DELETE FROM `+table+` WHERE component = ? AND first_position >= ?`, c.Name, count)
+		})
+	}
+	w.do(func() error { return r.tx.Insert(table, columns, fill) })
 }

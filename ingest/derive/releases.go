@@ -2,6 +2,7 @@ package derive
 
 import (
 	"rocaudit/ingest/facts"
+	"rocaudit/ingest/rules/component"
 	"rocaudit/ingest/rules/release"
 )
 
@@ -9,21 +10,30 @@ import (
 type followed struct {
 	*described
 	releases *release.Releases
+	stored   map[*component.Component]int // how many refs keep their rows; nil in a sync
+}
+
+func (d *described) follow() *followed {
+	return &followed{described: d, releases: release.Find(release.Input{
+		History: d.h, Contents: d.contents, Changes: d.changes.Changes, Layout: d.layout, Names: d.Names,
+		ChangesOf: d.changesOf, Homes: d.homes, Categories: d.categories, Fixes: d.fixes, Extra: d.extra,
+	}, d.redo)}
 }
 
 // findReleases finds each component's releases, release branches and mainlines, and the changes that each holds.
 func (d *described) findReleases(w *writer) *followed {
-	r := &followed{d, release.Find(release.Input{
-		History: d.h, Contents: d.contents, Changes: d.changes.Changes, Layout: d.layout, Names: d.Names,
-		ChangesOf: d.changesOf, Homes: d.homes, Categories: d.categories, Fixes: d.fixes, Extra: d.extra,
-	}, d.redo)}
+	r := d.follow()
 	r.saveChangeComponents(w)
+	r.saveRefs(w)
+	return r
+}
+
+func (r *followed) saveRefs(w *writer) {
 	r.saveTrackedRefs(w)
 	w.do(r.saveMonorepoTips)
 	r.saveHoldings(w)
 	r.saveGaps(w)
 	r.saveLineLinks(w)
-	return r
 }
 
 func (r *followed) saveChangeComponents(w *writer) {

@@ -7,14 +7,17 @@ import (
 	"rocaudit/ingest/derive/refold"
 	"rocaudit/ingest/facts"
 	"rocaudit/ingest/facts/history"
+	"rocaudit/ingest/rules/change"
+	"rocaudit/ingest/rules/component"
+	"rocaudit/ingest/rules/release"
 	"rocaudit/ingest/rules/release/tracked"
 	"rocaudit/ingest/source/git"
 	"rocaudit/store"
 	"rocaudit/store/model"
 )
 
-// Track redoes the components of some commits, with those among their refs, on top of conclusions that are up to date.
-// The commits' indexes follow the stored ones, so the rows that are not redone stay good.
+// Track adds some commits to the refs of their components, on top of conclusions that are up to date. The commits'
+// indexes follow the stored ones, so what the other refs hold stays as it is stored.
 func Track(
 	tx *store.Tx, h *history.History, rules Rules, repos []*git.Repo, commits []model.AskedCommit, withFiles bool,
 ) error {
@@ -63,11 +66,35 @@ func (k *known) track(w *writer, asked []model.AskedCommit, withFiles bool) erro
 	if err := d.describeChanges(w.kept); err != nil {
 		return err
 	}
-	r := d.findReleases(w)
+	r := d.follow()
+	r.addCommits(w)
 	if r.findForks(w); !withFiles {
 		return nil
 	}
 	return cmp.Or(r.findNotes(w), r.findInterfaces(w))
+}
+
+// addCommits stores what the commits hold. A commit counts as a release branch, so its work in progress counts too.
+func (r *followed) addCommits(w *writer) {
+	r.stored = map[*component.Component]int{}
+	for _, each := range r.releases.Components {
+		r.stored[each.Component] = len(each.Refs)
+		if first, isAsked := each.Refs.OfKind(model.Commit).First(); isAsked {
+			r.stored[each.Component] = first
+		}
+		var delivered []change.ID
+		for id, status := range each.Statuses {
+			if status.Stage == release.ReleaseOnly {
+				delivered = append(delivered, id)
+			}
+		}
+		w.do(func() error {
+			return r.tx.Exec(`UPDATE derived_change_components SET stage = ?
+				WHERE component = ? AND change IN (SELECT value FROM json_each(?))`,
+				model.ReleaseOnly, each.Name, store.JSONList(delivered))
+		})
+	}
+	r.saveRefs(w)
 }
 
 // loadFolded takes the changes as the last sync left them.

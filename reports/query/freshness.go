@@ -44,7 +44,7 @@ const dataEndsQuery = `
 
 // LoadFreshness covers every component. For narrows it.
 func LoadFreshness(tx *store.Tx) (f Freshness, err error) {
-	// A predecessor that was never there is no news: sync says so.
+	// A predecessor that was never there is left out: sync says so.
 	err = tx.Get([]any{&f.SyncedAt, (*LineList)(&f.Failed), (*LineList)(&f.NeverSynced)}, `
 		SELECT ifnull(min(synced_at) FILTER (WHERE part_of IS NULL), min(synced_at)),
 			group_concat(name, char(10) ORDER BY position) FILTER (WHERE error IS NOT NULL),

@@ -82,6 +82,9 @@ func (s *Scope) resolveRange(tx *store.Tx) error {
 			return chosen == nil || slices.ContainsFunc(chosen, isChosen)
 		})
 	}
+	if len(r.Spans) == 0 && len(r.Moves) > 0 { // no component says where it starts
+		r.From = r.before.Name
+	}
 	return r.check(c, chosen)
 }
 
@@ -174,8 +177,8 @@ func (r *ReleaseRange) SpanOf(refs []TrackedRef, component string) Span {
 	return s
 }
 
-// keeps is true of every span between releases, since it is news that a component lacks one. Of other versions, it is
-// true where both ends speak for the component, and are not the same pin.
+// keeps is true of every span between releases, since a report says that a component lacks one. Of other versions,
+// it is true where both ends speak for the component, and are not the same pin.
 func (r *ReleaseRange) keeps(s Span) bool {
 	switch {
 	case r.from != nil && r.from.UnreadPin(s.Component) != nil, r.to != nil && r.to.UnreadPin(s.Component) != nil:

@@ -10,8 +10,8 @@ import (
 	"rocaudit/store/model"
 )
 
-// number splits a name such as rocm-6.2, "ROCm 6.2", v0.1.19.post1 or rocm-6.2.x into a word, a "v" and a version.
-var number = regexp.MustCompile(`^(\pL*?)[-_ ]?(v?)(\d+(?:\.\d+)*(?:\.post\d+|\.x)?)$`)
+// versionName splits a name such as rocm-6.2, "ROCm 6.2", v0.1.19.post1 or rocm-6.2.x into word, "v" and version.
+var versionName = regexp.MustCompile(`^(\pL*?)[-_ ]?(v?)(\d+(?:\.\d+)*(?:\.post\d+|\.x)?)$`)
 
 // numbered returns the refs of one kind that a name gives the version of: 7.9, therock-7.9 and rocm-7.9.0 all find
 // therock-7.9.0. A "v" marks a library's own numbers and another word ROCm's, which also go first for a bare number.
@@ -20,7 +20,7 @@ func numbered(refs []TrackedRef, kind model.RefKind, name string) []TrackedRef {
 	name = strings.ToLower(strings.TrimSpace(name))
 	hasOwn := slices.ContainsFunc(refs, TrackedRef.IsOwn)
 	refs = lists.Where(refs, func(ref TrackedRef) bool { return ref.Kind == kind })
-	parts := number.FindStringSubmatch(name)
+	parts := versionName.FindStringSubmatch(name)
 	if parts == nil {
 		return lists.Where(refs, func(ref TrackedRef) bool {
 			return strings.HasSuffix(strings.ToLower(ref.Name), "/"+name)

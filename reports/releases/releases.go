@@ -160,4 +160,3 @@ func (r *result) newest(refs []query.TrackedRef, limit int) (kept []query.Tracke
 	r.leftOut += len(refs) - len(kept)
 	return kept
 }
-

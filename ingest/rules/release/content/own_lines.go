@@ -1,6 +1,7 @@
 package content
 
 import (
+	"cmp"
 	"slices"
 
 	"rocaudit/ingest/facts/history"
@@ -13,16 +14,18 @@ import (
 // what a backport carries beside the change that it names, and a history that was taken in by copying its files.
 //
 // Work that stands only on a working branch is looked for where the mainline's changes made the same edits.
+//
+// Where a command asks about some commits, it keeps the stored answers for all other refs, so those are not read.
 func FindOwnLines(f *Files) {
-	besideMainlines := f.Refs.Where(func(ref tracked.Ref) bool { return ref.Kind != model.Mainline })
+	wanted := cmp.Or(f.Refs.OfKind(model.Commit), f.Refs.Where(func(tracked.Ref) bool { return true }))
 	for _, c := range f.Changes {
 		// A ref that never had what a revert undoes looks as if it had the revert.
 		if c.IsBranchOnly() || c.IsSquashed() || len(c.Reverts) > 0 || f.isMostlyChangelog(c) {
 			continue
 		}
-		asked := besideMainlines
+		asked := wanted.Without(f.Mainlines)
 		if !c.Landed() {
-			asked = f.redoneBy(c)
+			asked = wanted.Intersect(f.redoneBy(c))
 		}
 		var found history.Set
 		for index := range asked.Without(c.Held()).All() {
