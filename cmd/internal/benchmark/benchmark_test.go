@@ -12,40 +12,39 @@ import (
 
 func TestEveryStepIsMeasuredOnAGeneratedHistory(t *testing.T) {
 	folder := t.TempDir()
-	if err := generate(folder, 600, 8); err != nil {
+	if err := generate(folder, 600, 3); err != nil {
 		t.Fatal(err)
 	}
 	// git would stop at this missing blob.
 	const lacking = "100644 blob 1111111111111111111111111111111111111111\tlarge.bin"
-	alpha := filepath.Join(folder, "alpha")
-	tree, treeErr := git(alpha, lacking, "mktree", "--missing")
-	commit, commitErr := git(alpha, "", "-c", "user.name=Ada", "-c", "user.email=ada@example.com", "commit-tree", "-m",
+	repo := filepath.Join(folder, "lib1")
+	tree, treeErr := git(repo, lacking, "mktree", "--missing")
+	commit, commitErr := git(repo, "", "-c", "user.name=Ada", "-c", "user.email=ada@example.com", "commit-tree", "-m",
 		"Lack a file", tree)
-	_, tagErr := git(alpha, "", "update-ref", "refs/tags/partial", commit)
+	_, tagErr := git(repo, "", "update-ref", "refs/tags/partial", commit)
 	if err := errors.Join(treeErr, commitErr, tagErr); err != nil {
 		t.Fatal(err)
 	}
 
 	var out strings.Builder
 	err := withBench(&out, "", func(b *bench) error {
-		if err := b.timeFolder(folder, nil, filepath.Join(folder, "beta")); err != nil {
+		if err := b.timeFolder(folder, nil); err != nil {
 			return err
 		}
-		return withBench(&out, b.binary, func(b *bench) error { return b.timeFetches(30) })
+		return withBench(&out, b.binary, func(b *bench) error { return b.timeFetches(30, 10) })
 	})
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, step := range []string{
 		"git log --numstat", "first sync", "sync with nothing new", "report", "notes", "show", "audit",
-		"notes of a range", "sync of a day", "sync that adds a repository of pins",
-		"git, first fetch", "git, a day's fetch", "a day's sync",
+		"sync of 20 commits", "git, first fetch", "git, a day's fetch", "a day's sync",
 	} {
 		if !regexp.MustCompile(`(?m)^` + step + `.*( +[\d.]+){5}$`).MatchString(out.String()) {
 			t.Errorf("no figures for %q in:\n%s", step, &out)
 		}
 	}
-	if err := generate(folder, 600, 8); err == nil {
+	if err := generate(folder, 600, 3); err == nil {
 		t.Error("it generated over existing repositories")
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"net/http/cgi"
 	"net/http/httptest"
 	"os/exec"
-	"path/filepath"
 	"sync/atomic"
 )
 
@@ -19,13 +18,13 @@ import (
 const pullsPerDay = 50
 
 // timeFetches times a first fetch and a day's over loopback, each beside git's. rocaudit's include all its analysis.
-func (b *bench) timeFetches(pulls int) (err error) {
-	origin, clone := filepath.Join(b.scratch, "origin"), filepath.Join(b.scratch, "clone")
-	w, err := startPulls(origin)
+func (b *bench) timeFetches(pulls, branches int) (err error) {
+	origin, clone := b.path("origin"), b.path("clone")
+	p, err := startProject(b.scratch, "origin", 0, nil)
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, w.close()) }()
+	defer func() { err = errors.Join(err, p.close()) }()
 	var sent atomic.Int64
 	server, err := serve(b.scratch, &sent)
 	if err != nil {
@@ -33,20 +32,19 @@ func (b *bench) timeFetches(pulls int) (err error) {
 	}
 	defer server.Close()
 	address := server.URL + "/origin"
-	if err := b.configure(fmt.Sprintf("[[repo]]\nname = \"origin\"\nurl = %q\n", address)); err != nil {
+	if err := b.configure(address); err != nil {
 		return err
 	}
-	const heads, branches = "+refs/pull/*/head:refs/pull/*/head", "+refs/heads/*:refs/heads/*"
-	b.printHeader(fmt.Sprintf("%d pull requests", pulls))
+	const heads, others = "+refs/pull/*/head:refs/pull/*/head", "+refs/heads/*:refs/heads/*"
 	for _, step := range []struct {
 		label string
 		pulls int
 		git   []string
 	}{
 		{"first", pulls, []string{"clone", "--bare", "-c", "remote.origin.fetch=" + heads, address, clone}},
-		{"a day's", pullsPerDay, []string{"-C", clone, "fetch", "--prune", "--tags", "origin", heads, branches}},
+		{"a day's", pullsPerDay, []string{"-C", clone, "fetch", "--prune", "--tags", "origin", heads, others}},
 	} {
-		w.open(step.pulls)
+		p.openPulls(step.pulls, step.pulls*branches/pulls)
 		if _, err := git(origin, "", "pack-refs", "--all"); err != nil {
 			return err
 		}
@@ -54,13 +52,13 @@ func (b *bench) timeFetches(pulls int) (err error) {
 			return err
 		}
 		b.print(fmt.Sprintf("git, %s fetch (sent %d KB)", step.label, sent.Swap(0)/1000), b.baseline)
-		c, err := b.rocaudit("fetched", "sync", "--no-github")
+		c, err := b.rocaudit("sync", "--no-github")
 		if err != nil {
 			return err
 		}
 		b.print(fmt.Sprintf("%s sync (sent %d KB)", step.label, sent.Swap(0)/1000), c)
 	}
-	return nil
+	return errors.Join(b.printSize("clone", "clone"), b.printSize("cache", "cache"), b.printSize("database", "db"))
 }
 
 // serve runs "git http-backend" on a folder of repositories, and counts the bytes that it is sent.

@@ -9,10 +9,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"strings"
 )
-
-const mainline = "develop"
 
 // importer writes a new bare repository, as one pack, through "git fast-import". A failure shows at close.
 type importer struct {
@@ -21,6 +18,7 @@ type importer struct {
 	in      *bufio.Writer
 	answers *bufio.Scanner
 	marks   int
+	tips    map[string]string // marks, by branch
 }
 
 func startImport(dir string) (*importer, error) {
@@ -41,6 +39,7 @@ func startImport(dir string) (*importer, error) {
 	}
 	return &importer{
 		process: process, stdin: stdin, in: bufio.NewWriterSize(stdin, 1<<16), answers: bufio.NewScanner(stdout),
+		tips: map[string]string{},
 	}, process.Start()
 }
 
@@ -48,33 +47,31 @@ func (im *importer) close() error {
 	return errors.Join(im.in.Flush(), im.stdin.Close(), im.process.Wait())
 }
 
-// commit starts a commit, to which the calls that follow add. It returns its mark.
-func (im *importer) commit(branch, author, committer, message string) string {
+type commit struct {
+	signature, message string
+	folder             string // of the files
+	files              []file
+}
+
+type file struct{ path, content string }
+
+// commit adds to a branch, from its tip unless another mark is given, and returns the new mark.
+func (im *importer) commit(branch, from string, c commit) string {
 	im.marks++
-	fmt.Fprintf(im.in, "commit refs/heads/%s\nmark :%d\nauthor %s\ncommitter %s\n", branch, im.marks, author, committer)
-	im.data(message)
-	return fmt.Sprint(":", im.marks)
-}
-
-func (im *importer) merge(mark string) { fmt.Fprintf(im.in, "merge %s\n", mark) }
-
-func (im *importer) file(path, content string) {
-	fmt.Fprintf(im.in, "M 100644 inline %s\n", path)
-	im.data(content)
-}
-
-// folder puts a folder of an earlier commit at a path.
-func (im *importer) folder(path, mark, from string) {
-	entry, _, _ := strings.Cut(im.ask("ls "+mark+" "+from), "\t")
-	fmt.Fprintf(im.in, "M 040000 %s %s\n", strings.TrimPrefix(entry, "040000 tree "), path)
+	im.tips[branch] = fmt.Sprint(":", im.marks)
+	fmt.Fprintf(im.in, "commit refs/heads/%s\nmark :%d\ncommitter %s\ndata %d\n%s\n",
+		branch, im.marks, c.signature, len(c.message), c.message)
+	if from != "" {
+		fmt.Fprintln(im.in, "from", from)
+	}
+	for _, f := range c.files {
+		fmt.Fprintf(im.in, "M 100644 inline %s\ndata %d\n%s\n", c.folder+f.path, len(f.content), f.content)
+	}
+	fmt.Fprintln(im.in)
+	return im.tips[branch]
 }
 
 func (im *importer) setRef(ref, mark string) { fmt.Fprintf(im.in, "reset %s\nfrom %s\n\n", ref, mark) }
-
-// sha ends the open commit, and returns that of a mark.
-func (im *importer) sha(mark string) string { return im.ask("\nget-mark " + mark) }
-
-func (im *importer) data(text string) { fmt.Fprintf(im.in, "data %d\n%s\n", len(text), text) }
 
 func (im *importer) ask(question string) string {
 	fmt.Fprintln(im.in, question)

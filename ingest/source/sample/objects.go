@@ -1,13 +1,10 @@
 package sample
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
-	"io"
+	"maps"
 	"os"
 	"path/filepath"
-	"slices"
+	"sort"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
@@ -15,195 +12,142 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/object"
 )
 
-// entry is a file in a tree. The zero entry is no file.
-type entry struct {
-	mode filemode.FileMode
-	hash plumbing.Hash
+// commit is a commit with all its files.
+type commit struct {
+	object.Commit
+	parents []*commit
+	files   files
+	madeIn  string // the repository
+	number  int    // higher than that of any ancestor
+}
+
+// parent returns the first, or else a commit with no files.
+func (c *commit) parent() *commit {
+	if len(c.parents) == 0 {
+		return &commit{}
+	}
+	return c.parents[0]
+}
+
+// addHistory adds the commit and its ancestors to a set, and returns that.
+func (c *commit) addHistory(to map[*commit]bool) map[*commit]bool {
+	if !to[c] {
+		to[c] = true
+		for _, parent := range c.parents {
+			parent.addHistory(to)
+		}
+	}
+	return to
+}
+
+// mergeBase returns the last commit in common, or else one with no files.
+func mergeBase(a, b *commit) *commit {
+	base, ofA := &commit{}, a.addHistory(map[*commit]bool{})
+	for c := range b.addHistory(map[*commit]bool{}) {
+		if ofA[c] && c.number > base.number {
+			base = c
+		}
+	}
+	return base
+}
+
+// file is an entry of a tree. The zero value is no file.
+type file struct {
+	mode    filemode.FileMode
+	hash    plumbing.Hash
+	content string
 }
 
 // files is a whole tree, by path.
-type files map[string]entry
+type files map[string]file
 
 // moved returns the files under one folder as they would stand under another. "" is the root.
 func (fs files) moved(from, to string) files {
 	result := files{}
-	for path, file := range fs {
+	for path, f := range fs {
 		if rest, found := strings.CutPrefix(path, asPrefix(from)); found {
-			result[asPrefix(to)+rest] = file
+			result[asPrefix(to)+rest] = f
 		}
 	}
 	return result
 }
 
-func asPrefix(folder string) string {
-	if folder == "" {
-		return ""
+// take removes a file or a folder, and returns its files under another name.
+func (fs files) take(from, to string) files {
+	if f, found := fs[from]; found {
+		delete(fs, from)
+		return files{to: f}
 	}
-	return strings.TrimSuffix(folder, "/") + "/"
+	taken := fs.moved(from, to)
+	maps.DeleteFunc(fs, func(path string, _ file) bool { return strings.HasPrefix(path, asPrefix(from)) })
+	return taken
+}
+
+func asPrefix(folder string) string {
+	return strings.TrimPrefix(strings.TrimSuffix(folder, "/")+"/", "/")
 }
 
 // Lose removes a file's content from the repository, as in a partial clone.
 func (r *Repo) Lose(revision, path string) {
-	r.do("losing "+path, func() error {
-		commit, err := r.resolve(revision)
-		if err != nil {
-			return err
-		}
-		file, err := commit.File(path)
-		if err != nil {
-			return err
-		}
-		sha := file.Hash.String()
-		return os.Remove(filepath.Join(r.Dir(), "objects", sha[:2], sha[2:]))
-	})
+	sha := r.resolve(revision).files[path].hash.String()
+	r.check(os.Remove(filepath.Join(r.Dir(), "objects", sha[:2], sha[2:])))
 }
 
-// write puts on disk whatever an object reaches and the repository lacks.
-func (r *Repo) write(tip plumbing.Hash) error {
-	for queue := []plumbing.Hash{tip}; len(queue) > 0; queue = queue[1:] {
-		if r.written[queue[0]] {
-			continue
+// write puts on disk whatever a commit reaches and the repository lacks, and returns its id.
+func (r *Repo) write(c *commit) plumbing.Hash {
+	if !r.written[c.Hash] {
+		c.TreeHash, c.ParentHashes = r.writeTree(c.files), nil
+		for _, parent := range c.parents {
+			c.ParentHashes = append(c.ParentHashes, r.write(parent))
 		}
-		r.written[queue[0]] = true
-		encoded, err := r.folder.objects.EncodedObject(plumbing.AnyObject, queue[0])
-		if err != nil {
-			return err
-		}
-		decoded, err := object.DecodeObject(r.folder.objects, encoded)
-		if err != nil {
-			return err
-		}
-		if _, err := r.disk.SetEncodedObject(encoded); err != nil {
-			return err
-		}
-		queue = append(queue, referredTo(decoded)...)
+		c.Hash = r.writeObject(&c.Commit)
 	}
-	return nil
+	return c.Hash
 }
 
-func referredTo(o object.Object) (hashes []plumbing.Hash) {
-	switch o := o.(type) {
-	case *object.Tag:
-		return []plumbing.Hash{o.Target}
-	case *object.Commit:
-		return append([]plumbing.Hash{o.TreeHash}, o.ParentHashes...)
-	case *object.Tree:
-		for _, e := range o.Entries {
-			if e.Mode != filemode.Submodule {
-				hashes = append(hashes, e.Hash)
-			}
-		}
-	}
-	return hashes
-}
-
-func (f *Folder) put(o object.Object) (plumbing.Hash, error) {
-	encoded := &plumbing.MemoryObject{}
-	if err := o.Encode(encoded); err != nil {
-		return plumbing.ZeroHash, err
-	}
-	return f.objects.SetEncodedObject(encoded)
-}
-
-func (f *Folder) putBlob(content string) (plumbing.Hash, error) {
-	blob := &plumbing.MemoryObject{}
-	blob.SetType(plumbing.BlobObject)
-	if _, err := io.WriteString(blob, content); err != nil {
-		return plumbing.ZeroHash, err
-	}
-	return f.objects.SetEncodedObject(blob)
-}
-
-func (f *Folder) putTree(all files) (plumbing.Hash, error) {
+func (r *Repo) writeTree(all files) plumbing.Hash {
 	var tree object.Tree
 	folders := map[string]files{}
-	for path, file := range all {
+	for path, f := range all {
 		name, rest, nested := strings.Cut(path, "/")
 		switch {
 		case !nested:
-			tree.Entries = append(tree.Entries, object.TreeEntry{Name: name, Mode: file.mode, Hash: file.hash})
+			r.writeBlob(f)
+			tree.Entries = append(tree.Entries, object.TreeEntry{Name: name, Mode: f.mode, Hash: f.hash})
 		case folders[name] == nil:
-			folders[name] = files{rest: file}
+			folders[name] = files{rest: f}
 		default:
-			folders[name][rest] = file
+			folders[name][rest] = f
 		}
 	}
 	for name, inside := range folders {
-		if _, clash := all[name]; clash {
-			return plumbing.ZeroHash, fmt.Errorf("%s is both a file and a folder", name)
-		}
-		hash, err := f.putTree(inside)
-		if err != nil {
-			return plumbing.ZeroHash, err
-		}
-		tree.Entries = append(tree.Entries, object.TreeEntry{Name: name, Mode: filemode.Dir, Hash: hash})
+		r.require(all[name] == file{}, "%s is both a file and a folder", name)
+		tree.Entries = append(tree.Entries, object.TreeEntry{Name: name, Mode: filemode.Dir, Hash: r.writeTree(inside)})
 	}
-	slices.SortFunc(tree.Entries, func(a, b object.TreeEntry) int { return cmp.Compare(sortName(a), sortName(b)) })
-	return f.put(&tree)
+	sort.Sort(object.TreeEntrySorter(tree.Entries))
+	return r.writeObject(&tree)
 }
 
-func sortName(e object.TreeEntry) string {
-	if e.Mode == filemode.Dir {
-		return e.Name + "/"
+func (r *Repo) writeBlob(f file) {
+	if f.mode != filemode.Submodule && !r.written[f.hash] {
+		blob := &plumbing.MemoryObject{}
+		blob.SetType(plumbing.BlobObject)
+		_, _ = blob.Write([]byte(f.content)) // it never fails
+		r.store(blob)
 	}
-	return e.Name
 }
 
-// content returns a file's text, which is empty for no file.
-func (f *Folder) content(file entry) (string, error) {
-	if file == (entry{}) {
-		return "", nil
-	}
-	blob, err := object.GetBlob(f.objects, file.hash)
-	if err != nil {
-		return "", err
-	}
-	return object.NewFile("", file.mode, blob).Contents()
+func (r *Repo) writeObject(o object.Object) plumbing.Hash {
+	encoded := &plumbing.MemoryObject{}
+	r.check(o.Encode(encoded))
+	return r.store(encoded)
 }
 
-func (f *Folder) filesOf(commit *object.Commit) (files, error) {
-	all := files{}
-	return all, f.collect(all, "", commit.TreeHash)
-}
-
-func (f *Folder) collect(into files, prefix string, hash plumbing.Hash) error {
-	tree, err := object.GetTree(f.objects, hash)
-	if err != nil {
-		return err
+func (r *Repo) store(o plumbing.EncodedObject) plumbing.Hash {
+	if !r.written[o.Hash()] {
+		_, err := r.disk.SetEncodedObject(o)
+		r.check(err)
+		r.written[o.Hash()] = true
 	}
-	for _, e := range tree.Entries {
-		if e.Mode != filemode.Dir {
-			into[prefix+e.Name] = entry{e.Mode, e.Hash}
-		} else if err := f.collect(into, prefix+e.Name+"/", e.Hash); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// edit is the step from one tree to another.
-type edit struct{ before, after files }
-
-func (e edit) moved(from, to string) edit {
-	return edit{e.before.moved(from, to), e.after.moved(from, to)}
-}
-
-// editBetween takes a nil commit for the empty tree.
-func (f *Folder) editBetween(from, to *object.Commit) (e edit, err error) {
-	if from != nil {
-		if e.before, err = f.filesOf(from); err != nil {
-			return e, err
-		}
-	}
-	e.after, err = f.filesOf(to)
-	return e, err
-}
-
-// editOf returns what a commit did to its first parent.
-func (f *Folder) editOf(commit *object.Commit) (edit, error) {
-	parent, err := commit.Parent(0)
-	if err != nil && !errors.Is(err, object.ErrParentNotFound) {
-		return edit{}, err
-	}
-	return f.editBetween(parent, commit)
+	return o.Hash()
 }

@@ -1,7 +1,6 @@
 package sample
 
 import (
-	"fmt"
 	"maps"
 	"strings"
 	"time"
@@ -12,142 +11,105 @@ import (
 )
 
 // Option shapes a commit. Options apply in order, after whatever the commit copies.
-type Option func(*draft) error
+type Option func(*draft)
 
 // Write sets a file's content. It also settles a conflict in that file.
 func Write(path, content string) Option {
-	return func(d *draft) error { return d.write(path, content) }
+	return func(d *draft) {
+		mode := filemode.Regular
+		if d.files[path].mode == filemode.Executable {
+			mode = filemode.Executable
+		}
+		d.put(path, mode, content)
+	}
+}
+
+func (d *draft) put(path string, mode filemode.FileMode, content string) {
+	d.files[path] = file{mode, plumbing.ComputeHash(plumbing.BlobObject, []byte(content)), content}
+	delete(d.conflicts, path)
 }
 
 // Append adds text to the end of a file, and creates the file if need be.
 func Append(path, text string) Option {
-	return func(d *draft) error {
-		content, err := d.folder.content(d.files[path])
-		if err != nil {
-			return err
-		}
-		return d.write(path, content+text)
-	}
+	return func(d *draft) { Write(path, d.files[path].content+text)(d) }
 }
 
 // Replace replaces the first occurrence of some text in a file, which must have it.
 func Replace(path, old, replacement string) Option {
-	return func(d *draft) error {
-		content, err := d.folder.content(d.files[path])
-		if err != nil {
-			return err
-		}
-		if !strings.Contains(content, old) {
-			return fmt.Errorf("%s does not hold %q", path, old)
-		}
-		return d.write(path, strings.Replace(content, old, replacement, 1))
+	return func(d *draft) {
+		d.repo.require(strings.Contains(d.files[path].content, old), "%s does not hold %q", path, old)
+		Write(path, strings.Replace(d.files[path].content, old, replacement, 1))(d)
 	}
 }
 
 // Remove deletes a file or a folder.
 func Remove(path string) Option {
-	return func(d *draft) error {
-		if len(d.take(path, "")) == 0 && !d.conflicts[path] {
-			return fmt.Errorf("no %s to remove", path)
-		}
+	return func(d *draft) {
+		d.repo.require(len(d.files.take(path, "")) > 0 || d.conflicts[path], "no %s to remove", path)
 		delete(d.conflicts, path)
-		return nil
 	}
 }
 
 // Rename moves a file or a folder. The folder "" is the root.
 func Rename(from, to string) Option {
-	return func(d *draft) error {
-		moved := d.take(from, to)
-		if len(moved) == 0 {
-			return fmt.Errorf("no %s to rename", from)
-		}
+	return func(d *draft) {
+		moved := d.files.take(from, to)
+		d.repo.require(len(moved) > 0, "no %s to rename", from)
 		maps.Copy(d.files, moved)
-		return nil
 	}
 }
 
 // Executable sets a file's executable bit.
 func Executable(path string) Option {
-	return func(d *draft) error { return d.setMode(path, filemode.Executable) }
+	return func(d *draft) { d.put(path, filemode.Executable, d.files[path].content) }
 }
 
 // Symlink writes a symbolic link.
 func Symlink(path, target string) Option {
-	return func(d *draft) error {
-		if err := d.write(path, target); err != nil {
-			return err
-		}
-		return d.setMode(path, filemode.Symlink)
-	}
+	return func(d *draft) { d.put(path, filemode.Symlink, target) }
 }
 
 // Submodule points a submodule at a commit, which need not exist.
 func Submodule(path, sha string) Option {
-	return func(d *draft) error {
-		d.files[path] = entry{filemode.Submodule, plumbing.NewHash(sha)}
-		return nil
-	}
+	return func(d *draft) { d.files[path] = file{mode: filemode.Submodule, hash: plumbing.NewHash(sha)} }
 }
 
 // Message replaces the message, such as the one that a copy takes from its original.
-func Message(text string) Option {
-	return func(d *draft) error {
-		d.message = text
-		return nil
-	}
-}
+func Message(text string) Option { return func(d *draft) { d.Message = text } }
 
 // Encoding names the message's encoding in the commit's header. The message is stored as given.
 func Encoding(name string) Option {
-	return func(d *draft) error {
-		d.encoding = name
-		return nil
-	}
+	return func(d *draft) { d.Encoding = object.MessageEncoding(name) }
 }
 
 // By sets the author, as "Name <address>". The default is "Ada Example <ada@example.com>".
-func By(identity string) Option {
-	return func(d *draft) error { return setIdentity(&d.author, identity) }
-}
+func By(identity string) Option { return func(d *draft) { d.identify(&d.Author, identity) } }
 
 // CommittedBy sets the committer, who is otherwise the author.
 func CommittedBy(identity string) Option {
-	return func(d *draft) error { return setIdentity(&d.committer, identity) }
+	return func(d *draft) { d.identify(&d.Committer, identity) }
 }
 
 // At sets the folder's clock, and so the commit's date. It takes "2024-09-16" (at noon),
 // "2024-09-16 23:30" (both UTC) or RFC 3339.
-func At(date string) Option {
-	return func(d *draft) (err error) {
-		d.folder.clock, err = parseDate(date)
-		return err
-	}
-}
+func At(date string) Option { return func(d *draft) { d.repo.folder.clock = d.parseDate(date) } }
 
 // AuthoredAt sets the author date alone, in a form that At takes.
-func AuthoredAt(date string) Option {
-	return func(d *draft) (err error) {
-		d.author.When, err = parseDate(date)
-		return err
-	}
-}
+func AuthoredAt(date string) Option { return func(d *draft) { d.Author.When = d.parseDate(date) } }
 
-func setIdentity(signature *object.Signature, identity string) error {
+func (d *draft) identify(signature *object.Signature, identity string) {
 	name, address, found := strings.Cut(identity, "<")
-	if !found {
-		return fmt.Errorf(`%q is not "Name <address>"`, identity)
-	}
+	d.repo.require(found, `%q is not "Name <address>"`, identity)
 	signature.Name, signature.Email = strings.TrimSpace(name), strings.TrimSuffix(address, ">")
-	return nil
 }
 
-func parseDate(date string) (time.Time, error) {
-	if day, err := time.Parse(time.DateOnly, date); err == nil {
-		return day.Add(12 * time.Hour), nil
+func (d *draft) parseDate(date string) time.Time {
+	for _, text := range []string{date + " 12:00", date} {
+		if at, err := time.Parse("2006-01-02 15:04", text); err == nil {
+			return at
+		}
 	}
-	if minute, err := time.Parse("2006-01-02 15:04", date); err == nil {
-		return minute, nil
-	}
-	return time.Parse(time.RFC3339, date)
+	at, err := time.Parse(time.RFC3339, date)
+	d.repo.check(err)
+	return at
 }

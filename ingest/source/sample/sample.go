@@ -26,7 +26,6 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/cache"
 	"github.com/go-git/go-git/v5/storage/filesystem"
-	"github.com/go-git/go-git/v5/storage/memory"
 )
 
 // Folder holds repositories that share a clock. The clock starts on 2024-01-01 at 09:00 UTC, and
@@ -36,26 +35,20 @@ type Folder struct {
 	fail    func(...any)
 	failed  bool
 	clock   time.Time
-	objects *memory.Storage // of all repositories; each gets on disk what its refs reach
-	madeIn  map[plumbing.Hash]string
+	commits map[plumbing.Hash]*commit // of all repositories, also by the ids of their annotated tags
 }
 
-// NewFolder builds repositories in dir. The first error goes to fail, which in a test is t.Fatal;
-// if fail returns, later calls do nothing.
+// NewFolder builds repositories in dir. The first error goes to fail, which in a test is t.Fatal.
 func NewFolder(dir string, fail func(...any)) *Folder {
 	return &Folder{
-		dir:     dir,
-		fail:    fail,
-		clock:   time.Date(2024, 1, 1, 9, 0, 0, 0, time.UTC),
-		objects: memory.NewStorage(),
-		madeIn:  map[plumbing.Hash]string{},
+		dir: dir, fail: fail, clock: time.Date(2024, 1, 1, 9, 0, 0, 0, time.UTC), commits: map[plumbing.Hash]*commit{},
 	}
 }
 
 // Dir returns the folder's path.
 func (f *Folder) Dir() string { return f.dir }
 
-// Repo is a bare repository. It is complete on disk after every call.
+// Repo is a bare repository. After every call it has on disk what its refs reach.
 type Repo struct {
 	folder  *Folder
 	name    string
@@ -68,22 +61,19 @@ type Repo struct {
 func (f *Folder) Repo(name string) *Repo {
 	r := &Repo{folder: f, name: name, written: map[plumbing.Hash]bool{}}
 	r.disk = filesystem.NewStorage(osfs.New(r.Dir()), cache.NewObjectLRUDefault())
-	r.do("creating it", func() error {
-		_, err := git.Init(r.disk, nil)
-		return err
-	})
+	_, err := git.Init(r.disk, nil)
+	r.check(err)
 	return r
 }
 
 // Dir returns the repository's path.
 func (r *Repo) Dir() string { return filepath.Join(r.folder.dir, r.name) }
 
-func (r *Repo) do(what string, step func() error) {
-	if r.folder.failed {
-		return
-	}
-	if err := step(); err != nil {
+func (r *Repo) check(err error) { r.require(err == nil, "%w", err) }
+
+func (r *Repo) require(holds bool, complaint string, args ...any) {
+	if !holds && !r.folder.failed {
 		r.folder.failed = true
-		r.folder.fail(fmt.Errorf("sample repository %s: %s: %w", r.name, what, err))
+		r.folder.fail(fmt.Errorf("sample repository %s: %w", r.name, fmt.Errorf(complaint, args...)))
 	}
 }
