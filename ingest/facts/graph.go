@@ -83,7 +83,7 @@ func saveBlock(tx *store.Tx, block []*history.Node) error {
 func readNodes(tx *store.Tx, block []*history.Node) error {
 	first, last, count := block[0].ID, block[len(block)-1].ID, 0
 	var row history.Node
-	into := []any{&row.SHA, (*integer)(&row.AuthoredAt), (*integer)(&row.CommittedAt), &row.Subtree, &row.Undiffed}
+	into := []any{&row.SHA, &row.AuthoredAt, &row.CommittedAt, &row.Subtree, &row.Undiffed}
 	err := tx.Each(into, func() {
 		n := block[count]
 		n.SHA, n.AuthoredAt, n.CommittedAt = row.SHA, row.AuthoredAt, row.CommittedAt
@@ -96,7 +96,7 @@ func readNodes(tx *store.Tx, block []*history.Node) error {
 	} else if count != len(block) {
 		return damaged("fact_commits")
 	}
-	var child, parent integer
+	var child, parent int64
 	return tx.Each([]any{&child, &parent}, func() {
 		n := block[history.ID(child)-first]
 		n.Parents = append(n.Parents, history.ID(parent))

@@ -7,6 +7,7 @@ import (
 
 	"rocaudit/ingest/facts/scan"
 	"rocaudit/ingest/parse/fingerprint"
+	"rocaudit/ingest/parse/radix"
 	"rocaudit/ingest/source/git"
 	"rocaudit/store/model"
 )
@@ -87,7 +88,7 @@ func (c *Contents) applyEdit(edit []byte) fingerprint.Marks {
 		return nil
 	}
 	marks := append(subtract(before, removed), added...)
-	slices.Sort(marks)
+	radix.Sort(marks)
 	return marks
 }
 

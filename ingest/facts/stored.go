@@ -45,7 +45,7 @@ func (s *Stored) fillTexts(ids string, commits []*history.Commit) error {
 	var tree sql.RawBytes
 	into := []any{
 		&tree, &row.Author.Name, &row.Author.Email, &row.Committer.Name, &row.Committer.Email,
-		(*integer)(&row.Patch), &row.Oversized, &row.Text,
+		(*int64)(&row.Patch), &row.Oversized, &row.Text,
 	}
 	err := s.tx.Each(into, func() {
 		row.Node, row.Tree = commits[0].Node, oidOf(tree)
@@ -59,7 +59,7 @@ func (s *Stored) fillTexts(ids string, commits []*history.Commit) error {
 }
 
 func (s *Stored) fillFiles(ids string, commits map[history.ID]*history.Commit) error {
-	var commit, pathID, oldPathID integer
+	var commit, pathID, oldPathID int64
 	var name, oldName sql.RawBytes
 	var diff diffRow
 	isWhole := true
@@ -79,7 +79,7 @@ func (s *Stored) fillFiles(ids string, commits map[history.ID]*history.Commit) e
 }
 
 // path returns nil for the id 0.
-func (s *Stored) path(id integer, name []byte) *history.Path {
+func (s *Stored) path(id int64, name []byte) *history.Path {
 	if s.paths[int32(id)] == nil && id != 0 {
 		s.paths[int32(id)] = &history.Path{ID: int32(id), Name: string(name)}
 	}
@@ -130,7 +130,7 @@ const diffColumns = `ifnull(d.id, 0), old_blob, new_blob, ifnull(role, 0), nulli
 
 type diffRow struct {
 	before, after, kind             sql.RawBytes
-	id, role, added, deleted, patch integer
+	id, role, added, deleted, patch int64
 }
 
 func (r *diffRow) fields() []any {

@@ -8,14 +8,6 @@ import (
 // anchor is a symbol's index in each of two sequences.
 type anchor struct{ a, b int }
 
-// anchorer is the memory in which anchors are found.
-type anchorer struct {
-	counts []symbolCount // by symbol
-	links  []link
-	piles  []int // the link on top of each
-	run    []anchor
-}
-
 type symbolCount struct{ inA, inB, indexInB int32 }
 
 // link is a candidate, and the one before it in the longest run that ends with it.
@@ -24,12 +16,12 @@ type link struct {
 	previous int
 }
 
-// find returns the longest run, in order on both sides, of symbols that each side has once.
-func (n *anchorer) find(a, b []rune) []anchor {
+// anchors returns the longest run, in order on both sides, of symbols that each side has once.
+func anchors(a, b []rune) []anchor {
 	if len(a) == 0 {
 		return nil
 	}
-	counts := zeroed(n.counts, int(slices.Max(a)-firstSymbol+1)) // every symbol of b is one of a
+	counts := make([]symbolCount, slices.Max(a)-firstSymbol+1) // every symbol of b is one of a
 	for _, symbol := range a {
 		counts[symbol-firstSymbol].inA++
 	}
@@ -37,7 +29,8 @@ func (n *anchorer) find(a, b []rune) []anchor {
 		counts[symbol-firstSymbol].inB++
 		counts[symbol-firstSymbol].indexInB = int32(index)
 	}
-	links, piles := n.links[:0], n.piles[:0]
+	var links []link
+	var piles []int // the link on top of each
 	for index, symbol := range a {
 		if c := counts[symbol-firstSymbol]; c.inA == 1 && c.inB == 1 {
 			next := link{anchor: anchor{index, int(c.indexInB)}}
@@ -51,12 +44,11 @@ func (n *anchorer) find(a, b []rune) []anchor {
 			piles[pile], links = len(links), append(links, next)
 		}
 	}
-	run := zeroed(n.run, len(piles)+1)[:len(piles)] // with room for the caller's last
+	run := make([]anchor, len(piles), len(piles)+1) // with room for the caller's last
 	if len(piles) > 0 {
 		for i, l := len(piles)-1, piles[len(piles)-1]; i >= 0; i, l = i-1, links[l].previous {
 			run[i] = links[l].anchor
 		}
 	}
-	*n = anchorer{counts, links, piles, run}
 	return run
 }

@@ -55,13 +55,10 @@ func Compare(before, after []byte) (Diff, bool) { return new(Comparer).Compare(b
 
 // Comparer compares many texts in the same memory. Its zero value is ready for use.
 type Comparer struct {
-	lines    interner
-	a, b     sequence
-	used     []bool
-	seen     []sighting
-	hunks    []Hunk
-	tangle   tangle
-	anchorer anchorer
+	lines interner
+	a, b  sequence
+	used  []bool
+	hunks []Hunk
 }
 
 // Compare is like the function of that name, but the diff holds only until the next call.
@@ -76,9 +73,8 @@ func (c *Comparer) compare(before, after []byte, keepEqualLines func(*matcher) b
 		return Diff{}, false
 	}
 	c.lines.read(before, after, oldLines, newLines)
-	c.seen = zeroed(c.seen, len(c.lines.oldNames)+1) // one more for the symbol of new lines
 	d := Diff{Old: c.lines.old, New: c.lines.new, Hunks: c.hunks[:0]}
-	m := matcher{diff: &d, seen: c.seen, tangle: &c.tangle, anchorer: &c.anchorer}
+	m := matcher{diff: &d}
 	if !keepEqualLines(&m) {
 		return Diff{}, false
 	}
@@ -158,10 +154,6 @@ func (c *Comparer) shared() (a, b sequence) {
 type matcher struct {
 	diff             *Diff
 	nextOld, nextNew int
-	seen             []sighting // by symbol
-	tangle           *tangle
-	anchorer         *anchorer
-	round            int32
 }
 
 func (m *matcher) keep(oldIndex, newIndex int) {
@@ -179,7 +171,7 @@ func (m *matcher) match(a, b sequence) bool {
 	}
 	i, j := 0, 0
 	end := anchor{len(a.symbols), len(b.symbols)}
-	for _, next := range append(m.anchorer.find(a.symbols, b.symbols), end) {
+	for _, next := range append(anchors(a.symbols, b.symbols), end) {
 		if !m.between(a.slice(i, next.a), b.slice(j, next.b)) {
 			return false
 		}
@@ -204,7 +196,7 @@ func (m *matcher) between(a, b sequence) bool {
 }
 
 func (m *matcher) search(a, b sequence) {
-	if len(a.symbols) == 0 || len(b.symbols) == 0 || m.keepIfObvious(a, b) {
+	if len(a.symbols) == 0 || len(b.symbols) == 0 {
 		return
 	}
 	if isTangled(a.symbols, b.symbols) {

@@ -37,7 +37,7 @@ func (r bitRow) has(i int) bool { return r[i/64]&(1<<(i%64)) != 0 }
 
 // searchTangle finds a longest common subsequence by the textbook's table, 64 cells at a time.
 func (m *matcher) searchTangle(a, b sequence) {
-	table := m.tangle.commonTable(a.symbols, b.symbols)
+	table := commonTable(a.symbols, b.symbols)
 	kept := make([]anchor, 0, min(len(a.symbols), len(b.symbols)))
 	for i, j := len(a.symbols), len(b.symbols); i > 0 && j > 0; {
 		switch {
@@ -55,35 +55,28 @@ func (m *matcher) searchTangle(a, b sequence) {
 	}
 }
 
-// tangle is the memory of searchTangle.
-type tangle struct {
-	words []uint64
-	table []bitRow
-}
-
 // commonTable returns rows in which bit i of row j is clear if a[:i+1] has more in common with b[:j] than a[:i] has.
 // The recurrence is that of Crochemore and others, "A fast and practical bit-vector algorithm for the longest
 // common subsequence problem" (2001).
-func (t *tangle) commonTable(a, b []rune) []bitRow {
+func commonTable(a, b []rune) []bitRow {
 	width := (len(a) + 63) / 64
 	positions := positionsIn(a, width)
-	t.words = slices.Grow(t.words[:0], width*len(b))[:width*len(b)]
-	t.table = append(t.table[:0], slices.Repeat(bitRow{^uint64(0)}, width))
+	table := []bitRow{slices.Repeat(bitRow{^uint64(0)}, width)}
 	for j, symbol := range b {
-		above, matches := t.table[j], positions[symbol]
+		above, matches := table[j], positions[symbol]
 		if matches == nil {
-			t.table = append(t.table, above)
+			table = append(table, above)
 			continue
 		}
-		row := t.words[j*width:][:width]
+		row := make(bitRow, width)
 		var sum, carry uint64
 		for w := range row {
 			sum, carry = bits.Add64(above[w], above[w]&matches[w], carry)
 			row[w] = sum | above[w]&^matches[w]
 		}
-		t.table = append(t.table, row)
+		table = append(table, row)
 	}
-	return t.table
+	return table
 }
 
 func positionsIn(symbols []rune, width int) map[rune]bitRow {

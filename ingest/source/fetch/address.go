@@ -10,8 +10,9 @@ import (
 var (
 	// scheme is one anywhere in a text, also with its colon or a slash mistyped.
 	scheme = regexp.MustCompile(`(?i)[a-z][a-z0-9+.-]+:/+|\bhttps?(:[/\\]*|[;/\\][/\\]+)`)
-	// login is what stands between a scheme and a host. A password can hold "/", "@" and spaces.
-	login = regexp.MustCompile(`^([^/\s]*:.*@|[^/\s]*@)`)
+	// login is what stands between a scheme and a host, or was put after the host. A secret can hold "/", "@" and
+	// spaces.
+	login = regexp.MustCompile(`^(\S*:.*@|[^/\s]*@|[^.]*[^/]@)`)
 	// plainHost is followed by no credentials, though its port would pass for the start of a password.
 	plainHost = regexp.MustCompile(`^((localhost|[\w-]+\.[\w.-]+|\[[\da-fA-F:]+\])(:\d+)?)(/@?[^\s@/]*)+($|\s)`)
 	// joinedLogin is a host with a password before it, and the "@" left out.

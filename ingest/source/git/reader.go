@@ -75,9 +75,6 @@ func (r *Reader) Fork() *Reader {
 	return &Reader{packs: r.packs, folders: r.folders, scanners: map[*pack]*packfile.Scanner{}, cache: r.cache}
 }
 
-// ForOneFileAtATime is being replaced by Fork.
-func (r *Reader) ForOneFileAtATime() *Reader { return r.Fork() }
-
 // Has reports whether any of the repositories has an object.
 func (r *Reader) Has(id model.OID) bool {
 	_, isPacked := r.locate(id)
@@ -96,8 +93,8 @@ func (r *Reader) Blob(id model.OID) ([]byte, error) {
 	return o.data, err
 }
 
-// object checks all but packed blobs against their ids. Those are nearly all of the bytes, and as in git's own diffs it is
-// left to zlib's checksum to find damage in them.
+// object checks all but packed blobs against their ids. Those are nearly all of the bytes, and as in git's own diffs
+// it is left to zlib's checksum to find damage in them.
 func (r *Reader) object(id model.OID) (o object, err error) {
 	if at, isPacked := r.locate(id); isPacked {
 		o, err = r.unpack(at, 0)
@@ -155,4 +152,9 @@ func readLoose(path string) (object, error) {
 	}
 	data, err := io.ReadAll(content)
 	return object{kind, data, model.OID(content.Hash())}, err
+}
+
+// BlobID returns the id that git gives a file's content.
+func BlobID(content []byte) model.OID {
+	return model.OID(plumbing.ComputeHash(plumbing.BlobObject, content))
 }

@@ -6,10 +6,10 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"math"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/format/packfile"
-	"github.com/go-git/go-git/v5/utils/ioutil"
 	"github.com/klauspost/compress/zlib"
 
 	"rocaudit/store/model"
@@ -32,7 +32,7 @@ type object struct {
 	id   model.OID // as computed; none for a packed blob
 }
 
-// unpack leaves the format of packs and deltas to go-git, and keeps what it makes. Depth is 0 for the object that
+// unpack leaves the format of packs to go-git, and keeps what it makes. Depth is 0 for the object that
 // was asked for, which alone is refused for its size: a small file may be stored as a delta of a huge one.
 func (r *Reader) unpack(at place, depth int) (object, error) {
 	if o, found := r.cache.get(at); found {
@@ -63,8 +63,12 @@ func (r *Reader) unpack(at place, depth int) (object, error) {
 
 func (r *Reader) resolve(p *pack, header *packfile.ObjectHeader, delta []byte, depth int) (object, error) {
 	// A delta starts with the sizes of its base and of its result.
-	_, skip := binary.Uvarint(delta)
-	if size, _ := binary.Uvarint(delta[max(skip, 0):]); depth == 0 && size > MaxBlob {
+	steps := bytes.NewBuffer(delta)
+	baseSize, baseErr := binary.ReadUvarint(steps)
+	size, err := binary.ReadUvarint(steps)
+	if baseErr != nil || err != nil {
+		return object{}, errWrongContent
+	} else if depth == 0 && size > MaxBlob {
 		return object{}, ErrTooLarge
 	}
 	offset, found := header.OffsetReference, true
@@ -75,12 +79,11 @@ func (r *Reader) resolve(p *pack, header *packfile.ObjectHeader, delta []byte, d
 		return object{}, errNoBase
 	}
 	base, err := r.unpack(place{p, offset}, depth+1)
-	if err != nil {
-		return object{}, err
+	if err != nil || uint64(len(base.data)) != baseSize {
+		return object{}, cmp.Or(err, errNoBase)
 	}
-	var result buffer
-	err = packfile.ApplyDelta(&result, &buffer{data: base.data}, delta)
-	return object{kind: base.kind, data: result.data}, err
+	data, err := applyDelta(base.data, steps.Bytes(), size)
+	return object{kind: base.kind, data: data}, err
 }
 
 // headerAt also returns where the object's compressed bytes start.
@@ -116,17 +119,31 @@ func (r *Reader) inflate(start place, size int64) (_ []byte, err error) {
 	return inflated.Bytes(), nil
 }
 
-// buffer is an object in memory whose bytes can be had without a copy, as those of go-git's own cannot.
-type buffer struct {
-	plumbing.MemoryObject
-	data []byte
-}
-
-func (b *buffer) Size() int64                     { return int64(len(b.data)) }
-func (b *buffer) Reader() (io.ReadCloser, error)  { return io.NopCloser(bytes.NewReader(b.data)), nil }
-func (b *buffer) Writer() (io.WriteCloser, error) { return ioutil.WriteNopCloser(b), nil }
-
-func (b *buffer) Write(p []byte) (int, error) {
-	b.data = append(b.data, p...)
-	return len(p), nil
+// applyDelta follows gitformat-pack(5). go-git's copies the base once and the result twice, which is a twentieth of a
+// first sync.
+func applyDelta(base, steps []byte, size uint64) ([]byte, error) {
+	result := make([]byte, 0, min(size, MaxBlob))
+	for len(steps) > 0 && uint64(len(result)) < size {
+		command := steps[0]
+		if steps = steps[1:]; command < 0x80 { // so many new bytes follow
+			n := min(int(command), len(steps))
+			result, steps = append(result, steps[:n]...), steps[n:]
+			continue
+		}
+		var span uint64 // of the base: four bytes of offset and three of length, of which the zeros are left out
+		for i := range 7 {
+			if command>>i&1 == 1 && len(steps) > 0 {
+				span, steps = span|uint64(steps[0])<<(8*i), steps[1:]
+			}
+		}
+		start, length := span&math.MaxUint32, cmp.Or(span>>32, 1<<16)
+		if start+length > uint64(len(base)) {
+			return nil, errWrongContent
+		}
+		result = append(result, base[start:start+length]...)
+	}
+	if len(steps) > 0 || uint64(len(result)) != size {
+		return nil, errWrongContent
+	}
+	return result, nil
 }

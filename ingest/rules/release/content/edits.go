@@ -19,7 +19,12 @@ type file struct {
 	class      model.PathClass // of its last path
 	edits      []edit          // by the changes that landed, in order
 	onBranches []edit          // by the others
+	isTable    bool            // some edit changed more than tableLines of it
 }
+
+// tableLines is more than anybody writes by hand. Such a file repeats a few lines without end, so that it has one says
+// nothing, and to read its versions would take longer than the rest of a sync.
+const tableLines = 10_000
 
 // edit is what one change did to one file.
 type edit struct {
@@ -92,6 +97,7 @@ func (l *editLog) add(c *tracked.Change, from, to string, diff *history.Diff) {
 		l.of[followed] = &file{File: followed}
 	}
 	e := edit{c, l.of[followed], diff}
+	e.file.isTable = e.file.isTable || max(diff.Added, diff.Deleted) > tableLines
 	if l.edits[c] = append(l.edits[c], e); c.Landed() {
 		e.file.edits = append(e.file.edits, e)
 	} else {

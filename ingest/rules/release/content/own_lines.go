@@ -76,12 +76,16 @@ func (f *Files) has(c *tracked.Change, index int) bool {
 // shows reports whether a ref has a change's lines and not those from before it, or backwards the reverse.
 // The edits to the product decide, unless they are too small to.
 func (f *Files) shows(c *tracked.Change, index int, way direction) bool {
-	sum := f.weighState(f.mainEdits(c), f.view(index), way)
+	sum := f.weighState(withoutTables(f.mainEdits(c)), f.view(index), way)
 	if lines := sum.lines(); lines.con == 0 && lines.pro < fewLines {
-		sum = f.weighState(f.evidentEdits(c), f.view(index), way)
+		sum = f.weighState(withoutTables(f.evidentEdits(c)), f.view(index), way)
 	}
 	// That lines are missing says little of a ref that may never have had them.
 	return sum.holdsBothWays() && (sum.there.pro > 0 || c.ByHistory.Has(index) && sum.edges.pro > 0)
+}
+
+func withoutTables(edits []edit) []edit {
+	return slices.DeleteFunc(slices.Clone(edits), func(e edit) bool { return e.file.isTable })
 }
 
 // RefuteByOldLines takes a change from the first drops or backports that seem to bring it, for as long as their
