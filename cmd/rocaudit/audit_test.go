@@ -205,8 +205,10 @@ func TestAuditStrictAndFormats(t *testing.T) {
 func TestAuditRefusesWrongInput(t *testing.T) {
 	u := newUser(t)
 	u.try("audit").exits(1, "sync")
+	started(u, "other", "timer")
 	strandedFixes(u)
 	for args, words := range map[string]string{
+		"--branch 1.1 -c other": `other has no branch "1.1", though clr has`,
 		"backports":             "did you mean backport?",
 		"everything":            "the checks are lost, forward-port",
 		"--branch develop":      "develop is a mainline",

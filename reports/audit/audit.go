@@ -4,11 +4,13 @@ package audit
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"rocaudit/reports/notes"
 	"rocaudit/reports/query"
 	"rocaudit/reports/render"
 	"rocaudit/store"
+	"rocaudit/store/model"
 )
 
 // Options say what to audit, in the words of the command line. The zero value runs every check on what is current.
@@ -54,22 +56,39 @@ type Verdict struct {
 	Unchecked string // why a lack of findings would show nothing, or ""
 }
 
-// auditor is one run of the audit.
+// auditor is one run of the audit. It keeps the first error, so that no check need handle one: an audit that has
+// met one prints nothing.
 type auditor struct {
 	Options
-	*reader
-	scope       *query.Scope
-	branch      *query.Version // that --branch names, or nil
-	pins        query.RangeFacts
+	tx  *store.Tx
+	err error
+
+	scope      *query.Scope
+	branch     *query.Version // that --branch names, or nil
+	pins       query.RangeFacts
+	repos      map[int64]query.Repository
+	refs       []query.TrackedRef
+	components map[string]*component // by folded name
+
+	withSeveralPatches func() ([]int64, error) // reads a whole table, and so only once
+
 	checks      []*check
 	least       severity
 	inspections []*inspection
 	result      result
 }
 
+func (a *auditor) fail(err error) { a.err = cmp.Or(a.err, err) }
+
+// componentNamed returns nil for an unknown name.
+func (a *auditor) componentNamed(name string) *component { return a.components[model.FoldName(name)] }
+
+func (a *auditor) day(at query.Moment) string { return a.scope.Period.Day(at) }
+
 // Build finds what fell between branches and repositories.
 func Build(tx *store.Tx, options Options) (doc *render.Document, verdict Verdict, err error) {
-	a := &auditor{Options: options, result: result{Findings: []finding{}, Waived: []finding{}, Stale: []Waiver{}}}
+	a := &auditor{Options: options, tx: tx, components: map[string]*component{}}
+	a.result = result{Findings: []finding{}, Waived: []finding{}, Stale: []Waiver{}}
 	if a.checks, err = chosenChecks(options.Checks); err != nil {
 		return nil, verdict, err
 	}
@@ -80,7 +99,7 @@ func Build(tx *store.Tx, options Options) (doc *render.Document, verdict Verdict
 		return nil, verdict,
 			query.Usagef("--all takes every release and branch; leave it out to use --release or --branch")
 	}
-	if err := a.run(tx); err != nil {
+	if err := a.run(); err != nil {
 		return nil, verdict, err
 	}
 	verdict.Findings = len(a.result.Findings)
@@ -92,17 +111,25 @@ func Build(tx *store.Tx, options Options) (doc *render.Document, verdict Verdict
 	return new(a.document()), verdict, nil
 }
 
-func (a *auditor) run(tx *store.Tx) (err error) {
-	if a.scope, err = a.Resolve(tx); err != nil {
+func (a *auditor) load() (err error) {
+	if a.scope, err = a.Resolve(a.tx); err != nil {
 		return err
 	}
-	if a.result.Freshness, err = a.scope.Freshness(tx); err != nil {
-		return err
+	var errs [4]error
+	a.result.Freshness, errs[0] = a.scope.Freshness(a.tx)
+	a.pins, errs[1] = query.RangeNotes(a.tx, a.scope)
+	a.repos, errs[2] = query.LoadRepositories(a.tx)
+	a.refs, errs[3] = query.LoadTrackedRefs(a.tx)
+	a.withSeveralPatches = sync.OnceValues(func() ([]int64, error) { return query.WithSeveralPatches(a.tx) })
+	ownRepos, err := query.LoadOwnRepos(a.tx)
+	for name, repo := range ownRepos {
+		a.components[model.FoldName(name)] = a.newComponent(name, repo)
 	}
-	if a.pins, err = query.RangeNotes(tx, a.scope); err != nil {
-		return err
-	}
-	if a.reader, err = newReader(tx); err != nil {
+	return cmp.Or(err, cmp.Or(errs[:]...))
+}
+
+func (a *auditor) run() error {
+	if err := a.load(); err != nil {
 		return err
 	}
 	if err := cmp.Or(a.checkSignOffRules(), a.findBranch()); err != nil {

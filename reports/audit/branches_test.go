@@ -89,6 +89,8 @@ func TestBackport(t *testing.T) {
 		sample.Write("src/copy.c", "void copy_in_chunks(void) {\n  start_chunks(ALL);\n  wait_for_chunks();\n}\n"))
 	r.Commit("develop", "Fix copying in chunks",
 		sample.Replace("src/copy.c", "start_chunks(ALL)", "start_chunks(FIRST)"))
+	r.Commit("develop", "Add support for rings. Fixed the measuring of a graph", routine("ring"),
+		sample.Replace("src/graph.c", "measure(device)", "measure_ring(device)"))
 	r.Commit("develop", "Fix a typo in the manual", sample.Write("docs/manual.md", "# Manual\n"))
 	w.sync()
 
@@ -106,6 +108,22 @@ func TestBackport(t *testing.T) {
 			"note clr: Fix the graph", "note clr: Fix the queue")
 	}
 	w.wantFindings("backport --severity warning", "warning clr: Fix the pool", "warning clr: Fix the event")
+}
+
+func TestEveryBranchIsOfferedOnlyFixesToCodeThatItHas(t *testing.T) {
+	w := newWorld(t)
+	r := started(w, "clr", "queue", "copy")
+	r.Commit("develop", "Rewrite copying",
+		sample.Write("src/copy.c", "void copy_in_chunks(void) {\n  start_chunks(ALL);\n  wait_for_chunks();\n}\n"))
+	for _, series := range []string{"1.1", "1.2", "1.3"} {
+		r.Branch("rocm-"+series+".x", r.Commit("develop", "Add to "+series, sample.Write("src/"+series, series)))
+		r.Tag("rocm-"+series+".0", "develop")
+	}
+	r.Commit("develop", "Fix copying", sample.Replace("src/copy.c", "start_chunks(ALL)", "start_chunks(FIRST)"))
+	r.Commit("develop", "Fix the queue", mend("queue"))
+	w.sync()
+	w.wantFindings("backport --branch 1.0", "note clr: Fix the queue")
+	w.wantFindings("backport --branch 1.1", "note clr: Fix the queue", "note clr: Fix copying")
 }
 
 func TestReverted(t *testing.T) {
@@ -192,6 +210,8 @@ func TestOnlyWhatTheOtherSideTrulyLacksIsAnError(t *testing.T) {
 		{"a change of mode alone", "Fix running the script", sample.Executable("bin/config.pl"), patchLevel("1"), ""},
 		{"an edit that the mainline has in a newer form", "Fix the queue", mend("queue"),
 			prepare("prepare_within_limits(device, clamp(queue_size));"), "note"},
+		{"other work than a fix, in a newer form", "Add limits to the queue", mend("queue"),
+			prepare("prepare_within_limits(device, clamp(queue_size));"), ""},
 		{"formatting", "Formatting", prepare("prepare_queue( (device), (queue_size) );"), mend("event"), "note"},
 	} {
 		t.Run(c.story, func(t *testing.T) {

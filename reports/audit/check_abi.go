@@ -12,6 +12,11 @@ import (
 	"rocaudit/store/model/decl"
 )
 
+var abiCheck = &check{
+	name: "abi", finds: "Releases that break binaries within a series, or with no new soname.",
+	one: "interface", many: "interfaces", needs: "two releases with public headers", run: (*inspection).binaryBreaks,
+}
+
 // binaryBreaks finds the releases, and the branches that lead to one, that break programs which were built against
 // the release before: within one series, or with no new soname.
 func (in *inspection) binaryBreaks() (found []finding) {
@@ -23,7 +28,7 @@ func (in *inspection) binaryBreaks() (found []finding) {
 		if released := inSeriesOf(in.releases, next); next.Kind == model.ReleaseBranch && len(released) > 0 {
 			before, ok = last(released), true
 		}
-		leadsToNoRelease := next.IsSide && in.options.Branch == ""
+		leadsToNoRelease := next.IsSide && in.Branch == ""
 		isTwin := next.Kind == model.Release && !slices.Contains(distinct, next)
 		if !ok || before.Commit == next.Commit || leadsToNoRelease || isTwin {
 			continue
@@ -46,9 +51,7 @@ func (in *inspection) binaryBreaks() (found []finding) {
 func (in *inspection) binaryBreak(before, next query.TrackedRef) (f finding, isBroken bool) {
 	c := in.interfaces(before, next)
 	if !before.IsInSeriesOf(next) { // a new series may break what its changelog says that it does
-		entries, err := query.LoadEntriesFor(in.tx, before, next)
-		in.fail(err)
-		said := mentionsIn(strings.Join(lists.Map(entries, func(e query.WrittenEntry) string { return e.Text }), " "))
+		said := mentionsOf(in.entriesFor(before, next))
 		c = c.Only(func(d *api.Difference) bool { return d.Kind == decl.Soname || !said.has(d.Name) })
 	}
 	silent := c.Unannounced()
@@ -56,9 +59,7 @@ func (in *inspection) binaryBreak(before, next query.TrackedRef) (f finding, isB
 	f = in.aboutRef(next, next.Name+" breaks binaries built against "+before.Name)
 	switch {
 	case c.Unknown != "":
-		f.Title, f.Reason = "Whether "+f.Title+" is unknown", string(c.Unknown)
-		f.advise("Read the repository again:", "rocaudit sync")
-		return f, true
+		return f.unknown(c.Unknown), true
 	case before.IsInSeriesOf(next):
 		breaks = lists.Where(c.Differences, func(d *api.Difference) bool { return d.BreaksBinaries })
 		f.Severity, f.Reason = severityError, "both are of one series, within which users do not rebuild"
@@ -91,20 +92,20 @@ func (in *inspection) aboutRef(ref query.TrackedRef, title string) finding {
 	}
 }
 
+// unknown turns a finding on interfaces that could not be compared into a question.
+func (f finding) unknown(why model.Optional) finding {
+	f.Title, f.Reason = "Whether "+f.Title+" is unknown", string(why)
+	f.advise("Read the repository again:", "rocaudit sync")
+	return f
+}
+
 // interfaces compares two refs, less the paths that the notes take to be private.
 func (in *inspection) interfaces(before, next query.TrackedRef) *api.Comparison {
-	if in.comparisons[step{before, next}] != nil {
-		return in.comparisons[step{before, next}]
-	}
 	c, err := api.Between(in.tx, before, next)
 	if in.fail(err); err != nil {
 		return &api.Comparison{}
 	}
-	c = c.Only(func(d *api.Difference) bool {
-		return d.Kind.ConcernsPackagers() || !in.options.Notes.IsPrivate(d.File)
-	})
-	in.comparisons[step{before, next}] = c
-	return c
+	return c.Only(func(d *api.Difference) bool { return d.Kind.ConcernsPackagers() || !in.Notes.IsPrivate(d.File) })
 }
 
 // groupLines gives each group as evidence, with the last change that made it.

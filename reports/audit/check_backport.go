@@ -49,21 +49,15 @@ func (in *inspection) fixesMissingFrom(branch query.TrackedRef) []*query.HeldCha
 }
 
 // appliesTo is false for a fix to what the branch does not have: lines, files, or the changes that the fix names.
+// A new feature that mends something on its way is no fix for a release branch either, unless it cures a crash.
 func (in *inspection) appliesTo(c *query.HeldChange, branch query.TrackedRef, ties []tie) bool {
 	namesOnlyOthers := slices.ContainsFunc(ties, func(t tie) bool { return t.weight == citedWeight }) &&
 		!slices.ContainsFunc(ties, func(t tie) bool { return t.other.InEffectIn(branch) })
-	return !c.Gaps.Is(model.Unneeded, branch) && !in.isTooNewFor(c, branch) && !namesOnlyOthers &&
-		in.touchesFilesOf(c, branch)
-}
-
-// isTooNewFor answers for an old branch, whose files were not compared with the fix: if a newer branch lacks
-// the lines that an unreleased fix mends, so does this one.
-func (in *inspection) isTooNewFor(c *query.HeldChange, branch query.TrackedRef) bool {
-	isNewerWithout := func(ref query.TrackedRef) bool {
-		return ref.Stream == branch.Stream && ref.Position > branch.Position && !ref.IsSide &&
-			c.Gaps.Is(model.Unneeded, ref)
-	}
-	return !slices.ContainsFunc(in.releases, c.HeldBy) && slices.ContainsFunc(in.branches, isNewerWithout)
+	isFeature := c.Category == model.Added && !c.Fix.IsGrave()
+	return !c.Gaps.Is(model.Unneeded, branch) && !namesOnlyOthers && !isFeature &&
+		slices.ContainsFunc(in.editsOf(in.landedCopy(c)), func(edit query.CopyEdit) bool {
+			return in.hasFileOf(branch, c, edit)
+		})
 }
 
 func (in *inspection) backport(c *query.HeldChange, branch query.TrackedRef, ties []tie) finding {
@@ -84,21 +78,13 @@ func (in *inspection) backport(c *query.HeldChange, branch query.TrackedRef, tie
 	if len(held) > 0 {
 		f.Reason += ", and has a change that it " + held[0].how
 	}
-	f.advise("Find the picks that it needs:", backportCommand(query.ShortSHA(at.SHA), branch))
+	f.advise("Find the picks that it needs:", backportCommand(query.ShortSHA(at.SHA), branch.Name, in.name))
 	return f
 }
 
-func backportCommand(commits string, branch query.TrackedRef) string {
+func backportCommand(commit, branch, component string) string {
 	return fmt.Sprintf("rocaudit backport %s --onto %s -c %s",
-		commits, render.ShellWord(branch.Name), render.ShellWord(branch.Component))
-}
-
-// touchesFilesOf reports whether a fix changes a file that a change on the branch has changed too.
-func (in *inspection) touchesFilesOf(c *query.HeldChange, branch query.TrackedRef) bool {
-	isThere := func(edit query.CopyEdit) bool { return in.hasFileOf(branch, c, edit) }
-	return slices.ContainsFunc(in.copiesOf(c), func(p query.PlacedCopy) bool {
-		return slices.ContainsFunc(in.editsOf(p), isThere)
-	})
+		commit, render.ShellWord(branch), render.ShellWord(component))
 }
 
 // tie is what links a fix to another change.
@@ -110,7 +96,7 @@ type tie struct {
 
 // tiesOf returns the earlier changes that a fix names, and then those that it shares a ticket with.
 func (in *inspection) tiesOf(c *query.HeldChange) (ties []tie) {
-	found, err := in.options.Notes.TieRule().FromLater(in.tx, c.ID)
+	found, err := in.Notes.TieRule().FromLater(in.tx, c.ID)
 	in.changes(lists.Map(found, func(t query.Tie) int64 { return t.Other }), err) // reads them all at once
 	for _, t := range found {
 		other := in.change(t.Other)
@@ -128,19 +114,12 @@ func (in *inspection) tiesOf(c *query.HeldChange) (ties []tie) {
 // backportBlocks gives each branch a table of its fixes. Which picks a fix needs is known only once they are tried,
 // so it names the command that does that.
 func (a *auditor) backportBlocks(all []finding) (blocks []render.Block) {
-	for _, in := range a.inspections {
-		for _, branch := range in.portTo {
-			found := lists.Where(all, func(f finding) bool {
-				return f.Component == in.name && string(f.Ref) == branch.Name
-			})
-			if len(found) == 0 {
-				continue
-			}
-			var facts render.Facts
-			facts.Add("To port one", render.Command(backportCommand("COMMIT", branch)))
-			facts.Add("Ids", render.Mono("backport:"+in.name+":COMMIT:"+branch.Name))
-			blocks = append(blocks, render.Subsection(in.name+": "+branch.Name), a.fixTable(found), facts)
-		}
+	for _, found := range lists.GroupBy(all, func(f finding) string { return f.Component + ": " + f.detail }) {
+		component, branch := found[0].Component, found[0].detail
+		var facts render.Facts
+		facts.Add("To port one", render.Command(backportCommand("COMMIT", branch, component)))
+		facts.Add("Ids", render.Mono("backport:"+component+":COMMIT:"+branch))
+		blocks = append(blocks, render.Subsection(component+": "+branch), a.fixTable(found), facts)
 	}
 	return blocks
 }
@@ -149,7 +128,7 @@ func (a *auditor) fixTable(found []finding) render.Table {
 	table := render.NewTable(render.Left("Severity"), render.Left("Commit"), render.Left("Landed"),
 		render.Left("Cures"), render.Wide("Title"))
 	for _, f := range found {
-		table.Add(f.Severity.text(), f.commitLink(), render.Plain(a.scope.Period.Day(f.At)), render.Warn(f.cures),
+		table.Add(f.Severity.text(), f.commitLink(), render.Plain(a.day(f.At)), render.Warn(f.cures),
 			render.Plain(f.Title))
 		if len(f.Evidence) > 0 {
 			table.Add(nil, nil, nil, nil, render.Dim(f.Evidence[0]))

@@ -57,49 +57,35 @@ func (in *inspection) takesCopy(p query.PlacedCopy) bool {
 		})
 }
 
+// compareCopy takes the originals together, since one copy can stand for the parts of a change to several repositories.
 func (in *inspection) compareCopy(
 	c *query.HeldChange, originals []query.PlacedCopy, other query.PlacedCopy,
 ) (f finding, differs bool) {
-	edits := in.editsOf(other)
-	var nearest query.PlacedCopy
-	var least editDifference
-	var all []query.CopyEdit
-	for i, original := range originals {
-		own := in.editsOf(original)
-		if d := compareEdits(own, edits); i == 0 || d.size() < least.size() {
-			nearest, least = original, d
-		}
-		all = append(all, own...)
-	}
+	original, edits := originals[0], in.editsOf(other)
+	d := compareEdits(slices.Concat(lists.Map(originals, in.editsOf)...), edits)
 	if ref, isKnown := in.refWith(other); isKnown {
-		least.lacking = lists.Where(least.lacking, func(e query.CopyEdit) bool { return in.stillNeeds(ref, c, e) })
-	}
-	if least.size() == 0 || compareEdits(all, edits).size() == 0 {
-		return f, false
+		d.lacking = lists.Where(d.lacking, func(e query.CopyEdit) bool { return in.stillNeeds(ref, c, e) })
 	}
 	f = in.about(c, other, severityNote)
-	f.At = max(f.At, nearest.ArrivedAt())
+	f.At, f.Evidence = max(f.At, original.ArrivedAt()), d.describe()
 	if len(other.Branches) > 0 {
 		f.Ref = model.Optional(other.Branches[len(other.Branches)-1])
 	}
-	f.Reason = fmt.Sprintf("the copy on %s differs from %s on %s", in.whereIs(other), query.ShortSHA(nearest.SHA),
-		in.whereIs(nearest))
-	if len(edits) == 0 {
-		f.Reason = fmt.Sprintf("the copy on %s is empty, unlike %s on %s", in.whereIs(other),
-			query.ShortSHA(nearest.SHA), in.whereIs(nearest))
-	}
 	// Where the copy edits other files in their place, the branch has that code there.
-	if len(least.lacking) > 0 && len(least.extra) == 0 {
+	if len(d.lacking) > 0 && len(d.extra) == 0 {
 		f.Severity = severityWarning.of(c)
 	}
-	f.Evidence = least.describe()
-	nearestSHA, otherSHA := query.ShortSHA(nearest.SHA), query.ShortSHA(other.SHA)
-	f.advise("See whether that was meant:", fmt.Sprintf("git range-diff %s^! %s^!", nearestSHA, otherSHA))
-	if nearest.Repo != other.Repo {
-		f.advise(fmt.Sprintf("See whether that was meant: compare %s in %s with %s in %s.",
-			nearestSHA, in.repos[nearest.Repo].Name, otherSHA, in.repos[other.Repo].Name), "")
+	how, originalSHA, otherSHA := "differs from", query.ShortSHA(original.SHA), query.ShortSHA(other.SHA)
+	if len(edits) == 0 {
+		how = "is empty, unlike"
 	}
-	return f, true
+	f.Reason = fmt.Sprintf("the copy on %s %s %s on %s", in.whereIs(other), how, originalSHA, in.whereIs(original))
+	f.advise("See whether that was meant:", fmt.Sprintf("git range-diff %s^! %s^!", originalSHA, otherSHA))
+	if original.Repo != other.Repo {
+		f.advise(fmt.Sprintf("See whether that was meant: compare %s in %s with %s in %s.",
+			originalSHA, in.repos[original.Repo].Name, otherSHA, in.repos[other.Repo].Name), "")
+	}
+	return f, len(f.Evidence) > 0
 }
 
 // refWith returns a branch that has a copy, or else a release.
@@ -123,8 +109,6 @@ func (in *inspection) stillNeeds(ref query.TrackedRef, c *query.HeldChange, edit
 // editDifference is the files in which a copy departs from its original.
 type editDifference struct{ lacking, extra, changed []query.CopyEdit }
 
-func (d editDifference) size() int { return len(d.lacking) + len(d.extra) + len(d.changed) }
-
 // isKeptByEachBranch is true of the files in which branches differ by design, and that no user runs.
 func isKeptByEachBranch(edit query.CopyEdit) bool {
 	return edit.Class.IsTestOrDocument() || edit.Class == model.VersionFile || edit.Class == model.CIFile
@@ -132,27 +116,22 @@ func isKeptByEachBranch(edit query.CopyEdit) bool {
 
 // compareEdits pairs files by path, and then by name, since a branch can have another layout.
 func compareEdits(original, copied []query.CopyEdit) (d editDifference) {
-	original, copied = lists.Without(original, isKeptByEachBranch), lists.Without(copied, isKeptByEachBranch)
+	d.lacking, d.extra = lists.Without(original, isKeptByEachBranch), lists.Without(copied, isKeptByEachBranch)
 	for _, name := range []func(string) string{path.Clean, path.Base} {
-		unpaired := map[string][]int{}
-		for i, edit := range copied {
-			unpaired[name(edit.Path)] = append(unpaired[name(edit.Path)], i)
+		patches, isPaired := map[string][]int64{}, map[string]bool{}
+		for _, edit := range d.lacking {
+			patches[name(edit.Path)] = append(patches[name(edit.Path)], edit.Patch)
 		}
-		original = slices.DeleteFunc(original, func(edit query.CopyEdit) bool {
-			twins := unpaired[name(edit.Path)]
-			if len(twins) == 0 {
-				return false
-			}
-			twin := &copied[twins[0]]
-			if twin.Patch != edit.Patch && !twin.IsUnreadable && !edit.IsUnreadable {
+		for _, edit := range d.extra {
+			twins := patches[name(edit.Path)]
+			isPaired[name(edit.Path)] = twins != nil
+			if twins != nil && !slices.Contains(twins, edit.Patch) && !edit.IsUnreadable {
 				d.changed = append(d.changed, edit)
 			}
-			twin.Path, unpaired[name(edit.Path)] = "", twins[1:]
-			return true
-		})
-		copied = slices.DeleteFunc(copied, func(edit query.CopyEdit) bool { return edit.Path == "" })
+		}
+		hasTwin := func(edit query.CopyEdit) bool { return isPaired[name(edit.Path)] }
+		d.lacking, d.extra = slices.DeleteFunc(d.lacking, hasTwin), slices.DeleteFunc(d.extra, hasTwin)
 	}
-	d.lacking, d.extra = original, copied
 	return d
 }
 

@@ -23,8 +23,7 @@ func (in *inspection) forwardPorts() (found []finding) {
 		branches := lists.Where(in.chosenBranches, func(ref query.TrackedRef) bool {
 			return c.InEffectIn(ref) && c.InHistoryOf(ref)
 		})
-		isOutOfDate := !isProduct(c) && slices.ContainsFunc(in.mainlines, c.IsRewrittenIn)
-		if len(branches) > 0 && in.isRecent(c) && !isOutOfDate {
+		if len(branches) > 0 && in.isRecent(c) {
 			found = append(found, in.forwardPort(c, query.PreferMain(branches)))
 		}
 	}
@@ -44,7 +43,7 @@ func (in *inspection) wrongMainline(unported []finding) finding {
 		Severity: severityWarning, Ref: model.Optional(mainline.Name), subject: "mainline",
 		Title:    "The releases are not made from " + mainline.Name,
 		Reason:   "it lacks " + render.Plural(len(unported), "change", "changes") + " of the release branches",
-		Evidence: []string{"its last commit is from " + in.period.Day(mainline.DatedAt)},
+		Evidence: []string{"its last commit is from " + in.day(mainline.DatedAt)},
 		Next:     `If the work lands on another branch, name that in the [[repo]] as mainline = ["BRANCH"], and sync.`,
 	}
 	for _, each := range unported {

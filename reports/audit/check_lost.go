@@ -18,8 +18,7 @@ func (in *inspection) lost() (found []finding) {
 	for _, s := range in.steps() {
 		in.examined++
 		for _, c := range in.changes(query.LostBetween(in.tx, s.before, s.next)) {
-			// Nobody brings back a document or a test that was rewritten since, or that has come back by itself.
-			if isProduct(c) || !c.IsRewrittenIn(s.next) && len(in.laterWith(c, s.next)) == 0 {
+			if isProduct(c) || len(in.laterWith(c, s.next)) == 0 { // nobody minds a document that has come back
 				found = append(found, in.lostFinding(c, s.before, s.next))
 			}
 		}

@@ -37,7 +37,7 @@ func (in *inspection) stillInEffect(c, revert *query.HeldChange, standing []quer
 	f := in.about(c, in.landedCopy(c), severityWarning.of(c))
 	f.Ref, f.At = model.Optional(last(standing).Name), revert.LandedAt
 	f.Reason = "the mainline reverted it, and it is in effect in " + inWords(query.RefNames(standing))
-	f.Evidence = []string{fmt.Sprintf("reverted on %s by %s", in.period.Day(revert.LandedAt), in.label(revert))}
+	f.Evidence = []string{fmt.Sprintf("reverted on %s by %s", in.day(revert.LandedAt), in.label(revert))}
 	f.advise("If the reason for the revert holds there too, on the release branch:",
 		pickOnto(in.landedCopy(revert), in.branchOf(last(standing))))
 	branches := query.PreferMain(inSeriesOf(in.branches, last(standing)))

@@ -45,10 +45,10 @@ func (in *inspection) missingReleases(rewrites []finding) (found []finding) {
 }
 
 // releasesByVersion returns one tag for each version of ROCm and component, and each component's lowest version.
-func (r *reader) releasesByVersion() (map[model.Optional][]query.TrackedRef, map[string]model.Optional) {
+func (a *auditor) releasesByVersion() (map[model.Optional][]query.TrackedRef, map[string]model.Optional) {
 	byVersion, began := map[model.Optional][]query.TrackedRef{}, map[string]model.Optional{}
-	for _, ref := range r.refs {
-		if ref.Kind != model.Release || ref.SortKey == "" || ref.IsOwn() || r.componentNamed(ref.Component).repo == 0 {
+	for _, ref := range a.refs {
+		if ref.Kind != model.Release || ref.SortKey == "" || ref.IsOwn() || a.componentNamed(ref.Component).repo == 0 {
 			continue
 		}
 		if began[ref.Component] == "" {
@@ -88,69 +88,41 @@ func (in *inspection) staleTags() (found []finding) {
 		if len(older) == 0 || len(own) == 0 || own[0].Commit == tag.Commit {
 			continue
 		}
-		if missed, isSure := in.missedByTag(tag, own[0]); len(missed) > 0 {
-			found = append(found, in.staleTag(tag, older[0], own[0], missed, isSure))
+		if f := in.staleTag(tag, older[0], own[0]); len(f.Evidence) > 0 {
+			found = append(found, f)
 		}
 	}
 	return found
 }
 
-// missedByTag returns what a branch had when a release was made, and the tag lacks. A lightweight tag has no date,
-// so other components' tags stand in for it, and so does the mainline from which the branch was cut.
-func (in *inspection) missedByTag(tag, branch query.TrackedRef) (missed []*query.HeldChange, isSure bool) {
+// staleTag has as evidence what the branch had when the release was made, and the tag lacks. A lightweight tag has no
+// date, but surely came after what the branch got from the mainline.
+func (in *inspection) staleTag(tag, older, branch query.TrackedRef) finding {
 	ahead := lists.Where(in.changes(query.NotHeldBy(in.tx, tag, false)),
 		func(c *query.HeldChange) bool { return c.InHistoryOf(branch) })
-	releasedAt, isOwnDate := in.releaseDate(tag)
-	for _, c := range ahead {
+	missed := lists.Where(ahead, func(c *query.HeldChange) bool {
+		if tag.IsAnnotated {
+			return in.copyIn(c, branch).ArrivedAt() <= tag.DatedAt
+		}
 		run, _ := c.At(branch)
-		isInherited := !isOwnDate && c.LandedAt != 0 && run.Evidence == model.ByAncestor
-		if isInherited || in.copyIn(c, branch).ArrivedAt() <= releasedAt {
-			missed = append(missed, c)
-		}
+		return c.LandedAt != 0 && run.Evidence == model.ByAncestor
+	})
+	f := in.aboutRef(tag, tag.Name+" names the commit of "+older.Name)
+	f.Severity, f.detail = severityWarning, "stale"
+	switch newest := last(inSeriesOf(in.releases, tag)); {
+	case len(missed) > 0 && newest.Commit == tag.Commit:
+		f.Severity, f.Evidence = severityError, in.lacksLines(missed)
+	case len(missed) > 0:
+		f.Evidence = append(in.lacksLines(missed), newest.Name+" names another commit")
+	case len(ahead) > 0 && !tag.IsAnnotated && newest.Commit == tag.Commit: // no later release accounts for them
+		missed = ahead
+		f.Evidence = append(in.lacksLines(missed), "the tag has no date, so these may have come after the release")
+	default:
+		return f
 	}
-	if len(missed) == 0 && releasedAt == 0 && last(inSeriesOf(in.releases, tag)).Commit == tag.Commit {
-		return ahead, false // no later release of the series accounts for them either
-	}
-	return missed, true
-}
-
-// releaseDate returns an annotated tag's date, or else the median date of other components' tags of its name.
-func (in *inspection) releaseDate(tag query.TrackedRef) (at query.Moment, isOwn bool) {
-	if tag.IsAnnotated {
-		return tag.DatedAt, true
-	}
-	var dates []query.Moment
-	for _, ref := range in.refs {
-		if ref.Kind == model.Release && ref.Name == tag.Name && ref.Component != in.name && !ref.IsOwn() {
-			dates = append(dates, ref.DatedAt)
-		}
-	}
-	if len(dates) == 0 {
-		return 0, false
-	}
-	slices.Sort(dates)
-	return dates[len(dates)/2], false
-}
-
-func (in *inspection) staleTag(tag, older, branch query.TrackedRef, missed []*query.HeldChange, isSure bool) finding {
-	f := finding{
-		Severity: severityError, Title: tag.Name + " names the commit of " + older.Name,
-		SHA: model.Optional(tag.SHA), Ref: model.Optional(tag.Name), At: tag.DatedAt,
-		Reason: fmt.Sprintf("%s had moved on, and has %s that the tag lacks",
-			branch.Name, render.Plural(len(missed), "change", "changes")),
-		Next: fmt.Sprintf("Find out which commit of %s was shipped, and tag it or tell packagers to build it.",
-			branch.Name),
-		subject: tag.Name, detail: "stale", repoURL: in.repos[tag.Repo].URL,
-	}
-	f.Evidence = in.lacksLines(missed)
 	f.At = max(f.At, in.copyIn(missed[len(missed)-1], branch).ArrivedAt())
-	if !isSure {
-		f.Severity = severityWarning
-		f.Evidence = append(f.Evidence, "the tag has no date, so these may have come after the release")
-	}
-	if newest := last(inSeriesOf(in.releases, tag)); newest.Commit != tag.Commit {
-		f.Severity = severityWarning
-		f.Evidence = append(f.Evidence, newest.Name+" names another commit")
-	}
+	f.Reason = branch.Name + " had moved on, and has " + render.Plural(len(missed), "change", "changes") +
+		" that the tag lacks"
+	f.Next = "Find out which commit of " + branch.Name + " was shipped, and tag it or tell packagers to build it."
 	return f
 }

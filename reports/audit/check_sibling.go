@@ -23,7 +23,7 @@ func (in *inspection) siblingGaps() (found []finding) {
 	for _, g := range gaps {
 		source := in.componentNamed(g.Source)
 		c := source.change(g.Change)
-		if c == nil || c.Fix == "" || in.isNamed && !in.sameIn(source).isRecent(c) ||
+		if c == nil || c.Fix == "" || in.isNamed && !in.inspect(source).isRecent(c) ||
 			slices.ContainsFunc(found, func(f finding) bool { return f.change == c.ID }) {
 			continue
 		}
@@ -35,12 +35,9 @@ func (in *inspection) siblingGaps() (found []finding) {
 		f.Reason = fmt.Sprintf("%s has this fix, and the copy of that code in %s lacks it", g.Source, in.name)
 		f.Evidence = []string{"still as before in " + inWords(g.Paths)}
 		f.Next = fmt.Sprintf("Apply %s of %s to those files.", query.ShortSHA(at.SHA), in.repos[at.Repo].Name)
-		if len(in.mainlines) > 0 {
-			if newest := last(in.mainlines).DatedAt; newest < c.LandedAt {
-				f.Severity = severityNote
-				f.Evidence = append(f.Evidence,
-					fmt.Sprintf("%s has had no commit since %s, before the fix", in.name, in.period.Day(newest)))
-			}
+		if newest := newestDate(in.mainlines); newest < c.LandedAt {
+			f.Severity = severityNote
+			f.Evidence = append(f.Evidence, in.name+" has had no commit since "+in.day(newest)+", before the fix")
 		}
 		found = append(found, f)
 	}

@@ -69,7 +69,7 @@ func (a *auditor) checkSignOffRules() error {
 }
 
 func (in *inspection) signOffs() (found []finding) {
-	rules := lists.Where(in.options.Settings.SignOffs, func(r SignOffRule) bool { return r.covers(in.name) })
+	rules := lists.Where(in.Settings.SignOffs, func(r SignOffRule) bool { return r.covers(in.name) })
 	if len(rules) == 0 {
 		return nil
 	}

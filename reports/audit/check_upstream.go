@@ -21,12 +21,12 @@ func (in *inspection) upstreamGaps() []finding {
 	fork, err := query.LoadForkState(in.tx, in.name)
 	in.fail(err)
 	switch {
-	case fork.Address == "" && !fork.IsOutdated || in.isClosed:
+	case fork.Address == "" || in.isClosed:
 		return nil
-	case !fork.WasRead && len(in.options.Checks) > 0: // one who asks by name must not take silence for an answer
+	case !fork.WasRead && len(in.Checks) > 0: // one who asks by name must not take silence for an answer
 		return []finding{{
 			Severity: severityNote, subject: "unknown", Title: "How far " + in.name + " is behind is unknown",
-			Reason: "no sync has read its upstream, if it has one", Next: "Run rocaudit sync, and heed its warnings.",
+			Reason: "no sync has read its upstream", Next: "Run rocaudit sync, and heed its warnings.",
 		}}
 	case fork.WasRead:
 		in.examined++
@@ -35,7 +35,7 @@ func (in *inspection) upstreamGaps() []finding {
 		return nil
 	}
 	limit := mostUpstreamFixes
-	if in.options.All {
+	if in.All {
 		limit = fork.Fixes
 	}
 	fixes, err := query.LoadUpstreamFixes(in.tx, in.name, limit)
@@ -50,16 +50,13 @@ func (in *inspection) upstreamGaps() []finding {
 func (in *inspection) aboutDistance(fork query.ForkState) finding {
 	f := finding{Severity: severityNote, At: fork.Newest, subject: "behind", weight: 1}
 	f.Title = fmt.Sprintf("%s is %s behind its upstream", in.name, render.Plural(fork.Behind, "commit", "commits"))
-	f.Reason = fmt.Sprintf("they date from %s to %s, and include %s", in.period.Day(fork.Oldest),
-		in.period.Day(fork.Newest), render.Plural(fork.Fixes, "fix", "fixes"))
+	f.Reason = fmt.Sprintf("they date from %s to %s, and include %s", in.day(fork.Oldest),
+		in.day(fork.Newest), render.Plural(fork.Fixes, "fix", "fixes"))
 	f.Evidence = []string{"follows " + fork.Address, "has merged nothing of it"}
 	if fork.LastMerged != 0 {
-		f.Evidence[1] = "last merged from it on " + in.period.Day(fork.LastMerged)
+		f.Evidence[1] = "last merged from it on " + in.day(fork.LastMerged)
 	}
-	if ends := newestDate(in.mainlines); ends != 0 && ends < fork.Newest {
-		f.Evidence = append(f.Evidence, "its own mainline ends on "+in.period.Day(ends))
-	}
-	if fork.Fixes > mostUpstreamFixes && !in.options.All {
+	if fork.Fixes > mostUpstreamFixes && !in.All {
 		f.Evidence = append(f.Evidence, fmt.Sprintf("%d of the fixes are listed; --all lists each", mostUpstreamFixes))
 	}
 	f.Next = "Merge the upstream's default branch, or pick the fixes that matter."
@@ -71,7 +68,7 @@ func (in *inspection) aboutMissingFix(fork query.ForkState, fix query.UpstreamFi
 		Severity: severityNote, SHA: model.Optional(fix.SHA), Title: fix.Subject, At: fix.At,
 		subject: query.ShortSHA(fix.SHA), repoURL: query.WebAddress(fork.Address),
 	}
-	f.Reason = "the upstream fixed this on " + in.period.Day(fix.At) + ", and no mainline has merged or picked it"
+	f.Reason = "the upstream fixed this on " + in.day(fix.At) + ", and no mainline has merged or picked it"
 	if fix.MendsSHA != "" {
 		f.Severity = severityWarning
 		f.Evidence = []string{

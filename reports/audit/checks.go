@@ -27,12 +27,6 @@ var allChecks = []*check{
 	signOffCheck,
 }
 
-var abiCheck = &check{
-	name: "abi", finds: "Releases that break binaries within a series, or with no new soname.",
-	one: "interface", many: "interfaces", needs: "two releases with public headers",
-	run: (*inspection).binaryBreaks,
-}
-
 // check finds one kind of problem in one component.
 type check struct {
 	name, finds string

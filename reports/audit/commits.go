@@ -99,7 +99,7 @@ func pickOnto(p query.PlacedCopy, refs ...query.TrackedRef) string {
 	if len(refs) == 0 || slices.ContainsFunc(refs, func(ref query.TrackedRef) bool { return ref.Repo == p.Repo }) {
 		return "git cherry-pick -x " + query.ShortSHA(p.SHA)
 	}
-	return backportCommand(query.ShortSHA(p.SHA), last(refs))
+	return backportCommand(query.ShortSHA(p.SHA), last(refs).Name, last(refs).Component)
 }
 
 // branchOf returns the branch of a release's series, or else the ref itself.

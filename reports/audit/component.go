@@ -4,68 +4,31 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"sync"
 
-	"rocaudit/reports/api"
 	"rocaudit/reports/lists"
 	"rocaudit/reports/query"
-	"rocaudit/store"
 	"rocaudit/store/model"
 )
-
-// reader keeps what the checks of all components share. It keeps the first error too, so that no check need handle
-// one: an audit that has met one prints nothing.
-type reader struct {
-	tx          *store.Tx
-	err         error
-	repos       map[int64]query.Repository
-	refs        []query.TrackedRef
-	components  map[string]*component // by folded name
-	comparisons map[step]*api.Comparison
-
-	// These read whole tables, and so are read once, on first use.
-	withSeveralPatches func() ([]int64, error)
-	changelogEdits     func() ([]query.ChangelogFileEdit, error)
-}
-
-func newReader(tx *store.Tx) (*reader, error) {
-	repos, reposErr := query.LoadRepositories(tx)
-	ownRepos, ownErr := query.LoadOwnRepos(tx)
-	refs, refsErr := query.LoadTrackedRefs(tx)
-	r := &reader{
-		tx: tx, repos: repos, refs: refs, components: map[string]*component{},
-		comparisons:        map[step]*api.Comparison{},
-		withSeveralPatches: sync.OnceValues(func() ([]int64, error) { return query.WithSeveralPatches(tx) }),
-		changelogEdits: sync.OnceValues(func() ([]query.ChangelogFileEdit, error) {
-			return query.LoadChangelogFileEdits(tx)
-		}),
-	}
-	for name, repo := range ownRepos {
-		r.components[model.FoldName(name)] = &component{
-			reader: r, name: name, repo: repo,
-			releases:  query.RefsOf(refs, name, model.Release),
-			branches:  query.RefsOf(refs, name, model.ReleaseBranch),
-			mainlines: query.RefsOf(refs, name, model.Mainline),
-			loaded:    map[int64]*query.HeldChange{}, copies: map[int64][]query.PlacedCopy{},
-		}
-	}
-	return r, cmp.Or(reposErr, ownErr, refsErr)
-}
-
-func (r *reader) fail(err error) { r.err = cmp.Or(r.err, err) }
-
-// componentNamed returns nil for an unknown name.
-func (r *reader) componentNamed(name string) *component { return r.components[model.FoldName(name)] }
 
 // component is one component's tracked refs, and those of its changes that a check has asked for.
 // A check selects its few suspects in SQL: to load all of history would take most of an audit's time.
 type component struct {
-	*reader
+	*auditor
 	name                          string
 	repo                          int64                       // its own; 0 for a project that only a monorepo has
 	releases, branches, mainlines []query.TrackedRef          // each by position
 	loaded                        map[int64]*query.HeldChange // nil for a change that none of them holds
 	copies                        map[int64][]query.PlacedCopy
+}
+
+func (a *auditor) newComponent(name string, repo int64) *component {
+	return &component{
+		auditor: a, name: name, repo: repo,
+		releases:  query.RefsOf(a.refs, name, model.Release),
+		branches:  query.RefsOf(a.refs, name, model.ReleaseBranch),
+		mainlines: query.RefsOf(a.refs, name, model.Mainline),
+		loaded:    map[int64]*query.HeldChange{}, copies: map[int64][]query.PlacedCopy{},
+	}
 }
 
 // changes takes the result of a query for ids, and returns those changes in the order in which they landed.

@@ -90,7 +90,7 @@ func (f *finding) advise(words, command string) {
 	f.Next, f.command = strings.TrimSpace(words+" "+command), command
 }
 
-// doubt lowers a loss to a note, where the side that lacks the change has rewritten the code that it edits.
+// doubt lowers a loss to a note, where the side that lacks a fix has rewritten the code that it edits.
 func (f *finding) doubt(side string, at query.PlacedCopy) {
 	f.Severity = severityNote
 	f.Evidence = append(f.Evidence, side+" has changed those lines in another way")
@@ -113,13 +113,13 @@ func (in *inspection) findings(check *check) []finding {
 const mostShown = 6
 
 // shortened cuts a long list, and ends it with the number left out, in the format given as more.
-func shortened(items []string, more string) []string {
-	if len(items) <= mostShown {
+func shortened(items []string, most int, more string) []string {
+	if len(items) <= most {
 		return items
 	}
-	return append(slices.Clone(items[:mostShown-1]), fmt.Sprintf(more, len(items)-mostShown+1))
+	return append(slices.Clone(items[:most-1]), fmt.Sprintf(more, len(items)-most+1))
 }
 
-func firstOf(lines []string) []string { return shortened(lines, "and %d more") }
+func firstOf(lines []string) []string { return shortened(lines, mostShown, "and %d more") }
 
-func inWords(names []string) string { return render.InWords(shortened(names, "%d more")) }
+func inWords(names []string) string { return render.InWords(shortened(names, mostShown, "%d more")) }

@@ -4,6 +4,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"rocaudit/reports/lists"
+	"rocaudit/reports/query"
 )
 
 // mentions are the words of some changelog entries.
@@ -20,6 +23,10 @@ var (
 
 // shortestStem keeps a library's own name, such as rocSPARSE, from standing for all that it declares.
 const shortestStem = 12
+
+func mentionsOf(entries []query.WrittenEntry) mentions {
+	return mentionsIn(strings.Join(lists.Map(entries, func(e query.WrittenEntry) string { return e.Text }), " "))
+}
 
 func mentionsIn(text string) mentions {
 	m := mentions{words: map[string]bool{}}

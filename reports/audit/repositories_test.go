@@ -34,7 +34,7 @@ func TestMirror(t *testing.T) {
 	w.sync()
 	found := w.wantFindings("mirror -c all", "error clr: Fix the event", "error clr: Fix the queue",
 		"error clr: Add skipped", "note clr: clr is behind systems")
-	found[0].says(t, "its marker names deaddeadde, which clr does not have")
+	found[0].says(t, "systems has it and clr, which has later changes, lacks it")
 	found[2].says(t, "clr has it and systems, which has later changes, lacks it")
 	found[3].says(t, "lacks 40 changes")
 
@@ -146,9 +146,9 @@ func TestChangelog(t *testing.T) {
 	release := func(r *sample.Repo, version string, edits ...sample.Option) {
 		r.Tag("rocm-"+version, r.Commit("develop", "Add what "+version+" brings", edits...))
 	}
-	release(r, "1.0.0", declare("first"), sample.Write("CHANGELOG.md", "# 1.0\n"),
+	release(r, "1.0.0", declare("first"), sample.Write("CHANGELOG.md", "## 1.0.0\n- Added the first function\n"),
 		sample.Write("CMakeLists.txt", "project(clr VERSION 1.0.0)\n"))
-	release(r, "1.0.1", declare("told"), sample.Append("CHANGELOG.md", "# 1.0.1\n"))
+	release(r, "1.0.1", declare("told"), sample.Append("CHANGELOG.md", "## 1.0.1\n- Added another function\n"))
 	release(r, "1.0.2", routine("queue"), sample.Write("rocclr/include/inner.h", "int inner(void);\n"))
 	release(r, "1.0.3", sample.Replace("CMakeLists.txt", "1.0.0", "1.0.3"))
 	release(r, "1.0.4", declare("untold"))
@@ -160,7 +160,7 @@ func TestChangelog(t *testing.T) {
 	w.sync()
 
 	found := w.wantFindings("changelog", "warning clr: rocm-1.0.4 is not in the changelog")
-	found[0].says(t, "CHANGELOG.md did not", "Added function untold")
+	found[0].says(t, "the changelog gained no entry", "Added function untold")
 }
 
 func TestSignOff(t *testing.T) {
@@ -206,7 +206,6 @@ func TestMirrorOfSidesThatDiverged(t *testing.T) {
 	r.Commit("develop", "Add a pool", routine("pool"))
 	w.sync()
 	found := w.wantFindings("lost,mirror", "warning clr: systems has diverged from clr",
-		"warning clr: clr has diverged from systems", "note clr: Fix the queue")
+		"warning clr: clr has diverged from systems")
 	found[0].says(t, "it lacks 1 change that landed in clr", "and has 1 of its own")
-	found[2].says(t, "names deaddeadde")
 }

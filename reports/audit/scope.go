@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"slices"
 
 	"rocaudit/reports/lists"
@@ -11,9 +12,6 @@ import (
 // inspection is one component, and the part of it that the checks look at.
 type inspection struct {
 	*component
-	options *Options
-	period  query.Period                 // for its time zone
-	sameIn  func(*component) *inspection // makes the same choice in another component
 
 	chosenReleases []query.TrackedRef // each is compared with the one before
 	chosenBranches []query.TrackedRef
@@ -32,8 +30,7 @@ type inspection struct {
 // everything looks at all of a component.
 func (a *auditor) everything(comp *component) *inspection {
 	return &inspection{
-		component: comp, options: &a.Options, period: a.scope.Period, sameIn: a.inspect,
-		chosenReleases: comp.releases, chosenBranches: comp.branches, portTo: comp.branches,
+		component: comp, chosenReleases: comp.releases, chosenBranches: comp.branches, portTo: comp.branches,
 		takesRelease: func(query.TrackedRef) bool { return true },
 	}
 }
@@ -153,8 +150,8 @@ func (in *inspection) wayTo(end query.TrackedRef) (way []query.TrackedRef) {
 }
 
 // releaseNamed returns a release of any component.
-func (r *reader) releaseNamed(name string) query.TrackedRef {
-	for _, ref := range r.refs {
+func (a *auditor) releaseNamed(name string) query.TrackedRef {
+	for _, ref := range a.refs {
 		if ref.Kind == model.Release && ref.Name == name {
 			return ref
 		}
@@ -188,18 +185,16 @@ func (a *auditor) findBranch() (err error) {
 	if a.branch, err = query.FindBranch(a.tx, a.Branch, components...); err != nil {
 		return err
 	}
-	var kinds []model.RefKind
-	for _, name := range components {
-		if ref := a.branch.In(name); ref != nil {
-			kinds = append(kinds, ref.Kind)
-		}
+	i := slices.IndexFunc(components, func(name string) bool { return a.branch.In(name) != nil })
+	if i < 0 {
+		others := lists.Map(a.refs, func(ref query.TrackedRef) string { return ref.Component })
+		others = lists.Where(slices.Compact(others), func(name string) bool { return a.branch.In(name) != nil })
+		return query.Usagef("%s has no branch %q, though %s has; change --component or --branch",
+			inWords(components), a.Branch, cmp.Or(append(others, "another repository")...))
 	}
-	switch {
-	case len(kinds) == 0:
-		return query.Usagef("%s has no branch %q; change --component or --branch", inWords(components), a.Branch)
-	case kinds[0] == model.Release || kinds[0] == model.Mainline:
+	if kind := a.branch.In(components[i]).Kind; kind == model.Release || kind == model.Mainline {
 		return query.Usagef(`%s is a %s, which --release takes; "rocaudit releases" lists the release branches`,
-			a.branch.Name, kinds[0])
+			a.branch.Name, kind)
 	}
 	return a.branch.Require(components)
 }

@@ -67,3 +67,18 @@ func TestARangeMayEndAtABranch(t *testing.T) {
 	w.wantFindings("lost --release 1.0.0..develop", "error kiln: Fix the queue")
 	w.wantFindings("forward-port --release 1.1.0..rocm-1.1.x", "error kiln: Fix the pool")
 }
+
+func TestADatedBranchYieldsToThePlainOne(t *testing.T) {
+	w := newWorld(t)
+	w.settings.Releases.Branches = []string{`release/(?:bkc/)?rocm-([\d.]+)(?:-\d+)?`}
+	r := started(w, "kiln", "queue")
+	r.Branch("release/bkc/rocm-1.2-20260811", "develop")
+	r.Commit("develop", "Fix the queue", mend("queue"))
+	w.sync()
+	w.wantFindings("backport", "note kiln: Fix the queue")[0].says(t, "--onto release/bkc/rocm-1.2-20260811")
+	r.Branch("release/rocm-1.2", "develop~1")
+	w.sync()
+	for _, args := range []string{"backport", "backport --branch 1.2"} {
+		w.wantFindings(args, "note kiln: Fix the queue")[0].says(t, "--onto release/rocm-1.2")
+	}
+}

@@ -69,15 +69,19 @@ type Rewrite struct {
 	event int64
 }
 
-// LoadRewrites returns those of a repository, in the order in which they were seen.
+// LoadRewrites returns those of a repository that still stand, each with the time when it was last seen. A tag has
+// one at most, from where it first stood.
 func LoadRewrites(tx *store.Tx, repo int64) ([]Rewrite, error) {
 	return store.Select(tx, func(r *Rewrite) []any {
 		return []any{&r.event, &r.Name, &r.IsTag, &r.OldSHA, &r.NowSHA, &r.SeenAt}
 	}, `
-		SELECT e.id, w.short_name, w.is_tag, e.old_sha, now.sha, e.seen_at
-		FROM derived_rewrites w CROSS JOIN fact_ref_events e ON e.id = w.event
-		LEFT JOIN fact_commits now ON now.id = w.now_id
-		WHERE e.repo_id = ? ORDER BY e.id`, repo)
+		SELECT event, name, is_tag, old_sha, now_sha, last_seen FROM (
+			SELECT e.id AS event, w.short_name AS name, w.is_tag, e.old_sha, now.sha AS now_sha,
+				min(e.id) OVER repeats AS first_event, max(e.seen_at) OVER repeats AS last_seen
+			FROM derived_rewrites w CROSS JOIN fact_ref_events e ON e.id = w.event
+			LEFT JOIN fact_commits now ON now.id = w.now_id WHERE e.repo_id = ?
+			WINDOW repeats AS (PARTITION BY e.ref, iif(w.is_tag, NULL, e.old_sha)))
+		WHERE event = first_event AND now_sha IS NOT old_sha ORDER BY event`, repo)
 }
 
 // LostCommit is one that a ref had before a rewrite, and lacks.

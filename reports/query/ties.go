@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 
@@ -22,22 +23,16 @@ type TieRule struct {
 
 // FromLater returns the changes that a change names, and then those that it shares a ticket with.
 func (r TieRule) FromLater(tx *store.Tx, later int64) ([]Tie, error) {
-	named, err := namedBy(tx, later)
-	if err != nil {
-		return nil, err
-	}
+	named, namedErr := namedBy(tx, later)
 	shared, err := r.sharingTickets(tx, later)
-	return append(named, shared...), err
+	return append(named, shared...), cmp.Or(namedErr, err)
 }
 
 // FromEarlier returns the changes that name a change, and then those that it shares a ticket with.
 func (r TieRule) FromEarlier(tx *store.Tx, earlier int64) ([]Tie, error) {
-	naming, err := naming(tx, earlier)
-	if err != nil {
-		return nil, err
-	}
+	naming, namingErr := naming(tx, earlier)
 	shared, err := r.sharingTickets(tx, earlier)
-	return append(naming, shared...), err
+	return append(naming, shared...), cmp.Or(namingErr, err)
 }
 
 // mostNames spares the look-ups for a message that quotes a whole log.

@@ -1,25 +1,20 @@
 package gaps
 
 import (
-	"slices"
-
-	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/rules/release/content"
 	"rocaudit/ingest/rules/release/tracked"
+	"rocaudit/store/model"
 )
 
-// judgeBackports finds the mainline's fixes that a stream's maintained branches lack and have no need of.
-func judgeBackports(files *content.Files, stream tracked.Stream) {
+// judgeBackports finds the mainline's fixes that a branch lacks and has no need of.
+func judgeBackports(files *content.Files) {
 	if files.IsMonorepo {
 		return
 	}
-	maintained := maintainedBranches(files.Refs, stream)
-	for _, c := range files.Changes {
-		if !c.IsFix || !c.Landed() || c.IsDrop {
-			continue
-		}
-		for branch := range maintained.Without(c.Held()).Without(c.Covered).All() {
-			if !needs(files, branch, c) {
+	for branch := range files.ReleaseBranches.Union(files.Refs.OfKind(model.Commit)).All() {
+		for _, c := range files.Changes {
+			isMissing := c.IsFix && c.Landed() && !c.IsDrop && !c.Held().Has(branch) && !c.Covered.Has(branch)
+			if isMissing && !needs(files, branch, c) {
 				c.Unneeded = c.Unneeded.With(branch)
 			}
 		}
@@ -31,16 +26,4 @@ func needs(files *content.Files, branch int, fix *tracked.Change) bool {
 		return files.ShowsMissing(fix, ref.Previous, branch) && !files.IsCosmetic(fix)
 	}
 	return files.HasCodeFor(fix, branch) && !files.IsCosmetic(fix)
-}
-
-// maintainedBranches returns the release branches from the newest release's series on, and the one before them.
-func maintainedBranches(refs tracked.Refs, stream tracked.Stream) (indexes history.Set) {
-	newest, isReleased := stream.Releases.Last()
-	for _, branch := range slices.Backward(slices.Collect(stream.ReleaseBranches.All())) {
-		indexes = indexes.With(branch)
-		if !isReleased || refs[branch].Series() < refs[newest].Series() {
-			break
-		}
-	}
-	return indexes
 }

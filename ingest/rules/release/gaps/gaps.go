@@ -19,9 +19,7 @@ func Find(files *content.Files) {
 		markCovered(c, files.Project)
 	}
 	findLosses(files)
-	for _, stream := range files.Streams {
-		judgeBackports(files, stream)
-	}
+	judgeBackports(files)
 }
 
 // markCovered looks at the refs that should have a landed change: every mainline, and for a fix the release branches.

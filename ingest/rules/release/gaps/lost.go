@@ -13,26 +13,19 @@ import (
 // branches that have no release yet, and the mainlines, which lose what was never ported forward to them.
 type lossFinder struct {
 	*content.Files
-	alike   map[holders][]*tracked.Change // most changes are held by the same refs as many others
+	losable []*tracked.Change
 	byTitle map[string][]*tracked.Change
 	earlier map[int]history.Set // by the refs that are judged: the releases that precede each
 }
 
-type holders struct{ held, inEffect history.Set }
-
 func findLosses(files *content.Files) {
-	f := &lossFinder{
-		Files: files, alike: map[holders][]*tracked.Change{}, byTitle: map[string][]*tracked.Change{},
-		earlier: map[int]history.Set{},
-	}
+	f := &lossFinder{Files: files, byTitle: map[string][]*tracked.Change{}, earlier: map[int]history.Set{}}
 	for _, c := range f.Changes {
 		if c.InEffect == "" {
 			continue
 		}
-		f.byTitle[c.Title] = append(f.byTitle[c.Title], c)
-		if f.canBeLost(c) {
-			key := holders{c.Held(), c.InEffect}
-			f.alike[key] = append(f.alike[key], c)
+		if f.byTitle[c.Title] = append(f.byTitle[c.Title], c); f.canBeLost(c) {
+			f.losable = append(f.losable, c)
 		}
 	}
 	for index, ref := range f.Refs {
@@ -40,7 +33,11 @@ func findLosses(files *content.Files) {
 			f.judgeRelease(index)
 		}
 	}
-	f.judgeMainlines()
+	for _, c := range f.losable {
+		if f.Mainlines != "" && c.Held().Intersect(f.Mainlines) == "" {
+			f.judgeMainlines(c)
+		}
+	}
 }
 
 func (f *lossFinder) canBeLost(c *tracked.Change) bool {
@@ -54,79 +51,61 @@ func (f *lossFinder) canBeLost(c *tracked.Change) bool {
 }
 
 // judgeRelease compares a ref with the release before it. What only another earlier release has, such as a late
-// patch release or one of another stream, is compared with that.
+// patch release or one of another stream, is compared with that. Files are read once, where a gap opens, and later
+// releases inherit the verdict.
 func (f *lossFinder) judgeRelease(index int) {
-	ref := f.Refs[index]
+	ref, before := f.Refs[index], f.Refs[index].Previous
 	if _, isJudged := f.earlier[index]; isJudged {
 		return
 	}
-	if ref.Previous != tracked.None {
-		f.judgeRelease(ref.Previous)
+	if before != tracked.None {
+		f.judgeRelease(before)
 	}
 	earlier := f.Releases.Intersect(f.Refs.Where(func(other tracked.Ref) bool { return other.Precedes(ref) }))
 	f.earlier[index] = earlier
-	for refs, changes := range f.alike {
-		source, wasReleased := refs.inEffect.Intersect(earlier).Last()
-		if !wasReleased || refs.held.Has(index) {
+	for _, c := range f.losable {
+		if c.Held().Has(index) {
 			continue
 		}
-		isOldGap := f.lackedAlready(refs, ref.Previous)
-		if ref.Previous != tracked.None && refs.inEffect.Has(ref.Previous) {
-			source = ref.Previous
+		source, wasReleased := c.InEffect.Intersect(earlier).Last()
+		if before != tracked.None && c.InEffect.Has(before) {
+			source = before
 		}
-		for _, c := range changes {
-			f.judgeLoss(c, source, index, isOldGap)
+		switch {
+		case !wasReleased:
+		case before == tracked.None || c.Held().Has(before) || c.InEffect.Intersect(f.earlier[before]) == "":
+			if f.misses(c, source, index) {
+				markLost(c, history.Set("").With(index), f.hasRewritten(c, source, index))
+			}
+		case c.Lost.Has(before) && f.historyLacks(c, source, index):
+			markLost(c, history.Set("").With(index), c.Rewritten.Has(before))
 		}
 	}
-}
-
-// judgeLoss reads the files once, where a gap opens. Later releases inherit the verdict.
-func (f *lossFinder) judgeLoss(c *tracked.Change, source, index int, isOldGap bool) {
-	var isLost, isRewritten bool
-	if previous := f.Refs[index].Previous; isOldGap {
-		isLost = c.Lost.Has(previous) && f.historyLacks(c, source, index)
-		isRewritten = isLost && c.Rewritten.Has(previous)
-	} else {
-		isLost = f.misses(c, source, index)
-		isRewritten = isLost && f.hasRewritten(c, source, index)
-	}
-	if isLost {
-		c.Lost = c.Lost.With(index)
-	}
-	if isRewritten {
-		c.Rewritten = c.Rewritten.With(index)
-	}
-}
-
-// lackedAlready reports whether a release lacks the changes that some refs hold, though one before it had them in
-// effect. Their loss was then judged at that release.
-func (f *lossFinder) lackedAlready(refs holders, release int) bool {
-	return release != tracked.None && !refs.held.Has(release) && refs.inEffect.Intersect(f.earlier[release]) != ""
 }
 
 // judgeMainlines asks every mainline, since one can trail another. All of them have lost a change, or none has.
-func (f *lossFinder) judgeMainlines() {
-	for refs, changes := range f.alike {
-		if f.Mainlines == "" || refs.held.Intersect(f.Mainlines) != "" {
-			continue
-		}
-		for _, c := range changes {
-			source, isInHistory := c.InEffect.Intersect(c.ByHistory).Last()
-			if !isInHistory {
-				source, _ = c.InEffect.Last()
-			}
-			mainlines := slices.Collect(f.Mainlines.All())
-			if len(c.Reverts) > 0 { // a revert is missed only while what it undoes stands on the newest
-				mainlines = mainlines[len(mainlines)-1:]
-			}
-			if slices.ContainsFunc(mainlines, func(mainline int) bool { return !f.misses(c, source, mainline) }) {
-				continue
-			}
-			c.Lost = c.Lost.Union(f.Mainlines)
-			if f.hasRewritten(c, source, mainlines[len(mainlines)-1]) {
-				c.Rewritten = c.Rewritten.Union(f.Mainlines)
-			}
-		}
+func (f *lossFinder) judgeMainlines(c *tracked.Change) {
+	source, isInHistory := c.InEffect.Intersect(c.ByHistory).Last()
+	if !isInHistory {
+		source, _ = c.InEffect.Last()
+	}
+	mainlines := slices.Collect(f.Mainlines.All())
+	if len(c.Reverts) > 0 { // a revert is missed only while what it undoes stands on the newest
+		mainlines = mainlines[len(mainlines)-1:]
+	}
+	if !slices.ContainsFunc(mainlines, func(mainline int) bool { return !f.misses(c, source, mainline) }) {
+		markLost(c, f.Mainlines, f.hasRewritten(c, source, mainlines[len(mainlines)-1]))
+	}
+}
+
+// markLost spares a change whose lines the refs have rewritten, since they nearly always have it in a newer form.
+// Only a fix is worth the doubt.
+func markLost(c *tracked.Change, refs history.Set, isRewritten bool) {
+	switch {
+	case !isRewritten:
+		c.Lost = c.Lost.Union(refs)
+	case c.IsFix:
+		c.Lost, c.Rewritten = c.Lost.Union(refs), c.Rewritten.Union(refs)
 	}
 }
 
