@@ -14,9 +14,7 @@ const (
 	applicationID = 0x524f4341 // "ROCA"
 )
 
-// The schema has three folders, each with a file for each topic.
-//
-// migrations/N*.sql bring the facts to format N, and drop the conclusions of the format before. conclusions/ has the
+// migrations/N.sql brings the facts to format N, and drops the conclusions of the format before. conclusions/ has the
 // tables that a rebuild fills, and views/ the public views. Both are created afresh after the migrations.
 //
 // SQLite stores the comments inside each statement. "rocaudit sql --schema" and the manual's page of views are made
@@ -85,7 +83,7 @@ func (db *DB) migrate(tx *Tx) error {
 		return err
 	}
 	for format := from + 1; format <= formatVersion; format++ {
-		steps = append(steps, script(fmt.Sprintf("migrations/%d*.sql", format)))
+		steps = append(steps, script(fmt.Sprintf("migrations/%d.sql", format)))
 	}
 	steps = append(steps, script("conclusions/*.sql"), views, fmt.Sprintf("PRAGMA user_version = %d", formatVersion))
 	if err := tx.Exec(strings.Join(steps, "\n")); err != nil {

@@ -74,3 +74,80 @@ UPDATE fact_repos SET pull_heads_digest = -1 WHERE outdated;
 
 -- The next sync reads each repository as if a ref had moved.
 UPDATE fact_repos SET outdated = 1;
+
+-- Format 2 read no Python, variables or signatures of C++, so its readings would call real breaks compatible.
+DROP TABLE fact_api_forms;
+DROP TABLE fact_api_words;
+DROP TABLE fact_api_readings;
+
+-- One form of one name. Equal forms are mostly stored once. store/model/decl explains the columns.
+CREATE TABLE fact_declarations (
+    id        INTEGER PRIMARY KEY,
+    kind      TEXT NOT NULL,
+    name      TEXT NOT NULL,
+    file      TEXT NOT NULL, -- within the component
+    standing  TEXT NOT NULL, -- how much is known of it
+    text      TEXT NOT NULL, -- a signature, a value or a layout; for a header, why it was not compiled
+    binary    TEXT NOT NULL, -- this and source are in the encoding of ingest/rules/api
+    source    TEXT NOT NULL,
+    uses      TEXT NOT NULL, -- the names that it is written with, with spaces between
+    spelled   TEXT NOT NULL, -- the name under which changes edit it, if that is another
+    generated INTEGER NOT NULL
+);
+
+-- What was read from a tree, from its headers or packages, from a module, or from two versions of a file.
+CREATE TABLE fact_api_readings (
+    inputs INTEGER PRIMARY KEY, -- a hash of them
+    forms  BLOB NOT NULL        -- their ids, in the encoding of ingest/facts
+);
+
+-- A hash of a file's content without its comments, for the few files that a rule asks about.
+CREATE TABLE fact_code_digests (
+    oid      BLOB NOT NULL,
+    language INTEGER NOT NULL, -- by which it was read: see ingest/parse/code
+    digest   INTEGER NOT NULL,
+    PRIMARY KEY (oid, language) ON CONFLICT IGNORE
+) WITHOUT ROWID;
+
+-- Environment variables without a default are recorded too, so the next sync searches every diff again.
+INSERT OR IGNORE INTO fact_diffs_without_defaults
+SELECT id FROM fact_diffs WHERE kind = 'text' AND added + deleted BETWEEN 1 AND 2000; -- defaults.MaxLines
+
+-- The SHAs in .git-blame-ignore-revs as a JSON list, and the object for want of which that could not be read.
+ALTER TABLE fact_repos ADD COLUMN ignored_revs TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE fact_repos ADD COLUMN ignored_revs_lacks BLOB;
+
+-- It is no component: only its pins, its tags and its version are read.
+ALTER TABLE fact_repos ADD COLUMN pins_only INTEGER NOT NULL DEFAULT 0;
+
+-- The branches and tags of each repository that has, or had, submodules.
+CREATE TABLE fact_pin_refs (
+    repo_id   INTEGER NOT NULL,
+    ref       TEXT NOT NULL,    -- in full
+    sha       TEXT NOT NULL,
+    tagged_at INTEGER NOT NULL, -- 0 unless it is an annotated tag
+    PRIMARY KEY (repo_id, ref)
+) WITHOUT ROWID;
+
+-- The commits that those reach by first parents.
+CREATE TABLE fact_pin_commits (
+    repo_id      INTEGER NOT NULL,
+    sha          TEXT NOT NULL,
+    parent       TEXT NOT NULL,    -- the first; empty for a root
+    committed_at INTEGER NOT NULL,
+    version      TEXT NOT NULL,    -- of ROCm, by version.json; may be empty
+    PRIMARY KEY (repo_id, sha)
+) WITHOUT ROWID;
+
+-- The pins in which a commit differs from its first parent.
+CREATE TABLE fact_pins (
+    repo_id    INTEGER NOT NULL,
+    sha        TEXT NOT NULL,
+    path       TEXT NOT NULL,
+    url        TEXT NOT NULL, -- as .gitmodules has it at that commit, without credentials
+    pinned_sha TEXT,          -- NULL where the commit removes the pin
+    PRIMARY KEY (repo_id, sha, path)
+) WITHOUT ROWID;
+
+-- Why the clone may lack release branches or tags; NULL if nothing says so.
+ALTER TABLE fact_repos ADD COLUMN partial TEXT;
