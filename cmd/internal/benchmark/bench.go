@@ -39,10 +39,13 @@ func withBench(out io.Writer, binary string, measure func(*bench) error) error {
 
 func (b *bench) path(name string) string { return filepath.Join(b.scratch, name) }
 
-func (b *bench) configure(urls ...string) error {
+func (b *bench) configure(urls []string, pinning string) error {
 	var text []byte
 	for _, url := range urls {
 		text = fmt.Appendf(text, "[[repo]]\nname = %q\nurl = %q\n", filepath.Base(url), url)
+	}
+	if pinning != "" {
+		text = fmt.Appendf(text, "[[repo]]\nname = %q\nurl = %q\npins_only = true\n", filepath.Base(pinning), pinning)
 	}
 	return os.WriteFile(b.path("config.toml"), text, 0o644)
 }

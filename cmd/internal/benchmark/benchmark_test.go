@@ -28,7 +28,7 @@ func TestEveryStepIsMeasuredOnAGeneratedHistory(t *testing.T) {
 
 	var out strings.Builder
 	err := withBench(&out, "", func(b *bench) error {
-		if err := b.timeFolder(folder, nil); err != nil {
+		if err := b.timeFolder(folder, []string{"lib1"}, filepath.Join(folder, "lib2")); err != nil {
 			return err
 		}
 		return withBench(&out, b.binary, func(b *bench) error { return b.timeFetches(30, 10) })
@@ -38,6 +38,7 @@ func TestEveryStepIsMeasuredOnAGeneratedHistory(t *testing.T) {
 	}
 	for _, step := range []string{
 		"git log --numstat", "first sync", "sync with nothing new", "report", "notes", "show", "audit",
+		"range that is not stored", "first sync with pins",
 		"sync of 20 commits", "git, first fetch", "git, a day's fetch", "a day's sync",
 	} {
 		if !regexp.MustCompile(`(?m)^` + step + `.*( +[\d.]+){5}$`).MatchString(out.String()) {

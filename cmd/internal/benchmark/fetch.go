@@ -32,7 +32,7 @@ func (b *bench) timeFetches(pulls, branches int) (err error) {
 	}
 	defer server.Close()
 	address := server.URL + "/origin"
-	if err := b.configure(address); err != nil {
+	if err := b.configure([]string{address}, ""); err != nil {
 		return err
 	}
 	const heads, others = "+refs/pull/*/head:refs/pull/*/head", "+refs/heads/*:refs/heads/*"

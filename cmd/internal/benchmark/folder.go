@@ -14,8 +14,8 @@ import (
 )
 
 // timeFolder times a first sync, in which the first repository's default branch lacks its last commits, the sync that
-// adds those, and the reports.
-func (b *bench) timeFolder(folder string, names []string) error {
+// adds those, and the reports. Given a repository that pins others, it times another first sync with that one too.
+func (b *bench) timeFolder(folder string, names []string, pinning string) error {
 	if len(names) == 0 {
 		entries, _ := os.ReadDir(folder)
 		for _, entry := range slices.DeleteFunc(entries, func(e os.DirEntry) bool { return e.Type().IsRegular() }) {
@@ -35,7 +35,19 @@ func (b *bench) timeFolder(folder string, names []string) error {
 		clones, b.baseline = append(clones, clone), b.baseline.plus(c)
 	}
 	b.print("git log --numstat", b.baseline)
-	return cmp.Or(b.configure(clones...), b.timeCommands(clones[0]), b.printSize("database", "db"))
+	err := cmp.Or(b.configure(clones, ""), b.timeCommands(clones[0]), b.printSize("database", "db"))
+	if err != nil || pinning == "" {
+		return err
+	}
+	if pinning, err = filepath.Abs(pinning); err != nil {
+		return err
+	}
+	if err := cmp.Or(os.RemoveAll(b.path("db")), b.configure(clones, pinning)); err != nil {
+		return err
+	}
+	c, err := b.rocaudit("sync")
+	b.print("first sync with pins", c)
+	return err
 }
 
 // timeGitLog works in a clone that borrows the objects, so the original is never written to. git stops at a missing
@@ -62,15 +74,20 @@ func (b *bench) timeCommands(clone string) error {
 	if _, scanErr := fmt.Sscan(line, &tip, &seconds); scanErr != nil {
 		return cmp.Or(err, scanErr)
 	}
+	older, err := git(clone, "", "rev-parse", tip+"~20")
+	if err != nil {
+		return err
+	}
 	year, week := time.Unix(seconds, 0).UTC().ISOWeek()
 	for _, step := range []struct{ label, head, command string }{
-		{"first sync", tip + "~20", "sync"},
+		{"first sync", older, "sync"},
 		{"sync of 20 commits", tip, "sync"},
 		{"sync with nothing new", tip, "sync"},
 		{"report", tip, "report"},
 		{"notes", tip, fmt.Sprintf("notes --week %d-W%02d", year, week)},
 		{"show", tip, "show " + tip},
 		{"audit", tip, "audit"},
+		{"range that is not stored", tip, "report changes --release " + older + ".." + tip},
 	} {
 		if _, err := git(clone, "", "update-ref", "HEAD", step.head); err != nil {
 			return err

@@ -18,6 +18,7 @@ func main() {
 	repos := flag.Int("repos", 7, "the `number` of repositories that -generate writes")
 	pulls := flag.Int("pulls", 0, "time fetches of a made-up repository with this `number` of pull requests")
 	branches := flag.Int("branches", 2000, "the `number` of those that keep a branch")
+	pinning := flag.String("pins", "", "time a first sync that also reads the pins of this `repository`")
 	binary := flag.String("binary", "", "measure this `rocaudit` instead of building one")
 	flag.Parse()
 	var err error
@@ -31,7 +32,9 @@ func main() {
 	case *commits > 0:
 		err = generate(flag.Arg(0), *commits, *repos)
 	default:
-		err = withBench(os.Stdout, *binary, func(b *bench) error { return b.timeFolder(flag.Arg(0), flag.Args()[1:]) })
+		err = withBench(os.Stdout, *binary, func(b *bench) error {
+			return b.timeFolder(flag.Arg(0), flag.Args()[1:], *pinning)
+		})
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "benchmark:", err)
