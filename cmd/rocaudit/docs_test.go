@@ -42,7 +42,7 @@ func TestEveryFlagAndKeyIsInTheManual(t *testing.T) {
 		help := u.run(append(commands[0], "--help")...)
 		_, listed, _ := strings.Cut(help, "Available Commands:")
 		for _, match := range subcommand.FindAllStringSubmatch(listed, -1) {
-			if require("the command "+match[1], `(rocaudit|report) `+match[1]); match[1] != "completion" &&
+			if require("the command "+match[1], `(rocaudit|report|config) `+match[1]); match[1] != "completion" &&
 				match[1] != "help" {
 				commands = append(commands, append(commands[0][:len(commands[0]):len(commands[0])], match[1]))
 			}

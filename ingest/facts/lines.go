@@ -7,7 +7,6 @@ import (
 
 	"rocaudit/ingest/facts/scan"
 	"rocaudit/ingest/parse/fingerprint"
-	"rocaudit/ingest/parse/radix"
 	"rocaudit/ingest/source/git"
 	"rocaudit/store/model"
 )
@@ -87,9 +86,17 @@ func (c *Contents) applyEdit(edit []byte) fingerprint.Marks {
 	if !ok || removed == nil || added == nil {
 		return nil
 	}
-	marks := append(subtract(before, removed), added...)
-	radix.Sort(marks)
-	return marks
+	return merge(subtract(before, removed), added)
+}
+
+// merge puts a few marks in their places among many.
+func merge(many, few fingerprint.Marks) fingerprint.Marks {
+	all := make(fingerprint.Marks, 0, len(many)+len(few))
+	for _, mark := range few {
+		end, _ := slices.BinarySearch(many, mark)
+		all, many = append(append(all, many[:end]...), mark), many[end:]
+	}
+	return append(all, many...)
 }
 
 // subtract takes each of some marks out of a list once.

@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 
@@ -94,11 +95,24 @@ func (b *backport) takeIntroduced(used map[string]nameUse, index int) map[int][]
 			isVisible := use.path == edit.Path || isShared && code.LanguageOf(use.path) == code.LanguageOf(edit.Path)
 			has := func(blob model.OID) bool { return code.Has(b.files.Blob(blob), name) }
 			if isVisible && index < use.pick && has(b.files.File(b.commits[use.pick].Parent, edit.Path).ID) &&
-				has(edit.New) && !has(edit.Old) {
+				has(edit.New) && !has(edit.Old) && defines(edit.Path, b.files.Blob(edit.New), name) {
 				byPick[use.pick] = append(byPick[use.pick], name)
 				delete(used, name)
 			}
 		}
 	}
 	return byPick
+}
+
+// defines is false of a file that only uses a name, which is then a library's or the language's.
+func defines(path string, file []byte, name string) bool {
+	for _, line := range code.Lines(path, file) {
+		for offset, each := range code.Names(line) {
+			isAssigned := bytes.HasPrefix(line[offset+len(each):], []byte(" = "))
+			if string(each) == name && (isAssigned || code.Declares(line, offset, each)) {
+				return true
+			}
+		}
+	}
+	return false
 }

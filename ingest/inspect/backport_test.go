@@ -145,6 +145,7 @@ func TestBackportWarnsOfWhatAMergeCannotSee(t *testing.T) {
 	}
 	declares := clr.Commit("develop", "Add flushing", sample.Append("api.h", "void flush_all();\nint counter;\n"))
 	calls := line("Flush", 5, "flush_all();")
+	line("Yield", 50, "system_call();")
 	harmless := line("Count", 10, "int counter = 0; counter++; system_call(); // not flush_all")
 	reverted := line("Spin", 15, "spin_forever();")
 	revert := clr.Revert("develop", reverted)

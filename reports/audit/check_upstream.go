@@ -21,12 +21,12 @@ func (in *inspection) upstreamGaps() []finding {
 	fork, err := query.LoadForkState(in.tx, in.name)
 	in.fail(err)
 	switch {
-	case fork.Address == "" || in.isClosed:
+	case fork.Address == "" && !fork.IsOutdated || in.isClosed:
 		return nil
 	case !fork.WasRead && len(in.Checks) > 0: // one who asks by name must not take silence for an answer
 		return []finding{{
 			Severity: severityNote, subject: "unknown", Title: "How far " + in.name + " is behind is unknown",
-			Reason: "no sync has read its upstream", Next: "Run rocaudit sync, and heed its warnings.",
+			Reason: "no sync has read its upstream, if it has one", Next: "Run rocaudit sync, and heed its warnings.",
 		}}
 	case fork.WasRead:
 		in.examined++

@@ -30,6 +30,7 @@ func CountSiblings(tx *store.Tx, component string) (count int, err error) {
 type ForkState struct {
 	Address        string
 	WasRead        bool
+	IsOutdated     bool // its last sync was by an earlier version, which may have known of no upstreams
 	Behind, Fixes  int
 	Oldest, Newest Moment // of the commits that it lacks
 	LastMerged     Moment
@@ -37,8 +38,8 @@ type ForkState struct {
 
 // LoadForkState gives no Address for a component that has no upstream.
 func LoadForkState(tx *store.Tx, component string) (f ForkState, err error) {
-	err = tx.Get([]any{&f.Address, &f.WasRead}, `
-		SELECT upstream, upstream_synced_at IS NOT NULL FROM fact_repos
+	err = tx.Get([]any{&f.Address, &f.WasRead, &f.IsOutdated}, `
+		SELECT upstream, upstream_synced_at IS NOT NULL, outdated FROM fact_repos
 		WHERE id = (SELECT repo_id FROM derived_components WHERE name = ?)`, component)
 	if err == nil && f.WasRead {
 		err = tx.Get([]any{&f.Behind, &f.Fixes, &f.Oldest, &f.Newest, &f.LastMerged}, `

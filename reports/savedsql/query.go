@@ -131,11 +131,11 @@ func (q *Query) Remark(tx *store.Tx) (string, error) {
 	if q.scope == nil {
 		return "", nil
 	}
-	forks, err := query.LoadUnreadUpstreams(tx, q.scope.Components)
-	if err != nil || q.stages == nil {
-		return forks.String(), err
+	if q.stages == nil {
+		caveats, err := q.scope.AtEveryStage().Caveats(tx)
+		return caveats.Forks.String(), err
 	}
 	q.scope.Stages = q.stages
-	uncounted, err := q.scope.Uncounted(tx)
-	return render.Join(" ", uncounted.Sentence(), forks.Sentence()).String(), err
+	caveats, err := q.scope.Caveats(tx)
+	return caveats.Remarks().String(), err
 }

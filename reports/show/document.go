@@ -15,7 +15,7 @@ import (
 
 const (
 	mostInFull  = 2  // changes of one subject; more are a table
-	mostRelated = 10 // of one change
+	mostRelated = 10 // of one change, in each relation
 )
 
 func (s *answerer) document(answers []*answer) render.Document {
@@ -141,12 +141,14 @@ func (c *shownChange) facts() render.Facts {
 	if hidden := len(c.Related) - len(related); hidden > 0 {
 		facts.Add("Squashes", render.Plain(render.Plural(hidden, "commit", "commits")+" of a working branch"))
 	}
-	for _, r := range lists.First(related, mostRelated) {
-		label := r.Relation.Label()
-		facts.Add(label, render.Mono(query.ShortSHA(r.Key)), render.Plain(" "+query.UTCDay(r.At)+" "+r.Title))
-	}
-	if more := len(related) - mostRelated; more > 0 {
-		facts.Add("", render.Dim(fmt.Sprintf("and %d more, which --format json lists", more)))
+	for _, alike := range lists.GroupBy(related, func(r query.Relative) query.Relation { return r.Relation }) {
+		for _, r := range lists.First(alike, mostRelated) {
+			facts.Add(r.Relation.Label(), render.Mono(query.ShortSHA(r.Key)),
+				render.Plain(" "+query.UTCDay(r.At)+" "+r.Title))
+		}
+		if more := len(alike) - mostRelated; more > 0 {
+			facts.Add("", render.Dim(fmt.Sprintf("and %d more, which --format json lists", more)))
+		}
 	}
 	return facts
 }

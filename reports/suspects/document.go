@@ -149,14 +149,15 @@ func (r *report) byRisk() []render.Block {
 }
 
 func (r *report) matchReasons(s *suspect) render.List {
+	isQuoted := map[string]bool{} // several clues can lead to one line
 	return lists.Map(s.matches, func(m model.CodeMatch) render.Item {
 		clue := r.Clues[m.Clue]
 		reason := render.Item{Text: render.Line(howItMatches(m, clue), clueText(clue))}
 		if clue.Frame > 0 {
 			reason.Text = render.Line(reason.Text, render.Dim(fmt.Sprintf(" (frame %d)", clue.Frame-1)))
 		}
-		if m.Edit != "" {
-			reason.Children = render.List{{Text: render.Mono(fmt.Sprintf("%s:%d %s", m.File, m.Line, m.Edit))}}
+		if line := fmt.Sprintf("%s:%d %s", m.File, m.Line, m.Edit); m.Edit != "" && !isQuoted[line] {
+			reason.Children, isQuoted[line] = render.List{{Text: render.Mono(line)}}, true
 		}
 		return reason
 	})

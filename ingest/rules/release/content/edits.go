@@ -22,16 +22,16 @@ type file struct {
 	isTable    bool            // some edit changed more than tableLines of it
 }
 
-// tableLines is more than anybody writes by hand. Such a file repeats a few lines without end, so that it has one says
-// nothing, and to read its versions would take longer than the rest of a sync.
-const tableLines = 10_000
-
 // edit is what one change did to one file.
 type edit struct {
 	change *tracked.Change
 	file   *file
 	diff   *history.Diff
 }
+
+// tableLines is more than anybody writes by hand. Such a file repeats a few lines without end, so that it has some says
+// little, and to read its versions would take longer than the rest of a sync. Whole blobs and equal edits speak for it.
+const tableLines = 10_000
 
 // editLog has the edits of a project, by change and by file.
 type editLog struct {

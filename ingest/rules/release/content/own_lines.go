@@ -62,10 +62,19 @@ func (f *Files) mayHaveOtherwise(c *tracked.Change, index int) bool {
 	})
 }
 
+// isRepeatedIn reports whether a change in a ref's history made the same edit.
+func (e edit) isRepeatedIn(index int) bool {
+	isSame := func(other edit) bool { return other.diff.Patch == e.diff.Patch && other.change.ByHistory.Has(index) }
+	return e.diff.Patch != 0 && (slices.ContainsFunc(e.file.edits, isSame) || slices.ContainsFunc(e.file.onBranches, isSame))
+}
+
 // has reports whether a ref's files show a change: by its lines, or as blobs that the mainline made from its own and
 // that the ref copied.
 func (f *Files) has(c *tracked.Change, index int) bool {
 	isNotCopied := func(e edit) bool {
+		if e.file.isTable && (!c.Landed() || e.isRepeatedIn(index)) { // of work that has not landed, redoneBy said so
+			return false
+		}
 		chain := e.file.editsLeadingTo(f.view(index).blob(e.file))
 		return !slices.Contains(chain, e) || chain[0].change.ByHistory.Has(index)
 	}
@@ -76,16 +85,12 @@ func (f *Files) has(c *tracked.Change, index int) bool {
 // shows reports whether a ref has a change's lines and not those from before it, or backwards the reverse.
 // The edits to the product decide, unless they are too small to.
 func (f *Files) shows(c *tracked.Change, index int, way direction) bool {
-	sum := f.weighState(withoutTables(f.mainEdits(c)), f.view(index), way)
+	sum := f.weighState(f.mainEdits(c), f.view(index), way)
 	if lines := sum.lines(); lines.con == 0 && lines.pro < fewLines {
-		sum = f.weighState(withoutTables(f.evidentEdits(c)), f.view(index), way)
+		sum = f.weighState(f.evidentEdits(c), f.view(index), way)
 	}
 	// That lines are missing says little of a ref that may never have had them.
 	return sum.holdsBothWays() && (sum.there.pro > 0 || c.ByHistory.Has(index) && sum.edges.pro > 0)
-}
-
-func withoutTables(edits []edit) []edit {
-	return slices.DeleteFunc(slices.Clone(edits), func(e edit) bool { return e.file.isTable })
 }
 
 // RefuteByOldLines takes a change from the first drops or backports that seem to bring it, for as long as their
