@@ -91,6 +91,16 @@ func TestTheFilesHaveTheLastWord(t *testing.T) {
 				w.release("rocm-6.1.0", stable)
 			}),
 			[]string{"rocm-6.1.0 content"}},
+		{"in a generated table, the same edit is the change",
+			func(w *world) {
+				w.kiln.Commit(develop, "Tune", w.next(), sample.Append("door.c", strings.Repeat("1,\n", 20_000)))
+				rewired(func(w *world, _ string) {
+					w.kiln.Commit(stable, "Tune again", w.next(), sample.Append("door.c", "2,\n"))
+					w.kiln.Pick(stable, w.add(develop, "Add a bell"), w.next(), rewire("door", "wire"))
+					w.release("rocm-6.1.0", stable)
+				})(w)
+			},
+			[]string{"rocm-6.1.0 content"}},
 		{"the same lines in another file are not the change",
 			rewired(func(w *world, _ string) {
 				w.kiln.Commit(stable, "Rewire the flue", w.next(), sample.Append("flue.c", lines("wire")))

@@ -24,7 +24,7 @@ const MaxBlob = 32 << 20
 
 // A reader keeps unpacked objects, mostly as the bases of deltas.
 const (
-	cacheSize = 48 << 20
+	cacheSize = 128 << 20
 	// scanCacheSize is for reading every version of each file. Generated files of some megabytes stand in chains
 	// of fifty, and a smaller cache has each unpacked several times.
 	scanCacheSize = 256 << 20

@@ -85,7 +85,9 @@ func (f *Files) HasCodeFor(c *tracked.Change, index int) bool {
 		var lines fingerprint.Marks
 		if !isUntouched {
 			var readable bool
-			if lines, readable = f.lines(blob); !readable {
+			if e.file.isTable {
+				return blob != noBlob
+			} else if lines, readable = f.lines(blob); !readable {
 				return true
 			}
 		}
@@ -104,7 +106,8 @@ func (f *Files) IsCosmetic(c *tracked.Change) bool {
 		if e.file.class == model.VersionFile {
 			return false
 		}
-		if e.diff.Kind != history.Text || e.diff.Old == noBlob || e.diff.New == noBlob || e.diff.Old == e.diff.New {
+		isEdited := e.diff.Old != noBlob && e.diff.New != noBlob && e.diff.Old != e.diff.New
+		if e.diff.Kind != history.Text || !isEdited || e.file.isTable {
 			return true
 		}
 		before, isBeforeKnown := f.Contents.CodeDigest(e.diff.Old, code.LanguageOf(e.file.Path))

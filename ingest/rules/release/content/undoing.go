@@ -105,12 +105,14 @@ func (f *Files) judgeUndoing(undoing *tracked.Change, candidates []*tracked.Chan
 			continue
 		}
 		// The product's edits must be undone, and also the change as a whole. A new test or document may stay.
-		main := diff.weigh(f.mainEdits(c), backwards)
+		if !diff.weigh(f.mainEdits(c), backwards).holdsBothWays() {
+			continue
+		}
 		all := diff.weigh(slices.DeleteFunc(f.evidentEdits(c), func(e edit) bool {
 			return e.diff.Old == noBlob && !e.file.class.IsProduct() && len(f.mainEdits(c)) < len(f.editsOf(c))
 		}), backwards)
 		wasRewritten := all.there.pro == 0 && all.gone.pro < all.silent
-		if !main.holdsBothWays() || !all.holdsBothWays() || all.there.pro < leastPutBack || wasRewritten {
+		if !all.holdsBothWays() || all.there.pro < leastPutBack || wasRewritten {
 			continue
 		}
 		diff.explainUndoing(c)
