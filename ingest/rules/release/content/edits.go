@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"rocaudit/ingest/facts/history"
+	"rocaudit/ingest/parse/fingerprint"
 	"rocaudit/ingest/parse/paths"
 	"rocaudit/ingest/rules/lineage"
 	"rocaudit/ingest/rules/release/tracked"
@@ -19,7 +20,7 @@ type file struct {
 	class      model.PathClass // of its last path
 	edits      []edit          // by the changes that landed, in order
 	onBranches []edit          // by the others
-	isTable    bool            // some edit changed more than tableLines of it
+	isTable    bool            // some edit to it was generated
 }
 
 // edit is what one change did to one file.
@@ -29,17 +30,14 @@ type edit struct {
 	diff   *history.Diff
 }
 
-// tableLines is more than anybody writes by hand. Such a file repeats a few lines without end, so that it has some says
-// little, and to read its versions would take longer than the rest of a sync. Whole blobs and equal edits speak for it.
-const tableLines = 10_000
-
 // editLog has the edits of a project, by change and by file.
 type editLog struct {
 	*lineage.Files // of the mainline
 	of             map[*lineage.File]*file
 	order          map[*tracked.Change]int
 	edits, main    map[*tracked.Change][]edit
-	onBranches     map[string]*lineage.File // by the paths of changes that never landed, which can be in another layout
+	onBranches     map[string]*lineage.File  // by the paths of changes that never landed, which can be in another layout
+	makers         map[fingerprint.Patch]int // of each edit: how many changes made it. See isBeyondLines
 }
 
 // log is made on first use.
@@ -97,7 +95,7 @@ func (l *editLog) add(c *tracked.Change, from, to string, diff *history.Diff) {
 		l.of[followed] = &file{File: followed}
 	}
 	e := edit{c, l.of[followed], diff}
-	e.file.isTable = e.file.isTable || max(diff.Added, diff.Deleted) > tableLines
+	e.file.isTable = e.file.isTable || e.isGenerated()
 	if l.edits[c] = append(l.edits[c], e); c.Landed() {
 		e.file.edits = append(e.file.edits, e)
 	} else {

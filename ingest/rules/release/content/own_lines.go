@@ -62,19 +62,10 @@ func (f *Files) mayHaveOtherwise(c *tracked.Change, index int) bool {
 	})
 }
 
-// isRepeatedIn reports whether a change in a ref's history made the same edit.
-func (e edit) isRepeatedIn(index int) bool {
-	isSame := func(other edit) bool { return other.diff.Patch == e.diff.Patch && other.change.ByHistory.Has(index) }
-	return e.diff.Patch != 0 && (slices.ContainsFunc(e.file.edits, isSame) || slices.ContainsFunc(e.file.onBranches, isSame))
-}
-
 // has reports whether a ref's files show a change: by its lines, or as blobs that the mainline made from its own and
 // that the ref copied.
 func (f *Files) has(c *tracked.Change, index int) bool {
 	isNotCopied := func(e edit) bool {
-		if e.file.isTable && (!c.Landed() || e.isRepeatedIn(index)) { // of work that has not landed, redoneBy said so
-			return false
-		}
 		chain := e.file.editsLeadingTo(f.view(index).blob(e.file))
 		return !slices.Contains(chain, e) || chain[0].change.ByHistory.Has(index)
 	}
