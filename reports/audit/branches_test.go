@@ -133,12 +133,14 @@ func TestReverted(t *testing.T) {
 	for _, name := range []string{"queue", "event", "pool", "graph", "timer"} {
 		added = append(added, r.Commit("develop", "Add "+name, routine(name)))
 	}
+	entry := r.Commit("develop", "Update the changelog", sample.Write("CHANGELOG.md", "- Queues\n"))
 	r.Revert("develop", added[3])
 	r.Branch("rocm-1.0.x", "develop")
 	r.Tag("rocm-1.0.0", "develop")
 	revert := r.Revert("develop", added[0])
 	r.Backport("rocm-1.0.x", r.Revert("develop", added[1]))
 	r.Revert("develop", r.Revert("develop", added[2]))
+	r.Revert("develop", entry)
 	r.Commit("develop", "Remove what nobody uses", sample.Remove("src/timer.c"), sample.At("2026-01-01"))
 	w.sync()
 

@@ -23,7 +23,7 @@ func (in *inspection) reverted() (found []finding) {
 	for _, c := range in.changes(query.UndoneIn(in.tx, in.name)) {
 		standing := lists.Where(in.chosen(), c.InEffectIn)
 		// A revert that was itself reverted is a re-land, which a release may well go without.
-		if len(standing) == 0 || isHousekeeping(c) || in.isRevert(c) {
+		if len(standing) == 0 || !isProduct(c) || in.isRevert(c) {
 			continue
 		}
 		if revert := in.lastRevert(c); revert != nil {

@@ -182,3 +182,18 @@ func TestWhatIsNotWorthPorting(t *testing.T) {
 			[]string{"Fix the bell: unneeded"}},
 	})
 }
+
+func TestAMainlineFollowsItsNewestReleaseOfAnyStream(t *testing.T) {
+	const question = `SELECT status || iif(undone, ', reverted since', '')
+		FROM derived_change_components JOIN derived_changes USING (change) WHERE title = 'Rewire the door'`
+	check(t, question, []story{{"work that came back stays in effect there once its lines are rewritten",
+		func(w *world) {
+			w.release("therock-1.0", develop)
+			w.kiln.Revert(develop, w.kiln.Commit(develop, "Rewire the door", w.next(), rewire("door", "wire")), w.next())
+			w.release("therock-9.0", develop)
+			w.kiln.Commit(develop, "Add a bell", w.next(), rewire("door", "wire"), file("bell"))
+			w.release("rocm-6.2.0", develop)
+			w.kiln.Commit(develop, "Use a latch", w.next(), rewire("wire", "latch"))
+		},
+		[]string{"shipped"}}})
+}

@@ -121,7 +121,8 @@ func (f *Files) releaseBefore(index int) int {
 	before := ref.Previous
 	if ref.Kind == model.Mainline || ref.Kind == model.Commit {
 		for release := range f.Releases.All() {
-			if f.Refs[release].CommittedAt <= ref.CommittedAt {
+			at := f.Refs[release].CommittedAt
+			if at <= ref.CommittedAt && (before == tracked.None || at >= f.Refs[before].CommittedAt) {
 				before = release
 			}
 		}
