@@ -16,7 +16,7 @@ var ignoredRev = regexp.MustCompile(`(?m)^[ \t]*([0-9a-f]{40})\b`)
 // saveIgnoredRevs stores the commits that blame is to pass over, as the repository and its projects list them.
 func saveIgnoredRevs(tx *store.Tx, reader *git.Reader, repo int64, tree model.OID) error {
 	folders := []string{""}
-	top, _ := reader.Entries(model.OID(tree)) // readText names a tree that is missing
+	top, _ := reader.Entries(tree) // readText names a tree that is missing
 	if i := slices.IndexFunc(top, func(e git.Entry) bool { return e.IsTree && e.Name == "projects" }); i >= 0 {
 		folders = append(folders, "projects/")
 		projects, _ := reader.Entries(top[i].ID)

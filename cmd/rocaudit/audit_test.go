@@ -28,8 +28,8 @@ func (u *user) audit(args ...string) (out auditOutput) {
 	return out
 }
 
-// wantFindings requires an audit's findings in order, each as "severity component: title", and returns them.
-func (u *user) wantFindings(args string, want ...string) []auditFinding {
+// wantFindings requires an audit's findings in order, each as "severity component: title".
+func (u *user) wantFindings(args string, want ...string) {
 	u.t.Helper()
 	found := u.audit(strings.Fields(args)...).Findings
 	var got []string
@@ -39,12 +39,6 @@ func (u *user) wantFindings(args string, want ...string) []auditFinding {
 	if !slices.Equal(got, want) {
 		u.t.Fatalf("audit %s\n got %q\nwant %q", args, got, want)
 	}
-	return found
-}
-
-func (f auditFinding) says(t *testing.T, words ...string) {
-	t.Helper()
-	contains(t, strings.Join(append([]string{f.Reason, f.Next}, f.Evidence...), "\n"), words...)
 }
 
 // routine writes a file whose lines are its own.

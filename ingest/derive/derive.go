@@ -120,7 +120,8 @@ func (k *known) conclude(w *writer) (warnings []string, err error) {
 	r := d.findReleases(w)
 	r.findSiblingGaps(w)
 	r.findForks(w)
-	if err := cmp.Or(r.findNotes(w), r.saveChangeRows(w, people)); err != nil {
+	r.findNotes(w)
+	if err := r.saveChangeRows(w, people); err != nil {
 		return nil, err
 	}
 	// This takes the longest and no other step needs it, so all else is stored while it runs.

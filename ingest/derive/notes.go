@@ -31,7 +31,7 @@ type arrival struct {
 }
 
 // findNotes finds what release notes need besides titles: what still holds, and what the maintainers wrote.
-func (r *followed) findNotes(w *writer) error {
+func (r *followed) findNotes(w *writer) {
 	arrivals := r.arrivals()
 	notes := make([]componentNotes, len(r.releases.Components))
 	parallel.Each(len(notes), func(i int) {
@@ -45,7 +45,6 @@ func (r *followed) findNotes(w *writer) error {
 		}
 	})
 	saveNotes(w, notes)
-	return nil
 }
 
 // arrivals lists each component's changes that a tracked ref holds, in the order in which they came.

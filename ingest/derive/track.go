@@ -71,7 +71,8 @@ func (k *known) track(w *writer, asked []model.AskedCommit, withFiles bool) erro
 	if r.findForks(w); !withFiles {
 		return nil
 	}
-	return cmp.Or(r.findNotes(w), r.findInterfaces(w))
+	r.findNotes(w)
+	return r.findInterfaces(w)
 }
 
 // addCommits stores what the commits hold. A commit counts as a release branch, so its work in progress counts too.

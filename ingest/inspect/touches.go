@@ -20,8 +20,8 @@ const (
 )
 
 // fields are for commitColumns.
-func (c *touch) fields() []any {
-	return []any{&c.sha, &c.key, &c.title, &c.change, &c.committedAt, (*int64)(&c.sum), &c.files, &c.isDrop}
+func (t *touch) fields() []any {
+	return []any{&t.sha, &t.key, &t.title, &t.change, &t.committedAt, (*int64)(&t.sum), &t.files, &t.isDrop}
 }
 
 // touch is what a commit did to one file of a component.

@@ -76,7 +76,7 @@ func (a *auditor) describeScope() string {
 	var releases []string
 	for _, stream := range query.ByStream(ofKind(model.Release)) {
 		own := slices.Compact(query.RefNames(stream))
-		if len(own) > 2 {
+		if len(own) > 2 && (!stream[0].IsOwn() || len(a.inspections) == 1) { // two libraries' tags are no span
 			own = []string{own[0] + " to " + own[len(own)-1]}
 		}
 		releases = append(releases, own...)

@@ -67,7 +67,7 @@ func assistanceOf(chosen, all []query.Credit, zone *time.Location) (a assistance
 	return a
 }
 
-func (a assistance) addTo(facts *render.Facts, everyMonth bool) {
+func (a assistance) addAgentsTo(facts *render.Facts, everyMonth bool) {
 	if a.Assisted == 0 {
 		return
 	}

@@ -90,7 +90,7 @@ func (c *contributors) totals(details bool) (facts render.Facts) {
 		}
 		facts.Add("Outside "+o.Home, render.Plain(outside))
 	}
-	c.assistance.addTo(&facts, details)
+	c.addAgentsTo(&facts, details)
 	return facts
 }
 

@@ -141,7 +141,7 @@ func (c *contributors) addActivity(facts *render.Facts) {
 	if career := c.careers[p.Key]; career != nil && career.LeftOn != 0 {
 		facts.Add("Left", render.Plain("no change has landed anywhere since "), c.day(career.Last))
 	}
-	c.assistance.addTo(facts, c.options.Details)
+	c.addAgentsTo(facts, c.options.Details)
 }
 
 func activityTable(title string, rows []activity) render.Table {

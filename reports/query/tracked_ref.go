@@ -86,7 +86,7 @@ func (ref TrackedRef) StartIn(releases []TrackedRef) *TrackedRef {
 }
 
 // IsOwn reports whether a ref is of a repository's own stream, which other components have no share in.
-func (ref TrackedRef) IsOwn() bool { return ref.Stream == store.OwnStream }
+func (ref TrackedRef) IsOwn() bool { return ref.Stream == model.OwnStream }
 
 // IsInSeriesOf reports whether two refs of a component are of one stream and series, as 6.2.1 and rocm-6.2.x are.
 func (ref TrackedRef) IsInSeriesOf(other TrackedRef) bool {
@@ -114,8 +114,8 @@ func (ref TrackedRef) rank() string {
 // IsAfter compares the releases of any components: by version within a stream, and by date across streams.
 func (ref TrackedRef) IsAfter(other TrackedRef) bool { return ref.order().Compare(other.order()) > 0 }
 
-func (ref TrackedRef) order() store.ReleaseOrder {
-	return store.ReleaseOrder{Stream: ref.Stream, SortKey: string(ref.SortKey), DatedAt: int64(ref.DatedAt)}
+func (ref TrackedRef) order() model.ReleaseOrder {
+	return model.ReleaseOrder{Stream: ref.Stream, SortKey: string(ref.SortKey), DatedAt: int64(ref.DatedAt)}
 }
 
 // ByStream groups refs by their streams, and keeps their order.

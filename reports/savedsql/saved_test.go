@@ -13,7 +13,7 @@ func TestBuiltInQueriesCheckTheirUsualParameters(t *testing.T) {
 		{"nor a number", "limit", "ten", "limit=ten is not a whole number"},
 		{"stages are spelt as the views do", "stage", "Release_Only", `["release-only"]`},
 		{"a path must be given", "path", "", "path is empty"},
-		{"a slip in a name", "sinse", "2024", `no parameter "sinse"`},
+		{"a slip in a name", "snce", "2024", `no parameter "snce"`},
 	} {
 		saved, _ := Set{}.WithBuiltIn().Find("who-knows")
 		params := map[string]string{"path": "src"}

@@ -89,7 +89,8 @@ func remembered[Key comparable, Value any](f *Files, known map[Key]Value, key Ke
 	value, isKnown := known[key]
 	if isKnown {
 		return value
-	} else if f.Readable(func() { value = work() }) {
+	}
+	if f.Readable(func() { value = work() }) {
 		known[key] = value
 	} else {
 		f.missed = true

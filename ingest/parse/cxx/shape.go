@@ -35,9 +35,10 @@ func ParseFunction(text, outer string) Shape {
 	tokens = joinOperator(tokens)
 	open := 0
 	for ; open < len(tokens) && (tokens[open].Kind != '(' || lex.At(tokens, open-1).Text == "decltype"); open++ {
-		if tokens[open].Kind == '<' {
+		switch tokens[open].Kind {
+		case '<':
 			open = closingAngle(tokens, open)
-		} else if tokens[open].Kind == '(' {
+		case '(':
 			open = lex.Closing(tokens, open)
 		}
 	}
@@ -125,7 +126,8 @@ func parameterOf(item []lex.Token) (p Parameter) {
 	if lex.At(typed, len(typed)-1).Text == "const" {
 		typed = typed[:len(typed)-1]
 	}
-	switch star := slices.IndexFunc(typed, func(t lex.Token) bool { return strings.Contains("*&[", t.Text) }); {
+	isIndirect := func(t lex.Token) bool { return t.Text == "*" || t.Text == "&" || t.Text == "[" }
+	switch star := slices.IndexFunc(typed, isIndirect); {
 	case star < 0 && lex.At(typed, 0).Text == "const":
 		typed = typed[1:]
 	case star > 0 && typed[star-1].Text == "const":

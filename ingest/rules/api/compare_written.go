@@ -241,7 +241,7 @@ func mayKeepSymbol(was, is overload) bool {
 			return true
 		}
 		return a.Type == b.Type || a.Type != "const "+b.Type && b.Type != "const "+a.Type &&
-			valueOf(a.Type) != valueOf(b.Type) && !(isBuiltIn(a.Type) && isBuiltIn(b.Type))
+			valueOf(a.Type) != valueOf(b.Type) && (!isBuiltIn(a.Type) || !isBuiltIn(b.Type))
 	})
 }
 

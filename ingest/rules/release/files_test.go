@@ -189,7 +189,8 @@ func TestAMainlineFollowsItsNewestReleaseOfAnyStream(t *testing.T) {
 	check(t, question, []story{{"work that came back stays in effect there once its lines are rewritten",
 		func(w *world) {
 			w.release("therock-1.0", develop)
-			w.kiln.Revert(develop, w.kiln.Commit(develop, "Rewire the door", w.next(), rewire("door", "wire")), w.next())
+			change := w.kiln.Commit(develop, "Rewire the door", w.next(), rewire("door", "wire"))
+			w.kiln.Revert(develop, change, w.next())
 			w.release("therock-9.0", develop)
 			w.kiln.Commit(develop, "Add a bell", w.next(), rewire("door", "wire"), file("bell"))
 			w.release("rocm-6.2.0", develop)

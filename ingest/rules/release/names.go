@@ -9,7 +9,6 @@ import (
 
 	"rocaudit/ingest/facts/history"
 	"rocaudit/ingest/rules/release/tracked"
-	"rocaudit/store"
 	"rocaudit/store/model"
 )
 
@@ -111,7 +110,7 @@ func (n Names) Classify(ref history.Ref) tracked.Ref {
 		}
 		version := tracked.ParseVersion(strings.Join(groups[min(1, len(groups)-1):], " "), name)
 		found := tracked.Ref{Kind: kind, Name: name, Version: version, SortKey: version.SortKey()}
-		if found.Stream = store.OwnStream; i < len(patterns) {
+		if found.Stream = model.OwnStream; i < len(patterns) {
 			found.Stream = n.streamOf(name)
 		}
 		return found

@@ -36,8 +36,8 @@ type editLog struct {
 	of             map[*lineage.File]*file
 	order          map[*tracked.Change]int
 	edits, main    map[*tracked.Change][]edit
-	onBranches     map[string]*lineage.File  // by the paths of changes that never landed, which can be in another layout
-	makers         map[fingerprint.Patch]int // of each edit: how many changes made it. See isBeyondLines
+	onBranches     map[string]*lineage.File  // by the paths of changes that never landed, in whatever layout
+	makers         map[fingerprint.Patch]int // how many changes made each edit
 }
 
 // log is made on first use.

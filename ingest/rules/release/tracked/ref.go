@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"rocaudit/ingest/facts/history"
-	"rocaudit/store"
 	"rocaudit/store/model"
 )
 
@@ -42,7 +41,7 @@ type Ref struct {
 func (r Ref) IsDrop() bool { return r.Base != 0 }
 
 // IsOwn reports whether a ref is of the repository's own stream.
-func (r Ref) IsOwn() bool { return r.Stream == store.OwnStream }
+func (r Ref) IsOwn() bool { return r.Stream == model.OwnStream }
 
 // IsSide reports whether a release branch stands beside the one that releases come from.
 func (r Ref) IsSide() bool { return r.isSide }

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"rocaudit/ingest/facts/history"
-	"rocaudit/store"
 	"rocaudit/store/model"
 )
 
@@ -63,8 +62,8 @@ func (r Ref) Precedes(other Ref) bool {
 	return order < 0 || order == 0 && r.Stream != other.Stream // two streams can tag one commit
 }
 
-func (r Ref) order() store.ReleaseOrder {
-	return store.ReleaseOrder{Stream: r.Stream, SortKey: r.SortKey, DatedAt: r.DatedAt}
+func (r Ref) order() model.ReleaseOrder {
+	return model.ReleaseOrder{Stream: r.Stream, SortKey: r.SortKey, DatedAt: r.DatedAt}
 }
 
 // linkPrevious gives each release and release branch the release before it.
@@ -89,7 +88,7 @@ func (refs Refs) linkPrevious() {
 	}
 }
 
-func (s Stream) isOwn() bool { return s.Name == store.OwnStream }
+func (s Stream) isOwn() bool { return s.Name == model.OwnStream }
 
 // findSeries tells whether a library cuts a branch for each patch level, as it does if it has release/v0.1.12 or mends
 // a release by v0.1.12.post1. Then 0.1.12 is a series, as 6.2 is of ROCm.
