@@ -70,7 +70,9 @@ type auditor struct {
 	refs       []query.TrackedRef
 	components map[string]*component // by folded name
 
-	withSeveralPatches func() ([]int64, error) // reads a whole table, and so only once
+	// These read a whole table, and so only once.
+	withSeveralPatches func() ([]int64, error)
+	siblingCounts      func() (map[string]int, error)
 
 	checks      []*check
 	least       severity
@@ -121,6 +123,7 @@ func (a *auditor) load() (err error) {
 	a.repos, errs[2] = query.LoadRepositories(a.tx)
 	a.refs, errs[3] = query.LoadTrackedRefs(a.tx)
 	a.withSeveralPatches = sync.OnceValues(func() ([]int64, error) { return query.WithSeveralPatches(a.tx) })
+	a.siblingCounts = sync.OnceValues(func() (map[string]int, error) { return query.CountSiblings(a.tx) })
 	ownRepos, err := query.LoadOwnRepos(a.tx)
 	for name, repo := range ownRepos {
 		a.components[model.FoldName(name)] = a.newComponent(name, repo)

@@ -18,8 +18,9 @@ var siblingCheck = &check{
 func (in *inspection) siblingGaps() (found []finding) {
 	gaps, err := query.LoadSiblingGaps(in.tx, in.name)
 	in.fail(err)
-	in.examined, err = query.CountSiblings(in.tx, in.name)
+	siblings, err := in.siblingCounts()
 	in.fail(err)
+	in.examined = siblings[in.name]
 	for _, g := range gaps {
 		source := in.componentNamed(g.Source)
 		c := source.change(g.Change)

@@ -16,14 +16,16 @@ func LoadSiblingGaps(tx *store.Tx, component string) ([]SiblingGap, error) {
 		WHERE component = ? GROUP BY change, source ORDER BY source`, component)
 }
 
-// CountSiblings returns how many components share history with one, as after a fork.
-func CountSiblings(tx *store.Tx, component string) (count int, err error) {
-	err = tx.Get([]any{&count}, `
-		SELECT count(DISTINCT other.component) FROM derived_change_components own
+// CountSiblings returns, by component, how many others share history with it, as after a fork.
+func CountSiblings(tx *store.Tx) (map[string]int, error) {
+	counts := map[string]int{}
+	var component string
+	var count int
+	return counts, tx.Each([]any{&component, &count}, func() { counts[component] = count }, `
+		SELECT own.component, count(DISTINCT other.component) FROM derived_change_components own
 		CROSS JOIN derived_change_components other USING (change)
-		WHERE own.component = ?1 AND other.component <> ?1 AND other.commit_id = own.commit_id
-		AND other.folder = own.folder AND own.landed_at IS NOT NULL AND other.landed_at IS NOT NULL`, component)
-	return count, err
+		WHERE other.component <> own.component AND other.commit_id = own.commit_id AND other.folder = own.folder
+			AND own.landed_at IS NOT NULL AND other.landed_at IS NOT NULL GROUP BY 1`)
 }
 
 // ForkState is how a component stands to its upstream.

@@ -16,6 +16,7 @@ CREATE TABLE derived_change_components (
     PRIMARY KEY (change, component)
 ) WITHOUT ROWID;
 CREATE INDEX derived_change_components_landed ON derived_change_components (landed_at);
+CREATE INDEX derived_change_components_undone ON derived_change_components (component) WHERE undone;
 
 -- What can hold a component's changes. Positions run through its releases by version,
 -- then its release branches by version, then its mainlines with the newest last. In the copy of a command that
