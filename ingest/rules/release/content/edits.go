@@ -20,7 +20,7 @@ type file struct {
 	class      model.PathClass // of its last path
 	edits      []edit          // by the changes that landed, in order
 	onBranches []edit          // by the others
-	isTable    bool            // some edit to it was generated
+	isTable    bool            // see tableLines
 }
 
 // edit is what one change did to one file.
@@ -36,8 +36,8 @@ type editLog struct {
 	of             map[*lineage.File]*file
 	order          map[*tracked.Change]int
 	edits, main    map[*tracked.Change][]edit
-	onBranches     map[string]*lineage.File  // by the paths of changes that never landed, in whatever layout
-	makers         map[fingerprint.Patch]int // how many changes made each edit
+	onBranches     map[string]*lineage.File          // by the paths that changes had which never landed
+	madeIn         map[fingerprint.Patch]history.Set // the refs whose commits made each edit
 }
 
 // log is made on first use.
@@ -95,7 +95,7 @@ func (l *editLog) add(c *tracked.Change, from, to string, diff *history.Diff) {
 		l.of[followed] = &file{File: followed}
 	}
 	e := edit{c, l.of[followed], diff}
-	e.file.isTable = e.file.isTable || e.isGenerated()
+	e.file.isTable = e.file.isTable || max(diff.Added, diff.Deleted) > tableLines
 	if l.edits[c] = append(l.edits[c], e); c.Landed() {
 		e.file.edits = append(e.file.edits, e)
 	} else {

@@ -66,6 +66,9 @@ func (f *Files) mayHaveOtherwise(c *tracked.Change, index int) bool {
 // that the ref copied.
 func (f *Files) has(c *tracked.Change, index int) bool {
 	isNotCopied := func(e edit) bool {
+		if e.file.isTable && (!c.Landed() || f.isRepeatedIn(e, index)) { // of work that has not landed, redoneBy knows
+			return false
+		}
 		chain := e.file.editsLeadingTo(f.view(index).blob(e.file))
 		return !slices.Contains(chain, e) || chain[0].change.ByHistory.Has(index)
 	}

@@ -1,32 +1,32 @@
 package content
 
-import "rocaudit/ingest/parse/fingerprint"
+import (
+	"rocaudit/ingest/facts/history"
+	"rocaudit/ingest/parse/fingerprint"
+	"rocaudit/store/model"
+)
 
-// isGenerated is true of more lines than anybody writes by hand.
-func (e edit) isGenerated() bool { return max(e.diff.Added, e.diff.Deleted) > 10_000 }
+// tableLines is more than anybody writes by hand, so a file with such an edit is a generated table. It repeats a few
+// lines without end, so that it has some says little, and to read all its versions would take longer than the rest of
+// a sync. Whole blobs and equal edits show what it has.
+const tableLines = 10_000
 
-// isBeyondLines reports whether only a whole blob can show an edit. A generated table repeats a few lines without end,
-// so that it has some says little, and to read all its versions would take longer than the rest of a sync. So a small
-// edit to one that landed is looked for only if a copy of another change made it too.
-func (f *Files) isBeyondLines(e edit) bool {
-	return e.isGenerated() || e.file.isTable && e.change.Landed() && f.makersOf(e) < 2
-}
-
-func (f *Files) makersOf(e edit) int {
+// isRepeatedIn reports whether a commit in a ref's history made the same edit.
+func (f *Files) isRepeatedIn(e edit, index int) bool {
 	l := f.log()
-	if l.makers == nil {
-		l.makers = map[fingerprint.Patch]int{}
+	if l.madeIn == nil {
+		l.madeIn = map[fingerprint.Patch]history.Set{}
 		for _, c := range f.Changes {
-			made := map[fingerprint.Patch]bool{}
 			for _, id := range c.Commits {
-				for _, changed := range f.History.Commit(id).Files {
-					made[changed.Diff.Patch] = true
+				refs := c.By(model.ByCopy)
+				if id == c.ID {
+					refs = c.By(model.ByAncestor)
 				}
-			}
-			for patch := range made {
-				l.makers[patch]++
+				for _, changed := range f.History.Commit(id).Files {
+					l.madeIn[changed.Diff.Patch] = l.madeIn[changed.Diff.Patch].Union(refs)
+				}
 			}
 		}
 	}
-	return l.makers[e.diff.Patch]
+	return e.diff.Patch != 0 && l.madeIn[e.diff.Patch].Has(index) && f.view(index).blob(e.file) != e.diff.Old
 }

@@ -109,7 +109,7 @@ func (f *Files) weighMarks(edits []edit, files *view, way direction, marksOf fun
 		}
 		if blob == wanted && blob != noBlob && e.diff.Old != e.diff.New {
 			sum.addWhole(f.Contents.Marks(e.diff), way)
-		} else if f.isBeyondLines(e) {
+		} else if e.file.isTable {
 			continue
 		} else if lines, readable := f.lines(blob); readable && !files.isUnreadable() {
 			for _, mark := range marksOf(e) {
