@@ -8,7 +8,7 @@ import (
 )
 
 // softMemoryLimit, in bytes, is where a sync collects garbage sooner than Go would.
-const softMemoryLimit = 1300 << 20
+const softMemoryLimit = 1250 << 20
 
 // limitMemory sets the soft limit, unless the user has tuned the collector. It stays a third above what is in use,
 // since a larger history would otherwise spend half its time collecting.
