@@ -6,7 +6,8 @@ import (
 	"math/bits"
 )
 
-// Set is a set of small numbers. It is a string so that it is immutable and can key a map; the empty set is "".
+// Set is a set of small numbers. It is a string so that it is immutable and can key a map; the empty set is "",
+// and no set ends in a zero byte.
 type Set string
 
 // SetOf returns the set that holds n alone.
@@ -52,7 +53,17 @@ func (s Set) Without(other Set) Set {
 }
 
 // Intersect returns the members that other has too.
-func (s Set) Intersect(other Set) Set { return s.Without(s.Without(other)) }
+func (s Set) Intersect(other Set) Set {
+	end := min(len(s), len(other))
+	for end > 0 && s[end-1]&other[end-1] == 0 {
+		end--
+	}
+	both := []byte(s[:end])
+	for i := range both {
+		both[i] &= other[i]
+	}
+	return Set(both)
+}
 
 // All yields the members in rising order.
 func (s Set) All() iter.Seq[int] {
@@ -80,8 +91,8 @@ func (s Set) First() (n int, ok bool) {
 
 // Last returns the highest member, if there is any.
 func (s Set) Last() (n int, ok bool) {
-	for member := range s.All() {
-		n, ok = member, true
+	if s == "" {
+		return 0, false
 	}
-	return n, ok
+	return 8*(len(s)-1) + bits.Len8(s[len(s)-1]) - 1, true
 }

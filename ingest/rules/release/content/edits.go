@@ -35,6 +35,7 @@ type editLog struct {
 	*lineage.Files // of the mainline
 	of             map[*lineage.File]*file
 	order          map[*tracked.Change]int
+	isCosmetic     map[*tracked.Change]bool
 	edits, main    map[*tracked.Change][]edit
 	onBranches     map[string]*lineage.File          // by the paths that changes had which never landed
 	madeIn         map[fingerprint.Patch]history.Set // the refs whose commits made each edit
@@ -48,6 +49,7 @@ func (f *Files) log() *editLog {
 	l := &editLog{
 		Files: lineage.New(), of: map[*lineage.File]*file{}, onBranches: map[string]*lineage.File{},
 		order: map[*tracked.Change]int{}, edits: map[*tracked.Change][]edit{}, main: map[*tracked.Change][]edit{},
+		isCosmetic: map[*tracked.Change]bool{},
 	}
 	for index, c := range f.inOrderOfHistory() {
 		l.order[c] = index

@@ -91,7 +91,7 @@ func (f *Files) HasCodeFor(c *tracked.Change, index int) bool {
 				return true
 			}
 		}
-		for _, mark := range f.significantMarks(e) {
+		for mark := range f.Contents.Marks(e.diff).Significant() {
 			if mark.Removed() {
 				found.add(isUntouched || lines.Count(mark) > 0)
 			}
@@ -102,7 +102,15 @@ func (f *Files) HasCodeFor(c *tracked.Change, index int) bool {
 
 // IsCosmetic reports whether a change edits nothing but comments, changelogs and the project's version.
 func (f *Files) IsCosmetic(c *tracked.Change) bool {
-	return !slices.ContainsFunc(f.evidentEdits(c), func(e edit) bool {
+	known := f.log().isCosmetic
+	if _, isKnown := known[c]; !isKnown { // each branch that lacks the change asks
+		known[c] = !f.editsCode(c)
+	}
+	return known[c]
+}
+
+func (f *Files) editsCode(c *tracked.Change) bool {
+	return slices.ContainsFunc(f.evidentEdits(c), func(e edit) bool {
 		if e.file.class == model.VersionFile {
 			return false
 		}

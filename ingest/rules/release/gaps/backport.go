@@ -11,10 +11,13 @@ func judgeBackports(files *content.Files) {
 	if files.IsMonorepo {
 		return
 	}
-	for branch := range files.ReleaseBranches.Union(files.Refs.OfKind(model.Commit)).All() {
-		for _, c := range files.Changes {
-			isMissing := c.IsFix && c.Landed() && !c.IsDrop && !c.Held().Has(branch) && !c.Covered.Has(branch)
-			if isMissing && !needs(files, branch, c) {
+	branches := files.ReleaseBranches.Union(files.Refs.OfKind(model.Commit))
+	for _, c := range files.Changes {
+		if !c.IsFix || !c.Landed() || c.IsDrop {
+			continue
+		}
+		for branch := range branches.Without(c.Held()).Without(c.Covered).All() {
+			if !needs(files, branch, c) {
 				c.Unneeded = c.Unneeded.With(branch)
 			}
 		}
