@@ -15,8 +15,8 @@ func releasedDatabase(t *testing.T, format int) *user {
 	return u
 }
 
-func wantWhole(u *user, rowsByView map[string]int) {
-	u.try("status", "--check").exits(0, "Upgrading the database")
+func wantWhole(u *user, rowsByView map[string]int, says ...string) {
+	u.try("status", "--check").exits(0, says...)
 	for view, rows := range rowsByView {
 		got := u.run("sql", "SELECT count(*) AS n FROM "+view, "--format", "csv")
 		if got != fmt.Sprintf("n\n%d\n", rows) {
@@ -32,7 +32,7 @@ func TestADatabaseOfFormat1OpensWhole(t *testing.T) {
 		"refs": 23, "ref_events": 25, "components": 5, "changes": 57, "change_components": 61, "change_files": 97,
 		"links": 55, "squashes": 2, "reverts": 3, "relands": 1, "tickets": 31, "people": 8, "identities": 12,
 		"credits": 62, "releases": 11, "release_changes": 90, "pull_requests": 0,
-	})
+	}, "Upgrading the database")
 	wantFormat1Answers(u)
 }
 
@@ -46,7 +46,7 @@ func TestADatabaseOfFormat2OpensWhole(t *testing.T) {
 		"branch_changes": 159, "pull_heads": 1, "merged_commits": 13, "lost_commits": 2,
 		"fixes": 14, "path_classes": 21, "superseded": 3, "gists": 1, "changelog_edits": 5,
 		"release_changelogs": 7,
-	})
+	}, "Upgrading the database")
 	contains(t, u.run("report"), "61 from 94 commits, by 6 people", "2 squashed, 1 in progress")
 	contains(t, u.run("show", "aec21130b1"), "shipped in therock-1.9 and in rocm-1.1.0 (demo-smi).")
 	contains(t, u.run("show", "5bbd0925f2"), "shipped in rocm-1.1.0 (demo-driver).")
@@ -54,6 +54,19 @@ func TestADatabaseOfFormat2OpensWhole(t *testing.T) {
 	// Its declarations lack what tells a break from a compatible change, and the repositories are away.
 	contains(t, u.run("api", "--release", "1.1.0"), "unknown: at rocm-1.0.1", "run sync")
 	u.try("api", "--release", "1.1.0", "--strict").exits(3)
+}
+
+func TestADatabaseOfFormat3OpensWhole(t *testing.T) {
+	u := newUser(t)
+	u.write(u.db, u.read("testdata/format-3.db"))
+	u.env = []string{"ROCAUDIT_CONFIG="} // it keeps a copy of its own
+	wantWhole(u, map[string]int{
+		"commits": 101, "commit_files": 142, "refs": 29, "ref_events": 31, "changes": 64, "change_components": 68,
+		"links": 56, "people": 8, "releases": 12, "release_changes": 109, "release_deltas": 52, "pull_heads": 1,
+		"pins": 8, "first_builds": 15, "api_declarations": 53, "api_differences": 7, "release_changelogs": 7,
+	})
+	contains(t, u.run("show", "SWDEV-134"), "its first nightly is 1.2.0rc20250523")
+	contains(t, u.run("api", "1.1.0"), "Removed function demoQueueFlushAll")
 }
 
 func TestAnUpgradeAsksForTheSettingsThatItLacks(t *testing.T) {
