@@ -57,9 +57,9 @@ func TestNotesAreTrueAtTheTag(t *testing.T) {
 		"- Wait for the ring at a stop (Ada Example; `@drain`)\n") // its code only moved
 	contains(t, s.notes("--week", "2024-W11"), "`GPU_POOL` went from `4096` to `64`")
 
-	// An older database waits for a sync to know the defaults.
+	// An older database waits for a sync to know the defaults, of which it may have some.
 	db := s.connect("rw")
-	_, err := db.Exec(`DELETE FROM fact_defaults; UPDATE fact_repos SET outdated = 1;
+	_, err := db.Exec(`DELETE FROM fact_defaults WHERE name <> 'GPU_POOL'; UPDATE fact_repos SET outdated = 1;
 		INSERT INTO fact_diffs_without_defaults SELECT id FROM fact_diffs`) // as the migration leaves it
 	s.must(err)
 	s.must(db.Close())

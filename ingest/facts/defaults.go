@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 
@@ -23,7 +24,7 @@ func insertDefaults(tx *store.Tx, diffs []*scan.Diff) error {
 	})
 }
 
-// ReadSkippedDefaults searches the diffs that were stored before syncs looked for defaults.
+// ReadSkippedDefaults searches the diffs that an earlier format stored with none of their defaults, or only some.
 // Those of a repository that is away wait for a later sync.
 func ReadSkippedDefaults(ctx context.Context, tx *store.Tx, repos []*git.Repo) error {
 	diffs, err := skippedDiffs(tx)
@@ -31,7 +32,7 @@ func ReadSkippedDefaults(ctx context.Context, tx *store.Tx, repos []*git.Repo) e
 		return err
 	}
 	reader := git.NewReader(repos...)
-	var unread []*scan.Diff
+	var read, unread []int64
 	for _, d := range diffs {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -39,17 +40,19 @@ func ReadSkippedDefaults(ctx context.Context, tx *store.Tx, repos []*git.Repo) e
 		after, afterErr := reader.Blob(d.New)
 		before, beforeErr := reader.Blob(d.Old)
 		if afterErr != nil || beforeErr != nil {
-			unread = append(unread, d)
+			unread = append(unread, int64(d.ID))
 		} else if lines, ok := diff.Compare(before, after); ok {
-			d.Defaults = defaults.Find(lines.Changed())
+			d.Defaults, read = defaults.Find(lines.Changed()), append(read, int64(d.ID))
 		}
 	}
-	if err := insertDefaults(tx, diffs); err != nil {
+	// What an earlier search found stays only where the files are away.
+	err = tx.Exec(`DELETE FROM fact_defaults WHERE diff_id IN (SELECT value FROM json_each(?))`, store.JSONList(read))
+	if err := cmp.Or(err, insertDefaults(tx, diffs)); err != nil {
 		return err
 	}
 	return tx.Replace("fact_diffs_without_defaults", "diff_id", func(add func(...any)) {
-		for _, d := range unread {
-			add(int64(d.ID))
+		for _, id := range unread {
+			add(id)
 		}
 	})
 }
