@@ -70,6 +70,7 @@ func TestCheckFindsEachKindOfDamage(t *testing.T) {
 	u := newUser(t)
 	u.run("demo")
 	contains(t, u.run("--demo", "status", "--check"), "The database is sound.")
+	contains(t, u.run("--demo", "status"), "pins only")
 	sound, err := os.ReadFile(u.path("cache/rocaudit-demo/demo.db"))
 	u.must(err)
 

@@ -169,6 +169,9 @@ func (r repoStatus) row(now time.Time) []render.Text {
 	if r.SyncedAt == 0 || !r.IsCounted {
 		return []render.Text{render.Plain(r.Name), age}
 	}
+	if r.PinsOnly {
+		return []render.Text{render.Plain(r.Name), age, render.Dim("pins only")}
+	}
 	return []render.Text{render.Plain(r.Name), age, render.Plainf("%.10s", r.NewestCommit.String()),
 		render.Count(r.Commits), render.Count(r.Branches), render.Count(r.Releases), render.Plain(string(r.Mainlines))}
 }
@@ -190,6 +193,8 @@ func (r repoStatus) warning() render.Text {
 		return render.Plain(r.Name + ": no longer configured; the next sync takes it out of the counts")
 	case r.State == repoSynced && !r.IsCounted:
 		return render.Plain(r.Name + ": configured again; the next sync brings it back into the counts")
+	case r.State == repoSynced && r.MixesUpstream:
+		return query.UnreadUpstreams{r.Name}.Sentence()
 	}
 	return nil
 }
