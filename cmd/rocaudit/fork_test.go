@@ -98,6 +98,7 @@ func TestAnUpstreamIsFetchedAndItsFailureIsOnlyAWarning(t *testing.T) {
 	u.followUpstream(server.URL+"/rccl", server.URL+"/gone")
 	u.try("sync").exits(0, "rccl: its upstream was not read")
 	contains(t, u.run("audit", "upstream"), "is unknown", "no sync has read its upstream")
+	contains(t, u.run("status"), "The counts for rccl include its upstream's work")
 
 	u.followUpstream(server.URL+"/rccl", server.URL+"/nccl")
 	u.run("sync")
