@@ -143,6 +143,26 @@ func TestARangeOfBuildsListsWhatTheirPinsBrought(t *testing.T) {
 	b.try("show", b.write("cut.json", `{"submodules": [`)).exits(2, "cut.json is no therock_manifest.json")
 }
 
+func TestARangeBetweenATagAndABuildSaysWhyItListsNothing(t *testing.T) {
+	b := newBuilds(t)
+	b.clr.Tag("rocm-6.4.0", b.clrAt["event"])
+	b.rock.Commit("main", "Bump", sample.Submodule("core/clr", unsyncedPin), sample.At("2025-06-09 09:00"))
+	b.run("sync")
+	for span, want := range map[string]string{
+		"6.4..2025-06-06": "starts and ends at the same commits",
+		"6.4..2025-06-09": "clr: pinned at c0dec0dec0; unknown",
+		"2025-06-09..":    "clr: pinned at c0dec0dec0; unknown",
+	} {
+		contains(t, b.run("report", "changes", "--release", span, "--component", "clr"), want)
+	}
+	contains(t, b.run("notes", "6.4..2025-06-09"), "what they bring is unknown")
+
+	const renamed = "[submodule \"clr\"]\n\tpath = core/clr\n\turl = https://github.com/ROCm/clr-next\n"
+	b.rock.Commit("main", "Move clr", sample.Write(".gitmodules", renamed), sample.At("2025-06-10 09:00"))
+	b.run("sync")
+	contains(t, b.run("report", "changes", "--release", "2025-06-10"), "is unknown", "config add ROCm/clr-next")
+}
+
 func TestShowTellsABuildsPinsAndAChangesFirstBuild(t *testing.T) {
 	b := newBuilds(t)
 	shown := func(args ...string) string {

@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,7 +24,11 @@ type PinMove struct {
 
 	components []string
 	isOfROCm   bool
+	isAtOneEnd bool // the other end of the range is no build, so the pin is neither new nor gone
 }
+
+// hidesChanges is true of an unread pin, unless it is gone and was of nothing that is synced.
+func (m PinMove) hidesChanges() bool { return m.Unread && (m.To != "" || len(m.components) > 0) }
 
 // movesBetween compares the pins of the repositories that have a build at both ends.
 func movesBetween(from, to *Version) (moves []PinMove) {
@@ -35,21 +40,26 @@ func movesBetween(from, to *Version) (moves []PinMove) {
 	return moves
 }
 
+// move takes the zero Pin for an end that has none.
+func (b *Build) move(before, after Pin) PinMove {
+	pin := before
+	if after.SHA != "" {
+		pin = after
+	}
+	return PinMove{
+		Of: b.Repo, Path: pin.Path, Repo: pin.Repo, URL: pin.URL,
+		From: model.Optional(before.SHA), To: model.Optional(after.SHA),
+		Unread:     before.SHA != "" && !before.IsRead || after.SHA != "" && !after.IsRead,
+		components: pin.components, isOfROCm: b.IsOfROCm,
+	}
+}
+
 // movedPins pairs the pins by their repositories, since a submodule can move to another path, and a path can pass to
 // another repository.
 func movedPins(from, to *Build) (moves []PinMove) {
 	add := func(before, after Pin) {
-		pin := before
-		if after.SHA != "" {
-			pin = after
-		}
 		if before.SHA != after.SHA {
-			moves = append(moves, PinMove{
-				Of: to.Repo, Path: pin.Path, Repo: pin.Repo, URL: pin.URL,
-				From: model.Optional(before.SHA), To: model.Optional(after.SHA),
-				Unread:     before.SHA != "" && !before.IsRead || after.SHA != "" && !after.IsRead,
-				components: pin.components, isOfROCm: to.IsOfROCm,
-			})
+			moves = append(moves, to.move(before, after))
 		}
 	}
 	old, fresh := slices.Clone(from.Pins), to.Pins
@@ -75,6 +85,24 @@ func movedPins(from, to *Build) (moves []PinMove) {
 	return moves
 }
 
+// addUnreadEnd names the unread pin that keeps a component out of the range, where the other end is no such build and
+// so gives no move.
+func (r *ReleaseRange) addUnreadEnd(component string) {
+	isNamed := func(m PinMove) bool { return slices.Contains(m.components, component) }
+	for _, v := range []*Version{r.from, r.to} {
+		if v == nil || v.UnreadPin(component) == nil || r.pinsAlike() || slices.ContainsFunc(r.Moves, isNamed) {
+			continue
+		}
+		before, after := Pin{}, *v.UnreadPin(component)
+		if v == r.from {
+			before, after = after, before
+		}
+		m := v.Build.move(before, after)
+		m.isAtOneEnd = true
+		r.Moves = append(r.Moves, m)
+	}
+}
+
 var gitHubAddress = regexp.MustCompile(`^(?:https?://|ssh://git@|git@)github\.com[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?$`)
 
 // onGitHub returns a repository as "config add" takes it, and where it can be browsed if that is GitHub.
@@ -89,19 +117,23 @@ func onGitHub(address string) (source string, web model.Optional) {
 func (m PinMove) Text() render.Text {
 	source, web := onGitHub(m.URL)
 	from, to := CommitLink(string(m.From), web), CommitLink(string(m.To), web)
+	text, which := render.Line(render.Plain(m.Repo+": "), from, render.Plain(" to "), to), "it"
 	switch {
+	case m.isAtOneEnd:
+		text = render.Line(render.Plain(m.Repo+": pinned at "), CommitLink(string(cmp.Or(m.From, m.To)), web))
 	case m.From == "":
-		return render.Line(render.Plain(m.Repo+": newly pinned, at "), to)
+		text = render.Line(render.Plain(m.Repo+": newly pinned, at "), to)
 	case m.To == "":
-		return render.Line(render.Plain(m.Repo+": no longer pinned; it was at "), from)
+		text = render.Line(render.Plain(m.Repo+": no longer pinned; it was at "), from)
+	default:
+		which = "both"
 	}
-	text := render.Line(render.Plain(m.Repo+": "), from, render.Plain(" to "), to)
 	switch {
-	case !m.Unread:
+	case !m.hidesChanges():
 		return text
 	case len(m.components) > 0:
 		return render.Line(text, render.Plain("; "), render.Warn("unknown"),
-			render.Plain(", since no synced history has both: "), render.Mono("rocaudit sync"))
+			render.Plain(", since no synced history has "+which+": "), render.Mono("rocaudit sync"))
 	}
 	return render.Line(text, render.Plain("; "), render.Warn("not synced"), render.Plain(": "),
 		render.Mono("rocaudit config add "+render.ShellWord(source)))
@@ -112,7 +144,7 @@ type RangeFacts struct {
 	Pins       []PinMove `json:"moved_pins"`
 	RolledBack []*Change `json:"rolled_back"` // in effect at the start, and not held at the end
 
-	same string // says that two builds have the same pins
+	same string // says why nothing can have changed
 }
 
 // RangeNotes returns nothing for a scope with no range, and for two releases only what a builder pins: their losses
@@ -124,8 +156,11 @@ func RangeNotes(tx *store.Tx, s *Scope) (f RangeFacts, err error) {
 		return f, nil
 	}
 	f.Pins = append(f.Pins, lists.Where(r.Moves, func(m PinMove) bool { return m.isOfROCm || !r.isOfReleases() })...)
-	if len(r.Spans)+len(r.Moves) == 0 && r.to != nil && r.to.Build != nil {
-		f.same = "Both pin the same commits."
+	differs := func(s Span) bool { return s.From == nil || s.To == nil || s.From.Commit != s.To.Commit }
+	if len(r.Moves) == 0 && !slices.ContainsFunc(r.Spans, differs) {
+		if f.same = "It starts and ends at the same commits."; len(r.Spans) == 0 && r.pinsAlike() {
+			f.same = "Both pin the same commits."
+		}
 	}
 	if r.isOfReleases() && len(f.Pins) == 0 {
 		return f, nil
@@ -137,9 +172,7 @@ func RangeNotes(tx *store.Tx, s *Scope) (f RangeFacts, err error) {
 }
 
 // HasUnread reports whether some of the range's changes are unknown.
-func (f RangeFacts) HasUnread() bool {
-	return slices.ContainsFunc(f.Pins, func(m PinMove) bool { return m.Unread && m.From != "" && m.To != "" })
-}
+func (f RangeFacts) HasUnread() bool { return slices.ContainsFunc(f.Pins, PinMove.hidesChanges) }
 
 // Blocks are to stand below the list.
 func (f RangeFacts) Blocks() []render.Block {

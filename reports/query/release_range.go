@@ -21,6 +21,7 @@ type ReleaseRange struct {
 
 	from, to *Version // nil where From or To is empty
 	before   *Version // where pins start from: from, or else the release before to; may be nil
+	related  bool     // both ends speak for some component, though it may have no span
 }
 
 // Span is the two ends of a range in one component.
@@ -68,21 +69,24 @@ func (s *Scope) resolveRange(tx *store.Tx) error {
 			return slices.Contains(s.Components, each) || slices.ContainsFunc(build.Pins, isItsPin)
 		})
 	}
-	for _, component := range s.Components {
-		if span := r.SpanOf(c.refs, component.Name); r.keeps(span) {
-			r.Spans = append(r.Spans, span)
-		}
-	}
-	s.Releases, s.Components = r, lists.Where(s.Components, func(component Component) bool {
-		return slices.ContainsFunc(r.Spans, func(span Span) bool { return span.Component == component.Name })
-	})
 	if r.to != nil && r.before != nil {
 		r.Moves = lists.Where(movesBetween(r.before, r.to), func(m PinMove) bool {
 			isChosen := func(name string) bool { return name == m.Of || slices.Contains(m.components, name) }
 			return chosen == nil || slices.ContainsFunc(chosen, isChosen)
 		})
 	}
-	if len(r.Spans) == 0 && len(r.Moves) > 0 { // no component says where it starts
+	for _, component := range s.Components {
+		span := r.SpanOf(c.refs, component.Name)
+		if r.related = r.related || span.From != nil && span.To != nil; r.keeps(span) {
+			r.Spans = append(r.Spans, span)
+		} else if span.From != nil || span.To != nil {
+			r.addUnreadEnd(component.Name)
+		}
+	}
+	s.Releases, s.Components = r, lists.Where(s.Components, func(component Component) bool {
+		return slices.ContainsFunc(r.Spans, func(span Span) bool { return span.Component == component.Name })
+	})
+	if len(r.Spans) == 0 && len(r.Moves) > 0 && r.before != nil { // no component says where it starts
 		r.From = r.before.Name
 	}
 	return r.check(c, chosen)

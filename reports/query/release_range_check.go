@@ -31,9 +31,6 @@ func (r *ReleaseRange) check(c *catalog, chosen []string) error {
 // checkSpans refuses ends that have no component in common, unless their pins can be compared.
 func (r *ReleaseRange) checkSpans(chosen []string) error {
 	ends := lists.Where([]*Version{r.from, r.to}, func(v *Version) bool { return v != nil })
-	pinAlike := r.to != nil && r.before != nil && slices.ContainsFunc(r.to.builds, func(b *Build) bool {
-		return slices.ContainsFunc(r.before.builds, func(other *Build) bool { return other.Repo == b.Repo })
-	})
 	for _, v := range ends {
 		for _, component := range chosen {
 			if v.In(component) == nil && len(r.Spans)+len(r.Moves) == 0 {
@@ -42,7 +39,7 @@ func (r *ReleaseRange) checkSpans(chosen []string) error {
 		}
 	}
 	switch {
-	case len(r.Spans) > 0 || pinAlike:
+	case len(r.Spans)+len(r.Moves) > 0 || r.related || r.pinsAlike():
 		return nil
 	case len(ends) == 2:
 		return Usagef("%s and %s are unrelated: the first is of %s, and the second of %s",
@@ -50,6 +47,13 @@ func (r *ReleaseRange) checkSpans(chosen []string) error {
 	}
 	return Usagef(`%s is of %s, and has no commit of a synced component; "rocaudit show %[1]s" lists its pins`,
 		ends[0].Name, ends[0].speaksFor())
+}
+
+// pinsAlike reports whether both ends are builds of one repository.
+func (r *ReleaseRange) pinsAlike() bool {
+	return r.to != nil && r.before != nil && slices.ContainsFunc(r.to.builds, func(b *Build) bool {
+		return slices.ContainsFunc(r.before.builds, func(other *Build) bool { return other.Repo == b.Repo })
+	})
 }
 
 // checkOwnTags refuses a tag or a number that several libraries have, each with its own meaning.
