@@ -45,6 +45,7 @@ func TestARangeTakesCommitsAndBranches(t *testing.T) {
 	bad := r.Commit("develop", "Add graphs", routine("graph"))
 	r.Tag("tested", "develop")
 	r.Commit("develop", "Add streams", routine("stream"))
+	r.Tag("v0.2.0", "develop")
 	r.Backport("users/ada/try", fix)
 	r.Commit("users/ada/try", "Try colours", routine("colour"))
 	other := started(u, "rccl", "ring").SHA("develop")
@@ -64,6 +65,7 @@ func TestARangeTakesCommitsAndBranches(t *testing.T) {
 		u.try("report", "changes", "--release", span).exits(code, words...)
 	}
 	refused(bad+".."+good, 2, "runs backwards", good[:10]+".."+bad[:10])
+	refused("v0.2.0..rocm-1.0.0", 2, "runs backwards")
 	refused(good+".."+other, 2, "are unrelated", "clr", "rccl")
 	refused("rccl@"+good+"..", 1, "has the commit")
 	u.wantConclusions(before)

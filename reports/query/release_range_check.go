@@ -77,7 +77,7 @@ func (r *ReleaseRange) backwards() error {
 }
 
 // checkOrder reports whether the ends are in order by their numbers or by the history of a builder. Across streams
-// there is no backwards: either can have what the other lacks.
+// the numbers say nothing, and an earlier end can have what the start lacks.
 func (r *ReleaseRange) checkOrder(c *catalog) (isOrdered bool, err error) {
 	switch {
 	case r.from == nil || r.to == nil:
@@ -86,7 +86,7 @@ func (r *ReleaseRange) checkOrder(c *catalog) (isOrdered bool, err error) {
 		if r.from.ref.Stream == r.to.ref.Stream && r.from.ref.SortKey > r.to.ref.SortKey {
 			return false, r.backwards()
 		}
-		return true, nil
+		return !r.from.ref.IsAfter(r.to.ref), nil
 	case r.from.Build == nil || r.to.Build == nil || !r.to.Build.IsOfROCm:
 		return false, nil
 	}
@@ -112,6 +112,11 @@ func (r *ReleaseRange) checkHoldings(tx *store.Tx) error {
 			SELECT ifnull(max(at_end > at_start), 0), ifnull(max(at_start > at_end), 0),
 				ifnull(max(at_start AND at_end), 0)
 			FROM held`, s.Component, s.From.Position, s.To.Position)
+		if err == nil && gains && share { // but the end may hold nothing more that would be listed
+			var listed int
+			listed, err = CountNew(tx, s.From, *s.To)
+			gains = listed > 0
+		}
 		if err != nil || gains && share {
 			return err
 		}
