@@ -165,6 +165,15 @@ func TestARangeBetweenATagAndABuildSaysWhyItListsNothing(t *testing.T) {
 	contains(t, b.run("report", "changes", "--release", "2025-06-10"), "is unknown", "config add ROCm/clr-next")
 }
 
+func TestAComponentsOwnSubmodulesDoNotHideTheBuildOfItsTag(t *testing.T) {
+	b := newBuilds(t)
+	b.clr.Commit("develop", "Use fmt", sample.Submodule("fmt", unsyncedPin),
+		sample.Write(".gitmodules", "[submodule \"fmt\"]\n\tpath = fmt\n\turl = https://example.com/fmt\n"))
+	b.clr.Tag("therock-7.1", "develop")
+	b.run("sync")
+	contains(t, b.run("show", "therock-7.1"), "TheRock "+b.bumps[1][:10])
+}
+
 func TestShowTellsABuildsPinsAndAChangesFirstBuild(t *testing.T) {
 	b := newBuilds(t)
 	shown := func(args ...string) string {

@@ -90,7 +90,8 @@ func movedPins(from, to *Build) (moves []PinMove) {
 func (r *ReleaseRange) addUnreadEnd(component string) {
 	isNamed := func(m PinMove) bool { return slices.Contains(m.components, component) }
 	for _, v := range []*Version{r.from, r.to} {
-		if v == nil || v.UnreadPin(component) == nil || r.pinsAlike() || slices.ContainsFunc(r.Moves, isNamed) {
+		if v == nil || v.UnreadPin(component) == nil || !v.Build.IsOfROCm || r.pinsAlike() ||
+			slices.ContainsFunc(r.Moves, isNamed) {
 			continue
 		}
 		before, after := Pin{}, *v.UnreadPin(component)

@@ -17,7 +17,7 @@ import (
 type Version struct {
 	Name    string
 	IsDraft bool   // a release branch, which may yet change
-	Build   *Build // the first of its builds; nil unless it pins
+	Build   *Build // ROCm's, since a component with submodules can have the same tag; else the first, or nil
 
 	ref     TrackedRef            // orders it among releases; of any component, or of none
 	ends    map[string]TrackedRef // by component
@@ -138,7 +138,9 @@ func (v *Version) addBuild(build *Build) {
 	if len(build.Pins) == 0 || slices.ContainsFunc(v.builds, func(b *Build) bool { return b.Repo == build.Repo }) {
 		return
 	}
-	v.builds, v.Build = append(v.builds, build), cmp.Or(v.Build, build)
+	if v.builds = append(v.builds, build); v.Build == nil || build.IsOfROCm && !v.Build.IsOfROCm {
+		v.Build = build
+	}
 	pins := slices.Clone(build.Pins)
 	slices.SortStableFunc(pins, func(a, b Pin) int { return len(a.components) - len(b.components) })
 	isPinned := map[string]bool{}
