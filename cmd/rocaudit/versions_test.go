@@ -61,6 +61,8 @@ func TestARangeTakesCommitsAndBranches(t *testing.T) {
 	contains(t, u.run("show", fix, "--release", "users/ada/try"), "yes, in users/ada/try by copy")
 	contains(t, u.run("show", fix, "--release", good), "no, not in "+good[:10])
 
+	contains(t, u.run("report", "changes", "--release", "1.0..1.0"), "starts and ends at the same commits")
+
 	refused := func(span string, code int, words ...string) {
 		u.try("report", "changes", "--release", span).exits(code, words...)
 	}

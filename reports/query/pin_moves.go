@@ -157,8 +157,8 @@ func RangeNotes(tx *store.Tx, s *Scope) (f RangeFacts, err error) {
 		return f, nil
 	}
 	f.Pins = append(f.Pins, lists.Where(r.Moves, func(m PinMove) bool { return m.isOfROCm || !r.isOfReleases() })...)
-	differs := func(s Span) bool { return s.From == nil || s.To == nil || s.From.Commit != s.To.Commit }
-	if len(r.Moves) == 0 && !slices.ContainsFunc(r.Spans, differs) {
+	differs := func(s Span) bool { return s.To != nil && (s.From == nil || s.From.Commit != s.To.Commit) }
+	if len(r.Moves) == 0 && (r.related || r.pinsAlike()) && !slices.ContainsFunc(r.Spans, differs) {
 		if f.same = "It starts and ends at the same commits."; len(r.Spans) == 0 && r.pinsAlike() {
 			f.same = "Both pin the same commits."
 		}
