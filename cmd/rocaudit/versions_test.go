@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -161,10 +162,11 @@ func TestARangeBetweenATagAndABuildSaysWhyItListsNothing(t *testing.T) {
 	}
 	contains(t, b.run("notes", "6.4..2025-06-09"), "what they bring is unknown")
 
-	const renamed = "[submodule \"clr\"]\n\tpath = core/clr\n\turl = https://github.com/ROCm/clr-next\n"
+	const renamed = "[submodule \"clr\"]\n\tpath = core/clr\n\turl = ../clr-next\n"
 	b.rock.Commit("main", "Move clr", sample.Write(".gitmodules", renamed), sample.At("2025-06-10 09:00"))
 	b.run("sync")
-	contains(t, b.run("report", "changes", "--release", "2025-06-10"), "is unknown", "config add ROCm/clr-next")
+	contains(t, b.run("report", "changes", "--release", "2025-06-10"), "is unknown",
+		"config add "+filepath.Join(b.folder.Dir(), "clr-next"))
 }
 
 func TestAComponentsOwnSubmodulesDoNotHideTheBuildOfItsTag(t *testing.T) {

@@ -2,6 +2,7 @@ package query
 
 import (
 	"cmp"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -106,6 +107,14 @@ func (c *catalog) loadBuild(repoID int64, sha string) (*Build, error) {
 		WHERE pinned_sha IS NOT NULL ORDER BY path`, repoID, sha)
 	if err != nil {
 		return nil, err
+	}
+	for i, pin := range b.Pins {
+		if strings.HasPrefix(pin.URL, "../") { // git takes it from the address of the repository that pins
+			scheme, rest, isURL := strings.Cut(cmp.Or(string(r.webURL), r.url), "://")
+			if b.Pins[i].URL = path.Join(scheme, pin.URL); isURL {
+				b.Pins[i].URL = scheme + "://" + path.Join(rest, pin.URL)
+			}
+		}
 	}
 	return b, c.followPins(b.Pins)
 }
