@@ -178,6 +178,21 @@ func TestAComponentsOwnSubmodulesDoNotHideTheBuildOfItsTag(t *testing.T) {
 	contains(t, b.run("show", "therock-7.1"), "TheRock "+b.bumps[1][:10])
 }
 
+func TestASubmoduleIsNoUnreadableFile(t *testing.T) {
+	u := newUser(t)
+	r := started(u, "clr", "queue")
+	r.Branch("release/rocm-rel-1.0", "develop")
+	r.Commit("release/rocm-rel-1.0", "Use fmt", sample.Submodule("fmt", unsyncedPin))
+	r.Tag("rocm-1.0.0", "release/rocm-rel-1.0")
+	r.Commit("develop", "Add events", routine("event"))
+	r.Tag("rocm-1.1.0", "develop")
+	u.run("sync")
+	u.wantRows(`SELECT count(*) FROM fact_missing`, "1")
+	if status := u.run("status"); strings.Contains(status, "cannot be read") {
+		t.Errorf("the status warns:\n%s", status)
+	}
+}
+
 func TestShowTellsABuildsPinsAndAChangesFirstBuild(t *testing.T) {
 	b := newBuilds(t)
 	shown := func(args ...string) string {

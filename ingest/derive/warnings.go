@@ -72,5 +72,7 @@ func (k *known) unreadObjects() ([]string, error) {
 		UNION ALL
 		SELECT 'some files of releases cannot be read, so what depends on them is unknown; ' ||
 			'a sync reads them once they are back'
-		WHERE EXISTS (SELECT 1 FROM fact_missing)`)
+		WHERE EXISTS (SELECT 1 FROM fact_missing -- but a submodule's commit is no file, and never comes
+			WHERE lower(hex(oid)) NOT IN (SELECT pinned_sha FROM fact_pins WHERE pinned_sha IS NOT NULL)
+			AND oid NOT IN (SELECT new_blob FROM fact_diffs WHERE kind = 'submodule' AND new_blob IS NOT NULL))`)
 }
