@@ -51,8 +51,10 @@ func (r *Repo) server() *config.Subsection {
 	if len(remotes) == 1 {
 		return remotes[0]
 	}
-	if i := slices.IndexFunc(remotes, func(s *config.Subsection) bool { return s.Name == origin }); i >= 0 {
-		return remotes[i]
+	for _, name := range []string{origin, "upstream"} {
+		if i := slices.IndexFunc(remotes, func(s *config.Subsection) bool { return s.Name == name }); i >= 0 {
+			return remotes[i]
+		}
 	}
 	return &config.Subsection{Name: origin}
 }
@@ -80,6 +82,9 @@ func (r *Repo) Narrowness() (lacks, cure string) {
 func (r *Repo) widening(flags string) string {
 	var commands []string
 	remote := r.server().Name
+	if len(r.server().Options) == 0 { // it was fetched by address, as some CI does
+		commands = append(commands, "git remote add "+remote+" ADDRESS")
+	}
 	if r.skipsTags() {
 		commands = append(commands, "git config --unset remote."+remote+".tagOpt")
 	}

@@ -18,6 +18,7 @@ func TestTheAdviceForACloneGetsItAllBranchesAndTags(t *testing.T) {
 	origin.Commit("develop", "Go on")
 	for _, flags := range []string{
 		"--depth 1", "--single-branch", "--no-tags", "--bare --depth 1", "--depth 1 -o amd",
+		"--single-branch -o upstream -c remote.fork.url=elsewhere",
 	} {
 		t.Run(flags, func(t *testing.T) {
 			t.Parallel()
@@ -44,7 +45,7 @@ func TestTheAdviceForACloneGetsItAllBranchesAndTags(t *testing.T) {
 			for _, command := range regexp.MustCompile(`"git [^"]*"`).FindAllString(cure, -1) {
 				run(clone, strings.Trim(command, `"`))
 			}
-			if left, refs := advice(); left != "" || len(refs) != 3 {
+			if left, refs := advice(); left != "" || len(refs) != 3+strings.Count(flags, "upstream") { // listed apart
 				t.Errorf("after %s it has %v, and the advice is %q", cure, refs, left)
 			}
 		})
