@@ -41,7 +41,7 @@ func (c Caveats) Warning() render.Text {
 		return c.Forks.Sentence()
 	}
 	return render.Join(" ", c.Forks.Sentence(),
-		render.Warn("Some pins moved in repositories that are not synced, and what they brought is unknown."))
+		render.Warn("Some pins moved to commits that are not synced, and what they brought is unknown."))
 }
 
 // Remarks stand under a list, or in its place.
