@@ -78,6 +78,8 @@ func TestOutputLosesNoFile(t *testing.T) {
 	contains(t, u.read(kept), "old")
 	u.run("sql", countReleases, "-o", link)
 	contains(t, u.read(kept), "n\n1\n")
+	u.must(os.Symlink(u.db+"-journal", u.path("dangling")))
+	u.try("report", "-o", u.path("dangling")).exits(2, "would overwrite the database")
 
 	query, template := u.write("q.sql", countReleases), u.write("mail.tmpl", "{{.Title}}")
 	patch := u.write("patches/a.patch", "--- a/a.c\n+++ b/a.c\n@@ -1 +1 @@\n-old\n+new\n")

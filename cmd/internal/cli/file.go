@@ -55,7 +55,7 @@ func isOpenAs(stream any, path string) bool {
 func replaceFile(path string, fill func(io.Writer) error) error {
 	path = resolved(path)
 	old, err := os.Lstat(path)
-	if err == nil && !old.Mode().IsRegular() { // a pipe, a device or a link to nothing has nothing to lose
+	if err == nil && !old.Mode().IsRegular() { // a pipe or a device has nothing to lose
 		return fillFile(path, nil, fill)
 	}
 	draft := fmt.Sprintf("%s.%d.tmp", path, os.Getpid())
@@ -109,14 +109,20 @@ func isSameFile(a, b string) bool {
 	return a != "" && b != "" && (os.SameFile(first, second) || resolved(a) == resolved(b))
 }
 
-// resolved returns an absolute path without links, as far as they lead somewhere.
+// resolved returns an absolute path without links. The last may lead to a file that is yet to be made.
 func resolved(path string) string {
 	path, _ = filepath.Abs(path) // it fails only with no working folder, where no relative path can be opened either
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		return target
 	}
 	if folder, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
-		return filepath.Join(folder, filepath.Base(path))
+		path = filepath.Join(folder, filepath.Base(path))
+	}
+	if target, err := os.Readlink(path); err == nil && isGone(path) { // a loop of links gives another error
+		if !filepath.IsAbs(target) {
+			target = filepath.Dir(path) + "/" + target
+		}
+		return resolved(target)
 	}
 	return path
 }
