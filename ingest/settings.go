@@ -22,7 +22,7 @@ import (
 )
 
 // rulesVersion goes up whenever the same facts would give other conclusions, so that they are derived again.
-const rulesVersion = 8
+const rulesVersion = 9
 
 // Settings are the part of the configuration that shapes a database. docs/configuration.md explains each key.
 type Settings struct {

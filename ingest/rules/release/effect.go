@@ -17,6 +17,7 @@ func (p *project) findEffects() {
 	for _, c := range p.Changes {
 		c.InEffect = p.inEffect(c).Intersect(c.Held())
 		if p.readsFiles() {
+			c.InEffect = c.InEffect.Without(p.files.LeftOut(c))
 			p.files.RestoreByOwnLines(c)
 		}
 		// A mainline can trail another, so the newest that holds the change decides.

@@ -79,6 +79,21 @@ func TestTheFilesHaveTheLastWord(t *testing.T) {
 				"brought-back-by Add a bell",
 				"rocm-6.1.0 ancestor reverted", "rocm-6.2.0 ancestor", "rocm-6.3.0 ancestor",
 			}},
+		{"a merge that kept the other side left the change out, also once the file has moved on",
+			rewired(func(w *world, _ string) {
+				w.kiln.Merge(stable, develop, w.next(), file("door"))
+				w.release("rocm-6.1.0", stable)
+				w.kiln.Commit(stable, "Oil the door", w.next(), sample.Append("door.c", lines("oil")))
+				w.release("rocm-6.1.1", stable)
+				w.release("rocm-6.2.0", develop)
+			}),
+			[]string{"rocm-6.1.0 ancestor reverted", "rocm-6.1.1 ancestor reverted", "rocm-6.2.0 ancestor"}},
+		{"a pick that came out empty brings nothing",
+			rewired(func(w *world, change string) {
+				w.kiln.Backport(stable, change, w.next(), file("door"))
+				w.release("rocm-6.0.1", stable)
+			}),
+			[]string{"rocm-6.0.1 copy reverted"}},
 		{"a revert that left the lines in place took no effect",
 			rewired(func(w *world, change string) {
 				w.kiln.Commit(develop, "Back out\n\nThis reverts commit "+change+".", w.next(), file("note"))

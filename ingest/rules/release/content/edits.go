@@ -21,6 +21,8 @@ type file struct {
 	edits      []edit          // by the changes that landed, in order
 	onBranches []edit          // by the others
 	isTable    bool            // see tableLines
+
+	bypassing map[model.OID][]*tracked.Change // by blob, see isBypassed
 }
 
 // edit is what one change did to one file.
