@@ -50,7 +50,7 @@ func unite(a, b *identity, rule Rule, evidence string) bool {
 	}
 	// On a shared machine somebody commits with their own name and a colleague's address. That commit stays with the
 	// address, as on GitHub, and joins nobody.
-	if rule == ByName && disagree(usualNames(a.fellows()), usualNames(b.fellows())) {
+	if (rule == ByName || rule == ByHandle) && disagree(usualNames(a.fellows()), usualNames(b.fellows())) {
 		return false
 	}
 	a.joins, b.joins = append(a.joins, join{b, rule, evidence}), append(b.joins, join{a, rule, evidence})

@@ -136,6 +136,10 @@ func TestJoins(t *testing.T) {
 		{story: "a workflow that mixes up a robot and a human joins neither", want: "aabb", rules: "address",
 			authors: []string{"Ada Byron <ada@corp.example>", "tidy[bot] <ada@corp.example>",
 				"tidy[bot] <1+tidy[bot]" + gh, "Ada Byron <1+tidy[bot]" + gh}},
+		{story: "commits under a colleague's name and login join nobody", want: "aaabbbbb", authors: []string{
+			"Ann Lee <alee@corp.example>", "Ann Lee <alee@corp.example>", "Ann Lee <alee@corp.example>",
+			"Bob Ray <bray@corp.example>", "Bob Ray <bray@corp.example>", "Bob Ray <bray@corp.example>",
+			"Ann Lee <bray@corp.example>", "alee <bray@corp.example>"}},
 		{story: "one commit with a colleague's address joins nobody", want: "aaaabbbbb",
 			authors: append(slices.Concat(slices.Repeat([]string{"Ada Byron <ada@corp.example>"}, 4),
 				slices.Repeat([]string{"Bo Chen <bo@corp.example>"}, 4)), "Ada Byron <bo@corp.example>")},
