@@ -146,7 +146,9 @@ func TestAPasswordIsNeverPrintedOrStored(t *testing.T) {
 		server.backend.ServeHTTP(w, r)
 	})
 	address := strings.Replace(server.URL, "://", "://ada:"+password+"@", 1)
-	smallHistory(u.folder.Repo("clr"))
+	clr := u.folder.Repo("clr")
+	smallHistory(clr)
+	clr.Commit("develop", "Take in branch 'fix' of "+address+"/clr", routine("pulled"))
 	u.track("clr", address+"/clr")
 	u.track("absent", address+"/absent")
 	good := u.repos

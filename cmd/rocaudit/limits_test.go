@@ -71,8 +71,8 @@ func TestAFileOf100MBHasUnknownCounts(t *testing.T) {
 
 func TestFilesWithNoLineInCommonAreCounted(t *testing.T) {
 	u, b := newUser(t), &bulk{}
-	b.commit("develop", "Generate", "include/table.h", repeatf("int old_%d(void);\n", 200_000))
-	b.commit("develop", "Regenerate", "include/table.h", repeatf("int new_%d(void);\n", 200_000))
+	b.commit("develop", "Generate", "src/table.c", repeatf("int old_%d(void);\n", 200_000))
+	b.commit("develop", "Regenerate", "src/table.c", repeatf("int new_%d(void);\n", 200_000))
 	u.syncBulk(b)
 	u.wantRows(`SELECT added, deleted FROM changes WHERE title = 'Regenerate'`, "200000|200000")
 }

@@ -18,7 +18,7 @@ var (
 	pushBackMarker = regexp.MustCompile(`\s*\[[\w.-]+\] [\w.-]+/([\w.-]+)#\d+ \(commit ([0-9a-fA-F]{7,40})\)`)
 	// pickLine is what "git cherry-pick -x" writes, or a person: "Cherry-picks commits A and B into the 7.1 branch."
 	pickLine = regexp.MustCompile(`(?i)^\s*\(?(?:this (?:pr |commit )?)?cherry[ -]?pick(?:s|ed)?(?: from| of)?` +
-		`(?: commits?)?:?((?:[\s,]+(?:and )?\x60?[0-9a-f]{7,40}\b\x60?)+)`)
+		`(?: commits?)?:?((?:[\s,]+(?:and )?\x60?(?:https://\S+/commit/|[\w.-]+/[\w.-]+@)?[0-9a-f]{7,40}\b\x60?)+)`)
 	squashedCommit = regexp.MustCompile(`^commit ([0-9a-f]{40})\b`)
 	pullNumber     = regexp.MustCompile(`\s*\(#\d+\)`)
 )

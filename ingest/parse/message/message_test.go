@@ -101,6 +101,8 @@ func TestMarkers(t *testing.T) {
 			markers{origin: Origin{"clr", shaB, false}, ids: idA}},
 		{"a short marker in capitals", "Fix\n\n[ROCm/ROCR-Runtime commit: ABCDEF0123]",
 			markers{origin: Origin{"ROCR-Runtime", "abcdef0123", false}}},
+		{"picks by their addresses", "Fix\n\nCherry-picks https://example.com/o/r/commit/abcdef1 and o/r@abcdef2",
+			markers{picks: "abcdef1 abcdef2"}},
 		{"a marker that is too short", "Fix\n\n[ROCm/clr commit: abcdef012]", markers{}},
 		{"a marker in a sentence", "Fix\n\nAs in [ROCm/clr commit: abcdef0123] before.", markers{}},
 		{"a push-back in the subject", "Fix\n[rocm-systems] ROCm/rocm-systems#7 (commit abcdef1)",

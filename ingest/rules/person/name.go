@@ -30,7 +30,7 @@ var (
 	placeholderWords = setOf("root", "admin", "administrator", "user", "username", "name", "you", "your", "yourname",
 		"your.name", "your_email", "youremail", "your.email", "your-email", "email", "unknown", "none", "nobody",
 		"anonymous", "ghost", "test", "guest", "default", "ubuntu", "debian", "centos", "ec2-user", "vagrant",
-		"docker", "noreply", "no-reply", "devnull", "amd", "rocm")
+		"docker", "runner", "cloud-user", "noreply", "no-reply", "devnull", "amd", "rocm")
 	generations = setOf("jr", "sr", "ii", "iii", "iv", "phd")
 
 	// Directories add an extension and a site, as in "(x1234) TX"; people add a nickname or an employer.

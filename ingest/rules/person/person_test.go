@@ -279,6 +279,8 @@ func TestKinds(t *testing.T) {
 		"Kiln Bot <bot@corp.example>":                      model.Bot,
 		"Integration Build <build@host>":                   model.Bot,
 		"root <root@lab-3.corp.example>":                   model.Bot,
+		"runner <runner@vm-7.corp.example>":                model.Bot,
+		"Build User <b@corp.example>":                      model.Bot,
 		"Nightly <n@corp.example>":                         model.Bot,
 		"Assistant 4 <noreply@anthropic.com>":              model.Agent,
 		"root <ada@corp.example>":                          model.Human,

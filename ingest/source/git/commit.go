@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"unique"
@@ -61,7 +62,7 @@ func (r *Reader) Commit(id model.OID) (*Commit, error) {
 	}
 	header, body, _ := strings.Cut(decode(o.data), "\n\n")
 	// The texts are copied, or they would hold on to the whole header, with its signature.
-	commit := &Commit{ID: id, Message: strings.Clone(body)}
+	commit := &Commit{ID: id, Message: withoutLogins(body)}
 	for line := range strings.SplitSeq(header, "\n") {
 		switch key, value, _ := strings.Cut(line, " "); key {
 		case "tree":
@@ -115,3 +116,13 @@ func parseSignature(text string) Signature {
 
 // shared returns a copy of a text that is mostly the same copy as before, since few people make many commits.
 func shared(text string) string { return unique.Make(text).Value() }
+
+var login = regexp.MustCompile(`(https?://)[^\s/@]+@`)
+
+// withoutLogins drops the credentials that "git pull" copies from an address into a merge's message. It returns a copy.
+func withoutLogins(message string) string {
+	if strings.Contains(message, "://") {
+		return login.ReplaceAllString(message, "$1")
+	}
+	return strings.Clone(message)
+}

@@ -14,13 +14,14 @@ func (f *Files) LeftOut(c *tracked.Change) (refs history.Set) {
 	if !c.Landed() || len(c.Reverts) > 0 {
 		return ""
 	}
+	evident := f.evidentEdits(c)
 	for index := range c.InEffect.Intersect(c.ByHistory).All() {
 		isBypassed := func(e edit) bool {
 			return isEvidence(e.file) && e.isBypassed(f.view(index).blob(e.file), index) &&
 				len(f.Contents.Marks(e.diff)) > 0
 		}
 		isTaken := func(e edit) bool { return f.view(index).blob(e.file) != noBlob && !isBypassed(e) }
-		if slices.ContainsFunc(f.mainEdits(c), isBypassed) && !slices.ContainsFunc(f.evidentEdits(c), isTaken) &&
+		if !slices.ContainsFunc(evident, isTaken) && slices.ContainsFunc(f.mainEdits(c), isBypassed) &&
 			f.shows(c, index, backwards) {
 			refs = refs.With(index)
 		}
