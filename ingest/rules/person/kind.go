@@ -13,8 +13,8 @@ var (
 		"github enterprise", "github action", "github actions", "github-actions", "actions-user", "gerrit code review",
 		"azure pipelines", "travis ci", "bot", "robot", "ci", "ci bot", "build bot", "release bot")
 	// A bot is named for its job: "tidy[bot]", "therockbot", "lib-ci", "Integration Build". Jan Bot is none.
-	botEnding = regexp.MustCompile(`\[bot]$|^\S*(bot|builder|-ci|ciauto)$| (service account|automation|build(s|er)?)$|` +
-		`^(build|nightly|ci) (user|bot)$`)
+	botEnding = regexp.MustCompile(`\[bot]$|^\S*(bot|builder|-ci|ciauto)$| (service account|automation|build(s|er)?)$` +
+		`|^(build|nightly|ci) (user|bot)$`)
 	// Last names that end as a bot's does.
 	humanEnding = regexp.MustCompile(`(tal|ab|ca|cha|bar|lam|ri)bot$`)
 )
