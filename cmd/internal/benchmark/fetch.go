@@ -25,6 +25,7 @@ func (b *bench) timeFetches(pulls, branches int) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, p.close()) }()
+	p.changesPerTag = max(changesPerTag, changesPerTag*pulls/10_000) // more pull requests, and no more releases
 	var sent atomic.Int64
 	server, err := serve(b.scratch, &sent)
 	if err != nil {

@@ -21,12 +21,13 @@ var words = strings.Fields("queue signal stream kernel buffer device event graph
 // project is a made-up repository. Some of its changes are backported, many bump one file, and it is released often.
 type project struct {
 	*importer
-	name     string
-	monorepo *importer // mirrors its mainline; may be nil
-	random   *rand.Rand
-	changes  int
-	release  string   // the newest release branch
-	heads    []string // the marks of its pull requests, by number less one
+	name          string
+	changesPerTag int
+	monorepo      *importer // mirrors its mainline; may be nil
+	random        *rand.Rand
+	changes       int
+	release       string   // the newest release branch
+	heads         []string // the marks of its pull requests, by number less one
 }
 
 func startProject(folder, name string, seed int, monorepo *importer) (*project, error) {
@@ -35,6 +36,7 @@ func startProject(folder, name string, seed int, monorepo *importer) (*project, 
 		return nil, err
 	}
 	p := &project{importer: im, name: name, monorepo: monorepo, random: rand.New(rand.NewPCG(1, uint64(seed)))}
+	p.changesPerTag = changesPerTag
 	p.commit(mainline, "", p.newCommit("Start "+name, p.newFile()))
 	return p, nil
 }
@@ -86,8 +88,8 @@ func (p *project) openPulls(count, branches int) {
 }
 
 func (p *project) land(change commit) {
-	if p.changes%changesPerTag == 0 {
-		p.tag(p.changes / changesPerTag)
+	if p.changes%p.changesPerTag == 0 {
+		p.tag(p.changes / p.changesPerTag)
 	}
 	p.changes++
 	sha := p.ask("get-mark " + p.commit(mainline, "", change))
